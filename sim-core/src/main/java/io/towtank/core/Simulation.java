@@ -1,0 +1,285 @@
+package io.towtank.core;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.internal.Shared;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.Deletion;
+import io.towtank.core.api.internal.Kubectl;
+import io.towtank.core.engine.internal.EventLoop;
+import io.towtank.core.journal.Event;
+import io.towtank.core.journal.Journal;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Fabric8;
+import io.towtank.core.manifest.Manifests;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.Times;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/**
+ * A simulated Kubernetes cluster. Its clock moves only inside the {@code run} methods; all others act at once, and see
+ * the true state of the API. A simulation belongs to one thread at a time, and shares nothing with other simulations.
+ */
+public final class Simulation {
+    /** How long {@link #runUntilSettled()} goes on with a cluster that never settles. */
+    public static final Duration HORIZON = Duration.ofHours(24);
+
+    private static final int BUSY_ACTORS_NAMED = 5;
+
+    private final Shared shared;
+    private final EventLoop loop;
+    private final ActorContext world;
+    private final Components components;
+    private final Kubectl kubectl;
+
+    Simulation(Shared shared, ActorContext world, Components components, Kubectl kubectl) {
+        this.shared = shared;
+        this.loop = shared.loop();
+        this.world = world;
+        this.components = components;
+        this.kubectl = kubectl;
+    }
+
+    public static SimulationBuilder builder() {
+        return new SimulationBuilder();
+    }
+
+    /** Lets that much virtual time pass. */
+    public void runFor(Duration span) {
+        loop.runUntil(deadline(span));
+    }
+
+    /**
+     * Runs until the condition holds, which is asked at the start and after each change, event or note.
+     *
+     * @return whether it came to hold within the limit
+     */
+    public boolean runUntil(BooleanSupplier condition, Duration limit) {
+        long deadline = deadline(limit);
+        long asked = -1;
+        do {
+            if (asked != journal().lastId()) {
+                asked = journal().lastId();
+                if (condition.getAsBoolean()) {
+                    return true;
+                }
+            }
+        } while (loop.runNext(deadline));
+        loop.runUntil(deadline);
+        return condition.getAsBoolean();
+    }
+
+    /** As {@link #runUntilSettled(Duration)}, for at most the {@link #HORIZON}. */
+    public boolean runUntilSettled() {
+        return runUntilSettled(HORIZON);
+    }
+
+    /**
+     * Runs until nothing more would change by itself. A cluster that is still busy at the limit earns a warning that
+     * names the busy actors.
+     *
+     * @return whether it settled
+     */
+    public boolean runUntilSettled(Duration limit) {
+        long deadline = deadline(limit);
+        while (!loop.isSettled()) {
+            if (!loop.runNext(deadline)) {
+                loop.runUntil(deadline);
+                List<String> busy = loop.busyScopes();
+                String named = String.join(", ", busy.subList(0, Math.min(busy.size(), BUSY_ACTORS_NAMED)));
+                world.warn(
+                        "the cluster did not settle in " + Durations.format(limit.toNanos()) + "; still busy: " + named
+                                + (busy.size() > BUSY_ACTORS_NAMED
+                                        ? " and " + (busy.size() - BUSY_ACTORS_NAMED) + " more"
+                                        : ""));
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether nothing more would change by itself. */
+    public boolean isSettled() {
+        return loop.isSettled();
+    }
+
+    /** The virtual wall clock. */
+    public Instant now() {
+        return Times.toInstant(loop.now());
+    }
+
+    /** The virtual time since time 0. */
+    public Duration elapsed() {
+        return Duration.ofNanos(loop.now() - loop.start());
+    }
+
+    public long seed() {
+        return loop.seed();
+    }
+
+    /**
+     * Creates or changes objects, as {@code kubectl apply} does.
+     *
+     * @throws BadInputException if the API server refuses one
+     */
+    public void apply(HasMetadata... objects) {
+        apply(Arrays.stream(objects).map(Fabric8::toDocument).toList());
+    }
+
+    /** Applies the objects of a YAML or JSON file, or of a folder of them. */
+    public void apply(Path fileOrFolder) {
+        apply(Manifests.read(fileOrFolder));
+    }
+
+    /** Applies the objects of a YAML or JSON text. */
+    public void apply(String yaml) {
+        apply(Manifests.parse(yaml, "yaml"));
+    }
+
+    public void apply(List<Document> documents) {
+        for (Document document : documents) {
+            if (components.isConfiguration(document)) {
+                throw new BadInputException(
+                        document.position(),
+                        "a " + document.kind() + " can only be given when the simulation is built");
+            }
+        }
+        kubectl.apply(documents);
+    }
+
+    /** Deletes an object, as {@code kubectl delete} does: gracefully, and its dependents in the background. */
+    public void delete(HasMetadata object) {
+        String namespace = object.getMetadata().getNamespace();
+        Kind<?> kind = server().kind(object.getApiVersion(), object.getKind());
+        server().delete(
+                        kind.key(
+                                namespace == null ? "" : namespace,
+                                object.getMetadata().getName()),
+                        Deletion.DEFAULT);
+    }
+
+    /** Starts a component afresh, unless it runs. */
+    public void startComponent(String name) {
+        components.start(name);
+    }
+
+    /** Stops a component, which forgets all that it knew. */
+    public void stopComponent(String name) {
+        components.stop(name);
+    }
+
+    public boolean isRunning(String component) {
+        return components.isRunning(component);
+    }
+
+    /** The names of all components, running or not. */
+    public List<String> components() {
+        return List.copyOf(components.names());
+    }
+
+    /** A copy of that object. The namespace is ignored for a kind that has none. */
+    public <T extends HasMetadata> Optional<T> get(Class<T> type, String namespace, String name) {
+        ApiObject object = server().get(kindOf(type).key(namespace, name));
+        return Optional.ofNullable(object).map(found -> Fabric8.fromFields(found.toFields(), type));
+    }
+
+    /** Copies of the objects of that type in all namespaces, oldest first. */
+    public <T extends HasMetadata> List<T> list(Class<T> type) {
+        return list(type, "");
+    }
+
+    /** Copies of those that match a label selector such as {@code app=web}. */
+    public <T extends HasMetadata> List<T> list(Class<T> type, String selector) {
+        Selector wanted = Selector.parse(selector);
+        return server().list(kindOf(type)).stream()
+                .filter(object -> wanted.matches(object.labels()))
+                .map(object -> Fabric8.fromFields(object.toFields(), type))
+                .toList();
+    }
+
+    public List<Pod> pods() {
+        return list(Pod.class);
+    }
+
+    public List<Pod> pods(String selector) {
+        return list(Pod.class, selector);
+    }
+
+    /**
+     * A copy of the pod named {@code namespace/name}, or just {@code name} in the namespace {@code default}.
+     *
+     * @throws NoSuchElementException if there is none
+     */
+    public Pod pod(String name) {
+        int slash = name.indexOf('/');
+        return get(Pod.class, name.substring(0, Math.max(0, slash)), name.substring(slash + 1))
+                .orElseThrow(() -> new NoSuchElementException("there is no pod " + name));
+    }
+
+    public List<Node> nodes() {
+        return list(Node.class);
+    }
+
+    /** The Kubernetes events so far, as many as the journal retains. */
+    public List<Event> events() {
+        return journal().events();
+    }
+
+    /** What the run met that is not modelled, or that looks like a mistake. */
+    public List<String> warnings() {
+        return shared.warnings().all();
+    }
+
+    /** A hash of all that has happened. Runs with the same input and seed have the same. */
+    public String digest() {
+        return journal().digest();
+    }
+
+    /** How many timers, deliveries and calls the event loop has run: the cost of the run. */
+    public long handledEvents() {
+        return loop.handled();
+    }
+
+    public Journal journal() {
+        return shared.journal();
+    }
+
+    /** The API server, in the simulator's own compact values. */
+    public ApiServer server() {
+        return shared.server();
+    }
+
+    /** The context of what lies outside the cluster: for timers of your own, and for starting further actors. */
+    public ActorContext world() {
+        return world;
+    }
+
+    /** What a component has provided under that type. */
+    public <S> S service(Class<S> type) {
+        return shared.service(type);
+    }
+
+    private Kind<?> kindOf(Class<? extends HasMetadata> type) {
+        return server().kind(HasMetadata.getApiVersion(type), HasMetadata.getKind(type));
+    }
+
+    private long deadline(Duration span) {
+        if (span.isNegative()) {
+            throw new IllegalArgumentException("time cannot run backwards, by " + span);
+        }
+        return Times.of(now().plus(span));
+    }
+}

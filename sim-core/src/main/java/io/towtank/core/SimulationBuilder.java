@@ -1,0 +1,164 @@
+package io.towtank.core;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.internal.RunningActor;
+import io.towtank.core.actor.internal.Shared;
+import io.towtank.core.api.internal.Kubectl;
+import io.towtank.core.engine.Timing;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Fabric8;
+import io.towtank.core.manifest.Manifests;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Times;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** Describes the cluster of time 0. One builder can build many simulations, as for several seeds. */
+public final class SimulationBuilder {
+    private static final Instant DEFAULT_START = Instant.ofEpochSecond(1_735_689_600);
+
+    private final List<Document> documents = new ArrayList<>();
+    private final List<Extension> extensions = new ArrayList<>();
+    private final Map<String, Actor> actors = new LinkedHashMap<>();
+    private long seed = 1;
+    private @Nullable Instant startTime;
+    private Timing timing = Timing.realistic();
+    private @Nullable List<String> components;
+    private int journalLimit = 200_000;
+    private ClassLoader classLoader = SimulationBuilder.class.getClassLoader();
+
+    SimulationBuilder() {}
+
+    /** Decides every draw of the run. The default is 1. */
+    public SimulationBuilder seed(long value) {
+        seed = value;
+        return this;
+    }
+
+    /** The wall clock at time 0. The default is the start of 2025, or a dump's last creation or heartbeat. */
+    public SimulationBuilder startTime(Instant value) {
+        startTime = value;
+        return this;
+    }
+
+    /** The default is {@link Timing#realistic()}. */
+    public SimulationBuilder timing(Timing value) {
+        timing = value;
+        return this;
+    }
+
+    /** Which of {@code scheduler}, {@code kubelet} and {@code controllers} run from time 0. The default is all. */
+    public SimulationBuilder components(String... names) {
+        components = List.of(names);
+        return this;
+    }
+
+    /** How many of the latest journal entries, and of the latest events, are retained. The default is 200,000. */
+    public SimulationBuilder journalLimit(int entries) {
+        if (entries < 1) {
+            throw new IllegalArgumentException("the journal must retain at least one entry");
+        }
+        journalLimit = entries;
+        return this;
+    }
+
+    /** Where {@link Extension} services are looked for. The default is Towtank's own loader. */
+    public SimulationBuilder classLoader(ClassLoader value) {
+        classLoader = value;
+        return this;
+    }
+
+    public SimulationBuilder add(HasMetadata... objects) {
+        return add(List.of(objects));
+    }
+
+    public SimulationBuilder add(List<? extends HasMetadata> objects) {
+        objects.forEach(object -> documents.add(Fabric8.toDocument(object)));
+        return this;
+    }
+
+    /** Adds the objects and configurations of a YAML or JSON file, or of a folder of them. */
+    public SimulationBuilder load(Path fileOrFolder) {
+        return documents(Manifests.read(fileOrFolder));
+    }
+
+    /** Adds the objects and configurations of a YAML or JSON text. */
+    public SimulationBuilder yaml(String text) {
+        return documents(Manifests.parse(text, "yaml"));
+    }
+
+    public SimulationBuilder documents(List<Document> more) {
+        documents.addAll(more);
+        return this;
+    }
+
+    /** Adds components, plugins or settings. They take precedence over those on the class path. */
+    public SimulationBuilder with(Extension... more) {
+        extensions.addAll(List.of(more));
+        return this;
+    }
+
+    /** Adds an actor of your own, which starts after the components. Its name gives it its random stream. */
+    public SimulationBuilder actor(String name, Actor actor) {
+        if (actors.putIfAbsent(name, actor) != null) {
+            throw new IllegalArgumentException("there is an actor named " + name + " already");
+        }
+        return this;
+    }
+
+    /**
+     * Creates the objects and starts the components. No time passes.
+     *
+     * @throws BadInputException if an object or a configuration is refused
+     */
+    public Simulation build() {
+        long start = startTime != null ? Times.of(startTime) : Snapshots.lastMoment(documents, Times.of(DEFAULT_START));
+        if (start == Times.NEVER) {
+            throw new BadInputException("the start time must not be before 1970");
+        }
+        Shared shared = Shared.create(seed, start, timing, journalLimit);
+        ActorContext world = RunningActor.world(shared);
+        Components parts = new Components(shared, world, allExtensions(), components);
+        List<Document> objects = new ArrayList<>();
+        for (Document document : documents) {
+            if (parts.isConfiguration(document)) {
+                parts.configure(document);
+            } else {
+                objects.add(document);
+            }
+        }
+        Kubectl kubectl = new Kubectl(shared.server(), world::now, shared.warnings());
+        kubectl.load(objects);
+        parts.installAll();
+        parts.startAll();
+        actors.forEach(world::spawn);
+        return new Simulation(shared, world, parts, kubectl);
+    }
+
+    private List<Extension> allExtensions() {
+        List<Extension> found = new ArrayList<>();
+        ServiceLoader.load(Extension.class, classLoader).forEach(found::add);
+        found.sort(Comparator.comparing(extension -> extension.getClass().getName()));
+        List<Extension> all = new ArrayList<>();
+        flatten(extensions, all);
+        flatten(found, all);
+        return all;
+    }
+
+    private static void flatten(List<Extension> extensions, List<Extension> into) {
+        for (Extension extension : extensions) {
+            into.add(extension);
+            flatten(extension.includes(), into);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package io.towtank.core.actor;
+
+import io.towtank.core.api.ApiClient;
+import io.towtank.core.api.View;
+import io.towtank.core.engine.Latency;
+import io.towtank.core.engine.Rng;
+import io.towtank.core.engine.Timer;
+import io.towtank.core.engine.Timing;
+import io.towtank.core.engine.Urgency;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/**
+ * All that an actor has of the world. To keep a run repeatable, take time and chance from here alone. Times are
+ * nanoseconds since the epoch, and delays are nanoseconds.
+ */
+public interface ActorContext {
+    String name();
+
+    long now();
+
+    /** Time 0 of the simulation. */
+    long startTime();
+
+    /** This actor's own stream, derived from the seed and its name. */
+    Rng random();
+
+    Timing timing();
+
+    /** Draws a delay from that latency's range. */
+    long draw(Latency latency);
+
+    /** Sets a timer. A time in the past means now, after all else that is due. */
+    Timer at(long time, Urgency urgency, Runnable action);
+
+    default Timer at(long time, Runnable action) {
+        return at(time, Urgency.WORK, action);
+    }
+
+    default Timer after(long delay, Runnable action) {
+        return at(now() + delay, action);
+    }
+
+    default Timer after(Duration delay, Runnable action) {
+        return after(delay.toNanos(), action);
+    }
+
+    /** This actor's view of that kind. The first call starts the watch, with all that is there at that moment. */
+    <T extends ApiObject> View<T> view(Kind<T> kind);
+
+    /** A new view of the pods that are bound to one node. */
+    View<Pod> podsOn(String nodeName);
+
+    /** This actor's connection to the API server, without a rate limit. */
+    ApiClient api();
+
+    /** A further connection, whose calls take that latency and keep no order with those of the others. */
+    ApiClient connect(Latency latency);
+
+    /** A further connection, which makes a burst of calls at once and the rest at that rate. */
+    ApiClient connect(double callsPerSecond, int burst);
+
+    /** A writer of Kubernetes events in the name of that component. */
+    EventRecorder events(String source);
+
+    /** Journals something that the API does not show, and makes it the cause of what this actor does next. */
+    void note(Key<?> about, Supplier<String> text);
+
+    /** The id of the journal entry that the running code answers. Timers and calls inherit it. */
+    long cause();
+
+    /** Takes up an earlier {@link #cause()} again, as when work is taken from a queue. */
+    void setCause(long cause);
+
+    /** Tells the user of something that is not modelled, or looks wrong. A repeated text is told once. */
+    void warn(String text);
+
+    /** Starts another actor at once, which pauses and stops with this one. */
+    ActorHandle spawn(String name, Actor actor);
+
+    /** What a component has provided under that type; see {@link Setup#provide}. */
+    <S> S service(Class<S> type);
+}

@@ -1,0 +1,50 @@
+package io.towtank.core.actor;
+
+import io.towtank.core.engine.Timer;
+import io.towtank.core.engine.Urgency;
+import org.jspecify.annotations.Nullable;
+
+/** One action that is pending at most once: at the earliest of the times that it has been asked for. */
+public final class Alarm {
+    private final ActorContext context;
+    private final Runnable action;
+    private @Nullable Timer timer;
+    private Urgency urgency = Urgency.IDLE;
+
+    public Alarm(ActorContext context, Runnable action) {
+        this.context = context;
+        this.action = action;
+    }
+
+    /** Makes sure that the action runs at that time or before. */
+    public void ringBy(long time) {
+        ringBy(time, Urgency.WORK);
+    }
+
+    /** As {@link #ringBy(long)}. Of two requests, the earlier time and the greater urgency hold. */
+    public void ringBy(long time, Urgency wanted) {
+        Timer pending = timer;
+        long due = Math.max(time, context.now());
+        Urgency greater = wanted;
+        if (pending != null && pending.isPending()) {
+            if (pending.time() <= due && urgency.compareTo(wanted) <= 0) {
+                return;
+            }
+            due = Math.min(due, pending.time());
+            greater = urgency.compareTo(wanted) < 0 ? urgency : wanted;
+            pending.cancel();
+        }
+        urgency = greater;
+        timer = context.at(due, greater, action);
+    }
+
+    public boolean isPending() {
+        return timer != null && timer.isPending();
+    }
+
+    public void cancel() {
+        if (timer != null) {
+            timer.cancel();
+        }
+    }
+}

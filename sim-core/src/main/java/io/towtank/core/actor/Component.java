@@ -1,0 +1,27 @@
+package io.towtank.core.actor;
+
+import java.util.List;
+
+/** A program of the cluster that can be switched on and off as a whole, such as the scheduler or the controllers. */
+public interface Component extends Extension {
+    /** Its name among a scenario's {@code components}. */
+    String name();
+
+    /** The kinds of the documents that configure it and are no API objects, such as {@code KubeletConfiguration}. */
+    default List<String> configurationKinds() {
+        return List.of();
+    }
+
+    /** Whether it runs from time 0. By default it does unless a list of components leaves it out. */
+    default boolean runs(Setup setup) {
+        return setup.isListed(name());
+    }
+
+    /**
+     * Reads its configuration, and throws {@code BadInputException} if that is wrong. It is called once, whether or not
+     * the component runs, when the given objects are in the API and before any actor starts.
+     *
+     * @return what is started each time that the component is, and must begin afresh each time
+     */
+    Actor install(Setup setup);
+}

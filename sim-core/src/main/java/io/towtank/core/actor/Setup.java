@@ -1,0 +1,33 @@
+package io.towtank.core.actor;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.journal.Journal;
+import io.towtank.core.manifest.Document;
+import java.util.List;
+import java.util.Optional;
+
+/** What a {@link Component} is given while the simulation is built. */
+public interface Setup {
+    /** Whether the user's list of components has that name; without a list, every name counts. */
+    boolean isListed(String component);
+
+    /** The configuration document of that kind, if the user gave one. */
+    Optional<Document> configuration(String kind);
+
+    /** The extensions of that type: first those given to the builder, then those on the class path, by class name. */
+    <E extends Extension> List<E> extensions(Class<E> type);
+
+    /**
+     * Offers something that lies outside the API, such as machines or metrics, to every actor and to the user. Others
+     * may look it up once they start.
+     */
+    <S> void provide(Class<S> type, S service);
+
+    /** The true state, with no delay: for making the cluster of time 0, and for what lies outside the cluster. */
+    ApiServer server();
+
+    Journal journal();
+
+    /** The context of what lies outside the cluster. It never stops, and its views and calls take no time. */
+    ActorContext world();
+}

@@ -1,0 +1,78 @@
+package io.towtank.core.api;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Key;
+
+/** The API server's refusal of a call, with the status code, reason and message of the real one. */
+public final class ApiException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final int code;
+    private final String reason;
+    private final String field;
+
+    /** A refusal with that HTTP status code and {@code Status} reason. */
+    public ApiException(int code, String reason, String message) {
+        this(code, reason, message, "");
+    }
+
+    private ApiException(int code, String reason, String message, String field) {
+        // Refusals are routine in a busy cluster, so they skip the cost of a stack trace.
+        super(message, null, false, false);
+        this.code = code;
+        this.reason = reason;
+        this.field = field;
+    }
+
+    public static ApiException notFound(Key<?> key) {
+        return new ApiException(404, "NotFound", subject(key) + " not found");
+    }
+
+    public static ApiException alreadyExists(Key<?> key) {
+        return new ApiException(409, "AlreadyExists", subject(key) + " already exists", "metadata.name");
+    }
+
+    public static ApiException conflict(Key<?> key, String why) {
+        return new ApiException(409, "Conflict", "Operation cannot be fulfilled on " + subject(key) + ": " + why);
+    }
+
+    /** Admission refuses the object, for the sake of that field or, if it is empty, of the whole. */
+    public static ApiException forbidden(Key<?> key, String field, String why) {
+        return new ApiException(403, "Forbidden", subject(key) + " is forbidden: " + why, field);
+    }
+
+    /** Validation refuses the object. */
+    public static ApiException invalid(Key<?> key, BadInputException problem) {
+        String where = problem.field().isEmpty() ? "" : problem.field() + ": ";
+        String message = key.kind().name() + " \"" + key.name() + "\" is invalid: " + where + problem.problem();
+        return new ApiException(422, "Invalid", message, problem.field());
+    }
+
+    private static String subject(Key<?> key) {
+        return key.kind() + " \"" + key.name() + "\"";
+    }
+
+    /** The HTTP status code. */
+    public int code() {
+        return code;
+    }
+
+    /** As in a {@code Status}: {@code NotFound}, {@code Conflict}, {@code TooManyRequests} and so on. */
+    public String reason() {
+        return reason;
+    }
+
+    /** The path of the field at fault, or an empty text. */
+    public String field() {
+        return field;
+    }
+
+    public boolean isNotFound() {
+        return code == 404;
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+}

@@ -1,0 +1,52 @@
+package io.towtank.core.api;
+
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The API server itself: every method acts at once on the true state, and throws {@link ApiException} when it refuses.
+ * An actor reaches it through an {@link ApiClient}, where calls take time.
+ *
+ * <p>A write that changes nothing makes no new version, and wakes no watcher.
+ */
+public interface ApiServer {
+    <T extends ApiObject> @Nullable T get(Key<T> key);
+
+    /** The objects of that kind, oldest first. */
+    <T extends ApiObject> List<T> list(Kind<T> kind);
+
+    /** The kinds that are built in, defined by a CustomResourceDefinition, or have been stored. */
+    List<Kind<?>> kinds();
+
+    /** The kind that a manifest names. One that is unknown is taken to live in namespaces. */
+    Kind<?> kind(String apiVersion, String name);
+
+    /**
+     * Gives the object its defaults, admits, validates and stores it. One that has a {@code uid} or a creation time
+     * is a snapshot: it gets only the defaults that it lacks, and admission neither refuses nor alters it.
+     */
+    <T extends ApiObject> T create(T object);
+
+    /** Replaces the object, status and all. If it carries a version, that must be the current one. */
+    <T extends ApiObject> T update(T object);
+
+    /** Changes whatever version is current, so it cannot conflict. */
+    <T extends ApiObject> T patch(Key<T> key, UnaryOperator<T> change);
+
+    /** As {@link #patch(Key, UnaryOperator)}, but a newer object of the same name counts as not found. */
+    <T extends ApiObject> T patch(T object, UnaryOperator<T> change);
+
+    /** Removes the object, or marks it as terminating while a grace period or a finalizer holds it. */
+    <T extends ApiObject> T delete(Key<T> key, Deletion options);
+
+    /** Gives a pod its node. */
+    Pod bind(Pod pod, String nodeName);
+
+    /** Deletes a pod through the Eviction API, which refuses with 429 when a disruption budget forbids it. */
+    Pod evict(Key<Pod> key, Deletion options);
+}

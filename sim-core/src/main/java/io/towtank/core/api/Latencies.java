@@ -1,0 +1,36 @@
+package io.towtank.core.api;
+
+import io.towtank.core.engine.Latency;
+import io.towtank.core.engine.Range;
+import java.util.List;
+
+/** The latencies of the stock components. {@code docs/scenarios.md} says which were measured. */
+public final class Latencies {
+    /** From an actor's call until the API server has carried it out and answered. */
+    public static final Latency API_CALL = new Latency("apiCall", Range.ofMillis(2, 8));
+
+    /** From a write until a watcher sees it. */
+    public static final Latency WATCH = new Latency("watch", Range.ofMillis(1, 3));
+
+    /** From a kubelet's knowing a pod's new status until that is in the API. */
+    public static final Latency POD_STATUS = new Latency("podStatus", Range.ofMillis(12, 28));
+
+    /** From a static pod's admission until its mirror pod is in the API. */
+    public static final Latency MIRROR_POD = new Latency("mirrorPod", Range.ofMillis(12, 28));
+
+    /** From a pod's admission until its containers run. */
+    public static final Latency POD_STARTUP = new Latency("podStartup", Range.ofMillis(1000, 3000));
+
+    /** From SIGTERM until a container that obeys it has exited. */
+    public static final Latency POD_SHUTDOWN = new Latency("podShutdown", Range.ofMillis(100, 1000));
+
+    /** How long a plain init container runs. */
+    public static final Latency INIT_CONTAINER = new Latency("initContainer", Range.ofMillis(1000, 2000));
+
+    private Latencies() {}
+
+    /** Those that a scenario can set. */
+    public static List<Latency> all() {
+        return List.of(API_CALL, WATCH, POD_STATUS, MIRROR_POD, POD_STARTUP, POD_SHUTDOWN, INIT_CONTAINER);
+    }
+}

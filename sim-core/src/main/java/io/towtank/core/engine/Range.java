@@ -1,0 +1,36 @@
+package io.towtank.core.engine;
+
+import java.time.Duration;
+
+/**
+ * A span of time that is drawn evenly from between two bounds, both included.
+ *
+ * @param min the least, in nanoseconds
+ * @param max the most, in nanoseconds
+ */
+public record Range(long min, long max) {
+    public static final Range ZERO = new Range(0, 0);
+
+    public Range {
+        if (min < 0 || max < min) {
+            throw new IllegalArgumentException("not a range of times: " + min + ".." + max + " ns");
+        }
+    }
+
+    public static Range of(Duration exactly) {
+        return of(exactly, exactly);
+    }
+
+    public static Range of(Duration min, Duration max) {
+        return new Range(min.toNanos(), max.toNanos());
+    }
+
+    public static Range ofMillis(long min, long max) {
+        return of(Duration.ofMillis(min), Duration.ofMillis(max));
+    }
+
+    /** Nanoseconds from this range. A range of one value takes nothing from the stream. */
+    public long draw(Rng random) {
+        return min == max ? min : min + random.nextLong(max - min + 1);
+    }
+}

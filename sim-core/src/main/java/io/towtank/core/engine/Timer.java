@@ -1,0 +1,13 @@
+package io.towtank.core.engine;
+
+/** A task that is set to run at a moment of virtual time. */
+public interface Timer {
+    /** When it is due, in nanoseconds since the epoch. */
+    long time();
+
+    /** Whether it has neither run nor been cancelled. */
+    boolean isPending();
+
+    /** Keeps it from running. Does nothing to a timer that is not pending. */
+    void cancel();
+}

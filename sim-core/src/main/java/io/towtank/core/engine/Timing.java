@@ -1,0 +1,40 @@
+package io.towtank.core.engine;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/** How long things take: a preset, and the latencies that are set over it. */
+public final class Timing {
+    private final boolean instant;
+    private final Map<String, Range> overrides;
+
+    private Timing(boolean instant, Map<String, Range> overrides) {
+        this.instant = instant;
+        this.overrides = overrides;
+    }
+
+    /** Every latency has its realistic range. */
+    public static Timing realistic() {
+        return new Timing(false, new HashMap<>());
+    }
+
+    /** No latency anywhere. Timers, such as back-off and grace periods, still hold. */
+    public static Timing instant() {
+        return new Timing(true, new HashMap<>());
+    }
+
+    public Timing with(Latency latency, Range range) {
+        Map<String, Range> changed = new HashMap<>(overrides);
+        changed.put(latency.name(), range);
+        return new Timing(instant, changed);
+    }
+
+    public Range rangeOf(Latency latency) {
+        return overrides.getOrDefault(latency.name(), instant ? Range.ZERO : latency.realistic());
+    }
+
+    /** Whether the preset is the instant one, whatever is set over it. */
+    public boolean isInstant() {
+        return instant;
+    }
+}

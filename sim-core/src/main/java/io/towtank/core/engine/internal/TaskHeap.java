@@ -1,0 +1,66 @@
+package io.towtank.core.engine.internal;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** A binary heap that, unlike {@code PriorityQueue}, removes any task in logarithmic time. */
+final class TaskHeap {
+    private Task[] tasks = new Task[64];
+    private int size;
+
+    boolean isEmpty() {
+        return size == 0;
+    }
+
+    Task first() {
+        return tasks[0];
+    }
+
+    List<Task> all() {
+        return Arrays.asList(tasks).subList(0, size);
+    }
+
+    void add(Task task) {
+        if (size == tasks.length) {
+            tasks = Arrays.copyOf(tasks, size * 2);
+        }
+        raise(task, size++);
+    }
+
+    void remove(Task task) {
+        int hole = task.heapIndex;
+        Task last = tasks[--size];
+        Arrays.fill(tasks, size, size + 1, null);
+        if (last != task) {
+            raise(last, sinkHole(hole));
+        }
+        task.heapIndex = Task.NOT_QUEUED;
+    }
+
+    /** Moves a hole down to a leaf, where the task that fills it most likely belongs. */
+    private int sinkHole(int from) {
+        int hole = from;
+        for (int child = 2 * hole + 1; child < size; child = 2 * hole + 1) {
+            if (child + 1 < size && tasks[child + 1].precedes(tasks[child])) {
+                child++;
+            }
+            put(tasks[child], hole);
+            hole = child;
+        }
+        return hole;
+    }
+
+    private void raise(Task task, int from) {
+        int hole = from;
+        while (hole > 0 && task.precedes(tasks[(hole - 1) / 2])) {
+            put(tasks[(hole - 1) / 2], hole);
+            hole = (hole - 1) / 2;
+        }
+        put(task, hole);
+    }
+
+    private void put(Task task, int index) {
+        tasks[index] = task;
+        task.heapIndex = index;
+    }
+}

@@ -1,0 +1,21 @@
+package io.towtank.core.journal;
+
+import io.towtank.core.model.Key;
+
+/** One thing that happened. */
+public sealed interface Entry permits Change, Event, Note {
+    /** Counts from 1, in order of happening. */
+    long id();
+
+    /** In nanoseconds since the epoch. */
+    long time();
+
+    /** The name of the actor that did it. */
+    String actor();
+
+    /** The id of the entry that this one answers, or 0. */
+    long cause();
+
+    /** The object that it concerns. */
+    Key<?> about();
+}

@@ -1,0 +1,52 @@
+package io.towtank.core.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a user gave is wrong. The message reads {@code FILE:LINE:COLUMN: cause}, as far as the place is known. */
+public final class BadInputException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final String problem;
+    private final String field;
+    private final transient @Nullable Position position;
+
+    public BadInputException(String problem) {
+        this(problem, "", null);
+    }
+
+    public BadInputException(Position position, String problem) {
+        this(problem, "", position);
+    }
+
+    private BadInputException(String problem, String field, @Nullable Position position) {
+        super((position == null ? "" : position + ": ") + (field.isEmpty() ? "" : field + ": ") + problem);
+        this.problem = problem;
+        this.field = field;
+        this.position = position;
+    }
+
+    /** The same problem, found under that key or path: {@code spec}, {@code containers[0]} or {@code [0]}. */
+    public BadInputException under(String path) {
+        boolean joined = path.isEmpty() || field.isEmpty() || field.startsWith("[");
+        return new BadInputException(problem, path + (joined ? "" : ".") + field, position);
+    }
+
+    /** The same problem at that place, unless it has one already. */
+    public BadInputException at(Position place) {
+        return position == null ? new BadInputException(problem, field, place) : this;
+    }
+
+    /** The cause alone, without its place. */
+    public String problem() {
+        return problem;
+    }
+
+    /** The path of the field at fault, or an empty text. */
+    public String field() {
+        return field;
+    }
+
+    public @Nullable Position position() {
+        return position;
+    }
+}

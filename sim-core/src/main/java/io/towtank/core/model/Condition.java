@@ -1,0 +1,65 @@
+package io.towtank.core.model;
+
+/**
+ * One entry of a status's {@code conditions}.
+ *
+ * @param status {@code True}, {@code False} or {@code Unknown}
+ * @param since its {@code lastTransitionTime}
+ * @param other its further fields, such as {@code lastHeartbeatTime}
+ */
+public record Condition(String type, String status, String reason, String message, long since, Fields other) {
+    public static final String READY = "Ready";
+    public static final String POD_SCHEDULED = "PodScheduled";
+    public static final String DISRUPTION_TARGET = "DisruptionTarget";
+
+    public Condition {
+        since = Times.truncate(since);
+    }
+
+    public static Condition of(String type, boolean status, long since) {
+        return of(type, status, "", "", since);
+    }
+
+    public static Condition of(String type, boolean status, String reason, String message, long since) {
+        return new Condition(type, status ? "True" : "False", reason, message, since, Fields.EMPTY);
+    }
+
+    static Condition of(Fields condition) {
+        return new Condition(
+                condition.string("type", ""),
+                condition.string("status", ""),
+                condition.string("reason", ""),
+                condition.string("message", ""),
+                condition.time("lastTransitionTime"),
+                condition
+                        .without("type")
+                        .without("status")
+                        .without("reason")
+                        .without("message")
+                        .without("lastTransitionTime"));
+    }
+
+    public boolean isTrue() {
+        return status.equals("True");
+    }
+
+    public Condition withSince(long time) {
+        return new Condition(type, status, reason, message, time, other);
+    }
+
+    /** A copy with a further timestamp, such as {@code lastUpdateTime}. */
+    public Condition withTime(String key, long time) {
+        return new Condition(type, status, reason, message, since, other.with(key, Times.format(time)));
+    }
+
+    Fields toFields() {
+        return Fields.builder()
+                .put("type", type)
+                .put("status", status)
+                .putAll(other)
+                .putTime("lastTransitionTime", since)
+                .putUnlessZero("reason", reason)
+                .putUnlessZero("message", message)
+                .build();
+    }
+}

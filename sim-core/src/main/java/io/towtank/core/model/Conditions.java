@@ -1,0 +1,68 @@
+package io.towtank.core.model;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The conditions of a status, at most one of each type. */
+public record Conditions(List<Condition> all) {
+    public static final Conditions NONE = new Conditions(List.of());
+
+    public Conditions {
+        all = List.copyOf(all);
+    }
+
+    /** Reads those of a {@code status} object. */
+    public static Conditions of(Fields status) {
+        return status.has("conditions")
+                ? status.decoded(
+                        Conditions.class, fields -> new Conditions(fields.objects("conditions", Condition::of)))
+                : NONE;
+    }
+
+    public @Nullable Condition get(String type) {
+        int index = indexOf(type);
+        return index < 0 ? null : all.get(index);
+    }
+
+    public boolean isTrue(String type) {
+        Condition condition = get(type);
+        return condition != null && condition.isTrue();
+    }
+
+    /** A copy with that condition. One that keeps its status keeps its time of transition too. */
+    public Conditions with(Condition condition) {
+        int index = indexOf(condition.type());
+        List<Condition> changed = new ArrayList<>(all);
+        if (index < 0) {
+            changed.add(condition);
+        } else {
+            Condition old = all.get(index);
+            changed.set(index, old.status().equals(condition.status()) ? condition.withSince(old.since()) : condition);
+        }
+        return new Conditions(changed);
+    }
+
+    public Conditions without(String type) {
+        return indexOf(type) < 0
+                ? this
+                : new Conditions(
+                        all.stream().filter(each -> !each.type().equals(type)).toList());
+    }
+
+    /** A copy of a {@code status} object that has these conditions. */
+    public Fields into(Fields status) {
+        List<Fields> written = new ArrayList<>(all.size());
+        all.forEach(condition -> written.add(condition.toFields()));
+        return status.withUnlessZero("conditions", written);
+    }
+
+    private int indexOf(String type) {
+        for (int i = 0; i < all.size(); i++) {
+            if (all.get(i).type().equals(type)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+}

@@ -1,0 +1,37 @@
+package io.towtank.core.model;
+
+/** One of an object's {@code ownerReferences}. */
+public record Owner(
+        String apiVersion, String kind, String name, String uid, boolean controller, boolean blocksOwnerDeletion) {
+
+    /** The reference by which that object controls another. */
+    public static Owner controller(ApiObject owner) {
+        return new Owner(owner.kind().apiVersion(), owner.kind().name(), owner.name(), owner.uid(), true, true);
+    }
+
+    static Owner of(Fields reference) {
+        return new Owner(
+                reference.string("apiVersion", ""),
+                reference.string("kind", ""),
+                reference.string("name", ""),
+                reference.string("uid", ""),
+                reference.bool("controller", false),
+                reference.bool("blockOwnerDeletion", false));
+    }
+
+    /** Whether the owner is of that kind, in any version. */
+    public boolean is(Kind<?> other) {
+        return kind.equals(other.name()) && Kind.groupOf(apiVersion).equals(other.group());
+    }
+
+    Fields toFields() {
+        return Fields.builder()
+                .put("apiVersion", apiVersion)
+                .put("kind", kind)
+                .put("name", name)
+                .put("uid", uid)
+                .putUnlessZero("controller", controller)
+                .putUnlessZero("blockOwnerDeletion", blocksOwnerDeletion)
+                .build();
+    }
+}

@@ -1,0 +1,26 @@
+package io.towtank.core.model;
+
+/** Where a pod is in its life. */
+public enum Phase {
+    PENDING("Pending"),
+    RUNNING("Running"),
+    SUCCEEDED("Succeeded"),
+    FAILED("Failed"),
+    UNKNOWN("Unknown");
+
+    private final String text;
+
+    Phase(String text) {
+        this.text = text;
+    }
+
+    /** Whether the pod has ended for good. */
+    public boolean isFinished() {
+        return this == SUCCEEDED || this == FAILED;
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

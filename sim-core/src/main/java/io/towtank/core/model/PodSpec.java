@@ -1,0 +1,233 @@
+package io.towtank.core.model;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A pod's spec without its {@code nodeName}, compiled once and shared by the pods that have the same. */
+public final class PodSpec {
+    /** From this priority up a pod is system-critical. */
+    public static final int CRITICAL_PRIORITY = 2_000_000_000;
+
+    /** When the kubelet starts a container again that has exited. */
+    public enum RestartPolicy {
+        ALWAYS("Always"),
+        ON_FAILURE("OnFailure"),
+        NEVER("Never");
+
+        private final String text;
+
+        RestartPolicy(String text) {
+            this.text = text;
+        }
+
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+
+    private final Fields fields;
+    private final List<Container> initContainers;
+    private final List<Container> containers;
+    private final List<Container> allContainers;
+    private final Resources requests;
+    private final QosClass qosClass;
+    private final List<HostPort> hostPorts;
+    private final List<Toleration> tolerations;
+    private final NodeAffinity nodeAffinity;
+    private final PodAffinity podAffinity;
+    private final PodAffinity podAntiAffinity;
+    private final List<SpreadConstraint> spreadConstraints;
+    private final List<Fields> volumes;
+    private final List<String> schedulingGates;
+    private final RestartPolicy restartPolicy;
+    private final String schedulerName;
+    private final int priority;
+    private final long gracePeriodSeconds;
+
+    private PodSpec(Fields spec) {
+        fields = spec;
+        initContainers = spec.objects("initContainers", Container::init);
+        containers = spec.objects("containers", Container::main);
+        List<Container> all = new ArrayList<>(initContainers);
+        all.addAll(containers);
+        allContainers = List.copyOf(all);
+        requests = Resources.of(total("requests")).with(Resources.PODS, 1);
+        qosClass = QosClass.of(requirements(spec, allContainers));
+        hostPorts = hostPorts(allContainers);
+        tolerations = spec.objects("tolerations", Toleration::of);
+        Labels nodeSelector = spec.object("nodeSelector", Labels::of);
+        nodeAffinity = spec.object("affinity", a -> a.object("nodeAffinity", n -> NodeAffinity.of(nodeSelector, n)));
+        podAffinity = spec.object("affinity", affinity -> affinity.object("podAffinity", PodAffinity::of));
+        podAntiAffinity = spec.object("affinity", affinity -> affinity.object("podAntiAffinity", PodAffinity::of));
+        spreadConstraints = spec.objects("topologySpreadConstraints", SpreadConstraint::of);
+        volumes = spec.objects("volumes");
+        schedulingGates = spec.objects("schedulingGates", gate -> gate.string("name", ""));
+        restartPolicy = Words.constant(RestartPolicy.class, spec, "restartPolicy", RestartPolicy.ALWAYS);
+        schedulerName = spec.string("schedulerName", "default-scheduler");
+        priority = spec.integer("priority", 0);
+        gracePeriodSeconds = spec.number("terminationGracePeriodSeconds", 30);
+    }
+
+    public static PodSpec of(Fields spec) {
+        return spec.decoded(PodSpec.class, PodSpec::new);
+    }
+
+    /** The spec as it is stored, for what is not compiled here. */
+    public Fields fields() {
+        return fields;
+    }
+
+    /** Sidecars too, in their order of starting. */
+    public List<Container> initContainers() {
+        return initContainers;
+    }
+
+    public List<Container> containers() {
+        return containers;
+    }
+
+    /** The init containers, then the main ones. */
+    public List<Container> allContainers() {
+        return allContainers;
+    }
+
+    /** What the pod takes of a node, with its overhead and one of the resource {@code pods}. */
+    public Resources requests() {
+        return requests;
+    }
+
+    /** The pod's exact {@code "requests"} or {@code "limits"}: a pod-level amount replaces that of the containers. */
+    public Map<String, Quantity> total(String side) {
+        Map<String, Quantity> total = containersTotal(container ->
+                Resources.quantities(container.fields().object("resources").object(side)));
+        total.putAll(Resources.quantities(fields.object("resources").object(side)));
+        Resources.quantities(fields.object("overhead")).forEach((name, amount) -> {
+            // Overhead raises a limit, but makes none.
+            if (side.equals("requests") || total.containsKey(name)) {
+                total.merge(name, amount, Quantity::plus);
+            }
+        });
+        return total;
+    }
+
+    /**
+     * The most that the containers need at any one time, in a new map: the main containers with all sidecars, or an
+     * init container with the sidecars before it.
+     */
+    public Map<String, Quantity> containersTotal(Function<Container, Map<String, Quantity>> need) {
+        Map<String, Quantity> running = new TreeMap<>();
+        Map<String, Quantity> peak = new TreeMap<>();
+        for (Container container : allContainers) {
+            need.apply(container).forEach((name, amount) -> {
+                Quantity sum = running.getOrDefault(name, Quantity.ZERO).plus(amount);
+                peak.merge(name, sum, Quantity::max);
+                if (container.role() != Container.Role.INIT) {
+                    running.put(name, sum);
+                }
+            });
+        }
+        return peak;
+    }
+
+    public QosClass qosClass() {
+        return qosClass;
+    }
+
+    /** Those of the main containers and the sidecars. */
+    public List<HostPort> hostPorts() {
+        return hostPorts;
+    }
+
+    public List<Toleration> tolerations() {
+        return tolerations;
+    }
+
+    /** Whether the pod tolerates every taint of the node that has the effect NoSchedule or NoExecute. */
+    public boolean toleratesHardTaintsOf(Node node) {
+        List<Taint> taints = node.taints();
+        for (int i = 0; i < taints.size(); i++) {
+            Taint taint = taints.get(i);
+            if (taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE && !taint.isToleratedBy(tolerations)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public NodeAffinity nodeAffinity() {
+        return nodeAffinity;
+    }
+
+    public PodAffinity podAffinity() {
+        return podAffinity;
+    }
+
+    public PodAffinity podAntiAffinity() {
+        return podAntiAffinity;
+    }
+
+    public List<SpreadConstraint> spreadConstraints() {
+        return spreadConstraints;
+    }
+
+    public List<Fields> volumes() {
+        return volumes;
+    }
+
+    public List<String> schedulingGates() {
+        return schedulingGates;
+    }
+
+    public RestartPolicy restartPolicy() {
+        return restartPolicy;
+    }
+
+    public String schedulerName() {
+        return schedulerName;
+    }
+
+    /** 0 when the spec has none. */
+    public int priority() {
+        return priority;
+    }
+
+    public long gracePeriodSeconds() {
+        return gracePeriodSeconds;
+    }
+
+    private static List<Fields> requirements(Fields spec, List<Container> containers) {
+        Fields own = spec.object("resources");
+        if (!own.object("requests").isEmpty() || !own.object("limits").isEmpty()) {
+            return List.of(own);
+        }
+        List<Fields> all = new ArrayList<>();
+        containers.forEach(container -> all.add(container.fields().object("resources")));
+        return all;
+    }
+
+    private static List<HostPort> hostPorts(List<Container> containers) {
+        List<HostPort> ports = new ArrayList<>();
+        for (Container container : containers) {
+            if (container.role() != Container.Role.INIT) {
+                ports.addAll(container.fields().objects("ports", HostPort::of));
+            }
+        }
+        ports.removeIf(port -> port.port() <= 0);
+        return List.copyOf(ports);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof PodSpec that && fields.equals(that.fields);
+    }
+
+    @Override
+    public int hashCode() {
+        return fields.hashCode();
+    }
+}

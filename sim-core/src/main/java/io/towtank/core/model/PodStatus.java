@@ -1,0 +1,205 @@
+package io.towtank.core.model;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A pod's status. A text that is not set is empty. */
+public final class PodStatus {
+    /** The status of a new pod. */
+    public static final PodStatus PENDING = new PodStatus();
+
+    private static final List<String> COMPILED = List.of(
+            "phase",
+            "reason",
+            "message",
+            "conditions",
+            "startTime",
+            "nominatedNodeName",
+            "initContainerStatuses",
+            "containerStatuses");
+
+    // Set only on a fresh copy, before anyone else sees it.
+    private Phase phase = Phase.PENDING;
+    private String reason = "";
+    private String message = "";
+    private Conditions conditions = Conditions.NONE;
+    private long startTime = Times.NEVER;
+    private String nominatedNodeName = "";
+    private List<ContainerStatus> initContainers = List.of();
+    private List<ContainerStatus> containers = List.of();
+    private Fields other = Fields.EMPTY;
+
+    private PodStatus() {}
+
+    static PodStatus of(Fields fields) {
+        return fields.isEmpty() ? PENDING : fields.decoded(PodStatus.class, PodStatus::decode);
+    }
+
+    private static PodStatus decode(Fields fields) {
+        PodStatus status = new PodStatus();
+        status.phase = Words.constant(Phase.class, fields, "phase", Phase.PENDING);
+        status.reason = fields.string("reason", "");
+        status.message = fields.string("message", "");
+        status.conditions = Conditions.of(fields);
+        status.startTime = Times.truncate(fields.time("startTime"));
+        status.nominatedNodeName = fields.string("nominatedNodeName", "");
+        status.initContainers = fields.objects("initContainerStatuses", ContainerStatus::of);
+        status.containers = fields.objects("containerStatuses", ContainerStatus::of);
+        status.other = fields;
+        for (String key : COMPILED) {
+            status.other = status.other.without(key);
+        }
+        return status;
+    }
+
+    public Phase phase() {
+        return phase;
+    }
+
+    public String reason() {
+        return reason;
+    }
+
+    public String message() {
+        return message;
+    }
+
+    public Conditions conditions() {
+        return conditions;
+    }
+
+    /** When the kubelet took the pod, or {@link Times#NEVER}. */
+    public long startTime() {
+        return startTime;
+    }
+
+    public String nominatedNodeName() {
+        return nominatedNodeName;
+    }
+
+    public List<ContainerStatus> initContainers() {
+        return initContainers;
+    }
+
+    public List<ContainerStatus> containers() {
+        return containers;
+    }
+
+    /** The fields that have no accessor here, such as {@code podIP}. */
+    public Fields other() {
+        return other;
+    }
+
+    public PodStatus withPhase(Phase value) {
+        PodStatus copy = copy();
+        copy.phase = value;
+        return copy;
+    }
+
+    public PodStatus withReason(String newReason, String newMessage) {
+        PodStatus copy = copy();
+        copy.reason = newReason;
+        copy.message = newMessage;
+        return copy;
+    }
+
+    public PodStatus withConditions(Conditions value) {
+        PodStatus copy = copy();
+        copy.conditions = value;
+        return copy;
+    }
+
+    /** See {@link Conditions#with}. */
+    public PodStatus withCondition(Condition condition) {
+        return withConditions(conditions.with(condition));
+    }
+
+    public PodStatus withStartTime(long value) {
+        PodStatus copy = copy();
+        copy.startTime = Times.truncate(value);
+        return copy;
+    }
+
+    public PodStatus withNominatedNodeName(String value) {
+        PodStatus copy = copy();
+        copy.nominatedNodeName = value;
+        return copy;
+    }
+
+    public PodStatus withContainers(List<ContainerStatus> init, List<ContainerStatus> main) {
+        PodStatus copy = copy();
+        copy.initContainers = List.copyOf(init);
+        copy.containers = List.copyOf(main);
+        return copy;
+    }
+
+    public PodStatus withOther(Fields value) {
+        PodStatus copy = copy();
+        copy.other = value;
+        return copy;
+    }
+
+    Fields toFields() {
+        return Fields.builder()
+                .put("phase", phase.toString())
+                .putUnlessZero("reason", reason)
+                .putUnlessZero("message", message)
+                .putAll(conditions.into(Fields.EMPTY))
+                .putTime("startTime", startTime)
+                .putUnlessZero("nominatedNodeName", nominatedNodeName)
+                .putUnlessZero("initContainerStatuses", written(initContainers))
+                .putUnlessZero("containerStatuses", written(containers))
+                .putAll(other)
+                .build();
+    }
+
+    private static List<Fields> written(List<ContainerStatus> statuses) {
+        List<Fields> all = new ArrayList<>(statuses.size());
+        statuses.forEach(status -> all.add(status.toFields()));
+        return all;
+    }
+
+    private PodStatus copy() {
+        PodStatus copy = new PodStatus();
+        copy.phase = phase;
+        copy.reason = reason;
+        copy.message = message;
+        copy.conditions = conditions;
+        copy.startTime = startTime;
+        copy.nominatedNodeName = nominatedNodeName;
+        copy.initContainers = initContainers;
+        copy.containers = containers;
+        copy.other = other;
+        return copy;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object object) {
+        return this == object
+                || (object instanceof PodStatus that
+                        && phase == that.phase
+                        && startTime == that.startTime
+                        && reason.equals(that.reason)
+                        && message.equals(that.message)
+                        && nominatedNodeName.equals(that.nominatedNodeName)
+                        && conditions.all().equals(that.conditions.all())
+                        && containers.equals(that.containers)
+                        && initContainers.equals(that.initContainers)
+                        && other.equals(that.other));
+    }
+
+    /** The same in every JVM. */
+    @Override
+    public int hashCode() {
+        int hash = (phase.toString().hashCode() * 31 + reason.hashCode()) * 31 + nominatedNodeName.hashCode();
+        for (Condition condition : conditions.all()) {
+            hash = (hash * 31 + condition.type().hashCode()) * 31
+                    + condition.status().hashCode();
+        }
+        for (ContainerStatus container : containers) {
+            hash = hash * 31 + container.restartCount();
+        }
+        return hash;
+    }
+}

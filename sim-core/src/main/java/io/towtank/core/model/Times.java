@@ -1,0 +1,62 @@
+package io.towtank.core.model;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+
+/** Moments, as nanoseconds since the epoch, and their form in the API. */
+public final class Times {
+    /** A timestamp that is not set. It is earlier than any that is. */
+    public static final long NEVER = Long.MIN_VALUE;
+
+    public static final long MILLISECOND = 1_000_000L;
+    public static final long SECOND = 1000 * MILLISECOND;
+    public static final long MINUTE = 60 * SECOND;
+    public static final long HOUR = 60 * MINUTE;
+    public static final long DAY = 24 * HOUR;
+
+    /** The start of the year 2200, which leaves room to add a span without overflow. */
+    private static final long LAST_SECOND = 7_258_118_400L;
+
+    private Times() {}
+
+    /** Reads an RFC 3339 timestamp. One before 1970, as Go's zero time is, gives {@link #NEVER}. */
+    public static long parse(String text) {
+        try {
+            return of(OffsetDateTime.parse(text).toInstant());
+        } catch (DateTimeException e) {
+            throw new BadInputException("\"" + text + "\" is not a timestamp such as 2025-01-01T00:00:00Z");
+        }
+    }
+
+    public static long of(Instant instant) {
+        if (instant.getEpochSecond() > LAST_SECOND) {
+            throw new BadInputException(instant + " is past the year 2200, the last that can be simulated");
+        }
+        return instant.getEpochSecond() < 0 ? NEVER : instant.getEpochSecond() * SECOND + instant.getNano();
+    }
+
+    public static Instant toInstant(long time) {
+        return Instant.ofEpochSecond(0, time);
+    }
+
+    /** Writes a moment as the API does, in whole seconds. */
+    public static String format(long time) {
+        LocalDateTime utc = LocalDateTime.ofEpochSecond(time / SECOND, 0, ZoneOffset.UTC);
+        // LocalDateTime leaves out seconds that are zero.
+        return utc + (utc.getSecond() == 0 ? ":00Z" : "Z");
+    }
+
+    /** Drops the fraction of a second, as the API does with every timestamp that it stores. */
+    public static long truncate(long time) {
+        return time == NEVER ? NEVER : time - time % SECOND;
+    }
+
+    /** That many seconds as a span, held to 50 years either way so that sums with it cannot overflow. */
+    public static long seconds(long count) {
+        long most = 50 * 365 * DAY / SECOND;
+        return Math.max(-most, Math.min(most, count)) * SECOND;
+    }
+}

@@ -1,0 +1,5 @@
+/** kube-controller-manager: the component {@code controllers}, and its settings. */
+@NullMarked
+package io.towtank.plugins.controllers;
+
+import org.jspecify.annotations.NullMarked;
