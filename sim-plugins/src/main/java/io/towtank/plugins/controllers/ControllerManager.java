@@ -4,7 +4,7 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.manifest.Flags;
-import java.util.List;
+import io.towtank.plugins.controllers.internal.RateLimit;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -21,8 +21,16 @@ public final class ControllerManager implements Component {
                 .findFirst()
                 .map(given -> new Flags(given.flags()))
                 .orElseGet(Flags::none);
-        Map<String, Actor> controllers = new TreeMap<>();
-        flags.refuseOthers(List.of(), setup.world()::warn);
+        Map<String, Actor> controllers = stock(flags, RateLimit.of(flags));
+        ControllerChoice.of(flags).applyTo(controllers.keySet(), setup.world()::warn);
+        flags.refuseOthers(UpstreamNames.flags(), setup.world()::warn);
         return context -> controllers.forEach(context::spawn);
+    }
+
+    /** Flags are read here, once; each actor builds its state when it starts. */
+    @SuppressWarnings("UnusedVariable") // No controller is listed yet.
+    private static Map<String, Actor> stock(Flags flags, RateLimit limit) {
+        Map<String, Actor> controllers = new TreeMap<>();
+        return controllers;
     }
 }

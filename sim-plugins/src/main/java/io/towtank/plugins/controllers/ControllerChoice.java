@@ -1,0 +1,67 @@
+package io.towtank.plugins.controllers;
+
+import io.towtank.core.manifest.Flags;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The flag {@code controllers}: {@code *} for all, {@code foo} to run that one, {@code -foo} to leave it out. */
+final class ControllerChoice {
+    private static final String ALL = "*";
+
+    private final Input flag;
+    private final List<String> entries = new ArrayList<>();
+
+    private ControllerChoice(Input flag) {
+        this.flag = flag;
+    }
+
+    static ControllerChoice of(Flags flags) {
+        ControllerChoice choice = new ControllerChoice(flags.get("controllers"));
+        for (String list : flags.strings("controllers")) {
+            for (String entry : list.split(",", -1)) {
+                choice.add(entry.strip());
+            }
+        }
+        return choice;
+    }
+
+    private void add(String entry) {
+        if (entry.equals(ALL)) {
+            entries.add(ALL);
+        } else if (!entry.isEmpty()) {
+            String sign = entry.startsWith("-") ? "-" : "";
+            String name = UpstreamNames.canonical(entry.substring(sign.length()));
+            if (!UpstreamNames.controllers().contains(name)) {
+                throw flag.error(Words.unknown("controller", name, UpstreamNames.controllers()));
+            }
+            entries.add(sign + name);
+        }
+    }
+
+    /** Removes the names of the controllers that are not to run. */
+    void applyTo(Set<String> modelled, Consumer<String> warnings) {
+        if (!flag.isPresent()) {
+            return;
+        }
+        for (String entry : entries) {
+            if (!entry.equals(ALL) && !entry.startsWith("-") && !modelled.contains(entry)) {
+                warnings.accept(flag.position() + ": the controller " + entry + " is not modelled");
+            }
+        }
+        modelled.removeIf(name -> !runs(name));
+    }
+
+    /** The first mention of a name decides, and the star speaks for the rest. */
+    private boolean runs(String name) {
+        for (String entry : entries) {
+            if (entry.equals(name) || entry.equals("-" + name)) {
+                return entry.equals(name);
+            }
+        }
+        return entries.contains(ALL);
+    }
+}

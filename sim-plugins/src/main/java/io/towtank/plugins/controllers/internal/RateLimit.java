@@ -1,0 +1,36 @@
+package io.towtank.plugins.controllers.internal;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.api.ApiClient;
+import io.towtank.core.manifest.Flags;
+
+/**
+ * The limit that each controller's client has for itself. It makes a hot loop cost virtual time, so it cannot be
+ * switched off.
+ */
+public record RateLimit(double callsPerSecond, int burst) {
+    private static final int MOST = 1_000_000;
+
+    /** Reads {@code kube-api-qps} and {@code kube-api-burst}. */
+    public static RateLimit of(Flags flags) {
+        double rate = flags.decimal("kube-api-qps", 20);
+        int burst = flags.integer("kube-api-burst", 30);
+        if (rate < 0.01 || rate > MOST) {
+            throw flags.get("kube-api-qps").error("must be between 0.01 and " + MOST);
+        }
+        if (burst < 1 || burst > MOST) {
+            throw flags.get("kube-api-burst").error("must be between 1 and " + MOST);
+        }
+        return new RateLimit(rate, burst);
+    }
+
+    /** For the few controllers that upstream gives a multiple of the limit. */
+    public RateLimit times(int rateFactor, int burstFactor) {
+        return new RateLimit(callsPerSecond * rateFactor, burst * burstFactor);
+    }
+
+    /** A client with a bucket of its own; a controller makes one when it starts. */
+    public ApiClient connect(ActorContext context) {
+        return context.connect(callsPerSecond, burst);
+    }
+}
