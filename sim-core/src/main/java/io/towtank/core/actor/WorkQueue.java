@@ -144,7 +144,7 @@ public final class WorkQueue<K> {
 
         void forgetIfIdle() {
             if (!waiting && unfinished == 0 && failures == 0 && (later == null || !later.isPending())) {
-                items.remove(key);
+                items.remove(key, this);
             }
         }
     }
