@@ -1,0 +1,150 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.Extension;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Selector;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What containers do, for pods that one cannot annotate. A later behaviour overrides an earlier one, and an annotation
+ * overrides both. Values are written as in a scenario, and each method gives a changed copy.
+ *
+ * <pre>{@code Behaviour.of("app=web").readyAfter("20s").memory("0s=1Gi,2h=3Gi")}</pre>
+ */
+public final class Behaviour implements Extension {
+    private final Fields fields;
+    private final Selector selector;
+    private final String namespace;
+    private final String image;
+    private final String container;
+    private final Habits habits;
+    private final @Nullable Curve totalCpu;
+    private final @Nullable Curve totalMemory;
+
+    private Behaviour(Input input) {
+        List<String> known =
+                new ArrayList<>(List.of("selector", "namespace", "image", "container", "totalCpu", "totalMemory"));
+        known.addAll(Habits.FIELDS);
+        fields = input.only("field", known).fields();
+        Input pods = input.get("selector");
+        selector = pods.parsed(() -> pods.isObject() ? Selector.of(pods.fields()) : Selector.parse(pods.string("")));
+        namespace = input.get("namespace").string("");
+        image = input.get("image").string("");
+        container = input.get("container").string("");
+        habits = Habits.read(input::get);
+        totalCpu = Habits.curve(input.get("totalCpu"), Resources.CPU);
+        totalMemory = Habits.curve(input.get("totalMemory"), Resources.MEMORY);
+    }
+
+    /** Reads an entry of a scenario's {@code behaviours}, whose fields have the names of this class's methods. */
+    public static Behaviour of(Input input) {
+        return new Behaviour(input);
+    }
+
+    /** One that says nothing yet, of the pods that match a selector such as {@code app=web}. */
+    public static Behaviour of(String selector) {
+        return new Behaviour(Input.of(Fields.of("selector", selector), "behaviour"));
+    }
+
+    /** The labels of the pods that it is about. */
+    public Selector selector() {
+        return selector;
+    }
+
+    /** Narrows it to the pods of one namespace. */
+    public Behaviour namespace(String name) {
+        return with("namespace", name);
+    }
+
+    /** Narrows it to the containers with that image. */
+    public Behaviour image(String name) {
+        return with("image", name);
+    }
+
+    /** Narrows it to the containers of that name, which may be init containers or sidecars. */
+    public Behaviour container(String name) {
+        return with("container", name);
+    }
+
+    /** They exit after this long: {@code 30s}, {@code 20s..40s} or {@code never}. */
+    public Behaviour runFor(String time) {
+        return with("runFor", time);
+    }
+
+    /** The code that they then exit with. */
+    public Behaviour exitCode(int code) {
+        return with("exitCode", code);
+    }
+
+    /** How long from their start until they are Ready, or {@code never}. */
+    public Behaviour readyAfter(String time) {
+        return with("readyAfter", time);
+    }
+
+    /** How long they take to exit on SIGTERM, or {@code never}. */
+    public Behaviour stopAfter(String time) {
+        return with("stopAfter", time);
+    }
+
+    /** {@code fails} keeps them in {@code ImagePullBackOff}, and {@code succeeds} lets them out. */
+    public Behaviour imagePull(String outcome) {
+        return with("imagePull", outcome);
+    }
+
+    /** What each pod uses: {@code 200m}, or points over its age, {@code 0s=200m,1h=2}. */
+    public Behaviour cpu(String usage) {
+        return with("cpu", usage);
+    }
+
+    /** What each pod uses: {@code 300Mi}, or points over its age, {@code 0s=1Gi,2h=3Gi}. */
+    public Behaviour memory(String usage) {
+        return with("memory", usage);
+    }
+
+    /** A load that the Ready pods share evenly, on top of their {@link #cpu}. Its points count from when it is added. */
+    public Behaviour totalCpu(String load) {
+        return with("totalCpu", load);
+    }
+
+    /** The same for memory. */
+    public Behaviour totalMemory(String load) {
+        return with("totalMemory", load);
+    }
+
+    private Behaviour with(String field, Object value) {
+        return new Behaviour(Input.of(fields.with(field, value), "behaviour"));
+    }
+
+    boolean covers(Pod pod) {
+        return (namespace.isEmpty() || namespace.equals(pod.namespace())) && selector.matches(pod.labels());
+    }
+
+    boolean covers(Container candidate) {
+        return (image.isEmpty() || image.equals(candidate.image()))
+                && (container.isEmpty() || container.equals(candidate.name()));
+    }
+
+    boolean namesContainer() {
+        return !container.isEmpty();
+    }
+
+    Habits habits() {
+        return habits;
+    }
+
+    @Nullable
+    Curve load(boolean memory) {
+        return memory ? totalMemory : totalCpu;
+    }
+
+    @Override
+    public String toString() {
+        return fields.toString();
+    }
+}

@@ -1,0 +1,72 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A service for asking for nodes and giving them back: all that an autoscaler needs of a cloud provider. Each method acts
+ * at once, and throws {@code BadInputException} for a group that does not exist.
+ */
+public interface Cloud {
+    /**
+     * A machine of a group.
+     *
+     * @param name the name of its node
+     * @param zone empty in a group without zones
+     * @param registered whether its node is in the API yet
+     */
+    record Instance(String name, String zone, long requestedAt, boolean registered) {}
+
+    /** The answer to a request for nodes. */
+    enum Answer {
+        ACCEPTED,
+        OUT_OF_STOCK,
+        ABOVE_MAX_SIZE
+    }
+
+    /** In the order in which they were given. */
+    List<NodeGroup> groups();
+
+    /** The group that the node's label {@link NodeGroup#LABEL} names, if there is one. */
+    @Nullable
+    NodeGroup groupOf(Node node);
+
+    /** What a new node of the group looks like once it is Ready, in the group's first zone. It is not in the API. */
+    Node template(String group);
+
+    /** The mirror pods that the {@link #template} would have. */
+    List<Pod> staticPods(String group);
+
+    /** How many machines the group has or is waiting for. */
+    int targetSize(String group);
+
+    /** Those machines, oldest first. */
+    List<Instance> instances(String group);
+
+    /**
+     * Asks for that many more nodes, all or none. They take the group's zones in turn, passing over a zone that refuses.
+     * Each registers as not Ready, and is Ready when the group's {@code provisioning} time is over.
+     */
+    Answer request(String group, int count);
+
+    /** Ends a machine, registered or not, removes its node from the API, and lowers its group's target by one. */
+    void delete(String node);
+
+    /**
+     * Gives up on at most that many machines that have not registered, the oldest first.
+     *
+     * @return how many there were
+     */
+    int lowerTarget(String group, int count);
+
+    /** Begins a stockout. Requests that were accepted before it are still delivered. */
+    void add(Stockout stockout);
+
+    /** The hours that the group's machines have run so far, each from its request. One that never comes counts none. */
+    double nodeHours(String group);
+
+    /** Those hours at the group's price. */
+    double cost(String group);
+}

@@ -1,0 +1,125 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Quantity;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** An amount over an age: points joined by straight lines, level before the first and after the last. */
+final class Curve {
+    static final Curve ZERO = constant(0);
+
+    /** A pebibyte, so that a sum over a node's containers cannot overflow. */
+    private static final long MOST = 1L << 50;
+
+    private final long[] ages;
+    private final long[] amounts;
+
+    private Curve(long[] ages, long[] amounts) {
+        this.ages = ages;
+        this.amounts = amounts;
+    }
+
+    static Curve constant(long amount) {
+        return new Curve(new long[1], new long[] {Math.min(amount, MOST)});
+    }
+
+    /** Reads {@code 300Mi} or {@code 0s=1Gi,2h=3Gi}. Two points at one age make a step. */
+    static Curve parse(String resource, String text) {
+        if (text.indexOf('=') < 0) {
+            return constant(amount(resource, text));
+        }
+        String[] points = text.split(",", -1);
+        Curve curve = new Curve(new long[points.length], new long[points.length]);
+        for (int i = 0; i < points.length; i++) {
+            int sign = points[i].indexOf('=');
+            if (sign < 0) {
+                throw new BadInputException("\"" + points[i].strip() + "\" is not a point such as 2h=3Gi");
+            }
+            curve.ages[i] = Durations.parse(points[i].substring(0, sign).strip());
+            curve.amounts[i] = amount(resource, points[i].substring(sign + 1));
+            if (i > 0 && curve.ages[i] < curve.ages[i - 1]) {
+                throw new BadInputException(
+                        "the point \"" + points[i].strip() + "\" is earlier than the one before it");
+            }
+        }
+        return curve;
+    }
+
+    private static long amount(String resource, String text) {
+        long amount = Quantity.parse(text.strip()).amountOf(resource);
+        if (amount < 0 || amount > MOST) {
+            throw new BadInputException("the usage " + text.strip() + (amount < 0 ? " is negative" : " is too large"));
+        }
+        return amount;
+    }
+
+    long at(long age) {
+        int next = pointAfter(age);
+        if (next == 0 || next == ages.length) {
+            return amounts[Math.max(0, next - 1)];
+        }
+        double part = (double) (age - ages[next - 1]) / (double) (ages[next] - ages[next - 1]);
+        return amounts[next - 1] + (long) (part * (double) (amounts[next] - amounts[next - 1]));
+    }
+
+    /** The time of the next point of a curve that began at {@code origin}. Until then it is one straight line. */
+    long straightUntil(long origin, long time) {
+        int next = ages.length == 1 ? 1 : pointAfter(time - origin);
+        return next == ages.length ? Metrics.FOREVER : timeOf(next, origin);
+    }
+
+    /** See {@link Metrics#steadyUntil}. */
+    long steadyUntil(long origin, long time) {
+        for (int i = Math.max(1, pointAfter(time - origin)); i < ages.length; i++) {
+            if (amounts[i] != amounts[i - 1]) {
+                return Math.max(time, timeOf(i - 1, origin));
+            }
+        }
+        return Metrics.FOREVER;
+    }
+
+    long peak() {
+        long peak = 0;
+        for (long amount : amounts) {
+            peak = Math.max(peak, amount);
+        }
+        return peak;
+    }
+
+    /** What is left of it between two shares of the whole, so that the parts of a split add up exactly. */
+    Curve part(double from, double to) {
+        long[] parts = new long[amounts.length];
+        Arrays.setAll(parts, i -> (long) (to * (double) amounts[i]) - (long) (from * (double) amounts[i]));
+        return new Curve(ages, parts);
+    }
+
+    private long timeOf(int point, long origin) {
+        return ages[point] > Metrics.FOREVER - origin ? Metrics.FOREVER : origin + ages[point];
+    }
+
+    private int pointAfter(long age) {
+        int low = 0;
+        int high = ages.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (ages[middle] <= age) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Curve that && Arrays.equals(ages, that.ages) && Arrays.equals(amounts, that.amounts);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(ages) * 31 + Arrays.hashCode(amounts);
+    }
+}

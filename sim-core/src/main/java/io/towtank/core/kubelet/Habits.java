@@ -1,0 +1,60 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.engine.Range;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Resources;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What one behaviour, or one set of annotations, says of containers. What it leaves open is {@code null}. */
+record Habits(
+        @Nullable Range runFor,
+        @Nullable Integer exitCode,
+        @Nullable Range readyAfter,
+        @Nullable Range stopAfter,
+        @Nullable Boolean pullFails,
+        @Nullable Curve cpu,
+        @Nullable Curve memory) {
+
+    /** Stands for the word {@code never}. */
+    static final Range NEVER = new Range(Long.MAX_VALUE, Long.MAX_VALUE);
+
+    static final List<String> FIELDS =
+            List.of("runFor", "exitCode", "readyAfter", "stopAfter", "imagePull", "cpu", "memory");
+
+    /** Reads the values that the function finds for the {@link #FIELDS}. */
+    static Habits read(Function<String, Input> field) {
+        return new Habits(
+                optional(field.apply("runFor"), Habits::rangeOrNever),
+                optional(field.apply("exitCode"), Habits::exitCode),
+                optional(field.apply("readyAfter"), Habits::rangeOrNever),
+                optional(field.apply("stopAfter"), Habits::rangeOrNever),
+                optional(
+                        field.apply("imagePull"),
+                        pull -> pull.oneOf("outcome", List.of("fails", "succeeds"))
+                                .equals("fails")),
+                curve(field.apply("cpu"), Resources.CPU),
+                curve(field.apply("memory"), Resources.MEMORY));
+    }
+
+    static @Nullable Curve curve(Input input, String resource) {
+        return optional(input, given -> given.parsed(() -> Curve.parse(resource, given.text())));
+    }
+
+    private static <T> @Nullable T optional(Input input, Function<Input, T> reader) {
+        return input.isPresent() ? reader.apply(input) : null;
+    }
+
+    private static Range rangeOrNever(Input input) {
+        return input.text().equals("never") ? NEVER : input.range();
+    }
+
+    private static int exitCode(Input input) {
+        String text = input.text();
+        if (!text.matches("[0-9]{1,3}") || Integer.parseInt(text) > 255) {
+            throw input.error("\"" + text + "\" is not an exit code from 0 to 255");
+        }
+        return Integer.parseInt(text);
+    }
+}

@@ -1,0 +1,41 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A service that tells what pods and nodes use at this moment, as the metrics server does.
+ *
+ * <p>A periodic reader need not poll. After a pass it sleeps until the earliest {@code steadyUntil} of what it has read,
+ * or until {@link #onChange} wakes it.
+ */
+public interface Metrics {
+    /** What {@code steadyUntil} gives for usage that will not change by itself. */
+    long FOREVER = Long.MAX_VALUE;
+
+    /** The sum over its running containers; {@code null} when none runs, or its node is silent. */
+    @Nullable
+    Usage of(Pod pod);
+
+    /** {@code null} when that container does not run, or its node is silent. */
+    @Nullable
+    Usage of(Pod pod, String container);
+
+    /** The sum over its running containers; {@code null} when it is silent. */
+    @Nullable
+    Usage of(Node node);
+
+    /** Until when the pod's usage stays as it is: now, if it is rising or falling, and at most {@link #FOREVER}. */
+    long steadyUntil(Pod pod);
+
+    /** The same for all pods of a node. */
+    long steadyUntil(Node node);
+
+    /**
+     * Runs the action, as a timer of that actor, whenever some usage leaves the course that {@code steadyUntil} knew: a
+     * container starts or stops, a load is shared anew, a node falls silent. Changes at one instant are told once.
+     */
+    void onChange(ActorContext listener, Runnable action);
+}

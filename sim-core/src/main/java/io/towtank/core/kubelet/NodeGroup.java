@@ -1,0 +1,226 @@
+package io.towtank.core.kubelet;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.towtank.core.actor.Extension;
+import io.towtank.core.engine.Range;
+import io.towtank.core.manifest.Fabric8;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Taint;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A pool of equal nodes, named {@code NAME-1}, {@code NAME-2} and so on. Its first {@link #size} nodes are Ready at
+ * time 0, and more can be asked of the {@link Cloud}.
+ *
+ * <pre>{@code NodeGroup.named("pool").size(3).zones("a", "b", "c").allocatable("8", "32Gi").build()}</pre>
+ */
+public final class NodeGroup implements Extension {
+    /** The label that names a node's group. */
+    public static final String LABEL = "towtank/node-group";
+
+    private static final int MOST_NODES = 100_000;
+    private static final Range PROVISIONING = Range.of(Duration.ofSeconds(90));
+
+    private final Input input;
+    private final String name;
+    private final int size;
+    private final int minSize;
+    private final int maxSize;
+    private final List<String> zones;
+    private final Range provisioning;
+    private final double price;
+
+    private NodeGroup(Input input) {
+        this.input = input.only(
+                "name",
+                "size",
+                "minSize",
+                "maxSize",
+                "zones",
+                "allocatable",
+                "capacity",
+                "labels",
+                "taints",
+                "kubelet",
+                "staticPods",
+                "provisioning",
+                "price",
+                "hangAt");
+        name = input.get("name").string();
+        if (!name.matches("[a-z0-9][-a-z0-9.]{0,54}(?<![-.])")) {
+            throw input.get("name").error("must be at most 55 lower-case letters, digits, dots and inner dashes");
+        }
+        size = count("size", count("minSize", Math.min(1, count("maxSize", 1))));
+        minSize = count("minSize", input.has("maxSize") ? 0 : size);
+        maxSize = count("maxSize", Math.max(size, minSize));
+        if (maxSize < minSize) {
+            throw input.get("maxSize").error(maxSize + " is below the minSize, " + minSize);
+        }
+        zones = input.get("zones").elements().stream().map(Input::text).toList();
+        provisioning = input.get("provisioning").or(PROVISIONING, Input::range);
+        price = input.get("price").or(0.0, Input::decimal);
+        if (!(price >= 0) || Double.isInfinite(price)) {
+            throw input.get("price").error("must be a number that is not negative");
+        }
+        for (Input list : List.of(input.get("allocatable"), input.get("capacity"))) {
+            list.parsed(() -> Resources.of(list.fields()));
+        }
+        input.get("labels").parsed(() -> Labels.of(input.get("labels").fields()));
+        for (Input taint : input.get("taints").elements()) {
+            taint.only("key", "value", "effect").parsed(() -> Taint.of(taint.fields()));
+        }
+    }
+
+    /** Reads an entry of a scenario's {@code nodeGroups}. */
+    public static NodeGroup of(Input input) {
+        return new NodeGroup(input);
+    }
+
+    public static Builder named(String name) {
+        return new Builder(name);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** How many nodes it makes for time 0. Nodes that are given with its {@link #LABEL} come on top. */
+    public int size() {
+        return size;
+    }
+
+    public int minSize() {
+        return minSize;
+    }
+
+    public int maxSize() {
+        return maxSize;
+    }
+
+    public List<String> zones() {
+        return zones;
+    }
+
+    /** From the request for a node until it is Ready. */
+    public Range provisioning() {
+        return provisioning;
+    }
+
+    /** Of one node for one hour. */
+    public double price() {
+        return price;
+    }
+
+    Input input() {
+        return input;
+    }
+
+    private int count(String field, int otherwise) {
+        return input.get(field).or(otherwise, given -> given.integer(0, MOST_NODES));
+    }
+
+    /** Collects the fields of a scenario's entry, which {@link #build} then checks. */
+    public static final class Builder {
+        private Fields fields;
+
+        private Builder(String name) {
+            fields = Fields.of("name", name);
+        }
+
+        /** The default is the {@code minSize}, or else 1. */
+        public Builder size(int nodes) {
+            return set("size", nodes);
+        }
+
+        /** The default is 0 beside a {@code maxSize}, or else the size. */
+        public Builder minSize(int nodes) {
+            return set("minSize", nodes);
+        }
+
+        /** The default is the size. */
+        public Builder maxSize(int nodes) {
+            return set("maxSize", nodes);
+        }
+
+        /** The nodes take them in turn. */
+        public Builder zones(String... names) {
+            return set("zones", List.of(names));
+        }
+
+        /** What pods can have of each node, which is its capacity too. The default is 4 CPUs and 16Gi. */
+        public Builder allocatable(String cpu, String memory) {
+            return allocatable(Map.of(Resources.CPU, cpu, Resources.MEMORY, memory));
+        }
+
+        /** Adds any resources, such as {@code pods} or {@code nvidia.com/gpu}. */
+        public Builder allocatable(Map<String, String> resources) {
+            return add("allocatable", resources);
+        }
+
+        /** What each node has before the kubelet's reservations and thresholds are taken out. */
+        public Builder capacity(Map<String, String> resources) {
+            return add("capacity", resources);
+        }
+
+        public Builder label(String key, String value) {
+            return add("labels", Map.of(key, value));
+        }
+
+        public Builder taint(String key, String value, Taint.Effect effect) {
+            return append("taints", Fields.of("key", key, "value", value, "effect", effect.toString()));
+        }
+
+        /** Sets a field of this group's {@code KubeletConfiguration} to a string, number, boolean, list or map. */
+        public Builder kubelet(String field, Object value) {
+            return add("kubelet", Map.of(field, value));
+        }
+
+        public Builder staticPod(HasMetadata pod) {
+            return append("staticPods", Fabric8.toDocument(pod).content());
+        }
+
+        /** The default is 90 s. */
+        public Builder provisioning(Duration time) {
+            return set("provisioning", time.toNanos() + "ns");
+        }
+
+        public Builder price(double perNodeHour) {
+            return set("price", perNodeHour);
+        }
+
+        /** A node hangs once its pods use this much memory: {@code 23Gi}, or a part of its capacity, {@code 98%}. */
+        public Builder hangAt(String memory) {
+            return set("hangAt", memory);
+        }
+
+        /** Throws {@code BadInputException} if a value is wrong. */
+        public NodeGroup build() {
+            return of(Input.of(fields, "node group " + fields.string("name")));
+        }
+
+        private Builder set(String field, Object value) {
+            fields = fields.with(field, value);
+            return this;
+        }
+
+        private Builder add(String field, Map<String, ?> entries) {
+            Fields more = Fields.from(new TreeMap<>(entries));
+            return set(
+                    field,
+                    Fields.builder().putAll(fields.object(field)).putAll(more).build());
+        }
+
+        private Builder append(String field, Fields element) {
+            List<Fields> longer = new ArrayList<>(fields.objects(field));
+            longer.add(element);
+            return set(field, longer);
+        }
+    }
+}
