@@ -1,19 +1,146 @@
 package io.towtank.core.api.internal;
 
+import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** What an object goes through before it is stored: defaults, admission and validation. */
 final class Admission {
-    Admission(ApiServer server, Storage storage, Consumer<String> warnings) {}
+    /** kubeadm's range for Services, 10.96.0.0/12. */
+    private static final int SERVICE_ADDRESSES = 1 << 20;
+
+    private final Storage storage;
+    private final Consumer<String> warnings;
+    private final ByNamespace limitRanges;
+    private final PodClasses classes;
+    private final PodAdmission pods;
+    private final QuotaAdmission quotas;
+    private final Set<String> givenAddresses = new HashSet<>();
+    private int lastAddress = 10;
+
+    Admission(ApiServer server, Storage storage, Consumer<String> warnings) {
+        this.storage = storage;
+        this.warnings = warnings;
+        this.limitRanges = new ByNamespace(storage, Kind.LIMIT_RANGE);
+        this.classes = new PodClasses(storage, warnings);
+        this.pods = new PodAdmission(storage, classes, limitRanges, warnings);
+        this.quotas = new QuotaAdmission(server, storage);
+    }
 
     /** Throws {@code BadInputException} for an invalid object, and {@code ApiException} for a forbidden one. */
-    ApiObject create(ApiObject object, boolean snapshot) {
+    ApiObject create(ApiObject given, boolean snapshot) {
+        ApiObject object = given instanceof Pod pod ? pods.admit(pod, snapshot) : Defaults.of(given);
+        if (object instanceof Unstructured other) {
+            object = admit(other, snapshot);
+            Unmodelled.inObject(other, warnings);
+        }
+        if (!snapshot) {
+            quotas.charge(null, object);
+        }
         return object;
     }
 
-    ApiObject update(ApiObject before, ApiObject object) {
+    ApiObject update(ApiObject before, ApiObject given) {
+        if (meansTheSame(before, given)) {
+            return given;
+        }
+        ApiObject object = Defaults.of(given);
+        if (object instanceof Unstructured other) {
+            if (object.kind().equals(Kind.PERSISTENT_VOLUME_CLAIM)) {
+                LimitRanger.checkClaim(other, limitRanges.in(object.namespace()));
+            }
+            quotas.charge(before, object);
+        }
         return object;
+    }
+
+    /** Whether no more than the status and the metadata differ, which is what most writes come to. */
+    private static boolean meansTheSame(ApiObject before, ApiObject after) {
+        if (before instanceof Pod old && after instanceof Pod pod) {
+            return old.specFields().equals(pod.specFields());
+        }
+        if (before instanceof Node old && after instanceof Node node) {
+            return old.spec().equals(node.spec()) && old.allocatable().equals(node.allocatable());
+        }
+        return before instanceof Unstructured old
+                && after instanceof Unstructured other
+                && !after.kind().equals(Kind.SECRET)
+                && !after.kind().equals(Kind.NAMESPACE)
+                && old.body().without("status").equals(other.body().without("status"));
+    }
+
+    private Unstructured admit(Unstructured object, boolean snapshot) {
+        Kind<?> kind = object.kind();
+        if (kind.equals(Kind.NAMESPACE) && !object.isTerminating()) {
+            return object.withSpec(Edits.including(object.spec(), "finalizers", "kubernetes"));
+        } else if (kind.equals(Kind.SERVICE)) {
+            return object.withSpec(withAddress(object.spec()));
+        } else if (kind.equals(Kind.RESOURCE_QUOTA)) {
+            return quotas.open(object);
+        } else if (kind.equals(Kind.LIMIT_RANGE)) {
+            limitRanges.add(object.key());
+        } else if (kind.equals(Kind.PERSISTENT_VOLUME_CLAIM) && !snapshot) {
+            LimitRanger.checkClaim(object, limitRanges.in(object.namespace()));
+            return withDefaultClass(object);
+        } else if (kind.equals(Kind.PRIORITY_CLASS)
+                && !snapshot
+                && object.body().bool("globalDefault", false)) {
+            Unstructured other = classes.globalDefault();
+            if (other != null) {
+                throw ApiException.forbidden(
+                        object.key(),
+                        "globalDefault",
+                        "PriorityClass " + other.name() + " is already marked as default. Only one default can exist");
+            }
+        }
+        return object;
+    }
+
+    private Fields withAddress(Fields spec) {
+        if (spec.string("type", "").equals("ExternalName")) {
+            return spec;
+        }
+        String address = spec.string(
+                "clusterIP", spec.strings("clusterIPs").stream().findFirst().orElse(""));
+        if (address.isEmpty()) {
+            do {
+                lastAddress = (lastAddress + 1) % SERVICE_ADDRESSES;
+                address = "10." + (96 + (lastAddress >> 16)) + "." + ((lastAddress >> 8) & 255) + "."
+                        + (lastAddress & 255);
+            } while (givenAddresses.contains(address));
+        } else {
+            givenAddresses.add(address);
+        }
+        return spec.with("clusterIP", address).withDefault("clusterIPs", List.of(address));
+    }
+
+    /** Of several default classes the newest counts, and then the first by name. */
+    private Unstructured withDefaultClass(Unstructured claim) {
+        if (claim.spec().has("storageClassName")
+                || claim.meta().annotations().has("volume.beta.kubernetes.io/storage-class")) {
+            return claim;
+        }
+        return storage.list(Kind.STORAGE_CLASS).stream()
+                .filter(each ->
+                        "true".equals(each.meta().annotations().get("storageclass.kubernetes.io/is-default-class"))
+                                || "true"
+                                        .equals(each.meta()
+                                                .annotations()
+                                                .get("storageclass.beta.kubernetes.io/is-default-class")))
+                .min(Comparator.comparingLong(
+                                (Unstructured each) -> -each.meta().creationTime())
+                        .thenComparing(Unstructured::name))
+                .map(chosen -> claim.withSpec(claim.spec().with("storageClassName", chosen.name())))
+                .orElse(claim);
     }
 }

@@ -51,6 +51,12 @@ public final class Storage {
         return all;
     }
 
+    /** The version of the latest write or removal of that kind, or 0. */
+    long lastChange(Kind<?> kind) {
+        Table table = tables.get(kind);
+        return table == null ? 0 : table.lastChange();
+    }
+
     boolean hasAny(Kind<?> kind) {
         Table table = tables.get(kind);
         return table != null && !table.isEmpty();

@@ -22,6 +22,7 @@ final class Table {
     private final List<Watch<?>> watches = new ArrayList<>();
     private final Map<String, NodeShare> byNode = new HashMap<>();
     private int size;
+    private long lastChange;
 
     /** The pods that are bound to one node, and those who watch them alone. */
     private static final class NodeShare {
@@ -77,6 +78,10 @@ final class Table {
         return kind;
     }
 
+    long lastChange() {
+        return lastChange;
+    }
+
     boolean isEmpty() {
         return size == 0;
     }
@@ -105,6 +110,7 @@ final class Table {
     }
 
     void apply(Change change) {
+        lastChange = change.id();
         Row row = rows.get(change.about());
         if (row == null) {
             row = new Row(change.about());
