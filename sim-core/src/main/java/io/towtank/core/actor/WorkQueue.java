@@ -6,6 +6,7 @@ import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Call;
 import io.towtank.core.engine.Urgency;
 import io.towtank.core.model.Times;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -32,8 +33,17 @@ public final class WorkQueue<K> {
     private final ApiClient client;
     private final Sync<K> sync;
     private final Map<K, Item> items = new HashMap<>();
+    private final ArrayDeque<Item> line = new ArrayDeque<>();
+    private int idleWorkers;
 
+    /** A queue that syncs any number of keys side by side. */
     public WorkQueue(ActorContext context, ApiClient client, Sync<K> sync) {
+        this(context, client, Integer.MAX_VALUE, sync);
+    }
+
+    /** A queue that syncs at most that many keys side by side; the others wait in line. */
+    public WorkQueue(ActorContext context, ApiClient client, int workers, Sync<K> sync) {
+        this.idleWorkers = workers;
         this.context = context;
         this.client = client;
         this.sync = sync;
@@ -59,6 +69,13 @@ public final class WorkQueue<K> {
         if (item != null) {
             item.later().cancel();
             item.forgetIfIdle();
+        }
+    }
+
+    private void dispatch() {
+        if (idleWorkers > 0 && !line.isEmpty()) {
+            idleWorkers--;
+            context.after(0, line.removeFirst());
         }
     }
 
@@ -92,7 +109,8 @@ public final class WorkQueue<K> {
                 waiting = true;
                 cause = context.cause();
                 if (unfinished == 0) {
-                    context.after(0, this);
+                    line.addLast(this);
+                    dispatch();
                 }
             }
         }
@@ -132,7 +150,7 @@ public final class WorkQueue<K> {
                 retry.cancel();
             }
             if (waiting) {
-                context.after(0, this);
+                line.addLast(this);
             } else if (refusal != null) {
                 // A conflict comes from a late view, which passes by itself; any other refusal needs a change.
                 boolean passing = refusal.reason().equals("Conflict");
@@ -140,6 +158,8 @@ public final class WorkQueue<K> {
                 retry.ringBy(context.now() + RETRIES.after(failures), passing ? Urgency.WORK : Urgency.RETRY);
             }
             forgetIfIdle();
+            idleWorkers++;
+            dispatch();
         }
 
         void forgetIfIdle() {
