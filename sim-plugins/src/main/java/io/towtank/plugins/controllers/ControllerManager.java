@@ -4,7 +4,11 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.manifest.Flags;
+import io.towtank.core.model.Kind;
 import io.towtank.plugins.controllers.internal.RateLimit;
+import io.towtank.plugins.controllers.internal.deployment.DeploymentController;
+import io.towtank.plugins.controllers.internal.replicaset.ReplicaSetController;
+import io.towtank.plugins.controllers.internal.workload.Tuning;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -28,9 +32,15 @@ public final class ControllerManager implements Component {
     }
 
     /** Flags are read here, once; each actor builds its state when it starts. */
-    @SuppressWarnings("UnusedVariable") // No controller is listed yet.
     private static Map<String, Actor> stock(Flags flags, RateLimit limit) {
         Map<String, Actor> controllers = new TreeMap<>();
+        controllers.put("deployment-controller", DeploymentController.actor(Tuning.of(flags, limit, "deployment")));
+        controllers.put(
+                "replicaset-controller",
+                ReplicaSetController.actor(Tuning.of(flags, limit, "replicaset"), Kind.REPLICA_SET));
+        controllers.put(
+                "replicationcontroller-controller",
+                ReplicaSetController.actor(Tuning.of(flags, limit, "rc"), Kind.REPLICATION_CONTROLLER));
         return controllers;
     }
 }

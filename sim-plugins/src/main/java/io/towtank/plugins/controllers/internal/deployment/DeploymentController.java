@@ -1,0 +1,142 @@
+package io.towtank.plugins.controllers.internal.deployment;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.api.Reply;
+import io.towtank.core.api.View;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Owner;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.internal.workload.ControlLoop;
+import io.towtank.plugins.controllers.internal.workload.Dependents;
+import io.towtank.plugins.controllers.internal.workload.Pass;
+import io.towtank.plugins.controllers.internal.workload.PodControl;
+import io.towtank.plugins.controllers.internal.workload.Tuning;
+import org.jspecify.annotations.Nullable;
+
+/** Rolls a Deployment's template out by making ReplicaSets and resizing them. */
+public final class DeploymentController implements ControlLoop.Controller<Unstructured, Dependents<Unstructured>> {
+    private final ActorContext context;
+    private final ControlLoop<Unstructured, Dependents<Unstructured>> loop;
+
+    /** The unfinished pods of each ReplicaSet, by its UID. Only a Recreate rollout has pods watched. */
+    private View.@Nullable Index<String, Pod> running;
+
+    private DeploymentController(ActorContext context, Tuning tuning) {
+        this.context = context;
+        this.loop = new ControlLoop<>(context, tuning, Kind.DEPLOYMENT, Kind.REPLICA_SET, this);
+    }
+
+    public static Actor actor(Tuning tuning) {
+        return context -> new DeploymentController(context, tuning).loop.start();
+    }
+
+    @Override
+    public Dependents<Unstructured> newDependents() {
+        return new Dependents<>();
+    }
+
+    @Override
+    public void sync(Pass pass, Dependents<Unstructured> dependents) {
+        ReplicaSets sets = new ReplicaSets(pass, dependents.members());
+        Progress progress = new Progress(pass, sets);
+        Member current = sets.current;
+        if (pass.owner().isTerminating()) {
+            pass.writeStatus(progress.status());
+            return;
+        }
+        progress.notePause();
+        if (current != null) {
+            sets.refresh(current);
+        }
+        if (sets.spec.paused() || Scaling.isDue(sets)) {
+            Scaling.apply(sets, pass.owner().status().integer("replicas", 0));
+            if (sets.spec.paused()) {
+                sets.cutHistory();
+            }
+        } else if (!sets.spec.rolling() && stopOldPods(sets)) {
+            progress.noteRollout();
+        } else if (current == null) {
+            sets.create().then(reply -> created(pass, sets, progress, reply));
+            return;
+        } else {
+            advance(sets, current, progress);
+        }
+        write(pass, progress.status(), current == null ? null : sets.revision());
+    }
+
+    private static void advance(ReplicaSets sets, Member current, Progress progress) {
+        if (sets.spec.rolling()) {
+            RollingUpdate.step(sets, current);
+        } else if (current.size != sets.spec.replicas()) {
+            sets.scale(current, sets.spec.replicas());
+        }
+        if (progress.isComplete()) {
+            sets.cutHistory();
+        }
+        progress.noteRollout();
+    }
+
+    private static void created(Pass pass, ReplicaSets sets, Progress progress, Reply<Unstructured> reply) {
+        if (!reply.isOk()) {
+            if (PodControl.isNamespaceGoing(reply.refusal())) {
+                return;
+            }
+            pass.warning(
+                    "ReplicaSetCreateError",
+                    () -> "Failed to create new replica set: " + reply.refusal().getMessage());
+        }
+        progress.noteCreation(reply);
+        write(pass, progress.status(), reply.isOk() ? sets.revision() : null);
+    }
+
+    private static void write(Pass pass, Fields status, @Nullable String revision) {
+        if (revision == null
+                || revision.equals(pass.owner().meta().annotations().get(Member.REVISION))) {
+            pass.writeStatus(status);
+        } else {
+            pass.patchOwner(deployment -> deployment
+                    .withMeta(deployment.meta().withAnnotation(Member.REVISION, revision))
+                    .withStatus(status));
+        }
+    }
+
+    /** Scales the old sets to nothing, and tells whether any of their pods is left, terminating ones included. */
+    private boolean stopOldPods(ReplicaSets sets) {
+        boolean left = false;
+        for (Member member : sets.old) {
+            left |= member.size > 0
+                    || member.status("replicas") > 0
+                    || running().count(member.set.uid()) > 0;
+            if (member.size > 0) {
+                sets.scale(member, 0);
+            }
+        }
+        return left;
+    }
+
+    private View.Index<String, Pod> running() {
+        if (running == null) {
+            View<Pod> pods = context.view(Kind.POD);
+            View.Index<String, Pod> index = pods.index(DeploymentController::runningFor);
+            running = index;
+            pods.onChange((before, after) -> {
+                Owner owner = before == null ? null : before.meta().controller();
+                if (before != null && owner != null && runningFor(before) != null && index.count(owner.uid()) == 0) {
+                    Unstructured set = loop.watch().get(Kind.REPLICA_SET.key(before.namespace(), owner.name()));
+                    if (set != null) {
+                        loop.wakeControllerOf(set);
+                    }
+                }
+            });
+        }
+        return running;
+    }
+
+    private static @Nullable String runningFor(Pod pod) {
+        Owner owner = pod.meta().controller();
+        return owner == null || pod.isFinished() || !owner.kind().equals("ReplicaSet") ? null : owner.uid();
+    }
+}

@@ -1,0 +1,63 @@
+package io.towtank.plugins.controllers.internal.workload;
+
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Counts Ready pods by when they became so, which tells how many have been for {@code minReadySeconds}. */
+public final class Readiness {
+    private final NavigableMap<Long, Integer> bySince = new TreeMap<>();
+    private int ready;
+
+    /** When the pod became Ready; {@code Long.MAX_VALUE} if it is not. */
+    public static long since(Pod pod) {
+        Condition condition = pod.status().conditions().get(Condition.READY);
+        return condition != null && condition.isTrue() ? condition.since() : Long.MAX_VALUE;
+    }
+
+    /** A workload's {@code minReadySeconds}, in nanoseconds. */
+    public static long minReady(Unstructured workload) {
+        return Times.seconds(workload.spec().number("minReadySeconds", 0));
+    }
+
+    /** When the pod is or was first available; {@code Long.MAX_VALUE} if it is not Ready. */
+    public static long availableAt(Pod pod, long minReady) {
+        long since = since(pod);
+        return since == Long.MAX_VALUE ? since : minReady == 0 ? Times.NEVER : since + minReady;
+    }
+
+    public void count(Pod pod, int sign) {
+        long since = since(pod);
+        if (since != Long.MAX_VALUE) {
+            ready += sign;
+            bySince.merge(since, sign, Readiness::sumUnlessZero);
+        }
+    }
+
+    private static @Nullable Integer sumUnlessZero(int a, int b) {
+        return a + b == 0 ? null : a + b;
+    }
+
+    public int ready() {
+        return ready;
+    }
+
+    /** How many are available now. It asks for a sync at the moment when the next will be. */
+    public int available(Pass pass) {
+        long minReady = minReady(pass.owner());
+        if (minReady == 0) {
+            return ready;
+        }
+        NavigableMap<Long, Integer> young = bySince.tailMap(pass.now() - minReady, false);
+        int available = ready;
+        for (int count : young.values()) {
+            available -= count;
+        }
+        pass.againAt(young.isEmpty() ? Times.NEVER : young.firstKey() + minReady);
+        return available;
+    }
+}
