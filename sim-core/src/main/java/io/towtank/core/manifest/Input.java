@@ -97,6 +97,11 @@ public final class Input {
         return fields().has(key);
     }
 
+    /** This object less one field, for a reader that does not know it. */
+    public Input without(String key) {
+        return new Input(fields().without(key), path, locator);
+    }
+
     /** This object's fields, in their order. */
     public Map<String, Input> entries() {
         Map<String, Input> entries = new LinkedHashMap<>();

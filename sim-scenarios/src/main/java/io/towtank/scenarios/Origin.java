@@ -1,0 +1,45 @@
+package io.towtank.scenarios;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Where a scenario came from.
+ *
+ * @param arguments what {@code towtank run} needs to load it again; none if it cannot
+ */
+record Origin(String file, List<String> arguments) {
+    static Origin argument(String file) {
+        return new Origin(file, List.of(file.startsWith("-") ? "./" + file : file));
+    }
+
+    /** Standard input is the one stream that the command can be given again. */
+    static Origin unnamed(String name) {
+        return new Origin(name, name.equals("-") ? List.of(name) : List.of());
+    }
+
+    Origin with(String... more) {
+        if (arguments.isEmpty()) {
+            return this;
+        }
+        List<String> all = new ArrayList<>(arguments);
+        all.addAll(List.of(more));
+        return new Origin(file, List.copyOf(all));
+    }
+
+    String baseName() {
+        return file.substring(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1)
+                .replaceFirst("\\.(yaml|yml|json)$", "");
+    }
+
+    Optional<String> replayCommand(long seed) {
+        String quoted = arguments.stream().map(Origin::quoted).collect(Collectors.joining(" "));
+        return arguments.isEmpty() ? Optional.empty() : Optional.of("towtank run " + quoted + " --seed " + seed);
+    }
+
+    private static String quoted(String word) {
+        return word.matches("[\\w./:=@%+,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+}

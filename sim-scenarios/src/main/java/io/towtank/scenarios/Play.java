@@ -1,0 +1,42 @@
+package io.towtank.scenarios;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.scheduler.Decision;
+import io.towtank.scenarios.internal.Director;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a scenario. Its steps act, and its checks are asked, as the simulation's time passes. */
+public final class Play {
+    private final Scenario scenario;
+    private final Director director;
+    private final @Nullable List<Decision> decisions;
+
+    Play(Scenario scenario, Director director, @Nullable List<Decision> decisions) {
+        this.scenario = scenario;
+        this.director = director;
+        this.decisions = decisions;
+    }
+
+    /** The cluster, to look at, act on and run for as long as you like. */
+    public Simulation simulation() {
+        return director.simulation();
+    }
+
+    /** Runs what is left of the scenario, and then gives its result. */
+    public Result finish() {
+        director.runToEnd();
+        return stop();
+    }
+
+    /** Ends the scenario at this moment. The checks that are still to come are not asked. */
+    public Result stop() {
+        director.close();
+        return new Result(
+                scenario,
+                simulation(),
+                director.judged().stream().map(Verdict::of).toList(),
+                director.notes(),
+                decisions);
+    }
+}

@@ -1,0 +1,140 @@
+package io.towtank.scenarios;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.journal.Journal;
+import io.towtank.core.journal.Note;
+import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.scheduler.Decision;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What came of one run. It holds on to the whole simulation, so keep only what you need of a long sweep's results. */
+public final class Result {
+    /**
+     * What a node group has run up.
+     *
+     * @param nodes how many machines it has or awaits at the end
+     */
+    public record Bill(String nodeGroup, int nodes, double nodeHours, double cost) {}
+
+    private final Scenario scenario;
+    private final Simulation simulation;
+    private final List<Verdict> verdicts;
+    private final List<Note> steps;
+    private final @Nullable List<Decision> decisions;
+    private final Duration endedAt;
+    private final String digest;
+    private final List<String> warnings;
+    private final List<Bill> bills;
+
+    Result(
+            Scenario scenario,
+            Simulation simulation,
+            List<Verdict> verdicts,
+            List<Note> steps,
+            @Nullable List<Decision> decisions) {
+        this.scenario = scenario;
+        this.simulation = simulation;
+        this.verdicts = verdicts;
+        this.steps = steps;
+        this.decisions = decisions == null ? null : List.copyOf(decisions);
+        this.endedAt = simulation.elapsed();
+        this.digest = simulation.digest();
+        this.warnings = warningsOf(simulation);
+        this.bills = billsOf(simulation);
+    }
+
+    private static List<String> warningsOf(Simulation simulation) {
+        List<String> all = new ArrayList<>(simulation.warnings());
+        Journal journal = simulation.journal();
+        if (journal.droppedEvents() > 0 || journal.droppedRemovals() > 0) {
+            all.add("the journal's limit cut the result short: it lacks the oldest " + journal.droppedEvents()
+                    + " events and " + journal.droppedRemovals() + " removals; the checks and the digest saw them all");
+        }
+        return List.copyOf(all);
+    }
+
+    private static List<Bill> billsOf(Simulation simulation) {
+        if (!simulation.components().contains("kubelet")) {
+            return List.of();
+        }
+        Cloud cloud = simulation.service(Cloud.class);
+        return cloud.groups().stream()
+                .map(group -> new Bill(
+                        group.name(),
+                        cloud.targetSize(group.name()),
+                        cloud.nodeHours(group.name()),
+                        cloud.cost(group.name())))
+                .toList();
+    }
+
+    public Scenario scenario() {
+        return scenario;
+    }
+
+    /** The cluster as the run left it, with its objects, events and journal. */
+    public Simulation simulation() {
+        return simulation;
+    }
+
+    public long seed() {
+        return simulation.seed();
+    }
+
+    /** Whether no expectation or invariant failed. */
+    public boolean passed() {
+        return verdicts.stream().noneMatch(Verdict::failed);
+    }
+
+    /** One for each expectation and then for each invariant, in file order. */
+    public List<Verdict> verdicts() {
+        return verdicts;
+    }
+
+    public List<Verdict> failures() {
+        return verdicts.stream().filter(Verdict::failed).toList();
+    }
+
+    /** What the steps did, in order. Chains of causes in the journal lead back to these. */
+    public List<Note> steps() {
+        return steps;
+    }
+
+    /** Every scheduling attempt in order, if the scenario was {@link Scenario#explained()}. */
+    public Optional<List<Decision>> decisions() {
+        return Optional.ofNullable(decisions);
+    }
+
+    /** The virtual time since time 0. */
+    public Duration endedAt() {
+        return endedAt;
+    }
+
+    /** A hash of all that happened. */
+    public String digest() {
+        return digest;
+    }
+
+    /** What the run met that is not modelled, or that looks like a mistake. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    /** One for each node group. */
+    public List<Bill> bills() {
+        return bills;
+    }
+
+    /** The shell command that plays this very run again; empty for a scenario that was made in code. */
+    public Optional<String> replayCommand() {
+        return scenario.origin().replayCommand(seed());
+    }
+
+    @Override
+    public String toString() {
+        return scenario.name() + ", seed " + seed() + ": " + (passed() ? "passed" : "failed " + failures());
+    }
+}

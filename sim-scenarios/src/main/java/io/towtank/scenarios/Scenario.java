@@ -1,0 +1,195 @@
+package io.towtank.scenarios;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.SimulationBuilder;
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.Extension;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Manifests;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Position;
+import io.towtank.core.model.Words;
+import io.towtank.core.scheduler.Decision;
+import io.towtank.core.scheduler.DecisionListener;
+import io.towtank.scenarios.internal.Bundle;
+import io.towtank.scenarios.internal.Includes;
+import io.towtank.scenarios.internal.Script;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * A cluster, what happens to it, and what must hold. It is immutable: read it once, and play it for any number of seeds
+ * on any number of threads. What is wrong in it is refused with a {@link BadInputException} that names the place.
+ *
+ * <pre>{@code Result result = Scenario.load(Path.of("outage.yaml")).play(7);}</pre>
+ */
+public final class Scenario {
+    private final Origin origin;
+    private final List<Document> documents;
+    private final List<Document> objects;
+    private final Script script;
+    private final Consumer<SimulationBuilder> settings;
+    private final boolean explains;
+
+    private Scenario(Origin origin, List<Document> documents, Consumer<SimulationBuilder> settings, boolean explains) {
+        this.origin = origin;
+        this.documents = List.copyOf(documents);
+        this.objects =
+                documents.stream().filter(each -> !Script.isScenario(each)).toList();
+        this.script = Script.of(documents);
+        this.settings = settings;
+        this.explains = explains;
+    }
+
+    /** Reads a YAML or JSON file, or a folder of them. */
+    public static Scenario load(Path fileOrFolder) {
+        return of(Origin.argument(fileOrFolder.toString()), Manifests.read(fileOrFolder), List.of(fileOrFolder));
+    }
+
+    /** Reads a stream to its end. Messages call it by that name, and it includes relative to the working folder. */
+    public static Scenario read(InputStream in, String name) {
+        try {
+            return of(
+                    name,
+                    Manifests.parse(new String(in.readAllBytes(), java.nio.charset.StandardCharsets.UTF_8), name));
+        } catch (java.io.IOException e) {
+            throw new BadInputException(Position.of(name), "cannot be read");
+        }
+    }
+
+    /** Reads a YAML or JSON text. */
+    public static Scenario parse(String text) {
+        return of("scenario", Manifests.parse(text, "scenario"));
+    }
+
+    /** A scenario of these documents, which messages call by that name. */
+    public static Scenario of(String name, List<Document> documents) {
+        return of(Origin.unnamed(name), documents, List.of());
+    }
+
+    /** One of the {@link #bundledNames()}. */
+    public static Scenario bundled(String name) {
+        List<Document> documents = Bundle.read(name)
+                .orElseThrow(() -> new BadInputException(Words.unknown("bundled scenario", name, bundledNames())));
+        return of(Origin.argument(name), documents, List.of());
+    }
+
+    /** The names of the scenarios that come with Towtank, sorted. */
+    public static List<String> bundledNames() {
+        return Bundle.names();
+    }
+
+    private static Scenario of(Origin origin, List<Document> documents, List<Path> read) {
+        if (documents.isEmpty()) {
+            throw new BadInputException(Position.of(origin.file()), "holds no Kubernetes object and no Scenario");
+        }
+        return new Scenario(origin, Includes.resolve(documents, read), builder -> {}, false);
+    }
+
+    /** This scenario with the documents of another file or folder after its own. */
+    public Scenario with(Path fileOrFolder) {
+        return with(Includes.resolve(Manifests.read(fileOrFolder), List.of(fileOrFolder)))
+                .replayedWith("--with", fileOrFolder.toString());
+    }
+
+    /** This scenario with more documents after its own. */
+    public Scenario with(List<Document> more) {
+        List<Document> all = Stream.concat(documents.stream(), more.stream()).toList();
+        return new Scenario(origin, Includes.resolve(all, List.of()), settings, explains);
+    }
+
+    /** This scenario with components, plugins or settings of your own. Every run shares them. */
+    public Scenario with(Extension... extensions) {
+        List<Extension> added = List.of(extensions);
+        return configured(builder -> added.forEach(builder::with));
+    }
+
+    /** This scenario with an actor of your own, which is started in every run. */
+    public Scenario withActor(String name, Actor actor) {
+        return configured(builder -> builder.actor(name, actor));
+    }
+
+    /** The same extensions and settings, around other documents. No command replays the outcome. */
+    public Scenario withDocuments(List<Document> others) {
+        return new Scenario(Origin.unnamed(origin.file()), Includes.resolve(others, List.of()), settings, explains);
+    }
+
+    /** This scenario with a last word on the builder of each run. */
+    public Scenario configured(Consumer<SimulationBuilder> more) {
+        return new Scenario(origin, documents, settings.andThen(more), explains);
+    }
+
+    /** This scenario, keeping every scheduling attempt for {@link Result#decisions()}. The runs stay the same. */
+    public Scenario explained() {
+        return new Scenario(origin, documents, settings, true);
+    }
+
+    /** This scenario with more arguments in {@link Result#replayCommand()}, for what was set up in another way. */
+    public Scenario replayedWith(String... arguments) {
+        return new Scenario(origin.with(arguments), documents, settings, explains);
+    }
+
+    /** Where it was read from: a path, or the name of a bundled scenario or a stream. */
+    public String file() {
+        return origin.file();
+    }
+
+    /** The name in its metadata, or else that of its file without the ending. */
+    public String name() {
+        return script.name().isEmpty() ? origin.baseName() : script.name();
+    }
+
+    public String description() {
+        return script.description();
+    }
+
+    /** The seed that it gives itself, or 1. */
+    public long seed() {
+        return script.seed();
+    }
+
+    /** How long it runs; empty if it runs until the cluster has settled. */
+    public Optional<Duration> duration() {
+        return script.duration().stream().mapToObj(Duration::ofNanos).findFirst();
+    }
+
+    /** All its documents in order, with the included ones in place of {@code include}. */
+    public List<Document> documents() {
+        return documents;
+    }
+
+    /** Plays it to the end, with its own seed. */
+    public Result play() {
+        return play(seed());
+    }
+
+    public Result play(long seed) {
+        return start(seed).finish();
+    }
+
+    /** Builds the cluster of time 0, with the steps and checks armed. No time passes. */
+    public Play start(long seed) {
+        SimulationBuilder builder = Simulation.builder().seed(seed).documents(objects);
+        script.configure(builder);
+        settings.accept(builder);
+        List<Decision> decisions = new ArrayList<>();
+        if (explains) {
+            builder.with((DecisionListener) decisions::add);
+        }
+        try {
+            return new Play(this, script.direct(builder), explains ? decisions : null);
+        } catch (BadInputException problem) {
+            throw problem.at(Position.of(file()));
+        }
+    }
+
+    Origin origin() {
+        return origin;
+    }
+}

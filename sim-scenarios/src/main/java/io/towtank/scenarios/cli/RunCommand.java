@@ -1,0 +1,126 @@
+package io.towtank.scenarios.cli;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Times;
+import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.report.JsonReport;
+import io.towtank.scenarios.report.TextReport;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "run", description = "Play each scenario, and show what happened.", sortOptions = false)
+final class RunCommand implements Callable<Integer> {
+    private static final int ENTRIES_FOR_A_LOOK_AT_THE_CLOCK = 256;
+
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = ScenarioOptions.FILE)
+    List<String> files = new ArrayList<>();
+
+    @Option(names = "--seed", paramLabel = "N", description = "Play this seed instead of the scenario's own.")
+    @Nullable
+    Long seed;
+
+    @Option(names = "--explain", description = "Show every scheduling attempt: refusals, scores and victims.")
+    boolean explain;
+
+    @Option(names = "--all", description = "List every event, node and pod, however many there are.")
+    boolean all;
+
+    @Option(names = "--top", description = "Show what nodes and pods use at the end, as kubectl top does.")
+    boolean top;
+
+    @Option(names = "--timings", description = "Tell on standard error how long reading, simulating and writing took.")
+    boolean timings;
+
+    @Mixin
+    ScenarioOptions scenarios = new ScenarioOptions();
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    private final Terminal terminal;
+    private boolean printed;
+
+    RunCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        int worst = Exit.HELD;
+        for (String file : files) {
+            try {
+                worst = Math.max(worst, run(file));
+            } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError problem) {
+                worst = Math.max(worst, terminal.complain(problem));
+                if (output.isJson()) {
+                    JsonReport.writeError(file, Terminal.describe(problem), terminal.out());
+                }
+            }
+        }
+        return worst;
+    }
+
+    private int run(String file) throws IOException {
+        long began = System.nanoTime();
+        Scenario scenario = scenarios.load(file, terminal);
+        long read = System.nanoTime();
+        Result result = play(explain ? scenario.explained() : scenario);
+        long simulated = System.nanoTime();
+        write(result);
+        if (timings) {
+            terminal.err()
+                    .printf(
+                            Locale.ROOT,
+                            "timings: read %.3f s, simulate %.3f s, write %.3f s%n",
+                            (read - began) / 1e9,
+                            (simulated - read) / 1e9,
+                            (System.nanoTime() - simulated) / 1e9);
+        }
+        return result.passed() ? Exit.HELD : Exit.FAILED;
+    }
+
+    private Result play(Scenario scenario) {
+        try (ProgressBar bar = new ProgressBar(terminal)) {
+            Play play = scenario.start(seed == null ? scenario.seed() : seed);
+            if (terminal.showsProgress()) {
+                follow(
+                        play.simulation(),
+                        scenario.duration().orElse(Duration.ZERO).toNanos(),
+                        bar);
+            }
+            return play.finish();
+        }
+    }
+
+    private static void follow(Simulation simulation, long duration, ProgressBar bar) {
+        simulation.journal().subscribe(entry -> {
+            if (entry.id() % ENTRIES_FOR_A_LOOK_AT_THE_CLOCK == 0) {
+                long elapsed = simulation.elapsed().toNanos();
+                bar.update(
+                        duration == 0 ? -1 : (double) elapsed / duration,
+                        () -> Durations.format(Times.truncate(elapsed)) + " simulated, " + entry.id() + " entries");
+            }
+        });
+    }
+
+    private void write(Result result) throws IOException {
+        if (output.isJson()) {
+            JsonReport.write(result, terminal.out());
+        } else {
+            terminal.print((printed ? "\n" : "") + new TextReport(result, terminal.style()).render(all, top));
+            printed = true;
+        }
+    }
+}

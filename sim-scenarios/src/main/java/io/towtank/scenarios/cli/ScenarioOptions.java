@@ -1,0 +1,99 @@
+package io.towtank.scenarios.cli;
+
+import io.towtank.core.manifest.Document;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Position;
+import io.towtank.core.model.Words;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.Bundle;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that plays a scenario, and the reading of its FILE. */
+final class ScenarioOptions {
+    static final String FILE = "A scenario's file or folder, - for standard input, or a bundled scenario's name.";
+    private static final String STANDARD_INPUT = "-";
+
+    @Option(names = "--with", paramLabel = "FILE", description = "Add the documents of this file or folder.")
+    List<String> with = new ArrayList<>();
+
+    @Option(names = "--plugins", paramLabel = "JAR", description = "Load the plugins that this jar lists as services.")
+    List<Path> plugins = new ArrayList<>();
+
+    @Option(
+            names = "--journal-limit",
+            paramLabel = "N",
+            description = "Retain this many journal entries, and as many events (default: 200000).")
+    @Nullable
+    Integer journalLimit;
+
+    private @Nullable ClassLoader pluginLoader;
+    private @Nullable List<Document> standardInput;
+
+    Scenario load(String file, Terminal terminal) {
+        Scenario scenario = file.equals(STANDARD_INPUT) ? Scenario.of(file, standardInput(terminal)) : find(file);
+        for (String more : with) {
+            scenario = more.equals(STANDARD_INPUT)
+                    ? scenario.with(standardInput(terminal)).replayedWith("--with", more)
+                    : scenario.with(path(more));
+        }
+        if (journalLimit != null) {
+            int limit = journalLimit;
+            if (limit < 1) {
+                throw new BadInputException("--journal-limit must be at least 1");
+            }
+            scenario = scenario.configured(builder -> builder.journalLimit(limit));
+        }
+        return plugins.isEmpty() ? scenario : withPlugins(scenario);
+    }
+
+    /** It can be read only once, but may serve several files. */
+    private List<Document> standardInput(Terminal terminal) {
+        if (standardInput == null) {
+            standardInput = Scenario.read(terminal.in(), STANDARD_INPUT).documents();
+        }
+        return standardInput;
+    }
+
+    private static Scenario find(String file) {
+        Path path = path(file);
+        if (Files.exists(path)) {
+            return Scenario.load(path);
+        }
+        if (Bundle.text(file).isPresent()) {
+            return Scenario.bundled(file);
+        }
+        String nearest = Words.nearest(file, Scenario.bundledNames());
+        throw new BadInputException(
+                Position.of(file),
+                "no such file, folder or bundled scenario"
+                        + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
+    }
+
+    private static Path path(String file) {
+        if (file.isEmpty()) {
+            throw new BadInputException("the name of a file is empty");
+        }
+        try {
+            return Path.of(file);
+        } catch (InvalidPathException e) {
+            throw new BadInputException(Position.of(file), "is not a path: " + e.getReason());
+        }
+    }
+
+    private Scenario withPlugins(Scenario scenario) {
+        if (pluginLoader == null) {
+            pluginLoader = PluginJars.open(plugins);
+        }
+        ClassLoader loader = pluginLoader;
+        String[] arguments = plugins.stream()
+                .flatMap(jar -> List.of("--plugins", jar.toString()).stream())
+                .toArray(String[]::new);
+        return scenario.configured(builder -> builder.classLoader(loader)).replayedWith(arguments);
+    }
+}

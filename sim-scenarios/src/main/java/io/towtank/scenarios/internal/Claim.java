@@ -1,0 +1,27 @@
+package io.towtank.scenarios.internal;
+
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Position;
+import io.towtank.scenarios.internal.checks.Check;
+import io.towtank.scenarios.internal.checks.Checks;
+
+/**
+ * A check where it stands in a scenario: as an expectation, an invariant or a {@code when}.
+ *
+ * @param occasion when it is asked, in words: {@code at 10m}, {@code always}
+ * @param from the nanoseconds after time 0 before which an invariant or a {@code when} is not asked
+ */
+public record Claim(Check check, String occasion, long from, Position position) {
+    static Claim expectation(Input input, String occasion) {
+        return new Claim(Checks.read(input), occasion, 0, input.position());
+    }
+
+    static Claim standing(Input input) {
+        Input from = input.get("from");
+        return new Claim(
+                Checks.read(input.without("from")),
+                from.or("always", given -> "from " + given.text()),
+                from.or(0L, Input::duration),
+                input.position());
+    }
+}

@@ -1,0 +1,36 @@
+package io.towtank.scenarios.internal.checks;
+
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Words;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Every kind of check, by the key that introduces it. */
+public final class Checks {
+    private static final Map<String, Function<Input, Check>> READERS = Map.ofEntries(
+            Map.entry("events", EventsCheck::read),
+            Map.entry("nodes", ObjectsCheck::nodes),
+            Map.entry("object", FieldCheck::read),
+            Map.entry("pods", ObjectsCheck::pods),
+            Map.entry("skew", SkewCheck::read));
+
+    private Checks() {}
+
+    public static Check read(Input check) {
+        List<String> keys = check.fields().keys();
+        for (String key : keys) {
+            Function<Input, Check> reader = READERS.get(key);
+            if (reader != null) {
+                return reader.apply(check);
+            }
+        }
+        for (String key : keys) {
+            if (Words.nearest(key, READERS.keySet()) != null) {
+                throw check.get(key).error(Words.unknown("check", key, READERS.keySet()));
+            }
+        }
+        throw check.error("a check needs one of "
+                + String.join(", ", READERS.keySet().stream().sorted().toList()));
+    }
+}

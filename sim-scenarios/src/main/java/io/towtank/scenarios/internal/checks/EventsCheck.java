@@ -1,0 +1,77 @@
+package io.towtank.scenarios.internal.checks;
+
+import io.towtank.core.journal.Entry;
+import io.towtank.core.journal.Event;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.ApiObject;
+import io.towtank.scenarios.internal.targets.Roster;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code events}: that many so far match. */
+record EventsCheck(Filter<Event> filter, Count count, Input kind) implements Check {
+    static Check read(Input check) {
+        Input events =
+                check.only("events", "count").get("events").only("reason", "kind", "namespace", "name", "message");
+        // The message comes last, so that it is made only for an event that matches in all else.
+        Filter<Event> filter = Filter.<Event>any()
+                .equal(events, "reason", Event::reason)
+                .equal(events, "namespace", event -> event.about().namespace())
+                .equal(events, "name", event -> event.about().name())
+                .text(events, "kind", (event, word) -> event.about().kind().isCalled(word))
+                .text(events, "message", (event, part) -> event.message().contains(part));
+        return new EventsCheck(filter, Count.read(check.get("count")), events.get("kind"));
+    }
+
+    @Override
+    public String expected() {
+        return count.of("event") + filter.describe();
+    }
+
+    @Override
+    public Probe probe(Roster roster) {
+        if (kind.isPresent()) {
+            roster.kind(kind.string(), kind);
+        }
+        Probe probe = new Tally();
+        roster.simulation().events().forEach(probe::observe);
+        return probe;
+    }
+
+    private final class Tally implements Probe {
+        private long matching;
+
+        @Override
+        public boolean observe(Entry entry) {
+            boolean matches = entry instanceof Event event && filter.matches(event);
+            matching += matches ? 1 : 0;
+            return matches;
+        }
+
+        @Override
+        public boolean holds() {
+            return count.allows(matching);
+        }
+
+        @Override
+        public String found() {
+            return Long.toString(matching);
+        }
+
+        @Override
+        public List<ApiObject> witnesses() {
+            return List.of();
+        }
+
+        /** When none matches, the latest events show what happened instead. */
+        @Override
+        public boolean isExplainedBy(Event event) {
+            return matching == 0 || filter.matches(event);
+        }
+
+        @Override
+        public Optional<String> doubt() {
+            return Optional.empty();
+        }
+    }
+}

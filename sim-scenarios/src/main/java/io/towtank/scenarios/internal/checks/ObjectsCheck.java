@@ -1,0 +1,168 @@
+package io.towtank.scenarios.internal.checks;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.journal.Event;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.ContainerState;
+import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import io.towtank.scenarios.internal.targets.Names;
+import io.towtank.scenarios.internal.targets.Roster;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code pods} and {@code nodes}: that many match.
+ *
+ * @param identity which objects are meant
+ * @param filter the identity, and the state that they must be in
+ * @param nodeName where the check names a node, if it does
+ */
+record ObjectsCheck<T extends ApiObject>(
+        Kind<T> kind, Filter<T> identity, Filter<T> filter, Count count, Input nodeName) implements Check {
+
+    static Check pods(Input check) {
+        Input pods = check.only("pods", "count")
+                .get("pods")
+                .only("selector", "namespace", "name", "node", "phase", "reason", "ready", "terminating");
+        if (pods.has("phase")) {
+            pods.get("phase")
+                    .oneOf(
+                            "phase",
+                            Stream.of(Phase.values()).map(Phase::toString).toList());
+        }
+        Filter<Pod> identity = Filter.identity(pods);
+        Filter<Pod> given = identity.equal(pods, "node", Pod::nodeName)
+                .equal(pods, "phase", pod -> pod.phase().toString())
+                .text(pods, "reason", ObjectsCheck::hasReason)
+                .flag(pods, "ready", Pod::isReady)
+                .flag(pods, "terminating", Pod::isTerminating);
+        Filter<Pod> filter = pods.has("terminating")
+                ? given
+                : new Filter<>(given.and("", pod -> !pod.isTerminating()).tests(), given.words());
+        return new ObjectsCheck<>(Kind.POD, identity, filter, Count.read(check.get("count")), pods.get("node"));
+    }
+
+    static Check nodes(Input check) {
+        Input nodes = check.only("nodes", "count").get("nodes").only("selector", "name", "ready", "unschedulable");
+        Filter<Node> identity = Filter.identity(nodes);
+        Filter<Node> filter =
+                identity.flag(nodes, "ready", Node::isReady).flag(nodes, "unschedulable", Node::isUnschedulable);
+        return new ObjectsCheck<>(Kind.NODE, identity, filter, Count.read(check.get("count")), nodes.get("name"));
+    }
+
+    private static boolean hasReason(Pod pod, String reason) {
+        Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
+        return pod.status().reason().equals(reason)
+                || (scheduled != null && scheduled.reason().equals(reason))
+                || anyHasReason(pod.status().containers(), reason);
+    }
+
+    private static boolean anyHasReason(List<ContainerStatus> containers, String reason) {
+        for (ContainerStatus container : containers) {
+            if ((container.state() instanceof ContainerState.Waiting waiting
+                            && waiting.reason().equals(reason))
+                    || (container.state() instanceof ContainerState.Terminated end
+                            && end.reason().equals(reason))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public String expected() {
+        return count.of(Names.of(kind)) + filter.describe();
+    }
+
+    @Override
+    public Probe probe(Roster roster) {
+        if (!nodeName.string("").isEmpty()) {
+            roster.requireNode(nodeName.string(), nodeName);
+        }
+        return new Tally(roster.simulation().server());
+    }
+
+    private final class Tally implements Probe {
+        private final ApiServer server;
+        private long matching;
+        private boolean identified;
+        private @Nullable Key<?> lastChanged;
+
+        Tally(ApiServer server) {
+            this.server = server;
+            server.list(kind).forEach(object -> matching += weight(object));
+        }
+
+        @Override
+        public boolean observe(Entry entry) {
+            if (!(entry instanceof Change change) || !change.object().kind().equals(kind)) {
+                return false;
+            }
+            int difference = weight(change.after()) - weight(change.before());
+            if (difference != 0) {
+                matching += difference;
+                lastChanged = change.about();
+            }
+            return difference != 0;
+        }
+
+        private int weight(@Nullable ApiObject object) {
+            if (object == null) {
+                return 0;
+            }
+            identified = identified || identity.matches(kind.cast(object));
+            return filter.matches(kind.cast(object)) ? 1 : 0;
+        }
+
+        @Override
+        public boolean holds() {
+            return count.allows(matching);
+        }
+
+        @Override
+        public String found() {
+            return Long.toString(matching);
+        }
+
+        /** With too many, those that match; with too few, first those that were meant but do not. */
+        @Override
+        public List<T> witnesses() {
+            List<T> missing = new ArrayList<>();
+            List<T> matches = new ArrayList<>();
+            for (T object : server.list(kind)) {
+                if (filter.matches(object)) {
+                    matches.add(object);
+                } else if (matching < count.min() && identity.matches(object)) {
+                    missing.add(object);
+                }
+            }
+            missing.addAll(matches);
+            return missing;
+        }
+
+        @Override
+        public boolean isExplainedBy(Event event) {
+            return event.about().equals(lastChanged);
+        }
+
+        @Override
+        public Optional<String> doubt() {
+            return identified || identity.words().isEmpty()
+                    ? Optional.empty()
+                    : Optional.of("the selector" + identity.describe() + " matched no " + Names.of(kind)
+                            + " in the whole run");
+        }
+    }
+}

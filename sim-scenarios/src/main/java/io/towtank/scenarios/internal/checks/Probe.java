@@ -1,0 +1,29 @@
+package io.towtank.scenarios.internal.checks;
+
+import io.towtank.core.journal.Entry;
+import io.towtank.core.journal.Event;
+import io.towtank.core.model.ApiObject;
+import java.util.List;
+import java.util.Optional;
+
+/** The state of one check in one run. */
+public interface Probe {
+    /** Folds in an entry of the journal, in constant time, and tells whether what was found has changed. */
+    boolean observe(Entry entry);
+
+    boolean holds();
+
+    /** What is there in place of what is expected, as in {@code 3}. */
+    String found();
+
+    /** The objects that show why it fails, the most telling first. It is asked once, and may scan the cluster. */
+    List<? extends ApiObject> witnesses();
+
+    /** Whether an event helps to explain a failure, though it concerns no witness. */
+    default boolean isExplainedBy(Event event) {
+        return false;
+    }
+
+    /** At the end of the run: why the check may not test what its author meant. */
+    Optional<String> doubt();
+}

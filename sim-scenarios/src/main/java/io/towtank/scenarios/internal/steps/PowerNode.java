@@ -1,0 +1,28 @@
+package io.towtank.scenarios.internal.steps;
+
+import io.towtank.core.kubelet.Machines;
+import io.towtank.core.manifest.Input;
+import io.towtank.scenarios.internal.targets.Roster;
+import io.towtank.scenarios.internal.targets.Target;
+import java.util.function.BiConsumer;
+
+/** {@code failNode} and {@code recoverNode}. */
+record PowerNode(Target target, BiConsumer<Machines, String> action) implements Step {
+    static Step fail(Input input) {
+        return new PowerNode(Target.nodes(input), Machines::fail);
+    }
+
+    static Step recover(Input input) {
+        return new PowerNode(Target.nodes(input), Machines::recover);
+    }
+
+    @Override
+    public void verify(Roster roster) {
+        target.verify(roster);
+    }
+
+    @Override
+    public void run(Stage stage) {
+        stage.find(target, "").forEach(node -> action.accept(stage.machines(), node.name()));
+    }
+}

@@ -1,0 +1,28 @@
+package io.towtank.scenarios.internal.steps;
+
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Kind;
+import io.towtank.scenarios.internal.targets.Roster;
+import io.towtank.scenarios.internal.targets.Target;
+import java.util.List;
+
+/** {@code scale}: as {@code kubectl scale}. */
+record Scale(Target target, int replicas) implements Step {
+    static Step read(Input input) {
+        return new Scale(Target.read(input, "replicas"), input.get("replicas").integer(0, Integer.MAX_VALUE));
+    }
+
+    @Override
+    public void verify(Roster roster) {
+        target.verify(
+                roster, List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.REPLICA_SET, Kind.REPLICATION_CONTROLLER));
+    }
+
+    @Override
+    public void run(Stage stage) {
+        for (ApiObject object : stage.find(target, " to " + replicas)) {
+            Patch.edit(stage.server(), object.key(), old -> old.edit("spec", spec -> spec.with("replicas", replicas)));
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package io.towtank.scenarios.internal.targets;
+
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Selector;
+import java.util.Locale;
+
+/** Kinds, objects and selectors as they are written for kubectl. */
+public final class Names {
+    private Names() {}
+
+    /** As in {@code deployment}. */
+    public static String of(Kind<?> kind) {
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** As in {@code deployment/web}. */
+    public static String of(Key<?> key) {
+        return of(key.kind()) + "/" + key.name();
+    }
+
+    /** Reads a label selector such as {@code app=web}; one that is left out selects everything. */
+    public static Selector selector(Input input) {
+        return input.or(Selector.EVERYTHING, text -> text.parsed(() -> Selector.parse(text.string())));
+    }
+}

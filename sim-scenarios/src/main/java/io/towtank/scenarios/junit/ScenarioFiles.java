@@ -1,0 +1,56 @@
+package io.towtank.scenarios.junit;
+
+import io.towtank.core.manifest.Manifests;
+import io.towtank.core.model.BadInputException;
+import io.towtank.scenarios.internal.Script;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Finds the files and folders that are scenarios. */
+final class ScenarioFiles {
+    private ScenarioFiles() {}
+
+    static List<Path> in(Path folder) {
+        List<Path> found = new ArrayList<>();
+        for (Path child : children(folder)) {
+            long scenarios = Files.isDirectory(child) ? scenariosIn(child) : 1;
+            if (scenarios == 1) {
+                found.add(child);
+            } else if (scenarios > 1) {
+                found.addAll(in(child));
+            }
+        }
+        return found;
+    }
+
+    /** A file that cannot be read counts as one, so that its test fails and tells why. */
+    private static long scenariosIn(Path path) {
+        if (Files.isDirectory(path)) {
+            return children(path).stream().mapToLong(ScenarioFiles::scenariosIn).sum();
+        }
+        try {
+            return Manifests.read(path).stream().anyMatch(Script::isScenario) ? 1 : 0;
+        } catch (BadInputException unreadable) {
+            return 1;
+        }
+    }
+
+    private static List<Path> children(Path folder) {
+        try (Stream<Path> children = Files.list(folder)) {
+            return children.filter(child -> {
+                        String name = String.valueOf(child.getFileName());
+                        return !name.startsWith(".")
+                                && (Files.isDirectory(child) || name.matches(".*\\.(yaml|yml|json)"));
+                    })
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package io.towtank.scenarios.report;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Event;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.scheduler.Decision;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Verdict;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** A result for programs: one JSON object on one line, in UTF-8. Times are seconds since time 0. */
+public final class JsonReport {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+            .build();
+
+    private final JsonGenerator json;
+    private final long start;
+
+    private JsonReport(JsonGenerator json, long start) {
+        this.json = json;
+        this.start = start;
+    }
+
+    /** Streams the result, one object of the cluster at a time, and leaves the stream open. */
+    public static void write(Result result, OutputStream out) throws IOException {
+        try (JsonGenerator json = FACTORY.createGenerator(out)) {
+            new JsonReport(json, result.simulation().world().startTime()).result(result);
+            json.writeRaw('\n');
+        }
+    }
+
+    /** Writes the line that stands in for the result of a file that could not be played. */
+    public static void writeError(String file, String error, OutputStream out) throws IOException {
+        try (JsonGenerator json = FACTORY.createGenerator(out)) {
+            new JsonReport(json, 0).value(Fields.of("file", file, "error", error));
+            json.writeRaw('\n');
+        }
+    }
+
+    private void result(Result result) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("apiVersion", "towtank/v1");
+        json.writeStringField("kind", "Result");
+        json.writeStringField("file", result.scenario().file());
+        json.writeStringField("scenario", result.scenario().name());
+        json.writeNumberField("seed", result.seed());
+        json.writeBooleanField("passed", result.passed());
+        array("failures", result.failures(), Verdict::toString);
+        json.writeNumberField("endedAt", seconds(result.endedAt().toNanos()));
+        json.writeStringField("digest", result.digest());
+        array("warnings", result.warnings(), warning -> warning);
+        json.writeStringField("replay", result.replayCommand().orElse(null));
+        each("checks", result.verdicts(), this::verdict);
+        array("nodeGroups", result.bills(), JsonReport::bill);
+        objects(result.simulation().server());
+        each("events", result.simulation().events(), this::event);
+        each("removed", result.simulation().journal().removals(), this::removal);
+        if (result.decisions().isPresent()) {
+            each("decisions", result.decisions().get(), this::decision);
+        }
+        json.writeEndObject();
+    }
+
+    private void objects(ApiServer server) throws IOException {
+        json.writeArrayFieldStart("objects");
+        for (Kind<?> kind : server.kinds()) {
+            for (ApiObject object : server.list(kind)) {
+                value(object.toFields());
+            }
+        }
+        json.writeEndArray();
+    }
+
+    private static Fields bill(Result.Bill bill) {
+        return Fields.of(
+                "name", bill.nodeGroup(), "nodes", bill.nodes(), "nodeHours", bill.nodeHours(), "cost", bill.cost());
+    }
+
+    private void verdict(Verdict verdict) throws IOException {
+        json.writeStringField(
+                "status", verdict.status().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        json.writeStringField("position", verdict.position().toString());
+        json.writeStringField("occasion", verdict.occasion());
+        json.writeStringField("expected", verdict.expected());
+        if (verdict.status() != Verdict.Status.NOT_ASKED) {
+            json.writeStringField("found", verdict.found());
+            json.writeNumberField("at", seconds(verdict.at().toNanos()));
+        }
+        if (verdict.failed()) {
+            each("events", verdict.events(), this::event);
+        }
+    }
+
+    private void event(Event event) throws IOException {
+        at(event.time());
+        json.writeStringField("kind", event.about().kind().name());
+        json.writeStringField("namespace", event.about().namespace());
+        json.writeStringField("name", event.about().name());
+        json.writeStringField("type", event.type());
+        json.writeStringField("reason", event.reason());
+        json.writeStringField("message", event.message());
+        json.writeStringField("source", event.source());
+    }
+
+    private void removal(Change removal) throws IOException {
+        at(removal.time());
+        json.writeFieldName("object");
+        value(removal.object().toFields());
+    }
+
+    private void decision(Decision decision) throws IOException {
+        at(decision.time());
+        json.writeStringField("pod", decision.pod().toString());
+        json.writeStringField("node", decision.node());
+        json.writeStringField("message", decision.message());
+        json.writeObjectFieldStart("rejected");
+        for (var node : decision.rejected().entrySet()) {
+            json.writeFieldName(node.getKey());
+            value(Fields.of(
+                    "plugin",
+                    node.getValue().plugin(),
+                    "reasons",
+                    node.getValue().reasons()));
+        }
+        json.writeEndObject();
+        json.writeObjectFieldStart("scores");
+        for (var node : decision.scores().entrySet()) {
+            json.writeFieldName(node.getKey());
+            value(Fields.from(node.getValue()));
+        }
+        json.writeEndObject();
+        json.writeStringField("nominated", decision.nominated());
+        array("victims", decision.victims(), Object::toString);
+    }
+
+    private void at(long time) throws IOException {
+        json.writeNumberField("at", seconds(time - start));
+    }
+
+    /** Exact, and so the same on every JDK, whose ways of writing a double differ. */
+    private static BigDecimal seconds(long nanos) {
+        BigDecimal exact = BigDecimal.valueOf(nanos, 9).stripTrailingZeros();
+        return exact.scale() < 1 ? exact.setScale(1) : exact;
+    }
+
+    private interface Members<T> {
+        void write(T item) throws IOException;
+    }
+
+    /** A list of objects, whose members are streamed. */
+    private <T> void each(String name, List<T> items, Members<T> members) throws IOException {
+        json.writeArrayFieldStart(name);
+        for (T item : items) {
+            json.writeStartObject();
+            members.write(item);
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private <T> void array(String name, List<T> items, Function<T, Object> toValue) throws IOException {
+        json.writeFieldName(name);
+        value(items.stream().map(toValue).toList());
+    }
+
+    private void value(Object value) throws IOException {
+        if (value instanceof String text) {
+            json.writeString(text);
+        } else if (value instanceof Fields fields) {
+            json.writeStartObject();
+            for (int i = 0; i < fields.size(); i++) {
+                json.writeFieldName(fields.keyAt(i));
+                value(fields.valueAt(i));
+            }
+            json.writeEndObject();
+        } else if (value instanceof List<?> list) {
+            json.writeStartArray();
+            for (Object element : list) {
+                value(element);
+            }
+            json.writeEndArray();
+        } else {
+            json.writeRawValue(value.toString());
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package io.towtank.scenarios.report;
+
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Verdict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** A result for people. Each part is empty or ends in a line break. */
+public final class TextReport {
+    private static final int MOST_ROWS = 40;
+
+    private final Result result;
+    private final Style style;
+    private final long start;
+    private final long end;
+
+    public TextReport(Result result, Style style) {
+        this.result = result;
+        this.style = style;
+        this.start = result.simulation().world().startTime();
+        this.end = start + result.endedAt().toNanos();
+    }
+
+    /** The heading, a short timeline, the pods, the warnings and the verdict. */
+    @Override
+    public String toString() {
+        return render(false, false);
+    }
+
+    /**
+     * The whole report.
+     *
+     * @param everything whether to list every event and pod, however many there are
+     * @param usage whether to add what {@code kubectl top} would print
+     */
+    public String render(boolean everything, boolean usage) {
+        Timeline timeline = new Timeline(start, style);
+        List<String> parts = new ArrayList<>();
+        parts.add(heading());
+        parts.add(everything ? timeline.whole(result) : timeline.brief(result));
+        parts.add(result.decisions()
+                .map(all -> new Explanations(start, style).of(all, everything))
+                .orElse(""));
+        parts.add(nodes(everything));
+        parts.add(pods(everything));
+        if (usage) {
+            parts.add(Tables.topNodes(result.simulation(), style).toString());
+            parts.add(Tables.topPods(result.simulation(), style).toString());
+        }
+        parts.add(bills());
+        parts.add(result.warnings().stream()
+                .map(warning -> style.warning("warning: " + warning) + "\n")
+                .collect(Collectors.joining()));
+        result.failures().forEach(failure -> parts.add(evidence(failure)));
+        parts.add(verdict());
+        parts.removeIf(String::isEmpty);
+        return String.join("\n", parts);
+    }
+
+    /** What was expected, what was found, the events that led there, and how to play it again. */
+    public String failure(Verdict verdict) {
+        return evidence(verdict) + replay();
+    }
+
+    private String heading() {
+        String description = result.scenario().description();
+        return style.bold(result.scenario().name()) + ", seed " + result.seed() + "\n"
+                + description.lines().map(line -> style.faint(line) + "\n").collect(Collectors.joining());
+    }
+
+    /** Only nodes that take no pods are worth a line, unless everything is asked for. */
+    private String nodes(boolean everything) {
+        List<Node> nodes = result.simulation().server().list(Kind.NODE).stream()
+                .filter(node -> everything || !node.isReady() || node.isUnschedulable())
+                .toList();
+        List<Node> shown = everything ? nodes : first(nodes);
+        return nodes.isEmpty() ? "" : Tables.nodes(shown, end, style) + more(nodes.size() - shown.size(), "nodes");
+    }
+
+    private String pods(boolean everything) {
+        List<Pod> pods = result.simulation().server().list(Kind.POD);
+        if (pods.isEmpty()) {
+            return "No pods.\n";
+        }
+        if (everything || pods.size() <= MOST_ROWS) {
+            return Tables.pods(pods, end, style).toString();
+        }
+        Map<String, Integer> byStatus = new TreeMap<>();
+        pods.forEach(pod -> byStatus.merge(Columns.status(pod), 1, Integer::sum));
+        List<Pod> unwell =
+                first(pods.stream().filter(pod -> !Tables.isWell(pod)).toList());
+        String counts = byStatus.entrySet().stream()
+                .map(status -> status.getValue() + " " + status.getKey())
+                .collect(Collectors.joining(", "));
+        return (unwell.isEmpty() ? "" : Tables.pods(unwell, end, style).toString())
+                + Style.safe(pods.size() + " pods: " + counts) + style.faint(" (--all lists them)") + "\n";
+    }
+
+    private static <T> List<T> first(List<T> all) {
+        return all.subList(0, Math.min(all.size(), MOST_ROWS));
+    }
+
+    private String more(int count, String noun) {
+        return count == 0 ? "" : style.faint("... and " + count + " more " + noun) + "\n";
+    }
+
+    private String bills() {
+        if (result.bills().stream().allMatch(bill -> bill.cost() == 0)) {
+            return "";
+        }
+        Table table = new Table().row(style::bold, List.of("NODE GROUP", "NODES", "NODE-HOURS", "COST"));
+        for (Result.Bill bill : result.bills()) {
+            table.row(
+                    bill.nodeGroup(), Integer.toString(bill.nodes()), rounded(bill.nodeHours()), rounded(bill.cost()));
+        }
+        return table.toString();
+    }
+
+    private static String rounded(double amount) {
+        return String.format(Locale.ROOT, "%.2f", amount);
+    }
+
+    private String evidence(Verdict verdict) {
+        long then = start + verdict.at().toNanos();
+        List<Pod> pods = only(Kind.POD, verdict.witnesses());
+        List<Node> nodes = only(Kind.NODE, verdict.witnesses());
+        String details = Style.safe("expected  " + verdict.expected()) + "\n"
+                + Style.safe("found     " + verdict.found() + ", at " + span(verdict.at())) + "\n"
+                + (pods.isEmpty()
+                        ? ""
+                        : Tables.pods(pods, then, style).toString().indent(2))
+                + (nodes.isEmpty()
+                        ? ""
+                        : Tables.nodes(nodes, then, style).toString().indent(2))
+                + (verdict.events().isEmpty()
+                        ? ""
+                        : "events that led there\n"
+                                + new Timeline(start, style)
+                                        .of(verdict.events())
+                                        .indent(2));
+        return style.bad("Failed " + verdict.occasion() + " (" + verdict.position() + ")") + "\n" + details.indent(2);
+    }
+
+    private static <T extends ApiObject> List<T> only(Kind<T> kind, List<ApiObject> objects) {
+        return objects.stream()
+                .filter(object -> object.kind().equals(kind))
+                .map(kind::cast)
+                .toList();
+    }
+
+    private String verdict() {
+        int checks = result.verdicts().size();
+        String run = " in " + span(result.endedAt()) + " (digest " + result.digest() + ")\n";
+        String ofAll = " of " + checks + (checks == 1 ? " check " : " checks ");
+        if (!result.passed()) {
+            return style.bad("FAILED") + ": " + result.failures().size() + ofAll + "failed" + run + replay();
+        }
+        long held = result.verdicts().stream()
+                .filter(verdict -> verdict.status() == Verdict.Status.HELD)
+                .count();
+        return style.good("PASSED") + ": " + (checks == 0 ? "nothing to check" : held + ofAll + "held") + run;
+    }
+
+    private String replay() {
+        return Style.safe("Replay: " + result.replayCommand().orElse("play it with the seed " + result.seed())) + "\n";
+    }
+
+    private static String span(Duration time) {
+        return Durations.format(Duration.ofMillis(time.toMillis()).toNanos());
+    }
+}

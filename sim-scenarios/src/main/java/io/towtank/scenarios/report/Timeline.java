@@ -1,0 +1,129 @@
+package io.towtank.scenarios.report;
+
+import io.towtank.core.journal.Entry;
+import io.towtank.core.journal.Event;
+import io.towtank.core.journal.Note;
+import io.towtank.core.model.Times;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.internal.targets.Names;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The steps and events of a run, folded until they fit on a screen. */
+final class Timeline {
+    private static final int MOST_LINES = 40;
+    private static final int LONGEST_MESSAGE = 160;
+    private static final List<String> ROUTINE = List.of("Pulling", "Pulled", "Created");
+
+    /** An entry, and how many like it came before the next step. */
+    private static final class Line {
+        final Entry first;
+        int count = 1;
+        boolean oneObject = true;
+
+        Line(Entry first) {
+            this.first = first;
+        }
+    }
+
+    private final long start;
+    private final Style style;
+
+    Timeline(long start, Style style) {
+        this.start = start;
+        this.style = style;
+    }
+
+    String whole(Result result) {
+        return table(entries(result).stream().map(Line::new).toList(), Integer.MAX_VALUE);
+    }
+
+    String brief(Result result) {
+        List<Entry> entries = entries(result);
+        entries.removeIf(entry -> entry instanceof Event event && ROUTINE.contains(event.reason()));
+        List<Line> lines = fold(entries, event -> List.of(event.reason(), event.about()));
+        if (lines.size() > MOST_LINES) {
+            lines = fold(entries, event -> List.of(event.reason(), event.about().kind()));
+        }
+        if (lines.size() <= MOST_LINES) {
+            return table(lines, LONGEST_MESSAGE);
+        }
+        return table(lines.subList(0, MOST_LINES / 2), LONGEST_MESSAGE)
+                + style.faint("... " + (lines.size() - MOST_LINES) + " more lines; --all shows everything") + "\n"
+                + table(lines.subList(lines.size() - MOST_LINES / 2, lines.size()), LONGEST_MESSAGE);
+    }
+
+    String of(List<Event> events) {
+        return table(events.stream().map(Line::new).toList(), Integer.MAX_VALUE);
+    }
+
+    private static List<Entry> entries(Result result) {
+        List<Entry> entries = new ArrayList<>(result.simulation().events());
+        entries.addAll(result.steps());
+        entries.sort(Comparator.comparingLong(Entry::id));
+        return entries;
+    }
+
+    private static List<Line> fold(List<Entry> entries, Function<Event, Object> likeness) {
+        List<Line> lines = new ArrayList<>();
+        Map<Object, Line> sinceStep = new HashMap<>();
+        for (Entry entry : entries) {
+            Line line = new Line(entry);
+            Line like = null;
+            if (entry instanceof Event event) {
+                like = sinceStep.putIfAbsent(likeness.apply(event), line);
+            } else {
+                sinceStep = new HashMap<>();
+            }
+            if (like == null) {
+                lines.add(line);
+            } else {
+                like.count++;
+                like.oneObject &= like.first.about().equals(entry.about());
+            }
+        }
+        return lines;
+    }
+
+    private String table(List<Line> lines, int longestMessage) {
+        Table table = new Table();
+        for (Line line : lines) {
+            String time = clock(line.first.time() - start);
+            if (line.first instanceof Event event) {
+                String message = event.message().strip();
+                table.row(
+                        event.warning() ? style::warning : Style::safe,
+                        List.of(
+                                time,
+                                event.reason() + (line.count > 1 ? " (x" + line.count + ")" : ""),
+                                Names.of(event.about()) + (line.oneObject ? "" : ", ..."),
+                                message.length() > longestMessage
+                                        ? message.substring(0, longestMessage) + "..."
+                                        : message));
+            } else if (line.first instanceof Note step) {
+                table.row(style::bold, List.of(time, "> " + step.message()));
+            }
+        }
+        return table.toString();
+    }
+
+    /** As in {@code 0:10.250}, {@code 1:05:00.000} or {@code 2d 3:00:00.000}. */
+    private static String clock(long span) {
+        String seconds = String.format(
+                Locale.ROOT, ":%02d.%03d", span % Times.MINUTE / Times.SECOND, span % Times.SECOND / Times.MILLISECOND);
+        long minutes = span % Times.HOUR / Times.MINUTE;
+        if (span < Times.HOUR) {
+            return minutes + seconds;
+        }
+        return (span < Times.DAY ? "" : span / Times.DAY + "d ")
+                + span % Times.DAY / Times.HOUR
+                + (minutes < 10 ? ":0" : ":")
+                + minutes
+                + seconds;
+    }
+}
