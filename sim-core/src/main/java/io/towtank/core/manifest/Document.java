@@ -3,9 +3,18 @@ package io.towtank.core.manifest;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Position;
+import java.util.List;
 
-/** One object of a manifest: a YAML document, or an item of a list. */
-public record Document(Fields content, Locator locator) {
+/**
+ * One object of a manifest: a YAML document, or an item of a list.
+ *
+ * @param warnings what the reader noticed and the content no longer shows, such as a key that came twice
+ */
+public record Document(Fields content, Locator locator, List<String> warnings) {
+    public Document(Fields content, Locator locator) {
+        this(content, locator, List.of());
+    }
+
     /** Finds the fields of a document in its file. */
     @FunctionalInterface
     public interface Locator {
@@ -19,6 +28,11 @@ public record Document(Fields content, Locator locator) {
     /** A document that comes from no file. Errors name the origin instead. */
     public static Document of(Fields content, String origin) {
         return new Document(content, path -> Position.of(origin));
+    }
+
+    /** Other content in the same place. */
+    public Document withContent(Fields value) {
+        return new Document(value, locator, warnings);
     }
 
     public String apiVersion() {
