@@ -36,6 +36,11 @@ public final class Beat {
         alarm.ringBy(beatFrom(Math.max(deadline, context.now())), urgency);
     }
 
+    /** Takes back the pass that has been asked for, if any. */
+    public void cancel() {
+        alarm.cancel();
+    }
+
     /** The first beat at or after that time on which no pass has run. */
     public long beatFrom(long time) {
         return time <= earliest ? earliest : earliest + (time - earliest + period - 1) / period * period;
