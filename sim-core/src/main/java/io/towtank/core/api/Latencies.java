@@ -27,10 +27,21 @@ public final class Latencies {
     /** How long a plain init container runs. */
     public static final Latency INIT_CONTAINER = new Latency("initContainer", Range.ofMillis(1000, 2000));
 
+    /** From the request for a volume until its driver has made it. */
+    public static final Latency VOLUME_PROVISIONING = new Latency("volumeProvisioning", Range.ofMillis(2000, 5000));
+
     private Latencies() {}
 
     /** Those that a scenario can set. */
     public static List<Latency> all() {
-        return List.of(API_CALL, WATCH, POD_STATUS, MIRROR_POD, POD_STARTUP, POD_SHUTDOWN, INIT_CONTAINER);
+        return List.of(
+                API_CALL,
+                WATCH,
+                POD_STATUS,
+                MIRROR_POD,
+                POD_STARTUP,
+                POD_SHUTDOWN,
+                INIT_CONTAINER,
+                VOLUME_PROVISIONING);
     }
 }

@@ -25,7 +25,9 @@ public final class ControllerManager implements Component {
                 .findFirst()
                 .map(given -> new Flags(given.flags()))
                 .orElseGet(Flags::none);
-        Map<String, Actor> controllers = stock(flags, RateLimit.of(flags));
+        RateLimit limit = RateLimit.of(flags);
+        Map<String, Actor> controllers = stock(flags, limit);
+        ClusterControllers.addTo(controllers, setup, flags, limit);
         ControllerChoice.of(flags).applyTo(controllers.keySet(), setup.world()::warn);
         flags.refuseOthers(UpstreamNames.flags(), setup.world()::warn);
         return context -> controllers.forEach(context::spawn);

@@ -1,0 +1,190 @@
+package io.towtank.plugins.controllers.internal.endpoints;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.WorkQueue;
+import io.towtank.core.api.ApiClient;
+import io.towtank.core.api.Call;
+import io.towtank.core.api.View;
+import io.towtank.core.manifest.Flags;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Meta;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Owner;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.internal.RateLimit;
+import io.towtank.plugins.controllers.internal.SelectedPods;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the EndpointSlices of each Service that has a selector in step with its pods and their readiness. */
+public final class EndpointSliceController {
+    private static final int MOST_ENDPOINTS = 1000;
+    private static final int WORKERS = 5;
+
+    private final ActorContext context;
+    private final int capacity;
+    private final View<Unstructured> services;
+    private final View<Unstructured> slices;
+    private final View.Index<Key<Unstructured>, Unstructured> slicesByService;
+    private final SelectedPods selected;
+    private final WorkQueue<Key<Unstructured>> queue;
+    private final Map<Key<Unstructured>, Published> published = new HashMap<>();
+
+    /** A Service's slices, and the pods that have changed since they were worked out. */
+    private record Published(SliceSet set, Set<Key<Pod>> changed) {}
+
+    private EndpointSliceController(ActorContext context, ApiClient client, int capacity) {
+        this.context = context;
+        this.capacity = capacity;
+        this.services = context.view(Kind.SERVICE);
+        this.slices = context.view(Kind.ENDPOINT_SLICE);
+        this.slicesByService = slices.index(Endpoints::serviceOf);
+        this.selected = new SelectedPods(context);
+        this.queue = new WorkQueue<>(context, client, WORKERS, this::sync);
+    }
+
+    public static Actor of(Flags flags, RateLimit limit) {
+        int capacity = flags.integer("max-endpoints-per-slice", 100);
+        if (capacity < 1 || capacity > MOST_ENDPOINTS) {
+            throw flags.get("max-endpoints-per-slice").error("must be between 1 and " + MOST_ENDPOINTS);
+        }
+        return context -> {
+            EndpointSliceController controller = new EndpointSliceController(context, limit.connect(context), capacity);
+            controller.slices.onChange(controller::sliceChanged);
+            controller.services.onChange(controller::serviceChanged);
+            controller.selected.start();
+        };
+    }
+
+    private void serviceChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
+        if (after == null
+                || after.selector().isNothing()
+                || after.spec().string("type", "").equals("ExternalName")) {
+            // The slices of a deleted Service are the garbage collector's.
+            if (before != null) {
+                selected.remove(before.key());
+                published.remove(before.key());
+            }
+            return;
+        }
+        if (before != null
+                && before.spec().equals(after.spec())
+                && before.labels().equals(after.labels())) {
+            return;
+        }
+        Key<Unstructured> key = after.key();
+        Published state = published.computeIfAbsent(key, unseen -> adopt(after));
+        state.changed().addAll(state.set().pods());
+        state.set().slices().forEach(slice -> slice.unwritten = true);
+        queue.add(key);
+        selected.put(key, after.selector(), (old, pod) -> {
+            Pod listed =
+                    pod != null && Endpoints.isListed(pod) ? pod : old != null && Endpoints.isListed(old) ? old : null;
+            if (listed != null) {
+                state.changed().add(listed.key());
+                queue.add(key);
+            }
+        });
+    }
+
+    private Published adopt(Unstructured service) {
+        SliceSet set = new SliceSet(capacity);
+        for (Unstructured slice : slicesByService.get(service.key())) {
+            Owner owner = slice.meta().controller();
+            if (owner == null || owner.uid().equals(service.uid())) {
+                set.adopt(slice);
+            }
+        }
+        return new Published(set, new LinkedHashSet<>());
+    }
+
+    /** Undoes what somebody else does to a slice. */
+    private void sliceChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
+        Key<Unstructured> service = before == null ? null : Endpoints.serviceOf(before);
+        Published state = service == null ? null : published.get(service);
+        if (before == null || service == null || state == null) {
+            return;
+        }
+        for (SliceSet.Slice slice : state.set().slices()) {
+            Unstructured stored = slice.stored;
+            if (stored != null
+                    && stored.uid().equals(before.uid())
+                    && (after == null || after.meta().version() > stored.meta().version())) {
+                slice.stored = after;
+                slice.unwritten = true;
+                queue.add(service);
+            }
+        }
+    }
+
+    private void sync(Key<Unstructured> key, ApiClient api) {
+        Unstructured service = services.get(key);
+        Published state = published.get(key);
+        if (service == null || state == null || service.isTerminating()) {
+            return;
+        }
+        Selector selector = service.selector();
+        Map<PodSpec, List<Fields>> ports = new HashMap<>();
+        for (Key<Pod> podKey : state.changed()) {
+            Pod pod = context.view(Kind.POD).get(podKey);
+            if (pod != null && Endpoints.isListed(pod) && selector.matches(pod.labels())) {
+                Node node = context.view(Kind.NODE).get(Kind.NODE.key(pod.nodeName()));
+                List<Fields> served = ports.computeIfAbsent(pod.spec(), spec -> Endpoints.ports(service, spec));
+                state.set().put(podKey, Endpoints.of(service, pod, node), served);
+            } else {
+                state.set().remove(podKey);
+            }
+        }
+        state.changed().clear();
+        for (SliceSet.Slice slice : state.set().dropEmpty()) {
+            if (slice.stored != null) {
+                api.delete(slice.stored);
+            }
+        }
+        for (SliceSet.Slice slice : state.set().slices()) {
+            if (slice.unwritten) {
+                write(service, slice, api);
+            }
+        }
+    }
+
+    private void write(Unstructured service, SliceSet.Slice slice, ApiClient api) {
+        slice.unwritten = false;
+        Fields body = slice.body();
+        Labels labels = Endpoints.sliceLabels(service);
+        Unstructured stored = slice.stored;
+        if (stored != null && stored.body().equals(body) && stored.labels().equals(labels)) {
+            return;
+        }
+        Call<Unstructured> call;
+        if (stored == null) {
+            Meta meta = Meta.named(service.namespace(), "")
+                    .withGenerateName(service.name() + "-")
+                    .withLabels(labels)
+                    .withOwners(List.of(Owner.controller(service)));
+            call = api.create(Unstructured.of(Kind.ENDPOINT_SLICE, meta, body));
+        } else {
+            call = api.patch(
+                    stored,
+                    current -> current.withBody(body).withMeta(current.meta().withLabels(labels)));
+        }
+        call.then(reply -> {
+            if (reply.isOk()) {
+                slice.stored = reply.value();
+            } else {
+                slice.unwritten = true;
+            }
+        });
+    }
+}

@@ -1,0 +1,230 @@
+package io.towtank.plugins.controllers.internal.hpa;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Beat;
+import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.api.ApiClient;
+import io.towtank.core.api.ApiException;
+import io.towtank.core.api.View;
+import io.towtank.core.engine.Urgency;
+import io.towtank.core.kubelet.Metrics;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.internal.RateLimit;
+import io.towtank.plugins.controllers.internal.Scalable;
+import io.towtank.plugins.controllers.internal.SelectedPods;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs each HorizontalPodAutoscaler on a beat of its own. One sleeps while its target, its pods and their usage stay as
+ * they are, and until a past wish or change of size drops out of its window.
+ */
+public final class HorizontalAutoscalerController {
+    private final ActorContext context;
+    private final HpaSettings settings;
+    private final ApiClient api;
+    private final EventRecorder events;
+    private final SelectedPods selected;
+    private final Map<Key<Unstructured>, Loop> loops = new LinkedHashMap<>();
+    private final Map<Key<Unstructured>, List<Loop>> byTarget = new HashMap<>();
+    private final Set<Kind<?>> watched = new HashSet<>();
+    /** Those whose next pass is not yet set for the next beat. */
+    private final Set<Loop> asleep = new LinkedHashSet<>();
+
+    private @Nullable Metrics metrics;
+
+    private HorizontalAutoscalerController(ActorContext context, HpaSettings settings, ApiClient api) {
+        this.context = context;
+        this.settings = settings;
+        this.api = api;
+        this.events = context.events("horizontal-pod-autoscaler");
+        this.selected = new SelectedPods(context);
+    }
+
+    public static Actor of(HpaSettings settings, RateLimit limit) {
+        return context -> new HorizontalAutoscalerController(context, settings, limit.connect(context)).start();
+    }
+
+    private void start() {
+        context.view(Kind.HORIZONTAL_POD_AUTOSCALER).onChange(this::autoscalerChanged);
+        context.view(Kind.CUSTOM_RESOURCE_DEFINITION).onChange((before, after) -> wakeAll());
+        selected.start();
+    }
+
+    private void autoscalerChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
+        if (after != null) {
+            Loop loop = loops.computeIfAbsent(after.key(), key -> new Loop(after));
+            loop.autoscaler = after;
+            if (before == null || !before.spec().equals(after.spec())) {
+                loop.wake();
+            }
+        } else if (before != null) {
+            Loop loop = loops.remove(before.key());
+            if (loop != null) {
+                loop.end();
+            }
+        }
+    }
+
+    private Metrics metrics() {
+        if (metrics == null) {
+            metrics = context.service(Metrics.class);
+            metrics.onChange(context, this::wakeAll);
+        }
+        return metrics;
+    }
+
+    private void wakeAll() {
+        List.copyOf(asleep).forEach(Loop::wake);
+    }
+
+    private View<Unstructured> targets(Kind<Unstructured> kind) {
+        View<Unstructured> view = context.view(kind);
+        if (watched.add(kind)) {
+            view.onChange((before, after) -> {
+                Unstructured target = after != null ? after : before;
+                if (target != null) {
+                    byTarget.getOrDefault(target.key(), List.of()).forEach(Loop::wake);
+                }
+            });
+        }
+        return view;
+    }
+
+    private final class Loop {
+        private final Beat beat;
+        private Unstructured autoscaler;
+        private @Nullable Key<Unstructured> target;
+        private @Nullable ScalingHistory history;
+        private boolean writing;
+
+        Loop(Unstructured autoscaler) {
+            this.autoscaler = autoscaler;
+            // Upstream queues a new autoscaler through the limiter that spaces its passes, so the first comes late too.
+            this.beat = new Beat(context, context.now() + settings.period(), settings.period(), this::run);
+        }
+
+        void wake() {
+            asleep.remove(this);
+            beat.wake();
+        }
+
+        void end() {
+            beat.cancel();
+            asleep.remove(this);
+            selected.remove(autoscaler.key());
+            aimAt(null);
+        }
+
+        private void aimAt(@Nullable Key<Unstructured> key) {
+            if (Objects.equals(key, target)) {
+                return;
+            }
+            if (target != null) {
+                byTarget.computeIfPresent(target, (old, aimed) -> aimed.remove(this) && aimed.isEmpty() ? null : aimed);
+            }
+            if (key != null) {
+                byTarget.computeIfAbsent(key, unseen -> new ArrayList<>(1)).add(this);
+            }
+            target = key;
+        }
+
+        private void run() {
+            if (writing) {
+                beat.wake();
+                return;
+            }
+            Pass pass = new Pass(context, events, autoscaler);
+            Fields reference = autoscaler.spec().object("scaleTargetRef");
+            String apiVersion = reference.string("apiVersion", "");
+            String kind = reference.string("kind", "");
+            Scalable scalable = Scalable.find(context, apiVersion, kind);
+            if (scalable == null) {
+                context.warn("the HorizontalPodAutoscaler " + autoscaler.key() + " does nothing: no kind " + kind
+                        + " with a scale subresource is known in \"" + apiVersion + "\"");
+                pass.lackTarget("no matches for kind \"" + kind + "\" in group \"" + Kind.groupOf(apiVersion) + "\"");
+                aimAt(null);
+                finish(pass);
+                return;
+            }
+            Key<Unstructured> key = scalable.kind().key(autoscaler.namespace(), reference.string("name", ""));
+            Unstructured workload = targets(scalable.kind()).get(key);
+            aimAt(key);
+            if (workload == null) {
+                pass.lackTarget(ApiException.notFound(key).getMessage());
+                finish(pass);
+            } else {
+                decide(pass, scalable, workload);
+            }
+        }
+
+        private void decide(Pass pass, Scalable scalable, Unstructured workload) {
+            int size = scalable.replicas(workload);
+            long now = context.now();
+            ScalingHistory past = history != null ? history : new ScalingHistory(settings, size, now);
+            history = past;
+            past.catchUp(now);
+            Selector selector = scalable.selector(workload);
+            if (pass.begin(size)) {
+                if (selector.isNothing()) {
+                    pass.lackSelector();
+                } else {
+                    Fields behavior = autoscaler.spec().object("behavior");
+                    pass.measure(new ReplicaCalculator(metrics(), settings, behavior, now), podsOf(selector), past);
+                }
+            }
+            if (!pass.wantsChange()) {
+                finish(pass);
+                return;
+            }
+            writing = true;
+            api.patch(workload, current -> scalable.scaled(current, pass.desired()))
+                    .then(reply -> {
+                        if (reply.isOk()) {
+                            past.rescaled(size, pass.desired(), now);
+                            pass.rescaled();
+                        } else {
+                            pass.refused(reply.refusal());
+                        }
+                        finish(pass);
+                    });
+        }
+
+        private List<Pod> podsOf(Selector selector) {
+            if (!selected.has(autoscaler.key(), selector)) {
+                selected.put(autoscaler.key(), selector, (before, after) -> wake());
+            }
+            return selected.of(autoscaler.key());
+        }
+
+        private void finish(Pass pass) {
+            writing = false;
+            if (!this.equals(loops.get(autoscaler.key()))) {
+                return;
+            }
+            asleep.add(this);
+            if (pass.validUntil() != Metrics.FOREVER) {
+                beat.wakeAt(pass.validUntil(), Urgency.WORK);
+            }
+            Fields status = pass.status();
+            if (!status.equals(autoscaler.status())) {
+                writing = true;
+                api.patch(autoscaler, current -> current.withStatus(status)).then(reply -> writing = false);
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.towtank.plugins.controllers.internal.node;
+
+import io.towtank.core.manifest.Flags;
+import io.towtank.core.model.Times;
+import io.towtank.plugins.controllers.internal.FlagRanges;
+import java.util.function.Consumer;
+
+/**
+ * The node controller's flags. Spans are in nanoseconds, and rates in nodes a second for each zone.
+ *
+ * @param largeZone up to this many nodes, a zone in partial disruption has no evictions at all
+ */
+public record NodeLifecycleSettings(
+        long monitorPeriod, long gracePeriod, double rate, double secondaryRate, int largeZone, double unhealthyShare) {
+    private static final long LEASE_RENEWAL = 10 * Times.SECOND;
+
+    public static NodeLifecycleSettings of(Flags flags, Consumer<String> warnings) {
+        long grace = FlagRanges.period(flags, "node-monitor-grace-period", 50 * Times.SECOND);
+        if (grace <= LEASE_RENEWAL) {
+            warnings.accept("node-monitor-grace-period is no longer than the 10s between a kubelet's lease renewals:"
+                    + " real nodes would flap between Ready and Unknown, which is not modelled");
+        }
+        return new NodeLifecycleSettings(
+                FlagRanges.period(flags, "node-monitor-period", 5 * Times.SECOND),
+                grace,
+                FlagRanges.notNegative(flags, "node-eviction-rate", 0.1),
+                FlagRanges.notNegative(flags, "secondary-node-eviction-rate", 0.01),
+                flags.integer("large-cluster-size-threshold", 50),
+                FlagRanges.notNegative(flags, "unhealthy-zone-threshold", 0.55));
+    }
+}

@@ -1,0 +1,84 @@
+package io.towtank.plugins.controllers.internal.quota;
+
+import io.towtank.core.api.Quotas;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Unstructured;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What each object is charged under one quota, and the sums. */
+final class Ledger {
+    private final Unstructured quota;
+    private final List<Kind<?>> kinds;
+    private final Map<Key<?>, Map<String, Quantity>> charges = new HashMap<>();
+    private final Map<String, Quantity> used = new TreeMap<>();
+
+    Ledger(Unstructured quota, List<Kind<?>> kinds) {
+        this.quota = quota;
+        this.kinds = kinds;
+        quota.spec().object("hard").keys().forEach(name -> used.put(name, Quantity.ZERO));
+    }
+
+    /** Those of the known kinds whose objects can count towards that quota. */
+    static List<Kind<?>> kindsUnder(Unstructured quota, List<Kind<?>> known) {
+        List<String> names = quota.spec().object("hard").keys();
+        return known.stream()
+                .filter(kind -> names.stream().anyMatch(name -> counts(kind, name)))
+                .toList();
+    }
+
+    private static boolean counts(Kind<?> kind, String name) {
+        if (name.startsWith("count/")) {
+            return name.equals("count/" + kind);
+        }
+        if (name.equals("requests.storage") || name.contains(".storageclass.storage.k8s.io/")) {
+            return kind.equals(Kind.PERSISTENT_VOLUME_CLAIM);
+        }
+        return kind.equals(Kind.POD) || name.equals(kind.toString()) || name.startsWith(kind + ".");
+    }
+
+    boolean isFor(Unstructured other, List<Kind<?>> otherKinds) {
+        return quota.spec().equals(other.spec()) && kinds.equals(otherKinds);
+    }
+
+    /** Charges what that version uses, or for {@code null} nothing. Tells whether the charge has changed. */
+    boolean charge(Key<?> key, @Nullable ApiObject object, long now) {
+        Map<String, Quantity> usage = object != null && kinds.contains(key.kind()) && Quotas.covers(quota, object)
+                ? Quotas.usage(object, now)
+                : null;
+        Map<String, Quantity> old = usage == null ? charges.remove(key) : charges.put(key, usage);
+        if (Objects.equals(old, usage)) {
+            return false;
+        }
+        used.replaceAll((name, sum) -> sum.minus(amount(old, name)).plus(amount(usage, name)));
+        return true;
+    }
+
+    private static Quantity amount(@Nullable Map<String, Quantity> usage, String name) {
+        return usage == null ? Quantity.ZERO : usage.getOrDefault(name, Quantity.ZERO);
+    }
+
+    /** Whether more is in use than that status says. */
+    boolean exceeds(Fields status) {
+        Map<String, Quantity> said = Resources.quantities(status.object("used"));
+        return used.entrySet().stream().anyMatch(sum -> sum.getValue().compareTo(amount(said, sum.getKey())) > 0);
+    }
+
+    Fields status() {
+        Fields.Builder sums = Fields.builder();
+        used.forEach((name, sum) -> sums.put(name, sum.toString()));
+        return Fields.builder()
+                .putUnlessZero("hard", quota.spec().object("hard"))
+                .putUnlessZero("used", sums.build())
+                .build();
+    }
+}

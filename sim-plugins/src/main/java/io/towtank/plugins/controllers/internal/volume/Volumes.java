@@ -1,0 +1,117 @@
+package io.towtank.plugins.controllers.internal.volume;
+
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Meta;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Unstructured;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the fields of claims and volumes. */
+final class Volumes {
+    static final String SELECTED_NODE = "volume.kubernetes.io/selected-node";
+    static final String BIND_COMPLETED = "pv.kubernetes.io/bind-completed";
+    static final String BOUND_BY_CONTROLLER = "pv.kubernetes.io/bound-by-controller";
+    static final String BOUND = "Bound";
+    private static final String OLD_CLASS = "volume.beta.kubernetes.io/storage-class";
+
+    private Volumes() {}
+
+    static String phase(Unstructured object) {
+        return object.status().string("phase", "");
+    }
+
+    static Unstructured inPhase(Unstructured object, String phase) {
+        return object.withStatus(object.status().with("phase", phase));
+    }
+
+    static String className(Unstructured object) {
+        return object.meta().annotations().string(OLD_CLASS, object.spec().string("storageClassName", ""));
+    }
+
+    /** An empty name asks for a volume without a class, which is not the same as naming none. */
+    static boolean namesNoClass(Unstructured claim) {
+        return !claim.spec().has("storageClassName")
+                && !claim.meta().annotations().has(OLD_CLASS);
+    }
+
+    static boolean isDefault(Unstructured storageClass) {
+        Fields annotations = storageClass.meta().annotations();
+        return "true".equals(annotations.get("storageclass.kubernetes.io/is-default-class"))
+                || "true".equals(annotations.get("storageclass.beta.kubernetes.io/is-default-class"));
+    }
+
+    static @Nullable Key<Unstructured> volumeOf(Unstructured claim) {
+        String name = claim.spec().string("volumeName", "");
+        return name.isEmpty() ? null : Kind.PERSISTENT_VOLUME.key(name);
+    }
+
+    static @Nullable Key<Unstructured> claimOf(Unstructured volume) {
+        Fields reference = volume.spec().object("claimRef");
+        return reference.isEmpty()
+                ? null
+                : Kind.PERSISTENT_VOLUME_CLAIM.key(reference.string("namespace", ""), reference.string("name", ""));
+    }
+
+    /** Empty for a volume that is free, or that a user has reserved for a claim by its name. */
+    static String claimUid(Unstructured volume) {
+        return volume.spec().object("claimRef").string("uid", "");
+    }
+
+    static boolean pointsAt(Unstructured volume, Unstructured claim) {
+        return claim.key().equals(claimOf(volume))
+                && (claimUid(volume).isEmpty() || claimUid(volume).equals(claim.uid()));
+    }
+
+    static long capacity(Unstructured volume) {
+        return Resources.of(volume.spec().object("capacity")).get("storage");
+    }
+
+    /** Whether it is large enough, and of the same mode, with every way of access that the claim asks for. */
+    static boolean canHold(Unstructured volume, Unstructured claim) {
+        Fields wanted = claim.spec();
+        return !volume.isTerminating()
+                && capacity(volume)
+                        >= Resources.of(wanted.object("resources").object("requests"))
+                                .get("storage")
+                && volume.spec().string("volumeMode", "Filesystem").equals(wanted.string("volumeMode", "Filesystem"))
+                && volume.spec().strings("accessModes").containsAll(wanted.strings("accessModes"));
+    }
+
+    static boolean isSelectedBy(Unstructured volume, Unstructured claim) {
+        return !claim.spec().has("selector") || claim.selector().matches(volume.labels());
+    }
+
+    static Fields referenceTo(Unstructured claim) {
+        return Fields.of(
+                "apiVersion",
+                "v1",
+                "kind",
+                "PersistentVolumeClaim",
+                "namespace",
+                claim.namespace(),
+                "name",
+                claim.name(),
+                "uid",
+                claim.uid());
+    }
+
+    static Unstructured boundVolume(Unstructured volume, Unstructured claim) {
+        Unstructured marked = claimOf(volume) == null
+                ? volume.withMeta(volume.meta().withAnnotation(BOUND_BY_CONTROLLER, "yes"))
+                : volume;
+        return inPhase(marked.withSpec(volume.spec().with("claimRef", referenceTo(claim))), BOUND);
+    }
+
+    static Unstructured boundClaim(Unstructured claim, Unstructured volume) {
+        Meta meta = claim.meta().withAnnotation(BIND_COMPLETED, "yes");
+        Fields status = claim.status()
+                .with("phase", BOUND)
+                .withUnlessZero("accessModes", volume.spec().strings("accessModes"))
+                .withUnlessZero("capacity", volume.spec().object("capacity"));
+        return claim.withMeta(volumeOf(claim) == null ? meta.withAnnotation(BOUND_BY_CONTROLLER, "yes") : meta)
+                .withSpec(claim.spec().with("volumeName", volume.name()))
+                .withStatus(status);
+    }
+}
