@@ -34,9 +34,13 @@ public final class Towtank {
     private Towtank() {}
 
     public static void main(String[] args) {
-        // picocli would otherwise load these types, only to offer converters that no option uses.
-        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        tuneStartUp();
         System.exit(run(Terminal.ofProcess(), args));
+    }
+
+    /** picocli would otherwise load these types, only to offer converters that no option uses. */
+    static void tuneStartUp() {
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     }
 
     private static List<Object> subcommands(Terminal terminal) {
