@@ -62,6 +62,13 @@ final class Components implements Setup {
         }
     }
 
+    /** The objects as the components want them handed to the API server. */
+    List<Document> prepare(List<Document> objects) {
+        List<Document> prepared = new ArrayList<>(objects);
+        byName.values().forEach(component -> prepared.replaceAll(object -> component.prepare(object, this)));
+        return prepared;
+    }
+
     void installAll() {
         byName.forEach((name, component) -> installed.put(name, component.install(this)));
     }

@@ -157,7 +157,7 @@ public final class Simulation {
                         "a " + document.kind() + " can only be given when the simulation is built");
             }
         }
-        kubectl.apply(documents);
+        kubectl.apply(components.prepare(documents));
     }
 
     /** Deletes an object, as {@code kubectl delete} does: gracefully, and its dependents in the background. */

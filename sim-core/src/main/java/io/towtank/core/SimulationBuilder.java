@@ -138,7 +138,7 @@ public final class SimulationBuilder {
             }
         }
         Kubectl kubectl = new Kubectl(shared.server(), world::now, shared.warnings());
-        kubectl.load(objects);
+        kubectl.load(parts.prepare(objects));
         parts.installAll();
         parts.startAll();
         actors.forEach(world::spawn);

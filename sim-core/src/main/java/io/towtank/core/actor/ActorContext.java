@@ -82,6 +82,9 @@ public interface ActorContext {
     /** Starts another actor at once, which pauses and stops with this one. */
     ActorHandle spawn(String name, Actor actor);
 
+    /** Runs the action once when this actor is stopped, to let go of what it holds outside the API. */
+    void onStop(Runnable action);
+
     /** What a component has provided under that type; see {@link Setup#provide}. */
     <S> S service(Class<S> type);
 }

@@ -1,5 +1,6 @@
 package io.towtank.core.actor;
 
+import io.towtank.core.manifest.Document;
 import java.util.List;
 
 /** A program of the cluster that can be switched on and off as a whole, such as the scheduler or the controllers. */
@@ -15,6 +16,14 @@ public interface Component extends Extension {
     /** Whether it runs from time 0. By default it does unless a list of components leaves it out. */
     default boolean runs(Setup setup) {
         return setup.isListed(name());
+    }
+
+    /**
+     * Sees each object that a user gives, before the API server does and perhaps before {@link #install}. It may complete
+     * the object, or throw {@code BadInputException} for a part that only this component reads.
+     */
+    default Document prepare(Document object, Setup setup) {
+        return object;
     }
 
     /**

@@ -4,7 +4,7 @@ import io.towtank.core.engine.Latency;
 import io.towtank.core.engine.Range;
 import java.util.List;
 
-/** The latencies of the stock components. {@code docs/scenarios.md} says which were measured. */
+/** The latencies of the stock components. {@code docs/timing.md} says which were measured. */
 public final class Latencies {
     /** From an actor's call until the API server has carried it out and answered. */
     public static final Latency API_CALL = new Latency("apiCall", Range.ofMillis(2, 8));
@@ -29,6 +29,12 @@ public final class Latencies {
 
     /** From the request for a volume until its driver has made it. */
     public static final Latency VOLUME_PROVISIONING = new Latency("volumeProvisioning", Range.ofMillis(2000, 5000));
+
+    /** From a container's exit until its restart, beyond any back-off; and from a sidecar's start until the next one's. */
+    public static final Latency CONTAINER_POLL = new Latency("containerPoll", Range.ofMillis(0, 1000));
+
+    /** From a new node's registration until it is Ready. It is the last part of its group's provisioning time. */
+    public static final Latency NODE_READY = new Latency("nodeReady", Range.ofMillis(200, 2000));
 
     private Latencies() {}
 

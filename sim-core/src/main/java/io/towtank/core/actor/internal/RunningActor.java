@@ -37,6 +37,7 @@ public final class RunningActor implements ActorContext, ActorHandle {
     private final Map<Kind<?>, View<?>> views = new HashMap<>();
     private final List<Watch<?>> watches = new ArrayList<>();
     private final Set<RunningActor> children = new LinkedHashSet<>();
+    private final List<Runnable> stopActions = new ArrayList<>(0);
     private @Nullable ApiClient api;
 
     private RunningActor(Shared shared, String name, Timing timing, @Nullable RunningActor parent) {
@@ -85,6 +86,14 @@ public final class RunningActor implements ActorContext, ActorHandle {
         if (parent != null) {
             parent.children.remove(this);
         }
+        List<Runnable> actions = List.copyOf(stopActions);
+        stopActions.clear();
+        actions.forEach(Runnable::run);
+    }
+
+    @Override
+    public void onStop(Runnable action) {
+        stopActions.add(action);
     }
 
     @Override

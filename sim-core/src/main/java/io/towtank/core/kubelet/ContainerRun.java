@@ -1,0 +1,344 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.api.Latencies;
+import io.towtank.core.engine.Range;
+import io.towtank.core.engine.Timer;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.ContainerState;
+import io.towtank.core.model.ContainerState.Running;
+import io.towtank.core.model.ContainerState.Terminated;
+import io.towtank.core.model.ContainerState.Waiting;
+import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec.RestartPolicy;
+import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Times;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One container of an admitted pod, through all its restarts. It has at most one timer: for what it does next. */
+final class ContainerRun extends ContainerUsage implements Runnable {
+    static final Waiting CREATING = new Waiting("ContainerCreating", "");
+    static final Waiting INITIALIZING = new Waiting("PodInitializing", "");
+
+    private static final long NEVER = Metrics.FOREVER;
+    private static final int KILLED = 137;
+    private static final long BACKOFF_RESET = 10 * Times.MINUTE;
+
+    private final PodWorker worker;
+    private ContainerState state;
+    private @Nullable ContainerState lastState;
+    private Fields other = Fields.EMPTY;
+    private @Nullable Timer timer;
+    private boolean ready;
+    /** It waits for something that no timer brings: an image, a ConfigMap, or whatever held it in a dump. */
+    private boolean blocked;
+
+    private boolean signalled;
+    private int restarts;
+    private int failures;
+    private int exitCode;
+    private long readyAt = NEVER;
+    private long exitAt = NEVER;
+    private long oomAt = NEVER;
+    private long countedPeak;
+
+    ContainerRun(PodWorker worker, Container spec, Script script, Waiting first) {
+        super(spec, script);
+        this.worker = worker;
+        this.state = first;
+    }
+
+    boolean isRunning() {
+        return state instanceof Running;
+    }
+
+    boolean isReady() {
+        return ready;
+    }
+
+    boolean hasStarted() {
+        return !(state instanceof Waiting) || lastState != null;
+    }
+
+    boolean hasSucceeded() {
+        return state instanceof Terminated end && end.exitCode() == 0;
+    }
+
+    /** Whether it has exited, and its restart policy leaves it at that. */
+    boolean isDone() {
+        RestartPolicy policy = worker.pod().spec().restartPolicy();
+        if (!(state instanceof Terminated) || spec.role() == Container.Role.SIDECAR) {
+            return false;
+        }
+        return policy == RestartPolicy.NEVER
+                || (hasSucceeded() && (policy == RestartPolicy.ON_FAILURE || spec.role() == Container.Role.INIT));
+    }
+
+    ContainerStatus status() {
+        boolean shownReady = spec.role() == Container.Role.INIT ? hasSucceeded() : ready;
+        return new ContainerStatus(spec.name(), spec.image(), state, lastState, shownReady, restarts, other);
+    }
+
+    /** Takes over a container that was there before the simulation. One that was stuck stays so. */
+    void adopt(ContainerStatus given) {
+        lastState = given.lastState();
+        restarts = given.restartCount();
+        other = given.other();
+        if (given.state() instanceof Running running) {
+            begin(running);
+            ready = given.ready() && !Habits.NEVER.equals(script.readyAfter());
+            readyAt = ready || script.readyAfter() == null ? NEVER : readyAt;
+            replan();
+        } else if (!(given.state() instanceof Waiting waiting)
+                || !(waiting.reason().isEmpty() || waiting.equals(CREATING) || waiting.equals(INITIALIZING))) {
+            state = given.state();
+            blocked = !isDone() && script.runFor() == null;
+        }
+    }
+
+    /** Starts it, or sets its restart, unless it runs, waits or is done. Tells whether it started. */
+    boolean proceed() {
+        if (isRunning() || blocked || timer != null || isDone()) {
+            return false;
+        }
+        if (state instanceof Terminated end) {
+            backOff(end);
+            return false;
+        }
+        return start();
+    }
+
+    private void backOff(Terminated end) {
+        failures = end.finishedAt() - end.startedAt() >= BACKOFF_RESET ? 0 : failures;
+        long delay = worker.kubelet().config().restarts.after(failures++);
+        if (delay > 0) {
+            Pod pod = worker.pod();
+            String name = spec.name();
+            String subject = pod.name() + "_" + pod.namespace() + "(" + pod.uid() + ")";
+            waitFor(
+                    "CrashLoopBackOff",
+                    "back-off " + Durations.format(delay) + " restarting failed container=" + name + " pod=" + subject);
+            worker.warning("BackOff", () -> "Back-off restarting failed container " + name + " in pod " + subject);
+        }
+        timer = context().after(delay + context().draw(Latencies.CONTAINER_POLL), this);
+    }
+
+    private void waitFor(String reason, String message) {
+        lastState = state instanceof Terminated ? state : lastState;
+        state = new Waiting(reason, message);
+    }
+
+    private boolean start() {
+        String name = spec.name();
+        String missing = worker.missingConfig(spec);
+        if (script.pullFails()) {
+            String message = "Back-off pulling image \"" + spec.image() + "\"";
+            waitFor("ImagePullBackOff", message);
+            worker.normal("BackOff", () -> message);
+            worker.warning("Failed", () -> "Error: ImagePullBackOff");
+            blocked = true;
+        } else if (missing != null) {
+            waitFor("CreateContainerConfigError", missing);
+            worker.warning("Failed", () -> "Error: " + missing);
+            blocked = true;
+        } else {
+            restarts += hasStarted() ? 1 : 0;
+            lastState = state instanceof Terminated ? state : lastState;
+            begin(new Running(context().now()));
+            replan();
+            worker.normal("Started", () -> "Started container " + name);
+        }
+        return !blocked;
+    }
+
+    private void begin(Running running) {
+        state = running;
+        startCurves(context().now());
+        planExit();
+        planReadiness();
+    }
+
+    private void planExit() {
+        exitCode = script.exitCode();
+        exitAt = script.runFor() != null
+                ? after(script.runFor())
+                : spec.role() == Container.Role.INIT
+                        ? context().now() + context().draw(Latencies.INIT_CONTAINER)
+                        : NEVER;
+    }
+
+    private void planReadiness() {
+        long now = context().now();
+        long due = script.readyAfter() != null ? after(script.readyAfter()) : now + script.probeDelay();
+        ready = due == now;
+        readyAt = ready ? NEVER : due;
+    }
+
+    private long after(Range range) {
+        long now = context().now();
+        return now + Math.min(range.draw(context().random()), NEVER - now);
+    }
+
+    /** Follows a change of its pod, or of the behaviours. Times that have changed count from now. */
+    void follow(Container nextSpec, Script next) {
+        Script old = script;
+        boolean otherImage = !nextSpec.image().equals(spec.image());
+        spec = nextSpec;
+        if (!otherImage && next.equals(old)) {
+            return;
+        }
+        changeScript(next, context().now());
+        blocked = false;
+        if (isRunning() && !signalled) {
+            if (otherImage) {
+                String name = spec.name();
+                worker.normal("Killing", () -> "Container " + name + " definition changed, will be restarted");
+                end(0, "Completed");
+                return;
+            }
+            if (!Objects.equals(old.runFor(), next.runFor())) {
+                planExit();
+            }
+            exitCode = next.exitCode();
+            if (!Objects.equals(old.readyAfter(), next.readyAfter())) {
+                planReadiness();
+            }
+        }
+        replan();
+    }
+
+    void retryConfig() {
+        blocked &= !(state instanceof Waiting waiting && waiting.reason().equals("CreateContainerConfigError"));
+    }
+
+    /** Sends SIGTERM after the {@code preStop} hook, and SIGKILL at the deadline. */
+    void signal(long deadline) {
+        if (signalled) {
+            return;
+        }
+        signalled = true;
+        String name = spec.name();
+        worker.normal("Killing", () -> "Stopping container " + name);
+        long now = context().now();
+        long hook = Math.min(script.preStop(), Math.max(0, deadline - now));
+        long killAt = Math.max(deadline, now + hook + PodWorker.LEAST_GRACE);
+        long obeys = script.stopAfter() != null
+                ? after(script.stopAfter())
+                : now + context().draw(Latencies.POD_SHUTDOWN);
+        long stopAt = obeys > killAt - hook ? killAt : obeys + hook;
+        if (stopAt < exitAt) {
+            exitAt = stopAt;
+            exitCode = obeys > killAt - hook ? KILLED : 0;
+        }
+        readyAt = NEVER;
+        arm();
+    }
+
+    /** Its pod is ending, so a restart that it waits for will not come. */
+    void giveUp() {
+        if (!isRunning()) {
+            cancel();
+            if (state instanceof Waiting && lastState != null) {
+                state = lastState;
+                lastState = null;
+            }
+        }
+    }
+
+    /** Its pod has ended before it ever ran. */
+    void neverRan() {
+        if (state instanceof Waiting) {
+            String message = "The container could not be located when the pod was terminated";
+            state = new Terminated(KILLED, "ContainerStatusUnknown", message, Times.NEVER, Times.NEVER);
+        }
+    }
+
+    /** The machine has been restarted under it. */
+    void lose() {
+        if (isRunning()) {
+            end(255, "Unknown");
+            failures = 0;
+        }
+    }
+
+    @Override
+    void replan() {
+        if (isRunning()) {
+            long peak = memoryPeak();
+            long limit = spec.limits().memory();
+            oomAt = limit > 0 && peak > limit ? firstMoment(context().now(), wanted -> wanted > limit) : NEVER;
+            count(limited(peak, limit));
+            arm();
+        }
+    }
+
+    /** When it will be killed for its memory, if nothing else happens. */
+    long oomAt() {
+        return oomAt;
+    }
+
+    private void count(long peak) {
+        worker.kubelet().usageChanged(peak - countedPeak);
+        countedPeak = peak;
+    }
+
+    private void arm() {
+        long next = Math.min(readyAt, Math.min(exitAt, oomAt));
+        if (timer == null || timer.time() != next) {
+            cancel();
+            timer = next == NEVER ? null : context().at(next, this);
+        }
+    }
+
+    void cancel() {
+        if (timer != null) {
+            timer.cancel();
+            timer = null;
+        }
+    }
+
+    @Override
+    public void run() {
+        timer = null;
+        long now = context().now();
+        if (!isRunning()) {
+            start();
+        } else if (oomAt <= now && oomAt < exitAt) {
+            Key<Pod> key = worker.pod().key();
+            String name = spec.name();
+            long limit = spec.limits().memory();
+            context()
+                    .note(
+                            key,
+                            () -> "container " + name + " passed its memory limit of "
+                                    + Quantity.of(Resources.MEMORY, limit) + " and was killed");
+            end(KILLED, "OOMKilled");
+        } else if (exitAt <= now) {
+            end(exitCode, exitCode == 0 ? "Completed" : "Error");
+        } else {
+            ready = true;
+            readyAt = NEVER;
+            arm();
+        }
+        worker.containerChanged();
+    }
+
+    private void end(int code, String reason) {
+        cancel();
+        long startedAt = state instanceof Running running ? running.startedAt() : Times.NEVER;
+        state = new Terminated(code, reason, "", startedAt, context().now());
+        ready = false;
+        setServing(false);
+        count(0);
+    }
+
+    private ActorContext context() {
+        return worker.kubelet().context();
+    }
+}

@@ -1,0 +1,36 @@
+package io.towtank.core.kubelet;
+
+import java.util.function.LongPredicate;
+
+/** Memory in use over time, as straight lines. Knowing it ahead, the kubelet sets one timer where it would poll. */
+interface Course {
+    long memoryAt(long time);
+
+    /** The end of the straight line that holds at that time, or {@link Metrics#FOREVER} if it is level for good. */
+    long straightUntil(long time);
+
+    /** The first moment from that one on at which the amount has passed some level, or {@link Metrics#FOREVER}. */
+    default long firstMoment(long from, LongPredicate passed) {
+        long start = from;
+        while (!passed.test(memoryAt(start))) {
+            long end = straightUntil(start);
+            if (end == Metrics.FOREVER) {
+                return end;
+            }
+            if (passed.test(memoryAt(end - 1))) {
+                long after = end - 1;
+                while (after - start > 1) {
+                    long middle = start + (after - start) / 2;
+                    if (passed.test(memoryAt(middle))) {
+                        after = middle;
+                    } else {
+                        start = middle;
+                    }
+                }
+                return after;
+            }
+            start = end;
+        }
+        return start;
+    }
+}

@@ -1,0 +1,341 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.api.ApiClient;
+import io.towtank.core.api.Latencies;
+import io.towtank.core.api.View;
+import io.towtank.core.kubelet.Admission.Refusal;
+import io.towtank.core.kubelet.Admission.Shortage;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Times;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One node's kubelet: it watches the pods that are bound there, admits them one at a time, and gives each a worker. */
+final class Kubelet {
+    private static final Comparator<Pod> OLDEST_FIRST =
+            Comparator.comparingLong(pod -> pod.meta().creationTime());
+
+    private final Machine machine;
+    private final ActorContext context;
+    private final View<Pod> pods;
+    private final EventRecorder events;
+    private final ApiClient statusApi;
+    /** The pods that count in admission, by uid. */
+    private final Map<String, PodWorker> admitted = new LinkedHashMap<>();
+    /** Those and the force-deleted ones, until their containers have stopped. */
+    private final List<PodWorker> workers = new ArrayList<>(0);
+
+    private final ArrayDeque<Runnable> backlog = new ArrayDeque<>(0);
+    private List<Pod> arrivals = new ArrayList<>(0);
+    private Resources requested = Resources.NONE;
+    private @Nullable StaticPods staticPods;
+    private @Nullable MemoryWatch memory;
+    private @Nullable Fields hostAddresses;
+    private long memoryPeak;
+    private long safeMemory;
+    private boolean busy;
+
+    Kubelet(Machine machine, ActorContext context) {
+        this.machine = machine;
+        this.context = context;
+        this.pods = context.podsOn(machine.name());
+        this.events = context.events("kubelet");
+        this.statusApi = context.connect(Latencies.POD_STATUS);
+    }
+
+    void start() {
+        resourcesChanged();
+        pods.onChange(this::changed);
+    }
+
+    private void changed(@Nullable Pod before, @Nullable Pod after) {
+        Pod pod = after != null ? after : before;
+        if (pod == null) {
+            return;
+        }
+        if (pod.isMirror()) {
+            staticPods().mirrorChanged(before, after);
+            return;
+        }
+        if (before == null) {
+            arrived(pod);
+        }
+        PodWorker worker = admitted.get(pod.uid());
+        if (after == null) {
+            if (worker != null) {
+                whenFree(() -> {
+                    worker.status().aimAt(null);
+                    release(worker);
+                    worker.stop(0, Ending.PLAIN);
+                });
+            }
+            return;
+        }
+        if (worker != null && before != null) {
+            worker.update(after);
+        }
+        if (after.isTerminating() && (before == null || !before.isTerminating())) {
+            whenFree(() -> terminate(after));
+        } else if (after.isFinished() && worker != null) {
+            // Somebody else has declared it over.
+            whenFree(() -> worker.stop(after.spec().gracePeriodSeconds(), Ending.PLAIN));
+        }
+    }
+
+    private void arrived(Pod pod) {
+        if (pod.isFinished()) {
+            return;
+        }
+        if (pod.phase() == Phase.RUNNING || !pod.status().containers().isEmpty()) {
+            take(pod, false).adopt(pod);
+            return;
+        }
+        arrivals.add(pod);
+        if (arrivals.size() == 1) {
+            context.after(0, this::admitArrivals);
+        }
+    }
+
+    private void admitArrivals() {
+        List<Pod> batch = arrivals;
+        arrivals = new ArrayList<>(1);
+        batch.sort(OLDEST_FIRST);
+        for (Pod seen : batch) {
+            context.setCause(seen.meta().version());
+            whenFree(() -> {
+                if (stillWanted(seen) != null) {
+                    admit(seen, false, Runnable::run, () -> {
+                        Pod latest = stillWanted(seen);
+                        if (latest != null) {
+                            take(latest, false).start();
+                        }
+                    });
+                }
+            });
+        }
+    }
+
+    private @Nullable Pod stillWanted(Pod seen) {
+        Pod latest = pods.get(seen.key());
+        return latest != null && latest.uid().equals(seen.uid()) && latest.isActive() ? latest : null;
+    }
+
+    private void terminate(Pod pod) {
+        PodWorker worker = admitted.get(pod.uid());
+        if (worker != null) {
+            worker.stop(pod.meta().deletionGraceSeconds(), Ending.PLAIN);
+        } else if (!pod.isFinished() || pod.meta().deletionGraceSeconds() > 0) {
+            statusApi.call(server -> StatusWriter.write(
+                    server,
+                    pod,
+                    now -> now.isFinished() ? now : now.withStatus(now.status().withPhase(Phase.FAILED)),
+                    true));
+        }
+    }
+
+    /**
+     * Refuses the pod, or makes room for it and runs {@code accept}.
+     *
+     * @param beforePreempting is handed the preemption, if one is needed, to run when it sees fit
+     * @return whether it is or will be accepted
+     */
+    boolean admit(Pod pod, boolean isStatic, Consumer<Runnable> beforePreempting, Runnable accept) {
+        PodSpec spec = pod.spec();
+        boolean critical = isStatic || spec.priority() >= PodSpec.CRITICAL_PRIORITY;
+        List<Shortage> shortages = Admission.shortages(spec.requests(), requested, machine.node());
+        Refusal refusal = critical ? null : Admission.underPressure(spec, machine.pressures());
+        if (refusal == null) {
+            refusal = critical || shortages.isEmpty()
+                    ? Admission.misfit(pod, isStatic, machine.node(), admitted.values())
+                    : shortages.get(0).refusal();
+        }
+        if (refusal == null && shortages.isEmpty()) {
+            accept.run();
+            return true;
+        }
+        if (refusal == null) {
+            Preemption preemption = new Preemption(pod, shortages, admitted.values());
+            refusal = preemption.hopeless();
+            if (refusal == null) {
+                busy = true;
+                Iterator<PodWorker> victims =
+                        preemption.victims(context.random()).iterator();
+                beforePreempting.accept(() -> preempt(victims, pod.key(), accept));
+                return true;
+            }
+        }
+        refuse(pod, isStatic, refusal);
+        return false;
+    }
+
+    /** Victims stop one after another, and all other work for pods waits. */
+    private void preempt(Iterator<PodWorker> victims, Key<Pod> critical, Runnable accept) {
+        if (victims.hasNext()) {
+            PodWorker victim = victims.next();
+            context.note(
+                    victim.pod().key(), () -> "the kubelet stops it to make room for the critical pod " + critical);
+            victim.warning(Ending.PREEMPTED.reason(), Ending.PREEMPTED::message);
+            victim.stop(victim.pod().spec().gracePeriodSeconds(), Ending.PREEMPTED);
+            victim.afterEnd(() -> preempt(victims, critical, accept));
+            return;
+        }
+        accept.run();
+        busy = false;
+        long cause = context.cause();
+        while (!busy && !backlog.isEmpty()) {
+            backlog.removeFirst().run();
+        }
+        context.setCause(cause);
+    }
+
+    private void refuse(Pod pod, boolean isStatic, Refusal refusal) {
+        if (staticPods != null && !isStatic && refusal.reason().startsWith("OutOf")) {
+            staticPods.explainRefusal(pod);
+        }
+        events.warning(pod.key(), refusal.reason(), refusal::message);
+        if (!isStatic) {
+            long now = context.now();
+            statusApi.patch(
+                    pod,
+                    shown -> shown.withStatus(shown.status()
+                            .withPhase(Phase.FAILED)
+                            .withReason(refusal.reason(), "Pod was rejected: " + refusal.message())
+                            .withStartTime(now)));
+        }
+    }
+
+    /** Counts the pod from now on, and gives it a worker that has yet to start. */
+    PodWorker take(Pod pod, boolean isStatic) {
+        PodWorker worker = new PodWorker(this, pod, isStatic);
+        admitted.put(pod.uid(), worker);
+        workers.add(worker);
+        requested = requested.plus(worker.requests);
+        return worker;
+    }
+
+    void ended(PodWorker worker) {
+        release(worker);
+        workers.remove(worker);
+        site().configs.forget(worker);
+    }
+
+    private void release(PodWorker worker) {
+        if (admitted.remove(worker.pod().uid(), worker)) {
+            requested = requested.minus(worker.requests);
+        }
+    }
+
+    boolean isBusy() {
+        return busy;
+    }
+
+    /** Runs the work now, or when the preemption that is under way is over. */
+    void whenFree(Runnable work) {
+        if (busy) {
+            long cause = context.cause();
+            backlog.addLast(() -> {
+                context.setCause(cause);
+                work.run();
+            });
+        } else {
+            work.run();
+        }
+    }
+
+    /** A node whose containers could not reach any threshold even at their peaks needs no watching. */
+    void usageChanged(long changeOfPeak) {
+        memoryPeak += changeOfPeak;
+        site().usageChanged();
+        if (memory == null && memoryPeak > safeMemory) {
+            memory = new MemoryWatch(this);
+        }
+        if (memory != null) {
+            memory.replan();
+        }
+    }
+
+    void resourcesChanged() {
+        safeMemory = new MemoryLevels(config(), machine.node()).safe();
+        if (memoryPeak > 0) {
+            usageChanged(0);
+        }
+    }
+
+    /** Takes up its work again after a silence, in which the node controller may have marked its pods unready. */
+    void returned(boolean restarted) {
+        for (PodWorker worker : List.copyOf(workers)) {
+            if (restarted) {
+                worker.loseContainers();
+            }
+            worker.share();
+        }
+        if (memory != null) {
+            memory.replan();
+        }
+    }
+
+    @Nullable
+    PodWorker workerOf(Pod pod) {
+        return pod.isMirror() ? staticPods().workerOf(pod.key()) : admitted.get(pod.uid());
+    }
+
+    StaticPods staticPods() {
+        if (staticPods == null) {
+            staticPods = new StaticPods(this);
+        }
+        return staticPods;
+    }
+
+    Fields hostAddresses() {
+        if (hostAddresses == null) {
+            hostAddresses = NodeStatus.hostAddresses(machine.node());
+        }
+        return hostAddresses;
+    }
+
+    List<PodWorker> workers() {
+        return workers;
+    }
+
+    boolean isLive() {
+        return machine.silentSince() == Times.NEVER;
+    }
+
+    Machine machine() {
+        return machine;
+    }
+
+    Site site() {
+        return machine.site();
+    }
+
+    KubeletConfig config() {
+        return machine.config();
+    }
+
+    ActorContext context() {
+        return context;
+    }
+
+    EventRecorder events() {
+        return events;
+    }
+
+    ApiClient statusApi() {
+        return statusApi;
+    }
+}

@@ -1,0 +1,110 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Component;
+import io.towtank.core.actor.Setup;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Resources;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The component {@code kubelet}, which runs one kubelet for each node. Whether or not it runs, it makes the nodes of each
+ * {@link NodeGroup}, and provides {@link Machines}, {@link Heartbeats}, {@link Metrics} and {@link Cloud}.
+ */
+public final class KubeletComponent implements Component {
+    private static final String CONFIGURATION = "KubeletConfiguration";
+
+    @Override
+    public String name() {
+        return "kubelet";
+    }
+
+    @Override
+    public List<String> configurationKinds() {
+        return List.of(CONFIGURATION);
+    }
+
+    /** Checks the {@code towtank/} annotations, and works out the allocatable of a node that lacks it. */
+    @Override
+    public Document prepare(Document object, Setup setup) {
+        Annotations.check(object.input());
+        if (!object.kind().equals("Node")
+                || !object.apiVersion().equals("v1")
+                || !object.content().has("status")) {
+            return object;
+        }
+        Input status = object.input().get("status");
+        if (status.get("allocatable").has(Resources.PODS) || !(status.has("allocatable") || status.has("capacity"))) {
+            return object;
+        }
+        Object label = object.input().get("metadata").get("labels").fields().get(NodeGroup.LABEL);
+        NodeGroup group = setup.extensions(NodeGroup.class).stream()
+                .filter(each -> each.name().equals(label))
+                .findFirst()
+                .orElse(null);
+        if (!status.has("allocatable")
+                && !runs(setup)
+                && setup.configuration(CONFIGURATION).isEmpty()) {
+            // With no kubelet to keep anything back, the API server's default holds: all of the capacity.
+            return object;
+        }
+        KubeletConfig config = new KubeletConfig(settings(setup), group);
+        Fields completed = status.parsed(() -> config.withResources(status.fields()));
+        return new Document(object.content().with("status", completed), object.locator());
+    }
+
+    private static Input settings(Setup setup) {
+        return setup.configuration(CONFIGURATION)
+                .orElse(Document.of(Fields.EMPTY, CONFIGURATION))
+                .input();
+    }
+
+    @Override
+    public Actor install(Setup setup) {
+        ActorContext world = setup.world();
+        Input settings = settings(setup);
+        ConfigFields.check(settings, world::warn);
+        KubeletConfig config = new KubeletConfig(settings, null);
+        Map<String, Pool> pools = new LinkedHashMap<>();
+        for (NodeGroup group : setup.extensions(NodeGroup.class)) {
+            if (pools.put(group.name(), new Pool(group, settings, world::warn)) != null) {
+                throw group.input().get("name").error("there is a node group named " + group.name() + " already");
+            }
+        }
+
+        Site site = new Site(world, setup.server());
+        setup.extensions(Behaviour.class).forEach(site.scripts::add);
+        List<ActorContext> cloud = new ArrayList<>(1);
+        world.spawn("cloud", cloud::add);
+        Fleet fleet = new Fleet(
+                site,
+                node -> {
+                    Pool pool = pools.get(node.labels().get(NodeGroup.LABEL));
+                    return pool == null ? config : pool.config;
+                },
+                cloud.get(0).random().nextLong());
+        Provider provider = new Provider(site, fleet, cloud.get(0), pools, setup.isListed("controllers"));
+        provider.populate();
+        world.view(Kind.NODE).onChange((before, after) -> {
+            provider.nodeChanged(before, after);
+            Node node = after != null ? after : before;
+            if (node != null) {
+                fleet.find(node.name());
+            }
+        });
+
+        setup.provide(Machines.class, fleet);
+        setup.provide(Heartbeats.class, fleet);
+        setup.provide(Metrics.class, new MetricsServer(site, fleet));
+        setup.provide(Cloud.class, provider);
+        return fleet::runKubelets;
+    }
+}

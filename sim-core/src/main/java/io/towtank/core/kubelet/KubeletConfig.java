@@ -1,0 +1,176 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.Backoff;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Times;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a kubelet: those of its node group, over the {@code KubeletConfiguration}, over the defaults. */
+final class KubeletConfig {
+    private static final String MEMORY = "memory.available";
+    private static final String DISK = "nodefs.available";
+    private static final List<String> SIGNALS = List.of(
+            MEMORY,
+            "allocatableMemory.available",
+            DISK,
+            "nodefs.inodesFree",
+            "imagefs.available",
+            "imagefs.inodesFree",
+            "containerfs.available",
+            "containerfs.inodesFree",
+            "pid.available");
+    private static final Level DEFAULT_MEMORY = new Level(Quantity.parse("100Mi"), 0);
+    private static final Level DEFAULT_DISK = new Level(null, 0.1f);
+
+    final Level hardMemory;
+    final Level softMemory;
+    final Level minimumReclaim;
+    final long softGrace;
+    /** In seconds; negative for the pod's own. */
+    final long maxPodGrace;
+
+    final long pressureTransition;
+    final boolean enforcesAllocatable;
+    final Backoff restarts;
+    final List<Fields> taints;
+    final @Nullable Level hangAt;
+    final boolean mirrorPodFirst;
+    final boolean requiresConfig;
+
+    private final Input cluster;
+    private final Input group;
+    private final Level hardDisk;
+    private final Resources reserved;
+    private final int maxPods;
+    private final int podsPerCore;
+
+    KubeletConfig(Input cluster, @Nullable NodeGroup nodeGroup) {
+        Input entry = nodeGroup == null ? Input.of(Fields.EMPTY, "") : nodeGroup.input();
+        this.cluster = cluster;
+        this.group = entry.get("kubelet");
+        boolean defaults = !get("evictionHard").isPresent()
+                || get("mergeDefaultEvictionSettings").bool(false);
+        hardMemory = threshold("evictionHard", MEMORY, defaults ? DEFAULT_MEMORY : Level.NONE);
+        hardDisk = threshold("evictionHard", DISK, defaults ? DEFAULT_DISK : Level.NONE);
+        softMemory = threshold("evictionSoft", MEMORY, Level.NONE);
+        minimumReclaim = threshold("evictionMinimumReclaim", MEMORY, Level.NONE);
+        Input grace = get("evictionSoftGracePeriod").only("signal", SIGNALS).get(MEMORY);
+        if (!softMemory.equals(Level.NONE) && !grace.isPresent()) {
+            throw get("evictionSoft").error("needs an evictionSoftGracePeriod for " + MEMORY);
+        }
+        softGrace = grace.or(0L, Input::duration);
+        maxPodGrace = get("evictionMaxPodGracePeriod").or(0L, Input::number);
+        // Generated files write 0s for what they leave to the default.
+        long transition = get("evictionPressureTransitionPeriod").or(0L, Input::duration);
+        pressureTransition = transition == 0 ? 5 * Times.MINUTE : transition;
+        enforcesAllocatable =
+                get("enforceNodeAllocatable").or(true, list -> list.strings().contains("pods"));
+        Input period = get("crashLoopBackOff").only("maxContainerRestartPeriod").get("maxContainerRestartPeriod");
+        long longest = period.or(5 * Times.MINUTE, Input::duration);
+        if (longest < Times.SECOND || longest > 5 * Times.MINUTE) {
+            throw period.error("must be from 1s to 5m");
+        }
+        restarts = new Backoff(Math.min(10 * Times.SECOND, longest), longest);
+        taints =
+                get("registerWithTaints").elements().stream().map(Input::fields).toList();
+        maxPods = get("maxPods").or(0, count -> count.integer(0, Integer.MAX_VALUE));
+        podsPerCore = get("podsPerCore").or(0, count -> count.integer(0, Integer.MAX_VALUE));
+        Resources both = reservation("kubeReserved").plus(reservation("systemReserved"));
+        long cpus = get("reservedSystemCPUs").or(0, KubeletConfig::countCpus);
+        reserved = cpus > 0 ? both.with(Resources.CPU, cpus * 1000) : both;
+        Input hang = entry.has("hangAt") ? entry.get("hangAt") : own("hangAt");
+        hangAt = hang.isPresent() ? Level.of(hang) : null;
+        mirrorPodFirst = own("mirrorPodFirst").bool(false);
+        requiresConfig = own("requireConfigMapsAndSecrets").bool(false);
+    }
+
+    /** A node's status with the {@code capacity} and {@code allocatable} that it lacks. */
+    Fields withResources(Fields status) {
+        Fields given = status.object("allocatable");
+        Fields capacity = status.object("capacity");
+        // Reading them here puts the path of a bad quantity into the complaint.
+        status.object("allocatable", Resources::of);
+        Resources whole = status.object("capacity", Resources::of);
+        if (!given.isEmpty()) {
+            Fields allocatable = given.has(Resources.PODS)
+                    ? given
+                    : given.with(
+                            Resources.PODS, capacity.has(Resources.PODS) ? capacity.get(Resources.PODS) : pods(given));
+            return status.with("capacity", capacity.isEmpty() ? allocatable : capacity)
+                    .with("allocatable", allocatable);
+        }
+        if (maxPods > 0 || podsPerCore > 0 || !capacity.has(Resources.PODS)) {
+            capacity = capacity.with(Resources.PODS, pods(capacity));
+        }
+        long hugePages = 0;
+        for (String name : whole.otherNames()) {
+            hugePages += name.startsWith("hugepages-") ? whole.get(name) : 0;
+        }
+        Resources kept = reserved.plus(Resources.NONE
+                .with(Resources.MEMORY, hardMemory.of(whole.memory()) + hugePages)
+                .with(Resources.EPHEMERAL_STORAGE, hardDisk.of(whole.ephemeralStorage())));
+        Fields allocatable = capacity;
+        for (String name : kept.names()) {
+            if (capacity.has(name)) {
+                long left = Math.max(0, whole.get(name) - kept.get(name));
+                allocatable = allocatable.with(name, Quantity.of(name, left).toString());
+            }
+        }
+        return status.with("capacity", capacity).with("allocatable", allocatable);
+    }
+
+    private String pods(Fields resources) {
+        long most = maxPods > 0 ? maxPods : 110;
+        long cores = Resources.of(resources).cpu() / 1000;
+        return Long.toString(podsPerCore > 0 ? Math.min(most, cores * podsPerCore) : most);
+    }
+
+    private Input get(String field) {
+        return (group.has(field) ? group : cluster).get(field);
+    }
+
+    /** A switch that the real kubelet does not have. */
+    private Input own(String field) {
+        List<String> known = List.of("hangAt", "mirrorPodFirst", "requireConfigMapsAndSecrets");
+        Input ofCluster = cluster.get("towtank").only("field", known).get(field);
+        Input ofGroup = group.get("towtank").only("field", known).get(field);
+        return ofGroup.isPresent() ? ofGroup : ofCluster;
+    }
+
+    private Level threshold(String field, String signal, Level otherwise) {
+        Level level = otherwise;
+        for (Map.Entry<String, Input> entry :
+                get(field).only("signal", SIGNALS).entries().entrySet()) {
+            Level given = Level.of(entry.getValue());
+            if (entry.getKey().equals(signal)) {
+                // 100% is the documented way to switch a threshold off.
+                level = given.share() == 1 ? Level.NONE : given;
+            }
+        }
+        return level;
+    }
+
+    private Resources reservation(String field) {
+        Input list = get(field).only("resource", List.of("cpu", "memory", "ephemeral-storage", "pid"));
+        list.entries().values().forEach(Level::of);
+        return list.parsed(() -> Resources.of(list.fields().without("pid")));
+    }
+
+    /** Counts a list such as {@code 0-3,8}. */
+    private static int countCpus(Input list) {
+        int count = 0;
+        for (String part : list.text().isEmpty() ? new String[0] : list.text().split(",", -1)) {
+            String[] ends = part.strip().split("-", -1);
+            if (!part.strip().matches("[0-9]{1,5}(-[0-9]{1,5})?")) {
+                throw list.error("is not a list of CPUs such as 0-3,8");
+            }
+            count += Math.abs(Integer.parseInt(ends[ends.length - 1]) - Integer.parseInt(ends[0])) + 1;
+        }
+        return count;
+    }
+}

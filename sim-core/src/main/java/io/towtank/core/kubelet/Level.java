@@ -1,0 +1,35 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resources;
+import org.jspecify.annotations.Nullable;
+
+/** An amount of bytes that is given as a quantity, or else as a share of a capacity. */
+record Level(@Nullable Quantity quantity, float share) {
+    static final Level NONE = new Level(null, 0);
+
+    static Level of(Input input) {
+        String text = input.text();
+        if (!text.endsWith("%")) {
+            if (input.quantity().signum() < 0) {
+                throw input.error("must not be negative");
+            }
+            return new Level(input.quantity(), 0);
+        }
+        String number = text.substring(0, text.length() - 1);
+        if (!number.matches("[0-9]{1,3}(\\.[0-9]+)?") || Float.parseFloat(number) > 100) {
+            throw input.error("\"" + text + "\" is not a percentage from 0% to 100%");
+        }
+        // The kubelet holds percentages in single precision, which shows in a node's allocatable.
+        return new Level(null, Float.parseFloat(number) / 100);
+    }
+
+    long of(long capacity) {
+        return quantity != null ? quantity.whole() : (long) ((double) capacity * share);
+    }
+
+    String text(long capacity) {
+        return (quantity != null ? quantity : Quantity.of(Resources.MEMORY, of(capacity))).toString();
+    }
+}

@@ -1,0 +1,261 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorHandle;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Taint;
+import io.towtank.core.model.Times;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The machine behind one node: whether it is alive, what it says of itself, and its kubelet if kubelets run. */
+final class Machine {
+    static final long LEASE_PERIOD = 10 * Times.SECOND;
+
+    private final Site site;
+    private final KubeletConfig config;
+    /** The kubelet's conditions that are other than healthy, which it posts again after a silence. */
+    private final Map<String, Condition> troubles = new TreeMap<>();
+
+    private final List<Consumer<Kubelet>> beforeStart = new ArrayList<>(0);
+    private Node node;
+    private @Nullable Kubelet kubelet;
+    private @Nullable ActorHandle handle;
+    private long firstRenewal;
+    private long silentSince = Times.NEVER;
+    private boolean failed;
+    private boolean hung;
+    private boolean switchedOff;
+
+    Machine(Site site, KubeletConfig config, Node node, long firstRenewal) {
+        this.site = site;
+        this.config = config;
+        this.node = node;
+        this.firstRenewal = firstRenewal;
+        rememberTroubles();
+        Condition ready = node.conditions().get(Condition.READY);
+        if (ready != null && ready.status().equals("Unknown")) {
+            fail();
+            long last = ready.other().time("lastHeartbeatTime");
+            silentSince = last == Times.NEVER ? silentSince : Math.min(last, silentSince);
+        }
+    }
+
+    void startKubelet() {
+        ActorHandle started = site.world.spawn("kubelet/" + name(), context -> {
+            Kubelet fresh = new Kubelet(this, context);
+            kubelet = fresh;
+            fresh.start();
+        });
+        handle = started;
+        beforeStart.forEach(this::tell);
+        beforeStart.clear();
+        if (silentSince != Times.NEVER) {
+            started.pause();
+        }
+    }
+
+    /** Hands the kubelet some work, which waits while it is silent, busy or not yet started. */
+    void tell(Consumer<Kubelet> work) {
+        Kubelet running = kubelet;
+        if (running == null) {
+            beforeStart.add(work);
+        } else {
+            running.context().after(0, () -> running.whenFree(() -> work.accept(running)));
+        }
+    }
+
+    /** Sees a newer version of its node. */
+    void update(Node newer) {
+        Node older = node;
+        node = newer;
+        if (!older.conditions().equals(newer.conditions())) {
+            rememberTroubles();
+            // The node controller may give up on a node just as it returns.
+            if (silentSince == Times.NEVER && NodeStatus.isUnknown(newer, Condition.READY)) {
+                postStatus();
+            }
+        }
+        if (kubelet != null && !older.allocatable().equals(newer.allocatable())) {
+            kubelet.resourcesChanged();
+        }
+    }
+
+    private void rememberTroubles() {
+        for (String type : NodeStatus.TYPES) {
+            Condition condition = node.conditions().get(type);
+            if (condition != null && !condition.status().equals("Unknown")) {
+                remember(condition);
+            }
+        }
+    }
+
+    private void remember(Condition condition) {
+        if (condition.isTrue() == condition.type().equals(Condition.READY)) {
+            troubles.remove(condition.type());
+        } else {
+            troubles.put(condition.type(), condition);
+        }
+    }
+
+    List<String> pressures() {
+        if (troubles.isEmpty()) {
+            return List.of();
+        }
+        return NodeStatus.PRESSURES.stream().filter(troubles::containsKey).toList();
+    }
+
+    /** Writes a condition from outside, at once. */
+    void setCondition(Condition condition) {
+        update(site.server.patch(node, shown -> shown.withCondition(condition)));
+    }
+
+    void setMemoryPressure(boolean pressure) {
+        Kubelet running = kubelet;
+        if (running != null) {
+            Condition condition = NodeStatus.condition(NodeStatus.MEMORY_PRESSURE, pressure, site.world.now());
+            remember(condition);
+            announce(running, pressure ? "NodeHasInsufficientMemory" : "NodeHasSufficientMemory");
+            running.context().api().patch(node, shown -> shown.withCondition(condition));
+        }
+    }
+
+    private void announce(Kubelet running, String reason) {
+        String name = name();
+        running.events().normal(node.key(), reason, () -> "Node " + name + " status is now: " + reason);
+    }
+
+    /** Reports the node Ready, unless it is silent, and lifts the given taint if no controller will. */
+    void becomeReady(@Nullable Taint lifted) {
+        troubles.remove(Condition.READY);
+        if (lifted != null) {
+            site.server.patch(node, shown -> shown.withoutTaint(lifted));
+        }
+        if (silentSince == Times.NEVER) {
+            postStatus();
+        }
+    }
+
+    private void postStatus() {
+        long now = site.world.now();
+        Runnable write = () -> {
+            boolean wasReady = node.isReady();
+            node = site.server.patch(node, shown -> {
+                Node posted = shown;
+                for (String type : NodeStatus.TYPES) {
+                    Condition trouble = troubles.get(type);
+                    if (type.equals(Condition.READY) || NodeStatus.isUnknown(shown, type)) {
+                        posted = posted.withCondition(
+                                trouble != null
+                                        ? trouble.withSince(now)
+                                        : NodeStatus.condition(type, type.equals(Condition.READY), now));
+                    }
+                }
+                return posted;
+            });
+            if (kubelet != null && !wasReady && node.isReady()) {
+                announce(kubelet, "NodeReady");
+            }
+        };
+        if (handle == null) {
+            write.run();
+        } else {
+            handle.run(write);
+        }
+    }
+
+    void fail() {
+        failed = true;
+        adjust();
+    }
+
+    void hang() {
+        hung = true;
+        fail();
+    }
+
+    void recover() {
+        boolean wasSilent = silentSince != Times.NEVER;
+        boolean troubled = troubles.remove(Condition.READY) != null;
+        failed = false;
+        adjust();
+        if (troubled && !wasSilent) {
+            postStatus();
+        }
+    }
+
+    /** The kubelet component has been stopped, or started again. Containers run on meanwhile. */
+    void switchOff(boolean off) {
+        switchedOff = off;
+        adjust();
+    }
+
+    private void adjust() {
+        boolean silent = failed || switchedOff;
+        if (silent == (silentSince != Times.NEVER)) {
+            return;
+        }
+        silentSince = silent ? site.world.now() : Times.NEVER;
+        site.setSilent(name(), silent);
+        Kubelet running = kubelet;
+        if (!silent) {
+            firstRenewal = site.world.now();
+            postStatus();
+        }
+        if (handle != null && running != null && silent) {
+            handle.pause();
+            running.workers().forEach(PodWorker::share);
+        } else if (handle != null && running != null) {
+            handle.run(() -> running.returned(hung));
+            handle.resume();
+            hung = false;
+        }
+    }
+
+    /** Its node has been deleted: it neither registers again nor ends its pods. */
+    void shutDown() {
+        silentSince = site.world.now();
+        site.silent.remove(name());
+        site.usageChanged();
+        if (handle != null && kubelet != null) {
+            handle.stop();
+            kubelet.workers().forEach(PodWorker::share);
+            kubelet.workers().forEach(site.configs::forget);
+        }
+    }
+
+    long lastRenewal() {
+        long until = silentSince == Times.NEVER ? site.world.now() : silentSince;
+        return until < firstRenewal ? until : until - (until - firstRenewal) % LEASE_PERIOD;
+    }
+
+    /** {@link Times#NEVER} while it is alive. */
+    long silentSince() {
+        return silentSince;
+    }
+
+    @Nullable
+    Kubelet kubelet() {
+        return kubelet;
+    }
+
+    String name() {
+        return node.name();
+    }
+
+    Node node() {
+        return node;
+    }
+
+    Site site() {
+        return site;
+    }
+
+    KubeletConfig config() {
+        return config;
+    }
+}

@@ -1,0 +1,195 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Alarm;
+import io.towtank.core.actor.Beat;
+import io.towtank.core.engine.Timer;
+import io.towtank.core.engine.Urgency;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Times;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The kubelet's eviction manager, for memory. The real one looks every 10 s; this one works out the first of those ticks
+ * at which it would see something new, and sleeps until then.
+ */
+final class MemoryWatch implements Course {
+    private static final long TICK = 10 * Times.SECOND;
+    private static final long CLEANUP = Times.SECOND;
+
+    private final Kubelet kubelet;
+    private final ActorContext context;
+    private final KubeletConfig config;
+    private final Alarm planning;
+    private final Beat beat;
+    private @Nullable Timer crossing;
+    private @Nullable Timer hanging;
+    private int met;
+    private int reclaiming;
+    private long lastMet = Times.NEVER;
+    private long softSince;
+    private boolean pressure;
+    private boolean evicting;
+
+    MemoryWatch(Kubelet kubelet) {
+        this.kubelet = kubelet;
+        this.context = kubelet.context();
+        this.config = kubelet.config();
+        this.planning = new Alarm(context, this::plan);
+        this.beat = new Beat(context, context.now() + context.random().nextLong(TICK), TICK, this::look);
+    }
+
+    /** The course of usage has changed. */
+    void replan() {
+        if (hanging != null) {
+            hanging.cancel();
+        }
+        planning.ringBy(context.now());
+    }
+
+    private void plan() {
+        MemoryLevels levels = levels();
+        long now = context.now();
+        hanging = reset(
+                hanging,
+                levels.hang == Long.MAX_VALUE ? Metrics.FOREVER : firstMoment(now, usage -> usage >= levels.hang),
+                this::hang);
+        long due = firstMoment(now, usage -> levels.met(usage, reclaiming) != met);
+        if (met == 0 && pressure) {
+            due = Math.min(due, lastMet + config.pressureTransition);
+        } else if (met != 0 && victim(now) != null) {
+            due = met == MemoryLevels.SOFT ? Math.min(due, softSince + config.softGrace) : now;
+        }
+        crossing = reset(crossing, evicting ? Metrics.FOREVER : due, () -> beat.wakeAt(context.now(), Urgency.WORK));
+    }
+
+    private @Nullable Timer reset(@Nullable Timer old, long time, Runnable action) {
+        if (old != null) {
+            old.cancel();
+        }
+        return time == Metrics.FOREVER ? null : context.at(time, action);
+    }
+
+    private void hang() {
+        long usage = memoryAt(context.now());
+        context.note(nodeKey(), () -> "the node hangs: its pods use " + bytes(usage) + " of memory");
+        kubelet.machine().hang();
+    }
+
+    private void look() {
+        if (evicting) {
+            return;
+        }
+        MemoryLevels levels = levels();
+        long now = context.now();
+        long usage = memoryAt(now);
+        int before = met;
+        met = levels.met(usage, reclaiming);
+        softSince = (before & MemoryLevels.SOFT) == 0 ? now : softSince;
+        // The ticks that were slept through saw what the last one did.
+        lastMet = met != 0 ? now : before != 0 ? Math.max(lastMet, now - TICK) : lastMet;
+        if (pressure != (met != 0 || (pressure && now - lastMet < config.pressureTransition))) {
+            pressure = !pressure;
+            kubelet.machine().setMemoryPressure(pressure);
+        }
+        reclaiming = now - softSince >= config.softGrace ? met : met & ~MemoryLevels.SOFT;
+        if (reclaiming != 0) {
+            kubelet.events().warning(nodeKey(), "EvictionThresholdMet", () -> "Attempting to reclaim memory");
+            PodWorker victim = victim(now);
+            if (victim != null) {
+                int hard = reclaiming & ~MemoryLevels.SOFT;
+                evict(victim, Integer.lowestOneBit(hard != 0 ? hard : reclaiming), levels, usage);
+            }
+        }
+        replan();
+    }
+
+    /** Those above their request go first; then the lower priority; then the larger excess. QoS plays no part. */
+    private @Nullable PodWorker victim(long now) {
+        return kubelet.workers().stream()
+                .filter(worker -> !worker.isCritical())
+                .min(Comparator.<PodWorker, Boolean>comparing(worker -> excess(worker, now) <= 0)
+                        .thenComparingInt(worker -> worker.pod().spec().priority())
+                        .thenComparingLong(worker -> -excess(worker, now)))
+                .orElse(null);
+    }
+
+    private static long excess(PodWorker worker, long time) {
+        return memoryOf(worker, time) - worker.requests.memory();
+    }
+
+    private void evict(PodWorker victim, int signal, MemoryLevels levels, long usage) {
+        StringBuilder text = new StringBuilder("The node was low on resource: memory. Threshold quantity: "
+                + levels.threshold(signal) + ", available: " + bytes(levels.available(signal, usage)) + ". ");
+        for (ContainerRun container : victim.containers) {
+            Container spec = container.spec;
+            long used = container.isRunning() ? container.usageAt(context.now()).memory() : 0;
+            if (used > spec.requests().memory()) {
+                Object request =
+                        spec.fields().object("resources").object("requests").get(Resources.MEMORY);
+                text.append("Container " + spec.name() + " was using " + bytes(used) + ", request is "
+                        + (request == null ? "0" : Quantity.parse(request)) + ", has larger consumption of memory. ");
+            }
+        }
+        String message = text.toString();
+        long own = victim.pod().spec().gracePeriodSeconds();
+        long grace = signal != MemoryLevels.SOFT ? 0 : config.maxPodGrace < 0 ? own : Math.min(own, config.maxPodGrace);
+        context.note(
+                victim.pod().key(), () -> "the kubelet evicts it: the node's pods use " + bytes(usage) + " of memory");
+        victim.warning("Evicted", () -> message);
+        evicting = true;
+        victim.stop(grace, Ending.evicted(message));
+        victim.afterEnd(() -> context.after(CLEANUP, () -> {
+            evicting = false;
+            look();
+        }));
+    }
+
+    @Override
+    public long memoryAt(long time) {
+        long sum = 0;
+        for (PodWorker worker : kubelet.workers()) {
+            sum += memoryOf(worker, time);
+        }
+        return sum;
+    }
+
+    /** A container counts until it is killed for its own limit. */
+    private static long memoryOf(PodWorker worker, long time) {
+        long sum = 0;
+        for (ContainerRun container : worker.containers) {
+            sum += container.isRunning() && time < container.oomAt() ? container.memoryAt(time) : 0;
+        }
+        return sum;
+    }
+
+    @Override
+    public long straightUntil(long time) {
+        long until = Metrics.FOREVER;
+        for (PodWorker worker : kubelet.workers()) {
+            for (ContainerRun container : worker.containers) {
+                if (container.isRunning() && time < container.oomAt()) {
+                    until = Math.min(until, Math.min(container.oomAt(), container.straightUntil(time)));
+                }
+            }
+        }
+        return until;
+    }
+
+    private MemoryLevels levels() {
+        return new MemoryLevels(config, kubelet.machine().node());
+    }
+
+    private Key<Node> nodeKey() {
+        return kubelet.machine().node().key();
+    }
+
+    private static Quantity bytes(long amount) {
+        return Quantity.of(Resources.MEMORY, amount);
+    }
+}

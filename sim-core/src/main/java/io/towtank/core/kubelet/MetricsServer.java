@@ -1,0 +1,141 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.api.View;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads usage off the running containers. Where no kubelet runs, a pod in phase Running counts as running since time 0. */
+final class MetricsServer implements Metrics {
+    private final Site site;
+    private final Fleet fleet;
+    private View.@Nullable Index<String, Pod> podsByNode;
+
+    /** A container that only its pod's phase vouches for. */
+    private static final class Assumed extends ContainerUsage {
+        Assumed(Container spec, Script script, long since) {
+            super(spec, script);
+            startCurves(since);
+        }
+
+        @Override
+        void replan() {
+            // Without a kubelet nothing acts on its memory.
+        }
+    }
+
+    MetricsServer(Site site, Fleet fleet) {
+        this.site = site;
+        this.fleet = fleet;
+    }
+
+    @Override
+    public @Nullable Usage of(Pod pod) {
+        List<ContainerUsage> running = running(pod);
+        return running.isEmpty() ? null : sum(running);
+    }
+
+    @Override
+    public @Nullable Usage of(Pod pod, String container) {
+        List<ContainerUsage> running = running(pod);
+        running.removeIf(each -> !each.spec.name().equals(container));
+        return running.isEmpty() ? null : sum(running);
+    }
+
+    @Override
+    public @Nullable Usage of(Node node) {
+        return site.silent.contains(node.name()) ? null : sum(running(node));
+    }
+
+    @Override
+    public long steadyUntil(Pod pod) {
+        return earliest(running(pod));
+    }
+
+    @Override
+    public long steadyUntil(Node node) {
+        return earliest(running(node));
+    }
+
+    @Override
+    public void onChange(ActorContext listener, Runnable action) {
+        site.onUsageChange(listener, action);
+    }
+
+    private List<ContainerUsage> running(Pod pod) {
+        List<ContainerUsage> found = new ArrayList<>(2);
+        Machine machine = fleet.peek(pod.nodeName());
+        if (machine == null || site.silent.contains(pod.nodeName())) {
+            return found;
+        }
+        Kubelet kubelet = machine.kubelet();
+        if (kubelet != null) {
+            collect(kubelet.workerOf(pod), found);
+        } else if (pod.phase() == Phase.RUNNING) {
+            List<Script> scripts = site.scripts.of(pod);
+            for (int i = 0; i < scripts.size(); i++) {
+                Container spec = pod.spec().allContainers().get(i);
+                if (spec.role() != Container.Role.INIT) {
+                    found.add(new Assumed(spec, scripts.get(i), site.world.startTime()));
+                }
+            }
+        }
+        return found;
+    }
+
+    private List<ContainerUsage> running(Node node) {
+        List<ContainerUsage> found = new ArrayList<>();
+        Machine machine = fleet.peek(node.name());
+        if (machine == null || site.silent.contains(node.name())) {
+            return found;
+        }
+        Kubelet kubelet = machine.kubelet();
+        if (kubelet != null) {
+            kubelet.workers().forEach(worker -> collect(worker, found));
+            return found;
+        }
+        if (podsByNode == null) {
+            View<Pod> pods = site.world.view(Kind.POD);
+            podsByNode = pods.index(Pod::nodeName);
+            pods.onChange((before, after) -> {
+                if (before != null && before.phase() == Phase.RUNNING) {
+                    site.usageChanged();
+                }
+            });
+        }
+        podsByNode.get(node.name()).forEach(pod -> found.addAll(running(pod)));
+        return found;
+    }
+
+    private static void collect(@Nullable PodWorker worker, List<ContainerUsage> into) {
+        if (worker != null) {
+            for (ContainerRun container : worker.containers) {
+                if (container.isRunning()) {
+                    into.add(container);
+                }
+            }
+        }
+    }
+
+    private Usage sum(List<ContainerUsage> containers) {
+        Usage sum = Usage.NONE;
+        for (ContainerUsage container : containers) {
+            sum = sum.plus(container.usageAt(site.world.now()));
+        }
+        return sum;
+    }
+
+    private long earliest(List<ContainerUsage> containers) {
+        long until = FOREVER;
+        for (ContainerUsage container : containers) {
+            until = Math.min(until, container.steadyUntil(site.world.now()));
+        }
+        return until;
+    }
+}

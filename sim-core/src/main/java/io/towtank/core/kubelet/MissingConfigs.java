@@ -1,0 +1,91 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Unstructured;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the ConfigMaps and Secrets that a pod needs and the API lacks, and wakes the pod when they come. */
+final class MissingConfigs {
+    private final ActorContext world;
+    private final ApiServer server;
+    private final Map<Key<?>, Set<PodWorker>> waiting = new HashMap<>();
+    private boolean watching;
+
+    MissingConfigs(ActorContext world, ApiServer server) {
+        this.world = world;
+        this.server = server;
+    }
+
+    /** The message of the first volume that cannot be mounted. */
+    @Nullable
+    String missingVolume(PodWorker worker) {
+        for (Fields volume : worker.pod().spec().volumes()) {
+            List<Fields> sources = new ArrayList<>(volume.object("projected").objects("sources"));
+            sources.add(volume);
+            String problem = firstMissing(worker, sources, "configMap", "secret");
+            if (problem != null) {
+                return "MountVolume.SetUp failed for volume \"" + volume.string("name", "") + "\" : " + problem;
+            }
+        }
+        return null;
+    }
+
+    /** The message of the first source of the container's environment that is not there. */
+    @Nullable
+    String missingVariable(PodWorker worker, Container container) {
+        String problem = firstMissing(worker, container.fields().objects("envFrom"), "configMapRef", "secretRef");
+        List<Fields> values = container.fields().objects("env", variable -> variable.object("valueFrom"));
+        return problem != null ? problem : firstMissing(worker, values, "configMapKeyRef", "secretKeyRef");
+    }
+
+    void forget(PodWorker worker) {
+        if (!waiting.isEmpty()) {
+            waiting.values().removeIf(workers -> workers.remove(worker) && workers.isEmpty());
+        }
+    }
+
+    private @Nullable String firstMissing(PodWorker worker, List<Fields> sources, String configMap, String secret) {
+        for (Fields source : sources) {
+            Kind<Unstructured> kind = source.has(configMap) ? Kind.CONFIG_MAP : Kind.SECRET;
+            Fields reference = source.object(source.has(configMap) ? configMap : secret);
+            String name = reference.string("name", reference.string("secretName", ""));
+            Key<Unstructured> key = kind.key(worker.pod().namespace(), name);
+            // The root certificate is published into every namespace of a real cluster.
+            boolean needed = !name.isEmpty() && !name.equals("kube-root-ca.crt") && !reference.bool("optional", false);
+            if (needed && server.get(key) == null) {
+                watch();
+                waiting.computeIfAbsent(key, absent -> new LinkedHashSet<>()).add(worker);
+                return kind.name().toLowerCase(Locale.ROOT) + " \"" + name + "\" not found";
+            }
+        }
+        return null;
+    }
+
+    private void watch() {
+        if (!watching) {
+            watching = true;
+            long cause = world.cause();
+            for (Kind<Unstructured> kind : List.of(Kind.CONFIG_MAP, Kind.SECRET)) {
+                world.view(kind).onChange((before, after) -> {
+                    Set<PodWorker> woken = after == null ? null : waiting.remove(after.key());
+                    if (woken != null) {
+                        woken.forEach(worker -> worker.kubelet().context().after(0, worker::retryConfig));
+                    }
+                });
+            }
+            world.setCause(cause);
+        }
+    }
+}

@@ -1,0 +1,424 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.api.Latencies;
+import io.towtank.core.engine.Timer;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Container.Role;
+import io.towtank.core.model.ContainerState;
+import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Times;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The life of one admitted pod: its containers start in order, restart by its policy, and stop gracefully. */
+final class PodWorker {
+    /** However short the grace period, a container gets this long after SIGTERM. */
+    static final long LEAST_GRACE = 2 * Times.SECOND;
+
+    /** A start that is quicker is reported once, as Running, without a write for ContainerCreating before it. */
+    private static final long SLOW_START = 5 * Times.SECOND;
+
+    private enum Stage {
+        CREATING,
+        RUNNING,
+        STOPPING,
+        ENDED
+    }
+
+    final ContainerRun[] containers;
+    /** As it was admitted. */
+    final Resources requests;
+
+    final boolean isStatic;
+    private final Kubelet kubelet;
+    private final StatusWriter status;
+    private Pod pod;
+    private Stage stage = Stage.CREATING;
+    private Ending ending = Ending.PLAIN;
+    private long startTime;
+    private long killTime;
+    private boolean initialized;
+    private @Nullable Timer pause;
+    private @Nullable Timer deadline;
+    private List<Runnable> afterEnd = List.of();
+
+    PodWorker(Kubelet kubelet, Pod pod, boolean isStatic) {
+        this.kubelet = kubelet;
+        this.pod = pod;
+        this.isStatic = isStatic;
+        this.requests = pod.spec().requests();
+        this.status = new StatusWriter(kubelet, isStatic ? null : pod);
+        this.startTime = context().now();
+        this.initialized = pod.spec().initContainers().isEmpty();
+        List<Container> specs = pod.spec().allContainers();
+        List<Script> scripts = kubelet.site().scripts.of(pod);
+        this.containers = new ContainerRun[specs.size()];
+        boolean ends = true;
+        for (int i = 0; i < containers.length; i++) {
+            containers[i] = new ContainerRun(
+                    this,
+                    specs.get(i),
+                    scripts.get(i),
+                    initialized ? ContainerRun.CREATING : ContainerRun.INITIALIZING);
+            ends &= specs.get(i).role() != Role.MAIN || scripts.get(i).runFor() != null;
+        }
+        if (!ends && pod.isControlledBy(Kind.JOB)) {
+            context()
+                    .warn("a Job's pod with the image "
+                            + pod.spec().containers().get(0).image()
+                            + " has a container without towtank/run-for, so it never ends");
+        }
+    }
+
+    Pod pod() {
+        return pod;
+    }
+
+    Kubelet kubelet() {
+        return kubelet;
+    }
+
+    StatusWriter status() {
+        return status;
+    }
+
+    boolean isCritical() {
+        return isStatic || pod.spec().priority() >= PodSpec.CRITICAL_PRIORITY;
+    }
+
+    void start() {
+        long delay = context().draw(Latencies.POD_STARTUP);
+        pause = context().after(delay, this::resume);
+        setDeadline();
+        if (delay > SLOW_START) {
+            report();
+        }
+    }
+
+    /** Takes over a pod that was on the node before the simulation, and writes nothing unless that is needed. */
+    void adopt(Pod given) {
+        long now = context().now();
+        status.adopt(given);
+        startTime =
+                given.status().startTime() == Times.NEVER ? now : given.status().startTime();
+        Condition ready = given.status().conditions().get(Condition.READY);
+        stage = Stage.RUNNING;
+        for (ContainerRun container : containers) {
+            Container spec = container.spec;
+            ContainerStatus found = null;
+            if (given.phase() == Phase.RUNNING) {
+                ContainerState state = spec.role() == Role.INIT
+                        ? new ContainerState.Terminated(0, "Completed", "", startTime, startTime)
+                        : new ContainerState.Running(startTime);
+                found = new ContainerStatus("", "", state, null, ready == null || ready.isTrue(), 0, Fields.EMPTY);
+            }
+            for (ContainerStatus each : spec.role() == Role.MAIN
+                    ? given.status().containers()
+                    : given.status().initContainers()) {
+                found = each.name().equals(spec.name()) ? each : found;
+            }
+            if (found != null) {
+                container.adopt(found);
+            }
+        }
+        setDeadline();
+        boolean started = proceed();
+        if (isOver()) {
+            stop(pod.spec().gracePeriodSeconds(), Ending.PLAIN);
+        } else if (started || ready == null || ready.isTrue() != isReady() || given.phase() != phase()) {
+            report();
+        } else {
+            share();
+        }
+    }
+
+    /** Sees a newer version of the pod. */
+    void update(Pod newer) {
+        Pod older = pod;
+        pod = newer;
+        if (!older.specFields().equals(newer.specFields())
+                || !older.labels().equals(newer.labels())
+                || !older.meta().annotations().equals(newer.meta().annotations())) {
+            follow();
+        }
+        seeStatus(newer);
+    }
+
+    /** Puts its readiness right if somebody else has changed it, or has opened a readiness gate. */
+    void seeStatus(Pod shown) {
+        if (status.see(shown) && stage == Stage.RUNNING && shown.isReady() != isReady()) {
+            report();
+        }
+    }
+
+    /** Takes up a change of the pod, or of the behaviours. */
+    void follow() {
+        List<Script> scripts = kubelet.site().scripts.of(pod);
+        if (stage != Stage.ENDED && scripts.size() == containers.length) {
+            for (int i = 0; i < containers.length; i++) {
+                containers[i].follow(pod.spec().allContainers().get(i), scripts.get(i));
+            }
+            setDeadline();
+            containerChanged();
+        }
+    }
+
+    private void setDeadline() {
+        cancel(deadline);
+        Long seconds = pod.specFields().number("activeDeadlineSeconds");
+        if (seconds != null && stage.compareTo(Stage.STOPPING) < 0) {
+            deadline = context().at(startTime + Times.seconds(seconds), () -> {
+                // The real kubelet records this one as Normal.
+                normal(Ending.DEADLINE.reason(), Ending.DEADLINE::message);
+                stop(pod.spec().gracePeriodSeconds(), Ending.DEADLINE);
+            });
+        }
+    }
+
+    private void resume() {
+        pause = null;
+        if (stage == Stage.CREATING && kubelet.config().requiresConfig) {
+            String problem = kubelet.site().configs.missingVolume(this);
+            if (problem != null) {
+                warning("FailedMount", () -> problem);
+                report();
+                return;
+            }
+        }
+        stage = Stage.RUNNING;
+        containerChanged();
+    }
+
+    @Nullable
+    String missingConfig(Container container) {
+        return kubelet.config().requiresConfig ? kubelet.site().configs.missingVariable(this, container) : null;
+    }
+
+    /** A ConfigMap or Secret that it waited for has come. */
+    void retryConfig() {
+        for (ContainerRun container : containers) {
+            container.retryConfig();
+        }
+        if (pause == null && stage.compareTo(Stage.STOPPING) < 0) {
+            resume();
+        }
+    }
+
+    void containerChanged() {
+        if (stage == Stage.STOPPING) {
+            stopNext();
+        } else if (stage == Stage.RUNNING && kubelet.isBusy()) {
+            kubelet.whenFree(this::containerChanged);
+        } else if (stage == Stage.RUNNING) {
+            proceed();
+            if (isOver()) {
+                stop(pod.spec().gracePeriodSeconds(), Ending.PLAIN);
+            } else {
+                report();
+            }
+        }
+    }
+
+    /** Starts the containers whose turn it is, and tells whether there were any. */
+    private boolean proceed() {
+        boolean any = false;
+        for (ContainerRun container : containers) {
+            Role role = container.spec.role();
+            if (pause != null && !container.hasStarted()) {
+                break;
+            }
+            initialized |= role == Role.MAIN;
+            boolean started = container.proceed();
+            any |= started;
+            if (started && role == Role.SIDECAR && !initialized) {
+                pause = context().after(context().draw(Latencies.CONTAINER_POLL), this::resume);
+            }
+            if (!initialized && !(role == Role.INIT ? container.hasSucceeded() : container.hasStarted())) {
+                break;
+            }
+        }
+        return any;
+    }
+
+    private boolean isOver() {
+        boolean mainDone = true;
+        for (ContainerRun container : containers) {
+            if (container.spec.role() == Role.INIT && container.isDone() && !container.hasSucceeded()) {
+                return true;
+            }
+            mainDone &= container.spec.role() != Role.MAIN || container.isDone();
+        }
+        return mainDone;
+    }
+
+    /** Runs the action when all containers have stopped, and the last status is on its way. */
+    void afterEnd(Runnable action) {
+        if (stage == Stage.ENDED) {
+            action.run();
+        } else {
+            afterEnd = new ArrayList<>(afterEnd);
+            afterEnd.add(action);
+        }
+    }
+
+    /** Begins to stop it. A stop that has begun is not hurried. */
+    void stop(long graceSeconds, Ending why) {
+        if (stage.compareTo(Stage.STOPPING) >= 0) {
+            ending = stage == Stage.STOPPING && ending.equals(Ending.PLAIN) ? why : ending;
+            return;
+        }
+        stage = Stage.STOPPING;
+        ending = why;
+        killTime = context().now() + Times.seconds(graceSeconds);
+        cancel(pause);
+        cancel(deadline);
+        for (ContainerRun container : containers) {
+            container.giveUp();
+        }
+        stopNext();
+        if (stage == Stage.STOPPING && why.alwaysFails()) {
+            report();
+        }
+        share();
+    }
+
+    /** The main containers stop together; then the sidecars, one by one from the last. */
+    private void stopNext() {
+        ContainerRun lastSidecar = null;
+        boolean waits = false;
+        for (ContainerRun container : containers) {
+            if (container.isRunning() && container.spec.role() == Role.SIDECAR) {
+                lastSidecar = container;
+            } else if (container.isRunning()) {
+                container.signal(killTime);
+                waits = true;
+            }
+        }
+        if (!waits && lastSidecar != null) {
+            lastSidecar.signal(killTime);
+        } else if (!waits) {
+            end();
+        }
+    }
+
+    private void end() {
+        stage = Stage.ENDED;
+        for (ContainerRun container : containers) {
+            if (initialized) {
+                container.neverRan();
+            }
+        }
+        if (!ending.disruption().isEmpty()) {
+            String how = ending.reason().equals("Evicted") ? "evicted" : "preempted";
+            context().note(pod.key(), () -> "the " + how + " pod's containers have exited");
+        }
+        kubelet.ended(this);
+        report();
+        afterEnd.forEach(Runnable::run);
+    }
+
+    /** The machine has been restarted. */
+    void loseContainers() {
+        for (ContainerRun container : containers) {
+            container.lose();
+        }
+        containerChanged();
+    }
+
+    /** Takes its part of any load while it is Ready and reachable, and gives it up otherwise. */
+    void share() {
+        boolean serving = stage == Stage.RUNNING && kubelet.isLive() && isReady();
+        for (ContainerRun container : containers) {
+            if (container.setServing(serving)) {
+                container.replan();
+                kubelet.usageChanged(0);
+            }
+        }
+    }
+
+    private boolean containersReady() {
+        for (ContainerRun container : containers) {
+            if (container.spec.role() != Role.INIT && !container.isReady()) {
+                return false;
+            }
+        }
+        return !ending.alwaysFails();
+    }
+
+    private boolean isReady() {
+        if (!containersReady()) {
+            return false;
+        }
+        String gate = Report.closedGate(pod);
+        if (gate.endsWith("exist.")) {
+            context().warn("a pod is not Ready, because the " + gate + " Nothing in the simulation sets it");
+        }
+        return gate.isEmpty();
+    }
+
+    private Phase phase() {
+        boolean started = true;
+        boolean succeeded = !ending.alwaysFails();
+        for (ContainerRun container : containers) {
+            if (container.spec.role() == Role.MAIN) {
+                started &= container.hasStarted();
+                succeeded &= container.hasSucceeded();
+            }
+        }
+        if (stage == Stage.ENDED) {
+            return succeeded ? Phase.SUCCEEDED : Phase.FAILED;
+        }
+        return started ? Phase.RUNNING : Phase.PENDING;
+    }
+
+    void report() {
+        share();
+        ContainerStatus[] all = new ContainerStatus[containers.length];
+        for (int i = 0; i < all.length; i++) {
+            all[i] = containers[i].status();
+        }
+        List<ContainerStatus> statuses = List.of(all);
+        int init = pod.spec().initContainers().size();
+        boolean hasSandbox = stage == Stage.RUNNING || stage == Stage.STOPPING;
+        Report report = new Report(
+                context().now(),
+                startTime,
+                phase(),
+                ending,
+                hasSandbox,
+                initialized,
+                containersReady(),
+                init == 0 ? List.of() : statuses.subList(0, init),
+                init == 0 ? statuses : statuses.subList(init, all.length),
+                status.addresses(pod, hasSandbox));
+        status.write(report, stage == Stage.ENDED && !isStatic && pod.isTerminating());
+    }
+
+    void normal(String reason, Supplier<String> message) {
+        kubelet.events().normal(pod.key(), reason, message);
+    }
+
+    void warning(String reason, Supplier<String> message) {
+        kubelet.events().warning(pod.key(), reason, message);
+    }
+
+    private static void cancel(@Nullable Timer timer) {
+        if (timer != null) {
+            timer.cancel();
+        }
+    }
+
+    private ActorContext context() {
+        return kubelet.context();
+    }
+}

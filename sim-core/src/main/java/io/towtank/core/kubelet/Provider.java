@@ -1,0 +1,280 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.api.ApiException;
+import io.towtank.core.api.Deletion;
+import io.towtank.core.api.Latencies;
+import io.towtank.core.api.internal.Unstored;
+import io.towtank.core.kubelet.Pool.Member;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Taint;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The cloud provider: it makes the node groups' machines, and keeps count of them. */
+final class Provider implements Cloud {
+    private static final Taint NOT_READY = Taint.of(Taint.NOT_READY, Taint.Effect.NO_SCHEDULE);
+
+    private final Site site;
+    private final Fleet fleet;
+    private final ActorContext context;
+    private final Map<String, Pool> pools;
+    private final boolean hasControllers;
+    private final List<Outage> outages = new ArrayList<>();
+    private int addresses;
+
+    private record Outage(Stockout stockout, long end) {}
+
+    Provider(Site site, Fleet fleet, ActorContext context, Map<String, Pool> pools, boolean hasControllers) {
+        this.site = site;
+        this.fleet = fleet;
+        this.context = context;
+        this.pools = pools;
+        this.hasControllers = hasControllers;
+    }
+
+    /** Makes the nodes of time 0, with their static pods running. */
+    void populate() {
+        long now = context.now();
+        Fields ready = NodeStatus.fresh(true, now).into(Fields.EMPTY);
+        List<Node> given = site.server.list(Kind.NODE);
+        for (Pool pool : pools.values()) {
+            try {
+                // Even an empty group must fail now, and not in the middle of the run.
+                Unstored.checked(template(pool.group.name()));
+                for (int i = 0; i < pool.group.size(); i++) {
+                    mirrorStaticPods(pool, site.server.create(node(pool, enrol(pool, pool.nextZone()), ready)));
+                }
+                for (Node node : given) {
+                    if (pool.group.name().equals(node.labels().get(NodeGroup.LABEL))) {
+                        mirrorStaticPods(pool, node);
+                    }
+                }
+            } catch (ApiException refusal) {
+                throw pool.group.input().error(refusal.getMessage());
+            } catch (BadInputException problem) {
+                throw pool.group.input().error(problem.problem());
+            }
+        }
+    }
+
+    private void mirrorStaticPods(Pool pool, Node node) {
+        long now = context.now();
+        for (Pod mirror : mirrors(pool, node)) {
+            if (site.server.get(mirror.key()) == null) {
+                site.server.patch(
+                        site.server.create(mirror),
+                        pod -> pod.withStatus(
+                                        pod.status().withPhase(Phase.RUNNING).withStartTime(now))
+                                .withCondition(Condition.of(Condition.POD_SCHEDULED, true, now))
+                                .withCondition(Condition.of(Condition.READY, true, now)));
+            }
+        }
+    }
+
+    private List<Pod> mirrors(Pool pool, Node node) {
+        return pool.staticPods.stream()
+                .map(manifest -> StaticManifest.mirrorOf(manifest.on(node.name(), context.now()), node))
+                .toList();
+    }
+
+    /** Follows the nodes that come and go through the API, or change their group. */
+    void nodeChanged(@Nullable Node before, @Nullable Node after) {
+        Pool old = before == null ? null : poolOf(before);
+        Pool pool = after == null ? null : poolOf(after);
+        if (before != null && old != null && !old.equals(pool)) {
+            old.remove(before.name(), context.now());
+        }
+        if (after != null && pool != null && !pool.equals(old) && site.server.get(after.key()) != null) {
+            String zone = after.labels().toFields().string(Labels.ZONE, "");
+            pool.members.computeIfAbsent(after.name(), name -> new Member(name, zone, context.now())).registered = true;
+        }
+    }
+
+    private Member enrol(Pool pool, String zone) {
+        String name = pool.nextName();
+        while (site.server.get(Kind.NODE.key(name)) != null) {
+            name = pool.nextName();
+        }
+        Member member = new Member(name, zone, context.now());
+        pool.members.put(name, member);
+        return member;
+    }
+
+    private Node node(Pool pool, Member member, Fields conditions) {
+        List<Fields> reachable = List.of(
+                Fields.of("type", "InternalIP", "address", Site.address(++addresses % (1 << 22) + 3)),
+                Fields.of("type", "Hostname", "address", member.name));
+        return pool.node(member.name, member.zone, conditions.with("addresses", reachable));
+    }
+
+    @Override
+    public Answer request(String group, int count) {
+        Pool pool = require(group);
+        if (count < 0) {
+            throw new IllegalArgumentException("cannot request " + count + " nodes");
+        }
+        if (count > pool.group.maxSize() - pool.members.size()) {
+            return Answer.ABOVE_MAX_SIZE;
+        }
+        outages.removeIf(outage -> outage.end() <= context.now());
+        if (pool.zones().stream().allMatch(zone -> isOut(group, zone, false))) {
+            return Answer.OUT_OF_STOCK;
+        }
+        long cause = context.cause();
+        for (int i = 0; i < count; i++) {
+            String zone = pool.nextZone();
+            while (isOut(group, zone, false)) {
+                zone = pool.nextZone();
+            }
+            Member member = enrol(pool, zone);
+            boolean lost = isOut(group, zone, true);
+            context.note(
+                    Kind.NODE.key(member.name),
+                    () -> "requested of the node group " + group + (lost ? ", which is out of stock" : ""));
+            if (!lost) {
+                long time = pool.group.provisioning().draw(context.random());
+                long readyAt = context.now() + time;
+                member.timer = context.at(
+                        readyAt - Math.min(time, context.draw(Latencies.NODE_READY)),
+                        () -> register(pool, member, readyAt));
+            }
+            context.setCause(cause);
+        }
+        return Answer.ACCEPTED;
+    }
+
+    private boolean isOut(String group, String zone, boolean silently) {
+        return outages.stream()
+                .anyMatch(outage -> outage.stockout().silent() == silently
+                        && outage.stockout().covers(group, zone));
+    }
+
+    private void register(Pool pool, Member member, long readyAt) {
+        Node node = node(pool, member, NodeStatus.fresh(false, context.now()).into(Fields.EMPTY));
+        try {
+            context.setCause(
+                    site.server.create(node.withTaint(NOT_READY)).meta().version());
+        } catch (ApiException refusal) {
+            context.warn("the node " + member.name + " could not register: " + refusal.getMessage());
+            return;
+        }
+        member.registered = true;
+        Machine machine = fleet.find(member.name);
+        if (machine != null) {
+            pool.staticPods.forEach(manifest -> fleet.addStaticPod(machine, manifest));
+            member.timer = context.at(readyAt, () -> {
+                if (machine.equals(fleet.find(member.name))) {
+                    machine.becomeReady(hasControllers ? null : NOT_READY);
+                }
+            });
+        }
+    }
+
+    @Override
+    public void delete(String node) {
+        pools.values().forEach(pool -> pool.remove(node, context.now()));
+        if (site.server.get(Kind.NODE.key(node)) != null) {
+            site.server.delete(Kind.NODE.key(node), Deletion.DEFAULT);
+            fleet.find(node);
+        }
+    }
+
+    @Override
+    public int lowerTarget(String group, int count) {
+        Pool pool = require(group);
+        List<Member> awaited = pool.members.values().stream()
+                .filter(member -> !member.registered)
+                .limit(Math.max(0, count))
+                .toList();
+        awaited.forEach(member -> pool.remove(member.name, context.now()));
+        return awaited.size();
+    }
+
+    @Override
+    public void add(Stockout stockout) {
+        if (!stockout.nodeGroup().isEmpty()) {
+            require(stockout.nodeGroup());
+        }
+        List<String> zones = pools.values().stream()
+                .flatMap(pool -> pool.zones().stream())
+                .distinct()
+                .toList();
+        if (!stockout.zone().isEmpty() && !zones.contains(stockout.zone())) {
+            throw new BadInputException(Words.unknown("zone", stockout.zone(), zones));
+        }
+        long span = Times.seconds(stockout.duration().getSeconds())
+                + stockout.duration().toNanosPart();
+        outages.add(new Outage(stockout, context.now() + span));
+    }
+
+    @Override
+    public List<NodeGroup> groups() {
+        return pools.values().stream().map(pool -> pool.group).toList();
+    }
+
+    @Override
+    public @Nullable NodeGroup groupOf(Node node) {
+        Pool pool = poolOf(node);
+        return pool == null ? null : pool.group;
+    }
+
+    @Override
+    public Node template(String group) {
+        Pool pool = require(group);
+        return pool.node(
+                group + "-template",
+                pool.zones().get(0),
+                NodeStatus.fresh(true, context.now()).into(Fields.EMPTY));
+    }
+
+    @Override
+    public List<Pod> staticPods(String group) {
+        return mirrors(require(group), template(group));
+    }
+
+    @Override
+    public int targetSize(String group) {
+        return require(group).members.size();
+    }
+
+    @Override
+    public List<Instance> instances(String group) {
+        return require(group).members.values().stream()
+                .map(member -> new Instance(member.name, member.zone, member.requestedAt, member.registered))
+                .toList();
+    }
+
+    @Override
+    public double nodeHours(String group) {
+        return require(group).hoursUntil(context.now());
+    }
+
+    @Override
+    public double cost(String group) {
+        return nodeHours(group) * require(group).group.price();
+    }
+
+    private @Nullable Pool poolOf(Node node) {
+        return pools.get(node.labels().get(NodeGroup.LABEL));
+    }
+
+    private Pool require(String group) {
+        Pool pool = pools.get(group);
+        if (pool == null) {
+            throw new BadInputException(Words.unknown("node group", group, pools.keySet()));
+        }
+        return pool;
+    }
+}

@@ -1,0 +1,206 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.engine.Range;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.SelectorIndex;
+import io.towtank.core.model.Times;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what each container of a pod does, once for all replicas. */
+final class Scripts {
+    private static final int MOST_REMEMBERED = 4096;
+
+    private final ActorContext world;
+    private final List<Behaviour> behaviours = new ArrayList<>();
+    private final List<Source> sources = new ArrayList<>();
+    private final SelectorIndex<Integer> index = new SelectorIndex<>();
+    private final Map<Recipe, List<Script>> remembered = new HashMap<>();
+
+    /**
+     * A behaviour, or the annotations of a pod or of one container.
+     *
+     * @param named whether it names its container, which it must do to reach an init container
+     */
+    private record Source(
+            Habits habits,
+            Predicate<Container> covers,
+            boolean named,
+            @Nullable Load cpuLoad,
+            @Nullable Load memoryLoad) {}
+
+    private record Recipe(PodSpec spec, Fields annotations, List<Integer> behaviours) {}
+
+    /** The scripts of a pod of which nothing is said. */
+    private record Plain(List<Script> scripts) {}
+
+    Scripts(ActorContext world) {
+        this.world = world;
+    }
+
+    void add(Behaviour behaviour) {
+        index.put(behaviours.size(), behaviour.selector());
+        behaviours.add(behaviour);
+        sources.add(new Source(
+                behaviour.habits(),
+                behaviour::covers,
+                behaviour.namesContainer(),
+                load(behaviour, false),
+                load(behaviour, true)));
+    }
+
+    private @Nullable Load load(Behaviour behaviour, boolean memory) {
+        Curve total = behaviour.load(memory);
+        return total == null ? null : new Load(total, memory, world);
+    }
+
+    /** One for each of the spec's {@code allContainers}. */
+    List<Script> of(Pod pod) {
+        List<Integer> matching = List.of();
+        if (!behaviours.isEmpty()) {
+            matching = new ArrayList<>(index.matching(pod.labels()));
+            matching.removeIf(each -> !behaviours.get(each).covers(pod));
+            matching.sort(null);
+        }
+        Fields annotations = pod.meta().annotations();
+        boolean annotated = Annotations.anyIn(annotations);
+        if (matching.isEmpty() && !annotated) {
+            return pod.specFields()
+                    .decoded(Plain.class, spec -> new Plain(compose(PodSpec.of(spec), List.of())))
+                    .scripts();
+        }
+        if (remembered.size() >= MOST_REMEMBERED) {
+            remembered.clear();
+        }
+        return remembered.computeIfAbsent(
+                new Recipe(pod.spec(), annotated ? annotations : Fields.EMPTY, matching),
+                recipe -> compose(recipe.spec(), sourcesOf(recipe, pod)));
+    }
+
+    /** From the weakest to the strongest. */
+    private List<Source> sourcesOf(Recipe recipe, Pod pod) {
+        List<Source> all = new ArrayList<>();
+        recipe.behaviours().forEach(each -> all.add(sources.get(each)));
+        Annotations annotations = Annotations.NONE;
+        try {
+            annotations = Annotations.read(Input.of(recipe.annotations(), "pod " + pod.key()));
+        } catch (BadInputException problem) {
+            world.warn(problem.getMessage() + "; its towtank/ annotations are ignored");
+        }
+        annotations.byContainer().forEach((name, habits) -> {
+            Predicate<Container> covers = container -> name.isEmpty() || name.equals(container.name());
+            if (recipe.spec().allContainers().stream().noneMatch(covers)) {
+                world.warn("pod " + pod.key() + " has no container " + name + ", which an annotation names");
+            }
+            all.add(new Source(habits, covers, !name.isEmpty(), null, null));
+        });
+        return all;
+    }
+
+    private static List<Script> compose(PodSpec spec, List<Source> sources) {
+        List<Script> scripts = new ArrayList<>();
+        for (Container container : spec.allContainers()) {
+            List<Source> about = new ArrayList<>(sources);
+            about.removeIf(source -> !source.covers().test(container));
+            List<Source> ofMain = new ArrayList<>(about);
+            ofMain.removeIf(source -> !source.named() && container.role() != Container.Role.MAIN);
+            // A load falls on the first container that its behaviour is about.
+            List<Source> loads = new ArrayList<>(ofMain);
+            loads.removeIf(source -> !source.named()
+                    && !container.equals(spec.containers().stream()
+                            .filter(source.covers())
+                            .findFirst()
+                            .orElseThrow()));
+            Integer exitCode = last(ofMain, source -> source.habits().exitCode());
+            Load cpuLoad = last(loads, Source::cpuLoad);
+            Load memoryLoad = last(loads, Source::memoryLoad);
+            Range runFor = last(ofMain, source -> source.habits().runFor());
+            Fields fields = container.fields();
+            scripts.add(new Script(
+                    runFor,
+                    exitCode == null ? 0 : exitCode,
+                    last(ofMain, source -> source.habits().readyAfter()),
+                    Math.max(firstPass(fields.object("startupProbe")), firstPass(fields.object("readinessProbe"))),
+                    last(about, source -> source.habits().stopAfter()),
+                    Times.seconds(Math.max(
+                            0,
+                            fields.object("lifecycle")
+                                    .object("preStop")
+                                    .object("sleep")
+                                    .number("seconds", 0))),
+                    Boolean.TRUE.equals(last(about, source -> source.habits().pullFails())),
+                    usage(spec, container, about, Resources.CPU, cpuLoad != null),
+                    usage(spec, container, about, Resources.MEMORY, memoryLoad != null),
+                    cpuLoad,
+                    memoryLoad));
+        }
+        return List.copyOf(scripts);
+    }
+
+    private static <T> @Nullable T last(List<Source> sources, Function<Source, @Nullable T> field) {
+        for (int i = sources.size() - 1; i >= 0; i--) {
+            T value = field.apply(sources.get(i));
+            if (value != null) {
+                return value;
+            }
+        }
+        return null;
+    }
+
+    /** Probes run on their period, and are skipped during the initial delay. */
+    private static long firstPass(Fields probe) {
+        long period = probe.number("periodSeconds", 0) > 0 ? probe.integer("periodSeconds", 0) : 10;
+        long skipped = (Math.max(0, probe.integer("initialDelaySeconds", 0)) + period - 1) / period;
+        return Times.seconds((skipped + Math.max(1, probe.integer("successThreshold", 1)) - 1) * period);
+    }
+
+    private static Curve usage(PodSpec spec, Container container, List<Source> about, String resource, boolean loaded) {
+        for (int i = about.size() - 1; i >= 0; i--) {
+            Source source = about.get(i);
+            Curve curve = resource.equals(Resources.CPU)
+                    ? source.habits().cpu()
+                    : source.habits().memory();
+            if (curve != null && source.named()) {
+                return curve;
+            }
+            if (curve != null && container.role() != Container.Role.INIT) {
+                return split(curve, spec, container, source.covers(), resource);
+            }
+        }
+        if (loaded) {
+            return Curve.ZERO;
+        }
+        Fields podRequests = spec.fields().object("resources").object("requests");
+        return podRequests.has(resource) && container.role() != Container.Role.INIT
+                ? split(Curve.constant(Resources.of(podRequests).get(resource)), spec, container, any -> true, resource)
+                : Curve.constant(container.requests().get(resource));
+    }
+
+    /** What is said of a whole pod is split among its containers by their requests, or else evenly. */
+    private static Curve split(Curve whole, PodSpec spec, Container one, Predicate<Container> covers, String resource) {
+        List<Container> sharers = new ArrayList<>(spec.allContainers());
+        sharers.removeIf(each -> each.role() == Container.Role.INIT || !covers.test(each));
+        double[] weights = sharers.stream()
+                .mapToDouble(each -> each.requests().get(resource))
+                .toArray();
+        boolean even = sharers.stream().allMatch(each -> each.requests().get(resource) == 0);
+        int place = sharers.indexOf(one);
+        double[] sums = new double[weights.length + 1];
+        for (int i = 0; i < weights.length; i++) {
+            sums[i + 1] = sums[i] + (even ? 1 : weights[i]);
+        }
+        return whole.part(sums[place] / sums[weights.length], sums[place + 1] / sums[weights.length]);
+    }
+}

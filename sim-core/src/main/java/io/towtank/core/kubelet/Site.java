@@ -1,0 +1,67 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Alarm;
+import io.towtank.core.api.ApiServer;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** What the machines of one simulation have in common. */
+final class Site {
+    /** Pods take their addresses from 10.128.0.0/9, in turn. */
+    private static final int POD_ADDRESSES = 1 << 23;
+
+    final ActorContext world;
+    final ApiServer server;
+    final Scripts scripts;
+    final MissingConfigs configs;
+    final Set<String> silent = new LinkedHashSet<>();
+    private final List<Consumer<String>> heartbeatListeners = new ArrayList<>();
+    private final List<Alarm> usageListeners = new ArrayList<>();
+    private int podAddresses;
+
+    Site(ActorContext world, ApiServer server) {
+        this.world = world;
+        this.server = server;
+        this.scripts = new Scripts(world);
+        this.configs = new MissingConfigs(world, server);
+    }
+
+    void onUsageChange(ActorContext listener, Runnable action) {
+        Alarm alarm = new Alarm(listener, action);
+        usageListeners.add(alarm);
+        listener.onStop(() -> usageListeners.remove(alarm));
+    }
+
+    void usageChanged() {
+        for (int i = 0; i < usageListeners.size(); i++) {
+            usageListeners.get(i).ringBy(world.now());
+        }
+    }
+
+    void onHeartbeatChange(ActorContext listener, Consumer<String> action) {
+        Consumer<String> later = node -> listener.after(0, () -> action.accept(node));
+        heartbeatListeners.add(later);
+        listener.onStop(() -> heartbeatListeners.remove(later));
+    }
+
+    void setSilent(String node, boolean value) {
+        if (value ? silent.add(node) : silent.remove(node)) {
+            heartbeatListeners.forEach(listener -> listener.accept(node));
+            usageChanged();
+        }
+    }
+
+    int nextPodAddress() {
+        podAddresses = podAddresses % (POD_ADDRESSES - 2) + 1;
+        return POD_ADDRESSES + podAddresses;
+    }
+
+    /** That address of 10.0.0.0/8. */
+    static String address(int number) {
+        return "10." + (number >> 16 & 255) + "." + (number >> 8 & 255) + "." + (number & 255);
+    }
+}

@@ -1,0 +1,80 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.Deletion;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Pod;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Carries one pod's statuses to its object in the API, which for a static pod is the mirror pod, if there is one. */
+final class StatusWriter {
+    private final Kubelet kubelet;
+    private @Nullable Pod target;
+    private int onTheWay;
+    private long lastWritten;
+    private int address;
+
+    StatusWriter(Kubelet kubelet, @Nullable Pod target) {
+        this.kubelet = kubelet;
+        this.target = target;
+    }
+
+    /** With {@code null}, statuses go nowhere. */
+    void aimAt(@Nullable Pod object) {
+        target = object;
+    }
+
+    void adopt(Pod object) {
+        target = object;
+        lastWritten = object.meta().version();
+    }
+
+    /** Tells whether that version was written by somebody else, after all that this writer had to say. */
+    boolean see(Pod shown) {
+        if (target == null || !target.uid().equals(shown.uid())) {
+            return false;
+        }
+        target = shown;
+        return onTheWay == 0 && shown.meta().version() > lastWritten;
+    }
+
+    Fields addresses(Pod pod, boolean hasSandbox) {
+        Fields host = kubelet.hostAddresses();
+        if (!hasSandbox) {
+            return host;
+        }
+        address = address == 0 ? kubelet.site().nextPodAddress() : address;
+        String ip = pod.specFields().bool("hostNetwork", false) && host.has("hostIP")
+                ? host.string("hostIP", "")
+                : Site.address(address);
+        return Fields.builder()
+                .putAll(host)
+                .put("podIP", ip)
+                .put("podIPs", List.of(Fields.of("ip", ip)))
+                .build();
+    }
+
+    void write(Report report, boolean thenRemove) {
+        Pod object = target;
+        if (object != null) {
+            onTheWay++;
+            kubelet.statusApi().call(server -> {
+                onTheWay--;
+                Pod written = write(server, object, report, thenRemove);
+                lastWritten = written.meta().version();
+                return written;
+            });
+        }
+    }
+
+    static Pod write(ApiServer server, Pod object, UnaryOperator<Pod> change, boolean thenRemove) {
+        Pod written = server.patch(object, change);
+        return thenRemove ? server.delete(object.key(), atOnce(object)) : written;
+    }
+
+    static Deletion atOnce(Pod pod) {
+        return Deletion.DEFAULT.withGraceSeconds(0).withUid(pod.uid());
+    }
+}
