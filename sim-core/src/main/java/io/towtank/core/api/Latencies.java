@@ -48,6 +48,8 @@ public final class Latencies {
                 POD_STARTUP,
                 POD_SHUTDOWN,
                 INIT_CONTAINER,
+                CONTAINER_POLL,
+                NODE_READY,
                 VOLUME_PROVISIONING);
     }
 }

@@ -214,7 +214,7 @@ final class Provider implements Cloud {
         if (!stockout.zone().isEmpty() && !zones.contains(stockout.zone())) {
             throw new BadInputException(Words.unknown("zone", stockout.zone(), zones));
         }
-        long span = Times.seconds(stockout.duration().getSeconds())
+        long span = Times.seconds(stockout.duration().toSeconds())
                 + stockout.duration().toNanosPart();
         outages.add(new Outage(stockout, context.now() + span));
     }
