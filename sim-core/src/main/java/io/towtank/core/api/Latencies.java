@@ -12,6 +12,9 @@ public final class Latencies {
     /** From a write until a watcher sees it. */
     public static final Latency WATCH = new Latency("watch", Range.ofMillis(1, 3));
 
+    /** How long the scheduler takes over one pod. */
+    public static final Latency SCHEDULING_CYCLE = new Latency("schedulingCycle", new Range(100_000, 500_000));
+
     /** From a kubelet's knowing a pod's new status until that is in the API. */
     public static final Latency POD_STATUS = new Latency("podStatus", Range.ofMillis(12, 28));
 
@@ -43,6 +46,7 @@ public final class Latencies {
         return List.of(
                 API_CALL,
                 WATCH,
+                SCHEDULING_CYCLE,
                 POD_STATUS,
                 MIRROR_POD,
                 POD_STARTUP,

@@ -1,0 +1,254 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The one picture of nodes and their pods that plugins read. It is live: it is never copied for an attempt. */
+public final class Cluster {
+    private final Map<String, NodeInfo> byName = new HashMap<>();
+    private final Map<String, Set<NodeInfo>> zones = new LinkedHashMap<>();
+    private final Map<Key<Pod>, Placement> placed = new HashMap<>();
+    private final Map<Key<Pod>, Placement> nominations = new HashMap<>();
+    private final BitSet usedIndexes = new BitSet();
+    private final Map<Class<?>, ClusterIndex> indexesByType = new HashMap<>();
+    private ClusterIndex[] indexes = {};
+    private NodeInfo @Nullable [] order;
+    private int size;
+    private long version;
+
+    private static final class Placement {
+        final NodeInfo node;
+        Pod pod;
+
+        Placement(Pod pod, NodeInfo node) {
+            this.pod = pod;
+            this.node = node;
+        }
+    }
+
+    Cluster() {}
+
+    /** The nodes in the order in which they are searched: one from each zone in turn. */
+    public List<NodeInfo> nodes() {
+        return Collections.unmodifiableList(Arrays.asList(order()));
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public @Nullable NodeInfo node(String name) {
+        NodeInfo node = byName.get(name);
+        return node != null && node.exists() ? node : null;
+    }
+
+    /** Every {@link NodeInfo#index()} is below this. */
+    public int indexLimit() {
+        return usedIndexes.length();
+    }
+
+    /** This cluster's one index of that type. The first call makes it, and tells it of all that is there. */
+    public <T extends ClusterIndex> T index(Class<T> type, Function<Cluster, T> create) {
+        ClusterIndex known = indexesByType.get(type);
+        if (known != null) {
+            return type.cast(known);
+        }
+        T index = create.apply(this);
+        for (NodeInfo node : order()) {
+            introduce(node, index);
+        }
+        indexesByType.put(type, index);
+        indexes = Arrays.copyOf(indexes, indexes.length + 1);
+        indexes[indexes.length - 1] = index;
+        return index;
+    }
+
+    long version() {
+        return version;
+    }
+
+    NodeInfo[] order() {
+        if (order == null) {
+            List<NodeInfo> all = new ArrayList<>(size);
+            ArrayDeque<Iterator<NodeInfo>> turns = new ArrayDeque<>();
+            zones.values().forEach(zone -> turns.add(zone.iterator()));
+            while (!turns.isEmpty()) {
+                Iterator<NodeInfo> zone = turns.removeFirst();
+                all.add(zone.next());
+                if (zone.hasNext()) {
+                    turns.addLast(zone);
+                }
+            }
+            order = all.toArray(new NodeInfo[0]);
+        }
+        return order;
+    }
+
+    /** Adds a node, or takes a new version of it. */
+    void putNode(Node node) {
+        NodeInfo info = infoOf(node.name());
+        String zone = node.zoneKey();
+        int index = info.index();
+        if (info.exists()) {
+            withdraw(info);
+            if (!zone.equals(info.node().zoneKey())) {
+                leaveZone(info);
+            }
+        } else {
+            index = usedIndexes.nextClearBit(0);
+            usedIndexes.set(index);
+            size++;
+        }
+        if (zones.computeIfAbsent(zone, unseen -> new LinkedHashSet<>()).add(info)) {
+            order = null;
+        }
+        info.setNode(node, index, ++version);
+        for (ClusterIndex each : indexes) {
+            introduce(info, each);
+        }
+    }
+
+    /** Its pods stay known, and count again if the node comes back. */
+    void removeNode(String name) {
+        NodeInfo info = node(name);
+        if (info != null) {
+            withdraw(info);
+            leaveZone(info);
+            usedIndexes.clear(info.index());
+            size--;
+            info.setNode(null, -1, ++version);
+            changed(info);
+        }
+    }
+
+    @Nullable
+    Pod pod(Key<Pod> key) {
+        Placement placement = placed.get(key);
+        return placement == null ? null : placement.pod;
+    }
+
+    /** Adds a pod that names its node, or takes a new version of it. */
+    void putPod(Pod pod) {
+        Placement old = placed.get(pod.key());
+        if (old != null && countsAlike(old.pod, pod)) {
+            old.node.replace(old.pod, pod);
+            old.pod = pod;
+            old.node.setVersion(++version);
+            return;
+        }
+        if (old != null) {
+            removePod(pod.key());
+        }
+        NodeInfo node = infoOf(pod.nodeName());
+        placed.put(pod.key(), new Placement(pod, node));
+        attach(pod, node);
+        changed(node);
+    }
+
+    void removePod(Key<Pod> key) {
+        Placement old = placed.remove(key);
+        if (old != null) {
+            detach(old.pod, old.node);
+            changed(old.node);
+        }
+    }
+
+    /** Empty when the pod has no nomination. */
+    String nominationOf(Pod pod) {
+        Placement nomination = nominations.isEmpty() ? null : nominations.get(pod.key());
+        return nomination == null ? "" : nomination.node.name();
+    }
+
+    /** Promises the pod room on that node, or for an empty name on none. */
+    void nominate(Pod pod, String nodeName) {
+        Placement old = nominations.isEmpty() ? null : nominations.remove(pod.key());
+        if (old != null) {
+            List<Pod> rest = new ArrayList<>(old.node.nominatedPods());
+            rest.removeIf(each -> each.key().equals(pod.key()));
+            old.node.setNominated(rest);
+            changed(old.node);
+        }
+        if (!nodeName.isEmpty()) {
+            NodeInfo node = infoOf(nodeName);
+            List<Pod> more = new ArrayList<>(node.nominatedPods());
+            more.add(pod);
+            node.setNominated(more);
+            nominations.put(pod.key(), new Placement(pod, node));
+            changed(node);
+        }
+    }
+
+    /** Counts a pod on a node. By itself this changes no version, as a dry run must not. */
+    void attach(Pod pod, NodeInfo node) {
+        node.add(pod);
+        if (node.exists()) {
+            for (ClusterIndex index : indexes) {
+                index.podAdded(pod, node);
+            }
+        }
+    }
+
+    void detach(Pod pod, NodeInfo node) {
+        node.remove(pod);
+        if (node.exists()) {
+            for (ClusterIndex index : indexes) {
+                index.podRemoved(pod, node);
+            }
+        }
+    }
+
+    private static boolean countsAlike(Pod old, Pod pod) {
+        return old.nodeName().equals(pod.nodeName())
+                && old.specFields().equals(pod.specFields())
+                && old.labels().equals(pod.labels())
+                && old.isTerminating() == pod.isTerminating();
+    }
+
+    private NodeInfo infoOf(String name) {
+        return byName.computeIfAbsent(name, NodeInfo::new);
+    }
+
+    private void changed(NodeInfo node) {
+        node.setVersion(++version);
+        if (!node.exists() && node.podCount() == 0 && !node.hasNominated()) {
+            byName.remove(node.name());
+        }
+    }
+
+    private void leaveZone(NodeInfo node) {
+        zones.computeIfPresent(node.node().zoneKey(), (zone, members) -> {
+            members.remove(node);
+            return members.isEmpty() ? null : members;
+        });
+        order = null;
+    }
+
+    private static void introduce(NodeInfo node, ClusterIndex index) {
+        index.nodeAdded(node);
+        if (node.podCount() > 0) {
+            node.pods().forEach(pod -> index.podAdded(pod, node));
+        }
+    }
+
+    private void withdraw(NodeInfo node) {
+        for (ClusterIndex index : indexes) {
+            node.pods().forEach(pod -> index.podRemoved(pod, node));
+            index.nodeRemoved(node);
+        }
+    }
+}

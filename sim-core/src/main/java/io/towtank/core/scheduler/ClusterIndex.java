@@ -1,0 +1,18 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.model.Pod;
+
+/**
+ * Something that a plugin keeps up as nodes and pods come and go, in dry runs too. A node comes before its pods and
+ * goes after them. A change to a node, or to a pod's labels, spec or termination, is a removal and then an addition;
+ * other changes to a pod are not told.
+ */
+public interface ClusterIndex {
+    default void nodeAdded(NodeInfo node) {}
+
+    default void nodeRemoved(NodeInfo node) {}
+
+    default void podAdded(Pod pod, NodeInfo node) {}
+
+    default void podRemoved(Pod pod, NodeInfo node) {}
+}

@@ -1,0 +1,148 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.api.Call;
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One scheduling attempt: filter, score and hand over to a binding; or else post-filter and report. */
+final class Cycle {
+    static final String UNSCHEDULABLE = "Unschedulable";
+    static final String ERROR = "SchedulerError";
+
+    private final Host host;
+    private final Cluster cluster;
+    private final Binding.Shared bindings;
+    private final List<DecisionListener> listeners;
+    private final NodeSearch search;
+    private final Ranking ranking;
+
+    Cycle(Binding.Shared bindings, List<DecisionListener> listeners) {
+        this.host = bindings.host();
+        this.cluster = host.cluster();
+        this.bindings = bindings;
+        this.listeners = listeners;
+        search = new NodeSearch(cluster, !listeners.isEmpty());
+        ranking = new Ranking(cluster, host.context().random(), !listeners.isEmpty());
+    }
+
+    /** Returns the call that the scheduler must wait for before its next attempt, if there is one. */
+    @Nullable
+    Call<Pod> attempt(PendingPod pending) {
+        Pod pod = pending.pod;
+        if (cluster.size() == 0) {
+            return failWithoutRejection(pending, UNSCHEDULABLE, "no nodes available to schedule pods");
+        }
+        Filters filters = new Filters(pending.profile, cluster, pod);
+        NodeInfo nominated = filters.nominatedNode();
+        if (nominated != null && filters.refusal() == null && filters.check(nominated) == null) {
+            place(pending, nominated, Map.of(), Map.of());
+            return null;
+        }
+        Memo memo = pending.profile.memos.of(pod.spec());
+        Diagnosis diagnosis = memo.knownFailure(filters, host.version());
+        if (diagnosis == null) {
+            search.run(filters, pending.profile, memo);
+            if (!search.isEmpty()) {
+                return choose(pending, filters, memo);
+            }
+            diagnosis = search.diagnose(filters);
+            memo.failed(filters, host.version(), diagnosis);
+        }
+        return postFilter(pending, filters, diagnosis);
+    }
+
+    private @Nullable Call<Pod> choose(PendingPod pending, Filters filters, Memo memo) {
+        if (search.size() == 1) {
+            place(pending, search.get(0), search.rejected(filters), Map.of());
+            return null;
+        }
+        try {
+            NodeInfo best = ranking.best(pending.pod, pending.profile, search, memo);
+            place(pending, best, search.rejected(filters), ranking.scores());
+            return null;
+        } catch (Ranking.InvalidScore invalid) {
+            return failWithoutRejection(pending, ERROR, String.valueOf(invalid.getMessage()));
+        }
+    }
+
+    private void place(
+            PendingPod pending, NodeInfo node, Map<String, Refusal> rejected, Map<String, Map<String, Long>> scores) {
+        Pod pod = pending.pod;
+        String promised = cluster.nominationOf(pod);
+        Binding binding = new Binding(bindings, pending, node.name());
+        binding.start(node);
+        if (!promised.isEmpty() && !promised.equals(node.name())) {
+            bindings.outcomes()
+                    .roomFreed(
+                            pod,
+                            promised,
+                            other -> other.spec().priority() <= pod.spec().priority());
+        }
+        if (!listeners.isEmpty()) {
+            String failure = binding.failure();
+            tell(new Decision(
+                    host.context().now(),
+                    pod.key(),
+                    failure == null ? node.name() : null,
+                    failure,
+                    rejected,
+                    scores,
+                    null,
+                    List.of()));
+        }
+    }
+
+    private @Nullable Call<Pod> postFilter(PendingPod pending, Filters filters, Diagnosis diagnosis) {
+        Pod pod = pending.pod;
+        host.context().note(pod.key(), diagnosis.summary());
+        FailedAttempt attempt = new FailedAttempt(filters, diagnosis);
+        String nomination = pending.profile.postFilter.isEmpty() ? "" : cluster.nominationOf(pod);
+        Remedy.Nominate found = null;
+        List<String> remarks = new ArrayList<>(2);
+        for (Profile.Slot<PostFilterPlugin> slot : pending.profile.postFilter) {
+            Remedy remedy = slot.plugin().postFilter(attempt);
+            if (remedy instanceof Remedy.Pass pass) {
+                remarks.add(pass.message());
+            } else if (remedy instanceof Remedy.NoNode none) {
+                remarks.add(none.message());
+                nomination = "";
+            } else {
+                remarks.clear();
+                if (remedy instanceof Remedy.Nominate nominate) {
+                    found = nominate;
+                    nomination = nominate.node();
+                } else if (remedy instanceof Remedy.Abort abort) {
+                    remarks.add(abort.message());
+                }
+                break;
+            }
+        }
+        remarks.removeIf(String::isEmpty);
+        String message =
+                remarks.isEmpty() ? diagnosis.message() : diagnosis.message() + " " + String.join(", ", remarks);
+        if (!listeners.isEmpty()) {
+            tell(new Decision(
+                    host.context().now(),
+                    pod.key(),
+                    null,
+                    message,
+                    diagnosis.rejected(),
+                    Map.of(),
+                    found == null ? null : found.node(),
+                    found == null ? List.of() : found.victims()));
+        }
+        return bindings.outcomes().failed(pending, UNSCHEDULABLE, message, diagnosis.rejectors(), nomination);
+    }
+
+    private @Nullable Call<Pod> failWithoutRejection(PendingPod pending, String reason, String message) {
+        tell(new Decision(host.context().now(), pending.pod.key(), null, message, Map.of(), Map.of(), null, List.of()));
+        return bindings.outcomes().failed(pending, reason, message, List.of(), "");
+    }
+
+    private void tell(Decision decision) {
+        listeners.forEach(listener -> listener.decided(decision));
+    }
+}

@@ -1,0 +1,61 @@
+package io.towtank.core.scheduler;
+
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Why a pod fits no node. Like pods share one for as long as the cluster stays as it is. */
+final class Diagnosis {
+    private final String message;
+    private final List<Member> rejectors;
+    private final Supplier<String> summary;
+    private final @Nullable Rejection[] byIndex;
+    private final Rejection ruledOut;
+    private final Map<String, Refusal> rejected;
+
+    Diagnosis(
+            String message,
+            Map<Member, Integer> refused,
+            @Nullable Rejection[] byIndex,
+            Rejection ruledOut,
+            Map<String, Refusal> rejected) {
+        this.message = message;
+        this.rejectors = List.copyOf(refused.keySet());
+        this.summary = () -> summarize(refused);
+        this.byIndex = byIndex;
+        this.ruledOut = ruledOut;
+        this.rejected = rejected;
+    }
+
+    String message() {
+        return message;
+    }
+
+    List<Member> rejectors() {
+        return rejectors;
+    }
+
+    /** Which plugin refused how many nodes. The journal may keep this, as it holds nothing for each node. */
+    Supplier<String> summary() {
+        return summary;
+    }
+
+    Rejection rejectionOf(NodeInfo node) {
+        Rejection rejection = node.index() < byIndex.length ? byIndex[node.index()] : null;
+        return rejection == null ? ruledOut : rejection;
+    }
+
+    /** Empty unless there is a listener. */
+    Map<String, Refusal> rejected() {
+        return rejected;
+    }
+
+    private static String summarize(Map<Member, Integer> refused) {
+        StringJoiner text = new StringJoiner(", ", "fits no node: ", "");
+        refused.forEach(
+                (plugin, nodes) -> text.add(plugin.name() + " refused " + nodes + (nodes == 1 ? " node" : " nodes")));
+        return text.toString();
+    }
+}

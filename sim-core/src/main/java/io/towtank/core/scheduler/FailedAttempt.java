@@ -1,0 +1,55 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt in which no node passed the filters. It is of use only until the post-filter returns. */
+public final class FailedAttempt {
+    private final Filters filters;
+    private final Diagnosis diagnosis;
+
+    private record LocalKey(PodSpec spec, long shape) {}
+
+    FailedAttempt(Filters filters, Diagnosis diagnosis) {
+        this.filters = filters;
+        this.diagnosis = diagnosis;
+    }
+
+    public Pod pod() {
+        return filters.pod();
+    }
+
+    /** The node that an earlier attempt nominated, if it still exists. */
+    public @Nullable NodeInfo nominatedNode() {
+        return filters.nominatedNode();
+    }
+
+    public Rejection rejectionOf(NodeInfo node) {
+        return diagnosis.rejectionOf(node);
+    }
+
+    /** Tries changes to one node's pods, and undoes them all afterwards. */
+    public <T> T dryRun(NodeInfo node, Function<DryRun, T> experiment) {
+        DryRun run = new DryRun(filters, node);
+        try {
+            return experiment.apply(run);
+        } finally {
+            run.undo();
+        }
+    }
+
+    /** Whether that attempt was for a like pod in the very same cluster, so that every dry run would end as it did. */
+    public boolean repeats(FailedAttempt earlier) {
+        return diagnosis == earlier.diagnosis;
+    }
+
+    /**
+     * A key under which a dry run's result holds for as long as the node keeps its {@link NodeInfo#version()};
+     * {@code null} when some filter reads more than that node.
+     */
+    public @Nullable Object dryRunKey() {
+        return filters.isLocal() && nominatedNode() == null ? new LocalKey(pod().spec(), filters.shape()) : null;
+    }
+}

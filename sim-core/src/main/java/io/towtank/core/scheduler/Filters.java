@@ -1,0 +1,194 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A profile's filters, prepared for one pod. */
+final class Filters {
+    private final Cluster cluster;
+    private final Pod pod;
+    private final @Nullable NodeInfo nominatedNode;
+    private final NodeFilter[] checks;
+    private final Member[] owners;
+    private int count;
+    private int localCount;
+    private long shape;
+    private boolean repeatable = true;
+    private @Nullable String refusal;
+    private @Nullable Set<String> nodeNames;
+    private final List<Member> preRejectors = new ArrayList<>(0);
+    private int rejectedAt;
+
+    Filters(Profile profile, Cluster cluster, Pod pod) {
+        this.cluster = cluster;
+        this.pod = pod;
+        String nomination = cluster.nominationOf(pod);
+        nominatedNode = nomination.isEmpty() ? null : cluster.node(nomination);
+        checks = new NodeFilter[profile.filter.size()];
+        owners = new Member[checks.length];
+        for (int i = 0; i < checks.length && refusal == null; i++) {
+            Profile.FilterSlot slot = profile.filter.get(i);
+            Filtering filtering = slot.plugin().prepareFilter(pod);
+            if (filtering.refusal != null) {
+                refusal = filtering.refusal;
+                preRejectors.clear();
+                preRejectors.add(slot.member());
+            } else if (filtering.nodeNames != null && slot.preFilters()) {
+                narrow(slot.member(), filtering.nodeNames);
+            }
+            if (filtering.filter != null && slot.filters()) {
+                add(i, slot.member(), filtering.filter, filtering.reads);
+            }
+        }
+    }
+
+    private void add(int position, Member owner, NodeFilter filter, Filtering.Reads reads) {
+        // The shape has two bits for each plugin; one beyond its room is never taken for known.
+        boolean described = position < Long.SIZE / 2 && reads != Filtering.Reads.ANYTHING;
+        boolean local = described && reads == Filtering.Reads.NODE;
+        if (local && localCount == count) {
+            localCount++;
+        }
+        repeatable &= described;
+        shape |= (local ? 1L : 2L) << (2 * Math.min(position, Long.SIZE / 2 - 1));
+        owners[count] = owner;
+        checks[count++] = filter;
+    }
+
+    private void narrow(Member plugin, Set<String> names) {
+        Set<String> left = new TreeSet<>(names);
+        if (nodeNames != null) {
+            left.retainAll(nodeNames);
+        }
+        nodeNames = left;
+        preRejectors.add(plugin);
+        if (left.isEmpty()) {
+            refusal = preRejectors.size() == 1
+                    ? "node(s) didn't satisfy plugin " + plugin.name()
+                    : unsatisfied() + " simultaneously";
+        }
+    }
+
+    private String unsatisfied() {
+        return "node(s) didn't satisfy plugin(s) ["
+                + String.join(
+                        " ", preRejectors.stream().map(Member::name).sorted().toList()) + "]";
+    }
+
+    Pod pod() {
+        return pod;
+    }
+
+    Cluster cluster() {
+        return cluster;
+    }
+
+    @Nullable
+    NodeInfo nominatedNode() {
+        return nominatedNode;
+    }
+
+    /** Why the pod was refused before any node was looked at. */
+    @Nullable
+    String refusal() {
+        return refusal;
+    }
+
+    /** The only nodes that are worth filtering, if a plugin named some. */
+    @Nullable
+    Set<String> nodeNames() {
+        return nodeNames;
+    }
+
+    /** The plugins that refused the pod, or named nodes. */
+    List<Member> preRejectors() {
+        return preRejectors;
+    }
+
+    /** What holds for the nodes that are not filtered at all. */
+    Rejection ruledOut() {
+        return Rejection.unresolvable(refusal != null ? refusal : unsatisfied());
+    }
+
+    boolean considers(NodeInfo node) {
+        return refusal == null && (nodeNames == null || nodeNames.contains(node.name()));
+    }
+
+    int count() {
+        return count;
+    }
+
+    /** How many of the first filters read only the pod's spec and the node. */
+    int localCount() {
+        return localCount;
+    }
+
+    boolean isLocal() {
+        return localCount == count;
+    }
+
+    /** Whether a like pod in the same cluster would get the same answers. */
+    boolean isRepeatable() {
+        return repeatable && refusal == null && nodeNames == null && nominatedNode == null;
+    }
+
+    /** Tells which plugins take part, and which of them are local. */
+    long shape() {
+        return shape;
+    }
+
+    /** The position of the filter that gave the last rejection. */
+    int rejectedAt() {
+        return rejectedAt;
+    }
+
+    Member owner(int position) {
+        return owners[position];
+    }
+
+    /** Runs some of the filters, without regard to nominated pods. */
+    @Nullable
+    Rejection run(NodeInfo node, int from, int to) {
+        for (int i = from; i < to; i++) {
+            Rejection rejection = checks[i].check(node);
+            if (rejection != null) {
+                rejectedAt = i;
+                return rejection;
+            }
+        }
+        return null;
+    }
+
+    /** Runs all filters. They must pass both with and without the nominated pods that this one cannot displace. */
+    @Nullable
+    Rejection check(NodeInfo node) {
+        Rejection rejection = node.hasNominated() ? checkWithNominated(node) : null;
+        return rejection != null ? rejection : run(node, 0, count);
+    }
+
+    private @Nullable Rejection checkWithNominated(NodeInfo node) {
+        List<Pod> rivals = new ArrayList<>(node.nominatedPods());
+        rivals.removeIf(other ->
+                other.spec().priority() < pod.spec().priority() || other.key().equals(pod.key()));
+        if (rivals.isEmpty()) {
+            return null;
+        }
+        rivals.forEach(rival -> cluster.attach(rival, node));
+        Rejection rejection = run(node, 0, count);
+        rivals.forEach(rival -> cluster.detach(rival, node));
+        return rejection;
+    }
+
+    @Nullable
+    Refusal refusalOf(NodeInfo node) {
+        if (!considers(node)) {
+            return new Refusal(preRejectors.get(0).name(), ruledOut().reasons());
+        }
+        Rejection rejection = check(node);
+        return rejection == null ? null : new Refusal(owners[rejectedAt].name(), rejection.reasons());
+    }
+}

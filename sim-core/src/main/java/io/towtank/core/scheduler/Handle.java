@@ -1,0 +1,36 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.api.ApiClient;
+import io.towtank.core.api.View;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import java.util.List;
+
+/** What a plugin is given of the scheduler that runs it. */
+public interface Handle {
+    /** The clock, timers, chance, notes and warnings. */
+    ActorContext context();
+
+    /** The {@code schedulerName} of the plugin's profile. */
+    String profile();
+
+    Cluster cluster();
+
+    /** The scheduler's view of that kind. The first call starts the watch, so make it when there is a need. */
+    <T extends ApiObject> View<T> view(Kind<T> kind);
+
+    /** The scheduler's one connection, under its rate limit. */
+    ApiClient api();
+
+    /** Emits events in the profile's name. */
+    EventRecorder events();
+
+    /** The pods that wait for a permit, oldest first, as a new list. */
+    List<WaitingPod> waitingPods();
+
+    /** Has a parked or backed-off pod tried again now: for what no {@link Hints hint} can tell, as the passing of time. */
+    void activate(Pod pod);
+}

@@ -1,0 +1,43 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Where a plugin says what may help the pods that it refused. They stay parked, at no cost, until then. */
+public interface Hints {
+    /** The change helps no pod, and so no parked pod is looked at. */
+    Predicate<Pod> NONE = pod -> false;
+
+    /** The change may help every pod. */
+    Predicate<Pod> ALL = pod -> true;
+
+    /** Judges one change: {@code before} is {@code null} for a new object, and {@code after} for one that is gone. */
+    @FunctionalInterface
+    interface Hint<T> {
+        /** The pods that it may help. One pod is asked for all that differ from it only in name and status. */
+        Predicate<Pod> helps(@Nullable T before, @Nullable T after);
+    }
+
+    /** Hears of the changes to one kind. A pod that finishes, or gives up room that it was promised, counts as gone. */
+    <T extends ApiObject> void on(Kind<T> kind, Hint<T> hint);
+
+    /** Hears of the changes to a refused pod itself, and says whether it is worth another attempt. */
+    void onOwnChange(BiPredicate<Pod, Pod> helps);
+
+    /** Whether a pod came to a node, left one, or had its labels changed there. */
+    static boolean changesBoundPods(@Nullable Pod before, @Nullable Pod after) {
+        if (before == null || !before.isBound()) {
+            return after != null && after.isBound();
+        }
+        return after == null || !before.labels().equals(after.labels());
+    }
+
+    /** Whether a pod left a node. */
+    static boolean freesRoom(@Nullable Pod before, @Nullable Pod after) {
+        return after == null && before != null && before.isBound();
+    }
+}

@@ -1,0 +1,20 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Owner;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
+import java.util.List;
+
+/** What the replicas of one template have in common: all of a pod that matters here but its name and status. */
+record Likeness(String namespace, Labels labels, Fields annotations, List<Owner> owners, PodSpec spec) {
+    static Likeness of(Pod pod) {
+        return new Likeness(
+                pod.namespace(),
+                pod.labels(),
+                pod.meta().annotations(),
+                pod.meta().owners(),
+                pod.spec());
+    }
+}

@@ -1,0 +1,67 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A plugin in its profile, with the hints that it gave. */
+final class Member implements Hints {
+    private final String name;
+    private final Plugin plugin;
+    private final Map<Kind<?>, List<Hint<?>>> hints = new LinkedHashMap<>();
+    private BiPredicate<Pod, Pod> ownChange = (before, after) -> false;
+    private boolean asked;
+
+    Member(String name, Plugin plugin) {
+        this.name = name;
+        this.plugin = plugin;
+    }
+
+    String name() {
+        return name;
+    }
+
+    Plugin plugin() {
+        return plugin;
+    }
+
+    /** Takes the plugin's hints and watches their kinds, which is put off until it first refuses a pod. */
+    void listen(Host host) {
+        if (!asked) {
+            asked = true;
+            plugin.hints(this);
+            hints.keySet().forEach(host::view);
+        }
+    }
+
+    @Override
+    public <T extends ApiObject> void on(Kind<T> kind, Hint<T> hint) {
+        hints.computeIfAbsent(kind, unseen -> new ArrayList<>()).add(hint);
+    }
+
+    @Override
+    public void onOwnChange(BiPredicate<Pod, Pod> helps) {
+        ownChange = ownChange.or(helps);
+    }
+
+    @SuppressWarnings("unchecked") // Each hint is filed under its own kind.
+    <T extends ApiObject> Predicate<Pod> helpedBy(Kind<T> kind, @Nullable T before, @Nullable T after) {
+        Predicate<Pod> helped = NONE;
+        for (Hint<?> hint : hints.getOrDefault(kind, List.of())) {
+            Predicate<Pod> more = ((Hint<T>) hint).helps(before, after);
+            helped = helped == NONE ? more : helped.or(more);
+        }
+        return helped;
+    }
+
+    boolean isHelpedByOwnChange(Pod before, Pod after) {
+        return ownChange.test(before, after);
+    }
+}

@@ -1,0 +1,172 @@
+package io.towtank.core.scheduler;
+
+import java.util.AbstractList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds feasible nodes, with upstream's sampling. As a list, it is those that the last search found. */
+final class NodeSearch extends AbstractList<NodeInfo> {
+    private static final int LEAST_NODES = 100;
+    private static final int LEAST_PERCENTAGE = 5;
+
+    private final Cluster cluster;
+    private final boolean explains;
+    private int nextStart;
+
+    private NodeInfo[] nodes = {};
+    private int start;
+    private int examined;
+    private int found;
+    private int rejectedAt;
+
+    // All three speak of positions in the nodes.
+    private int[] feasible = {};
+    private @Nullable Rejection[] rejections = {};
+    private int[] rejectors = {};
+
+    NodeSearch(Cluster cluster, boolean explains) {
+        this.cluster = cluster;
+        this.explains = explains;
+    }
+
+    @Override
+    public NodeInfo get(int index) {
+        return nodes[feasible[Objects.checkIndex(index, found)]];
+    }
+
+    @Override
+    public int size() {
+        return found;
+    }
+
+    void run(Filters filters, Profile profile, Memo memo) {
+        Set<String> names = filters.nodeNames();
+        if (filters.refusal() != null) {
+            nodes = new NodeInfo[0];
+        } else if (names == null) {
+            nodes = cluster.order();
+        } else {
+            nodes = names.stream().map(cluster::node).filter(Objects::nonNull).toArray(NodeInfo[]::new);
+        }
+        if (feasible.length < nodes.length) {
+            feasible = new int[Memo.withHeadroom(nodes.length)];
+            rejections = new Rejection[feasible.length];
+            rejectors = new int[feasible.length];
+        }
+        start = nodes.length == 0 ? 0 : nextStart % nodes.length;
+        int wanted = profile.score.isEmpty() ? 1 : wanted(nodes.length, profile.config.percentage());
+        boolean kept =
+                names == null && filters.localCount() > 0 && memo.keepsFilters(filters.shape(), cluster.indexLimit());
+        scan(filters, kept ? memo : null, wanted);
+        nextStart = (nextStart + examined) % cluster.size();
+    }
+
+    private static int wanted(int nodes, int percentage) {
+        int share = percentage > 0 ? percentage : Math.max(LEAST_PERCENTAGE, 50 - nodes / 125);
+        return Math.max(LEAST_NODES, nodes * share / 100);
+    }
+
+    private void scan(Filters filters, @Nullable Memo memo, int wanted) {
+        NodeInfo[] all = nodes;
+        int[] passed = feasible;
+        int count = 0;
+        int seen = 0;
+        for (int position = start; seen < all.length && count < wanted; seen++) {
+            NodeInfo node = all[position];
+            Rejection rejection = memo == null ? check(filters, node) : recall(filters, memo, node);
+            if (rejection == null) {
+                passed[count++] = position;
+            }
+            // Once a node has passed, only a listener will ask why others did not.
+            if (count == 0 || explains) {
+                rejections[position] = rejection;
+                rejectors[position] = rejectedAt;
+            }
+            position = position + 1 == all.length ? 0 : position + 1;
+        }
+        found = count;
+        examined = seen;
+    }
+
+    private @Nullable Rejection check(Filters filters, NodeInfo node) {
+        Rejection rejection = filters.check(node);
+        rejectedAt = filters.rejectedAt();
+        return rejection;
+    }
+
+    private @Nullable Rejection recall(Filters filters, Memo memo, NodeInfo node) {
+        boolean local = filters.isLocal();
+        if (node.hasNominated() && (!local || node == filters.nominatedNode())) {
+            return check(filters, node);
+        }
+        int index = node.index();
+        if (memo.filteredAt[index] != node.version()) {
+            refresh(filters, memo, node);
+        }
+        Rejection rejection = memo.rejections[index];
+        if (rejection != null) {
+            rejectedAt = memo.rejectedAt[index];
+        } else if (!local) {
+            rejection = filters.run(node, filters.localCount(), filters.count());
+            rejectedAt = filters.rejectedAt();
+        }
+        return rejection;
+    }
+
+    private static void refresh(Filters filters, Memo memo, NodeInfo node) {
+        int index = node.index();
+        memo.rejections[index] = filters.isLocal() ? filters.check(node) : filters.run(node, 0, filters.localCount());
+        memo.rejectedAt[index] = filters.rejectedAt();
+        memo.filteredAt[index] = node.version();
+    }
+
+    /** Sums up a search that found nothing. */
+    Diagnosis diagnose(Filters filters) {
+        @Nullable Rejection[] byIndex = new Rejection[nodes.length == 0 ? 0 : cluster.indexLimit()];
+        int[] byFilter = new int[filters.count()];
+        RejectionTally tally = new RejectionTally();
+        for (int i = 0; i < nodes.length; i++) {
+            Rejection rejection = Objects.requireNonNull(rejections[i]);
+            byIndex[nodes[i].index()] = rejection;
+            byFilter[rejectors[i]]++;
+            tally.add(rejection, 1);
+        }
+        Map<Member, Integer> refused = new LinkedHashMap<>();
+        int unfiltered = cluster.size() - nodes.length;
+        filters.preRejectors().forEach(plugin -> refused.put(plugin, unfiltered));
+        for (int i = 0; i < byFilter.length; i++) {
+            if (byFilter[i] > 0) {
+                refused.merge(filters.owner(i), byFilter[i], Integer::sum);
+            }
+        }
+        Rejection ruledOut = filters.ruledOut();
+        tally.add(ruledOut, unfiltered);
+        String refusal = filters.refusal();
+        String message =
+                refusal != null ? RejectionTally.message(cluster.size(), refusal) : tally.message(cluster.size());
+        return new Diagnosis(message, refused, byIndex, ruledOut, rejected(filters));
+    }
+
+    /** The nodes that the last search refused, if there is a listener. */
+    Map<String, Refusal> rejected(Filters filters) {
+        if (!explains) {
+            return Map.of();
+        }
+        Map<String, Refusal> rejected = new TreeMap<>();
+        for (int i = 0; i < examined; i++) {
+            int position = (start + i) % nodes.length;
+            Rejection rejection = rejections[position];
+            if (rejection != null) {
+                rejected.put(
+                        nodes[position].name(),
+                        new Refusal(filters.owner(rejectors[position]).name(), rejection.reasons()));
+            }
+        }
+        return Collections.unmodifiableMap(rejected);
+    }
+}

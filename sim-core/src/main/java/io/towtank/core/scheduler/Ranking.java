@@ -1,0 +1,149 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.engine.Rng;
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Scores the feasible nodes, and draws one of the best. */
+final class Ranking {
+    private final Cluster cluster;
+    private final Rng random;
+    private final boolean explains;
+    private long[] totals = {};
+    private long[] column = {};
+    private Map<String, Map<String, Long>> explained = Map.of();
+
+    /** A plugin gave a score out of range, which fails the attempt as it does upstream. */
+    static final class InvalidScore extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        InvalidScore(String plugin, long score) {
+            super("running Score plugins: plugin \"" + plugin + "\" returns an invalid score " + score
+                    + ", it should in the range of [0, 100] after normalizing");
+        }
+    }
+
+    private record Local(Profile.Slot<ScorePlugin> slot, ToLongFunction<NodeInfo> scorer) {}
+
+    Ranking(Cluster cluster, Rng random, boolean explains) {
+        this.cluster = cluster;
+        this.random = random;
+        this.explains = explains;
+    }
+
+    /** The last ranking's scores by node and plugin, if there is a listener. */
+    Map<String, Map<String, Long>> scores() {
+        return explained;
+    }
+
+    NodeInfo best(Pod pod, Profile profile, NodeSearch feasible, Memo memo) {
+        int count = feasible.size();
+        if (totals.length < count) {
+            totals = new long[Memo.withHeadroom(count)];
+            column = new long[totals.length];
+        }
+        Arrays.fill(totals, 0, count, 0);
+        explained = explains ? new TreeMap<>() : Map.of();
+        List<Local> locals = new ArrayList<>(2);
+        long shape = 0;
+        for (int i = 0; i < profile.score.size(); i++) {
+            Profile.Slot<ScorePlugin> slot = profile.score.get(i);
+            Scoring scoring = slot.plugin().prepareScore(pod, feasible);
+            ToLongFunction<NodeInfo> scorer = scoring.scorer;
+            if (scorer == null) {
+                addConstant(slot, scoring, feasible);
+            } else if (scoring.local && !explains && i < Long.SIZE) {
+                locals.add(new Local(slot, scorer));
+                shape |= 1L << i;
+            } else {
+                addColumn(slot, scorer, scoring.normalizer, feasible);
+            }
+        }
+        if (shape != 0 && memo.keepsScores(shape, cluster.indexLimit())) {
+            addRemembered(locals, feasible, memo);
+        } else {
+            locals.forEach(local -> addColumn(local.slot(), local.scorer(), null, feasible));
+        }
+        return feasible.get(drawBest(count));
+    }
+
+    /** The same for every node changes no ranking, and only a listener needs it. */
+    private void addConstant(Profile.Slot<ScorePlugin> slot, Scoring scoring, NodeSearch feasible) {
+        weighted(slot, scoring.constant);
+        if (explains && !scoring.isSkip()) {
+            addColumn(slot, node -> scoring.constant, null, feasible);
+        }
+    }
+
+    private void addColumn(
+            Profile.Slot<ScorePlugin> slot,
+            ToLongFunction<NodeInfo> scorer,
+            Scoring.@Nullable Normalizer normalizer,
+            NodeSearch feasible) {
+        int count = feasible.size();
+        long[] scores = column;
+        for (int i = 0; i < count; i++) {
+            scores[i] = scorer.applyAsLong(feasible.get(i));
+        }
+        if (normalizer != null) {
+            normalizer.normalize(scores, count);
+        }
+        for (int i = 0; i < count; i++) {
+            totals[i] += weighted(slot, scores[i]);
+        }
+        for (int i = 0; explains && i < count; i++) {
+            explained
+                    .computeIfAbsent(feasible.get(i).name(), name -> new LinkedHashMap<>())
+                    .put(slot.name(), weighted(slot, scores[i]));
+        }
+    }
+
+    private void addRemembered(List<Local> locals, NodeSearch feasible, Memo memo) {
+        for (int i = 0, count = feasible.size(); i < count; i++) {
+            NodeInfo node = feasible.get(i);
+            int index = node.index();
+            if (memo.scoredAt[index] != node.version()) {
+                memo.scores[index] = sum(locals, node);
+                memo.scoredAt[index] = node.version();
+            }
+            totals[i] += memo.scores[index];
+        }
+    }
+
+    private static long sum(List<Local> locals, NodeInfo node) {
+        long sum = 0;
+        for (int i = 0; i < locals.size(); i++) {
+            sum += weighted(locals.get(i).slot(), locals.get(i).scorer().applyAsLong(node));
+        }
+        return sum;
+    }
+
+    private static long weighted(Profile.Slot<ScorePlugin> slot, long score) {
+        if (score < 0 || score > Scoring.MAX) {
+            throw new InvalidScore(slot.name(), score);
+        }
+        return score * slot.weight();
+    }
+
+    private int drawBest(int count) {
+        long best = -1;
+        int ties = 0;
+        for (int i = 0; i < count; i++) {
+            if (totals[i] > best) {
+                best = totals[i];
+                ties = 0;
+            }
+            // The column is free by now, and takes the places of the best; writing always spares a branch.
+            column[ties] = i;
+            ties += totals[i] == best ? 1 : 0;
+        }
+        return (int) column[ties == 1 ? 0 : random.nextInt(ties)];
+    }
+}

@@ -1,0 +1,124 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cluster of one's own in which to try things out, as an autoscaler does. It starts empty, and judges with the filters
+ * of the default profile: like cluster-autoscaler, it knows nothing of a {@code KubeSchedulerConfiguration}. Volumes,
+ * Services and the like are read from the views of the actor that opened it.
+ */
+public final class Sandbox {
+    private final Host host;
+    private final Cluster cluster;
+    private final Profile profile;
+    private final List<Runnable> undoLog = new ArrayList<>();
+    private boolean marked;
+    private @Nullable Pod preparedFor;
+    private @Nullable Filters prepared;
+    private long preparedAt;
+    private long preparedTime;
+
+    /** The service that makes sandboxes. */
+    record Source(ProfileConfig profile) {}
+
+    private Sandbox(ActorContext context, ProfileConfig config) {
+        host = new Host(context, context.api());
+        cluster = host.cluster();
+        profile = new Profile(config, host);
+    }
+
+    /** Makes an empty one, whether or not the scheduler runs. */
+    public static Sandbox open(ActorContext context) {
+        return new Sandbox(context, context.service(Source.class).profile());
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    /** Adds a node, or takes a new version of it. */
+    public void putNode(Node node) {
+        logNode(node.name());
+        cluster.putNode(node);
+    }
+
+    /** Removes a node. Its pods count for nothing until they are put elsewhere or it comes back, but stay known. */
+    public void removeNode(String name) {
+        logNode(name);
+        cluster.removeNode(name);
+    }
+
+    /** Puts a pod on that node, fit or not. A pod of the same namespace and name is replaced, wherever it is. */
+    public void putPod(Pod pod, String nodeName) {
+        logPod(pod.key());
+        cluster.putPod(pod.nodeName().equals(nodeName) ? pod : pod.withNodeName(nodeName));
+    }
+
+    public void removePod(Key<Pod> key) {
+        logPod(key);
+        cluster.removePod(key);
+    }
+
+    /** A point to go back to. Marks nest; changes are logged from the first of them until {@link #commit()}. */
+    public int mark() {
+        marked = true;
+        return undoLog.size();
+    }
+
+    /** Undoes all since that mark. What was removed and comes back may have another place in its list. */
+    public void undo(int mark) {
+        while (undoLog.size() > mark) {
+            undoLog.remove(undoLog.size() - 1).run();
+        }
+    }
+
+    /** Keeps all changes, and forgets all marks. */
+    public void commit() {
+        marked = false;
+        undoLog.clear();
+    }
+
+    /** Why the pod does not fit one of this sandbox's nodes, or {@code null} when it does. Its own node is ignored. */
+    public @Nullable Refusal whyNot(Pod pod, NodeInfo node) {
+        return filtersFor(pod).refusalOf(node);
+    }
+
+    /** Whether {@link #whyNot} has no answer, without making one. Asking for one pod on many nodes is cheap. */
+    public boolean fits(Pod pod, NodeInfo node) {
+        Filters filters = filtersFor(pod);
+        return filters.considers(node) && filters.check(node) == null;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Comparing pods would cost more than filtering a node.
+    private Filters filtersFor(Pod pod) {
+        long now = host.context().now();
+        if (prepared == null || preparedFor != pod || preparedAt != host.version() || preparedTime != now) {
+            prepared = new Filters(profile, cluster, pod.isBound() ? pod.withNodeName("") : pod);
+            preparedFor = pod;
+            preparedAt = host.version();
+            preparedTime = now;
+        }
+        return prepared;
+    }
+
+    private void logNode(String name) {
+        if (marked) {
+            NodeInfo info = cluster.node(name);
+            Node old = info == null ? null : info.node();
+            undoLog.add(old == null ? () -> cluster.removeNode(name) : () -> cluster.putNode(old));
+        }
+    }
+
+    private void logPod(Key<Pod> key) {
+        if (marked) {
+            Pod old = cluster.pod(key);
+            undoLog.add(old == null ? () -> cluster.removePod(key) : () -> cluster.putPod(old));
+        }
+    }
+}

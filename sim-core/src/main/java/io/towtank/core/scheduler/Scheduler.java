@@ -1,0 +1,34 @@
+package io.towtank.core.scheduler;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.Component;
+import io.towtank.core.actor.Setup;
+import io.towtank.core.manifest.Document;
+import java.util.List;
+import java.util.Optional;
+
+/** kube-scheduler, as the component {@code scheduler}. */
+public final class Scheduler implements Component {
+    @Override
+    public String name() {
+        return "scheduler";
+    }
+
+    @Override
+    public List<String> configurationKinds() {
+        return List.of(Configuration.KIND);
+    }
+
+    @Override
+    public Actor install(Setup setup) {
+        ProfileReader reader = new ProfileReader(setup);
+        Optional<Document> document = setup.configuration(Configuration.KIND);
+        ProfileConfig unconfigured = reader.unconfigured(document.isEmpty());
+        setup.provide(Sandbox.Source.class, new Sandbox.Source(unconfigured));
+        Configuration configuration = document.isPresent()
+                ? Configuration.read(document.get().input(), reader, setup.world()::warn)
+                : Configuration.of(unconfigured);
+        List<DecisionListener> listeners = setup.extensions(DecisionListener.class);
+        return context -> new RunningScheduler(context, configuration, listeners).start();
+    }
+}

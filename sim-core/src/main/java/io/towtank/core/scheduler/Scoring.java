@@ -1,0 +1,77 @@
+package io.towtank.core.scheduler;
+
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** How one plugin scores the nodes for one pod. In the end each score must lie between 0 and {@link #MAX}. */
+public final class Scoring {
+    public static final int MAX = 100;
+
+    private static final Scoring SKIP = new Scoring(null, null, false, 0);
+
+    /** Turns raw scores into final ones. */
+    @FunctionalInterface
+    public interface Normalizer {
+        /** Changes the first {@code count} scores in place. They are in the order of the feasible nodes. */
+        void normalize(long[] scores, int count);
+    }
+
+    final @Nullable ToLongFunction<NodeInfo> scorer;
+    final @Nullable Normalizer normalizer;
+    final boolean local;
+    final long constant;
+
+    private Scoring(
+            @Nullable ToLongFunction<NodeInfo> scorer, @Nullable Normalizer normalizer, boolean local, long constant) {
+        this.scorer = scorer;
+        this.normalizer = normalizer;
+        this.local = local;
+        this.constant = constant;
+    }
+
+    /** The plugin has no opinion, and is left out of the decision. */
+    public static Scoring skip() {
+        return SKIP;
+    }
+
+    /** Every node gets that score, at no cost. */
+    public static Scoring constant(long score) {
+        return new Scoring(null, null, false, score);
+    }
+
+    public static Scoring by(ToLongFunction<NodeInfo> scorer) {
+        return new Scoring(scorer, null, false, 0);
+    }
+
+    /** A score that depends only on the pod's spec and on that node with its pods, and so is kept until that changes. */
+    public static Scoring local(ToLongFunction<NodeInfo> scorer) {
+        return new Scoring(scorer, null, true, 0);
+    }
+
+    public static Scoring normalized(ToLongFunction<NodeInfo> scorer, Normalizer normalizer) {
+        return new Scoring(scorer, normalizer, false, 0);
+    }
+
+    /** A {@link Normalizer} that scales the highest score to {@link #MAX}. */
+    public static void higherIsBetter(long[] scores, int count) {
+        long highest = 0;
+        for (int i = 0; i < count; i++) {
+            highest = Math.max(highest, scores[i]);
+        }
+        for (int i = 0; i < count && highest > 0; i++) {
+            scores[i] = MAX * scores[i] / highest;
+        }
+    }
+
+    /** A {@link Normalizer} that gives {@link #MAX} for 0, and 0 for the highest score. */
+    public static void lowerIsBetter(long[] scores, int count) {
+        higherIsBetter(scores, count);
+        for (int i = 0; i < count; i++) {
+            scores[i] = MAX - scores[i];
+        }
+    }
+
+    boolean isSkip() {
+        return this == SKIP;
+    }
+}

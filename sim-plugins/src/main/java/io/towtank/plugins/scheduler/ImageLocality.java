@@ -1,0 +1,94 @@
+package io.towtank.plugins.scheduler;
+
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Pod;
+import io.towtank.core.scheduler.Cluster;
+import io.towtank.core.scheduler.ClusterIndex;
+import io.towtank.core.scheduler.Handle;
+import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.ScorePlugin;
+import io.towtank.core.scheduler.Scoring;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Prefers the nodes that have the pod's images, and the more so the larger and the more widespread these are. */
+final class ImageLocality implements ScorePlugin {
+    private static final long MEBIBYTE = 1 << 20;
+    private static final long LEAST = 23 * MEBIBYTE;
+    private static final long MOST_FOR_A_CONTAINER = 1000 * MEBIBYTE;
+    private static final Scoring NOWHERE = Scoring.constant(0);
+
+    private final Cluster cluster;
+    private final Images images;
+
+    /** An image has the size that the first of its nodes gave. */
+    private record Image(long size, BitSet nodes) {}
+
+    private static final class Images implements ClusterIndex {
+        private final Map<String, Image> byName = new HashMap<>();
+
+        @Override
+        public void nodeAdded(NodeInfo node) {
+            for (Fields image : node.node().status().objects("images")) {
+                for (String name : image.strings("names")) {
+                    byName.computeIfAbsent(name, unseen -> new Image(image.number("sizeBytes", 0), new BitSet()))
+                            .nodes()
+                            .set(node.index());
+                }
+            }
+        }
+
+        @Override
+        public void nodeRemoved(NodeInfo node) {
+            for (Fields image : node.node().status().objects("images")) {
+                for (String name : image.strings("names")) {
+                    byName.computeIfPresent(name, (same, known) -> {
+                        known.nodes().clear(node.index());
+                        return known.nodes().isEmpty() ? null : known;
+                    });
+                }
+            }
+        }
+    }
+
+    ImageLocality(Handle handle) {
+        cluster = handle.cluster();
+        images = cluster.index(Images.class, unused -> new Images());
+    }
+
+    @Override
+    public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
+        if (images.byName.isEmpty()) {
+            return NOWHERE;
+        }
+        List<Container> containers = pod.spec().allContainers();
+        List<Image> scaled = new ArrayList<>();
+        for (Container container : containers) {
+            Image image = images.byName.get(tagged(container.image()));
+            if (image != null) {
+                double spread = (double) image.nodes().cardinality() / cluster.size();
+                scaled.add(new Image((long) (image.size() * spread), image.nodes()));
+            }
+        }
+        long most = MOST_FOR_A_CONTAINER * containers.size();
+        return scaled.isEmpty()
+                ? NOWHERE
+                : Scoring.by(node -> {
+                    long sum = 0;
+                    for (int i = 0; i < scaled.size(); i++) {
+                        sum += scaled.get(i).nodes().get(node.index())
+                                ? scaled.get(i).size()
+                                : 0;
+                    }
+                    return Scoring.MAX * (Math.min(Math.max(sum, LEAST), most) - LEAST) / (most - LEAST);
+                });
+    }
+
+    private static String tagged(String image) {
+        return image.lastIndexOf(':') <= image.lastIndexOf('/') ? image + ":latest" : image;
+    }
+}

@@ -1,0 +1,103 @@
+package io.towtank.plugins.scheduler;
+
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resources;
+import io.towtank.core.scheduler.FilterPlugin;
+import io.towtank.core.scheduler.Filtering;
+import io.towtank.core.scheduler.Handle;
+import io.towtank.core.scheduler.Hints;
+import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.ScorePlugin;
+import io.towtank.core.scheduler.Scoring;
+import java.util.List;
+import java.util.Optional;
+
+/** Keeps a pod off nodes without room for its requests, and scores the others by how full they would be. */
+final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
+    private final Args args;
+    private final ScoredRequests scored;
+    private final Shortages shortages = new Shortages();
+
+    record Args(
+            List<String> ignoredResources,
+            List<String> ignoredResourceGroups,
+            Optional<ScoringStrategy> scoringStrategy) {
+        Args {
+            for (String group : ignoredResourceGroups) {
+                if (group.contains("/")) {
+                    throw new IllegalArgumentException("the resource group " + group + " must not contain a /");
+                }
+            }
+        }
+
+        boolean ignores(String resource) {
+            int slash = resource.indexOf('/');
+            boolean extended = slash > 0 && !resource.contains("kubernetes.io/");
+            return extended
+                    && (ignoredResources.contains(resource)
+                            || ignoredResourceGroups.contains(resource.substring(0, slash)));
+        }
+    }
+
+    NodeResourcesFit(Args args, Handle handle) {
+        this.args = args;
+        scored = handle.cluster().index(ScoredRequests.class, cluster -> new ScoredRequests());
+    }
+
+    @Override
+    public Filtering prepareFilter(Pod pod) {
+        Resources requests = pod.spec().requests();
+        return Filtering.by(Filtering.Reads.NODE, shortages.filter(requests, furtherResources(requests)));
+    }
+
+    @Override
+    public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
+        return Scoring.local(args.scoringStrategy()
+                .orElse(ScoringStrategy.DEFAULT)
+                .scorer(ScoredRequests.ofPending(pod.spec()), scored));
+    }
+
+    @Override
+    public void hints(Hints hints) {
+        hints.on(Kind.POD, (before, after) -> {
+            boolean shrank = before != null && after != null && before.isBound() && shrank(before, after);
+            return shrank || Hints.freesRoom(before, after) ? Hints.ALL : Hints.NONE;
+        });
+        hints.on(Kind.NODE, (before, after) -> {
+            if (after == null || (before != null && before.allocatable().equals(after.allocatable()))) {
+                return Hints.NONE;
+            }
+            Resources had = before == null ? Resources.NONE : before.allocatable();
+            return pod -> grewToHold(had, after.allocatable(), pod.spec().requests());
+        });
+        hints.onOwnChange(NodeResourcesFit::shrank);
+    }
+
+    /** What the pod requests beyond pods, CPU and memory. */
+    private List<String> furtherResources(Resources requests) {
+        if (requests.ephemeralStorage() == 0 && requests.otherNames().isEmpty()) {
+            return List.of();
+        }
+        List<String> names = requests.names();
+        names.removeIf(name -> Shortages.COMMON.contains(name) || args.ignores(name));
+        return names;
+    }
+
+    private boolean grewToHold(Resources before, Resources after, Resources requests) {
+        boolean grew = false;
+        for (String name : requests.names()) {
+            if (!args.ignores(name) && requests.get(name) > after.get(name)) {
+                return false;
+            }
+            grew |= after.get(name) > before.get(name);
+        }
+        return grew;
+    }
+
+    private static boolean shrank(Pod before, Pod after) {
+        Resources now = after.spec().requests();
+        Resources then = before.spec().requests();
+        return !now.equals(then) && !now.max(then).equals(now);
+    }
+}

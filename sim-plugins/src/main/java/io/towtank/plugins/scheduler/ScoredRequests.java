@@ -1,0 +1,103 @@
+package io.towtank.plugins.scheduler;
+
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
+import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resources;
+import io.towtank.core.scheduler.ClusterIndex;
+import io.towtank.core.scheduler.NodeInfo;
+import java.util.Arrays;
+import java.util.Map;
+
+/** Each node's requests as NodeResourcesFit's score counts them: a container that asks for nothing still weighs. */
+final class ScoredRequests implements ClusterIndex {
+    private static final Quantity DEFAULT_CPU = Quantity.parse("100m");
+    private static final Quantity DEFAULT_MEMORY = Quantity.parse("200Mi");
+
+    // CPU and memory in turn, by node index.
+    private long[] sums = {};
+
+    /** Upstream ignores a pod's pod-level requests while it is pending, but not once it is on a node. */
+    private record Amounts(Resources pending, Resources placed) {
+        static Amounts of(PodSpec spec) {
+            return spec.fields().decoded(Amounts.class, fields -> compute(spec));
+        }
+
+        private static Amounts compute(PodSpec spec) {
+            if (isPlain(spec)) {
+                return new Amounts(spec.requests(), spec.requests());
+            }
+            Map<String, Quantity> total = spec.containersTotal(container -> {
+                Map<String, Quantity> requests = Resources.quantities(requestsOf(container.fields()));
+                requests.putIfAbsent(Resources.CPU, DEFAULT_CPU);
+                requests.putIfAbsent(Resources.MEMORY, DEFAULT_MEMORY);
+                return requests;
+            });
+            Resources.quantities(spec.fields().object("overhead"))
+                    .forEach((name, amount) -> total.merge(name, amount, Quantity::plus));
+            Resources pending = Resources.of(total);
+            if (!requestsOf(spec.fields()).isEmpty()) {
+                total.putAll(spec.total("requests"));
+            }
+            return new Amounts(pending, Resources.of(total));
+        }
+
+        private static boolean isPlain(PodSpec spec) {
+            for (Container container : spec.allContainers()) {
+                if (container.requests().cpu() == 0 || container.requests().memory() == 0) {
+                    return false;
+                }
+            }
+            return requestsOf(spec.fields()).isEmpty();
+        }
+
+        private static Fields requestsOf(Fields holder) {
+            return holder.object("resources").object("requests");
+        }
+    }
+
+    static Resources ofPending(PodSpec spec) {
+        return Amounts.of(spec).pending();
+    }
+
+    long cpu(NodeInfo node) {
+        return sums[2 * node.index()];
+    }
+
+    long memory(NodeInfo node) {
+        return sums[2 * node.index() + 1];
+    }
+
+    long of(NodeInfo node, String resource) {
+        return switch (resource) {
+            case Resources.CPU -> cpu(node);
+            case Resources.MEMORY -> memory(node);
+            default -> node.requested(resource);
+        };
+    }
+
+    @Override
+    public void nodeAdded(NodeInfo node) {
+        if (2 * node.index() >= sums.length) {
+            sums = Arrays.copyOf(sums, 4 * (node.index() + 1));
+        }
+    }
+
+    @Override
+    public void podAdded(Pod pod, NodeInfo node) {
+        count(pod, node, 1);
+    }
+
+    @Override
+    public void podRemoved(Pod pod, NodeInfo node) {
+        count(pod, node, -1);
+    }
+
+    private void count(Pod pod, NodeInfo node, int sign) {
+        Resources amounts = Amounts.of(pod.spec()).placed();
+        sums[2 * node.index()] += sign * amounts.cpu();
+        sums[2 * node.index() + 1] += sign * amounts.memory();
+    }
+}

@@ -1,0 +1,111 @@
+package io.towtank.plugins.scheduler;
+
+import io.towtank.core.model.Resources;
+import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.Scoring;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+
+/** NodeResourcesFit's {@code scoringStrategy}: the weighted mean of a score for each resource. */
+record ScoringStrategy(Type type, List<ResourceWeight> resources, Optional<Ratio> requestedToCapacityRatio) {
+    static final ScoringStrategy DEFAULT = new ScoringStrategy(Type.LeastAllocated, List.of(), Optional.empty());
+
+    /** Spelt as in the configuration. */
+    enum Type {
+        LeastAllocated,
+        MostAllocated,
+        RequestedToCapacityRatio
+    }
+
+    /** One corner of a {@link Ratio}'s line. */
+    record Corner(int utilization, int score) {
+        Corner {
+            if (utilization < 0 || utilization > 100 || score < 0 || score > 10) {
+                throw new IllegalArgumentException(
+                        "utilization must lie between 0 and 100, and score between 0 and 10");
+            }
+        }
+    }
+
+    /** A score for each utilization, as straight lines between corners. */
+    record Ratio(List<Corner> shape) {
+        private static final int SCALE = 10;
+
+        Ratio {
+            if (shape.isEmpty()) {
+                throw new IllegalArgumentException("the shape needs at least one point");
+            }
+            for (int i = 1; i < shape.size(); i++) {
+                if (shape.get(i).utilization() <= shape.get(i - 1).utilization()) {
+                    throw new IllegalArgumentException("the shape's utilization must increase from point to point");
+                }
+            }
+        }
+
+        long at(long utilization) {
+            Corner left = shape.get(0);
+            for (int i = 1; i < shape.size() && utilization > left.utilization(); i++) {
+                Corner right = shape.get(i);
+                if (utilization <= right.utilization()) {
+                    long rise = (long) SCALE * (right.score() - left.score()) * (utilization - left.utilization());
+                    return (long) SCALE * left.score() + rise / (right.utilization() - left.utilization());
+                }
+                left = right;
+            }
+            return (long) SCALE * left.score();
+        }
+    }
+
+    ScoringStrategy {
+        if (type == null) {
+            throw new IllegalArgumentException(
+                    "needs a type: LeastAllocated, MostAllocated or RequestedToCapacityRatio");
+        }
+        if (type == Type.RequestedToCapacityRatio && requestedToCapacityRatio.isEmpty()) {
+            throw new IllegalArgumentException("this type needs requestedToCapacityRatio.shape");
+        }
+        resources = ResourceWeight.orDefault(resources);
+    }
+
+    ToLongFunction<NodeInfo> scorer(Resources requests, ScoredRequests placed) {
+        List<ResourceWeight> counted = ResourceWeight.countedFor(resources, requests);
+        if (type == Type.RequestedToCapacityRatio || !ResourceWeight.isDefault(resources)) {
+            return node -> mean(counted, requests, placed, node);
+        }
+        long cpu = requests.cpu();
+        long memory = requests.memory();
+        return node -> node.allocatableCpu() == 0 || node.allocatableMemory() == 0
+                ? mean(counted, requests, placed, node)
+                : (share(placed.cpu(node) + cpu, node.allocatableCpu())
+                                + share(placed.memory(node) + memory, node.allocatableMemory()))
+                        / 2;
+    }
+
+    private long mean(List<ResourceWeight> counted, Resources requests, ScoredRequests placed, NodeInfo node) {
+        boolean byRatio = type == Type.RequestedToCapacityRatio;
+        long sum = 0;
+        long weights = 0;
+        for (int i = 0; i < counted.size(); i++) {
+            ResourceWeight resource = counted.get(i);
+            long allocatable = node.allocatable(resource.name());
+            if (allocatable > 0) {
+                long share = share(placed.of(node, resource.name()) + requests.get(resource.name()), allocatable);
+                long score = byRatio ? requestedToCapacityRatio.orElseThrow().at(share) : share;
+                sum += score * resource.weight();
+                weights += byRatio && score == 0 ? 0 : resource.weight();
+            }
+        }
+        return weights == 0 ? 0 : byRatio ? Math.round((double) sum / weights) : sum / weights;
+    }
+
+    /** The free percentage for LeastAllocated, and the used one for the others. */
+    private long share(long requested, long allocatable) {
+        long used = requested < 0 ? allocatable : Math.min(requested, allocatable);
+        long part = type == Type.LeastAllocated ? allocatable - used : used;
+        // Below 64 TiB the quotient of doubles truncates to that of longs, and is far quicker; above 80 PiB longs
+        // overflow.
+        boolean needsLongs = allocatable >= 1L << 46 && allocatable <= Long.MAX_VALUE / Scoring.MAX;
+        return needsLongs ? part * Scoring.MAX / allocatable : (long) ((double) part * Scoring.MAX / allocatable);
+    }
+}

@@ -1,0 +1,29 @@
+package io.towtank.plugins.scheduler;
+
+import io.towtank.core.actor.Extension;
+import io.towtank.core.scheduler.DefaultProfile;
+import io.towtank.core.scheduler.PluginFactory;
+import java.util.List;
+
+/** The plugins of kube-scheduler 1.34's default profile, in its order and with its weights. */
+public final class StockPlugins implements Extension {
+    @Override
+    public List<Extension> includes() {
+        return List.of(new DefaultProfile(List.of(
+                PluginFactory.of("SchedulingGates", handle -> new SchedulingGates()),
+                PluginFactory.of("PrioritySort", handle -> new PrioritySort()),
+                PluginFactory.of("NodeUnschedulable", NodeUnschedulable::new),
+                PluginFactory.of("NodeName", handle -> new NodeName()),
+                PluginFactory.of("TaintToleration", TaintToleration::new).withWeight(3),
+                PluginFactory.of("NodeAffinity", NodeAffinityPlugin.Args.class, NodeAffinityPlugin::new)
+                        .withWeight(2),
+                PluginFactory.of("NodePorts", handle -> new NodePorts()),
+                PluginFactory.of("NodeResourcesFit", NodeResourcesFit.Args.class, NodeResourcesFit::new),
+                PluginFactory.of(
+                        "NodeResourcesBalancedAllocation",
+                        NodeResourcesBalancedAllocation.Args.class,
+                        (args, handle) -> new NodeResourcesBalancedAllocation(args)),
+                PluginFactory.of("ImageLocality", ImageLocality::new),
+                PluginFactory.of("DefaultBinder", DefaultBinder::new))));
+    }
+}
