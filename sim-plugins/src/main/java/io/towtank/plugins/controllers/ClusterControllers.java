@@ -12,11 +12,15 @@ import io.towtank.plugins.controllers.internal.garbage.NamespaceController;
 import io.towtank.plugins.controllers.internal.garbage.PodCollector;
 import io.towtank.plugins.controllers.internal.hpa.HorizontalAutoscalerController;
 import io.towtank.plugins.controllers.internal.hpa.HpaSettings;
+import io.towtank.plugins.controllers.internal.node.NodeLifecycleController;
+import io.towtank.plugins.controllers.internal.node.NodeLifecycleSettings;
 import io.towtank.plugins.controllers.internal.node.TaintEvictionController;
+import io.towtank.plugins.controllers.internal.node.TaintRule;
 import io.towtank.plugins.controllers.internal.quota.ResourceQuotaController;
 import io.towtank.plugins.controllers.internal.volume.EphemeralVolumeController;
 import io.towtank.plugins.controllers.internal.volume.VolumeBinder;
 import io.towtank.plugins.controllers.internal.volume.VolumeProtection;
+import java.util.List;
 import java.util.Map;
 
 /** The stock controllers that look after nodes, garbage, budgets, volumes and the like, by their upstream names. */
@@ -25,6 +29,11 @@ final class ClusterControllers {
 
     static void addTo(Map<String, Actor> controllers, Setup setup, Flags flags, RateLimit limit) {
         ApiServer server = setup.server();
+        List<TaintRule> rules = setup.extensions(ConditionTaint.class).stream()
+                .map(rule -> new TaintRule(rule.condition(), rule.status(), rule.taint()))
+                .toList();
+        NodeLifecycleSettings nodes = NodeLifecycleSettings.of(flags, setup.world()::warn);
+        controllers.put("node-lifecycle-controller", NodeLifecycleController.of(nodes, rules, limit));
         controllers.put("taint-eviction-controller", TaintEvictionController.of(limit));
         if (flags.bool("enable-garbage-collector", true)) {
             controllers.put("garbage-collector-controller", GarbageCollector.of(setup, limit));

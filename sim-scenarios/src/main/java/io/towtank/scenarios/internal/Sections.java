@@ -9,6 +9,7 @@ import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Times;
+import io.towtank.plugins.controllers.ConditionTaint;
 import io.towtank.plugins.controllers.ControllerFlags;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,8 +47,9 @@ final class Sections {
     }
 
     private static Section controllers(Input input) {
-        input.only("flags");
-        return with(new ControllerFlags(input.get("flags")));
+        input.only("flags", "conditionTaints");
+        Section flags = with(new ControllerFlags(input.get("flags")));
+        return flags.andThen(each(input.get("conditionTaints"), ConditionTaint::of))::accept;
     }
 
     private static Section startTime(Input input) {

@@ -10,8 +10,11 @@ import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.api.Latencies;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
+import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.RateLimit;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +44,23 @@ public final class GarbageCollector {
                 context.setCause(cause);
                 collector.queue.add(key);
             }));
+            context.view(Kind.CUSTOM_RESOURCE_DEFINITION).onChange((before, after) -> {
+                if (after == null && before != null) {
+                    context.api().call(server -> deleteObjectsOf(server, before));
+                }
+            });
         };
+    }
+
+    /** Upstream's API server does this itself, before it lets the definition go. */
+    private static Unstructured deleteObjectsOf(ApiServer server, Unstructured definition) {
+        Fields spec = definition.spec();
+        Kind<?> kind = server.kind(
+                spec.string("group", "") + "/v1", spec.object("names").string("kind", ""));
+        if (server.get(definition.key()) == null) {
+            server.list(kind).forEach(object -> server.delete(object.key(), Deletion.DEFAULT));
+        }
+        return definition;
     }
 
     private void sync(Key<?> key, ApiClient api) {
