@@ -1,6 +1,7 @@
 package io.towtank.core.manifest;
 
 import io.towtank.core.manifest.internal.Memo;
+import io.towtank.core.manifest.internal.Secrets;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -8,7 +9,9 @@ import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Words;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -16,7 +19,7 @@ import java.util.function.Consumer;
  * the parts that it has checked, so use one for a batch of objects, on one thread.
  */
 public final class Schema {
-    private static final Shape ANY_OBJECT = Shape.anyObject();
+    private final Map<String, Map<String, Shape>> kinds = new HashMap<>();
 
     private final Memo<Fields, Shape> checked = new Memo<>();
     private final Memo<String, Shape> goodTexts = new Memo<>();
@@ -36,9 +39,11 @@ public final class Schema {
      * @throws BadInputException with the path of the first value that does not fit its field
      */
     public List<BadInputException> check(Fields object) {
-        Shape shape = Shape.ofKind(object.string("apiVersion", ""), object.string("kind", ""));
+        Shape shape = kinds.computeIfAbsent(object.string("apiVersion", ""), version -> new HashMap<>())
+                .computeIfAbsent(
+                        object.string("kind", ""), kind -> Shape.ofKind(object.string("apiVersion", ""), kind));
         List<BadInputException> unknown = new ArrayList<>(0);
-        checkFields(object, shape == null ? ANY_OBJECT : shape, unknown);
+        checkFields("Secret".equals(object.get("kind")) ? Secrets.emptied(object) : object, shape, unknown);
         return unknown;
     }
 

@@ -56,14 +56,13 @@ final class Shape {
     }
 
     /** An object of which only the metadata is known. */
-    static Shape anyObject() {
+    private static Shape anyObject() {
         Shape shape = new Shape(Type.OBJECT, Object.class, ANY);
         shape.fields = Map.of("metadata", OF_CLASS.get(ObjectMeta.class));
         return shape;
     }
 
-    /** Null for a kind that has no model class. */
-    static @Nullable Shape ofKind(String apiVersion, String kind) {
+    static Shape ofKind(String apiVersion, String kind) {
         String folder =
                 switch (apiVersion) {
                     case "v1" -> "";
@@ -81,10 +80,10 @@ final class Shape {
                 };
         try {
             return folder == null
-                    ? null
+                    ? anyObject()
                     : OF_CLASS.get(Class.forName(MODEL + folder + kind, false, ObjectMeta.class.getClassLoader()));
         } catch (ClassNotFoundException | NoClassDefFoundError noSuchKind) {
-            return null;
+            return anyObject();
         }
     }
 

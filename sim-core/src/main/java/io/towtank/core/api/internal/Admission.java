@@ -40,7 +40,10 @@ final class Admission {
     /** Throws {@code BadInputException} for an invalid object, and {@code ApiException} for a forbidden one. */
     ApiObject create(ApiObject given, boolean snapshot) {
         ApiObject object = given instanceof Pod pod ? pods.admit(pod, snapshot) : Defaults.of(given);
-        if (object instanceof Unstructured other) {
+        Validation.checkNew(object);
+        if (object instanceof Pod pod) {
+            Unmodelled.inStatus(pod, warnings);
+        } else if (object instanceof Unstructured other) {
             object = admit(other, snapshot);
             Unmodelled.inObject(other, warnings);
         }
@@ -51,16 +54,38 @@ final class Admission {
     }
 
     ApiObject update(ApiObject before, ApiObject given) {
-        if (meansTheSame(before, given)) {
-            return given;
-        }
-        ApiObject object = Defaults.of(given);
-        if (object instanceof Unstructured other) {
+        ApiObject object = changed(before, given);
+        if (object instanceof Unstructured other && !meansTheSame(before, object)) {
             if (object.kind().equals(Kind.PERSISTENT_VOLUME_CLAIM)) {
                 LimitRanger.checkClaim(other, limitRanges.in(object.namespace()));
             }
             quotas.charge(before, object);
         }
+        return object;
+    }
+
+    /** The new version with its defaults, if it is valid. This depends on nothing else in the cluster. */
+    static ApiObject changed(ApiObject before, ApiObject given) {
+        if (!given.meta().equals(before.meta())) {
+            Validation.checkMetadata(given.meta());
+        }
+        if (meansTheSame(before, given)) {
+            return given;
+        }
+        ApiObject object = Defaults.of(given);
+        if (before instanceof Pod old && object instanceof Pod pod) {
+            object = PodAdmission.readmit(old, pod);
+        } else if (before instanceof Unstructured old
+                && object instanceof Unstructured service
+                && object.kind().equals(Kind.SERVICE)) {
+            Fields address = Fields.of(
+                    "clusterIP",
+                    old.spec().get("clusterIP"),
+                    "clusterIPs",
+                    old.spec().get("clusterIPs"));
+            object = service.withSpec(Edits.fill(service.spec(), address));
+        }
+        Validation.checkChange(before, object);
         return object;
     }
 

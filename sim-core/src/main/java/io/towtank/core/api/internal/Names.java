@@ -21,6 +21,11 @@ final class Names {
         return name.toString();
     }
 
+    /** A name as valid or invalid as those that the prefix gives, without a draw. */
+    static String sample(String prefix) {
+        return prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX)) + ALPHABET.substring(0, SUFFIX_LENGTH);
+    }
+
     /** A version 4 UUID. */
     static String uid(Rng random) {
         long high = (random.nextLong() & ~0xf000L) | 0x4000L;

@@ -14,6 +14,7 @@ import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -72,11 +73,25 @@ final class PodAdmission {
         return withConditions(pod, snapshot);
     }
 
+    /** A changed pod gets again what admission gave it, since a manifest that is applied anew lacks that. */
+    static Pod readmit(Pod before, Pod after) {
+        Fields old = before.specFields();
+        Fields spec = Edits.fill(
+                withTolerations(after.specFields(), after.isMirror()),
+                Fields.of("priority", old.get("priority"), "preemptionPolicy", old.get("preemptionPolicy")));
+        Fields refolded = PodDefaults.withLabelKeys(spec, before.labels());
+        boolean samePlacement = Objects.equals(spec.get("affinity"), old.get("affinity"))
+                && spec.list("topologySpreadConstraints").equals(old.list("topologySpreadConstraints"));
+        spec = samePlacement ? spec : refolded;
+        return after.withSpec(spec.equals(old) ? old : spec);
+    }
+
     private Admitted workOut(Pod pod, boolean snapshot, long version, List<Unstructured> ranges) {
         List<String> notes = new ArrayList<>();
         Fields spec = LimitRanger.withDefaults(PodDefaults.ofPod(pod.specFields()), ranges, notes);
         spec = withTolerations(classes.withPriority(pod.key(), spec, snapshot), pod.isMirror());
         spec = classes.withRuntime(pod.key(), spec, snapshot);
+        PodRules.check(spec);
         LimitRanger.checkPod(pod.key(), PodSpec.of(spec), ranges);
         Unmodelled.inPod(spec, warnings);
         String note = notes.isEmpty() ? null : "LimitRanger plugin set: " + String.join("; ", notes);

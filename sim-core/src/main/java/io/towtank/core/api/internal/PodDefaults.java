@@ -33,7 +33,7 @@ final class PodDefaults {
     private static final Fields HTTP_GET = Fields.of("path", "/", "scheme", "HTTP");
     private static final Fields PROBE =
             Fields.of("timeoutSeconds", 1, "periodSeconds", 10, "successThreshold", 1, "failureThreshold", 3);
-    private static final List<String> PROBES = List.of("livenessProbe", "readinessProbe", "startupProbe");
+
     private static final List<String> FILE_VOLUMES = List.of("configMap", "secret", "projected", "downwardAPI");
     private static final int FILE_MODE = 0644;
 
@@ -116,7 +116,7 @@ final class PodDefaults {
                         variable,
                         "valueFrom",
                         source -> present(source, "fieldRef", field -> field.withDefault("apiVersion", "v1"))));
-        for (String probe : PROBES) {
+        for (String probe : ContainerRules.PROBES) {
             container = present(container, probe, PodDefaults::probe);
         }
         return container;

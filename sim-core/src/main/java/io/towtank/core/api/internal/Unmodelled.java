@@ -1,6 +1,8 @@
 package io.towtank.core.api.internal;
 
+import io.towtank.core.model.Conditions;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import java.util.function.Consumer;
 
@@ -11,6 +13,15 @@ final class Unmodelled {
     static void inPod(Fields spec, Consumer<String> warnings) {
         if (!spec.list("resourceClaims").isEmpty()) {
             warnings.accept("resourceClaims are not modelled: pods are placed as if they claimed no device");
+        }
+    }
+
+    static void inStatus(Pod pod, Consumer<String> warnings) {
+        Conditions conditions = pod.status().conditions();
+        if (conditions.get("PodResizePending") != null || conditions.get("PodResizeInProgress") != null) {
+            warnings.accept(
+                    "in-place resize is not modelled: a pod that is being resized counts with the requests of its"
+                            + " spec");
         }
     }
 
@@ -26,6 +37,11 @@ final class Unmodelled {
                 };
         if (effect != null) {
             warnings.accept("a " + object.kind().name() + " is stored but not modelled: " + effect);
+        }
+        if (object.meta().annotations().has("autoscaling.alpha.kubernetes.io/metrics")
+                || object.meta().annotations().has("autoscaling.alpha.kubernetes.io/behavior")) {
+            warnings.accept(
+                    "the metrics and behavior in the annotations of autoscaling/v1 are ignored; use autoscaling/v2");
         }
         String level = object.labels().get("pod-security.kubernetes.io/enforce");
         if (level != null && !level.equals("privileged")) {

@@ -126,7 +126,7 @@ final class WorkloadDefaults {
     static Fields autoscaler(Fields given) {
         String oldTarget = "targetCPUUtilizationPercentage";
         Fields spec = given.without(oldTarget).withDefault("minReplicas", 1);
-        if (spec.list("metrics").isEmpty()) {
+        if (given.has(oldTarget) || spec.list("metrics").isEmpty()) {
             Fields target = Fields.of("type", "Utilization", "averageUtilization", given.number(oldTarget, 80));
             spec = spec.with(
                     "metrics",

@@ -1,0 +1,117 @@
+package io.towtank.core.api.internal;
+
+import static io.towtank.core.api.internal.Rules.forEach;
+import static io.towtank.core.api.internal.Rules.inside;
+import static io.towtank.core.api.internal.Rules.invalid;
+import static io.towtank.core.api.internal.Rules.oneOf;
+import static io.towtank.core.api.internal.Rules.required;
+
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Words;
+import java.util.List;
+import java.util.Map;
+
+/** Validates a container by itself. */
+final class ContainerRules {
+    static final List<String> PROBES = List.of("livenessProbe", "readinessProbe", "startupProbe");
+
+    private static final int LAST_PORT = 65_535;
+    private static final List<String> STANDARD = List.of(Resources.CPU, Resources.MEMORY, Resources.EPHEMERAL_STORAGE);
+    private static final List<String> HANDLERS = List.of("exec", "httpGet", "tcpSocket", "grpc");
+
+    private record Good() {}
+
+    private ContainerRules() {}
+
+    static void check(Fields given) {
+        Rules.once(given, Good.class, new Good(), container -> {
+            NameRules.label("name", Rules.text(container, "name"));
+            Rules.text(container, "image");
+            oneOf(container, "imagePullPolicy", "Always", "IfNotPresent", "Never");
+            oneOf(container, "restartPolicy", "Always", "Never", "OnFailure");
+            inside(container, "resources", ContainerRules::resources);
+            forEach(container, "env", variable -> Rules.text(variable, "name"));
+            forEach(container, "volumeMounts", mount -> Rules.text(mount, "mountPath"));
+            forEach(container, "ports", port -> {
+                port(port, "containerPort");
+                Rules.between(port, "hostPort", 0, LAST_PORT);
+            });
+            PROBES.forEach(name -> inside(container, name, ContainerRules::probe));
+        });
+    }
+
+    static void port(Fields port, String number) {
+        if (!port.has(number)) {
+            throw required(number, "");
+        }
+        Rules.between(port, number, 1, LAST_PORT);
+        oneOf(port, "protocol", "SCTP", "TCP", "UDP");
+    }
+
+    static void resources(Fields resources) {
+        inside(resources, "limits", ContainerRules::resourceList);
+        inside(resources, "requests", ContainerRules::resourceList);
+        Map<String, Quantity> limits = Resources.quantities(resources.object("limits"));
+        Resources.quantities(resources.object("requests")).forEach((name, request) -> {
+            Quantity limit = limits.get(name);
+            boolean exact = isExtended(name) || name.startsWith("hugepages-");
+            if (limit == null && exact) {
+                throw required("limits", "Limit must be set for non overcommitable resources");
+            }
+            if (limit != null && (exact ? !limit.equals(request) : limit.compareTo(request) < 0)) {
+                throw invalid(
+                        "requests",
+                        request.toString(),
+                        "must be " + (exact ? "" : "less than or ") + "equal to " + name + " limit of " + limit);
+            }
+        });
+    }
+
+    static void notNegative(Fields list) {
+        Resources.quantities(list).forEach((name, amount) -> {
+            if (amount.signum() < 0) {
+                throw invalid("[" + name + "]", amount.toString(), "must be greater than or equal to 0");
+            }
+        });
+    }
+
+    private static void resourceList(Fields list) {
+        notNegative(list);
+        Resources.quantities(list).forEach((name, amount) -> {
+            if (!name.contains("/") && !STANDARD.contains(name) && !name.startsWith("hugepages-")) {
+                String nearest = Words.nearest(name, STANDARD);
+                throw invalid(
+                        "[" + name + "]",
+                        name,
+                        "must be a standard resource type or fully qualified"
+                                + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
+            }
+            if (isExtended(name) && amount.millis() % 1000 != 0) {
+                throw invalid("[" + name + "]", amount.toString(), "must be an integer");
+            }
+        });
+    }
+
+    private static boolean isExtended(String resource) {
+        return resource.contains("/") && !resource.contains("kubernetes.io/");
+    }
+
+    private static void probe(Fields probe) {
+        List<String> handlers = HANDLERS.stream().filter(probe::has).toList();
+        if (handlers.isEmpty()) {
+            throw required("", "must specify a handler type");
+        }
+        if (handlers.size() > 1) {
+            throw Rules.forbidden(handlers.get(1), "may not specify more than 1 handler type");
+        }
+        Rules.notNegative(
+                probe,
+                "initialDelaySeconds",
+                "timeoutSeconds",
+                "periodSeconds",
+                "successThreshold",
+                "failureThreshold");
+    }
+}
