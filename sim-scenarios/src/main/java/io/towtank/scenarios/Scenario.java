@@ -54,13 +54,7 @@ public final class Scenario {
 
     /** Reads a stream to its end. Messages call it by that name, and it includes relative to the working folder. */
     public static Scenario read(InputStream in, String name) {
-        try {
-            return of(
-                    name,
-                    Manifests.parse(new String(in.readAllBytes(), java.nio.charset.StandardCharsets.UTF_8), name));
-        } catch (java.io.IOException e) {
-            throw new BadInputException(Position.of(name), "cannot be read");
-        }
+        return of(name, Manifests.read(in, name));
     }
 
     /** Reads a YAML or JSON text. */

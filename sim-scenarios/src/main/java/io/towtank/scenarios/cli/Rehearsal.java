@@ -1,5 +1,6 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.core.manifest.Json;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.Style;
 import java.io.ByteArrayInputStream;
@@ -21,7 +22,7 @@ final class Rehearsal {
             Scenario scenario = Scenario.bundled(name);
             if (scenario.duration().orElse(LONGEST).compareTo(LONGEST) <= 0) {
                 String json = scenario.documents().stream()
-                        .map(document -> document.content().toString())
+                        .map(document -> Json.text(document.content()))
                         .collect(Collectors.joining("\n"));
                 run("", "run", name);
                 run(json, "run", "-", "--explain", "--timings", "-o", "json");

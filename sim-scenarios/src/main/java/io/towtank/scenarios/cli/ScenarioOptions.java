@@ -1,6 +1,7 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.core.model.Words;
@@ -55,7 +56,7 @@ final class ScenarioOptions {
     /** It can be read only once, but may serve several files. */
     private List<Document> standardInput(Terminal terminal) {
         if (standardInput == null) {
-            standardInput = Scenario.read(terminal.in(), STANDARD_INPUT).documents();
+            standardInput = Manifests.read(terminal.in(), STANDARD_INPUT);
         }
         return standardInput;
     }

@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Replaces a Scenario's {@code include} by the documents that it names. */
 public final class Includes {
@@ -37,41 +39,34 @@ public final class Includes {
     }
 
     private static List<Document> included(Document scenario, List<Path> read) {
+        Set<Path> seen = new HashSet<>();
+        read.forEach(source -> Manifests.files(source).forEach(file -> seen.add(real(file, scenario.input()))));
         List<Document> documents = new ArrayList<>();
-        List<Path> seen = new ArrayList<>();
-        for (Path source : read) {
-            seen.addAll(realFiles(source, scenario.input()));
-        }
         for (Input name : scenario.input().get("spec").get("include").elements()) {
             Path own = path(scenario.position().file(), name);
             Path source = own.resolveSibling(path(name.string(), name));
-            for (Path file : List.of(existing(source, name))) {
-                Path real = real(file, name);
-                if (!read.isEmpty() && real.equals(real(own, name))) {
-                    throw name.error("a cycle: \"" + name.string() + "\" includes this very file");
-                }
-                if (!seen.contains(real)) {
-                    seen.add(real);
-                    documents.addAll(Manifests.read(file));
-                }
+            if (!read.isEmpty() && real(own, name).startsWith(real(source, name))) {
+                throw name.error("a cycle: \"" + name.string() + "\" includes this very file");
             }
-            for (Document other : documents) {
-                if (Script.isScenario(other)) {
-                    throw name.error("includes a second Scenario, at " + other.position()
+            for (Document document : unseen(source, seen, name)) {
+                if (Script.isScenario(document)) {
+                    throw name.error("includes a second Scenario, at " + document.position()
                             + "; a run has one, so includes cannot nest or form a cycle");
                 }
+                documents.add(document);
             }
         }
         return documents;
     }
 
-    private static List<Path> realFiles(Path source, Input place) {
-        return List.of(real(source, place));
-    }
-
-    private static Path existing(Path path, Input place) {
-        real(path, place);
-        return path;
+    private static List<Document> unseen(Path source, Set<Path> seen, Input place) {
+        List<Path> files = Manifests.files(source);
+        List<Path> fresh =
+                files.stream().filter(file -> seen.add(real(file, place))).toList();
+        // A folder is best read as a whole, as one file may say how to read a configuration in another.
+        return fresh.equals(files)
+                ? Manifests.read(source)
+                : fresh.stream().flatMap(file -> Manifests.read(file).stream()).toList();
     }
 
     private static Path real(Path path, Input place) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Event;
+import io.towtank.core.manifest.Json;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -23,6 +24,8 @@ import java.util.function.Function;
 public final class JsonReport {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            // The JDK's own way of writing a double differs between its versions.
+            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
             .build();
 
@@ -150,7 +153,6 @@ public final class JsonReport {
         json.writeNumberField("at", seconds(time - start));
     }
 
-    /** Exact, and so the same on every JDK, whose ways of writing a double differ. */
     private static BigDecimal seconds(long nanos) {
         BigDecimal exact = BigDecimal.valueOf(nanos, 9).stripTrailingZeros();
         return exact.scale() < 1 ? exact.setScale(1) : exact;
@@ -177,23 +179,6 @@ public final class JsonReport {
     }
 
     private void value(Object value) throws IOException {
-        if (value instanceof String text) {
-            json.writeString(text);
-        } else if (value instanceof Fields fields) {
-            json.writeStartObject();
-            for (int i = 0; i < fields.size(); i++) {
-                json.writeFieldName(fields.keyAt(i));
-                value(fields.valueAt(i));
-            }
-            json.writeEndObject();
-        } else if (value instanceof List<?> list) {
-            json.writeStartArray();
-            for (Object element : list) {
-                value(element);
-            }
-            json.writeEndArray();
-        } else {
-            json.writeRawValue(value.toString());
-        }
+        Json.write(value, json);
     }
 }

@@ -4,6 +4,7 @@ import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.kubelet.Stockout;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.manifest.Json;
 import io.towtank.scenarios.internal.targets.Roster;
 
 /** {@code stockout}: for a while the cloud has no machines for a group or a zone. */
@@ -24,7 +25,7 @@ record BeginStockout(Stockout stockout, Input input) implements Step {
 
     @Override
     public void run(Stage stage) {
-        stage.note(input.fields().toString());
+        stage.note(Json.text(input.fields()));
         stage.simulation().service(Cloud.class).add(stockout);
     }
 }
