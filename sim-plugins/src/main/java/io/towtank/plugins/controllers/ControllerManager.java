@@ -6,8 +6,13 @@ import io.towtank.core.actor.Setup;
 import io.towtank.core.manifest.Flags;
 import io.towtank.core.model.Kind;
 import io.towtank.plugins.controllers.internal.RateLimit;
+import io.towtank.plugins.controllers.internal.daemonset.DaemonSetController;
 import io.towtank.plugins.controllers.internal.deployment.DeploymentController;
+import io.towtank.plugins.controllers.internal.job.CronJobController;
+import io.towtank.plugins.controllers.internal.job.JobController;
+import io.towtank.plugins.controllers.internal.job.TtlController;
 import io.towtank.plugins.controllers.internal.replicaset.ReplicaSetController;
+import io.towtank.plugins.controllers.internal.statefulset.StatefulSetController;
 import io.towtank.plugins.controllers.internal.workload.Tuning;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,7 +31,7 @@ public final class ControllerManager implements Component {
                 .map(given -> new Flags(given.flags()))
                 .orElseGet(Flags::none);
         RateLimit limit = RateLimit.of(flags);
-        Map<String, Actor> controllers = stock(flags, limit);
+        Map<String, Actor> controllers = stock(setup, flags, limit);
         ClusterControllers.addTo(controllers, setup, flags, limit);
         ControllerChoice.of(flags).applyTo(controllers.keySet(), setup.world()::warn);
         flags.refuseOthers(UpstreamNames.flags(), setup.world()::warn);
@@ -34,7 +39,7 @@ public final class ControllerManager implements Component {
     }
 
     /** Flags are read here, once; each actor builds its state when it starts. */
-    private static Map<String, Actor> stock(Flags flags, RateLimit limit) {
+    private static Map<String, Actor> stock(Setup setup, Flags flags, RateLimit limit) {
         Map<String, Actor> controllers = new TreeMap<>();
         controllers.put("deployment-controller", DeploymentController.actor(Tuning.of(flags, limit, "deployment")));
         controllers.put(
@@ -43,6 +48,15 @@ public final class ControllerManager implements Component {
         controllers.put(
                 "replicationcontroller-controller",
                 ReplicaSetController.actor(Tuning.of(flags, limit, "rc"), Kind.REPLICATION_CONTROLLER));
+        controllers.put("statefulset-controller", StatefulSetController.actor(Tuning.of(flags, limit, "statefulset")));
+        controllers.put("daemonset-controller", DaemonSetController.actor(Tuning.of(flags, limit, "daemonset")));
+        controllers.put(
+                "job-controller",
+                JobController.actor(
+                        Tuning.of(flags, limit, "job"), setup.server().list(Kind.POD)));
+        controllers.put("cronjob-controller", CronJobController.actor(Tuning.of(flags, limit, "cron-job")));
+        controllers.put(
+                "ttl-after-finished-controller", TtlController.actor(Tuning.of(flags, limit, "ttl-after-finished")));
         return controllers;
     }
 }

@@ -86,6 +86,12 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         queue.add(key);
     }
 
+    /** As {@link #wake}, for a change that {@link Pass#blameLastUpset} is to name. */
+    public void upset(Unstructured owner) {
+        dependentsOf(owner).lastUpset = context.cause();
+        queue.add(owner.key());
+    }
+
     /** Syncs the controller of that object, if it is of this loop's kind. */
     public void wakeControllerOf(ApiObject object) {
         Owner owner = object.meta().controller();
@@ -131,8 +137,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
                 claims.ownerCame(after, dependents);
             }
             if (before == null || before.meta().generation() != after.meta().generation()) {
-                dependents.lastUpset = context.cause();
-                queue.add(after.key());
+                upset(after);
             } else {
                 wakeSoon(after.key());
             }

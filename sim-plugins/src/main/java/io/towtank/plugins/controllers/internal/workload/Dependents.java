@@ -26,6 +26,9 @@ public class Dependents<T extends ApiObject> {
 
     boolean hasAdopted;
 
+    /** Whether it is past the point at which a revision may be made to stand for the pods of a dump. */
+    boolean hasHistory;
+
     /** The versions of the last writes to a member and to the owner, which the views must reach before a sync. */
     long memberWrite;
 
@@ -37,11 +40,6 @@ public class Dependents<T extends ApiObject> {
 
     public final Collection<T> members() {
         return members.values();
-    }
-
-    /** The owner, unless it is gone or has yet to be seen. */
-    public final @Nullable Unstructured owner() {
-        return owner;
     }
 
     /** Counts a member in with a sign of 1, or out with -1. A change is one of each. */

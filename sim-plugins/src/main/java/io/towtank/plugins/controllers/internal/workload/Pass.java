@@ -13,7 +13,6 @@ import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** One sync of one owner: what it sees of the owner, and the writes that it can make. */
 public final class Pass {
@@ -53,11 +52,6 @@ public final class Pass {
 
     public ApiClient api() {
         return api;
-    }
-
-    /** The owner as it was first seen, if it came with dependents of its own as in a dump; else {@code null}. */
-    public @Nullable Unstructured snapshot() {
-        return dependents.hasAdopted || dependents.members().isEmpty() ? null : dependents.first;
     }
 
     /** Holds the next sync back until the view of the dependents shows this write to one of them. */

@@ -1,0 +1,145 @@
+package io.towtank.plugins.controllers.internal.daemonset;
+
+import io.towtank.core.api.View;
+import io.towtank.core.engine.Rng;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import io.towtank.plugins.controllers.internal.workload.Dependents;
+import io.towtank.plugins.controllers.internal.workload.Pass;
+import io.towtank.plugins.controllers.internal.workload.Revision;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A DaemonSet's pods by node. A sync judges only the nodes that have changed since the last, and keeps totals. */
+final class Daemons extends Dependents<Pod> {
+    private final Rng random;
+    private final Map<String, Slot> slots = new LinkedHashMap<>();
+    private final Set<Slot> changed = new LinkedHashSet<>();
+    private final NavigableSet<Slot> timed =
+            new TreeSet<>(Comparator.<Slot>comparingLong(slot -> slot.recheckAt).thenComparing(Slot.BY_CHANCE));
+    private final Map<Fact, Integer> totals = new EnumMap<>(Fact.class);
+    private final Map<Fact, Set<Slot>> lists = new EnumMap<>(Fact.class);
+    private final Map<String, Integer> podsByMark = new HashMap<>();
+    private @Nullable DaemonSpec spec;
+
+    Daemons(Rng random) {
+        this.random = random;
+    }
+
+    @Override
+    protected void count(Pod pod, int sign) {
+        podsByMark.compute(
+                Revision.markOf(pod),
+                (mark, count) -> count == null
+                        ? Integer.valueOf(sign)
+                        : count + sign == 0 ? null : Integer.valueOf(count + sign));
+        String node = DaemonSpec.nodeOf(pod);
+        if (node.isEmpty() || (pod.isFinished() && pod.isTerminating())) {
+            return;
+        }
+        Slot slot = touch(node);
+        if (sign > 0) {
+            slot.pods.add(pod);
+        } else {
+            slot.pods.removeIf(each -> each.key().equals(pod.key()));
+        }
+    }
+
+    /** Takes note of a node's new labels or taints, and tells whether a pod must come or go because of them. */
+    boolean nodeChanged(String name, @Nullable Node node) {
+        if (spec == null) {
+            return false;
+        }
+        boolean empty = touch(name).pods.isEmpty();
+        return node != null && spec.fit(node) == (empty ? DaemonSpec.Fit.RUN : DaemonSpec.Fit.NONE);
+    }
+
+    /** Brings the facts up to date. */
+    DaemonSpec judge(Pass pass, Revision revision, View<Node> nodes) {
+        DaemonSpec wanted = spec;
+        if (wanted == null
+                || wanted.generation != pass.owner().meta().generation()
+                || !wanted.revision.name().equals(revision.name())) {
+            wanted = new DaemonSpec(pass.owner(), revision);
+            spec = wanted;
+            slots.values().forEach(Slot::forgetFailures);
+            changed.addAll(slots.values());
+            nodes.list().forEach(node -> touch(node.name()));
+        }
+        while (!timed.isEmpty() && timed.first().recheckAt <= pass.now()) {
+            changed.add(timed.pollFirst());
+        }
+        for (Iterator<Slot> each = changed.iterator(); each.hasNext(); each.remove()) {
+            Slot slot = each.next();
+            Node node = nodes.get(Kind.NODE.key(slot.node));
+            tally(slot, -1);
+            slot.judge(wanted, node, pass.now());
+            tally(slot, 1);
+            if (node == null && slot.pods.isEmpty()) {
+                slots.remove(slot.node);
+            }
+        }
+        pass.againAt(timed.isEmpty() ? Times.NEVER : timed.first().recheckAt);
+        return wanted;
+    }
+
+    int total(Fact fact) {
+        return totals.getOrDefault(fact, 0);
+    }
+
+    /** The first nodes of which that holds. */
+    List<Slot> take(Fact fact, int most) {
+        List<Slot> taken = new ArrayList<>();
+        for (Iterator<Slot> each = list(fact).iterator(); each.hasNext() && taken.size() < most; ) {
+            taken.add(each.next());
+        }
+        return taken;
+    }
+
+    boolean hasPodsOf(Revision revision) {
+        return revision.marks().stream().anyMatch(podsByMark::containsKey);
+    }
+
+    private Slot touch(String node) {
+        Slot slot = slots.computeIfAbsent(node, name -> new Slot(name, random.nextLong()));
+        changed.add(slot);
+        return slot;
+    }
+
+    private Set<Slot> list(Fact fact) {
+        return lists.computeIfAbsent(fact, unused -> new TreeSet<>(Slot.BY_CHANCE));
+    }
+
+    private void tally(Slot slot, int sign) {
+        for (Fact fact : slot.facts) {
+            totals.merge(fact, sign, Integer::sum);
+            if (fact.isListed()) {
+                file(list(fact), slot, sign);
+            }
+        }
+        if (slot.recheckAt != Long.MAX_VALUE) {
+            file(timed, slot, sign);
+        }
+    }
+
+    private static void file(Set<Slot> set, Slot slot, int sign) {
+        if (sign > 0) {
+            set.add(slot);
+        } else {
+            set.remove(slot);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.towtank.plugins.controllers.internal.job;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.engine.Urgency;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Meta;
+import io.towtank.core.model.Owner;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.internal.workload.ControlLoop;
+import io.towtank.plugins.controllers.internal.workload.Dependents;
+import io.towtank.plugins.controllers.internal.workload.Pass;
+import io.towtank.plugins.controllers.internal.workload.PodControl;
+import io.towtank.plugins.controllers.internal.workload.Tuning;
+import io.towtank.plugins.internal.CronSchedule;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** Starts a CronJob's Jobs when they are due, and deletes the oldest of those that have finished. */
+public final class CronJobController implements ControlLoop.Controller<Unstructured, Dependents<Unstructured>> {
+    /** Upstream wakes a little after the due time, for the sake of clocks that are off. */
+    private static final long MARGIN = 100 * Times.MILLISECOND;
+
+    private CronJobController() {}
+
+    public static Actor actor(Tuning tuning) {
+        return context -> new ControlLoop<>(context, tuning, Kind.CRON_JOB, Kind.JOB, new CronJobController()).start();
+    }
+
+    @Override
+    public Dependents<Unstructured> newDependents() {
+        return new Dependents<>();
+    }
+
+    @Override
+    public void sync(Pass pass, Dependents<Unstructured> jobs) {
+        Fields spec = pass.owner().spec();
+        Fields status = CronHistory.review(pass, jobs.members());
+        if (pass.owner().isTerminating() || spec.bool("suspend", false)) {
+            pass.writeStatus(status);
+            return;
+        }
+        long from = Math.max(
+                status.time("lastScheduleTime"),
+                status.has("lastScheduleTime") ? 0 : pass.owner().meta().creationTime());
+        Long deadline = spec.number("startingDeadlineSeconds");
+        from = deadline == null ? from : Math.max(from, pass.now() - Times.seconds(deadline));
+        CronSchedule schedule = spec.decoded(
+                CronSchedule.class,
+                given -> CronSchedule.parse(given.string("schedule", ""), given.string("timeZone", "")));
+        DueTimes due = DueTimes.of(schedule, from, pass.now());
+        boolean isDue = due.latest() != Times.NEVER;
+        boolean forbidden = isDue && "Forbid".equals(spec.get("concurrencyPolicy")) && status.has("active");
+        // While a Job is in the way, each due time only repeats the event.
+        pass.againAt(
+                due.next() == Times.NEVER ? Times.NEVER : due.next() + MARGIN, forbidden ? Urgency.IDLE : Urgency.WORK);
+        if (due.many()) {
+            pass.warning(
+                    "TooManyMissedTimes",
+                    () -> "too many missed start times. Set or decrease .spec.startingDeadlineSeconds or check clock"
+                            + " skew");
+        }
+        if (forbidden) {
+            pass.normal(
+                    "JobAlreadyActive",
+                    () -> "Not starting job because prior execution is running and concurrency policy is Forbid");
+        }
+        if (isDue && !forbidden) {
+            start(pass, jobs.members(), status, due.latest());
+        } else {
+            pass.writeStatus(status);
+        }
+    }
+
+    private static void start(Pass pass, Collection<Unstructured> jobs, Fields status, long due) {
+        Unstructured job = jobFor(pass.owner(), due);
+        // Each run is a cause of its own, or the chain of causes would lead through all the runs before.
+        pass.blameLastUpset();
+        pass.context().note(pass.owner().key(), () -> "its schedule is due at " + Times.format(due));
+        List<Fields> active = new ArrayList<>(status.objects("active"));
+        if ("Replace".equals(pass.owner().spec().get("concurrencyPolicy"))) {
+            for (Unstructured running : jobs) {
+                if (!running.key().equals(job.key())
+                        && active.removeIf(each -> running.uid().equals(each.get("uid")))) {
+                    CronHistory.delete(pass, running);
+                }
+            }
+        }
+        Fields started = status.with("lastScheduleTime", Times.format(due));
+        if (jobs.stream().anyMatch(each -> each.key().equals(job.key()))) {
+            pass.writeStatus(started.withUnlessZero("active", active));
+            return;
+        }
+        pass.expect(pass.api().create(job)).then(reply -> {
+            if (reply.isOk()) {
+                pass.normal("SuccessfulCreate", () -> "Created job " + job.name());
+                active.add(CronHistory.referenceTo(reply.value()));
+            } else if (!PodControl.isNamespaceGoing(reply.refusal())) {
+                pass.warning(
+                        "FailedCreate",
+                        () -> "Error creating job: " + reply.refusal().getMessage());
+            }
+            pass.writeStatus((reply.isOk() ? started : status).withUnlessZero("active", active));
+        });
+    }
+
+    private static Unstructured jobFor(Unstructured cronJob, long due) {
+        Fields template = cronJob.spec().object("jobTemplate");
+        Meta given = template.object("metadata", Meta::of);
+        Meta meta = Meta.named(cronJob.namespace(), cronJob.name() + "-" + due / Times.MINUTE)
+                .withLabels(given.labels())
+                .withAnnotations(given.annotations())
+                .withAnnotation("batch.kubernetes.io/cronjob-scheduled-timestamp", Times.format(due))
+                .withOwners(List.of(Owner.controller(cronJob)));
+        return Unstructured.of(Kind.JOB, meta, Fields.of("spec", template.object("spec")));
+    }
+}

@@ -1,0 +1,143 @@
+package io.towtank.plugins.controllers.internal.job;
+
+import io.towtank.core.api.Call;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Conditions;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.internal.workload.Calls;
+import io.towtank.plugins.controllers.internal.workload.Pass;
+import io.towtank.plugins.controllers.internal.workload.PodControl;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One sync of an unfinished Job: it makes or deletes pods, counts those that have ended, and writes the status. */
+final class JobSync {
+    private static final String SUSPENDED = "Suspended";
+
+    private final Pass pass;
+    private final Unstructured job;
+    private final JobPods pods;
+    private final Tally tally;
+    private final boolean suspended;
+    private Fields status;
+    private Conditions conditions;
+    private int active;
+    private int ready;
+    private int terminating;
+
+    JobSync(Pass pass, JobPods pods) {
+        this.pass = pass;
+        this.job = pass.owner();
+        this.pods = pods;
+        this.tally = new Tally(job, pods);
+        this.suspended = job.spec().bool("suspend", false);
+        this.status = job.status();
+        this.conditions = job.conditions();
+        this.active = pods.active.size();
+        this.ready = pods.ready;
+        this.terminating = pods.terminating;
+    }
+
+    void run() {
+        if (!suspended && (!status.has("startTime") || conditions.isTrue(SUSPENDED))) {
+            status = status.with("startTime", Times.format(pass.now()));
+        }
+        Long seconds = job.spec().number("activeDeadlineSeconds");
+        long deadline = seconds == null || suspended
+                ? Times.NEVER
+                : Math.max(0, status.time("startTime")) + Times.seconds(seconds);
+        Condition outcome = Outcome.of(job, pods, tally, deadline, pass.now());
+        if (outcome != null) {
+            conditions = conditions.with(outcome);
+            delete(new ArrayList<>(pods.active.values()), () -> record(outcome));
+        } else if (job.isTerminating()) {
+            record(null);
+        } else {
+            pass.againAt(deadline);
+            noteSuspension();
+            staff();
+        }
+    }
+
+    private void noteSuspension() {
+        if (suspended != conditions.isTrue(SUSPENDED)) {
+            String reason = suspended ? SUSPENDED : "Resumed";
+            String message = suspended ? "Job suspended" : "Job resumed";
+            conditions = conditions.with(Outcome.condition(SUSPENDED, suspended, "Job" + reason, message, pass.now()));
+            pass.normal(reason, () -> message);
+        }
+    }
+
+    private void staff() {
+        Staffing staffing = new Staffing(pass, pods, tally);
+        List<Pod> surplus = staffing.surplus();
+        if (!surplus.isEmpty()) {
+            // Without the finalizer, they do not count as failures.
+            Calls.all(surplus, this::untrack, (count, refusal) -> delete(surplus, () -> record(null)));
+            return;
+        }
+        pods.untracked
+                .values()
+                .forEach(pod ->
+                        pass.expect(pass.api().patch(pod, live -> live.isActive() ? Jobs.tracked(live) : live)));
+        List<Pod> lacking = staffing.lacking();
+        pass.blameLastUpset();
+        PodControl.create(pass, lacking.size(), lacking::get, (made, refusal) -> {
+            active += made;
+            record(null);
+        });
+    }
+
+    private void delete(List<Pod> victims, Runnable next) {
+        PodControl.delete(pass, victims, (gone, refusal) -> {
+            active -= victims.size();
+            terminating += victims.size();
+            victims.forEach(pod -> ready -= pod.isReady() ? 1 : 0);
+            next.run();
+        });
+    }
+
+    private Call<?> untrack(Pod pod) {
+        return pass.expect(pass.api().patch(pod, Jobs::untracked));
+    }
+
+    private void record(@Nullable Condition outcome) {
+        Fields listed = conditions
+                .into(tally.listedIn(status))
+                .withUnlessZero("active", active)
+                .with("terminating", terminating)
+                .with("ready", ready);
+        if (!tally.settled.isEmpty()) {
+            pass.writeStatus(listed);
+        }
+        Calls.all(tally.settled, this::untrack, (count, refusal) -> {
+            if (refusal != null) {
+                return;
+            }
+            Fields counted = tally.countedIn(listed);
+            if (outcome != null && terminating == 0) {
+                finish(counted, outcome);
+            } else if (!counted.equals(tally.settled.isEmpty() ? job.status() : listed)) {
+                pass.patchOwner(live -> live.withStatus(counted));
+            }
+        });
+    }
+
+    private void finish(Fields counted, Condition outcome) {
+        boolean won = outcome.type().equals(Outcome.SUCCESS);
+        Condition end = Outcome.condition(
+                won ? Jobs.COMPLETE : Jobs.FAILED, true, outcome.reason(), outcome.message(), pass.now());
+        Fields last = conditions.with(end).into(counted).with("completionTime", won ? Times.format(pass.now()) : null);
+        pass.patchOwner(live -> live.withStatus(last)).onSuccess(ended -> {
+            if (won) {
+                pass.normal("Completed", () -> "Job completed");
+            } else {
+                pass.warning(outcome.reason(), outcome::message);
+            }
+        });
+    }
+}
