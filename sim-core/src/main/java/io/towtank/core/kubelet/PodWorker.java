@@ -6,9 +6,7 @@ import io.towtank.core.engine.Timer;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Container.Role;
-import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.ContainerStatus;
-import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
@@ -113,27 +111,10 @@ final class PodWorker {
                 given.status().startTime() == Times.NEVER ? now : given.status().startTime();
         Condition ready = given.status().conditions().get(Condition.READY);
         stage = Stage.RUNNING;
-        for (ContainerRun container : containers) {
-            Container spec = container.spec;
-            ContainerStatus found = null;
-            if (given.phase() == Phase.RUNNING) {
-                ContainerState state = spec.role() == Role.INIT
-                        ? new ContainerState.Terminated(0, "Completed", "", startTime, startTime)
-                        : new ContainerState.Running(startTime);
-                found = new ContainerStatus("", "", state, null, ready == null || ready.isTrue(), 0, Fields.EMPTY);
-            }
-            for (ContainerStatus each : spec.role() == Role.MAIN
-                    ? given.status().containers()
-                    : given.status().initContainers()) {
-                found = each.name().equals(spec.name()) ? each : found;
-            }
-            if (found != null) {
-                container.adopt(found);
-            }
-        }
+        Containers.adopt(containers, given, startTime);
         setDeadline();
         boolean started = proceed();
-        if (isOver()) {
+        if (Containers.areOver(containers)) {
             stop(pod.spec().gracePeriodSeconds(), Ending.PLAIN);
         } else if (started || ready == null || ready.isTrue() != isReady() || given.phase() != phase()) {
             report();
@@ -221,7 +202,7 @@ final class PodWorker {
             kubelet.whenFree(this::containerChanged);
         } else if (stage == Stage.RUNNING) {
             proceed();
-            if (isOver()) {
+            if (Containers.areOver(containers)) {
                 stop(pod.spec().gracePeriodSeconds(), Ending.PLAIN);
             } else {
                 report();
@@ -248,17 +229,6 @@ final class PodWorker {
             }
         }
         return any;
-    }
-
-    private boolean isOver() {
-        boolean mainDone = true;
-        for (ContainerRun container : containers) {
-            if (container.spec.role() == Role.INIT && container.isDone() && !container.hasSucceeded()) {
-                return true;
-            }
-            mainDone &= container.spec.role() != Role.MAIN || container.isDone();
-        }
-        return mainDone;
     }
 
     /** Runs the action when all containers have stopped, and the last status is on its way. */
@@ -347,12 +317,7 @@ final class PodWorker {
     }
 
     private boolean containersReady() {
-        for (ContainerRun container : containers) {
-            if (container.spec.role() != Role.INIT && !container.isReady()) {
-                return false;
-            }
-        }
-        return !ending.alwaysFails();
+        return Containers.areReady(containers) && !ending.alwaysFails();
     }
 
     private boolean isReady() {
@@ -367,18 +332,8 @@ final class PodWorker {
     }
 
     private Phase phase() {
-        boolean started = true;
-        boolean succeeded = !ending.alwaysFails();
-        for (ContainerRun container : containers) {
-            if (container.spec.role() == Role.MAIN) {
-                started &= container.hasStarted();
-                succeeded &= container.hasSucceeded();
-            }
-        }
-        if (stage == Stage.ENDED) {
-            return succeeded ? Phase.SUCCEEDED : Phase.FAILED;
-        }
-        return started ? Phase.RUNNING : Phase.PENDING;
+        boolean ended = stage == Stage.ENDED;
+        return ended && ending.alwaysFails() ? Phase.FAILED : Containers.phase(containers, ended);
     }
 
     void report() {

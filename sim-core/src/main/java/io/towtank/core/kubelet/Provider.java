@@ -7,12 +7,10 @@ import io.towtank.core.api.Latencies;
 import io.towtank.core.api.internal.Unstored;
 import io.towtank.core.kubelet.Pool.Member;
 import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
-import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Times;
@@ -73,12 +71,10 @@ final class Provider implements Cloud {
         long now = context.now();
         for (Pod mirror : mirrors(pool, node)) {
             if (site.server.get(mirror.key()) == null) {
-                site.server.patch(
-                        site.server.create(mirror),
-                        pod -> pod.withStatus(
-                                        pod.status().withPhase(Phase.RUNNING).withStartTime(now))
-                                .withCondition(Condition.of(Condition.POD_SCHEDULED, true, now))
-                                .withCondition(Condition.of(Condition.READY, true, now)));
+                Pod created = site.server.create(mirror);
+                Fields addresses =
+                        StatusWriter.addresses(created, NodeStatus.hostAddresses(node), site.nextPodAddress());
+                site.server.patch(created, Report.running(created.spec(), now, addresses));
             }
         }
     }

@@ -6,6 +6,7 @@ import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.PodStatus;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,25 @@ record Report(
         List<ContainerStatus> main,
         Fields addresses)
         implements UnaryOperator<Pod> {
+
+    /** Of a pod that is up at that moment, as if it had always been. */
+    static Report running(PodSpec spec, long time, Fields addresses) {
+        List<ContainerStatus> all = spec.allContainers().stream()
+                .map(container -> Containers.assumed(container, time, true))
+                .toList();
+        int init = spec.initContainers().size();
+        return new Report(
+                time,
+                time,
+                Phase.RUNNING,
+                Ending.PLAIN,
+                true,
+                true,
+                true,
+                all.subList(0, init),
+                all.subList(init, all.size()),
+                addresses);
+    }
 
     @Override
     public Pod apply(Pod pod) {

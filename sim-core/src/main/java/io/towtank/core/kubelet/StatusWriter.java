@@ -46,6 +46,11 @@ final class StatusWriter {
             return host;
         }
         address = address == 0 ? kubelet.site().nextPodAddress() : address;
+        return addresses(pod, host, address);
+    }
+
+    /** The fields of a status that name the host, and the pod by that number unless it shares the network of its host. */
+    static Fields addresses(Pod pod, Fields host, int address) {
         String ip = pod.specFields().bool("hostNetwork", false) && host.has("hostIP")
                 ? host.string("hostIP", "")
                 : Site.address(address);

@@ -1,0 +1,74 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Container.Role;
+import io.towtank.core.model.ContainerState;
+import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import java.util.List;
+
+/** What a pod's containers add up to. */
+final class Containers {
+    private Containers() {}
+
+    /** Whether nothing is left to run but sidecars. */
+    static boolean areOver(ContainerRun[] containers) {
+        boolean mainDone = true;
+        for (ContainerRun container : containers) {
+            if (container.spec.role() == Role.INIT && container.isDone() && !container.hasSucceeded()) {
+                return true;
+            }
+            mainDone &= container.spec.role() != Role.MAIN || container.isDone();
+        }
+        return mainDone;
+    }
+
+    static boolean areReady(ContainerRun[] containers) {
+        for (ContainerRun container : containers) {
+            if (container.spec.role() != Role.INIT && !container.isReady()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Only the main containers decide it. */
+    static Phase phase(ContainerRun[] containers, boolean ended) {
+        for (ContainerRun container : containers) {
+            if (container.spec.role() == Role.MAIN && !(ended ? container.hasSucceeded() : container.hasStarted())) {
+                return ended ? Phase.FAILED : Phase.PENDING;
+            }
+        }
+        return ended ? Phase.SUCCEEDED : Phase.RUNNING;
+    }
+
+    /** Sets each container to what the pod's status says of it, or to what its phase implies. */
+    static void adopt(ContainerRun[] containers, Pod given, long startTime) {
+        Condition ready = given.status().conditions().get(Condition.READY);
+        for (ContainerRun container : containers) {
+            Container spec = container.spec;
+            ContainerStatus found =
+                    given.phase() == Phase.RUNNING ? assumed(spec, startTime, ready == null || ready.isTrue()) : null;
+            List<ContainerStatus> listed = spec.role() == Role.MAIN
+                    ? given.status().containers()
+                    : given.status().initContainers();
+            for (ContainerStatus each : listed) {
+                found = each.name().equals(spec.name()) ? each : found;
+            }
+            if (found != null) {
+                container.adopt(found);
+            }
+        }
+    }
+
+    /** The status of a container of a pod that has been Running since then. */
+    static ContainerStatus assumed(Container spec, long since, boolean ready) {
+        ContainerState state = spec.role() == Role.INIT
+                ? new ContainerState.Terminated(0, "Completed", "", since, since)
+                : new ContainerState.Running(since);
+        return new ContainerStatus(spec.name(), spec.image(), state, null, ready, 0, Fields.EMPTY);
+    }
+}
