@@ -5,6 +5,8 @@ import io.towtank.core.journal.Journal;
 import io.towtank.core.journal.Note;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.scheduler.Decision;
+import io.towtank.plugins.descheduler.DeschedulerFindings;
+import io.towtank.plugins.descheduler.DryRunEviction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +31,7 @@ public final class Result {
     private final String digest;
     private final List<String> warnings;
     private final List<Bill> bills;
+    private final List<DryRunEviction> wouldEvict;
 
     Result(
             Scenario scenario,
@@ -45,6 +48,8 @@ public final class Result {
         this.digest = simulation.digest();
         this.warnings = warningsOf(simulation);
         this.bills = billsOf(simulation);
+        this.wouldEvict =
+                List.copyOf(simulation.service(DeschedulerFindings.class).wouldEvict());
     }
 
     private static List<String> warningsOf(Simulation simulation) {
@@ -126,6 +131,11 @@ public final class Result {
     /** One for each node group. */
     public List<Bill> bills() {
         return bills;
+    }
+
+    /** What a dry run of the descheduler would have evicted, and why. */
+    public List<DryRunEviction> wouldEvict() {
+        return wouldEvict;
     }
 
     /** The shell command that plays this very run again; empty for a scenario that was made in code. */

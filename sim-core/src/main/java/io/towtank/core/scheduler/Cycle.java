@@ -16,16 +16,21 @@ final class Cycle {
     private final Cluster cluster;
     private final Binding.Shared bindings;
     private final List<DecisionListener> listeners;
+    private final Placements placements;
     private final NodeSearch search;
     private final Ranking ranking;
+
+    /** Who hears of the present attempt if it finds a node. */
+    private List<DecisionListener> audience = List.of();
 
     Cycle(Binding.Shared bindings, List<DecisionListener> listeners) {
         this.host = bindings.host();
         this.cluster = host.cluster();
         this.bindings = bindings;
         this.listeners = listeners;
-        search = new NodeSearch(cluster, !listeners.isEmpty());
-        ranking = new Ranking(cluster, host.context().random(), !listeners.isEmpty());
+        search = new NodeSearch(cluster);
+        placements = host.context().service(Placements.class);
+        ranking = new Ranking(cluster, host.context().random());
     }
 
     /** Returns the call that the scheduler must wait for before its next attempt, if there is one. */
@@ -35,6 +40,9 @@ final class Cycle {
         if (cluster.size() == 0) {
             return failWithoutRejection(pending, UNSCHEDULABLE, "no nodes available to schedule pods");
         }
+        audience = placements.audience(pod, listeners);
+        search.explain(!audience.isEmpty());
+        ranking.explain(!audience.isEmpty());
         Filters filters = new Filters(pending.profile, cluster, pod);
         NodeInfo nominated = filters.nominatedNode();
         if (nominated != null && filters.refusal() == null && filters.check(nominated) == null) {
@@ -81,7 +89,7 @@ final class Cycle {
                             promised,
                             other -> other.spec().priority() <= pod.spec().priority());
         }
-        if (!listeners.isEmpty()) {
+        if (!audience.isEmpty()) {
             String failure = binding.failure();
             tell(new Decision(
                     host.context().now(),
@@ -143,6 +151,6 @@ final class Cycle {
     }
 
     private void tell(Decision decision) {
-        listeners.forEach(listener -> listener.decided(decision));
+        (decision.node() == null ? listeners : audience).forEach(listener -> listener.decided(decision));
     }
 }

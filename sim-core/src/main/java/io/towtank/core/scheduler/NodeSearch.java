@@ -15,7 +15,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     private static final int LEAST_PERCENTAGE = 5;
 
     private final Cluster cluster;
-    private final boolean explains;
+    private boolean explains;
     private int nextStart;
 
     private NodeInfo[] nodes = {};
@@ -29,9 +29,13 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     private @Nullable Rejection[] rejections = {};
     private int[] rejectors = {};
 
-    NodeSearch(Cluster cluster, boolean explains) {
+    NodeSearch(Cluster cluster) {
         this.cluster = cluster;
-        this.explains = explains;
+    }
+
+    /** Whether there is a listener, from now on. */
+    void explain(boolean value) {
+        explains = value;
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Ranking {
     private final Cluster cluster;
     private final Rng random;
-    private final boolean explains;
+    private boolean explains;
     private long[] totals = {};
     private long[] column = {};
     private Map<String, Map<String, Long>> explained = Map.of();
@@ -32,10 +32,14 @@ final class Ranking {
 
     private record Local(Profile.Slot<ScorePlugin> slot, ToLongFunction<NodeInfo> scorer) {}
 
-    Ranking(Cluster cluster, Rng random, boolean explains) {
+    Ranking(Cluster cluster, Rng random) {
         this.cluster = cluster;
         this.random = random;
-        this.explains = explains;
+    }
+
+    /** Whether there is a listener, from now on. */
+    void explain(boolean value) {
+        explains = value;
     }
 
     /** The last ranking's scores by node and plugin, if there is a listener. */

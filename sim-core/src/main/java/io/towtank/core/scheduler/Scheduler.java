@@ -28,6 +28,7 @@ public final class Scheduler implements Component {
         Configuration configuration = document.isPresent()
                 ? Configuration.read(document.get().input(), reader, setup.world()::warn)
                 : Configuration.of(unconfigured);
+        setup.provide(Placements.class, new Placements());
         List<DecisionListener> listeners = setup.extensions(DecisionListener.class);
         return context -> new RunningScheduler(context, configuration, listeners).start();
     }

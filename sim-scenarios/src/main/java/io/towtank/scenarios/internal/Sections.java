@@ -11,6 +11,7 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Times;
 import io.towtank.plugins.controllers.ConditionTaint;
 import io.towtank.plugins.controllers.ControllerFlags;
+import io.towtank.plugins.descheduler.DeschedulerSettings;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,7 @@ final class Sections {
             Map.entry("behaviours", input -> each(input, Behaviour::of)),
             Map.entry("components", Sections::components),
             Map.entry("controllers", Sections::controllers),
+            Map.entry("descheduler", input -> with(DeschedulerSettings.of(input))),
             Map.entry("nodeGroups", input -> each(input, NodeGroup::of)),
             Map.entry("startTime", Sections::startTime),
             Map.entry("timing", Sections::timing));

@@ -11,6 +11,7 @@ import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.scheduler.Decision;
+import io.towtank.plugins.descheduler.DryRunEviction;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
 import java.io.IOException;
@@ -68,6 +69,7 @@ public final class JsonReport {
         json.writeStringField("replay", result.replayCommand().orElse(null));
         each("checks", result.verdicts(), this::verdict);
         array("nodeGroups", result.bills(), JsonReport::bill);
+        each("wouldEvict", result.wouldEvict(), this::dryRun);
         objects(result.simulation().server());
         each("events", result.simulation().events(), this::event);
         each("removed", result.simulation().journal().removals(), this::removal);
@@ -116,6 +118,15 @@ public final class JsonReport {
         json.writeStringField("reason", event.reason());
         json.writeStringField("message", event.message());
         json.writeStringField("source", event.source());
+    }
+
+    private void dryRun(DryRunEviction eviction) throws IOException {
+        at(eviction.time());
+        json.writeStringField("pod", eviction.pod().toString());
+        json.writeStringField("node", eviction.node());
+        json.writeStringField("profile", eviction.profile());
+        json.writeStringField("strategy", eviction.strategy());
+        json.writeStringField("why", eviction.why());
     }
 
     private void removal(Change removal) throws IOException {

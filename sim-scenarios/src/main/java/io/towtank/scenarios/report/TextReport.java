@@ -5,6 +5,7 @@ import io.towtank.core.model.Durations;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.plugins.descheduler.DryRunEviction;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
 import java.time.Duration;
@@ -57,6 +58,7 @@ public final class TextReport {
             parts.add(Tables.topNodes(result.simulation(), style).toString());
             parts.add(Tables.topPods(result.simulation(), style).toString());
         }
+        parts.add(dryRun(everything));
         parts.add(bills());
         parts.add(result.warnings().stream()
                 .map(warning -> style.warning("warning: " + warning) + "\n")
@@ -112,6 +114,21 @@ public final class TextReport {
 
     private String more(int count, String noun) {
         return count == 0 ? "" : style.faint("... and " + count + " more " + noun) + "\n";
+    }
+
+    private String dryRun(boolean everything) {
+        List<DryRunEviction> all = result.wouldEvict();
+        List<DryRunEviction> shown = everything ? all : first(all);
+        Table table = new Table().row(style::bold, List.of("WOULD EVICT", "AT", "NODE", "STRATEGY", "WHY"));
+        for (DryRunEviction each : shown) {
+            table.row(
+                    each.pod().toString(),
+                    span(Duration.ofNanos(each.time() - start)),
+                    each.node(),
+                    each.strategy(),
+                    each.why());
+        }
+        return all.isEmpty() ? "" : table + more(all.size() - shown.size(), "pods");
     }
 
     private String bills() {

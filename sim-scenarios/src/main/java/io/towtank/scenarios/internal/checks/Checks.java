@@ -10,6 +10,8 @@ import java.util.function.Function;
 public final class Checks {
     private static final Map<String, Function<Input, Check>> READERS = Map.ofEntries(
             Map.entry("events", EventsCheck::read),
+            Map.entry("evictionLoops", DeschedulerCheck::loops),
+            Map.entry("wouldEvict", DeschedulerCheck::wouldEvict),
             Map.entry("nodes", ObjectsCheck::nodes),
             Map.entry("object", FieldCheck::read),
             Map.entry("pods", ObjectsCheck::pods),

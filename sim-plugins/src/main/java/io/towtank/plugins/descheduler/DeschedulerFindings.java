@@ -1,0 +1,12 @@
+package io.towtank.plugins.descheduler;
+
+import java.util.List;
+
+/** What the descheduler finds: {@code simulation.service(DeschedulerFindings.class)}. Its lists grow with the run. */
+public interface DeschedulerFindings {
+    /** The loops, in the order in which they were recognized, each workload and strategy once. */
+    List<EvictionLoop> loops();
+
+    /** What a dry run would have evicted, in order, each pod once. */
+    List<DryRunEviction> wouldEvict();
+}

@@ -1,0 +1,103 @@
+package io.towtank.plugins.descheduler;
+
+import io.towtank.core.actor.Extension;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.BadInputException;
+import io.towtank.plugins.internal.CronSchedule;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How the descheduler is run, which its policy does not say. Without settings it runs {@link #once()}. */
+public final class DeschedulerSettings implements Extension {
+    // The descheduler leaves its client's rate limit to client-go's defaults.
+    private static final DeschedulerSettings ONCE = new DeschedulerSettings(null, null, false, 5, 10);
+
+    private final @Nullable Duration interval;
+    private final @Nullable String schedule;
+    private final boolean dryRun;
+    private final double callsPerSecond;
+    private final int burst;
+
+    private DeschedulerSettings(
+            @Nullable Duration interval, @Nullable String schedule, boolean dryRun, double callsPerSecond, int burst) {
+        this.interval = interval;
+        this.schedule = schedule;
+        this.dryRun = dryRun;
+        this.callsPerSecond = callsPerSecond;
+        this.burst = burst;
+    }
+
+    /** As a Job: one pass when the component starts. */
+    public static DeschedulerSettings once() {
+        return ONCE;
+    }
+
+    /** As a Deployment: a pass when the component starts, and then at that interval. */
+    public static DeschedulerSettings every(Duration interval) {
+        if (interval.compareTo(Duration.ofSeconds(1)) < 0 || interval.toDays() > 3650) {
+            throw new BadInputException("the interval must be between a second and ten years");
+        }
+        return new DeschedulerSettings(interval, null, false, ONCE.callsPerSecond, ONCE.burst);
+    }
+
+    /** As a CronJob: a pass at each time of a cron schedule, which is in UTC unless it starts with {@code CRON_TZ=}. */
+    public static DeschedulerSettings onSchedule(String schedule) {
+        CronSchedule.parse(schedule);
+        return new DeschedulerSettings(null, schedule, false, ONCE.callsPerSecond, ONCE.burst);
+    }
+
+    /** Reads a scenario's {@code descheduler} section. */
+    public static DeschedulerSettings of(Input section) {
+        section.only("interval", "schedule", "dryRun", "clientConnectionQps", "clientConnectionBurst");
+        Input interval = section.get("interval");
+        Input schedule = section.get("schedule");
+        if (interval.isPresent() && schedule.isPresent()) {
+            throw schedule.error("give either an interval or a schedule, not both");
+        }
+        DeschedulerSettings settings = ONCE;
+        if (schedule.isPresent()) {
+            settings = schedule.parsed(() -> onSchedule(schedule.string()));
+        } else if (interval.isPresent() && interval.duration() != 0) {
+            settings = interval.parsed(() -> every(Duration.ofNanos(interval.duration())));
+        }
+        DeschedulerSettings timed = section.get("dryRun").bool(false) ? settings.asDryRun() : settings;
+        Input rate = section.get("clientConnectionQps");
+        int burst = section.get("clientConnectionBurst").or(ONCE.burst, given -> given.integer(1, 1_000_000));
+        return rate.parsed(() -> timed.withRateLimit(rate.or(ONCE.callsPerSecond, Input::decimal), burst));
+    }
+
+    /** Evicts nothing, and lists what would go in {@link DeschedulerFindings#wouldEvict()}. */
+    public DeschedulerSettings asDryRun() {
+        return new DeschedulerSettings(interval, schedule, true, callsPerSecond, burst);
+    }
+
+    /** How fast it may ask for evictions. The default is 5 a second after a burst of 10. */
+    public DeschedulerSettings withRateLimit(double perSecond, int inBurst) {
+        if (!(perSecond >= 0.01 && perSecond <= 1e6) || inBurst < 1 || inBurst > 1_000_000) {
+            throw new BadInputException(
+                    "the rate must be from 0.01 to 1000000 a second, and the burst from 1 to 1000000");
+        }
+        return new DeschedulerSettings(interval, schedule, dryRun, perSecond, inBurst);
+    }
+
+    public Optional<Duration> interval() {
+        return Optional.ofNullable(interval);
+    }
+
+    public Optional<String> schedule() {
+        return Optional.ofNullable(schedule);
+    }
+
+    public boolean isDryRun() {
+        return dryRun;
+    }
+
+    public double callsPerSecond() {
+        return callsPerSecond;
+    }
+
+    public int burst() {
+        return burst;
+    }
+}
