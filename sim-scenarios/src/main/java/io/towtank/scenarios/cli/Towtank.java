@@ -1,5 +1,6 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.core.model.Words;
 import io.towtank.scenarios.report.Style;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -71,10 +72,23 @@ public final class Towtank {
     private static int badUsage(ParameterException problem) {
         CommandLine command = problem.getCommandLine();
         PrintWriter err = command.getErr();
-        err.println("towtank: " + Style.safe(String.valueOf(problem.getMessage())));
-        if (!UnmatchedArgumentException.printSuggestions(problem, err)) {
-            command.usage(err, Ansi.OFF);
-        }
+        err.println("towtank: " + Style.safe(cause(problem)));
+        command.usage(err, Ansi.OFF);
         return Exit.BAD_INPUT;
+    }
+
+    private static String cause(ParameterException problem) {
+        if (problem instanceof UnmatchedArgumentException unmatched) {
+            CommandLine command = problem.getCommandLine();
+            String word = unmatched.getUnmatched().get(0);
+            if (unmatched.isUnknownOption()) {
+                return Words.unknown(
+                        "option", word, command.getCommandSpec().optionsMap().keySet());
+            }
+            if (!command.getSubcommands().isEmpty()) {
+                return Words.unknown("command", word, command.getSubcommands().keySet());
+            }
+        }
+        return String.valueOf(problem.getMessage());
     }
 }

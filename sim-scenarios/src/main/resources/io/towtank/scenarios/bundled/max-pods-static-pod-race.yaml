@@ -11,7 +11,7 @@ spec:
   seed: 1
   duration: 2m
   timing:
-    mirrorPod: 20ms..120ms # Slow, as on the reporter's node. Usually it is as fast as the victim's status.
+    mirrorPod: 55ms..75ms # Slow, as on the reporter's node. Usually it is as fast as the victim's status.
   nodeGroups:
     - name: node
       capacity: {cpu: "4", memory: 8Gi}

@@ -1,0 +1,69 @@
+package io.towtank.scenarios;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.towtank.core.api.Latencies;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Manifests;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Fields;
+import io.towtank.scenarios.internal.Script;
+import io.towtank.scenarios.internal.steps.Steps;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Plays every YAML example of {@code docs/scenarios.md}. */
+class ManualTest {
+    private static String manual() throws IOException {
+        return Files.readString(Path.of(Files.isDirectory(Path.of("docs")) ? "" : "..", "docs", "scenarios.md"));
+    }
+
+    static List<String> examples() throws IOException {
+        return Pattern.compile("(?s)```yaml\n(.*?)```")
+                .matcher(manual())
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+    }
+
+    /** An example is a whole file, or else fields of a spec for the first example's node group and Deployment. */
+    @ParameterizedTest(name = "example {index}")
+    @MethodSource("examples")
+    void everyExampleHolds(String example) throws IOException {
+        boolean whole = Pattern.compile("(?m)^kind:").matcher(example).find();
+        Result result = (whole ? Scenario.parse(example) : around(example)).play();
+
+        assertThat(result.verdicts()).allMatch(verdict -> verdict.status() == Verdict.Status.HELD);
+    }
+
+    private static Scenario around(String fields) throws IOException {
+        List<Document> first = Manifests.parse(examples().get(0), "first example");
+        Fields groups =
+                Fields.of("nodeGroups", first.get(0).content().object("spec").get("nodeGroups"));
+        Document own = Manifests.parse(Samples.text(fields), "example").get(0);
+        List<Document> documents = new ArrayList<>(first);
+        documents.removeIf(Script::isScenario);
+        documents.add(new Document(
+                own.content().edit("spec", spec -> spec.withDefault("nodeGroups", groups.list("nodeGroups"))),
+                own.locator()));
+        return Scenario.of("example", documents);
+    }
+
+    @Test
+    void namesEveryStepAndTheRangeOfEveryLatency() throws IOException {
+        String manual = manual();
+
+        assertThat(Steps.names()).allMatch(step -> manual.contains("`" + step + "`"));
+        assertThat(Latencies.all())
+                .allMatch(latency -> manual.lines()
+                        .anyMatch(row -> row.startsWith("| `" + latency.name() + "` |")
+                                && row.contains("| " + Durations.format(latency.realistic()) + " |")));
+    }
+}

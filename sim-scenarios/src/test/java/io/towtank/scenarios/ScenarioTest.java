@@ -1,0 +1,137 @@
+package io.towtank.scenarios;
+
+import static io.towtank.scenarios.Samples.WEB;
+import static io.towtank.scenarios.Samples.document;
+import static io.towtank.scenarios.Samples.pod;
+import static io.towtank.scenarios.Samples.text;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Pod;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ScenarioTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        duraton: 1m                                                      | did you mean "duration"
+        duration: 10 minutes                                             | is not a duration
+        startTime: yesterday                                             | yesterday
+        components: [schedular]                                          | did you mean "scheduler"
+        controllers: {flags: {node-monitor-grace-perod: 1s}}             | did you mean "node-monitor-grace-period"
+        steps: [{at: 1s, aply: {}}]                                      | did you mean "apply"
+        steps: [{failNode: pool-1}]                                      | needs either at or when
+        steps: [{at: 1s}]                                                | needs an action
+        steps: [{at: 1s, failNode: pool-1, drain: pool-1}]               | takes one action
+        steps: [{at: 2s..1s, failNode: pool-1}]                          | ends before it starts
+        steps: [{at: end, failNode: pool-1}]                             | only an expectation
+        steps: [{at: 1s, failNode: }]                                    | is empty
+        steps: [{at: 1s, failNode: pol-1}]                               | did you mean "pool-1"
+        steps: [{at: 1s, failNode: {node: pool-1, pick: 1}}]             | needs a selector
+        steps: [{at: 1s, stopComponent: kublet}]                         | did you mean "kubelet"
+        steps: [{at: 1s, stockout: {nodeGroup: poll}}]                   | did you mean "pool"
+        steps: [{at: 1s, delete: {target: deploymnt/web}}]               | did you mean "deployment"
+        steps: [{at: 1s, delete: {target: pod}}]                         | is not KIND/NAME
+        steps: [{at: 1s, scale: {target: pod/p, replicas: 1}}]           | not a pod
+        steps: [{at: 1s, patch: {target: deploy/web}}]                   | either merge or strategic
+        invariants: [{pod: {}, count: 0}]                                | did you mean "pods"
+        invariants: [{pods: {}}]                                         | count: is required
+        invariants: [{pods: {}, count: {min: 2, max: 1}}]                | below the least
+        invariants: [{pods: {phase: Runing}, count: 0}]                  | did you mean "Running"
+        invariants: [{pods: {node: pool-9}, count: 0}]                   | unknown node
+        invariants: [{object: deploy/web, path: "a..b", equals: 1}]      | is not a path
+        invariants: [{object: deploy/web, path: a}]                      | equals: is required
+        include: [no-such-folder]                                        | there is no file or folder
+        """)
+    void refusesAMistakeBeforeAnyTimePasses(String line, String cause) {
+        assertThatThrownBy(() -> Samples.onPool(line, WEB).start(1))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageStartingWith("scenario:4:")
+                .hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        {at: 1s, scale: {target: deploy/wbe, replicas: 1}}                      | did you mean "web"
+        {at: 1s, restart: {target: deploy/web, namespace: shop}}                | did you mean "namespace: default"
+        {at: 1s, patch: {target: deploy/web, merge: {spec: {replicas: many}}}}  | replicas
+        {at: 1s, removeStaticPod: {node: pool-1, name: ghost}}                  | ghost
+        {at: 2m, expect: {nodes: {}, count: 3}}                                 | after the end of the run
+        """)
+    void refusesAStepThatCannotBeDone(String step, String cause) {
+        assertThatThrownBy(() -> Samples.play("duration: 1m\nsteps: [" + step + "]", WEB))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageStartingWith("scenario:5:")
+                .hasMessageContaining(cause);
+    }
+
+    @Test
+    void refusesAMisspeltOrSecondScenario() {
+        assertThatThrownBy(() -> Scenario.parse("{apiVersion: towtank/v1, kind: Senario}"))
+                .hasMessageContaining("did you mean \"Scenario\"");
+        assertThatThrownBy(() -> Scenario.parse(text("seed: 1", "---\n" + text("seed: 2"))))
+                .hasMessageContaining("a second Scenario; the first is at scenario:1:1");
+        assertThatThrownBy(() -> Scenario.parse(text("timing: {mirorPod: 1s}")))
+                .hasMessageContaining("did you mean \"mirrorPod\"");
+    }
+
+    @Test
+    void includesEachFileOnceAndGivesItsDocumentsBack() throws IOException {
+        Files.createDirectory(folder.resolve("k8s"));
+        Files.writeString(folder.resolve("k8s/p.yaml"), pod("p", ""));
+        Path file = Files.writeString(folder.resolve("s.yaml"), text(Samples.POOL + "include: [k8s, k8s/p.yaml]"));
+
+        Scenario scenario = Scenario.load(file);
+        Result result = scenario.play();
+
+        assertThat(Samples.pods(result)).singleElement().matches(Pod::isReady);
+        assertThat(scenario.name()).isEqualTo("s");
+        assertThat(Scenario.load(folder).play().digest()).isEqualTo(result.digest());
+        Files.delete(folder.resolve("k8s/p.yaml"));
+        assertThat(Scenario.of("copy", scenario.documents()).play().digest()).isEqualTo(result.digest());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a.yaml", "b.yaml", "."})
+    void refusesACycleOfIncludes(String included) throws IOException {
+        Path file = Files.writeString(folder.resolve("a.yaml"), text("include: [" + included + "]"));
+        Files.writeString(folder.resolve("b.yaml"), text("include: [a.yaml]"));
+
+        assertThatThrownBy(() -> Scenario.load(file))
+                .hasMessageStartingWith(file + ":4:")
+                .hasMessageContaining("cycle");
+    }
+
+    @Test
+    void aPlayIsArmedButHasNotRun() {
+        Play play = Samples.onPool("startTime: 2030-05-01T12:00:00Z\nsteps: [{at: 1m, apply: " + pod("p", "") + "}]")
+                .withActor("greeter", context -> context.warn("hello"))
+                .start(7);
+
+        assertThat(play.simulation().now()).isEqualTo(Instant.parse("2030-05-01T12:00:00Z"));
+        assertThat(play.simulation().isSettled()).isFalse();
+        Result result = play.finish();
+        assertThat(result.endedAt()).isEqualTo(Duration.ofMinutes(1));
+        assertThat(result.warnings()).containsExactly("hello");
+        assertThat(result.replayCommand()).isEmpty();
+    }
+
+    @Test
+    void aClusterThatNeverSettlesStopsAtTheHorizon() {
+        Result result = Samples.play("behaviours: [{runFor: 1h, exitCode: 1}]", document(pod("p", "")));
+
+        assertThat(result.endedAt()).isEqualTo(Duration.ofHours(24));
+        assertThat(result.warnings()).singleElement().asString().contains("did not settle");
+    }
+}
