@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Components implements Setup {
     private final Shared shared;
     private final ActorContext world;
+    private final List<Extension> given;
     private final List<Extension> extensions;
     private final @Nullable List<String> listed;
     private final Map<String, Component> byName = new TreeMap<>();
@@ -33,10 +34,17 @@ final class Components implements Setup {
     private final Map<String, Actor> installed = new HashMap<>();
     private final Map<String, ActorHandle> running = new HashMap<>();
 
-    Components(Shared shared, ActorContext world, List<Extension> extensions, @Nullable List<String> listed) {
+    Components(
+            Shared shared,
+            ActorContext world,
+            List<Extension> given,
+            List<Extension> found,
+            @Nullable List<String> listed) {
         this.shared = shared;
         this.world = world;
-        this.extensions = extensions;
+        this.given = given;
+        this.extensions = new ArrayList<>(given);
+        extensions.addAll(found);
         this.listed = listed;
         // A user's component comes first, and so replaces a stock one of its name.
         extensions(Component.class).forEach(component -> byName.putIfAbsent(component.name(), component));
@@ -120,6 +128,11 @@ final class Components implements Setup {
     @Override
     public <E extends Extension> List<E> extensions(Class<E> type) {
         return extensions.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    @Override
+    public boolean isGiven(Extension extension) {
+        return given.contains(extension);
     }
 
     @Override

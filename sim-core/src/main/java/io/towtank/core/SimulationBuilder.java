@@ -128,7 +128,7 @@ public final class SimulationBuilder {
         }
         Shared shared = Shared.create(seed, start, timing, journalLimit);
         ActorContext world = RunningActor.world(shared);
-        Components parts = new Components(shared, world, allExtensions(), components);
+        Components parts = new Components(shared, world, flattened(extensions), flattened(onClassPath()), components);
         List<Document> objects = new ArrayList<>();
         for (Document document : documents) {
             if (parts.isConfiguration(document)) {
@@ -145,20 +145,19 @@ public final class SimulationBuilder {
         return new Simulation(shared, world, parts, kubectl);
     }
 
-    private List<Extension> allExtensions() {
+    private List<Extension> onClassPath() {
         List<Extension> found = new ArrayList<>();
         ServiceLoader.load(Extension.class, classLoader).forEach(found::add);
         found.sort(Comparator.comparing(extension -> extension.getClass().getName()));
-        List<Extension> all = new ArrayList<>();
-        flatten(extensions, all);
-        flatten(found, all);
-        return all;
+        return found;
     }
 
-    private static void flatten(List<Extension> extensions, List<Extension> into) {
+    private static List<Extension> flattened(List<Extension> extensions) {
+        List<Extension> all = new ArrayList<>();
         for (Extension extension : extensions) {
-            into.add(extension);
-            flatten(extension.includes(), into);
+            all.add(extension);
+            all.addAll(flattened(extension.includes()));
         }
+        return all;
     }
 }

@@ -17,6 +17,9 @@ public interface Setup {
     /** The extensions of that type: first those given to the builder, then those on the class path, by class name. */
     <E extends Extension> List<E> extensions(Class<E> type);
 
+    /** Whether that extension was given to the builder, rather than found on the class path. */
+    boolean isGiven(Extension extension);
+
     /**
      * Offers something that lies outside the API, such as machines or metrics, to every actor and to the user. Others
      * may look it up once they start.

@@ -1,5 +1,6 @@
 package io.towtank.core.scheduler;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -45,6 +46,17 @@ final class Diagnosis {
     Rejection rejectionOf(NodeInfo node) {
         Rejection rejection = node.index() < byIndex.length ? byIndex[node.index()] : null;
         return rejection == null ? ruledOut : rejection;
+    }
+
+    List<NodeInfo> resolvableAmong(NodeInfo[] nodes) {
+        NodeInfo[] resolvable = new NodeInfo[nodes.length];
+        int count = 0;
+        for (NodeInfo node : nodes) {
+            if (rejectionOf(node).isResolvable()) {
+                resolvable[count++] = node;
+            }
+        }
+        return Arrays.asList(resolvable).subList(0, count);
     }
 
     /** Empty unless there is a listener. */

@@ -2,6 +2,7 @@ package io.towtank.core.scheduler;
 
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,16 @@ public final class FailedAttempt {
 
     public Rejection rejectionOf(NodeInfo node) {
         return diagnosis.rejectionOf(node);
+    }
+
+    /** Whether a plugin {@link Filtering#refuse refused} the pod before any node was looked at. */
+    public boolean wasRefusedOutright() {
+        return filters.refusal() != null;
+    }
+
+    /** The nodes whose rejection preemption might lift, in the cluster's order. */
+    public List<NodeInfo> resolvableNodes() {
+        return diagnosis.resolvableAmong(filters.cluster().order());
     }
 
     /** Tries changes to one node's pods, and undoes them all afterwards. */

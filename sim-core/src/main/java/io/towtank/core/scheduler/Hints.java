@@ -36,6 +36,11 @@ public interface Hints {
         return after == null || !before.labels().equals(after.labels());
     }
 
+    /** Whether an object is new, or had its labels changed. */
+    static boolean bringsNewLabels(@Nullable ApiObject before, @Nullable ApiObject after) {
+        return after != null && (before == null || !before.labels().equals(after.labels()));
+    }
+
     /** Whether a pod left a node. */
     static boolean freesRoom(@Nullable Pod before, @Nullable Pod after) {
         return after == null && before != null && before.isBound();

@@ -41,7 +41,7 @@ final class ProfileReader {
         }
         for (PluginFactory factory : setup.extensions(PluginFactory.class)) {
             if (known.putIfAbsent(factory.name(), factory) == null
-                    && setup.extensions(PluginFactory.class).contains(factory)
+                    && setup.isGiven(factory)
                     && indexOf(defaults, factory.name()) < 0) {
                 given.add(new Enabled(factory.name(), factory.weight(), true, NOTHING));
             }

@@ -19,6 +19,16 @@ public final class StockPlugins implements Extension {
                         .withWeight(2),
                 PluginFactory.of("NodePorts", handle -> new NodePorts()),
                 PluginFactory.of("NodeResourcesFit", NodeResourcesFit.Args.class, NodeResourcesFit::new),
+                PluginFactory.of("VolumeRestrictions", VolumeRestrictions::new),
+                PluginFactory.of("NodeVolumeLimits", NodeVolumeLimits::new),
+                PluginFactory.of("VolumeBinding", VolumeBinding.Args.class, VolumeBinding::new),
+                PluginFactory.of("VolumeZone", VolumeZone::new),
+                PluginFactory.of("PodTopologySpread", PodTopologySpread.Args.class, PodTopologySpread::new)
+                        .withWeight(2),
+                PluginFactory.of("InterPodAffinity", InterPodAffinity.Args.class, InterPodAffinity::new)
+                        .withWeight(2),
+                PluginFactory.of("DynamicResources", DynamicResources::new),
+                PluginFactory.of("DefaultPreemption", DefaultPreemption.Args.class, DefaultPreemption::new),
                 PluginFactory.of(
                         "NodeResourcesBalancedAllocation",
                         NodeResourcesBalancedAllocation.Args.class,

@@ -1,0 +1,155 @@
+package io.towtank.plugins.scheduler;
+
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.NodeAffinity;
+import io.towtank.core.model.Taint;
+import io.towtank.core.model.Toleration;
+import io.towtank.core.scheduler.Cluster;
+import io.towtank.core.scheduler.NodeInfo;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The domains of one topology key, as small numbers, and the nodes whose pods count in them. */
+final class Domains {
+    static final int NONE = -1;
+
+    /**
+     * What makes the domains, and which nodes count.
+     *
+     * @param byNode whether every node that has the key is a domain of its own, whatever the value
+     * @param otherKeys further labels that a node must have
+     * @param affinity what a node must match, if anything
+     * @param tolerations what must tolerate a node's taints, if these matter
+     */
+    record Scope(
+            String key,
+            boolean byNode,
+            List<String> otherKeys,
+            @Nullable NodeAffinity affinity,
+            @Nullable List<Toleration> tolerations) {
+        static Scope onEachNode() {
+            return new Scope(Labels.HOSTNAME, true, List.of(), null, null);
+        }
+
+        static Scope of(String key) {
+            return new Scope(key, false, List.of(), null, null);
+        }
+
+        @Nullable
+        String valueOf(Node node) {
+            String value = node.labels().get(key);
+            return byNode && value != null ? node.name() : value;
+        }
+
+        boolean includes(Node node) {
+            for (String other : otherKeys) {
+                if (!node.labels().has(other)) {
+                    return false;
+                }
+            }
+            if (tolerations != null) {
+                for (Taint taint : node.taints()) {
+                    if (taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE && !taint.isToleratedBy(tolerations)) {
+                        return false;
+                    }
+                }
+            }
+            return affinity == null || affinity.matches(node);
+        }
+    }
+
+    private static final class Domain {
+        final int id;
+        int nodes;
+        int included;
+
+        Domain(int id) {
+            this.id = id;
+        }
+    }
+
+    private final Scope scope;
+    private final Cluster cluster;
+    private final Map<String, Domain> byValue = new HashMap<>();
+    private final BitSet ids = new BitSet();
+    private final BitSet included = new BitSet();
+
+    // One more than the domain, so that 0 is none.
+    private int[] byNode;
+    private int size;
+    private int labelled;
+
+    Domains(Scope scope, Cluster cluster) {
+        this.scope = scope;
+        this.cluster = cluster;
+        byNode = new int[cluster.indexLimit()];
+        cluster.nodes().forEach(this::add);
+    }
+
+    /** {@link #NONE} for a node without the key. A node that does not count may yet lie in a domain. */
+    int of(NodeInfo node) {
+        return byNode[node.index()] - 1;
+    }
+
+    boolean includes(NodeInfo node) {
+        return included.get(node.index());
+    }
+
+    /** How many domains have a node that counts. */
+    int size() {
+        return size;
+    }
+
+    /** Whether every node has the key. */
+    boolean coversAllNodes() {
+        return labelled == cluster.size();
+    }
+
+    /** Every domain's number is below this. */
+    int limit() {
+        return ids.length();
+    }
+
+    void add(NodeInfo node) {
+        int index = node.index();
+        if (index >= byNode.length) {
+            byNode = Arrays.copyOf(byNode, 2 * index + 1);
+        }
+        String value = scope.valueOf(node.node());
+        if (value == null || byNode[index] != 0) {
+            return;
+        }
+        Domain domain = byValue.computeIfAbsent(value, unseen -> new Domain(ids.nextClearBit(0)));
+        ids.set(domain.id);
+        domain.nodes++;
+        labelled++;
+        byNode[index] = domain.id + 1;
+        if (scope.includes(node.node())) {
+            included.set(index);
+            size += domain.included++ == 0 ? 1 : 0;
+        }
+    }
+
+    void remove(NodeInfo node) {
+        String value = scope.valueOf(node.node());
+        Domain domain = value == null ? null : byValue.get(value);
+        if (domain == null) {
+            return;
+        }
+        if (includes(node)) {
+            included.clear(node.index());
+            size -= --domain.included == 0 ? 1 : 0;
+        }
+        byNode[node.index()] = 0;
+        labelled--;
+        if (--domain.nodes == 0) {
+            byValue.remove(value);
+            ids.clear(domain.id);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.towtank.plugins.scheduler;
+
+import io.towtank.core.model.Pod;
+import io.towtank.core.scheduler.FailedAttempt;
+import io.towtank.core.scheduler.FilterPlugin;
+import io.towtank.core.scheduler.Filtering;
+import io.towtank.core.scheduler.Handle;
+import io.towtank.core.scheduler.PostFilterPlugin;
+import io.towtank.core.scheduler.Remedy;
+
+/** What shows of DynamicResources in a cluster without devices: its words in a failed pod's message. */
+final class DynamicResources implements FilterPlugin, PostFilterPlugin {
+    private static final Remedy NOTHING_TO_FREE = new Remedy.Pass("no new claims to deallocate");
+    private static final Remedy UNPREPARED = new Remedy.Abort("not found");
+
+    private final Handle handle;
+
+    DynamicResources(Handle handle) {
+        this.handle = handle;
+    }
+
+    @Override
+    public Filtering prepareFilter(Pod pod) {
+        if (pod.specFields().has("resourceClaims")
+                && !pod.specFields().list("resourceClaims").isEmpty()) {
+            handle.context()
+                    .warn("resource claims (spec.resourceClaims) are not modelled: pods are scheduled as if they had"
+                            + " none");
+        }
+
+        return Filtering.skip();
+    }
+
+    /** When an earlier plugin has refused the pod outright, upstream's misses its own state, which ends the post-filters. */
+    @Override
+    public Remedy postFilter(FailedAttempt attempt) {
+        return attempt.wasRefusedOutright() ? UNPREPARED : NOTHING_TO_FREE;
+    }
+}

@@ -1,0 +1,234 @@
+package io.towtank.plugins.scheduler;
+
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.NodeAffinity;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.SpreadConstraint;
+import io.towtank.core.scheduler.FilterPlugin;
+import io.towtank.core.scheduler.Filtering;
+import io.towtank.core.scheduler.Handle;
+import io.towtank.core.scheduler.Hints;
+import io.towtank.core.scheduler.NodeFilter;
+import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.Rejection;
+import io.towtank.core.scheduler.ScorePlugin;
+import io.towtank.core.scheduler.Scoring;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Topology spread constraints: the hard ones filter, and the soft ones score. */
+final class PodTopologySpread implements FilterPlugin, ScorePlugin {
+    private static final String REASON = "node(s) didn't match pod topology spread constraints";
+    private static final Rejection SKEWED = Rejection.of(REASON);
+    private static final Rejection NO_LABEL = Rejection.unresolvable(REASON + " (missing required label)");
+
+    private final Topology topology;
+    private final SpreadDefaults defaultSelectors;
+    private final boolean systemDefaults;
+    private final List<SpreadConstraint> defaults;
+
+    /** Spelt as in the configuration. */
+    enum DefaultingType {
+        System,
+        List
+    }
+
+    record Args(List<Input> defaultConstraints, Optional<DefaultingType> defaultingType) {
+        Args {
+            if (!defaultConstraints.isEmpty()
+                    && defaultingType.orElse(DefaultingType.System) == DefaultingType.System) {
+                throw new IllegalArgumentException("defaultConstraints need the defaultingType List");
+            }
+            defaultConstraints.forEach(Args::compile);
+        }
+
+        private static SpreadConstraint compile(Input constraint) {
+            if (constraint.has("labelSelector")) {
+                throw constraint.get("labelSelector").error("must be left out, as it is deduced for each pod");
+            }
+            constraint.only(
+                    "maxSkew",
+                    "topologyKey",
+                    "whenUnsatisfiable",
+                    "minDomains",
+                    "nodeAffinityPolicy",
+                    "nodeTaintsPolicy",
+                    "matchLabelKeys");
+            constraint.get("maxSkew").integer(1, Integer.MAX_VALUE);
+            constraint.get("topologyKey").string();
+            constraint.get("whenUnsatisfiable").oneOf("action", List.of("DoNotSchedule", "ScheduleAnyway"));
+            return constraint.parsed(() -> SpreadConstraint.of(constraint.fields()));
+        }
+    }
+
+    /** A constraint as it holds for one pod. */
+    private record Rule(SpreadConstraint constraint, Selector selector) {
+        String key() {
+            return constraint.topologyKey();
+        }
+    }
+
+    /** A hard constraint: the pod fits where the domain's count is at most {@code slack} above the least. */
+    private record Limit(Counts counts, int slack, int minDomains) implements NodeFilter {
+        @Override
+        public @Nullable Rejection check(NodeInfo node) {
+            int domain = counts.domains().of(node);
+            if (domain == Domains.NONE) {
+                return NO_LABEL;
+            }
+            int min = counts.domains().size() < minDomains ? 0 : counts.min();
+            return counts.in(domain) - min > slack ? SKEWED : null;
+        }
+    }
+
+    PodTopologySpread(Args args, Handle handle) {
+        topology = Topology.of(handle.cluster());
+        defaultSelectors = new SpreadDefaults(handle);
+        systemDefaults = args.defaultingType().orElse(DefaultingType.System) == DefaultingType.System;
+        defaults = systemDefaults
+                ? SpreadDefaults.system()
+                : args.defaultConstraints().stream().map(Args::compile).toList();
+    }
+
+    @Override
+    public Filtering prepareFilter(Pod pod) {
+        List<Rule> rules = rules(pod, true);
+        if (rules.isEmpty()) {
+            return Filtering.skip();
+        }
+        List<String> keys = keysOf(rules);
+        NodeFilter all = null;
+        for (Rule rule : rules) {
+            int slack = rule.constraint().maxSkew() - (rule.selector().matches(pod.labels()) ? 1 : 0);
+            NodeFilter limit = new Limit(
+                    counts(pod, rule, scope(pod, rule, keys)),
+                    slack,
+                    rule.constraint().minDomains());
+            all = all == null ? limit : inTurn(all, limit);
+        }
+        return Filtering.by(Filtering.Reads.CLUSTER, Objects.requireNonNull(all));
+    }
+
+    @Override
+    public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
+        List<Rule> rules = rules(pod, false);
+        if (rules.isEmpty()) {
+            return Scoring.skip();
+        }
+        // Under the built-in defaults a node without a zone is still spread by its host name.
+        boolean needsAllKeys =
+                !systemDefaults || !pod.spec().spreadConstraints().isEmpty();
+        List<String> keys = needsAllKeys ? keysOf(rules) : List.of();
+        SpreadScore.Term[] terms = new SpreadScore.Term[rules.size()];
+        for (int i = 0; i < terms.length; i++) {
+            Rule rule = rules.get(i);
+            boolean byNode = rule.key().equals(Labels.HOSTNAME);
+            Counts counts = counts(pod, rule, byNode ? Domains.Scope.onEachNode() : scope(pod, rule, keys));
+            terms[i] = new SpreadScore.Term(counts, rule.constraint().maxSkew(), byNode);
+        }
+        return new SpreadScore(terms, needsAllKeys).over(feasible);
+    }
+
+    @Override
+    public void hints(Hints hints) {
+        hints.on(Kind.NODE, (before, after) -> {
+            if (before != null
+                    && after != null
+                    && before.labels().equals(after.labels())
+                    && before.taints().equals(after.taints())) {
+                return Hints.NONE;
+            }
+            return pod -> hasKeys(before, pod) || hasKeys(after, pod);
+        });
+        hints.on(
+                Kind.POD,
+                (before, after) -> Hints.changesBoundPods(before, after)
+                        ? pod -> countedBy(before, pod) != countedBy(after, pod)
+                        : Hints.NONE);
+        hints.onOwnChange((before, after) -> !before.labels().equals(after.labels())
+                || !before.spec().tolerations().equals(after.spec().tolerations()));
+    }
+
+    private boolean hasKeys(@Nullable Node node, Pod pod) {
+        return node != null && keysOf(rules(pod, true)).stream().allMatch(node.labels()::has);
+    }
+
+    /** Which of the pod's hard constraints count the other pod, one bit for each. */
+    private long countedBy(@Nullable Pod other, Pod pod) {
+        long bits = 0;
+        if (other != null && other.isBound() && other.namespace().equals(pod.namespace())) {
+            for (Rule rule : rules(pod, true)) {
+                bits = Long.rotateLeft(bits, 1) | (rule.selector().matches(other.labels()) ? 1 : 0);
+            }
+        }
+        return bits;
+    }
+
+    /** The pod's hard constraints, or its soft ones. */
+    private List<Rule> rules(Pod pod, boolean hard) {
+        List<SpreadConstraint> own = pod.spec().spreadConstraints();
+        List<Rule> rules = new ArrayList<>(0);
+        Selector deduced = null;
+        for (SpreadConstraint constraint : own.isEmpty() ? defaults : own) {
+            if (constraint.hard() != hard) {
+                continue;
+            }
+            if (own.isEmpty()) {
+                deduced = deduced == null ? defaultSelectors.selectorOf(pod) : deduced;
+                if (deduced.isEverything()) {
+                    break;
+                }
+            }
+            rules.add(new Rule(constraint, deduced == null ? withLabelKeys(constraint, pod) : deduced));
+        }
+        return rules;
+    }
+
+    /** The API server folds {@code matchLabelKeys} in, but not for a pod from a dump of an older cluster. */
+    private static Selector withLabelKeys(SpreadConstraint constraint, Pod pod) {
+        Selector selector = constraint.selector();
+        for (String key : constraint.fields().strings("matchLabelKeys")) {
+            String value = pod.labels().get(key);
+            if (value != null) {
+                selector = selector.and(Selector.matching(Labels.of(key, value)));
+            }
+        }
+        return selector;
+    }
+
+    private Counts counts(Pod pod, Rule rule, Domains.Scope scope) {
+        Selector selector = rule.selector().isEverything() ? Selector.NOTHING : rule.selector();
+        return topology.counts(
+                new PodQuery(List.of(new PodQuery.Clause(selector, List.of(pod.namespace()))), false), scope);
+    }
+
+    private static Domains.Scope scope(Pod pod, Rule rule, List<String> keys) {
+        NodeAffinity affinity = pod.spec().nodeAffinity();
+        return new Domains.Scope(
+                rule.key(),
+                false,
+                keys.size() > 1 ? keys : List.of(),
+                rule.constraint().honorsNodeAffinity() && !affinity.matchesEveryNode() ? affinity : null,
+                rule.constraint().honorsTaints() ? pod.spec().tolerations() : null);
+    }
+
+    private static List<String> keysOf(List<Rule> rules) {
+        List<String> keys = new ArrayList<>(rules.size());
+        rules.forEach(rule -> keys.add(rule.key()));
+        return keys;
+    }
+
+    private static NodeFilter inTurn(NodeFilter first, NodeFilter second) {
+        return node -> {
+            Rejection rejection = first.check(node);
+            return rejection != null ? rejection : second.check(node);
+        };
+    }
+}

@@ -1,0 +1,149 @@
+package io.towtank.plugins.scheduler;
+
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.SelectorIndex;
+import io.towtank.core.model.Unstructured;
+import io.towtank.core.scheduler.DryRun;
+import io.towtank.core.scheduler.FailedAttempt;
+import io.towtank.core.scheduler.Handle;
+import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.Rejection;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the pods that must leave one node for a preemptor, and remembers the answer while it holds. */
+final class VictimSearch {
+    private static final Rejection NO_VICTIMS = Rejection.unresolvable("No preemption victims found for incoming pod");
+
+    private final Handle handle;
+    private final SelectorIndex<Unstructured> budgets = new SelectorIndex<>();
+    private boolean watchesBudgets;
+    private @Nullable Object rememberedFor;
+    private boolean remembers;
+    private @Nullable Result[] remembered = {};
+
+    /** Either a candidate, or why the node is none. */
+    record Result(
+            long nodeVersion,
+            @Nullable Candidate candidate,
+            @Nullable Rejection rejection) {}
+
+    VictimSearch(Handle handle) {
+        this.handle = handle;
+    }
+
+    /** Comes before the nodes of each attempt. */
+    void begin(FailedAttempt attempt) {
+        Object key = attempt.dryRunKey();
+        remembers = key != null;
+        int nodes = handle.cluster().indexLimit();
+        if (key != null && (!key.equals(rememberedFor) || remembered.length < nodes)) {
+            rememberedFor = key;
+            remembered = new Result[nodes];
+        }
+    }
+
+    Result on(NodeInfo node, FailedAttempt attempt) {
+        Result result = remembers ? remembered[node.index()] : null;
+        if (result == null || result.nodeVersion() != node.version()) {
+            result = search(node, attempt);
+            if (remembers) {
+                remembered[node.index()] = result;
+            }
+        }
+        return result;
+    }
+
+    private Result search(NodeInfo node, FailedAttempt attempt) {
+        int priority = attempt.pod().spec().priority();
+        List<Pod> lower = new ArrayList<>();
+        List<Pod> pods = node.pods();
+        for (int i = 0; i < pods.size(); i++) {
+            if (pods.get(i).spec().priority() < priority) {
+                lower.add(pods.get(i));
+            }
+        }
+        return lower.isEmpty()
+                ? new Result(node.version(), null, NO_VICTIMS)
+                : attempt.dryRun(node, run -> choose(run, node, lower));
+    }
+
+    /** Removes them all, then puts back each that leaves room: first those whose loss would violate a budget. */
+    private Result choose(DryRun run, NodeInfo node, List<Pod> lower) {
+        lower.forEach(run::remove);
+        Rejection rejection = run.check();
+        if (rejection != null) {
+            return new Result(node.version(), null, rejection);
+        }
+        lower.sort(Candidate::byImportance);
+        List<Pod> violating = takeViolating(lower);
+        List<Pod> victims = new ArrayList<>();
+        reprieve(run, violating, victims);
+        int violations = victims.size();
+        reprieve(run, lower, victims);
+        return victims.isEmpty()
+                ? new Result(node.version(), null, NO_VICTIMS)
+                : new Result(node.version(), Candidate.of(node, victims, violations), null);
+    }
+
+    private static void reprieve(DryRun run, List<Pod> pods, List<Pod> victims) {
+        for (Pod pod : pods) {
+            run.restore(pod);
+            if (run.check() != null) {
+                run.remove(pod);
+                victims.add(pod);
+            }
+        }
+    }
+
+    /** Takes out of the list the pods that come after a budget of theirs is spent. */
+    private List<Pod> takeViolating(List<Pod> pods) {
+        watchBudgets();
+        if (budgets.isEmpty()) {
+            return List.of();
+        }
+        Map<Key<?>, Integer> spent = new HashMap<>();
+        List<Pod> violating = new ArrayList<>();
+        for (Iterator<Pod> each = pods.iterator(); each.hasNext(); ) {
+            Pod pod = each.next();
+            boolean violates = false;
+            for (Unstructured budget : budgets.matching(pod.labels())) {
+                if (!pod.labels().isEmpty()
+                        && budget.namespace().equals(pod.namespace())
+                        && !budget.status().object("disruptedPods").has(pod.name())) {
+                    violates |= spent.merge(budget.key(), 1, Integer::sum)
+                            > budget.status().integer("disruptionsAllowed", 0);
+                }
+            }
+            if (violates) {
+                violating.add(pod);
+                each.remove();
+            }
+        }
+        return violating;
+    }
+
+    private void watchBudgets() {
+        if (watchesBudgets) {
+            return;
+        }
+        handle.view(Kind.POD_DISRUPTION_BUDGET).onChange((before, after) -> {
+            if (before != null) {
+                budgets.remove(before);
+            }
+            if (after != null
+                    && !after.selector().isEverything()
+                    && !after.selector().isNothing()) {
+                budgets.put(after, after.selector());
+            }
+            rememberedFor = null;
+        });
+        watchesBudgets = true;
+    }
+}
