@@ -44,6 +44,10 @@ final class QuotaAdmission {
     /** Charges every quota that covers the object with what it uses beyond its earlier version, or none of them. */
     void charge(@Nullable ApiObject before, ApiObject object) {
         List<Unstructured> candidates = quotas.in(object.namespace());
+        if (object.kind().equals(Kind.RESOURCE_QUOTA)) {
+            // A new quota is not stored yet, so that look-up has just taken it for a deleted one.
+            quotas.add(object.key());
+        }
         if (candidates.isEmpty()) {
             return;
         }
