@@ -5,6 +5,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.EventRecorder;
 import io.towtank.core.actor.WorkQueue;
 import io.towtank.core.api.ApiClient;
+import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
 import io.towtank.core.engine.Timer;
@@ -252,7 +253,7 @@ public final class VolumeBinder {
         }
     }
 
-    /** The volume is written first, and only over the version that was read, so no two claims get one volume. */
+    /** The volume is written first, and only if it is still to be had, so no two claims get one volume. */
     private void bind(Unstructured claim, Unstructured volume, ApiClient api) {
         if (Volumes.phase(volume).equals(Volumes.BOUND)
                 && Volumes.claimUid(volume).equals(claim.uid())) {
@@ -263,13 +264,20 @@ public final class VolumeBinder {
             return;
         }
         promised.add(volume.key());
-        api.update(Volumes.boundVolume(volume, claim)).then(reply -> {
+        api.patch(volume, current -> take(current, claim)).then(reply -> {
             if (reply.isOk()) {
                 api.patch(claim, current -> Volumes.boundClaim(current, reply.value()));
             } else {
                 promised.remove(volume.key());
             }
         });
+    }
+
+    private static Unstructured take(Unstructured volume, Unstructured claim) {
+        if (Volumes.claimOf(volume) != null && !Volumes.pointsAt(volume, claim)) {
+            throw ApiException.conflict(volume.key(), "it is bound to another claim");
+        }
+        return Volumes.boundVolume(volume, claim);
     }
 
     private void refuse(Unstructured claim, String reason, String why) {

@@ -1,0 +1,156 @@
+package io.towtank.plugins.controllers.cluster;
+
+import static io.towtank.plugins.controllers.cluster.Samples.autoscaler;
+import static io.towtank.plugins.controllers.cluster.Samples.deployment;
+import static io.towtank.plugins.controllers.cluster.Samples.get;
+import static io.towtank.plugins.controllers.cluster.Samples.machines;
+import static io.towtank.plugins.controllers.cluster.Samples.messages;
+import static io.towtank.plugins.controllers.cluster.Samples.nodes;
+import static io.towtank.plugins.controllers.cluster.Samples.pod;
+import static io.towtank.plugins.controllers.cluster.Samples.pods;
+import static io.towtank.plugins.controllers.cluster.Samples.settle;
+import static io.towtank.plugins.controllers.cluster.Samples.settled;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.kubelet.Behaviour;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Kind;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each pod requests 100m of CPU and 100Mi of memory. */
+class HorizontalAutoscalerTest {
+    private static final String BOUNDS = "minReplicas: 1, maxReplicas: 40";
+
+    private static String metric(String resource, String target) {
+        return "{type: Resource, resource: {name: " + resource + ", target: {" + target + "}}}";
+    }
+
+    private static String atHalf(String resource) {
+        return metric(resource, "type: Utilization, averageUtilization: 50");
+    }
+
+    private static Behaviour load(String cpu) {
+        return Behaviour.of("app=web").cpu("0").totalCpu(cpu);
+    }
+
+    /** The pods are past their first five minutes when the autoscaler arrives. */
+    private static Simulation scaling(int replicas, Behaviour behaviour, String spec) {
+        Simulation sim = settled(nodes("a", 2) + deployment("web", replicas), behaviour);
+        sim.runFor(Duration.ofMinutes(6));
+        sim.apply(autoscaler("web", BOUNDS + ", " + spec));
+        return sim;
+    }
+
+    private static List<Integer> sizes(Simulation sim) {
+        return messages(sim, "SuccessfulRescale").stream()
+                .map(message -> Integer.parseInt(message.substring("New size: ".length(), message.indexOf(';'))))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"55.9Mi, 10", "56Mi, 12", "45Mi, 10", "44.9Mi, 9"})
+    void utilizationIsTruncatedBeforeTheToleranceApplies(String memory, int size) {
+        Behaviour each = Behaviour.of("app=web").memory(memory);
+        Simulation sim = scaling(
+                10,
+                each,
+                "metrics: [" + atHalf("memory") + "], behavior: {scaleDown: {stabilizationWindowSeconds: 0}}");
+        sim.runFor(Duration.ofSeconds(20));
+        assertThat(pods(sim)).hasSize(size);
+    }
+
+    @Test
+    void withoutBehaviorItAtMostDoublesOrGoesToFour() {
+        Simulation sim = scaling(1, load("1000m"), "metrics: [" + atHalf("cpu") + "]");
+        settle(sim);
+        assertThat(sizes(sim)).startsWith(4, 8);
+        assertThat(pods(sim)).hasSize(20);
+        assertThat(messages(sim, "SuccessfulRescale").get(0))
+                .isEqualTo("New size: 4; reason: cpu resource utilization (percentage of request) above target");
+    }
+
+    @Test
+    void itShrinksFiveMinutesAfterTheLoadFellHoweverLongItSleptBefore() {
+        Simulation sim = scaling(10, load("800m"), "");
+        sim.runFor(Duration.ofDays(1));
+        machines(sim).add(load("160m"));
+
+        sim.runFor(Duration.ofSeconds(284));
+        assertThat(sizes(sim)).isEmpty();
+        sim.runFor(Duration.ofSeconds(17));
+        assertThat(sizes(sim)).containsExactly(2);
+    }
+
+    @Test
+    void policiesCountFromTheStartOfTheirPeriodAndTheBoldestWins() {
+        String policies = "[{type: Pods, value: 2, periodSeconds: 60}, {type: Percent, value: 25, periodSeconds: 60}]";
+        Simulation sim = scaling(
+                16, load("80m"), "behavior: {scaleDown: {stabilizationWindowSeconds: 0, policies: " + policies + "}}");
+        sim.runFor(Duration.ofSeconds(70));
+        assertThat(sizes(sim)).containsExactly(12);
+        settle(sim);
+        assertThat(sizes(sim)).containsExactly(12, 9, 6, 4, 2, 1);
+    }
+
+    @Test
+    void theHighestOfSeveralMetricsWins() {
+        String memory = metric("memory", "type: AverageValue, averageValue: 200Mi");
+        Simulation sim = scaling(
+                2, load("100m").memory("0").totalMemory("800Mi"), "metrics: [" + atHalf("cpu") + ", " + memory + "]");
+        settle(sim);
+        assertThat(messages(sim, "SuccessfulRescale"))
+                .containsExactly("New size: 4; reason: memory resource above target");
+    }
+
+    @Test
+    void podsWithoutMetricsAreTakenAsBusyWhenShrinking() {
+        Simulation sim = settled(
+                nodes("a", 1) + deployment("web", 2), Behaviour.of("app=web").memory("10Mi"));
+        sim.apply(nodes("b", 1) + pod("name: far, labels: {app: web}", "nodeName: b-1"));
+        settle(sim);
+        machines(sim).fail("b-1");
+        sim.apply(autoscaler(
+                "web",
+                BOUNDS + ", metrics: [" + atHalf("memory")
+                        + "], behavior: {scaleDown: {stabilizationWindowSeconds: 0}}"));
+        sim.runFor(Duration.ofSeconds(20));
+        assertThat(sizes(sim)).isEmpty();
+
+        machines(sim).recover("b-1");
+        sim.runFor(Duration.ofSeconds(20));
+        assertThat(sizes(sim)).containsExactly(1);
+    }
+
+    @Test
+    void aContainerWithoutARequestIsAnError() {
+        Simulation sim =
+                settled(nodes("a", 1) + deployment("web", 2).replace("cpu: 100m, ", "") + autoscaler("web", BOUNDS));
+        assertThat(messages(sim, "FailedGetResourceMetric"))
+                .singleElement()
+                .asString()
+                .startsWith("failed to get cpu utilization: missing request for cpu in container c of Pod web-");
+    }
+
+    @Test
+    void aTargetAtZeroIsLeftAlone() {
+        Simulation sim = settled(nodes("a", 1) + deployment("web", 0) + autoscaler("web", BOUNDS));
+        assertThat(pods(sim)).isEmpty();
+        assertThat(get(sim, Kind.HORIZONTAL_POD_AUTOSCALER, "web").conditions().all())
+                .extracting(Condition::reason)
+                .contains("ScalingDisabled");
+    }
+
+    @Test
+    void aMetricThatIsNotModelledWarnsAndBlocksShrinking() {
+        String external = "{type: External, external: {metric: {name: queue}, target: {type: Value, value: 5}}}";
+        Simulation sim = scaling(5, load("10m"), "metrics: [" + atHalf("cpu") + ", " + external + "]");
+        settle(sim);
+        assertThat(pods(sim)).hasSize(5);
+        assertThat(sim.warnings()).anyMatch(warning -> warning.contains("metric of type External"));
+    }
+}
