@@ -16,6 +16,8 @@ final class Embedded {
     static final List<String> KINDS =
             List.of("KubeSchedulerConfiguration", "DeschedulerPolicy", "KubeletConfiguration");
 
+    static final int SHORTEST = "kind:DeschedulerPolicy".length();
+
     private static final Pattern DECLARATION = Pattern.compile(
             "(?:^|[{,]|^[ \\t]+(?=\"))[ \\t]?\"?kind\"?[ \\t]*:[ \\t]*[\"']?(?:" + String.join("|", KINDS) + ")\\b",
             Pattern.MULTILINE);

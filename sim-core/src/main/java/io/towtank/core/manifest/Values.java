@@ -102,7 +102,7 @@ final class Values {
 
     private Object scalar(Notes notes) {
         Object value = tokens.scalar();
-        if (value instanceof String text && text.length() >= CHARACTERS_PER_VALUE) {
+        if (value instanceof String text && text.length() > Embedded.SHORTEST) {
             written += text.length() / CHARACTERS_PER_VALUE;
             Position start = Embedded.mayBeIn(text) ? tokens.blockStart() : null;
             if (start != null) {

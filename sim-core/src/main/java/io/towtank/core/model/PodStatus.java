@@ -46,7 +46,8 @@ public final class PodStatus {
         status.nominatedNodeName = fields.string("nominatedNodeName", "");
         status.initContainers = fields.objects("initContainerStatuses", ContainerStatus::of);
         status.containers = fields.objects("containerStatuses", ContainerStatus::of);
-        status.other = fields;
+        // The class follows from the spec, and is added whenever the pod is written out.
+        status.other = fields.without("qosClass");
         for (String key : COMPILED) {
             status.other = status.other.without(key);
         }

@@ -50,7 +50,9 @@ final class Admission {
         if (!snapshot) {
             quotas.charge(null, object);
         }
-        return object;
+        return object instanceof Unstructured quota && object.kind().equals(Kind.RESOURCE_QUOTA)
+                ? quotas.open(quota)
+                : object;
     }
 
     ApiObject update(ApiObject before, ApiObject given) {
@@ -110,8 +112,7 @@ final class Admission {
             return object.withSpec(Edits.including(object.spec(), "finalizers", "kubernetes"));
         } else if (kind.equals(Kind.SERVICE)) {
             return object.withSpec(withAddress(object.spec()));
-        } else if (kind.equals(Kind.RESOURCE_QUOTA)) {
-            return quotas.open(object);
+
         } else if (kind.equals(Kind.LIMIT_RANGE)) {
             limitRanges.add(object.key());
         } else if (kind.equals(Kind.PERSISTENT_VOLUME_CLAIM) && !snapshot) {

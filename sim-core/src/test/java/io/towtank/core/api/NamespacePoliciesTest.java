@@ -1,0 +1,75 @@
+package io.towtank.core.api;
+
+import static io.towtank.core.api.Cluster.APP;
+import static io.towtank.core.api.Cluster.object;
+import static io.towtank.core.api.Cluster.pod;
+import static io.towtank.core.api.Cluster.podWith;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import org.junit.jupiter.api.Test;
+
+class NamespacePoliciesTest {
+    private static final String RANGE = object(
+            Kind.LIMIT_RANGE,
+            "range",
+            "spec: {limits: [{type: Container, default: {cpu: 500m}, min: {cpu: 100m}, max: {cpu: 2}}]}");
+    private static final String QUOTA = object(Kind.RESOURCE_QUOTA, "team", "spec: {hard: {requests.cpu: 1, pods: 5}}");
+
+    @Test
+    void aLimitRangeGivesDefaultsToLaterPodsAfterTheirOwn() {
+        Cluster cluster =
+                Cluster.of(pod("early", APP), RANGE, pod("bare", APP), podWith("limited", "limits: {cpu: 1}"));
+
+        assertThat(cluster.server().list(Kind.POD))
+                .extracting(pod -> pod.spec().requests().cpu())
+                .containsExactly(0L, 500L, 1000L);
+        assertThat(cluster.getPod("bare").meta().annotations().get("kubernetes.io/limit-ranger"))
+                .isEqualTo("LimitRanger plugin set: cpu request for container app; cpu limit for container app");
+    }
+
+    @Test
+    void aLimitRangeRefusesWhatIsOutOfBounds() {
+        assertThatThrownBy(() -> Cluster.of(RANGE, podWith("p", "limits: {cpu: 3}")))
+                .hasMessageEndingWith("pods \"p\" is forbidden: maximum cpu usage per Container is 2, but limit is 3");
+        assertThatThrownBy(() -> Cluster.of(RANGE, podWith("p", "requests: {cpu: 50m}")))
+                .hasMessageEndingWith("minimum cpu usage per Container is 100m, but request is 50m");
+        assertThatThrownBy(() -> Cluster.of(RANGE, podWith("p", "requests: {cpu: 1}")))
+                .hasMessageEndingWith("Invalid value: \"1\": must be less than or equal to cpu limit of 500m");
+    }
+
+    @Test
+    void aQuotaIsChargedAndRefusesWithWhatIsExceeded() {
+        Cluster cluster =
+                Cluster.of(podWith("a", "requests: {cpu: 300m}"), QUOTA, podWith("b", "requests: {cpu: 400m}"));
+
+        assertThatThrownBy(() -> cluster.sim().apply(podWith("c", "requests: {cpu: 400m}")))
+                .hasMessageEndingWith(
+                        "exceeded quota: team, requested: requests.cpu=400m, used: requests.cpu=700m, limited:"
+                                + " requests.cpu=1");
+        assertThatThrownBy(() -> cluster.sim().apply(pod("c", APP)))
+                .hasMessageEndingWith("failed quota: team: must specify requests.cpu for: app");
+        assertThat(cluster.get(Kind.RESOURCE_QUOTA, "team").status().object("used"))
+                .isEqualTo(Fields.of("pods", "2", "requests.cpu", "700m"));
+    }
+
+    @Test
+    void aQuotaKeepsToItsScopes() {
+        Cluster cluster = Cluster.of(
+                object(Kind.RESOURCE_QUOTA, "none", "spec: {hard: {pods: 0}, scopes: [BestEffort]}"),
+                podWith("a", "requests: {cpu: 1}"));
+
+        assertThatThrownBy(() -> cluster.sim().apply(pod("b", APP))).hasMessageContaining("exceeded quota: none");
+    }
+
+    @Test
+    void neitherTouchesASnapshotAndAFinishedPodIsOnlyCounted() {
+        Cluster cluster =
+                Cluster.of(RANGE, QUOTA, object(Kind.POD, "p", "spec: {" + APP + "}, status: {phase: Succeeded}"));
+
+        assertThat(cluster.getPod("p").spec().requests().cpu()).isZero();
+        assertThat(Quotas.usage(cluster.getPod("p"), 0)).containsOnlyKeys("count/pods");
+    }
+}
