@@ -20,6 +20,11 @@ record Origin(String file, List<String> arguments) {
         return new Origin(name, name.equals("-") ? List.of(name) : List.of());
     }
 
+    /** A command that left out what code has added would play another run. */
+    Origin beyondReplay() {
+        return new Origin(file, List.of());
+    }
+
     Origin with(String... more) {
         if (arguments.isEmpty()) {
             return this;

@@ -138,7 +138,7 @@ public final class Result {
         return wouldEvict;
     }
 
-    /** The shell command that plays this very run again; empty for a scenario that was made in code. */
+    /** The shell command that plays this very run again; empty for a scenario that was made or changed in code. */
     public Optional<String> replayCommand() {
         return scenario.origin().replayCommand(seed());
     }

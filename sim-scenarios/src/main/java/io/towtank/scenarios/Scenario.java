@@ -88,33 +88,40 @@ public final class Scenario {
 
     /** This scenario with the documents of another file or folder after its own. */
     public Scenario with(Path fileOrFolder) {
-        return with(Includes.resolve(Manifests.read(fileOrFolder), List.of(fileOrFolder)))
-                .replayedWith("--with", fileOrFolder.toString());
+        List<Document> all = followedBy(Includes.resolve(Manifests.read(fileOrFolder), List.of(fileOrFolder)));
+        return new Scenario(origin.with("--with", fileOrFolder.toString()), all, settings, explains);
     }
 
     /** This scenario with more documents after its own. */
     public Scenario with(List<Document> more) {
-        List<Document> all = Stream.concat(documents.stream(), more.stream()).toList();
-        return new Scenario(origin, Includes.resolve(all, List.of()), settings, explains);
+        return withDocuments(followedBy(more));
+    }
+
+    private List<Document> followedBy(List<Document> more) {
+        return Stream.concat(documents.stream(), more.stream()).toList();
     }
 
     /** This scenario with components, plugins or settings of your own. Every run shares them. */
     public Scenario with(Extension... extensions) {
         List<Extension> added = List.of(extensions);
-        return configured(builder -> added.forEach(builder::with));
+        return changedInCode(builder -> added.forEach(builder::with));
     }
 
     /** This scenario with an actor of your own, which is started in every run. */
     public Scenario withActor(String name, Actor actor) {
-        return configured(builder -> builder.actor(name, actor));
+        return changedInCode(builder -> builder.actor(name, actor));
+    }
+
+    private Scenario changedInCode(Consumer<SimulationBuilder> more) {
+        return new Scenario(origin.beyondReplay(), documents, settings.andThen(more), explains);
     }
 
     /** The same extensions and settings, around other documents. No command replays the outcome. */
     public Scenario withDocuments(List<Document> others) {
-        return new Scenario(Origin.unnamed(origin.file()), Includes.resolve(others, List.of()), settings, explains);
+        return new Scenario(origin.beyondReplay(), Includes.resolve(others, List.of()), settings, explains);
     }
 
-    /** This scenario with a last word on the builder of each run. */
+    /** This scenario with a last word on the builder of each run. It keeps its replay command. */
     public Scenario configured(Consumer<SimulationBuilder> more) {
         return new Scenario(origin, documents, settings.andThen(more), explains);
     }

@@ -97,6 +97,9 @@ class ScenarioTest {
 
         assertThat(Samples.pods(result)).singleElement().matches(Pod::isReady);
         assertThat(scenario.name()).isEqualTo("s");
+        assertThat(result.replayCommand()).contains("towtank run " + file + " --seed 1");
+        assertThat(scenario.withActor("idle", context -> {}).play().replayCommand())
+                .isEmpty();
         assertThat(Scenario.load(folder).play().digest()).isEqualTo(result.digest());
         Files.delete(folder.resolve("k8s/p.yaml"));
         assertThat(Scenario.of("copy", scenario.documents()).play().digest()).isEqualTo(result.digest());

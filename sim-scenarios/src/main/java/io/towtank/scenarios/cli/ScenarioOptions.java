@@ -39,9 +39,7 @@ final class ScenarioOptions {
     Scenario load(String file, Terminal terminal) {
         Scenario scenario = file.equals(STANDARD_INPUT) ? Scenario.of(file, standardInput(terminal)) : find(file);
         for (String more : with) {
-            scenario = more.equals(STANDARD_INPUT)
-                    ? scenario.with(standardInput(terminal)).replayedWith("--with", more)
-                    : scenario.with(path(more));
+            scenario = more.equals(STANDARD_INPUT) ? scenario.with(standardInput(terminal)) : scenario.with(path(more));
         }
         if (journalLimit != null) {
             int limit = journalLimit;
