@@ -6,34 +6,60 @@ import io.towtank.core.api.Deletion;
 import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
-import io.towtank.core.model.Kind;
+import io.towtank.core.model.Key;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** The Eviction API: a deletion that the pod's disruption budget must allow, and which the server charges to it. */
 final class Evictions {
     private final ApiServer server;
     private final EventLoop loop;
+    private final Map<String, SelectorIndex<Key<Unstructured>>> budgetsByNamespace = new HashMap<>();
 
     Evictions(ApiServer server, EventLoop loop) {
         this.server = server;
         this.loop = loop;
     }
 
+    /** Must be told of each write to a budget, so that an eviction need not try them all. */
+    void track(Unstructured budget, boolean removed) {
+        SelectorIndex<Key<Unstructured>> index =
+                budgetsByNamespace.computeIfAbsent(budget.namespace(), namespace -> new SelectorIndex<>());
+        if (!removed) {
+            index.put(budget.key(), budget.selector());
+            return;
+        }
+        index.remove(budget.key());
+        if (index.isEmpty()) {
+            budgetsByNamespace.remove(budget.namespace());
+        }
+    }
+
+    private List<Unstructured> budgetsOf(Pod pod) {
+        SelectorIndex<Key<Unstructured>> index = budgetsByNamespace.get(pod.namespace());
+        return index == null
+                ? List.of()
+                : index.matching(pod.labels()).stream()
+                        .map(key -> Objects.requireNonNull(server.get(key)))
+                        .toList();
+    }
+
     Pod evict(Pod pod, Deletion options) {
         if (pod.isActive() && pod.phase() != Phase.PENDING) {
-            List<Unstructured> budgets = server.list(Kind.POD_DISRUPTION_BUDGET).stream()
-                    .filter(budget -> budget.namespace().equals(pod.namespace())
-                            && budget.selector().matches(pod.labels()))
-                    .toList();
+            List<Unstructured> budgets = budgetsOf(pod);
             if (budgets.size() > 1) {
                 throw new ApiException(
                         500,
                         "InternalError",
-                        "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.");
+                        "This pod has more than one PodDisruptionBudget, which the eviction subresource does not"
+                                + " support.");
             }
             if (!budgets.isEmpty() && !goesFree(pod, budgets.get(0))) {
                 charge(budgets.get(0), pod);

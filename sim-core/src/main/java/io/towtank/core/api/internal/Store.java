@@ -78,7 +78,7 @@ public final class Store implements ApiServer {
         ensureNamespace(admitted, snapshot);
         kinds.learn(admitted);
         long generation = snapshot && given.generation() > 0 ? given.generation() : specOf(admitted) == null ? 0 : 1;
-        return like(object, storage.write(null, admitted, generation, false));
+        return like(object, write(null, admitted, generation, false));
     }
 
     @Override
@@ -168,7 +168,14 @@ public final class Store implements ApiServer {
         Fields spec = specOf(object);
         boolean meansOtherwise =
                 (spec != null && !spec.equals(specOf(current))) || object.isTerminating() != current.isTerminating();
-        return storage.write(current, object, generation > 0 && meansOtherwise ? generation + 1 : generation, removed);
+        return write(current, object, generation > 0 && meansOtherwise ? generation + 1 : generation, removed);
+    }
+
+    private ApiObject write(@Nullable ApiObject before, ApiObject object, long generation, boolean removed) {
+        if (object instanceof Unstructured budget && object.kind().equals(Kind.POD_DISRUPTION_BUDGET)) {
+            evictions.track(budget, removed);
+        }
+        return storage.write(before, object, generation, removed);
     }
 
     /** What only the server may set comes from the stored version. */

@@ -130,4 +130,16 @@ class BudgetAndQuotaTest {
         settle(sim);
         assertThat(used(sim).string("services")).isEqualTo("0");
     }
+
+    @Test
+    void aQuotaCountsAKindThatFirstAppearsLater() {
+        Simulation sim = settled(quota("count/widgets.example.com: 1"));
+        sim.apply(object("example.com/v1", "Widget", "name: w", "spec: {}"));
+        settle(sim);
+        assertThat(used(sim).string("count/widgets.example.com")).isEqualTo("1");
+
+        delete(sim, Kind.namespaced("example.com/v1", "Widget"), "w");
+        settle(sim);
+        assertThat(used(sim).string("count/widgets.example.com")).isEqualTo("0");
+    }
 }

@@ -13,6 +13,7 @@ import static io.towtank.plugins.controllers.cluster.Samples.settled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.api.Deletion;
 import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Kind;
@@ -152,5 +153,42 @@ class HorizontalAutoscalerTest {
         settle(sim);
         assertThat(pods(sim)).hasSize(5);
         assertThat(sim.warnings()).anyMatch(warning -> warning.contains("metric of type External"));
+    }
+
+    @Test
+    void twoAutoscalersOnOneTargetBothGiveUpUntilOneIsDeleted() {
+        Simulation sim = scaling(5, load("400m"), "");
+        sim.apply(autoscaler("web", BOUNDS).replace("metadata: {name: web}", "metadata: {name: twin}"));
+        settle(sim);
+        machines(sim).add(load("800m"));
+        settle(sim);
+        assertThat(pods(sim)).hasSize(5);
+        assertThat(messages(sim, "AmbiguousSelector")).isNotEmpty();
+
+        sim.server().delete(Kind.HORIZONTAL_POD_AUTOSCALER.key("twin"), Deletion.DEFAULT);
+        settle(sim);
+        assertThat(pods(sim)).hasSize(10);
+    }
+
+    @Test
+    void aCustomResourceIsScaledThroughThePathsOfItsDefinition() {
+        String scale =
+                "{specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.pods}";
+        Simulation sim = settled(nodes("a", 1)
+                + Samples.object(
+                        "apiextensions.k8s.io/v1",
+                        "CustomResourceDefinition",
+                        "name: fleets.example.com",
+                        "spec: {group: example.com, scope: Namespaced, names: {kind: Fleet, plural: fleets},"
+                                + " versions: [{name: v1, served: true, storage: true, subresources: {scale: " + scale
+                                + "}}]}")
+                + Samples.object("example.com/v1", "Fleet", "name: web", "spec: {size: 1}, status: {pods: app=web}")
+                + pod("name: p, labels: {app: web}", "")
+                + autoscaler("web", BOUNDS).replace("apps/v1, kind: Deployment", "example.com/v1, kind: Fleet"));
+
+        assertThat(get(sim, Kind.namespaced("example.com/v1", "Fleet"), "web")
+                        .spec()
+                        .number("size"))
+                .isEqualTo(2);
     }
 }

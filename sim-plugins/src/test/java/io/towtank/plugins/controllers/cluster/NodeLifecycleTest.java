@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.towtank.core.Simulation;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
 import io.towtank.plugins.controllers.ConditionTaint;
 import io.towtank.plugins.controllers.ControllerFlags;
@@ -145,5 +146,17 @@ class NodeLifecycleTest {
         assertThatThrownBy(() -> ConditionTaint.of("KernelDeadlock", Taint.UNREACHABLE, Taint.Effect.NO_EXECUTE))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("sets and lifts this taint itself");
+    }
+
+    @Test
+    void aTaintedNodeThatRegistersAgainWithoutTheTaintKeepsItsPods() {
+        Simulation sim = settled(nodes("a", 1)
+                + pod("name: p", "tolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 30}]"));
+        sim.server().patch(Kind.NODE.key("a-1"), node -> node.withTaint(Taint.of("trouble", Taint.Effect.NO_EXECUTE)));
+        sim.runFor(Duration.ofSeconds(5));
+        Samples.delete(sim, Kind.NODE, "a-1");
+        sim.apply(nodes("a", 1));
+        settle(sim);
+        assertThat(pods(sim)).singleElement().matches(Pod::isActive);
     }
 }

@@ -88,6 +88,10 @@ public final class HorizontalAutoscalerController {
         return metrics;
     }
 
+    private void wakeThoseAimedAt(@Nullable Key<Unstructured> target) {
+        byTarget.getOrDefault(target, List.of()).forEach(Loop::wake);
+    }
+
     private void wakeAll() {
         List.copyOf(asleep).forEach(Loop::wake);
     }
@@ -95,12 +99,8 @@ public final class HorizontalAutoscalerController {
     private View<Unstructured> targets(Kind<Unstructured> kind) {
         View<Unstructured> view = context.view(kind);
         if (watched.add(kind)) {
-            view.onChange((before, after) -> {
-                Unstructured target = after != null ? after : before;
-                if (target != null) {
-                    byTarget.getOrDefault(target.key(), List.of()).forEach(Loop::wake);
-                }
-            });
+            view.onChange((before, after) ->
+                    wakeThoseAimedAt((after != null ? after : Objects.requireNonNull(before)).key()));
         }
         return view;
     }
@@ -137,6 +137,8 @@ public final class HorizontalAutoscalerController {
             if (target != null) {
                 byTarget.computeIfPresent(target, (old, aimed) -> aimed.remove(this) && aimed.isEmpty() ? null : aimed);
             }
+            wakeThoseAimedAt(target);
+            wakeThoseAimedAt(key);
             if (key != null) {
                 byTarget.computeIfAbsent(key, unseen -> new ArrayList<>(1)).add(this);
             }
@@ -182,6 +184,12 @@ public final class HorizontalAutoscalerController {
             if (pass.begin(size)) {
                 if (selector.isNothing()) {
                     pass.lackSelector();
+                } else if (byTarget.getOrDefault(workload.key(), List.of()).size() > 1) {
+                    pass.shareTarget(
+                            selector,
+                            byTarget.getOrDefault(workload.key(), List.of()).stream()
+                                    .map(loop -> loop.autoscaler.key().toString())
+                                    .toList());
                 } else {
                     Fields behavior = autoscaler.spec().object("behavior");
                     pass.measure(new ReplicaCalculator(metrics(), settings, behavior, now), podsOf(selector), past);
@@ -199,6 +207,7 @@ public final class HorizontalAutoscalerController {
                             pass.rescaled();
                         } else {
                             pass.refused(reply.refusal());
+                            beat.wakeAt(context.now(), Urgency.RETRY);
                         }
                         finish(pass);
                     });

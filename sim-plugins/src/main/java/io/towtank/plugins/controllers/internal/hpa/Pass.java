@@ -8,6 +8,7 @@ import io.towtank.core.model.Condition;
 import io.towtank.core.model.Conditions;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +80,14 @@ final class Pass {
     void lackSelector() {
         set(ACTIVE, false, "InvalidSelector", "the HPA target's scale is missing a selector");
         events.warning(autoscaler.key(), "SelectorRequired", () -> "selector is required");
+    }
+
+    /** Several autoscalers on one target do not fight: each gives up. */
+    void shareTarget(Selector selector, List<String> autoscalers) {
+        String message = "pods by selector " + selector + " are controlled by multiple HPAs: ["
+                + String.join(" ", autoscalers) + "]";
+        set(ACTIVE, false, "AmbiguousSelector", message);
+        events.warning(autoscaler.key(), "AmbiguousSelector", () -> message);
     }
 
     /** The highest wish wins. While some metric cannot be read, the others may only raise the size. */

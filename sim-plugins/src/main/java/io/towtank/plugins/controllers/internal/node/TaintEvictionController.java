@@ -45,7 +45,7 @@ public final class TaintEvictionController {
 
     private void nodeChanged(@Nullable Node before, @Nullable Node after) {
         if (after == null) {
-            TaintedNode gone = before == null ? null : tainted.remove(before.name());
+            TaintedNode gone = before == null ? null : tainted.get(before.name());
             if (gone != null) {
                 gone.outliveNode();
             }
@@ -132,7 +132,8 @@ public final class TaintEvictionController {
         }
 
         void retaint(List<Taint> now) {
-            if (!now.equals(taints)) {
+            if (nodeGone || !now.equals(taints)) {
+                nodeGone = false;
                 taints = now;
                 NodePods.list(context, name).forEach(this::consider);
             }
@@ -143,7 +144,7 @@ public final class TaintEvictionController {
             watch.stop();
         }
 
-        /** Deleting the node calls off no eviction. */
+        /** Deleting the node calls off no eviction, unless it comes back without the taints. */
         void outliveNode() {
             nodeGone = true;
             stopIfDone();
@@ -151,6 +152,7 @@ public final class TaintEvictionController {
 
         private void stopIfDone() {
             if (nodeGone && evictions.isEmpty()) {
+                tainted.remove(name);
                 watch.stop();
             }
         }

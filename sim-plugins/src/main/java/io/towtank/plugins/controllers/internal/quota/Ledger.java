@@ -13,18 +13,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What each object is charged under one quota, and the sums. */
 final class Ledger {
+    private static final List<String> OF_PODS =
+            List.of(Resources.CPU, Resources.MEMORY, Resources.EPHEMERAL_STORAGE, "hugepages-", "requests.", "limits.");
+
     private final Unstructured quota;
     private final List<Kind<?>> kinds;
+    private final boolean knowsEveryKind;
     private final Map<Key<?>, Map<String, Quantity>> charges = new HashMap<>();
     private final Map<String, Quantity> used = new TreeMap<>();
 
     Ledger(Unstructured quota, List<Kind<?>> kinds) {
         this.quota = quota;
         this.kinds = kinds;
+        this.knowsEveryKind = quota.spec().object("hard").keys().stream()
+                .allMatch(name -> kinds.stream().anyMatch(kind -> counts(kind, name)));
         quota.spec().object("hard").keys().forEach(name -> used.put(name, Quantity.ZERO));
     }
 
@@ -43,11 +50,16 @@ final class Ledger {
         if (name.equals("requests.storage") || name.contains(".storageclass.storage.k8s.io/")) {
             return kind.equals(Kind.PERSISTENT_VOLUME_CLAIM);
         }
-        return kind.equals(Kind.POD) || name.equals(kind.toString()) || name.startsWith(kind + ".");
+        if (OF_PODS.stream().anyMatch(name::startsWith)) {
+            return kind.equals(Kind.POD);
+        }
+        return name.equals(kind.toString()) || name.startsWith(kind + ".");
     }
 
-    boolean isFor(Unstructured other, List<Kind<?>> otherKinds) {
-        return quota.spec().equals(other.spec()) && kinds.equals(otherKinds);
+    /** Whether it still fits that version of the quota. It does not once a kind that the quota counts first appears. */
+    boolean isFor(Unstructured other, Supplier<List<Kind<?>>> discovery) {
+        return quota.spec().equals(other.spec())
+                && (knowsEveryKind || kinds.equals(kindsUnder(other, discovery.get())));
     }
 
     /** Charges what that version uses, or for {@code null} nothing. Tells whether the charge has changed. */

@@ -55,11 +55,7 @@ public final class ResourceQuotaController {
 
     private void quotaChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
         if (after != null) {
-            boolean countsKinds =
-                    after.spec().object("hard").keys().stream().anyMatch(name -> name.startsWith("count/"));
-            if (before == null || countsKinds || !before.spec().equals(after.spec())) {
-                open(after);
-            }
+            open(after);
         } else if (before != null) {
             mayFall.remove(before.key());
             ledgers.computeIfPresent(before.namespace(), (namespace, open) -> {
@@ -70,12 +66,12 @@ public final class ResourceQuotaController {
     }
 
     private void open(Unstructured quota) {
-        List<Kind<?>> kinds = Ledger.kindsUnder(quota, discovery.get());
         Map<Key<Unstructured>, Ledger> open = ledgers.computeIfAbsent(quota.namespace(), name -> new LinkedHashMap<>());
         Ledger old = open.get(quota.key());
-        if (old != null && old.isFor(quota, kinds)) {
+        if (old != null && old.isFor(quota, discovery)) {
             return;
         }
+        List<Kind<?>> kinds = Ledger.kindsUnder(quota, discovery.get());
         Ledger ledger = new Ledger(quota, kinds);
         for (Kind<?> kind : kinds) {
             for (ApiObject object :
