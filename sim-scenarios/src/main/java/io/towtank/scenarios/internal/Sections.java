@@ -2,6 +2,7 @@ package io.towtank.scenarios.internal;
 
 import io.towtank.core.SimulationBuilder;
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.FeatureGates;
 import io.towtank.core.api.Latencies;
 import io.towtank.core.engine.Latency;
 import io.towtank.core.engine.Timing;
@@ -9,6 +10,7 @@ import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Times;
+import io.towtank.plugins.autoscaler.AutoscalerSettings;
 import io.towtank.plugins.controllers.ConditionTaint;
 import io.towtank.plugins.controllers.ControllerFlags;
 import io.towtank.plugins.descheduler.DeschedulerSettings;
@@ -25,10 +27,12 @@ final class Sections {
     interface Section extends Consumer<SimulationBuilder> {}
 
     static final Map<String, Function<Input, Section>> READERS = Map.ofEntries(
+            Map.entry("autoscaler", input -> with(AutoscalerSettings.of(input))),
             Map.entry("behaviours", input -> each(input, Behaviour::of)),
             Map.entry("components", Sections::components),
             Map.entry("controllers", Sections::controllers),
             Map.entry("descheduler", input -> with(DeschedulerSettings.of(input))),
+            Map.entry("featureGates", input -> with(FeatureGates.of(input))),
             Map.entry("nodeGroups", input -> each(input, NodeGroup::of)),
             Map.entry("startTime", Sections::startTime),
             Map.entry("timing", Sections::timing));

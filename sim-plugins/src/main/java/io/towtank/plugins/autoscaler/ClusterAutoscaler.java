@@ -1,0 +1,41 @@
+package io.towtank.plugins.autoscaler;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.Component;
+import io.towtank.core.actor.FeatureGates;
+import io.towtank.core.actor.Setup;
+import io.towtank.core.manifest.Flags;
+import java.util.List;
+
+/** cluster-autoscaler, as the component {@code autoscaler}. It runs when {@link AutoscalerSettings} are given. */
+public final class ClusterAutoscaler implements Component {
+    @Override
+    public String name() {
+        return "autoscaler";
+    }
+
+    @Override
+    public boolean runs(Setup setup) {
+        return !setup.extensions(AutoscalerSettings.class).isEmpty();
+    }
+
+    @Override
+    public Actor install(Setup setup) {
+        if (!runs(setup)) {
+            // Few runs start it later, and the others should not pay for reading its flags.
+            return context -> configured(setup, AutoscalerSettings.defaults()).start(context);
+        }
+        List<AutoscalerSettings> given = setup.extensions(AutoscalerSettings.class);
+        return configured(setup, given.get(given.size() - 1));
+    }
+
+    private static Actor configured(Setup setup, AutoscalerSettings settings) {
+        Flags flags = new Flags(settings.flags());
+        Options options = new Options(
+                flags, settings.keepsSpreadHard(), FeatureGates.of(setup).spreadFallback());
+        List<ExpanderFactory> chain =
+                Expanders.chain(flags.get("expander"), setup.extensions(ExpanderFactory.class), options.namespace);
+        flags.refuseOthers(UpstreamFlags.names(), setup.world()::warn);
+        return context -> new Loop(context, options, chain).start();
+    }
+}

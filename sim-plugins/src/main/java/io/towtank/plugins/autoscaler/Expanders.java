@@ -1,0 +1,73 @@
+package io.towtank.plugins.autoscaler;
+
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+
+/** The stock expanders, and the reading of the flag {@code expander}. */
+final class Expanders {
+    private static final List<String> NOT_MODELLED = List.of("price", "grpc");
+
+    private Expanders() {}
+
+    static List<ExpanderFactory> chain(Input flag, List<ExpanderFactory> users, String namespace) {
+        Map<String, ExpanderFactory> known = new TreeMap<>();
+        users.forEach(factory -> known.putIfAbsent(factory.name(), factory));
+        stock(namespace).forEach(factory -> known.putIfAbsent(factory.name(), factory));
+        List<ExpanderFactory> chain = new ArrayList<>();
+        for (String name : flag.or("least-waste", Input::text).split(",", -1)) {
+            ExpanderFactory factory = known.get(name);
+            if (factory == null) {
+                throw flag.error(
+                        NOT_MODELLED.contains(name)
+                                ? "the expander " + name + " is not modelled; give an ExpanderFactory of that name"
+                                : Words.unknown("expander", name, known.keySet()));
+            }
+            if (chain.contains(factory)) {
+                throw flag.error("names the expander " + name + " twice");
+            }
+            if (chain.contains(known.get("random"))) {
+                throw flag.error("the expander " + name + " comes after random, which leaves it no choice");
+            }
+            chain.add(factory);
+        }
+        return chain;
+    }
+
+    private static List<ExpanderFactory> stock(String namespace) {
+        return List.of(
+                ExpanderFactory.of("least-waste", least(Expanders::waste)),
+                ExpanderFactory.of("least-nodes", least(ExpansionOption::nodeCount)),
+                ExpanderFactory.of("most-pods", least(option -> -option.pods().size())),
+                new ExpanderFactory("priority", context -> new PriorityExpander(context, namespace)),
+                new ExpanderFactory(
+                        "random", context -> options -> List.of(context.random().pick(options))));
+    }
+
+    /** Keeps the options that measure least. */
+    static Expander least(ToDoubleFunction<ExpansionOption> measure) {
+        return options -> {
+            double least = options.stream().mapToDouble(measure).min().orElse(0);
+            return options.stream()
+                    .filter(option -> measure.applyAsDouble(option) == least)
+                    .toList();
+        };
+    }
+
+    private static double waste(ExpansionOption option) {
+        return unused(option, Resources.CPU) + unused(option, Resources.MEMORY);
+    }
+
+    private static double unused(ExpansionOption option, String resource) {
+        double capacity = (double) option.template().capacity().get(resource) * option.nodeCount();
+        double requested = (double) option.pods().stream()
+                .mapToLong(pod -> pod.spec().requests().get(resource))
+                .sum();
+        return capacity == 0 ? 0 : (capacity - requested) / capacity;
+    }
+}

@@ -1,0 +1,78 @@
+package io.towtank.plugins.autoscaler;
+
+import io.towtank.core.kubelet.NodeGroup;
+import io.towtank.core.manifest.Flags;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Resources;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Tells the groups among which a scale-up is shared.
+ *
+ * @param onlyLabels if there are any, these labels decide alone
+ */
+record Similarity(
+        boolean balances,
+        List<String> ignoredLabels,
+        List<String> onlyLabels,
+        double memoryRatio,
+        double allocatableRatio,
+        double freeRatio) {
+    static Similarity of(Flags flags) {
+        List<String> ignored = new ArrayList<>(flags.strings("balancing-ignore-label"));
+        List<String> only = flags.strings("balancing-label");
+        if (!ignored.isEmpty() && !only.isEmpty()) {
+            throw flags.get("balancing-label").error("cannot be combined with balancing-ignore-label");
+        }
+        ignored.addAll(List.of(Labels.HOSTNAME, Labels.ZONE, Labels.REGION, Labels.OLD_ZONE, Labels.OLD_REGION));
+        ignored.addAll(List.of("beta.kubernetes.io/fluentd-ds-ready", "kops.k8s.io/instancegroup"));
+        return new Similarity(
+                flags.bool("balance-similar-node-groups", false),
+                List.copyOf(ignored),
+                only,
+                Options.share(flags, "memory-difference-ratio", 0.015),
+                Options.share(flags, "max-allocatable-difference-ratio", 0.05),
+                Options.share(flags, "max-free-difference-ratio", 0.05));
+    }
+
+    /** Whether balancing is asked for, but the label that names each group keeps all of them apart. */
+    boolean isInVain() {
+        return balances && onlyLabels.isEmpty() && !ignoredLabels.contains(NodeGroup.LABEL);
+    }
+
+    boolean holds(Template one, Template other) {
+        Labels first = one.node().labels();
+        Labels second = other.node().labels();
+        if (!onlyLabels.isEmpty()) {
+            return onlyLabels.stream().allMatch(key -> {
+                String value = first.get(key);
+                return value != null && value.equals(second.get(key));
+            });
+        }
+        Resources a = one.node().capacity();
+        Resources b = other.node().capacity();
+        return a.with(Resources.MEMORY, 0).equals(b.with(Resources.MEMORY, 0))
+                && near(a.memory(), b.memory(), memoryRatio)
+                && near(one.node().allocatable(), other.node().allocatable(), allocatableRatio)
+                && near(one.free(), other.free(), freeRatio)
+                && telling(first).equals(telling(second));
+    }
+
+    private Fields telling(Labels labels) {
+        Fields rest = labels.toFields();
+        for (String key : ignoredLabels) {
+            rest = rest.without(key);
+        }
+        return rest;
+    }
+
+    private static boolean near(Resources a, Resources b, double ratio) {
+        return a.max(b).names().stream().allMatch(name -> near(a.get(name), b.get(name), ratio));
+    }
+
+    private static boolean near(long a, long b, double ratio) {
+        return a == b || (double) Math.abs(a - b) <= (double) Math.max(a, b) * ratio;
+    }
+}

@@ -1,0 +1,57 @@
+package io.towtank.plugins.autoscaler;
+
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resources;
+import io.towtank.core.scheduler.NodeInfo;
+import java.math.BigDecimal;
+
+/** The shares of a node's allocatable that its pods request. A node with GPUs is judged by those alone. */
+record Utilization(double cpu, double memory, double gpu, String resource) {
+    static Utilization of(NodeInfo node, Options.Candidacy options, long now) {
+        if (node.allocatable(Pods.GPU) > 0) {
+            return new Utilization(0, 0, share(node, Pods.GPU, options, now), Pods.GPU);
+        }
+        double cpu = share(node, Resources.CPU, options, now);
+        double memory = share(node, Resources.MEMORY, options, now);
+        return new Utilization(cpu, memory, 0, cpu > memory ? Resources.CPU : Resources.MEMORY);
+    }
+
+    private static double share(NodeInfo node, String resource, Options.Candidacy options, long now) {
+        long allocatable = node.allocatable(resource);
+        if (allocatable == 0) {
+            return Double.NaN;
+        }
+        long requested = node.requested(resource);
+        for (Pod pod : node.pods()) {
+            boolean ignored =
+                    (options.ignoreDaemonSets() && Pods.isDaemon(pod)) || (options.ignoreMirrors() && pod.isMirror());
+            if (ignored || Pods.isOverdue(pod, now)) {
+                long amount = pod.spec().requests().get(resource);
+                requested -= amount;
+                allocatable -= ignored ? amount : 0;
+            }
+        }
+        return requested == 0 ? 0 : (double) requested / (double) allocatable;
+    }
+
+    double value() {
+        return Math.max(gpu, Math.max(cpu, memory));
+    }
+
+    boolean isLow(Options.Candidacy options) {
+        return value() <= (resource.equals(Pods.GPU) ? options.gpuThreshold() : options.threshold());
+    }
+
+    /** As Go prints upstream's struct, whose fourth field is for devices that are claimed. */
+    @Override
+    public String toString() {
+        return "{" + plain(cpu) + " " + plain(memory) + " " + plain(gpu) + " 0 " + resource + " " + plain(value())
+                + "}";
+    }
+
+    private static String plain(double share) {
+        return Double.isFinite(share)
+                ? BigDecimal.valueOf(share).stripTrailingZeros().toPlainString()
+                : "NaN";
+    }
+}
