@@ -11,15 +11,20 @@ import io.towtank.core.api.internal.Kubectl;
 import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Journal;
+import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.kubelet.Machines;
+import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Fabric8;
 import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
+import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,6 +33,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /**
  * A simulated Kubernetes cluster. Its clock moves only inside the {@code run} methods; all others act at once, and see
@@ -139,6 +145,10 @@ public final class Simulation {
         apply(Arrays.stream(objects).map(Fabric8::toDocument).toList());
     }
 
+    public void apply(Workload... workloads) {
+        apply(Arrays.stream(workloads).map(Workload::toDocument).toList());
+    }
+
     /** Applies the objects of a YAML or JSON file, or of a folder of them. */
     public void apply(Path fileOrFolder) {
         apply(Manifests.read(fileOrFolder));
@@ -169,6 +179,38 @@ public final class Simulation {
                                 namespace == null ? "" : namespace,
                                 object.getMetadata().getName()),
                         Deletion.DEFAULT);
+    }
+
+    /** As {@code kubectl scale}, for {@code deployment/web} or, in another namespace, {@code deployment/shop/web}. */
+    public void scale(String workload, int replicas) {
+        int slash = Math.max(0, workload.indexOf('/'));
+        Kind<Unstructured> kind = Stream.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.REPLICA_SET)
+                .filter(each -> each.isCalled(workload.substring(0, slash)))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(
+                        workload + " is no deployment/NAME, statefulset/NAME or replicaset/NAME"));
+        server().patch(
+                        kind.parseKey(workload.substring(slash + 1)),
+                        old -> old.withSpec(old.spec().with("replicas", replicas)));
+    }
+
+    /** Adds a group of nodes, which are Ready at once. */
+    public void addNodes(NodeGroup group) {
+        service(Cloud.class).add(group);
+    }
+
+    /**
+     * Silences the kubelets of the nodes that match a label selector. {@link Machines} has further faults.
+     *
+     * @throws BadInputException if none matches
+     */
+    public void failNodes(String selector) {
+        nodesMatching(selector).forEach(service(Machines.class)::fail);
+    }
+
+    /** Lets those kubelets come back. */
+    public void recoverNodes(String selector) {
+        nodesMatching(selector).forEach(service(Machines.class)::recover);
     }
 
     /** Starts a component afresh, unless it runs. */
@@ -224,8 +266,8 @@ public final class Simulation {
      * @throws NoSuchElementException if there is none
      */
     public Pod pod(String name) {
-        int slash = name.indexOf('/');
-        return get(Pod.class, name.substring(0, Math.max(0, slash)), name.substring(slash + 1))
+        Key<?> key = Kind.POD.parseKey(name);
+        return get(Pod.class, key.namespace(), key.name())
                 .orElseThrow(() -> new NoSuchElementException("there is no pod " + name));
     }
 
@@ -270,6 +312,18 @@ public final class Simulation {
     /** What a component has provided under that type. */
     public <S> S service(Class<S> type) {
         return shared.service(type);
+    }
+
+    private List<String> nodesMatching(String selector) {
+        Selector wanted = Selector.parse(selector);
+        List<String> names = server().list(Kind.NODE).stream()
+                .filter(node -> wanted.matches(node.labels()))
+                .map(ApiObject::name)
+                .toList();
+        if (names.isEmpty()) {
+            throw new BadInputException("no node matches the selector " + selector);
+        }
+        return names;
     }
 
     private Kind<?> kindOf(Class<? extends HasMetadata> type) {

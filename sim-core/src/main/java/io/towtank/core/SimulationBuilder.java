@@ -16,6 +16,7 @@ import io.towtank.core.model.Times;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -85,6 +86,10 @@ public final class SimulationBuilder {
     public SimulationBuilder add(List<? extends HasMetadata> objects) {
         objects.forEach(object -> documents.add(Fabric8.toDocument(object)));
         return this;
+    }
+
+    public SimulationBuilder add(Workload... workloads) {
+        return documents(Arrays.stream(workloads).map(Workload::toDocument).toList());
     }
 
     /** Adds the objects and configurations of a YAML or JSON file, or of a folder of them. */

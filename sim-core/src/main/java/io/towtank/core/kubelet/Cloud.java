@@ -61,6 +61,9 @@ public interface Cloud {
      */
     int lowerTarget(String group, int count);
 
+    /** Adds a group, whose first {@link NodeGroup#size} nodes are Ready at once. */
+    void add(NodeGroup group);
+
     /** Begins a stockout. Requests that were accepted before it are still delivered. */
     void add(Stockout stockout);
 

@@ -74,11 +74,6 @@ public final class KubeletComponent implements Component {
         ConfigFields.check(settings, world::warn);
         KubeletConfig config = new KubeletConfig(settings, null);
         Map<String, Pool> pools = new LinkedHashMap<>();
-        for (NodeGroup group : setup.extensions(NodeGroup.class)) {
-            if (pools.put(group.name(), new Pool(group, settings, world::warn)) != null) {
-                throw group.input().get("name").error("there is a node group named " + group.name() + " already");
-            }
-        }
 
         Site site = new Site(world, setup.server());
         setup.extensions(Behaviour.class).forEach(site.scripts::add);
@@ -91,8 +86,8 @@ public final class KubeletComponent implements Component {
                     return pool == null ? config : pool.config;
                 },
                 cloud.get(0).random().nextLong());
-        Provider provider = new Provider(site, fleet, cloud.get(0), pools, setup.isListed("controllers"));
-        provider.populate();
+        Provider provider = new Provider(site, fleet, cloud.get(0), pools, settings, setup.isListed("controllers"));
+        setup.extensions(NodeGroup.class).forEach(provider::add);
         world.view(Kind.NODE).onChange((before, after) -> {
             provider.nodeChanged(before, after);
             Node node = after != null ? after : before;

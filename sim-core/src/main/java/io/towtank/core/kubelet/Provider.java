@@ -6,6 +6,7 @@ import io.towtank.core.api.Deletion;
 import io.towtank.core.api.Latencies;
 import io.towtank.core.api.internal.Unstored;
 import io.towtank.core.kubelet.Pool.Member;
+import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -28,42 +29,53 @@ final class Provider implements Cloud {
     private final Fleet fleet;
     private final ActorContext context;
     private final Map<String, Pool> pools;
+    private final Input kubeletSettings;
     private final boolean hasControllers;
     private final List<Outage> outages = new ArrayList<>();
     private int addresses;
 
     private record Outage(Stockout stockout, long end) {}
 
-    Provider(Site site, Fleet fleet, ActorContext context, Map<String, Pool> pools, boolean hasControllers) {
+    Provider(
+            Site site,
+            Fleet fleet,
+            ActorContext context,
+            Map<String, Pool> pools,
+            Input kubeletSettings,
+            boolean hasControllers) {
         this.site = site;
         this.fleet = fleet;
         this.context = context;
         this.pools = pools;
+        this.kubeletSettings = kubeletSettings;
         this.hasControllers = hasControllers;
     }
 
-    /** Makes the nodes of time 0, with their static pods running. */
-    void populate() {
-        long now = context.now();
-        Fields ready = NodeStatus.fresh(true, now).into(Fields.EMPTY);
+    /** Makes the group's first nodes, with their static pods running. */
+    @Override
+    public void add(NodeGroup group) {
+        Pool pool = new Pool(group, kubeletSettings, context::warn);
+        if (pools.putIfAbsent(group.name(), pool) != null) {
+            throw group.input().get("name").error("there is a node group named " + group.name() + " already");
+        }
+        Fields ready = NodeStatus.fresh(true, context.now()).into(Fields.EMPTY);
         List<Node> given = site.server.list(Kind.NODE);
-        for (Pool pool : pools.values()) {
-            try {
-                // Even an empty group must fail now, and not in the middle of the run.
-                Unstored.checked(template(pool.group.name()));
-                for (int i = 0; i < pool.group.size(); i++) {
-                    mirrorStaticPods(pool, site.server.create(node(pool, enrol(pool, pool.nextZone()), ready)));
-                }
-                for (Node node : given) {
-                    if (pool.group.name().equals(node.labels().get(NodeGroup.LABEL))) {
-                        mirrorStaticPods(pool, node);
-                    }
-                }
-            } catch (ApiException refusal) {
-                throw pool.group.input().error(refusal.getMessage());
-            } catch (BadInputException problem) {
-                throw pool.group.input().error(problem.problem());
+        try {
+            // Even an empty group must fail now, and not in the middle of the run.
+            Unstored.checked(template(group.name()));
+            for (int i = 0; i < group.size(); i++) {
+                mirrorStaticPods(pool, site.server.create(node(pool, enrol(pool, pool.nextZone()), ready)));
             }
+            for (Node node : given) {
+                if (group.name().equals(node.labels().get(NodeGroup.LABEL))) {
+                    mirrorStaticPods(pool, node);
+                    nodeChanged(null, node);
+                }
+            }
+        } catch (ApiException refusal) {
+            throw group.input().error(refusal.getMessage());
+        } catch (BadInputException problem) {
+            throw group.input().error(problem.problem());
         }
     }
 

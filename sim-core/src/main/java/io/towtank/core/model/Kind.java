@@ -187,6 +187,12 @@ public final class Kind<T extends ApiObject> {
         return key("", objectName);
     }
 
+    /** The key of {@code namespace/name}, or of a name alone as in {@link #key(String)}. */
+    public Key<T> parseKey(String text) {
+        int slash = text.indexOf('/');
+        return key(text.substring(0, Math.max(0, slash)), text.substring(slash + 1));
+    }
+
     public T cast(ApiObject object) {
         return type.cast(object);
     }

@@ -2,6 +2,8 @@ package io.towtank.scenarios.junit;
 
 import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Position;
+import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.Script;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,7 +17,24 @@ import java.util.stream.Stream;
 final class ScenarioFiles {
     private ScenarioFiles() {}
 
-    static List<Path> in(Path folder) {
+    /** A file or folder, or else a bundled scenario. */
+    static Scenario read(String name) {
+        Path path = Path.of(name);
+        return !Files.exists(path) && Scenario.bundledNames().contains(name)
+                ? Scenario.bundled(name)
+                : Scenario.load(path);
+    }
+
+    /** Refuses a folder without any, as a test of nothing would pass unseen. */
+    static List<Path> atLeastOneIn(Path folder) {
+        List<Path> found = in(folder);
+        if (found.isEmpty()) {
+            throw new BadInputException(Position.of(folder.toString()), "holds no scenario");
+        }
+        return found;
+    }
+
+    private static List<Path> in(Path folder) {
         List<Path> found = new ArrayList<>();
         for (Path child : children(folder)) {
             long scenarios = Files.isDirectory(child) ? scenariosIn(child) : 1;

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,10 +47,7 @@ public final class ScenarioTests {
      * @throws BadInputException if there is no scenario, as a test of nothing would pass unseen
      */
     public static Stream<DynamicNode> in(Path folder) {
-        List<Path> children = Files.isDirectory(folder) ? ScenarioFiles.in(folder) : List.of(folder);
-        if (children.isEmpty()) {
-            throw new BadInputException(Position.of(folder.toString()), "holds no scenario");
-        }
+        List<Path> children = Files.isDirectory(folder) ? ScenarioFiles.atLeastOneIn(folder) : List.of(folder);
         return children.stream().map(path -> node(nameWithin(folder, path), () -> Scenario.load(path)));
     }
 
@@ -83,8 +81,8 @@ public final class ScenarioTests {
     }
 
     private static long seedOr(long own) {
-        String given = System.getProperty("towtank.seed", "");
-        return given.isEmpty() ? own : Long.parseLong(given);
+        return Seeds.asked(Optional.ofNullable(System.getProperty(Seeds.PROPERTY)))
+                .orElse(own);
     }
 
     private static DynamicTest test(Result result, Verdict verdict) {

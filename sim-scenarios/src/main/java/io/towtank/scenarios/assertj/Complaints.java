@@ -1,0 +1,104 @@
+package io.towtank.scenarios.assertj;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.journal.Event;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import io.towtank.scenarios.internal.targets.Names;
+import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.report.Table;
+import io.towtank.scenarios.report.Tables;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.assertj.core.api.AssertionInfo;
+
+/**
+ * Words an assertion's failure: what was expected, the table of what was found, and why.
+ *
+ * @param probing whether the failure only means "not yet", so that nobody will read it
+ */
+record Complaints(Simulation simulation, boolean probing) {
+    private static final int MOST_ROWS = 15;
+    private static final int MOST_REASONS = 5;
+
+    AssertionError failure(AssertionInfo info, String expected, String found, Supplier<String> evidence) {
+        if (probing) {
+            return new AssertionError("not yet");
+        }
+        if (info.overridingErrorMessage() != null) {
+            return new AssertionError(info.overridingErrorMessage());
+        }
+        String description =
+                info.description() == null ? "" : info.description().value();
+        StringBuilder text = new StringBuilder(description.isEmpty() ? "" : "[" + description + "] ");
+        text.append("Expected " + expected + ", but found " + found);
+        text.append(" (at " + clock(simulation.world().now()) + ", seed " + simulation.seed() + ")\n");
+        text.append(evidence.get());
+        simulation.warnings().stream()
+                .limit(MOST_REASONS)
+                .forEach(warning -> text.append("warning: " + Style.safe(warning) + "\n"));
+        return new AssertionError(text.toString().stripTrailing());
+    }
+
+    /** The pods, those that are unwell first, and what keeps those from running. */
+    String pods(List<Pod> pods) {
+        List<Pod> shown = pods.stream()
+                .sorted(Comparator.comparing(pod -> pod.isReady() && pod.isActive()))
+                .limit(MOST_ROWS)
+                .toList();
+        List<Pod> unwell =
+                shown.stream().filter(pod -> !pod.isReady() || !pod.isActive()).toList();
+        return section(Tables.pods(shown, simulation.world().now(), Style.PLAIN), pods.size()) + why(unwell);
+    }
+
+    String nodes(List<Node> nodes) {
+        List<Node> shown = nodes.stream()
+                .sorted(Comparator.comparing(Node::isReady))
+                .limit(MOST_ROWS)
+                .toList();
+        List<Node> unwell = shown.stream().filter(node -> !node.isReady()).toList();
+        return section(Tables.nodes(shown, simulation.world().now(), Style.PLAIN), nodes.size()) + why(unwell);
+    }
+
+    /** The latest of the events. */
+    String events(List<Event> events) {
+        return section(table(events.subList(Math.max(0, events.size() - MOST_ROWS), events.size())), events.size());
+    }
+
+    /** The last warning about each of the objects, leaving out those that say the same. */
+    String why(List<? extends ApiObject> objects) {
+        List<Key<?>> keys = objects.stream().<Key<?>>map(ApiObject::key).toList();
+        Map<Key<?>, Event> latest = new LinkedHashMap<>();
+        simulation.events().stream()
+                .filter(event -> event.warning() && keys.contains(event.about()))
+                .forEach(event -> latest.put(event.about(), event));
+        Map<String, Event> distinct = new LinkedHashMap<>();
+        latest.values().forEach(event -> distinct.putIfAbsent(event.message(), event));
+        List<Event> reasons = distinct.values().stream().limit(MOST_REASONS).toList();
+        return reasons.isEmpty() ? "" : "\nWhy:\n" + table(reasons).toString().indent(2);
+    }
+
+    private Table table(List<Event> events) {
+        Table table = new Table();
+        events.forEach(
+                event -> table.row(clock(event.time()), event.reason(), Names.of(event.about()), event.message()));
+        return table;
+    }
+
+    private static String section(Table table, int rows) {
+        String more = rows > MOST_ROWS ? "... and " + (rows - MOST_ROWS) + " more\n" : "";
+        return rows == 0 ? "" : "\n" + (table + more).indent(2);
+    }
+
+    private String clock(long time) {
+        long elapsed = time - simulation.world().startTime();
+        return Durations.format(elapsed - elapsed % Times.MILLISECOND);
+    }
+}

@@ -1,0 +1,59 @@
+package io.towtank.scenarios.assertj;
+
+import io.towtank.core.manifest.Fabric8;
+import io.towtank.core.model.Node;
+import java.util.List;
+import org.assertj.core.api.Assertions;
+import org.assertj.core.api.ListAssert;
+
+/** Assertions on nodes. */
+public final class NodesAssert extends SelectionAssert<NodesAssert, Node> {
+    NodesAssert(Complaints complaints, Selection<Node> selection) {
+        super(complaints, selection, NodesAssert.class);
+    }
+
+    public NodesAssert ready() {
+        return narrowed("ready", Node::isReady);
+    }
+
+    public NodesAssert notReady() {
+        return narrowed("not ready", node -> !node.isReady());
+    }
+
+    public NodesAssert cordoned() {
+        return narrowed("cordoned", Node::isUnschedulable);
+    }
+
+    public NodesAssert withTaint(String key) {
+        return narrowed(
+                "tainted " + key,
+                node -> node.taints().stream().anyMatch(taint -> taint.key().equals(key)));
+    }
+
+    /** Those for which that condition, such as {@code MemoryPressure}, is true. */
+    public NodesAssert withCondition(String type) {
+        return narrowed(type, node -> node.conditions().isTrue(type));
+    }
+
+    /** There are some, and all are Ready. */
+    public NodesAssert areReady() {
+        return all("ready", Node::isReady);
+    }
+
+    /** Goes on with AssertJ's own assertions, on fabric8's nodes. */
+    public ListAssert<io.fabric8.kubernetes.api.model.Node> asObjects() {
+        return Assertions.assertThat(actual.stream()
+                .map(node -> Fabric8.fromFields(node.toFields(), io.fabric8.kubernetes.api.model.Node.class))
+                .toList());
+    }
+
+    @Override
+    NodesAssert with(Selection<Node> narrower) {
+        return new NodesAssert(complaints, narrower);
+    }
+
+    @Override
+    String evidence(List<Node> shown) {
+        return complaints.nodes(shown);
+    }
+}

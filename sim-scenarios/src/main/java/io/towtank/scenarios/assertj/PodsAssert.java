@@ -1,0 +1,126 @@
+package io.towtank.scenarios.assertj;
+
+import io.towtank.core.manifest.Fabric8;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import io.towtank.scenarios.report.Columns;
+import java.util.HashMap;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.assertj.core.api.Assertions;
+import org.assertj.core.api.ListAssert;
+
+/** Assertions on pods. A terminating pod is neither ready, running nor pending, whatever its status says. */
+public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
+    PodsAssert(Complaints complaints, Selection<Pod> selection) {
+        super(complaints, selection, PodsAssert.class);
+    }
+
+    public PodsAssert ready() {
+        return narrowed("ready", PodsAssert::serves);
+    }
+
+    /** In the phase Running, which a dead node's pods keep: {@link #ready()} is mostly what you want. */
+    public PodsAssert running() {
+        return inPhase(Phase.RUNNING);
+    }
+
+    public PodsAssert pending() {
+        return inPhase(Phase.PENDING);
+    }
+
+    public PodsAssert succeeded() {
+        return inPhase(Phase.SUCCEEDED);
+    }
+
+    public PodsAssert failed() {
+        return inPhase(Phase.FAILED);
+    }
+
+    public PodsAssert terminating() {
+        return narrowed("terminating", Pod::isTerminating);
+    }
+
+    /** With that STATUS in {@code kubectl get pods}, such as {@code CrashLoopBackOff} or {@code OutOfpods}. */
+    public PodsAssert withStatus(String status) {
+        return narrowed(status, pod -> Columns.status(pod).equals(status));
+    }
+
+    public PodsAssert named(String name) {
+        return narrowed("named " + name, pod -> pod.name().equals(name));
+    }
+
+    public PodsAssert inNamespace(String namespace) {
+        return narrowed("in " + namespace, pod -> pod.namespace().equals(namespace));
+    }
+
+    public PodsAssert onNode(String node) {
+        return narrowed("on " + node, pod -> pod.nodeName().equals(node));
+    }
+
+    /** There are some, and all are ready. */
+    public PodsAssert areReady() {
+        return all("ready", PodsAssert::serves);
+    }
+
+    /** There are some, and over the Ready nodes' domains most pods less fewest pods is at most {@code maxSkew}. */
+    public PodsAssert areSpreadOver(String topologyKey, int maxSkew) {
+        Map<String, String> domainOfNode = new HashMap<>();
+        Map<String, Integer> counts = new TreeMap<>();
+        for (Node node : complaints.simulation().server().list(Kind.NODE)) {
+            String domain = node.labels().get(topologyKey);
+            if (domain != null && node.isReady()) {
+                domainOfNode.put(node.name(), domain);
+                counts.put(domain, 0);
+            }
+        }
+        for (Pod pod : actual) {
+            if (pod.isActive() && domainOfNode.containsKey(pod.nodeName())) {
+                counts.merge(domainOfNode.get(pod.nodeName()), 1, Integer::sum);
+            }
+        }
+        IntSummaryStatistics sizes =
+                counts.values().stream().mapToInt(count -> count).summaryStatistics();
+        if (sizes.getSum() == 0 || sizes.getMax() - sizes.getMin() > maxSkew) {
+            String expected =
+                    "the " + selection.describe(true) + " to differ by at most " + maxSkew + " across " + topologyKey;
+            String found = sizes.getSum() == 0 ? "none on a Ready node with that label" : counts.toString();
+            throw complaints.failure(info, expected, found, () -> evidence(actual));
+        }
+        return this;
+    }
+
+    public PodsAssert areSpreadOverZones(int maxSkew) {
+        return areSpreadOver(Labels.ZONE, maxSkew);
+    }
+
+    /** Goes on with AssertJ's own assertions, on fabric8's pods. */
+    public ListAssert<io.fabric8.kubernetes.api.model.Pod> asObjects() {
+        return Assertions.assertThat(actual.stream()
+                .map(pod -> Fabric8.fromFields(pod.toFields(), io.fabric8.kubernetes.api.model.Pod.class))
+                .toList());
+    }
+
+    private PodsAssert inPhase(Phase phase) {
+        return narrowed(phase.toString(), pod -> pod.phase() == phase && !pod.isTerminating());
+    }
+
+    private static boolean serves(Pod pod) {
+        return pod.isReady() && pod.isActive();
+    }
+
+    @Override
+    PodsAssert with(Selection<Pod> narrower) {
+        return new PodsAssert(complaints, narrower);
+    }
+
+    @Override
+    String evidence(List<Pod> shown) {
+        return complaints.pods(shown);
+    }
+}

@@ -1,0 +1,139 @@
+package io.towtank.scenarios.assertj;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.internal.targets.Names;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.assertj.core.api.AbstractAssert;
+
+/**
+ * Assertions on a simulation. Import {@link #assertThat} statically, beside AssertJ's own.
+ *
+ * <pre>{@code
+ * assertThat(sim).eventually(Duration.ofMinutes(10), it -> it.pods("app=web").ready().hasSize(6));
+ * }</pre>
+ */
+public final class SimulationAssert extends AbstractAssert<SimulationAssert, Simulation> {
+    private final Complaints complaints;
+
+    private SimulationAssert(Simulation simulation, boolean probing) {
+        super(simulation, SimulationAssert.class);
+        this.complaints = new Complaints(simulation, probing);
+    }
+
+    public static SimulationAssert assertThat(Simulation simulation) {
+        return new SimulationAssert(simulation, false);
+    }
+
+    public PodsAssert pods() {
+        return pods("");
+    }
+
+    /** The pods of all namespaces that match a label selector such as {@code app=web}. */
+    public PodsAssert pods(String selector) {
+        return new PodsAssert(complaints, select(Kind.POD, selector)).as(info.description());
+    }
+
+    public NodesAssert nodes() {
+        return nodes("");
+    }
+
+    public NodesAssert nodes(String selector) {
+        return new NodesAssert(complaints, select(Kind.NODE, selector)).as(info.description());
+    }
+
+    /** Fails if the journal has dropped any, as a count of the rest would mislead. */
+    public EventsAssert events() {
+        long dropped = actual.journal().droppedEvents();
+        if (dropped > 0) {
+            throw complaints.failure(
+                    info, "the journal to hold all events", dropped + " dropped; raise journalLimit", () -> "");
+        }
+        return new EventsAssert(complaints, Selection.of("event", "", actual.events())).as(info.description());
+    }
+
+    /** The Deployment {@code namespace/name}, or {@code name} in the namespace {@code default}. It must exist. */
+    public WorkloadAssert deployment(String name) {
+        return workload(Kind.DEPLOYMENT, name);
+    }
+
+    public WorkloadAssert statefulSet(String name) {
+        return workload(Kind.STATEFUL_SET, name);
+    }
+
+    public WorkloadAssert daemonSet(String name) {
+        return workload(Kind.DAEMON_SET, name);
+    }
+
+    /** The run has met nothing that is not modelled, or that looks like a mistake. */
+    public SimulationAssert hasNoWarnings() {
+        if (!actual.warnings().isEmpty()) {
+            throw complaints.failure(info, "no warnings", "" + actual.warnings().size(), () -> "");
+        }
+        return this;
+    }
+
+    /** Runs the simulation to the first moment at which the assertions hold, and fails if none comes within the limit. */
+    public SimulationAssert eventually(Duration limit, Consumer<SimulationAssert> assertions) {
+        if (!actual.runUntil(() -> hold(assertions), limit)) {
+            report("Not within " + Durations.format(limit.toNanos()), assertions);
+        }
+        return this;
+    }
+
+    /** Runs the simulation for that long, and fails at the first change after which the assertions do not hold. */
+    public SimulationAssert always(Duration span, Consumer<SimulationAssert> assertions) {
+        if (actual.runUntil(() -> !hold(assertions), span)) {
+            report("Not for all of " + Durations.format(span.toNanos()), assertions);
+        }
+        return this;
+    }
+
+    private boolean hold(Consumer<SimulationAssert> assertions) {
+        try {
+            assertions.accept(new SimulationAssert(actual, true));
+            return true;
+        } catch (AssertionError notNow) {
+            return false;
+        }
+    }
+
+    private void report(String heading, Consumer<SimulationAssert> assertions) {
+        try {
+            assertions.accept(this);
+        } catch (AssertionError failure) {
+            throw new AssertionError(heading + ": " + failure.getMessage(), failure);
+        }
+        throw new AssertionError(
+                heading + ", though the assertions held when asked again: they depend on more than the cluster");
+    }
+
+    private <T extends ApiObject> Selection<T> select(Kind<T> kind, String selector) {
+        Selector wanted = Selector.parse(selector);
+        List<T> matching = actual.server().list(kind).stream()
+                .filter(object -> wanted.matches(object.labels()))
+                .toList();
+        return Selection.of(Names.of(kind), selector, matching);
+    }
+
+    private WorkloadAssert workload(Kind<Unstructured> kind, String name) {
+        Key<Unstructured> key = kind.parseKey(name);
+        Unstructured found = actual.server().get(key);
+        if (found == null) {
+            List<Key<Unstructured>> others = actual.server().list(kind).stream()
+                    .map(Unstructured::key)
+                    .limit(20)
+                    .toList();
+            throw complaints.failure(
+                    info, "a " + kind.name() + " " + key, others.isEmpty() ? "none" : "only " + others, () -> "");
+        }
+        return new WorkloadAssert(complaints, found).as(info.description());
+    }
+}

@@ -1,0 +1,87 @@
+package io.towtank.scenarios.junit;
+
+import io.towtank.core.Simulation;
+import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.report.TextReport;
+import java.lang.reflect.Method;
+import java.util.List;
+import org.junit.jupiter.api.extension.Extension;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.opentest4j.AssertionFailedError;
+import org.opentest4j.TestAbortedException;
+
+/** One seed of a {@link SimulationTest}. Its simulation lives in JUnit's store, and so no longer than the run. */
+record SeedRun(Scenario scenario, long seed)
+        implements TestTemplateInvocationContext, ParameterResolver, InvocationInterceptor {
+
+    @Override
+    public String getDisplayName(int invocation) {
+        return "seed " + seed;
+    }
+
+    @Override
+    public List<Extension> getAdditionalExtensions() {
+        return List.of(this);
+    }
+
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+        Class<?> type = parameter.getParameter().getType();
+        return (type == Simulation.class || type == Play.class)
+                && context.getTestMethod().isPresent();
+    }
+
+    @Override
+    public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+        return parameter.getParameter().getType() == Play.class
+                ? play(context)
+                : play(context).simulation();
+    }
+
+    @Override
+    public void interceptTestTemplateMethod(
+            Invocation<Void> test, ReflectiveInvocationContext<Method> call, ExtensionContext context)
+            throws Throwable {
+        try {
+            test.proceed();
+            Result result = play(context).stop();
+            if (!result.passed()) {
+                throw new AssertionFailedError(new TextReport(result, Style.PLAIN)
+                        .failure(result.failures().get(0)));
+            }
+            result.warnings().forEach(warning -> System.err.println(Style.safe("warning: " + warning)));
+        } catch (TestAbortedException skipped) {
+            throw skipped;
+        } catch (AssertionFailedError failure) {
+            throw failure.isExpectedDefined() && failure.isActualDefined()
+                    ? new AssertionFailedError(
+                            failure.getMessage() + epilogue(),
+                            failure.getExpected().getEphemeralValue(),
+                            failure.getActual().getEphemeralValue(),
+                            failure)
+                    : new AssertionFailedError(failure.getMessage() + epilogue(), failure);
+        } catch (AssertionError failure) {
+            throw new AssertionFailedError(failure.getMessage() + epilogue(), failure);
+        } catch (Exception error) {
+            throw new IllegalStateException(error + epilogue(), error);
+        }
+    }
+
+    private String epilogue() {
+        return "\n\nThis was seed " + seed + ". Replay it with -D" + Seeds.PROPERTY + "=" + seed + ", or with "
+                + Seeds.VARIABLE + "=" + seed + " in the environment.";
+    }
+
+    private Play play(ExtensionContext context) {
+        return context.getStore(ExtensionContext.Namespace.create(SeedRun.class))
+                .getOrComputeIfAbsent(Play.class, type -> scenario.start(seed), Play.class);
+    }
+}
