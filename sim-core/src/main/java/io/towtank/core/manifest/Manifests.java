@@ -128,6 +128,11 @@ public final class Manifests {
                     new Position(origin, 1, 1),
                     "this is kubectl's table or description for people; run kubectl get with -o yaml or -o json");
         }
+        String start = head.stripLeading();
+        if (start.startsWith("```") || start.startsWith("//")) {
+            String stray = start.startsWith("//") ? "// comments, which JSON and YAML lack" : "``` lines of Markdown";
+            throw new BadInputException(new Position(origin, 1, 1), "remove the " + stray);
+        }
         try {
             return JSON_START.matcher(head).lookingAt() ? jsonOrYaml(text, origin) : yaml(text, origin);
         } catch (OutOfMemoryError full) {

@@ -41,6 +41,9 @@ final class Text extends Reader {
     static Reader decode(InputStream bytes, String origin) throws IOException {
         PushbackInputStream stream = new PushbackInputStream(bytes, Integer.BYTES);
         byte[] first = stream.readNBytes(Integer.BYTES);
+        if (first.length == 0) {
+            throw new BadInputException(Position.of(origin), "this is empty; did the command that wrote it fail?");
+        }
         stream.unread(first);
         Charset charset = StandardCharsets.UTF_8;
         if (first.length == Integer.BYTES) {

@@ -106,8 +106,9 @@ final class YamlTokens implements Tokens {
         boolean typed = tag == null
                 ? text.isPlain()
                 : tag.endsWith(":int") || tag.endsWith(":float") || tag.endsWith(":bool") || tag.endsWith(":null");
-        if (text.isPlain() && text.getValue().startsWith("\u00a0")) {
-            throw error("this is indented with no-break spaces, as text from a web page is; replace them with spaces");
+        if (text.isPlain()
+                && (text.getValue().startsWith("\u00a0") || text.getValue().contains(":\u00a0"))) {
+            throw error("this has no-break spaces, as text from a web page does; replace them with spaces");
         }
         try {
             return typed ? Scalars.resolve(text.getValue()) : text.getValue();

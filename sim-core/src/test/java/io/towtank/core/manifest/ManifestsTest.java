@@ -187,6 +187,9 @@ class ManifestsTest {
                 Arguments.of("a:\n\tb: 1", "f:2:1", "TAB"),
                 Arguments.of("a:\n\u00a0\u00a0b: 1", "f:2:1", "no-break spaces"),
                 Arguments.of("a: 1\nb: \u0001", "f:2:4", "U+0001"),
+                Arguments.of("a:\u00a01\nb: 2", "f:1:1", "no-break spaces"),
+                Arguments.of("```yaml\na: 1\n```", "f:1:1", "Markdown"),
+                Arguments.of("// note\n{}", "f:1:1", "// comments"),
                 Arguments.of("a: .inf", "f:1:4", "not finite"),
                 Arguments.of("{\"items\": [\n{\"a\": 1", "f:2:", "cut off"),
                 Arguments.of("{\"a\": 1\n\"b\": 2}", "f:2:1", "not valid JSON"),
@@ -203,6 +206,12 @@ class ManifestsTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith(place)
                 .hasMessageContaining(cause);
+    }
+
+    @Test
+    void anEmptyFileIsNoEmptyCluster() {
+        assertThatThrownBy(() -> Manifests.read(InputStream.nullInputStream(), "-"))
+                .hasMessageStartingWith("-: this is empty");
     }
 
     @Test
