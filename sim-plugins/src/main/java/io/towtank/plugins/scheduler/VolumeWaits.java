@@ -16,6 +16,7 @@ import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Completion;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.plugins.internal.ClaimRefs;
 import io.towtank.plugins.scheduler.VolumeMatcher.Choice;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -215,20 +216,6 @@ final class VolumeWaits {
                     volume.key(),
                     "the object has been modified; please apply your changes to the latest version and try again");
         }
-        Fields reference = Fields.of(
-                "apiVersion",
-                "v1",
-                "kind",
-                "PersistentVolumeClaim",
-                "namespace",
-                claim.namespace(),
-                "name",
-                claim.name(),
-                "uid",
-                claim.uid());
-        Unstructured bound = volume.withSpec(volume.spec().with("claimRef", reference));
-        return old.isEmpty()
-                ? bound.withMeta(bound.meta().withAnnotation("pv.kubernetes.io/bound-by-controller", "yes"))
-                : bound;
+        return ClaimRefs.reserve(volume, claim);
     }
 }

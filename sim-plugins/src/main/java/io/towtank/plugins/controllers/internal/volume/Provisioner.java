@@ -9,6 +9,7 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.internal.ClaimRefs;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -73,7 +74,7 @@ final class Provisioner {
                                         .object("requests")
                                         .get("storage")))
                 .put("accessModes", claim.spec().strings("accessModes"))
-                .put("claimRef", Volumes.referenceTo(claim))
+                .put("claimRef", ClaimRefs.to(claim))
                 .put("csi", Fields.of("driver", driver, "volumeHandle", name))
                 .put("persistentVolumeReclaimPolicy", storageClass.body().string("reclaimPolicy", "Delete"))
                 .put("storageClassName", storageClass.name())

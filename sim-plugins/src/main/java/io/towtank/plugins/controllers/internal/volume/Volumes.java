@@ -6,6 +6,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.internal.ClaimRefs;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the fields of claims and volumes. */
@@ -83,25 +84,8 @@ final class Volumes {
         return !claim.spec().has("selector") || claim.selector().matches(volume.labels());
     }
 
-    static Fields referenceTo(Unstructured claim) {
-        return Fields.of(
-                "apiVersion",
-                "v1",
-                "kind",
-                "PersistentVolumeClaim",
-                "namespace",
-                claim.namespace(),
-                "name",
-                claim.name(),
-                "uid",
-                claim.uid());
-    }
-
     static Unstructured boundVolume(Unstructured volume, Unstructured claim) {
-        Unstructured marked = claimOf(volume) == null
-                ? volume.withMeta(volume.meta().withAnnotation(BOUND_BY_CONTROLLER, "yes"))
-                : volume;
-        return inPhase(marked.withSpec(volume.spec().with("claimRef", referenceTo(claim))), BOUND);
+        return inPhase(ClaimRefs.reserve(volume, claim), BOUND);
     }
 
     static Unstructured boundClaim(Unstructured claim, Unstructured volume) {
