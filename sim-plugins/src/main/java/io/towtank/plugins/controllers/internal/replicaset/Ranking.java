@@ -24,6 +24,8 @@ final class Ranking {
     /** The related sets are those of the same owner, this one among them. */
     Ranking(Replicas own, List<Replicas> related, long now) {
         related.forEach(set -> set.forEachActive(pod -> siblings.merge(pod.nodeName(), 1, Integer::sum)));
+        // Unscheduled pods are all one another's siblings, so their number decides nothing.
+        siblings.remove("");
         PriorityQueue<Victim> all = new PriorityQueue<>(own.active() + 1, Victim.order(now));
         own.forEachActive(pod -> all.add(Victim.ranked(pod, siblings.getOrDefault(pod.nodeName(), 0))));
         heap = all;
