@@ -198,15 +198,22 @@ final class PodWorker {
     void containerChanged() {
         if (stage == Stage.STOPPING) {
             stopNext();
+            reportUnlessEnded();
         } else if (stage == Stage.RUNNING && kubelet.isBusy()) {
             kubelet.whenFree(this::containerChanged);
         } else if (stage == Stage.RUNNING) {
             proceed();
             if (Containers.areOver(containers)) {
                 stop(pod.spec().gracePeriodSeconds(), Ending.PLAIN);
-            } else {
-                report();
             }
+            reportUnlessEnded();
+        }
+    }
+
+    /** The end has a report of its own. */
+    private void reportUnlessEnded() {
+        if (stage != Stage.ENDED) {
+            report();
         }
     }
 
@@ -256,8 +263,8 @@ final class PodWorker {
             container.giveUp();
         }
         stopNext();
-        if (stage == Stage.STOPPING && why.alwaysFails()) {
-            report();
+        if (why.alwaysFails()) {
+            reportUnlessEnded();
         }
         share();
     }

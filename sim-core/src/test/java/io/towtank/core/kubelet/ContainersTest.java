@@ -47,6 +47,7 @@ class ContainersTest {
                 NODE);
 
         assertThat(rig.until(4).get("p").phase()).isEqualTo(Phase.PENDING);
+        assertThat(rig.until(15).get("p").isReady()).isFalse();
         assertThat(rig.until(34).get("p").phase()).isEqualTo(Phase.RUNNING);
         assertThat(rig.until(35).get("p").phase()).isEqualTo(Phase.SUCCEEDED);
         assertThat(rig.timeline("Started")).containsExactly("0 log", "0 setup", "5 proxy", "5 main");

@@ -8,6 +8,8 @@ public final class Unstored {
 
     /** The object with its defaults. Throws {@code BadInputException} if it is invalid. */
     public static ApiObject checked(ApiObject object) {
-        return Defaults.of(object);
+        ApiObject defaulted = Defaults.of(object);
+        Validation.checkNew(defaulted);
+        return defaulted;
     }
 }
