@@ -22,7 +22,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Plays every YAML example of {@code docs/scenarios.md}. */
 class ManualTest {
     private static String manual() throws IOException {
-        return Files.readString(Path.of(Files.isDirectory(Path.of("docs")) ? "" : "..", "docs", "scenarios.md"));
+        return page("scenarios.md");
+    }
+
+    private static String page(String name) throws IOException {
+        return Files.readString(Path.of(Files.isDirectory(Path.of("docs")) ? "" : "..", "docs", name));
     }
 
     static List<String> examples() throws IOException {
@@ -57,13 +61,20 @@ class ManualTest {
     }
 
     @Test
-    void namesEveryStepAndTheRangeOfEveryLatency() throws IOException {
+    void namesEveryStep() throws IOException {
         String manual = manual();
 
         assertThat(Steps.names()).allMatch(step -> manual.contains("`" + step + "`"));
-        assertThat(Latencies.all())
-                .allMatch(latency -> manual.lines()
-                        .anyMatch(row -> row.startsWith("| `" + latency.name() + "` |")
-                                && row.contains("| " + Durations.format(latency.realistic()) + " |")));
+    }
+
+    @Test
+    void theTableOfLatenciesHasJustTheRealOnesWithTheirRanges() throws IOException {
+        assertThat(Pattern.compile("(?m)^\\| `(\\w+)` \\|[^|]+\\| (\\S+) \\| (Measured|Guessed)")
+                        .matcher(page("timing.md"))
+                        .results()
+                        .map(row -> row.group(1) + " " + row.group(2)))
+                .containsExactlyInAnyOrderElementsOf(Latencies.all().stream()
+                        .map(latency -> latency.name() + " " + Durations.format(latency.realistic()))
+                        .toList());
     }
 }

@@ -16,10 +16,10 @@ public final class Latencies {
     public static final Latency SCHEDULING_CYCLE = new Latency("schedulingCycle", new Range(100_000, 500_000));
 
     /** From a kubelet's knowing a pod's new status until that is in the API. */
-    public static final Latency POD_STATUS = new Latency("podStatus", Range.ofMillis(12, 28));
+    public static final Latency POD_STATUS = new Latency("podStatus", Range.ofMillis(14, 28));
 
     /** From a static pod's admission until its mirror pod is in the API. */
-    public static final Latency MIRROR_POD = new Latency("mirrorPod", Range.ofMillis(12, 28));
+    public static final Latency MIRROR_POD = new Latency("mirrorPod", Range.ofMillis(14, 22));
 
     /** From a pod's admission until its containers run. */
     public static final Latency POD_STARTUP = new Latency("podStartup", Range.ofMillis(1000, 3000));
