@@ -45,7 +45,7 @@ final class SchedulingQueue {
 
         private Ticket(PendingPod pending, PriorityQueue<Ticket> heap) {
             this.pending = pending;
-            this.queued = new QueuedPod(pending.pod, pending.queuedAt, pending.attempts);
+            this.queued = new QueuedPod(pending.pod, pending.pod.spec().priority(), pending.queuedAt, pending.attempts);
             this.sequence = pending.sequence;
             this.backoffEnd = pending.backoffEnd;
             this.heap = heap;

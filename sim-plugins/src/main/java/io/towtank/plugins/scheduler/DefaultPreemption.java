@@ -2,6 +2,7 @@ package io.towtank.plugins.scheduler;
 
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.scheduler.FailedAttempt;
 import io.towtank.core.scheduler.Handle;
@@ -69,7 +70,8 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
 
     @Override
     public void hints(Hints hints) {
-        // The plugins that rejected the pod wake it, when a victim is gone.
+        // A pod that was woken while it was held back must not wait for a second sign from those that rejected it.
+        hints.on(Kind.POD, (before, after) -> Hints.freesRoom(before, after) ? Hints.ALL : Hints.NONE);
     }
 
     @Override

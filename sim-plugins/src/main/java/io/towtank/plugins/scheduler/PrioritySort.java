@@ -7,8 +7,7 @@ import io.towtank.core.scheduler.QueuedPod;
 final class PrioritySort implements QueueSortPlugin {
     @Override
     public int compare(QueuedPod first, QueuedPod second) {
-        int byPriority = Integer.compare(
-                second.pod().spec().priority(), first.pod().spec().priority());
+        int byPriority = Integer.compare(second.priority(), first.priority());
         return byPriority != 0 ? byPriority : Long.compare(first.queuedAt(), second.queuedAt());
     }
 }
