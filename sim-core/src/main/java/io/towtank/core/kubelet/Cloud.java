@@ -67,6 +67,9 @@ public interface Cloud {
     /** Begins a stockout. Requests that were accepted before it are still delivered. */
     void add(Stockout stockout);
 
+    /** Whether a stockout without an end refuses every request for the group, so that waiting for it is in vain. */
+    boolean refusesForGood(String group);
+
     /** The hours that the group's machines have run so far, each from its request. One that never comes counts none. */
     double nodeHours(String group);
 

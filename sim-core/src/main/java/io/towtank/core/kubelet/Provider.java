@@ -163,6 +163,17 @@ final class Provider implements Cloud {
         return Answer.ACCEPTED;
     }
 
+    @Override
+    public boolean refusesForGood(String group) {
+        List<Stockout> endless = outages.stream()
+                .map(Outage::stockout)
+                .filter(stockout -> !stockout.silent()
+                        && stockout.duration().toSeconds() >= Times.seconds(Long.MAX_VALUE) / Times.SECOND)
+                .toList();
+        return require(group).zones().stream()
+                .allMatch(zone -> endless.stream().anyMatch(stockout -> stockout.covers(group, zone)));
+    }
+
     private boolean isOut(String group, String zone, boolean silently) {
         return outages.stream()
                 .anyMatch(outage -> outage.stockout().silent() == silently

@@ -5,6 +5,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Where a plugin says what may help the pods that it refused. They stay parked, at no cost, until then. */
@@ -27,6 +28,12 @@ public interface Hints {
 
     /** Hears of the changes to a refused pod itself, and says whether it is worth another attempt. */
     void onOwnChange(BiPredicate<Pod, Pod> helps);
+
+    /**
+     * Says from what time a refused pod is worth another attempt though nothing has changed, or {@code Times.NEVER}.
+     * The queue asks such hints every 30 s, so the attempt may come that much later.
+     */
+    void onTime(ToLongFunction<Pod> from);
 
     /** Whether a pod came to a node, left one, or had its labels changed there. */
     static boolean changesBoundPods(@Nullable Pod before, @Nullable Pod after) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A plugin in its profile, with the hints that it gave. */
@@ -17,6 +18,7 @@ final class Member implements Hints {
     private final Plugin plugin;
     private final Map<Kind<?>, List<Hint<?>>> hints = new LinkedHashMap<>();
     private BiPredicate<Pod, Pod> ownChange = (before, after) -> false;
+    private final List<ToLongFunction<Pod>> timeHints = new ArrayList<>(0);
     private boolean asked;
 
     Member(String name, Plugin plugin) {
@@ -49,6 +51,21 @@ final class Member implements Hints {
     @Override
     public void onOwnChange(BiPredicate<Pod, Pod> helps) {
         ownChange = ownChange.or(helps);
+    }
+
+    @Override
+    public void onTime(ToLongFunction<Pod> from) {
+        timeHints.add(from);
+    }
+
+    /** The first time after that one at which a hint calls for another attempt; {@code Long.MAX_VALUE} without any. */
+    long helpedByTime(Pod pod, long after) {
+        long first = Long.MAX_VALUE;
+        for (int i = 0; i < timeHints.size(); i++) {
+            long time = timeHints.get(i).applyAsLong(pod);
+            first = time > after ? Math.min(first, time) : first;
+        }
+        return first;
     }
 
     @SuppressWarnings("unchecked") // Each hint is filed under its own kind.

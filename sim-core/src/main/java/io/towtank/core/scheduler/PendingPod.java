@@ -1,5 +1,6 @@
 package io.towtank.core.scheduler;
 
+import io.towtank.core.engine.Timer;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import java.util.List;
@@ -28,6 +29,10 @@ final class PendingPod {
     boolean helped;
 
     long parkedAt;
+
+    /** Ends its parking for the sake of a time-based hint. */
+    @Nullable
+    Timer timeHint;
 
     // It has at most one of these, but for a pod that waits for a permit, which has the last two.
     SchedulingQueue.@Nullable Ticket ticket;

@@ -2,6 +2,7 @@ package io.towtank.core.scheduler;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
+import io.towtank.core.actor.FeatureGates;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.manifest.Document;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class Scheduler implements Component {
 
     @Override
     public Actor install(Setup setup) {
+        setup.provide(FeatureGates.class, FeatureGates.of(setup));
         ProfileReader reader = new ProfileReader(setup);
         Optional<Document> document = setup.configuration(Configuration.KIND);
         ProfileConfig unconfigured = reader.unconfigured(document.isEmpty());

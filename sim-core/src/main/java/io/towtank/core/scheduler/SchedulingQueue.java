@@ -81,6 +81,7 @@ final class SchedulingQueue {
         if (pending.group != null) {
             parking.remove(pending);
             parkedInOrder.remove(pending);
+            cancelTimeHint(pending);
         }
     }
 
@@ -140,6 +141,7 @@ final class SchedulingQueue {
                 issue(pending, ticket.heap);
             }
         }
+        awaitTimeHint(pending);
     }
 
     private static boolean isHelped(List<Member> plugins, Pod before, Pod after) {
@@ -225,6 +227,29 @@ final class SchedulingQueue {
             pending.parkedAt = context.now();
             parkedInOrder.add(pending);
             flush.wakeAt(pending.parkedAt + LONGEST_PARKED + 1, Urgency.IDLE);
+            awaitTimeHint(pending);
+        }
+    }
+
+    /** Sets a timer for the first round of time-based hints that would wake the pod, if it is parked. */
+    private void awaitTimeHint(PendingPod pending) {
+        cancelTimeHint(pending);
+        if (pending.group == null || pending.binding != null) {
+            return;
+        }
+        long due = Long.MAX_VALUE;
+        for (Member plugin : pending.group.plugins()) {
+            due = Math.min(due, plugin.helpedByTime(pending.pod, pending.queuedAt));
+        }
+        if (due != Long.MAX_VALUE) {
+            pending.timeHint = context.at(flush.beatFrom(Math.max(due, context.now())), () -> wake(pending));
+        }
+    }
+
+    private static void cancelTimeHint(PendingPod pending) {
+        if (pending.timeHint != null) {
+            pending.timeHint.cancel();
+            pending.timeHint = null;
         }
     }
 

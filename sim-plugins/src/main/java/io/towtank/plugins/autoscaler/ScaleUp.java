@@ -150,7 +150,8 @@ final class ScaleUp {
             return "not ready for scale-up";
         }
         if (group.backoffEnd > parts.now()) {
-            parts.agenda().wakeAt(group.backoffEnd, Urgency.WORK);
+            parts.agenda()
+                    .wakeAt(group.backoffEnd, parts.cloud().refusesForGood(group.name()) ? Urgency.IDLE : Urgency.WORK);
             return "in backoff after failed scale-up";
         }
         if (group.headroom() == 0) {

@@ -17,10 +17,12 @@ import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.Rejection;
 import io.towtank.core.scheduler.ScorePlugin;
 import io.towtank.core.scheduler.Scoring;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Topology spread constraints: the hard ones filter, and the soft ones score. */
@@ -31,6 +33,7 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
 
     private final Topology topology;
     private final SpreadDefaults defaultSelectors;
+    private final SpreadFallback fallback;
     private final boolean systemDefaults;
     private final List<SpreadConstraint> defaults;
 
@@ -40,7 +43,10 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
         List
     }
 
-    record Args(List<Input> defaultConstraints, Optional<DefaultingType> defaultingType) {
+    record Args(
+            List<Input> defaultConstraints,
+            Optional<DefaultingType> defaultingType,
+            Optional<Duration> scaleupTimeout) {
         Args {
             if (!defaultConstraints.isEmpty()
                     && defaultingType.orElse(DefaultingType.System) == DefaultingType.System) {
@@ -91,6 +97,7 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
     PodTopologySpread(Args args, Handle handle) {
         topology = Topology.of(handle.cluster());
         defaultSelectors = new SpreadDefaults(handle);
+        fallback = new SpreadFallback(handle.context(), args.scaleupTimeout());
         systemDefaults = args.defaultingType().orElse(DefaultingType.System) == DefaultingType.System;
         defaults = systemDefaults
                 ? SpreadDefaults.system()
@@ -99,7 +106,7 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
 
     @Override
     public Filtering prepareFilter(Pod pod) {
-        List<Rule> rules = rules(pod, true);
+        List<Rule> rules = rules(pod, constraint -> filters(constraint, pod));
         if (rules.isEmpty()) {
             return Filtering.skip();
         }
@@ -113,12 +120,14 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
                     rule.constraint().minDomains());
             all = all == null ? limit : inTurn(all, limit);
         }
-        return Filtering.by(Filtering.Reads.CLUSTER, Objects.requireNonNull(all));
+        return Filtering.by(
+                fallback.concerns(pod) ? Filtering.Reads.ANYTHING : Filtering.Reads.CLUSTER,
+                Objects.requireNonNull(all));
     }
 
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
-        List<Rule> rules = rules(pod, false);
+        List<Rule> rules = rules(pod, constraint -> !filters(constraint, pod));
         if (rules.isEmpty()) {
             return Scoring.skip();
         }
@@ -145,39 +154,45 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
                     && before.taints().equals(after.taints())) {
                 return Hints.NONE;
             }
-            return pod -> hasKeys(before, pod) || hasKeys(after, pod);
+            return pod -> fallback.concerns(pod) || hasKeys(before, pod) || hasKeys(after, pod);
         });
         hints.on(
                 Kind.POD,
                 (before, after) -> Hints.changesBoundPods(before, after)
                         ? pod -> countedBy(before, pod) != countedBy(after, pod)
                         : Hints.NONE);
+        fallback.hints(hints);
         hints.onOwnChange((before, after) -> !before.labels().equals(after.labels())
                 || !before.spec().tolerations().equals(after.spec().tolerations()));
     }
 
     private boolean hasKeys(@Nullable Node node, Pod pod) {
-        return node != null && keysOf(rules(pod, true)).stream().allMatch(node.labels()::has);
+        return node != null
+                && keysOf(rules(pod, SpreadConstraint::hard)).stream().allMatch(node.labels()::has);
     }
 
     /** Which of the pod's hard constraints count the other pod, one bit for each. */
     private long countedBy(@Nullable Pod other, Pod pod) {
         long bits = 0;
         if (other != null && other.isBound() && other.namespace().equals(pod.namespace())) {
-            for (Rule rule : rules(pod, true)) {
+            for (Rule rule : rules(pod, SpreadConstraint::hard)) {
                 bits = Long.rotateLeft(bits, 1) | (rule.selector().matches(other.labels()) ? 1 : 0);
             }
         }
         return bits;
     }
 
-    /** The pod's hard constraints, or its soft ones. */
-    private List<Rule> rules(Pod pod, boolean hard) {
+    private boolean filters(SpreadConstraint constraint, Pod pod) {
+        return constraint.hard() && !fallback.relaxes(constraint, pod);
+    }
+
+    /** Those of the pod's constraints that are wanted. */
+    private List<Rule> rules(Pod pod, Predicate<SpreadConstraint> wanted) {
         List<SpreadConstraint> own = pod.spec().spreadConstraints();
         List<Rule> rules = new ArrayList<>(0);
         Selector deduced = null;
         for (SpreadConstraint constraint : own.isEmpty() ? defaults : own) {
-            if (constraint.hard() != hard) {
+            if (!wanted.test(constraint)) {
                 continue;
             }
             if (own.isEmpty()) {

@@ -191,6 +191,17 @@ final class PodRules {
                     constraint.get("minDomains"),
                     "can only use minDomains if whenUnsatisfiable=DoNotSchedule, not " + action);
         }
+        for (String criterion : constraint.strings("fallbackCriteria")) {
+            oneOf(
+                    Fields.of("fallbackCriteria", criterion),
+                    "fallbackCriteria",
+                    "NodeProvisioningFailed",
+                    "PreemptionFailed",
+                    "ScaleUpFailed");
+            if (!action.equals("DoNotSchedule")) {
+                throw forbidden("fallbackCriteria", "may be set only if whenUnsatisfiable=DoNotSchedule");
+            }
+        }
         oneOf(constraint, "nodeAffinityPolicy", "Honor", "Ignore");
         oneOf(constraint, "nodeTaintsPolicy", "Honor", "Ignore");
         String pair = "{" + constraint.get("topologyKey") + ", " + action + "}";

@@ -1,0 +1,104 @@
+package io.towtank.plugins.scheduler;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.FeatureGates;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Provisioning;
+import io.towtank.core.model.SpreadConstraint;
+import io.towtank.core.model.Times;
+import io.towtank.core.scheduler.Hints;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** KEP-3990: a hard spread constraint only scores for a pod that meets one of its {@code fallbackCriteria}. */
+final class SpreadFallback {
+    private static final String FIELD = "fallbackCriteria";
+    private static final String PREEMPTION_FAILED = "PreemptionFailed";
+
+    private final ActorContext context;
+    private final boolean enabled;
+    private final @Nullable Duration timeout;
+
+    SpreadFallback(ActorContext context, Optional<Duration> scaleupTimeout) {
+        this.context = context;
+        this.enabled = context.service(FeatureGates.class).spreadFallback();
+        this.timeout = scaleupTimeout.orElse(null);
+        if (timeout != null && !enabled) {
+            warnOf("scaleupTimeout");
+        }
+    }
+
+    /** Whether the pod's constraints depend on its status and on the clock. */
+    boolean concerns(Pod pod) {
+        List<SpreadConstraint> constraints = pod.spec().spreadConstraints();
+        for (int i = 0; i < constraints.size(); i++) {
+            if (constraints.get(i).fields().has(FIELD)) {
+                if (!enabled) {
+                    warnOf(FIELD);
+                }
+                return enabled;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the constraint has fallen back for that pod. */
+    boolean relaxes(SpreadConstraint constraint, Pod pod) {
+        if (!enabled) {
+            return false;
+        }
+        // The API server has seen to it that any other criterion is provisioning's, under one of its two names.
+        for (String criterion : constraint.fields().strings(FIELD)) {
+            if (criterion.equals(PREEMPTION_FAILED) ? preemptionFailed(pod) : provisioningFailed(pod)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void hints(Hints hints) {
+        if (enabled) {
+            hints.onOwnChange((before, after) -> after.spec().spreadConstraints().stream()
+                    .anyMatch(constraint -> relaxes(constraint, after) && !relaxes(constraint, before)));
+            hints.onTime(pod -> awaitsProvisioning(pod) ? timesOutAt(pod) : Times.NEVER);
+        }
+    }
+
+    private static boolean awaitsProvisioning(Pod pod) {
+        return pod.spec().spreadConstraints().stream()
+                .flatMap(constraint -> constraint.fields().strings(FIELD).stream())
+                .anyMatch(criterion -> !criterion.equals(PREEMPTION_FAILED));
+    }
+
+    private static boolean preemptionFailed(Pod pod) {
+        return refusal(pod) != null && pod.status().nominatedNodeName().isEmpty();
+    }
+
+    private boolean provisioningFailed(Pod pod) {
+        long deadline = timesOutAt(pod);
+        return Provisioning.hasFailed(pod) || (deadline != Times.NEVER && deadline <= context.now());
+    }
+
+    private long timesOutAt(Pod pod) {
+        Condition refusal = refusal(pod);
+        return timeout == null || refusal == null ? Times.NEVER : Math.max(0, refusal.since()) + timeout.toNanos();
+    }
+
+    /** A pod that was held by a scheduling gate has the condition too, but has not been tried. */
+    private static @Nullable Condition refusal(Pod pod) {
+        Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
+        return scheduled != null
+                        && scheduled.status().equals("False")
+                        && !scheduled.reason().equals("SchedulingGated")
+                ? scheduled
+                : null;
+    }
+
+    private void warnOf(String field) {
+        context.warn(field + " has no effect: it is a proposal (KEP-3990) that needs the feature gate "
+                + FeatureGates.SPREAD_FALLBACK);
+    }
+}
