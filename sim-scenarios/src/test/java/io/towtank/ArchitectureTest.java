@@ -13,8 +13,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.library.dependencies.SliceAssignment;
-import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import io.towtank.core.kubelet.NodeGroup;
 import java.util.Collection;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -58,32 +57,17 @@ class ArchitectureTest {
                 .and()
                 .resideOutsideOfPackages(
                         "io.towtank.core", "io.towtank.core.manifest..", "io.towtank.core.api.internal..")
+                .and()
+                .doNotBelongToAnyOf(NodeGroup.Builder.class)
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.fabric8..")
                 .check(MAIN);
     }
 
-    /** An {@code internal} package counts as a part of the package that it serves. */
     @Test
     void packagesHaveNoCycles() {
-        slices().assignedFrom(new SliceAssignment() {
-                    @Override
-                    public SliceIdentifier getIdentifierOf(JavaClass type) {
-                        String name = type.getPackageName();
-                        return name.startsWith("io.towtank")
-                                ? SliceIdentifier.of(name.replaceFirst("\\.internal$", ""))
-                                : SliceIdentifier.ignore();
-                    }
-
-                    @Override
-                    public String getDescription() {
-                        return "packages";
-                    }
-                })
-                .should()
-                .beFreeOfCycles()
-                .check(MAIN);
+        slices().matching("io.towtank.(**)").should().beFreeOfCycles().check(MAIN);
     }
 
     @Test

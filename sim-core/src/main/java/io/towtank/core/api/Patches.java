@@ -1,6 +1,5 @@
 package io.towtank.core.api;
 
-import io.towtank.core.api.internal.StrategicMerge;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Schema;
 import io.towtank.core.model.ApiObject;
@@ -28,6 +27,11 @@ public final class Patches {
     /** The target, which is a whole object with its {@code kind}, after a strategic merge patch. */
     public static Fields strategic(Fields target, Fields patch) {
         return StrategicMerge.of(target).merge(target, patch, Fields.EMPTY);
+    }
+
+    /** The live object after {@code kubectl apply}, which removes only what the manifest last applied had set. */
+    public static Fields threeWay(Fields live, Fields manifest, Fields lastApplied) {
+        return StrategicMerge.forApply(live).merge(live, manifest, lastApplied);
     }
 
     /**

@@ -157,7 +157,7 @@ public final class Kubectl {
     private ApiObject merged(ApiObject current, Document document) {
         Fields live = current.toFields();
         Fields given = LastApplied.settable(content(document));
-        return current.kind().decode(StrategicMerge.forApply(live).merge(live, given, lastApplied.get(current)));
+        return current.kind().decode(Patches.threeWay(live, given, lastApplied.get(current)));
     }
 
     private ApiObject decode(Document document) {

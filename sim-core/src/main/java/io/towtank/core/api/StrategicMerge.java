@@ -1,4 +1,4 @@
-package io.towtank.core.api.internal;
+package io.towtank.core.api;
 
 import io.towtank.core.manifest.Schema;
 import io.towtank.core.model.BadInputException;
@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Merges a patch into an object. Given what was applied before, it is the three-way merge of {@code kubectl apply}. */
-public final class StrategicMerge {
+final class StrategicMerge {
     private static final String PATCH = "$patch";
     private static final String RETAIN_KEYS = "$retainKeys";
     private static final String ORDER = "$setElementOrder/";
@@ -28,12 +28,12 @@ public final class StrategicMerge {
     }
 
     /** A JSON merge patch, in which every list is replaced whole. */
-    public static StrategicMerge withoutMergeKeys() {
+    static StrategicMerge withoutMergeKeys() {
         return new StrategicMerge(false, "", false);
     }
 
     /** The merge for that object's kind. */
-    public static StrategicMerge of(Fields object) {
+    static StrategicMerge of(Fields object) {
         return new StrategicMerge(true, object.string("kind", ""), false);
     }
 
@@ -43,7 +43,7 @@ public final class StrategicMerge {
     }
 
     /** The target with the patch, and without what only {@code applied} has. */
-    public Fields merge(Fields target, Fields patch, Fields applied) {
+    Fields merge(Fields target, Fields patch, Fields applied) {
         String directive = strategic ? patch.string(PATCH, "merge") : "merge";
         List<String> directives = List.of("merge", "replace", "delete");
         if (!directives.contains(directive)) {
