@@ -100,9 +100,7 @@ final class ScaleUp {
         ExpansionOption best = choose(List.copyOf(sharers.keySet()));
         if (best == null) {
             bundles.forEach(this::explain);
-            if (templates.hasZonesLeft()) {
-                parts.agenda().again();
-            }
+            templates.triedInVain();
             return false;
         }
         List<Group> groups = sharers.get(best);

@@ -31,8 +31,11 @@ final class Templates {
     private final Map<String, Template> models = new HashMap<>();
     private final Map<String, Template> made = new HashMap<>();
     private final Map<String, Set<String>> zonesTried = new HashMap<>();
+    private final List<Draw> draws = new ArrayList<>();
     private long triedAtChange;
-    private boolean zonesLeft;
+
+    /** The zone that a group's model came from in this pass, out of so many. */
+    private record Draw(String group, String zone, int zones) {}
 
     Templates(Parts parts, Picture picture) {
         this.parts = parts;
@@ -48,11 +51,7 @@ final class Templates {
     /** Takes this pass's models, before anything is tried out in the sandbox. */
     void refresh(boolean podsWait) {
         made.clear();
-        zonesLeft = false;
-        if (triedAtChange != parts.agenda().changes()) {
-            triedAtChange = parts.agenda().changes();
-            zonesTried.clear();
-        }
+        draws.clear();
         for (Group group : picture.groups()) {
             List<Node> choice = modelsByZone(group, podsWait);
             if (choice.isEmpty()) {
@@ -62,17 +61,25 @@ final class Templates {
             Node model = choice.get(0);
             if (choice.size() > 1) {
                 model = parts.context().random().pick(choice);
-                Set<String> tried = zonesTried.computeIfAbsent(group.name(), name -> new HashSet<>());
-                tried.add(model.zoneKey());
-                zonesLeft |= tried.size() < choice.size();
+                draws.add(new Draw(group.name(), model.zoneKey(), choice.size()));
             }
             models.put(group.name(), new Template(model, residentsOf(picture.node(model.name()))));
         }
     }
 
-    /** Whether another pass over the same cluster could take a model from a zone that has had no turn. */
-    boolean hasZonesLeft() {
-        return zonesLeft;
+    /** This pass's models helped no pod. Asks for another, if that could take one from a zone that has had no turn. */
+    void triedInVain() {
+        if (triedAtChange != parts.agenda().changes()) {
+            triedAtChange = parts.agenda().changes();
+            zonesTried.clear();
+        }
+        for (Draw draw : draws) {
+            Set<String> tried = zonesTried.computeIfAbsent(draw.group(), name -> new HashSet<>());
+            tried.add(draw.zone());
+            if (tried.size() < draw.zones()) {
+                parts.agenda().again();
+            }
+        }
     }
 
     private List<Node> modelsByZone(Group group, boolean podsWait) {
