@@ -32,10 +32,10 @@ class OwnAutoscalingTest {
     @Test
     void aUsersExpanderPlugsInByName() {
         Scenario scenario = scenario("""
-                nodeGroups:
-                - {name: snug, size: 0, maxSize: 9, price: 0.5}
-                - {name: cheap, size: 0, maxSize: 9, price: 0.6, allocatable: {cpu: "16", memory: 64Gi}}\
-                """, web(2, "4"));
+            nodeGroups:
+            - {name: snug, size: 0, maxSize: 9, price: 0.5}
+            - {name: cheap, size: 0, maxSize: 9, price: 0.6, allocatable: {cpu: "16", memory: 64Gi}}\
+            """, web(2, "4"));
         Comparator<ExpansionOption> byCost = Comparator.comparingDouble(
                 option -> option.nodeCount() * option.group().price());
         ExpanderFactory cheapest = ExpanderFactory.of("cheapest", options -> List.of(Collections.min(options, byCost)));
@@ -55,11 +55,11 @@ class OwnAutoscalingTest {
     @Test
     void aUsersAutoscalerAddsAndRemovesNodes() {
         Scenario scenario = scenario("""
-                nodeGroups: [{name: pool, size: 0, maxSize: 9}]
-                steps:
-                - {at: 5m, expect: {nodes: {ready: true}, count: 3}}
-                - {at: 5m, scale: {target: deployment/web, replicas: 1}}\
-                """, web(3, "4"));
+            nodeGroups: [{name: pool, size: 0, maxSize: 9}]
+            steps:
+            - {at: 5m, expect: {nodes: {ready: true}, count: 3}}
+            - {at: 5m, scale: {target: deployment/web, replicas: 1}}\
+            """, web(3, "4"));
         Actor nodePerPod = context -> context.view(Kind.POD).onChange((before, after) -> {
             Cloud cloud = context.service(Cloud.class);
             if (isRefused(after) && !isRefused(before)) {

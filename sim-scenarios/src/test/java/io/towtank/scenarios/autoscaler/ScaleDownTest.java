@@ -87,8 +87,8 @@ class ScaleDownTest {
             steps: [{at: 295s, scale: {target: deployment/web, replicas: 1}}]
             autoscaler: {flags: {scale-down-delay-type-local:\s\
             """;
-        assertThat(removals(holds(spec + "false}}", web(0, "8")))).containsExactly(905L);
-        assertThat(removals(holds(spec + "true}}", web(0, "8")))).containsExactly(615L);
+        assertThat(removals(holds(spec + " false}}", web(0, "8")))).containsExactly(905L);
+        assertThat(removals(holds(spec + " true}}", web(0, "8")))).containsExactly(615L);
     }
 
     @Test

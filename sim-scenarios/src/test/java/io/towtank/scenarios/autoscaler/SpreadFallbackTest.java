@@ -38,7 +38,7 @@ class SpreadFallbackTest {
             apiVersion: kubescheduler.config.k8s.io/v1
             kind: KubeSchedulerConfiguration
             profiles: [{pluginConfig: [{name: PodTopologySpread, args: {scaleupTimeout:\s\
-            """ + timeout + "}}]}]", "configuration"));
+            """ + " " + timeout + "}}]}]", "configuration"));
     }
 
     /** The statuses that the condition took in turn, on the last pod to be bound. */
@@ -143,8 +143,8 @@ class SpreadFallbackTest {
                 "topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable:"
                         + " DoNotSchedule, labelSelector: {matchLabels: {app: web}}, fallbackCriteria: ";
         String hog = Runs.workload("hog", 2, "4", "");
-        Runs.holds(spec + "min: 4}}", hog, Runs.workload("web", 0, "1", spread + CRITERIA + "}],"));
-        Runs.holds(spec + "max: 0}}", hog, Runs.workload("web", 0, "1", spread + "[]}],"));
+        Runs.holds(spec + " min: 4}}", hog, Runs.workload("web", 0, "1", spread + CRITERIA + "}],"));
+        Runs.holds(spec + " max: 0}}", hog, Runs.workload("web", 0, "1", spread + "[]}],"));
     }
 
     /** Each node holds one pod, so the third needs a new node even when it has fallen back. */
