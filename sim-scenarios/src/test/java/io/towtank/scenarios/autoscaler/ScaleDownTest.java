@@ -85,7 +85,7 @@ class ScaleDownTest {
         String spec = """
             nodeGroups: [{name: pool, size: 1, maxSize: 1}, {name: big, size: 0, maxSize: 1, allocatable: {cpu: "8", memory: 8Gi}}]
             steps: [{at: 295s, scale: {target: deployment/web, replicas: 1}}]
-            autoscaler: {flags: {scale-down-delay-type-local:\s\
+            autoscaler: {flags: {scale-down-delay-type-local:\
             """;
         assertThat(removals(holds(spec + " false}}", web(0, "8")))).containsExactly(905L);
         assertThat(removals(holds(spec + " true}}", web(0, "8")))).containsExactly(615L);

@@ -37,7 +37,7 @@ class SpreadFallbackTest {
         return scenario.with(Manifests.parse("""
             apiVersion: kubescheduler.config.k8s.io/v1
             kind: KubeSchedulerConfiguration
-            profiles: [{pluginConfig: [{name: PodTopologySpread, args: {scaleupTimeout:\s\
+            profiles: [{pluginConfig: [{name: PodTopologySpread, args: {scaleupTimeout:\
             """ + " " + timeout + "}}]}]", "configuration"));
     }
 
@@ -137,7 +137,7 @@ class SpreadFallbackTest {
             - {at: 1m, scale: {target: deployment/hog, replicas: 1}}
             - {at: 2m, scale: {target: deployment/hog, replicas: 0}}
             - {at: end, expect: {pods: {selector: app=web, ready: true}, count: 4}}
-            - {at: end, expect: {skew: {selector: app=web, topologyKey: topology.kubernetes.io/zone},\s\
+            - {at: end, expect: {skew: {selector: app=web, topologyKey: topology.kubernetes.io/zone},\
             """;
         String spread =
                 "topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable:"
