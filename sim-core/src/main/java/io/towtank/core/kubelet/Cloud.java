@@ -29,7 +29,7 @@ public interface Cloud {
     /** In the order in which they were given. */
     List<NodeGroup> groups();
 
-    /** The group that the node's label {@link NodeGroup#LABEL} names, if there is one. */
+    /** The group that {@link NodeGroup#nameOf} names, if there is one. */
     @Nullable
     NodeGroup groupOf(Node node);
 

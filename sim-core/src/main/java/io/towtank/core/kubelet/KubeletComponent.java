@@ -76,18 +76,21 @@ public final class KubeletComponent implements Component {
         Map<String, Pool> pools = new LinkedHashMap<>();
 
         Site site = new Site(world, setup.server());
-        setup.extensions(Behaviour.class).forEach(site.scripts::add);
+        List<Behaviour> behaviours = setup.extensions(Behaviour.class);
+        ObservedUsage.behaviours(setup.server(), behaviours, world::warn).forEach(site.scripts::add);
+        behaviours.forEach(site.scripts::add);
         List<ActorContext> cloud = new ArrayList<>(1);
         world.spawn("cloud", cloud::add);
         Fleet fleet = new Fleet(
                 site,
                 node -> {
-                    Pool pool = pools.get(node.labels().get(NodeGroup.LABEL));
+                    Pool pool = pools.get(NodeGroup.nameOf(node));
                     return pool == null ? config : pool.config;
                 },
                 cloud.get(0).random().nextLong());
         Provider provider = new Provider(site, fleet, cloud.get(0), pools, settings, setup.isListed("controllers"));
-        setup.extensions(NodeGroup.class).forEach(provider::add);
+        CloudGroups.with(setup.extensions(NodeGroup.class), setup.server().list(Kind.NODE), world::warn)
+                .forEach(provider::add);
         world.view(Kind.NODE).onChange((before, after) -> {
             provider.nodeChanged(before, after);
             Node node = after != null ? after : before;

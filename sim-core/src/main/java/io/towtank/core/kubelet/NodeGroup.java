@@ -7,6 +7,7 @@ import io.towtank.core.manifest.Fabric8;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.Node;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Taint;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A pool of equal nodes, named {@code NAME-1}, {@code NAME-2} and so on. Its first {@link #size} nodes are Ready at
@@ -34,10 +36,12 @@ public final class NodeGroup implements Extension {
     private final int minSize;
     private final int maxSize;
     private final List<String> zones;
+    private final List<String> zoneLabels;
     private final Range provisioning;
     private final double price;
 
-    private NodeGroup(Input input) {
+    private NodeGroup(Input input, List<String> zoneLabels) {
+        this.zoneLabels = zoneLabels;
         this.input = input.only(
                 "name",
                 "size",
@@ -80,7 +84,20 @@ public final class NodeGroup implements Extension {
 
     /** Reads an entry of a scenario's {@code nodeGroups}. */
     public static NodeGroup of(Input input) {
-        return new NodeGroup(input);
+        return new NodeGroup(input, List.of());
+    }
+
+    /** The name of the node's group: its {@link #LABEL}, or else what the label of AKS, EKS, GKE or Karpenter says. */
+    public static @Nullable String nameOf(Node node) {
+        String name = node.labels().get(LABEL);
+        return name != null ? name : CloudGroups.nameOf(node);
+    }
+
+    /** The node's zone: by the usual label, or else by the old one, or else by a plain {@code zone}. */
+    public static @Nullable String zoneOf(Node node) {
+        Labels labels = node.labels();
+        return labels.get(
+                labels.has(Labels.ZONE) ? Labels.ZONE : labels.has(Labels.OLD_ZONE) ? Labels.OLD_ZONE : "zone");
     }
 
     public static Builder named(String name) {
@@ -116,6 +133,15 @@ public final class NodeGroup implements Extension {
     /** Of one node for one hour. */
     public double price() {
         return price;
+    }
+
+    /** This group with other fields in the same place, and with further labels that carry a node's zone. */
+    NodeGroup completed(Fields fields, List<String> labelsOfZone) {
+        return new NodeGroup(input.document().withContent(fields).input(), List.copyOf(labelsOfZone));
+    }
+
+    List<String> zoneLabels() {
+        return zoneLabels;
     }
 
     Input input() {

@@ -120,6 +120,9 @@ final class Pool {
     /** A node with the given fields of its status, and those that tell its size. */
     Node node(String name, String zone, Fields status) {
         Labels own = Labels.of(labels.with(Labels.HOSTNAME, name).withUnlessZero(Labels.ZONE, zone));
+        for (String label : group.zoneLabels()) {
+            own = own.with(label, zone);
+        }
         return Node.of(
                 Meta.named("", name).withLabels(own),
                 spec,

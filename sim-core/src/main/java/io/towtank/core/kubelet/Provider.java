@@ -10,7 +10,6 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
@@ -19,6 +18,7 @@ import io.towtank.core.model.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The cloud provider: it makes the node groups' machines, and keeps count of them. */
@@ -67,7 +67,7 @@ final class Provider implements Cloud {
                 mirrorStaticPods(pool, site.server.create(node(pool, enrol(pool, pool.nextZone()), ready)));
             }
             for (Node node : given) {
-                if (group.name().equals(node.labels().get(NodeGroup.LABEL))) {
+                if (group.name().equals(NodeGroup.nameOf(node))) {
                     mirrorStaticPods(pool, node);
                     nodeChanged(null, node);
                 }
@@ -105,7 +105,7 @@ final class Provider implements Cloud {
             old.remove(before.name(), context.now());
         }
         if (after != null && pool != null && !pool.equals(old) && site.server.get(after.key()) != null) {
-            String zone = after.labels().toFields().string(Labels.ZONE, "");
+            String zone = Objects.requireNonNullElse(NodeGroup.zoneOf(after), "");
             pool.members.computeIfAbsent(after.name(), name -> new Member(name, zone, context.now())).registered = true;
         }
     }
@@ -286,7 +286,7 @@ final class Provider implements Cloud {
     }
 
     private @Nullable Pool poolOf(Node node) {
-        return pools.get(node.labels().get(NodeGroup.LABEL));
+        return pools.get(NodeGroup.nameOf(node));
     }
 
     private Pool require(String group) {

@@ -1,5 +1,6 @@
 package io.towtank.core.manifest;
 
+import io.towtank.core.manifest.internal.Encodings;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import java.io.File;
@@ -44,7 +45,7 @@ public final class Manifests {
                 if (Files.size(file) > Limits.FILE_BYTES) {
                     throw Text.tooLarge(file.toString());
                 }
-                documents.addAll(reader.documents(Text.decode(bytes, file.toString()), file.toString()));
+                documents.addAll(reader.documents(Encodings.decode(bytes, file.toString()), file.toString()));
             } catch (IOException e) {
                 throw unreadable(file.toString(), e);
             }
@@ -56,7 +57,7 @@ public final class Manifests {
     public static List<Document> read(InputStream bytes, String origin) {
         Manifests reader = new Manifests();
         try {
-            return reader.withConfigurations(reader.documents(Text.decode(bytes, origin), origin));
+            return reader.withConfigurations(reader.documents(Encodings.decode(bytes, origin), origin));
         } catch (IOException e) {
             throw unreadable(origin, e);
         }

@@ -56,7 +56,7 @@ final class Picture {
 
     @Nullable
     Group groupOf(Node node) {
-        return groups.get(node.labels().get(NodeGroup.LABEL));
+        return groups.get(NodeGroup.nameOf(node));
     }
 
     @Nullable

@@ -8,6 +8,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.plugins.controllers.internal.RateLimit;
 import io.towtank.plugins.controllers.internal.daemonset.DaemonSetController;
 import io.towtank.plugins.controllers.internal.deployment.DeploymentController;
+import io.towtank.plugins.controllers.internal.dump.MissingOwners;
 import io.towtank.plugins.controllers.internal.job.CronJobController;
 import io.towtank.plugins.controllers.internal.job.JobController;
 import io.towtank.plugins.controllers.internal.job.TtlController;
@@ -30,6 +31,9 @@ public final class ControllerManager implements Component {
                 .findFirst()
                 .map(given -> new Flags(given.flags()))
                 .orElseGet(Flags::none);
+        if (runs(setup)) {
+            MissingOwners.infer(setup.server(), setup.world()::warn);
+        }
         RateLimit limit = RateLimit.of(flags);
         Map<String, Actor> controllers = stock(setup, flags, limit);
         ClusterControllers.addTo(controllers, setup, flags, limit);

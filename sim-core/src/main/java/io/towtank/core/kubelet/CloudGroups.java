@@ -1,0 +1,127 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Taint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Recognizes the node groups of a dump by the labels that the clouds put on their nodes. */
+final class CloudGroups {
+    private static final List<String> LABELS = List.of(
+            "kubernetes.azure.com/agentpool",
+            "agentpool",
+            "eks.amazonaws.com/nodegroup",
+            "alpha.eksctl.io/nodegroup-name",
+            "cloud.google.com/gke-nodepool",
+            "karpenter.sh/nodepool",
+            "karpenter.sh/provisioner-name");
+    private static final List<String> PASSING_TAINTS = List.of(
+            "node.kubernetes.io/",
+            "node.cloudprovider.kubernetes.io/",
+            "karpenter.sh/",
+            "ToBeDeletedByClusterAutoscaler",
+            "DeletionCandidateOfClusterAutoscaler");
+    private static final int LONGEST_NAME = 55;
+    private static final int GROUPS_NAMED = 5;
+
+    private CloudGroups() {}
+
+    /** The cloud's name for the node's group, spelt so that it can begin a node's name. */
+    static @Nullable String nameOf(Node node) {
+        for (String label : LABELS) {
+            String value = node.labels().get(label);
+            if (value != null && !value.isEmpty()) {
+                int end = Math.min(value.length(), LONGEST_NAME);
+                while (end > 1 && !Character.isLetterOrDigit(value.charAt(end - 1))) {
+                    end--;
+                }
+                return value.substring(0, end).toLowerCase(Locale.ROOT).replace('_', '-');
+            }
+        }
+        return null;
+    }
+
+    /** The declared groups and then the recognized ones. One that is both takes from its nodes what it leaves out. */
+    static List<NodeGroup> with(List<NodeGroup> declared, List<Node> nodes, Consumer<String> warnings) {
+        Map<String, List<Node>> found = new TreeMap<>();
+        for (Node node : nodes) {
+            String name = node.labels().has(NodeGroup.LABEL) ? null : nameOf(node);
+            if (name != null) {
+                found.computeIfAbsent(name, same -> new ArrayList<>()).add(node);
+            }
+        }
+        if (found.isEmpty()) {
+            return declared;
+        }
+        warnings.accept("node groups recognized by their labels: "
+                + found.entrySet().stream()
+                        .limit(GROUPS_NAMED)
+                        .map(group -> group.getKey() + " (" + group.getValue().size() + ")")
+                        .collect(Collectors.joining(", "))
+                + (found.size() > GROUPS_NAMED ? " and " + (found.size() - GROUPS_NAMED) + " more" : ""));
+        List<NodeGroup> groups = new ArrayList<>();
+        for (NodeGroup group : declared) {
+            List<Node> members = found.remove(group.name());
+            groups.add(members == null ? group : completed(group, members));
+        }
+        found.forEach(
+                (name, members) -> groups.add(completed(NodeGroup.named(name).build(), members)));
+        return groups;
+    }
+
+    private static NodeGroup completed(NodeGroup group, List<Node> members) {
+        Node model = members.get(0);
+        Fields given = group.input().fields();
+        Fields fields = given.withDefault("size", 0);
+        if (!given.has("maxSize")) {
+            int size = members.size() + given.integer("size", 0);
+            fields = fields.withDefault("minSize", size).with("maxSize", Math.max(size, given.integer("minSize", 0)));
+        }
+        if (!given.has("capacity") && !given.has("allocatable")) {
+            fields = fields.withUnlessZero("capacity", model.status().object("capacity"))
+                    .withUnlessZero("allocatable", model.status().object("allocatable"));
+        }
+        List<String> zoneLabels = new ArrayList<>();
+        Fields.Builder labels = Fields.builder();
+        model.labels().forEach((key, value) -> {
+            if (key.endsWith("zone") && members.stream().allMatch(node -> isZone(node, key))) {
+                zoneLabels.add(key);
+            } else if (!key.equals(Labels.HOSTNAME)
+                    && members.stream()
+                            .allMatch(node -> value.equals(node.labels().get(key)))) {
+                labels.put(key, value);
+            }
+        });
+        List<String> zones = members.stream()
+                .map(NodeGroup::zoneOf)
+                .filter(Objects::nonNull)
+                .distinct()
+                .sorted()
+                .toList();
+        List<Fields> taints = model.taints().stream()
+                .filter(taint -> PASSING_TAINTS.stream().noneMatch(taint.key()::startsWith))
+                .filter(taint -> members.stream().allMatch(node -> node.hasTaint(taint)))
+                .map(Taint::toFields)
+                .map(taint -> taint.without("timeAdded"))
+                .toList();
+        return group.completed(
+                fields.with("labels", labels.putAll(given.object("labels")).build())
+                        .withDefault("zones", zones)
+                        .withDefault("taints", taints),
+                zoneLabels);
+    }
+
+    private static boolean isZone(Node node, String label) {
+        String zone = NodeGroup.zoneOf(node);
+        return zone != null && zone.equals(node.labels().get(label));
+    }
+}
