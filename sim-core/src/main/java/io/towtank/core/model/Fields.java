@@ -99,8 +99,14 @@ public final class Fields {
 
     /** The place of that key, or -1. */
     public int indexOf(String key) {
-        for (int i = 0; i < keys.length; i++) {
-            if (keys[i].equals(key)) {
+        return indexOf(key, keys, keys.length);
+    }
+
+    /** A string keeps its hash, which tells nearly all keys apart without a look at their characters. */
+    private static int indexOf(String key, String[] keys, int size) {
+        int wanted = key.hashCode();
+        for (int i = 0; i < size; i++) {
+            if (keys[i].hashCode() == wanted && keys[i].equals(key)) {
                 return i;
             }
         }
@@ -464,10 +470,9 @@ public final class Fields {
                     return known;
                 }
             } else {
-                for (int i = 0; i < size; i++) {
-                    if (keys[i].equals(key)) {
-                        return i;
-                    }
+                int known = indexOf(key, keys, size);
+                if (known >= 0) {
+                    return known;
                 }
             }
             if (size == keys.length) {

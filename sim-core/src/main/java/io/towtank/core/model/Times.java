@@ -20,15 +20,45 @@ public final class Times {
     /** The start of the year 2200, which leaves room to add a span without overflow. */
     private static final long LAST_SECOND = 7_258_118_400L;
 
+    private static final String PLAIN = "0000-00-00T00:00:00Z";
+
     private Times() {}
 
     /** Reads an RFC 3339 timestamp. One before 1970, as Go's zero time is, gives {@link #NEVER}. */
     public static long parse(String text) {
         try {
+            if (isPlain(text)) {
+                LocalDateTime utc = LocalDateTime.of(
+                        number(text, 0, 4),
+                        number(text, 5, 7),
+                        number(text, 8, 10),
+                        number(text, 11, 13),
+                        number(text, 14, 16),
+                        number(text, 17, 19));
+                return of(utc.toInstant(ZoneOffset.UTC));
+            }
             return of(OffsetDateTime.parse(text).toInstant());
         } catch (DateTimeException e) {
             throw new BadInputException("\"" + text + "\" is not a timestamp such as 2025-01-01T00:00:00Z");
         }
+    }
+
+    /** Whether it has the one form that the API writes, which a dump holds by the million. */
+    private static boolean isPlain(String text) {
+        if (text.length() != PLAIN.length()) {
+            return false;
+        }
+        for (int i = 0; i < PLAIN.length(); i++) {
+            char c = text.charAt(i);
+            if (PLAIN.charAt(i) == '0' ? c < '0' || c > '9' : c != PLAIN.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static int number(String text, int from, int to) {
+        return Integer.parseInt(text, from, to, 10);
     }
 
     public static long of(Instant instant) {

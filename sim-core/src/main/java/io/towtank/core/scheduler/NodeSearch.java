@@ -24,8 +24,9 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     private int found;
     private int rejectedAt;
 
-    // All three speak of positions in the nodes.
-    private int[] feasible = {};
+    private NodeInfo[] feasible = {};
+
+    // Both speak of positions in the nodes.
     private @Nullable Rejection[] rejections = {};
     private int[] rejectors = {};
 
@@ -40,7 +41,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
 
     @Override
     public NodeInfo get(int index) {
-        return nodes[feasible[Objects.checkIndex(index, found)]];
+        return feasible[Objects.checkIndex(index, found)];
     }
 
     @Override
@@ -58,7 +59,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
             nodes = names.stream().map(cluster::node).filter(Objects::nonNull).toArray(NodeInfo[]::new);
         }
         if (feasible.length < nodes.length) {
-            feasible = new int[Memo.withHeadroom(nodes.length)];
+            feasible = new NodeInfo[Memo.withHeadroom(nodes.length)];
             rejections = new Rejection[feasible.length];
             rejectors = new int[feasible.length];
         }
@@ -77,14 +78,14 @@ final class NodeSearch extends AbstractList<NodeInfo> {
 
     private void scan(Filters filters, @Nullable Memo memo, int wanted) {
         NodeInfo[] all = nodes;
-        int[] passed = feasible;
+        NodeInfo[] passed = feasible;
         int count = 0;
         int seen = 0;
         for (int position = start; seen < all.length && count < wanted; seen++) {
             NodeInfo node = all[position];
             Rejection rejection = memo == null ? check(filters, node) : recall(filters, memo, node);
             if (rejection == null) {
-                passed[count++] = position;
+                passed[count++] = node;
             }
             // Once a node has passed, only a listener will ask why others did not.
             if (count == 0 || explains) {

@@ -2,6 +2,7 @@ package io.towtank.core.api.internal;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.manifest.internal.Memo;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -26,7 +27,11 @@ final class Admission {
     private final PodAdmission pods;
     private final QuotaAdmission quotas;
     private final Set<String> givenAddresses = new HashSet<>();
+    private final Memo<NodeOrigin, Fields> nodeStatuses = new Memo<>();
     private int lastAddress = 10;
+
+    /** All that a node's defaults depend on, so that equal nodes share one status. */
+    private record NodeOrigin(Fields status, long creationTime) {}
 
     Admission(ApiServer server, Storage storage, Consumer<String> warnings) {
         this.storage = storage;
@@ -39,7 +44,7 @@ final class Admission {
 
     /** Throws {@code BadInputException} for an invalid object, and {@code ApiException} for a forbidden one. */
     ApiObject create(ApiObject given, boolean snapshot) {
-        ApiObject object = given instanceof Pod pod ? pods.admit(pod, snapshot) : Defaults.of(given);
+        ApiObject object = given instanceof Pod pod ? pods.admit(pod, snapshot) : withDefaults(given);
         Validation.checkNew(object);
         if (object instanceof Pod pod) {
             Unmodelled.inStatus(pod, warnings);
@@ -53,6 +58,19 @@ final class Admission {
         return object instanceof Unstructured quota && object.kind().equals(Kind.RESOURCE_QUOTA)
                 ? quotas.open(quota)
                 : object;
+    }
+
+    private ApiObject withDefaults(ApiObject given) {
+        if (!(given instanceof Node node)) {
+            return Defaults.of(given);
+        }
+        NodeOrigin origin = new NodeOrigin(node.status(), node.meta().creationTime());
+        Fields status = nodeStatuses.get(origin);
+        if (status == null) {
+            status = ((Node) Defaults.of(node)).status();
+            nodeStatuses.put(origin, status);
+        }
+        return node.withStatus(status);
     }
 
     ApiObject update(ApiObject before, ApiObject given) {

@@ -70,11 +70,13 @@ final class ContainerRules {
     }
 
     static void notNegative(Fields list) {
-        Resources.quantities(list).forEach((name, amount) -> {
-            if (amount.signum() < 0) {
-                throw invalid("[" + name + "]", amount.toString(), "must be greater than or equal to 0");
+        Resources amounts = Resources.of(list);
+        for (String name : list.keys()) {
+            if (amounts.get(name) < 0) {
+                String amount = String.valueOf(Resources.quantities(list).get(name));
+                throw invalid("[" + name + "]", amount, "must be greater than or equal to 0");
             }
-        });
+        }
     }
 
     private static void resourceList(Fields list) {

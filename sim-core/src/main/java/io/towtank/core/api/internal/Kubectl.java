@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -50,10 +51,11 @@ public final class Kubectl {
         forEach(ordered, document -> {
             check(document, schema);
             ApiObject object = decode(document);
-            if (server.get(object.key()) != null) {
-                throw secondOf(object.key(), ordered);
+            try {
+                create(object, document, lastApplied::putInitial);
+            } catch (ApiException refusal) {
+                throw refusal.reason().equals("AlreadyExists") ? secondOf(object.key(), ordered) : refusal;
             }
-            create(object, document);
         });
     }
 
@@ -73,7 +75,7 @@ public final class Kubectl {
             ApiObject object = decode(document);
             ApiObject current = server.get(object.key());
             if (current == null) {
-                create(object, document);
+                create(object, document, lastApplied::put);
             } else {
                 lastApplied.put(server.update(merged(current, document)), content(document));
             }
@@ -143,14 +145,14 @@ public final class Kubectl {
         }
     }
 
-    private void create(ApiObject object, Document document) {
+    private void create(ApiObject object, Document document, BiConsumer<ApiObject, Fields> applied) {
         boolean hasStatus = document.content().get("status") instanceof Fields status && !status.isEmpty();
         ApiObject created = server.create(
                 hasStatus && object.meta().creationTime() == Times.NEVER
                         ? object.withMeta(object.meta().withIdentity(object.uid(), clock.getAsLong()))
                         : object);
         if (object.uid().isEmpty()) {
-            lastApplied.put(created, content(document));
+            applied.accept(created, content(document));
         }
     }
 

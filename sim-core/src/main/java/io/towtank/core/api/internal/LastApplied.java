@@ -2,11 +2,12 @@ package io.towtank.core.api.internal;
 
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.manifest.Json;
-import io.towtank.core.manifest.internal.Memo;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** What was last applied to each object. kubectl keeps this in an annotation, which would double every object's size. */
@@ -16,10 +17,10 @@ final class LastApplied {
 
     private final ApiServer server;
     private final Map<Key<?>, Applied> byKey = new HashMap<>();
-    private final Memo<Fields, Fields> shared = new Memo<>();
+    private final List<Applied> initial = new ArrayList<>();
     private int nextSweep = FIRST_SWEEP;
 
-    private record Applied(String uid, Fields manifest) {}
+    private record Applied(Key<?> key, String uid, Fields manifest) {}
 
     LastApplied(ApiServer server) {
         this.server = server;
@@ -37,13 +38,13 @@ final class LastApplied {
                                 .without("creationTimestamp"));
     }
 
+    /** As {@link #put}, for the objects of time 0. Few runs ever apply to those, so they are indexed only then. */
+    void putInitial(ApiObject object, Fields manifest) {
+        initial.add(new Applied(object.key(), object.uid(), manifest));
+    }
+
     void put(ApiObject object, Fields manifest) {
-        Fields settable = Edits.present(settable(manifest), "spec", spec -> spec.without("nodeName"));
-        Fields known = shared.get(settable);
-        if (known == null) {
-            shared.put(settable, settable);
-        }
-        byKey.put(object.key(), new Applied(object.uid(), known == null ? settable : known));
+        byKey.put(object.key(), new Applied(object.key(), object.uid(), manifest));
         if (byKey.size() > nextSweep) {
             byKey.keySet().removeIf(key -> server.get(key) == null);
             nextSweep = Math.max(FIRST_SWEEP, 2 * byKey.size());
@@ -52,9 +53,11 @@ final class LastApplied {
 
     /** An object of a dump tells it by its annotation, if at all. */
     Fields get(ApiObject object) {
+        initial.forEach(each -> byKey.putIfAbsent(each.key(), each));
+        initial.clear();
         Applied applied = byKey.get(object.key());
         if (applied != null && applied.uid().equals(object.uid())) {
-            return applied.manifest();
+            return Edits.present(settable(applied.manifest()), "spec", spec -> spec.without("nodeName"));
         }
         String text = object.meta().annotations().string(ANNOTATION, "");
         return text.isBlank() ? Fields.EMPTY : settable(Json.parse(text, ANNOTATION + " of " + object));
