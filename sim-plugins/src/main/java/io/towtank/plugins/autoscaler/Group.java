@@ -5,17 +5,12 @@ import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Times;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Set;
 
 /** What the autoscaler knows of one node group. */
 final class Group {
     final NodeGroup spec;
     final Map<String, Node> nodes = new LinkedHashMap<>();
-
-    /** The names of its nodes whose utilization is at most the threshold. */
-    final Set<String> underused = new LinkedHashSet<>();
 
     // Its nodes and machines as of this pass; the other nodes are Ready.
     int starting;
@@ -33,6 +28,9 @@ final class Group {
 
     /** The end of its own delays of scale-down. */
     long calmFrom = Times.NEVER;
+
+    /** Whether its nodes are candidates for removal in this pass. */
+    boolean mayShrink;
 
     private final Cloud cloud;
 

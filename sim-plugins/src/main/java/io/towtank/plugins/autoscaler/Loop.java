@@ -21,6 +21,7 @@ final class Loop {
     private final Triage triage;
     private final ScaleUp scaleUp;
     private final Unremovable unremovable;
+    private final Candidates candidates;
     private final Planner planner;
     private final ScaleDown scaleDown;
 
@@ -44,7 +45,8 @@ final class Loop {
         Budgets budgets = new Budgets(parts);
         DrainRules rules = new DrainRules(parts, budgets);
         unremovable = new Unremovable(parts);
-        planner = new Planner(parts, picture, budgets, rules, unremovable);
+        candidates = new Candidates(parts, picture, rules);
+        planner = new Planner(parts, picture, budgets, rules, unremovable, candidates);
         scaleDown = new ScaleDown(parts, picture, rules);
     }
 
@@ -66,7 +68,7 @@ final class Loop {
         long cause = parts.context().cause();
         Set<String> touched = picture.takeTouched();
         if (parts.options().scalesDown) {
-            planner.measure(touched);
+            candidates.measure(touched);
         }
         unremovable.beginPass();
         templates.refresh(!waiting.isEmpty());
@@ -99,13 +101,17 @@ final class Loop {
             }
         }
         parts.context().setCause(cause);
+        List<String> booked = triage.takeBooked();
         if (parts.options().scalesDown) {
             bar(health.starting(), barred);
             bar(scaleDown.leaving(), barred);
+            // Booked room counts towards a node's utilization, but only in this pass.
+            candidates.measure(booked);
             planner.plan(barred);
         }
         parts.sandbox().undo(mark);
         parts.sandbox().commit();
+        candidates.measure(booked);
         if (!holdsStill) {
             scaleDown.remove(planner.unneeded().values());
         }

@@ -101,7 +101,6 @@ final class Picture {
             softTainted.remove(before.name());
             if (left != null && !left.equals(group)) {
                 left.nodes.remove(before.name());
-                left.underused.remove(before.name());
             }
         }
         if (after != null) {

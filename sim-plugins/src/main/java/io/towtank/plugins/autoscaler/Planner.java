@@ -4,28 +4,25 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.Sandbox;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the unneeded nodes, by moving the pods of one underused node after another in the sandbox. */
 final class Planner {
-    private static final String DISABLED = Pods.PREFIX + "scale-down-disabled";
-
     private final Parts parts;
     private final Picture picture;
     private final Budgets budgets;
     private final DrainRules rules;
     private final Unremovable unremovable;
     private final Placer placer;
-    private final Options.Candidacy options;
+    private final Candidates candidates;
     private Map<String, Unneeded> unneeded = new LinkedHashMap<>();
+
+    /** The nodes at the first move of this pass. Listing them anew after each removal would cost too much. */
+    private List<NodeInfo> destinations = List.of();
 
     /**
      * A node that could go.
@@ -35,61 +32,39 @@ final class Planner {
      */
     record Unneeded(Node node, Group group, long since, boolean empty, boolean risky, long cause) {}
 
-    private record Candidate(NodeInfo info, Group group, boolean empty) {}
-
-    Planner(Parts parts, Picture picture, Budgets budgets, DrainRules rules, Unremovable unremovable) {
+    Planner(
+            Parts parts,
+            Picture picture,
+            Budgets budgets,
+            DrainRules rules,
+            Unremovable unremovable,
+            Candidates candidates) {
         this.parts = parts;
         this.picture = picture;
         this.budgets = budgets;
         this.rules = rules;
         this.unremovable = unremovable;
         this.placer = new Placer(parts.sandbox());
-        this.options = parts.options().candidacy;
+        this.candidates = candidates;
     }
 
     Map<String, Unneeded> unneeded() {
         return unneeded;
     }
 
-    /** Brings the groups' lists of underused nodes up to date, before anything is tried out in the sandbox. */
-    void measure(Collection<String> touched) {
-        for (String name : touched) {
-            NodeInfo info = picture.node(name);
-            Group group = info == null ? null : picture.groupOf(info.node());
-            if (info != null && group != null) {
-                if (isUnderused(info)) {
-                    group.underused.add(name);
-                } else {
-                    group.underused.remove(name);
-                }
-            }
-        }
-    }
-
-    private boolean isUnderused(NodeInfo info) {
-        return Utilization.of(info, options, parts.now()).isLow(options);
-    }
-
     /** Leaves its moves in the sandbox. Barred are the indexes of the nodes that neither go nor take pods. */
     void plan(BitSet barred) {
-        List<Candidate> candidates = candidates(barred);
         Map<String, Unneeded> found = new LinkedHashMap<>();
-        List<NodeInfo> nodes =
-                candidates.isEmpty() ? List.of() : parts.sandbox().cluster().nodes();
+        destinations = List.of();
         placer.beginPass();
         long limit = limit();
-        for (int i = 0; i < candidates.size() && found.size() < limit; i++) {
-            NodeInfo info = candidates.get(i).info();
-            Node node = info.node();
-            List<Pod> pods = rules.toMove(info);
-            DrainRules.Obstacle obstacle = rules.obstacleOn(info);
-            obstacle = obstacle != null ? obstacle : vacate(info, pods, nodes, barred);
-            if (obstacle == null) {
-                found.put(node.name(), record(node, candidates.get(i).group(), pods));
-            } else {
-                unremovable.add(node.name(), obstacle);
+        candidates.offer(unneeded.keySet(), unremovable, candidate -> {
+            NodeInfo info = picture.node(candidate.name());
+            if (found.size() < limit && info != null && !barred.get(info.index())) {
+                tryWithout(info, candidate.group(), barred, found);
             }
-        }
+            return found.size() < limit;
+        });
         budgets.reset();
         if (!found.keySet().equals(unneeded.keySet())) {
             parts.agenda().changed();
@@ -105,54 +80,24 @@ final class Planner {
         return Math.min(unneeded.size() + 2 * parallelism, parallelism * (passes + 1));
     }
 
-    /** Empty nodes first; of each sort, those of the last pass in their order, and then the others by chance. */
-    private List<Candidate> candidates(BitSet barred) {
-        List<String> fresh = new ArrayList<>();
-        for (Group group : picture.groups()) {
-            if (!group.underused.isEmpty() && mayShrink(group)) {
-                for (String name : group.underused) {
-                    if (!unremovable.has(name)) {
-                        fresh.add(name);
-                    }
-                }
-            }
-        }
-        if (fresh.isEmpty()) {
-            return List.of();
-        }
-        parts.context().random().shuffle(fresh);
-        Set<String> names = new LinkedHashSet<>(unneeded.keySet());
-        names.retainAll(new LinkedHashSet<>(fresh));
-        names.addAll(fresh);
-        List<Candidate> candidates = new ArrayList<>();
-        for (String name : names) {
-            NodeInfo info = picture.node(name);
-            Group group = info == null ? null : picture.groupOf(info.node());
-            if (info != null && group != null && !barred.get(info.index()) && isEligible(info)) {
-                candidates.add(new Candidate(info, group, rules.toMove(info).isEmpty()));
-            }
-        }
-        candidates.sort((a, b) -> Boolean.compare(b.empty(), a.empty()));
-        return candidates;
-    }
-
-    private boolean mayShrink(Group group) {
-        return group.target() > group.spec.minSize()
-                && (!parts.options().delays.local() || parts.agenda().reached(group.calmFrom));
-    }
-
-    /** Pods that were booked on it in this pass count towards its utilization. */
-    private boolean isEligible(NodeInfo info) {
+    private void tryWithout(NodeInfo info, Group group, BitSet barred, Map<String, Unneeded> found) {
         Node node = info.node();
-        return !node.hasTaint(NodeTaints.TO_BE_DELETED)
-                && !"true".equals(node.meta().annotations().get(DISABLED))
-                && (options.unreadyToo() || !picture.notReady.containsKey(node.name()))
-                && isUnderused(info);
+        List<Pod> pods = rules.toMove(info);
+        DrainRules.Obstacle obstacle = rules.obstacleOn(info);
+        obstacle = obstacle != null ? obstacle : vacate(info, pods, barred);
+        if (obstacle == null) {
+            found.put(node.name(), record(node, group, pods));
+        } else {
+            unremovable.add(node.name(), obstacle);
+        }
     }
 
     /** Moves the pods and takes the node out of the sandbox; or else changes nothing, and says why. */
-    private DrainRules.@Nullable Obstacle vacate(NodeInfo info, List<Pod> pods, List<NodeInfo> nodes, BitSet barred) {
+    private DrainRules.@Nullable Obstacle vacate(NodeInfo info, List<Pod> pods, BitSet barred) {
         Sandbox sandbox = parts.sandbox();
+        if (destinations.isEmpty() && !pods.isEmpty()) {
+            destinations = sandbox.cluster().nodes();
+        }
         int mark = sandbox.mark();
         pods.forEach(pod -> sandbox.removePod(pod.key()));
         if (pods.stream().anyMatch(pod -> !pod.spec().spreadConstraints().isEmpty())) {
@@ -160,7 +105,7 @@ final class Planner {
             sandbox.putNode(info.node().withTaint(NodeTaints.TO_BE_DELETED));
         }
         for (Pod pod : pods) {
-            if (placer.place(pod, nodes, other -> other.index() != info.index() && !barred.get(other.index()))
+            if (placer.place(pod, destinations, other -> other.index() != info.index() && !barred.get(other.index()))
                     == null) {
                 sandbox.undo(mark);
                 return DrainRules.Obstacle.of(pod, "fits no other node");

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -18,6 +19,7 @@ final class Triage {
     private final Picture picture;
     private final Waiting waiting;
     private final Placer placer;
+    private final Set<String> booked = new LinkedHashSet<>();
 
     Triage(Parts parts, Picture picture, Waiting waiting) {
         this.parts = parts;
@@ -40,6 +42,7 @@ final class Triage {
                 waiting.note(pod, "is expendable, by its priority, and so causes no scale-up");
             } else if (picture.node(nominated) != null) {
                 parts.sandbox().putPod(pod, nominated);
+                booked.add(nominated);
             } else {
                 pods.add(pod);
             }
@@ -62,11 +65,19 @@ final class Triage {
             } else if (upcoming.get(node.index())) {
                 waiting.fitsUpcoming(pod);
             } else {
+                booked.add(node.name());
                 waiting.note(
                         pod, "fits the node " + node.name() + " as the autoscaler sees it, so it needs no scale-up");
             }
         }
         return needy;
+    }
+
+    /** The names of the real nodes on which room was booked since the last call. */
+    List<String> takeBooked() {
+        List<String> names = List.copyOf(booked);
+        booked.clear();
+        return names;
     }
 
     private boolean isOldEnough(Pod pod) {
