@@ -11,6 +11,13 @@
   <artifactId>sim-bench</artifactId>
   <description>JMH benchmarks.</description>
 
+  <properties>
+    <module.name>bench</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.towtank</groupId>

@@ -11,6 +11,10 @@
   <artifactId>sim-core</artifactId>
   <description>The event loop, API store, kubelet and scheduler framework.</description>
 
+  <properties>
+    <module.name>core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.fabric8</groupId>

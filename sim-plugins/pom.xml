@@ -11,6 +11,10 @@
   <artifactId>sim-plugins</artifactId>
   <description>The stock scheduler plugins, controllers, descheduler and autoscaler.</description>
 
+  <properties>
+    <module.name>plugins</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.towtank</groupId>
