@@ -1,5 +1,6 @@
 package io.towtank.bench;
 
+import io.towtank.bench.Stopwatch.Lap;
 import io.towtank.core.Simulation;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -14,6 +15,7 @@ final class Limits {
         ---
         apiVersion: descheduler/v1alpha2
         kind: DeschedulerPolicy
+        maxNoOfPodsToEvictTotal: 25
         profiles:
           - name: default
             pluginConfig:
@@ -51,33 +53,42 @@ final class Limits {
                 + Clusters.allReady(pods);
         Scenario scenario =
                 Clusters.of(Clusters.pool(nodes, steps), Clusters.deployments(pods / REPLICAS, REPLICAS, "250m"));
-        long began = System.nanoTime();
-        Play play = scenario.start(1);
-        play.simulation().runFor(Duration.ofHours(11));
-        double start = secondsSince(began);
-        long ready = play.simulation().server().list(Kind.POD).stream()
-                .filter(Pod::isReady)
-                .count();
+        Play[] play = new Play[1];
+        Lap start = Stopwatch.time(() -> {
+            play[0] = scenario.start(1);
+            play[0].simulation().runFor(Duration.ofHours(11));
+        });
+        Simulation sim = play[0].simulation();
+        if (sim.server().list(Kind.POD).stream().filter(Pod::isReady).count() != pods) {
+            throw new IllegalStateException("not all pods were Ready before the nodes failed");
+        }
         long heap = liveMebibytes();
-        began = System.nanoTime();
-        Suite.passing(play.finish());
+        long entries = sim.journal().lastId();
+        Lap loss = Stopwatch.time(() -> Suite.passing(play[0].finish()));
         System.out.printf(
                 Locale.ROOT,
-                "%d nodes, %d of %d pods Ready: start %.2f s, %.1f us a pod, %d MiB live; losing a third of the nodes"
-                        + " %.2f s%n",
+                "%d nodes, %d pods%n  start: %s, %.1f us of CPU a pod, %d journal entries, %d MiB live%n"
+                        + "  losing a third of the nodes: %s, %d journal entries%n",
                 nodes,
-                ready,
                 pods,
                 start,
-                start * 1e6 / pods,
+                start.cpu() * 1e6 / pods,
+                entries,
                 heap,
-                secondsSince(began));
+                loss,
+                sim.journal().lastId() - entries);
     }
 
     /** Each hour one Deployment is restarted, and another grows or shrinks so that nodes come and go. */
     private static void month(int nodes) {
         int deployments = Math.max(2, nodes * 12 / REPLICAS);
-        StringBuilder spec = new StringBuilder("duration: 30d\nautoscaler: {}\ndescheduler: {interval: 10m}\nsteps:\n");
+        StringBuilder spec = new StringBuilder("""
+            duration: 30d
+            # At the default threshold no node would ever be idle enough to go.
+            autoscaler: {flags: {scale-down-utilization-threshold: 0.8}}
+            descheduler: {interval: 10m}
+            steps:
+            """);
         for (int hour = 1; hour < 30 * 24; hour++) {
             int replicas = hour % 24 < 12 ? 5 * nodes : REPLICAS;
             spec.append("- {at: " + hour + "h, restart: {target: deployment/app-" + (1 + hour % (deployments - 1))
@@ -87,17 +98,15 @@ final class Limits {
         Scenario scenario = Clusters.of(
                 Clusters.pool(nodes, spec.toString()), Clusters.deployments(deployments, REPLICAS, "1"), POLICY);
         Simulation sim = scenario.start(1).simulation();
+        Turnover turnover = new Turnover();
+        sim.journal().subscribe(turnover);
         for (int day = 5; day <= 30; day += 5) {
-            long began = System.nanoTime();
-            sim.runFor(Duration.ofDays(5));
-            double seconds = secondsSince(began);
-            System.out.printf(
-                    Locale.ROOT,
-                    "day %d: %.1f s, %d journal entries so far, %d MiB live%n",
-                    day,
-                    seconds,
-                    sim.journal().lastId(),
-                    liveMebibytes());
+            turnover.reset();
+            Lap lap = Stopwatch.time(() -> sim.runFor(Duration.ofDays(5)));
+            System.out.printf(Locale.ROOT, "to day %d: %s, %s, %d MiB live%n", day, lap, turnover, liveMebibytes());
+            if (!turnover.isComplete()) {
+                throw new IllegalStateException("the cluster has gone quiet, so the figures say nothing");
+            }
         }
         sim.warnings().forEach(warning -> System.out.println("warning: " + warning));
     }
