@@ -104,8 +104,10 @@ public final class Cluster {
         NodeInfo info = infoOf(node.name());
         String zone = node.zoneKey();
         int index = info.index();
+        List<ClusterIndex> affected = new ArrayList<>(Arrays.asList(indexes));
         if (info.exists()) {
-            withdraw(info);
+            affected.removeIf(each -> each.countsAlike(info.node(), node));
+            affected.forEach(each -> withdraw(info, each));
             if (!zone.equals(info.node().zoneKey())) {
                 leaveZone(info);
             }
@@ -118,16 +120,16 @@ public final class Cluster {
             order = null;
         }
         info.setNode(node, index, ++version);
-        for (ClusterIndex each : indexes) {
-            introduce(info, each);
-        }
+        affected.forEach(each -> introduce(info, each));
     }
 
     /** Its pods stay known, and count again if the node comes back. */
     void removeNode(String name) {
         NodeInfo info = node(name);
         if (info != null) {
-            withdraw(info);
+            for (ClusterIndex index : indexes) {
+                withdraw(info, index);
+            }
             leaveZone(info);
             usedIndexes.clear(info.index());
             size--;
@@ -245,10 +247,8 @@ public final class Cluster {
         }
     }
 
-    private void withdraw(NodeInfo node) {
-        for (ClusterIndex index : indexes) {
-            node.pods().forEach(pod -> index.podRemoved(pod, node));
-            index.nodeRemoved(node);
-        }
+    private static void withdraw(NodeInfo node, ClusterIndex index) {
+        node.pods().forEach(pod -> index.podRemoved(pod, node));
+        index.nodeRemoved(node);
     }
 }

@@ -1,5 +1,6 @@
 package io.towtank.core.scheduler;
 
+import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 
 /**
@@ -11,6 +12,11 @@ public interface ClusterIndex {
     default void nodeAdded(NodeInfo node) {}
 
     default void nodeRemoved(NodeInfo node) {}
+
+    /** Whether both versions of a node, with its pods, come to the same here. If so, the change is not told. */
+    default boolean countsAlike(Node before, Node after) {
+        return false;
+    }
 
     default void podAdded(Pod pod, NodeInfo node) {}
 

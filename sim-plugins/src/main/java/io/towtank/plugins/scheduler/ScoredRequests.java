@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.model.Node;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
@@ -83,6 +84,11 @@ final class ScoredRequests implements ClusterIndex {
         if (2 * node.index() >= sums.length) {
             sums = Arrays.copyOf(sums, 4 * (node.index() + 1));
         }
+    }
+
+    @Override
+    public boolean countsAlike(Node before, Node after) {
+        return true;
     }
 
     @Override

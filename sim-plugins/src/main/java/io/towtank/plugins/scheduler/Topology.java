@@ -1,5 +1,7 @@
 package io.towtank.plugins.scheduler;
 
+import java.util.Objects;
+import io.towtank.core.model.Node;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodAffinity;
@@ -110,6 +112,17 @@ final class Topology implements ClusterIndex {
     @Override
     public void nodeRemoved(NodeInfo node) {
         domains.values().forEach(each -> each.remove(node));
+    }
+
+    @Override
+    public boolean countsAlike(Node before, Node after) {
+        for (Domains.Scope scope : domains.keySet()) {
+            if (!Objects.equals(scope.valueOf(before), scope.valueOf(after))
+                    || scope.includes(before) != scope.includes(after)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -124,6 +125,10 @@ final class RemoveDuplicates implements BalanceStrategy<RemoveDuplicates.Args> {
         int share = (size + targets - 1) / targets;
         Map<String, Integer> held = new HashMap<>();
         group.nodeOfEachPod.forEach(node -> held.merge(node, 1, Integer::sum));
+        // Pods that are alike share one aim, since each replacement is held against every distinct one.
+        Map<Eligibility, Predicate<Node>> aims = new HashMap<>();
+        Function<Eligibility, Predicate<Node>> aimOf =
+                kind -> other -> held.getOrDefault(other.name(), 0) < share && kind.admits(other);
         group.duplicates.forEach((node, pods) -> {
             int here = pods.size() + 1;
             Supplier<String> why = () -> here + " of the " + size + " pods of " + key.kind() + " " + key.name()
@@ -131,7 +136,7 @@ final class RemoveDuplicates implements BalanceStrategy<RemoveDuplicates.Args> {
             for (int i = pods.size() - 1; i >= share - 1; i--) {
                 Eligibility eligibility = Eligibility.of(pods.get(i).spec(), true, true);
                 pass.evict(pods.get(i), why)
-                        .towards(other -> held.getOrDefault(other.name(), 0) < share && eligibility.admits(other));
+                        .towards(aims.computeIfAbsent(eligibility, aimOf));
             }
         });
     }
