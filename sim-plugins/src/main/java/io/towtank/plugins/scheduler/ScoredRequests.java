@@ -1,8 +1,8 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.model.Node;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Quantity;

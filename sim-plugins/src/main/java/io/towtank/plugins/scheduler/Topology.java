@@ -1,8 +1,7 @@
 package io.towtank.plugins.scheduler;
 
-import java.util.Objects;
-import io.towtank.core.model.Node;
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodAffinity;
 import io.towtank.core.model.SelectorIndex;
@@ -14,6 +13,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

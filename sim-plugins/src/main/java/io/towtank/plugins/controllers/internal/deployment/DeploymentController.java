@@ -107,9 +107,7 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
     private boolean stopOldPods(ReplicaSets sets) {
         boolean left = false;
         for (Member member : sets.old) {
-            left |= member.size > 0
-                    || member.status("replicas") > 0
-                    || running().count(member.set.uid()) > 0;
+            left |= member.size > 0 || member.replicas > 0 || running().count(member.set.uid()) > 0;
             if (member.size > 0) {
                 sets.scale(member, 0);
             }

@@ -1,7 +1,9 @@
 package io.towtank.plugins.controllers.internal.deployment;
 
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Unstructured;
 import java.util.Comparator;
+import java.util.OptionalLong;
 
 /** One of a Deployment's ReplicaSets during a sync, with the size that the sync has given it so far. */
 final class Member {
@@ -12,40 +14,48 @@ final class Member {
                     member -> member.set.meta().creationTime())
             .thenComparing(member -> member.set.name());
 
+    /** The numbers that the controller notes in a set's annotations. */
+    record Marks(long revision, OptionalLong desired, OptionalLong max) {
+        private static Marks of(Fields annotations) {
+            return new Marks(
+                    number(annotations, REVISION).orElse(0), number(annotations, DESIRED), number(annotations, MAX));
+        }
+
+        private static OptionalLong number(Fields annotations, String key) {
+            try {
+                String text = annotations.string(key);
+                return text == null ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(text));
+            } catch (NumberFormatException notANumber) {
+                return OptionalLong.empty();
+            }
+        }
+    }
+
     final Unstructured set;
+    final Marks marks;
+    final int replicas;
+    final int ready;
+    final int available;
     int size;
 
     Member(Unstructured set) {
+        Fields status = set.status();
         this.set = set;
+        this.marks = set.meta().annotations().decoded(Marks.class, Marks::of);
+        this.replicas = status.integer("replicas", 0);
+        this.ready = status.integer("readyReplicas", 0);
+        this.available = status.integer("availableReplicas", 0);
         this.size = set.spec().integer("replicas", 1);
     }
 
-    int status(String field) {
-        return set.status().integer(field, 0);
-    }
-
-    int available() {
-        return status("availableReplicas");
-    }
-
     long revision() {
-        return number(REVISION, 0);
-    }
-
-    /** The number in that annotation. */
-    long number(String annotation, long otherwise) {
-        try {
-            String text = set.meta().annotations().string(annotation);
-            return text == null ? otherwise : Long.parseLong(text);
-        } catch (NumberFormatException notANumber) {
-            return otherwise;
-        }
+        return marks.revision();
     }
 
     /** Whether it neither has pods nor is about to. */
     boolean isEmpty() {
         return size == 0
-                && status("replicas") == 0
+                && replicas == 0
                 && set.status().number("observedGeneration", 0) >= set.meta().generation();
     }
 }

@@ -33,10 +33,10 @@ final class Progress {
         this.spec = sets.spec;
         this.before = pass.owner().status();
         this.conditions = pass.owner().conditions();
-        this.replicas = sets.total("replicas");
-        this.updated = sets.current == null ? 0 : sets.current.status("replicas");
-        this.ready = sets.total("readyReplicas");
-        this.available = sets.total("availableReplicas");
+        this.replicas = sets.total(member -> member.replicas);
+        this.updated = sets.current == null ? 0 : sets.current.replicas;
+        this.ready = sets.total(member -> member.ready);
+        this.available = sets.total(member -> member.available);
     }
 
     boolean isComplete() {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A Deployment's ReplicaSets during one sync, and the writes that make, resize and delete them. */
@@ -58,17 +59,13 @@ final class ReplicaSets {
     }
 
     int totalSize() {
-        int sum = 0;
-        for (Member member : all) {
-            sum += member.size;
-        }
-        return sum;
+        return total(member -> member.size);
     }
 
-    int total(String statusField) {
+    int total(ToIntFunction<Member> count) {
         int sum = 0;
         for (Member member : all) {
-            sum += member.status(statusField);
+            sum += count.applyAsInt(member);
         }
         return sum;
     }
@@ -110,9 +107,12 @@ final class ReplicaSets {
             int cut = history.length() > LONGEST_HISTORY ? history.indexOf(',') + 1 : 0;
             annotations = annotations.with(HISTORY, history.substring(cut));
         }
-        return set.withMeta(set.meta().withAnnotations(annotations.with(Member.REVISION, revision)))
-                .withSpec(set.spec()
-                        .withUnlessZero("minReadySeconds", deployment.spec().get("minReadySeconds")));
+        annotations = annotations.with(Member.REVISION, revision);
+        Fields setSpec =
+                set.spec().withUnlessZero("minReadySeconds", deployment.spec().get("minReadySeconds"));
+        return annotations.equals(set.meta().annotations()) && setSpec.equals(set.spec())
+                ? set
+                : set.withMeta(set.meta().withAnnotations(annotations)).withSpec(setSpec);
     }
 
     /** Creates the set for the Deployment's template. A name that is taken counts as a collision of hashes. */
@@ -150,8 +150,8 @@ final class ReplicaSets {
         int from = member.size;
         member.size = size;
         if (from != size
-                || member.number(Member.DESIRED, -1) != spec.replicas()
-                || member.number(Member.MAX, -1) != spec.maxReplicas()) {
+                || member.marks.desired().orElse(-1) != spec.replicas()
+                || member.marks.max().orElse(-1) != spec.maxReplicas()) {
             pass.expect(pass.api().patch(member.set, set -> resized(set, size)))
                     .onSuccess(set -> announce(set.name(), from, size));
         }

@@ -14,7 +14,7 @@ final class RollingUpdate {
                 return;
             }
         }
-        int spare = sets.totalSize() - sets.spec.minAvailable() - (current.size - current.available());
+        int spare = sets.totalSize() - sets.spec.minAvailable() - (current.size - current.available);
         if (spare > 0 && dropUnavailable(sets, spare)) {
             dropAvailable(sets);
         }
@@ -24,7 +24,7 @@ final class RollingUpdate {
     private static boolean dropUnavailable(ReplicaSets sets, int most) {
         int left = most;
         for (Member member : sets.old) {
-            int unavailable = member.size - member.available();
+            int unavailable = member.size - member.available;
             if (left > 0 && member.size > 0 && unavailable != 0) {
                 if (unavailable < 0) {
                     return false;
@@ -38,7 +38,7 @@ final class RollingUpdate {
     }
 
     private static void dropAvailable(ReplicaSets sets) {
-        int left = sets.total("availableReplicas") - sets.spec.minAvailable();
+        int left = sets.total(member -> member.available) - sets.spec.minAvailable();
         for (Member member : sets.old) {
             int dropped = Math.min(left, member.size);
             if (dropped > 0) {

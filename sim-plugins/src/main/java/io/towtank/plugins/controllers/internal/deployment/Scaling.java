@@ -12,7 +12,7 @@ final class Scaling {
     static boolean isDue(ReplicaSets sets) {
         int replicas = sets.spec.replicas();
         for (Member member : sets.all) {
-            if (member.size > 0 && member.number(Member.DESIRED, replicas) != replicas) {
+            if (member.size > 0 && member.marks.desired().orElse(replicas) != replicas) {
                 return true;
             }
         }
@@ -32,8 +32,8 @@ final class Scaling {
             }
         } else if (current != null
                 && current.size == replicas
-                && current.available() == replicas
-                && current.number(Member.DESIRED, -1) == replicas) {
+                && current.available == replicas
+                && current.marks.desired().orElse(-1) == replicas) {
             active.remove(current);
             active.forEach(member -> sets.scale(member, 0));
         } else if (sets.spec.rolling() && !active.isEmpty()) {
@@ -51,7 +51,7 @@ final class Scaling {
         int left = change;
         for (int i = 0; i < sizes.length; i++) {
             Member member = active.get(i);
-            long former = member.number(Member.MAX, 0) > 0 ? member.number(Member.MAX, 0) : formerReplicas;
+            long former = member.marks.max().orElse(0) > 0 ? member.marks.max().orElse(0) : formerReplicas;
             int fair = former == 0 ? 0 : (int) Math.round((double) member.size * allowed / former) - member.size;
             int share = left == 0 ? 0 : change > 0 ? Math.min(fair, left) : Math.max(fair, left);
             sizes[i] = member.size + share;

@@ -2,7 +2,6 @@ package io.towtank.plugins.controllers.internal.job;
 
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Times;
 import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.PodTemplate;
 import io.towtank.plugins.controllers.internal.workload.Victim;
@@ -48,7 +47,7 @@ final class Staffing {
         }
         List<Victim> ranked = new ArrayList<>();
         pods.active.values().forEach(pod -> ranked.add(Victim.plain(pod)));
-        ranked.sort(Victim.order(Times.NEVER).reversed());
+        ranked.sort(Victim.plainOrder().reversed());
         Set<Integer> seen = new HashSet<>();
         List<Pod> kept = new ArrayList<>();
         for (Victim victim : ranked) {

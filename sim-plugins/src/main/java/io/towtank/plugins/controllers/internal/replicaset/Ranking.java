@@ -1,59 +1,108 @@
 package io.towtank.plugins.controllers.internal.replicaset;
 
-import io.towtank.core.api.View;
+import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
 import io.towtank.plugins.controllers.internal.workload.Victim;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
+import java.util.Set;
 
 /**
- * A ReplicaSet's pods in the order of their deletion. Upstream ranks them anew for each sync. A large set keeps its
- * ranking until a sixteenth of it is used up, since a rollout would otherwise cost the square of its size; meanwhile it
- * sees its own deletions, but not its pods' ageing or what related sets do.
+ * A ReplicaSet's pods in the order of their deletion. Upstream ranks them all anew for each sync, which makes a rollout
+ * cost the square of its size. This comes to the same by ranking anew only the pods of the nodes that have changed.
  */
 final class Ranking {
-    private static final int MOST_RANKED_EACH_TIME = 1000;
+    private final Replicas own;
+    private final List<Replicas> related;
+    private final Map<String, Residents> byNode = new HashMap<>();
+    private Set<Residents> outdated = new LinkedHashSet<>();
+    private Map<Key<Pod>, Pod> unranked = new LinkedHashMap<>();
+    private final VictimLine line = new VictimLine();
+    private long changesWorthFollowing;
 
-    private final Map<String, Integer> siblings = new HashMap<>();
-    private final PriorityQueue<Victim> heap;
-    private int allowance;
-
-    /** The related sets are those of the same owner, this one among them. */
-    Ranking(Replicas own, List<Replicas> related, long now) {
-        related.forEach(set -> set.forEachActive(pod -> siblings.merge(pod.nodeName(), 1, Integer::sum)));
-        // Unscheduled pods are all one another's siblings, so their number decides nothing.
-        siblings.remove("");
-        PriorityQueue<Victim> all = new PriorityQueue<>(own.active() + 1, Victim.order(now));
-        own.forEachActive(pod -> all.add(Victim.ranked(pod, siblings.getOrDefault(pod.nodeName(), 0))));
-        heap = all;
-        allowance = own.active() > MOST_RANKED_EACH_TIME ? own.active() / 16 : 0;
+    /** One node's active pods: how many the related sets have, and which are the set's own. */
+    private static final class Residents {
+        final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>(2);
+        int siblings;
     }
 
-    boolean isUsedUp() {
-        return allowance <= 0;
+    /** The related sets are those of the same owner, this one among them; a set without an owner has none. */
+    Ranking(Replicas own, List<Replicas> related) {
+        this.own = own;
+        this.related = related;
+        for (Replicas set : sources()) {
+            set.forEachActive(pod -> file(set, pod, 1));
+            set.listeners.add(this);
+        }
+    }
+
+    private List<Replicas> sources() {
+        List<Replicas> sets = new ArrayList<>(related);
+        if (!sets.contains(own)) {
+            sets.add(own);
+        }
+        return sets;
+    }
+
+    boolean isAmong(List<Replicas> sets) {
+        return related.equals(sets);
+    }
+
+    /** Hears of an active pod of one of the sets, and ends itself once starting afresh would be cheaper. */
+    void count(Replicas set, Pod pod, int sign) {
+        file(set, pod, sign);
+        if (own.active() == 0 || --changesWorthFollowing < 0) {
+            close();
+        }
+    }
+
+    void close() {
+        sources().forEach(set -> set.listeners.remove(this));
+        own.ranking = null;
+    }
+
+    private void file(Replicas set, Pod pod, int sign) {
+        if (set == own && sign > 0) {
+            unranked.put(pod.key(), pod);
+        } else if (set == own) {
+            unranked.remove(pod.key());
+            line.remove(pod);
+        }
+        // Unscheduled pods are all one another's siblings, so their number decides nothing.
+        if (!pod.isBound() || (set == own && !related.contains(own))) {
+            return;
+        }
+        Residents residents = byNode.computeIfAbsent(pod.nodeName(), unseen -> new Residents());
+        residents.siblings += sign;
+        if (set == own) {
+            residents.pods.compute(pod.key(), (key, former) -> sign > 0 ? pod : null);
+        }
+        if (residents.siblings == 0) {
+            byNode.remove(pod.nodeName());
+        }
+        if (residents.pods.isEmpty()) {
+            outdated.remove(residents);
+        } else {
+            outdated.add(residents);
+        }
     }
 
     /** The next victims. They do not lower one another's rank, so a node can be emptied. */
-    List<Pod> take(int count, View<Pod> view) {
-        List<Pod> victims = new ArrayList<>(count);
-        while (victims.size() < count && !heap.isEmpty()) {
-            Victim next = heap.remove();
-            Pod pod = view.get(next.pod().key());
-            int onNode = siblings.getOrDefault(next.pod().nodeName(), 0);
-            if (pod == null || !pod.equals(next.pod())) {
-                continue;
-            }
-            if (onNode == next.siblings()) {
-                victims.add(pod);
-            } else {
-                heap.add(Victim.ranked(pod, onNode));
-            }
+    List<Pod> first(int count, long now) {
+        changesWorthFollowing =
+                4 * sources().stream().mapToLong(Replicas::active).sum();
+        outdated.forEach(residents -> unranked.putAll(residents.pods));
+        for (Pod pod : unranked.values()) {
+            Residents residents = byNode.get(pod.nodeName());
+            line.put(Victim.ranked(pod, residents == null ? 0 : residents.siblings), now);
         }
-        victims.forEach(pod -> siblings.computeIfPresent(pod.nodeName(), (node, onNode) -> onNode - 1));
-        allowance -= count;
-        return victims;
+        // Clearing would cost as much as the tables are large, and they once held every pod.
+        outdated = new LinkedHashSet<>();
+        unranked = new LinkedHashMap<>();
+        return line.first(count, now);
     }
 }

@@ -87,10 +87,14 @@ public final class ReplicaSetController implements ControlLoop.Controller<Pod, R
     }
 
     private List<Pod> victims(Unstructured set, Replicas pods, int count) {
-        Ranking ranking = pods.ranking == null ? new Ranking(pods, related(set), context.now()) : pods.ranking;
-        List<Pod> victims = ranking.take(count, loop.watch());
-        pods.ranking = ranking.isUsedUp() || victims.size() < count ? null : ranking;
-        return victims;
+        List<Replicas> related = related(set);
+        if (pods.ranking != null && !pods.ranking.isAmong(related)) {
+            pods.ranking.close();
+        }
+        if (pods.ranking == null) {
+            pods.ranking = new Ranking(pods, related);
+        }
+        return pods.ranking.first(count, context.now());
     }
 
     private List<Replicas> related(Unstructured set) {

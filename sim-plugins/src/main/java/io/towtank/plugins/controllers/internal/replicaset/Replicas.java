@@ -6,18 +6,23 @@ import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.Dependents;
 import io.towtank.plugins.controllers.internal.workload.Readiness;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A ReplicaSet's pods, with the counts of the active ones kept up as they change. */
 final class Replicas extends Dependents<Pod> {
-    final Readiness readiness = new Readiness();
+    final Readiness readiness = new Readiness(this::forEachActive);
     private int active;
     private Selector template = Selector.EVERYTHING;
     private Labels templateLabels = Labels.NONE;
     private int fullyLabeled;
 
-    /** The last ranking of victims, while no pod has come or changed since. */
+    /** The rankings that these pods bear on: the set's own, and those of its owner's other sets. */
+    final List<Ranking> listeners = new ArrayList<>(0);
+
+    /** The order of deletion, kept up while the set is shrinking. */
     @Nullable
     Ranking ranking;
 
@@ -27,7 +32,10 @@ final class Replicas extends Dependents<Pod> {
             active += sign;
             fullyLabeled += isFullyLabeled(pod) ? sign : 0;
             readiness.count(pod, sign);
-            ranking = sign > 0 ? null : ranking;
+            // From the last, since one may take itself off the list.
+            for (int i = listeners.size() - 1; i >= 0; i--) {
+                listeners.get(i).count(this, pod, sign);
+            }
         }
     }
 

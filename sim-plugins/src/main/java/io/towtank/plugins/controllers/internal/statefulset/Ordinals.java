@@ -17,11 +17,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A StatefulSet's pods by ordinal, with the few that need attention kept apart. */
 final class Ordinals extends Dependents<Pod> {
-    final Readiness readiness = new Readiness();
+    final Readiness readiness = new Readiness(this::forEachRunning);
 
     /** The ordinals that the set asks for and has no pod of. */
     final NavigableSet<Integer> missing = new TreeSet<>();
@@ -66,8 +67,7 @@ final class Ordinals extends Dependents<Pod> {
 
     @Override
     protected void count(Pod pod, int sign) {
-        int ordinal =
-                of(pod.name(), Objects.requireNonNull(pod.meta().controller()).name());
+        int ordinal = ordinalOf(pod);
         if (ordinal < 0) {
             return;
         }
@@ -83,6 +83,20 @@ final class Ordinals extends Dependents<Pod> {
             set(finished, ordinal, in && pod.isFinished());
             set(staying.computeIfAbsent(Revision.markOf(pod), mark -> new TreeSet<>()), ordinal, in);
         }
+    }
+
+    private void forEachRunning(Consumer<Pod> action) {
+        for (Pod pod : members()) {
+            if (pod.phase() == Phase.RUNNING && ordinalOf(pod) >= 0) {
+                action.accept(pod);
+            }
+        }
+    }
+
+    private static int ordinalOf(Pod member) {
+        return of(
+                member.name(),
+                Objects.requireNonNull(member.meta().controller()).name());
     }
 
     private static void set(Set<Integer> ordinals, int ordinal, boolean in) {

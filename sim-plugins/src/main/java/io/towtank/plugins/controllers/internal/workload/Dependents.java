@@ -55,7 +55,8 @@ public class Dependents<T extends ApiObject> {
         return true;
     }
 
-    final void replace(@Nullable T before, @Nullable T after) {
+    /** Takes a member in, out, or in its next version. */
+    public final void replace(@Nullable T before, @Nullable T after) {
         if (before != null) {
             count(before, -1);
         }

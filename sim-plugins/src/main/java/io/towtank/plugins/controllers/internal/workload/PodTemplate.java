@@ -24,6 +24,13 @@ public final class PodTemplate {
     private final String nodeName;
     private final Fields essence;
 
+    /** A Deployment and its ReplicaSet share one spec, so they share this too, and comparing them ends at once. */
+    private record SpecEssence(Fields fields) {
+        static SpecEssence of(Fields spec) {
+            return new SpecEssence(withoutBlanks(withoutAlias(spec)));
+        }
+    }
+
     private PodTemplate(Fields fields) {
         Meta given = fields.object("metadata", Meta::of);
         this.fields = fields;
@@ -33,9 +40,9 @@ public final class PodTemplate {
                 .withFinalizers(given.finalizers());
         this.spec = fields.object("spec").without("nodeName");
         this.nodeName = fields.object("spec").string("nodeName", "");
-        Fields plain = fields.edit("metadata", metadata -> metadata.edit("labels", all -> all.without(HASH_LABEL)))
-                .edit("spec", PodTemplate::withoutAlias);
-        this.essence = withoutBlanks(plain);
+        Fields plain = fields.edit("metadata", metadata -> metadata.edit("labels", all -> all.without(HASH_LABEL)));
+        SpecEssence shared = fields.object("spec").decoded(SpecEssence.class, SpecEssence::of);
+        this.essence = withoutBlanks(plain.without("spec")).withUnlessZero("spec", shared.fields());
     }
 
     /** The {@code spec.template} of a workload. */

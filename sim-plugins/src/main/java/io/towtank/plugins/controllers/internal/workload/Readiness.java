@@ -6,12 +6,21 @@ import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts Ready pods by when they became so, which tells how many have been for {@code minReadySeconds}. */
 public final class Readiness {
-    private final NavigableMap<Long, Integer> bySince = new TreeMap<>();
+    private final Consumer<Consumer<Pod>> counted;
     private int ready;
+
+    // Kept only from the first time that the workload has a minReadySeconds, which few have.
+    private @Nullable NavigableMap<Long, Integer> bySince;
+
+    /** Takes what shows each pod that has been counted in, and not out again. */
+    public Readiness(Consumer<Consumer<Pod>> counted) {
+        this.counted = counted;
+    }
 
     /** When the pod became Ready; {@code Long.MAX_VALUE} if it is not. */
     public static long since(Pod pod) {
@@ -34,7 +43,9 @@ public final class Readiness {
         long since = since(pod);
         if (since != Long.MAX_VALUE) {
             ready += sign;
-            bySince.merge(since, sign, Readiness::sumUnlessZero);
+            if (bySince != null) {
+                bySince.merge(since, sign, Readiness::sumUnlessZero);
+            }
         }
     }
 
@@ -51,6 +62,11 @@ public final class Readiness {
         long minReady = minReady(pass.owner());
         if (minReady == 0) {
             return ready;
+        }
+        if (bySince == null) {
+            bySince = new TreeMap<>();
+            ready = 0;
+            counted.accept(pod -> count(pod, 1));
         }
         NavigableMap<Long, Integer> young = bySince.tailMap(pass.now() - minReady, false);
         int available = ready;

@@ -4,7 +4,6 @@ import io.towtank.core.model.Container;
 import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Times;
 import java.util.Comparator;
 import java.util.List;
 
@@ -49,35 +48,15 @@ public record Victim(Pod pod, int stage, int cost, int siblings, long readySince
     }
 
     /**
-     * The first to go first. With the moment {@code now}, ages compare by their order of magnitude; with {@link
-     * Times#NEVER}, exactly. The former is not transitive, upstream either, so it suits a heap but not {@code List.sort}.
+     * A Job's order, the first to go first, in which ages compare exactly. Upstream leaves full ties to the order of a map;
+     * here the UIDs, which come from the seed, stand in for that.
      */
-    public static Comparator<Victim> order(long now) {
-        return (a, b) -> {
-            if (a.stage != b.stage || a.cost != b.cost) {
-                return a.stage != b.stage ? a.stage - b.stage : Integer.compare(a.cost, b.cost);
-            }
-            if (a.siblings != b.siblings) {
-                return b.siblings - a.siblings;
-            }
-            if (a.readySince != b.readySince) {
-                return youngerFirst(a, a.readySince, b, b.readySince, now);
-            }
-            if (a.restarts != b.restarts || a.sidecarRestarts != b.sidecarRestarts) {
-                return a.restarts != b.restarts ? b.restarts - a.restarts : b.sidecarRestarts - a.sidecarRestarts;
-            }
-            return youngerFirst(a, a.pod.meta().creationTime(), b, b.pod.meta().creationTime(), now);
-        };
-    }
-
-    /** Upstream leaves full ties to the order of a map; here the UIDs, which come from the seed, stand in for that. */
-    private static int youngerFirst(Victim a, long timeOfA, Victim b, long timeOfB, long now) {
-        int order =
-                now == Times.NEVER ? Long.compare(timeOfB, timeOfA) : magnitude(timeOfA, now) - magnitude(timeOfB, now);
-        return order != 0 ? order : a.pod.uid().compareTo(b.pod.uid());
-    }
-
-    private static int magnitude(long time, long now) {
-        return time == Times.NEVER || time >= now ? -1 : 63 - Long.numberOfLeadingZeros(now - time);
+    public static Comparator<Victim> plainOrder() {
+        return Comparator.comparingInt(Victim::stage)
+                .thenComparing(Victim::readySince, Comparator.reverseOrder())
+                .thenComparingInt(victim -> -victim.restarts)
+                .thenComparingInt(victim -> -victim.sidecarRestarts)
+                .thenComparing(victim -> victim.pod.meta().creationTime(), Comparator.reverseOrder())
+                .thenComparing(victim -> victim.pod.uid());
     }
 }

@@ -135,8 +135,7 @@ final class RemoveDuplicates implements BalanceStrategy<RemoveDuplicates.Args> {
                     + " are on its node, whose share among " + targets + " nodes is " + share;
             for (int i = pods.size() - 1; i >= share - 1; i--) {
                 Eligibility eligibility = Eligibility.of(pods.get(i).spec(), true, true);
-                pass.evict(pods.get(i), why)
-                        .towards(aims.computeIfAbsent(eligibility, aimOf));
+                pass.evict(pods.get(i), why).towards(aims.computeIfAbsent(eligibility, aimOf));
             }
         });
     }
