@@ -49,6 +49,26 @@ class TimersTest {
         assertThat(ran).isEqualTo(kept);
     }
 
+    /** The loop keeps timers that are due in a moment apart from the others, which must not show. */
+    @Property(seed = "2", tries = 50)
+    void timersThatAreSetFromNearAndFromFarKeepThatOrder(@ForAll List<@IntRange(max = 12) Integer> delays) {
+        long tick = 25_000_000;
+        Simulation fresh = Simulation.builder().components().build();
+        List<Integer> ran = new ArrayList<>();
+        List<Integer> expected = new ArrayList<>();
+        for (int i = 0; i < delays.size(); i++) {
+            int number = i;
+            fresh.world().after(delays.get(i) * tick, () -> ran.add(number));
+            expected.add(number);
+            fresh.runFor(Duration.ofNanos(tick));
+        }
+
+        fresh.runUntilSettled();
+
+        expected.sort(Comparator.comparing(number -> number + delays.get(number)));
+        assertThat(ran).isEqualTo(expected);
+    }
+
     @Test
     void anIdleTimerRunsWhenPassedButIsNotWaitedFor() {
         world.at(world.now() + 5 * SECOND, Urgency.IDLE, this::noteTime);
