@@ -68,6 +68,13 @@ abstract class ContainerUsage implements Course {
         return serving && load != null ? Math.min(own, load.straightUntil(time)) : own;
     }
 
+    /** As {@link #straightUntil}, for its CPU as well as its memory. */
+    final long nextCorner(long time) {
+        Load load = script.cpuLoad();
+        long own = Math.min(straightUntil(time), script.cpu().straightUntil(cpuOrigin, time));
+        return serving && load != null ? Math.min(own, load.straightUntil(time)) : own;
+    }
+
     final Usage usageAt(long time) {
         Load load = script.cpuLoad();
         long cpu = script.cpu().at(time - cpuOrigin) + (serving && load != null ? load.shareAt(time) : 0);

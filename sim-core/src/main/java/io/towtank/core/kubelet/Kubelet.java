@@ -264,6 +264,9 @@ final class Kubelet {
             memory = new MemoryWatch(this);
         }
         if (memory != null) {
+            if (changeOfPeak > 0) {
+                memory.filled();
+            }
             memory.replan();
         }
     }

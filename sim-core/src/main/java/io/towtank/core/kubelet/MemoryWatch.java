@@ -35,6 +35,8 @@ final class MemoryWatch implements Course {
     private long softSince;
     private boolean pressure;
     private boolean evicting;
+    /** The journal entry that last added to the node's load, which is what a shortage comes from. */
+    private long filledBy;
 
     MemoryWatch(Kubelet kubelet) {
         this.kubelet = kubelet;
@@ -42,6 +44,11 @@ final class MemoryWatch implements Course {
         this.config = kubelet.config();
         this.planning = new Alarm(context, this::plan);
         this.beat = new Beat(context, context.now() + context.random().nextLong(TICK), TICK, this::look);
+    }
+
+    /** What the running code answers has added to the load. */
+    void filled() {
+        filledBy = context.cause();
     }
 
     /** The course of usage has changed. */
@@ -77,7 +84,8 @@ final class MemoryWatch implements Course {
 
     private void hang() {
         long usage = memoryAt(context.now());
-        context.note(nodeKey(), () -> "the node hangs: its pods use " + bytes(usage) + " of memory");
+        context.setCause(filledBy);
+        context.note(nodeKey(), () -> "the node hangs: its pods use " + roughly(usage) + " of memory");
         kubelet.machine().hang();
     }
 
@@ -90,6 +98,9 @@ final class MemoryWatch implements Course {
         long usage = memoryAt(now);
         int before = met;
         met = levels.met(usage, reclaiming);
+        if (met != 0) {
+            context.setCause(filledBy);
+        }
         softSince = (before & MemoryLevels.SOFT) == 0 ? now : softSince;
         // The ticks that were slept through saw what the last one did.
         lastMet = met != 0 ? now : before != 0 ? Math.max(lastMet, now - TICK) : lastMet;
@@ -140,7 +151,8 @@ final class MemoryWatch implements Course {
         long own = victim.pod().spec().gracePeriodSeconds();
         long grace = signal != MemoryLevels.SOFT ? 0 : config.maxPodGrace < 0 ? own : Math.min(own, config.maxPodGrace);
         context.note(
-                victim.pod().key(), () -> "the kubelet evicts it: the node's pods use " + bytes(usage) + " of memory");
+                victim.pod().key(),
+                () -> "the kubelet evicts it: the node's pods use " + roughly(usage) + " of memory");
         victim.warning("Evicted", () -> message);
         evicting = true;
         victim.stop(grace, Ending.evicted(message));
@@ -187,6 +199,10 @@ final class MemoryWatch implements Course {
 
     private Key<Node> nodeKey() {
         return kubelet.machine().node().key();
+    }
+
+    private static String roughly(long bytes) {
+        return (bytes >> 20) + "Mi";
     }
 
     private static Quantity bytes(long amount) {

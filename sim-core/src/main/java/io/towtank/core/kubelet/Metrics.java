@@ -33,6 +33,9 @@ public interface Metrics {
     /** The same for all pods of a node. */
     long steadyUntil(Node node);
 
+    /** The next corner of a usage curve on that node, at most {@link #FOREVER}. Who reads at each misses no peak. */
+    long straightUntil(Node node);
+
     /**
      * Runs the action, as a timer of that actor, whenever some usage leaves the course that {@code steadyUntil} knew: a
      * container starts or stops, a load is shared anew, a node falls silent. Changes at one instant are told once.

@@ -64,6 +64,15 @@ final class MetricsServer implements Metrics {
     }
 
     @Override
+    public long straightUntil(Node node) {
+        long until = FOREVER;
+        for (ContainerUsage container : running(node)) {
+            until = Math.min(until, container.nextCorner(site.world.now()));
+        }
+        return until;
+    }
+
+    @Override
     public void onChange(ActorContext listener, Runnable action) {
         site.onUsageChange(listener, action);
     }

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Why a pod fits no node. Like pods share one for as long as the cluster stays as it is. */
 final class Diagnosis {
+    static final int NODES_NAMED = 3;
+
     private final String message;
     private final List<Member> rejectors;
     private final Supplier<String> summary;
@@ -19,12 +21,13 @@ final class Diagnosis {
     Diagnosis(
             String message,
             Map<Member, Integer> refused,
+            Map<Member, List<String>> named,
             @Nullable Rejection[] byIndex,
             Rejection ruledOut,
             Map<String, Refusal> rejected) {
         this.message = message;
         this.rejectors = List.copyOf(refused.keySet());
-        this.summary = () -> summarize(refused);
+        this.summary = () -> summarize(refused, named);
         this.byIndex = byIndex;
         this.ruledOut = ruledOut;
         this.rejected = rejected;
@@ -38,7 +41,7 @@ final class Diagnosis {
         return rejectors;
     }
 
-    /** Which plugin refused how many nodes. The journal may keep this, as it holds nothing for each node. */
+    /** Which plugin refused how many nodes, and the first of them. The journal may keep this, as it holds nothing for each node. */
     Supplier<String> summary() {
         return summary;
     }
@@ -64,10 +67,14 @@ final class Diagnosis {
         return rejected;
     }
 
-    private static String summarize(Map<Member, Integer> refused) {
+    private static String summarize(Map<Member, Integer> refused, Map<Member, List<String>> named) {
         StringJoiner text = new StringJoiner(", ", "fits no node: ", "");
-        refused.forEach(
-                (plugin, nodes) -> text.add(plugin.name() + " refused " + nodes + (nodes == 1 ? " node" : " nodes")));
+        refused.forEach((plugin, nodes) -> {
+            List<String> names = named.getOrDefault(plugin, List.of());
+            String which = " (" + String.join(", ", names) + (names.size() < nodes ? ", ...)" : ")");
+            text.add(plugin.name() + " refused " + nodes + (nodes == 1 ? " node" : " nodes")
+                    + (names.isEmpty() ? "" : which));
+        });
         return text.toString();
     }
 }

@@ -1,8 +1,10 @@
 package io.towtank.core.scheduler;
 
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -135,10 +137,14 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         @Nullable Rejection[] byIndex = new Rejection[nodes.length == 0 ? 0 : cluster.indexLimit()];
         int[] byFilter = new int[filters.count()];
         RejectionTally tally = new RejectionTally();
+        Map<Member, List<String>> named = new LinkedHashMap<>();
         for (int i = 0; i < nodes.length; i++) {
             Rejection rejection = Objects.requireNonNull(rejections[i]);
             byIndex[nodes[i].index()] = rejection;
-            byFilter[rejectors[i]]++;
+            if (byFilter[rejectors[i]]++ < Diagnosis.NODES_NAMED) {
+                named.computeIfAbsent(filters.owner(rejectors[i]), plugin -> new ArrayList<>())
+                        .add(nodes[i].name());
+            }
             tally.add(rejection, 1);
         }
         Map<Member, Integer> refused = new LinkedHashMap<>();
@@ -154,7 +160,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         String refusal = filters.refusal();
         String message =
                 refusal != null ? RejectionTally.message(cluster.size(), refusal) : tally.message(cluster.size());
-        return new Diagnosis(message, refused, byIndex, ruledOut, rejected(filters));
+        return new Diagnosis(message, refused, named, byIndex, ruledOut, rejected(filters));
     }
 
     /** The nodes that the last search refused, if there is a listener. */

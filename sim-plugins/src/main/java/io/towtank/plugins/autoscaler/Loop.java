@@ -44,7 +44,7 @@ final class Loop {
         scaleUp = new ScaleUp(parts, picture, health, templates, waiting, expanders);
         Budgets budgets = new Budgets(parts);
         DrainRules rules = new DrainRules(parts, budgets);
-        unremovable = new Unremovable(parts);
+        unremovable = new Unremovable(parts, picture);
         candidates = new Candidates(parts, picture, rules);
         planner = new Planner(parts, picture, budgets, rules, unremovable, candidates);
         scaleDown = new ScaleDown(parts, picture, rules);

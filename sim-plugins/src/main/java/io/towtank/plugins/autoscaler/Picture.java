@@ -8,6 +8,7 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.scheduler.NodeInfo;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Picture {
     private final Parts parts;
     private final Map<String, Group> groups = new LinkedHashMap<>();
     private final Map<Key<Pod>, Pod> terminating = new LinkedHashMap<>();
+    private final Map<String, Long> touchedBy = new HashMap<>();
     private Set<String> touched = new LinkedHashSet<>();
     private int nodeCount;
     private int usableCount;
@@ -83,7 +85,10 @@ final class Picture {
         terminating.values().removeIf(pod -> {
             boolean overdue = parts.agenda().reached(Pods.overdueAt(pod));
             if (overdue) {
+                long cause = parts.context().cause();
+                parts.context().setCause(pod.meta().version());
                 touch(pod.nodeName());
+                parts.context().setCause(cause);
             }
             return overdue;
         });
@@ -156,7 +161,17 @@ final class Picture {
         }
     }
 
+    /** Makes the last change on that node the cause of what follows, rather than whatever woke the pass. */
+    void blame(String node) {
+        parts.context().setCause(touchedBy.getOrDefault(node, 0L));
+    }
+
     private void touch(String node) {
+        if (node(node) == null) {
+            touchedBy.remove(node);
+        } else {
+            touchedBy.put(node, parts.context().cause());
+        }
         touched.add(node);
         parts.agenda().changed();
     }

@@ -123,6 +123,7 @@ final class Planner {
         }
         long before = parts.context().cause();
         String why = pods.isEmpty() ? "no pod needs it" : "it is underused, and its pods fit other nodes";
+        picture.blame(node.name());
         parts.context().note(node.key(), () -> "is unneeded: " + why);
         long cause = parts.context().cause();
         parts.context().setCause(before);

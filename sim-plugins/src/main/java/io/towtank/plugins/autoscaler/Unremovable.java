@@ -13,13 +13,15 @@ import java.util.Map;
  */
 final class Unremovable {
     private final Parts parts;
+    private final Picture picture;
     private final long period;
     private final Map<String, Failure> failures = new LinkedHashMap<>();
     private final Map<String, String> justExpired = new HashMap<>();
 
     private record Failure(long time, long changes, DrainRules.Obstacle obstacle) {}
 
-    Unremovable(Parts parts) {
+    Unremovable(Parts parts, Picture picture) {
+        this.picture = picture;
         this.parts = parts;
         long scan = parts.options().scanInterval;
         period = Math.max(1, (parts.options().candidacy.recheck() + scan - 1) / scan) * scan;
@@ -45,6 +47,7 @@ final class Unremovable {
         failures.put(node, new Failure(parts.now(), parts.agenda().changes(), obstacle));
         if (!obstacle.text().equals(justExpired.get(node))) {
             long cause = parts.context().cause();
+            picture.blame(node);
             parts.context().note(Kind.NODE.key(node), () -> "is underused, but stays: " + obstacle.text());
             parts.context().setCause(cause);
         }

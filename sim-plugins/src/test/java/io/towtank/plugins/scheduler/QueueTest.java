@@ -193,7 +193,7 @@ class QueueTest {
         assertThat(rig.sim.journal().entries())
                 .filteredOn(Note.class::isInstance)
                 .map(note -> ((Note) note).message())
-                .contains("fits no node: NodeResourcesFit refused 1 node");
+                .contains("fits no node: NodeResourcesFit refused 1 node (w)");
     }
 
     @Test

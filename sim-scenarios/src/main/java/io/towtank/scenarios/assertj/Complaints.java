@@ -12,6 +12,7 @@ import io.towtank.scenarios.internal.targets.Names;
 import io.towtank.scenarios.report.Style;
 import io.towtank.scenarios.report.Table;
 import io.towtank.scenarios.report.Tables;
+import io.towtank.scenarios.report.Why;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,17 +73,26 @@ record Complaints(Simulation simulation, boolean probing) {
         return section(table(events.subList(Math.max(0, events.size() - MOST_ROWS), events.size())), events.size());
     }
 
-    /** The last warning about each of the objects, leaving out those that say the same. */
+    /** The chain of causes behind the first of the objects, and the last warnings about the others that say more. */
     String why(List<? extends ApiObject> objects) {
+        if (objects.isEmpty()) {
+            return "";
+        }
+        Key<?> first = objects.get(0).key();
         List<Key<?>> keys = objects.stream().<Key<?>>map(ApiObject::key).toList();
         Map<Key<?>, Event> latest = new LinkedHashMap<>();
         simulation.events().stream()
                 .filter(event -> event.warning() && keys.contains(event.about()))
                 .forEach(event -> latest.put(event.about(), event));
+        Why chain = Why.of(simulation, first);
         Map<String, Event> distinct = new LinkedHashMap<>();
-        latest.values().forEach(event -> distinct.putIfAbsent(event.message(), event));
-        List<Event> reasons = distinct.values().stream().limit(MOST_REASONS).toList();
-        return reasons.isEmpty() ? "" : "\nWhy:\n" + table(reasons).toString().indent(2);
+        latest.values().forEach(event -> distinct.putIfAbsent(event.message().strip(), event));
+        chain.lines().forEach(line -> distinct.keySet().removeIf(line.text()::endsWith));
+        List<Event> others = distinct.values().stream().limit(MOST_REASONS).toList();
+        return "\nWhy: " + chain
+                + (others.isEmpty()
+                        ? ""
+                        : "\nWarnings:\n" + table(others).toString().indent(2));
     }
 
     private Table table(List<Event> events) {

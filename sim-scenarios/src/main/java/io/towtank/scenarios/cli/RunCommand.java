@@ -7,6 +7,7 @@ import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.JsonReport;
+import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.report.TextReport;
 import java.io.IOException;
 import java.time.Duration;
@@ -44,6 +45,9 @@ final class RunCommand implements Callable<Integer> {
     boolean timings;
 
     @Mixin
+    RecordingOptions recordings = new RecordingOptions();
+
+    @Mixin
     ScenarioOptions scenarios = new ScenarioOptions();
 
     @Mixin
@@ -58,6 +62,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        recordings.check(files, scenarios.with);
         int worst = Exit.HELD;
         for (String file : files) {
             try {
@@ -76,8 +81,13 @@ final class RunCommand implements Callable<Integer> {
         long began = System.nanoTime();
         Scenario scenario = scenarios.load(file, terminal);
         long read = System.nanoTime();
-        Result result = play(explain ? scenario.explained() : scenario);
+        Play play = (explain ? scenario.explained() : scenario).start(seed == null ? scenario.seed() : seed);
+        Recording recording = recordings.areWanted() ? Recording.of(play) : null;
+        Result result = finish(play, scenario);
         long simulated = System.nanoTime();
+        if (recording != null) {
+            recordings.write(recording, result);
+        }
         write(result);
         if (timings) {
             terminal.err()
@@ -91,9 +101,8 @@ final class RunCommand implements Callable<Integer> {
         return result.passed() ? Exit.HELD : Exit.FAILED;
     }
 
-    private Result play(Scenario scenario) {
+    private Result finish(Play play, Scenario scenario) {
         try (ProgressBar bar = new ProgressBar(terminal)) {
-            Play play = scenario.start(seed == null ? scenario.seed() : seed);
             if (terminal.showsProgress()) {
                 follow(
                         play.simulation(),

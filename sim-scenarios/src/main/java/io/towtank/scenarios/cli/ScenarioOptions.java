@@ -74,7 +74,7 @@ final class ScenarioOptions {
                         + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
     }
 
-    private static Path path(String file) {
+    static Path path(String file) {
         if (file.isEmpty()) {
             throw new BadInputException("the name of a file is empty");
         }

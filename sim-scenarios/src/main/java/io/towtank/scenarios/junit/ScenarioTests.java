@@ -2,9 +2,11 @@ package io.towtank.scenarios.junit;
 
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
+import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.report.Style;
 import io.towtank.scenarios.report.TextReport;
 import java.net.URI;
@@ -64,10 +66,15 @@ public final class ScenarioTests {
     private static DynamicNode node(String name, Supplier<Scenario> source) {
         try {
             Scenario scenario = source.get();
-            Result result = scenario.play(seedOr(scenario.seed()));
+            Play play = scenario.start(seedOr(scenario.seed()));
+            Recording recording = Recording.of(play);
+            Result result = play.finish();
+            String page = result.passed()
+                    ? ""
+                    : FailurePage.leave(name, scenario.file() + result.digest(), recording, () -> result, "");
             result.warnings().forEach(warning -> System.err.println(Style.safe(name + ": warning: " + warning)));
             List<DynamicNode> nodes = new ArrayList<>();
-            result.verdicts().forEach(verdict -> nodes.add(test(result, verdict)));
+            result.verdicts().forEach(verdict -> nodes.add(test(result, verdict, page)));
             if (nodes.isEmpty()) {
                 nodes.add(DynamicTest.dynamicTest("plays to its end", () -> Assertions.assertTrue(result.passed())));
             }
@@ -85,11 +92,11 @@ public final class ScenarioTests {
                 .orElse(own);
     }
 
-    private static DynamicTest test(Result result, Verdict verdict) {
+    private static DynamicTest test(Result result, Verdict verdict, String page) {
         return DynamicTest.dynamicTest(verdict.title(), source(verdict.position()), () -> {
             Assumptions.assumeTrue(verdict.status() != Verdict.Status.NOT_ASKED, verdict::toString);
             if (verdict.failed()) {
-                Assertions.fail(new TextReport(result, Style.PLAIN).failure(verdict));
+                Assertions.fail(new TextReport(result, Style.PLAIN).failure(verdict) + page);
             }
         });
     }

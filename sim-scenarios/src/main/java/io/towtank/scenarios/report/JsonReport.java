@@ -23,7 +23,7 @@ import java.util.function.Function;
 
 /** A result for programs: one JSON object on one line, in UTF-8. Times are seconds since time 0. */
 public final class JsonReport {
-    private static final JsonFactory FACTORY = JsonFactory.builder()
+    static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             // The JDK's own way of writing a double differs between its versions.
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)

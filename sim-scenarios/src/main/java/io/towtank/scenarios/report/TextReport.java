@@ -69,7 +69,7 @@ public final class TextReport {
         return String.join("\n", parts);
     }
 
-    /** What was expected, what was found, the events that led there, and how to play it again. */
+    /** What was expected, what was found, the events and causes that led there, and how to play it again. */
     public String failure(Verdict verdict) {
         return evidence(verdict) + replay();
     }
@@ -164,8 +164,14 @@ public final class TextReport {
                         : "events that led there\n"
                                 + new Timeline(start, style)
                                         .of(verdict.events())
-                                        .indent(2));
+                                        .indent(2))
+                + why(verdict);
         return style.bad("Failed " + verdict.occasion() + " (" + verdict.position() + ")") + "\n" + details.indent(2);
+    }
+
+    private String why(Verdict verdict) {
+        Why why = Why.of(result, verdict);
+        return why.lines().isEmpty() && !why.isCutShort() ? "" : "why " + why.render(style, false);
     }
 
     private static <T extends ApiObject> List<T> only(Kind<T> kind, List<ApiObject> objects) {

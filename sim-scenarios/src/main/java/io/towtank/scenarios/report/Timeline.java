@@ -113,7 +113,7 @@ final class Timeline {
     }
 
     /** As in {@code 0:10.250}, {@code 1:05:00.000} or {@code 2d 3:00:00.000}. */
-    private static String clock(long span) {
+    static String clock(long span) {
         String seconds = String.format(
                 Locale.ROOT, ":%02d.%03d", span % Times.MINUTE / Times.SECOND, span % Times.SECOND / Times.MILLISECOND);
         long minutes = span % Times.HOUR / Times.MINUTE;

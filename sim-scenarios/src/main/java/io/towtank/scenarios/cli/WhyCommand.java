@@ -1,0 +1,109 @@
+package io.towtank.scenarios.cli;
+
+import io.towtank.core.manifest.Json;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.report.Why;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "why", description = "Tell the chain of causes behind a pod's or a node's state.", sortOptions = false)
+final class WhyCommand implements Callable<Integer> {
+    @Parameters(index = "0", paramLabel = "FILE", description = ScenarioOptions.FILE)
+    String file = "";
+
+    @Parameters(index = "1", paramLabel = "TARGET", description = "pod/NAME, node/NAME, or another KIND/NAME.")
+    String target = "";
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAMESPACE",
+            description = "The target's namespace (default: default).")
+    @Nullable
+    String namespace;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Play this seed instead of the scenario's own.")
+    @Nullable
+    Long seed;
+
+    @Option(names = "--at", paramLabel = "TIME", description = "Explain its state at this time, such as 90s or 36h.")
+    @Nullable
+    String at;
+
+    @Option(names = "--all", description = "Show every line of a long chain.")
+    boolean all;
+
+    @Mixin
+    ScenarioOptions scenarios = new ScenarioOptions();
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    private final Terminal terminal;
+
+    WhyCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Key<?> named = Why.key(target);
+        Key<?> key = namespace == null ? named : named.kind().key(namespace, named.name());
+        Duration until = at == null ? null : Duration.ofNanos(Durations.parse(at));
+        Scenario scenario = scenarios.load(file, terminal);
+        Play play = scenario.start(seed == null ? scenario.seed() : seed);
+        boolean held = true;
+        if (until == null) {
+            held = play.finish().passed();
+        } else {
+            Duration whole = scenario.duration().orElse(until);
+            if (until.compareTo(whole) > 0) {
+                throw new BadInputException(
+                        "--at " + at + " is after the scenario's end, at " + Durations.format(whole.toNanos()));
+            }
+            play.simulation().runFor(until);
+        }
+        Why why = Why.of(play.simulation(), key);
+        terminal.print(output.isJson() ? Json.text(fields(why)) + "\n" : why.render(terminal.style(), all));
+        play.simulation().warnings().forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));
+        if (!held) {
+            terminal.err().println("A check of this run failed; towtank run shows which.");
+        }
+        return held ? Exit.HELD : Exit.FAILED;
+    }
+
+    private static Fields fields(Why why) {
+        return Fields.of(
+                "kind",
+                "Why",
+                "heading",
+                why.heading(),
+                "cutShort",
+                why.isCutShort(),
+                "lines",
+                why.lines().stream().map(WhyCommand::fields).toList());
+    }
+
+    private static Fields fields(Why.Line line) {
+        return Fields.builder()
+                .put("at", BigDecimal.valueOf(line.at().toNanos(), 9))
+                .put("actor", line.actor())
+                .put("kind", line.about().kind().name())
+                .put("namespace", line.about().namespace())
+                .put("name", line.about().name())
+                .put("text", line.text())
+                .build();
+    }
+}

@@ -1,0 +1,169 @@
+package io.towtank.scenarios.report;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.journal.Event;
+import io.towtank.core.journal.Note;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.internal.targets.Names;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the entries that explain an object's state. Their causes then tell the rest. */
+final class Narrator {
+    static final long NOW = Long.MAX_VALUE;
+
+    private static final List<String> ROUTINE = List.of(
+            "Scheduled",
+            "Pulling",
+            "Pulled",
+            "Created",
+            "Started",
+            "Killing",
+            "RegisteredNode",
+            "RemovingNode",
+            "NodeReady",
+            "NodeNotReady");
+
+    private final Simulation simulation;
+    private final Causes causes;
+
+    Narrator(Simulation simulation) {
+        this.simulation = simulation;
+        this.causes = new Causes(simulation.journal());
+    }
+
+    Set<Key<?>> objects() {
+        return causes.objects();
+    }
+
+    /** What broke an invariant; or else what ails the most telling witness; or else the last change of what was found. */
+    Story of(Verdict verdict) {
+        long then = simulation.world().startTime() + verdict.at().toNanos();
+        Entry entry = causes.entry(verdict.entry());
+        boolean brokeThen = entry != null && entry.time() == then;
+        for (ApiObject witness : brokeThen ? List.<ApiObject>of() : verdict.witnesses()) {
+            if (isUnwell(witness)) {
+                return of(witness.key(), causes.lastBy(then));
+            }
+        }
+        return entry == null
+                ? Story.empty("", verdict.entry() != 0)
+                : of(entry.about(), entry.id()).with(causes.link(entry));
+    }
+
+    private static boolean isUnwell(ApiObject object) {
+        return object instanceof Pod pod ? !Tables.isWell(pod) : object instanceof Node node && !node.isReady();
+    }
+
+    /** The story of the object that had that name when the entry with that id was written. */
+    Story of(Key<?> key, long until) {
+        List<Entry> life = lastLife(causes.about(key, until));
+        Change last = null;
+        Change lastTelling = null;
+        for (int i = life.size() - 1; i >= 0 && lastTelling == null; i--) {
+            if (life.get(i) instanceof Change change) {
+                last = last == null ? change : last;
+                lastTelling = Sentence.of(change).telling() ? change : null;
+            }
+        }
+        ApiObject state = last != null
+                ? last.object()
+                : until == NOW ? simulation.server().get(key) : null;
+        boolean born = !life.isEmpty() && isCreation(life.get(0));
+        List<Link> chains = new ArrayList<>();
+        List<Link> asides = new ArrayList<>(Races.in(life, causes));
+        if (lastTelling != null) {
+            chains.add(causes.link(lastTelling));
+        }
+        boolean ended = state instanceof Pod pod && !pod.isActive();
+        if (born && !ended && state instanceof Pod) {
+            chains.add(causes.link(life.get(0)));
+        }
+        turningPoints(life).forEach(change -> chains.add(causes.link(change)));
+        // What wakes the scheduler for another attempt says nothing of why the pod waits.
+        boolean waits = state instanceof Pod pod && !pod.isBound();
+        for (Entry word : lastWords(life, (waits && !ended) || lastTelling == null ? 0 : lastTelling.id())) {
+            (word instanceof Note && !waits ? chains : asides).add(causes.link(word));
+        }
+        String heading = Names.of(key) + " " + condition(state, last != null && last.removed());
+        return new Story(heading, chains, asides, !born && !causes.isComplete());
+    }
+
+    private static boolean isCreation(Entry entry) {
+        return entry instanceof Change change && change.before() == null;
+    }
+
+    private static List<Entry> lastLife(List<Entry> entries) {
+        int first = Math.max(0, entries.size() - 1);
+        while (first > 0 && !isCreation(entries.get(first))) {
+            first--;
+        }
+        return entries.subList(first, entries.size());
+    }
+
+    /** What may lie well before the last change: a deletion, a pod's end, a node's last turn of readiness. */
+    private static List<Change> turningPoints(List<Entry> life) {
+        List<Change> points = new ArrayList<>(2);
+        Change readiness = null;
+        for (Entry entry : life) {
+            if (entry instanceof Change change && change.before() != null) {
+                ApiObject before = change.before();
+                ApiObject after = change.object();
+                if ((after.isTerminating() && !before.isTerminating())
+                        || (after instanceof Pod pod && pod.isFinished() && !((Pod) before).isFinished())) {
+                    points.add(change);
+                } else if (after instanceof Node node && node.isReady() != ((Node) before).isReady()) {
+                    readiness = change;
+                }
+            }
+        }
+        if (readiness != null) {
+            points.add(readiness);
+        }
+        return points;
+    }
+
+    /** Each actor's last note and last event since that id. */
+    private static List<Entry> lastWords(List<Entry> life, long since) {
+        List<Entry> words = new ArrayList<>();
+        Set<String> noted = new HashSet<>();
+        Set<String> reported = new HashSet<>();
+        for (int i = life.size() - 1; i >= 0 && life.get(i).id() > since; i--) {
+            Entry entry = life.get(i);
+            if (entry instanceof Event event
+                    ? !ROUTINE.contains(event.reason()) && reported.add(event.actor())
+                    : entry instanceof Note && noted.add(entry.actor())) {
+                words.add(entry);
+            }
+        }
+        return words;
+    }
+
+    private static String condition(@Nullable ApiObject state, boolean removed) {
+        if (state instanceof Pod pod) {
+            String where = pod.isBound() ? " on " + pod.nodeName() : "";
+            String reason = pod.isFinished() ? pod.status().reason() : "";
+            if (removed) {
+                return "is gone" + (pod.isBound() ? " from " + pod.nodeName() : "");
+            }
+            String status = reason.isEmpty() ? Columns.status(pod) : "Failed (" + reason + ")";
+            return "is " + status + (status.equals("Running") && !pod.isReady() ? " but not Ready" : "") + where;
+        }
+        if (state == null) {
+            return "is not in the API";
+        }
+        if (removed) {
+            return "is gone";
+        }
+        return state instanceof Node node ? "is " + Columns.status(node) : "exists";
+    }
+}

@@ -1,0 +1,89 @@
+package io.towtank.scenarios.report;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.model.Kind;
+import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.internal.WholeFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Follows a run, and then writes it as a page, a trace or a table. It changes nothing in the run, not even its digest.
+ * Each file is written whole or not at all.
+ *
+ * <pre>{@code
+ * Play play = scenario.start(7);
+ * Recording recording = Recording.of(play);
+ * recording.writeReport(play.finish(), Path.of("run.html"));
+ * }</pre>
+ */
+public final class Recording {
+    private final Simulation simulation;
+    private final History history = new History();
+    private final Sampler sampler;
+
+    private Recording(Simulation simulation) {
+        this.simulation = simulation;
+        long now = simulation.elapsed().toNanos();
+        simulation.server().list(Kind.NODE).forEach(node -> history.see(node.name(), node, now));
+        simulation.server().list(Kind.POD).forEach(pod -> history.see(pod, now));
+        List<ActorContext> context = new ArrayList<>(1);
+        simulation.world().spawn("towtank-recording", context::add);
+        sampler = new Sampler(context.get(0), history);
+        sampler.sampleAll();
+    }
+
+    /** Records from this moment on. */
+    public static Recording of(Play play) {
+        Recording recording = new Recording(play.simulation());
+        play.simulation().journal().subscribe(recording::observe);
+        return recording;
+    }
+
+    private void observe(Entry entry) {
+        Track track = history.trackOf(entry.about());
+        if (entry instanceof Change change) {
+            history.apply(change, entry.time() - simulation.world().startTime());
+            track = track != null ? track : history.trackOf(entry.about());
+        }
+        if (track != null) {
+            sampler.notice(entry, track);
+        }
+    }
+
+    /** Writes one page that needs no network: lanes, charts, events, checks, and each pod's {@link Why}. */
+    public void writeReport(Result result, Path file) throws IOException {
+        writeReport(result, "", file);
+    }
+
+    /** As {@link #writeReport(Result, Path)}, for a run that failed outside its checks with that message. */
+    public void writeReport(Result result, String failure, Path file) throws IOException {
+        catchUp(result);
+        WholeFile.write(file, out -> Page.write(out, json -> new PageData(json, result, history).write(failure)));
+    }
+
+    /** Writes the Chrome trace format, which Perfetto opens. */
+    public void writeTrace(Result result, Path file) throws IOException {
+        catchUp(result);
+        WholeFile.write(file, out -> Trace.write(result, history, out));
+    }
+
+    /** Writes CSV with a row for each change of each gauge, of the cluster and of each node. */
+    public void writeMetrics(Result result, Path file) throws IOException {
+        catchUp(result);
+        WholeFile.write(file, out -> Csv.write(result, history, out));
+    }
+
+    private void catchUp(Result result) {
+        if (!result.simulation().equals(simulation)) {
+            throw new IllegalArgumentException("the result is that of another run than the one that was recorded");
+        }
+        sampler.sampleAll();
+    }
+}

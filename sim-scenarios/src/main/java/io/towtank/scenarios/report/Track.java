@@ -1,0 +1,60 @@
+package io.towtank.scenarios.report;
+
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Node;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The past of the nodes of one name, or of the whole cluster. */
+final class Track {
+    /** A later one is worse, and so outlasts the thinning of a {@link Series}. The page knows them by number. */
+    static final List<String> STATES = List.of("", "Ready", "Cordoned", "Under pressure", "NotReady");
+
+    final String name;
+    final int index;
+    final Series states = new Series();
+    final Map<Gauge, Series> gauges = new EnumMap<>(Gauge.class);
+    String zone = "";
+
+    @Nullable
+    Node node;
+
+    Track(String name, int index) {
+        this.name = name;
+        this.index = index;
+    }
+
+    long last(Gauge gauge) {
+        Series series = gauges.get(gauge);
+        return series == null ? 0 : series.last();
+    }
+
+    void add(Gauge gauge, long time, long change, int limit) {
+        Series series = gauges.computeIfAbsent(gauge, unseen -> new Series());
+        series.put(time, series.last() + change, limit);
+    }
+
+    void see(@Nullable Node latest, long time, int limit) {
+        node = latest;
+        if (latest != null) {
+            zone = Objects.requireNonNullElse(latest.labels().get(Labels.ZONE), "");
+        }
+        states.put(time, STATES.indexOf(latest == null ? "" : state(latest)), limit);
+    }
+
+    private static String state(Node node) {
+        if (!node.isReady()) {
+            return "NotReady";
+        }
+        for (Condition condition : node.conditions().all()) {
+            if (condition.isTrue() && condition.type().endsWith("Pressure")) {
+                return "Under pressure";
+            }
+        }
+        return node.isUnschedulable() ? "Cordoned" : "Ready";
+    }
+}

@@ -1,0 +1,159 @@
+package io.towtank.scenarios.report;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Words;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.internal.targets.Names;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The chain of causes behind the state of a pod, a node or a failed check, as the journal has it.
+ *
+ * <pre>{@code System.out.println(Why.of(simulation, "pod/web-0"));}</pre>
+ */
+public final class Why {
+    static final String CUT_SHORT = "The journal no longer holds what came before; raise its limit (--journal-limit).";
+
+    private static final int FIRST_LINES = 5;
+    private static final int LAST_LINES = 18;
+
+    /**
+     * One thing that happened.
+     *
+     * @param entry the id of its journal entry
+     * @param at since time 0
+     * @param text what happened to the object
+     */
+    public record Line(long entry, Duration at, String actor, Key<?> about, String text) {}
+
+    private final String heading;
+    private final List<Line> lines;
+    private final boolean cutShort;
+
+    private Why(Simulation simulation, Story story) {
+        long start = simulation.world().startTime();
+        this.heading = story.heading();
+        this.lines = story.lines().stream()
+                .map(link ->
+                        new Line(link.entry, Duration.ofNanos(link.time - start), link.actor, link.about, link.text))
+                .toList();
+        this.cutShort = story.isCutShort();
+    }
+
+    /**
+     * Explains {@code pod/NAME}, {@code pod/NAMESPACE/NAME}, {@code node/NAME}, or an object of another built-in kind.
+     *
+     * @throws BadInputException if the run knows of no such object
+     */
+    public static Why of(Simulation simulation, String target) {
+        return of(simulation, key(target));
+    }
+
+    /**
+     * Explains the object that has that name, or that had it last.
+     *
+     * @throws BadInputException if the run knows of no such object
+     */
+    public static Why of(Simulation simulation, Key<?> key) {
+        Narrator narrator = new Narrator(simulation);
+        if (!narrator.objects().contains(key) && simulation.server().get(key) == null) {
+            throw unknown(simulation, narrator, key);
+        }
+        return new Why(simulation, narrator.of(key, Narrator.NOW));
+    }
+
+    /** Explains what a check found when it was decided. It has no lines if nothing ever bore on the check. */
+    public static Why of(Result result, Verdict verdict) {
+        return new Why(result.simulation(), new Narrator(result.simulation()).of(verdict));
+    }
+
+    /**
+     * Reads a target as {@link #of(Simulation, String)} takes it.
+     *
+     * @throws BadInputException if it is not one
+     */
+    public static Key<?> key(String target) {
+        int slash = target.indexOf('/');
+        if (slash <= 0 || target.endsWith("/")) {
+            throw new BadInputException("\"" + target + "\" is not a target such as pod/NAME or node/NAME");
+        }
+        String word = target.substring(0, slash);
+        return Kind.builtIn().stream()
+                .filter(kind -> kind.isCalled(word))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(Words.unknown(
+                        "kind", word, Kind.builtIn().stream().map(Names::of).toList())))
+                .parseKey(target.substring(slash + 1));
+    }
+
+    private static BadInputException unknown(Simulation simulation, Narrator narrator, Key<?> key) {
+        Set<Key<?>> known = new LinkedHashSet<>(narrator.objects());
+        simulation.server().list(key.kind()).forEach(object -> known.add(object.key()));
+        known.removeIf(other -> !other.kind().equals(key.kind()));
+        String nearest =
+                Words.nearest(key.toString(), known.stream().map(Key::toString).toList());
+        String hint = known.stream()
+                .filter(other -> other.name().equals(key.name()))
+                .findFirst()
+                .or(() -> known.stream()
+                        .filter(other -> other.name().startsWith(key.name()))
+                        .findFirst())
+                .map(Key::toString)
+                .orElse(nearest);
+        return new BadInputException("the run with the seed " + simulation.seed() + " has no " + Names.of(key.kind())
+                + " " + key
+                + (simulation.journal().entry(1) == null ? ", as far back as the journal's limit reaches" : "")
+                + (hint == null ? "" : "; did you mean \"" + hint + "\"?"));
+    }
+
+    /** The state that is explained, as in {@code pod/web-0 is Pending}. */
+    public String heading() {
+        return heading;
+    }
+
+    /** Oldest first. */
+    public List<Line> lines() {
+        return lines;
+    }
+
+    /** Whether the chain goes on beyond what the journal retains. */
+    public boolean isCutShort() {
+        return cutShort;
+    }
+
+    /**
+     * The heading and the lines, each ending in a line break.
+     *
+     * @param everything whether to show the middle of a long chain too
+     */
+    public String render(Style style, boolean everything) {
+        Table table = new Table();
+        int hidden = everything ? 0 : lines.size() - FIRST_LINES - LAST_LINES;
+        for (int i = 0; i < lines.size(); i++) {
+            Line line = lines.get(i);
+            if (hidden < 2 || i < FIRST_LINES || i >= FIRST_LINES + hidden) {
+                table.row(Timeline.clock(line.at().toNanos()), line.actor(), subject(line.about()), line.text());
+            } else if (i == FIRST_LINES) {
+                table.row(style::faint, List.of("...", "", "", hidden + " more lines; towtank why --all shows them"));
+            }
+        }
+        String body = (cutShort ? style.warning(CUT_SHORT) + "\n" : "") + table;
+        return (heading.isEmpty() ? "" : style.bold(heading) + "\n") + body.indent(2);
+    }
+
+    static String subject(Key<?> key) {
+        return key.kind().group().equals("towtank") ? key.name() : Names.of(key);
+    }
+
+    @Override
+    public String toString() {
+        return render(Style.PLAIN, false);
+    }
+}
