@@ -44,7 +44,8 @@ public final class ApiException extends RuntimeException {
     /** Validation refuses the object. */
     public static ApiException invalid(Key<?> key, BadInputException problem) {
         String where = problem.field().isEmpty() ? "" : problem.field() + ": ";
-        String message = key.kind().name() + " \"" + key.name() + "\" is invalid: " + where + problem.problem();
+        String group = key.kind().group().isEmpty() ? "" : "." + key.kind().group();
+        String message = key.kind().name() + group + " \"" + key.name() + "\" is invalid: " + where + problem.problem();
         return new ApiException(422, "Invalid", message, problem.field());
     }
 

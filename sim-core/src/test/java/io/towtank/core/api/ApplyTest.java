@@ -58,7 +58,11 @@ class ApplyTest {
         String all = String.join(
                 "\n---\n",
                 workload(Kind.DEPLOYMENT, "", APP),
-                workload(Kind.STATEFUL_SET, "volumeClaimTemplates: [{metadata: {name: data}}]", APP),
+                workload(
+                        Kind.STATEFUL_SET,
+                        "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce],"
+                                + " resources: {requests: {storage: 1Gi}}}}]",
+                        APP),
                 pod("p", "tolerations: [{key: a}], containers: [{name: a, image: a, resources: {limits: {cpu: 0.5}}}]"),
                 object(Kind.JOB, "j", "spec: {template: {spec: {restartPolicy: Never, " + APP + "}}}"),
                 object(Kind.SERVICE, "s", "spec: {ports: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}]}"));

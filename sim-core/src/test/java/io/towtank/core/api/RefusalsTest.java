@@ -17,6 +17,18 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RefusalsTest {
+    private static String job(String spec) {
+        return object(Kind.JOB, "j", "spec: {" + spec + ", template: {spec: {restartPolicy: Never, " + APP + "}}}");
+    }
+
+    private static String failureRule(String rule) {
+        return job("podFailurePolicy: {rules: [{" + rule + "}]}");
+    }
+
+    private static String container(String fields) {
+        return pod("p", "containers: [{name: a, image: a, " + fields + "}]");
+    }
+
     static Stream<Arguments> mistakes() {
         String web = workload(Kind.DEPLOYMENT, "", APP);
         return Stream.of(
@@ -65,6 +77,66 @@ class RefusalsTest {
                 arguments(
                         object(Kind.PRIORITY_CLASS, "c", "value: 2000000000"),
                         "maximum allowed value of a user defined priority"),
+                arguments(workload(Kind.DEPLOYMENT, "replicas: -1", APP), "Deployment.apps \"web\" is invalid"),
+                arguments(job("backoffLimitPerIndex: 1"), "requires indexed completion mode"),
+                arguments(job("successPolicy: {rules: [{succeededCount: 1}]}"), "requires indexed completion mode"),
+                arguments(
+                        job("completionMode: Indexed, completions: 2, maxFailedIndexes: 1"),
+                        "when maxFailedIndexes is specified"),
+                arguments(
+                        job("podFailurePolicy: {rules: []}").replace("Never", "OnFailure"),
+                        "only \"Never\" is supported"),
+                arguments(
+                        job("podFailurePolicy: {rules: []}, podReplacementPolicy: TerminatingOrFailed"),
+                        "supported values: \"Failed\""),
+                arguments(failureRule("action: Fail"), "rules[0].action: Unsupported value: \"Fail\""),
+                arguments(
+                        failureRule("action: FailJob"),
+                        "specifying one of OnExitCodes and OnPodConditions is required"),
+                arguments(
+                        failureRule("action: FailJob, onExitCodes: {operator: in, values: [1]}"),
+                        "did you mean \"In\"?"),
+                arguments(
+                        failureRule("action: FailJob, onExitCodes: {operator: In, values: [0]}"),
+                        "must not be 0 for the In operator"),
+                arguments(
+                        failureRule("action: FailJob, onExitCodes: {containerName: x, operator: In, values: [1]}"),
+                        "must be one of the container"),
+                arguments(
+                        failureRule("action: FailIndex, onExitCodes: {operator: In, values: [1]}"),
+                        "requires the backoffLimitPerIndex"),
+                arguments(
+                        workload(Kind.STATEFUL_SET, "volumeClaimTemplates: [{metadata: {name: d}}]", APP),
+                        "volumeClaimTemplates[0].spec.accessModes: Required value"),
+                arguments(
+                        workload(Kind.STATEFUL_SET, "", APP).replace("name: web", "name: a.b"),
+                        "must not contain dots"),
+                arguments(
+                        object(
+                                Kind.REPLICATION_CONTROLLER,
+                                "r",
+                                "spec: {selector: {app: db}, template: {metadata: {labels: {app: web}}, spec: {" + APP
+                                        + "}}}"),
+                        "does not match template"),
+                arguments(object(Kind.SERVICE, "1x", "spec: {ports: [{port: 1}]}"), "DNS-1035"),
+                arguments(object(Kind.RESOURCE_QUOTA, "q", "spec: {hard: {pod: 1}}"), "did you mean \"pods\"?"),
+                arguments(
+                        object(
+                                Kind.LIMIT_RANGE,
+                                "l",
+                                "spec: {limits: [{type: Container, min: {cpu: 2}, max: {cpu: 1}}]}"),
+                        "min value 2 is greater than max value 1"),
+                arguments(
+                        object(
+                                Kind.PERSISTENT_VOLUME,
+                                "v",
+                                "spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, local: {path: /v}}"),
+                        "Local volume requires node affinity"),
+                arguments(
+                        container("ports: [{containerPort: 1, name: a-very-long-port-name}]"),
+                        "no more than 15 characters"),
+                arguments(container("livenessProbe: {tcpSocket: {port: 1}, successThreshold: 2}"), "must be 1"),
+                arguments(container("env: [{name: A, value: a, valueFrom: {}}]"), "when `value` is not empty"),
                 arguments(web.replace("apps/v1", "extensions/v1beta1"), "was removed in Kubernetes 1.16; use apps/v1"),
                 arguments(
                         web.replace("apps/v1", "v1"),

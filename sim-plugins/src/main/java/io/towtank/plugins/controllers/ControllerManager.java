@@ -3,6 +3,7 @@ package io.towtank.plugins.controllers;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Setup;
+import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Flags;
 import io.towtank.core.model.Kind;
 import io.towtank.plugins.controllers.internal.RateLimit;
@@ -23,6 +24,14 @@ public final class ControllerManager implements Component {
     @Override
     public String name() {
         return "controllers";
+    }
+
+    @Override
+    public Document prepare(Document object, Setup setup) {
+        if (object.kind().equals(Kind.CRON_JOB.name()) && object.apiVersion().equals(Kind.CRON_JOB.apiVersion())) {
+            CronJobController.checkSchedule(object.input());
+        }
+        return object;
     }
 
     @Override

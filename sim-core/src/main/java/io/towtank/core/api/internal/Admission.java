@@ -78,6 +78,7 @@ final class Admission {
         if (object instanceof Unstructured other && !meansTheSame(before, object)) {
             if (object.kind().equals(Kind.PERSISTENT_VOLUME_CLAIM)) {
                 LimitRanger.checkClaim(other, limitRanges.in(object.namespace()));
+                Unmodelled.inClaim((Unstructured) before, other, warnings);
             }
             quotas.charge(before, object);
         }

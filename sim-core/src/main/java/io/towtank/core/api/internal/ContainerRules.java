@@ -18,6 +18,7 @@ final class ContainerRules {
     static final List<String> PROBES = List.of("livenessProbe", "readinessProbe", "startupProbe");
 
     private static final int LAST_PORT = 65_535;
+    private static final int LONGEST_PORT_NAME = 15;
     private static final List<String> STANDARD = List.of(Resources.CPU, Resources.MEMORY, Resources.EPHEMERAL_STORAGE);
     private static final List<String> HANDLERS = List.of("exec", "httpGet", "tcpSocket", "grpc");
 
@@ -32,14 +33,28 @@ final class ContainerRules {
             oneOf(container, "imagePullPolicy", "Always", "IfNotPresent", "Never");
             oneOf(container, "restartPolicy", "Always", "Never", "OnFailure");
             inside(container, "resources", ContainerRules::resources);
-            forEach(container, "env", variable -> Rules.text(variable, "name"));
+            forEach(container, "env", ContainerRules::variable);
             forEach(container, "volumeMounts", mount -> Rules.text(mount, "mountPath"));
             forEach(container, "ports", port -> {
                 port(port, "containerPort");
                 Rules.between(port, "hostPort", 0, LAST_PORT);
+                NameRules.atMost("name", port.string("name", ""), LONGEST_PORT_NAME);
             });
             PROBES.forEach(name -> inside(container, name, ContainerRules::probe));
+            for (String name : List.of("livenessProbe", "startupProbe")) {
+                long threshold = container.object(name).number("successThreshold", 1);
+                if (threshold > 1) {
+                    throw invalid(name + ".successThreshold", threshold, "must be 1");
+                }
+            }
         });
+    }
+
+    private static void variable(Fields variable) {
+        Rules.text(variable, "name");
+        if (variable.has("valueFrom") && !variable.string("value", "").isEmpty()) {
+            throw invalid("valueFrom", "", "may not be specified when `value` is not empty");
+        }
     }
 
     static void port(Fields port, String number) {
@@ -82,18 +97,22 @@ final class ContainerRules {
     private static void resourceList(Fields list) {
         notNegative(list);
         Resources.quantities(list).forEach((name, amount) -> {
-            if (!name.contains("/") && !STANDARD.contains(name) && !name.startsWith("hugepages-")) {
-                String nearest = Words.nearest(name, STANDARD);
-                throw invalid(
-                        "[" + name + "]",
-                        name,
-                        "must be a standard resource type or fully qualified"
-                                + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
-            }
+            resourceName(name, STANDARD);
             if (isExtended(name) && amount.millis() % 1000 != 0) {
                 throw invalid("[" + name + "]", amount.toString(), "must be an integer");
             }
         });
+    }
+
+    static void resourceName(String name, List<String> standard) {
+        if (!name.contains("/") && !standard.contains(name) && !name.contains("hugepages-")) {
+            String nearest = Words.nearest(name, standard);
+            throw invalid(
+                    "[" + name + "]",
+                    name,
+                    "must be a standard resource type or fully qualified"
+                            + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
+        }
     }
 
     private static boolean isExtended(String resource) {

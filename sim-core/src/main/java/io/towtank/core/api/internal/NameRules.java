@@ -21,6 +21,9 @@ final class NameRules {
 
     static void label(String field, String name) {
         atMost(field, name, LONGEST_LABEL);
+        if (name.indexOf('.') >= 0) {
+            throw invalid(field, name, "must not contain dots");
+        }
         if (!isWord(name, 0, name.length(), false)) {
             throw invalid(
                     field,

@@ -129,7 +129,7 @@ final class PodRules {
                     "operator must be Exists when `key` is empty, which means \"match all values and all keys\"");
         }
         if (exists && !toleration.string("value", "").isEmpty()) {
-            throw invalid("operator", toleration, "value must be empty when `operator` is 'Exists'");
+            throw invalid("operator", toleration.get("value"), "value must be empty when `operator` is 'Exists'");
         }
         if (toleration.has("tolerationSeconds") && !effect.equals("NoExecute")) {
             throw invalid("effect", effect, "effect must be 'NoExecute' when `tolerationSeconds` is set");
@@ -233,10 +233,10 @@ final class PodRules {
             throw forbidden(
                     "",
                     "pod updates may not change fields other than"
-                        + " `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations`"
-                        + " (only additions to existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to"
-                        + " be set to 1 if it was previously"
-                        + " negative)" + (resize ? "; in-place resize is not modelled" : ""));
+                            + " `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations`"
+                            + " (only additions to existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to"
+                            + " be set to 1 if it was previously"
+                            + " negative)" + (resize ? "; in-place resize is not modelled" : ""));
         }
     }
 

@@ -11,6 +11,18 @@ final class Unmodelled {
     private Unmodelled() {}
 
     static void inPod(Fields spec, Consumer<String> warnings) {
+        if (spec.object("os").string("name", "linux").equals("windows")
+                && !spec.object("nodeSelector").has("kubernetes.io/os")
+                && !spec.object("affinity").has("nodeAffinity")) {
+            warnings.accept(
+                    "spec.os is not modelled: a Windows pod runs on a Linux node, whose real kubelet would reject it");
+        }
+        for (Fields container : spec.objects("containers")) {
+            if (container.has("restartPolicy")) {
+                warnings.accept(
+                        "a container's own restartPolicy is not modelled, as its feature gate is off in Kubernetes 1.34: the pod's counts");
+            }
+        }
         if (!spec.list("resourceClaims").isEmpty()) {
             warnings.accept("resourceClaims are not modelled: pods are placed as if they claimed no device");
         }
@@ -25,12 +37,18 @@ final class Unmodelled {
         }
     }
 
+    static void inClaim(Unstructured before, Unstructured after, Consumer<String> warnings) {
+        if (!before.spec().object("resources").equals(after.spec().object("resources"))) {
+            warnings.accept("resizing is not modelled: a claim that asks for more keeps its volume's size");
+        }
+    }
+
     static void inObject(Unstructured object, Consumer<String> warnings) {
         String effect =
                 switch (object.kind().name()) {
                     case "MutatingWebhookConfiguration", "MutatingAdmissionPolicy" -> "it changes no object";
                     case "ValidatingWebhookConfiguration", "ValidatingAdmissionPolicy" -> "it refuses no object";
-                    case "ReplicationController" -> "it makes and replaces no pod; use a Deployment";
+
                     case "VerticalPodAutoscaler" -> "it changes no request";
                     case "ScaledObject", "ScaledJob" -> "it scales nothing";
                     default -> null;

@@ -71,7 +71,9 @@ final class Validation {
         Kind<?> kind = object.kind();
         if (name.isEmpty()) {
             throw required(NAME, "name or generateName is required");
-        } else if (kind.equals(Kind.NAMESPACE) || kind.equals(Kind.SERVICE)) {
+        } else if (kind.equals(Kind.SERVICE) && Character.isDigit(name.charAt(0))) {
+            throw invalid(NAME, name, "a DNS-1035 label must start with an alphabetic character");
+        } else if (kind.equals(Kind.NAMESPACE) || kind.equals(Kind.SERVICE) || kind.equals(Kind.STATEFUL_SET)) {
             NameRules.label(NAME, name);
         } else if (!kind.group().endsWith("rbac.authorization.k8s.io")
                 && !kind.name().equals("Event")) {
@@ -104,23 +106,16 @@ final class Validation {
             case "replicasets.apps" -> inside(body, "spec", WorkloadRules::replicaSet);
             case "statefulsets.apps" -> inside(body, "spec", WorkloadRules::statefulSet);
             case "daemonsets.apps" -> inside(body, "spec", WorkloadRules::daemonSet);
-            case "jobs.batch" -> inside(body, "spec", WorkloadRules::job);
-            case "cronjobs.batch" -> inside(body, "spec", WorkloadRules::cronJob);
+            case "jobs.batch" -> inside(body, "spec", JobRules::job);
+            case "cronjobs.batch" -> inside(body, "spec", JobRules::cronJob);
             case "horizontalpodautoscalers.autoscaling" -> inside(body, "spec", WorkloadRules::autoscaler);
             case "poddisruptionbudgets.policy" -> inside(body, "spec", WorkloadRules::budget);
             case "services" -> inside(body, "spec", Validation::service);
-            case "persistentvolumeclaims" -> inside(body, "spec", Validation::claim);
-            case "persistentvolumes" -> inside(body, "spec", Validation::volume);
-            case "resourcequotas" -> inside(body, "spec", Validation::quota);
-            case "limitranges" ->
-                inside(
-                        body,
-                        "spec",
-                        spec -> forEach(
-                                spec,
-                                "limits",
-                                item -> Rules.requiredOneOf(
-                                        item, "type", "Container", "Pod", "PersistentVolumeClaim")));
+            case "persistentvolumeclaims" -> inside(body, "spec", VolumeRules::claim);
+            case "persistentvolumes" -> inside(body, "spec", VolumeRules::volume);
+            case "resourcequotas" -> inside(body, "spec", QuotaRules::quota);
+            case "limitranges" -> inside(body, "spec", QuotaRules::limitRange);
+            case "replicationcontrollers" -> inside(body, "spec", WorkloadRules::replicationController);
             case "priorityclasses.scheduling.k8s.io" -> priorityClass(object.name(), body);
             case "storageclasses.storage.k8s.io" -> {
                 Rules.text(body, "provisioner");
@@ -158,59 +153,6 @@ final class Validation {
         });
     }
 
-    private static void accessModes(Fields spec) {
-        List<String> modes = spec.strings("accessModes");
-        if (modes.isEmpty()) {
-            throw required("accessModes", "at least 1 access mode is required");
-        }
-        modes.forEach(mode -> oneOf(
-                Fields.of("accessModes", mode),
-                "accessModes",
-                "ReadOnlyMany",
-                "ReadWriteMany",
-                "ReadWriteOnce",
-                "ReadWriteOncePod"));
-        oneOf(spec, "volumeMode", "Block", "Filesystem");
-    }
-
-    private static void claim(Fields spec) {
-        accessModes(spec);
-        inside(spec, "selector", NameRules::selector);
-        if (!spec.object("resources").object("requests").has("storage")) {
-            throw required("resources[storage]", "");
-        }
-    }
-
-    private static void volume(Fields spec) {
-        accessModes(spec);
-        if (!spec.object("capacity").has("storage")) {
-            throw required("capacity", "");
-        }
-        oneOf(spec, "persistentVolumeReclaimPolicy", "Delete", "Recycle", "Retain");
-        inside(spec, "nodeAffinity", affinity -> inside(affinity, "required", NameRules::nodeSelector));
-    }
-
-    private static void quota(Fields spec) {
-        String[] scopes = {
-            "BestEffort",
-            "CrossNamespacePodAffinity",
-            "NotBestEffort",
-            "NotTerminating",
-            "PriorityClass",
-            "Terminating",
-            "VolumeAttributesClass"
-        };
-        inside(spec, "hard", ContainerRules::notNegative);
-        spec.strings("scopes").forEach(scope -> oneOf(Fields.of("scopes", scope), "scopes", scopes));
-        inside(
-                spec,
-                "scopeSelector",
-                selector -> forEach(selector, "matchExpressions", term -> {
-                    Rules.requiredOneOf(term, "scopeName", scopes);
-                    Rules.requiredOneOf(term, "operator", "In", "NotIn", "Exists", "DoesNotExist");
-                }));
-    }
-
     private static void priorityClass(String name, Fields body) {
         oneOf(body, "preemptionPolicy", "PreemptLowerPriority", "Never");
         if (name.startsWith("system-")) {
@@ -232,8 +174,8 @@ final class Validation {
                     throw forbidden(
                             "spec",
                             "updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template',"
-                                + " 'updateStrategy', 'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy'"
-                                + " and 'minReadySeconds' are forbidden");
+                                    + " 'updateStrategy', 'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy'"
+                                    + " and 'minReadySeconds' are forbidden");
                 }
             }
             case "jobs.batch" -> {

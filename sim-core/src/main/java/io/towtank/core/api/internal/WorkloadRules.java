@@ -15,12 +15,10 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Selector;
 import java.util.List;
 
-/** Validates the specs of the kinds that make, scale or guard pods, after their defaults. */
+/** Validates the specs of the kinds that keep, scale or guard pods, after their defaults. */
 final class WorkloadRules {
     /** Towtank's own limit, over three times the pods that Kubernetes supports in one cluster. */
     private static final int MOST_REPLICAS = 500_000;
-
-    private static final int CRON_FIELDS = 5;
 
     private WorkloadRules() {}
 
@@ -36,8 +34,16 @@ final class WorkloadRules {
         template(spec, "Always");
         if (spec.object("template").object("spec").has("activeDeadlineSeconds")) {
             throw forbidden(
-                    "template.spec.activeDeadlineSeconds", "activeDeadlineSeconds in a template is not Supported");
+                    "template.spec.activeDeadlineSeconds", "activeDeadlineSeconds in ReplicaSet is not Supported");
         }
+    }
+
+    /** Its selector is a plain map of labels. */
+    static void replicationController(Fields spec) {
+        if (spec.object("selector").isEmpty()) {
+            throw required("selector", "");
+        }
+        replicaSet(spec.with("selector", Fields.of("matchLabels", spec.object("selector"))));
     }
 
     static void deployment(Fields spec) {
@@ -96,6 +102,10 @@ final class WorkloadRules {
                     return pod;
                 }));
         replicaSet(withVolumes);
+        forEach(
+                spec,
+                "volumeClaimTemplates",
+                claim -> Rules.under("spec", () -> VolumeRules.claim(claim.object("spec"))));
         oneOf(spec, "podManagementPolicy", "OrderedReady", "Parallel");
         inside(spec, "ordinals", ordinals -> notNegative(ordinals, "start"));
         inside(spec, "updateStrategy", strategy -> {
@@ -112,32 +122,6 @@ final class WorkloadRules {
             oneOf(policy, "whenDeleted", "Retain", "Delete");
             oneOf(policy, "whenScaled", "Retain", "Delete");
         });
-    }
-
-    static void job(Fields spec) {
-        replicas(spec, "parallelism");
-        notNegative(spec, "completions", "backoffLimit", "activeDeadlineSeconds", "ttlSecondsAfterFinished");
-        if (oneOf(spec, "completionMode", "NonIndexed", "Indexed").equals("Indexed")
-                && !spec.has("completions")
-                && spec.has("parallelism")) {
-            throw required("completions", "when completion mode is Indexed");
-        }
-        oneOf(spec, "podReplacementPolicy", "Failed", "TerminatingOrFailed");
-        if (spec.object("template").object("spec").string("restartPolicy", "").equals("Always")) {
-            throw required("template.spec.restartPolicy", "valid values: \"OnFailure\", \"Never\"");
-        }
-        template(spec, "OnFailure", "Never");
-    }
-
-    static void cronJob(Fields spec) {
-        String schedule = Rules.text(spec, "schedule").strip();
-        int fields = schedule.split("\\s+", -1).length;
-        if (!schedule.startsWith("@") && !schedule.contains("TZ=") && fields != CRON_FIELDS) {
-            throw invalid("schedule", schedule, "expected exactly 5 fields, found " + fields + ": [" + schedule + "]");
-        }
-        oneOf(spec, "concurrencyPolicy", "Allow", "Forbid", "Replace");
-        notNegative(spec, "startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit");
-        Rules.under("jobTemplate.spec", () -> job(spec.object("jobTemplate").object("spec")));
     }
 
     static void autoscaler(Fields spec) {
@@ -192,14 +176,14 @@ final class WorkloadRules {
         oneOf(spec, "unhealthyPodEvictionPolicy", "AlwaysAllow", "IfHealthyBudget");
     }
 
-    private static void replicas(Fields spec, String key) {
+    static void replicas(Fields spec, String key) {
         notNegative(spec, key);
         if (spec.number(key, 0) > MOST_REPLICAS) {
             throw invalid(key, spec.get(key), "is above Towtank's limit of " + MOST_REPLICAS);
         }
     }
 
-    private static void template(Fields spec, String... restartPolicies) {
+    static void template(Fields spec, String... restartPolicies) {
         inside(spec, "selector", NameRules::selector);
         Rules.under("template", () -> {
             Fields template = spec.object("template");

@@ -99,6 +99,18 @@ class CronJobTest {
                 .isEqualTo(next);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        schedule: '61 * * * *'                     | spec.schedule: "61" is not a value
+        schedule: 'TZ=UTC * * * * *'               | use timeZone field instead
+        schedule: '* * * * *', timeZone: Mars/Base | spec.timeZone: unknown time zone
+        """)
+    void aCronJobThatTheRealServerRefusesIsBadInput(String spec, String message) {
+        assertThatThrownBy(() -> cron(spec, "5s"))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
+    }
+
     @Test
     void aDateThatNeverComesLetsTheRunSettle() {
         assertThat(cron("schedule: '0 0 30 2 *'", "5s").settle().all(Kind.JOB)).isEmpty();

@@ -2,6 +2,7 @@ package io.towtank.plugins.controllers.internal.job;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.engine.Urgency;
+import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Meta;
@@ -27,6 +28,21 @@ public final class CronJobController implements ControlLoop.Controller<Unstructu
 
     public static Actor actor(Tuning tuning) {
         return context -> new ControlLoop<>(context, tuning, Kind.CRON_JOB, Kind.JOB, new CronJobController()).start();
+    }
+
+    /** Refuses what the real API server does; the simulated one cannot read a schedule. */
+    public static void checkSchedule(Input cronJob) {
+        Input schedule = cronJob.get("spec").get("schedule");
+        Input zone = cronJob.get("spec").get("timeZone");
+        String text = schedule.string("");
+        // A CronJob that is older than this rule keeps its schedule.
+        if (text.contains("TZ=") && !cronJob.get("metadata").has("uid")) {
+            throw schedule.error("cannot use TZ or CRON_TZ in schedule, use timeZone field instead");
+        }
+        if (!text.isEmpty()) {
+            schedule.parsed(() -> CronSchedule.parse(text));
+            zone.parsed(() -> CronSchedule.parse(text, zone.string("")));
+        }
     }
 
     @Override
