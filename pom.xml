@@ -168,7 +168,7 @@
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>true</legacyMode>
               <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
-              <additionalJOptions>-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1</additionalJOptions>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
             <executions>
               <execution>
