@@ -35,6 +35,7 @@ public final class SimulationBuilder {
     private @Nullable Instant startTime;
     private Timing timing = Timing.realistic();
     private @Nullable List<String> components;
+    private boolean hunting;
     private int journalLimit = 200_000;
     private ClassLoader classLoader = SimulationBuilder.class.getClassLoader();
 
@@ -55,6 +56,15 @@ public final class SimulationBuilder {
     /** The default is {@link Timing#realistic()}. */
     public SimulationBuilder timing(Timing value) {
         timing = value;
+        return this;
+    }
+
+    /**
+     * Whether the seed also holds back a few watch deliveries and calls, each for 25 ms to 3.2 s, to bring out rare
+     * orders. Every watch and connection stays in order. The default is not to.
+     */
+    public SimulationBuilder hunt(boolean value) {
+        hunting = value;
         return this;
     }
 
@@ -131,7 +141,7 @@ public final class SimulationBuilder {
         if (start == Times.NEVER) {
             throw new BadInputException("the start time must not be before 1970");
         }
-        Shared shared = Shared.create(seed, start, timing, journalLimit);
+        Shared shared = Shared.create(seed, start, timing, hunting, journalLimit);
         ActorContext world = RunningActor.world(shared);
         Components parts = new Components(shared, world, flattened(extensions), flattened(onClassPath()), components);
         List<Document> objects = new ArrayList<>();

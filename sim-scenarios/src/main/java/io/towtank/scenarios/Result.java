@@ -140,7 +140,7 @@ public final class Result {
 
     /** The shell command that plays this very run again; empty for a scenario that was made or changed in code. */
     public Optional<String> replayCommand() {
-        return scenario.origin().replayCommand(seed());
+        return scenario.replayCommand(seed());
     }
 
     @Override

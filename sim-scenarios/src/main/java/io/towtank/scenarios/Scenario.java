@@ -13,6 +13,7 @@ import io.towtank.core.scheduler.Decision;
 import io.towtank.core.scheduler.DecisionListener;
 import io.towtank.scenarios.internal.Bundle;
 import io.towtank.scenarios.internal.Includes;
+import io.towtank.scenarios.internal.ReadyMade;
 import io.towtank.scenarios.internal.Script;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -35,16 +36,18 @@ public final class Scenario {
     private final List<Document> objects;
     private final Script script;
     private final Consumer<SimulationBuilder> settings;
-    private final boolean explains;
+    private final Mode mode;
 
-    private Scenario(Origin origin, List<Document> documents, Consumer<SimulationBuilder> settings, boolean explains) {
+    private record Mode(boolean explains, boolean hunts) {}
+
+    private Scenario(Origin origin, List<Document> documents, Consumer<SimulationBuilder> settings, Mode mode) {
         this.origin = origin;
         this.documents = List.copyOf(documents);
         this.objects =
                 documents.stream().filter(each -> !Script.isScenario(each)).toList();
         this.script = Script.of(documents);
         this.settings = settings;
-        this.explains = explains;
+        this.mode = mode;
     }
 
     /** Reads a YAML or JSON file, or a folder of them. */
@@ -83,13 +86,13 @@ public final class Scenario {
         if (documents.isEmpty()) {
             throw new BadInputException(Position.of(origin.file()), "holds no Kubernetes object and no Scenario");
         }
-        return new Scenario(origin, Includes.resolve(documents, read), builder -> {}, false);
+        return new Scenario(origin, Includes.resolve(documents, read), builder -> {}, new Mode(false, false));
     }
 
     /** This scenario with the documents of another file or folder after its own. */
     public Scenario with(Path fileOrFolder) {
         List<Document> all = followedBy(Includes.resolve(Manifests.read(fileOrFolder), List.of(fileOrFolder)));
-        return new Scenario(origin.with("--with", fileOrFolder.toString()), all, settings, explains);
+        return new Scenario(origin.with("--with", fileOrFolder.toString()), all, settings, mode);
     }
 
     /** This scenario with more documents after its own. */
@@ -113,27 +116,45 @@ public final class Scenario {
     }
 
     private Scenario changedInCode(Consumer<SimulationBuilder> more) {
-        return new Scenario(origin.beyondReplay(), documents, settings.andThen(more), explains);
+        return new Scenario(origin.beyondReplay(), documents, settings.andThen(more), mode);
     }
 
     /** The same extensions and settings, around other documents. No command replays the outcome. */
     public Scenario withDocuments(List<Document> others) {
-        return new Scenario(origin.beyondReplay(), Includes.resolve(others, List.of()), settings, explains);
+        return new Scenario(origin.beyondReplay(), Includes.resolve(others, List.of()), settings, mode);
     }
 
     /** This scenario with a last word on the builder of each run. It keeps its replay command. */
     public Scenario configured(Consumer<SimulationBuilder> more) {
-        return new Scenario(origin, documents, settings.andThen(more), explains);
+        return new Scenario(origin, documents, settings.andThen(more), mode);
     }
 
     /** This scenario, keeping every scheduling attempt for {@link Result#decisions()}. The runs stay the same. */
     public Scenario explained() {
-        return new Scenario(origin, documents, settings, true);
+        return new Scenario(origin, documents, settings, new Mode(true, mode.hunts()));
+    }
+
+    /** This scenario, reading its seeds in the {@linkplain SimulationBuilder#hunt hunting mode}. */
+    public Scenario hunted() {
+        return isHunted()
+                ? this
+                : new Scenario(origin.with("--hunt"), documents, settings, new Mode(mode.explains(), true));
+    }
+
+    /** Whether it was {@link #hunted()}, or says {@code hunt: true} itself. */
+    public boolean isHunted() {
+        return mode.hunts() || script.hunts();
+    }
+
+    /** This scenario with one more invariant: a check in YAML, or a ready-made one such as {@code no-rejections}. */
+    public Scenario withInvariant(String invariant) {
+        return new Scenario(
+                origin.with(ReadyMade.OPTION, invariant), ReadyMade.add(documents, invariant), settings, mode);
     }
 
     /** This scenario with more arguments in {@link Result#replayCommand()}, for what was set up in another way. */
     public Scenario replayedWith(String... arguments) {
-        return new Scenario(origin.with(arguments), documents, settings, explains);
+        return new Scenario(origin.with(arguments), documents, settings, mode);
     }
 
     /** Where it was read from: a path, or the name of a bundled scenario or a stream. */
@@ -165,6 +186,11 @@ public final class Scenario {
         return documents;
     }
 
+    /** The shell command that plays that seed; empty for a scenario that was made or changed in code. */
+    public Optional<String> replayCommand(long seed) {
+        return origin.replayCommand(seed);
+    }
+
     /** Plays it to the end, with its own seed. */
     public Result play() {
         return play(seed());
@@ -176,21 +202,18 @@ public final class Scenario {
 
     /** Builds the cluster of time 0, with the steps and checks armed. No time passes. */
     public Play start(long seed) {
-        SimulationBuilder builder = Simulation.builder().seed(seed).documents(objects);
+        SimulationBuilder builder =
+                Simulation.builder().seed(seed).hunt(isHunted()).documents(objects);
         script.configure(builder);
         settings.accept(builder);
         List<Decision> decisions = new ArrayList<>();
-        if (explains) {
+        if (mode.explains()) {
             builder.with((DecisionListener) decisions::add);
         }
         try {
-            return new Play(this, script.direct(builder), explains ? decisions : null);
+            return new Play(this, script.direct(builder), mode.explains() ? decisions : null);
         } catch (BadInputException problem) {
             throw problem.at(Position.of(file()));
         }
-    }
-
-    Origin origin() {
-        return origin;
     }
 }

@@ -7,6 +7,7 @@ import io.towtank.core.model.Position;
 import io.towtank.core.model.Words;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.Bundle;
+import io.towtank.scenarios.internal.ReadyMade;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -22,6 +23,16 @@ final class ScenarioOptions {
 
     @Option(names = "--with", paramLabel = "FILE", description = "Add the documents of this file or folder.")
     List<String> with = new ArrayList<>();
+
+    @Option(
+            names = ReadyMade.OPTION,
+            paramLabel = "CHECK",
+            description = "Add an invariant: a check in YAML, or no-rejections, no-eviction-loops, no-oscillations,"
+                    + " max-pending=2m, min-ready=deployment/web:2.")
+    List<String> invariants = new ArrayList<>();
+
+    @Option(names = "--hunt", description = "Let the seed hold back a few deliveries, to bring out rare races.")
+    boolean hunt;
 
     @Option(names = "--plugins", paramLabel = "JAR", description = "Load the plugins that this jar lists as services.")
     List<Path> plugins = new ArrayList<>();
@@ -41,6 +52,12 @@ final class ScenarioOptions {
         for (String more : with) {
             scenario = more.equals(STANDARD_INPUT) ? scenario.with(standardInput(terminal)) : scenario.with(path(more));
         }
+        for (String invariant : invariants) {
+            scenario = scenario.withInvariant(invariant);
+        }
+        if (hunt) {
+            scenario = scenario.hunted();
+        }
         if (journalLimit != null) {
             int limit = journalLimit;
             if (limit < 1) {
@@ -49,6 +66,11 @@ final class ScenarioOptions {
             scenario = scenario.configured(builder -> builder.journalLimit(limit));
         }
         return plugins.isEmpty() ? scenario : withPlugins(scenario);
+    }
+
+    /** A file that a command wrote, which holds all that the options added but the plugins. */
+    Scenario loadWritten(Path file) {
+        return plugins.isEmpty() ? Scenario.load(file) : withPlugins(Scenario.load(file));
     }
 
     /** It can be read only once, but may serve several files. */

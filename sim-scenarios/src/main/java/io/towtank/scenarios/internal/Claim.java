@@ -16,7 +16,8 @@ public record Claim(Check check, String occasion, long from, Position position) 
         return new Claim(Checks.read(input), occasion, 0, input.position());
     }
 
-    static Claim standing(Input input) {
+    static Claim standing(Input written) {
+        Input input = ReadyMade.spelledOut(written);
         Input from = input.get("from");
         return new Claim(
                 Checks.read(input.without("from")),

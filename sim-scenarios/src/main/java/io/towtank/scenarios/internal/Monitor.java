@@ -67,7 +67,7 @@ public final class Monitor {
 
     private void turnIfDue() {
         Runnable action = onTurn;
-        if (action != null && probe.holds() == awaited) {
+        if (action != null && probe.holds() == awaited && (awaited || !probe.isWarmingUp())) {
             onTurn = null;
             action.run();
         }

@@ -25,6 +25,7 @@ public final class Script {
     private final String name;
     private final String description;
     private final long seed;
+    private final boolean hunts;
     private final OptionalLong duration;
     private final List<Sections.Section> sections = new ArrayList<>();
     final List<Cue> cues;
@@ -33,11 +34,12 @@ public final class Script {
     private Script(Input document) {
         document.only("apiVersion", "kind", "metadata", "spec");
         List<String> known = new ArrayList<>(Sections.READERS.keySet());
-        known.addAll(List.of("description", "seed", "duration", "include", "steps", "invariants"));
+        known.addAll(List.of("description", "seed", "hunt", "duration", "include", "steps", "invariants"));
         spec = document.get("spec").only("field", known);
         name = document.get("metadata").get("name").string("");
         description = spec.get("description").string("").strip();
         seed = spec.get("seed").or(1L, Input::number);
+        hunts = spec.get("hunt").bool(false);
         duration = spec.get("duration").or(OptionalLong.empty(), span -> OptionalLong.of(span.duration()));
         spec.entries().forEach((key, input) -> {
             Function<Input, Sections.Section> reader = Sections.READERS.get(key);
@@ -124,6 +126,10 @@ public final class Script {
 
     public long seed() {
         return seed;
+    }
+
+    public boolean hunts() {
+        return hunts;
     }
 
     /** In nanoseconds. */

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.engine.Hold;
+import io.towtank.core.engine.Holds;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Event;
 import io.towtank.core.manifest.Json;
@@ -70,6 +72,9 @@ public final class JsonReport {
         each("checks", result.verdicts(), this::verdict);
         array("nodeGroups", result.bills(), JsonReport::bill);
         each("wouldEvict", result.wouldEvict(), this::dryRun);
+        if (result.scenario().isHunted()) {
+            array("holds", result.simulation().service(Holds.class).all(), this::hold);
+        }
         objects(result.simulation().server());
         each("events", result.simulation().events(), this::event);
         each("removed", result.simulation().journal().removals(), this::removal);
@@ -87,6 +92,18 @@ public final class JsonReport {
             }
         }
         json.writeEndArray();
+    }
+
+    private Fields hold(Hold hold) {
+        return Fields.of(
+                "at",
+                (hold.time() - start) / 1e9,
+                "for",
+                hold.span() / 1e9,
+                "actor",
+                hold.actor(),
+                "delivery",
+                hold.channel());
     }
 
     private static Fields bill(Result.Bill bill) {

@@ -1,10 +1,13 @@
 package io.towtank.scenarios.report;
 
+import io.towtank.core.engine.Hold;
+import io.towtank.core.engine.Holds;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
 import io.towtank.plugins.descheduler.DryRunEviction;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
@@ -52,6 +55,7 @@ public final class TextReport {
         parts.add(result.decisions()
                 .map(all -> new Explanations(start, style).of(all, everything))
                 .orElse(""));
+        parts.add(holds());
         parts.add(nodes(everything));
         parts.add(pods(everything));
         if (usage) {
@@ -78,6 +82,18 @@ public final class TextReport {
         String description = result.scenario().description();
         return style.bold(result.scenario().name()) + ", seed " + result.seed() + "\n"
                 + description.lines().map(line -> style.faint(line) + "\n").collect(Collectors.joining());
+    }
+
+    private String holds() {
+        List<Hold> holds = result.simulation().service(Holds.class).all();
+        Table table = new Table().row(style::bold, List.of("HELD BACK AT", "FOR", "ACTOR", "DELIVERY"));
+        holds.forEach(
+                hold -> table.row(inMillis(hold.time() - start), inMillis(hold.span()), hold.actor(), hold.channel()));
+        return holds.isEmpty() ? "" : table.toString();
+    }
+
+    private static String inMillis(long span) {
+        return Durations.format(span - span % Times.MILLISECOND);
     }
 
     /** Only nodes that take no pods are worth a line, unless everything is asked for. */

@@ -55,6 +55,7 @@ public final class RunningActor implements ActorContext, ActorHandle {
     @Override
     public ActorHandle spawn(String name, Actor actor) {
         RunningActor child = new RunningActor(shared, name, shared.timing(), this);
+        child.scope.exposeTo(shared.hunt());
         children.add(child);
         child.run(() -> actor.start(child));
         return child;
@@ -162,7 +163,8 @@ public final class RunningActor implements ActorContext, ActorHandle {
 
     @Override
     public Connection connect(Latency latency) {
-        return new Connection(shared.server(), shared.journal(), shared.loop(), scope, timing.rangeOf(latency));
+        return new Connection(
+                shared.server(), shared.journal(), shared.loop(), scope, timing.rangeOf(latency), latency.name());
     }
 
     @Override

@@ -3,29 +3,36 @@ package io.towtank.core.actor.internal;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.internal.Storage;
 import io.towtank.core.api.internal.Store;
+import io.towtank.core.engine.Holds;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.engine.internal.EventLoop;
+import io.towtank.core.engine.internal.Hunt;
 import io.towtank.core.journal.internal.Recorder;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What all the actors of one simulation share. */
 public record Shared(
         EventLoop loop,
         Timing timing,
+        @Nullable Hunt hunt,
         Recorder journal,
         Storage storage,
         ApiServer server,
         Warnings warnings,
         Map<Class<?>, Object> services) {
 
-    public static Shared create(long seed, long startTime, Timing timing, int journalLimit) {
+    public static Shared create(long seed, long startTime, Timing timing, boolean hunting, int journalLimit) {
         EventLoop loop = new EventLoop(seed, startTime);
         Recorder journal = new Recorder(loop, journalLimit);
         Storage storage = new Storage(loop, journal);
         Warnings warnings = new Warnings();
-        return new Shared(
-                loop, timing, journal, storage, new Store(loop, storage, warnings), warnings, new HashMap<>());
+        Hunt hunt = hunting ? new Hunt(seed) : null;
+        Map<Class<?>, Object> services = new HashMap<>();
+        services.put(Holds.class, hunt == null ? (Holds) List::of : hunt);
+        return new Shared(loop, timing, hunt, journal, storage, new Store(loop, storage, warnings), warnings, services);
     }
 
     public <S> S service(Class<S> type) {

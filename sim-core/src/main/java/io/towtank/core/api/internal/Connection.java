@@ -22,12 +22,15 @@ public final class Connection implements ApiClient {
     private final EventLoop loop;
     private final Scope scope;
     private final Range latency;
+    private final String latencyName;
     private long interval;
     private long burstSpan;
     private long lastSlot = Long.MIN_VALUE;
     private long lastArrival;
 
-    public Connection(ApiServer server, Journal journal, EventLoop loop, Scope scope, Range latency) {
+    public Connection(
+            ApiServer server, Journal journal, EventLoop loop, Scope scope, Range latency, String latencyName) {
+        this.latencyName = latencyName;
         this.server = server;
         this.journal = journal;
         this.loop = loop;
@@ -46,7 +49,7 @@ public final class Connection implements ApiClient {
     public <T> Call<T> call(Function<ApiServer, T> request) {
         lastSlot = Math.max(lastSlot + interval, loop.now() - burstSpan);
         long sent = Math.max(lastSlot, loop.now());
-        lastArrival = Math.max(lastArrival, sent + latency.draw(scope.latencies()));
+        lastArrival = Math.max(lastArrival, sent + scope.delay(latency, "call", latencyName));
         Request<T> call = new Request<>(request);
         scope.at(lastArrival, Urgency.WORK, call);
         return call;

@@ -71,7 +71,7 @@ public final class Watch<T extends ApiObject> implements View<T> {
         inbox.addLast(step);
         Batch batch = open;
         if (batch == null || batch.due < loop.now() + latency.min()) {
-            batch = new Batch(loop.now() + latency.draw(scope.latencies()));
+            batch = new Batch(loop.now() + scope.delay(latency, "watch", kind.plural()));
             open = batch;
             scope.at(batch.due, Urgency.WORK, batch);
         }

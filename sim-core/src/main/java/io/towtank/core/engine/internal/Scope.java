@@ -1,5 +1,6 @@
 package io.towtank.core.engine.internal;
 
+import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.engine.Urgency;
@@ -16,6 +17,7 @@ public final class Scope {
     private final Rng random;
     private final Rng latencies;
     private final Rng names;
+    private @Nullable Hunt hunt;
     private @Nullable Task newest;
     private boolean paused;
     private boolean stopped;
@@ -45,6 +47,19 @@ public final class Scope {
     /** The stream for the names and ids of what it creates. */
     public Rng names() {
         return names;
+    }
+
+    /** Lets a hunt hold back its deliveries. */
+    public void exposeTo(@Nullable Hunt value) {
+        hunt = value;
+    }
+
+    /** How long the next delivery on one of its channels takes: a draw, and in a hunt now and then much more. */
+    public long delay(Range latency, String sort, String subject) {
+        long delay = latency.draw(latencies);
+        return hunt != null && hunt.picksNext()
+                ? delay + hunt.hold(loop.now(), name, sort + " (" + subject + ")")
+                : delay;
     }
 
     /** Sets a timer, which inherits the loop's current cause. A time in the past means now. */

@@ -14,6 +14,10 @@ public final class Checks {
             Map.entry("wouldEvict", DeschedulerCheck::wouldEvict),
             Map.entry("nodes", ObjectsCheck::nodes),
             Map.entry("object", FieldCheck::read),
+            Map.entry("oscillations", OscillationsCheck::read),
+            Map.entry("pending", PendingCheck::read),
+            Map.entry("readyPods", ReadyPodsCheck::read),
+            Map.entry("rejections", RejectionsCheck::read),
             Map.entry("pods", ObjectsCheck::pods),
             Map.entry("skew", SkewCheck::read));
 

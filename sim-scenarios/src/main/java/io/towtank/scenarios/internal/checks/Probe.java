@@ -13,6 +13,11 @@ public interface Probe {
 
     boolean holds();
 
+    /** Whether it is too early for an invariant to break. If it still is at the end of the run, it breaks then. */
+    default boolean isWarmingUp() {
+        return false;
+    }
+
     /** What is there in place of what is expected, as in {@code 3}. */
     String found();
 

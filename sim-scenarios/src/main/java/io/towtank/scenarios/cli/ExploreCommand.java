@@ -1,0 +1,136 @@
+package io.towtank.scenarios.cli;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.explore.Exploration;
+import io.towtank.scenarios.explore.Shrunk;
+import io.towtank.scenarios.explore.Sweep;
+import io.towtank.scenarios.report.JsonReport;
+import io.towtank.scenarios.report.Style;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "explore",
+        description = "Play a scenario with many seeds, and group the runs by outcome.",
+        sortOptions = false)
+final class ExploreCommand implements Callable<Integer> {
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = ScenarioOptions.FILE + " With --merge: the shards' JSON.")
+    List<String> files = new ArrayList<>();
+
+    @Mixin
+    SweepOptions sweeps = new SweepOptions("1..1000");
+
+    @Option(
+            names = "--shrink",
+            paramLabel = "OUT.yaml",
+            description = "Write the smallest scenario found that fails as the first failure does.")
+    @Nullable
+    Path shrink;
+
+    @Option(names = "--shard", paramLabel = "I/N", description = "Play one of N shares of the seeds, counting from 0.")
+    String shard = "0/1";
+
+    @Option(names = "--merge", description = "Play nothing, but join what all shards wrote with -o json.")
+    boolean merge;
+
+    @Mixin
+    ScenarioOptions scenarios = new ScenarioOptions();
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    @Spec
+    CommandSpec command = CommandSpec.create();
+
+    private final Terminal terminal;
+
+    ExploreCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (merge) {
+            refuseOptionsForPlaying();
+            return show(Exploration.merge(ShardFiles.read(files, terminal.in())));
+        }
+        if (files.size() > 1) {
+            throw new BadInputException(
+                    "explore takes one FILE; add documents with --with, or join shards with --merge");
+        }
+        Sweep sweep = sweeps.sweep().shard(shard);
+        Scenario scenario = load(files.get(0));
+        OutputFile target = shrink == null ? null : new OutputFile(shrink, scenario);
+        Exploration exploration = SweepOptions.shown(sweep, terminal, "exploring", each -> each.explore(scenario));
+        int status = show(exploration);
+        if (target != null) {
+            tell(
+                    exploration.passed()
+                            ? "Nothing failed, so nothing was shrunk.\n"
+                            : shrink(sweep, scenario, exploration, target));
+        }
+        return status;
+    }
+
+    private void refuseOptionsForPlaying() {
+        for (OptionSpec option : command.commandLine().getParseResult().matchedOptions()) {
+            if (!List.of("--merge", "--output").contains(option.longestName())) {
+                throw new BadInputException("--merge plays nothing, so it takes no " + option.longestName());
+            }
+        }
+    }
+
+    private Scenario load(String file) throws IOException {
+        try {
+            return scenarios.load(file, terminal);
+        } catch (BadInputException problem) {
+            if (output.isJson()) {
+                JsonReport.writeError(file, Terminal.describe(problem), terminal.out());
+            }
+            throw problem;
+        }
+    }
+
+    private int show(Exploration exploration) throws IOException {
+        terminal.print(output.isJson() ? exploration.toJson() + "\n" : exploration.render(terminal.style()));
+        return exploration.passed() ? Exit.HELD : Exit.FAILED;
+    }
+
+    private String shrink(Sweep sweep, Scenario scenario, Exploration exploration, OutputFile target)
+            throws IOException {
+        long seed = exploration.failures().get(0).seed();
+        Shrunk shrunk = SweepOptions.shown(sweep, terminal, "shrinking", each -> each.shrink(scenario, seed));
+        target.write(shrunk.yaml());
+        Scenario written = scenarios.loadWritten(target.path());
+        return "Shrunk to " + Style.safe(written.file()) + ": objects "
+                + shrunk.before().objects() + " to "
+                + shrunk.after().objects() + ", steps " + shrunk.before().steps() + " to "
+                + shrunk.after().steps()
+                + (shrunk.complete() ? "" : "; the search stopped at its limit, so shrink that file again") + ".\n"
+                + "Replay: " + Style.safe(written.replayCommand(written.seed()).orElseThrow()) + "\n";
+    }
+
+    /** With JSON, the standard output holds nothing else. */
+    private void tell(String text) throws IOException {
+        if (output.isJson()) {
+            terminal.err().print(text);
+        } else {
+            terminal.print("\n" + text);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package io.towtank.scenarios.cli;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Position;
+import io.towtank.scenarios.explore.Exploration;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads what shards wrote: one to a line, and so any number to a file. */
+final class ShardFiles {
+    private static final int MOST_BYTES = 256 << 20;
+
+    private ShardFiles() {}
+
+    static List<Exploration> read(List<String> files, InputStream standardInput) {
+        List<Exploration> shards = new ArrayList<>();
+        for (String file : files) {
+            List<String> lines = text(file, standardInput).lines().toList();
+            if (lines.stream().allMatch(String::isBlank)) {
+                throw new BadInputException(Position.of(file), "is empty, so its shard did not finish");
+            }
+            for (int i = 0; i < lines.size(); i++) {
+                if (!lines.get(i).isBlank()) {
+                    shards.add(parse(lines.get(i), new Position(file, i + 1, 1)));
+                }
+            }
+        }
+        return shards;
+    }
+
+    private static Exploration parse(String line, Position place) {
+        try {
+            return Exploration.fromJson(line, place.file());
+        } catch (BadInputException problem) {
+            throw new BadInputException(place, problem.problem()).under(problem.field());
+        }
+    }
+
+    private static String text(String file, InputStream standardInput) {
+        try (InputStream in = file.equals("-") ? standardInput : new FileInputStream(file)) {
+            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+            if (bytes.length > MOST_BYTES) {
+                throw new BadInputException(Position.of(file), "is larger than the limit of 256 MiB");
+            }
+            return new String(bytes, StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new BadInputException(Position.of(file), "cannot be read: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package io.towtank.scenarios.explore;
+
+import io.towtank.scenarios.explore.Comparison.FailedCheck;
+import io.towtank.scenarios.explore.Comparison.Variant;
+import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.report.Table;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A comparison for people: a row for each measure. */
+record ComparisonText(Seeds seeds, List<Variant> variants, Style style) {
+    /** Runs whose lengths differ by more than this share earn a warning. */
+    private static final double LIKE_LENGTH = 0.01;
+
+    @Override
+    public String toString() {
+        List<String> heads = new ArrayList<>(List.of("MEASURE", name(variants.get(0))));
+        others().forEach(variant -> heads.addAll(List.of(name(variant), "DIFFERENCE")));
+        Table table = new Table().row(style::bold, heads);
+        for (Measure measure : Measure.values()) {
+            List<String> cells = new ArrayList<>(List.of(measure.label, value(variants.get(0), measure)));
+            others().forEach(variant -> cells.addAll(List.of(value(variant, measure), difference(variant, measure))));
+            table.row(Style::safe, cells);
+        }
+        String legend = seeds.count() == 1
+                ? "One seed gives no confidence intervals."
+                : "Means over " + seeds + ", with 95% confidence intervals. * marks a difference beyond chance.";
+        String remarks = remarks();
+        return table + "\n" + style.faint(legend) + "\n" + (remarks.isEmpty() ? "" : "\n" + remarks);
+    }
+
+    private List<Variant> others() {
+        return variants.subList(1, variants.size());
+    }
+
+    /** Copies of one file often keep its name. */
+    private String name(Variant variant) {
+        String name = variant.scenario().name();
+        long namesakes = variants.stream()
+                .filter(other -> other.scenario().name().equals(name))
+                .count();
+        return namesakes > 1 ? variant.scenario().file() : name;
+    }
+
+    private String value(Variant variant, Measure measure) {
+        return cell(variant.measures().get(measure), measure.unit, false);
+    }
+
+    private String difference(Variant variant, Measure measure) {
+        Estimate difference = variant.differences().get(measure);
+        return cell(difference, measure.unit, true) + (difference != null && difference.excludesZero() ? " *" : "");
+    }
+
+    private String cell(@Nullable Estimate estimate, Unit unit, boolean signed) {
+        if (estimate == null) {
+            return "-";
+        }
+        String value = (signed && estimate.value() > 0 ? "+" : "") + unit.format(estimate.value());
+        if (seeds.count() == 1 || Double.isInfinite(estimate.high())) {
+            return value;
+        }
+        String low = unit.format(estimate.low());
+        String high = unit.format(estimate.high());
+        return low.equals(high) ? value : value + " (" + low + " to " + high + ")";
+    }
+
+    private String remarks() {
+        StringBuilder text = new StringBuilder();
+        for (Variant variant : variants) {
+            text.append(ExplorationText.warnings(variant.warnings(), name(variant) + ": ", style));
+            if (variant.scenario().isHunted()) {
+                text.append(style.warning("warning: " + name(variant) + ": hunted runs are not typical ones"))
+                        .append('\n');
+            }
+            Estimate length = variant.measures().get(Measure.DURATION);
+            Estimate longer = variant.differences().get(Measure.DURATION);
+            if (length != null && longer != null && Math.abs(longer.value()) > LIKE_LENGTH * length.value()) {
+                text.append(style.warning("warning: " + name(variant) + ": its runs are not as long as the first"
+                                + " variant's, and that alone changes sums and averages; give both one duration"))
+                        .append('\n');
+            }
+            variant.failedChecks().forEach(check -> text.append(failure(variant, check)));
+        }
+        return text.toString();
+    }
+
+    private String failure(Variant variant, FailedCheck check) {
+        return style.bad("FAILED") + " in " + check.count() + " of " + seeds.count() + " runs of "
+                + Style.safe(name(variant) + ": " + check.title()) + "\n"
+                + variant.scenario()
+                        .replayCommand(check.firstSeed())
+                        .map(command -> "Replay: " + Style.safe(command) + "\n")
+                        .orElse("");
+    }
+}

@@ -1,0 +1,109 @@
+package io.towtank.scenarios.explore;
+
+import io.towtank.core.manifest.Document;
+import io.towtank.core.model.Fields;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.Script;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scenario's documents as one immutable tree, with the Scenario's spec under {@code spec} and all others under
+ * {@code objects}. A path is keys and indexes with dots between them, as in {@code spec.steps.2.at}.
+ */
+record Draft(String name, Fields tree) {
+    static Draft of(Scenario scenario) {
+        Fields spec = Fields.EMPTY;
+        List<Fields> objects = new ArrayList<>();
+        for (Document document : scenario.documents()) {
+            if (Script.isScenario(document)) {
+                spec = document.content().object("spec");
+            } else {
+                objects.add(headed(document));
+            }
+        }
+        return new Draft(
+                scenario.name(), Fields.of("spec", spec.without("description"), "objects", List.copyOf(objects)));
+    }
+
+    /** An item of a typed list has its apiVersion and kind last, where nobody looks for them. */
+    private static Fields headed(Document document) {
+        return Fields.builder()
+                .put("apiVersion", document.apiVersion())
+                .put("kind", document.kind())
+                .putAll(document.content().without("apiVersion").without("kind"))
+                .build();
+    }
+
+    List<Fields> contents() {
+        List<Fields> all = new ArrayList<>();
+        all.add(Fields.of("apiVersion", "towtank/v1", "kind", "Scenario")
+                .with("metadata", Fields.of("name", name))
+                .with("spec", tree.object("spec")));
+        all.addAll(tree.objects("objects"));
+        return all;
+    }
+
+    List<Document> documents() {
+        return contents().stream().map(content -> Document.of(content, name)).toList();
+    }
+
+    @Nullable
+    Object get(String path) {
+        Object node = tree;
+        for (String key : path.split("\\.", -1)) {
+            node = child(node, key);
+        }
+        return node;
+    }
+
+    /** The list at that path; anything else counts as an empty one. */
+    List<?> list(String path) {
+        return get(path) instanceof List<?> list ? list : List.of();
+    }
+
+    /** Every path that exists and fits the pattern, in which {@code *} stands for any index. */
+    List<String> paths(String pattern) {
+        int star = pattern.indexOf(".*");
+        if (star < 0) {
+            return get(pattern) == null ? List.of() : List.of(pattern);
+        }
+        String list = pattern.substring(0, star);
+        List<String> found = new ArrayList<>();
+        for (int i = 0; i < list(list).size(); i++) {
+            found.addAll(paths(list + "." + i + pattern.substring(star + 2)));
+        }
+        return found;
+    }
+
+    /** With that value for the field at that path, or for {@code null} without the field. */
+    Draft with(String path, @Nullable Object value) {
+        return new Draft(name, (Fields) replaced(tree, List.of(path.split("\\.", -1)), value));
+    }
+
+    /** Without the elements {@code from} up to {@code to} of a list, and without the list if none is left. */
+    Draft without(String path, int from, int to) {
+        List<Object> rest = new ArrayList<>(list(path));
+        rest.subList(from, to).clear();
+        return with(path, rest.isEmpty() ? null : List.copyOf(rest));
+    }
+
+    private static @Nullable Object child(@Nullable Object node, String key) {
+        if (node instanceof List<?> list) {
+            return Character.isDigit(key.charAt(0)) ? list.get(Integer.parseInt(key)) : null;
+        }
+        return node instanceof Fields fields ? fields.get(key) : null;
+    }
+
+    private static Object replaced(@Nullable Object node, List<String> path, @Nullable Object value) {
+        String key = path.get(0);
+        Object fresh = path.size() == 1 ? value : replaced(child(node, key), path.subList(1, path.size()), value);
+        if (node instanceof List<?> list) {
+            List<Object> copy = new ArrayList<>(list);
+            copy.set(Integer.parseInt(key), fresh == null ? Fields.NULL : fresh);
+            return List.copyOf(copy);
+        }
+        return (node instanceof Fields fields ? fields : Fields.EMPTY).with(key, fresh);
+    }
+}

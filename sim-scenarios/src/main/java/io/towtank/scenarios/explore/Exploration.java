@@ -1,0 +1,141 @@
+package io.towtank.scenarios.explore;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.scenarios.report.Style;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** What came of playing one scenario with many seeds. */
+public final class Exploration {
+    private static final int MOST_MISSING_NAMED = 10;
+
+    /**
+     * A run that failed.
+     *
+     * @param text the check that failed first in it, with what was found when
+     */
+    public record Failure(long seed, String text) {}
+
+    /**
+     * Runs that failed the same checks, and ended with as many pods and nodes of each status.
+     *
+     * @param summary those checks and numbers
+     */
+    public record Outcome(int count, long firstSeed, boolean passed, String summary) {}
+
+    /** A warning, and the first run that gave it. */
+    public record Warning(long firstSeed, String text) {}
+
+    final Subject subject;
+    final Tally tally;
+
+    Exploration(Subject subject, Tally tally) {
+        this.subject = subject;
+        this.tally = tally;
+    }
+
+    /**
+     * Reads what {@link #toJson()} wrote.
+     *
+     * @param origin what messages call the text
+     * @throws BadInputException if it is something else
+     */
+    public static Exploration fromJson(String text, String origin) {
+        return ExplorationJson.read(text, origin);
+    }
+
+    /**
+     * Joins all shards of a sweep, in any order, into what the whole sweep gives.
+     *
+     * @throws BadInputException if one is missing or comes twice, or if they are not of one sweep
+     */
+    public static Exploration merge(List<Exploration> shards) {
+        if (shards.isEmpty()) {
+            throw new BadInputException("there are no shards to merge");
+        }
+        Subject first = shards.get(0).subject;
+        Map<Integer, Subject> byIndex = new TreeMap<>();
+        Tally sum = new Tally();
+        for (Exploration shard : shards) {
+            Subject own = shard.subject;
+            if (!own.sweep().equals(first.sweep())) {
+                throw new BadInputException(
+                        "the shards are of different sweeps: " + first.sweep() + " and " + own.sweep());
+            }
+            if (byIndex.put(own.seeds().shard(), own) != null) {
+                throw new BadInputException("the shard " + own.seeds().part() + " is given twice");
+            }
+            sum.add(shard.tally);
+        }
+        int count = first.seeds().shards();
+        if (byIndex.size() < count) {
+            List<String> missing = IntStream.range(0, count)
+                    .filter(index -> !byIndex.containsKey(index))
+                    .limit(MOST_MISSING_NAMED)
+                    .mapToObj(index -> index + "/" + count)
+                    .toList();
+            throw new BadInputException("shards are missing: " + String.join(", ", missing)
+                    + (count - byIndex.size() > missing.size() ? ", ..." : ""));
+        }
+        // Only a shard with a failure has told how to replay one.
+        Subject teller = byIndex.values().stream()
+                .filter(each -> !each.replay().isEmpty())
+                .findFirst()
+                .orElse(byIndex.getOrDefault(0, first));
+        return new Exploration(teller.whole(), sum);
+    }
+
+    public int runs() {
+        return tally.runs();
+    }
+
+    /** Whether no run failed. */
+    public boolean passed() {
+        return outcomes().stream().allMatch(Outcome::passed);
+    }
+
+    /** In order of their seeds. */
+    public List<Failure> failures() {
+        return tally.failures();
+    }
+
+    /** The commonest first. */
+    public List<Outcome> outcomes() {
+        return tally.outcomes();
+    }
+
+    /** The first 100 different ones. */
+    public List<Warning> warnings() {
+        return tally.warnings();
+    }
+
+    /** The share of runs that fail. It is empty for a hunt, whose runs are far from typical, and for no runs. */
+    public Optional<Estimate> failureRate() {
+        return subject.hunted() || runs() == 0
+                ? Optional.empty()
+                : Optional.of(Estimate.ofShare(failures().size(), runs()));
+    }
+
+    /** The shell command that plays the first failure again; empty without one, or for a scenario changed in code. */
+    public Optional<String> replayCommand() {
+        return failures().stream().findFirst().flatMap(failure -> subject.replayCommand(failure.seed()));
+    }
+
+    /** One line of JSON. */
+    public String toJson() {
+        return ExplorationJson.write(this);
+    }
+
+    /** What the command prints. */
+    public String render(Style style) {
+        return new ExplorationText(this, style).toString();
+    }
+
+    @Override
+    public String toString() {
+        return render(Style.PLAIN);
+    }
+}

@@ -1,0 +1,108 @@
+package io.towtank.scenarios.explore;
+
+import io.towtank.core.manifest.Input;
+import io.towtank.core.manifest.Json;
+import io.towtank.core.model.Fields;
+import io.towtank.scenarios.explore.Exploration.Failure;
+import io.towtank.scenarios.explore.Exploration.Outcome;
+import io.towtank.scenarios.explore.Exploration.Warning;
+import java.util.HexFormat;
+import java.util.List;
+
+/** An exploration as JSON, and back. */
+final class ExplorationJson {
+    private static final String KIND = "Exploration";
+
+    private ExplorationJson() {}
+
+    static String write(Exploration exploration) {
+        Subject subject = exploration.subject;
+        return Json.text(Fields.of("apiVersion", "towtank/v1", "kind", KIND)
+                .with("file", subject.file())
+                .with("scenario", subject.scenario())
+                .with("input", subject.input())
+                .with("hunt", subject.hunted())
+                .with("seeds", subject.seeds().range())
+                .with("shard", subject.seeds().shards() > 1 ? subject.seeds().part() : null)
+                .with("runs", exploration.runs())
+                .with("passed", exploration.passed())
+                .with("digest", HexFormat.of().toHexDigits(exploration.tally.digest()))
+                .with("replay", exploration.replayCommand().orElse(null))
+                .with(
+                        "failed",
+                        exploration.failures().stream()
+                                .map(each -> Fields.of("seed", each.seed(), "failure", each.text()))
+                                .toList())
+                .with(
+                        "outcomes",
+                        exploration.outcomes().stream()
+                                .map(each -> outcome(each, exploration))
+                                .toList())
+                .with(
+                        "warnings",
+                        exploration.warnings().stream()
+                                .map(ExplorationJson::warning)
+                                .toList()));
+    }
+
+    private static Fields outcome(Outcome outcome, Exploration all) {
+        return Fields.of("count", outcome.count())
+                .with("share", all.subject.hunted() ? null : Estimate.rounded((double) outcome.count() / all.runs()))
+                .with("firstSeed", outcome.firstSeed())
+                .with("passed", outcome.passed())
+                .with("summary", outcome.summary());
+    }
+
+    static Fields warning(Warning warning) {
+        return Fields.of("firstSeed", warning.firstSeed(), "text", warning.text());
+    }
+
+    static Exploration read(String text, String origin) {
+        Input json = Input.of(Json.parse(text, origin), origin);
+        if (!json.get("kind").string("").equals(KIND)) {
+            throw json.error("is not what explore -o json writes");
+        }
+        json.get("apiVersion").oneOf("apiVersion", List.of("towtank/v1"));
+        Seeds seeds = json.parsed(() ->
+                Seeds.parse(json.get("seeds").string()).shard(json.get("shard").string("0/1")));
+        Subject subject = new Subject(
+                json.get("file").string(),
+                json.get("scenario").string(),
+                json.get("input").string(),
+                json.get("hunt").bool(),
+                seeds,
+                Subject.withoutSeed(json.get("replay").string("")));
+        Tally tally = tally(json, seeds.count());
+        int failed = tally.outcomes().stream()
+                .mapToInt(outcome -> outcome.passed() ? 0 : outcome.count())
+                .sum();
+        if (tally.runs() != seeds.count() || failed != tally.failures().size()) {
+            throw json.error("its outcomes do not add up to its seeds and its failures");
+        }
+        return new Exploration(subject, tally);
+    }
+
+    private static Tally tally(Input json, int runs) {
+        Tally tally = new Tally();
+        for (Input each : json.get("failed").elements()) {
+            tally.add(new Failure(each.get("seed").number(), each.get("failure").string()));
+        }
+        for (Input each : json.get("outcomes").elements()) {
+            tally.add(new Outcome(
+                    each.get("count").integer(1, runs),
+                    each.get("firstSeed").number(),
+                    each.get("passed").bool(),
+                    each.get("summary").string()));
+        }
+        for (Input each : json.get("warnings").elements()) {
+            tally.add(
+                    new Warning(each.get("firstSeed").number(), each.get("text").string()));
+        }
+        Input digest = json.get("digest");
+        if (!digest.string().matches("[0-9a-f]{16}")) {
+            throw digest.error("is not 16 hexadecimal digits");
+        }
+        tally.addDigest(HexFormat.fromHexDigitsToLong(digest.string()));
+        return tally;
+    }
+}

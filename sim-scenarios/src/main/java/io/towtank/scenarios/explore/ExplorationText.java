@@ -1,0 +1,88 @@
+package io.towtank.scenarios.explore;
+
+import io.towtank.scenarios.explore.Exploration.Failure;
+import io.towtank.scenarios.explore.Exploration.Outcome;
+import io.towtank.scenarios.explore.Exploration.Warning;
+import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.report.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** An exploration for people. */
+record ExplorationText(Exploration exploration, Style style) {
+    private static final int MOST_ROWS = 10;
+
+    @Override
+    public String toString() {
+        Subject subject = exploration.subject;
+        String heading =
+                style.bold(subject.scenario()) + ", " + subject.seeds() + (subject.hunted() ? ", hunting" : "");
+        String warnings = warnings(exploration.warnings(), "", style);
+        return heading + "\n\n" + outcomes() + "\n" + (warnings.isEmpty() ? "" : warnings + "\n") + verdict();
+    }
+
+    /** Failures have rows of their own, so that no number of common outcomes hides a rare one. */
+    private String outcomes() {
+        List<Outcome> all = exploration.outcomes();
+        List<Outcome> shown = new ArrayList<>();
+        all.stream().filter(Outcome::passed).limit(MOST_ROWS).forEach(shown::add);
+        all.stream().filter(outcome -> !outcome.passed()).limit(MOST_ROWS).forEach(shown::add);
+        Table table = new Table().row(style::bold, cells("RUNS", "SHARE", "FIRST SEED", "OUTCOME"));
+        for (Outcome outcome : shown) {
+            table.row(
+                    outcome.passed() ? Style::safe : style::bad,
+                    cells(
+                            Integer.toString(outcome.count()),
+                            Unit.SHARE.format((double) outcome.count() / exploration.runs()),
+                            Long.toString(outcome.firstSeed()),
+                            outcome.summary()));
+        }
+        int more = all.size() - shown.size();
+        return table + (more == 0 ? "" : "... and " + more + " rarer outcomes; -o json lists them all\n");
+    }
+
+    private List<String> cells(String runs, String share, String seed, String outcome) {
+        return exploration.subject.hunted() ? List.of(runs, seed, outcome) : List.of(runs, share, seed, outcome);
+    }
+
+    static String warnings(List<Warning> all, String whose, Style style) {
+        int more = all.size() - MOST_ROWS;
+        return all.stream()
+                        .limit(MOST_ROWS)
+                        .map(each -> style.warning(
+                                        "warning: " + whose + each.text() + " (first in seed " + each.firstSeed() + ")")
+                                + "\n")
+                        .collect(Collectors.joining())
+                + (more <= 0
+                        ? ""
+                        : "... and " + (all.size() == Tally.MOST_WARNINGS ? "at least " : "") + more
+                                + " more warnings\n");
+    }
+
+    private String verdict() {
+        List<Failure> failures = exploration.failures();
+        String runs = " of " + exploration.runs() + (exploration.runs() == 1 ? " run" : " runs");
+        if (failures.isEmpty()) {
+            return style.good("PASSED") + ": none" + runs + " failed."
+                    + exploration
+                            .failureRate()
+                            .map(rate ->
+                                    " With 95% confidence, fewer than " + Unit.SHARE.format(rate.high()) + " would.")
+                            .orElse("")
+                    + "\n";
+        }
+        String likelihood = exploration
+                .failureRate()
+                .map(rate -> ", which is " + Unit.SHARE.format(rate.value()) + " (95% interval: "
+                        + Unit.SHARE.format(rate.low()) + " to " + Unit.SHARE.format(rate.high()) + ").")
+                .orElse(". A hunt forces rare orders, so that is no likelihood.");
+        Failure first = failures.get(0);
+        return style.bad("FAILED") + ": " + failures.size() + runs + " failed" + likelihood + "\n"
+                + "Seed " + first.seed() + ": " + Style.safe(first.text()) + "\n"
+                + exploration
+                        .replayCommand()
+                        .map(command -> "Replay: " + Style.safe(command) + "\n")
+                        .orElse("");
+    }
+}

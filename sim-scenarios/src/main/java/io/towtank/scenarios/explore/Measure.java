@@ -1,0 +1,40 @@
+package io.towtank.scenarios.explore;
+
+/** What a {@link Comparison} takes from each run. Times are seconds, and shares run from 0 to 1. */
+public enum Measure {
+    /** The median of the pods' time in the phase Pending. A wait that is cut short counts as far as it came. */
+    PENDING_MEDIAN("pendingMedian", "Pending, median", Unit.SECONDS),
+    /** The 99th percentile of the same, by nearest rank. */
+    PENDING_P99("pendingP99", "Pending, 99th percentile", Unit.SECONDS),
+    /** The lowest share of its replicas that any Deployment or StatefulSet had Ready, but for coming up or growing. */
+    LOWEST_AVAILABILITY("lowestAvailability", "Lowest availability", Unit.SHARE),
+    /** Pods that were evicted or preempted by anyone, which is those that became a {@code DisruptionTarget}. */
+    EVICTIONS("evictions", "Evictions", Unit.NUMBER),
+    /** How often a Ready node ceased to be. */
+    NODE_FAILURES("nodeFailures", "Node failures", Unit.NUMBER),
+    /** The share of the Ready nodes' allocatable CPU that their pods request, averaged over time. */
+    CPU_UTILIZATION("cpuUtilization", "CPU requested", Unit.SHARE),
+    /** The standard deviation of that share among the Ready nodes, averaged over time. */
+    CPU_IMBALANCE("cpuImbalance", "CPU imbalance", Unit.SHARE),
+    MEMORY_UTILIZATION("memoryUtilization", "Memory requested", Unit.SHARE),
+    MEMORY_IMBALANCE("memoryImbalance", "Memory imbalance", Unit.SHARE),
+    /** What the node groups ran up, and the hours for which other nodes existed. */
+    NODE_HOURS("nodeHours", "Node-hours", Unit.NUMBER),
+    /** The node groups' hours at their prices. */
+    COST("cost", "Cost", Unit.NUMBER),
+    /** The virtual time that the run took, over which the sums above are taken. */
+    DURATION("duration", "Simulated time", Unit.SECONDS),
+    FAILED_CHECKS("failedChecks", "Failed checks", Unit.NUMBER),
+    /** 1 if any check failed, and else 0. */
+    FAILED_RUNS("failedRuns", "Failed runs", Unit.SHARE);
+
+    final String key;
+    final String label;
+    final Unit unit;
+
+    Measure(String key, String label, Unit unit) {
+        this.key = key;
+        this.label = label;
+        this.unit = unit;
+    }
+}

@@ -1,0 +1,127 @@
+package io.towtank.scenarios.explore;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.journal.Change;
+import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.kubelet.NodeGroup;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Folds the journal of one run into its measures as it is written, so they do not depend on what it retains. */
+final class Meter {
+    /** What is kept of a run. The values are by the ordinal of their {@link Measure}; NaN is none. */
+    record Reading(long seed, List<Double> values, List<String> failedChecks, List<String> warnings) {}
+
+    private final PendingTimes pending = new PendingTimes();
+    private final Availability availability = new Availability();
+    private final Utilization cpu = new Utilization(Resources::cpu);
+    private final Utilization memory = new Utilization(Resources::memory);
+    private final TimeSum looseNodes = new TimeSum();
+    private final List<String> groups;
+    private long evictions;
+    private long nodeFailures;
+
+    private Meter(Simulation simulation) {
+        groups = simulation.service(Cloud.class).groups().stream()
+                .map(NodeGroup::name)
+                .toList();
+        long start = simulation.world().now();
+        for (Kind<?> kind : List.of(Kind.NODE, Kind.POD, Kind.DEPLOYMENT, Kind.STATEFUL_SET)) {
+            simulation.server().list(kind).forEach(object -> fold(start, null, object, false));
+        }
+        simulation.journal().subscribe(entry -> {
+            if (entry instanceof Change change) {
+                fold(change.time(), change.before(), change.object(), change.removed());
+            }
+        });
+    }
+
+    static Reading measure(Scenario scenario, long seed) {
+        Play play = scenario.start(seed);
+        Meter meter = new Meter(play.simulation());
+        Result result = Sweep.finish(scenario, play);
+        meter.pending.close(result.simulation().world().now());
+        return new Reading(
+                seed,
+                List.of(Measure.values()).stream()
+                        .map(measure -> meter.read(measure, result))
+                        .toList(),
+                result.failures().stream().map(Verdict::title).distinct().toList(),
+                result.simulation().warnings());
+    }
+
+    private void fold(long time, @Nullable ApiObject before, ApiObject object, boolean removed) {
+        if (object instanceof Pod pod) {
+            fold(time, (Pod) before, pod, removed);
+        } else if (object instanceof Node node) {
+            fold(time, (Node) before, node, removed);
+        } else if (object.kind().equals(Kind.DEPLOYMENT) || object.kind().equals(Kind.STATEFUL_SET)) {
+            availability.update((Unstructured) object, removed);
+        }
+    }
+
+    private void fold(long time, @Nullable Pod before, Pod pod, boolean removed) {
+        pending.update(time, pod, removed);
+        evictions += before != null && isDisrupted(pod) && !isDisrupted(before) ? 1 : 0;
+        Pod after = removed ? null : pod;
+        cpu.replace(time, before, after);
+        memory.replace(time, before, after);
+    }
+
+    private void fold(long time, @Nullable Node before, Node node, boolean removed) {
+        nodeFailures += before != null && before.isReady() && !node.isReady() ? 1 : 0;
+        looseNodes.set(time, looseNodes.level() + loose(removed ? null : node) - loose(before));
+        cpu.update(time, node, removed);
+        memory.update(time, node, removed);
+    }
+
+    private static boolean isDisrupted(Pod pod) {
+        Condition target = pod.status().conditions().get(Condition.DISRUPTION_TARGET);
+        return target != null && target.isTrue();
+    }
+
+    /** A node of no group, and so on no bill. */
+    private int loose(@Nullable Node node) {
+        if (node == null) {
+            return 0;
+        }
+        String group = node.labels().get(NodeGroup.LABEL);
+        return group != null && groups.contains(group) ? 0 : 1;
+    }
+
+    private double read(Measure measure, Result result) {
+        long end = result.simulation().world().now();
+        return switch (measure) {
+            case PENDING_MEDIAN -> pending.percentile(50);
+            case PENDING_P99 -> pending.percentile(99);
+            case LOWEST_AVAILABILITY -> availability.lowest();
+            case EVICTIONS -> evictions;
+            case NODE_FAILURES -> nodeFailures;
+            case CPU_UTILIZATION -> cpu.share(end);
+            case CPU_IMBALANCE -> cpu.imbalance(end);
+            case MEMORY_UTILIZATION -> memory.share(end);
+            case MEMORY_IMBALANCE -> memory.imbalance(end);
+            case NODE_HOURS ->
+                looseNodes.total(end) / Times.HOUR
+                        + result.bills().stream()
+                                .mapToDouble(Result.Bill::nodeHours)
+                                .sum();
+            case COST -> result.bills().stream().mapToDouble(Result.Bill::cost).sum();
+            case DURATION -> (double) result.endedAt().toNanos() / Times.SECOND;
+            case FAILED_CHECKS -> result.failures().size();
+            case FAILED_RUNS -> result.passed() ? 0 : 1;
+        };
+    }
+}

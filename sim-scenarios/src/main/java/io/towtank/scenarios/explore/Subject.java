@@ -1,0 +1,48 @@
+package io.towtank.scenarios.explore;
+
+import io.towtank.core.engine.Rng;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Json;
+import io.towtank.scenarios.Scenario;
+import java.util.HexFormat;
+import java.util.Optional;
+
+/**
+ * What an exploration played.
+ *
+ * @param input a hash of the documents, by which shards know each other
+ * @param replay the command that plays a seed, less the seed at its end; or empty
+ */
+record Subject(String file, String scenario, String input, boolean hunted, Seeds seeds, String replay) {
+    static Subject of(Scenario scenario, Seeds seeds) {
+        long hash = 0;
+        for (Document document : scenario.documents()) {
+            hash = Rng.of(hash, Json.text(document.content())).nextLong();
+        }
+        return new Subject(
+                scenario.file(),
+                scenario.name(),
+                HexFormat.of().toHexDigits(hash),
+                scenario.isHunted(),
+                seeds,
+                withoutSeed(scenario.replayCommand(0).orElse("")));
+    }
+
+    static String withoutSeed(String command) {
+        return command.substring(0, command.lastIndexOf(' ') + 1);
+    }
+
+    Optional<String> replayCommand(long seed) {
+        return replay.isEmpty() ? Optional.empty() : Optional.of(replay + seed);
+    }
+
+    Subject whole() {
+        return new Subject(file, scenario, input, hunted, seeds.shard(0, 1), replay);
+    }
+
+    /** What all shards of one sweep have in common. */
+    String sweep() {
+        return scenario + " (input " + input + ", seeds " + seeds.range() + (hunted ? ", hunting" : "") + ", shards "
+                + seeds.shards() + ")";
+    }
+}

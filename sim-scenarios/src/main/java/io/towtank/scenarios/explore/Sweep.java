@@ -1,0 +1,124 @@
+package io.towtank.scenarios.explore;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Position;
+import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.Parallel;
+import java.util.List;
+import java.util.function.DoubleConsumer;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+
+/**
+ * A range of seeds to play scenarios with, on all cores. It is immutable, and no answer depends on the number of threads.
+ *
+ * <pre>{@code Exploration found = Sweep.of(1, 1000).explore(scenario.withInvariant("no-rejections"));}</pre>
+ */
+public final class Sweep {
+    private static final int MOST_THREADS = 1024;
+
+    private final Seeds seeds;
+    private final int threads;
+    private final DoubleConsumer progress;
+
+    private Sweep(Seeds seeds, int threads, DoubleConsumer progress) {
+        this.seeds = seeds;
+        this.threads = threads;
+        this.progress = progress;
+    }
+
+    /** Those two seeds and all between them, at most 10,000,000. */
+    public static Sweep of(long first, long last) {
+        return of(new Seeds(first, last, 0, 1));
+    }
+
+    /** The seeds of a range that is written as {@code 1..1000}. */
+    public static Sweep of(String range) {
+        return of(Seeds.parse(range));
+    }
+
+    private static Sweep of(Seeds seeds) {
+        return new Sweep(seeds, Runtime.getRuntime().availableProcessors(), share -> {});
+    }
+
+    /** One shard of the range, written as {@code 0/4} to {@code 3/4}. The seeds are dealt out among them in turn. */
+    public Sweep shard(String indexOfCount) {
+        return new Sweep(seeds.shard(indexOfCount), threads, progress);
+    }
+
+    /** How many runs are played, and so held in memory, at once. The default is one for each core. */
+    public Sweep threads(int count) {
+        if (count < 1 || count > MOST_THREADS) {
+            throw new BadInputException("the number of threads must be 1 to " + MOST_THREADS + ", but is " + count);
+        }
+        return new Sweep(seeds, count, progress);
+    }
+
+    /** Tells the listener, on the caller's thread and after each run, the share that is done; or -1 if that is unknown. */
+    public Sweep reportingTo(DoubleConsumer listener) {
+        return new Sweep(seeds, threads, listener);
+    }
+
+    /** Plays every seed, and groups the runs by outcome. */
+    public Exploration explore(Scenario scenario) {
+        Tally tally = new Tally();
+        play(seed -> Tally.of(finish(scenario, scenario.start(seed))), run -> {
+            tally.add(run);
+            progress.accept((double) tally.runs() / seeds.count());
+            return true;
+        });
+        return new Exploration(Subject.of(scenario, seeds), tally);
+    }
+
+    /** Plays every variant with every seed, and measures the runs. The first variant is the baseline. */
+    public Comparison compare(List<Scenario> variants) {
+        if (variants.size() < 2 || seeds.count() == 0) {
+            throw new BadInputException("a comparison needs at least two scenarios and one seed");
+        }
+        Ledger ledger = new Ledger(variants);
+        play(seed -> variants.stream().map(each -> Meter.measure(each, seed)).toList(), readings -> {
+            ledger.add(readings);
+            progress.accept((double) ledger.runs() / seeds.count());
+            return true;
+        });
+        return new Comparison(seeds, ledger.variants());
+    }
+
+    /**
+     * Looks for the smallest scenario that fails as that seed first does. It tries this sweep's seeds on the way.
+     *
+     * @throws IllegalArgumentException if the seed does not fail
+     */
+    public Shrunk shrink(Scenario scenario, long seed) {
+        return new Shrinker(new Trials(this, scenario, seed, () -> progress.accept(-1))).shrink();
+    }
+
+    int size() {
+        return seeds.count();
+    }
+
+    /** Hands what is made of each seed to the taker, in order, until that answers false. */
+    <R> void play(LongFunction<R> run, Predicate<R> taker) {
+        play(seeds.count(), run, taker);
+    }
+
+    <R> void play(int most, LongFunction<R> run, Predicate<R> taker) {
+        Parallel.inOrder(Math.min(most, seeds.count()), threads, index -> run.apply(seeds.get(index)), taker);
+    }
+
+    /** What goes wrong in the midst of a run may do so for this seed alone, so the message names it. */
+    static Result finish(Scenario scenario, Play play) {
+        long seed = play.simulation().seed();
+        try {
+            return play.finish();
+        } catch (BadInputException problem) {
+            throw new BadInputException(problem.problem() + " (seed " + seed + ")")
+                    .under(problem.field())
+                    .at(problem.position() == null ? Position.of(scenario.file()) : problem.position());
+        } catch (RuntimeException fault) {
+            throw new IllegalStateException(scenario.name() + ", seed " + seed + ": " + fault, fault);
+        }
+    }
+}

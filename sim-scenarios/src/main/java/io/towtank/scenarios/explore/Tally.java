@@ -1,0 +1,119 @@
+package io.towtank.scenarios.explore;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.engine.Rng;
+import io.towtank.core.model.Kind;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.explore.Exploration.Failure;
+import io.towtank.scenarios.explore.Exploration.Outcome;
+import io.towtank.scenarios.explore.Exploration.Warning;
+import io.towtank.scenarios.report.Columns;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The sum of some runs. Tallies add up to the same in any order, which is why shards can be merged. */
+final class Tally {
+    /** Warnings may name pods, and so be new in every run. */
+    static final int MOST_WARNINGS = 100;
+
+    private final List<Failure> failures = new ArrayList<>();
+    private final Map<String, Outcome> outcomes = new LinkedHashMap<>();
+    private final Map<String, Warning> warnings = new LinkedHashMap<>();
+    private int runs;
+    private long digest;
+
+    static Tally of(Result result) {
+        long seed = result.seed();
+        Tally tally = new Tally();
+        tally.add(new Outcome(1, seed, result.passed(), summary(result)));
+        if (!result.passed()) {
+            tally.add(new Failure(seed, Symptom.firstFailure(result).toString()));
+        }
+        result.warnings().forEach(text -> tally.add(new Warning(seed, text)));
+        tally.addDigest(Rng.of(seed, result.digest()).nextLong());
+        return tally;
+    }
+
+    /** Leaves out names and times, which differ in every run. */
+    private static String summary(Result result) {
+        ApiServer server = result.simulation().server();
+        String verdict = result.passed()
+                ? "passed"
+                : result.failures().stream().map(Verdict::title).collect(Collectors.joining("; ", "failed ", ""));
+        return verdict + "; pods: " + census(server.list(Kind.POD), Columns::status) + "; nodes: "
+                + census(server.list(Kind.NODE), Columns::status);
+    }
+
+    private static <T> String census(List<T> objects, Function<T, String> status) {
+        Map<String, Integer> counts = new TreeMap<>();
+        objects.forEach(object -> counts.merge(status.apply(object), 1, Integer::sum));
+        List<String> parts = new ArrayList<>();
+        counts.forEach((word, count) -> parts.add(count + " " + word));
+        return parts.isEmpty() ? "none" : String.join(", ", parts);
+    }
+
+    void add(Tally other) {
+        failures.addAll(other.failures);
+        other.outcomes.values().forEach(this::add);
+        other.warnings.values().forEach(this::add);
+        addDigest(other.digest);
+        if (warnings.size() > 2 * MOST_WARNINGS) {
+            List<Warning> earliest = warnings();
+            warnings.clear();
+            earliest.forEach(this::add);
+        }
+    }
+
+    void add(Failure failure) {
+        failures.add(failure);
+    }
+
+    void add(Outcome outcome) {
+        runs += outcome.count();
+        outcomes.merge(
+                outcome.summary(),
+                outcome,
+                (a, b) -> new Outcome(
+                        a.count() + b.count(), Math.min(a.firstSeed(), b.firstSeed()), a.passed(), a.summary()));
+    }
+
+    void add(Warning warning) {
+        warnings.merge(warning.text(), warning, (a, b) -> a.firstSeed() <= b.firstSeed() ? a : b);
+    }
+
+    void addDigest(long more) {
+        digest += more;
+    }
+
+    int runs() {
+        return runs;
+    }
+
+    long digest() {
+        return digest;
+    }
+
+    List<Failure> failures() {
+        return failures.stream().sorted(Comparator.comparingLong(Failure::seed)).toList();
+    }
+
+    List<Outcome> outcomes() {
+        return outcomes.values().stream()
+                .sorted(Comparator.comparingInt(Outcome::count).reversed().thenComparingLong(Outcome::firstSeed))
+                .toList();
+    }
+
+    List<Warning> warnings() {
+        return warnings.values().stream()
+                .sorted(Comparator.comparingLong(Warning::firstSeed).thenComparing(Warning::text))
+                .limit(MOST_WARNINGS)
+                .toList();
+    }
+}
