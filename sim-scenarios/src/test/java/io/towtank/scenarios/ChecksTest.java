@@ -108,4 +108,33 @@ class ChecksTest {
         assertThat(checked.digest()).isEqualTo(plain.digest());
         assertThat(checked.warnings()).singleElement().asString().contains("cut the result short");
     }
+
+    @Test
+    void aReasonInTheWrongCaseEarnsAWarning() {
+        Result result = play("""
+            behaviours: [{selector: app=web, imagePull: fails}]
+            invariants:
+            - {pods: {reason: ImagePullBackoff}, count: 0}
+            - {events: {reason: scheduled}, count: 0}
+            - {events: {reason: Evicted}, count: 0}
+            """, WEB);
+
+        assertThat(result.warnings())
+                .satisfiesExactly(
+                        warning -> assertThat(warning).contains(":6:", "did you mean \"ImagePullBackOff\"?"),
+                        warning -> assertThat(warning).contains(":7:", "did you mean \"Scheduled\"?"));
+    }
+
+    @Test
+    void theReasonOfAnInitContainerThatFailsIsItsPods() {
+        String pod = Samples.pod("p", "").replace("containers:", "initContainers: [{name: i, image: i}], containers:");
+        String check = "duration: 2m\nsteps: [{at: end, expect: {pods: {reason: %s}, count: %d}}]\n";
+        String failing = "behaviours: [{container: i, runFor: 1s, exitCode: 1}]";
+
+        assertThat(play(check.formatted("CrashLoopBackOff", 1) + failing, Samples.document(pod))
+                        .failures())
+                .isEmpty();
+        assertThat(play(check.formatted("Completed", 0), Samples.document(pod)).failures())
+                .isEmpty();
+    }
 }

@@ -1,21 +1,15 @@
 package io.towtank.scenarios;
 
+import static io.towtank.scenarios.Samples.edited;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
-import io.towtank.scenarios.internal.Bundle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The bundled incidents about budgets and autoscalers, each played again with its cure. */
 class DisruptionIncidentsTest {
-    private static Scenario edited(String name, String from, String to) {
-        String text = Bundle.text(name).orElseThrow();
-        assertThat(text).contains(from);
-        return Scenario.parse(text.replace(from, to));
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"budget-blocks-drain", "apply-resets-hpa"})
     void theIncidentHappensWhateverTheSeed(String name) {

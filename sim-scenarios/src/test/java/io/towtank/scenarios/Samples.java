@@ -1,7 +1,10 @@
 package io.towtank.scenarios;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
+import io.towtank.scenarios.internal.Bundle;
 import java.util.List;
 
 /** Small scenarios for tests. The fields of the spec begin on line 4. */
@@ -49,5 +52,12 @@ public final class Samples {
 
     public static List<Pod> pods(Result result) {
         return result.simulation().server().list(Kind.POD);
+    }
+
+    /** A bundled scenario with one text, which it must hold, in place of another. */
+    public static Scenario edited(String name, String from, String to) {
+        String text = Bundle.text(name).orElseThrow();
+        assertThat(text).contains(from);
+        return Scenario.parse(text.replace(from, to));
     }
 }

@@ -1,23 +1,20 @@
 package io.towtank.scenarios;
 
+import static io.towtank.scenarios.Samples.edited;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.towtank.scenarios.internal.Bundle;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The bundled incidents about ReplicaSets and rollouts, and what cures them. */
 class WorkloadIncidentsTest {
     private static final String PIN = "nodeName: node-1";
-
-    private static Scenario cured(String name, String flaw, String cure) {
-        return Scenario.parse(Bundle.text(name).orElseThrow().replace(flaw, cure));
-    }
 
     private static long count(Result result, String reason) {
         return result.simulation().events().stream()
@@ -26,15 +23,16 @@ class WorkloadIncidentsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"pinned-to-a-tainted-node", "evicted-flood", "scale-down-ignores-spread"})
+    @ValueSource(strings = {"pinned-to-a-tainted-node", "evicted-flood"})
     void happensOnEverySeed(String name) {
         assertThat(LongStream.rangeClosed(1, 5).mapToObj(Scenario.bundled(name)::play))
                 .allSatisfy(result -> assertThat(result.failures()).isEmpty());
     }
 
-    @Test
-    void aRolloutLeavesANodeEmptyOnSomeSeedsOnly() {
-        Scenario scenario = Scenario.bundled("rollout-leaves-skew");
+    @ParameterizedTest
+    @CsvSource({"rollout-leaves-skew, 100", "scale-down-ignores-spread, 160"})
+    void happensOnSomeSeedsOnly(String name, int most) {
+        Scenario scenario = Scenario.bundled(name);
 
         List<Long> skewed = LongStream.rangeClosed(1, 200)
                 .filter(seed -> scenario.play(seed).passed())
@@ -42,16 +40,16 @@ class WorkloadIncidentsTest {
                 .toList();
 
         assertThat(skewed)
-                .as("the seeds that end at 3/2/0; the file must name one")
+                .as("the seeds that end skewed; the file must name one")
                 .contains(scenario.seed())
-                .hasSizeLessThan(100);
+                .hasSizeLessThan(most);
     }
 
     @Test
     void matchLabelKeysKeepARolloutEven() {
         String hard = "whenUnsatisfiable: DoNotSchedule";
         Scenario scenario =
-                cured("rollout-leaves-skew", hard, hard + "\n          matchLabelKeys: [pod-template-hash]");
+                edited("rollout-leaves-skew", hard, hard + "\n          matchLabelKeys: [pod-template-hash]");
 
         for (long seed = 1; seed <= 100; seed++) {
             Map<String, Integer> perNode = new TreeMap<>();
@@ -65,7 +63,7 @@ class WorkloadIncidentsTest {
 
     @Test
     void aTolerationEndsTheLoop() {
-        Result result = cured("pinned-to-a-tainted-node", PIN, PIN + "\n      tolerations: [{operator: Exists}]")
+        Result result = edited("pinned-to-a-tainted-node", PIN, PIN + "\n      tolerations: [{operator: Exists}]")
                 .play();
 
         assertThat(count(result, "SuccessfulCreate")).isEqualTo(1);
@@ -74,7 +72,7 @@ class WorkloadIncidentsTest {
 
     @Test
     void aNodeSelectorMakesTheReplacementWaitOutThePressure() {
-        Result result = cured("evicted-flood", PIN, "nodeSelector: {kubernetes.io/hostname: node-1}")
+        Result result = edited("evicted-flood", PIN, "nodeSelector: {kubernetes.io/hostname: node-1}")
                 .play();
 
         assertThat(count(result, "FailedScheduling")).isPositive();

@@ -226,7 +226,12 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         String name = spec.name();
         worker.normal("Killing", () -> "Stopping container " + name);
         long now = context().now();
-        long hook = Math.min(script.preStop(), Math.max(0, deadline - now));
+        if (!script.preStop().known() && script.stopAfter() == null) {
+            context()
+                    .warn("the preStop hook of the container " + name
+                            + " takes no time, as only a plain sleep is understood; count it into towtank/stop-after");
+        }
+        long hook = Math.min(script.preStop().sleep(), Math.max(0, deadline - now));
         long killAt = Math.max(deadline, now + hook + PodWorker.LEAST_GRACE);
         long obeys = script.stopAfter() != null
                 ? after(script.stopAfter())

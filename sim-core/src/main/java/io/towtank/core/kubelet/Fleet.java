@@ -164,6 +164,11 @@ final class Fleet implements Machines, Heartbeats {
     }
 
     @Override
+    public List<Behaviour> unfollowed() {
+        return site.scripts.unfollowed();
+    }
+
+    @Override
     public void add(Behaviour behaviour) {
         site.scripts.add(behaviour);
         site.usageChanged();

@@ -58,7 +58,7 @@ public final class KubeletComponent implements Component {
         }
         KubeletConfig config = new KubeletConfig(settings(setup), group);
         Fields completed = status.parsed(() -> config.withResources(status.fields()));
-        return new Document(object.content().with("status", completed), object.locator());
+        return object.withContent(object.content().with("status", completed));
     }
 
     private static Input settings(Setup setup) {

@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.manifest.Document;
+import java.util.List;
 
 /**
  * A service for what happens to nodes from outside the API. Each method acts at once, and throws {@code
@@ -34,4 +35,7 @@ public interface Machines {
 
     /** Adds a behaviour over all earlier ones. Containers that already run follow it, counting from now. */
     void add(Behaviour behaviour);
+
+    /** The behaviours that no container has followed so far, as when a selector or an image is misspelt. */
+    List<Behaviour> unfollowed();
 }

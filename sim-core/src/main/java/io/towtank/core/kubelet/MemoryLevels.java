@@ -56,4 +56,9 @@ final class MemoryLevels {
     String threshold(int signal) {
         return (signal == SOFT ? config.softMemory : config.hardMemory).text(nominal);
     }
+
+    /** Whether the pods use more than there is. */
+    boolean isOverrun(long usage) {
+        return usage > capacity;
+    }
 }

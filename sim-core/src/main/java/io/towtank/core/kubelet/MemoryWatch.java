@@ -96,6 +96,10 @@ final class MemoryWatch implements Course {
         MemoryLevels levels = levels();
         long now = context.now();
         long usage = memoryAt(now);
+        if (levels.isOverrun(usage)) {
+            context.warn(
+                    "pods use more memory than their node has; the kernel's OOM killer is not modelled, so they run on until the kubelet evicts one");
+        }
         int before = met;
         met = levels.met(usage, reclaiming);
         if (met != 0) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * null}.
  *
  * @param probeDelay when its probes first pass, for want of a {@code readyAfter}
- * @param preStop how long its {@code preStop} hook sleeps
+ * @param preStop its {@code preStop} hook
  */
 record Script(
         @Nullable Range runFor,
@@ -16,7 +16,7 @@ record Script(
         @Nullable Range readyAfter,
         long probeDelay,
         @Nullable Range stopAfter,
-        long preStop,
+        PreStop preStop,
         boolean pullFails,
         Curve cpu,
         Curve memory,

@@ -12,11 +12,13 @@ import io.towtank.core.model.Resources;
 import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what each container of a pod does, once for all replicas. */
@@ -28,6 +30,7 @@ final class Scripts {
     private final List<Source> sources = new ArrayList<>();
     private final SelectorIndex<Integer> index = new SelectorIndex<>();
     private final Map<Recipe, List<Script>> remembered = new HashMap<>();
+    private final BitSet followed = new BitSet();
 
     /**
      * A behaviour, or the annotations of a pod or of one container.
@@ -61,6 +64,13 @@ final class Scripts {
                 load(behaviour, true)));
     }
 
+    List<Behaviour> unfollowed() {
+        return IntStream.range(0, behaviours.size())
+                .filter(each -> !followed.get(each))
+                .mapToObj(behaviours::get)
+                .toList();
+    }
+
     private @Nullable Load load(Behaviour behaviour, boolean memory) {
         Curve total = behaviour.load(memory);
         return total == null ? null : new Load(total, memory, world);
@@ -92,7 +102,13 @@ final class Scripts {
     /** From the weakest to the strongest. */
     private List<Source> sourcesOf(Recipe recipe, Pod pod) {
         List<Source> all = new ArrayList<>();
-        recipe.behaviours().forEach(each -> all.add(sources.get(each)));
+        for (int each : recipe.behaviours()) {
+            all.add(sources.get(each));
+            if (recipe.spec().allContainers().stream()
+                    .anyMatch(sources.get(each).covers())) {
+                followed.set(each);
+            }
+        }
         Annotations annotations = Annotations.NONE;
         try {
             annotations = Annotations.read(Input.of(recipe.annotations(), "pod " + pod.key()));
@@ -106,6 +122,10 @@ final class Scripts {
             }
             all.add(new Source(habits, covers, !name.isEmpty(), null, null));
         });
+        if (recipe.spec().fields().object("resources").object("limits").has(Resources.MEMORY)
+                && all.stream().anyMatch(source -> source.habits().memory() != null || source.memoryLoad() != null)) {
+            world.warn("pod-level limits are not enforced: only a container's own memory limit gets it OOM-killed");
+        }
         return all;
     }
 
@@ -134,12 +154,7 @@ final class Scripts {
                     last(ofMain, source -> source.habits().readyAfter()),
                     Math.max(firstPass(fields.object("startupProbe")), firstPass(fields.object("readinessProbe"))),
                     last(about, source -> source.habits().stopAfter()),
-                    Times.seconds(Math.max(
-                            0,
-                            fields.object("lifecycle")
-                                    .object("preStop")
-                                    .object("sleep")
-                                    .number("seconds", 0))),
+                    PreStop.of(fields),
                     Boolean.TRUE.equals(last(about, source -> source.habits().pullFails())),
                     usage(spec, container, about, Resources.CPU, cpuLoad != null),
                     usage(spec, container, about, Resources.MEMORY, memoryLoad != null),

@@ -18,6 +18,7 @@ import io.towtank.plugins.controllers.internal.node.TaintEvictionController;
 import io.towtank.plugins.controllers.internal.node.TaintRule;
 import io.towtank.plugins.controllers.internal.quota.ResourceQuotaController;
 import io.towtank.plugins.controllers.internal.volume.EphemeralVolumeController;
+import io.towtank.plugins.controllers.internal.volume.MultiAttachWatch;
 import io.towtank.plugins.controllers.internal.volume.VolumeBinder;
 import io.towtank.plugins.controllers.internal.volume.VolumeProtection;
 import java.util.List;
@@ -49,6 +50,7 @@ final class ClusterControllers {
         controllers.put("persistentvolume-binder-controller", VolumeBinder.of(server, limit));
         controllers.put("persistentvolume-protection-controller", VolumeProtection.ofVolumes(limit));
         controllers.put("persistentvolumeclaim-protection-controller", VolumeProtection.ofClaims(limit));
+        controllers.put("persistentvolume-attach-detach-controller", MultiAttachWatch.actor());
         controllers.put("ephemeral-volume-controller", EphemeralVolumeController.of(setup, limit));
     }
 }

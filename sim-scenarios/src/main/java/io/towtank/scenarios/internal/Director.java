@@ -4,6 +4,8 @@ import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.journal.Note;
+import io.towtank.core.kubelet.Behaviour;
+import io.towtank.core.kubelet.Machines;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Durations;
@@ -65,6 +67,11 @@ public final class Director {
         atEnd.forEach(Runnable::run);
         atEnd.clear();
         monitors.forEach(Monitor::warnOfDoubt);
+        for (Behaviour behaviour : simulation.service(Machines.class).unfollowed()) {
+            simulation
+                    .world()
+                    .warn("the behaviour " + behaviour + " matched no container on any node in the whole run");
+        }
     }
 
     /** The expectations and then the invariants, in file order. */

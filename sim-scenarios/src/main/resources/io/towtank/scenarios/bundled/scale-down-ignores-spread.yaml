@@ -5,12 +5,12 @@ metadata:
   name: scale-down-ignores-spread
 spec:
   description: |
-    Scaling from ten replicas to three leaves 2/1/0 in three zones, despite a hard spread of 1 (kubernetes#115911).
+    Scaling from ten replicas to three can leave 2/1/0 in three zones, despite a hard spread of 1 (kubernetes#115911).
     Only the scheduler reads the constraint. The ReplicaSet ranks its victims once, by the pods on their node,
-    and knows nothing of zones. With one node in each, the fullest zone is emptied; some seeds give 3/0/0.
+    and knows nothing of zones. The two pods that have a node to themselves stay, and chance picks the third.
   duration: 1m
   nodeGroups:
-    - {name: node, size: 3, zones: [a, b, c], capacity: {cpu: "4", memory: 8Gi}}
+    - {name: node, size: 6, zones: [a, b, c], capacity: {cpu: "4", memory: 8Gi}}
   steps:
     - {at: 30s, expect: {skew: {selector: app=web, topologyKey: topology.kubernetes.io/zone}, max: 1}}
     - {at: 30s, scale: {target: deployment/web, replicas: 3}}

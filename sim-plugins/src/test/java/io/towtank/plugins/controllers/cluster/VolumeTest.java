@@ -146,4 +146,41 @@ class VolumeTest {
         Simulation sim = settled(volume("kept", "1Gi").replace("hostPath", bound));
         assertThat(get(sim, Kind.PERSISTENT_VOLUME, "kept").isTerminating()).isFalse();
     }
+
+    @Test
+    void aDiskThatTwoNodesWouldShareEarnsAWarning() {
+        Simulation sim = settled(nodes("a", 2)
+                + storageClass("")
+                + claim("data", "disk")
+                + pod("name: p", USES_DATA + ", nodeName: a-1")
+                + pod("name: q", USES_DATA + ", nodeName: a-1"));
+        assertThat(sim.warnings()).isEmpty();
+
+        sim.apply(pod("name: r", USES_DATA + ", nodeName: a-2"));
+        settle(sim);
+        assertThat(sim.warnings()).singleElement().asString().contains("default/data", "Multi-Attach");
+    }
+
+    @Test
+    void aVolumeThatNeedsNoAttachingMayBeShared() {
+        Simulation sim = settled(nodes("a", 2)
+                + volume("host", "1Gi")
+                + claim("data", "")
+                + pod("name: p", USES_DATA + ", nodeName: a-1")
+                + pod("name: q", USES_DATA + ", nodeName: a-2"));
+        assertThat(sim.warnings()).isEmpty();
+
+        sim.apply(claim("data", "").replace("1Gi", "2Gi"));
+        assertThat(sim.warnings()).singleElement().asString().contains("resizing is not modelled");
+    }
+
+    @Test
+    void aClaimSaysWhyTheVolumeThatItNamesWillNotDo() {
+        Simulation sim =
+                settled(volume("tiny", "1Mi") + claim("data", "").replace("spec: {", "spec: {volumeName: tiny, "));
+
+        assertThat(sim.events())
+                .extracting(event -> event.message())
+                .contains("Cannot bind to requested volume \"tiny\": requested PV is too small");
+    }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code events}: that many so far match. */
-record EventsCheck(Filter<Event> filter, Count count, Input kind) implements Check {
+record EventsCheck(Filter<Event> filter, Count count, Input kind, String reason) implements Check {
     static Check read(Input check) {
         Input events =
                 check.only("events", "count").get("events").only("reason", "kind", "namespace", "name", "message");
@@ -20,7 +20,11 @@ record EventsCheck(Filter<Event> filter, Count count, Input kind) implements Che
                 .equal(events, "name", event -> event.about().name())
                 .text(events, "kind", (event, word) -> event.about().kind().isCalled(word))
                 .text(events, "message", (event, part) -> event.message().contains(part));
-        return new EventsCheck(filter, Count.read(check.get("count")), events.get("kind"));
+        return new EventsCheck(
+                filter,
+                Count.read(check.get("count")),
+                events.get("kind"),
+                events.get("reason").string(""));
     }
 
     @Override
@@ -39,11 +43,16 @@ record EventsCheck(Filter<Event> filter, Count count, Input kind) implements Che
     }
 
     private final class Tally implements Probe {
+        private final Spelling spelling = new Spelling(reason);
         private long matching;
 
         @Override
         public boolean observe(Entry entry) {
-            boolean matches = entry instanceof Event event && filter.matches(event);
+            if (!(entry instanceof Event event)) {
+                return false;
+            }
+            spelling.see(event.reason());
+            boolean matches = filter.matches(event);
             matching += matches ? 1 : 0;
             return matches;
         }
@@ -71,7 +80,7 @@ record EventsCheck(Filter<Event> filter, Count count, Input kind) implements Che
 
         @Override
         public Optional<String> doubt() {
-            return Optional.empty();
+            return spelling.doubt();
         }
     }
 }

@@ -19,6 +19,7 @@ import io.towtank.scenarios.internal.targets.Roster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +29,11 @@ import org.jspecify.annotations.Nullable;
  * @param identity which objects are meant
  * @param filter the identity, and the state that they must be in
  * @param nodeName where the check names a node, if it does
+ * @param reason the reason that it asks pods for, or an empty text
  */
 record ObjectsCheck<T extends ApiObject>(
-        Kind<T> kind, Filter<T> identity, Filter<T> filter, Count count, Input nodeName) implements Check {
+        Kind<T> kind, Filter<T> identity, Filter<T> filter, Count count, Input nodeName, String reason)
+        implements Check {
 
     static Check pods(Input check) {
         Input pods = check.only("pods", "count")
@@ -45,13 +48,19 @@ record ObjectsCheck<T extends ApiObject>(
         Filter<Pod> identity = Filter.identity(pods);
         Filter<Pod> given = identity.equal(pods, "node", Pod::nodeName)
                 .equal(pods, "phase", pod -> pod.phase().toString())
-                .text(pods, "reason", ObjectsCheck::hasReason)
+                .text(pods, "reason", (pod, reason) -> anyReason(pod, reason::equals))
                 .flag(pods, "ready", Pod::isReady)
                 .flag(pods, "terminating", Pod::isTerminating);
         Filter<Pod> filter = pods.has("terminating")
                 ? given
                 : new Filter<>(given.and("", pod -> !pod.isTerminating()).tests(), given.words());
-        return new ObjectsCheck<>(Kind.POD, identity, filter, Count.read(check.get("count")), pods.get("node"));
+        return new ObjectsCheck<>(
+                Kind.POD,
+                identity,
+                filter,
+                Count.read(check.get("count")),
+                pods.get("node"),
+                pods.get("reason").string(""));
     }
 
     static Check nodes(Input check) {
@@ -59,22 +68,24 @@ record ObjectsCheck<T extends ApiObject>(
         Filter<Node> identity = Filter.identity(nodes);
         Filter<Node> filter =
                 identity.flag(nodes, "ready", Node::isReady).flag(nodes, "unschedulable", Node::isUnschedulable);
-        return new ObjectsCheck<>(Kind.NODE, identity, filter, Count.read(check.get("count")), nodes.get("name"));
+        return new ObjectsCheck<>(Kind.NODE, identity, filter, Count.read(check.get("count")), nodes.get("name"), "");
     }
 
-    private static boolean hasReason(Pod pod, String reason) {
+    private static boolean anyReason(Pod pod, Predicate<String> test) {
         Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
-        return pod.status().reason().equals(reason)
-                || (scheduled != null && scheduled.reason().equals(reason))
-                || anyHasReason(pod.status().containers(), reason);
+        return test.test(pod.status().reason())
+                || (scheduled != null && test.test(scheduled.reason()))
+                || anyReason(pod.status().containers(), true, test)
+                || anyReason(pod.status().initContainers(), false, test);
     }
 
-    private static boolean anyHasReason(List<ContainerStatus> containers, String reason) {
+    /** Every init container completes, which says nothing about its pod. */
+    private static boolean anyReason(List<ContainerStatus> containers, boolean successCounts, Predicate<String> test) {
         for (ContainerStatus container : containers) {
-            if ((container.state() instanceof ContainerState.Waiting waiting
-                            && waiting.reason().equals(reason))
+            if ((container.state() instanceof ContainerState.Waiting waiting && test.test(waiting.reason()))
                     || (container.state() instanceof ContainerState.Terminated end
-                            && end.reason().equals(reason))) {
+                            && (successCounts || end.exitCode() != 0)
+                            && test.test(end.reason()))) {
                 return true;
             }
         }
@@ -96,6 +107,7 @@ record ObjectsCheck<T extends ApiObject>(
 
     private final class Tally implements Probe {
         private final ApiServer server;
+        private final Spelling spelling = new Spelling(reason);
         private long matching;
         private boolean identified;
         private @Nullable Key<?> lastChanged;
@@ -121,6 +133,9 @@ record ObjectsCheck<T extends ApiObject>(
         private int weight(@Nullable ApiObject object) {
             if (object == null) {
                 return 0;
+            }
+            if (!reason.isEmpty() && object instanceof Pod pod) {
+                anyReason(pod, spelling::see);
             }
             identified = identified || identity.matches(kind.cast(object));
             return filter.matches(kind.cast(object)) ? 1 : 0;
@@ -160,7 +175,7 @@ record ObjectsCheck<T extends ApiObject>(
         @Override
         public Optional<String> doubt() {
             return identified || identity.words().isEmpty()
-                    ? Optional.empty()
+                    ? spelling.doubt()
                     : Optional.of("the selector" + identity.describe() + " matched no " + Names.of(kind)
                             + " in the whole run");
         }

@@ -60,6 +60,9 @@ public final class PodCollector {
     private final Map<Key<Pod>, Pod> neverStarted = new LinkedHashMap<>();
     private final Set<String> underWay = new HashSet<>();
 
+    /** The missing nodes that a pod named from its creation, which may be a slip of the pen. */
+    private final Set<String> strays = new HashSet<>();
+
     private PodCollector(ActorContext context, ApiClient api, int threshold, Set<String> outsideDump) {
         this.context = context;
         this.api = api;
@@ -121,6 +124,7 @@ public final class PodCollector {
         if (after != null) {
             nodes.add(after.name());
             missing.remove(after.name());
+            strays.remove(after.name());
             outsideDump.remove(after.name());
             if (after.isReady()
                     || after.taints().stream().noneMatch(taint -> taint.key().equals(Taint.OUT_OF_SERVICE))) {
@@ -156,6 +160,9 @@ public final class PodCollector {
         }
         if (isNewlyBound(before, after) && !nodes.contains(after.nodeName())) {
             suspect(after.nodeName());
+            if (before == null && !outsideDump.contains(after.nodeName())) {
+                strays.add(after.nodeName());
+            }
         }
         if (after.isTerminating()) {
             if (!after.isBound() && !after.isFinished()) {
@@ -192,6 +199,9 @@ public final class PodCollector {
                 beat.wakeAt(due, Urgency.WORK);
             } else {
                 missing.remove(entry.getKey());
+                if (strays.remove(entry.getKey())) {
+                    context.warn("pods were deleted because their nodeName, " + entry.getKey() + ", names no node");
+                }
                 NodePods.list(context, entry.getKey()).forEach(pod -> collect(pod, this::markedAsOrphan));
             }
         }

@@ -171,13 +171,13 @@ public final class VolumeBinder {
             complain(claim, "its volume " + named + " does not exist");
         } else if (Volumes.claimOf(volume) != null) {
             refuse(claim, "FailedBinding", "volume \"" + named + "\" already bound to a different claim.");
-        } else if (Volumes.canHold(volume, claim) && Volumes.className(volume).equals(Volumes.className(claim))) {
-            bind(claim, volume, api);
         } else {
-            refuse(
-                    claim,
-                    "VolumeMismatch",
-                    "Cannot bind to requested volume \"" + named + "\": its size, class or modes differ");
+            String misfit = Volumes.misfit(volume, claim, true);
+            if (misfit == null) {
+                bind(claim, volume, api);
+            } else {
+                refuse(claim, "VolumeMismatch", "Cannot bind to requested volume \"" + named + "\": " + misfit);
+            }
         }
     }
 

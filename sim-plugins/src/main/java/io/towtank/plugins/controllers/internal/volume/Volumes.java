@@ -71,13 +71,27 @@ final class Volumes {
 
     /** Whether it is large enough, and of the same mode, with every way of access that the claim asks for. */
     static boolean canHold(Unstructured volume, Unstructured claim) {
+        return misfit(volume, claim, false) == null;
+    }
+
+    /** Why it cannot hold the claim, in upstream's words and order. */
+    static @Nullable String misfit(Unstructured volume, Unstructured claim, boolean classCounts) {
         Fields wanted = claim.spec();
-        return !volume.isTerminating()
-                && capacity(volume)
-                        >= Resources.of(wanted.object("resources").object("requests"))
-                                .get("storage")
-                && volume.spec().string("volumeMode", "Filesystem").equals(wanted.string("volumeMode", "Filesystem"))
-                && volume.spec().strings("accessModes").containsAll(wanted.strings("accessModes"));
+        if (volume.isTerminating()) {
+            return "the volume is marked for deletion \"" + volume.name() + "\"";
+        } else if (capacity(volume)
+                < Resources.of(wanted.object("resources").object("requests")).get("storage")) {
+            return "requested PV is too small";
+        } else if (classCounts && !className(volume).equals(className(claim))) {
+            return "storageClassName does not match";
+        } else if (!volume.spec()
+                .string("volumeMode", "Filesystem")
+                .equals(wanted.string("volumeMode", "Filesystem"))) {
+            return "incompatible volumeMode";
+        }
+        return volume.spec().strings("accessModes").containsAll(wanted.strings("accessModes"))
+                ? null
+                : "incompatible accessMode";
     }
 
     static boolean isSelectedBy(Unstructured volume, Unstructured claim) {
