@@ -33,11 +33,14 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A simulated Kubernetes cluster. Its clock moves only inside the {@code run} methods; all others act at once, and see
- * the true state of the API. A simulation belongs to one thread at a time, and shares nothing with other simulations.
+ * the true state of the API. A simulation belongs to one thread at a time, unless it has a {@link Gate}, and shares
+ * nothing with other simulations.
  */
 public final class Simulation {
     /** How long {@link #runUntilSettled()} goes on with a cluster that never settles. */
@@ -50,6 +53,7 @@ public final class Simulation {
     private final ActorContext world;
     private final Components components;
     private final Kubectl kubectl;
+    private @Nullable Gated gated;
 
     Simulation(Shared shared, ActorContext world, Components components, Kubectl kubectl) {
         this.shared = shared;
@@ -65,7 +69,11 @@ public final class Simulation {
 
     /** Lets that much virtual time pass. */
     public void runFor(Duration span) {
-        loop.runUntil(deadline(span));
+        if (gated == null) {
+            loop.runUntil(deadline(span));
+        } else {
+            gated.runUntil(() -> false, deadline(span));
+        }
     }
 
     /**
@@ -75,6 +83,9 @@ public final class Simulation {
      */
     public boolean runUntil(BooleanSupplier condition, Duration limit) {
         long deadline = deadline(limit);
+        if (gated != null) {
+            return gated.runUntil(condition, deadline);
+        }
         long asked = -1;
         do {
             if (asked != journal().lastId()) {
@@ -101,16 +112,21 @@ public final class Simulation {
      */
     public boolean runUntilSettled(Duration limit) {
         long deadline = deadline(limit);
+        if (gated == null ? settle(deadline) : gated.runUntilSettled(deadline)) {
+            return true;
+        }
+        List<String> busy = inside(loop::busyScopes);
+        String named = String.join(", ", busy.subList(0, Math.min(busy.size(), BUSY_ACTORS_NAMED)));
+        String more = busy.size() > BUSY_ACTORS_NAMED ? " and " + (busy.size() - BUSY_ACTORS_NAMED) + " more" : "";
+        world().warn("the cluster did not settle in " + Durations.format(limit.toNanos()) + "; still busy: " + named
+                + more);
+        return false;
+    }
+
+    private boolean settle(long deadline) {
         while (!loop.isSettled()) {
             if (!loop.runNext(deadline)) {
                 loop.runUntil(deadline);
-                List<String> busy = loop.busyScopes();
-                String named = String.join(", ", busy.subList(0, Math.min(busy.size(), BUSY_ACTORS_NAMED)));
-                world.warn(
-                        "the cluster did not settle in " + Durations.format(limit.toNanos()) + "; still busy: " + named
-                                + (busy.size() > BUSY_ACTORS_NAMED
-                                        ? " and " + (busy.size() - BUSY_ACTORS_NAMED) + " more"
-                                        : ""));
                 return false;
             }
         }
@@ -119,17 +135,17 @@ public final class Simulation {
 
     /** Whether nothing more would change by itself. */
     public boolean isSettled() {
-        return loop.isSettled();
+        return gated == null ? loop.isSettled() : inside(loop::isSettled);
     }
 
     /** The virtual wall clock. */
     public Instant now() {
-        return Times.toInstant(loop.now());
+        return Times.toInstant(world().now());
     }
 
     /** The virtual time since time 0. */
     public Duration elapsed() {
-        return Duration.ofNanos(loop.now() - loop.start());
+        return Duration.ofNanos(world().now() - loop.start());
     }
 
     public long seed() {
@@ -167,7 +183,7 @@ public final class Simulation {
                         "a " + document.kind() + " can only be given when the simulation is built");
             }
         }
-        kubectl.apply(components.prepare(documents));
+        doInside(() -> kubectl.apply(components.prepare(documents)));
     }
 
     /** Deletes an object, as {@code kubectl delete} does: gracefully, and its dependents in the background. */
@@ -215,16 +231,16 @@ public final class Simulation {
 
     /** Starts a component afresh, unless it runs. */
     public void startComponent(String name) {
-        components.start(name);
+        doInside(() -> components.start(name));
     }
 
     /** Stops a component, which forgets all that it knew. */
     public void stopComponent(String name) {
-        components.stop(name);
+        doInside(() -> components.stop(name));
     }
 
     public boolean isRunning(String component) {
-        return components.isRunning(component);
+        return inside(() -> components.isRunning(component));
     }
 
     /** The names of all components, running or not. */
@@ -282,7 +298,7 @@ public final class Simulation {
 
     /** What the run met that is not modelled, or that looks like a mistake. */
     public List<String> warnings() {
-        return shared.warnings().all();
+        return gated == null ? shared.warnings().all() : inside(shared.warnings()::all);
     }
 
     /** A hash of all that has happened. Runs with the same input and seed have the same. */
@@ -292,26 +308,54 @@ public final class Simulation {
 
     /** How many timers, deliveries and calls the event loop has run: the cost of the run. */
     public long handledEvents() {
-        return loop.handled();
+        return inside(loop::handled);
     }
 
     public Journal journal() {
-        return shared.journal();
+        return guarded(Journal.class, shared.journal());
     }
 
     /** The API server, in the simulator's own compact values. */
     public ApiServer server() {
-        return shared.server();
+        return guarded(ApiServer.class, shared.server());
     }
 
     /** The context of what lies outside the cluster: for timers of your own, and for starting further actors. */
     public ActorContext world() {
-        return world;
+        return guarded(ActorContext.class, world);
     }
 
     /** What a component has provided under that type. */
     public <S> S service(Class<S> type) {
-        return shared.service(type);
+        return guarded(type, shared.service(type));
+    }
+
+    /**
+     * Shares this simulation with other threads, or with {@code null} ends that. From now on its methods pass the gate,
+     * as do those of what {@link #server}, {@link #journal}, {@link #world} and {@link #service} give.
+     *
+     * @throws IllegalStateException if it has a gate already
+     */
+    public void setGate(@Nullable Gate gate) {
+        if (gate != null && gated != null) {
+            throw new IllegalStateException("this simulation is being served already");
+        }
+        gated = gate == null ? null : new Gated(gate, loop, shared.journal());
+    }
+
+    private <T> T guarded(Class<T> type, T part) {
+        return gated == null ? part : gated.guard(type, part);
+    }
+
+    private <T> T inside(Supplier<T> work) {
+        return gated == null ? work.get() : gated.gate().pass(work);
+    }
+
+    private void doInside(Runnable work) {
+        inside(() -> {
+            work.run();
+            return true;
+        });
     }
 
     private List<String> nodesMatching(String selector) {

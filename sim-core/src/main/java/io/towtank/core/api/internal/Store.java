@@ -189,7 +189,12 @@ public final class Store implements ApiServer {
     /** The part whose changes {@code generation} counts, for the kinds that have one. */
     private static @Nullable Fields specOf(ApiObject object) {
         if (object instanceof Unstructured other) {
-            return other.kind().group().isEmpty() || !other.body().has("spec") ? null : other.spec();
+            String group = other.kind().group();
+            if (group.indexOf('.') >= 0 && !group.endsWith(".k8s.io")) {
+                // A custom resource need not keep what it means under "spec".
+                return other.body().without("status");
+            }
+            return group.isEmpty() || !other.body().has("spec") ? null : other.spec();
         }
         return object instanceof Node ? null : ((Pod) object).specFields();
     }

@@ -100,6 +100,11 @@ public final class EventLoop {
                 .toList();
     }
 
+    /** When the next timer is due, or {@code Long.MAX_VALUE} if there is none. */
+    public long nextTime() {
+        return heap.isEmpty() ? Long.MAX_VALUE : heap.first().time;
+    }
+
     /** Runs the next timer if it is due by that time, and tells whether there was one. */
     public boolean runNext(long until) {
         if (running) {
