@@ -2,9 +2,11 @@ package io.towtank.core.api;
 
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Schema;
+import io.towtank.core.manifest.internal.Secrets;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
 import java.util.function.Consumer;
 
 /** The API's patch formats. In both, {@link Fields#NULL} removes a key. */
@@ -43,7 +45,9 @@ public final class Patches {
     public static <T extends ApiObject> T apply(T object, Type type, Document patch, Consumer<String> warnings) {
         try {
             Fields before = object.toFields();
-            Fields after = type == Type.MERGE ? merge(before, patch.content()) : strategic(before, patch.content());
+            // A patch names no kind, so the reader could not know that it holds a Secret's values.
+            Fields given = object.kind().equals(Kind.SECRET) ? Secrets.emptied(patch.content()) : patch.content();
+            Fields after = type == Type.MERGE ? merge(before, given) : strategic(before, given);
             new Schema().check(new Document(after, patch.locator()), warnings);
             @SuppressWarnings("unchecked") // A kind decodes to the class of its objects.
             T patched = (T) object.kind().decode(after);

@@ -45,7 +45,11 @@ public final class Towtank {
     }
 
     private static List<Object> subcommands(Terminal terminal) {
-        return List.of(new RunCommand(terminal), new WhyCommand(terminal), new ListCommand(terminal));
+        return List.of(
+                new RunCommand(terminal),
+                new WhyCommand(terminal),
+                new ServeCommand(terminal),
+                new ListCommand(terminal));
     }
 
     static int run(Terminal terminal, String... args) {

@@ -8,6 +8,7 @@ import io.towtank.scenarios.report.Style;
 import io.towtank.scenarios.report.TextReport;
 import java.lang.reflect.Method;
 import java.util.List;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
@@ -20,7 +21,7 @@ import org.opentest4j.TestAbortedException;
 
 /** One seed of a {@link SimulationTest}. Its simulation lives in JUnit's store, and so no longer than the run. */
 record SeedRun(Scenario scenario, long seed)
-        implements TestTemplateInvocationContext, ParameterResolver, InvocationInterceptor {
+        implements TestTemplateInvocationContext, ParameterResolver, InvocationInterceptor, AfterEachCallback {
 
     @Override
     public String getDisplayName(int invocation) {
@@ -35,15 +36,22 @@ record SeedRun(Scenario scenario, long seed)
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
         Class<?> type = parameter.getParameter().getType();
-        return (type == Simulation.class || type == Play.class)
+        return (type == Simulation.class || type == Play.class || Serving.offers(type))
                 && context.getTestMethod().isPresent();
     }
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        return parameter.getParameter().getType() == Play.class
-                ? play(context)
-                : play(context).simulation();
+        Class<?> type = parameter.getParameter().getType();
+        if (Serving.offers(type)) {
+            return serving(context).resolve(type, play(context).simulation());
+        }
+        return type == Play.class ? play(context) : play(context).simulation();
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) throws InterruptedException {
+        serving(context).close();
     }
 
     @Override
@@ -52,7 +60,7 @@ record SeedRun(Scenario scenario, long seed)
             throws Throwable {
         try {
             test.proceed();
-            Result result = play(context).stop();
+            Result result = serving(context).exclusively(play(context)::stop);
             if (!result.passed()) {
                 throw new AssertionFailedError(new TextReport(result, Style.PLAIN)
                         .failure(result.failures().get(0)));
@@ -78,6 +86,11 @@ record SeedRun(Scenario scenario, long seed)
     private String epilogue() {
         return "\n\nThis was seed " + seed + ". Replay it with -D" + Seeds.PROPERTY + "=" + seed + ", or with "
                 + Seeds.VARIABLE + "=" + seed + " in the environment.";
+    }
+
+    private static Serving serving(ExtensionContext context) {
+        return context.getStore(ExtensionContext.Namespace.create(SeedRun.class))
+                .getOrComputeIfAbsent(Serving.class, type -> new Serving(), Serving.class);
     }
 
     private Play play(ExtensionContext context) {

@@ -5,7 +5,6 @@ import static io.towtank.core.api.internal.Edits.each;
 import static io.towtank.core.api.internal.Edits.fill;
 import static io.towtank.core.api.internal.Edits.present;
 
-import io.towtank.core.manifest.internal.Secrets;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Condition;
@@ -68,9 +67,7 @@ final class Defaults {
                         WorkloadDefaults::autoscaler);
             case "namespaces" -> namespace(object);
             case "services" -> spec(object, Defaults::service);
-            case "secrets" ->
-                object.withMeta(object.meta().withAnnotations(Fields.EMPTY))
-                        .withBody(Secrets.emptied(object.body()).withDefault("type", "Opaque"));
+            case "secrets" -> object.withBody(object.body().withDefault("type", "Opaque"));
             case "limitranges" -> spec(object, spec -> each(spec, "limits", Defaults::limit));
             case "resourcequotas" -> spec(object, spec -> canonical(spec, "hard"));
             case "persistentvolumeclaims" ->

@@ -11,7 +11,6 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Meta;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -134,11 +133,7 @@ public final class Kubectl {
             if (current != null) {
                 Admission.changed(current, wanted);
             } else {
-                Meta meta = object.meta();
-                String name = meta.name().isEmpty() && !meta.generateName().isEmpty()
-                        ? Names.sample(meta.generateName())
-                        : meta.name();
-                Validation.checkNew(Defaults.of(object.withMeta(meta.withName(object.namespace(), name))));
+                Unstored.created(object);
             }
         } catch (BadInputException problem) {
             throw ApiException.invalid(object.key(), problem);

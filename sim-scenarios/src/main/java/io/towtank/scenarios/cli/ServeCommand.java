@@ -1,0 +1,107 @@
+package io.towtank.scenarios.cli;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Position;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.server.KubernetesApi;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "serve",
+        description = "Serve a scenario's cluster as the Kubernetes API, until it is stopped.",
+        sortOptions = false)
+final class ServeCommand implements Callable<Integer> {
+    private static final int HIGHEST_PORT = 65_535;
+
+    @Parameters(paramLabel = "FILE", description = ScenarioOptions.FILE)
+    String file = "";
+
+    @Option(
+            names = "--kubeconfig",
+            required = true,
+            paramLabel = "OUT",
+            description = "Write the address and the token to this file.")
+    Path kubeconfig = Path.of("");
+
+    @Option(
+            names = "--speed",
+            paramLabel = "N",
+            description = "Run at N times the wall clock (default: 1); 0 stands still.")
+    double speed = 1;
+
+    @Option(names = "--port", paramLabel = "N", description = "Listen on this port of 127.0.0.1 (default: a free one).")
+    int port;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Start from this seed instead of the scenario's own.")
+    @Nullable
+    Long seed;
+
+    @Mixin
+    ScenarioOptions options = new ScenarioOptions();
+
+    private final Terminal terminal;
+
+    ServeCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (port < 0 || port > HIGHEST_PORT) {
+            throw new BadInputException("--port must be from 0 to " + HIGHEST_PORT);
+        }
+        // The server's libraries log through SLF4J, which would complain that nothing takes their messages.
+        System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
+        Scenario scenario = options.load(file, terminal);
+        Simulation simulation =
+                scenario.start(seed == null ? scenario.seed() : seed).simulation();
+        simulation.warnings().forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));
+        try (KubernetesApi api = listen(simulation)) {
+            start(api);
+            terminal.print(
+                    Style.safe("Serving " + scenario.name() + " at " + api.url() + "; its kubeconfig is " + kubeconfig)
+                            + "\n");
+            api.await();
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        }
+        return Exit.HELD;
+    }
+
+    private KubernetesApi listen(Simulation simulation) {
+        try {
+            return KubernetesApi.serve(simulation, port);
+        } catch (UncheckedIOException taken) {
+            throw new BadInputException(String.valueOf(taken.getMessage()));
+        }
+    }
+
+    private void start(KubernetesApi api) {
+        try {
+            api.setSpeed(speed);
+            api.writeKubeconfig(kubeconfig);
+        } catch (IllegalArgumentException problem) {
+            throw new BadInputException("--speed: " + problem.getMessage());
+        } catch (IOException e) {
+            String why = e instanceof NoSuchFileException
+                    ? "there is no such folder"
+                    : e instanceof AccessDeniedException
+                            ? "permission denied"
+                            : e instanceof FileSystemException refusal ? refusal.getReason() : e.getMessage();
+            throw new BadInputException(Position.of(kubeconfig.toString()), "cannot be written: " + why);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.towtank.scenarios.junit;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.towtank.core.Simulation;
+import io.towtank.scenarios.server.KubernetesApi;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The Kubernetes API of one run, and its client. Neither is started before a parameter asks for it. */
+final class Serving {
+    private @Nullable KubernetesApi api;
+    private @Nullable KubernetesClient client;
+
+    static boolean offers(Class<?> type) {
+        return type == KubernetesApi.class || type == KubernetesClient.class;
+    }
+
+    Object resolve(Class<?> type, Simulation simulation) {
+        if (api == null) {
+            api = KubernetesApi.serve(simulation);
+        }
+        if (type == KubernetesApi.class) {
+            return api;
+        }
+        if (client == null) {
+            client = api.newClient();
+        }
+        return client;
+    }
+
+    <T> T exclusively(Supplier<T> work) {
+        return api == null ? work.get() : api.exclusively(work);
+    }
+
+    /** Throws what the simulation threw while its clock ran by itself. */
+    void close() throws InterruptedException {
+        if (client != null) {
+            client.close();
+        }
+        if (api != null) {
+            api.close();
+            api.await();
+        }
+    }
+}

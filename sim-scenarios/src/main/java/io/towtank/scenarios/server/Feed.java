@@ -1,0 +1,131 @@
+package io.towtank.scenarios.server;
+
+import io.towtank.core.api.ApiException;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.journal.Event;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Times;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Follows the journal: it keeps the latest changes of each kind for watches that start in the past, and tells watchers. */
+final class Feed {
+    private static final int CHANGES_OF_A_KIND = 10_000;
+    private static final int MOST_WATCHES = 10_000;
+    private static final long LONGEST_WATCH_SECONDS = 3600;
+
+    private final Backend backend;
+    private final Turnstile turnstile;
+    private final long firstVersion;
+    private final Map<Kind<?>, Channel> channels = new LinkedHashMap<>();
+    private final List<Consumer<Change>> listeners = new ArrayList<>();
+    private boolean closed;
+
+    private static final class Channel {
+        final Deque<Change> history = new ArrayDeque<>();
+        final List<Watcher> watchers = new ArrayList<>();
+        long forgottenUpTo;
+    }
+
+    Feed(Backend backend, Turnstile turnstile) {
+        this.backend = backend;
+        this.turnstile = turnstile;
+        this.firstVersion = backend.version();
+        backend.journal().subscribe(this::observe);
+        turnstile.waitFor(() -> watchers().stream().anyMatch(Watcher::isBehind));
+    }
+
+    void subscribe(Consumer<Change> listener) {
+        listeners.add(listener);
+    }
+
+    Watcher watch(Call call, Presentation presentation, Filter filter) {
+        if (watchers().size() >= MOST_WATCHES) {
+            throw new ApiException(429, "TooManyRequests", "there are more watches than the limit of " + MOST_WATCHES);
+        }
+        long from = call.number("resourceVersion");
+        long seconds = call.number("timeoutSeconds");
+        long lifetime = Times.seconds(seconds == 0 ? LONGEST_WATCH_SECONDS : Math.min(seconds, LONGEST_WATCH_SECONDS));
+        Watcher watcher = new Watcher(presentation, filter, call.flag("allowWatchBookmarks"), lifetime);
+        Channel channel = channel(watcher.kind());
+        long oldest = Math.max(firstVersion, channel.forgottenUpTo);
+        boolean streamedList = call.flag("sendInitialEvents");
+        if (from > backend.version()) {
+            watcher.fail(Statuses.of(Statuses.tooNew(from, backend.version())));
+        } else if (streamedList
+                || (from == 0 && call.parameter("sendInitialEvents").isEmpty())) {
+            backend.list(watcher.kind(), filter).forEach(object -> watcher.tell("ADDED", object, backend.now()));
+            if (streamedList) {
+                watcher.bookmark(backend.version(), Fields.of("k8s.io/initial-events-end", "true"));
+            }
+        } else if (from > 0 && from < oldest) {
+            watcher.fail(Statuses.of(Statuses.tooOld(from, oldest)));
+        } else if (from > 0) {
+            channel.history.stream().filter(change -> change.id() > from).forEach(watcher::offer);
+        }
+        channel.watchers.add(watcher);
+        return watcher;
+    }
+
+    /** Ends the watches of a kind that is no longer served. */
+    void endWatches(Kind<?> kind) {
+        channel(kind).watchers.forEach(Watcher::end);
+    }
+
+    /** Sends bookmarks, ends the watches whose time is up, and drops those that are not read. */
+    void sweep() {
+        turnstile.pass(() -> {
+            channels.values()
+                    .forEach(channel -> channel.watchers.removeIf(watcher -> watcher.sweep(backend.version())));
+            return true;
+        });
+    }
+
+    void close() {
+        turnstile.pass(() -> {
+            watchers().forEach(Watcher::drop);
+            channels.clear();
+            closed = true;
+            return true;
+        });
+    }
+
+    private List<Watcher> watchers() {
+        return channels.values().stream()
+                .flatMap(channel -> channel.watchers.stream())
+                .toList();
+    }
+
+    private Channel channel(Kind<?> kind) {
+        return channels.computeIfAbsent(kind, absent -> new Channel());
+    }
+
+    private void observe(Entry entry) {
+        if (!closed && entry instanceof Change change) {
+            publish(change);
+        } else if (!closed && entry instanceof Event event) {
+            publish(backend.events().add(event));
+        }
+    }
+
+    private void publish(Change change) {
+        Channel channel = channel(change.object().kind());
+        channel.history.add(change);
+        if (channel.history.size() > CHANGES_OF_A_KIND) {
+            channel.forgottenUpTo = channel.history.remove().id();
+        }
+        for (Watcher watcher : channel.watchers) {
+            if (watcher.offer(change)) {
+                turnstile.noteTraffic();
+            }
+        }
+        listeners.forEach(listener -> listener.accept(change));
+    }
+}

@@ -1,0 +1,127 @@
+package io.towtank.scenarios.server;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
+import io.towtank.core.Simulation;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/**
+ * The Kubernetes API in front of a simulation, on the loopback address, with TLS and a random token.
+ *
+ * <p>The clock moves when the simulation is run, or by itself after {@link #setSpeed}. Either way it waits for the
+ * clients to read their watches and to pause. What clients do depends on the wall clock, so the seed alone does not
+ * replay such a run.
+ */
+public final class KubernetesApi implements AutoCloseable {
+    private final Simulation simulation;
+    private final Credentials credentials = new Credentials();
+    private final Turnstile turnstile;
+    private final Pacer pacer;
+    private final Feed feed;
+    private final HttpFront front;
+    private boolean closed;
+
+    private KubernetesApi(Simulation simulation, int port) {
+        this.simulation = simulation;
+        Backend backend = new Backend(simulation);
+        this.turnstile = new Turnstile(backend::now);
+        this.pacer = new Pacer(simulation, turnstile);
+        simulation.setGate(turnstile);
+        this.feed = new Feed(backend, turnstile);
+        this.front = new HttpFront(credentials, new Router(backend, feed, turnstile), feed);
+        try {
+            front.start(port);
+        } catch (IOException e) {
+            close();
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+    }
+
+    /** Starts to serve the simulation on a free port. */
+    public static KubernetesApi serve(Simulation simulation) {
+        return serve(simulation, 0);
+    }
+
+    /**
+     * Starts to serve the simulation on that port, or for 0 on a free one.
+     *
+     * @throws UncheckedIOException if the port cannot be had
+     * @throws IllegalStateException if the simulation is being served already
+     */
+    public static KubernetesApi serve(Simulation simulation, int port) {
+        return new KubernetesApi(simulation, port);
+    }
+
+    /** {@code https://127.0.0.1:PORT}. */
+    public URI url() {
+        return front.url();
+    }
+
+    /** The text of a kubeconfig with the address, the certificate and the token. */
+    public String kubeconfig() {
+        return credentials.kubeconfig(url());
+    }
+
+    /** Writes the {@link #kubeconfig} so that only its owner can read it. It replaces only an empty file or its like. */
+    public void writeKubeconfig(Path file) throws IOException {
+        Credentials.writePrivately(file, kubeconfig());
+    }
+
+    /** A fabric8 configuration that takes nothing from the environment, so it cannot reach a real cluster. */
+    public Config config() {
+        return new ConfigBuilder(Config.empty())
+                .withMasterUrl(url().toString())
+                .withCaCertData(credentials.authority())
+                .withOauthToken(credentials.token())
+                .withNamespace("default")
+                .build();
+    }
+
+    /** A new fabric8 client in the namespace {@code default}, which the caller closes. */
+    public KubernetesClient newClient() {
+        return new KubernetesClientBuilder()
+                .withConfig(config())
+                .withHttpClientFactory(new JdkHttpClientFactory())
+                .build();
+    }
+
+    /** Lets the clock run by itself at that many times the wall clock. At 0, the default, it does not. */
+    public void setSpeed(double speed) {
+        pacer.setSpeed(speed);
+    }
+
+    /** Sets for how long the clients must be silent before the clock moves on. The default is 50 ms. */
+    public void setPause(Duration pause) {
+        turnstile.setPause(pause);
+    }
+
+    /** Does the work while no request is served and the clock stands still. It must not use a client. */
+    public <T> T exclusively(Supplier<T> work) {
+        return turnstile.pass(work);
+    }
+
+    /** Waits until the server is closed. What the simulation throws while its clock runs by itself is thrown here. */
+    public void await() throws InterruptedException {
+        pacer.await();
+    }
+
+    /** Ends all watches and stops listening. The simulation can be used on, from one thread. */
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            pacer.stop();
+            feed.close();
+            front.stop();
+            simulation.setGate(null);
+        }
+    }
+}

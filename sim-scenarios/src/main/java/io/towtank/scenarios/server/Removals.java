@@ -1,0 +1,175 @@
+package io.towtank.scenarios.server;
+
+import io.towtank.core.api.ApiException;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.Deletion;
+import io.towtank.core.journal.Change;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Delete, delete collection and evict. */
+final class Removals {
+    private static final String CLEANUP = "customresourcecleanup.apiextensions.k8s.io";
+    private static final long LONGEST_GRACE_SECONDS = 1L << 31;
+
+    private final Backend backend;
+    private final ApiServer store;
+    private final Feed feed;
+
+    /** The definitions that are being deleted, by the kind whose last object they wait for. */
+    private final Map<Kind<?>, Key<Unstructured>> retiring = new HashMap<>();
+
+    private record Options(Deletion deletion, String version, boolean dryRun) {}
+
+    Removals(Backend backend, Feed feed) {
+        this.backend = backend;
+        this.store = backend.store();
+        this.feed = feed;
+        feed.subscribe(this::observe);
+    }
+
+    Answer delete(Call call, Target target) {
+        if (!target.subresource().isEmpty()) {
+            throw Statuses.notAllowed();
+        }
+        ApiObject object = delete(backend.requireStored(target.key()), options(call, target, body(call)));
+        Fields details = Fields.of("name", object.name(), "kind", target.kind().plural(), "uid", object.uid())
+                .withUnlessZero("group", target.resource().group());
+        boolean gone = store.get(object.key()) == null && !(object instanceof Pod);
+        return Answer.of(
+                200, gone ? Statuses.success(200, details) : target.resource().shown(object));
+    }
+
+    Answer deleteAll(Call call, Target target) {
+        Options options = options(call, target, body(call));
+        Presentation presentation = Presentation.of(call, target.resource());
+        List<ApiObject> deleted = new ArrayList<>();
+        for (ApiObject object : backend.list(target.kind(), Filter.of(call, target))) {
+            if (store.get(object.key()) != null) {
+                deleted.add(delete(object, options));
+            }
+        }
+        return Answer.of(
+                200,
+                presentation.list(
+                        deleted, Fields.of("resourceVersion", Long.toString(backend.version())), backend.now()));
+    }
+
+    Answer evict(Call call, Target target) {
+        Fields eviction = Bodies.object(call);
+        if (!eviction.object("metadata").string("name", "").equals(target.name())) {
+            throw Statuses.badRequest("name in URL does not match name in Eviction object");
+        }
+        Options options = options(call, target, eviction.object("deleteOptions"));
+        checkVersion(backend.require(target.key()), options);
+        if (options.dryRun()) {
+            call.warnings().add("a dry run of an eviction does not ask the disruption budget");
+        } else {
+            store.evict(Kind.POD.key(target.namespace(), target.name()), options.deletion());
+        }
+        return Answer.of(201, Statuses.success(201, Fields.EMPTY));
+    }
+
+    private ApiObject delete(ApiObject object, Options options) {
+        checkVersion(object, options);
+        if (object.kind().equals(Kind.NAMESPACE)
+                && Backend.SYSTEM_NAMESPACES.contains(object.name())
+                && !object.name().equals("kube-node-lease")) {
+            throw ApiException.forbidden(object.key(), "", "this namespace may not be deleted");
+        }
+        if (options.dryRun()) {
+            return object;
+        }
+        String uid = options.deletion().uid();
+        if (object instanceof Unstructured definition
+                && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)
+                && !object.isTerminating()
+                && (uid.isEmpty() || uid.equals(object.uid()))) {
+            retire(definition);
+        }
+        return store.delete(object.key(), options.deletion());
+    }
+
+    /** A definition takes its objects with it, and stays for as long as one of them does. */
+    private void retire(Unstructured definition) {
+        Kind<?> kind = Definitions.kind(definition, store);
+        store.list(kind).forEach(object -> store.delete(object.key(), Deletion.DEFAULT));
+        if (store.list(kind).isEmpty()) {
+            feed.endWatches(kind);
+        } else {
+            List<String> finalizers = new ArrayList<>(definition.meta().finalizers());
+            finalizers.add(CLEANUP);
+            store.update(definition.withMeta(definition.meta().withFinalizers(finalizers)));
+            retiring.put(kind, definition.key());
+        }
+    }
+
+    private void observe(Change change) {
+        Kind<?> kind = change.object().kind();
+        if (change.removed() && retiring.containsKey(kind)) {
+            // The journal's listeners must not write.
+            backend.world().after(0, () -> {
+                Key<Unstructured> key = store.list(kind).isEmpty() ? retiring.remove(kind) : null;
+                if (key != null && store.get(key) != null) {
+                    store.patch(
+                            key,
+                            definition -> definition.withMeta(definition.meta().withoutFinalizer(CLEANUP)));
+                    feed.endWatches(kind);
+                }
+            });
+        }
+    }
+
+    private static void checkVersion(ApiObject object, Options options) {
+        String current = Long.toString(object.meta().version());
+        if (!options.version().isEmpty() && !options.version().equals(current)) {
+            throw ApiException.conflict(
+                    object.key(),
+                    "Precondition failed: ResourceVersion in precondition: " + options.version()
+                            + ", ResourceVersion in object meta: " + current);
+        }
+    }
+
+    private static Fields body(Call call) {
+        return call.body().length == 0 ? Fields.EMPTY : Bodies.object(call);
+    }
+
+    private static Options options(Call call, Target target, Fields given) {
+        Long grace = call.parameter("gracePeriodSeconds").isEmpty()
+                ? given.number("gracePeriodSeconds")
+                : Long.valueOf(call.number("gracePeriodSeconds"));
+        // For old clients' sake, these two kinds leave their pods behind unless told otherwise.
+        boolean orphans = given.bool(
+                "orphanDependents",
+                target.kind().equals(Kind.JOB) || target.kind().equals(Kind.REPLICATION_CONTROLLER));
+        String policy = given.string("propagationPolicy", call.parameter("propagationPolicy"));
+        Deletion.Propagation propagation =
+                switch (policy) {
+                    case "" -> orphans ? Deletion.Propagation.ORPHAN : Deletion.Propagation.BACKGROUND;
+                    case "Background" -> Deletion.Propagation.BACKGROUND;
+                    case "Foreground" -> Deletion.Propagation.FOREGROUND;
+                    case "Orphan" -> Deletion.Propagation.ORPHAN;
+                    default ->
+                        throw new ApiException(
+                                422,
+                                "Invalid",
+                                "propagationPolicy must be Foreground, Background or Orphan, not " + policy);
+                };
+        if (grace != null && grace > LONGEST_GRACE_SECONDS) {
+            throw Statuses.badRequest("gracePeriodSeconds is above the limit of " + LONGEST_GRACE_SECONDS);
+        }
+        Fields preconditions = given.object("preconditions");
+        return new Options(
+                new Deletion(grace, propagation, preconditions.string("uid", "")),
+                preconditions.string("resourceVersion", ""),
+                call.isDryRun() || !given.strings("dryRun").isEmpty());
+    }
+}

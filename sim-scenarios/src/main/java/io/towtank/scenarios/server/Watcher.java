@@ -1,0 +1,220 @@
+package io.towtank.scenarios.server;
+
+import io.towtank.core.journal.Change;
+import io.towtank.core.manifest.Json;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's watch. The simulation's thread only queues its events; other threads turn them into text and write them,
+ * one batch at a time, so a client that does not read blocks nothing.
+ */
+final class Watcher {
+    private static final int BATCH = 64;
+    private static final int LONGEST_BACKLOG = 500_000;
+
+    /** A client that takes longer than this over a batch no longer holds the clock. */
+    private static final long SLOW = 2 * Times.SECOND;
+
+    /** One that takes longer than this is dropped. */
+    private static final long STUCK = 5 * Times.SECOND;
+
+    private static final long BETWEEN_BOOKMARKS = 30 * Times.SECOND;
+
+    /** Where events go. Each {@code send} is answered by {@link Watcher#sent} or {@link Watcher#drop}. */
+    interface Outlet {
+        void send(List<String> events);
+
+        void finish();
+
+        void abort();
+    }
+
+    private final Presentation presentation;
+    private final Filter filter;
+    private final boolean bookmarks;
+    private final long endsAt;
+    private final Queue<Supplier<Fields>> queue = new ArrayDeque<>();
+    private @Nullable Outlet outlet;
+    private @Nullable Executor executor;
+    private boolean writing = true;
+    private boolean ending;
+    private boolean over;
+    private boolean awaitsReceipt;
+    private long writingSince = System.nanoTime();
+    private long awaitingSince;
+    private long lastBookmark = writingSince;
+
+    Watcher(Presentation presentation, Filter filter, boolean bookmarks, long lifetime) {
+        this.presentation = presentation;
+        this.filter = filter;
+        this.bookmarks = bookmarks;
+        this.endsAt = writingSince + lifetime;
+    }
+
+    Kind<?> kind() {
+        return presentation.resource().kind();
+    }
+
+    /** Tells the client of the change if it is concerned, and gives whether it is. */
+    boolean offer(Change change) {
+        ApiObject before = change.before();
+        boolean matched = before != null && filter.matches(before);
+        if (!change.removed() && filter.matches(change.object())) {
+            tell(matched ? "MODIFIED" : "ADDED", change.object(), change.time());
+            return true;
+        }
+        if (before != null && matched) {
+            ApiObject last = change.removed() && before instanceof Pod
+                    ? change.object()
+                    : before.withMeta(
+                            before.meta().withVersion(change.id(), before.meta().generation()));
+            tell("DELETED", last, change.time());
+        }
+        return matched;
+    }
+
+    void tell(String type, ApiObject object, long now) {
+        add(() -> Fields.of("type", type, "object", presentation.one(object, now)));
+    }
+
+    void bookmark(long version, Fields annotations) {
+        Fields metadata =
+                Fields.of("resourceVersion", Long.toString(version)).withUnlessZero("annotations", annotations);
+        add(() -> Fields.of("type", "BOOKMARK", "object", presentation.bookmark(metadata)));
+    }
+
+    void fail(Fields status) {
+        add(() -> Fields.of("type", "ERROR", "object", status));
+        end();
+    }
+
+    /** Ends the watch once the client has what is queued. */
+    synchronized void end() {
+        ending = true;
+        wake();
+    }
+
+    /** Does what the wall clock asks for, and gives whether the watch is over. */
+    boolean sweep(long version) {
+        long now = System.nanoTime();
+        boolean stuck;
+        synchronized (this) {
+            stuck = (writing && now - writingSince > STUCK) || queue.size() > LONGEST_BACKLOG;
+            boolean expired = now - endsAt >= 0;
+            if (bookmarks && (expired || now - lastBookmark > BETWEEN_BOOKMARKS)) {
+                lastBookmark = now;
+                bookmark(version, Fields.EMPTY);
+            }
+            if (expired) {
+                end();
+            }
+        }
+        if (stuck) {
+            drop();
+        }
+        return isOver();
+    }
+
+    synchronized boolean isBehind() {
+        long now = System.nanoTime();
+        return !over && (awaitsReceipt ? now - awaitingSince < SLOW : writing && now - writingSince < SLOW);
+    }
+
+    void attach(Executor threads, Outlet target) {
+        boolean late;
+        synchronized (this) {
+            executor = threads;
+            outlet = target;
+            late = over;
+        }
+        if (late) {
+            target.abort();
+        } else {
+            // The client waits for the response to begin, whether or not there is an event.
+            target.send(List.of());
+        }
+    }
+
+    synchronized void sent() {
+        writing = false;
+        if (!queue.isEmpty() || ending) {
+            wake();
+        }
+    }
+
+    synchronized void awaitReceipt() {
+        awaitingSince = awaitsReceipt ? awaitingSince : System.nanoTime();
+        awaitsReceipt = true;
+    }
+
+    synchronized void received() {
+        awaitsReceipt = false;
+    }
+
+    /** Cuts the connection. */
+    void drop() {
+        Outlet target = forget();
+        if (target != null) {
+            target.abort();
+        }
+    }
+
+    /** Marks the watch as over. Only the first caller gets the outlet, to close. */
+    synchronized @Nullable Outlet forget() {
+        Outlet target = over ? null : outlet;
+        over = true;
+        queue.clear();
+        return target;
+    }
+
+    private synchronized boolean isOver() {
+        return over;
+    }
+
+    private synchronized void add(Supplier<Fields> event) {
+        if (!ending && !over) {
+            queue.add(event);
+            wake();
+        }
+    }
+
+    private void wake() {
+        if (!writing && !over && executor != null) {
+            writing = true;
+            writingSince = System.nanoTime();
+            try {
+                executor.execute(this::write);
+            } catch (RejectedExecutionException serverHasStopped) {
+                over = true;
+            }
+        }
+    }
+
+    private void write() {
+        List<Supplier<Fields>> batch = new ArrayList<>();
+        Outlet target;
+        synchronized (this) {
+            while (batch.size() < BATCH && !queue.isEmpty()) {
+                batch.add(queue.remove());
+            }
+            target = batch.isEmpty() ? forget() : outlet;
+        }
+        if (target != null && batch.isEmpty()) {
+            target.finish();
+        } else if (target != null) {
+            target.send(batch.stream().map(event -> Json.text(event.get())).toList());
+        }
+    }
+}
