@@ -27,11 +27,11 @@ final class Admission {
     private final PodAdmission pods;
     private final QuotaAdmission quotas;
     private final Set<String> givenAddresses = new HashSet<>();
-    private final Memo<NodeOrigin, Fields> nodeStatuses = new Memo<>();
     private int lastAddress = 10;
 
-    /** All that a node's defaults depend on, so that equal nodes share one status. */
-    private record NodeOrigin(Fields status, long creationTime) {}
+    // A node's defaults depend on its status and its creation time alone, so equal nodes of one moment share a status.
+    private Memo<Fields, Fields> nodeStatuses = new Memo<>();
+    private long nodeCreationTime;
 
     Admission(ApiServer server, Storage storage, Consumer<String> warnings) {
         this.storage = storage;
@@ -64,11 +64,14 @@ final class Admission {
         if (!(given instanceof Node node)) {
             return Defaults.of(given);
         }
-        NodeOrigin origin = new NodeOrigin(node.status(), node.meta().creationTime());
-        Fields status = nodeStatuses.get(origin);
+        if (node.meta().creationTime() != nodeCreationTime) {
+            nodeCreationTime = node.meta().creationTime();
+            nodeStatuses = new Memo<>();
+        }
+        Fields status = nodeStatuses.get(node.status());
         if (status == null) {
             status = ((Node) Defaults.of(node)).status();
-            nodeStatuses.put(origin, status);
+            nodeStatuses.put(node.status(), status);
         }
         return node.withStatus(status);
     }

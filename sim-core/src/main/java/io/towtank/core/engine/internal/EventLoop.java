@@ -2,7 +2,7 @@ package io.towtank.core.engine.internal;
 
 import io.towtank.core.engine.Rng;
 import io.towtank.core.engine.Urgency;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -14,8 +14,11 @@ public final class EventLoop {
     /** Far above what the largest cluster does at one instant, so only actors that feed each other reach it. */
     private static final long MOST_EVENTS_AT_ONE_INSTANT = 20_000_000;
 
-    private final TaskHeap heap = new TaskHeap();
-    private final Map<String, Integer> incarnations = new HashMap<>();
+    /** Each node that ever was brings a name. One that returns after this many others merely repeats its streams. */
+    private static final int NAMES_KEPT = 8192;
+
+    private final TaskQueue queue = new TaskQueue();
+    private final Map<String, Integer> incarnations = new LinkedHashMap<>(16, 0.75f, true);
     private final long seed;
     private final long start;
     private final Scope outside;
@@ -43,6 +46,9 @@ public final class EventLoop {
     /** A new scope. One that takes the name of an earlier one, as after a restart, gets streams of its own. */
     public Scope scope(String name) {
         int earlier = incarnations.merge(name, 1, Integer::sum) - 1;
+        if (incarnations.size() > NAMES_KEPT) {
+            incarnations.remove(incarnations.keySet().iterator().next());
+        }
         return new Scope(this, name, Rng.of(seed, earlier == 0 ? name : name + "#" + earlier));
     }
 
@@ -91,7 +97,7 @@ public final class EventLoop {
 
     /** The sorted names of the scopes that keep the loop from being settled. */
     public List<String> busyScopes() {
-        return heap.all().stream()
+        return queue.all()
                 .filter(task -> task.urgency == Urgency.WORK
                         || (task.urgency == Urgency.RETRY && task.progressWhenSet != progress))
                 .map(task -> task.scope.name())
@@ -102,7 +108,8 @@ public final class EventLoop {
 
     /** When the next timer is due, or {@code Long.MAX_VALUE} if there is none. */
     public long nextTime() {
-        return heap.isEmpty() ? Long.MAX_VALUE : heap.first().time;
+        Task next = queue.first();
+        return next == null ? Long.MAX_VALUE : next.time;
     }
 
     /** Runs the next timer if it is due by that time, and tells whether there was one. */
@@ -110,10 +117,10 @@ public final class EventLoop {
         if (running) {
             throw new IllegalStateException("the simulation cannot be run from inside one of its own actors");
         }
-        if (heap.isEmpty() || heap.first().time > until) {
+        Task task = queue.first();
+        if (task == null || task.time > until) {
             return false;
         }
-        Task task = heap.first();
         task.scope.forget(task);
         advanceTo(task.time);
         if (++handled - handledBeforeThisInstant > MOST_EVENTS_AT_ONE_INSTANT) {
@@ -164,12 +171,12 @@ public final class EventLoop {
         task.time = Math.max(task.time, now);
         task.sequence = sequence++;
         task.progressWhenSet = progress;
-        heap.add(task);
+        queue.add(task, now);
         count(task, 1);
     }
 
     void dequeue(Task task) {
-        heap.remove(task);
+        queue.remove(task);
         count(task, -1);
     }
 

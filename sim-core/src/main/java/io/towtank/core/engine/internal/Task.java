@@ -16,6 +16,7 @@ final class Task implements Timer {
     long sequence;
     long progressWhenSet;
     int heapIndex = NOT_QUEUED;
+    boolean distant;
     boolean pending;
 
     @Nullable
