@@ -3,11 +3,12 @@ package io.towtank.scenarios.cli;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.WholeFile;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 
 /** A file that a command is to write. It is checked before the work begins, and then appears whole or not at all. */
 final class OutputFile {
@@ -41,13 +42,7 @@ final class OutputFile {
     }
 
     void write(String text) throws IOException {
-        Path partial = real.resolveSibling(".towtank-" + ProcessHandle.current().pid() + ".partial");
-        try {
-            Files.writeString(partial, text);
-            Files.move(partial, real, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(partial);
-        }
+        WholeFile.write(real, out -> out.write(text.getBytes(StandardCharsets.UTF_8)));
     }
 
     private BadInputException refusal(String problem) {

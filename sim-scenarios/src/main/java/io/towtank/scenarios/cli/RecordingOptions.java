@@ -3,10 +3,9 @@ package io.towtank.scenarios.cli;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Result;
-import io.towtank.scenarios.internal.WholeFile;
+import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.Recording;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -38,23 +37,19 @@ final class RecordingOptions {
         return Stream.of(report, trace, metrics).filter(Objects::nonNull).toList();
     }
 
-    /** Refuses, before anything is played, what could not be written or would overwrite something of this command's. */
-    void check(List<String> files, List<String> with) throws IOException {
-        if (areWanted() && files.size() > 1) {
-            throw new BadInputException("--report, --trace and --metrics take one FILE, but there are " + files.size());
+    void checkCount(int files) {
+        if (areWanted() && files > 1) {
+            throw new BadInputException("--report, --trace and --metrics take one FILE, but there are " + files);
         }
+    }
+
+    /** Refuses, before anything is played, what could not be written or would overwrite something of this run's. */
+    void check(Scenario scenario) throws IOException {
         Set<Path> taken = new HashSet<>();
         for (Path output : outputs()) {
-            WholeFile.check(output);
-            Position place = Position.of(output.toString());
-            if (!taken.add(output.toAbsolutePath().normalize())) {
-                throw new BadInputException(place, "is named for two outputs");
-            }
-            for (String input : Stream.concat(files.stream(), with.stream()).toList()) {
-                Path source = ScenarioOptions.path(input);
-                if (Files.exists(output) && Files.exists(source) && Files.isSameFile(source, output)) {
-                    throw new BadInputException(place, "is an input of this run, and would be overwritten");
-                }
+            if (!taken.add(
+                    new OutputFile(output, scenario).path().toAbsolutePath().normalize())) {
+                throw new BadInputException(Position.of(output.toString()), "is named for two outputs");
             }
         }
     }

@@ -62,7 +62,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        recordings.check(files, scenarios.with);
+        recordings.checkCount(files.size());
         int worst = Exit.HELD;
         for (String file : files) {
             try {
@@ -81,6 +81,7 @@ final class RunCommand implements Callable<Integer> {
         long began = System.nanoTime();
         Scenario scenario = scenarios.load(file, terminal);
         long read = System.nanoTime();
+        recordings.check(scenario);
         Play play = (explain ? scenario.explained() : scenario).start(seed == null ? scenario.seed() : seed);
         Recording recording = recordings.areWanted() ? Recording.of(play) : null;
         Result result = finish(play, scenario);

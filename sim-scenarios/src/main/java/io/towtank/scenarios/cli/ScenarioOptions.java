@@ -96,7 +96,7 @@ final class ScenarioOptions {
                         + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
     }
 
-    static Path path(String file) {
+    private static Path path(String file) {
         if (file.isEmpty()) {
             throw new BadInputException("the name of a file is empty");
         }

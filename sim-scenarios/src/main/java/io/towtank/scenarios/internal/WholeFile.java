@@ -1,7 +1,5 @@
 package io.towtank.scenarios.internal;
 
-import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Position;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,22 +18,6 @@ public final class WholeFile {
     }
 
     private WholeFile() {}
-
-    /** Refuses a path that cannot become a file, so that a command can say so before it does its work. */
-    public static void check(Path file) {
-        Path folder = file.toAbsolutePath().getParent();
-        String problem = "";
-        if (folder == null || Files.isDirectory(file)) {
-            problem = "it is a folder";
-        } else if (!Files.isDirectory(folder)) {
-            problem = "its folder does not exist";
-        } else if (!Files.isWritable(Files.exists(file) ? file : folder)) {
-            problem = "permission denied";
-        }
-        if (!problem.isEmpty()) {
-            throw new BadInputException(Position.of(file.toString()), "cannot be written: " + problem);
-        }
-    }
 
     /** A symbolic link is followed, and a device or a pipe is written to as it is. */
     public static void write(Path file, Content content) throws IOException {

@@ -4,10 +4,13 @@ import io.towtank.core.Simulation;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.report.Style;
 import io.towtank.scenarios.report.TextReport;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -22,6 +25,9 @@ import org.opentest4j.TestAbortedException;
 /** One seed of a {@link SimulationTest}. Its simulation lives in JUnit's store, and so no longer than the run. */
 record SeedRun(Scenario scenario, long seed)
         implements TestTemplateInvocationContext, ParameterResolver, InvocationInterceptor, AfterEachCallback {
+    private static final int MOST_PAGES = 10;
+
+    private record Run(Play play, Recording recording) {}
 
     @Override
     public String getDisplayName(int invocation) {
@@ -71,16 +77,36 @@ record SeedRun(Scenario scenario, long seed)
         } catch (AssertionFailedError failure) {
             throw failure.isExpectedDefined() && failure.isActualDefined()
                     ? new AssertionFailedError(
-                            failure.getMessage() + epilogue(),
+                            message(failure.getMessage(), context),
                             failure.getExpected().getEphemeralValue(),
                             failure.getActual().getEphemeralValue(),
                             failure)
-                    : new AssertionFailedError(failure.getMessage() + epilogue(), failure);
+                    : new AssertionFailedError(message(failure.getMessage(), context), failure);
         } catch (AssertionError failure) {
-            throw new AssertionFailedError(failure.getMessage() + epilogue(), failure);
+            throw new AssertionFailedError(message(failure.getMessage(), context), failure);
         } catch (Exception error) {
-            throw new IllegalStateException(error + epilogue(), error);
+            throw new IllegalStateException(message(error.toString(), context), error);
         }
+    }
+
+    private String message(@Nullable String failure, ExtensionContext context) {
+        return failure + epilogue() + page(String.valueOf(failure), context);
+    }
+
+    /** A test that fails for each of thousands of seeds must not fill the disk. */
+    private String page(String failure, ExtensionContext context) {
+        Run run = store(context).get(Run.class, Run.class);
+        AtomicInteger pages = store(context.getParent().orElse(context))
+                .getOrComputeIfAbsent(AtomicInteger.class, type -> new AtomicInteger(), AtomicInteger.class);
+        if (run == null || pages.incrementAndGet() > MOST_PAGES) {
+            return "";
+        }
+        String name = context.getRequiredTestClass().getSimpleName() + "."
+                + context.getRequiredTestMethod().getName();
+        return "\n"
+                + serving(context)
+                        .exclusively(() -> FailurePage.leave(
+                                name, context.getUniqueId(), run.recording(), run.play()::stop, failure));
     }
 
     private String epilogue() {
@@ -89,12 +115,21 @@ record SeedRun(Scenario scenario, long seed)
     }
 
     private static Serving serving(ExtensionContext context) {
-        return context.getStore(ExtensionContext.Namespace.create(SeedRun.class))
-                .getOrComputeIfAbsent(Serving.class, type -> new Serving(), Serving.class);
+        return store(context).getOrComputeIfAbsent(Serving.class, type -> new Serving(), Serving.class);
     }
 
     private Play play(ExtensionContext context) {
-        return context.getStore(ExtensionContext.Namespace.create(SeedRun.class))
-                .getOrComputeIfAbsent(Play.class, type -> scenario.start(seed), Play.class);
+        return store(context)
+                .getOrComputeIfAbsent(Run.class, type -> start(), Run.class)
+                .play();
+    }
+
+    private Run start() {
+        Play play = scenario.start(seed);
+        return new Run(play, Recording.of(play));
+    }
+
+    private static ExtensionContext.Store store(ExtensionContext context) {
+        return context.getStore(ExtensionContext.Namespace.create(SeedRun.class));
     }
 }

@@ -89,13 +89,28 @@ final class Narrator {
             chains.add(causes.link(life.get(0)));
         }
         turningPoints(life).forEach(change -> chains.add(causes.link(change)));
+        if (state instanceof Pod pod && !pod.status().containers().isEmpty()) {
+            // Only the event says why the kubelet chose this pod.
+            life.stream()
+                    .filter(entry ->
+                            entry instanceof Event event && event.reason().equals("Evicted"))
+                    .findFirst()
+                    .ifPresent(eviction -> asides.add(causes.link(eviction)));
+        }
         // What wakes the scheduler for another attempt says nothing of why the pod waits.
         boolean waits = state instanceof Pod pod && !pod.isBound();
         for (Entry word : lastWords(life, (waits && !ended) || lastTelling == null ? 0 : lastTelling.id())) {
             (word instanceof Note && !waits ? chains : asides).add(causes.link(word));
         }
         String heading = Names.of(key) + " " + condition(state, last != null && last.removed());
+        if (waits && born && !ended && life.stream().noneMatch(Narrator::isAttempt)) {
+            heading += ", and no scheduler has tried it";
+        }
         return new Story(heading, chains, asides, !born && !causes.isComplete());
+    }
+
+    private static boolean isAttempt(Entry entry) {
+        return entry instanceof Note || entry instanceof Event;
     }
 
     private static boolean isCreation(Entry entry) {

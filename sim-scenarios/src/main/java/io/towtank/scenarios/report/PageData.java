@@ -87,7 +87,8 @@ final class PageData {
     private void check(Verdict verdict) throws IOException {
         json.writeStartObject();
         json.writeStringField("status", verdict.status().name());
-        json.writeStringField("title", verdict.title());
+        json.writeStringField("occasion", verdict.occasion());
+        json.writeStringField("expected", verdict.expected());
         json.writeStringField("position", verdict.position().toString());
         json.writeStringField("found", verdict.found());
         json.writeNumberField("at", verdict.at().toMillis());

@@ -4,10 +4,12 @@ import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.Durations;
+import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Finds what a scheduler had yet to see when it bound a pod that the kubelet then had no room for: a pod that somebody
@@ -41,13 +43,13 @@ final class Races {
         Entry seen = causes.entry(binding.cause());
         Change podSeen = seen instanceof Change change && change.object() instanceof Pod ? change : null;
         long since = podSeen != null ? podSeen.time() : binding.time() - DRIFT;
-        List<String> unseen = new ArrayList<>();
+        Map<Key<?>, String> unseen = new LinkedHashMap<>();
         for (Change arrival : causes.arrivals(node, since)) {
             if (unseen.size() < MOST_NAMED
                     && !arrival.actor().equals(binding.actor())
                     && (podSeen == null || arrival.id() > podSeen.id())
                     && wasThereFor(refusal, arrival, causes)) {
-                unseen.add(late(arrival, binding));
+                unseen.putIfAbsent(arrival.about(), late(arrival, binding));
             }
         }
         if (unseen.isEmpty()) {
@@ -55,7 +57,7 @@ final class Races {
         }
         String saw = podSeen != null && leftGap(podSeen, node) ? "saw the gap on " : "chose ";
         return List.of(Link.remark(
-                binding, "the scheduler " + saw + node + " before it saw " + String.join(", and ", unseen)));
+                binding, "the scheduler " + saw + node + " before it saw " + String.join(", and ", unseen.values())));
     }
 
     /** A static pod is the kubelet's before the API has it, and only that kubelet's notes tell of it. */
@@ -66,7 +68,7 @@ final class Races {
         }
         Entry last = known.get(known.size() - 1);
         if (arrival.id() > refusal.id()) {
-            return arrival.actor().equals(refusal.actor()) && last.actor().equals(refusal.actor());
+            return !(last instanceof Change) && last.actor().equals(refusal.actor());
         }
         return !(last instanceof Change change && leftGap(change, ((Pod) arrival.object()).nodeName()));
     }

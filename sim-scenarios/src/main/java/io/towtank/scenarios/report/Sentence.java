@@ -119,6 +119,15 @@ record Sentence(String text, boolean telling) {
         if (!nominated.isEmpty() && !nominated.equals(before.status().nominatedNodeName())) {
             return told("nominated for " + nominated);
         }
+        // The scheduler notes each refusal by its filters, which says more than the condition; these have no note.
+        Condition scheduled = after.status().conditions().get(Condition.POD_SCHEDULED);
+        if (scheduled != null
+                && !scheduled.isTrue()
+                && !scheduled.message().isEmpty()
+                && !scheduled.message().startsWith("0/")
+                && !scheduled.equals(before.status().conditions().get(Condition.POD_SCHEDULED))) {
+            return told("not scheduled: " + scheduled.message());
+        }
         return minor("updated, and " + status);
     }
 

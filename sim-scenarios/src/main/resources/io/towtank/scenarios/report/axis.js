@@ -5,7 +5,7 @@ const TICKS = [1, 2, 5, 10, 20, 50, 100, 200, 500, ...[1, 2, 5, 10, 15, 30].flat
   ...[1, 2, 3, 6, 12].map(n => n * HOUR), ...[1, 2, 7, 14, 30, 100, 365, 3650].map(n => n * DAY)].sort((a, b) => a - b);
 const view = {from: 0, to: END, width: 0, dragged: null, painters: [], listeners: []};
 const failures = run.checks.filter(check => check.status === 'FAILED');
-const marks = [...failures.map(check => ({time: check.at, text: 'failed: ' + check.title, colour: BAD})),
+const marks = [...failures.map(check => ({time: check.at, text: 'failed: ' + check.expected, colour: BAD})),
   ...run.steps.map(([time, text]) => ({time, text, colour: INK}))].sort((a, b) => a.time - b.time);
 
 const right = () => view.width - 8;

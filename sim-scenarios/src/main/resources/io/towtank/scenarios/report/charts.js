@@ -29,7 +29,7 @@ function fullestNode() {
 
 const eachNode = nodes.length <= MOST_NODE_LINES;
 const charts = [
-  {title: 'Memory by node', note: '% of allocatable', format: percent, height: 104, least: 100, ofNodes: true,
+  {title: 'Node memory', note: '% of allocatable', format: percent, height: 104, least: 100, ofNodes: true,
     needs: 'memory_used',
     lines: eachNode
       ? nodes.map((node, i) =>
@@ -39,10 +39,10 @@ const charts = [
   {title: 'CPU', format: cores, lines: resource('cpu'), needs: 'cpu_used cpu_requested'},
   {title: 'Pods', format: count, lines: [gauge('Ready', 'pods_ready', '#3f8fc5'),
     gauge('Pending', 'pods_pending', '#d99400', true), gauge('Failed', 'pods_failed', BAD)]},
-  {title: 'Nodes', format: count, lines: [gauge('all', 'nodes', '#9aa4b0'), gauge('Ready', 'nodes_ready', '#2e7d32', true)]},
+  {title: 'Nodes', format: count, height: 48, lines: [gauge('all', 'nodes', '#9aa4b0'), gauge('Ready', 'nodes_ready', '#2e7d32', true)]},
 ].filter(chart => !chart.needs || chart.needs.split(' ').some(name => run.cluster[name]?.length));
 
-function paintLine(pen, line, yOf) {
+function paintLine(pen, line, yOf, lineWidth) {
   const path = new Path2D();
   let first = null;
   let last = null;
@@ -54,7 +54,7 @@ function paintLine(pen, line, yOf) {
     path.lineTo(last = xOf(to), yOf(value));
     first ??= xOf(from);
   });
-  Object.assign(pen, {strokeStyle: line.colour, lineWidth: 1.5, lineJoin: 'round'}).stroke(path);
+  Object.assign(pen, {strokeStyle: line.colour, lineWidth, lineJoin: 'round'}).stroke(path);
   if (line.area && first !== null) {
     path.lineTo(last, yOf(0));
     path.lineTo(first, yOf(0));
@@ -73,7 +73,8 @@ function paintLosses(pen, line, yOf) {
     write(pen, BAD, '✕', xOf(from) - 5, y);
     pen.font = FONT;
     const width = pen.measureText(line.label).width;
-    write(pen, line.colour, line.label, Math.max(LEFT, Math.min(xOf(from) + 7, view.width - width)), y);
+    if (xOf(from) + 7 + width < view.width) write(pen, line.colour, line.label, xOf(from) + 7, y);
+    else write(pen, line.colour, line.label, xOf(from) - 7 - width, y + 13);
   });
 }
 
@@ -92,7 +93,8 @@ function paintChart(chart) {
   pen.font = FONT;
   const keys = chart.ofNodes ? [{label: chart.note}, eachNode ? {label: '✕ went NotReady', colour: BAD} : chart.lines[0]] : chart.lines;
   keys.forEach((key, i) => write(pen, key.colour === '#9aa4b0' ? FAINT : key.colour ?? FAINT, key.label, 8, 25 + 12 * i));
-  for (const line of chart.lines) paintLine(pen, line, yOf);
+  // An earlier line is wider, so that it shows from under a later one with the same values.
+  chart.lines.forEach((line, i) => paintLine(pen, line, yOf, chart.ofNodes ? 1.6 : 1.2 + 0.8 * (chart.lines.length - 1 - i)));
   for (const line of chart.lines) if (line.node) paintLosses(pen, line, yOf);
   paintOverlay(pen, height);
 }

@@ -71,7 +71,18 @@ function layOutLanes() {
 
 const rowTop = (lane, row) => lane.top + lane.body - (row + 1) * lane.rowHeight;
 const heat = share => share >= 95 ? BAD : share >= 85 ? '#f07f3c' : share >= 70 ? '#f0c75a' : '#bfd8bd';
-const band = (pen, colour, from, to, y, height, least = 1) => fill(pen, colour, xOf(from), y, Math.max(least, xOf(to) - xOf(from)), height);
+
+function band(pen, colour, from, to, y, height, least = 1) {
+  const x = Math.round(xOf(from));
+  fill(pen, colour, x, y, Math.max(least, Math.round(xOf(to)) - x), height);
+}
+
+/** What made the node NotReady at that time, if its story tells. */
+function lossOf(node, time) {
+  const turn = node.story[2].map(number => run.links[number]).find(link => link[1] === time && link[3] === node.object);
+  const cause = run.links[turn?.[5]];
+  return cause?.[3] === node.object ? `NotReady, as ${cause[4].replace(/^the node /, 'it ')}` : 'NotReady';
+}
 
 function paintBar(pen, lane, bar, painted) {
   const {pod} = bar;
@@ -86,7 +97,7 @@ function paintBar(pen, lane, bar, painted) {
   stretches(pod.states, from, to, (start, end, state) => {
     const name = run.podStates[state];
     if (name === 'Failed' && bar.tail) band(pen, '#fadad7', start, end, y, height);
-    else if (name && start < Math.max(bar.to, bar.from + 1)) band(pen, name === 'Ready' ? workloadColours.get(pod.workload) : POD_COLOURS[name], start, end, y, height);
+    else if (name && start < Math.max(bar.to, bar.from + 1)) band(pen, name === 'Ready' ? workloadColours.get(pod.workload) : POD_COLOURS[name], start, end, y, height, lane.node ? 1 : 3);
   });
   if (POD_COLOURS[bar.ending] && bar.to >= view.from && bar.to <= view.to) band(pen, POD_COLOURS[bar.ending], bar.to, bar.to, y, height, 4);
   if (height >= 11 && xOf(to) - xOf(from) > 50) {
@@ -110,8 +121,12 @@ function paintLane(pen, lane) {
     if (state !== 'NotReady' || from === node.states[0] && to - from < 10 * SECOND) return;
     band(pen, BAD + '44', from, to, top, body + STRIP, 3);
     band(pen, BAD, from, from, top, body + STRIP, 3);
-    const room = xOf(to) - xOf(from) > 70 || !valueAt(node.states, to) && xOf(to) + 64 < right();
-    if (room) write(pen, BAD, 'NotReady', (xOf(to) - xOf(from) > 70 ? xOf(from) : xOf(to)) + 7, top + Math.min(body / 2 + 2, 24));
+    const last = !valueAt(node.states, to) || to === view.to;
+    const x = (last && xOf(to) - xOf(from) < 70 ? xOf(to) : xOf(from)) + 8;
+    const room = (last ? right() : xOf(to)) - x;
+    const loss = lossOf(node, from);
+    const label = [loss, loss.split(':')[0], 'NotReady'].find(text => pen.measureText(text).width < room);
+    if (label) write(pen, BAD, label, x, top + body / 2 + 2);
   });
   fill(pen, RULE, 0, top + body + STRIP + 2, right(), 1);
   pen.font = (node && node === laneView.selected ? 'bold ' : '') + '12px system-ui, sans-serif';
@@ -172,7 +187,8 @@ const podStatesSeen = new Set();
 for (const pod of pods) for (let i = 1; i < pod.states.length; i += 2) podStatesSeen.add(run.podStates[pod.states[i]]);
 const nodeStatesSeen = new Set(nodes.flatMap(node => node.states.filter((each, i) => i % 2).map(state => run.nodeStates[state])));
 byId('legend').append(
-  ...Object.entries(POD_COLOURS).filter(([name]) => podStatesSeen.has(name)).map(([name, colour]) => swatch(colour, name)),
+  ...Object.entries(POD_COLOURS).filter(([name]) => podStatesSeen.has(name)).map(([name, colour]) => swatch(colour,
+    name === 'Ready' && workloadColours.size > 1 ? 'Ready (shaded by workload)' : name)),
   ...Object.entries(NODE_BACKS).slice(1, 3).filter(([name]) => nodeStatesSeen.has(name)).map(([name, colour]) => swatch(colour, name)),
   ...(run.cluster.memory_used ? [element('span', '', 'Memory:'), ...[70, 85, 95].map(share => swatch(heat(share), `≥${share}%`))] : []));
 byId('lanes').onscroll = paintSoon;

@@ -12,8 +12,8 @@ document.querySelector('footer').append(`Digest ${run.digest}. `, run.replay ? `
 if (run.failure) byId('problems').append(element('div', 'problem', element('b', 'bad', 'The test failed'), element('pre', '', run.failure)));
 failures.forEach((check, i) => {
   const story = linesOf(check.story);
-  const summary = element('summary', '', element('b', 'bad', 'Failed ' + check.title),
-    `, but found ${check.found} at ${clock(check.at)} `, element('span', 'faint', check.position));
+  const summary = element('summary', '', element('b', 'bad', `Expected ${check.expected} ${check.occasion}`),
+    `, but found ${check.found}, at ${clock(check.at)} `, element('span', 'faint', check.position));
   const open = i === 0 && !run.failure && story.lines.length <= 24;
   byId('problems').append(Object.assign(element('details', 'problem', summary, storyTable(story)), {open}));
 });
@@ -27,7 +27,7 @@ const STATUSES = {HELD: ['good', 'held'], FAILED: ['bad', 'failed'], NOT_ASKED: 
 byId('checks').hidden = !run.checks.length;
 byId('checks').append(element('table', '', ...run.checks.map(check => element('tr', '',
   element('td', ...STATUSES[check.status]), element('td', 'faint', check.position),
-  element('td', '', check.title, check.status === 'NOT_ASKED' ? '' : `; found ${check.found}`)))));
+  element('td', '', `${check.occasion}: ${check.expected}`, check.status === 'NOT_ASKED' ? '' : `; found ${check.found}`)))));
 
 function explainAddress() {
   const [kind, ...names] = location.hash.slice(1).split('/');

@@ -1,0 +1,90 @@
+package io.towtank.scenarios.report;
+
+import static io.towtank.scenarios.Samples.WEB;
+import static io.towtank.scenarios.Samples.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Scenario;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One test, as a browser takes long to start. */
+class PageTest {
+    private static final String MARKUP = "</script><b>=1+1";
+    private static final String ENTER = "\ue007";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void thePageWorksInABrowser() throws Exception {
+        try (Browser browser = Browser.start()) {
+            aClickOnAPodShowsItsWhy(browser);
+            theEventsCanBeFiltered(browser);
+            aUsersTextStaysText(browser);
+            aNodeIsFoundAmongThousands(browser);
+            assertThat(browser.errors()).isEmpty();
+        }
+    }
+
+    private Result open(Browser browser, Scenario scenario, String failure) throws Exception {
+        Play play = scenario.start(1);
+        Recording recording = Recording.of(play);
+        Result result = play.finish();
+        Path page = folder.resolve(result.digest() + ".html");
+        recording.writeReport(result, failure, page);
+        browser.open(page);
+        return result;
+    }
+
+    private void aClickOnAPodShowsItsWhy(Browser browser) throws Exception {
+        Result result = open(browser, Scenario.bundled("max-pods-static-pod-race"), "");
+        Why why = Why.of(result.simulation(), "pod/busybox-3");
+
+        // The bars are on a canvas, so the mouse feels its way down the right half of the lanes.
+        for (int down = -80; down < 80 && !browser.text("#why-heading").equals(why.heading()); down += 15) {
+            browser.click("#lanes canvas", 200, down);
+        }
+
+        assertThat(browser.text("#why-heading")).isEqualTo("pod/busybox-3 is Failed (OutOfpods) on node-1");
+        assertThat(why.heading() + browser.text("#why-lines")).isEqualToIgnoringWhitespace(why.toString());
+    }
+
+    private void theEventsCanBeFiltered(Browser browser) throws Exception {
+        browser.type("#event-filter", "outofpods busybox-3");
+
+        assertThat(browser.text("#event-count")).startsWith("1 of ");
+        assertThat(browser.text("#events"))
+                .contains("Node didn't have enough resource")
+                .doesNotContain("Scheduled");
+    }
+
+    private void aUsersTextStaysText(Browser browser) throws Exception {
+        String spec = """
+                description: "%1$s"
+                nodeGroups: [{name: pool}]
+                steps: [{at: 1m, expect: {events: {message: "%1$s"}, count: 1}}]
+                """.formatted(MARKUP);
+        open(browser, Scenario.parse(text(spec, WEB)), MARKUP);
+
+        assertThat(browser.text("#description")).isEqualTo(MARKUP);
+        assertThat(browser.text("#problems pre")).isEqualTo(MARKUP);
+        assertThat(browser.text("#problems summary")).contains(MARKUP);
+        assertThat(browser.text("#verdict")).isEqualTo("FAILED");
+        assertThat(browser.evaluate("document.querySelectorAll('b:not(.bad)').length"))
+                .isEqualTo("0");
+    }
+
+    private void aNodeIsFoundAmongThousands(Browser browser) throws Exception {
+        open(browser, Scenario.parse(text("nodeGroups: [{name: pool, size: 5000}]", WEB)), "");
+
+        browser.type("#lane-filter", "pool-4321" + ENTER);
+
+        assertThat(browser.text("#why-heading")).isEqualTo("node/pool-4321 is Ready");
+        assertThat(Integer.parseInt(browser.evaluate("document.querySelectorAll('*').length")))
+                .isLessThan(500);
+    }
+}
