@@ -73,6 +73,11 @@ final class ScenarioOptions {
         return plugins.isEmpty() ? Scenario.load(file) : withPlugins(Scenario.load(file));
     }
 
+    /** The documents of a further file or folder, or of standard input. */
+    List<Document> documents(String file, Terminal terminal) {
+        return file.equals(STANDARD_INPUT) ? standardInput(terminal) : Manifests.read(path(file));
+    }
+
     /** It can be read only once, but may serve several files. */
     private List<Document> standardInput(Terminal terminal) {
         if (standardInput == null) {

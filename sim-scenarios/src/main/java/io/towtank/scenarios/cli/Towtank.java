@@ -49,6 +49,8 @@ public final class Towtank {
                 new RunCommand(terminal),
                 new WhyCommand(terminal),
                 new ServeCommand(terminal),
+                new SurviveCommand(terminal),
+                new CapacityCommand(terminal),
                 new ListCommand(terminal));
     }
 

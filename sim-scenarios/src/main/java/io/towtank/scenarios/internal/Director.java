@@ -39,6 +39,7 @@ public final class Director {
         this.roster = new Roster(simulation, applied);
         steps.forEach(step -> step.verify(roster));
         simulation.world().spawn("scenario", this::arm);
+        script.arrivals.feed(simulation, time -> lastMoment = Math.max(lastMoment, time));
         if (!monitors.isEmpty()) {
             simulation.journal().subscribe(entry -> {
                 for (int i = 0; i < monitors.size(); i++) {
@@ -52,11 +53,15 @@ public final class Director {
         return simulation;
     }
 
-    /** Runs for what is left of the duration, or else past the last step until the cluster has settled. */
+    /** Runs for what is left of the duration, or else past the last step and arrival until the cluster has settled. */
     public void runToEnd() {
-        long until = script.duration().orElse(lastMoment);
-        simulation.runFor(
-                Duration.ofNanos(Math.max(0, until - simulation.elapsed().toNanos())));
+        // Each arrival tells only of the next.
+        do {
+            long until = script.duration().orElse(lastMoment);
+            simulation.runFor(
+                    Duration.ofNanos(Math.max(0, until - simulation.elapsed().toNanos())));
+        } while (script.duration().isEmpty()
+                && lastMoment > simulation.elapsed().toNanos());
         if (script.duration().isEmpty()) {
             simulation.runUntilSettled();
         }

@@ -7,6 +7,7 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Words;
+import io.towtank.scenarios.internal.traces.Arrivals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -28,13 +29,14 @@ public final class Script {
     private final boolean hunts;
     private final OptionalLong duration;
     private final List<Sections.Section> sections = new ArrayList<>();
+    final Arrivals arrivals;
     final List<Cue> cues;
     final List<Claim> invariants;
 
     private Script(Input document) {
         document.only("apiVersion", "kind", "metadata", "spec");
         List<String> known = new ArrayList<>(Sections.READERS.keySet());
-        known.addAll(List.of("description", "seed", "hunt", "duration", "include", "steps", "invariants"));
+        known.addAll(List.of("description", "seed", "hunt", "duration", "include", "arrivals", "steps", "invariants"));
         spec = document.get("spec").only("field", known);
         name = document.get("metadata").get("name").string("");
         description = spec.get("description").string("").strip();
@@ -47,6 +49,7 @@ public final class Script {
                 sections.add(reader.apply(input));
             }
         });
+        arrivals = new Arrivals(spec.get("arrivals"));
         cues = limited(spec.get("steps"), MOST_STEPS).stream().map(Cue::read).toList();
         invariants = limited(spec.get("invariants"), MOST_CHECKS).stream()
                 .map(Claim::standing)

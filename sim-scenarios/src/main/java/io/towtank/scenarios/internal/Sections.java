@@ -14,6 +14,7 @@ import io.towtank.plugins.autoscaler.AutoscalerSettings;
 import io.towtank.plugins.controllers.ConditionTaint;
 import io.towtank.plugins.controllers.ControllerFlags;
 import io.towtank.plugins.descheduler.DeschedulerSettings;
+import io.towtank.scenarios.internal.traces.NodeTable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,7 @@ final class Sections {
             Map.entry("descheduler", input -> with(DeschedulerSettings.of(input))),
             Map.entry("featureGates", input -> with(FeatureGates.of(input))),
             Map.entry("nodeGroups", input -> each(input, NodeGroup::of)),
+            Map.entry("nodes", Sections::nodes),
             Map.entry("startTime", Sections::startTime),
             Map.entry("timing", Sections::timing));
 
@@ -45,6 +47,11 @@ final class Sections {
 
     private static Section each(Input list, Function<Input, Extension> reader) {
         return with(list.elements().stream().map(reader).toArray(Extension[]::new));
+    }
+
+    private static Section nodes(Input list) {
+        List<NodeTable> tables = list.elements().stream().map(NodeTable::of).toList();
+        return builder -> tables.forEach(table -> builder.documents(table.nodes()));
     }
 
     private static Section components(Input input) {

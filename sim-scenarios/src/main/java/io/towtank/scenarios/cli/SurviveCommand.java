@@ -1,0 +1,60 @@
+package io.towtank.scenarios.cli;
+
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.report.WhatIfReport;
+import io.towtank.scenarios.whatif.Outages;
+import io.towtank.scenarios.whatif.Survival;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "survive",
+        description = "Lose each node or zone in turn, and show the workloads that do not come back.",
+        sortOptions = false)
+final class SurviveCommand implements Callable<Integer> {
+    @Option(names = "--lose", paramLabel = "PART", description = "node (the default), zone, group, or a label's key.")
+    String part = "node";
+
+    @Option(names = "--drain", description = "Drain the nodes, as for maintenance, instead of failing them.")
+    boolean drain;
+
+    @Option(names = "--threads", paramLabel = "N", description = "Play this many losses at once (default: all cores).")
+    @Nullable
+    Integer threads;
+
+    @Mixin
+    QuestionOptions question = new QuestionOptions();
+
+    @Mixin
+    ScenarioOptions scenarios = new ScenarioOptions();
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    private final Terminal terminal;
+
+    SurviveCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Scenario scenario = scenarios.load(question.file, terminal);
+        Outages outages = Outages.of(scenario).lose(part).seed(question.seedOf(scenario));
+        outages = drain ? outages.drained() : outages;
+        outages = threads == null ? outages : outages.threads(threads);
+        Survival survival;
+        try (ProgressBar bar = new ProgressBar(terminal)) {
+            survival = outages.run(share -> bar.update(share, () -> (int) (share * 100) + "% of the losses"));
+        }
+        terminal.print(
+                output.isJson()
+                        ? WhatIfReport.json(survival) + "\n"
+                        : WhatIfReport.text(survival, terminal.style(), question.all));
+        return survival.survived() ? Exit.HELD : Exit.FAILED;
+    }
+}

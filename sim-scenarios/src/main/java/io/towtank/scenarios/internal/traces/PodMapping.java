@@ -1,0 +1,76 @@
+package io.towtank.scenarios.internal.traces;
+
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What an arriving pod looks like, but for its name and its times. Equal pods share one model. */
+final class PodMapping {
+    static final List<String> FIELDS =
+            List.of("namespace", "labels", "requests", "priorityClassName", "nodeSelector", "spec");
+
+    private final Input source;
+    private final Blank namespace;
+    private final Blank priorityClass;
+    private final Blanks labels;
+    private final Blanks requests;
+    private final Blanks nodeSelector;
+    private final Map<Fields, Fields> specs = new HashMap<>();
+    private final Map<Fields, Pod> models = new HashMap<>();
+
+    /** A field of {@code own} takes the place of the source's. */
+    PodMapping(Input source, Input own, Set<String> columns) {
+        this.source = own.has("spec") ? own : source;
+        namespace = new Blank(field(source, own, "namespace"), columns);
+        priorityClass = new Blank(field(source, own, "priorityClassName"), columns);
+        labels = new Blanks(field(source, own, "labels"), columns);
+        requests = new Blanks(field(source, own, "requests"), columns);
+        nodeSelector = new Blanks(field(source, own, "nodeSelector"), columns);
+        this.source
+                .get("spec")
+                .only(
+                        "affinity",
+                        "runtimeClassName",
+                        "schedulerName",
+                        "terminationGracePeriodSeconds",
+                        "tolerations",
+                        "topologySpreadConstraints");
+    }
+
+    private static Input field(Input source, Input own, String key) {
+        return (own.has(key) ? own : source).get(key);
+    }
+
+    static List<String> fieldsAnd(String... more) {
+        List<String> all = new ArrayList<>(FIELDS);
+        all.addAll(List.of(more));
+        return all;
+    }
+
+    Pod model(Row row) {
+        Fields asked = requests.quantities(row);
+        Fields.Builder limits = Fields.builder();
+        // What cannot be overcommitted must have a limit that equals its request.
+        asked.forEach((name, amount) ->
+                limits.put(name, name.contains("/") || name.startsWith("hugepages-") ? amount : null));
+        Fields resources = Fields.EMPTY.withUnlessZero("requests", asked).withUnlessZero("limits", limits.build());
+        Fields spec = source.get("spec")
+                .fields()
+                .with("containers", List.of(Fields.of("name", "main", "image", "arrival:1", "resources", resources)))
+                .with("restartPolicy", "Never")
+                .withUnlessZero("priorityClassName", priorityClass.text(row))
+                .withUnlessZero("nodeSelector", nodeSelector.texts(row));
+        Fields metadata = Fields.of("name", "model")
+                .withUnlessZero("namespace", namespace.text(row))
+                .withUnlessZero("labels", labels.texts(row));
+        return models.computeIfAbsent(
+                Fields.of("metadata", metadata, "spec", specs.computeIfAbsent(spec, same -> same)),
+                manifest -> source.parsed(() -> Kind.POD.decode(manifest)));
+    }
+}

@@ -1,0 +1,104 @@
+package io.towtank.scenarios.whatif;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.api.ApiException;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Meta;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** Hands the cluster one copy of a pod after another, until one finds no node. */
+final class Filling {
+    private static final int MOST = 500_000;
+    private static final int FORBIDDEN = 403;
+    /** Time enough for a volume to be provisioned. */
+    private static final Duration PATIENCE = Duration.ofMinutes(15);
+
+    /** The copies have an owner, so that no ReplicaSet adopts them and then finds that it has too many. */
+    private static final Kind<Unstructured> OWNER = Kind.namespaced("towtank/v1", "Capacity");
+
+    private final Simulation cluster;
+    private final ApiServer server;
+    private final Specimen specimen;
+    private final Map<String, Integer> byNode = new TreeMap<>();
+    private int fits;
+
+    Filling(Simulation cluster, Specimen specimen) {
+        this.cluster = cluster;
+        this.server = cluster.server();
+        this.specimen = specimen;
+    }
+
+    Capacity run() {
+        for (String mover : List.of("autoscaler", "descheduler")) {
+            if (cluster.isRunning(mover)) {
+                cluster.stopComponent(mover);
+                cluster.world().warn("the " + mover + " is stopped while the pods are counted");
+            }
+        }
+        cluster.apply(specimen.others());
+        cluster.runFor(Baseline.STRIDE);
+        Document workload = specimen.workload();
+        Input metadata = workload.input().get("metadata");
+        String namespace = metadata.get("namespace").string("default");
+        String name = metadata.get("name").string(metadata.get("generateName").string("pod"));
+        Key<?> key = server.kind(workload.apiVersion(), workload.kind()).key(namespace, name);
+        String why = fill(key.namespace());
+        return new Capacity(Workloads.nameOf(key), fits, Collections.unmodifiableMap(byNode), why, cluster.warnings());
+    }
+
+    private String fill(String namespace) {
+        Document document = specimen.pod(namespace, "copy", Fields.EMPTY);
+        try {
+            Unstructured owner = server.create(Unstructured.of(OWNER, Meta.named(namespace, "copies"), Fields.EMPTY));
+            Fields reference = Fields.of("apiVersion", OWNER.apiVersion(), "kind", OWNER.name())
+                    .with("name", owner.name())
+                    .with("uid", owner.uid())
+                    .with("controller", true);
+            Pod model =
+                    Kind.POD.decode(specimen.pod(namespace, "copy", reference).content());
+            while (fits < MOST) {
+                Key<Pod> key = server.create(
+                                model.withMeta(model.meta().withName(namespace, "towtank-copy-" + (fits + 1))))
+                        .key();
+                cluster.runUntil(() -> isDecided(key), PATIENCE);
+                Pod pod = server.get(key);
+                if (pod == null || !pod.isBound()) {
+                    return Reasons.unscheduled(Objects.requireNonNullElse(pod, model));
+                }
+                fits++;
+                byNode.merge(pod.nodeName(), 1, Integer::sum);
+            }
+            return "the count stops at its limit of " + MOST;
+        } catch (ApiException refusal) {
+            if (refusal.code() == FORBIDDEN) {
+                return refusal.getMessage();
+            }
+            throw new BadInputException(document.locator().locate(refusal.field()), refusal.getMessage());
+        } catch (BadInputException problem) {
+            throw document.locate(problem);
+        }
+    }
+
+    /** A pod with volumes may fail at first and yet find a node. One that has preempted has found no free room. */
+    private boolean isDecided(Key<Pod> key) {
+        Pod pod = server.get(key);
+        return pod == null
+                || pod.isBound()
+                || !pod.status().nominatedNodeName().isEmpty()
+                || (pod.claimNames().isEmpty() && pod.status().conditions().get(Condition.POD_SCHEDULED) != null);
+    }
+}

@@ -1,0 +1,126 @@
+package io.towtank.scenarios.whatif;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Owner;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.SpreadConstraint;
+import io.towtank.core.model.Taint;
+import io.towtank.core.model.Unstructured;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Says why a workload has not come back. It names no lost node, so that what it says also holds for an equal one. */
+record Reasons(ApiServer server, Set<String> lost) {
+    private static final List<Kind<?>> REPLACING =
+            List.of(Kind.REPLICA_SET, Kind.STATEFUL_SET, Kind.JOB, Kind.REPLICATION_CONTROLLER);
+
+    /** The scheduler's words for a pod without a node, and then the spread constraints, which those do not name. */
+    static String unscheduled(Pod pod) {
+        Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
+        if (scheduled == null || scheduled.message().isEmpty()) {
+            return "no scheduler named " + pod.spec().schedulerName() + " has tried to place the pod";
+        }
+        String constraints = pod.spec().spreadConstraints().stream()
+                .filter(SpreadConstraint::hard)
+                .map(each -> "maxSkew " + each.maxSkew() + " over " + each.topologyKey())
+                .collect(Collectors.joining(", "));
+        return scheduled.message().contains("topology spread") && !constraints.isEmpty()
+                ? scheduled.message() + " Its topologySpreadConstraints: " + constraints + "."
+                : scheduled.message();
+    }
+
+    String missing(Tally tally, boolean drained) {
+        Pod pending = first(tally, pod -> pod.isActive() && !pod.isBound());
+        if (pending != null) {
+            return unscheduled(pending);
+        }
+        Owner owner = tally.model.meta().controller();
+        if (owner == null) {
+            return "a bare pod has no controller to replace it";
+        }
+        if (REPLACING.stream().noneMatch(owner::is)) {
+            return "its controller, a " + owner.kind() + ", is not simulated; the real one may replace the pod";
+        }
+        if (server.get(server.kind(owner.apiVersion(), owner.kind()).key(tally.model.namespace(), owner.name()))
+                == null) {
+            return "its " + owner.kind() + " is not there to replace the pod";
+        }
+        if (tally.refusal != null) {
+            return tally.refusal;
+        }
+        if (server.get(tally.workload) instanceof Unstructured job && job.kind().equals(Kind.JOB)) {
+            Condition failed = job.conditions().get(job.conditions().isTrue("Failed") ? "Failed" : "FailureTarget");
+            if (failed != null) {
+                return failed.message();
+            }
+        }
+        Pod stuck = drained ? null : first(tally, pod -> !pod.isFinished() && lost.contains(pod.nodeName()));
+        if (stuck != null && !stuck.isTerminating()) {
+            return neverEvicted(stuck);
+        }
+        Pod starting = first(tally, pod -> pod.isActive() && !pod.isReady());
+        if (starting != null) {
+            return "a new pod has a node, but has not become Ready";
+        }
+        if (stuck != null) {
+            return "its pod stays Terminating on the dead node, and the " + owner.kind() + " waits for it to end;"
+                    + " delete the node, or taint it " + Taint.OUT_OF_SERVICE;
+        }
+        return "its " + owner.kind() + " has made no new pod";
+    }
+
+    private String neverEvicted(Pod pod) {
+        Node node = server.get(Kind.NODE.key(pod.nodeName()));
+        boolean tainted = node != null && node.hasTaint(Taint.of(Taint.UNREACHABLE, Taint.Effect.NO_EXECUTE));
+        return tainted
+                ? "its pod tolerates " + Taint.UNREACHABLE + ", and so stays on the dead node"
+                : "so many nodes are down that the node controller evicts nothing";
+    }
+
+    /** Gives {@code null} if its pods have left, or only wait for their node's turn. */
+    @Nullable
+    String holdingUpDrain(Tally tally) {
+        for (Pod pod : tally.pods.values()) {
+            String why = pod.isFinished() || !lost.contains(pod.nodeName()) ? null : holding(pod);
+            if (why != null) {
+                Pod pending = first(tally, each -> each.isActive() && !each.isBound());
+                return pending == null ? why : why + "; a replacement finds no node: " + unscheduled(pending);
+            }
+        }
+        return null;
+    }
+
+    private @Nullable String holding(Pod pod) {
+        if (pod.isTerminating()) {
+            return "the drain waits for a pod that stays Terminating"
+                    + (pod.meta().finalizers().isEmpty()
+                            ? ""
+                            : ", held by " + String.join(", ", pod.meta().finalizers()));
+        }
+        List<Unstructured> budgets = server.list(Kind.POD_DISRUPTION_BUDGET).stream()
+                .filter(budget -> budget.namespace().equals(pod.namespace())
+                        && budget.selector().matches(pod.labels()))
+                .toList();
+        if (budgets.size() > 1) {
+            return "the Eviction API refuses a pod with several PodDisruptionBudgets: "
+                    + budgets.stream().map(budget -> budget.key().toString()).collect(Collectors.joining(", "));
+        }
+        if (budgets.isEmpty() || budgets.get(0).status().number("disruptionsAllowed", 0) > 0) {
+            return null;
+        }
+        Fields status = budgets.get(0).status();
+        return "the PodDisruptionBudget " + budgets.get(0).key() + " blocks the drain: it needs "
+                + status.number("desiredHealthy", 0) + " healthy, and has " + status.number("currentHealthy", 0);
+    }
+
+    private static @Nullable Pod first(Tally tally, Predicate<Pod> test) {
+        return tally.pods.values().stream().filter(test).findFirst().orElse(null);
+    }
+}

@@ -1,0 +1,244 @@
+package io.towtank.scenarios.whatif;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.journal.Event;
+import io.towtank.core.kubelet.Machines;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Owner;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Times;
+import io.towtank.scenarios.internal.steps.Stage;
+import io.towtank.scenarios.internal.steps.Steps;
+import io.towtank.scenarios.internal.targets.Roster;
+import io.towtank.scenarios.whatif.Survival.Impact;
+import io.towtank.scenarios.whatif.Survival.Loss;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Plays one loss, and follows each workload's Ready pods through it. */
+final class Trial {
+    private static final String DRAINED = "towtank/drained";
+    /** A cluster that never settles is left once nothing has happened to the touched workloads for this long. */
+    private static final long QUIET_WHEN_WHOLE = 5 * Times.MINUTE;
+
+    private static final long QUIET = Times.HOUR;
+
+    record Outcome(Loss loss, List<String> warnings) {}
+
+    private final Simulation cluster;
+    private final ApiServer server;
+    private final List<String> nodes;
+    private final Set<String> lost;
+    private final boolean drains;
+    private final Workloads workloads;
+    private final Map<Key<?>, Tally> tallies = new HashMap<>();
+    private final Map<Key<?>, Tally> touched = new LinkedHashMap<>();
+    /** The pods that could move, and are still active on the lost nodes. */
+    private final Set<String> left = new HashSet<>();
+
+    private final long start;
+    private long lastChange;
+
+    Trial(Simulation cluster, List<String> nodes, boolean drains) {
+        this.cluster = cluster;
+        this.server = cluster.server();
+        this.nodes = nodes;
+        this.lost = new HashSet<>(nodes);
+        this.drains = drains;
+        this.workloads = new Workloads(server);
+        this.start = cluster.world().now();
+        this.lastChange = start;
+    }
+
+    Outcome play(String name) {
+        takeStock();
+        cluster.journal().subscribe(this::observe);
+        if (drains) {
+            drain();
+        } else {
+            nodes.forEach(this::fail);
+        }
+        do {
+            cluster.runFor(Baseline.STRIDE);
+        } while (!isOver());
+        Reasons reasons = new Reasons(server, lost);
+        List<Impact> impacts = new ArrayList<>();
+        touched.values().forEach(tally -> impacts.add(impact(tally, reasons)));
+        impacts.sort(Comparator.comparing(Impact::name));
+        boolean survived = impacts.stream().allMatch(Impact::survived) && (!drains || left.isEmpty());
+        return new Outcome(
+                new Loss(name, List.copyOf(nodes), survived, List.copyOf(impacts), null), cluster.warnings());
+    }
+
+    private void takeStock() {
+        List<Pod> pods = server.list(Kind.POD);
+        for (Pod pod : pods) {
+            Key<?> workload = workloads.of(pod);
+            if (workload != null && pod.isActive() && pod.isReady()) {
+                tallies.computeIfAbsent(workload, key -> new Tally(key, pod)).ready++;
+            }
+        }
+        tallies.values().forEach(Tally::begin);
+        for (Pod pod : pods) {
+            Key<?> workload = workloads.of(pod);
+            boolean hit = pod.isActive() && lost.contains(pod.nodeName());
+            // Even a pod that is not Ready can hold up a drain.
+            if (workload != null && hit && (drains || pod.isReady())) {
+                Tally tally = tallies.computeIfAbsent(workload, key -> new Tally(key, pod));
+                touched.put(workload, tally);
+                left.add(pod.uid());
+                tally.count(drains ? 0 : -1, 0);
+            }
+        }
+        for (Pod pod : pods) {
+            Tally tally = tallies.get(workloads.of(pod));
+            if (tally != null) {
+                tally.pods.put(pod.key(), pod);
+            }
+        }
+    }
+
+    private void fail(String name) {
+        Node node = server.get(Kind.NODE.key(name));
+        if (node != null
+                && (node.labels().has("node-role.kubernetes.io/control-plane")
+                        || node.labels().has("node-role.kubernetes.io/master"))) {
+            cluster.world().warn("the control plane is taken to outlive the loss of its own nodes");
+        }
+        cluster.service(Machines.class).fail(name);
+    }
+
+    /** The step takes a selector, and no one label need select these nodes, so they are given one. */
+    private void drain() {
+        for (String name : nodes) {
+            server.patch(
+                    Kind.NODE.key(name),
+                    node -> node.withMeta(node.meta().withLabels(node.labels().with(DRAINED, "true"))));
+        }
+        Input step = Input.of(Fields.of("selector", DRAINED, "force", true), "survive");
+        Steps.read("drain", step)
+                .run(new Stage(new Roster(cluster, List.of()), cluster.world(), "drain", step, note -> {}, end -> {}));
+    }
+
+    private boolean isOver() {
+        long now = cluster.world().now();
+        if (cluster.isSettled()) {
+            return true;
+        }
+        if (now - start >= Simulation.HORIZON.toNanos()) {
+            cluster.world().warn("the cluster had not settled 24 hours after a loss, when it was judged");
+            return true;
+        }
+        if (left.isEmpty() && now - lastChange >= QUIET_WHEN_WHOLE) {
+            return now - lastChange >= QUIET || touched.values().stream().allMatch(Tally::isWhole);
+        }
+        // The pods of a failed node may tolerate it for hours.
+        return drains && now - lastChange >= QUIET;
+    }
+
+    private void observe(Entry entry) {
+        if (entry instanceof Change change) {
+            if (change.object() instanceof Pod pod) {
+                podChanged((Pod) change.before(), pod, change.removed());
+            } else if (tallies.get(change.about()) != null) {
+                tallies.get(change.about()).follow(change.object(), change.time() - start);
+            }
+        } else if (entry instanceof Event event && event.reason().equals("FailedCreate")) {
+            ApiObject creator = server.get(event.about());
+            Owner owner = creator == null ? null : creator.meta().controller();
+            Tally tally = tallies.get(event.about());
+            if (tally == null && owner != null) {
+                tally = tallies.get(server.kind(owner.apiVersion(), owner.kind())
+                        .key(event.about().namespace(), owner.name()));
+            }
+            if (tally != null) {
+                tally.refusal = event.message();
+            }
+        }
+    }
+
+    private void podChanged(@Nullable Pod before, Pod pod, boolean removed) {
+        if (removed || pod.isFinished() || (pod.isTerminating() && !drains)) {
+            left.remove(pod.uid());
+        }
+        Tally tally = tallies.get(workloads.of(pod));
+        if (tally == null) {
+            return;
+        }
+        if (removed) {
+            tally.pods.remove(pod.key());
+        } else {
+            tally.pods.put(pod.key(), pod);
+        }
+        if (before == null) {
+            compare(tally, pod);
+        }
+        boolean counted = before != null && serves(before);
+        boolean counts = (!removed && serves(pod)) || (counted && hasDoneItsWork(pod, tally));
+        // A pod elsewhere that is preempted or evicted is a part of the loss; one that crashes by itself is not.
+        if (counted
+                && (pod.status().conditions().isTrue(Condition.DISRUPTION_TARGET)
+                        || !pod.status().reason().isEmpty())) {
+            touched.put(tally.workload, tally);
+        }
+        if (counted != counts) {
+            long now = cluster.world().now();
+            tally.count(counts ? 1 : -1, now - start);
+            lastChange = touched.containsKey(tally.workload) ? now : lastChange;
+        }
+    }
+
+    private boolean serves(Pod pod) {
+        return pod.isActive() && pod.isReady() && (drains || !lost.contains(pod.nodeName()));
+    }
+
+    private static boolean hasDoneItsWork(Pod pod, Tally tally) {
+        return (tally.workload.kind().equals(Kind.JOB) || tally.workload.kind().equals(Kind.POD))
+                && pod.phase() == Phase.SUCCEEDED
+                && !pod.isTerminating()
+                && !pod.status().conditions().isTrue(Condition.DISRUPTION_TARGET);
+    }
+
+    private void compare(Tally tally, Pod fresh) {
+        Resources old = tally.model.spec().requests();
+        Resources asked = fresh.spec().requests();
+        if (asked.cpu() < old.cpu() || asked.memory() < old.memory()) {
+            cluster.world()
+                    .warn("new pods of " + Workloads.nameOf(tally.workload) + " request less than the old ones;"
+                            + " if a webhook adds a sidecar or sets requests, put that into the template");
+        }
+    }
+
+    private Impact impact(Tally tally, Reasons reasons) {
+        String why = drains ? reasons.holdingUpDrain(tally) : null;
+        if (why == null && !tally.isWhole()) {
+            why = reasons.missing(tally, drains);
+        }
+        return new Impact(
+                Workloads.nameOf(tally.workload),
+                tally.before,
+                tally.lowest,
+                tally.ready,
+                why == null ? Duration.ofNanos(tally.recoveredAfter) : null,
+                why);
+    }
+}

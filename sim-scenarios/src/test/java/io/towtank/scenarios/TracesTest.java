@@ -1,0 +1,177 @@
+package io.towtank.scenarios;
+
+import static io.towtank.scenarios.Samples.POOL;
+import static io.towtank.scenarios.Samples.text;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TracesTest {
+    private static final String MAPPING = "name: '${name}', at: '${start}s', requests: {cpu: '${cpu_cores}'}";
+    private static final String PLAIN = "name,start,cpu_cores\nb,12000,0.5\na,10,2\n";
+
+    @TempDir
+    Path folder;
+
+    private Scenario load(String spec) throws IOException {
+        return Scenario.load(Files.writeString(folder.resolve("s.yaml"), text(spec + "\ntiming: {preset: instant}")));
+    }
+
+    private Result play(String csv, String mapping) throws IOException {
+        Files.writeString(folder.resolve("t.csv"), csv);
+        return load(POOL + "arrivals: [{csv: t.csv, " + mapping + "}]").play();
+    }
+
+    private static List<String> arrivals(Result result) {
+        long start = result.simulation().world().startTime();
+        return Samples.pods(result).stream()
+                .map(pod -> pod.name() + " " + (pod.meta().creationTime() - start) / Times.SECOND + "s "
+                        + pod.spec().requests().cpu() + "m")
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                PLAIN,
+                "\uFEFFname,start,cpu_cores\r\nb,12000,0.5\r\na,10,2",
+                "sep=;\nname;start;cpu_cores\nb;12000;0,5\na;10;2\n",
+                "Jobs of May,,\n\nNAME , Start,CPU Cores\n,,\n b ,12000.0, .5\n\na,1E+01,2.00\n,,\n",
+                "cpu_cores\tnote\tstart\tname\n500m\t\"x\ny\"\t12 000\tb\n2\t\t10\ta\n",
+                "\"name\";\"start\";\"cpu_cores\"\n\"b\";\"12.000,0\";\"0,500\"\nname;start;cpu_cores\na;10;2\n",
+                "name,start,cpu_cores\nb,\"12,000.00\",0.500\na,10,2.000\n"
+            })
+    void readsATraceHoweverItWasSaved(String csv) throws IOException {
+        assertThat(arrivals(play(csv, MAPPING))).containsExactly("a 10s 2000m", "b 12000s 500m");
+    }
+
+    @Test
+    void readsUtf16() throws IOException {
+        Files.writeString(folder.resolve("t.csv"), PLAIN, UTF_16);
+
+        assertThat(arrivals(
+                        load(POOL + "arrivals: [{csv: t.csv, " + MAPPING + "}]").play()))
+                .hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "name,start,cpu_core/a,1,1 | t.csv:1:1: the header lacks a column",
+                "name,start,cpu_cores,Start/a,1,1,2 | the column \"start\" twice",
+                "name,start,cpu_cores/a,1,0,5 | t.csv:2:1: this row has 4 cells, but the header has 3",
+                "name,start,cpu_cores/a,1,1/b,2 | t.csv:3:1: this row has 2 cells",
+                "name;start;cpu_cores/a;12.000;1 | t.csv:2:1: the column start: \"12.000\" may have a decimal mark",
+                "name,start,cpu_cores/a,\"12,000\",1 | may have a decimal mark",
+                "name,start,cpu_cores/a,,1 | the column start: the cell is empty",
+                "name,start,cpu_cores/a,soon,1 | is neither a time",
+                "name,start,cpu_cores/a,1,-1 | -1 is negative",
+                "name,start,cpu_cores/a,1735689600,1 | set fromFirst: true",
+                "name,start,cpu_cores/a,1,1/a,2,1 | t.csv:3:1: pods \"a\" already exists",
+                "name,start,cpu_cores/A_1,1,1 | t.csv:2:1: Pod \"A_1\" is invalid",
+                "name,start,cpu_cores | no row follows the header"
+            })
+    void namesTheCauseOfARefusal(String csv, String message) {
+        assertThatThrownBy(() -> play(csv.replace('/', '\n'), MAPPING))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void theDecimalMarkSettlesADoubt() throws IOException {
+        assertThat(arrivals(play("name;start;cpu_cores\na;12.000;1,250", MAPPING + ", decimal: ','")))
+                .containsExactly("a 12000s 1250m");
+    }
+
+    @Test
+    void datesAndEpochSecondsCountFromTheFirstArrival() throws IOException {
+        assertThat(arrivals(play("t\n2024-03-01 09:00\n2024-03-01T09:00:30+01:00", "at: '${t}'")))
+                .containsExactly("pod-2 0s 0m", "pod-1 3570s 0m");
+        assertThat(arrivals(play("t\n1735689600\n1735689660", "at: '${t}s', fromFirst: true")))
+                .containsExactly("pod-1 0s 0m", "pod-2 60s 0m");
+    }
+
+    @Test
+    void aRunLastsAsLongAsItsTrace() throws IOException {
+        Result result =
+                play("in,out,length\n0,90,\n40,,\n50,,3", "at: '${in}d', until: '${out}d', runFor: '${length}d'");
+
+        assertThat(result.endedAt())
+                .isBetween(Duration.ofDays(90), Duration.ofDays(90).plusMinutes(1));
+        assertThat(Samples.pods(result)).extracting(Pod::phase).containsExactly(Phase.RUNNING, Phase.SUCCEEDED);
+        assertThat(result.warnings()).isEmpty();
+    }
+
+    @Test
+    void nodesComeFromATableToo() throws IOException {
+        Files.writeString(folder.resolve("n.csv"), "sn,cpu,gpu,model\nplain,4000,0,\nfast,8000,2,T4\n");
+        Result result = load("""
+                nodes: [{csv: n.csv, name: '${sn}', allocatable: {cpu: '${cpu}m', nvidia.com/gpu: '${gpu}'}, labels: {model: '${model}'}}]
+                arrivals: [{every: 1s, count: 3, requests: {nvidia.com/gpu: 1}}]""").play();
+
+        List<Node> nodes = result.simulation().server().list(Kind.NODE);
+        assertThat(nodes).extracting(node -> node.labels().get("model")).containsExactly(null, "T4");
+        assertThat(nodes.get(1).allocatable().cpu()).isEqualTo(8000);
+        assertThat(Samples.pods(result)).extracting(Pod::nodeName).containsExactly("fast", "fast", "");
+    }
+
+    @Test
+    void theSeedDrawsMomentsSizesAndRunTimes() throws IOException {
+        Scenario scenario = load(POOL + "arrivals: [{rate: 20/m, from: 1m, for: 20m, runFor: 1s..5s, sizes:"
+                + " [{weight: 3, requests: {cpu: 100m}}, {requests: {cpu: 1}}]}]");
+        Result result = scenario.play(1);
+
+        // 400 are expected, give or take 20; of the large ones 100, give or take 10.
+        assertThat(Samples.pods(result)).hasSizeBetween(340, 460).allMatch(Pod::isFinished);
+        assertThat(arrivals(result)).filteredOn(pod -> pod.endsWith(" 1000m")).hasSizeBetween(70, 130);
+        assertThat(result.endedAt()).isBetween(Duration.ofMinutes(20), Duration.ofMinutes(22));
+        assertThat(scenario.play(1).digest()).isEqualTo(result.digest());
+        assertThat(arrivals(scenario.play(2))).isNotEqualTo(arrivals(result));
+    }
+
+    @Test
+    void arrivalsOverAQuotaAreDropped() {
+        Result result = Samples.play(
+                "arrivals: [{every: 1s, from: 1s, count: 5}]",
+                Samples.document(
+                        "{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {pods: 2}}}"));
+
+        assertThat(Samples.pods(result)).hasSize(2);
+        assertThat(result.warnings()).singleElement().asString().contains("arrivals over a quota are dropped");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "{rate: 1/s} | needs an end",
+                "{count: 1} | needs one of csv, rate and every",
+                "{rate: fast, count: 1} | is not a rate",
+                "{every: 0s, for: 1s} | more pods than the limit",
+                "{rate: 1000/s, for: 30d, runFor: 1s} | more pods than the limit",
+                "{csv: none.csv, at: '${t}'} | there is no file"
+            })
+    void refusesAMappingThatCannotWork(String source, String message) {
+        assertThatThrownBy(() -> load("arrivals: [" + source + "]"))
+                .hasMessageContaining("s.yaml:4:")
+                .hasMessageContaining(message);
+    }
+}
