@@ -6,6 +6,7 @@ import static io.towtank.scenarios.Samples.play;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.towtank.core.model.Kind;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -51,12 +52,24 @@ class WarningsTest {
     }
 
     @Test
+    void thePodsOfADeletedNodeAreNoSlip() {
+        Result result = play("steps: [{at: 1m, delete: {target: node/pool-1}}]", pod("", "nodeName: pool-1"));
+
+        assertThat(Samples.pods(result)).isEmpty();
+        assertThat(result.warnings()).isEmpty();
+    }
+
+    @Test
     void whatIsModelledEarnsNone() {
         String controller = WEB.replace("apps/v1", "v1")
                 .replace("Deployment", "ReplicationController")
                 .replace("{matchLabels: {app: web}}", "{app: web}");
         Result result = play("steps: [{at: 1m, behaviours: {selector: app=web, memory: 1Gi}}]", controller);
 
+        assertThat(result.simulation().server().list(Kind.REPLICATION_CONTROLLER))
+                .singleElement()
+                .satisfies(stored ->
+                        assertThat(stored.status().number("observedGeneration")).isEqualTo(1));
         assertThat(Samples.pods(result)).hasSize(3);
         assertThat(result.warnings()).isEmpty();
     }

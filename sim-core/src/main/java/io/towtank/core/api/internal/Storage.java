@@ -57,11 +57,6 @@ public final class Storage {
         return table == null ? 0 : table.lastChange();
     }
 
-    boolean hasAny(Kind<?> kind) {
-        Table table = tables.get(kind);
-        return table != null && !table.isEmpty();
-    }
-
     /** Stores a new version, or with {@code removed} drops the object, and gives it back with its version. */
     ApiObject write(@Nullable ApiObject before, ApiObject object, long generation, boolean removed) {
         ApiObject versioned = object.withMeta(object.meta().withVersion(journal.lastId() + 1, generation));

@@ -194,7 +194,8 @@ public final class Store implements ApiServer {
                 // A custom resource need not keep what it means under "spec".
                 return other.body().without("status");
             }
-            return group.isEmpty() || !other.body().has("spec") ? null : other.spec();
+            boolean counted = !group.isEmpty() || other.kind().equals(Kind.REPLICATION_CONTROLLER);
+            return counted && other.body().has("spec") ? other.spec() : null;
         }
         return object instanceof Node ? null : ((Pod) object).specFields();
     }

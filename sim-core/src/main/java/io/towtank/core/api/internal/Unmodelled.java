@@ -2,6 +2,7 @@ package io.towtank.core.api.internal;
 
 import io.towtank.core.model.Conditions;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import java.util.function.Consumer;
@@ -60,6 +61,14 @@ final class Unmodelled {
                 || object.meta().annotations().has("autoscaling.alpha.kubernetes.io/behavior")) {
             warnings.accept(
                     "the metrics and behavior in the annotations of autoscaling/v1 are ignored; use autoscaling/v2");
+        }
+        Fields behavior = object.kind().equals(Kind.HORIZONTAL_POD_AUTOSCALER)
+                ? object.spec().object("behavior")
+                : Fields.EMPTY;
+        if (behavior.object("scaleUp").has("tolerance")
+                || behavior.object("scaleDown").has("tolerance")) {
+            warnings.accept(
+                    "a HorizontalPodAutoscaler's own tolerance has no effect, as its feature gate is off in Kubernetes 1.34; use the flag horizontal-pod-autoscaler-tolerance");
         }
         String level = object.labels().get("pod-security.kubernetes.io/enforce");
         if (level != null && !level.equals("privileged")) {

@@ -191,4 +191,16 @@ class HorizontalAutoscalerTest {
                         .number("size"))
                 .isEqualTo(2);
     }
+
+    @Test
+    void itsOwnToleranceIsBehindAGateThatIsOff() {
+        Simulation sim = scaling(
+                10,
+                Behaviour.of("app=web").memory("54Mi"),
+                "metrics: [" + atHalf("memory") + "], behavior: {scaleUp: {tolerance: 10m}}");
+        settle(sim);
+
+        assertThat(pods(sim)).hasSize(10);
+        assertThat(sim.warnings()).singleElement().asString().contains("own tolerance has no effect");
+    }
 }

@@ -3,6 +3,7 @@ package io.towtank.plugins.controllers.workloads;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.towtank.core.Simulation;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.journal.Change;
@@ -11,15 +12,35 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.plugins.controllers.ControllerFlags;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReplicaSetTest {
     private static Rig replicas(int count, Extension... extensions) {
         return new Rig(Rig.app("ReplicaSet", "replicas: " + count), extensions);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 9, 11", "10, 18, 20"})
+    void podsThatFailAtOnceAreReplacedAsFastAsTheRealControllerDoes(int replicas, int least, int most) {
+        Simulation sim = Simulation.builder()
+                .yaml("""
+            {apiVersion: v1, kind: Node, metadata: {name: a}, status: {capacity: {cpu: 1, memory: 1Gi}}}
+            ---
+            {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: r}, spec: {replicas: %d,
+              selector: {matchLabels: {app: r}}, template: {metadata: {labels: {app: r}},
+                spec: {nodeName: a, nodeSelector: {disk: ssd}, containers: [{name: c, image: i}]}}}}
+            """.replace("%d", Integer.toString(replicas)))
+                .build();
+        sim.runFor(Duration.ofSeconds(100));
+
+        assertThat(sim.server().list(Kind.POD)).hasSizeBetween(100 * least, 100 * most);
     }
 
     @Test

@@ -60,10 +60,12 @@ public final class PodCollector {
     private final Map<Key<Pod>, Pod> neverStarted = new LinkedHashMap<>();
     private final Set<String> underWay = new HashSet<>();
 
-    /** The missing nodes that a pod named from its creation, which may be a slip of the pen. */
-    private final Set<String> strays = new HashSet<>();
+    /** The nodes that new pods of time 0 name and that have yet to exist, which may be a slip of the pen. */
+    private final Set<String> strays;
 
-    private PodCollector(ActorContext context, ApiClient api, int threshold, Set<String> outsideDump) {
+    private PodCollector(
+            ActorContext context, ApiClient api, int threshold, Set<String> outsideDump, Set<String> strays) {
+        this.strays = strays;
         this.context = context;
         this.api = api;
         this.threshold = threshold;
@@ -75,15 +77,19 @@ public final class PodCollector {
         int threshold = flags.integer("terminated-pod-gc-threshold", 12_500);
         ApiServer server = setup.server();
         Set<String> outsideDump = new TreeSet<>();
+        Set<String> strays = new HashSet<>();
         boolean hasWork = false;
         for (Pod pod : server.list(Kind.POD)) {
             boolean nodeless = lacksNode(server, pod);
             hasWork |= nodeless || !pod.isActive();
             if (nodeless && isFromDump(pod, setup.world().startTime())) {
                 outsideDump.add(pod.nodeName());
+            } else if (nodeless) {
+                strays.add(pod.nodeName());
             }
         }
-        Actor collector = context -> new PodCollector(context, limit.connect(context), threshold, outsideDump).start();
+        Actor collector =
+                context -> new PodCollector(context, limit.connect(context), threshold, outsideDump, strays).start();
         return hasWork ? collector : Dormant.until(setup.journal(), change -> givesWork(server, change), collector);
     }
 
@@ -160,9 +166,6 @@ public final class PodCollector {
         }
         if (isNewlyBound(before, after) && !nodes.contains(after.nodeName())) {
             suspect(after.nodeName());
-            if (before == null && !outsideDump.contains(after.nodeName())) {
-                strays.add(after.nodeName());
-            }
         }
         if (after.isTerminating()) {
             if (!after.isBound() && !after.isFinished()) {

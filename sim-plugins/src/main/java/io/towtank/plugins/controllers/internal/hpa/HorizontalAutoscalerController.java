@@ -191,8 +191,8 @@ public final class HorizontalAutoscalerController {
                                     .map(loop -> loop.autoscaler.key().toString())
                                     .toList());
                 } else {
-                    Fields behavior = autoscaler.spec().object("behavior");
-                    pass.measure(new ReplicaCalculator(metrics(), settings, behavior, now), podsOf(selector), past);
+
+                    pass.measure(new ReplicaCalculator(metrics(), settings, now), podsOf(selector), past);
                 }
             }
             if (!pass.wantsChange()) {

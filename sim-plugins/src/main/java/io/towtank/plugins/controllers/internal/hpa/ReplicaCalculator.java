@@ -7,7 +7,6 @@ import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
 import java.util.List;
@@ -21,8 +20,7 @@ final class ReplicaCalculator {
     private final Metrics metrics;
     private final HpaSettings settings;
     private final long now;
-    private final double toleranceUp;
-    private final double toleranceDown;
+
     private long validUntil = Metrics.FOREVER;
 
     /** What a metric asks for, with its entry in the status; or else why it cannot say. */
@@ -59,17 +57,10 @@ final class ReplicaCalculator {
         }
     }
 
-    ReplicaCalculator(Metrics metrics, HpaSettings settings, Fields behavior, long now) {
+    ReplicaCalculator(Metrics metrics, HpaSettings settings, long now) {
         this.metrics = metrics;
         this.settings = settings;
         this.now = now;
-        this.toleranceUp = tolerance(behavior.object("scaleUp"), settings);
-        this.toleranceDown = tolerance(behavior.object("scaleDown"), settings);
-    }
-
-    private static double tolerance(Fields rules, HpaSettings settings) {
-        Object given = rules.get("tolerance");
-        return given == null ? settings.tolerance() : Quantity.parse(given).millis() / 1000.0;
     }
 
     /** Until when the proposals so far hold, unless a pod changes or the metrics tell of a change. */
@@ -135,7 +126,7 @@ final class ReplicaCalculator {
     }
 
     private boolean isTolerated(double ratio) {
-        return 1 - toleranceDown <= ratio && ratio <= 1 + toleranceUp;
+        return 1 - settings.tolerance() <= ratio && ratio <= 1 + settings.tolerance();
     }
 
     private boolean isWarmingUp(Pod pod) {
