@@ -3,6 +3,7 @@ package io.towtank.scenarios.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,15 +11,17 @@ import java.io.OutputStream;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /**
- * Puts the report's page together from its resources. All that the run says is gzipped JSON in Base64, which keeps the
- * page small and lets no text of a user near the markup.
+ * Puts the report's page together from its resources. All that the run says is JSON: gzipped and in Base64 for a large
+ * run, and otherwise plain, so that the page is drawn by the time it has loaded, as a screenshot needs.
  */
 final class Page {
     private static final List<String> SCRIPTS =
             List.of("base.js", "axis.js", "charts.js", "lanes.js", "why.js", "events.js", "main.js");
+    private static final int PACKED_FROM = 400_000;
     private static final int BUFFER = 1 << 16;
 
     @FunctionalInterface
@@ -30,7 +33,7 @@ final class Page {
 
     static void write(OutputStream out, Data data) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream gzip = new GZIPOutputStream(Base64.getEncoder().wrap(packed), BUFFER);
+        try (OutputStream gzip = new GZIPOutputStream(packed, BUFFER);
                 JsonGenerator json = JsonReport.FACTORY.createGenerator(gzip)) {
             data.write(json);
         }
@@ -43,8 +46,20 @@ final class Page {
                 .replace("/* script */", script)
                 .split("DATA", 2);
         out.write(halves[0].getBytes(UTF_8));
-        packed.writeTo(out);
+        out.write(embedded(packed.toByteArray()));
         out.write(halves[1].getBytes(UTF_8));
+    }
+
+    /** Without a {@code <}, no text of a user can end the element that holds it. */
+    private static byte[] embedded(byte[] packed) throws IOException {
+        if (packed.length >= PACKED_FROM) {
+            return Base64.getEncoder().encode(packed);
+        }
+        try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+            return new String(json.readAllBytes(), UTF_8)
+                    .replace("<", "\\u003c")
+                    .getBytes(UTF_8);
+        }
     }
 
     private static String resource(String name) throws IOException {

@@ -10,7 +10,8 @@ async function unpack(base64) {
 }
 
 // PageData.java writes this. A series is [time, value, time, value, ...], and each value holds until the next.
-const run = await unpack(byId('data').textContent);
+const data = byId('data').textContent;
+const run = data.startsWith('{') ? JSON.parse(data) : await unpack(data);
 const END = Math.max(run.end, 1);
 const nodes = run.nodes.map(([name, zone, states, gauges, story]) =>
   ({name, object: 'node/' + name, zone, states, gauges, story, pods: []}));

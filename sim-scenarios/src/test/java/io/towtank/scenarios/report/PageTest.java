@@ -79,10 +79,17 @@ class PageTest {
     }
 
     private void aNodeIsFoundAmongThousands(Browser browser) throws Exception {
-        open(browser, Scenario.parse(text("nodeGroups: [{name: pool, size: 5000}]", WEB)), "");
+        open(
+                browser,
+                Scenario.parse(
+                        text("nodeGroups: [{name: pool, size: 5000}]", WEB.replace("replicas: 3", "replicas: 10000"))),
+                "");
 
         browser.type("#lane-filter", "pool-4321" + ENTER);
 
+        assertThat(browser.evaluate("document.getElementById('data').text.slice(0, 4)"))
+                .as("gzip in Base64")
+                .isEqualTo("H4sI");
         assertThat(browser.text("#why-heading")).isEqualTo("node/pool-4321 is Ready");
         assertThat(Integer.parseInt(browser.evaluate("document.querySelectorAll('*').length")))
                 .isLessThan(500);
