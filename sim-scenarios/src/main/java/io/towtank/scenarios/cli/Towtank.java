@@ -47,6 +47,8 @@ public final class Towtank {
     private static List<Object> subcommands(Terminal terminal) {
         return List.of(
                 new RunCommand(terminal),
+                new ExploreCommand(terminal),
+                new CompareCommand(terminal),
                 new WhyCommand(terminal),
                 new ServeCommand(terminal),
                 new SurviveCommand(terminal),

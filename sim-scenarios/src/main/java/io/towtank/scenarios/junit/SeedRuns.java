@@ -31,6 +31,6 @@ final class SeedRuns implements TestTemplateInvocationContextProvider {
                 .orElseGet(() -> LongStream.range(0, test.seeds()).map(offset -> scenario.seed() + offset));
         // The test acts on the cluster too, so a failure must not offer the command that replays the file alone.
         Scenario unnamed = scenario.withDocuments(scenario.documents());
-        return seeds.mapToObj(seed -> new SeedRun(unnamed, seed));
+        return seeds.mapToObj(seed -> new SeedRun(test.hunt() ? unnamed.hunted() : unnamed, seed));
     }
 }

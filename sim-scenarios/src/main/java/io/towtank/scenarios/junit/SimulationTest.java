@@ -30,4 +30,7 @@ public @interface SimulationTest {
 
     /** How many seeds are played: the scenario's own, which by default is 1, and those after it. */
     int seeds() default 1;
+
+    /** Whether each seed also holds back a few deliveries, as with {@code --hunt}, to bring out rare races. */
+    boolean hunt() default false;
 }
