@@ -42,19 +42,23 @@ public class ComponentBench extends Suite {
     /** Every pod is replaced. */
     public static class Rollout extends Running {
         public Rollout() {
-            super(
-                    "steps:\n- {at: 1h, restart: {target: deployment, selector: tier=web}}\n" + Clusters.allReady(5000),
-                    "");
+            super("""
+                steps:
+                - {at: 1h, restart: {target: deployment, selector: tier=web}}
+                - {at: end, expect: {events: {reason: SuccessfulDelete}, count: {min: 5000}}}
+                """ + Clusters.allReady(5000), "");
         }
     }
 
-    /** The descheduler starts, and runs three strategies once over a cluster that is in balance. */
+    /** The descheduler starts, and runs three strategies once, and has to evict the pods of a tainted node. */
     public static class Descheduling extends Running {
         public Descheduling() {
             super("""
                 steps:
                 - {at: 0s, stopComponent: descheduler}
+                - {at: 30m, patch: {target: node/pool-1, merge: {spec: {taints: [{key: k, effect: NoSchedule}]}}}}
                 - {at: 1h, startComponent: descheduler}
+                - {at: end, expect: {pods: {node: pool-1}, count: 0}}
                 """ + Clusters.allReady(5000), Limits.POLICY);
         }
     }
@@ -66,6 +70,7 @@ public class ComponentBench extends Suite {
                 autoscaler: {flags: {scale-down-enabled: false}}
                 steps:
                 - {at: 1h, scale: {target: deployment, selector: tier=web, replicas: 180}}
+                - {at: end, expect: {nodes: {ready: true}, count: {min: 563}}}
                 """ + Clusters.allReady(9000), "");
         }
     }
