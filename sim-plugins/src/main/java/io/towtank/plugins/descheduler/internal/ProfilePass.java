@@ -12,6 +12,7 @@ import io.towtank.core.model.Selector;
 import io.towtank.plugins.descheduler.EvictionRequest;
 import io.towtank.plugins.descheduler.Pass;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -64,13 +65,17 @@ final class ProfilePass implements Pass {
 
     @Override
     public List<Pod> podsOn(Node node, Predicate<Pod> wanted) {
-        return allPodsOn(node, pod -> !pod.isFinished() && wanted.test(pod));
+        return arranged(sight.unfinishedOn(node), wanted);
     }
 
     @Override
     public List<Pod> allPodsOn(Node node, Predicate<Pod> wanted) {
-        List<Pod> pods = new ArrayList<>();
-        for (Pod pod : sight.podsOn(node)) {
+        return arranged(sight.podsOn(node), wanted);
+    }
+
+    private List<Pod> arranged(Collection<Pod> all, Predicate<Pod> wanted) {
+        List<Pod> pods = new ArrayList<>(all.size());
+        for (Pod pod : all) {
             if (wanted.test(pod)) {
                 pods.add(pod);
             }

@@ -44,8 +44,17 @@ final class Sight {
     private static final class Residents {
         final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>();
 
+        // Worked out on first need, and good until the pods change: most nodes are as the last pass saw them.
+        @Nullable
+        List<Pod> unfinished;
+
         @Nullable
         Resources requested;
+
+        void changed() {
+            unfinished = null;
+            requested = null;
+        }
     }
 
     /** The requests of a spec that the descheduler adds up otherwise than the scheduler does. */
@@ -71,14 +80,14 @@ final class Sight {
     private void put(Pod pod) {
         Residents residents = byNode.computeIfAbsent(pod.nodeName(), name -> new Residents());
         residents.pods.put(pod.key(), pod);
-        residents.requested = null;
+        residents.changed();
         revision++;
     }
 
     private void remove(Pod pod) {
         byNode.computeIfPresent(pod.nodeName(), (name, residents) -> {
             residents.pods.remove(pod.key());
-            residents.requested = null;
+            residents.changed();
             return residents.pods.isEmpty() ? null : residents;
         });
         revision++;
@@ -113,6 +122,19 @@ final class Sight {
     Collection<Pod> podsOn(Node node) {
         Residents residents = byNode.get(node.name());
         return residents == null ? List.of() : residents.pods.values();
+    }
+
+    List<Pod> unfinishedOn(Node node) {
+        Residents residents = byNode.get(node.name());
+        if (residents == null) {
+            return List.of();
+        }
+        if (residents.unfinished == null) {
+            residents.unfinished = residents.pods.values().stream()
+                    .filter(pod -> !pod.isFinished())
+                    .toList();
+        }
+        return residents.unfinished;
     }
 
     /** The pods of that {@link #ownerOf owner}. */
@@ -151,8 +173,8 @@ final class Sight {
         }
         if (residents.requested == null) {
             Resources sum = Resources.NONE;
-            for (Pod pod : residents.pods.values()) {
-                sum = pod.isFinished() ? sum : sum.plus(requests(pod));
+            for (Pod pod : unfinishedOn(node)) {
+                sum = sum.plus(requests(pod));
             }
             residents.requested = sum;
         }

@@ -64,7 +64,7 @@ public final class ReplicaSetController implements ControlLoop.Controller<Pod, R
         pass.blameLastUpset();
         int count = Math.min(Math.abs(lacking), MOST_IN_ONE_SYNC);
         if (lacking > 0) {
-            Pod pod = template.podOf(set);
+            Pod pod = pods.nextPod(set, template);
             PodControl.create(
                     pass, count, index -> pod, (made, refusal) -> finish(pass, status, "FailedCreate", refusal));
         } else {

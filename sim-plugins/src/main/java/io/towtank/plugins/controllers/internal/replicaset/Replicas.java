@@ -1,10 +1,12 @@
 package io.towtank.plugins.controllers.internal.replicaset;
 
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.Dependents;
+import io.towtank.plugins.controllers.internal.workload.PodTemplate;
 import io.towtank.plugins.controllers.internal.workload.Readiness;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +20,9 @@ final class Replicas extends Dependents<Pod> {
     private Selector template = Selector.EVERYTHING;
     private Labels templateLabels = Labels.NONE;
     private int fullyLabeled;
+    private @Nullable Blank blank;
+
+    private record Blank(Fields template, Pod pod) {}
 
     /** The rankings that these pods bear on: the set's own, and those of its owner's other sets. */
     final List<Ranking> listeners = new ArrayList<>(0);
@@ -49,6 +54,14 @@ final class Replicas extends Dependents<Pod> {
     @Override
     protected boolean canClaim(Unstructured claimant, Pod pod) {
         return pod.isActive();
+    }
+
+    /** The pod to create. It is the same while the template is, so that replicas share their owner reference too. */
+    Pod nextPod(Unstructured set, PodTemplate wanted) {
+        if (blank == null || !blank.template().equals(wanted.fields())) {
+            blank = new Blank(wanted.fields(), wanted.podOf(set));
+        }
+        return blank.pod();
     }
 
     int active() {
