@@ -87,6 +87,7 @@ class TracesTest {
                 "name,start,cpu_cores/a,1735689600,1 | set fromFirst: true",
                 "name,start,cpu_cores/a,1,1/a,2,1 | t.csv:3:1: pods \"a\" already exists",
                 "name,start,cpu_cores/A_1,1,1 | t.csv:2:1: Pod \"A_1\" is invalid",
+                "id,name,start,cpu_cores/1,a,1,1/Total,b,1,1 | t.csv:3:1: this looks like a row of totals",
                 "name,start,cpu_cores | no row follows the header"
             })
     void namesTheCauseOfARefusal(String csv, String message) {
@@ -131,6 +132,17 @@ class TracesTest {
         assertThat(nodes).extracting(node -> node.labels().get("model")).containsExactly(null, "T4");
         assertThat(nodes.get(1).allocatable().cpu()).isEqualTo(8000);
         assertThat(Samples.pods(result)).extracting(Pod::nodeName).containsExactly("fast", "fast", "");
+    }
+
+    @Test
+    void refusesTooManyNodesBeforeMakingAny() throws IOException {
+        Files.writeString(folder.resolve("n.csv"), "cpu\n" + "4\n".repeat(100_001));
+
+        assertThatThrownBy(() -> load("nodes: [{csv: n.csv, allocatable: {cpu: '${cpu}'}}]"))
+                .hasMessageContaining("n.csv:100002:1: there are more lines than the limit of 100000");
+        assertThatThrownBy(() -> load("nodeGroups: [{name: a, size: 60000}, {name: b, size: 60000}]")
+                        .play())
+                .hasMessageContaining("nodeGroups[1].size: makes more nodes than the limit of 100000");
     }
 
     @Test

@@ -89,8 +89,10 @@ public final class KubeletComponent implements Component {
                 },
                 cloud.get(0).random().nextLong());
         Provider provider = new Provider(site, fleet, cloud.get(0), pools, settings, setup.isListed("controllers"));
-        CloudGroups.with(setup.extensions(NodeGroup.class), setup.server().list(Kind.NODE), world::warn)
-                .forEach(provider::add);
+        List<Node> given = setup.server().list(Kind.NODE);
+        List<NodeGroup> groups = CloudGroups.with(setup.extensions(NodeGroup.class), given, world::warn);
+        NodeGroup.checkTotal(groups, given.size());
+        groups.forEach(provider::add);
         world.view(Kind.NODE).onChange((before, after) -> {
             provider.nodeChanged(before, after);
             Node node = after != null ? after : before;

@@ -140,6 +140,17 @@ public final class NodeGroup implements Extension {
         return new NodeGroup(input.document().withContent(fields).input(), List.copyOf(labelsOfZone));
     }
 
+    /** Refuses, before any node is made, groups that are too large together with the nodes that are given. */
+    static void checkTotal(List<NodeGroup> groups, int given) {
+        int total = given;
+        for (NodeGroup group : groups) {
+            total += group.size;
+            if (total > MOST_NODES) {
+                throw group.input.get("size").error("makes more nodes than the limit of " + MOST_NODES + " in all");
+            }
+        }
+    }
+
     List<String> zoneLabels() {
         return zoneLabels;
     }

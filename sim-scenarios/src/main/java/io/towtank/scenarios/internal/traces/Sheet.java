@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A CSV file as spreadsheets save it. Its header is the first row that has every column that the mapping names. */
@@ -31,6 +32,7 @@ final class Sheet {
     private static final int LONGEST_ROW = 1 << 20;
     private static final int ROWS_BEFORE_HEADER = 50;
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+    private static final Pattern TOTAL = Pattern.compile("((Grand|GRAND) )?(Totals?|TOTALS?|Sum|SUM):?");
 
     private final Input source;
     private final Path path;
@@ -40,8 +42,9 @@ final class Sheet {
 
     /** A row that may be the header, with those of the wanted columns that it has. */
     private record Header(char separator, int line, List<String> cells, Map<String, Integer> indexes) {
-        int merit() {
-            return indexes.size() * LONGEST_ROW / 1024 + Math.min(cells.size(), 1023);
+        /** The more of the columns the better, and then the more cells. */
+        long merit() {
+            return indexes.size() * (long) LONGEST_ROW + cells.size();
         }
     }
 
@@ -66,6 +69,7 @@ final class Sheet {
 
     private void read(int mostRows, Consumer<Row> taker) {
         Header header = findHeader();
+        refuseMoreThan(mostRows, header);
         Numbers numbers = Numbers.of(source.get("decimal"), header.separator());
         scan(header.separator(), record -> {
             List<String> cells = cells(record);
@@ -74,8 +78,9 @@ final class Sheet {
                 return true;
             }
             Position position = new Position(path.toString(), line, 1);
-            if (++rows > mostRows) {
-                throw new BadInputException(position, "there are more rows than the limit of " + mostRows);
+            rows++;
+            if (TOTAL.matcher(cells.get(0)).matches()) {
+                throw new BadInputException(position, "this looks like a row of totals; remove it");
             }
             int width = header.cells().size();
             if (cells.size() < width || cells.stream().skip(width).anyMatch(cell -> !cell.isEmpty())) {
@@ -90,6 +95,18 @@ final class Sheet {
         if (rows == 0) {
             throw new BadInputException(new Position(path.toString(), header.line(), 1), "no row follows the header");
         }
+    }
+
+    /** Counting is far quicker than mapping, and takes no memory. */
+    private void refuseMoreThan(int mostRows, Header header) {
+        scan(header.separator(), record -> {
+            int line = (int) record.getStartingLineNumber();
+            if (line - header.line() > mostRows && !record.getFields().stream().allMatch(String::isBlank)) {
+                throw new BadInputException(
+                        new Position(path.toString(), line, 1), "there are more lines than the limit of " + mostRows);
+            }
+            return true;
+        });
     }
 
     private Header findHeader() {
@@ -177,9 +194,10 @@ final class Sheet {
                 }
             }
         } catch (CsvParseException e) {
-            String cause = e.getCause() == null ? "" : ": " + e.getCause().getMessage();
             throw new BadInputException(
-                    file, "not valid CSV, or a row is past the limit of 1 MiB: " + e.getMessage() + cause);
+                    file,
+                    "a quote is misplaced or never closed, or a row is past the limit of 1 MiB (" + e.getMessage()
+                            + ")");
         } catch (IOException | UncheckedIOException e) {
             throw new BadInputException(file, "cannot be read: " + e.getMessage());
         }
