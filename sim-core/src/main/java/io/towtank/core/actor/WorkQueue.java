@@ -146,16 +146,17 @@ public final class WorkQueue<K> {
                 return;
             }
             failures = refusal == null ? 0 : failures + 1;
-            if (retry != null) {
+            if (refusal != null) {
+                // A conflict comes from a late view, which passes by itself; any other refusal needs a change.
+                boolean passing = refusal.reason().equals("Conflict");
+                // As in client-go, a retry that is due sooner is not put off by a further failure.
+                retry = retry == null ? new Alarm(context, this::add) : retry;
+                retry.ringBy(context.now() + RETRIES.after(failures), passing ? Urgency.WORK : Urgency.RETRY);
+            } else if (retry != null) {
                 retry.cancel();
             }
             if (waiting) {
                 line.addLast(this);
-            } else if (refusal != null) {
-                // A conflict comes from a late view, which passes by itself; any other refusal needs a change.
-                boolean passing = refusal.reason().equals("Conflict");
-                retry = new Alarm(context, this::add);
-                retry.ringBy(context.now() + RETRIES.after(failures), passing ? Urgency.WORK : Urgency.RETRY);
             }
             forgetIfIdle();
             idleWorkers++;

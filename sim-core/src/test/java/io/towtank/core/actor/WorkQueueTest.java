@@ -66,6 +66,19 @@ class WorkQueueTest {
     }
 
     @Test
+    void aFailureDoesNotPutOffARetryThatIsDueSooner() {
+        WorkQueue<String> queue = queue((key, api) -> api.call(server -> {
+            throw new ApiException(403, "Forbidden", "no");
+        }));
+        queue.add("a");
+        sim.runFor(Duration.ofSeconds(4));
+        queue.add("a");
+        sim.runFor(Duration.ofSeconds(3));
+
+        assertThat(millis).endsWith(3455L, 4000L, 6115L);
+    }
+
+    @Test
     void aRateLimitLetsABurstThroughAndSpacesTheRest() {
         ApiClient limited = actor().connect(20, 3);
         for (int i = 0; i < 5; i++) {

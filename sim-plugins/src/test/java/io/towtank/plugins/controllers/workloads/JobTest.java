@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.api.Deletion;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JobTest {
     private static final String INDEXED = "completionMode: Indexed, ";
@@ -111,5 +114,18 @@ class JobTest {
         assertThat(rig.all(Kind.POD))
                 .hasSize(6)
                 .allMatch(pod -> pod.meta().finalizers().isEmpty());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"15, 35", "30, 30"})
+    void resumingRestartsTheDeadlineUnlessTheFirstHasPassed(long resumedAt, long failsAt) {
+        Rig rig = job("activeDeadlineSeconds: 20", Rig.task("1h", 0)).run(10).set(Kind.JOB, "suspend", true);
+
+        rig.run(resumedAt - 10).set(Kind.JOB, "suspend", false).settle();
+
+        assertThat(rig.reason(Kind.JOB, "Failed")).isEqualTo("DeadlineExceeded");
+        assertThat(rig.get(Kind.JOB).conditions().get("FailureTarget"))
+                .extracting(target -> (target.since() - rig.sim.world().startTime()) / Times.SECOND)
+                .isEqualTo(failsAt);
     }
 }

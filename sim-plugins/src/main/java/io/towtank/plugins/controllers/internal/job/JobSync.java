@@ -43,28 +43,33 @@ final class JobSync {
     }
 
     void run() {
-        if (!suspended && (!status.has("startTime") || conditions.isTrue(SUSPENDED))) {
+        if (!suspended && !status.has("startTime")) {
             status = status.with("startTime", Times.format(pass.now()));
         }
-        Long seconds = job.spec().number("activeDeadlineSeconds");
-        long deadline = seconds == null || suspended
-                ? Times.NEVER
-                : Math.max(0, status.time("startTime")) + Times.seconds(seconds);
-        Condition outcome = Outcome.of(job, pods, tally, deadline, pass.now());
+        // Upstream looks at the deadline before it resumes a Job, which so fails if its first deadline has passed.
+        Condition outcome = Outcome.of(job, pods, tally, deadline(), pass.now());
         if (outcome != null) {
             conditions = conditions.with(outcome);
             delete(new ArrayList<>(pods.active.values()), () -> record(outcome));
         } else if (job.isTerminating()) {
             record(null);
         } else {
-            pass.againAt(deadline);
             noteSuspension();
+            pass.againAt(deadline());
             staff();
         }
     }
 
+    private long deadline() {
+        Long seconds = job.spec().number("activeDeadlineSeconds");
+        return seconds == null || suspended
+                ? Times.NEVER
+                : Math.max(0, status.time("startTime")) + Times.seconds(seconds);
+    }
+
     private void noteSuspension() {
         if (suspended != conditions.isTrue(SUSPENDED)) {
+            status = suspended ? status : status.with("startTime", Times.format(pass.now()));
             String reason = suspended ? SUSPENDED : "Resumed";
             String message = suspended ? "Job suspended" : "Job resumed";
             conditions = conditions.with(Outcome.condition(SUSPENDED, suspended, "Job" + reason, message, pass.now()));
