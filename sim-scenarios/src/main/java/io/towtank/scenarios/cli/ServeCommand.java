@@ -12,6 +12,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -49,6 +50,11 @@ final class ServeCommand implements Callable<Integer> {
     @Nullable
     Long seed;
 
+    @Option(
+            names = "--start-now",
+            description = "Make time 0 the wall clock's present, so that clients compute true ages.")
+    boolean startNow;
+
     @Mixin
     ScenarioOptions options = new ScenarioOptions();
 
@@ -65,7 +71,8 @@ final class ServeCommand implements Callable<Integer> {
         }
         // The server's libraries log through SLF4J, which would complain that nothing takes their messages.
         System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
-        Scenario scenario = options.load(file, terminal);
+        Scenario loaded = options.load(file, terminal);
+        Scenario scenario = startNow ? loaded.configured(builder -> builder.startTime(Instant.now())) : loaded;
         Simulation simulation =
                 scenario.start(seed == null ? scenario.seed() : seed).simulation();
         simulation.warnings().forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));

@@ -83,7 +83,8 @@ final class Feed {
     void sweep() {
         turnstile.pass(() -> {
             channels.values()
-                    .forEach(channel -> channel.watchers.removeIf(watcher -> watcher.sweep(backend.version())));
+                    .forEach(channel -> channel.watchers.removeIf(
+                            watcher -> watcher.sweep(backend.version(), backend.world()::warn)));
             return true;
         });
     }

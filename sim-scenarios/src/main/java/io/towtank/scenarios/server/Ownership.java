@@ -1,6 +1,7 @@
 package io.towtank.scenarios.server;
 
 import io.towtank.core.api.ApiException;
+import io.towtank.core.manifest.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ final class Ownership {
     private static final String APPLY = "Apply";
     private static final String UPDATE = "Update";
     private static final String CONTROLLERS = "kube-controller-manager";
+    private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     private static final int CONFLICTS_NAMED = 50;
 
     private final Call call;
@@ -71,7 +73,7 @@ final class Ownership {
     /** The object with what is applied, and without what this manager alone had applied and now leaves out. */
     Fields merged(Fields applied) {
         Share earlier = shares.get(self(APPLY));
-        Fields merged = (Fields) FieldPaths.merge(root, before, applied);
+        Fields merged = withLastApplied((Fields) FieldPaths.merge(root, before, applied), applied);
         if (earlier == null) {
             return merged;
         }
@@ -107,6 +109,19 @@ final class Ownership {
         shares.put(self(APPLY), new Share(target.resource().apiVersion(), time, stated));
         // A Secret's stringData is never stored, but stays its applier's.
         return entries(after.with("stringData", applied.get("stringData")));
+    }
+
+    /** kubectl's annotation is kept true, so that one can go back to applying on the client's side. */
+    private Fields withLastApplied(Fields merged, Fields applied) {
+        if (!call.manager().equals("kubectl")
+                || !target.subresource().isEmpty()
+                || !before.object("metadata").object("annotations").has(LAST_APPLIED)
+                || applied.object("metadata").object("annotations").has(LAST_APPLIED)) {
+            return merged;
+        }
+        return merged.edit(
+                "metadata",
+                metadata -> metadata.edit("annotations", all -> all.with(LAST_APPLIED, Json.text(applied) + "\n")));
     }
 
     private void refuseConflicts(Set<List<String>> changed) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -107,11 +108,11 @@ final class Watcher {
     }
 
     /** Does what the wall clock asks for, and gives whether the watch is over. */
-    boolean sweep(long version) {
+    boolean sweep(long version, Consumer<String> warnings) {
         long now = System.nanoTime();
         boolean stuck;
         synchronized (this) {
-            stuck = (writing && now - writingSince > STUCK) || queue.size() > LONGEST_BACKLOG;
+            stuck = !over && ((writing && now - writingSince > STUCK) || queue.size() > LONGEST_BACKLOG);
             boolean expired = now - endsAt >= 0;
             if (bookmarks && (expired || now - lastBookmark > BETWEEN_BOOKMARKS)) {
                 lastBookmark = now;
@@ -123,6 +124,7 @@ final class Watcher {
         }
         if (stuck) {
             drop();
+            warnings.accept("a client's watch of " + kind() + " was dropped, since the client did not read it");
         }
         return isOver();
     }

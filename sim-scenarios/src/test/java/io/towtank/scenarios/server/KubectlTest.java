@@ -1,0 +1,145 @@
+package io.towtank.scenarios.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(180)
+class KubectlTest {
+    private static final String WEB = """
+            apiVersion: apps/v1
+            kind: Deployment
+            metadata: {name: web}
+            spec:
+              replicas: 3
+              selector: {matchLabels: {app: web}}
+              template:
+                metadata: {labels: {app: web}}
+                spec:
+                  containers: [{name: c, image: "app:1", resources: {requests: {cpu: 100m, memory: 64Mi}}}]
+            """;
+
+    @AutoClose
+    private final Rig rig = new Rig();
+
+    @TempDir
+    Path folder;
+
+    private Path program;
+
+    @BeforeEach
+    void serve() throws IOException {
+        program = Binaries.find("kubectl");
+        rig.api.writeKubeconfig(folder.resolve("kubeconfig"));
+        rig.api.setSpeed(100);
+        Files.writeString(folder.resolve("web.yaml"), WEB);
+    }
+
+    private String kubectl(String line) throws Exception {
+        return kubectl(0, line);
+    }
+
+    private String kubectl(int status, String line) throws Exception {
+        Path output = folder.resolve("output");
+        Process process = Binaries.start(program, folder, output, line.split(" "));
+        try {
+            assertThat(process.waitFor())
+                    .as("kubectl %s: %s", line, Files.readString(output))
+                    .isEqualTo(status);
+        } finally {
+            process.destroyForcibly();
+        }
+        return Files.readString(output);
+    }
+
+    @Test
+    void aDeploymentFromApplyToDelete() throws Exception {
+        assertThat(kubectl("apply -f web.yaml")).isEqualTo("deployment.apps/web created\n");
+        kubectl("wait --for=condition=Available --timeout=2m deploy/web");
+        Files.writeString(folder.resolve("web.yaml"), WEB.replace("app:1", "app:2"));
+        assertThat(kubectl("apply -f web.yaml")).isEqualTo("deployment.apps/web configured\n");
+        kubectl("scale deploy/web --replicas 2");
+        assertThat(kubectl(1, "apply --server-side -f web.yaml")).contains("conflict", ".spec.replicas");
+        Files.writeString(folder.resolve("web.yaml"), WEB.replace("app:1", "app:3"));
+        assertThat(kubectl("apply --server-side --force-conflicts -f web.yaml"))
+                .isEqualTo("deployment.apps/web serverside-applied\n");
+        assertThat(kubectl("apply view-last-applied deploy/web")).contains("app:3");
+        kubectl("rollout restart deploy/web");
+        assertThat(kubectl("rollout status deploy/web")).endsWith("successfully rolled out\n");
+
+        assertThat(kubectl("get deploy,pods -o wide"))
+                .containsPattern("web +3/3 +3 +3 +\\w+ +c +app:3 +app=web")
+                .containsPattern("1/1 +Running +0 +\\w+ +10\\.[\\d.]+ +pool-\\d");
+        assertThat(kubectl("describe deploy/web")).contains("3 available", "Scaled up replica set");
+        assertThat(kubectl("events --for deploy/web")).contains("ScalingReplicaSet");
+        assertThat(kubectl("top pods")).containsPattern("web-\\S+ +100m +64Mi");
+        assertThat(kubectl(1, "logs deploy/web")).contains("pods/log is not modelled");
+        kubectl("delete --cascade=foreground -f web.yaml");
+        assertThat(rig.sim.pods()).isEmpty();
+    }
+
+    @Test
+    void aNodeIsCordonedTaintedAndDrainedUnderAWatch() throws Exception {
+        rig.sim.apply(WEB);
+        kubectl("rollout status deploy/web");
+        String node = rig.sim.pods().get(0).getSpec().getNodeName();
+        Path watched = folder.resolve("watched");
+        Process watch = Binaries.start(program, folder, watched, "get", "nodes", "-w");
+        try {
+            awaitText(watched, "pool-3");
+            kubectl("cordon " + node);
+            awaitText(watched, "Ready,SchedulingDisabled");
+        } finally {
+            watch.destroyForcibly().waitFor();
+        }
+        kubectl("taint node " + node + " dedicated=db:NoSchedule");
+
+        assertThat(kubectl("describe node " + node)).contains("dedicated=db:NoSchedule", "web-");
+        assertThat(kubectl("top nodes")).containsPattern(node + " +\\d00m");
+        assertThat(kubectl("drain " + node)).contains("evicted", node + " drained");
+        assertThat(rig.sim.pods())
+                .hasSize(3)
+                .noneMatch(pod -> node.equals(pod.getSpec().getNodeName()));
+    }
+
+    @Test
+    void aCustomResourceInAListHasItsOwnColumns() throws Exception {
+        kubectl("apply -f "
+                + Files.copy(Rig.DEFINITION, folder.resolve("crd.yaml")).getFileName());
+        Files.writeString(
+                folder.resolve("list.yaml"),
+                "apiVersion: v1\nkind: List\nitems: [{apiVersion: example.com/v1, kind: Website, metadata: {name: shop}, spec: {image: nginx}}]");
+        Files.writeString(folder.resolve("web.yaml"), WEB.replace("replicas", "replicsa"));
+
+        assertThat(kubectl("apply -f list.yaml")).isEqualTo("website.example.com/shop created\n");
+        assertThat(kubectl("get site")).containsPattern("NAME +IMAGE +WANTED\nshop +nginx +1");
+        assertThat(kubectl(1, "apply -f web.yaml")).contains("unknown field \"spec.replicsa\"");
+    }
+
+    @Test
+    void everyKindHasATable() throws Exception {
+        String kinds = String.join(",", kubectl("api-resources -o name").lines().toList());
+        rig.sim.apply(Path.of("src/test/resources/io/towtank/scenarios/server/every-kind.yaml"));
+        kubectl("wait --for=condition=Complete --timeout=2m job/once");
+
+        assertThat(kubectl("get -o wide " + kinds))
+                .containsPattern("job.batch/once +Complete +1/1")
+                .containsPattern("daemonset.apps/agent +3 +3")
+                .containsPattern("service/db +ClusterIP +10\\.96\\.\\S+ +<none> +5432/TCP +\\w+ +app=db")
+                .containsPattern("StatefulSet/db +cpu: \\S+/80% +1 +3")
+                .containsPattern("persistentvolume/disk +1Gi +RWO +Retain +Bound +default/data");
+    }
+
+    private static void awaitText(Path file, String text) throws Exception {
+        while (!Files.readString(file).contains(text)) {
+            Thread.sleep(20);
+        }
+    }
+}
