@@ -34,7 +34,10 @@ final class Bodies {
     /** The object that a create, an update or a delete carries. */
     static Fields object(Call call) {
         if (!List.of("", "application/json", "application/yaml").contains(call.contentType())) {
-            throw Statuses.unsupportedType(call.contentType(), "application/json or application/yaml");
+            String cure = call.contentType().endsWith("protobuf")
+                    ? "; set the client's content type, or with kubectl add --dry-run=client -o yaml and apply the output"
+                    : "";
+            throw Statuses.unsupportedType(call.contentType(), "application/json or application/yaml" + cure);
         }
         return patch(call);
     }

@@ -35,6 +35,7 @@ final class BusyThreads {
         List<Long> busy = Arrays.stream(threads.getThreadInfo(candidates))
                 .filter(Objects::nonNull)
                 .filter(thread -> thread.getThreadState() == Thread.State.RUNNABLE && !thread.isInNative())
+                .filter(thread -> !runsAnotherTest(thread.getThreadName()))
                 .map(ThreadInfo::getThreadId)
                 .toList();
         long now = System.nanoTime();
@@ -45,6 +46,11 @@ final class BusyThreads {
             busyFor = 0;
         }
         return !busy.isEmpty();
+    }
+
+    /** JUnit runs parallel tests in a fork-join pool of its own. */
+    private static boolean runsAnotherTest(String name) {
+        return name.startsWith("ForkJoinPool-") || name.equals(Pacer.THREAD);
     }
 
     @SuppressWarnings("deprecation") // Its successor, threadId, came after Java 17.

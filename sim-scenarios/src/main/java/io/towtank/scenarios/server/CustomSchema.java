@@ -5,6 +5,7 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -21,7 +22,7 @@ final class CustomSchema {
 
     /** The schema of an object's field, or null if it has none. */
     static @Nullable Fields field(Fields schema, String key) {
-        return schema.object("properties").get(key) instanceof Fields declared
+        return schema.get("properties") instanceof Fields properties && properties.get(key) instanceof Fields declared
                 ? declared
                 : schema.get("additionalProperties") instanceof Fields any ? any : null;
     }
@@ -33,7 +34,28 @@ final class CustomSchema {
 
     /** The object with its defaults. Throws {@link BadInputException} if it then breaks the schema. */
     static Fields checked(Fields schema, Fields object, Consumer<String> warnings) {
-        return schema.isEmpty() ? object : (Fields) check(schema, object, warnings);
+        Fields whole = (Fields) defaulted(schema, object);
+        check(schema, whole, warnings);
+        return whole;
+    }
+
+    /** The value with its defaults, which the real server also gives to what it reads from its store. */
+    static Object defaulted(Fields schema, Object value) {
+        if (value instanceof List<?> list && schema.get("items") instanceof Fields items) {
+            return list.stream().map(element -> defaulted(items, element)).toList();
+        }
+        if (!(value instanceof Fields given) || schema.isEmpty()) {
+            return value;
+        }
+        Fields.Builder filled = Fields.builder().putAll(given);
+        if (schema.get("properties") instanceof Fields properties) {
+            properties.forEach((key, declared) ->
+                    filled.put(key, !given.has(key) && declared instanceof Fields rules ? rules.get("default") : null));
+        }
+        filled.build()
+                .forEach((key, inner) -> filled.put(
+                        key, defaulted(Objects.requireNonNullElse(field(schema, key), Fields.EMPTY), inner)));
+        return filled.build();
     }
 
     private static Object prune(Fields schema, Object value, String path, Consumer<String> unknown) {
@@ -63,7 +85,7 @@ final class CustomSchema {
         return kept.build();
     }
 
-    private static Object check(Fields schema, Object value, Consumer<String> warnings) {
+    private static void check(Fields schema, Object value, Consumer<String> warnings) {
         UNCHECKED.stream()
                 .filter(schema::has)
                 .forEach(rule ->
@@ -77,13 +99,12 @@ final class CustomSchema {
                     + schema.list("enum").stream().map(Json::text).collect(Collectors.joining(", ")));
         }
         if (value instanceof Fields fields) {
-            return checkObject(schema, fields, warnings);
+            checkObject(schema, fields, warnings);
         } else if (value instanceof List<?> list) {
             checkSize(schema, list.size(), "Items");
-            List<Object> checked = new ArrayList<>();
-            list.forEach(element ->
-                    checked.add(checkUnder("[" + checked.size() + "]", schema.object("items"), element, warnings)));
-            return checked;
+            for (int i = 0; i < list.size(); i++) {
+                checkUnder("[" + i + "]", schema.object("items"), list.get(i), warnings);
+            }
         } else if (value instanceof String text) {
             checkSize(schema, text.codePointCount(0, text.length()), "Length");
             checkPattern(schema.string("pattern", ""), text, warnings);
@@ -91,33 +112,26 @@ final class CustomSchema {
             checkBound(schema, number, "minimum", "exclusiveMinimum", -1);
             checkBound(schema, number, "maximum", "exclusiveMaximum", 1);
         }
-        return value;
     }
 
-    private static Fields checkObject(Fields schema, Fields given, Consumer<String> warnings) {
-        Fields.Builder filled = Fields.builder().putAll(given);
-        Fields properties = schema.object("properties");
-        properties.keys().stream()
-                .filter(key -> !given.has(key))
-                .forEach(key -> filled.put(key, properties.object(key).get("default")));
-        Fields object = filled.build();
+    private static void checkObject(Fields schema, Fields object, Consumer<String> warnings) {
         for (String key : schema.strings("required")) {
             if (!object.has(key)) {
                 throw new BadInputException("Required value").under(key);
             }
         }
         checkSize(schema, object.size(), "Properties");
-        Fields.Builder checked = Fields.builder();
         object.forEach((key, value) -> {
             Fields declared = field(schema, key);
-            checked.put(key, declared == null ? value : checkUnder(key, declared, value, warnings));
+            if (declared != null) {
+                checkUnder(key, declared, value, warnings);
+            }
         });
-        return checked.build();
     }
 
-    private static Object checkUnder(String step, Fields schema, Object value, Consumer<String> warnings) {
+    private static void checkUnder(String step, Fields schema, Object value, Consumer<String> warnings) {
         try {
-            return check(schema, value, warnings);
+            check(schema, value, warnings);
         } catch (BadInputException problem) {
             throw problem.under(step);
         }

@@ -22,7 +22,7 @@ final class Definitions {
     /** One for each served version, the stored one first. They differ in nothing but their {@code apiVersion}. */
     static List<Resource> resources(Unstructured definition, Kind<?> kind) {
         Fields spec = definition.spec();
-        return spec.objects("versions").stream()
+        return spec.objects("versions", Definitions::wellFormed).stream()
                 .filter(version -> version.bool("served", false))
                 .sorted((one, other) -> Boolean.compare(other.bool("storage", false), one.bool("storage", false)))
                 .map(version -> new Resource(
@@ -66,7 +66,6 @@ final class Definitions {
         for (Resource resource : resources(definition, kind)) {
             require(resource.version().matches("[a-z][-a-z0-9]*"), "spec.versions", "each needs a name such as v1");
             require(!resource.schema().isEmpty(), "spec.versions", "schemas are required");
-            resource.definition().objects("additionalPrinterColumns");
         }
     }
 
@@ -89,6 +88,13 @@ final class Definitions {
         } catch (BadInputException malformed) {
             return definition;
         }
+    }
+
+    /** What is read of a version while an answer is being written must not fail then. */
+    private static Fields wellFormed(Fields version) {
+        version.object("schema", schema -> schema.object("openAPIV3Schema"));
+        version.objects("additionalPrinterColumns");
+        return version;
     }
 
     private static List<String> storedVersions(Fields spec) {

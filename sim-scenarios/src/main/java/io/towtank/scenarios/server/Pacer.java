@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the clock by itself, at a multiple of the wall clock. */
 final class Pacer {
+    static final String THREAD = "towtank-clock";
+
     private static final double FASTEST = 100_000;
 
     private static final long BEAT = 10 * Times.MILLISECOND;
@@ -37,7 +39,7 @@ final class Pacer {
         if (value == 0) {
             halt();
         } else if (thread == null && ended.getCount() > 0) {
-            thread = new Thread(this::run, "towtank-clock");
+            thread = new Thread(this::run, THREAD);
             thread.setDaemon(true);
             turnstile.setPacer(thread);
             thread.start();

@@ -57,18 +57,23 @@ record Resource(String apiVersion, Kind<?> kind, List<String> subresources, Fiel
         } else if (kind.equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
             return Definitions.withStatus(fields);
         } else if (has("status") && !isCustom()) {
-            boolean balanced = kind.equals(Kind.SERVICE) || kind.name().equals("Ingress");
-            return fields.withDefault("status", balanced ? Fields.of("loadBalancer", Fields.EMPTY) : Fields.EMPTY);
+            return fields.withDefault("status", emptyStatus());
         }
-        return fields;
+        return (Fields) CustomSchema.defaulted(schema(), fields);
     }
 
     /** The object to store for what a client sent. */
     ApiObject stored(Fields shown) {
         Fields fields = apiVersion.equals(NEW_EVENTS) ? renamed(shown, 1, 0) : shown;
         boolean madeUp = kind.equals(Kind.CUSTOM_RESOURCE_DEFINITION)
-                || (has("status") && Fields.EMPTY.equals(fields.get("status")));
+                || (!isCustom() && emptyStatus().equals(fields.get("status")));
         return kind.decode((madeUp ? fields.without("status") : fields).with("apiVersion", kind.apiVersion()));
+    }
+
+    /** Go writes a status even where there is none, and clients count on it. */
+    private Fields emptyStatus() {
+        boolean balanced = kind.equals(Kind.SERVICE) || kind.name().equals("Ingress");
+        return balanced ? Fields.of("loadBalancer", Fields.EMPTY) : Fields.EMPTY;
     }
 
     private static Fields renamed(Fields event, int from, int to) {

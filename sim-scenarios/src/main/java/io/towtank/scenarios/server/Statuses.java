@@ -31,8 +31,8 @@ final class Statuses {
         return new ApiException(
                 415,
                 "UnsupportedMediaType",
-                "the body of the request is " + (type.isEmpty() ? "of no stated type" : type) + ", but Towtank takes "
-                        + accepted + " here");
+                "the body of the request is " + (type.isEmpty() ? "of no stated type" : type)
+                        + ", but here Towtank takes " + accepted);
     }
 
     static ApiException tooOld(long version, long oldest) {

@@ -28,7 +28,7 @@ final class Turnstile implements Gate {
 
     private static final int PAUSES_BEFORE_A_LEAP = 5;
 
-    /** After this much wall time without a pause, the clock follows the wall clock. */
+    /** After waiting this long for a pause, the clock follows the wall clock. */
     private static final long PATIENCE = 10 * Times.SECOND;
 
     private final ReentrantLock lock = new ReentrantLock(true);
@@ -42,6 +42,7 @@ final class Turnstile implements Gate {
     private long firstTraffic;
     private long firstTrafficOnWall;
     private long lastTraffic;
+    private long heldFor;
 
     Turnstile(LongSupplier clock) {
         this.clock = clock;
@@ -69,6 +70,7 @@ final class Turnstile implements Gate {
         if (quietTicks >= pauseTicks) {
             firstTraffic = lastTraffic;
             firstTrafficOnWall = System.nanoTime();
+            heldFor = 0;
         }
         quietTicks = 0;
     }
@@ -88,7 +90,8 @@ final class Turnstile implements Gate {
         if (quietTicks >= PAUSES_BEFORE_A_LEAP * pauseTicks) {
             return false;
         }
-        long byWallClock = firstTraffic + STRIDE + Math.max(0, sinceFirstTraffic() - (isPacer() ? 0 : PATIENCE));
+        long credit = isPacer() ? System.nanoTime() - firstTrafficOnWall : Math.max(0, heldFor - PATIENCE);
+        long byWallClock = firstTraffic + STRIDE + credit;
         return time > Math.max(byWallClock, quietTicks >= pauseTicks ? lastTraffic + NEAR : 0) && tick();
     }
 
@@ -96,7 +99,7 @@ final class Turnstile implements Gate {
     public boolean holdAtEnd(boolean settled) {
         return !isPacer()
                 && quietTicks < (settled ? PAUSES_BEFORE_A_LEAP : 1) * pauseTicks
-                && sinceFirstTraffic() < PATIENCE + PAUSES_BEFORE_A_LEAP * pauseTicks * TICK
+                && heldFor < PATIENCE + PAUSES_BEFORE_A_LEAP * pauseTicks * TICK
                 && tick();
     }
 
@@ -104,11 +107,8 @@ final class Turnstile implements Gate {
         return Thread.currentThread().equals(pacer);
     }
 
-    private long sinceFirstTraffic() {
-        return System.nanoTime() - firstTrafficOnWall;
-    }
-
     private boolean tick() {
+        long start = System.nanoTime();
         try {
             for (long left = TICK; left > 0; ) {
                 left = neverSignalled.awaitNanos(left);
@@ -117,6 +117,7 @@ final class Turnstile implements Gate {
             Thread.currentThread().interrupt();
             throw new CancellationException("interrupted while the clock waited for the API's clients");
         }
+        heldFor += System.nanoTime() - start;
         if (!watchesAreBehind.getAsBoolean() && !threads.anyAtWork()) {
             quietTicks++;
         }

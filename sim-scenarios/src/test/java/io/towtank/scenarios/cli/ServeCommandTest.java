@@ -59,7 +59,7 @@ class ServeCommandTest {
 
     @Test
     void badOptionsAreNamed() throws Exception {
-        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             assertThat(serve("kubeconfig", "--port=" + taken.getLocalPort())).isEqualTo(2);
         }
         assertThat(serve("kubeconfig", "--speed=-1")).isEqualTo(2);

@@ -43,6 +43,13 @@ class CustomResourcesTest {
                 .is(422);
     }
 
+    @Test
+    void anObjectFromAFileIsReadWithItsDefaults() {
+        rig.sim.apply("{apiVersion: example.com/v1, kind: Website, metadata: {name: a}, spec: {image: i}}");
+
+        assertThat(rig.get(SITES + "/a").at("spec.replicas")).isEqualTo("1");
+    }
+
     private String refusal(String spec) {
         return rig.post(SITES, "{metadata: {name: b}, spec: " + spec + "}")
                 .is(422)

@@ -5,12 +5,21 @@ import static io.towtank.scenarios.server.Rig.MAPS;
 import static io.towtank.scenarios.server.Rig.PODS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.towtank.core.Workload;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.server.Rig.Reply;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +47,57 @@ class VerbsTest {
                         .is(404)
                         .at("details.kind"))
                 .isEqualTo("namespaces");
+    }
+
+    @Test
+    void whatAClientReadsItCanWriteBackUnchanged() {
+        rig.sim.apply(Path.of("src/test/resources/io/towtank/scenarios/server/every-kind.yaml"));
+        rig.sim.apply(Workload.deployment("web", 1));
+        rig.sim.runFor(Duration.ofMinutes(1));
+        long version = rig.sim.journal().lastId();
+
+        try (KubernetesClient client = rig.api.newClient()) {
+            for (Class<? extends HasMetadata> type : List.of(
+                    Pod.class,
+                    Node.class,
+                    Namespace.class,
+                    Deployment.class,
+                    StatefulSet.class,
+                    Job.class,
+                    Service.class)) {
+                assertThat(client.resources(type).resources()).isNotEmpty().allSatisfy(each -> {
+                    client.resource(each.get()).update();
+                    client.resource(each.get()).updateStatus();
+                });
+            }
+        }
+        // Go's clients write out empty structures and times.
+        Fields pod = rig.get(PODS + "/db-0").body();
+        rig.put(PODS + "/db-0", pod.edit("spec", spec -> spec.withDefault("securityContext", Fields.EMPTY)))
+                .is(200);
+        Fields web = rig.get(WEB).body();
+        rig.put(
+                        WEB,
+                        web.edit(
+                                "spec",
+                                spec -> spec.edit(
+                                        "template",
+                                        template -> template.edit(
+                                                        "metadata",
+                                                        metadata -> metadata.with("creationTimestamp", Fields.NULL))
+                                                .edit(
+                                                        "spec",
+                                                        inner -> inner.with(
+                                                                "containers",
+                                                                inner.objects(
+                                                                        "containers",
+                                                                        each -> each.withDefault(
+                                                                                "resources", Fields.EMPTY)))))))
+                .is(200);
+
+        assertThat(rig.sim.journal().entries())
+                .filteredOn(entry -> entry.id() > version)
+                .isEmpty();
     }
 
     @Test
