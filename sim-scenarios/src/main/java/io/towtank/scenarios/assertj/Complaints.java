@@ -75,11 +75,14 @@ record Complaints(Simulation simulation, boolean probing) {
 
     /** The chain of causes behind the first of the objects, and the last warnings about the others that say more. */
     String why(List<? extends ApiObject> objects) {
-        if (objects.isEmpty()) {
+        List<Key<?>> keys = objects.stream().<Key<?>>map(ApiObject::key).toList();
+        Key<?> first = keys.stream()
+                .filter(key -> simulation.server().get(key) != null)
+                .findFirst()
+                .orElse(null);
+        if (first == null) {
             return "";
         }
-        Key<?> first = objects.get(0).key();
-        List<Key<?>> keys = objects.stream().<Key<?>>map(ApiObject::key).toList();
         Map<Key<?>, Event> latest = new LinkedHashMap<>();
         simulation.events().stream()
                 .filter(event -> event.warning() && keys.contains(event.about()))

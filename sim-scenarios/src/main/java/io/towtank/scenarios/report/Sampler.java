@@ -33,7 +33,7 @@ final class Sampler {
         this.context = context;
         this.metrics = context.service(Metrics.class);
         this.history = history;
-        this.sweep = new Alarm(context, this::sampleAll);
+        this.sweep = new Alarm(context, () -> history.tracks().forEach(this::follow));
     }
 
     void sampleAll() {
@@ -51,16 +51,18 @@ final class Sampler {
     }
 
     private void sample(Track track) {
-        read(track, elapsed());
+        follow(track);
         Node node = track.node;
-        if (node == null) {
-            return;
-        }
-        long corner = metrics.straightUntil(node);
+        long corner = node == null ? Metrics.FOREVER : metrics.straightUntil(node);
         if (corner != Metrics.FOREVER) {
             alarm(track).ringBy(Math.max(corner, context.now() + 1), Urgency.IDLE);
         }
-        if (metrics.steadyUntil(node) <= context.now()) {
+    }
+
+    private void follow(Track track) {
+        read(track, elapsed());
+        Node node = track.node;
+        if (!sweep.isPending() && node != null && metrics.steadyUntil(node) <= context.now()) {
             awaitSweep();
         }
     }

@@ -5,7 +5,7 @@ const NODE_COLOURS = ['#1f6feb', '#8250df', '#0a8f7f', '#b4690e', '#bf3989', '#5
 const rounded = value => Number(value.toPrecision(3)).toLocaleString('en');
 const count = value => value.toLocaleString('en');
 const percent = value => Math.round(value) + '%';
-const cores = value => rounded(value / 1000) + (value === 1000 ? ' core' : ' cores');
+const cores = value => (value < 1e7 ? rounded(value / 1000) : rounded(value / 1e6) + 'k') + (value === 1000 ? ' core' : ' cores');
 function bytes(value) {
   const power = Math.min(5, Math.floor(Math.log2(Math.max(value, 1)) / 10));
   return rounded(value / 1024 ** power) + ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'][power];
@@ -15,7 +15,7 @@ const gauge = (label, name, colour, area) => ({label, series: run.cluster[name] 
 const resource = name => [gauge('allocatable', name + '_allocatable', '#9aa4b0'),
   gauge('requested', name + '_requested', '#8250df'), gauge('used', name + '_used', '#1f6feb', true)];
 
-/** For each pixel column of the whole run, the highest share among all nodes. */
+/** For each of a few thousand stretches of the run, the highest share among all nodes. */
 function fullestNode() {
   const columns = new Float64Array(4096);
   const column = time => Math.min(columns.length - 1, Math.floor(time / END * columns.length));

@@ -126,7 +126,9 @@ function paintLane(pen, lane) {
     const room = (last ? right() : xOf(to)) - x;
     const loss = lossOf(node, from);
     const label = [loss, loss.split(':')[0], 'NotReady'].find(text => pen.measureText(text).width < room);
-    if (label) write(pen, BAD, label, x, top + body / 2 + 2);
+    if (!label) return;
+    fill(pen, '#ffffffe6', x - 3, top + body / 2 - 5, pen.measureText(label).width + 6, 14);
+    write(pen, BAD, label, x, top + body / 2 + 2);
   });
   fill(pen, RULE, 0, top + body + STRIP + 2, right(), 1);
   pen.font = (node && node === laneView.selected ? 'bold ' : '') + '12px system-ui, sans-serif';
