@@ -4,6 +4,7 @@ import io.towtank.core.manifest.Document;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.Script;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +19,25 @@ record Draft(String name, Fields tree) {
         List<Fields> objects = new ArrayList<>();
         for (Document document : scenario.documents()) {
             if (Script.isScenario(document)) {
-                spec = document.content().object("spec");
+                spec = anchored(document);
             } else {
                 objects.add(headed(document));
             }
         }
         return new Draft(
                 scenario.name(), Fields.of("spec", spec.without("description"), "objects", List.copyOf(objects)));
+    }
+
+    /** The spec, with paths to its tables that hold wherever it is written. */
+    private static Fields anchored(Document scenario) {
+        Draft draft = new Draft("", scenario.content());
+        for (String place : List.of("spec.nodes.*.csv", "spec.arrivals.*.csv")) {
+            for (String path : draft.paths(place)) {
+                Path table = Path.of(scenario.position().file()).resolveSibling(String.valueOf(draft.get(path)));
+                draft = draft.with(path, table.toAbsolutePath().toString());
+            }
+        }
+        return draft.tree().object("spec");
     }
 
     /** An item of a typed list has its apiVersion and kind last, where nobody looks for them. */

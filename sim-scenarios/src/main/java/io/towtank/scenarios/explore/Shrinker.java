@@ -19,6 +19,8 @@ final class Shrinker {
             "spec.steps",
             "objects",
             "spec.nodeGroups",
+            "spec.nodes",
+            "spec.arrivals",
             "spec.behaviours",
             "spec.steps.*.apply",
             "spec.steps.*.apply.items",
@@ -32,6 +34,7 @@ final class Shrinker {
     private static final List<String> COUNTS = List.of(
             "spec.nodeGroups.*.minSize",
             "spec.nodeGroups.*.size",
+            "spec.arrivals.*.count",
             "objects.*.spec.replicas",
             "objects.*.spec.parallelism",
             "objects.*.spec.completions",

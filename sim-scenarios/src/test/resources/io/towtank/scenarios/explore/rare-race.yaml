@@ -19,5 +19,5 @@ spec:
 apiVersion: v1
 kind: PodList
 items:
-  - {metadata: {name: running}, spec: {containers: [{name: c, image: c}]}}
+  - {metadata: {name: running}, spec: {nodeName: node-1, containers: [{name: c, image: c}]}}
   - {metadata: {name: waiting}, spec: {containers: [{name: c, image: c}]}}
