@@ -153,7 +153,7 @@ class CommandTest {
         run x --sed 1                                 | did you mean "--seed"
         run x -o yaml                                 | yaml
         run pending-without-schedule                  | did you mean "pending-without-scheduler"
-        run -                                         | holds no Kubernetes object
+        run -                                         | this is empty
         run pending-without-scheduler --with none     | none: there is no such file
         run pending-without-scheduler --plugins none  | none: no such file
         list none                                     | unknown bundled scenario
