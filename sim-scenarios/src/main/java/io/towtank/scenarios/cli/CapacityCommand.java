@@ -4,16 +4,14 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.WhatIfReport;
 import io.towtank.scenarios.whatif.Capacity;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "capacity",
         description = "Count how many more of a pod fit, and say what stops the next one.",
         sortOptions = false)
-final class CapacityCommand implements Callable<Integer> {
+final class CapacityCommand extends QuestionCommand {
     @Option(
             names = "--workload",
             required = true,
@@ -21,30 +19,17 @@ final class CapacityCommand implements Callable<Integer> {
             description = "A file with one pod, or one workload with a pod template; - for standard input.")
     String workload = "";
 
-    @Mixin
-    QuestionOptions question = new QuestionOptions();
-
-    @Mixin
-    ScenarioOptions scenarios = new ScenarioOptions();
-
-    @Mixin
-    OutputOptions output = new OutputOptions();
-
-    private final Terminal terminal;
-
     CapacityCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
-    public Integer call() throws IOException {
-        Scenario scenario = scenarios.load(question.file, terminal);
-        Capacity capacity =
-                Capacity.of(scenario, scenarios.documents(workload, terminal), workload, question.seedOf(scenario));
+    int answer(Scenario scenario, long chosenSeed) throws IOException {
+        Capacity capacity = Capacity.of(scenario, scenarios.documents(workload, terminal), workload, chosenSeed);
         terminal.print(
                 output.isJson()
                         ? WhatIfReport.json(capacity) + "\n"
-                        : WhatIfReport.text(capacity, terminal.style(), question.all));
+                        : WhatIfReport.text(capacity, terminal.style(), all));
         return Exit.HELD;
     }
 }

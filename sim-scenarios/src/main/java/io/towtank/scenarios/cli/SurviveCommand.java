@@ -5,17 +5,15 @@ import io.towtank.scenarios.report.WhatIfReport;
 import io.towtank.scenarios.whatif.Outages;
 import io.towtank.scenarios.whatif.Survival;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "survive",
         description = "Lose each node or zone in turn, and show the workloads that do not come back.",
         sortOptions = false)
-final class SurviveCommand implements Callable<Integer> {
+final class SurviveCommand extends QuestionCommand {
     @Option(names = "--lose", paramLabel = "PART", description = "node (the default), zone, group, or a label's key.")
     String part = "node";
 
@@ -26,25 +24,13 @@ final class SurviveCommand implements Callable<Integer> {
     @Nullable
     Integer threads;
 
-    @Mixin
-    QuestionOptions question = new QuestionOptions();
-
-    @Mixin
-    ScenarioOptions scenarios = new ScenarioOptions();
-
-    @Mixin
-    OutputOptions output = new OutputOptions();
-
-    private final Terminal terminal;
-
     SurviveCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
-    public Integer call() throws IOException {
-        Scenario scenario = scenarios.load(question.file, terminal);
-        Outages outages = Outages.of(scenario).lose(part).seed(question.seedOf(scenario));
+    int answer(Scenario scenario, long chosenSeed) throws IOException {
+        Outages outages = Outages.of(scenario).lose(part).seed(chosenSeed);
         outages = drain ? outages.drained() : outages;
         outages = threads == null ? outages : outages.threads(threads);
         Survival survival;
@@ -54,7 +40,7 @@ final class SurviveCommand implements Callable<Integer> {
         terminal.print(
                 output.isJson()
                         ? WhatIfReport.json(survival) + "\n"
-                        : WhatIfReport.text(survival, terminal.style(), question.all));
+                        : WhatIfReport.text(survival, terminal.style(), all));
         return survival.survived() ? Exit.HELD : Exit.FAILED;
     }
 }

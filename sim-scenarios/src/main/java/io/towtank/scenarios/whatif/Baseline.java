@@ -40,6 +40,9 @@ final class Baseline {
         if (!cluster.isSettled()) {
             cluster.world().warn("the cluster had not settled after an hour, when the question was put");
         }
+        if (!play.stop().verdicts().isEmpty()) {
+            cluster.world().warn("expectations and invariants have no say in this answer; towtank run judges them");
+        }
         return cluster;
     }
 

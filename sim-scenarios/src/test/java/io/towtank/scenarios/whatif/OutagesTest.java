@@ -136,6 +136,14 @@ class OutagesTest {
     }
 
     @Test
+    void saysThatChecksAreNotJudged() {
+        assertThat(of(POOL + "invariants: [{pods: {}, count: 0}]", WEB).run().warnings())
+                .singleElement()
+                .asString()
+                .contains("invariants have no say");
+    }
+
+    @Test
     void aDrainWaitsForNoToleration() {
         Impact web = first(
                 of(POOL, WEB.replace("Deployment", "StatefulSet")).drained().run());

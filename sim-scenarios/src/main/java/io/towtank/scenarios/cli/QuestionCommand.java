@@ -1,0 +1,43 @@
+package io.towtank.scenarios.cli;
+
+import io.towtank.scenarios.Scenario;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A command that puts a question to the cluster of one FILE. */
+abstract class QuestionCommand implements Callable<Integer> {
+    final Terminal terminal;
+
+    @Parameters(paramLabel = "FILE", description = ScenarioOptions.FILE)
+    String file = "";
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    @Option(names = "--seed", paramLabel = "N", description = "Use this seed instead of the scenario's own.")
+    @Nullable
+    Long seed;
+
+    @Option(names = "--all", description = "Show every row, however many there are.")
+    boolean all;
+
+    @Mixin
+    ScenarioOptions scenarios = new ScenarioOptions();
+
+    QuestionCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Prints the answer, and gives the exit status. */
+    abstract int answer(Scenario scenario, long chosenSeed) throws IOException;
+
+    @Override
+    public final Integer call() throws IOException {
+        Scenario scenario = scenarios.load(file, terminal);
+        return answer(scenario, seed == null ? scenario.seed() : seed);
+    }
+}
