@@ -69,6 +69,10 @@ final class ProfileReader {
             points.put(point, set);
             all.addAll(set.enabled());
         }
+        if (all.isEmpty() && !defaults.isEmpty()) {
+            throw plugins.error(
+                    "the profile " + name + " disables every plugin, but needs a queueSort and a bind plugin");
+        }
         return new ProfileConfig(
                 name, percentage, multiPoint, points, makers(all, configured(profile.get("pluginConfig"))), profile);
     }

@@ -102,6 +102,8 @@ class BadPolicyTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         deschedule | RemovePodsViolatingNodeAffinity | nodeAffinityType: [required] | evicts nothing: unknown nodeAffinityType "required"
+        balance | LowNodeUtilization | thresholds: {memroy: 20}, targetThresholds: {memroy: 50} | did you mean "memory"?
+        balance | HighNodeUtilization | thresholds: {CPU: 20} | did you mean "cpu"?
         balance | LowNodeUtilization | LIMITS, metricsUtilization: {source: KubernetesMetrics} | add metricsProviders
         balance | LowNodeUtilization | LIMITS, metricsUtilization: {source: Prometheus, prometheus: {query: up}} | not modelled
         """)

@@ -27,6 +27,7 @@ class ConfigurationTest {
         profiles: [{plugins: {score: {enabled: [{name: Nope}]}}}]            | The known ones are DefaultBinder, DefaultPreemption
         profiles: [{plugins: {score: {enabled: [{name: NodePorts}]}}}]       | does not extend score
         profiles: [{plugins: {bind: {disabled: [{name: DefaultBinder}]}}}]   | at least one bind plugin
+        profiles: [{plugins: {multiPoint: {disabled: [{name: '*'}]}}}]       | disables every plugin
         profiles: [{schedulerName: a}, {schedulerName: a}]                   | a profile a already
         profiles: [{pluginConfig: [{name: NodePorts, args: {a: 1}}]}]        | takes no arguments
         profiles: [{pluginConfig: [{name: InterPodAffinity, args: {a: 1}}]}] | unknown field

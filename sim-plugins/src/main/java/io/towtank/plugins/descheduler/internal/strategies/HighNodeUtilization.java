@@ -9,6 +9,7 @@ import io.towtank.plugins.descheduler.BalanceStrategy;
 import io.towtank.plugins.descheduler.EvictionRequest;
 import io.towtank.plugins.descheduler.Namespaces;
 import io.towtank.plugins.descheduler.Pass;
+import io.towtank.plugins.descheduler.PolicyReview;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -39,6 +40,12 @@ final class HighNodeUtilization implements BalanceStrategy<HighNodeUtilization.A
     @Override
     public Class<Args> argsType() {
         return Args.class;
+    }
+
+    @Override
+    public Args review(Args args, PolicyReview review) {
+        Checks.reviewResources(args.thresholds().keySet(), review);
+        return args;
     }
 
     @Override

@@ -90,6 +90,7 @@ final class LowNodeUtilization implements BalanceStrategy<LowNodeUtilization.Arg
 
     @Override
     public Args review(Args args, PolicyReview review) {
+        Checks.reviewResources(args.thresholds().keySet(), review);
         Input written = review.args().get("metricsUtilization");
         args.metricsUtilization().ifPresent(metrics -> {
             if (metrics.isFromMetricsServer()) {
