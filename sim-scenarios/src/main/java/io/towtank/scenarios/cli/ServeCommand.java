@@ -76,39 +76,46 @@ final class ServeCommand implements Callable<Integer> {
         Simulation simulation =
                 scenario.start(seed == null ? scenario.seed() : seed).simulation();
         simulation.warnings().forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));
-        try (KubernetesApi api = listen(simulation)) {
-            start(api);
-            terminal.print(
-                    Style.safe("Serving " + scenario.name() + " at " + api.url() + "; its kubeconfig is " + kubeconfig)
-                            + "\n");
-            api.await();
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-        }
-        return Exit.HELD;
+        return new Run().serve(scenario, simulation);
     }
 
-    private KubernetesApi listen(Simulation simulation) {
-        try {
-            return KubernetesApi.serve(simulation, port);
-        } catch (UncheckedIOException taken) {
-            throw new BadInputException(String.valueOf(taken.getMessage()));
+    /** picocli loads the types in a command's own signatures, whichever command is run. */
+    private final class Run {
+        int serve(Scenario scenario, Simulation simulation) throws IOException {
+            try (KubernetesApi api = listen(simulation)) {
+                start(api);
+                terminal.print(Style.safe(
+                                "Serving " + scenario.name() + " at " + api.url() + "; its kubeconfig is " + kubeconfig)
+                        + "\n");
+                api.await();
+            } catch (InterruptedException stopped) {
+                Thread.currentThread().interrupt();
+            }
+            return Exit.HELD;
         }
-    }
 
-    private void start(KubernetesApi api) {
-        try {
-            api.setSpeed(speed);
-            api.writeKubeconfig(kubeconfig);
-        } catch (IllegalArgumentException problem) {
-            throw new BadInputException("--speed: " + problem.getMessage());
-        } catch (IOException e) {
-            String why = e instanceof NoSuchFileException
-                    ? "there is no such folder"
-                    : e instanceof AccessDeniedException
-                            ? "permission denied"
-                            : e instanceof FileSystemException refusal ? refusal.getReason() : e.getMessage();
-            throw new BadInputException(Position.of(kubeconfig.toString()), "cannot be written: " + why);
+        private KubernetesApi listen(Simulation simulation) {
+            try {
+                return KubernetesApi.serve(simulation, port);
+            } catch (UncheckedIOException taken) {
+                throw new BadInputException(String.valueOf(taken.getMessage()));
+            }
+        }
+
+        private void start(KubernetesApi api) {
+            try {
+                api.setSpeed(speed);
+                api.writeKubeconfig(kubeconfig);
+            } catch (IllegalArgumentException problem) {
+                throw new BadInputException("--speed: " + problem.getMessage());
+            } catch (IOException e) {
+                String why = e instanceof NoSuchFileException
+                        ? "there is no such folder"
+                        : e instanceof AccessDeniedException
+                                ? "permission denied"
+                                : e instanceof FileSystemException refusal ? refusal.getReason() : e.getMessage();
+                throw new BadInputException(Position.of(kubeconfig.toString()), "cannot be written: " + why);
+            }
         }
     }
 }

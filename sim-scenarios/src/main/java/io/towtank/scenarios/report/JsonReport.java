@@ -9,6 +9,7 @@ import io.towtank.core.engine.Holds;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Event;
 import io.towtank.core.manifest.Json;
+import io.towtank.core.manifest.internal.Secrets;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -88,7 +89,8 @@ public final class JsonReport {
         json.writeArrayFieldStart("objects");
         for (Kind<?> kind : server.kinds()) {
             for (ApiObject object : server.list(kind)) {
-                value(object.toFields());
+                // A client of the API may have written a Secret with its values.
+                value(kind.equals(Kind.SECRET) ? Secrets.emptied(object.toFields()) : object.toFields());
             }
         }
         json.writeEndArray();

@@ -17,8 +17,13 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.towtank.core.Workload;
 import io.towtank.core.model.Fields;
+import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.report.JsonReport;
 import io.towtank.scenarios.server.Rig.Reply;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -256,6 +261,28 @@ class VerbsTest {
                     .containsKey("a");
             assertThat(client.pods().withName("p").isReady()).isTrue();
         }
+    }
+
+    @Test
+    void noResultShowsASecretThatAClientOrAStepHasWritten() throws IOException {
+        Play play = Scenario.parse("""
+                {apiVersion: v1, kind: Secret, metadata: {name: patched}}
+                ---
+                apiVersion: towtank/v1
+                kind: Scenario
+                spec: {steps: [{at: 1s, patch: {target: secret/patched, merge: {data: {k: aHVudGVy}}}}]}
+                """).start(1);
+        play.simulation().runUntilSettled();
+        try (KubernetesApi api = KubernetesApi.serve(play.simulation());
+                KubernetesClient client = api.newClient()) {
+            client.resource("apiVersion: v1\nkind: Secret\nmetadata: {name: written}\ndata: {k: aHVudGVy}")
+                    .create();
+            assertThat(client.secrets().withName("patched").get().getData()).isEqualTo(Map.of("k", ""));
+        }
+        ByteArrayOutputStream json = new ByteArrayOutputStream();
+        JsonReport.write(play.stop(), json);
+
+        assertThat(json.toString(StandardCharsets.UTF_8)).contains("written").doesNotContain("aHVudGVy");
     }
 
     @Test
