@@ -28,6 +28,7 @@ final class Ranking {
     private static final class Residents {
         final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>(2);
         int siblings;
+        int siblingsWhenRanked;
     }
 
     /** The related sets are those of the same owner, this one among them; a set without an owner has none. */
@@ -95,7 +96,12 @@ final class Ranking {
     List<Pod> first(int count, long now) {
         changesWorthFollowing =
                 4 * sources().stream().mapToLong(Replicas::active).sum();
-        outdated.forEach(residents -> unranked.putAll(residents.pods));
+        for (Residents residents : outdated) {
+            if (residents.siblings != residents.siblingsWhenRanked) {
+                residents.siblingsWhenRanked = residents.siblings;
+                unranked.putAll(residents.pods);
+            }
+        }
         for (Pod pod : unranked.values()) {
             Residents residents = byNode.get(pod.nodeName());
             line.put(Victim.ranked(pod, residents == null ? 0 : residents.siblings), now);
