@@ -28,7 +28,7 @@ class SimulationAssertTest {
     void whatIsTruePasses() {
         sim.apply(
                 Workload.daemonSet("agent").namespace("ops"),
-                Workload.statefulSet("db", 2),
+                Workload.statefulSet("db", 2).spreadOverZones(),
                 Workload.job("once", 2, "5s"));
         sim.runUntilSettled();
 
@@ -39,6 +39,7 @@ class SimulationAssertTest {
                 .areSpreadOverZones(0)
                 .onNode("pool-2")
                 .hasSize(1);
+        assertThat(sim).pods("app=db").areSpreadOverZones(1);
         assertThat(sim).pods("app=once").succeeded().withStatus("Completed").hasSizeBetween(2, 2);
         assertThat(sim).deployment("web").isRolledOut().hasReplicas(3).hasReadyReplicas(3);
         assertThat(sim)

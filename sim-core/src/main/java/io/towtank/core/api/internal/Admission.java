@@ -8,8 +8,8 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.StorageClasses;
 import io.towtank.core.model.Unstructured;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -172,22 +172,12 @@ final class Admission {
         return spec.with("clusterIP", address).withDefault("clusterIPs", List.of(address));
     }
 
-    /** Of several default classes the newest counts, and then the first by name. */
     private Unstructured withDefaultClass(Unstructured claim) {
         if (claim.spec().has("storageClassName")
                 || claim.meta().annotations().has("volume.beta.kubernetes.io/storage-class")) {
             return claim;
         }
-        return storage.list(Kind.STORAGE_CLASS).stream()
-                .filter(each ->
-                        "true".equals(each.meta().annotations().get("storageclass.kubernetes.io/is-default-class"))
-                                || "true"
-                                        .equals(each.meta()
-                                                .annotations()
-                                                .get("storageclass.beta.kubernetes.io/is-default-class")))
-                .min(Comparator.comparingLong(
-                                (Unstructured each) -> -each.meta().creationTime())
-                        .thenComparing(Unstructured::name))
+        return StorageClasses.defaultAmong(storage.list(Kind.STORAGE_CLASS))
                 .map(chosen -> claim.withSpec(claim.spec().with("storageClassName", chosen.name())))
                 .orElse(claim);
     }

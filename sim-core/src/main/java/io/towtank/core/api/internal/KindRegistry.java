@@ -21,8 +21,8 @@ final class KindRegistry {
     }
 
     Kind<?> resolve(String apiVersion, String name) {
-        if (apiVersion.equals("v1") && name.equals("Pod")) {
-            return Kind.POD;
+        if (apiVersion.equals("v1") && (name.equals("Pod") || name.equals("Node"))) {
+            return name.equals("Pod") ? Kind.POD : Kind.NODE;
         }
         Kind<?> guess = Kind.namespaced(apiVersion, name);
         return known.getOrDefault(guess, guess);

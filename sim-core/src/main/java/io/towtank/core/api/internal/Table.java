@@ -35,6 +35,7 @@ final class Table {
         private final Key<?> key;
         private @Nullable ApiObject current;
         private @Nullable Step unseen;
+        private @Nullable NodeShare share;
         private int deliveriesDue;
 
         private Row(Key<?> key) {
@@ -124,13 +125,17 @@ final class Table {
         send(step, watches);
         // A pod never leaves its node, so only the watchers of its present one can be concerned.
         if (change.object() instanceof Pod pod && pod.isBound()) {
-            NodeShare share = share(pod.nodeName());
+            NodeShare share = row.share;
+            if (share == null) {
+                share = share(pod.nodeName());
+                share.rows.add(row);
+                row.share = share;
+            }
             send(step, share.watches);
             if (change.removed()) {
+                row.share = null;
                 share.rows.remove(row);
                 forgetIfIdle(pod.nodeName(), share);
-            } else if (!(change.before() instanceof Pod before && before.isBound())) {
-                share.rows.add(row);
             }
         }
         row.delivered();

@@ -12,6 +12,7 @@ import io.towtank.core.engine.Timer;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.StorageClasses;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.RateLimit;
@@ -240,9 +241,8 @@ public final class VolumeBinder {
 
     /** A claim that names no class gets the default one, even if that comes later. */
     private void takeDefaultClass(Unstructured claim, ApiClient api) {
-        Optional<Unstructured> chosen = classes.list().stream()
-                .filter(each -> Volumes.namesNoClass(claim) && Volumes.isDefault(each))
-                .max(Comparator.comparingLong(each -> each.meta().creationTime()));
+        Optional<Unstructured> chosen =
+                Volumes.namesNoClass(claim) ? StorageClasses.defaultAmong(classes.list()) : Optional.empty();
         if (chosen.isPresent()) {
             api.update(claim.withSpec(
                     claim.spec().with("storageClassName", chosen.get().name())));

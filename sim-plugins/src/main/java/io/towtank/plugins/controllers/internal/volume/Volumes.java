@@ -37,12 +37,6 @@ final class Volumes {
                 && !claim.meta().annotations().has(OLD_CLASS);
     }
 
-    static boolean isDefault(Unstructured storageClass) {
-        Fields annotations = storageClass.meta().annotations();
-        return "true".equals(annotations.get("storageclass.kubernetes.io/is-default-class"))
-                || "true".equals(annotations.get("storageclass.beta.kubernetes.io/is-default-class"));
-    }
-
     static @Nullable Key<Unstructured> volumeOf(Unstructured claim) {
         String name = claim.spec().string("volumeName", "");
         return name.isEmpty() ? null : Kind.PERSISTENT_VOLUME.key(name);
