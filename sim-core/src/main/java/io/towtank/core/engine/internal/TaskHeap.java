@@ -6,6 +6,8 @@ import java.util.List;
 /** A binary heap that, unlike {@code PriorityQueue}, removes any task in logarithmic time. */
 final class TaskHeap {
     private Task[] tasks = new Task[64];
+    // The tasks' times once more, so that finding a way through a large heap need not visit the tasks.
+    private long[] times = new long[tasks.length];
     private int size;
 
     boolean isEmpty() {
@@ -23,6 +25,7 @@ final class TaskHeap {
     void add(Task task) {
         if (size == tasks.length) {
             tasks = Arrays.copyOf(tasks, size * 2);
+            times = Arrays.copyOf(times, size * 2);
         }
         raise(task, size++);
     }
@@ -41,10 +44,10 @@ final class TaskHeap {
     private int sinkHole(int from) {
         int hole = from;
         for (int child = 2 * hole + 1; child < size; child = 2 * hole + 1) {
-            if (child + 1 < size && tasks[child + 1].precedes(tasks[child])) {
+            if (child + 1 < size && precedes(tasks[child + 1], times[child + 1], child)) {
                 child++;
             }
-            put(tasks[child], hole);
+            put(tasks[child], times[child], hole);
             hole = child;
         }
         return hole;
@@ -52,14 +55,19 @@ final class TaskHeap {
 
     private void raise(Task task, int from) {
         int hole = from;
-        while (hole > 0 && task.precedes(tasks[(hole - 1) / 2])) {
-            put(tasks[(hole - 1) / 2], hole);
+        while (hole > 0 && precedes(task, task.time, (hole - 1) / 2)) {
+            put(tasks[(hole - 1) / 2], times[(hole - 1) / 2], hole);
             hole = (hole - 1) / 2;
         }
-        put(task, hole);
+        put(task, task.time, hole);
     }
 
-    private void put(Task task, int index) {
+    private boolean precedes(Task task, long time, int index) {
+        return time == times[index] ? task.precedes(tasks[index]) : time < times[index];
+    }
+
+    private void put(Task task, long time, int index) {
+        times[index] = time;
         tasks[index] = task;
         task.heapIndex = index;
     }

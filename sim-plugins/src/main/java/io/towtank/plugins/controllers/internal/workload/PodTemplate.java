@@ -47,7 +47,7 @@ public final class PodTemplate {
 
     /** The {@code spec.template} of a workload. */
     public static PodTemplate of(Unstructured workload) {
-        return of(workload.spec().object("template"));
+        return workload.spec().decoded(PodTemplate.class, spec -> of(spec.object("template")));
     }
 
     public static PodTemplate of(Fields template) {
