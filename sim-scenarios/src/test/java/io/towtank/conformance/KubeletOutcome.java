@@ -11,7 +11,7 @@ import java.util.List;
 final class KubeletOutcome {
     private static final String RECORDED_REASONS =
             "Scheduled|Started|Killing|BackOff|DeadlineExceeded|Preempting|Evicted"
-                + "|EvictionThresholdMet|OutOf.*|NodeAffinity|NodePorts|TaintToleration|UnexpectedAdmissionError|NodeHas.*Memory";
+                    + "|EvictionThresholdMet|OutOf.*|NodeAffinity|NodePorts|TaintToleration|UnexpectedAdmissionError|NodeHas.*Memory";
 
     private KubeletOutcome() {}
 

@@ -42,7 +42,7 @@ final class Preemption {
                 : new Refusal(
                         "UnexpectedAdmissionError",
                         "Unexpected error while attempting to recover from admission failure: preemption: error"
-                            + " finding a set of pods to preempt: no set of running pods found to reclaim resources: ["
+                                + " finding a set of pods to preempt: no set of running pods found to reclaim resources: ["
                                 + lacking + "]");
     }
 

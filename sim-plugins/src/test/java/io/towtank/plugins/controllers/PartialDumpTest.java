@@ -53,8 +53,8 @@ class PartialDumpTest {
 
     private static String deployment(String image, String status) {
         return "---\n"
-            + "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, uid: web, generation: 1}, spec:"
-            + " {replicas: 2, selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {"
+                + "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, uid: web, generation: 1}, spec:"
+                + " {replicas: 2, selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {"
                 + CONTAINERS.replace("app:1", image) + "}}}, status: {" + status + "}}\n";
     }
 
@@ -153,7 +153,7 @@ class PartialDumpTest {
     @Test
     void foldedLabelKeysAreUnfolded() {
         String spread = "topologySpreadConstraints: [{maxSkew: 1, topologyKey: disk, whenUnsatisfiable: DoNotSchedule,"
-            + " matchLabelKeys: [app], labelSelector: {matchExpressions: [{key: app, operator: In, values: [w]}]}}], ";
+                + " matchLabelKeys: [app], labelSelector: {matchExpressions: [{key: app, operator: In, values: [w]}]}}], ";
         Simulation sim = atRest(NODES + pod("w-0", "n0", "ReplicaSet", "w", "app: w", spread));
         Pod old = pods(sim).get(0);
 
@@ -206,9 +206,9 @@ class PartialDumpTest {
 
     private static String autoscaler(String resource, String target, String current) {
         return "---\n"
-            + "{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {maxReplicas:"
-            + " 6, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, metrics: [{type: Resource,"
-            + " resource: {name: " + resource + ", target: {" + target
+                + "{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {maxReplicas:"
+                + " 6, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, metrics: [{type: Resource,"
+                + " resource: {name: " + resource + ", target: {" + target
                 + "}}}]}, status: {currentReplicas:"
                 + " 2, desiredReplicas: 2"
                 + (current.isEmpty()
