@@ -170,6 +170,10 @@ public final class Cluster {
         }
     }
 
+    boolean hasNominations() {
+        return !nominations.isEmpty();
+    }
+
     /** Empty when the pod has no nomination. */
     String nominationOf(Pod pod) {
         Placement nomination = nominations.isEmpty() ? null : nominations.get(pod.key());

@@ -163,6 +163,15 @@ final class Filters {
         return null;
     }
 
+    /** As {@link NodeFilter#retain} for all filters, without regard to nominated pods. */
+    int retain(NodeInfo[] nodes, int from, int to) {
+        int end = to;
+        for (int i = 0; i < count; i++) {
+            end = checks[i].retain(nodes, from, end);
+        }
+        return end;
+    }
+
     /** Runs all filters. They must pass both with and without the nominated pods that this one cannot displace. */
     @Nullable
     Rejection check(NodeInfo node) {

@@ -51,6 +51,11 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         return found;
     }
 
+    /** The feasible nodes are the first {@link #size()} of these. */
+    NodeInfo[] array() {
+        return feasible;
+    }
+
     void run(Filters filters, Profile profile, Memo memo) {
         Set<String> names = filters.nodeNames();
         if (filters.refusal() != null) {
@@ -69,13 +74,33 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         int wanted = profile.score.isEmpty() ? 1 : wanted(nodes.length, profile.config.percentage());
         boolean kept =
                 names == null && filters.localCount() > 0 && memo.keepsFilters(filters.shape(), cluster.indexLimit());
-        scan(filters, kept ? memo : null, wanted);
+        boolean sifts =
+                !explains && !(kept && filters.isLocal()) && filters.isRepeatable() && !cluster.hasNominations();
+        if (sifts) {
+            sift(filters, wanted);
+        }
+        if (!sifts || found == 0) {
+            scan(filters, kept ? memo : null, wanted);
+        }
         nextStart = (nextStart + examined) % cluster.size();
     }
 
     private static int wanted(int nodes, int percentage) {
         int share = percentage > 0 ? percentage : Math.max(LEAST_PERCENTAGE, 50 - nodes / 125);
         return Math.max(LEAST_NODES, nodes * share / 100);
+    }
+
+    /** Finds what {@link #scan} finds, one filter at a time, but keeps no reasons. A batch never reaches too far. */
+    private void sift(Filters filters, int wanted) {
+        found = 0;
+        examined = 0;
+        while (found < wanted && examined < nodes.length) {
+            int position = (start + examined) % nodes.length;
+            int batch = Math.min(wanted - found, nodes.length - Math.max(position, examined));
+            System.arraycopy(nodes, position, feasible, found, batch);
+            found = filters.retain(feasible, found, found + batch);
+            examined += batch;
+        }
     }
 
     private void scan(Filters filters, @Nullable Memo memo, int wanted) {

@@ -93,15 +93,17 @@ final class Ranking {
             NodeSearch feasible) {
         int count = feasible.size();
         long[] scores = column;
-        for (int i = 0; i < count; i++) {
-            scores[i] = scorer.applyAsLong(feasible.get(i));
+        if (scorer instanceof Scoring.Bulk bulk && !explains) {
+            bulk.scoreAll(feasible.array(), count, scores);
+        } else {
+            for (int i = 0; i < count; i++) {
+                scores[i] = scorer.applyAsLong(feasible.get(i));
+            }
         }
         if (normalizer != null) {
             normalizer.normalize(scores, count);
         }
-        for (int i = 0; i < count; i++) {
-            totals[i] += weighted(slot, scores[i]);
-        }
+        addWeighted(slot, scores, count);
         for (int i = 0; explains && i < count; i++) {
             explained
                     .computeIfAbsent(feasible.get(i).name(), name -> new LinkedHashMap<>())
@@ -109,9 +111,23 @@ final class Ranking {
         }
     }
 
+    private void addWeighted(Profile.Slot<ScorePlugin> slot, long[] scores, int count) {
+        long[] sums = totals;
+        long weight = slot.weight();
+        long outside = 0;
+        for (int i = 0; i < count; i++) {
+            sums[i] += scores[i] * weight;
+            outside |= scores[i] | (Scoring.MAX - scores[i]);
+        }
+        for (int i = 0; outside < 0 && i < count; i++) {
+            weighted(slot, scores[i]);
+        }
+    }
+
     private void addRemembered(List<Local> locals, NodeSearch feasible, Memo memo) {
+        NodeInfo[] nodes = feasible.array();
         for (int i = 0, count = feasible.size(); i < count; i++) {
-            NodeInfo node = feasible.get(i);
+            NodeInfo node = nodes[i];
             int index = node.index();
             if (memo.scoredAt[index] != node.version()) {
                 memo.scores[index] = sum(locals, node);

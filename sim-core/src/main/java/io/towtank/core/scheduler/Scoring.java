@@ -16,6 +16,12 @@ public final class Scoring {
         void normalize(long[] scores, int count);
     }
 
+    /** A scorer with a loop of its own, which is compiled without a call for each node. It is only for speed. */
+    public interface Bulk extends ToLongFunction<NodeInfo> {
+        /** Writes what {@code applyAsLong} gives for each of the first {@code count} nodes. */
+        void scoreAll(NodeInfo[] nodes, int count, long[] scores);
+    }
+
     final @Nullable ToLongFunction<NodeInfo> scorer;
     final @Nullable Normalizer normalizer;
     final boolean local;

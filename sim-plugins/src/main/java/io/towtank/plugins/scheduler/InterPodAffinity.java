@@ -100,6 +100,17 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
             return anyAround(unwanting, node) ? UNWANTED : null;
         }
 
+        @Override
+        public int retain(NodeInfo[] nodes, int from, int to) {
+            int end = from;
+            for (int i = from; i < to; i++) {
+                if (check(nodes[i]) == null) {
+                    nodes[end++] = nodes[i];
+                }
+            }
+            return end;
+        }
+
         private boolean isAttracted(NodeInfo node) {
             boolean met = true;
             for (Counts counts : attracting) {

@@ -2,11 +2,15 @@ package io.towtank.plugins.scheduler;
 
 import io.towtank.core.model.Node;
 import io.towtank.core.scheduler.Cluster;
+import io.towtank.core.scheduler.NodeFilter;
 import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.Rejection;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers what a rule says of each node until that node changes, so that pods of different specs with the same
@@ -32,6 +36,28 @@ final class NodeAnswers<R> {
         int of(NodeInfo node) {
             int index = node.index();
             return index < askedAt.length && askedAt[index] == node.nodeVersion() ? answers[index] : ask(node);
+        }
+
+        /** Passes the nodes whose answer is 0. */
+        NodeFilter filter(IntFunction<Rejection> rejection) {
+            return new NodeFilter() {
+                @Override
+                public @Nullable Rejection check(NodeInfo node) {
+                    int answer = of(node);
+                    return answer == 0 ? null : rejection.apply(answer);
+                }
+
+                @Override
+                public int retain(NodeInfo[] nodes, int from, int to) {
+                    int end = from;
+                    for (int i = from; i < to; i++) {
+                        if (of(nodes[i]) == 0) {
+                            nodes[end++] = nodes[i];
+                        }
+                    }
+                    return end;
+                }
+            };
         }
 
         private int ask(NodeInfo node) {

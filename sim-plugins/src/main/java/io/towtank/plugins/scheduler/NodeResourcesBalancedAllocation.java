@@ -46,13 +46,25 @@ final class NodeResourcesBalancedAllocation implements ScorePlugin {
         if (!cpuAndMemory) {
             return Scoring.local(node -> score(deviation(counted, requests, node)));
         }
-        long cpu = requests.cpu();
-        long memory = requests.memory();
-        return Scoring.local(node -> node.allocatableCpu() == 0 || node.allocatableMemory() == 0
-                ? Scoring.MAX
-                : score(Math.abs(share(node.requestedCpu() + cpu, node.allocatableCpu())
-                                - share(node.requestedMemory() + memory, node.allocatableMemory()))
-                        / 2));
+        return Scoring.local(new CpuAndMemory(requests.cpu(), requests.memory()));
+    }
+
+    private record CpuAndMemory(long cpu, long memory) implements Scoring.Bulk {
+        @Override
+        public long applyAsLong(NodeInfo node) {
+            if (node.allocatableCpu() == 0 || node.allocatableMemory() == 0) {
+                return Scoring.MAX;
+            }
+            double cpuShare = share(node.requestedCpu() + cpu, node.allocatableCpu());
+            return score(Math.abs(cpuShare - share(node.requestedMemory() + memory, node.allocatableMemory())) / 2);
+        }
+
+        @Override
+        public void scoreAll(NodeInfo[] nodes, int count, long[] scores) {
+            for (int i = 0; i < count; i++) {
+                scores[i] = applyAsLong(nodes[i]);
+            }
+        }
     }
 
     private double deviation(List<ResourceWeight> counted, Resources requests, NodeInfo node) {

@@ -89,8 +89,24 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
             if (domain == Domains.NONE) {
                 return NO_LABEL;
             }
-            int min = counts.domains().size() < minDomains ? 0 : counts.min();
-            return counts.in(domain) - min > slack ? SKEWED : null;
+            return counts.in(domain) > most() ? SKEWED : null;
+        }
+
+        @Override
+        public int retain(NodeInfo[] nodes, int from, int to) {
+            Domains domains = counts.domains();
+            long most = most();
+            int end = from;
+            for (int i = from; i < to; i++) {
+                if (domains.of(nodes[i]) != Domains.NONE && counts.around(nodes[i]) <= most) {
+                    nodes[end++] = nodes[i];
+                }
+            }
+            return end;
+        }
+
+        private long most() {
+            return (long) slack + (counts.domains().size() < minDomains ? 0 : counts.min());
         }
     }
 

@@ -75,11 +75,24 @@ record ScoringStrategy(Type type, List<ResourceWeight> resources, Optional<Ratio
         }
         long cpu = requests.cpu();
         long memory = requests.memory();
-        return node -> node.allocatableCpu() == 0 || node.allocatableMemory() == 0
-                ? mean(counted, requests, placed, node)
-                : (share(placed.cpu(node) + cpu, node.allocatableCpu())
+        return new Scoring.Bulk() {
+            @Override
+            public long applyAsLong(NodeInfo node) {
+                if (node.allocatableCpu() == 0 || node.allocatableMemory() == 0) {
+                    return mean(counted, requests, placed, node);
+                }
+                return (share(placed.cpu(node) + cpu, node.allocatableCpu())
                                 + share(placed.memory(node) + memory, node.allocatableMemory()))
                         / 2;
+            }
+
+            @Override
+            public void scoreAll(NodeInfo[] nodes, int count, long[] scores) {
+                for (int i = 0; i < count; i++) {
+                    scores[i] = applyAsLong(nodes[i]);
+                }
+            }
+        };
     }
 
     private long mean(List<ResourceWeight> counted, Resources requests, ScoredRequests placed, NodeInfo node) {

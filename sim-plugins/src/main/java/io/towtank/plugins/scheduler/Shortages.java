@@ -25,9 +25,23 @@ final class Shortages {
         long cpu = requests.cpu();
         long memory = requests.memory();
         if (further.isEmpty()) {
-            return node -> {
-                int lacking = lacking(node, cpu, memory);
-                return lacking == 0 ? null : rejection(lacking);
+            return new NodeFilter() {
+                @Override
+                public @Nullable Rejection check(NodeInfo node) {
+                    int lacking = lacking(node, cpu, memory);
+                    return lacking == 0 ? null : rejection(lacking);
+                }
+
+                @Override
+                public int retain(NodeInfo[] nodes, int from, int to) {
+                    int end = from;
+                    for (int i = from; i < to; i++) {
+                        if (lacking(nodes[i], cpu, memory) == 0) {
+                            nodes[end++] = nodes[i];
+                        }
+                    }
+                    return end;
+                }
             };
         }
         return new Further(requests, further);

@@ -6,7 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** PodTopologySpread's score for one pod: the fewer like pods in a node's domains, the better. */
-final class SpreadScore {
+final class SpreadScore implements Scoring.Bulk {
     private static final long IGNORED = -1;
 
     private final Term[] terms;
@@ -31,7 +31,7 @@ final class SpreadScore {
             // The JDK's quicker logarithm may differ between machines.
             weights[i] = StrictMath.log(domainsAmong(feasible, terms[i]) + 2);
         }
-        return Scoring.normalized(this::score, SpreadScore::normalize);
+        return Scoring.normalized(this, SpreadScore::normalize);
     }
 
     /** As upstream, the nodes that are scored without the key make one more domain. */
@@ -67,7 +67,15 @@ final class SpreadScore {
         return false;
     }
 
-    private long score(NodeInfo node) {
+    @Override
+    public void scoreAll(NodeInfo[] nodes, int count, long[] scores) {
+        for (int i = 0; i < count; i++) {
+            scores[i] = applyAsLong(nodes[i]);
+        }
+    }
+
+    @Override
+    public long applyAsLong(NodeInfo node) {
         double score = 0;
         for (int i = 0; i < terms.length; i++) {
             Term term = terms[i];

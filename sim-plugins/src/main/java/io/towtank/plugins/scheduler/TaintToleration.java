@@ -36,7 +36,7 @@ final class TaintToleration implements FilterPlugin, ScorePlugin {
             return Filtering.skip();
         }
         NodeAnswers<List<Toleration>>.Column untolerated = hard.to(pod.spec().tolerations());
-        return Filtering.by(Filtering.Reads.NODE, node -> untolerated.of(node) > 0 ? TAINTED : null);
+        return Filtering.by(Filtering.Reads.NODE, untolerated.filter(count -> TAINTED));
     }
 
     @Override

@@ -5,10 +5,13 @@ import static io.towtank.plugins.scheduler.Rig.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.SimulationBuilder;
+import io.towtank.core.Workload;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.journal.Event;
+import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -16,6 +19,7 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.NodeAffinity;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
+import io.towtank.core.model.Taint;
 import io.towtank.core.scheduler.Cluster;
 import io.towtank.core.scheduler.DecisionListener;
 import io.towtank.core.scheduler.DefaultProfile;
@@ -121,6 +125,39 @@ class FastPathsTest {
                 .map(Event::message)
                 .isEqualTo(plain.events().stream().map(Event::message).toList());
         assertThat(fast.digest()).isEqualTo(plain.digest());
+    }
+
+    /** A listener makes the scheduler ask each node in turn; without one it works in batches. */
+    @Property(tries = 4, seed = "3")
+    void batchesFindTheSameWindowsOfALargeCluster(@ForAll long seed) {
+        List<String> digests = new ArrayList<>();
+        for (boolean listens : List.of(false, true)) {
+            Rng random = Rng.of(seed, "cluster");
+            SimulationBuilder builder =
+                    Simulation.builder().components("scheduler").seed(seed);
+            for (int group = 0; group < 4; group++) {
+                NodeGroup.Builder nodes = NodeGroup.named("g" + group)
+                        .size(40 + random.nextInt(60))
+                        .zones("a", "b", "c")
+                        .label("disk", "d" + group % 2);
+                builder.with((group == 3 ? nodes.taint("k", "", Taint.Effect.NO_SCHEDULE) : nodes).build());
+            }
+            for (int i = 0; i < 400; i++) {
+                Workload pod =
+                        Workload.pod("p" + i).requests(200 + random.nextInt(3000) + "m", 1 + random.nextInt(9) + "Gi");
+                builder.add(random.pick(List.of(
+                        pod,
+                        pod.tolerate("k"),
+                        pod.nodeSelector("disk", "d1"),
+                        pod.spreadOverZones(),
+                        pod.onePerNode())));
+            }
+            Simulation sim = (listens ? builder.with((DecisionListener) decision -> {}) : builder).build();
+            sim.runUntilSettled();
+            digests.add(sim.digest());
+        }
+
+        assertThat(digests.get(0)).isEqualTo(digests.get(1));
     }
 
     @Property(tries = 15, seed = "2")
