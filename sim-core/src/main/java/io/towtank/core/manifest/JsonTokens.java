@@ -11,18 +11,21 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Position;
 import java.io.IOException;
 import java.io.Reader;
+import org.jspecify.annotations.Nullable;
 
 /** JSON values in a row, with or without {@code ---} between them. */
 final class JsonTokens implements Tokens {
     private final JsonParser parser;
     private final String origin;
     private Object scalar = Fields.NULL;
+    private @Nullable JsonLocation tokenPlace;
     private boolean malformed;
 
     JsonTokens(Reader text, String origin) throws IOException {
         // A factory of its own, whose table of names goes when the text is read.
         this.parser = JsonFactory.builder()
-                .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                // A key is then the very string that the code asks for, and the two compare at once.
+                .enable(JsonFactory.Feature.INTERN_FIELD_NAMES)
                 .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                 .build()
                 .createParser(new WithoutSeparators(text));
@@ -37,6 +40,7 @@ final class JsonTokens implements Tokens {
     @Override
     public Token next() throws IOException {
         try {
+            tokenPlace = null;
             JsonToken token = parser.nextToken();
             if (token == null) {
                 return Token.END_OF_TEXT;
@@ -98,12 +102,19 @@ final class JsonTokens implements Tokens {
 
     @Override
     public int line() {
-        return parser.currentTokenLocation().getLineNr();
+        return place().getLineNr();
     }
 
     @Override
     public int column() {
-        return parser.currentTokenLocation().getColumnNr();
+        return place().getColumnNr();
+    }
+
+    private JsonLocation place() {
+        if (tokenPlace == null) {
+            tokenPlace = parser.currentTokenLocation();
+        }
+        return tokenPlace;
     }
 
     /** Turns {@code ---} at the start of a line, which cannot be part of JSON, into spaces. */
