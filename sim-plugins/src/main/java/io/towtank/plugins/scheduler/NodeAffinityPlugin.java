@@ -66,9 +66,7 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
         Set<String> names = namedNodes(own.required());
         if (names == null) {
             NodeAnswers<NodeAffinity>.Column column = verdicts.to(own);
-            return Filtering.by(
-                    Filtering.Reads.NODE,
-                    column.filter(verdict -> verdict == FAILS_ADDED ? NOT_ENFORCED : NOT_MATCHED));
+            return Filtering.by(Filtering.Reads.NODE, column.filter(NodeAffinityPlugin::rejection));
         }
         return names.isEmpty()
                 ? Filtering.refuse("pod affinity terms conflict")
