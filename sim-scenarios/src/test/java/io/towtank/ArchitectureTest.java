@@ -35,7 +35,9 @@ class ArchitectureTest {
 
     @Test
     void stockPluginsUseOnlyWhatAUsersPluginCan() {
-        forbid("io.towtank.plugins..", "io.towtank.core..internal..");
+        forbid("io.towtank.plugins..", "io.towtank.core.*.internal..");
+        // The helpers that they share with the core could have been written by a user.
+        forbid("io.towtank.core.internal..", "io.towtank.core.*.internal..");
     }
 
     @Test

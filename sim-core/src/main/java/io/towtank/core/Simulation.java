@@ -9,17 +9,16 @@ import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.api.internal.Kubectl;
 import io.towtank.core.engine.internal.EventLoop;
+import io.towtank.core.engine.internal.Gate;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.Machines;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.Fabric8;
-import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Selector;
@@ -39,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A simulated Kubernetes cluster. Its clock moves only inside the {@code run} methods; all others act at once, and see
- * the true state of the API. A simulation belongs to one thread at a time, unless it has a {@link Gate}, and shares
+ * the true state of the API. A simulation belongs to one thread at a time, unless it is being served, and shares
  * nothing with other simulations.
  */
 public final class Simulation {
@@ -61,6 +60,7 @@ public final class Simulation {
         this.world = world;
         this.components = components;
         this.kubectl = kubectl;
+        shared.services().put(Gate.Mount.class, (Gate.Mount) this::setGate);
     }
 
     public static SimulationBuilder builder() {
@@ -158,7 +158,7 @@ public final class Simulation {
      * @throws BadInputException if the API server refuses one
      */
     public void apply(HasMetadata... objects) {
-        apply(Arrays.stream(objects).map(Fabric8::toDocument).toList());
+        apply(Arrays.stream(objects).map(Manifests::toDocument).toList());
     }
 
     public void apply(Workload... workloads) {
@@ -251,7 +251,7 @@ public final class Simulation {
     /** A copy of that object. The namespace is ignored for a kind that has none. */
     public <T extends HasMetadata> Optional<T> get(Class<T> type, String namespace, String name) {
         ApiObject object = server().get(kindOf(type).key(namespace, name));
-        return Optional.ofNullable(object).map(found -> Fabric8.fromFields(found.toFields(), type));
+        return Optional.ofNullable(object).map(found -> Manifests.toFabric8(found, type));
     }
 
     /** Copies of the objects of that type in all namespaces, oldest first. */
@@ -264,7 +264,7 @@ public final class Simulation {
         Selector wanted = Selector.parse(selector);
         return server().list(kindOf(type)).stream()
                 .filter(object -> wanted.matches(object.labels()))
-                .map(object -> Fabric8.fromFields(object.toFields(), type))
+                .map(object -> Manifests.toFabric8(object, type))
                 .toList();
     }
 
@@ -330,13 +330,7 @@ public final class Simulation {
         return guarded(type, shared.service(type));
     }
 
-    /**
-     * Shares this simulation with other threads, or with {@code null} ends that. From now on its methods pass the gate,
-     * as do those of what {@link #server}, {@link #journal}, {@link #world} and {@link #service} give.
-     *
-     * @throws IllegalStateException if it has a gate already
-     */
-    public void setGate(@Nullable Gate gate) {
+    private void setGate(@Nullable Gate gate) {
         if (gate != null && gated != null) {
             throw new IllegalStateException("this simulation is being served already");
         }

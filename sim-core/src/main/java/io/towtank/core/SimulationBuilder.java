@@ -9,8 +9,6 @@ import io.towtank.core.actor.internal.Shared;
 import io.towtank.core.api.internal.Kubectl;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.Fabric8;
-import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Times;
 import java.nio.file.Path;
@@ -94,7 +92,7 @@ public final class SimulationBuilder {
     }
 
     public SimulationBuilder add(List<? extends HasMetadata> objects) {
-        objects.forEach(object -> documents.add(Fabric8.toDocument(object)));
+        objects.forEach(object -> documents.add(Manifests.toDocument(object)));
         return this;
     }
 

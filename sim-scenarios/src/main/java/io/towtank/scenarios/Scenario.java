@@ -1,14 +1,14 @@
 package io.towtank.scenarios;
 
+import io.towtank.core.Manifests;
 import io.towtank.core.Simulation;
 import io.towtank.core.SimulationBuilder;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Extension;
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
-import io.towtank.core.model.Words;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.core.scheduler.DecisionListener;
 import io.towtank.scenarios.internal.Bundle;

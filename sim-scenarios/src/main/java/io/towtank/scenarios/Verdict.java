@@ -1,8 +1,8 @@
 package io.towtank.scenarios;
 
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.internal.Claim;
 import io.towtank.scenarios.internal.Monitor;

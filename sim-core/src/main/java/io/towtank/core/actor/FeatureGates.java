@@ -1,26 +1,52 @@
 package io.towtank.core.actor;
 
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.model.BadInputException;
 import java.util.List;
 
-/**
- * Switches for what no release of Kubernetes has. All are off unless these are given.
- *
- * @param spreadFallback whether a spread constraint's {@code fallbackCriteria} act, as KEP-3990 proposes
- */
-public record FeatureGates(boolean spreadFallback) implements Extension {
-    /** The name of {@link #spreadFallback()} in a scenario. */
+/** Switches for what no release of Kubernetes has. All are off unless these are given to the builder. */
+public final class FeatureGates implements Extension {
+    /** Lets a spread constraint's {@code fallbackCriteria} act, as KEP-3990 proposes. */
     public static final String SPREAD_FALLBACK = "PodTopologySpreadFallbackMode";
+
+    private static final List<String> KNOWN = List.of(SPREAD_FALLBACK);
+
+    private final List<String> enabled;
+
+    private FeatureGates(List<String> enabled) {
+        this.enabled = enabled;
+    }
+
+    /**
+     * These gates on, and all others off.
+     *
+     * @throws BadInputException for a name that is not known
+     */
+    public static FeatureGates enabling(String... names) {
+        for (String name : names) {
+            if (!KNOWN.contains(name)) {
+                throw new BadInputException(Words.unknown("feature gate", name, KNOWN));
+            }
+        }
+        return new FeatureGates(List.of(names));
+    }
 
     /** Reads a scenario's {@code featureGates}. */
     public static FeatureGates of(Input input) {
-        input.only("feature gate", List.of(SPREAD_FALLBACK));
-        return new FeatureGates(input.get(SPREAD_FALLBACK).bool(false));
+        input.only("feature gate", KNOWN);
+        return new FeatureGates(
+                KNOWN.stream().filter(name -> input.get(name).bool(false)).toList());
     }
 
     /** Those of the simulation that is being built: the last that were given. */
     public static FeatureGates of(Setup setup) {
         List<FeatureGates> given = setup.extensions(FeatureGates.class);
-        return given.isEmpty() ? new FeatureGates(false) : given.get(given.size() - 1);
+        return given.isEmpty() ? enabling() : given.get(given.size() - 1);
+    }
+
+    /** Whether the gate of that name is on. */
+    public boolean isEnabled(String name) {
+        return enabled.contains(name);
     }
 }

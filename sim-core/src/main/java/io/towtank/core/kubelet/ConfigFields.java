@@ -1,7 +1,7 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.model.Words;
 import java.util.List;
 import java.util.function.Consumer;
 

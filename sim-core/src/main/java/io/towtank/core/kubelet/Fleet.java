@@ -2,6 +2,7 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.engine.Rng;
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Condition;
@@ -9,7 +10,6 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -3,6 +3,7 @@ package io.towtank.core.kubelet;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Component;
+import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
@@ -19,7 +20,7 @@ import java.util.Map;
  * The component {@code kubelet}, which runs one kubelet for each node. Whether or not it runs, it makes the nodes of each
  * {@link NodeGroup}, and provides {@link Machines}, {@link Heartbeats}, {@link Metrics} and {@link Cloud}.
  */
-public final class KubeletComponent implements Component {
+final class KubeletComponent implements Component {
     private static final String CONFIGURATION = "KubeletConfiguration";
 
     @Override
@@ -106,5 +107,13 @@ public final class KubeletComponent implements Component {
         setup.provide(Metrics.class, new MetricsServer(site, fleet));
         setup.provide(Cloud.class, provider);
         return fleet::runKubelets;
+    }
+
+    /** For {@code ServiceLoader}, which needs a public class. No code outside this package can name it. */
+    public static final class Service implements Extension {
+        @Override
+        public List<Extension> includes() {
+            return List.of(new KubeletComponent());
+        }
     }
 }

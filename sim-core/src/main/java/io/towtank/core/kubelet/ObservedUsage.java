@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
@@ -8,7 +9,6 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.HashMap;

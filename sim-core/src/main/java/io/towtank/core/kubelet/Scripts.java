@@ -2,6 +2,7 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.engine.Range;
+import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Container;
@@ -9,7 +10,6 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resources;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,4 +1,4 @@
-/** Reads YAML and JSON into documents that know their places in the file, and writes them again. */
+/** What a user wrote, with its place in the file, so that a complaint about it can name the line. */
 @NullMarked
 package io.towtank.core.manifest;
 

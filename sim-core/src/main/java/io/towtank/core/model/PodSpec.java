@@ -67,7 +67,7 @@ public final class PodSpec {
         spreadConstraints = spec.objects("topologySpreadConstraints", SpreadConstraint::of);
         volumes = spec.objects("volumes");
         schedulingGates = spec.objects("schedulingGates", gate -> gate.string("name", ""));
-        restartPolicy = Words.constant(RestartPolicy.class, spec, "restartPolicy", RestartPolicy.ALWAYS);
+        restartPolicy = Enums.constant(RestartPolicy.class, spec, "restartPolicy", RestartPolicy.ALWAYS);
         schedulerName = spec.string("schedulerName", "default-scheduler");
         priority = spec.integer("priority", 0);
         gracePeriodSeconds = spec.number("terminationGracePeriodSeconds", 30);

@@ -38,7 +38,7 @@ public final class PodStatus {
 
     private static PodStatus decode(Fields fields) {
         PodStatus status = new PodStatus();
-        status.phase = Words.constant(Phase.class, fields, "phase", Phase.PENDING);
+        status.phase = Enums.constant(Phase.class, fields, "phase", Phase.PENDING);
         status.reason = fields.string("reason", "");
         status.message = fields.string("message", "");
         status.conditions = Conditions.of(fields);

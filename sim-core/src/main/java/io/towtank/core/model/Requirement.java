@@ -33,7 +33,7 @@ public record Requirement(String key, Operator operator, List<String> values) {
     public static Requirement of(Fields expression) {
         return new Requirement(
                 expression.string("key", ""),
-                Words.constant(Operator.class, expression, "operator", null),
+                Enums.constant(Operator.class, expression, "operator", null),
                 expression.strings("values"));
     }
 

@@ -47,7 +47,7 @@ public record Taint(String key, String value, Effect effect, long timeAdded) {
         return new Taint(
                 taint.string("key", ""),
                 taint.string("value", ""),
-                Words.constant(Effect.class, taint, "effect", null),
+                Enums.constant(Effect.class, taint, "effect", null),
                 taint.time("timeAdded"));
     }
 

@@ -24,7 +24,7 @@ public record Toleration(
                 toleration.string("value", ""),
                 toleration.string("effect", "").isEmpty()
                         ? null
-                        : Words.constant(Taint.Effect.class, toleration, "effect", null),
+                        : Enums.constant(Taint.Effect.class, toleration, "effect", null),
                 toleration.number("tolerationSeconds"));
     }
 

@@ -1,5 +1,6 @@
 package io.towtank.core.scheduler;
 
+import io.towtank.core.internal.text.RejectionTally;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -170,7 +171,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
                 named.computeIfAbsent(filters.owner(rejectors[i]), plugin -> new ArrayList<>())
                         .add(nodes[i].name());
             }
-            tally.add(rejection, 1);
+            tally.add(rejection.reasons(), 1);
         }
         Map<Member, Integer> refused = new LinkedHashMap<>();
         int unfiltered = cluster.size() - nodes.length;
@@ -181,7 +182,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
             }
         }
         Rejection ruledOut = filters.ruledOut();
-        tally.add(ruledOut, unfiltered);
+        tally.add(ruledOut.reasons(), unfiltered);
         String refusal = filters.refusal();
         String message =
                 refusal != null ? RejectionTally.message(cluster.size(), refusal) : tally.message(cluster.size());

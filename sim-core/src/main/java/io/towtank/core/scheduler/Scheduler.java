@@ -2,6 +2,7 @@ package io.towtank.core.scheduler;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
+import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.FeatureGates;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.manifest.Document;
@@ -9,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** kube-scheduler, as the component {@code scheduler}. */
-public final class Scheduler implements Component {
+final class Scheduler implements Component {
     @Override
     public String name() {
         return "scheduler";
@@ -33,5 +34,13 @@ public final class Scheduler implements Component {
         setup.provide(Placements.class, new Placements());
         List<DecisionListener> listeners = setup.extensions(DecisionListener.class);
         return context -> new RunningScheduler(context, configuration, listeners).start();
+    }
+
+    /** For {@code ServiceLoader}, which needs a public class. No code outside this package can name it. */
+    public static final class Service implements Extension {
+        @Override
+        public List<Extension> includes() {
+            return List.of(new Scheduler());
+        }
     }
 }

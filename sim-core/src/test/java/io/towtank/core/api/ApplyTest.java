@@ -8,9 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.towtank.core.Manifests;
+import io.towtank.core.api.internal.Patches;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.Json;
-import io.towtank.core.manifest.Manifests;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;

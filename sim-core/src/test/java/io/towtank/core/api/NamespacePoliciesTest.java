@@ -7,6 +7,7 @@ import static io.towtank.core.api.Cluster.podWith;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.towtank.core.internal.model.Quotas;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import org.junit.jupiter.api.Test;

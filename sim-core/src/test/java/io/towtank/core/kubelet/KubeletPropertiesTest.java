@@ -3,11 +3,11 @@ package io.towtank.core.kubelet;
 import static io.towtank.core.kubelet.Rig.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.core.Manifests;
 import io.towtank.core.Simulation;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.journal.Event;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;

@@ -1,11 +1,11 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.Manifests;
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.journal.Event;
-import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;

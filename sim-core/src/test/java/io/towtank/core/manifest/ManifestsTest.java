@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.towtank.core.Manifests;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import java.io.ByteArrayInputStream;

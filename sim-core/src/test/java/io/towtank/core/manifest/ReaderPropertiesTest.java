@@ -3,6 +3,9 @@ package io.towtank.core.manifest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.towtank.core.Manifests;
+import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.internal.Yaml;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import java.util.List;

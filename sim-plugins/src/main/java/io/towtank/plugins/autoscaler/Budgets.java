@@ -1,10 +1,10 @@
 package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.api.View;
+import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,13 +2,14 @@ package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
+import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.FeatureGates;
 import io.towtank.core.actor.Setup;
-import io.towtank.core.manifest.Flags;
+import io.towtank.core.internal.control.Flags;
 import java.util.List;
 
 /** cluster-autoscaler, as the component {@code autoscaler}. It runs when {@link AutoscalerSettings} are given. */
-public final class ClusterAutoscaler implements Component {
+final class ClusterAutoscaler implements Component {
     @Override
     public String name() {
         return "autoscaler";
@@ -32,10 +33,18 @@ public final class ClusterAutoscaler implements Component {
     private static Actor configured(Setup setup, AutoscalerSettings settings) {
         Flags flags = new Flags(settings.flags());
         Options options = new Options(
-                flags, settings.keepsSpreadHard(), FeatureGates.of(setup).spreadFallback());
+                flags, settings.keepsSpreadHard(), FeatureGates.of(setup).isEnabled(FeatureGates.SPREAD_FALLBACK));
         List<ExpanderFactory> chain =
                 Expanders.chain(flags.get("expander"), setup.extensions(ExpanderFactory.class), options.namespace);
         flags.refuseOthers(UpstreamFlags.names(), setup.world()::warn);
         return context -> new Loop(context, options, chain).start();
+    }
+
+    /** For {@code ServiceLoader}, which needs a public class. No code outside this package can name it. */
+    public static final class Service implements Extension {
+        @Override
+        public List<Extension> includes() {
+            return List.of(new ClusterAutoscaler());
+        }
     }
 }

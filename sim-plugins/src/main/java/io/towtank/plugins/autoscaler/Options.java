@@ -1,7 +1,7 @@
 package io.towtank.plugins.autoscaler;
 
-import io.towtank.core.actor.Backoff;
-import io.towtank.core.manifest.Flags;
+import io.towtank.core.internal.control.Backoff;
+import io.towtank.core.internal.control.Flags;
 import io.towtank.core.model.Times;
 import java.util.List;
 

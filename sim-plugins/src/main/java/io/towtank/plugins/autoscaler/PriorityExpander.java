@@ -1,9 +1,9 @@
 package io.towtank.plugins.autoscaler;
 
+import io.towtank.core.Manifests;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;

@@ -1,7 +1,7 @@
 package io.towtank.plugins.autoscaler;
 
+import io.towtank.core.internal.control.Flags;
 import io.towtank.core.kubelet.NodeGroup;
-import io.towtank.core.manifest.Flags;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Resources;

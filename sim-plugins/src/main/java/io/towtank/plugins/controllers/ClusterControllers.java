@@ -3,7 +3,7 @@ package io.towtank.plugins.controllers;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.manifest.Flags;
+import io.towtank.core.internal.control.Flags;
 import io.towtank.plugins.controllers.internal.RateLimit;
 import io.towtank.plugins.controllers.internal.disruption.DisruptionController;
 import io.towtank.plugins.controllers.internal.endpoints.EndpointSliceController;

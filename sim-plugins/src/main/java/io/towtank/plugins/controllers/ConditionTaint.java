@@ -1,10 +1,10 @@
 package io.towtank.plugins.controllers;
 
 import io.towtank.core.actor.Extension;
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Taint;
-import io.towtank.core.model.Words;
 import io.towtank.plugins.controllers.internal.node.NodeLifecycleController;
 import java.util.List;
 

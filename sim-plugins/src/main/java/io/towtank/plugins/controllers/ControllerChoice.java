@@ -1,8 +1,8 @@
 package io.towtank.plugins.controllers;
 
-import io.towtank.core.manifest.Flags;
+import io.towtank.core.internal.control.Flags;
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.model.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -2,9 +2,10 @@ package io.towtank.plugins.controllers;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
+import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Setup;
+import io.towtank.core.internal.control.Flags;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.Flags;
 import io.towtank.core.model.Kind;
 import io.towtank.plugins.controllers.internal.RateLimit;
 import io.towtank.plugins.controllers.internal.daemonset.DaemonSetController;
@@ -16,11 +17,12 @@ import io.towtank.plugins.controllers.internal.job.TtlController;
 import io.towtank.plugins.controllers.internal.replicaset.ReplicaSetController;
 import io.towtank.plugins.controllers.internal.statefulset.StatefulSetController;
 import io.towtank.plugins.controllers.internal.workload.Tuning;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Starts the stock controllers, each as an actor of its own, under its upstream name. */
-public final class ControllerManager implements Component {
+final class ControllerManager implements Component {
     @Override
     public String name() {
         return "controllers";
@@ -71,5 +73,13 @@ public final class ControllerManager implements Component {
         controllers.put(
                 "ttl-after-finished-controller", TtlController.actor(Tuning.of(flags, limit, "ttl-after-finished")));
         return controllers;
+    }
+
+    /** For {@code ServiceLoader}, which needs a public class. No code outside this package can name it. */
+    public static final class Service implements Extension {
+        @Override
+        public List<Extension> includes() {
+            return List.of(new ControllerManager());
+        }
     }
 }

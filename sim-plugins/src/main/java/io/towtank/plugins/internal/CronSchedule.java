@@ -1,7 +1,7 @@
 package io.towtank.plugins.internal;
 
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
 import java.time.DateTimeException;
 import java.time.Instant;

@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.internal.text.RejectionTally;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -11,7 +12,6 @@ import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.PostFilterPlugin;
 import io.towtank.core.scheduler.PreEnqueuePlugin;
 import io.towtank.core.scheduler.Rejection;
-import io.towtank.core.scheduler.RejectionTally;
 import io.towtank.core.scheduler.Remedy;
 import io.towtank.core.scheduler.WaitingPod;
 import java.util.ArrayList;
@@ -123,7 +123,7 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
     /** Looks at nodes from a random one on, until there are enough candidates and one of them violates no budget. */
     private List<Candidate> bestCandidates(FailedAttempt attempt, long chance, RejectionTally tally) {
         List<NodeInfo> nodes = attempt.resolvableNodes();
-        tally.add(NOT_HELPFUL, handle.cluster().size() - nodes.size());
+        tally.add(NOT_HELPFUL.reasons(), handle.cluster().size() - nodes.size());
         int wanted = Math.max(1, args.candidatesAmong(nodes.size()));
         search.begin(attempt);
         List<Candidate> best = new ArrayList<>();
@@ -135,7 +135,7 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
             position = position + 1 == nodes.size() ? 0 : position + 1;
             Candidate candidate = result.candidate();
             if (candidate == null) {
-                tally.add(Objects.requireNonNull(result.rejection()), best.isEmpty() ? 1 : 0);
+                tally.add(Objects.requireNonNull(result.rejection()).reasons(), best.isEmpty() ? 1 : 0);
             } else if (candidate.violations() == 0 || violating < wanted) {
                 harmless += candidate.violations() == 0 ? 1 : 0;
                 violating += candidate.violations() == 0 ? 0 : 1;

@@ -1,12 +1,12 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.SpreadConstraint;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Handle;

@@ -2,9 +2,9 @@ package io.towtank.plugins.scheduler;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.FeatureGates;
+import io.towtank.core.internal.model.Provisioning;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Provisioning;
 import io.towtank.core.model.SpreadConstraint;
 import io.towtank.core.model.Times;
 import io.towtank.core.scheduler.Hints;
@@ -24,7 +24,7 @@ final class SpreadFallback {
 
     SpreadFallback(ActorContext context, Optional<Duration> scaleupTimeout) {
         this.context = context;
-        this.enabled = context.service(FeatureGates.class).spreadFallback();
+        this.enabled = context.service(FeatureGates.class).isEnabled(FeatureGates.SPREAD_FALLBACK);
         this.timeout = scaleupTimeout.orElse(null);
         if (timeout != null && !enabled) {
             warnOf("scaleupTimeout");

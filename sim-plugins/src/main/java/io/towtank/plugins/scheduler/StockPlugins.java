@@ -6,7 +6,7 @@ import io.towtank.core.scheduler.PluginFactory;
 import java.util.List;
 
 /** The plugins of kube-scheduler 1.34's default profile, in its order and with its weights. */
-public final class StockPlugins implements Extension {
+final class StockPlugins implements Extension {
     @Override
     public List<Extension> includes() {
         return List.of(new DefaultProfile(List.of(
@@ -35,5 +35,13 @@ public final class StockPlugins implements Extension {
                         (args, handle) -> new NodeResourcesBalancedAllocation(args)),
                 PluginFactory.of("ImageLocality", ImageLocality::new),
                 PluginFactory.of("DefaultBinder", DefaultBinder::new))));
+    }
+
+    /** For {@code ServiceLoader}, which needs a public class. No code outside this package can name it. */
+    public static final class Service implements Extension {
+        @Override
+        public List<Extension> includes() {
+            return List.of(new StockPlugins());
+        }
     }
 }

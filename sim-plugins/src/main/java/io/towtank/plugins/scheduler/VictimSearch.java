@@ -1,9 +1,9 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.DryRun;
 import io.towtank.core.scheduler.FailedAttempt;

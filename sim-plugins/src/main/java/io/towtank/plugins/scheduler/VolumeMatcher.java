@@ -1,6 +1,7 @@
 package io.towtank.plugins.scheduler;
 
 import io.towtank.core.api.View;
+import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -8,7 +9,6 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.NodeSelector;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Selector;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Handle;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package io.towtank.scenarios.assertj;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.assertj;
 
-import io.towtank.core.manifest.Fabric8;
+import io.towtank.core.manifest.internal.Fabric8;
 import io.towtank.core.model.Node;
 import java.util.List;
 import org.assertj.core.api.Assertions;

@@ -1,8 +1,8 @@
 package io.towtank.scenarios.assertj;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Selector;

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Words;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.Bundle;
 import io.towtank.scenarios.report.Table;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.core.manifest.Json;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.Style;
 import java.io.ByteArrayInputStream;

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.model.Durations;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;

@@ -1,10 +1,10 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.core.Manifests;
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
-import io.towtank.core.model.Words;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.Bundle;
 import io.towtank.scenarios.internal.ReadyMade;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.core.model.Words;
+import io.towtank.core.internal.text.Words;
 import io.towtank.scenarios.report.Style;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;

@@ -1,8 +1,8 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.core.manifest.Json;
+import io.towtank.core.internal.model.Durations;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.scenarios.Play;

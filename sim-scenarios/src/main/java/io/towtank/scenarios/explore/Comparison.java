@@ -1,6 +1,6 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.core.manifest.Json;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Exploration.Warning;

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.manifest.Input;
-import io.towtank.core.manifest.Json;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.core.engine.Holds;
+import io.towtank.core.engine.internal.Holds;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Result;

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.internal;
 
+import io.towtank.core.Manifests;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.Manifests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

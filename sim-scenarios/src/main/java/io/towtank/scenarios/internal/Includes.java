@@ -1,8 +1,9 @@
 package io.towtank.scenarios.internal;
 
+import io.towtank.core.Manifests;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.manifest.Manifests;
+import io.towtank.core.manifest.internal.ManifestReader;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -40,7 +41,7 @@ public final class Includes {
 
     private static List<Document> included(Document scenario, List<Path> read) {
         Set<Path> seen = new HashSet<>();
-        read.forEach(source -> Manifests.files(source).forEach(file -> seen.add(real(file, scenario.input()))));
+        read.forEach(source -> ManifestReader.files(source).forEach(file -> seen.add(real(file, scenario.input()))));
         List<Document> documents = new ArrayList<>();
         for (Input name : scenario.input().get("spec").get("include").elements()) {
             Path own = path(scenario.position().file(), name);
@@ -60,7 +61,7 @@ public final class Includes {
     }
 
     private static List<Document> unseen(Path source, Set<Path> seen, Input place) {
-        List<Path> files = Manifests.files(source);
+        List<Path> files = ManifestReader.files(source);
         List<Path> fresh =
                 files.stream().filter(file -> seen.add(real(file, place))).toList();
         // A folder is best read as a whole, as one file may say how to read a configuration in another.

@@ -1,12 +1,12 @@
 package io.towtank.scenarios.internal;
 
+import io.towtank.core.Manifests;
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Position;
-import io.towtank.core.model.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

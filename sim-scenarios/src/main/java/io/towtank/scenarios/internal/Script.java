@@ -1,12 +1,12 @@
 package io.towtank.scenarios.internal;
 
 import io.towtank.core.SimulationBuilder;
+import io.towtank.core.internal.model.Durations;
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
-import io.towtank.core.model.Words;
 import io.towtank.scenarios.internal.traces.Arrivals;
 import java.util.ArrayList;
 import java.util.List;

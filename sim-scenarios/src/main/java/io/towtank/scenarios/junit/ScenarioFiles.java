@@ -1,6 +1,6 @@
 package io.towtank.scenarios.junit;
 
-import io.towtank.core.manifest.Manifests;
+import io.towtank.core.Manifests;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.core.model.Durations;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.Times;
 import io.towtank.core.scheduler.Decision;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.core.engine.Hold;
-import io.towtank.core.engine.Holds;
+import io.towtank.core.engine.internal.Hold;
+import io.towtank.core.engine.internal.Holds;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.core.manifest.Json;
-import io.towtank.core.model.Durations;
+import io.towtank.core.internal.model.Durations;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.whatif.Capacity;

@@ -1,10 +1,10 @@
 package io.towtank.scenarios.report;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Words;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.internal.targets.Names;

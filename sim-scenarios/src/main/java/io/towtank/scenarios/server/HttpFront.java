@@ -3,7 +3,7 @@ package io.towtank.scenarios.server;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.towtank.core.api.ApiException;
-import io.towtank.core.manifest.Json;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import java.io.IOException;
 import java.net.URI;

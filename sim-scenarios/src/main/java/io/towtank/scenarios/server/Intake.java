@@ -1,7 +1,7 @@
 package io.towtank.scenarios.server;
 
-import io.towtank.core.api.Patches;
-import io.towtank.core.manifest.Schema;
+import io.towtank.core.api.internal.Patches;
+import io.towtank.core.manifest.internal.Schema;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;

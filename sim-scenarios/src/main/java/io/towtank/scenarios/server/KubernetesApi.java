@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.towtank.core.Simulation;
+import io.towtank.core.engine.internal.Gate;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -21,7 +22,7 @@ import java.util.function.Supplier;
  * replay such a run.
  */
 public final class KubernetesApi implements AutoCloseable {
-    private final Simulation simulation;
+    private final Gate.Mount mount;
     private final Credentials credentials = new Credentials();
     private final Turnstile turnstile;
     private final Pacer pacer;
@@ -30,11 +31,11 @@ public final class KubernetesApi implements AutoCloseable {
     private boolean closed;
 
     private KubernetesApi(Simulation simulation, int port) {
-        this.simulation = simulation;
         Backend backend = new Backend(simulation);
         this.turnstile = new Turnstile(backend::now);
         this.pacer = new Pacer(simulation, turnstile);
-        simulation.setGate(turnstile);
+        this.mount = simulation.service(Gate.Mount.class);
+        mount.set(turnstile);
         this.feed = new Feed(backend, turnstile);
         this.front = new HttpFront(credentials, new Router(backend, feed, turnstile), feed);
         try {
@@ -121,7 +122,7 @@ public final class KubernetesApi implements AutoCloseable {
             pacer.stop();
             feed.close();
             front.stop();
-            simulation.setGate(null);
+            mount.set(null);
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.server;
 
 import io.towtank.core.api.ApiException;
-import io.towtank.core.api.Patches;
+import io.towtank.core.api.internal.Patches;
 import io.towtank.core.api.internal.Unstored;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;

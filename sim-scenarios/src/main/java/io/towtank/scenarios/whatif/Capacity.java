@@ -1,7 +1,7 @@
 package io.towtank.scenarios.whatif;
 
+import io.towtank.core.Manifests;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.Manifests;
 import io.towtank.scenarios.Scenario;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Position;
-import io.towtank.core.model.Words;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.Parallel;
 import io.towtank.scenarios.whatif.Survival.Loss;

@@ -8,12 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.towtank.core.Manifests;
 import io.towtank.core.Simulation;
+import io.towtank.core.internal.model.Provisioning;
 import io.towtank.core.journal.Change;
-import io.towtank.core.manifest.Manifests;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Provisioning;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import java.util.ArrayList;

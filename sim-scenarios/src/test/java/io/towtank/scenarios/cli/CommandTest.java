@@ -10,7 +10,7 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Setup;
-import io.towtank.core.manifest.Json;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;

@@ -3,8 +3,8 @@ package io.towtank.scenarios.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.towtank.core.manifest.Json;
-import io.towtank.core.manifest.Manifests;
+import io.towtank.core.Manifests;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.Style;

@@ -6,7 +6,7 @@ import static io.towtank.scenarios.Samples.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.towtank.core.manifest.Json;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.report.Style;
 import java.io.ByteArrayOutputStream;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.core.manifest.Manifests;
+import io.towtank.core.Manifests;
 import io.towtank.scenarios.Scenario;
 import java.util.Objects;
 

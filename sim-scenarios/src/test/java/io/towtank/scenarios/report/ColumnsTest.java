@@ -2,8 +2,8 @@ package io.towtank.scenarios.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.towtank.core.manifest.Manifests;
-import io.towtank.core.model.Durations;
+import io.towtank.core.Manifests;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;

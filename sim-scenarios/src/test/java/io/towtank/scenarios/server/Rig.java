@@ -3,10 +3,10 @@ package io.towtank.scenarios.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.core.Manifests;
 import io.towtank.core.Simulation;
 import io.towtank.core.kubelet.NodeGroup;
-import io.towtank.core.manifest.Json;
-import io.towtank.core.manifest.Manifests;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -8,7 +8,7 @@ import static io.towtank.scenarios.Samples.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.towtank.core.manifest.Manifests;
+import io.towtank.core.Manifests;
 import io.towtank.scenarios.Scenario;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

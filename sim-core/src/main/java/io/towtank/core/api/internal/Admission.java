@@ -2,13 +2,13 @@ package io.towtank.core.api.internal;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.manifest.internal.Memo;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.StorageClasses;
 import io.towtank.core.model.Unstructured;
 import java.util.HashSet;
 import java.util.List;

@@ -6,10 +6,10 @@ import static io.towtank.core.api.internal.Rules.invalid;
 import static io.towtank.core.api.internal.Rules.oneOf;
 import static io.towtank.core.api.internal.Rules.required;
 
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
-import io.towtank.core.model.Words;
 import java.util.List;
 import java.util.Map;
 

@@ -2,9 +2,8 @@ package io.towtank.core.api.internal;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.api.Patches;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.Schema;
+import io.towtank.core.manifest.internal.Schema;
 import io.towtank.core.manifest.internal.Secrets;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;

@@ -1,7 +1,7 @@
 package io.towtank.core.api.internal;
 
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.manifest.Json;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;

@@ -1,13 +1,13 @@
 package io.towtank.core.api.internal;
 
 import io.towtank.core.api.ApiException;
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Unstructured;
-import io.towtank.core.model.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

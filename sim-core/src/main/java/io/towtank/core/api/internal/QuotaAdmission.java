@@ -2,7 +2,7 @@ package io.towtank.core.api.internal;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.api.Quotas;
+import io.towtank.core.internal.model.Quotas;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;

@@ -1,9 +1,9 @@
 package io.towtank.core.api.internal;
 
-import io.towtank.core.manifest.Json;
+import io.towtank.core.internal.text.Words;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
-import io.towtank.core.model.Words;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;

@@ -1,9 +1,9 @@
 package io.towtank.core.api.internal;
 
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Words;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,5 @@
 package io.towtank.core.engine.internal;
 
-import io.towtank.core.engine.Hold;
-import io.towtank.core.engine.Holds;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Rng;
 import java.util.ArrayList;

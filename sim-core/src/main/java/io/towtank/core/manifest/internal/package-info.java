@@ -1,4 +1,4 @@
-/** What the reader shares with the API server. */
+/** Reads YAML and JSON into documents, writes them again, and converts from and to fabric8. */
 @NullMarked
 package io.towtank.core.manifest.internal;
 

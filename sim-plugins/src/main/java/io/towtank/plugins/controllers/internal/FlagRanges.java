@@ -1,6 +1,6 @@
 package io.towtank.plugins.controllers.internal;
 
-import io.towtank.core.manifest.Flags;
+import io.towtank.core.internal.control.Flags;
 import io.towtank.core.model.Times;
 
 /** Reads flags whose value would hang or derail a controller if it were out of range. */

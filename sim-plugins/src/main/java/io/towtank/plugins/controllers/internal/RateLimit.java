@@ -2,7 +2,7 @@ package io.towtank.plugins.controllers.internal;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiClient;
-import io.towtank.core.manifest.Flags;
+import io.towtank.core.internal.control.Flags;
 
 /**
  * The limit that each controller's client has for itself. It makes a hot loop cost virtual time, so it cannot be

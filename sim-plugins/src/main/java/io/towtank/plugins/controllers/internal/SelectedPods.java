@@ -2,12 +2,12 @@ package io.towtank.plugins.controllers.internal;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.View;
+import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
-import io.towtank.core.model.SelectorIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,12 +1,12 @@
 package io.towtank.plugins.descheduler.internal;
 
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
-import io.towtank.core.model.Words;
 import io.towtank.plugins.descheduler.BalanceStrategy;
 import io.towtank.plugins.descheduler.DescheduleStrategy;
 import io.towtank.plugins.descheduler.DeschedulerPlugin;

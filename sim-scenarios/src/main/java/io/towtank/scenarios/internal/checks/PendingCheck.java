@@ -2,10 +2,10 @@ package io.towtank.scenarios.internal.checks;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.engine.Timer;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;

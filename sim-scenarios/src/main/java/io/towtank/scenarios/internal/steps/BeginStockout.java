@@ -4,7 +4,7 @@ import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.kubelet.Stockout;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.manifest.Json;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.scenarios.internal.targets.Roster;
 
 /** {@code stockout}: for a while the cloud has no machines for a group or a zone. */

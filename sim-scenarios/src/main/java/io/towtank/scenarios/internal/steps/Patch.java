@@ -1,7 +1,7 @@
 package io.towtank.scenarios.internal.steps;
 
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.api.Patches;
+import io.towtank.core.api.internal.Patches;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.internal.steps;
 
-import io.towtank.core.api.Patches;
+import io.towtank.core.api.internal.Patches;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;

@@ -1,6 +1,7 @@
 package io.towtank.scenarios.internal.targets;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Document;
@@ -8,7 +9,6 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Words;
 import java.util.ArrayList;
 import java.util.List;
 

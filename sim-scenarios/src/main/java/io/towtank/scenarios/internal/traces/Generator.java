@@ -2,8 +2,8 @@ package io.towtank.scenarios.internal.traces;
 
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Rng;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Position;
 import io.towtank.core.model.Times;

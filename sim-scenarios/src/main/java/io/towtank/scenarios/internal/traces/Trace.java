@@ -1,8 +1,8 @@
 package io.towtank.scenarios.internal.traces;
 
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.towtank.plugins.controllers.internal.daemonset;
 
-import io.towtank.core.actor.Backoff;
+import io.towtank.core.internal.control.Backoff;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;

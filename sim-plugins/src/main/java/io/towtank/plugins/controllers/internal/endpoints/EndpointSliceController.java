@@ -2,11 +2,11 @@ package io.towtank.plugins.controllers.internal.endpoints;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.actor.WorkQueue;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.Call;
 import io.towtank.core.api.View;
-import io.towtank.core.manifest.Flags;
+import io.towtank.core.internal.control.Flags;
+import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;

@@ -2,11 +2,11 @@ package io.towtank.plugins.controllers.internal.garbage;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.actor.WorkQueue;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.api.View;
+import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Key;

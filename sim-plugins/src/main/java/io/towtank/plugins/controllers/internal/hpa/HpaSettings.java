@@ -1,6 +1,6 @@
 package io.towtank.plugins.controllers.internal.hpa;
 
-import io.towtank.core.manifest.Flags;
+import io.towtank.core.internal.control.Flags;
 import io.towtank.core.model.Times;
 import io.towtank.plugins.controllers.internal.FlagRanges;
 

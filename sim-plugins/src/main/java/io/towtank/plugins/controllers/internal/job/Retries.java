@@ -1,6 +1,6 @@
 package io.towtank.plugins.controllers.internal.job;
 
-import io.towtank.core.actor.Backoff;
+import io.towtank.core.internal.control.Backoff;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package io.towtank.plugins.controllers.internal.quota;
 
-import io.towtank.core.api.Quotas;
+import io.towtank.core.internal.model.Quotas;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;

@@ -2,11 +2,11 @@ package io.towtank.plugins.controllers.internal.quota;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.actor.WorkQueue;
 import io.towtank.core.api.ApiClient;
-import io.towtank.core.api.Quotas;
 import io.towtank.core.api.View;
 import io.towtank.core.engine.Timer;
+import io.towtank.core.internal.control.WorkQueue;
+import io.towtank.core.internal.model.Quotas;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;

@@ -2,8 +2,8 @@ package io.towtank.plugins.controllers.internal.volume;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.actor.WorkQueue;
 import io.towtank.core.api.ApiClient;
+import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;

@@ -2,10 +2,10 @@ package io.towtank.plugins.controllers.internal.workload;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.EventRecorder;
-import io.towtank.core.actor.WorkQueue;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.Call;
 import io.towtank.core.engine.Urgency;
+import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;

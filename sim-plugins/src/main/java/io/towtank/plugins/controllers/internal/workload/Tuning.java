@@ -1,6 +1,6 @@
 package io.towtank.plugins.controllers.internal.workload;
 
-import io.towtank.core.manifest.Flags;
+import io.towtank.core.internal.control.Flags;
 import io.towtank.plugins.controllers.internal.RateLimit;
 
 /** A workload controller's rate limit, and how many objects it syncs side by side. */

@@ -1,10 +1,10 @@
 package io.towtank.plugins.descheduler.internal.strategies;
 
+import io.towtank.core.internal.text.Words;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Requirement;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Selector;
-import io.towtank.core.model.Words;
 import io.towtank.plugins.descheduler.Namespaces;
 import io.towtank.plugins.descheduler.PolicyReview;
 import java.util.List;

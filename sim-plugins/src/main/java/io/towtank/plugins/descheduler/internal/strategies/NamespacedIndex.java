@@ -1,8 +1,8 @@
 package io.towtank.plugins.descheduler.internal.strategies;
 
+import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
-import io.towtank.core.model.SelectorIndex;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,0 +1,60 @@
+package io.towtank.core;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.internal.Fabric8;
+import io.towtank.core.manifest.internal.ManifestReader;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Kind;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The door between what users hold, which is YAML, JSON and fabric8's objects, and the values that actors and plugins
+ * work with.
+ *
+ * <p>Text is read as kubectl reads it. Each item of a list is a document of its own, and so is a configuration inside a
+ * ConfigMap. The values of Secrets are dropped. What cannot be read is refused with a {@link BadInputException}.
+ */
+public final class Manifests {
+    private Manifests() {}
+
+    /** The documents of a file; or of the YAML and JSON files in and below a folder, by name, less the hidden ones. */
+    public static List<Document> read(Path fileOrFolder) {
+        return ManifestReader.read(fileOrFolder);
+    }
+
+    /** The documents of a stream, which is left open. Errors name the origin in place of a file. */
+    public static List<Document> read(InputStream bytes, String origin) {
+        return ManifestReader.read(bytes, origin);
+    }
+
+    /** The documents of a text. Errors name the origin in place of a file. */
+    public static List<Document> parse(String text, String origin) {
+        return ManifestReader.parse(text, origin);
+    }
+
+    /** A copy of the object as a document, whose errors name its kind and name in place of a file. */
+    public static Document toDocument(HasMetadata object) {
+        return Fabric8.toDocument(object);
+    }
+
+    /**
+     * A copy of the object, as an actor hands it to the API server.
+     *
+     * @throws IllegalArgumentException if it is of another kind
+     */
+    public static <T extends ApiObject> T fromFabric8(HasMetadata object, Kind<T> kind) {
+        if (!kind.name().equals(object.getKind())) {
+            throw new IllegalArgumentException("expected a " + kind.name() + ", but found a " + object.getKind());
+        }
+        return kind.decode(toDocument(object).content());
+    }
+
+    /** A copy of the object in one of fabric8's classes, with every field that it has. */
+    public static <T extends HasMetadata> T toFabric8(ApiObject object, Class<T> type) {
+        return Fabric8.fromFields(object.toFields(), type);
+    }
+}

@@ -1,0 +1,89 @@
+package io.towtank.core.internal.control;
+
+import io.towtank.core.internal.text.Words;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Fields;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** A real component's command-line flags, each written as a string, a number or a boolean. */
+public final class Flags {
+    private final Input input;
+    private final Set<String> asked = new LinkedHashSet<>();
+
+    public Flags(Input input) {
+        this.input = input;
+    }
+
+    public static Flags none() {
+        return new Flags(Input.of(Fields.EMPTY, "flags"));
+    }
+
+    /** The flag as it was written, which may be absent. */
+    public Input get(String name) {
+        asked.add(name);
+        return input.get(name);
+    }
+
+    public String string(String name, String otherwise) {
+        return get(name).or(otherwise, Input::text);
+    }
+
+    /** The values of a flag that may be repeated, written as a list or alone. */
+    public List<String> strings(String name) {
+        Input flag = get(name);
+        return flag.isList()
+                ? flag.elements().stream().map(Input::text).toList()
+                : flag.or(List.of(), one -> List.of(one.text()));
+    }
+
+    /** In nanoseconds. */
+    public long duration(String name, long otherwise) {
+        return get(name).or(otherwise, Input::duration);
+    }
+
+    public int integer(String name, int otherwise) {
+        return get(name).or(otherwise, flag -> Integer.parseInt(matching(flag, "[+-]?\\d{1,9}", "a whole number")));
+    }
+
+    public double decimal(String name, double otherwise) {
+        String number = "[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,2})?";
+        return get(name).or(otherwise, flag -> Double.parseDouble(matching(flag, number, "a number")));
+    }
+
+    public boolean bool(String name, boolean otherwise) {
+        String yes = "1|t|T|true|True|TRUE";
+        return get(name)
+                .or(
+                        otherwise,
+                        flag -> matching(flag, yes + "|0|f|F|false|False|FALSE", "true or false")
+                                .matches(yes));
+    }
+
+    /**
+     * Deals with the flags that nobody has asked for: one that the real component knows earns a warning, and any other
+     * is refused.
+     */
+    public void refuseOthers(Collection<String> notModelled, Consumer<String> warnings) {
+        Set<String> known = new LinkedHashSet<>(asked);
+        known.addAll(notModelled);
+        input.entries().forEach((name, flag) -> {
+            if (!known.contains(name)) {
+                throw flag.error(Words.unknown("flag", name, known));
+            }
+            if (!asked.contains(name)) {
+                warnings.accept(flag.position() + ": the flag " + name + " is not modelled, and has no effect");
+            }
+        });
+    }
+
+    private static String matching(Input flag, String pattern, String expected) {
+        if (!flag.text().matches(pattern)) {
+            throw flag.error(Fields.mismatch(expected, flag.value()).problem());
+        }
+        return flag.text();
+    }
+}

@@ -1,0 +1,166 @@
+package io.towtank.core.internal.model;
+
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodAffinity;
+import io.towtank.core.model.PodSpec;
+import io.towtank.core.model.QosClass;
+import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Requirement;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** What objects count for in a ResourceQuota. The API server and the quota controller both go by this. */
+public final class Quotas {
+    private static final Quantity ONE = Quantity.parse(1L);
+    private static final Map<String, Quantity> SPENT_POD = Map.of("count/pods", ONE);
+    private static final List<String> COMPUTE = List.of(Resources.CPU, Resources.MEMORY, Resources.EPHEMERAL_STORAGE);
+    private static final List<String> COUNTED_BY_PLURAL = List.of(
+            "configmaps", "persistentvolumeclaims", "replicationcontrollers", "resourcequotas", "secrets", "services");
+
+    private record PodUsage(Map<String, Quantity> amounts) {}
+
+    private Quotas() {}
+
+    /** What the object uses at that time, sorted by the names that a quota's {@code hard} has for it. */
+    public static Map<String, Quantity> usage(ApiObject object, long now) {
+        if (object instanceof Pod pod) {
+            return pod.isFinished() || now > chargedUntil(pod)
+                    ? SPENT_POD
+                    : pod.specFields().decoded(PodUsage.class, Quotas::podUsage).amounts();
+        }
+        Map<String, Quantity> usage = new TreeMap<>();
+        usage.put("count/" + object.kind(), ONE);
+        if (COUNTED_BY_PLURAL.contains(object.kind().toString())) {
+            usage.put(object.kind().plural(), ONE);
+        }
+        if (object instanceof Unstructured service && object.kind().equals(Kind.SERVICE)) {
+            addService(service.spec(), usage);
+        } else if (object instanceof Unstructured claim && object.kind().equals(Kind.PERSISTENT_VOLUME_CLAIM)) {
+            addClaim(claim.spec(), usage);
+        }
+        return Collections.unmodifiableMap(usage);
+    }
+
+    /** The last moment at which a terminating pod is charged; {@code Long.MAX_VALUE} for any other. */
+    public static long chargedUntil(Pod pod) {
+        return pod.isTerminating()
+                ? pod.meta().deletionTime() + Times.seconds(pod.meta().deletionGraceSeconds())
+                : Long.MAX_VALUE;
+    }
+
+    /** Whether the object is in the quota's namespace and within all its scopes. */
+    public static boolean covers(Unstructured quota, ApiObject object) {
+        if (!quota.namespace().equals(object.namespace())) {
+            return false;
+        }
+        for (String scope : quota.spec().strings("scopes")) {
+            if (!inScope(new Requirement(scope, Requirement.Operator.EXISTS, List.of()), object)) {
+                return false;
+            }
+        }
+        for (Fields term : quota.spec().object("scopeSelector").objects("matchExpressions")) {
+            if (!inScope(Requirement.of(term.with("key", term.string("scopeName", ""))), object)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The quota's {@code status}, with {@code hard} and {@code used}, when these are the objects that exist. */
+    public static Fields status(Unstructured quota, Iterable<? extends ApiObject> objects, long now) {
+        Fields hard = quota.spec().object("hard");
+        Map<String, Quantity> used = new TreeMap<>();
+        hard.keys().forEach(name -> used.put(name, Quantity.ZERO));
+        for (ApiObject object : objects) {
+            if (covers(quota, object)) {
+                usage(object, now)
+                        .forEach((name, amount) -> used.computeIfPresent(name, (key, sum) -> sum.plus(amount)));
+            }
+        }
+        Fields.Builder written = Fields.builder();
+        used.forEach((name, amount) -> written.put(name, amount.toString()));
+        return Fields.builder()
+                .putUnlessZero("hard", hard)
+                .putUnlessZero("used", written.build())
+                .build();
+    }
+
+    private static boolean inScope(Requirement scope, ApiObject object) {
+        if (object instanceof Unstructured claim && object.kind().equals(Kind.PERSISTENT_VOLUME_CLAIM)) {
+            return scope.key().equals("VolumeAttributesClass")
+                    && scope.accepts(claim.spec().string("volumeAttributesClassName"));
+        }
+        if (!(object instanceof Pod pod)) {
+            return false;
+        }
+        PodSpec spec = pod.spec();
+        return switch (scope.key()) {
+            case "Terminating" -> spec.fields().has("activeDeadlineSeconds");
+            case "NotTerminating" -> !spec.fields().has("activeDeadlineSeconds");
+            case "BestEffort" -> spec.qosClass() == QosClass.BEST_EFFORT;
+            case "NotBestEffort" -> spec.qosClass() != QosClass.BEST_EFFORT;
+            case "PriorityClass" -> scope.accepts(spec.fields().string("priorityClassName"));
+            case "CrossNamespacePodAffinity" -> crosses(spec.podAffinity()) || crosses(spec.podAntiAffinity());
+            default -> false;
+        };
+    }
+
+    private static boolean crosses(PodAffinity affinity) {
+        return Stream.concat(affinity.required().stream(), affinity.preferred().stream())
+                .anyMatch(term -> !term.namespaces().isEmpty()
+                        || !term.namespaceSelector().isNothing());
+    }
+
+    private static PodUsage podUsage(Fields fields) {
+        PodSpec spec = PodSpec.of(fields);
+        Map<String, Quantity> usage = new TreeMap<>(SPENT_POD);
+        usage.put(Resources.PODS, ONE);
+        spec.total("requests").forEach((name, amount) -> {
+            usage.put("requests." + name, amount);
+            if (COMPUTE.contains(name) || name.startsWith("hugepages-")) {
+                usage.put(name, amount);
+            }
+        });
+        spec.total("limits").forEach((name, amount) -> {
+            if (COMPUTE.contains(name)) {
+                usage.put("limits." + name, amount);
+            }
+        });
+        return new PodUsage(Collections.unmodifiableMap(usage));
+    }
+
+    private static void addService(Fields spec, Map<String, Quantity> usage) {
+        String type = spec.string("type", "");
+        boolean balanced = type.equals("LoadBalancer");
+        if (balanced) {
+            usage.put("services.loadbalancers", ONE);
+        }
+        if (balanced || type.equals("NodePort")) {
+            boolean all = !balanced || spec.bool("allocateLoadBalancerNodePorts", true);
+            long ports = spec.objects("ports").stream()
+                    .filter(port -> all || port.has("nodePort"))
+                    .count();
+            usage.put("services.nodeports", Quantity.parse(ports));
+        }
+    }
+
+    private static void addClaim(Fields spec, Map<String, Quantity> usage) {
+        Quantity storage = Resources.quantities(spec.object("resources").object("requests"))
+                .getOrDefault("storage", Quantity.ZERO);
+        usage.put("requests.storage", storage);
+        String storageClass = spec.string("storageClassName", "");
+        if (!storageClass.isEmpty()) {
+            usage.put(storageClass + ".storageclass.storage.k8s.io/persistentvolumeclaims", ONE);
+            usage.put(storageClass + ".storageclass.storage.k8s.io/requests.storage", storage);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package io.towtank.core.manifest.internal;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Position;
+import java.io.IOException;
+import java.io.Reader;
+import org.jspecify.annotations.Nullable;
+
+/** The characters of a file, within the limits. Its start can be read twice, as JSON and then as YAML. */
+final class Text extends Reader {
+    private static final int HEAD = 512;
+    private static final int MOST_REREAD = 8 << 20;
+
+    private final Reader source;
+    private final String origin;
+    private @Nullable StringBuilder start;
+    private int reread;
+    private long total;
+    private long objectStart;
+    private Position object;
+
+    Text(Reader source, String origin) throws IOException {
+        this.source = source;
+        this.origin = origin;
+        this.object = Position.of(origin);
+        char[] buffer = new char[HEAD];
+        int length = 0;
+        for (int count = 0; count >= 0 && length < HEAD; count = source.read(buffer, length, HEAD - length)) {
+            length += count;
+        }
+        int mark = length > 0 && buffer[0] == '\uFEFF' ? 1 : 0;
+        this.start = new StringBuilder().append(buffer, mark, length - mark);
+    }
+
+    static BadInputException tooLarge(String origin) {
+        return new BadInputException(
+                Position.of(origin), "this file is larger than the limit of " + (Limits.FILE_BYTES >> 30) + " GiB");
+    }
+
+    /** The first few lines, without a byte-order mark. */
+    String head() {
+        return start == null ? "" : start.substring(0, Math.min(HEAD, start.length()));
+    }
+
+    /** Goes back to the start, unless too much has been read. */
+    boolean rewind() {
+        reread = 0;
+        return start != null;
+    }
+
+    void startObject(Position position) {
+        object = position;
+        objectStart = total;
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+        StringBuilder known = start;
+        if (known != null && reread < known.length()) {
+            int count = Math.min(length, known.length() - reread);
+            known.getChars(reread, reread + count, buffer, offset);
+            reread += count;
+            return count;
+        }
+        int count = source.read(buffer, offset, length);
+        if (count > 0) {
+            total += count;
+            if (known != null) {
+                start = total > MOST_REREAD ? null : known.append(buffer, offset, count);
+                reread += count;
+            }
+        }
+        if (total > Limits.FILE_BYTES) {
+            throw tooLarge(origin);
+        }
+        if (total - objectStart > Limits.CHARACTERS_OF_AN_OBJECT) {
+            throw new BadInputException(
+                    object,
+                    "this object is larger than the limit of " + (Limits.CHARACTERS_OF_AN_OBJECT >> 20) + " MiB");
+        }
+        return count;
+    }
+
+    @Override
+    public void close() {
+        // The source belongs to the caller.
+    }
+}
