@@ -2,13 +2,13 @@ package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.actor.Extension;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.model.Fields;
+import io.towtank.plugins.internal.Settings;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
- * Turns the cluster autoscaler on.
+ * Turns the cluster autoscaler on, and says how it is run. Of several settings that are given, the last replaces the
+ * others.
  *
  * <pre>{@code Simulation.builder().with(group, AutoscalerSettings.of(Map.of("expander", "most-pods")))}</pre>
  */
@@ -26,9 +26,9 @@ public final class AutoscalerSettings implements Extension {
         return of(Map.of());
     }
 
-    /** cluster-autoscaler's flags, by their own names and without the dashes in front. */
+    /** Its flags, by their own names and without the dashes in front. They are checked when the simulation is built. */
     public static AutoscalerSettings of(Map<String, ?> flags) {
-        return new AutoscalerSettings(Input.of(Fields.from(new TreeMap<>(flags)), "autoscaler flags"), false);
+        return new AutoscalerSettings(Settings.flags(flags, "autoscaler flags"), false);
     }
 
     /** Reads a scenario's {@code autoscaler}. */
@@ -38,18 +38,11 @@ public final class AutoscalerSettings implements Extension {
         return new AutoscalerSettings(section.get("flags"), mode.equals("ignore"));
     }
 
-    /**
-     * These settings, for an autoscaler that adds nodes only where a spread constraint allows, even for a pod that
-     * has fallen back for want of such a node: KEP-3990's first option.
-     */
-    public AutoscalerSettings ignoringSpreadFallback() {
-        return new AutoscalerSettings(flags, true);
-    }
-
     Input flags() {
         return flags;
     }
 
+    /** Whether it adds nodes only where a spread constraint allows, even for a pod that has fallen back. */
     boolean keepsSpreadHard() {
         return keepsSpreadHard;
     }

@@ -6,6 +6,7 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.FeatureGates;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.internal.control.Flags;
+import io.towtank.plugins.internal.Settings;
 import java.util.List;
 
 /** cluster-autoscaler, as the component {@code autoscaler}. It runs when {@link AutoscalerSettings} are given. */
@@ -22,12 +23,11 @@ final class ClusterAutoscaler implements Component {
 
     @Override
     public Actor install(Setup setup) {
-        if (!runs(setup)) {
-            // Few runs start it later, and the others should not pay for reading its flags.
-            return context -> configured(setup, AutoscalerSettings.defaults()).start(context);
-        }
-        List<AutoscalerSettings> given = setup.extensions(AutoscalerSettings.class);
-        return configured(setup, given.get(given.size() - 1));
+        // Few runs start it later, and the others should not pay for reading its flags.
+        return Settings.inForce(setup, AutoscalerSettings.class)
+                .map(settings -> configured(setup, settings))
+                .orElse(context ->
+                        configured(setup, AutoscalerSettings.defaults()).start(context));
     }
 
     private static Actor configured(Setup setup, AutoscalerSettings settings) {

@@ -2,16 +2,47 @@ package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Extension;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 
-/**
- * Offers an expander to the flag {@code expander}. It replaces a stock one of the same name.
- *
- * @param create makes the expander each time that an autoscaler starts, from that autoscaler's context
- */
-public record ExpanderFactory(String name, Function<ActorContext, Expander> create) implements Extension {
-    /** For an expander that keeps no state. */
-    public static ExpanderFactory of(String name, Expander expander) {
-        return new ExpanderFactory(name, context -> expander);
+/** Offers an {@link Expander} to the flag {@code expander}. One that has a stock expander's name takes its place. */
+public final class ExpanderFactory implements Extension {
+    private final String name;
+    private final Function<ActorContext, Expander> create;
+
+    private ExpanderFactory(String name, Function<ActorContext, Expander> create) {
+        this.name = name;
+        this.create = create;
+    }
+
+    /** Makes the expander each time that the autoscaler starts, from the autoscaler's context. */
+    public static ExpanderFactory of(String name, Function<ActorContext, Expander> create) {
+        return new ExpanderFactory(name, create);
+    }
+
+    /** An expander in one line, which keeps the options that measure least. Not-a-number counts as the most. */
+    public static ExpanderFactory least(String name, ToDoubleFunction<ExpansionOption> measure) {
+        return of(name, context -> options -> least(options, measure));
+    }
+
+    static List<ExpansionOption> least(List<ExpansionOption> options, ToDoubleFunction<ExpansionOption> measure) {
+        TreeMap<Double, List<ExpansionOption>> byMeasure = new TreeMap<>();
+        // Adding zero makes a tie of 0.0 and -0.0.
+        options.forEach(option -> byMeasure
+                .computeIfAbsent(measure.applyAsDouble(option) + 0.0, unused -> new ArrayList<>())
+                .add(option));
+        return byMeasure.isEmpty() ? List.of() : byMeasure.firstEntry().getValue();
+    }
+
+    /** Its name in the flag. */
+    public String name() {
+        return name;
+    }
+
+    Expander create(ActorContext context) {
+        return create.apply(context);
     }
 }

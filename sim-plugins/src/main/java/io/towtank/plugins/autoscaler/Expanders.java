@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
 
 /** The stock expanders, and the reading of the flag {@code expander}. */
 final class Expanders {
@@ -41,22 +40,12 @@ final class Expanders {
 
     private static List<ExpanderFactory> stock(String namespace) {
         return List.of(
-                ExpanderFactory.of("least-waste", least(Expanders::waste)),
-                ExpanderFactory.of("least-nodes", least(ExpansionOption::nodeCount)),
-                ExpanderFactory.of("most-pods", least(option -> -option.pods().size())),
-                new ExpanderFactory("priority", context -> new PriorityExpander(context, namespace)),
-                new ExpanderFactory(
+                ExpanderFactory.least("least-waste", Expanders::waste),
+                ExpanderFactory.least("least-nodes", ExpansionOption::nodeCount),
+                ExpanderFactory.least("most-pods", option -> -option.pods().size()),
+                ExpanderFactory.of("priority", context -> new PriorityExpander(context, namespace)),
+                ExpanderFactory.of(
                         "random", context -> options -> List.of(context.random().pick(options))));
-    }
-
-    /** Keeps the options that measure least. */
-    static Expander least(ToDoubleFunction<ExpansionOption> measure) {
-        return options -> {
-            double least = options.stream().mapToDouble(measure).min().orElse(0);
-            return options.stream()
-                    .filter(option -> measure.applyAsDouble(option) == least)
-                    .toList();
-        };
     }
 
     private static double waste(ExpansionOption option) {

@@ -40,7 +40,7 @@ final class Loop {
         templates = new Templates(parts, picture);
         triage = new Triage(parts, picture, waiting);
         List<Expander> expanders =
-                chain.stream().map(factory -> factory.create().apply(context)).toList();
+                chain.stream().map(factory -> factory.create(context)).toList();
         scaleUp = new ScaleUp(parts, picture, health, templates, waiting, expanders);
         Budgets budgets = new Budgets(parts);
         DrainRules rules = new DrainRules(parts, budgets);

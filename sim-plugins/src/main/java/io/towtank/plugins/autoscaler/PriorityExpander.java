@@ -45,7 +45,7 @@ final class PriorityExpander implements Expander {
                 throw new BadInputException("it does not exist");
             }
             Ranks ranks = map.body().object("data").decoded(Ranks.class, PriorityExpander::read);
-            return Expanders.least(option -> -ranks.of(option)).best(options);
+            return ExpanderFactory.least(options, option -> -ranks.of(option));
         } catch (BadInputException problem) {
             context.warn("the priority expander ranks no group, as it cannot use the ConfigMap " + key + ": "
                     + problem.getMessage());

@@ -28,11 +28,9 @@ import java.util.Map;
 final class ClusterControllers {
     private ClusterControllers() {}
 
-    static void addTo(Map<String, Actor> controllers, Setup setup, Flags flags, RateLimit limit) {
+    static void addTo(
+            Map<String, Actor> controllers, Setup setup, Flags flags, List<TaintRule> rules, RateLimit limit) {
         ApiServer server = setup.server();
-        List<TaintRule> rules = setup.extensions(ConditionTaint.class).stream()
-                .map(rule -> new TaintRule(rule.condition(), rule.status(), rule.taint()))
-                .toList();
         NodeLifecycleSettings nodes = NodeLifecycleSettings.of(flags, setup.world()::warn);
         controllers.put("node-lifecycle-controller", NodeLifecycleController.of(nodes, rules, limit));
         controllers.put("taint-eviction-controller", TaintEvictionController.of(limit));

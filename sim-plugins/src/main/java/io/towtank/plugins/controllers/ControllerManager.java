@@ -17,6 +17,7 @@ import io.towtank.plugins.controllers.internal.job.TtlController;
 import io.towtank.plugins.controllers.internal.replicaset.ReplicaSetController;
 import io.towtank.plugins.controllers.internal.statefulset.StatefulSetController;
 import io.towtank.plugins.controllers.internal.workload.Tuning;
+import io.towtank.plugins.internal.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -38,16 +39,15 @@ final class ControllerManager implements Component {
 
     @Override
     public Actor install(Setup setup) {
-        Flags flags = setup.extensions(ControllerFlags.class).stream()
-                .findFirst()
-                .map(given -> new Flags(given.flags()))
-                .orElseGet(Flags::none);
+        ControllerSettings settings =
+                Settings.inForce(setup, ControllerSettings.class).orElseGet(ControllerSettings::defaults);
+        Flags flags = new Flags(settings.flags());
         if (runs(setup)) {
             MissingOwners.infer(setup.server(), setup.world()::warn);
         }
         RateLimit limit = RateLimit.of(flags);
         Map<String, Actor> controllers = stock(setup, flags, limit);
-        ClusterControllers.addTo(controllers, setup, flags, limit);
+        ClusterControllers.addTo(controllers, setup, flags, settings.conditionTaints(), limit);
         ControllerChoice.of(flags).applyTo(controllers.keySet(), setup.world()::warn);
         flags.refuseOthers(UpstreamNames.flags(), setup.world()::warn);
         return context -> controllers.forEach(context::spawn);

@@ -3,7 +3,7 @@ package io.towtank.plugins.descheduler;
 import java.util.List;
 
 /** What the descheduler finds: {@code simulation.service(DeschedulerFindings.class)}. Its lists grow with the run. */
-public interface DeschedulerFindings {
+public sealed interface DeschedulerFindings permits Findings {
     /** The loops, in the order in which they were recognized, each workload and strategy once. */
     List<EvictionLoop> loops();
 

@@ -16,6 +16,7 @@ public interface DeschedulerPlugin<A extends Record> extends Extension {
         return getClass().getSimpleName();
     }
 
+    /** The record that its {@code args} are read into. */
     Class<A> argsType();
 
     /** Looks over its args when the policy is read, and returns those to run with. */

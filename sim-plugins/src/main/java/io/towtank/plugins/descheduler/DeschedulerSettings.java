@@ -8,7 +8,12 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How the descheduler is run, which its policy does not say. Without settings it runs {@link #once()}. */
+/**
+ * How the descheduler is run, which its policy does not say. Without settings it runs {@link #once()}. Of several that
+ * are given, the last replaces the others. A value that is out of range throws {@link BadInputException}.
+ *
+ * <pre>{@code Simulation.builder().with(DeschedulerSettings.every(Duration.ofMinutes(5)).asDryRun())}</pre>
+ */
 public final class DeschedulerSettings implements Extension {
     // The descheduler leaves its client's rate limit to client-go's defaults.
     private static final DeschedulerSettings ONCE = new DeschedulerSettings(null, null, false, 5, 10);
@@ -47,7 +52,7 @@ public final class DeschedulerSettings implements Extension {
         return new DeschedulerSettings(null, schedule, false, ONCE.callsPerSecond, ONCE.burst);
     }
 
-    /** Reads a scenario's {@code descheduler} section. */
+    /** Reads a scenario's {@code descheduler}. */
     public static DeschedulerSettings of(Input section) {
         section.only("interval", "schedule", "dryRun", "clientConnectionQps", "clientConnectionBurst");
         Input interval = section.get("interval");
@@ -81,23 +86,23 @@ public final class DeschedulerSettings implements Extension {
         return new DeschedulerSettings(interval, schedule, dryRun, perSecond, inBurst);
     }
 
-    public Optional<Duration> interval() {
+    Optional<Duration> interval() {
         return Optional.ofNullable(interval);
     }
 
-    public Optional<String> schedule() {
+    Optional<String> schedule() {
         return Optional.ofNullable(schedule);
     }
 
-    public boolean isDryRun() {
+    boolean isDryRun() {
         return dryRun;
     }
 
-    public double callsPerSecond() {
+    double callsPerSecond() {
         return callsPerSecond;
     }
 
-    public int burst() {
+    int burst() {
         return burst;
     }
 }

@@ -3,13 +3,20 @@ package io.towtank.plugins.descheduler;
 import io.towtank.core.model.Key;
 import java.util.Optional;
 
-/**
- * A workload whose pods a strategy evicts pass after pass, to no effect.
- *
- * @param time when it was recognized, in nanoseconds since the epoch
- * @param workload the pods' controller, or the Deployment of a ReplicaSet
- * @param schedulerPlugin the filter or score that kept the replacements from where the strategy wants them, if one did
- * @param message the warning that it earned
- */
-public record EvictionLoop(
-        long time, Key<?> workload, String strategy, Optional<String> schedulerPlugin, String message) {}
+/** A workload whose pods a strategy evicts pass after pass, to no effect. Two are equal if all that they tell is. */
+public sealed interface EvictionLoop permits Findings.Loop {
+    /** When it was recognized, in nanoseconds since the epoch. */
+    long time();
+
+    /** The pods' controller, or the Deployment of a ReplicaSet. */
+    Key<?> workload();
+
+    /** The name of the strategy that evicts. */
+    String strategy();
+
+    /** The filter or score that kept the replacements from where the strategy wants them, if one did. */
+    Optional<String> schedulerPlugin();
+
+    /** The warning that it earned. */
+    String message();
+}

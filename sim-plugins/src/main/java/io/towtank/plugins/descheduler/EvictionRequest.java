@@ -5,7 +5,7 @@ import io.towtank.core.model.Node;
 import java.util.function.Predicate;
 
 /** An eviction that a strategy has just asked for. */
-public interface EvictionRequest {
+public sealed interface EvictionRequest permits Request {
     /** Runs the action if the pod is evicted, before the next step or request. */
     EvictionRequest onEvicted(Runnable action);
 

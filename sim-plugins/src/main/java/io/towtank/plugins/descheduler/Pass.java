@@ -20,7 +20,7 @@ import java.util.function.Supplier;
  * evict. Read the world through this alone, because the descheduler sleeps until something that was read here changes.
  * Times are nanoseconds since the epoch.
  */
-public interface Pass {
+public sealed interface Pass permits ProfilePass {
     /** The Ready nodes that the policy selects, in an order that the seed decides. */
     List<Node> nodes();
 
@@ -51,6 +51,7 @@ public interface Pass {
     /** What the pod's containers really use, if the metrics server knows. */
     Optional<Usage> usage(Pod pod);
 
+    /** The descheduler's own stream of chance, which the seed decides. */
     Rng random();
 
     /** A pod's requests as the descheduler counts them: a sidecar is a plain init container. */

@@ -6,7 +6,7 @@ import io.towtank.core.model.Key;
 import java.util.Optional;
 
 /** What a plugin is given to look over its args. */
-public interface PolicyReview {
+public sealed interface PolicyReview permits ProfileReader.Review {
     /** The args as they were written. Throw the {@link Input#error} of one of them to refuse the policy. */
     Input args();
 

@@ -103,6 +103,13 @@ class DeschedulerTest {
     }
 
     @Test
+    void theLastSettingsReplaceTheOthers() {
+        Simulation simulation = settled(alone(policy("profiles: [" + ALL_TOO_OLD + "]") + cluster(3))
+                .with(EVERY_MINUTE.asDryRun(), DeschedulerSettings.once().withRateLimit(0.1, 1)));
+        assertThat(evictionTimes(simulation)).containsExactly(0L, 10L, 20L);
+    }
+
+    @Test
     void aBudgetRefusesUntilItChanges() {
         String policy = policy("evictionFailureEventNotification: true, profiles: [" + ALL_TOO_OLD + "]");
         Simulation simulation = settled(alone(policy + cluster(2) + BUDGET).with(EVERY_MINUTE));

@@ -11,8 +11,7 @@ import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Times;
 import io.towtank.plugins.autoscaler.AutoscalerSettings;
-import io.towtank.plugins.controllers.ConditionTaint;
-import io.towtank.plugins.controllers.ControllerFlags;
+import io.towtank.plugins.controllers.ControllerSettings;
 import io.towtank.plugins.descheduler.DeschedulerSettings;
 import io.towtank.scenarios.internal.traces.NodeTable;
 import java.time.Instant;
@@ -31,7 +30,7 @@ final class Sections {
             Map.entry("autoscaler", input -> with(AutoscalerSettings.of(input))),
             Map.entry("behaviours", input -> each(input, Behaviour::of)),
             Map.entry("components", Sections::components),
-            Map.entry("controllers", Sections::controllers),
+            Map.entry("controllers", input -> with(ControllerSettings.of(input))),
             Map.entry("descheduler", input -> with(DeschedulerSettings.of(input))),
             Map.entry("featureGates", input -> with(FeatureGates.of(input))),
             Map.entry("nodeGroups", input -> each(input, NodeGroup::of)),
@@ -57,12 +56,6 @@ final class Sections {
     private static Section components(Input input) {
         String[] names = input.strings().toArray(String[]::new);
         return builder -> builder.components(names);
-    }
-
-    private static Section controllers(Input input) {
-        input.only("flags", "conditionTaints");
-        Section flags = with(new ControllerFlags(input.get("flags")));
-        return flags.andThen(each(input.get("conditionTaints"), ConditionTaint::of))::accept;
     }
 
     private static Section startTime(Input input) {

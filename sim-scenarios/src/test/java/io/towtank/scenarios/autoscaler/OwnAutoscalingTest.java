@@ -13,15 +13,11 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.plugins.autoscaler.AutoscalerSettings;
 import io.towtank.plugins.autoscaler.ExpanderFactory;
-import io.towtank.plugins.autoscaler.ExpansionOption;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +32,8 @@ class OwnAutoscalingTest {
             - {name: snug, size: 0, maxSize: 9, price: 0.5}
             - {name: cheap, size: 0, maxSize: 9, price: 0.6, allocatable: {cpu: "16", memory: 64Gi}}\
             """, web(2, "4"));
-        Comparator<ExpansionOption> byCost = Comparator.comparingDouble(
-                option -> option.nodeCount() * option.group().price());
-        ExpanderFactory cheapest = ExpanderFactory.of("cheapest", options -> List.of(Collections.min(options, byCost)));
+        ExpanderFactory cheapest = ExpanderFactory.least(
+                "cheapest", option -> option.nodeCount() * option.group().price());
         Result result = scenario.with(cheapest, AutoscalerSettings.of(Map.of("expander", "cheapest")))
                 .play();
         assertThat(result.bills())

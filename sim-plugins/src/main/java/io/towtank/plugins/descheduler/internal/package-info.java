@@ -1,4 +1,4 @@
-/** The descheduler's actor: it reads the policy, runs passes, asks for evictions and looks out for loops. */
+/** The stock strategies and the default evictor. They use only what a user's plugin is given. */
 @NullMarked
 package io.towtank.plugins.descheduler.internal;
 

@@ -22,7 +22,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.ControllerFlags;
+import io.towtank.plugins.controllers.ControllerSettings;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -160,7 +160,7 @@ class GarbageTest {
                     "spec: {nodeName: a-1, " + CONTAINERS + "}, status: {phase: Failed, reason: "
                             + (i == 4 ? "Evicted" : "Error") + "}"));
         }
-        Simulation sim = settled(yaml.toString(), ControllerFlags.of(Map.of("terminated-pod-gc-threshold", 2)));
+        Simulation sim = settled(yaml.toString(), ControllerSettings.of(Map.of("terminated-pod-gc-threshold", 2)));
         assertThat(pods(sim)).extracting(Pod::name).containsExactly("p2", "p3");
     }
 

@@ -15,8 +15,7 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
-import io.towtank.plugins.controllers.ConditionTaint;
-import io.towtank.plugins.controllers.ControllerFlags;
+import io.towtank.plugins.controllers.ControllerSettings;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -47,7 +46,7 @@ class NodeLifecycleTest {
             Simulation sim = Simulation.builder()
                     .seed(seed)
                     .yaml(nodes("a", 2))
-                    .with(ControllerFlags.of(Map.of("node-monitor-grace-period", grace)))
+                    .with(ControllerSettings.of(Map.of("node-monitor-grace-period", grace)))
                     .build();
             sim.runFor(Duration.ofMinutes(1));
             fail(sim, "a", 1);
@@ -142,8 +141,21 @@ class NodeLifecycleTest {
     }
 
     @Test
+    void theLastSettingsReplaceTheOthers() {
+        Simulation sim = settled(
+                nodes("a", 1),
+                ControllerSettings.defaults()
+                        .withConditionTaint("Ready", "True", Taint.of("first", Taint.Effect.NO_SCHEDULE)),
+                ControllerSettings.defaults()
+                        .withConditionTaint("Ready", "True", Taint.of("last", Taint.Effect.NO_SCHEDULE)));
+        assertThat(get(sim, Kind.NODE, "a-1").taints()).extracting(Taint::key).containsExactly("last");
+    }
+
+    @Test
     void aRuleMayNotTakeOverTheControllersOwnEvictionTaint() {
-        assertThatThrownBy(() -> ConditionTaint.of("KernelDeadlock", Taint.UNREACHABLE, Taint.Effect.NO_EXECUTE))
+        assertThatThrownBy(() -> ControllerSettings.defaults()
+                        .withConditionTaint(
+                                "KernelDeadlock", "True", Taint.of(Taint.UNREACHABLE, Taint.Effect.NO_EXECUTE)))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("sets and lifts this taint itself");
     }

@@ -11,7 +11,7 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
-import io.towtank.plugins.controllers.ControllerFlags;
+import io.towtank.plugins.controllers.ControllerSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +63,7 @@ class ReplicaSetTest {
 
     @Test
     void theFlagsSetTheRateLimit() {
-        Rig rig = replicas(200, ControllerFlags.of(Map.of("kube-api-qps", 2, "kube-api-burst", 5)));
+        Rig rig = replicas(200, ControllerSettings.of(Map.of("kube-api-qps", 2, "kube-api-burst", 5)));
 
         assertThat(rig.run(10).all(Kind.POD)).hasSize(25);
     }
@@ -72,7 +72,7 @@ class ReplicaSetTest {
     void theFlagControllersSwitchesOneOffByEitherOfItsNames() {
         for (String name : List.of("replicaset", "replicaset-controller")) {
             Rig rig = new Rig(
-                    Rig.app("Deployment", "replicas: 1"), ControllerFlags.of(Map.of("controllers", "*,-" + name)));
+                    Rig.app("Deployment", "replicas: 1"), ControllerSettings.of(Map.of("controllers", "*,-" + name)));
 
             assertThat(rig.run(5).all(Kind.REPLICA_SET)).hasSize(1);
             assertThat(rig.all(Kind.POD)).isEmpty();
@@ -81,16 +81,16 @@ class ReplicaSetTest {
 
     @Test
     void aRealFlagThatIsNotModelledWarnsAndAnUnknownOneIsRefused() {
-        assertThat(replicas(1, ControllerFlags.of(Map.of("leader-elect", true)))
+        assertThat(replicas(1, ControllerSettings.of(Map.of("leader-elect", true)))
                         .sim
                         .warnings())
                 .singleElement()
                 .asString()
                 .contains("leader-elect is not modelled");
-        assertThatThrownBy(() -> replicas(1, ControllerFlags.of(Map.of("kube-api-qsp", 1))))
+        assertThatThrownBy(() -> replicas(1, ControllerSettings.of(Map.of("kube-api-qsp", 1))))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("did you mean \"kube-api-qps\"");
-        assertThatThrownBy(() -> replicas(1, ControllerFlags.of(Map.of("controllers", "jobs"))))
+        assertThatThrownBy(() -> replicas(1, ControllerSettings.of(Map.of("controllers", "jobs"))))
                 .hasMessageContaining("unknown controller \"jobs\"");
     }
 

@@ -12,10 +12,10 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.ControlLoop;
 import io.towtank.plugins.controllers.internal.workload.History;
-import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.PodControl;
 import io.towtank.plugins.controllers.internal.workload.Revision;
 import io.towtank.plugins.controllers.internal.workload.Share;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import io.towtank.plugins.controllers.internal.workload.Tuning;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,20 +67,20 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
     }
 
     @Override
-    public void sync(Pass pass, Daemons daemons) {
-        if (pass.owner().isTerminating()) {
+    public void sync(Sync sync, Daemons daemons) {
+        if (sync.owner().isTerminating()) {
             return;
         }
-        List<Revision> all = Objects.requireNonNull(history).of(pass.owner());
-        Revision latest = history.latest(pass, daemons, all);
+        List<Revision> all = Objects.requireNonNull(history).of(sync.owner());
+        Revision latest = history.latest(sync, daemons, all);
         if (latest == null) {
             return;
         }
-        DaemonSpec spec = daemons.judge(pass, latest, context.view(Kind.NODE));
+        DaemonSpec spec = daemons.judge(sync, latest, context.view(Kind.NODE));
         List<Slot> toFill = daemons.take(Fact.NEEDS_POD, MOST_IN_ONE_SYNC);
         List<Pod> toDelete = new ArrayList<>();
         for (Slot slot : daemons.take(Fact.HAS_DOOMED, MOST_IN_ONE_SYNC)) {
-            slot.doomed.forEach(pod -> noteIfFinished(pass, slot, pod));
+            slot.doomed.forEach(pod -> noteIfFinished(sync, slot, pod));
             toDelete.addAll(slot.doomed);
         }
         if (toFill.isEmpty() && toDelete.isEmpty()) {
@@ -91,15 +91,15 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
                     toDelete.add(Objects.requireNonNull(slot.outdated));
                 }
             }
-            History.cut(pass, all, revision -> revision.equals(latest) || daemons.hasPodsOf(revision));
+            History.cut(sync, all, revision -> revision.equals(latest) || daemons.hasPodsOf(revision));
         }
-        Fields status = status(pass.owner(), daemons);
-        pass.blameLastUpset();
+        Fields status = status(sync.owner(), daemons);
+        sync.blameLastUpset();
         PodControl.create(
-                pass,
+                sync,
                 toFill.size(),
                 index -> spec.podFor(toFill.get(index).node),
-                (made, refusal) -> PodControl.delete(pass, toDelete, (gone, last) -> pass.writeStatus(status)));
+                (made, refusal) -> PodControl.delete(sync, toDelete, (gone, last) -> sync.writeStatus(status)));
     }
 
     private static List<Slot> toUpdate(DaemonSpec spec, Daemons daemons) {
@@ -110,16 +110,16 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
         return slots;
     }
 
-    private static void noteIfFinished(Pass pass, Slot slot, Pod pod) {
+    private static void noteIfFinished(Sync sync, Slot slot, Pod pod) {
         Key<Pod> key = pod.key();
         String node = slot.node;
         if (pod.phase() == Phase.FAILED) {
-            slot.noteFailure(pass.now());
-            pass.warning(
+            slot.noteFailure(sync.now());
+            sync.warning(
                     "FailedDaemonPod",
                     () -> "Found failed daemon pod " + key + " on node " + node + ", will try to kill it");
         } else if (pod.phase() == Phase.SUCCEEDED) {
-            pass.normal(
+            sync.normal(
                     "SucceededDaemonPod",
                     () -> "Found succeeded daemon pod " + key + " on node " + node + ", will try to delete it");
         }

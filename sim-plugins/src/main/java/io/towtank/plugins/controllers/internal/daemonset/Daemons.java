@@ -7,8 +7,8 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.plugins.controllers.internal.workload.Dependents;
-import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.Revision;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -68,31 +68,31 @@ final class Daemons extends Dependents<Pod> {
     }
 
     /** Brings the facts up to date. */
-    DaemonSpec judge(Pass pass, Revision revision, View<Node> nodes) {
+    DaemonSpec judge(Sync sync, Revision revision, View<Node> nodes) {
         DaemonSpec wanted = spec;
         if (wanted == null
-                || wanted.generation != pass.owner().meta().generation()
+                || wanted.generation != sync.owner().meta().generation()
                 || !wanted.revision.name().equals(revision.name())) {
-            wanted = new DaemonSpec(pass.owner(), revision);
+            wanted = new DaemonSpec(sync.owner(), revision);
             spec = wanted;
             slots.values().forEach(Slot::forgetFailures);
             changed.addAll(slots.values());
             nodes.list().forEach(node -> touch(node.name()));
         }
-        while (!timed.isEmpty() && timed.first().recheckAt <= pass.now()) {
+        while (!timed.isEmpty() && timed.first().recheckAt <= sync.now()) {
             changed.add(timed.pollFirst());
         }
         for (Iterator<Slot> each = changed.iterator(); each.hasNext(); each.remove()) {
             Slot slot = each.next();
             Node node = nodes.get(Kind.NODE.key(slot.node));
             tally(slot, -1);
-            slot.judge(wanted, node, pass.now());
+            slot.judge(wanted, node, sync.now());
             tally(slot, 1);
             if (node == null && slot.pods.isEmpty()) {
                 slots.remove(slot.node);
             }
         }
-        pass.againAt(timed.isEmpty() ? Times.NEVER : timed.first().recheckAt);
+        sync.againAt(timed.isEmpty() ? Times.NEVER : timed.first().recheckAt);
         return wanted;
     }
 

@@ -11,8 +11,8 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.ControlLoop;
 import io.towtank.plugins.controllers.internal.workload.Dependents;
-import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.PodControl;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import io.towtank.plugins.controllers.internal.workload.Tuning;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +39,12 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
     }
 
     @Override
-    public void sync(Pass pass, Dependents<Unstructured> dependents) {
-        ReplicaSets sets = new ReplicaSets(pass, dependents.members());
-        Progress progress = new Progress(pass, sets);
+    public void sync(Sync sync, Dependents<Unstructured> dependents) {
+        ReplicaSets sets = new ReplicaSets(sync, dependents.members());
+        Progress progress = new Progress(sync, sets);
         Member current = sets.current;
-        if (pass.owner().isTerminating()) {
-            pass.writeStatus(progress.status());
+        if (sync.owner().isTerminating()) {
+            sync.writeStatus(progress.status());
             return;
         }
         progress.notePause();
@@ -52,19 +52,19 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
             sets.refresh(current);
         }
         if (sets.spec.paused() || Scaling.isDue(sets)) {
-            Scaling.apply(sets, pass.owner().status().integer("replicas", 0));
+            Scaling.apply(sets, sync.owner().status().integer("replicas", 0));
             if (sets.spec.paused()) {
                 sets.cutHistory();
             }
         } else if (!sets.spec.rolling() && stopOldPods(sets)) {
             progress.noteRollout();
         } else if (current == null) {
-            sets.create().then(reply -> created(pass, sets, progress, reply));
+            sets.create().then(reply -> created(sync, sets, progress, reply));
             return;
         } else {
             advance(sets, current, progress);
         }
-        write(pass, progress.status(), current == null ? null : sets.revision());
+        write(sync, progress.status(), current == null ? null : sets.revision());
     }
 
     private static void advance(ReplicaSets sets, Member current, Progress progress) {
@@ -79,25 +79,25 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
         progress.noteRollout();
     }
 
-    private static void created(Pass pass, ReplicaSets sets, Progress progress, Reply<Unstructured> reply) {
+    private static void created(Sync sync, ReplicaSets sets, Progress progress, Reply<Unstructured> reply) {
         if (!reply.isOk()) {
             if (PodControl.isNamespaceGoing(reply.refusal())) {
                 return;
             }
-            pass.warning(
+            sync.warning(
                     "ReplicaSetCreateError",
                     () -> "Failed to create new replica set: " + reply.refusal().getMessage());
         }
         progress.noteCreation(reply);
-        write(pass, progress.status(), reply.isOk() ? sets.revision() : null);
+        write(sync, progress.status(), reply.isOk() ? sets.revision() : null);
     }
 
-    private static void write(Pass pass, Fields status, @Nullable String revision) {
+    private static void write(Sync sync, Fields status, @Nullable String revision) {
         if (revision == null
-                || revision.equals(pass.owner().meta().annotations().get(Member.REVISION))) {
-            pass.writeStatus(status);
+                || revision.equals(sync.owner().meta().annotations().get(Member.REVISION))) {
+            sync.writeStatus(status);
         } else {
-            pass.patchOwner(deployment -> deployment
+            sync.patchOwner(deployment -> deployment
                     .withMeta(deployment.meta().withAnnotation(Member.REVISION, revision))
                     .withStatus(status));
         }

@@ -6,7 +6,7 @@ import io.towtank.core.model.Conditions;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.internal.workload.Pass;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 
 /** A Deployment's status as one sync works it out: the counts, and the conditions that tell how the rollout goes. */
 final class Progress {
@@ -17,7 +17,7 @@ final class Progress {
     private static final String PAUSED = "DeploymentPaused";
     private static final String UPDATED_AT = "lastUpdateTime";
 
-    private final Pass pass;
+    private final Sync sync;
     private final ReplicaSets sets;
     private final DeploymentSpec spec;
     private final Fields before;
@@ -27,12 +27,12 @@ final class Progress {
     private final int available;
     private Conditions conditions;
 
-    Progress(Pass pass, ReplicaSets sets) {
-        this.pass = pass;
+    Progress(Sync sync, ReplicaSets sets) {
+        this.sync = sync;
         this.sets = sets;
         this.spec = sets.spec;
-        this.before = pass.owner().status();
-        this.conditions = pass.owner().conditions();
+        this.before = sync.owner().status();
+        this.conditions = sync.owner().conditions();
         this.replicas = sets.total(member -> member.replicas);
         this.updated = sets.current == null ? 0 : sets.current.replicas;
         this.ready = sets.total(member -> member.ready);
@@ -83,7 +83,7 @@ final class Progress {
             }
         } else if (hasAdvanced()) {
             put(PROGRESSING, "True", "ReplicaSetUpdated", subject() + " is progressing.");
-            pass.againAt(Times.truncate(pass.now()) + spec.deadline() + Times.SECOND);
+            sync.againAt(Times.truncate(sync.now()) + spec.deadline() + Times.SECOND);
         } else if (reason.isEmpty() && sets.current != null) {
             put(PROGRESSING, "True", "FoundNewReplicaSet", "Found new replica set \"" + sets.current.set.name() + "\"");
         } else if (!reason.equals(COMPLETE) && !reason.equals(TIMED_OUT)) {
@@ -97,10 +97,10 @@ final class Progress {
             return;
         }
         long deadline = Math.max(0, condition.other().time(UPDATED_AT)) + spec.deadline();
-        if (deadline < pass.now()) {
+        if (deadline < sync.now()) {
             put(PROGRESSING, "False", TIMED_OUT, subject() + " has timed out progressing.");
         } else {
-            pass.againAt(deadline + Times.SECOND);
+            sync.againAt(deadline + Times.SECOND);
         }
     }
 
@@ -136,7 +136,7 @@ final class Progress {
                     enough ? "Deployment has minimum availability." : "Deployment does not have minimum availability.");
         }
         Fields counts = Fields.builder()
-                .putUnlessZero("observedGeneration", pass.owner().meta().generation())
+                .putUnlessZero("observedGeneration", sync.owner().meta().generation())
                 .putUnlessZero("replicas", replicas)
                 .putUnlessZero("updatedReplicas", updated)
                 .putUnlessZero("readyReplicas", ready)
@@ -145,7 +145,7 @@ final class Progress {
                 .put("collisionCount", before.get("collisionCount"))
                 .build();
         Conditions written = conditions;
-        Fields status = written.equals(pass.owner().conditions())
+        Fields status = written.equals(sync.owner().conditions())
                 ? counts.with("conditions", before.get("conditions"))
                 : written.into(counts);
         // Spares the next sync the parsing of the timestamps that were just printed.
@@ -159,12 +159,12 @@ final class Progress {
     }
 
     private String subject() {
-        Unstructured subject = sets.current == null ? pass.owner() : sets.current.set;
+        Unstructured subject = sets.current == null ? sync.owner() : sets.current.set;
         return subject.kind().name() + " \"" + subject.name() + "\"";
     }
 
     private void put(String type, String status, String reason, String message) {
-        Condition condition = new Condition(type, status, reason, message, pass.now(), Fields.EMPTY);
-        conditions = conditions.with(condition.withTime(UPDATED_AT, pass.now()));
+        Condition condition = new Condition(type, status, reason, message, sync.now(), Fields.EMPTY);
+        conditions = conditions.with(condition.withTime(UPDATED_AT, sync.now()));
     }
 }

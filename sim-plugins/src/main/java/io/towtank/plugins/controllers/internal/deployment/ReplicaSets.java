@@ -7,8 +7,8 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.PodTemplate;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -37,12 +37,12 @@ final class ReplicaSets {
     final @Nullable Member current;
 
     final DeploymentSpec spec;
-    private final Pass pass;
+    private final Sync sync;
     private final Unstructured deployment;
 
-    ReplicaSets(Pass pass, Collection<Unstructured> sets) {
-        this.pass = pass;
-        this.deployment = pass.owner();
+    ReplicaSets(Sync sync, Collection<Unstructured> sets) {
+        this.sync = sync;
+        this.deployment = sync.owner();
         this.spec = DeploymentSpec.of(deployment);
         sets.forEach(set -> all.add(new Member(set)));
         all.sort(Member.OLDEST_FIRST);
@@ -89,7 +89,7 @@ final class ReplicaSets {
     void refresh(Member member) {
         String revision = revision();
         if (!refreshed(member.set, revision).equals(member.set)) {
-            pass.expect(pass.api().patch(member.set, set -> refreshed(set, revision)));
+            sync.expect(sync.api().patch(member.set, set -> refreshed(set, revision)));
         }
     }
 
@@ -119,7 +119,7 @@ final class ReplicaSets {
     Call<Unstructured> create() {
         int size = grownSize(0);
         String revision = revision();
-        return pass.expect(pass.api().call(server -> {
+        return sync.expect(sync.api().call(server -> {
                     Unstructured set = blank(0);
                     for (int collisions = 1; server.get(set.key()) != null; collisions++) {
                         set = blank(collisions);
@@ -152,7 +152,7 @@ final class ReplicaSets {
         if (from != size
                 || member.marks.desired().orElse(-1) != spec.replicas()
                 || member.marks.max().orElse(-1) != spec.maxReplicas()) {
-            pass.expect(pass.api().patch(member.set, set -> resized(set, size)))
+            sync.expect(sync.api().patch(member.set, set -> resized(set, size)))
                     .onSuccess(set -> announce(set.name(), from, size));
         }
     }
@@ -166,7 +166,7 @@ final class ReplicaSets {
 
     private void announce(String name, int from, int to) {
         if (from != to) {
-            pass.normal(
+            sync.normal(
                     "ScalingReplicaSet",
                     () -> "Scaled " + (to > from ? "up" : "down") + " replica set " + name + " from " + from + " to "
                             + to);
@@ -183,7 +183,7 @@ final class ReplicaSets {
         history.sort(Comparator.comparingLong(Member::revision));
         for (int i = 0; i < history.size() - spec.historyLimit(); i++) {
             if (history.get(i).isEmpty()) {
-                pass.expect(pass.api().delete(history.get(i).set));
+                sync.expect(sync.api().delete(history.get(i).set));
             }
         }
     }

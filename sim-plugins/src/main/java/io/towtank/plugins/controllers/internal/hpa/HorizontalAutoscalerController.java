@@ -150,7 +150,7 @@ public final class HorizontalAutoscalerController {
                 beat.wake();
                 return;
             }
-            Pass pass = new Pass(context, events, autoscaler);
+            Evaluation pass = new Evaluation(context, events, autoscaler);
             Fields reference = autoscaler.spec().object("scaleTargetRef");
             String apiVersion = reference.string("apiVersion", "");
             String kind = reference.string("kind", "");
@@ -174,7 +174,7 @@ public final class HorizontalAutoscalerController {
             }
         }
 
-        private void decide(Pass pass, Scalable scalable, Unstructured workload) {
+        private void decide(Evaluation pass, Scalable scalable, Unstructured workload) {
             int size = scalable.replicas(workload);
             long now = context.now();
             ScalingHistory past = history != null ? history : new ScalingHistory(settings, size, now);
@@ -220,7 +220,7 @@ public final class HorizontalAutoscalerController {
             return selected.of(autoscaler.key());
         }
 
-        private void finish(Pass pass) {
+        private void finish(Evaluation pass) {
             writing = false;
             if (!this.equals(loops.get(autoscaler.key()))) {
                 return;

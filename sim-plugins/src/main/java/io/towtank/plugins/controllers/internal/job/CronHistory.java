@@ -4,7 +4,7 @@ import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.internal.workload.Pass;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -17,8 +17,8 @@ final class CronHistory {
     private CronHistory() {}
 
     /** Deletes the Jobs beyond the limits, and returns the CronJob's status without those that are over. */
-    static Fields review(Pass pass, Collection<Unstructured> jobs) {
-        Fields status = pass.owner().status();
+    static Fields review(Sync sync, Collection<Unstructured> jobs) {
+        Fields status = sync.owner().status();
         Map<String, Fields> listed = new LinkedHashMap<>();
         status.objects("active").forEach(reference -> listed.put(reference.string("uid", ""), reference));
         List<Fields> active = new ArrayList<>();
@@ -33,35 +33,35 @@ final class CronHistory {
                 (end.type().equals(Jobs.COMPLETE) ? succeeded : failed).add(job);
                 lastSuccess = Math.max(lastSuccess, job.status().time("completionTime"));
                 if (reference != null) {
-                    pass.normal("SawCompletedJob", () -> "Saw completed job: " + name + ", condition: " + end.type());
+                    sync.normal("SawCompletedJob", () -> "Saw completed job: " + name + ", condition: " + end.type());
                 }
             } else if (reference != null) {
                 active.add(reference);
             } else if (!job.isTerminating()) {
-                pass.warning("UnexpectedJob", () -> "Saw a job that the controller did not create or forgot: " + name);
+                sync.warning("UnexpectedJob", () -> "Saw a job that the controller did not create or forgot: " + name);
             }
         }
         listed.values()
-                .forEach(gone -> pass.normal("MissingJob", () -> "Active job went missing: " + gone.get("name")));
-        cut(pass, succeeded, pass.owner().spec().integer("successfulJobsHistoryLimit", 3));
-        cut(pass, failed, pass.owner().spec().integer("failedJobsHistoryLimit", 1));
+                .forEach(gone -> sync.normal("MissingJob", () -> "Active job went missing: " + gone.get("name")));
+        cut(sync, succeeded, sync.owner().spec().integer("successfulJobsHistoryLimit", 3));
+        cut(sync, failed, sync.owner().spec().integer("failedJobsHistoryLimit", 1));
         Fields reviewed = status.withUnlessZero("active", active);
         return lastSuccess == Times.NEVER ? reviewed : reviewed.with("lastSuccessfulTime", Times.format(lastSuccess));
     }
 
-    private static void cut(Pass pass, List<Unstructured> jobs, int limit) {
+    private static void cut(Sync sync, List<Unstructured> jobs, int limit) {
         jobs.removeIf(Unstructured::isTerminating);
         if (jobs.size() > limit) {
             jobs.sort(Comparator.<Unstructured>comparingLong(job -> job.status().time("startTime"))
                     .thenComparing(Unstructured::name));
-            jobs.subList(0, jobs.size() - limit).forEach(job -> delete(pass, job));
+            jobs.subList(0, jobs.size() - limit).forEach(job -> delete(sync, job));
         }
     }
 
-    static void delete(Pass pass, Unstructured job) {
+    static void delete(Sync sync, Unstructured job) {
         String name = job.name();
-        pass.expect(pass.api().delete(job))
-                .onSuccess(gone -> pass.normal("SuccessfulDelete", () -> "Deleted job " + name));
+        sync.expect(sync.api().delete(job))
+                .onSuccess(gone -> sync.normal("SuccessfulDelete", () -> "Deleted job " + name));
     }
 
     static Fields referenceTo(Unstructured job) {

@@ -11,8 +11,8 @@ import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.ControlLoop;
 import io.towtank.plugins.controllers.internal.workload.Dependents;
-import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.PodControl;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import io.towtank.plugins.controllers.internal.workload.Tuning;
 import io.towtank.plugins.internal.CronSchedule;
 import java.util.ArrayList;
@@ -51,74 +51,74 @@ public final class CronJobController implements ControlLoop.Controller<Unstructu
     }
 
     @Override
-    public void sync(Pass pass, Dependents<Unstructured> jobs) {
-        Fields spec = pass.owner().spec();
-        Fields status = CronHistory.review(pass, jobs.members());
-        if (pass.owner().isTerminating() || spec.bool("suspend", false)) {
-            pass.writeStatus(status);
+    public void sync(Sync sync, Dependents<Unstructured> jobs) {
+        Fields spec = sync.owner().spec();
+        Fields status = CronHistory.review(sync, jobs.members());
+        if (sync.owner().isTerminating() || spec.bool("suspend", false)) {
+            sync.writeStatus(status);
             return;
         }
         long from = Math.max(
                 status.time("lastScheduleTime"),
-                status.has("lastScheduleTime") ? 0 : pass.owner().meta().creationTime());
+                status.has("lastScheduleTime") ? 0 : sync.owner().meta().creationTime());
         Long deadline = spec.number("startingDeadlineSeconds");
-        from = deadline == null ? from : Math.max(from, pass.now() - Times.seconds(deadline));
+        from = deadline == null ? from : Math.max(from, sync.now() - Times.seconds(deadline));
         CronSchedule schedule = spec.decoded(
                 CronSchedule.class,
                 given -> CronSchedule.parse(given.string("schedule", ""), given.string("timeZone", "")));
-        DueTimes due = DueTimes.of(schedule, from, pass.now());
+        DueTimes due = DueTimes.of(schedule, from, sync.now());
         boolean isDue = due.latest() != Times.NEVER;
         boolean forbidden = isDue && "Forbid".equals(spec.get("concurrencyPolicy")) && status.has("active");
         // While a Job is in the way, each due time only repeats the event.
-        pass.againAt(
+        sync.againAt(
                 due.next() == Times.NEVER ? Times.NEVER : due.next() + MARGIN, forbidden ? Urgency.IDLE : Urgency.WORK);
         if (due.many()) {
-            pass.warning(
+            sync.warning(
                     "TooManyMissedTimes",
                     () -> "too many missed start times. Set or decrease .spec.startingDeadlineSeconds or check clock"
                             + " skew");
         }
         if (forbidden) {
-            pass.normal(
+            sync.normal(
                     "JobAlreadyActive",
                     () -> "Not starting job because prior execution is running and concurrency policy is Forbid");
         }
         if (isDue && !forbidden) {
-            start(pass, jobs.members(), status, due.latest());
+            start(sync, jobs.members(), status, due.latest());
         } else {
-            pass.writeStatus(status);
+            sync.writeStatus(status);
         }
     }
 
-    private static void start(Pass pass, Collection<Unstructured> jobs, Fields status, long due) {
-        Unstructured job = jobFor(pass.owner(), due);
+    private static void start(Sync sync, Collection<Unstructured> jobs, Fields status, long due) {
+        Unstructured job = jobFor(sync.owner(), due);
         // Each run is a cause of its own, or the chain of causes would lead through all the runs before.
-        pass.blameLastUpset();
-        pass.context().note(pass.owner().key(), () -> "its schedule is due at " + Times.format(due));
+        sync.blameLastUpset();
+        sync.context().note(sync.owner().key(), () -> "its schedule is due at " + Times.format(due));
         List<Fields> active = new ArrayList<>(status.objects("active"));
-        if ("Replace".equals(pass.owner().spec().get("concurrencyPolicy"))) {
+        if ("Replace".equals(sync.owner().spec().get("concurrencyPolicy"))) {
             for (Unstructured running : jobs) {
                 if (!running.key().equals(job.key())
                         && active.removeIf(each -> running.uid().equals(each.get("uid")))) {
-                    CronHistory.delete(pass, running);
+                    CronHistory.delete(sync, running);
                 }
             }
         }
         Fields started = status.with("lastScheduleTime", Times.format(due));
         if (jobs.stream().anyMatch(each -> each.key().equals(job.key()))) {
-            pass.writeStatus(started.withUnlessZero("active", active));
+            sync.writeStatus(started.withUnlessZero("active", active));
             return;
         }
-        pass.expect(pass.api().create(job)).then(reply -> {
+        sync.expect(sync.api().create(job)).then(reply -> {
             if (reply.isOk()) {
-                pass.normal("SuccessfulCreate", () -> "Created job " + job.name());
+                sync.normal("SuccessfulCreate", () -> "Created job " + job.name());
                 active.add(CronHistory.referenceTo(reply.value()));
             } else if (!PodControl.isNamespaceGoing(reply.refusal())) {
-                pass.warning(
+                sync.warning(
                         "FailedCreate",
                         () -> "Error creating job: " + reply.refusal().getMessage());
             }
-            pass.writeStatus((reply.isOk() ? started : status).withUnlessZero("active", active));
+            sync.writeStatus((reply.isOk() ? started : status).withUnlessZero("active", active));
         });
     }
 

@@ -12,7 +12,7 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.ControlLoop;
-import io.towtank.plugins.controllers.internal.workload.Pass;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import io.towtank.plugins.controllers.internal.workload.Tuning;
 import java.util.List;
 import java.util.function.Function;
@@ -78,12 +78,12 @@ public final class JobController implements ControlLoop.Controller<Pod, JobPods>
     }
 
     @Override
-    public void sync(Pass pass, JobPods pods) {
-        String manager = pass.owner().spec().string("managedBy", OWN_NAME);
+    public void sync(Sync sync, JobPods pods) {
+        String manager = sync.owner().spec().string("managedBy", OWN_NAME);
         if (!manager.equals(OWN_NAME)) {
-            context.warn(pass.owner() + " is managed by " + manager + ", which is not simulated");
-        } else if (Jobs.end(pass.owner()) == null) {
-            new JobSync(pass, pods).run();
+            context.warn(sync.owner() + " is managed by " + manager + ", which is not simulated");
+        } else if (Jobs.end(sync.owner()) == null) {
+            new JobSync(sync, pods).run();
         }
     }
 

@@ -8,8 +8,8 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.Calls;
-import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.PodControl;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class JobSync {
     private static final String SUSPENDED = "Suspended";
 
-    private final Pass pass;
+    private final Sync sync;
     private final Unstructured job;
     private final JobPods pods;
     private final Tally tally;
@@ -29,9 +29,9 @@ final class JobSync {
     private int ready;
     private int terminating;
 
-    JobSync(Pass pass, JobPods pods) {
-        this.pass = pass;
-        this.job = pass.owner();
+    JobSync(Sync sync, JobPods pods) {
+        this.sync = sync;
+        this.job = sync.owner();
         this.pods = pods;
         this.tally = new Tally(job, pods);
         this.suspended = job.spec().bool("suspend", false);
@@ -44,10 +44,10 @@ final class JobSync {
 
     void run() {
         if (!suspended && !status.has("startTime")) {
-            status = status.with("startTime", Times.format(pass.now()));
+            status = status.with("startTime", Times.format(sync.now()));
         }
         // Upstream looks at the deadline before it resumes a Job, which so fails if its first deadline has passed.
-        Condition outcome = Outcome.of(job, pods, tally, deadline(), pass.now());
+        Condition outcome = Outcome.of(job, pods, tally, deadline(), sync.now());
         if (outcome != null) {
             conditions = conditions.with(outcome);
             delete(new ArrayList<>(pods.active.values()), () -> record(outcome));
@@ -55,7 +55,7 @@ final class JobSync {
             record(null);
         } else {
             noteSuspension();
-            pass.againAt(deadline());
+            sync.againAt(deadline());
             staff();
         }
     }
@@ -69,16 +69,16 @@ final class JobSync {
 
     private void noteSuspension() {
         if (suspended != conditions.isTrue(SUSPENDED)) {
-            status = suspended ? status : status.with("startTime", Times.format(pass.now()));
+            status = suspended ? status : status.with("startTime", Times.format(sync.now()));
             String reason = suspended ? SUSPENDED : "Resumed";
             String message = suspended ? "Job suspended" : "Job resumed";
-            conditions = conditions.with(Outcome.condition(SUSPENDED, suspended, "Job" + reason, message, pass.now()));
-            pass.normal(reason, () -> message);
+            conditions = conditions.with(Outcome.condition(SUSPENDED, suspended, "Job" + reason, message, sync.now()));
+            sync.normal(reason, () -> message);
         }
     }
 
     private void staff() {
-        Staffing staffing = new Staffing(pass, pods, tally);
+        Staffing staffing = new Staffing(sync, pods, tally);
         List<Pod> surplus = staffing.surplus();
         if (!surplus.isEmpty()) {
             // Without the finalizer, they do not count as failures.
@@ -88,17 +88,17 @@ final class JobSync {
         pods.untracked
                 .values()
                 .forEach(pod ->
-                        pass.expect(pass.api().patch(pod, live -> live.isActive() ? Jobs.tracked(live) : live)));
+                        sync.expect(sync.api().patch(pod, live -> live.isActive() ? Jobs.tracked(live) : live)));
         List<Pod> lacking = staffing.lacking();
-        pass.blameLastUpset();
-        PodControl.create(pass, lacking.size(), lacking::get, (made, refusal) -> {
+        sync.blameLastUpset();
+        PodControl.create(sync, lacking.size(), lacking::get, (made, refusal) -> {
             active += made;
             record(null);
         });
     }
 
     private void delete(List<Pod> victims, Runnable next) {
-        PodControl.delete(pass, victims, (gone, refusal) -> {
+        PodControl.delete(sync, victims, (gone, refusal) -> {
             active -= victims.size();
             terminating += victims.size();
             victims.forEach(pod -> ready -= pod.isReady() ? 1 : 0);
@@ -107,7 +107,7 @@ final class JobSync {
     }
 
     private Call<?> untrack(Pod pod) {
-        return pass.expect(pass.api().patch(pod, Jobs::untracked));
+        return sync.expect(sync.api().patch(pod, Jobs::untracked));
     }
 
     private void record(@Nullable Condition outcome) {
@@ -117,7 +117,7 @@ final class JobSync {
                 .with("terminating", terminating)
                 .with("ready", ready);
         if (!tally.settled.isEmpty()) {
-            pass.writeStatus(listed);
+            sync.writeStatus(listed);
         }
         Calls.all(tally.settled, this::untrack, (count, refusal) -> {
             if (refusal != null) {
@@ -127,7 +127,7 @@ final class JobSync {
             if (outcome != null && terminating == 0) {
                 finish(counted, outcome);
             } else if (!counted.equals(tally.settled.isEmpty() ? job.status() : listed)) {
-                pass.patchOwner(live -> live.withStatus(counted));
+                sync.patchOwner(live -> live.withStatus(counted));
             }
         });
     }
@@ -135,13 +135,13 @@ final class JobSync {
     private void finish(Fields counted, Condition outcome) {
         boolean won = outcome.type().equals(Outcome.SUCCESS);
         Condition end = Outcome.condition(
-                won ? Jobs.COMPLETE : Jobs.FAILED, true, outcome.reason(), outcome.message(), pass.now());
-        Fields last = conditions.with(end).into(counted).with("completionTime", won ? Times.format(pass.now()) : null);
-        pass.patchOwner(live -> live.withStatus(last)).onSuccess(ended -> {
+                won ? Jobs.COMPLETE : Jobs.FAILED, true, outcome.reason(), outcome.message(), sync.now());
+        Fields last = conditions.with(end).into(counted).with("completionTime", won ? Times.format(sync.now()) : null);
+        sync.patchOwner(live -> live.withStatus(last)).onSuccess(ended -> {
             if (won) {
-                pass.normal("Completed", () -> "Job completed");
+                sync.normal("Completed", () -> "Job completed");
             } else {
-                pass.warning(outcome.reason(), outcome::message);
+                sync.warning(outcome.reason(), outcome::message);
             }
         });
     }

@@ -2,8 +2,8 @@ package io.towtank.plugins.controllers.internal.job;
 
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Pod;
-import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.PodTemplate;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import io.towtank.plugins.controllers.internal.workload.Victim;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -16,17 +16,17 @@ import java.util.Set;
 final class Staffing {
     private static final int MOST_IN_ONE_SYNC = 500;
 
-    private final Pass pass;
+    private final Sync sync;
     private final JobPods pods;
     private final Tally tally;
     private final int wanted;
 
-    Staffing(Pass pass, JobPods pods, Tally tally) {
-        this.pass = pass;
+    Staffing(Sync sync, JobPods pods, Tally tally) {
+        this.sync = sync;
         this.pods = pods;
         this.tally = tally;
-        int parallelism = pass.owner().spec().integer("parallelism", 1);
-        if (pass.owner().spec().bool("suspend", false)) {
+        int parallelism = sync.owner().spec().integer("parallelism", 1);
+        if (sync.owner().spec().bool("suspend", false)) {
             wanted = 0;
         } else if (tally.completions >= 0) {
             wanted = Math.max(0, Math.min(parallelism, tally.completions - tally.succeeded()));
@@ -68,7 +68,7 @@ final class Staffing {
         if (count <= 0 || (!tally.limitsEachIndex() && mustWait(pods.retries.dueAt()))) {
             return List.of();
         }
-        Pod model = Jobs.tracked(PodTemplate.of(pass.owner()).podOf(pass.owner()));
+        Pod model = Jobs.tracked(PodTemplate.of(sync.owner()).podOf(sync.owner()));
         if (!tally.indexed) {
             return Collections.nCopies(count, model);
         }
@@ -90,15 +90,15 @@ final class Staffing {
     }
 
     private boolean mustWait(long until) {
-        boolean waits = until > pass.now();
+        boolean waits = until > sync.now();
         if (waits) {
-            pass.againAt(Math.max(until, pass.now() + JobController.BATCH_PERIOD));
+            sync.againAt(Math.max(until, sync.now() + JobController.BATCH_PERIOD));
         }
         return waits;
     }
 
     private Pod numbered(Pod model, int index) {
-        String job = pass.owner().name();
+        String job = sync.owner().name();
         String number = Integer.toString(index);
         String prefix = job.substring(0, Math.min(job.length(), 56 - number.length())) + "-" + number + "-";
         Meta meta = model.meta()

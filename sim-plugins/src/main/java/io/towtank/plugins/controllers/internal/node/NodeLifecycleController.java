@@ -74,11 +74,6 @@ public final class NodeLifecycleController {
         };
     }
 
-    /** Whether it is one of the two NoExecute taints that this controller gives. */
-    public static boolean ownsEviction(Taint taint) {
-        return taint.isLike(UNREACHABLE) || taint.isLike(NOT_READY);
-    }
-
     private void start() {
         nodes.onChange(this::nodeChanged);
         started = true;

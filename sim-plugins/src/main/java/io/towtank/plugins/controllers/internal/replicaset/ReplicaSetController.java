@@ -12,9 +12,9 @@ import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.ControlLoop;
-import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.PodControl;
 import io.towtank.plugins.controllers.internal.workload.PodTemplate;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import io.towtank.plugins.controllers.internal.workload.Tuning;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,44 +46,44 @@ public final class ReplicaSetController implements ControlLoop.Controller<Pod, R
     }
 
     @Override
-    public void sync(Pass pass, Replicas pods) {
-        Unstructured set = pass.owner();
+    public void sync(Sync sync, Replicas pods) {
+        Unstructured set = sync.owner();
         PodTemplate template = PodTemplate.of(set);
         Fields status = Fields.builder()
                 .put("replicas", pods.active())
                 .putUnlessZero("fullyLabeledReplicas", pods.fullyLabeled(template.labels()))
                 .putUnlessZero("readyReplicas", pods.readiness.ready())
-                .putUnlessZero("availableReplicas", pods.readiness.available(pass))
+                .putUnlessZero("availableReplicas", pods.readiness.available(sync))
                 .putUnlessZero("observedGeneration", set.meta().generation())
                 .build();
         int lacking = set.isTerminating() ? 0 : set.spec().integer("replicas", 1) - pods.active();
         if (lacking == 0) {
-            pass.writeStatus(status);
+            sync.writeStatus(status);
             return;
         }
-        pass.blameLastUpset();
+        sync.blameLastUpset();
         int count = Math.min(Math.abs(lacking), MOST_IN_ONE_SYNC);
         if (lacking > 0) {
             Pod pod = pods.nextPod(set, template);
             PodControl.create(
-                    pass, count, index -> pod, (made, refusal) -> finish(pass, status, "FailedCreate", refusal));
+                    sync, count, index -> pod, (made, refusal) -> finish(sync, status, "FailedCreate", refusal));
         } else {
             PodControl.delete(
-                    pass, victims(set, pods, count), (gone, refusal) -> finish(pass, status, "FailedDelete", refusal));
+                    sync, victims(set, pods, count), (gone, refusal) -> finish(sync, status, "FailedDelete", refusal));
         }
     }
 
-    private static void finish(Pass pass, Fields status, String reason, @Nullable ApiException refusal) {
+    private static void finish(Sync sync, Fields status, String reason, @Nullable ApiException refusal) {
         if (refusal == null || PodControl.isNamespaceGoing(refusal)) {
-            pass.writeStatus(status);
+            sync.writeStatus(status);
             return;
         }
         // The first message stays: each names another pod, and a new one would bring on the next sync at once.
-        Conditions conditions = pass.owner().conditions();
+        Conditions conditions = sync.owner().conditions();
         if (conditions.get(FAILURE) == null) {
-            conditions = conditions.with(Condition.of(FAILURE, true, reason, refusal.getMessage(), pass.now()));
+            conditions = conditions.with(Condition.of(FAILURE, true, reason, refusal.getMessage(), sync.now()));
         }
-        pass.writeStatus(conditions.into(status));
+        sync.writeStatus(conditions.into(status));
     }
 
     private List<Pod> victims(Unstructured set, Replicas pods, int count) {

@@ -8,8 +8,8 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.Revision;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -42,30 +42,30 @@ final class StatefulPods {
                 .withSpec(spec);
     }
 
-    static Call<?> create(Pass pass, Pod pod) {
-        return tell(pass, pass.api().create(pod), "Create", pod.name());
+    static Call<?> create(Sync sync, Pod pod) {
+        return tell(sync, sync.api().create(pod), "Create", pod.name());
     }
 
-    static Call<?> delete(Pass pass, Pod pod) {
+    static Call<?> delete(Sync sync, Pod pod) {
         String name = pod.name();
-        Key<?> set = pass.owner().key();
+        Key<?> set = sync.owner().key();
         if (pod.phase() == Phase.FAILED) {
-            pass.warning("RecreatingFailedPod", () -> "StatefulSet " + set + " is recreating failed Pod " + name);
+            sync.warning("RecreatingFailedPod", () -> "StatefulSet " + set + " is recreating failed Pod " + name);
         } else if (pod.phase() == Phase.SUCCEEDED) {
-            pass.normal(
+            sync.normal(
                     "RecreatingTerminatedPod", () -> "StatefulSet " + set + " is recreating terminated Pod " + name);
         }
-        return tell(pass, pass.api().delete(pod), "Delete", name);
+        return tell(sync, sync.api().delete(pod), "Delete", name);
     }
 
-    private static Call<?> tell(Pass pass, Call<? extends ApiObject> call, String verb, String pod) {
-        String set = pass.owner().name();
+    private static Call<?> tell(Sync sync, Call<? extends ApiObject> call, String verb, String pod) {
+        String set = sync.owner().name();
         Supplier<String> what = () -> verb.toLowerCase(Locale.ROOT) + " Pod " + pod + " in StatefulSet " + set;
-        return pass.expect(call).then(reply -> {
+        return sync.expect(call).then(reply -> {
             if (reply.isOk()) {
-                pass.normal("Successful" + verb, () -> what.get() + " successful");
+                sync.normal("Successful" + verb, () -> what.get() + " successful");
             } else if (!reply.refusal().reason().equals("AlreadyExists")) {
-                pass.warning(
+                sync.warning(
                         "Failed" + verb,
                         () -> what.get() + " failed error: " + reply.refusal().getMessage());
             }

@@ -8,8 +8,8 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.ControlLoop;
 import io.towtank.plugins.controllers.internal.workload.History;
-import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.Revision;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import io.towtank.plugins.controllers.internal.workload.Tuning;
 import java.util.List;
 import java.util.Objects;
@@ -43,10 +43,10 @@ public final class StatefulSetController implements ControlLoop.Controller<Pod, 
     }
 
     @Override
-    public void sync(Pass pass, Ordinals pods) {
-        Unstructured set = pass.owner();
+    public void sync(Sync sync, Ordinals pods) {
+        Unstructured set = sync.owner();
         List<Revision> all = Objects.requireNonNull(history).of(set);
-        Revision update = history.latest(pass, pods, all);
+        Revision update = history.latest(sync, pods, all);
         if (update == null) {
             return;
         }
@@ -54,9 +54,9 @@ public final class StatefulSetController implements ControlLoop.Controller<Pod, 
             context.warn(set + ": maxUnavailable has no effect, as its feature gate is off in Kubernetes 1.34");
         }
         Revision current = named(all, set.status().string("currentRevision", ""), update);
-        new Step(pass, pods, claims, current, update).take();
+        new Step(sync, pods, claims, current, update).take();
         History.cut(
-                pass,
+                sync,
                 all,
                 revision -> revision.equals(update) || revision.equals(current) || pods.countOf(revision) > 0);
     }

@@ -5,8 +5,8 @@ import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.Calls;
-import io.towtank.plugins.controllers.internal.workload.Pass;
 import io.towtank.plugins.controllers.internal.workload.Revision;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.List;
 final class Step {
     private static final int MOST_IN_ONE_SYNC = 500;
 
-    private final Pass pass;
+    private final Sync sync;
     private final Unstructured set;
     private final Ordinals pods;
     private final VolumeClaims claims;
@@ -23,9 +23,9 @@ final class Step {
     private final Revision update;
     private final Fields strategy;
 
-    Step(Pass pass, Ordinals pods, VolumeClaims claims, Revision current, Revision update) {
-        this.pass = pass;
-        this.set = pass.owner();
+    Step(Sync sync, Ordinals pods, VolumeClaims claims, Revision current, Revision update) {
+        this.sync = sync;
+        this.set = sync.owner();
         this.pods = pods;
         this.claims = claims;
         this.current = current;
@@ -35,16 +35,16 @@ final class Step {
 
     void take() {
         List<Pod> pending = new ArrayList<>();
-        for (int ordinal : pods.judge(set, pass.now())) {
+        for (int ordinal : pods.judge(set, sync.now())) {
             Pod pod = pods.pod(ordinal);
-            claims.setOwners(pass, pod, pods.isWanted(ordinal));
+            claims.setOwners(sync, pod, pods.isWanted(ordinal));
             if (pod.phase() == Phase.PENDING && !pod.isTerminating() && pods.isWanted(ordinal)) {
                 pending.add(pod);
             }
         }
         if (!set.isTerminating()) {
-            claims.create(pass, pending, (made, refusal) -> {});
-            pass.blameLastUpset();
+            claims.create(sync, pending, (made, refusal) -> {});
+            sync.blameLastUpset();
             if ("Parallel".equals(set.spec().get("podManagementPolicy"))) {
                 inParallel();
             } else {
@@ -102,12 +102,12 @@ final class Step {
                 break;
             }
         }
-        long cause = pass.context().cause();
-        claims.create(pass, made, (claimsMade, refusal) -> {
+        long cause = sync.context().cause();
+        claims.create(sync, made, (claimsMade, refusal) -> {
             if (refusal == null) {
-                pass.context().setCause(cause);
+                sync.context().setCause(cause);
                 Calls.slowStart(
-                        pass.context(), made.size(), i -> StatefulPods.create(pass, made.get(i)), (n, last) -> {});
+                        sync.context(), made.size(), i -> StatefulPods.create(sync, made.get(i)), (n, last) -> {});
             }
         });
     }
@@ -120,7 +120,7 @@ final class Step {
     }
 
     private void delete(int ordinal) {
-        StatefulPods.delete(pass, pods.pod(ordinal));
+        StatefulPods.delete(sync, pods.pod(ordinal));
     }
 
     private boolean isRolling() {
@@ -131,7 +131,7 @@ final class Step {
         int replicas = set.spec().integer("replicas", 1);
         int updated = pods.countOf(update);
         Revision settled = isRolling() && updated >= replicas && pods.readiness.ready() >= replicas ? update : current;
-        pass.writeStatus(Fields.builder()
+        sync.writeStatus(Fields.builder()
                 .putUnlessZero("observedGeneration", set.meta().generation())
                 .put("replicas", pods.members().size())
                 .putUnlessZero("readyReplicas", pods.readiness.ready())
@@ -140,7 +140,7 @@ final class Step {
                 .put("currentRevision", settled.name())
                 .put("updateRevision", update.name())
                 .put("collisionCount", set.status().number("collisionCount", 0))
-                .put("availableReplicas", pods.readiness.available(pass))
+                .put("availableReplicas", pods.readiness.available(sync))
                 .build());
     }
 }

@@ -13,7 +13,7 @@ import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.Calls;
-import io.towtank.plugins.controllers.internal.workload.Pass;
+import io.towtank.plugins.controllers.internal.workload.Sync;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -60,20 +60,20 @@ final class VolumeClaims {
     }
 
     /** Creates the claims that these pods lack. */
-    void create(Pass pass, List<Pod> pods, Calls.Done done) {
+    void create(Sync sync, List<Pod> pods, Calls.Done done) {
         List<Supplier<Call<?>>> calls = new ArrayList<>();
         for (Pod pod : pods) {
-            for (Fields template : templates(pass.owner())) {
+            for (Fields template : templates(sync.owner())) {
                 if (view().get(keyOf(template, pod)) == null) {
-                    calls.add(() -> create(pass, template, pod));
+                    calls.add(() -> create(sync, template, pod));
                 }
             }
         }
         Calls.slowStart(context, calls.size(), index -> calls.get(index).get(), done);
     }
 
-    private static Call<?> create(Pass pass, Fields template, Pod pod) {
-        Unstructured set = pass.owner();
+    private static Call<?> create(Sync sync, Fields template, Pod pod) {
+        Unstructured set = sync.owner();
         Key<Unstructured> key = keyOf(template, pod);
         Meta given = template.object("metadata", Meta::of);
         Fields labels = Fields.builder()
@@ -87,7 +87,7 @@ final class VolumeClaims {
         Unstructured claim = Unstructured.of(key.kind(), meta, Fields.of("spec", template.object("spec")));
         String what = "create Claim " + key.name() + " ";
         String whose = "Pod " + pod.name() + " in StatefulSet " + set.name();
-        Call<Boolean> call = pass.api().call(server -> {
+        Call<Boolean> call = sync.api().call(server -> {
             boolean absent = server.get(key) == null;
             if (absent) {
                 server.create(claim);
@@ -96,19 +96,19 @@ final class VolumeClaims {
         });
         return call.then(reply -> {
             if (!reply.isOk()) {
-                pass.warning(
+                sync.warning(
                         "FailedCreate",
                         () -> what + "for " + whose + " failed error: "
                                 + reply.refusal().getMessage());
             } else if (reply.value()) {
-                pass.normal("SuccessfulCreate", () -> what + whose + " success");
+                sync.normal("SuccessfulCreate", () -> what + whose + " success");
             }
         });
     }
 
     /** Has the garbage collector delete the pod's claims with the set, with the pod, or not at all. */
-    void setOwners(Pass pass, Pod pod, boolean wanted) {
-        Unstructured set = pass.owner();
+    void setOwners(Sync sync, Pod pod, boolean wanted) {
+        Unstructured set = sync.owner();
         for (Fields template : templates(set)) {
             Unstructured claim = view().get(keyOf(template, pod));
             if (claim == null) {
@@ -120,7 +120,7 @@ final class VolumeClaims {
                 owners.addAll(owners(set, pod, wanted));
             }
             if (!owners.equals(claim.meta().owners())) {
-                pass.api()
+                sync.api()
                         .patch(claim, current -> current.withMeta(current.meta().withOwners(owners)));
             }
         }

@@ -80,11 +80,11 @@ final class Claims<T extends ApiObject> {
     }
 
     /** Sends the adoptions and releases that are due, and tells whether there were any. */
-    boolean settle(Pass pass, Dependents<T> dependents, View<T> view) {
+    boolean settle(Sync sync, Dependents<T> dependents, View<T> view) {
         if (dependents.doubtful.isEmpty()) {
             return false;
         }
-        Unstructured owner = pass.owner();
+        Unstructured owner = sync.owner();
         boolean sent = false;
         for (Key<?> key : dependents.doubtful) {
             T object = view.get(kind.key(key.namespace(), key.name()));
@@ -96,7 +96,7 @@ final class Claims<T extends ApiObject> {
             boolean adopts = controller == null && matches && !object.isTerminating();
             if (adopts || (controller != null && controller.uid().equals(owner.uid()) && !matches)) {
                 dependents.hasAdopted |= adopts;
-                pass.expect(pass.api().call(server -> claim(server, owner, object, adopts)));
+                sync.expect(sync.api().call(server -> claim(server, owner, object, adopts)));
                 sent = true;
             }
         }

@@ -29,7 +29,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
     public interface Controller<T extends ApiObject, D extends Dependents<T>> {
         D newDependents();
 
-        void sync(Pass pass, D dependents);
+        void sync(Sync sync, D dependents);
 
         /** Called once, when the dependents are first watched. */
         default void watching(View<T> view) {}
@@ -86,7 +86,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         queue.add(key);
     }
 
-    /** As {@link #wake}, for a change that {@link Pass#blameLastUpset} is to name. */
+    /** As {@link #wake}, for a change that {@link Sync#blameLastUpset} is to name. */
     public void upset(Unstructured owner) {
         dependentsOf(owner).lastUpset = context.cause();
         queue.add(owner.key());
@@ -231,12 +231,12 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
             dependents.hasTimer = false;
             queue.cancelLater(key);
         }
-        Pass pass = new Pass(context, queue, events, api, owner, dependents);
+        Sync sync = new Sync(context, queue, events, api, owner, dependents);
         try {
-            if (claims.settle(pass, dependents, watch())) {
+            if (claims.settle(sync, dependents, watch())) {
                 queue.add(key);
             } else {
-                controller.sync(pass, dependents);
+                controller.sync(sync, dependents);
             }
         } catch (BadInputException problem) {
             context.warn(owner + " is left alone by its controller: " + problem.getMessage());

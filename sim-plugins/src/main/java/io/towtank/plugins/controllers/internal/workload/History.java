@@ -58,8 +58,8 @@ public final class History {
     }
 
     /** The revision of the owner's template; {@code null} while it is being made, after which a sync follows. */
-    public @Nullable Revision latest(Pass pass, Dependents<Pod> pods, List<Revision> all) {
-        Unstructured owner = pass.owner();
+    public @Nullable Revision latest(Sync sync, Dependents<Pod> pods, List<Revision> all) {
+        Unstructured owner = sync.owner();
         long next = all.isEmpty() ? 1 : all.get(all.size() - 1).number() + 1;
         Unstructured first = pods.first;
         if (!pods.hasHistory && first != null && cameWithPods(first, pods) && find(all, first) == null) {
@@ -70,15 +70,15 @@ public final class History {
                 // Its template lacks a default that the owner's has been given.
                 marks.addAll(all.get(all.size() - 1).marks());
             }
-            create(pass, PodTemplate.of(first), next, String.join(",", marks));
+            create(sync, PodTemplate.of(first), next, String.join(",", marks));
             return null;
         }
         pods.hasHistory = true;
         Revision found = find(all, owner);
         if (found == null) {
-            create(pass, PodTemplate.of(owner), next, null);
+            create(sync, PodTemplate.of(owner), next, null);
         } else if (found.number() < next - 1) {
-            pass.api()
+            sync.api()
                     .patch(
                             found.object(),
                             revision -> revision.withBody(revision.body().with("revision", next)));
@@ -87,13 +87,13 @@ public final class History {
     }
 
     /** Deletes the oldest revisions that are out of use, beyond {@code revisionHistoryLimit}. */
-    public static void cut(Pass pass, List<Revision> all, Predicate<Revision> inUse) {
-        int limit = pass.owner().spec().integer("revisionHistoryLimit", 10);
+    public static void cut(Sync sync, List<Revision> all, Predicate<Revision> inUse) {
+        int limit = sync.owner().spec().integer("revisionHistoryLimit", 10);
         if (all.size() > limit) {
             List<Revision> unused = new ArrayList<>(all);
             unused.removeIf(inUse);
             for (int i = 0; i < unused.size() - limit; i++) {
-                pass.api().delete(unused.get(i).object());
+                sync.api().delete(unused.get(i).object());
             }
         }
     }
@@ -115,14 +115,14 @@ public final class History {
     }
 
     /** One that is there already, unseen or orphaned, is taken; a name in other use counts as a collision of hashes. */
-    private static void create(Pass pass, PodTemplate template, long number, @Nullable String standsFor) {
-        Unstructured owner = pass.owner();
+    private static void create(Sync sync, PodTemplate template, long number, @Nullable String standsFor) {
+        Unstructured owner = sync.owner();
         if (owner.isTerminating()) {
             return;
         }
         List<Owner> owners = List.of(Owner.controller(owner));
         Fields data = Fields.of("spec", Fields.of("template", template.fields()));
-        pass.api().call(server -> {
+        sync.api().call(server -> {
             for (int collisions = 0; ; collisions++) {
                 String hash = template.hash(collisions);
                 String prefix = owner.name().substring(0, Math.min(owner.name().length(), 223));

@@ -11,13 +11,13 @@ public final class PodControl {
     private PodControl() {}
 
     /** Creates that many pods in batches of 1, 2, 4 and so on, and stops after a batch with a refusal. */
-    public static void create(Pass pass, int count, IntFunction<Pod> pods, Calls.Done done) {
-        Calls.slowStart(pass.context(), count, index -> create(pass, pods.apply(index)), done);
+    public static void create(Sync sync, int count, IntFunction<Pod> pods, Calls.Done done) {
+        Calls.slowStart(sync.context(), count, index -> create(sync, pods.apply(index)), done);
     }
 
     /** Deletes these pods, all at once. */
-    public static void delete(Pass pass, List<Pod> pods, Calls.Done done) {
-        Calls.all(pods, pod -> delete(pass, pod), done);
+    public static void delete(Sync sync, List<Pod> pods, Calls.Done done) {
+        Calls.all(pods, pod -> delete(sync, pod), done);
     }
 
     /** Whether the refusal comes from a namespace that is being deleted, which is no fault of the owner. */
@@ -25,26 +25,26 @@ public final class PodControl {
         return refusal.code() == 403 && refusal.field().equals("metadata.namespace");
     }
 
-    private static Call<Pod> create(Pass pass, Pod pod) {
-        return pass.expect(pass.api().create(pod)).then(reply -> {
+    private static Call<Pod> create(Sync sync, Pod pod) {
+        return sync.expect(sync.api().create(pod)).then(reply -> {
             if (reply.isOk()) {
                 String name = reply.value().name();
-                pass.normal("SuccessfulCreate", () -> "Created pod: " + name);
+                sync.normal("SuccessfulCreate", () -> "Created pod: " + name);
             } else if (!isNamespaceGoing(reply.refusal())) {
-                pass.warning(
+                sync.warning(
                         "FailedCreate",
                         () -> "Error creating: " + reply.refusal().getMessage());
             }
         });
     }
 
-    private static Call<?> delete(Pass pass, Pod pod) {
+    private static Call<?> delete(Sync sync, Pod pod) {
         String name = pod.name();
-        return pass.expect(pass.api().delete(pod)).then(reply -> {
+        return sync.expect(sync.api().delete(pod)).then(reply -> {
             if (reply.isOk()) {
-                pass.normal("SuccessfulDelete", () -> "Deleted pod: " + name);
+                sync.normal("SuccessfulDelete", () -> "Deleted pod: " + name);
             } else if (!reply.isNotFound()) {
-                pass.warning(
+                sync.warning(
                         "FailedDelete",
                         () -> "Error deleting: " + reply.refusal().getMessage());
             }

@@ -58,8 +58,8 @@ public final class Readiness {
     }
 
     /** How many are available now. It asks for a sync at the moment when the next will be. */
-    public int available(Pass pass) {
-        long minReady = minReady(pass.owner());
+    public int available(Sync sync) {
+        long minReady = minReady(sync.owner());
         if (minReady == 0) {
             return ready;
         }
@@ -68,12 +68,12 @@ public final class Readiness {
             ready = 0;
             counted.accept(pod -> count(pod, 1));
         }
-        NavigableMap<Long, Integer> young = bySince.tailMap(pass.now() - minReady, false);
+        NavigableMap<Long, Integer> young = bySince.tailMap(sync.now() - minReady, false);
         int available = ready;
         for (int count : young.values()) {
             available -= count;
         }
-        pass.againAt(young.isEmpty() ? Times.NEVER : young.firstKey() + minReady);
+        sync.againAt(young.isEmpty() ? Times.NEVER : young.firstKey() + minReady);
         return available;
     }
 }

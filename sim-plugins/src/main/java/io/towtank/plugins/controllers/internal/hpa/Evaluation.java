@@ -1,0 +1,199 @@
+package io.towtank.plugins.controllers.internal.hpa;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.api.ApiException;
+import io.towtank.core.kubelet.Metrics;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Conditions;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.Unstructured;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** One look at one autoscaler's target: the size that it should have, and the status that says why. */
+final class Evaluation {
+    private static final String ABLE = "AbleToScale";
+    private static final String ACTIVE = "ScalingActive";
+
+    private final ActorContext context;
+    private final EventRecorder events;
+    private final Unstructured autoscaler;
+    private final long now;
+    private final List<Fields> currentMetrics = new ArrayList<>();
+    private Conditions conditions;
+    private int current;
+    private int desired;
+    private String reason = "";
+    private long validUntil = Metrics.FOREVER;
+    private boolean rescaled;
+
+    Evaluation(ActorContext context, EventRecorder events, Unstructured autoscaler) {
+        this.context = context;
+        this.events = events;
+        this.autoscaler = autoscaler;
+        this.now = context.now();
+        this.conditions = autoscaler.conditions();
+    }
+
+    boolean wantsChange() {
+        return desired != current;
+    }
+
+    int desired() {
+        return desired;
+    }
+
+    /** Until when a further pass would find the same, if nothing that it reads changes. */
+    long validUntil() {
+        return validUntil;
+    }
+
+    void lackTarget(String problem) {
+        set(
+                ABLE,
+                false,
+                "FailedGetScale",
+                "the HPA controller was unable to get the target's current scale: " + problem);
+        events.warning(autoscaler.key(), "FailedGetScale", () -> problem);
+    }
+
+    /** Tells whether the size is the metrics' to decide: it is neither 0 nor out of bounds. */
+    boolean begin(int size) {
+        current = size;
+        desired = size;
+        set(ABLE, true, "SucceededGetScale", "the HPA controller was able to get the target's current scale");
+        int min = autoscaler.spec().integer("minReplicas", 1);
+        int max = autoscaler.spec().integer("maxReplicas", min);
+        if (size == 0 && min != 0) {
+            set(ACTIVE, false, "ScalingDisabled", "scaling is disabled since the replica count of the target is zero");
+            return false;
+        }
+        desired = Math.max(min, Math.min(max, size));
+        reason = "Current number of replicas " + (size > max ? "above Spec.MaxReplicas" : "below Spec.MinReplicas");
+        return desired == size;
+    }
+
+    void lackSelector() {
+        set(ACTIVE, false, "InvalidSelector", "the HPA target's scale is missing a selector");
+        events.warning(autoscaler.key(), "SelectorRequired", () -> "selector is required");
+    }
+
+    /** Several autoscalers on one target do not fight: each gives up. */
+    void shareTarget(Selector selector, List<String> autoscalers) {
+        String message = "pods by selector " + selector + " are controlled by multiple HPAs: ["
+                + String.join(" ", autoscalers) + "]";
+        set(ACTIVE, false, "AmbiguousSelector", message);
+        events.warning(autoscaler.key(), "AmbiguousSelector", () -> message);
+    }
+
+    /** The highest wish wins. While some metric cannot be read, the others may only raise the size. */
+    void measure(ReplicaCalculator calculator, List<Pod> pods, ScalingHistory history) {
+        MetricSpec winner = null;
+        int wish = 0;
+        Condition failure = null;
+        for (MetricSpec metric : MetricSpec.allOf(autoscaler.spec())) {
+            ReplicaCalculator.Proposal proposal =
+                    metric.isModelled() ? calculator.propose(metric, pods, current) : unmodelled(metric);
+            if (!proposal.problem().isEmpty()) {
+                Condition failed = fail(metric, proposal.problem());
+                failure = failure == null ? failed : failure;
+            } else {
+                currentMetrics.add(proposal.status());
+                if (winner == null || proposal.replicas() > wish) {
+                    winner = metric;
+                    wish = proposal.replicas();
+                }
+            }
+        }
+        validUntil = calculator.validUntil();
+        if (failure != null && (winner == null || wish < current)) {
+            conditions = conditions.with(failure);
+        } else if (winner != null) {
+            String source = winner.description();
+            set(
+                    ACTIVE,
+                    true,
+                    "ValidMetricFound",
+                    "the HPA was able to successfully calculate a replica count from " + source);
+            reason = wish > current ? source + " above target" : wish < current ? "All metrics below target" : "";
+            follow(history.judge(autoscaler.spec(), current, wish, now), wish);
+        }
+    }
+
+    private ReplicaCalculator.Proposal unmodelled(MetricSpec metric) {
+        context.warn("the HorizontalPodAutoscaler " + autoscaler.key() + " has a metric of type " + metric.type()
+                + (metric.resource().isEmpty() ? "" : " (" + metric.resource() + ")")
+                + ", which is not modelled: it counts as unavailable, so the target is never scaled down");
+        return ReplicaCalculator.Proposal.failed("no metrics API serves this metric");
+    }
+
+    private Condition fail(MetricSpec metric, String problem) {
+        String what = !metric.isModelled()
+                ? metric.type().toLowerCase(Locale.ROOT) + " metric"
+                : metric.resource() + (metric.utilization() > 0 ? " utilization" : " usage");
+        String message = "failed to get " + what + ": " + problem;
+        String why = "FailedGet" + metric.type() + "Metric";
+        Condition failed =
+                Condition.of(ACTIVE, false, why, "the HPA was unable to compute the replica count: " + message, now);
+        Condition known = conditions.get(ACTIVE);
+        if (known == null || !known.message().equals(failed.message())) {
+            events.warning(autoscaler.key(), why, () -> message);
+        }
+        return failed;
+    }
+
+    private void follow(ScalingHistory.Verdict verdict, int wish) {
+        if (verdict.stabilized() == wish) {
+            set(ABLE, true, "ReadyForNewScale", "recommended size matches current size");
+        } else if (verdict.stabilized() > wish) {
+            set(
+                    ABLE,
+                    true,
+                    "ScaleDownStabilized",
+                    "recent recommendations were higher than current one, applying the highest recent recommendation");
+        } else {
+            set(
+                    ABLE,
+                    true,
+                    "ScaleUpStabilized",
+                    "recent recommendations were lower than current one, applying the lowest recent recommendation");
+        }
+        conditions = conditions.with(verdict.limit().condition(now));
+        desired = verdict.replicas();
+        validUntil = Math.min(validUntil, verdict.validUntil());
+    }
+
+    void rescaled() {
+        rescaled = true;
+        set(ABLE, true, "SucceededRescale", "the HPA controller was able to update the target scale to " + desired);
+        String message = "New size: " + desired + "; reason: " + reason;
+        events.normal(autoscaler.key(), "SuccessfulRescale", () -> message);
+    }
+
+    void refused(ApiException refusal) {
+        set(
+                ABLE,
+                false,
+                "FailedUpdateScale",
+                "the HPA controller was unable to update the target scale: " + refusal.getMessage());
+        String message = "New size: " + desired + "; reason: " + reason + "; error: " + refusal.getMessage();
+        events.warning(autoscaler.key(), "FailedRescale", () -> message);
+    }
+
+    Fields status() {
+        return conditions.into(Fields.builder()
+                .putTime("lastScaleTime", rescaled ? now : autoscaler.status().time("lastScaleTime"))
+                .putUnlessZero("currentReplicas", current)
+                .put("desiredReplicas", desired)
+                .putUnlessZero("currentMetrics", currentMetrics)
+                .build());
+    }
+
+    private void set(String type, boolean status, String why, String message) {
+        conditions = conditions.with(Condition.of(type, status, why, message, now));
+    }
+}
