@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.Style;
-import io.towtank.scenarios.report.TextReport;
+import io.towtank.scenarios.report.Report;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URL;
@@ -68,7 +67,8 @@ class JavaExamplesTest {
         String shown =
                 find("```text\n(.*?)```", ROOT.resolve("README.md")).get(0).group(1);
 
-        assertThat(new TextReport(Scenario.bundled("max-pods-static-pod-race").play(), Style.PLAIN).toString())
+        assertThat(Report.of(Scenario.bundled("max-pods-static-pod-race").play())
+                        .toText())
                 .contains(shown);
     }
 

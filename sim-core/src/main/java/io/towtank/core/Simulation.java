@@ -60,7 +60,7 @@ public final class Simulation {
         this.world = world;
         this.components = components;
         this.kubectl = kubectl;
-        shared.services().put(Gate.Mount.class, (Gate.Mount) this::setGate);
+        shared.services().put(Gate.Mount.class, new Mount());
     }
 
     public static SimulationBuilder builder() {
@@ -330,11 +330,19 @@ public final class Simulation {
         return guarded(type, shared.service(type));
     }
 
-    private void setGate(@Nullable Gate gate) {
-        if (gate != null && gated != null) {
-            throw new IllegalStateException("this simulation is being served already");
+    private final class Mount implements Gate.Mount {
+        @Override
+        public void set(@Nullable Gate gate) {
+            if (gate != null && gated != null) {
+                throw new IllegalStateException("this simulation is being served already");
+            }
+            gated = gate == null ? null : new Gated(gate, loop, shared.journal());
         }
-        gated = gate == null ? null : new Gated(gate, loop, shared.journal());
+
+        @Override
+        public <T> T pass(Supplier<T> work) {
+            return inside(work);
+        }
     }
 
     private <T> T guarded(Class<T> type, T part) {

@@ -25,12 +25,12 @@ record Origin(String file, List<String> arguments) {
         return new Origin(file, List.of());
     }
 
-    Origin with(String... more) {
+    Origin with(List<String> more) {
         if (arguments.isEmpty()) {
             return this;
         }
         List<String> all = new ArrayList<>(arguments);
-        all.addAll(List.of(more));
+        all.addAll(more);
         return new Origin(file, List.copyOf(all));
     }
 

@@ -35,7 +35,7 @@ public final class Play {
         return new Result(
                 scenario,
                 simulation(),
-                director.judged().stream().map(Verdict::of).toList(),
+                director.judged().stream().map(Verdict::new).toList(),
                 director.notes(),
                 decisions);
     }

@@ -15,12 +15,45 @@ import org.jspecify.annotations.Nullable;
 
 /** What came of one run. It holds on to the whole simulation, so keep only what you need of a long sweep's results. */
 public final class Result {
-    /**
-     * What a node group has run up.
-     *
-     * @param nodes how many machines it has or awaits at the end
-     */
-    public record Bill(String nodeGroup, int nodes, double nodeHours, double cost) {}
+    /** What a node group has run up. */
+    public static final class Bill {
+        private final String nodeGroup;
+        private final int nodes;
+        private final double nodeHours;
+        private final double cost;
+
+        Bill(String nodeGroup, int nodes, double nodeHours, double cost) {
+            this.nodeGroup = nodeGroup;
+            this.nodes = nodes;
+            this.nodeHours = nodeHours;
+            this.cost = cost;
+        }
+
+        /** The group's name. */
+        public String nodeGroup() {
+            return nodeGroup;
+        }
+
+        /** How many machines it has or awaits at the end. */
+        public int nodes() {
+            return nodes;
+        }
+
+        /** The hours of all its machines together. */
+        public double nodeHours() {
+            return nodeHours;
+        }
+
+        /** Those hours at the group's price. */
+        public double cost() {
+            return cost;
+        }
+
+        @Override
+        public String toString() {
+            return nodeGroup + ": " + nodes + " nodes, " + nodeHours + " node-hours, cost " + cost;
+        }
+    }
 
     private final Scenario scenario;
     private final Simulation simulation;
@@ -76,6 +109,7 @@ public final class Result {
                 .toList();
     }
 
+    /** What was played. */
     public Scenario scenario() {
         return scenario;
     }
@@ -85,6 +119,7 @@ public final class Result {
         return simulation;
     }
 
+    /** The seed that it was played with. */
     public long seed() {
         return simulation.seed();
     }
@@ -99,6 +134,7 @@ public final class Result {
         return verdicts;
     }
 
+    /** Those of the {@link #verdicts()} that failed. */
     public List<Verdict> failures() {
         return verdicts.stream().filter(Verdict::failed).toList();
     }
@@ -108,7 +144,7 @@ public final class Result {
         return steps;
     }
 
-    /** Every scheduling attempt in order, if the scenario was {@link Scenario#explained()}. */
+    /** Every scheduling attempt in order, if the scenario was made {@link Scenario#withDecisions()}. */
     public Optional<List<Decision>> decisions() {
         return Optional.ofNullable(decisions);
     }

@@ -12,6 +12,7 @@ import io.towtank.core.model.Position;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.core.scheduler.DecisionListener;
 import io.towtank.scenarios.internal.Bundle;
+import io.towtank.scenarios.internal.CommandOption;
 import io.towtank.scenarios.internal.Includes;
 import io.towtank.scenarios.internal.ReadyMade;
 import io.towtank.scenarios.internal.Script;
@@ -57,16 +58,16 @@ public final class Scenario {
 
     /** Reads a stream to its end. Messages call it by that name, and it includes relative to the working folder. */
     public static Scenario read(InputStream in, String name) {
-        return of(name, Manifests.read(in, name));
+        return of(Manifests.read(in, name), name);
     }
 
-    /** Reads a YAML or JSON text. */
+    /** Reads a YAML or JSON text, which messages call {@code scenario}. */
     public static Scenario parse(String text) {
-        return of("scenario", Manifests.parse(text, "scenario"));
+        return of(Manifests.parse(text, "scenario"), "scenario");
     }
 
     /** A scenario of these documents, which messages call by that name. */
-    public static Scenario of(String name, List<Document> documents) {
+    public static Scenario of(List<Document> documents, String name) {
         return of(Origin.unnamed(name), documents, List.of());
     }
 
@@ -92,12 +93,12 @@ public final class Scenario {
     /** This scenario with the documents of another file or folder after its own. */
     public Scenario with(Path fileOrFolder) {
         List<Document> all = followedBy(Includes.resolve(Manifests.read(fileOrFolder), List.of(fileOrFolder)));
-        return new Scenario(origin.with("--with", fileOrFolder.toString()), all, settings, mode);
+        return new Scenario(origin.with(List.of("--with", fileOrFolder.toString())), all, settings, mode);
     }
 
     /** This scenario with more documents after its own. */
     public Scenario with(List<Document> more) {
-        return withDocuments(followedBy(more));
+        return withOnly(followedBy(more));
     }
 
     private List<Document> followedBy(List<Document> more) {
@@ -107,54 +108,46 @@ public final class Scenario {
     /** This scenario with components, plugins or settings of your own. Every run shares them. */
     public Scenario with(Extension... extensions) {
         List<Extension> added = List.of(extensions);
-        return changedInCode(builder -> added.forEach(builder::with));
+        return withSettings(builder -> added.forEach(builder::with));
     }
 
     /** This scenario with an actor of your own, which is started in every run. */
     public Scenario withActor(String name, Actor actor) {
-        return changedInCode(builder -> builder.actor(name, actor));
+        return withSettings(builder -> builder.actor(name, actor));
     }
 
-    private Scenario changedInCode(Consumer<SimulationBuilder> more) {
-        return new Scenario(origin.beyondReplay(), documents, settings.andThen(more), mode);
+    /** This scenario with a last word on the builder of each run, for timing, say, or the journal's limit. */
+    public Scenario withSettings(Consumer<SimulationBuilder> more) {
+        Origin changed = more instanceof CommandOption option ? origin.with(option.arguments()) : origin.beyondReplay();
+        return new Scenario(changed, documents, settings.andThen(more), mode);
     }
 
-    /** The same extensions and settings, around other documents. No command replays the outcome. */
-    public Scenario withDocuments(List<Document> others) {
+    /** This scenario with these in place of all its {@link #documents()}. What was added in code stays. */
+    public Scenario withOnly(List<Document> others) {
         return new Scenario(origin.beyondReplay(), Includes.resolve(others, List.of()), settings, mode);
     }
 
-    /** This scenario with a last word on the builder of each run. It keeps its replay command. */
-    public Scenario configured(Consumer<SimulationBuilder> more) {
-        return new Scenario(origin, documents, settings.andThen(more), mode);
-    }
-
     /** This scenario, keeping every scheduling attempt for {@link Result#decisions()}. The runs stay the same. */
-    public Scenario explained() {
+    public Scenario withDecisions() {
         return new Scenario(origin, documents, settings, new Mode(true, mode.hunts()));
     }
 
     /** This scenario, reading its seeds in the {@linkplain SimulationBuilder#hunt hunting mode}. */
-    public Scenario hunted() {
-        return isHunted()
+    public Scenario withHunting() {
+        return isHunting()
                 ? this
-                : new Scenario(origin.with("--hunt"), documents, settings, new Mode(mode.explains(), true));
+                : new Scenario(origin.with(List.of("--hunt")), documents, settings, new Mode(mode.explains(), true));
     }
 
-    /** Whether it was {@link #hunted()}, or says {@code hunt: true} itself. */
-    public boolean isHunted() {
+    /** Whether it was made {@link #withHunting()}, or says {@code hunt: true} itself. */
+    public boolean isHunting() {
         return mode.hunts() || script.hunts();
     }
 
     /** This scenario with one more invariant: a check in YAML, or a ready-made one such as {@code no-rejections}. */
     public Scenario withInvariant(String invariant) {
         return new Scenario(
-                origin.with(ReadyMade.OPTION, invariant), ReadyMade.add(documents, invariant), settings, mode);
-    }
-
-    /** This scenario with more arguments in {@link Result#replayCommand()}, for what was set up in another way. */
-    public Scenario replayedWith(String... arguments) {
-        return new Scenario(origin.with(arguments), documents, settings, mode);
+                origin.with(List.of(ReadyMade.OPTION, invariant)), ReadyMade.add(documents, invariant), settings, mode);
     }
 
     /** Where it was read from: a path, or the name of a bundled scenario or a stream. */
@@ -167,6 +160,7 @@ public final class Scenario {
         return script.name().isEmpty() ? origin.baseName() : script.name();
     }
 
+    /** Its line for people, or an empty text. */
     public String description() {
         return script.description();
     }
@@ -196,6 +190,7 @@ public final class Scenario {
         return play(seed());
     }
 
+    /** Plays it to the end, with that seed. */
     public Result play(long seed) {
         return start(seed).finish();
     }
@@ -203,7 +198,7 @@ public final class Scenario {
     /** Builds the cluster of time 0, with the steps and checks armed. No time passes. */
     public Play start(long seed) {
         SimulationBuilder builder =
-                Simulation.builder().seed(seed).hunt(isHunted()).documents(objects);
+                Simulation.builder().seed(seed).hunt(isHunting()).documents(objects);
         script.configure(builder);
         settings.accept(builder);
         List<Decision> decisions = new ArrayList<>();

@@ -9,56 +9,57 @@ import io.towtank.scenarios.internal.Monitor;
 import java.time.Duration;
 import java.util.List;
 
-/**
- * How one expectation or invariant fared.
- *
- * @param position where it stands
- * @param occasion when it must hold: {@code at 10m}, {@code always}, {@code from 1m}
- * @param expected what must hold, as in {@code at least 2 pods (app=web, ready)}
- * @param at when it was decided: for an invariant, when it first broke
- * @param found what was there then
- * @param witnesses of a failure: the objects that show it as they were then, the most telling first, at most 15
- * @param events of a failure: the latest that led there, oldest first, at most 10
- * @param entry the id of the journal entry that last changed what was found, and so broke an invariant; or 0
- */
-public record Verdict(
-        Status status,
-        Position position,
-        String occasion,
-        String expected,
-        Duration at,
-        String found,
-        List<ApiObject> witnesses,
-        List<Event> events,
-        long entry) {
-
+/** How one expectation or invariant fared. */
+public final class Verdict {
     /** Whether a check held. */
     public enum Status {
+        /** It held whenever it was asked. */
         HELD,
+        /** It did not hold at some moment at which it had to. */
         FAILED,
         /** Its moment never came. */
         NOT_ASKED
     }
 
-    static Verdict of(Monitor monitor) {
+    private final Status status;
+    private final Position position;
+    private final String occasion;
+    private final String expected;
+    private final Monitor.Finding finding;
+
+    Verdict(Monitor monitor) {
         Claim claim = monitor.claim();
-        Monitor.Finding finding = monitor.finding();
-        Status status = finding == null ? Status.NOT_ASKED : finding.held() ? Status.HELD : Status.FAILED;
-        Monitor.Finding seen = finding == null ? Monitor.Finding.NONE : finding;
-        return new Verdict(
-                status,
-                claim.position(),
-                claim.occasion(),
-                claim.check().expected(),
-                seen.at(),
-                seen.found(),
-                seen.witnesses(),
-                seen.events(),
-                seen.entry());
+        Monitor.Finding seen = monitor.finding();
+        this.status = seen == null ? Status.NOT_ASKED : seen.held() ? Status.HELD : Status.FAILED;
+        this.position = claim.position();
+        this.occasion = claim.occasion();
+        this.expected = claim.check().expected();
+        this.finding = seen == null ? Monitor.Finding.NONE : seen;
     }
 
+    /** Whether it held, failed or was never asked. */
+    public Status status() {
+        return status;
+    }
+
+    /** False too for a check that was never asked. */
     public boolean failed() {
         return status == Status.FAILED;
+    }
+
+    /** Where the check stands in its file. */
+    public Position position() {
+        return position;
+    }
+
+    /** When it must hold: {@code at 10m}, {@code always}, {@code from 1m}. */
+    public String occasion() {
+        return occasion;
+    }
+
+    /** What must hold, as in {@code at least 2 pods (app=web, ready)}. */
+    public String expected() {
+        return expected;
     }
 
     /** The check in words, the same for every seed: {@code at 10m: 5 pods (app=web)}. */
@@ -66,11 +67,36 @@ public record Verdict(
         return occasion + ": " + expected;
     }
 
+    /** When it was decided, since time 0: for an invariant, when it first broke. Zero if it was never asked. */
+    public Duration at() {
+        return finding.at();
+    }
+
+    /** What was there then, in words. */
+    public String found() {
+        return finding.found();
+    }
+
+    /** Of a failure: the objects that show it as they were then, the most telling first, at most 15. */
+    public List<ApiObject> witnesses() {
+        return finding.witnesses();
+    }
+
+    /** Of a failure: the latest events that led there, oldest first, at most 10. */
+    public List<Event> events() {
+        return finding.events();
+    }
+
+    /** The id of the journal entry that last changed what was found, and so broke an invariant; or 0. */
+    public long entry() {
+        return finding.entry();
+    }
+
     /** One line, with the place, what was expected, and what was found when. */
     @Override
     public String toString() {
-        String when = Durations.format(Duration.ofMillis(at.toMillis()).toNanos());
+        String when = Durations.format(Duration.ofMillis(at().toMillis()).toNanos());
         return position + ": " + occasion + ": expected " + expected
-                + (status == Status.NOT_ASKED ? ", but the moment never came" : ", found " + found + " at " + when);
+                + (status == Status.NOT_ASKED ? ", but the moment never came" : ", found " + found() + " at " + when);
     }
 }

@@ -67,7 +67,7 @@ class OwnPluginsTest {
     @Test
     void aGangIsBoundWholeOrNotAtAll() throws IOException {
         assertThat(Scenario.parse(examples("yaml").get(0))
-                        .configured(builder -> builder.with(Gang.FACTORY))
+                        .withSettings(builder -> builder.with(Gang.FACTORY))
                         .play()
                         .passed())
                 .isTrue();

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.JsonReport;
+import io.towtank.scenarios.report.internal.JsonReport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,7 +31,7 @@ public final class Recordings {
         public JsonNode play() {
             StringJoiner text = new StringJoiner("\n---\n");
             documents.forEach(document -> text.add(document.toString()));
-            return json(Scenario.parse(text.toString()).explained().play());
+            return json(Scenario.parse(text.toString()).withDecisions().play());
         }
 
         @Override

@@ -100,8 +100,8 @@ class ChecksTest {
         Result plain = play("duration: 1m", WEB);
         Result checked = Samples.onPool(
                         "duration: 1m\nsteps: [{at: 1m, expect: {events: {reason: Started}, count: 3}}]", WEB)
-                .configured(builder -> builder.journalLimit(2))
-                .explained()
+                .withSettings(builder -> builder.journalLimit(2))
+                .withDecisions()
                 .play();
 
         assertThat(checked.passed()).isTrue();

@@ -3,9 +3,8 @@ package io.towtank.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.scenarios.cli.Towtank;
-import io.towtank.scenarios.report.JsonReport;
-import io.towtank.scenarios.report.Style;
-import io.towtank.scenarios.report.TextReport;
+import io.towtank.scenarios.report.Report;
+import io.towtank.scenarios.report.internal.JsonReport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -77,8 +76,8 @@ class DeterminismTest {
     @Property(tries = 15, seed = "106946")
     void eightThreadsAtOnceGiveTheBytesOfOneAlone(@ForAll("scenarios") String text, @ForAll long seed)
             throws Exception {
-        String alone = json(Scenario.parse(text).explained().play(seed));
-        Scenario shared = Scenario.parse(text).explained();
+        String alone = json(Scenario.parse(text).withDecisions().play(seed));
+        Scenario shared = Scenario.parse(text).withDecisions();
         Callable<String> run = () -> json(shared.play(seed));
         ExecutorService pool = Executors.newFixedThreadPool(THREADS);
         try {
@@ -108,10 +107,10 @@ class DeterminismTest {
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
 
-        Result here = Scenario.load(file).explained().play(5);
+        Result here = Scenario.load(file).withDecisions().play(5);
 
         assertThat(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
-                .isEqualTo(format.equals("json") ? json(here) : new TextReport(here, Style.PLAIN).toString());
+                .isEqualTo(format.equals("json") ? json(here) : Report.of(here).toText());
         assertThat(process.waitFor()).isEqualTo(here.passed() ? 0 : 1);
     }
 }

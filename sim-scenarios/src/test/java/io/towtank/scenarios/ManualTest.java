@@ -57,7 +57,7 @@ class ManualTest {
         documents.add(new Document(
                 own.content().edit("spec", spec -> spec.withDefault("nodeGroups", groups.list("nodeGroups"))),
                 own.locator()));
-        return Scenario.of("example", documents);
+        return Scenario.of(documents, "example");
     }
 
     @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.towtank.core.api.Latencies;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timing;
-import io.towtank.scenarios.report.Columns;
+import io.towtank.scenarios.report.internal.Columns;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -25,7 +25,7 @@ class MaxPodsRaceTest {
     }
 
     private static Scenario timed(Timing timing) {
-        return RACE.configured(builder -> builder.timing(timing));
+        return RACE.withSettings(builder -> builder.timing(timing));
     }
 
     @Test

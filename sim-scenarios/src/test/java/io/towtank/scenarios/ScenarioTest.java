@@ -102,7 +102,7 @@ class ScenarioTest {
                 .isEmpty();
         assertThat(Scenario.load(folder).play().digest()).isEqualTo(result.digest());
         Files.delete(folder.resolve("k8s/p.yaml"));
-        assertThat(Scenario.of("copy", scenario.documents()).play().digest()).isEqualTo(result.digest());
+        assertThat(Scenario.of(scenario.documents(), "copy").play().digest()).isEqualTo(result.digest());
     }
 
     @ParameterizedTest

@@ -6,6 +6,7 @@ import static io.towtank.scenarios.Samples.play;
 import static io.towtank.scenarios.Samples.pod;
 import static io.towtank.scenarios.Samples.pods;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Journal;
@@ -148,7 +149,9 @@ class StepsTest {
         assertThat(cloud.request("spot", 1)).isEqualTo(Cloud.Answer.OUT_OF_STOCK);
         play.simulation().runFor(Duration.ofMinutes(59));
         assertThat(cloud.request("spot", 1)).isEqualTo(Cloud.Answer.ACCEPTED);
-        assertThat(play.finish().bills()).containsExactly(new Result.Bill("spot", 3, 5, 2.5));
+        assertThat(play.finish().bills())
+                .extracting(Result.Bill::nodeGroup, Result.Bill::nodes, Result.Bill::nodeHours, Result.Bill::cost)
+                .containsExactly(tuple("spot", 3, 5.0, 2.5));
     }
 
     @Test

@@ -1,8 +1,8 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.WhatIfReport;
 import io.towtank.scenarios.whatif.Capacity;
+import io.towtank.scenarios.whatif.WhatIf;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,11 +25,9 @@ final class CapacityCommand extends QuestionCommand {
 
     @Override
     int answer(Scenario scenario, long chosenSeed) throws IOException {
-        Capacity capacity = Capacity.of(scenario, scenarios.documents(workload, terminal), workload, chosenSeed);
-        terminal.print(
-                output.isJson()
-                        ? WhatIfReport.json(capacity) + "\n"
-                        : WhatIfReport.text(capacity, terminal.style(), all));
+        Capacity capacity =
+                WhatIf.of(scenario).withSeed(chosenSeed).capacity(scenarios.documents(workload, terminal), workload);
+        terminal.print(output.isJson() ? capacity.toJson() + "\n" : capacity.toText(terminal.text(all)));
         return Exit.HELD;
     }
 }

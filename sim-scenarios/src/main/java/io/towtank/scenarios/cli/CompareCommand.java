@@ -40,7 +40,7 @@ final class CompareCommand implements Callable<Integer> {
         List<Scenario> variants =
                 files.stream().map(file -> scenarios.load(file, terminal)).toList();
         Comparison comparison = SweepOptions.shown(sweep, terminal, "comparing", each -> each.compare(variants));
-        terminal.print(output.isJson() ? comparison.toJson() + "\n" : comparison.render(terminal.style()));
+        terminal.print(output.isJson() ? comparison.toJson() + "\n" : comparison.toText(terminal.text(false)));
         return comparison.passed() ? Exit.HELD : Exit.FAILED;
     }
 }

@@ -5,8 +5,8 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Exploration;
 import io.towtank.scenarios.explore.Shrunk;
 import io.towtank.scenarios.explore.Sweep;
-import io.towtank.scenarios.report.JsonReport;
-import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.report.internal.JsonReport;
+import io.towtank.scenarios.report.internal.Style;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,7 +73,7 @@ final class ExploreCommand implements Callable<Integer> {
             throw new BadInputException(
                     "explore takes one FILE; add documents with --with, or join shards with --merge");
         }
-        Sweep sweep = sweeps.sweep().shard(shard);
+        Sweep sweep = sweeps.sweep().withShard(shard);
         Scenario scenario = load(files.get(0));
         OutputFile target = shrink == null ? null : new OutputFile(shrink, scenario);
         Exploration exploration = SweepOptions.shown(sweep, terminal, "exploring", each -> each.explore(scenario));
@@ -107,7 +107,7 @@ final class ExploreCommand implements Callable<Integer> {
     }
 
     private int show(Exploration exploration) throws IOException {
-        terminal.print(output.isJson() ? exploration.toJson() + "\n" : exploration.render(terminal.style()));
+        terminal.print(output.isJson() ? exploration.toJson() + "\n" : exploration.toText(terminal.text(false)));
         return exploration.passed() ? Exit.HELD : Exit.FAILED;
     }
 
@@ -121,7 +121,7 @@ final class ExploreCommand implements Callable<Integer> {
                 + shrunk.before().objects() + " to "
                 + shrunk.after().objects() + ", steps " + shrunk.before().steps() + " to "
                 + shrunk.after().steps()
-                + (shrunk.complete() ? "" : "; the search stopped at its limit, so shrink that file again") + ".\n"
+                + (shrunk.isComplete() ? "" : "; the search stopped at its limit, so shrink that file again") + ".\n"
                 + "Replay: " + Style.safe(written.replayCommand(written.seed()).orElseThrow()) + "\n";
     }
 

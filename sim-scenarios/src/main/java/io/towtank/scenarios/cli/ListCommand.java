@@ -4,7 +4,7 @@ import io.towtank.core.internal.text.Words;
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.Bundle;
-import io.towtank.scenarios.report.Table;
+import io.towtank.scenarios.report.internal.Table;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -56,7 +56,7 @@ final class RecordingOptions {
 
     void write(Recording recording, Result result) throws IOException {
         if (report != null) {
-            recording.writeReport(result, report);
+            recording.writeHtml(result, report);
         }
         if (trace != null) {
             recording.writeTrace(result, trace);

@@ -2,7 +2,7 @@ package io.towtank.scenarios.cli;
 
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.report.internal.Style;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;

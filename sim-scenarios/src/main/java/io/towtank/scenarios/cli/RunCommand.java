@@ -6,9 +6,9 @@ import io.towtank.core.model.Times;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.JsonReport;
 import io.towtank.scenarios.report.Recording;
-import io.towtank.scenarios.report.TextReport;
+import io.towtank.scenarios.report.Report;
+import io.towtank.scenarios.report.internal.JsonReport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -82,7 +82,7 @@ final class RunCommand implements Callable<Integer> {
         Scenario scenario = scenarios.load(file, terminal);
         long read = System.nanoTime();
         recordings.check(scenario);
-        Play play = (explain ? scenario.explained() : scenario).start(seed == null ? scenario.seed() : seed);
+        Play play = (explain ? scenario.withDecisions() : scenario).start(seed == null ? scenario.seed() : seed);
         Recording recording = recordings.areWanted() ? Recording.of(play) : null;
         Result result = finish(play, scenario);
         long simulated = System.nanoTime();
@@ -129,7 +129,7 @@ final class RunCommand implements Callable<Integer> {
         if (output.isJson()) {
             JsonReport.write(result, terminal.out());
         } else {
-            terminal.print((printed ? "\n" : "") + new TextReport(result, terminal.style()).render(all, top));
+            terminal.print((printed ? "\n" : "") + Report.of(result).toText(terminal.text(all, top)));
             printed = true;
         }
     }

@@ -7,6 +7,7 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.Bundle;
+import io.towtank.scenarios.internal.CommandOption;
 import io.towtank.scenarios.internal.ReadyMade;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -48,7 +49,7 @@ final class ScenarioOptions {
     private @Nullable List<Document> standardInput;
 
     Scenario load(String file, Terminal terminal) {
-        Scenario scenario = file.equals(STANDARD_INPUT) ? Scenario.of(file, standardInput(terminal)) : find(file);
+        Scenario scenario = file.equals(STANDARD_INPUT) ? Scenario.of(standardInput(terminal), file) : find(file);
         for (String more : with) {
             scenario = more.equals(STANDARD_INPUT) ? scenario.with(standardInput(terminal)) : scenario.with(path(more));
         }
@@ -56,14 +57,14 @@ final class ScenarioOptions {
             scenario = scenario.withInvariant(invariant);
         }
         if (hunt) {
-            scenario = scenario.hunted();
+            scenario = scenario.withHunting();
         }
         if (journalLimit != null) {
             int limit = journalLimit;
             if (limit < 1) {
                 throw new BadInputException("--journal-limit must be at least 1");
             }
-            scenario = scenario.configured(builder -> builder.journalLimit(limit));
+            scenario = scenario.withSettings(new CommandOption(List.of(), builder -> builder.journalLimit(limit)));
         }
         return plugins.isEmpty() ? scenario : withPlugins(scenario);
     }
@@ -117,9 +118,9 @@ final class ScenarioOptions {
             pluginLoader = PluginJars.open(plugins);
         }
         ClassLoader loader = pluginLoader;
-        String[] arguments = plugins.stream()
+        List<String> arguments = plugins.stream()
                 .flatMap(jar -> List.of("--plugins", jar.toString()).stream())
-                .toArray(String[]::new);
-        return scenario.configured(builder -> builder.classLoader(loader)).replayedWith(arguments);
+                .toList();
+        return scenario.withSettings(new CommandOption(arguments, builder -> builder.classLoader(loader)));
     }
 }

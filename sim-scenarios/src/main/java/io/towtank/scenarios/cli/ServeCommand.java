@@ -4,7 +4,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.server.KubernetesApi;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -72,7 +72,7 @@ final class ServeCommand implements Callable<Integer> {
         // The server's libraries log through SLF4J, which would complain that nothing takes their messages.
         System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
         Scenario loaded = options.load(file, terminal);
-        Scenario scenario = startNow ? loaded.configured(builder -> builder.startTime(Instant.now())) : loaded;
+        Scenario scenario = startNow ? loaded.withSettings(builder -> builder.startTime(Instant.now())) : loaded;
         Simulation simulation =
                 scenario.start(seed == null ? scenario.seed() : seed).simulation();
         simulation.warnings().forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));

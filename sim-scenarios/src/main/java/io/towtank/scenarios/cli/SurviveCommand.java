@@ -1,9 +1,8 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.WhatIfReport;
-import io.towtank.scenarios.whatif.Outages;
 import io.towtank.scenarios.whatif.Survival;
+import io.towtank.scenarios.whatif.WhatIf;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,17 +29,14 @@ final class SurviveCommand extends QuestionCommand {
 
     @Override
     int answer(Scenario scenario, long chosenSeed) throws IOException {
-        Outages outages = Outages.of(scenario).lose(part).seed(chosenSeed);
-        outages = drain ? outages.drained() : outages;
-        outages = threads == null ? outages : outages.threads(threads);
+        WhatIf seeded = WhatIf.of(scenario).withSeed(chosenSeed);
         Survival survival;
         try (ProgressBar bar = new ProgressBar(terminal)) {
-            survival = outages.run(share -> bar.update(share, () -> (int) (share * 100) + "% of the losses"));
+            WhatIf question = (threads == null ? seeded : seeded.withThreads(threads))
+                    .withProgress(share -> bar.update(share, () -> (int) (share * 100) + "% of the losses"));
+            survival = drain ? question.surviveDrain(part) : question.survive(part);
         }
-        terminal.print(
-                output.isJson()
-                        ? WhatIfReport.json(survival) + "\n"
-                        : WhatIfReport.text(survival, terminal.style(), all));
+        terminal.print(output.isJson() ? survival.toJson() + "\n" : survival.toText(terminal.text(all)));
         return survival.survived() ? Exit.HELD : Exit.FAILED;
     }
 }

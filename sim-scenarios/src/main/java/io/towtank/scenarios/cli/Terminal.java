@@ -1,7 +1,8 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.model.BadInputException;
-import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.report.internal.Style;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -11,6 +12,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * The command's three streams. Text is written in UTF-8, whatever the locale.
@@ -32,6 +34,21 @@ record Terminal(InputStream in, OutputStream out, PrintStream err, Style style, 
                 new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8),
                 colour ? Style.COLOUR : Style.PLAIN,
                 terminals.contains("err"));
+    }
+
+    /** The options for text on the standard output, with {@code --all} or without. */
+    TextOption[] text(boolean all) {
+        return text(all, false);
+    }
+
+    TextOption[] text(boolean all, boolean top) {
+        return Stream.of(TextOption.values())
+                .filter(option -> switch (option) {
+                    case ALL -> all;
+                    case TOP -> top;
+                    case COLOUR -> style == Style.COLOUR;
+                })
+                .toArray(TextOption[]::new);
     }
 
     void print(String text) throws IOException {

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.internal.text.Words;
-import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.report.internal.Style;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;

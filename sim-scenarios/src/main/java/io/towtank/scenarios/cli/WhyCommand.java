@@ -1,16 +1,14 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.internal.model.Durations;
-import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.Style;
 import io.towtank.scenarios.report.Why;
+import io.towtank.scenarios.report.internal.Keys;
+import io.towtank.scenarios.report.internal.Style;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +57,7 @@ final class WhyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Key<?> named = Why.key(target);
+        Key<?> named = Keys.parse(target);
         Key<?> key = namespace == null ? named : named.kind().key(namespace, named.name());
         Duration until = at == null ? null : Duration.ofNanos(Durations.parse(at));
         Scenario scenario = scenarios.load(file, terminal);
@@ -76,34 +74,11 @@ final class WhyCommand implements Callable<Integer> {
             play.simulation().runFor(until);
         }
         Why why = Why.of(play.simulation(), key);
-        terminal.print(output.isJson() ? Json.text(fields(why)) + "\n" : why.render(terminal.style(), all));
+        terminal.print(output.isJson() ? why.toJson() + "\n" : why.toText(terminal.text(all)));
         play.simulation().warnings().forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));
         if (!held) {
             terminal.err().println("A check of this run failed; towtank run shows which.");
         }
         return held ? Exit.HELD : Exit.FAILED;
-    }
-
-    private static Fields fields(Why why) {
-        return Fields.of(
-                "kind",
-                "Why",
-                "heading",
-                why.heading(),
-                "cutShort",
-                why.isCutShort(),
-                "lines",
-                why.lines().stream().map(WhyCommand::fields).toList());
-    }
-
-    private static Fields fields(Why.Line line) {
-        return Fields.builder()
-                .put("at", BigDecimal.valueOf(line.at().toNanos(), 9))
-                .put("actor", line.actor())
-                .put("kind", line.about().kind().name())
-                .put("namespace", line.about().namespace())
-                .put("name", line.about().name())
-                .put("text", line.text())
-                .build();
     }
 }

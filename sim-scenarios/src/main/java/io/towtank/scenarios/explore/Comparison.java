@@ -3,29 +3,97 @@ package io.towtank.scenarios.explore;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Warning;
-import io.towtank.scenarios.report.Style;
 import java.util.List;
 import java.util.Map;
 
 /** Variants of a cluster side by side, each played with the same seeds. */
 public final class Comparison {
-    /**
-     * How one scenario fared. A measure is absent where no run had anything to measure.
-     *
-     * @param measures the means over the seeds
-     * @param differences the means of its measures less the first variant's, seed by seed; none for the first
-     * @param warnings the first 100 different ones
-     */
-    public record Variant(
-            Scenario scenario,
-            Map<Measure, Estimate> measures,
-            Map<Measure, Estimate> differences,
-            List<FailedCheck> failedChecks,
-            List<Warning> warnings) {}
+    /** How one scenario fared. */
+    public static final class Variant {
+        private final Scenario scenario;
+        private final Map<Measure, Estimate> measures;
+        private final Map<Measure, Estimate> differences;
+        private final List<FailedCheck> failedChecks;
+        private final List<Warning> warnings;
 
-    /** A check, and in how many runs it failed. */
-    public record FailedCheck(String title, int count, long firstSeed) {}
+        Variant(
+                Scenario scenario,
+                Map<Measure, Estimate> measures,
+                Map<Measure, Estimate> differences,
+                List<FailedCheck> failedChecks,
+                List<Warning> warnings) {
+            this.scenario = scenario;
+            this.measures = measures;
+            this.differences = differences;
+            this.failedChecks = failedChecks;
+            this.warnings = warnings;
+        }
+
+        /** What was played. */
+        public Scenario scenario() {
+            return scenario;
+        }
+
+        /** The means over the seeds. A measure is absent where no run had anything to measure. */
+        public Map<Measure, Estimate> measures() {
+            return measures;
+        }
+
+        /** The means of its measures less the first variant's, seed by seed; empty for the first. */
+        public Map<Measure, Estimate> differences() {
+            return differences;
+        }
+
+        /** In the order in which they first failed. */
+        public List<FailedCheck> failedChecks() {
+            return failedChecks;
+        }
+
+        /** The first 100 different ones. */
+        public List<Warning> warnings() {
+            return warnings;
+        }
+
+        @Override
+        public String toString() {
+            return scenario.name() + ": " + measures;
+        }
+    }
+
+    /** A check that failed in some runs. */
+    public static final class FailedCheck {
+        private final String title;
+        private final int count;
+        private final long firstSeed;
+
+        FailedCheck(String title, int count, long firstSeed) {
+            this.title = title;
+            this.count = count;
+            this.firstSeed = firstSeed;
+        }
+
+        /** As {@link io.towtank.scenarios.Verdict#title()}. */
+        public String title() {
+            return title;
+        }
+
+        /** In how many runs it failed. */
+        public int count() {
+            return count;
+        }
+
+        /** The lowest seed among them. */
+        public long firstSeed() {
+            return firstSeed;
+        }
+
+        @Override
+        public String toString() {
+            return title + " failed in " + count + " runs, from seed " + firstSeed;
+        }
+    }
 
     private final Seeds seeds;
     private final List<Variant> variants;
@@ -45,7 +113,7 @@ public final class Comparison {
         return variants.stream().allMatch(variant -> variant.failedChecks().isEmpty());
     }
 
-    /** One line of JSON. */
+    /** What the command prints with {@code -o json}: one line, without its line break. */
     public String toJson() {
         return Json.text(Fields.of("apiVersion", "towtank/v1", "kind", "Comparison")
                 .with("seeds", seeds.range())
@@ -56,7 +124,7 @@ public final class Comparison {
 
     private static Fields json(Variant variant) {
         Scenario scenario = variant.scenario();
-        return Fields.of("file", scenario.file(), "scenario", scenario.name(), "hunt", scenario.isHunted())
+        return Fields.of("file", scenario.file(), "scenario", scenario.name(), "hunt", scenario.isHunting())
                 .with("measures", json(variant.measures()))
                 .with("differences", json(variant.differences()))
                 .with(
@@ -84,12 +152,12 @@ public final class Comparison {
     }
 
     /** What the command prints. */
-    public String render(Style style) {
-        return new ComparisonText(seeds, variants, style).toString();
+    public String toText(TextOption... options) {
+        return new ComparisonText(seeds, variants, options).toString();
     }
 
     @Override
     public String toString() {
-        return render(Style.PLAIN);
+        return toText();
     }
 }

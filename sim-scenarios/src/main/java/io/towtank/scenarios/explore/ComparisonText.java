@@ -1,17 +1,22 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Comparison.FailedCheck;
 import io.towtank.scenarios.explore.Comparison.Variant;
-import io.towtank.scenarios.report.Style;
-import io.towtank.scenarios.report.Table;
+import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.internal.Table;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison for people: a row for each measure. */
-record ComparisonText(Seeds seeds, List<Variant> variants, Style style) {
+record ComparisonText(Seeds seeds, List<Variant> variants, Style style, int mostRows) {
     /** Runs whose lengths differ by more than this share earn a warning. */
     private static final double LIKE_LENGTH = 0.01;
+
+    ComparisonText(Seeds seeds, List<Variant> variants, TextOption... options) {
+        this(seeds, variants, Style.of(options), ExplorationText.mostRows(options));
+    }
 
     @Override
     public String toString() {
@@ -68,8 +73,8 @@ record ComparisonText(Seeds seeds, List<Variant> variants, Style style) {
     private String remarks() {
         StringBuilder text = new StringBuilder();
         for (Variant variant : variants) {
-            text.append(ExplorationText.warnings(variant.warnings(), name(variant) + ": ", style));
-            if (variant.scenario().isHunted()) {
+            text.append(ExplorationText.warnings(variant.warnings(), name(variant) + ": ", style, mostRows));
+            if (variant.scenario().isHunting()) {
                 text.append(style.warning("warning: " + name(variant) + ": hunted runs are not typical ones"))
                         .append('\n');
             }

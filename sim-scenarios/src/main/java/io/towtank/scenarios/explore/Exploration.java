@@ -1,7 +1,7 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.model.BadInputException;
-import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.TextOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,22 +12,97 @@ import java.util.stream.IntStream;
 public final class Exploration {
     private static final int MOST_MISSING_NAMED = 10;
 
-    /**
-     * A run that failed.
-     *
-     * @param text the check that failed first in it, with what was found when
-     */
-    public record Failure(long seed, String text) {}
+    /** A run that failed. */
+    public static final class Failure {
+        private final long seed;
+        private final String text;
 
-    /**
-     * Runs that failed the same checks, and ended with as many pods and nodes of each status.
-     *
-     * @param summary those checks and numbers
-     */
-    public record Outcome(int count, long firstSeed, boolean passed, String summary) {}
+        Failure(long seed, String text) {
+            this.seed = seed;
+            this.text = text;
+        }
 
-    /** A warning, and the first run that gave it. */
-    public record Warning(long firstSeed, String text) {}
+        /** The seed that plays it again. */
+        public long seed() {
+            return seed;
+        }
+
+        /** The check that failed first in it, with what was found when. */
+        public String text() {
+            return text;
+        }
+
+        @Override
+        public String toString() {
+            return "seed " + seed + ": " + text;
+        }
+    }
+
+    /** Runs that failed the same checks, and ended with as many pods and nodes of each status. */
+    public static final class Outcome {
+        private final int count;
+        private final long firstSeed;
+        private final boolean passed;
+        private final String summary;
+
+        Outcome(int count, long firstSeed, boolean passed, String summary) {
+            this.count = count;
+            this.firstSeed = firstSeed;
+            this.passed = passed;
+            this.summary = summary;
+        }
+
+        /** How many runs ended so. */
+        public int count() {
+            return count;
+        }
+
+        /** The lowest seed among them. */
+        public long firstSeed() {
+            return firstSeed;
+        }
+
+        /** Whether no check failed in them. */
+        public boolean passed() {
+            return passed;
+        }
+
+        /** Those checks and numbers. */
+        public String summary() {
+            return summary;
+        }
+
+        @Override
+        public String toString() {
+            return count + " runs, from seed " + firstSeed + ": " + summary;
+        }
+    }
+
+    /** A warning of one run or more. */
+    public static final class Warning {
+        private final long firstSeed;
+        private final String text;
+
+        Warning(long firstSeed, String text) {
+            this.firstSeed = firstSeed;
+            this.text = text;
+        }
+
+        /** The lowest seed that gave it. */
+        public long firstSeed() {
+            return firstSeed;
+        }
+
+        /** As in that run's {@link io.towtank.scenarios.Result#warnings()}. */
+        public String text() {
+            return text;
+        }
+
+        @Override
+        public String toString() {
+            return text + " (first in seed " + firstSeed + ")";
+        }
+    }
 
     final Subject subject;
     final Tally tally;
@@ -88,6 +163,7 @@ public final class Exploration {
         return new Exploration(teller.whole(), sum);
     }
 
+    /** How many seeds were played. */
     public int runs() {
         return tally.runs();
     }
@@ -124,18 +200,18 @@ public final class Exploration {
         return failures().stream().findFirst().flatMap(failure -> subject.replayCommand(failure.seed()));
     }
 
-    /** One line of JSON. */
+    /** What the command prints with {@code -o json}: one line, without its line break. */
     public String toJson() {
         return ExplorationJson.write(this);
     }
 
     /** What the command prints. */
-    public String render(Style style) {
-        return new ExplorationText(this, style).toString();
+    public String toText(TextOption... options) {
+        return new ExplorationText(this, options).toString();
     }
 
     @Override
     public String toString() {
-        return render(Style.PLAIN);
+        return toText();
     }
 }

@@ -1,24 +1,33 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
 import io.towtank.scenarios.explore.Exploration.Warning;
-import io.towtank.scenarios.report.Style;
-import io.towtank.scenarios.report.Table;
+import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.internal.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** An exploration for people. */
-record ExplorationText(Exploration exploration, Style style) {
+record ExplorationText(Exploration exploration, Style style, int mostRows) {
     private static final int MOST_ROWS = 10;
+
+    ExplorationText(Exploration exploration, TextOption... options) {
+        this(exploration, Style.of(options), mostRows(options));
+    }
+
+    static int mostRows(TextOption... options) {
+        return List.of(options).contains(TextOption.ALL) ? Integer.MAX_VALUE : MOST_ROWS;
+    }
 
     @Override
     public String toString() {
         Subject subject = exploration.subject;
         String heading =
                 style.bold(subject.scenario()) + ", " + subject.seeds() + (subject.hunted() ? ", hunting" : "");
-        String warnings = warnings(exploration.warnings(), "", style);
+        String warnings = warnings(exploration.warnings(), "", style, mostRows);
         return heading + "\n\n" + outcomes() + "\n" + (warnings.isEmpty() ? "" : warnings + "\n") + verdict();
     }
 
@@ -26,8 +35,8 @@ record ExplorationText(Exploration exploration, Style style) {
     private String outcomes() {
         List<Outcome> all = exploration.outcomes();
         List<Outcome> shown = new ArrayList<>();
-        all.stream().filter(Outcome::passed).limit(MOST_ROWS).forEach(shown::add);
-        all.stream().filter(outcome -> !outcome.passed()).limit(MOST_ROWS).forEach(shown::add);
+        all.stream().filter(Outcome::passed).limit(mostRows).forEach(shown::add);
+        all.stream().filter(outcome -> !outcome.passed()).limit(mostRows).forEach(shown::add);
         Table table = new Table().row(style::bold, cells("RUNS", "SHARE", "FIRST SEED", "OUTCOME"));
         for (Outcome outcome : shown) {
             table.row(
@@ -46,10 +55,10 @@ record ExplorationText(Exploration exploration, Style style) {
         return exploration.subject.hunted() ? List.of(runs, seed, outcome) : List.of(runs, share, seed, outcome);
     }
 
-    static String warnings(List<Warning> all, String whose, Style style) {
-        int more = all.size() - MOST_ROWS;
+    static String warnings(List<Warning> all, String whose, Style style, int mostRows) {
+        int more = all.size() - mostRows;
         return all.stream()
-                        .limit(MOST_ROWS)
+                        .limit(mostRows)
                         .map(each -> style.warning(
                                         "warning: " + whose + each.text() + " (first in seed " + each.firstSeed() + ")")
                                 + "\n")

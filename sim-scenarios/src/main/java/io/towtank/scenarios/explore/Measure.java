@@ -16,7 +16,9 @@ public enum Measure {
     CPU_UTILIZATION("cpuUtilization", "CPU requested", Unit.SHARE),
     /** The standard deviation of that share among the Ready nodes, averaged over time. */
     CPU_IMBALANCE("cpuImbalance", "CPU imbalance", Unit.SHARE),
+    /** As {@link #CPU_UTILIZATION}, of memory. */
     MEMORY_UTILIZATION("memoryUtilization", "Memory requested", Unit.SHARE),
+    /** As {@link #CPU_IMBALANCE}, of memory. */
     MEMORY_IMBALANCE("memoryImbalance", "Memory imbalance", Unit.SHARE),
     /** What the node groups ran up, and the hours for which other nodes existed. */
     NODE_HOURS("nodeHours", "Node-hours", Unit.NUMBER),
@@ -24,6 +26,7 @@ public enum Measure {
     COST("cost", "Cost", Unit.NUMBER),
     /** The virtual time that the run took, over which the sums above are taken. */
     DURATION("duration", "Simulated time", Unit.SECONDS),
+    /** How many expectations and invariants failed. */
     FAILED_CHECKS("failedChecks", "Failed checks", Unit.NUMBER),
     /** 1 if any check failed, and else 0. */
     FAILED_RUNS("failedRuns", "Failed runs", Unit.SHARE);

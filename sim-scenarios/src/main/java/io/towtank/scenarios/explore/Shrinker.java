@@ -120,9 +120,9 @@ final class Shrinker {
 
     /** The text is read back and played once more, so that what is handed over is known to fail. */
     private Shrunk written(Draft start) {
-        Draft seeded = best.with("spec.seed", hit.seed()).with("spec.hunt", trials.original.isHunted() ? true : null);
+        Draft seeded = best.with("spec.seed", hit.seed()).with("spec.hunt", trials.original.isHunting() ? true : null);
         String yaml = Yaml.text(seeded.contents());
-        Scenario scenario = trials.original.withDocuments(Manifests.parse(yaml, best.name()));
+        Scenario scenario = trials.original.withOnly(Manifests.parse(yaml, best.name()));
         Verdict failure = trials.judge(scenario.play()).failure();
         if (failure == null) {
             throw new IllegalStateException("the shrunk scenario no longer fails once it is written:\n" + yaml);

@@ -23,7 +23,7 @@ record Subject(String file, String scenario, String input, boolean hunted, Seeds
                 scenario.file(),
                 scenario.name(),
                 HexFormat.of().toHexDigits(hash),
-                scenario.isHunted(),
+                scenario.isHunting(),
                 seeds,
                 withoutSeed(scenario.replayCommand(0).orElse("")));
     }

@@ -44,12 +44,12 @@ public final class Sweep {
     }
 
     /** One shard of the range, written as {@code 0/4} to {@code 3/4}. The seeds are dealt out among them in turn. */
-    public Sweep shard(String indexOfCount) {
+    public Sweep withShard(String indexOfCount) {
         return new Sweep(seeds.shard(indexOfCount), threads, progress);
     }
 
     /** How many runs are played, and so held in memory, at once. The default is one for each core. */
-    public Sweep threads(int count) {
+    public Sweep withThreads(int count) {
         if (count < 1 || count > MOST_THREADS) {
             throw new BadInputException("the number of threads must be 1 to " + MOST_THREADS + ", but is " + count);
         }
@@ -57,7 +57,7 @@ public final class Sweep {
     }
 
     /** Tells the listener, on the caller's thread and after each run, the share that is done; or -1 if that is unknown. */
-    public Sweep reportingTo(DoubleConsumer listener) {
+    public Sweep withProgress(DoubleConsumer listener) {
         return new Sweep(seeds, threads, listener);
     }
 

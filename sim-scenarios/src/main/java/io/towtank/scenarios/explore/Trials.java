@@ -53,7 +53,7 @@ final class Trials {
     /** A run of those documents that fails in the same way: with that seed, or else with one of the sweep's. */
     Optional<Trial> find(List<Document> documents, long seed) {
         try {
-            Scenario scenario = original.withDocuments(documents);
+            Scenario scenario = original.withOnly(documents);
             Trial trial = charged(judge(scenario.play(seed)));
             return trial.failure() != null
                     ? Optional.of(trial)
@@ -69,7 +69,7 @@ final class Trials {
     Trial calibrate(List<Document> documents, Trial known) {
         List<Trial> hits = new ArrayList<>(List.of(known));
         try {
-            List<Trial> found = search(original.withDocuments(documents), sweep.size(), HITS_FOR_A_RATE);
+            List<Trial> found = search(original.withOnly(documents), sweep.size(), HITS_FOR_A_RATE);
             tries = found.size() < HITS_FOR_A_RATE ? sweep.size() : Math.max(FEWEST_TRIES, searched);
             hits.addAll(found);
         } catch (BadInputException forSomeSeed) {

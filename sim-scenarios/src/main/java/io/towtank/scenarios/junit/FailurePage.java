@@ -30,7 +30,7 @@ final class FailurePage {
             Path file = folder().resolve(plain.substring(0, Math.min(plain.length(), LONGEST_NAME)) + "-seed-"
                     + result.seed() + "-" + HexFormat.of().toHexDigits(identity.hashCode()) + ".html");
             Files.createDirectories(folder());
-            recording.writeReport(result, failure, file);
+            recording.writeHtml(result, failure, file);
             return "Report: " + file.toUri();
         } catch (IOException | RuntimeException problem) {
             return "The report could not be written: " + problem;

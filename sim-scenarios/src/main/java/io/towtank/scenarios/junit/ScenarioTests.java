@@ -7,8 +7,8 @@ import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.report.Recording;
-import io.towtank.scenarios.report.Style;
-import io.towtank.scenarios.report.TextReport;
+import io.towtank.scenarios.report.Report;
+import io.towtank.scenarios.report.internal.Style;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,7 +96,7 @@ public final class ScenarioTests {
         return DynamicTest.dynamicTest(verdict.title(), source(verdict.position()), () -> {
             Assumptions.assumeTrue(verdict.status() != Verdict.Status.NOT_ASKED, verdict::toString);
             if (verdict.failed()) {
-                Assertions.fail(new TextReport(result, Style.PLAIN).failure(verdict) + page);
+                Assertions.fail(Report.of(result).describe(verdict) + page);
             }
         });
     }

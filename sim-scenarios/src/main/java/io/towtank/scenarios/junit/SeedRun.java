@@ -5,8 +5,8 @@ import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.Recording;
-import io.towtank.scenarios.report.Style;
-import io.towtank.scenarios.report.TextReport;
+import io.towtank.scenarios.report.Report;
+import io.towtank.scenarios.report.internal.Style;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -68,8 +68,8 @@ record SeedRun(Scenario scenario, long seed)
             test.proceed();
             Result result = serving(context).exclusively(play(context)::stop);
             if (!result.passed()) {
-                throw new AssertionFailedError(new TextReport(result, Style.PLAIN)
-                        .failure(result.failures().get(0)));
+                throw new AssertionFailedError(
+                        Report.of(result).describe(result.failures().get(0)));
             }
             result.warnings().forEach(warning -> System.err.println(Style.safe("warning: " + warning)));
         } catch (TestAbortedException skipped) {

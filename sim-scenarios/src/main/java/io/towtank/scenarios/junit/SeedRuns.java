@@ -30,7 +30,7 @@ final class SeedRuns implements TestTemplateInvocationContextProvider {
                 .map(LongStream::of)
                 .orElseGet(() -> LongStream.range(0, test.seeds()).map(offset -> scenario.seed() + offset));
         // The test acts on the cluster too, so a failure must not offer the command that replays the file alone.
-        Scenario unnamed = scenario.withDocuments(scenario.documents());
-        return seeds.mapToObj(seed -> new SeedRun(test.hunt() ? unnamed.hunted() : unnamed, seed));
+        Scenario unnamed = scenario.withSettings(builder -> {});
+        return seeds.mapToObj(seed -> new SeedRun(test.hunt() ? unnamed.withHunting() : unnamed, seed));
     }
 }

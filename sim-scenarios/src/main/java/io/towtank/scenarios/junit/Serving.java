@@ -2,6 +2,7 @@ package io.towtank.scenarios.junit;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.towtank.core.Simulation;
+import io.towtank.core.engine.internal.Gate;
 import io.towtank.scenarios.server.KubernetesApi;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Serving {
     private @Nullable KubernetesApi api;
     private @Nullable KubernetesClient client;
+    private Gate.@Nullable Mount mount;
 
     static boolean offers(Class<?> type) {
         return type == KubernetesApi.class || type == KubernetesClient.class;
@@ -17,6 +19,7 @@ final class Serving {
 
     Object resolve(Class<?> type, Simulation simulation) {
         if (api == null) {
+            mount = simulation.service(Gate.Mount.class);
             api = KubernetesApi.serve(simulation);
         }
         if (type == KubernetesApi.class) {
@@ -29,7 +32,7 @@ final class Serving {
     }
 
     <T> T exclusively(Supplier<T> work) {
-        return api == null ? work.get() : api.exclusively(work);
+        return mount == null ? work.get() : mount.pass(work);
     }
 
     /** Throws what the simulation threw while its clock ran by itself. */

@@ -3,6 +3,8 @@ package io.towtank.scenarios.report;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.Times;
 import io.towtank.core.scheduler.Decision;
+import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.internal.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

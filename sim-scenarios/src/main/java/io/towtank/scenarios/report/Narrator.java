@@ -11,6 +11,8 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.internal.targets.Names;
+import io.towtank.scenarios.report.internal.Columns;
+import io.towtank.scenarios.report.internal.Tables;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -20,7 +20,7 @@ import java.util.List;
  * <pre>{@code
  * Play play = scenario.start(7);
  * Recording recording = Recording.of(play);
- * recording.writeReport(play.finish(), Path.of("run.html"));
+ * recording.writeHtml(play.finish(), Path.of("run.html"));
  * }</pre>
  */
 public final class Recording {
@@ -58,12 +58,12 @@ public final class Recording {
     }
 
     /** Writes one page that needs no network: lanes, charts, events, checks, and each pod's {@link Why}. */
-    public void writeReport(Result result, Path file) throws IOException {
-        writeReport(result, "", file);
+    public void writeHtml(Result result, Path file) throws IOException {
+        writeHtml(result, "", file);
     }
 
-    /** As {@link #writeReport(Result, Path)}, for a run that failed outside its checks with that message. */
-    public void writeReport(Result result, String failure, Path file) throws IOException {
+    /** As {@link #writeHtml(Result, Path)}, for a run that failed outside its checks with that message. */
+    public void writeHtml(Result result, String failure, Path file) throws IOException {
         catchUp(result);
         WholeFile.write(file, out -> Page.write(out, json -> new PageData(json, result, history).write(failure)));
     }

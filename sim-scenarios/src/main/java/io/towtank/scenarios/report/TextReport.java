@@ -11,6 +11,10 @@ import io.towtank.core.model.Times;
 import io.towtank.plugins.descheduler.DryRunEviction;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.report.internal.Columns;
+import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.internal.Table;
+import io.towtank.scenarios.report.internal.Tables;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +24,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** A result for people. Each part is empty or ends in a line break. */
-public final class TextReport {
+final class TextReport {
     private static final int MOST_ROWS = 40;
 
     private final Result result;
@@ -28,17 +32,11 @@ public final class TextReport {
     private final long start;
     private final long end;
 
-    public TextReport(Result result, Style style) {
+    TextReport(Result result, Style style) {
         this.result = result;
         this.style = style;
         this.start = result.simulation().world().startTime();
         this.end = start + result.endedAt().toNanos();
-    }
-
-    /** The heading, a short timeline, the pods, the warnings and the verdict. */
-    @Override
-    public String toString() {
-        return render(false, false);
     }
 
     /**
@@ -47,7 +45,7 @@ public final class TextReport {
      * @param everything whether to list every event and pod, however many there are
      * @param usage whether to add what {@code kubectl top} would print
      */
-    public String render(boolean everything, boolean usage) {
+    String render(boolean everything, boolean usage) {
         Timeline timeline = new Timeline(start, style);
         List<String> parts = new ArrayList<>();
         parts.add(heading());
@@ -74,7 +72,7 @@ public final class TextReport {
     }
 
     /** What was expected, what was found, the events and causes that led there, and how to play it again. */
-    public String failure(Verdict verdict) {
+    String failure(Verdict verdict) {
         return evidence(verdict) + replay();
     }
 

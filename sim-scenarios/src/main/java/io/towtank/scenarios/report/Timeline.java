@@ -6,6 +6,8 @@ import io.towtank.core.journal.Note;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.internal.targets.Names;
+import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.internal.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

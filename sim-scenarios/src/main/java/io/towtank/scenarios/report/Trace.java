@@ -8,6 +8,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.internal.targets.Names;
+import io.towtank.scenarios.report.internal.JsonReport;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;

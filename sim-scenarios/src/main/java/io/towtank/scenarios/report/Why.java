@@ -2,12 +2,18 @@ package io.towtank.scenarios.report;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.internal.text.Words;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
-import io.towtank.core.model.Kind;
 import io.towtank.scenarios.Result;
+import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.internal.targets.Names;
+import io.towtank.scenarios.report.internal.Keys;
+import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.internal.Table;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,14 +30,52 @@ public final class Why {
     private static final int FIRST_LINES = 5;
     private static final int LAST_LINES = 18;
 
-    /**
-     * One thing that happened.
-     *
-     * @param entry the id of its journal entry
-     * @param at since time 0
-     * @param text what happened to the object
-     */
-    public record Line(long entry, Duration at, String actor, Key<?> about, String text) {}
+    /** One thing that happened. */
+    public static final class Line {
+        private final long entry;
+        private final Duration at;
+        private final String actor;
+        private final Key<?> about;
+        private final String text;
+
+        Line(long entry, Duration at, String actor, Key<?> about, String text) {
+            this.entry = entry;
+            this.at = at;
+            this.actor = actor;
+            this.about = about;
+            this.text = text;
+        }
+
+        /** The id of its journal entry. */
+        public long entry() {
+            return entry;
+        }
+
+        /** Since time 0. */
+        public Duration at() {
+            return at;
+        }
+
+        /** Who did it, as in {@code kubelet/pool-1}. */
+        public String actor() {
+            return actor;
+        }
+
+        /** The object that it happened to. */
+        public Key<?> about() {
+            return about;
+        }
+
+        /** What happened, in words that follow the object's name. */
+        public String text() {
+            return text;
+        }
+
+        @Override
+        public String toString() {
+            return Timeline.clock(at.toNanos()) + " " + actor + " " + subject(about) + " " + text;
+        }
+    }
 
     private final String heading;
     private final List<Line> lines;
@@ -53,7 +97,7 @@ public final class Why {
      * @throws BadInputException if the run knows of no such object
      */
     public static Why of(Simulation simulation, String target) {
-        return of(simulation, key(target));
+        return of(simulation, Keys.parse(target));
     }
 
     /**
@@ -72,25 +116,6 @@ public final class Why {
     /** Explains what a check found when it was decided. It has no lines if nothing ever bore on the check. */
     public static Why of(Result result, Verdict verdict) {
         return new Why(result.simulation(), new Narrator(result.simulation()).of(verdict));
-    }
-
-    /**
-     * Reads a target as {@link #of(Simulation, String)} takes it.
-     *
-     * @throws BadInputException if it is not one
-     */
-    public static Key<?> key(String target) {
-        int slash = target.indexOf('/');
-        if (slash <= 0 || target.endsWith("/")) {
-            throw new BadInputException("\"" + target + "\" is not a target such as pod/NAME or node/NAME");
-        }
-        String word = target.substring(0, slash);
-        return Kind.builtIn().stream()
-                .filter(kind -> kind.isCalled(word))
-                .findFirst()
-                .orElseThrow(() -> new BadInputException(Words.unknown(
-                        "kind", word, Kind.builtIn().stream().map(Names::of).toList())))
-                .parseKey(target.substring(slash + 1));
     }
 
     private static BadInputException unknown(Simulation simulation, Narrator narrator, Key<?> key) {
@@ -128,12 +153,31 @@ public final class Why {
         return cutShort;
     }
 
-    /**
-     * The heading and the lines, each ending in a line break.
-     *
-     * @param everything whether to show the middle of a long chain too
-     */
-    public String render(Style style, boolean everything) {
+    /** What {@code towtank why} prints. The middle of a long chain takes {@link TextOption#ALL}. */
+    public String toText(TextOption... options) {
+        return render(Style.of(options), List.of(options).contains(TextOption.ALL));
+    }
+
+    /** What the command prints with {@code -o json}: one line, without its line break. */
+    public String toJson() {
+        return Json.text(Fields.of("apiVersion", "towtank/v1", "kind", "Why")
+                .with("heading", heading)
+                .with("cutShort", cutShort)
+                .with("lines", lines.stream().map(Why::fields).toList()));
+    }
+
+    private static Fields fields(Line line) {
+        return Fields.builder()
+                .put("at", BigDecimal.valueOf(line.at().toNanos(), 9))
+                .put("actor", line.actor())
+                .put("kind", line.about().kind().name())
+                .put("namespace", line.about().namespace())
+                .put("name", line.about().name())
+                .put("text", line.text())
+                .build();
+    }
+
+    String render(Style style, boolean everything) {
         Table table = new Table();
         int hidden = everything ? 0 : lines.size() - FIRST_LINES - LAST_LINES;
         for (int i = 0; i < lines.size(); i++) {
@@ -154,6 +198,6 @@ public final class Why {
 
     @Override
     public String toString() {
-        return render(Style.PLAIN, false);
+        return toText();
     }
 }

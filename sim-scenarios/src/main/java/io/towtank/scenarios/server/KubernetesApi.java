@@ -12,7 +12,6 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.function.Supplier;
 
 /**
  * The Kubernetes API in front of a simulation, on the loopback address, with TLS and a random token.
@@ -102,11 +101,6 @@ public final class KubernetesApi implements AutoCloseable {
     /** Sets for how long the clients must be silent before the clock moves on. The default is 50 ms. */
     public void setPause(Duration pause) {
         turnstile.setPause(pause);
-    }
-
-    /** Does the work while no request is served and the clock stands still. It must not use a client. */
-    public <T> T exclusively(Supplier<T> work) {
-        return turnstile.pass(work);
     }
 
     /** Waits until the server is closed. What the simulation throws while its clock runs by itself is thrown here. */

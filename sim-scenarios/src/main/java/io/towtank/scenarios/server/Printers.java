@@ -13,7 +13,7 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import io.towtank.scenarios.report.Columns;
+import io.towtank.scenarios.report.internal.Columns;
 import io.towtank.scenarios.server.Column.Row;
 import java.util.ArrayList;
 import java.util.List;

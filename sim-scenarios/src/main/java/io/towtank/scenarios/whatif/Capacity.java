@@ -1,30 +1,62 @@
 package io.towtank.scenarios.whatif;
 
-import io.towtank.core.Manifests;
-import io.towtank.core.manifest.Document;
-import io.towtank.scenarios.Scenario;
-import java.nio.file.Path;
+import io.towtank.scenarios.TextOption;
 import java.util.List;
 import java.util.Map;
 
-/**
- * How many more of a pod fit into the cluster that a scenario leaves, with no pod preempted and no node added.
- *
- * <pre>{@code int room = Capacity.of(Scenario.load(Path.of("cluster.yaml")), Path.of("web.yaml")).fits();}</pre>
- *
- * @param workload as in {@code default/deployment/web}
- * @param byNode where the scheduler put them, sorted by the node's name
- * @param why what stops the next one, in the words of the scheduler or of admission
- */
-public record Capacity(String workload, int fits, Map<String, Integer> byNode, String why, List<String> warnings) {
-    /** For the one pod, or the one workload with a pod template, in that file. Its other objects are applied first. */
-    public static Capacity of(Scenario cluster, Path workload) {
-        return of(cluster, Manifests.read(workload), workload.toString(), cluster.seed());
+/** How many more of a pod fit into a cluster. See {@link WhatIf#capacity(java.nio.file.Path)}. */
+public final class Capacity {
+    private final String workload;
+    private final int fits;
+    private final Map<String, Integer> byNode;
+    private final String why;
+    private final List<String> warnings;
+
+    Capacity(String workload, int fits, Map<String, Integer> byNode, String why, List<String> warnings) {
+        this.workload = workload;
+        this.fits = fits;
+        this.byNode = byNode;
+        this.why = why;
+        this.warnings = warnings;
     }
 
-    /** The same for documents, which messages call by that name, and for any seed. */
-    public static Capacity of(Scenario cluster, List<Document> workload, String name, long seed) {
-        Specimen specimen = Specimen.among(workload, name);
-        return new Filling(Baseline.of(cluster, seed), specimen).run();
+    /** Whose pods were counted, as in {@code default/deployment/web}. */
+    public String workload() {
+        return workload;
+    }
+
+    /** How many found a node. The count stops at 500,000. */
+    public int fits() {
+        return fits;
+    }
+
+    /** Where the scheduler put them, sorted by the node's name. */
+    public Map<String, Integer> byNode() {
+        return byNode;
+    }
+
+    /** What stops the next one, in the words of the scheduler or of admission. */
+    public String why() {
+        return why;
+    }
+
+    /** What the run met that is not modelled, or that bears on the count. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    /** What the command prints. */
+    public String toText(TextOption... options) {
+        return WhatIfReport.text(this, options);
+    }
+
+    /** What the command prints with {@code -o json}: one line, without its line break. */
+    public String toJson() {
+        return WhatIfReport.json(this);
+    }
+
+    @Override
+    public String toString() {
+        return toText();
     }
 }

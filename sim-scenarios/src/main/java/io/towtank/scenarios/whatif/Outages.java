@@ -23,83 +23,46 @@ import java.util.TreeSet;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Takes each node, zone or other part from a cluster in turn, always from the same start, and sees which workloads come
- * back. It is immutable, and the answer depends on the seed but not on the threads.
- *
- * <pre>{@code Survival survival = Outages.of(Scenario.load(Path.of("cluster.yaml"))).lose("zone").run();}</pre>
- */
-public final class Outages {
+/** Takes each node, zone or other part from a cluster in turn, always from the same start. */
+final class Outages {
     private static final String NODE = "node";
     private static final String ZONE = "zone";
     private static final String GROUP = "group";
     private static final long HEAP_FOR_A_POD = 8 << 10;
-    private static final int MOST_THREADS = 1024;
     private static final int MOST_WARNINGS = 200;
 
     private final Scenario scenario;
     private final String part;
     private final boolean drains;
     private final long seed;
-    private final int threads;
 
     /** What the cluster says before any loss. It holds on to no simulation. */
     private record Plan(
             Map<String, List<String>> nodesByLoss, Map<String, String> sameAs, Set<String> warnings, int pods) {}
 
-    private Outages(Scenario scenario, String part, boolean drains, long seed, int threads) {
+    Outages(Scenario scenario, long seed, String part, boolean drains) {
         this.scenario = scenario;
+        this.seed = seed;
         this.part = part;
         this.drains = drains;
-        this.seed = seed;
-        this.threads = threads;
     }
 
-    /** The failure of each node of the cluster that the scenario leaves. */
-    public static Outages of(Scenario scenario) {
-        return new Outages(scenario, NODE, false, scenario.seed(), 0);
-    }
-
-    /** What is lost at a time: a {@code node}, a {@code zone}, a node {@code group}, or one value of that label. */
-    public Outages lose(String nodeZoneGroupOrLabel) {
-        return new Outages(scenario, nodeZoneGroupOrLabel, drains, seed, threads);
-    }
-
-    /** The nodes are drained, as by {@code kubectl drain --ignore-daemonsets --force}, and do not fail. */
-    public Outages drained() {
-        return new Outages(scenario, part, true, seed, threads);
-    }
-
-    /** The default is the scenario's own. */
-    public Outages seed(long value) {
-        return new Outages(scenario, part, drains, value, threads);
-    }
-
-    /** The default is one for each core, or fewer if the heap would not hold that many copies of the cluster. */
-    public Outages threads(int count) {
-        if (count < 1 || count > MOST_THREADS) {
-            throw new BadInputException("the threads must be from 1 to " + MOST_THREADS + ", not " + count);
-        }
-        return new Outages(scenario, part, drains, seed, count);
-    }
-
-    /** Plays every loss. Throws {@link BadInputException} if the cluster has no such part. */
-    public Survival run() {
-        return run(share -> {});
-    }
-
-    /** As {@link #run()}, and tells on the caller's thread what share of the work is done. */
-    public Survival run(DoubleConsumer progress) {
+    /** For 0 threads it chooses their number itself. */
+    Survival run(int threads, DoubleConsumer progress) {
         Plan plan = plan();
         List<String> played = new ArrayList<>(plan.nodesByLoss().keySet());
         played.removeIf(plan.sameAs()::containsKey);
         Map<String, Loss> losses = new TreeMap<>();
-        Parallel.inOrder(played.size(), threadsFor(plan), index -> play(played.get(index), plan), outcome -> {
-            losses.put(outcome.loss().lost(), outcome.loss());
-            plan.warnings().addAll(outcome.warnings());
-            progress.accept((double) losses.size() / played.size());
-            return true;
-        });
+        Parallel.inOrder(
+                played.size(),
+                threads > 0 ? threads : threadsFor(plan),
+                index -> play(played.get(index), plan),
+                outcome -> {
+                    losses.put(outcome.loss().lost(), outcome.loss());
+                    plan.warnings().addAll(outcome.warnings());
+                    progress.accept((double) losses.size() / played.size());
+                    return true;
+                });
         plan.sameAs().forEach((lost, twin) -> {
             Loss same = Objects.requireNonNull(losses.get(twin));
             List<String> nodes = Objects.requireNonNull(plan.nodesByLoss().get(lost));
@@ -118,10 +81,10 @@ public final class Outages {
         return new Trial(Baseline.of(scenario, seed), nodes, drains).play(lost);
     }
 
-    private int threadsFor(Plan plan) {
+    private static int threadsFor(Plan plan) {
         Runtime runtime = Runtime.getRuntime();
         long copies = runtime.maxMemory() / 2 / (HEAP_FOR_A_POD * Math.max(1, plan.pods()));
-        return threads > 0 ? threads : (int) Math.max(1, Math.min(runtime.availableProcessors(), copies));
+        return (int) Math.max(1, Math.min(runtime.availableProcessors(), copies));
     }
 
     private Plan plan() {

@@ -7,7 +7,7 @@ import io.towtank.core.Manifests;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.report.internal.Style;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
-import io.towtank.scenarios.report.Style;
+import io.towtank.scenarios.report.internal.Style;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

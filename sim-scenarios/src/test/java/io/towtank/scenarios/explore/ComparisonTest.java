@@ -82,14 +82,14 @@ class ComparisonTest {
 
     @Test
     void neitherTheJournalsLimitNorTheThreadsMatter() {
-        Scenario forgetful = Races.REPORTED.configured(builder -> builder.journalLimit(1));
+        Scenario forgetful = Races.REPORTED.withSettings(builder -> builder.journalLimit(1));
 
         assertThat(Sweep.of(1, 5)
-                        .threads(1)
+                        .withThreads(1)
                         .compare(List.of(forgetful, ONE_POD))
                         .toJson())
                 .isEqualTo(Sweep.of(1, 5)
-                        .threads(3)
+                        .withThreads(3)
                         .compare(List.of(Races.REPORTED, ONE_POD))
                         .toJson());
     }

@@ -29,7 +29,7 @@ class ExplorationTest {
 
     private static List<Exploration> shards(Sweep sweep, int count) {
         return IntStream.range(0, count)
-                .mapToObj(i -> sweep.shard(i + "/" + count).explore(COIN))
+                .mapToObj(i -> sweep.withShard(i + "/" + count).explore(COIN))
                 .map(shard -> Exploration.fromJson(shard.toJson(), "shard"))
                 .toList();
     }
@@ -82,11 +82,12 @@ class ExplorationTest {
         List<Double> progress = new ArrayList<>();
         Sweep sweep = Sweep.of(1, 40);
 
-        assertThat(sweep.threads(7)
-                        .reportingTo(progress::add)
-                        .explore(Races.RARE.hunted())
+        assertThat(sweep.withThreads(7)
+                        .withProgress(progress::add)
+                        .explore(Races.RARE.withHunting())
                         .toJson())
-                .isEqualTo(sweep.threads(1).explore(Races.RARE.hunted()).toJson());
+                .isEqualTo(
+                        sweep.withThreads(1).explore(Races.RARE.withHunting()).toJson());
         assertThat(progress).hasSize(40).isSorted().endsWith(1.0);
     }
 
@@ -104,15 +105,15 @@ class ExplorationTest {
     @Test
     void refusesShardsThatAreNotOneWholeSweep() {
         List<Exploration> two = shards(Sweep.of(1, 4), 2);
-        Sweep second = Sweep.of(1, 4).shard("1/2");
+        Sweep second = Sweep.of(1, 4).withShard("1/2");
 
         assertThatThrownBy(() -> Exploration.merge(two.subList(0, 1))).hasMessage("shards are missing: 1/2");
         assertThatThrownBy(() -> Exploration.merge(List.of(two.get(0), two.get(1), two.get(0))))
                 .hasMessage("the shard 0/2 is given twice");
         for (Exploration stranger : List.of(
-                second.explore(COIN.hunted()),
+                second.explore(COIN.withHunting()),
                 second.explore(COIN.withInvariant("max-pending=1m")),
-                Sweep.of(1, 5).shard("1/2").explore(COIN))) {
+                Sweep.of(1, 5).withShard("1/2").explore(COIN))) {
             assertThatThrownBy(() -> Exploration.merge(List.of(two.get(0), stranger)))
                     .hasMessageStartingWith("the shards are of different sweeps");
         }
@@ -122,7 +123,7 @@ class ExplorationTest {
 
     @Test
     void aHuntGivesNoLikelihoods() {
-        Exploration found = Sweep.of(1, 10).explore(COIN.hunted());
+        Exploration found = Sweep.of(1, 10).explore(COIN.withHunting());
 
         assertThat(found.failureRate()).isEmpty();
         assertThat(found.toJson()).doesNotContain("share");

@@ -32,7 +32,7 @@ class HuntTest {
                     .failures()
                     .size();
         }
-        Exploration hunt = Sweep.of(1, BLOCK / 2).explore(Races.RARE.hunted());
+        Exploration hunt = Sweep.of(1, BLOCK / 2).explore(Races.RARE.withHunting());
 
         assertThat(hits).isGreaterThanOrEqualTo(10);
         assertThat((double) hits / runs).isLessThan(0.001);
@@ -41,9 +41,10 @@ class HuntTest {
 
     @Test
     void aHuntedSeedReplays() {
-        Result result = Races.REPORTED.hunted().play(7);
+        Result result = Races.REPORTED.withHunting().play(7);
 
-        assertThat(result.digest()).isEqualTo(Races.REPORTED.hunted().play(7).digest());
+        assertThat(result.digest())
+                .isEqualTo(Races.REPORTED.withHunting().play(7).digest());
         assertThat(result.replayCommand().orElseThrow()).endsWith(" --hunt --seed 7");
         assertThat(Races.REPORTED.play(7).simulation().service(Holds.class).all())
                 .isEmpty();

@@ -57,9 +57,13 @@ class ShrinkTest {
         Shrunk shrunk = shrink(padded, Sweep.of(1, 20));
 
         Result replayed = Scenario.parse(shrunk.yaml()).play();
-        assertThat(shrunk.before()).isEqualTo(new Shrunk.Size(36, 6));
-        assertThat(shrunk.after()).isEqualTo(new Shrunk.Size(4, 1));
-        assertThat(shrunk.complete()).isTrue();
+        assertThat(shrunk.before())
+                .extracting(Shrunk.Size::objects, Shrunk.Size::steps)
+                .containsExactly(36, 6);
+        assertThat(shrunk.after())
+                .extracting(Shrunk.Size::objects, Shrunk.Size::steps)
+                .containsExactly(4, 1);
+        assertThat(shrunk.isComplete()).isTrue();
         assertThat(replayed.failures()).singleElement().asString().contains("reason OutOfpods");
         assertThat(replayed.simulation().nodes()).hasSize(1);
         assertThat(Samples.pods(replayed)).filteredOn(pod -> !pod.isMirror()).hasSize(4);
@@ -68,14 +72,14 @@ class ShrinkTest {
 
     @Test
     void aHuntedFileReplaysByItselfAndIsTheSameForAnyThreads() {
-        Scenario hunted = Races.RARE.hunted();
+        Scenario hunted = Races.RARE.withHunting();
         Sweep sweep = Sweep.of(1, 40);
 
-        Shrunk shrunk = shrink(hunted, sweep.threads(1));
+        Shrunk shrunk = shrink(hunted, sweep.withThreads(1));
 
         assertThat(shrunk.yaml())
                 .contains("hunt: true")
-                .isEqualTo(shrink(hunted, sweep.threads(5)).yaml());
+                .isEqualTo(shrink(hunted, sweep.withThreads(5)).yaml());
         assertThat(Scenario.parse(shrunk.yaml()).play().passed()).isFalse();
     }
 

@@ -35,7 +35,7 @@ class PageTest {
         Recording recording = Recording.of(play);
         Result result = play.finish();
         Path page = folder.resolve(result.digest() + ".html");
-        recording.writeReport(result, failure, page);
+        recording.writeHtml(result, failure, page);
         browser.open(page);
         return result;
     }

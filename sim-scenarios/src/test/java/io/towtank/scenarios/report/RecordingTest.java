@@ -35,7 +35,7 @@ class RecordingTest {
         Play play = scenario.start(7);
         Recording recording = Recording.of(play);
         Result result = play.finish();
-        recording.writeReport(result, folder.resolve("run.html"));
+        recording.writeHtml(result, folder.resolve("run.html"));
         recording.writeTrace(result, folder.resolve("run.json"));
         recording.writeMetrics(result, folder.resolve("run.csv"));
         return result;

@@ -15,6 +15,7 @@ import io.towtank.core.model.Pod;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.internal.Bundle;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +51,7 @@ class WhyTest {
         for (long seed = 1; seed <= 30; seed++) {
             Result result = race.play(seed);
             for (Pod pod : Samples.pods(result)) {
-                String told = Why.of(result.simulation(), pod.key()).render(Style.PLAIN, true);
+                String told = Why.of(result.simulation(), pod.key()).toText(TextOption.ALL);
                 if (pod.status().reason().equals("OutOfpods")) {
                     losers++;
                     assertThat(told)
@@ -117,7 +118,7 @@ class WhyTest {
                 .filteredOn(line -> line.contains("the node hangs"))
                 .hasSizeGreaterThan(2);
         assertThat(why.toString()).hasLineCount(25).contains("more lines");
-        assertThat(why.render(Style.PLAIN, true)).hasLineCount(why.lines().size() + 1);
+        assertThat(why.toText(TextOption.ALL)).hasLineCount(why.lines().size() + 1);
         assertThat(texts(Why.of(simulation, "node/pool-1")))
                 .contains("pool-1: is unneeded: no pod needs it")
                 .noneMatch(line -> line.contains("fits no node"))
@@ -147,7 +148,7 @@ class WhyTest {
     @Test
     void aChainThatTheJournalHasLostSaysSo() {
         Result result = Scenario.bundled(RACE)
-                .configured(builder -> builder.journalLimit(20))
+                .withSettings(builder -> builder.journalLimit(20))
                 .play();
 
         Why why = Why.of(result.simulation(), "pod/busybox-4");
@@ -168,7 +169,7 @@ class WhyTest {
                 .replace("  steps:", "  invariants: [{pods: {reason: OutOfpods}, count: 0}]\n  steps:");
         Result result = Scenario.parse(watched).play();
 
-        assertThat(new TextReport(result, Style.PLAIN).failure(result.failures().get(0)))
+        assertThat(Report.of(result).describe(result.failures().get(0)))
                 .contains(("why " + Why.of(result.simulation(), "pod/busybox-3")).indent(2));
     }
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 /** The pool has three nodes of 4 CPUs, and a pod of web asks for half of one. */
 class CapacityTest {
     private static Capacity of(String workload, String... cluster) {
-        return Capacity.of(Scenario.parse(text(POOL, cluster)), Manifests.parse(workload, "w.yaml"), "w.yaml", 1);
+        return WhatIf.of(Scenario.parse(text(POOL, cluster))).capacity(Manifests.parse(workload, "w.yaml"), "w.yaml");
     }
 
     @Test

@@ -20,6 +20,9 @@ public interface Gate {
          * @throws IllegalStateException if it has a gate already
          */
         void set(@Nullable Gate gate);
+
+        /** Does the work inside the simulation's gate, if it has one. */
+        <T> T pass(Supplier<T> work);
     }
 
     /** Does the work while no other thread is inside. A thread that is inside may pass again. */

@@ -1,4 +1,4 @@
-package io.towtank.scenarios.report;
+package io.towtank.scenarios.report.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

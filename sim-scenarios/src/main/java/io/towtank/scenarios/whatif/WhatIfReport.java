@@ -1,11 +1,12 @@
-package io.towtank.scenarios.report;
+package io.towtank.scenarios.whatif;
 
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
-import io.towtank.scenarios.whatif.Capacity;
-import io.towtank.scenarios.whatif.Survival;
+import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.internal.Table;
 import io.towtank.scenarios.whatif.Survival.Impact;
 import io.towtank.scenarios.whatif.Survival.Loss;
 import java.time.Duration;
@@ -17,15 +18,13 @@ import java.util.Map;
 import java.util.Objects;
 
 /** What {@code towtank survive} and {@code towtank capacity} print. */
-public final class WhatIfReport {
+final class WhatIfReport {
     private static final int MOST_ROWS = 30;
     private static final Comparator<Row> WORST_FIRST = Comparator.<Row, Boolean>comparing(
                     row -> row.impact().survived())
             .thenComparingDouble(row -> row.share(row.impact().readyAfter()))
             .thenComparingDouble(row -> row.share(row.impact().readyLowest()))
-            .thenComparing(
-                    row -> Objects.requireNonNullElse(row.impact().recoveredAfter(), Duration.ZERO),
-                    Comparator.reverseOrder());
+            .thenComparing(row -> row.impact().recoveredAfter().orElse(Duration.ZERO), Comparator.reverseOrder());
 
     private record Row(String lost, Impact impact) {
         double share(int ready) {
@@ -36,7 +35,9 @@ public final class WhatIfReport {
     private WhatIfReport() {}
 
     /** A table with the worst first, each reason once below it, the warnings and the verdict. */
-    public static String text(Survival survival, Style style, boolean everything) {
+    static String text(Survival survival, TextOption... options) {
+        Style style = Style.of(options);
+        boolean everything = List.of(options).contains(TextOption.ALL);
         List<Row> rows = new ArrayList<>();
         survival.losses().forEach(loss -> loss.workloads().forEach(impact -> rows.add(new Row(loss.lost(), impact))));
         rows.sort(WORST_FIRST);
@@ -45,11 +46,10 @@ public final class WhatIfReport {
         Table table = new Table().row("LOST", "WORKLOAD", "READY", "LOWEST", "AFTER", "RECOVERED");
         for (Row row : rows.subList(0, shown)) {
             Impact impact = row.impact();
-            Duration took = impact.recoveredAfter();
+            Duration took = impact.recoveredAfter().orElse(null);
             String outcome = took != null
                     ? "after " + Durations.format(Times.truncate(took.toNanos() + Times.SECOND / 2))
-                    : "never [" + reasons.computeIfAbsent(String.valueOf(impact.why()), why -> reasons.size() + 1)
-                            + "]";
+                    : "never [" + reasons.computeIfAbsent(impact.why().orElseThrow(), why -> reasons.size() + 1) + "]";
             table.row(
                     took == null ? style::bad : line -> line,
                     List.of(
@@ -80,7 +80,9 @@ public final class WhatIfReport {
     }
 
     /** The nodes that take the most, what stops the next pod, the warnings and the count. */
-    public static String text(Capacity capacity, Style style, boolean everything) {
+    static String text(Capacity capacity, TextOption... options) {
+        Style style = Style.of(options);
+        boolean everything = List.of(options).contains(TextOption.ALL);
         Table table = new Table().row("NODE", "PODS");
         capacity.byNode().entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
@@ -103,7 +105,7 @@ public final class WhatIfReport {
     }
 
     /** One JSON object, without a line break. Times are seconds. */
-    public static String json(Survival survival) {
+    static String json(Survival survival) {
         return Json.text(head("Survival")
                 .put("survived", survival.survived())
                 .put(
@@ -114,7 +116,7 @@ public final class WhatIfReport {
     }
 
     /** One JSON object, without a line break. */
-    public static String json(Capacity capacity) {
+    static String json(Capacity capacity) {
         List<Fields> nodes = new ArrayList<>();
         capacity.byNode().forEach((node, pods) -> nodes.add(Fields.of("name", node, "pods", pods)));
         return Json.text(head("Capacity")
@@ -135,7 +137,7 @@ public final class WhatIfReport {
                 .put("lost", loss.lost())
                 .put("survived", loss.survived())
                 .put("nodes", loss.nodes())
-                .put("sameAs", Objects.requireNonNullElse(loss.sameAs(), Fields.NULL))
+                .put("sameAs", Objects.requireNonNullElse(loss.sameAs().orElse(null), Fields.NULL))
                 .put(
                         "workloads",
                         loss.workloads().stream().map(WhatIfReport::fields).toList())
@@ -143,7 +145,7 @@ public final class WhatIfReport {
     }
 
     private static Fields fields(Impact impact) {
-        Duration took = impact.recoveredAfter();
+        Duration took = impact.recoveredAfter().orElse(null);
         return Fields.builder()
                 .put("name", impact.name())
                 .put("survived", impact.survived())
@@ -151,7 +153,7 @@ public final class WhatIfReport {
                 .put("readyLowest", impact.readyLowest())
                 .put("readyAfter", impact.readyAfter())
                 .put("recoveredAfter", took == null ? Fields.NULL : (Object) (took.toMillis() / 1000.0))
-                .put("why", Objects.requireNonNullElse(impact.why(), Fields.NULL))
+                .put("why", Objects.requireNonNullElse(impact.why().orElse(null), Fields.NULL))
                 .build();
     }
 }

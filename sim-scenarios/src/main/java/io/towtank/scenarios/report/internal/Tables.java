@@ -1,4 +1,4 @@
-package io.towtank.scenarios.report;
+package io.towtank.scenarios.report.internal;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.kubelet.Metrics;
@@ -103,7 +103,8 @@ public final class Tables {
         return table;
     }
 
-    static boolean isWell(Pod pod) {
+    /** Whether it is Ready or has succeeded, and is not on its way out. */
+    public static boolean isWell(Pod pod) {
         return !pod.isTerminating() && (pod.isReady() || pod.phase() == Phase.SUCCEEDED);
     }
 

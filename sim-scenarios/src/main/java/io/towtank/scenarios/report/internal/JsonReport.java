@@ -1,4 +1,4 @@
-package io.towtank.scenarios.report;
+package io.towtank.scenarios.report.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -26,7 +26,8 @@ import java.util.function.Function;
 
 /** A result for programs: one JSON object on one line, in UTF-8. Times are seconds since time 0. */
 public final class JsonReport {
-    static final JsonFactory FACTORY = JsonFactory.builder()
+    /** Its generators leave the stream open. */
+    public static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             // The JDK's own way of writing a double differs between its versions.
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
@@ -73,7 +74,7 @@ public final class JsonReport {
         each("checks", result.verdicts(), this::verdict);
         array("nodeGroups", result.bills(), JsonReport::bill);
         each("wouldEvict", result.wouldEvict(), this::dryRun);
-        if (result.scenario().isHunted()) {
+        if (result.scenario().isHunting()) {
             array("holds", result.simulation().service(Holds.class).all(), this::hold);
         }
         objects(result.simulation().server());

@@ -1,4 +1,4 @@
-package io.towtank.scenarios.report;
+package io.towtank.scenarios.report.internal;
 
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Container;

@@ -12,6 +12,7 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.whatif.Survival.Impact;
 import io.towtank.scenarios.whatif.Survival.Loss;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,14 +20,14 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class OutagesTest {
+class SurvivalTest {
     private static final String ONE_ZONE = "nodeGroups: [{name: pool, size: 3}]\n";
     private static final String BIG = WEB.replace("500m", "3");
     private static final String BUDGET = document("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name:"
             + " web}, spec: {minAvailable: 3, selector: {matchLabels: {app: web}}}}");
 
-    private static Outages of(String spec, String... documents) {
-        return Outages.of(Scenario.parse(text(spec, documents)));
+    private static WhatIf of(String spec, String... documents) {
+        return WhatIf.of(Scenario.parse(text(spec, documents)));
     }
 
     private static String webWith(String field) {
@@ -39,13 +40,15 @@ class OutagesTest {
 
     @Test
     void aReplicaComesBackOnceTheDeadNodesPodsAreEvicted() {
-        Survival survival = of(POOL, WEB).lose("zone").run();
+        Survival survival = of(POOL, WEB).survive("zone");
 
         assertThat(survival.survived()).isTrue();
         assertThat(survival.losses()).extracting(Loss::lost).containsExactly("zone=a", "zone=b", "zone=c");
         Impact web = first(survival);
-        assertThat(web).isEqualTo(new Impact("default/deployment/web", 3, 2, 3, web.recoveredAfter(), null));
-        assertThat(web.recoveredAfter()).isBetween(Duration.ofSeconds(340), Duration.ofSeconds(365));
+        assertThat(web)
+                .extracting(Impact::name, Impact::readyBefore, Impact::readyLowest, Impact::readyAfter, Impact::why)
+                .containsExactly("default/deployment/web", 3, 2, 3, Optional.empty());
+        assertThat(web.recoveredAfter().orElseThrow()).isBetween(Duration.ofSeconds(340), Duration.ofSeconds(365));
     }
 
     static Stream<Arguments> causes() {
@@ -70,25 +73,25 @@ class OutagesTest {
     @ParameterizedTest
     @MethodSource("causes")
     void saysWhyAWorkloadDoesNotComeBack(String workload, String why) {
-        Survival survival = of(POOL, workload).run();
+        Survival survival = of(POOL, workload).survive("node");
 
         assertThat(survival.survived()).isFalse();
         Impact impact = first(survival);
         assertThat(impact.readyAfter()).isEqualTo(impact.readyBefore() - 1);
-        assertThat(impact.recoveredAfter()).isNull();
-        assertThat(impact.why()).contains(why);
+        assertThat(impact.recoveredAfter()).isEmpty();
+        assertThat(impact.why().orElseThrow()).contains(why);
     }
 
     @Test
     void thePodsOfAClusterThatIsWhollyDownAreNeverEvicted() {
-        assertThat(first(of(POOL, WEB).lose("group").run()).why()).contains("evicts nothing");
+        assertThat(first(of(POOL, WEB).survive("group")).why().orElseThrow()).contains("evicts nothing");
     }
 
     @Test
     void podsThatCannotMoveDoNotCount() {
         String daemons = WEB.replace("Deployment", "DaemonSet").replace("  replicas: 3\n", "");
         Survival survival = of("nodeGroups: [{name: pool, size: 2, staticPods: [" + pod("s", "") + "]}]", daemons)
-                .run();
+                .survive("node");
 
         assertThat(survival.losses())
                 .hasSize(2)
@@ -103,7 +106,7 @@ class OutagesTest {
         String victim = document(pod("p", "pool-2").replace("image: c", "image: c, resources: {requests: {cpu: 3}}"));
 
         assertThat(of("nodeGroups: [{name: pool, size: 2}]", victim, important)
-                        .run()
+                        .survive("node")
                         .losses()
                         .get(0)
                         .workloads())
@@ -114,7 +117,7 @@ class OutagesTest {
     @Test
     void theAutoscalerMakesRoom() {
         assertThat(of("nodeGroups: [{name: pool, size: 3, maxSize: 5}]\nautoscaler: {}", BIG)
-                        .run()
+                        .survive("node")
                         .survived())
                 .isTrue();
     }
@@ -125,19 +128,21 @@ class OutagesTest {
                 "{apiVersion: batch/v1, kind: Job, metadata: {name: j}, spec: {template: {metadata:"
                         + " {annotations: {towtank/run-for: 2m}}, spec: {restartPolicy: Never, containers: [{name: c, image: c}]}}}}");
 
-        assertThat(of(POOL + "duration: 10s", job).run().survived()).isTrue();
+        assertThat(of(POOL + "duration: 10s", job).survive("node").survived()).isTrue();
     }
 
     @Test
     void theStepsArePlayedFirst() {
-        Outages outages = of(POOL + "steps: [{at: 1h, scale: {target: deployment/web, replicas: 6}}]", WEB);
+        WhatIf question = of(POOL + "steps: [{at: 1h, scale: {target: deployment/web, replicas: 6}}]", WEB);
 
-        assertThat(first(outages.run()).readyBefore()).isEqualTo(6);
+        assertThat(first(question.survive("node")).readyBefore()).isEqualTo(6);
     }
 
     @Test
     void saysThatChecksAreNotJudged() {
-        assertThat(of(POOL + "invariants: [{pods: {}, count: 0}]", WEB).run().warnings())
+        assertThat(of(POOL + "invariants: [{pods: {}, count: 0}]", WEB)
+                        .survive("node")
+                        .warnings())
                 .singleElement()
                 .asString()
                 .contains("invariants have no say");
@@ -145,36 +150,45 @@ class OutagesTest {
 
     @Test
     void aDrainWaitsForNoToleration() {
-        Impact web = first(
-                of(POOL, WEB.replace("Deployment", "StatefulSet")).drained().run());
+        Impact web = first(of(POOL, WEB.replace("Deployment", "StatefulSet")).surviveDrain("node"));
 
         assertThat(web.readyLowest()).isEqualTo(2);
-        assertThat(web.recoveredAfter()).isLessThan(Duration.ofSeconds(10));
+        assertThat(web.recoveredAfter().orElseThrow()).isLessThan(Duration.ofSeconds(10));
     }
 
     @Test
     void namesTheBudgetThatBlocksADrain() {
-        Survival survival = of(POOL, WEB, BUDGET).drained().run();
+        Survival survival = of(POOL, WEB, BUDGET).surviveDrain("node");
 
         assertThat(survival.survived()).isFalse();
         assertThat(first(survival))
-                .isEqualTo(new Impact(
+                .extracting(
+                        Impact::name,
+                        Impact::readyBefore,
+                        Impact::readyLowest,
+                        Impact::readyAfter,
+                        Impact::recoveredAfter,
+                        Impact::why)
+                .containsExactly(
                         "default/deployment/web",
                         3,
                         3,
                         3,
-                        null,
-                        "the PodDisruptionBudget default/web blocks the drain: it needs 3 healthy, and has 3"));
-        assertThat(of(POOL, WEB, BUDGET.replace("3", "2")).drained().run().survived())
+                        Optional.empty(),
+                        Optional.of(
+                                "the PodDisruptionBudget default/web blocks the drain: it needs 3 healthy, and has 3"));
+        assertThat(of(POOL, WEB, BUDGET.replace("3", "2")).surviveDrain("node").survived())
                 .isTrue();
     }
 
     @Test
     void equalNodesAreTriedOnce() {
-        assertThat(of(ONE_ZONE, WEB).run().losses())
-                .extracting(Loss::sameAs)
+        assertThat(of(ONE_ZONE, WEB).survive("node").losses())
+                .extracting(loss -> loss.sameAs().orElse(null))
                 .containsExactly(null, "node=pool-1", "node=pool-1");
-        assertThat(of(POOL, WEB).run().losses()).extracting(Loss::sameAs).containsOnlyNulls();
+        assertThat(of(POOL, WEB).survive("node").losses())
+                .extracting(loss -> loss.sameAs().orElse(null))
+                .containsOnlyNulls();
     }
 
     @Test
@@ -184,24 +198,24 @@ class OutagesTest {
                                 + " preference: {matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [pool-2]}]}}]}}")
                 .replace("500m", "3");
 
-        assertThat(of(ONE_ZONE, picky).run().losses())
-                .extracting(Loss::sameAs)
+        assertThat(of(ONE_ZONE, picky).survive("node").losses())
+                .extracting(loss -> loss.sameAs().orElse(null))
                 .containsExactly(null, null, "node=pool-1");
     }
 
     @Test
     void theAnswerDoesNotDependOnTheThreads() {
-        Outages outages = of("nodeGroups: [{name: pool, size: 6, zones: [a, b, c, d]}]", WEB.replace("3", "17"));
+        WhatIf question = of("nodeGroups: [{name: pool, size: 6, zones: [a, b, c, d]}]", WEB.replace("3", "17"));
 
-        assertThat(outages.threads(4).run()).isEqualTo(outages.threads(1).run());
+        assertThat(question.withThreads(4).survive("node").toJson())
+                .isEqualTo(question.withThreads(1).survive("node").toJson());
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"zone", "failure-domain.beta.kubernetes.io/zone"})
     void knowsZonesByTheirOtherLabels(String label) {
         Survival survival = of("nodeGroups: [{name: a, labels: {" + label + ": east}}, {name: b}]", WEB)
-                .lose("zone")
-                .run();
+                .survive("zone");
 
         assertThat(survival.losses()).extracting(Loss::lost).containsExactly("zone=east");
         assertThat(survival.warnings()).containsExactly("1 node has no zone, and is never lost");
@@ -209,8 +223,8 @@ class OutagesTest {
 
     @Test
     void refusesToAnswerWhenThereIsNothingToLose() {
-        assertThatThrownBy(() -> of("seed: 1", WEB).run()).hasMessageContaining("there is no node to lose");
-        assertThatThrownBy(() -> of(ONE_ZONE).lose("zone").run()).hasMessageContaining("no node has a label");
-        assertThatThrownBy(() -> of(POOL).lose("zones").run()).hasMessageContaining("did you mean \"zone\"");
+        assertThatThrownBy(() -> of("seed: 1", WEB).survive("node")).hasMessageContaining("there is no node to lose");
+        assertThatThrownBy(() -> of(ONE_ZONE).survive("zone")).hasMessageContaining("no node has a label");
+        assertThatThrownBy(() -> of(POOL).survive("zones")).hasMessageContaining("did you mean \"zone\"");
     }
 }

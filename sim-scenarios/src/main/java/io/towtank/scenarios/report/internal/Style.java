@@ -1,12 +1,18 @@
-package io.towtank.scenarios.report;
+package io.towtank.scenarios.report.internal;
 
+import io.towtank.scenarios.TextOption;
 import java.util.HexFormat;
+import java.util.List;
 
 /** How text is shown. Whatever passes through it has lost its power over a terminal. */
 public enum Style {
     PLAIN,
     /** With ANSI colours. */
     COLOUR;
+
+    public static Style of(TextOption... options) {
+        return List.of(options).contains(TextOption.COLOUR) ? COLOUR : PLAIN;
+    }
 
     /** The text with each control character, and each mark that reorders text, written as an escape. */
     public static String safe(String text) {

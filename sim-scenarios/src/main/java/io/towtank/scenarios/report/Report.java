@@ -1,0 +1,71 @@
+package io.towtank.scenarios.report;
+
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.report.internal.JsonReport;
+import io.towtank.scenarios.report.internal.Style;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/**
+ * A result as {@code towtank run} prints it. It shows the cluster as it is, so ask before the simulation is run on.
+ *
+ * <pre>{@code System.out.println(Report.of(scenario.play()));}</pre>
+ */
+public final class Report {
+    private final Result result;
+
+    private Report(Result result) {
+        this.result = result;
+    }
+
+    /** Nothing is worked out before it is asked for. */
+    public static Report of(Result result) {
+        return new Report(result);
+    }
+
+    /** The timeline, the pods, the warnings, each failure with its causes, and the verdict. */
+    public String toText(TextOption... options) {
+        List<TextOption> asked = List.of(options);
+        return new TextReport(result, Style.of(options))
+                .render(asked.contains(TextOption.ALL), asked.contains(TextOption.TOP));
+    }
+
+    /**
+     * A test's message for one failure: what was expected and found, what led there, and how to play it again.
+     *
+     * @throws IllegalArgumentException if it is none of {@link Result#failures()}
+     */
+    public String describe(Verdict failure) {
+        if (!result.failures().contains(failure)) {
+            throw new IllegalArgumentException("this is no failure of that result: " + failure);
+        }
+        return new TextReport(result, Style.PLAIN).failure(failure);
+    }
+
+    /** What the command prints with {@code -o json}: one line, without its line break. */
+    public String toJson() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            writeJson(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toString(StandardCharsets.UTF_8).stripTrailing();
+    }
+
+    /** Streams {@link #toJson()} and a line break in UTF-8, as a large cluster needs. It leaves the stream open. */
+    public void writeJson(OutputStream out) throws IOException {
+        JsonReport.write(result, out);
+    }
+
+    @Override
+    public String toString() {
+        return toText();
+    }
+}
