@@ -28,14 +28,14 @@ final class Gang implements PermitPlugin {
     public Permit permit(Pod pod, NodeInfo node) {
         String gang = pod.labels().get(args.label());
         if (gang == null) {
-            return Permit.ALLOW;
+            return Permit.allow();
         }
         List<WaitingPod> mates = handle.waitingPods();
         mates.removeIf(other -> !gang.equals(other.pod().labels().get(args.label())));
         if (mates.size() + 1 < args.size()) {
-            return new Permit.Wait(args.timeout());
+            return Permit.waitAtMost(args.timeout());
         }
         mates.forEach(WaitingPod::allow);
-        return Permit.ALLOW;
+        return Permit.allow();
     }
 }

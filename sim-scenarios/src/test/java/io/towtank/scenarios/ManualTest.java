@@ -3,7 +3,7 @@ package io.towtank.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Manifests;
-import io.towtank.core.api.Latencies;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.Fields;

@@ -2,7 +2,7 @@ package io.towtank.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.towtank.core.api.Latencies;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timing;
 import io.towtank.scenarios.report.internal.Columns;

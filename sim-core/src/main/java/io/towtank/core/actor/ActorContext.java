@@ -17,10 +17,14 @@ import java.util.function.Supplier;
 /**
  * All that an actor has of the world. To keep a run repeatable, take time and chance from here alone. Times are
  * nanoseconds since the epoch, and delays are nanoseconds.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface ActorContext {
+    /** The name under which the journal credits this actor. */
     String name();
 
+    /** The virtual clock, which stands still while an actor runs. */
     long now();
 
     /** Time 0 of the simulation. */
@@ -29,6 +33,7 @@ public interface ActorContext {
     /** This actor's own stream, derived from the seed and its name. */
     Rng random();
 
+    /** That of the simulation. */
     Timing timing();
 
     /** Draws a delay from that latency's range. */
@@ -37,14 +42,17 @@ public interface ActorContext {
     /** Sets a timer. A time in the past means now, after all else that is due. */
     Timer at(long time, Urgency urgency, Runnable action);
 
+    /** Sets a timer of the urgency {@link Urgency#WORK}. */
     default Timer at(long time, Runnable action) {
         return at(time, Urgency.WORK, action);
     }
 
+    /** Sets a timer of the urgency {@link Urgency#WORK}, that many nanoseconds from now. */
     default Timer after(long delay, Runnable action) {
         return at(now() + delay, action);
     }
 
+    /** Sets a timer of the urgency {@link Urgency#WORK}, that long from now. */
     default Timer after(Duration delay, Runnable action) {
         return after(delay.toNanos(), action);
     }
@@ -68,7 +76,7 @@ public interface ActorContext {
     EventRecorder events(String source);
 
     /** Journals something that the API does not show, and makes it the cause of what this actor does next. */
-    void note(Key<?> about, Supplier<String> text);
+    void note(Key<?> about, Supplier<String> message);
 
     /** The id of the journal entry that the running code answers. Timers and calls inherit it. */
     long cause();
@@ -76,8 +84,8 @@ public interface ActorContext {
     /** Takes up an earlier {@link #cause()} again, as when work is taken from a queue. */
     void setCause(long cause);
 
-    /** Tells the user of something that is not modelled, or looks wrong. A repeated text is told once. */
-    void warn(String text);
+    /** Tells the user of something that is not modelled, or looks wrong. A repeated message is told once. */
+    void warn(String message);
 
     /** Starts another actor at once, which pauses and stops with this one. */
     ActorHandle spawn(String name, Actor actor);
@@ -85,6 +93,10 @@ public interface ActorContext {
     /** Runs the action once when this actor is stopped, to let go of what it holds outside the API. */
     void onStop(Runnable action);
 
-    /** What a component has provided under that type; see {@link Setup#provide}. */
+    /**
+     * What a component has {@linkplain Setup#provide provided} under that type.
+     *
+     * @throws IllegalStateException if none has
+     */
     <S> S service(Class<S> type);
 }

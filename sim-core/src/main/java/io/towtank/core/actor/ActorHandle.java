@@ -1,6 +1,10 @@
 package io.towtank.core.actor;
 
-/** A running actor, with all that it has spawned. */
+/**
+ * A running actor, with all that it has spawned.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ */
 public interface ActorHandle {
     /** Freezes it: its timers, calls and watches wait. */
     void pause();

@@ -11,6 +11,7 @@ public final class Alarm {
     private @Nullable Timer timer;
     private Urgency urgency = Urgency.IDLE;
 
+    /** One that is not pending yet. The action runs as a timer of that actor. */
     public Alarm(ActorContext context, Runnable action) {
         this.context = context;
         this.action = action;
@@ -38,10 +39,12 @@ public final class Alarm {
         timer = context.at(due, greater, action);
     }
 
+    /** Whether the action has been asked for, and has not run since. */
     public boolean isPending() {
         return timer != null && timer.isPending();
     }
 
+    /** Takes back all that has been asked for. */
     public void cancel() {
         if (timer != null) {
             timer.cancel();

@@ -39,12 +39,6 @@ public final class FeatureGates implements Extension {
                 KNOWN.stream().filter(name -> input.get(name).bool(false)).toList());
     }
 
-    /** Those of the simulation that is being built: the last that were given. */
-    public static FeatureGates of(Setup setup) {
-        List<FeatureGates> given = setup.extensions(FeatureGates.class);
-        return given.isEmpty() ? enabling() : given.get(given.size() - 1);
-    }
-
     /** Whether the gate of that name is on. */
     public boolean isEnabled(String name) {
         return enabled.contains(name);

@@ -6,7 +6,11 @@ import io.towtank.core.manifest.Document;
 import java.util.List;
 import java.util.Optional;
 
-/** What a {@link Component} is given while the simulation is built. */
+/**
+ * What a {@link Component} is given while the simulation is built.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ */
 public interface Setup {
     /** Whether the user's list of components has that name; without a list, every name counts. */
     boolean isListed(String component);
@@ -29,7 +33,14 @@ public interface Setup {
     /** The true state, with no delay: for making the cluster of time 0, and for what lies outside the cluster. */
     ApiServer server();
 
+    /** The record of the run, which has the given objects in it already when components are installed. */
     Journal journal();
+
+    /** The last that were given to the builder; without any, all gates are off. */
+    default FeatureGates featureGates() {
+        List<FeatureGates> given = extensions(FeatureGates.class);
+        return given.isEmpty() ? FeatureGates.enabling() : given.get(given.size() - 1);
+    }
 
     /** The context of what lies outside the cluster. It never stops, and its views and calls take no time. */
     ActorContext world();

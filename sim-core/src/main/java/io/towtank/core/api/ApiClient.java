@@ -26,14 +26,17 @@ public interface ApiClient {
         });
     }
 
+    /** See {@link ApiServer#create}. */
     default <T extends ApiObject> Call<T> create(T object) {
         return call(server -> server.create(object));
     }
 
+    /** See {@link ApiServer#update}. */
     default <T extends ApiObject> Call<T> update(T object) {
         return call(server -> server.update(object));
     }
 
+    /** Changes whatever version is current when the call arrives, so it cannot conflict. */
     default <T extends ApiObject> Call<T> patch(Key<T> key, UnaryOperator<T> change) {
         return call(server -> server.patch(key, change));
     }
@@ -43,6 +46,7 @@ public interface ApiClient {
         return call(server -> server.patch(object, change));
     }
 
+    /** See {@link ApiServer#delete}. */
     default <T extends ApiObject> Call<T> delete(Key<T> key, Deletion options) {
         return call(server -> server.delete(key, options));
     }
@@ -52,10 +56,12 @@ public interface ApiClient {
         return delete(object.key(), Deletion.DEFAULT.withUid(object.uid()));
     }
 
+    /** See {@link ApiServer#bind}. */
     default Call<Pod> bind(Pod pod, String nodeName) {
         return call(server -> server.bind(pod, nodeName));
     }
 
+    /** Evicts that very pod, with its own grace period. See {@link ApiServer#evict}. */
     default Call<Pod> evict(Pod pod) {
         return call(server -> server.evict(pod.key(), Deletion.DEFAULT.withUid(pod.uid())));
     }

@@ -24,24 +24,27 @@ public final class ApiException extends RuntimeException {
         this.field = field;
     }
 
+    /** 404 {@code NotFound}. */
     public static ApiException notFound(Key<?> key) {
         return new ApiException(404, "NotFound", subject(key) + " not found");
     }
 
+    /** 409 {@code AlreadyExists}. */
     public static ApiException alreadyExists(Key<?> key) {
         return new ApiException(409, "AlreadyExists", subject(key) + " already exists", "metadata.name");
     }
 
+    /** 409 {@code Conflict}: the object is not as the caller took it to be. */
     public static ApiException conflict(Key<?> key, String why) {
         return new ApiException(409, "Conflict", "Operation cannot be fulfilled on " + subject(key) + ": " + why);
     }
 
-    /** Admission refuses the object, for the sake of that field or, if it is empty, of the whole. */
+    /** 403 {@code Forbidden}: admission refuses the object, for that field or, if it is empty, as a whole. */
     public static ApiException forbidden(Key<?> key, String field, String why) {
         return new ApiException(403, "Forbidden", subject(key) + " is forbidden: " + why, field);
     }
 
-    /** Validation refuses the object. */
+    /** 422 {@code Invalid}: validation refuses the object. */
     public static ApiException invalid(Key<?> key, BadInputException problem) {
         String where = problem.field().isEmpty() ? "" : problem.field() + ": ";
         String group = key.kind().group().isEmpty() ? "" : "." + key.kind().group();
@@ -68,6 +71,7 @@ public final class ApiException extends RuntimeException {
         return field;
     }
 
+    /** Whether the code is 404. */
     public boolean isNotFound() {
         return code == 404;
     }

@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
  * An actor reaches it through an {@link ApiClient}, where calls take time.
  *
  * <p>A write that changes nothing makes no new version, and wakes no watcher.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface ApiServer {
+    /** The current version; {@code null} when there is none. */
     <T extends ApiObject> @Nullable T get(Key<T> key);
 
     /** The objects of that kind, oldest first. */

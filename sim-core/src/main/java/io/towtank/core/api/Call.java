@@ -2,7 +2,11 @@ package io.towtank.core.api;
 
 import java.util.function.Consumer;
 
-/** A call that is on its way to the API server. */
+/**
+ * A call that is on its way to the API server.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ */
 public interface Call<T> {
     /** Runs the handler with the answer, after any handler that was added before. */
     Call<T> then(Consumer<Reply<T>> handler);

@@ -6,11 +6,16 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The objects of one kind as an actor has seen them so far: in order, but late. */
+/**
+ * The objects of one kind as an actor has seen them so far: in order, but late.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ */
 public interface View<T extends ApiObject> {
     /** Hears of a change: {@code before} is {@code null} for a new object, and {@code after} for one that is gone. */
     @FunctionalInterface
     interface Handler<T> {
+        /** The view, with its indexes, shows the change already. */
         void changed(@Nullable T before, @Nullable T after);
     }
 
@@ -19,9 +24,11 @@ public interface View<T extends ApiObject> {
         /** The objects with that value, in the order in which they came to have it, as a new list. */
         List<T> get(K value);
 
+        /** How many objects have that value, without making a list. */
         int count(K value);
     }
 
+    /** The version that has been seen last; {@code null} when there is none, or it has yet to be seen. */
     @Nullable
     T get(Key<T> key);
 

@@ -1,9 +1,32 @@
 package io.towtank.core.engine;
 
-/**
- * A delay that a {@link Timing} can set by name.
- *
- * @param name its key under {@code timing} in a scenario
- * @param realistic its range in the realistic preset; in the instant preset it is zero
- */
-public record Latency(String name, Range realistic) {}
+/** A delay that a {@link Timing} can set by name. */
+public final class Latency {
+    private final String name;
+    private final Range realistic;
+
+    private Latency(String name, Range realistic) {
+        this.name = name;
+        this.realistic = realistic;
+    }
+
+    /** A latency for a component of your own. To a {@link Timing}, two of one name are the same. */
+    public static Latency of(String name, Range realistic) {
+        return new Latency(name, realistic);
+    }
+
+    /** For a stock latency, its key under {@code timing} in a scenario. */
+    public String name() {
+        return name;
+    }
+
+    /** Its range in the realistic preset. In the instant preset it is zero. */
+    public Range realistic() {
+        return realistic;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

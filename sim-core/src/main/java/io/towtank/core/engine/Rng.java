@@ -29,6 +29,7 @@ public final class Rng {
         return z ^ (z >>> 31);
     }
 
+    /** Any {@code long}, negative ones too. */
     public long nextLong() {
         state += GOLDEN_GAMMA;
         return mix(state);
@@ -57,6 +58,7 @@ public final class Rng {
         return list.get(nextInt(list.size()));
     }
 
+    /** Puts the list into a random order, in place. */
     public void shuffle(List<?> list) {
         for (int i = list.size() - 1; i > 0; i--) {
             Collections.swap(list, i, nextInt(i + 1));

@@ -1,9 +1,14 @@
 package io.towtank.core.engine;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
-/** How long things take: a preset, and the latencies that are set over it. */
+/**
+ * How long things take: a preset, and the latencies that are set over it. The stock ones are in {@code Latencies}.
+ *
+ * <pre>{@code Timing.realistic().with(Latencies.POD_STARTUP, Duration.ofSeconds(20))}</pre>
+ */
 public final class Timing {
     private final boolean instant;
     private final Map<String, Range> overrides;
@@ -23,12 +28,24 @@ public final class Timing {
         return new Timing(true, new HashMap<>());
     }
 
+    /** A copy in which that latency has that range. */
     public Timing with(Latency latency, Range range) {
         Map<String, Range> changed = new HashMap<>(overrides);
         changed.put(latency.name(), range);
         return new Timing(instant, changed);
     }
 
+    /** A copy in which that latency always takes that long. */
+    public Timing with(Latency latency, Duration exactly) {
+        return with(latency, Range.of(exactly));
+    }
+
+    /** A copy in which that latency is drawn evenly from between those bounds. */
+    public Timing with(Latency latency, Duration min, Duration max) {
+        return with(latency, Range.of(min, max));
+    }
+
+    /** The range that was set for it, or else that of the preset. */
     public Range rangeOf(Latency latency) {
         return overrides.getOrDefault(latency.name(), instant ? Range.ZERO : latency.realistic());
     }

@@ -1,6 +1,8 @@
 package io.towtank.core.journal;
 
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Times;
+import java.time.Instant;
 
 /** One thing that happened. */
 public sealed interface Entry permits Change, Event, Note {
@@ -9,6 +11,11 @@ public sealed interface Entry permits Change, Event, Note {
 
     /** In nanoseconds since the epoch. */
     long time();
+
+    /** Its {@link #time()} on the virtual wall clock. */
+    default Instant instant() {
+        return Times.toInstant(time());
+    }
 
     /** The name of the actor that did it. */
     String actor();

@@ -3,30 +3,92 @@ package io.towtank.core.journal;
 import io.towtank.core.model.Key;
 import java.util.function.Supplier;
 
-/**
- * One emission of a Kubernetes event.
- *
- * @param source the component that reports it, such as {@code kubelet}
- * @param text makes the message, only when somebody reads it
- */
-public record Event(
-        long id,
-        long time,
-        String actor,
-        long cause,
-        Key<?> about,
-        boolean warning,
-        String reason,
-        String source,
-        Supplier<String> text)
-        implements Entry {
+/** One emission of a Kubernetes event. Repeats are entries of their own, and are not counted up. */
+public final class Event implements Entry {
+    private final long id;
+    private final long time;
+    private final String actor;
+    private final long cause;
+    private final Key<?> about;
+    private final boolean warning;
+    private final String reason;
+    private final String source;
+    private final Supplier<String> message;
+
+    /** The journal makes entries; this is for testing code that reads them. The message is made each time it is read. */
+    public Event(
+            long id,
+            long time,
+            String actor,
+            long cause,
+            Key<?> about,
+            boolean warning,
+            String reason,
+            String source,
+            Supplier<String> message) {
+        this.id = id;
+        this.time = time;
+        this.actor = actor;
+        this.cause = cause;
+        this.about = about;
+        this.warning = warning;
+        this.reason = reason;
+        this.source = source;
+        this.message = message;
+    }
+
+    @Override
+    public long id() {
+        return id;
+    }
+
+    @Override
+    public long time() {
+        return time;
+    }
+
+    @Override
+    public String actor() {
+        return actor;
+    }
+
+    @Override
+    public long cause() {
+        return cause;
+    }
+
+    @Override
+    public Key<?> about() {
+        return about;
+    }
+
+    /** Whether its {@link #type()} is {@code Warning}. */
+    public boolean warning() {
+        return warning;
+    }
+
+    /** One word, such as {@code FailedScheduling}. */
+    public String reason() {
+        return reason;
+    }
+
+    /** The component that reports it, such as {@code kubelet}. */
+    public String source() {
+        return source;
+    }
 
     /** {@code Normal} or {@code Warning}. */
     public String type() {
         return warning ? "Warning" : "Normal";
     }
 
+    /** What {@code kubectl get events} shows under MESSAGE. */
     public String message() {
-        return text.get();
+        return message.get();
+    }
+
+    @Override
+    public String toString() {
+        return type() + " " + reason + " " + about + ": " + message();
     }
 }

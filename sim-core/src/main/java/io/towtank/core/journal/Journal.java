@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The record of a run. It retains the latest entries, events and removals up to a limit for each; subscribers and the
  * digest see everything.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Journal {
     /** The retained entries, oldest first. */

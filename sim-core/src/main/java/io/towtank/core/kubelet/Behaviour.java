@@ -1,12 +1,14 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.Extension;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Selector;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,11 +54,6 @@ public final class Behaviour implements Extension {
         return new Behaviour(Input.of(Fields.of("selector", selector), "behaviour"));
     }
 
-    /** The labels of the pods that it is about. */
-    public Selector selector() {
-        return selector;
-    }
-
     /** Narrows it to the pods of one namespace. */
     public Behaviour namespace(String name) {
         return with("namespace", name);
@@ -77,6 +74,11 @@ public final class Behaviour implements Extension {
         return with("runFor", time);
     }
 
+    /** They exit after exactly this long. */
+    public Behaviour runFor(Duration time) {
+        return runFor(Durations.format(time.toNanos()));
+    }
+
     /** The code that they then exit with. */
     public Behaviour exitCode(int code) {
         return with("exitCode", code);
@@ -87,9 +89,19 @@ public final class Behaviour implements Extension {
         return with("readyAfter", time);
     }
 
+    /** They are Ready exactly this long after their start. */
+    public Behaviour readyAfter(Duration time) {
+        return readyAfter(Durations.format(time.toNanos()));
+    }
+
     /** How long they take to exit on SIGTERM, or {@code never}. */
     public Behaviour stopAfter(String time) {
         return with("stopAfter", time);
+    }
+
+    /** They take exactly this long to exit on SIGTERM. */
+    public Behaviour stopAfter(Duration time) {
+        return stopAfter(Durations.format(time.toNanos()));
     }
 
     /** {@code fails} keeps them in {@code ImagePullBackOff}, and {@code succeeds} lets them out. */
@@ -119,6 +131,10 @@ public final class Behaviour implements Extension {
 
     private Behaviour with(String field, Object value) {
         return new Behaviour(Input.of(fields.with(field, value), "behaviour"));
+    }
+
+    Selector selector() {
+        return selector;
     }
 
     boolean covers(Pod pod) {

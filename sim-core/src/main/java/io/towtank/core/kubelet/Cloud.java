@@ -3,35 +3,61 @@ package io.towtank.core.kubelet;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A service for asking for nodes and giving them back: all that an autoscaler needs of a cloud provider. Each method acts
- * at once, and throws {@code BadInputException} for a group that does not exist.
+ * A service for asking for nodes and giving them back: all that an autoscaler needs of a cloud provider. Each method
+ * acts at once, and throws {@code BadInputException} for a group that does not exist.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Cloud {
-    /**
-     * A machine of a group.
-     *
-     * @param name the name of its node
-     * @param zone empty in a group without zones
-     * @param registered whether its node is in the API yet
-     */
-    record Instance(String name, String zone, long requestedAt, boolean registered) {}
+    /** A machine of a group, as it was when it was listed. */
+    final class Instance {
+        private final String name;
+        private final String zone;
+        private final long requestedAt;
+        private final boolean registered;
+
+        Instance(String name, String zone, long requestedAt, boolean registered) {
+            this.name = name;
+            this.zone = zone;
+            this.requestedAt = requestedAt;
+            this.registered = registered;
+        }
+
+        /** The name of its node. */
+        public String name() {
+            return name;
+        }
+
+        /** Empty in a group without zones. */
+        public String zone() {
+            return zone;
+        }
+
+        /** In nanoseconds since the epoch. */
+        public long requestedAt() {
+            return requestedAt;
+        }
+
+        /** Whether its node is in the API yet. */
+        public boolean registered() {
+            return registered;
+        }
+    }
 
     /** The answer to a request for nodes. */
     enum Answer {
+        /** The target has grown. In a silent stockout the machines never come all the same. */
         ACCEPTED,
+        /** A stockout refuses every zone of the group. */
         OUT_OF_STOCK,
+        /** The group would pass its {@code maxSize}. */
         ABOVE_MAX_SIZE
     }
 
     /** In the order in which they were given. */
     List<NodeGroup> groups();
-
-    /** The group that {@link NodeGroup#nameOf} names, if there is one. */
-    @Nullable
-    NodeGroup groupOf(Node node);
 
     /** What a new node of the group looks like once it is Ready, in the group's first zone. It is not in the API. */
     Node template(String group);
@@ -53,13 +79,6 @@ public interface Cloud {
 
     /** Ends a machine, registered or not, removes its node from the API, and lowers its group's target by one. */
     void delete(String node);
-
-    /**
-     * Gives up on at most that many machines that have not registered, the oldest first.
-     *
-     * @return how many there were
-     */
-    int lowerTarget(String group, int count);
 
     /** Adds a group, whose first {@link NodeGroup#size} nodes are Ready at once. */
     void add(NodeGroup group);

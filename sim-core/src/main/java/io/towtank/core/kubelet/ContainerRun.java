@@ -1,7 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.api.Latencies;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.internal.model.Durations;

@@ -62,23 +62,23 @@ abstract class ContainerUsage implements Course {
     }
 
     @Override
-    public final long straightUntil(long time) {
+    public final long linearUntil(long time) {
         Load load = script.memoryLoad();
-        long own = script.memory().straightUntil(memoryOrigin, time);
-        return serving && load != null ? Math.min(own, load.straightUntil(time)) : own;
+        long own = script.memory().linearUntil(memoryOrigin, time);
+        return serving && load != null ? Math.min(own, load.linearUntil(time)) : own;
     }
 
-    /** As {@link #straightUntil}, for its CPU as well as its memory. */
+    /** As {@link #linearUntil}, for its CPU as well as its memory. */
     final long nextCorner(long time) {
         Load load = script.cpuLoad();
-        long own = Math.min(straightUntil(time), script.cpu().straightUntil(cpuOrigin, time));
-        return serving && load != null ? Math.min(own, load.straightUntil(time)) : own;
+        long own = Math.min(linearUntil(time), script.cpu().linearUntil(cpuOrigin, time));
+        return serving && load != null ? Math.min(own, load.linearUntil(time)) : own;
     }
 
     final Usage usageAt(long time) {
         Load load = script.cpuLoad();
         long cpu = script.cpu().at(time - cpuOrigin) + (serving && load != null ? load.shareAt(time) : 0);
-        return new Usage(
+        return Usage.of(
                 limited(cpu, spec.limits().cpu()),
                 limited(memoryAt(time), spec.limits().memory()));
     }

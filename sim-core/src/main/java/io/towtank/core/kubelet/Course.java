@@ -7,13 +7,13 @@ interface Course {
     long memoryAt(long time);
 
     /** The end of the straight line that holds at that time, or {@link Metrics#FOREVER} if it is level for good. */
-    long straightUntil(long time);
+    long linearUntil(long time);
 
     /** The first moment from that one on at which the amount has passed some level, or {@link Metrics#FOREVER}. */
     default long firstMoment(long from, LongPredicate passed) {
         long start = from;
         while (!passed.test(memoryAt(start))) {
-            long end = straightUntil(start);
+            long end = linearUntil(start);
             if (end == Metrics.FOREVER) {
                 return end;
             }

@@ -65,7 +65,7 @@ final class Curve {
     }
 
     /** The time of the next point of a curve that began at {@code origin}. Until then it is one straight line. */
-    long straightUntil(long origin, long time) {
+    long linearUntil(long origin, long time) {
         int next = ages.length == 1 ? 1 : pointAfter(time - origin);
         return next == ages.length ? Metrics.FOREVER : timeOf(next, origin);
     }

@@ -164,8 +164,8 @@ final class Fleet implements Machines, Heartbeats {
     }
 
     @Override
-    public List<Behaviour> unfollowed() {
-        return site.scripts.unfollowed();
+    public List<Behaviour> unusedBehaviours() {
+        return site.scripts.unusedBehaviours();
     }
 
     @Override

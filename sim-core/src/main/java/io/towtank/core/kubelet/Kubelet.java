@@ -2,8 +2,8 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.api.ApiClient;
-import io.towtank.core.api.Latencies;
 import io.towtank.core.api.View;
 import io.towtank.core.kubelet.Admission.Refusal;
 import io.towtank.core.kubelet.Admission.Shortage;

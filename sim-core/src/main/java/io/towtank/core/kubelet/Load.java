@@ -35,8 +35,8 @@ final class Load {
         return total.peak();
     }
 
-    long straightUntil(long time) {
-        return total.straightUntil(origin, time);
+    long linearUntil(long time) {
+        return total.linearUntil(origin, time);
     }
 
     long steadyUntil(long time) {

@@ -185,12 +185,12 @@ final class MemoryWatch implements Course {
     }
 
     @Override
-    public long straightUntil(long time) {
+    public long linearUntil(long time) {
         long until = Metrics.FOREVER;
         for (PodWorker worker : kubelet.workers()) {
             for (ContainerRun container : worker.containers) {
                 if (container.isRunning() && time < container.oomAt()) {
-                    until = Math.min(until, Math.min(container.oomAt(), container.straightUntil(time)));
+                    until = Math.min(until, Math.min(container.oomAt(), container.linearUntil(time)));
                 }
             }
         }

@@ -6,10 +6,12 @@ import io.towtank.core.model.Pod;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A service that tells what pods and nodes use at this moment, as the metrics server does.
+ * A service that tells what pods and nodes use at this moment, as the metrics server does. Times are nanoseconds since the epoch.
  *
- * <p>A periodic reader need not poll. After a pass it sleeps until the earliest {@code steadyUntil} of what it has read,
- * or until {@link #onChange} wakes it.
+ * <p>A periodic reader need not poll. After a pass it sleeps until the earliest {@code steadyUntil} of what it has
+ * read, or until {@link #onChange} wakes it.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Metrics {
     /** What {@code steadyUntil} gives for usage that will not change by itself. */
@@ -17,15 +19,15 @@ public interface Metrics {
 
     /** The sum over its running containers; {@code null} when none runs, or its node is silent. */
     @Nullable
-    Usage of(Pod pod);
+    Usage usageOf(Pod pod);
 
     /** {@code null} when that container does not run, or its node is silent. */
     @Nullable
-    Usage of(Pod pod, String container);
+    Usage usageOf(Pod pod, String container);
 
     /** The sum over its running containers; {@code null} when it is silent. */
     @Nullable
-    Usage of(Node node);
+    Usage usageOf(Node node);
 
     /** Until when the pod's usage stays as it is: now, if it is rising or falling, and at most {@link #FOREVER}. */
     long steadyUntil(Pod pod);
@@ -33,8 +35,11 @@ public interface Metrics {
     /** The same for all pods of a node. */
     long steadyUntil(Node node);
 
-    /** The next corner of a usage curve on that node, at most {@link #FOREVER}. Who reads at each misses no peak. */
-    long straightUntil(Node node);
+    /**
+     * Until when all usage on that node keeps to straight lines, at most {@link #FOREVER}. Who reads at each such
+     * moment misses no peak.
+     */
+    long linearUntil(Node node);
 
     /**
      * Runs the action, as a timer of that actor, whenever some usage leaves the course that {@code steadyUntil} knew: a

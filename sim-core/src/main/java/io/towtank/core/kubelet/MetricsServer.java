@@ -36,20 +36,20 @@ final class MetricsServer implements Metrics {
     }
 
     @Override
-    public @Nullable Usage of(Pod pod) {
+    public @Nullable Usage usageOf(Pod pod) {
         List<ContainerUsage> running = running(pod);
         return running.isEmpty() ? null : sum(running);
     }
 
     @Override
-    public @Nullable Usage of(Pod pod, String container) {
+    public @Nullable Usage usageOf(Pod pod, String container) {
         List<ContainerUsage> running = running(pod);
         running.removeIf(each -> !each.spec.name().equals(container));
         return running.isEmpty() ? null : sum(running);
     }
 
     @Override
-    public @Nullable Usage of(Node node) {
+    public @Nullable Usage usageOf(Node node) {
         return site.silent.contains(node.name()) ? null : sum(running(node));
     }
 
@@ -64,7 +64,7 @@ final class MetricsServer implements Metrics {
     }
 
     @Override
-    public long straightUntil(Node node) {
+    public long linearUntil(Node node) {
         long until = FOREVER;
         for (ContainerUsage container : running(node)) {
             until = Math.min(until, container.nextCorner(site.world.now()));

@@ -3,6 +3,7 @@ package io.towtank.core.kubelet;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.engine.Range;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.manifest.internal.Fabric8;
 import io.towtank.core.model.Fields;
@@ -100,10 +101,12 @@ public final class NodeGroup implements Extension {
                 labels.has(Labels.ZONE) ? Labels.ZONE : labels.has(Labels.OLD_ZONE) ? Labels.OLD_ZONE : "zone");
     }
 
+    /** Begins a group, which by default has one node of 4 CPUs and 16Gi. */
     public static Builder named(String name) {
         return new Builder(name);
     }
 
+    /** What its nodes' names begin with. */
     public String name() {
         return name;
     }
@@ -113,14 +116,17 @@ public final class NodeGroup implements Extension {
         return size;
     }
 
+    /** The fewest nodes that an autoscaler leaves it. */
     public int minSize() {
         return minSize;
     }
 
+    /** The most nodes that the {@link Cloud} gives it. */
     public int maxSize() {
         return maxSize;
     }
 
+    /** In the order in which its nodes take them; empty for a group without zones. */
     public List<String> zones() {
         return zones;
     }
@@ -206,10 +212,12 @@ public final class NodeGroup implements Extension {
             return add("capacity", resources);
         }
 
+        /** Adds a label to each node. */
         public Builder label(String key, String value) {
             return add("labels", Map.of(key, value));
         }
 
+        /** Adds a taint to each node. The value may be empty. */
         public Builder taint(String key, String value, Taint.Effect effect) {
             return append("taints", Fields.of("key", key, "value", value, "effect", effect.toString()));
         }
@@ -219,15 +227,17 @@ public final class NodeGroup implements Extension {
             return add("kubelet", Map.of(field, value));
         }
 
+        /** Adds a pod that each node's kubelet runs from a file. */
         public Builder staticPod(HasMetadata pod) {
             return append("staticPods", Fabric8.toDocument(pod).content());
         }
 
-        /** The default is 90 s. */
+        /** From the request for a node until it is Ready. The default is 90 s. */
         public Builder provisioning(Duration time) {
-            return set("provisioning", time.toNanos() + "ns");
+            return set("provisioning", Durations.format(time.toNanos()));
         }
 
+        /** In any currency. The default is 0. */
         public Builder price(double perNodeHour) {
             return set("price", perNodeHour);
         }

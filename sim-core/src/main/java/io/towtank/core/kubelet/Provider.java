@@ -1,9 +1,9 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.Deletion;
-import io.towtank.core.api.Latencies;
 import io.towtank.core.api.internal.Unstored;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.kubelet.Pool.Member;
@@ -14,7 +14,6 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
-import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -167,8 +166,7 @@ final class Provider implements Cloud {
     public boolean refusesForGood(String group) {
         List<Stockout> endless = outages.stream()
                 .map(Outage::stockout)
-                .filter(stockout -> !stockout.silent()
-                        && stockout.duration().toSeconds() >= Times.seconds(Long.MAX_VALUE) / Times.SECOND)
+                .filter(stockout -> !stockout.silent && stockout.isEndless())
                 .toList();
         return require(group).zones().stream()
                 .allMatch(zone -> endless.stream().anyMatch(stockout -> stockout.covers(group, zone)));
@@ -176,7 +174,7 @@ final class Provider implements Cloud {
 
     private boolean isOut(String group, String zone, boolean silently) {
         return outages.stream()
-                .anyMatch(outage -> outage.stockout().silent() == silently
+                .anyMatch(outage -> outage.stockout().silent == silently
                         && outage.stockout().covers(group, zone));
     }
 
@@ -211,42 +209,23 @@ final class Provider implements Cloud {
     }
 
     @Override
-    public int lowerTarget(String group, int count) {
-        Pool pool = require(group);
-        List<Member> awaited = pool.members.values().stream()
-                .filter(member -> !member.registered)
-                .limit(Math.max(0, count))
-                .toList();
-        awaited.forEach(member -> pool.remove(member.name, context.now()));
-        return awaited.size();
-    }
-
-    @Override
     public void add(Stockout stockout) {
-        if (!stockout.nodeGroup().isEmpty()) {
-            require(stockout.nodeGroup());
+        if (!stockout.nodeGroup.isEmpty()) {
+            require(stockout.nodeGroup);
         }
         List<String> zones = pools.values().stream()
                 .flatMap(pool -> pool.zones().stream())
                 .distinct()
                 .toList();
-        if (!stockout.zone().isEmpty() && !zones.contains(stockout.zone())) {
-            throw new BadInputException(Words.unknown("zone", stockout.zone(), zones));
+        if (!stockout.zone.isEmpty() && !zones.contains(stockout.zone)) {
+            throw new BadInputException(Words.unknown("zone", stockout.zone, zones));
         }
-        long span = Times.seconds(stockout.duration().toSeconds())
-                + stockout.duration().toNanosPart();
-        outages.add(new Outage(stockout, context.now() + span));
+        outages.add(new Outage(stockout, context.now() + stockout.span));
     }
 
     @Override
     public List<NodeGroup> groups() {
         return pools.values().stream().map(pool -> pool.group).toList();
-    }
-
-    @Override
-    public @Nullable NodeGroup groupOf(Node node) {
-        Pool pool = poolOf(node);
-        return pool == null ? null : pool.group;
     }
 
     @Override

@@ -64,7 +64,7 @@ final class Scripts {
                 load(behaviour, true)));
     }
 
-    List<Behaviour> unfollowed() {
+    List<Behaviour> unusedBehaviours() {
         return IntStream.range(0, behaviours.size())
                 .filter(each -> !followed.get(each))
                 .mapToObj(behaviours::get)

@@ -1,8 +1,8 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.api.ApiClient;
-import io.towtank.core.api.Latencies;
 import io.towtank.core.engine.Range;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.Key;

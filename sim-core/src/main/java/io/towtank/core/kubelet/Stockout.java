@@ -5,14 +5,40 @@ import io.towtank.core.model.Times;
 import java.time.Duration;
 
 /**
- * A time in which the cloud has no machines to give.
+ * A time in which the {@link Cloud} has no machines to give. Each method gives a changed copy.
  *
- * @param nodeGroup empty for every group
- * @param zone empty for every zone
- * @param silent whether requests are accepted and never delivered, instead of being refused at once
+ * <pre>{@code cloud.add(Stockout.ofNodeGroup("spot").inZone("a").lasting(Duration.ofMinutes(30)))}</pre>
  */
-public record Stockout(String nodeGroup, String zone, Duration duration, boolean silent) {
-    /** Reads {@code {nodeGroup, zone, for, silent}}. Without {@code for} it never ends. */
+public final class Stockout {
+    private static final long ENDLESS = Times.seconds(Long.MAX_VALUE);
+
+    /** Empty for every group. */
+    final String nodeGroup;
+
+    /** Empty for every zone. */
+    final String zone;
+
+    final long span;
+    final boolean silent;
+
+    private Stockout(String nodeGroup, String zone, long span, boolean silent) {
+        this.nodeGroup = nodeGroup;
+        this.zone = zone;
+        this.span = span;
+        this.silent = silent;
+    }
+
+    /** One without an end, in which the requests for that group are refused at once. */
+    public static Stockout ofNodeGroup(String name) {
+        return new Stockout(name, "", ENDLESS, false);
+    }
+
+    /** One without an end, in which no group gets a machine in that zone. */
+    public static Stockout ofZone(String name) {
+        return new Stockout("", name, ENDLESS, false);
+    }
+
+    /** Reads a scenario's {@code {nodeGroup, zone, for, silent}}. */
     public static Stockout of(Input input) {
         input.only("nodeGroup", "zone", "for", "silent");
         if (!input.has("nodeGroup") && !input.has("zone")) {
@@ -21,8 +47,30 @@ public record Stockout(String nodeGroup, String zone, Duration duration, boolean
         return new Stockout(
                 input.get("nodeGroup").string(""),
                 input.get("zone").or("", Input::text),
-                Duration.ofNanos(input.get("for").or(Times.seconds(Long.MAX_VALUE), Input::duration)),
+                input.get("for").or(ENDLESS, Input::duration),
                 input.get("silent").bool(false));
+    }
+
+    /** Narrows it to that zone. */
+    public Stockout inZone(String name) {
+        return new Stockout(nodeGroup, name, span, silent);
+    }
+
+    /** It ends that long after it is added. */
+    public Stockout lasting(Duration time) {
+        if (time.isNegative()) {
+            throw new IllegalArgumentException("a stockout cannot last for " + time);
+        }
+        return new Stockout(nodeGroup, zone, Times.seconds(time.toSeconds()) + time.toNanosPart(), silent);
+    }
+
+    /** Requests are accepted and never delivered, instead of being refused at once. */
+    public Stockout silently() {
+        return new Stockout(nodeGroup, zone, span, true);
+    }
+
+    boolean isEndless() {
+        return span >= ENDLESS;
     }
 
     boolean covers(String group, String inZone) {

@@ -116,11 +116,11 @@ final class Binding {
         Map<Member, Duration> waits = new LinkedHashMap<>();
         for (Profile.Slot<PermitPlugin> slot : profile.permit) {
             Permit permit = slot.plugin().permit(pod, node);
-            if (permit instanceof Permit.Reject rejected) {
-                reject(slot.name(), rejected.reason());
+            if (permit.rejection != null) {
+                reject(slot.name(), permit.rejection);
                 return;
-            } else if (permit instanceof Permit.Wait wait) {
-                waits.put(slot.member(), wait.timeout());
+            } else if (permit.timeout != null) {
+                waits.put(slot.member(), permit.timeout);
             }
         }
         if (waits.isEmpty()) {

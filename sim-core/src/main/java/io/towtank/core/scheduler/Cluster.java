@@ -48,10 +48,12 @@ public final class Cluster {
         return Collections.unmodifiableList(Arrays.asList(order()));
     }
 
+    /** How many nodes there are. */
     public int size() {
         return size;
     }
 
+    /** The node of that name; {@code null} when there is none. */
     public @Nullable NodeInfo node(String name) {
         NodeInfo node = byName.get(name);
         return node != null && node.exists() ? node : null;

@@ -9,8 +9,10 @@ import io.towtank.core.model.Pod;
  * other changes to a pod are not told.
  */
 public interface ClusterIndex {
+    /** The node has come, and has its {@link NodeInfo#index()}. */
     default void nodeAdded(NodeInfo node) {}
 
+    /** The node is about to go, or to change, and still is as it was. */
     default void nodeRemoved(NodeInfo node) {}
 
     /** Whether both versions of a node, with its pods, come to the same here. If so, the change is not told. */
@@ -18,7 +20,9 @@ public interface ClusterIndex {
         return false;
     }
 
+    /** The pod counts on that node, whose sums have it already. */
     default void podAdded(Pod pod, NodeInfo node) {}
 
+    /** The pod has ceased to count on that node. */
     default void podRemoved(Pod pod, NodeInfo node) {}
 }

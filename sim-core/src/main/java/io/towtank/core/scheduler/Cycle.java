@@ -1,6 +1,7 @@
 package io.towtank.core.scheduler;
 
 import io.towtank.core.api.Call;
+import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +78,10 @@ final class Cycle {
     }
 
     private void place(
-            PendingPod pending, NodeInfo node, Map<String, Refusal> rejected, Map<String, Map<String, Long>> scores) {
+            PendingPod pending,
+            NodeInfo node,
+            Map<String, PluginRejection> rejected,
+            Map<String, Map<String, Long>> scores) {
         Pod pod = pending.pod;
         String promised = cluster.nominationOf(pod);
         Binding binding = new Binding(bindings, pending, node.name());
@@ -108,23 +112,17 @@ final class Cycle {
         host.context().note(pod.key(), diagnosis.summary());
         FailedAttempt attempt = new FailedAttempt(filters, diagnosis);
         String nomination = pending.profile.postFilter.isEmpty() ? "" : cluster.nominationOf(pod);
-        Remedy.Nominate found = null;
+        String nominated = null;
+        List<Key<Pod>> victims = List.of();
         List<String> remarks = new ArrayList<>(2);
         for (Profile.Slot<PostFilterPlugin> slot : pending.profile.postFilter) {
-            Remedy remedy = slot.plugin().postFilter(attempt);
-            if (remedy instanceof Remedy.Pass pass) {
-                remarks.add(pass.message());
-            } else if (remedy instanceof Remedy.NoNode none) {
-                remarks.add(none.message());
-                nomination = "";
-            } else {
-                remarks.clear();
-                if (remedy instanceof Remedy.Nominate nominate) {
-                    found = nominate;
-                    nomination = nominate.node();
-                } else if (remedy instanceof Remedy.Abort abort) {
-                    remarks.add(abort.message());
-                }
+            PostFilterResult result = slot.plugin().postFilter(attempt);
+            nomination = result.nomination == null ? nomination : result.nomination;
+            remarks.add(result.message);
+            if (result.isFinal) {
+                remarks.subList(0, remarks.size() - 1).clear();
+                nominated = result.nomination;
+                victims = result.victims;
                 break;
             }
         }
@@ -139,8 +137,8 @@ final class Cycle {
                     message,
                     diagnosis.rejected(),
                     Map.of(),
-                    found == null ? null : found.node(),
-                    found == null ? List.of() : found.victims()));
+                    nominated,
+                    victims));
         }
         return bindings.outcomes().failed(pending, UNSCHEDULABLE, message, diagnosis.rejectors(), nomination);
     }

@@ -16,7 +16,7 @@ final class Diagnosis {
     private final Supplier<String> summary;
     private final @Nullable Rejection[] byIndex;
     private final Rejection ruledOut;
-    private final Map<String, Refusal> rejected;
+    private final Map<String, PluginRejection> rejected;
 
     Diagnosis(
             String message,
@@ -24,7 +24,7 @@ final class Diagnosis {
             Map<Member, List<String>> named,
             @Nullable Rejection[] byIndex,
             Rejection ruledOut,
-            Map<String, Refusal> rejected) {
+            Map<String, PluginRejection> rejected) {
         this.message = message;
         this.rejectors = List.copyOf(refused.keySet());
         this.summary = () -> summarize(refused, named);
@@ -63,7 +63,7 @@ final class Diagnosis {
     }
 
     /** Empty unless there is a listener. */
-    Map<String, Refusal> rejected() {
+    Map<String, PluginRejection> rejected() {
         return rejected;
     }
 

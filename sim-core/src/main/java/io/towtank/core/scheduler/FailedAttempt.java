@@ -18,6 +18,7 @@ public final class FailedAttempt {
         this.diagnosis = diagnosis;
     }
 
+    /** The pod that fitted nowhere. */
     public Pod pod() {
         return filters.pod();
     }
@@ -27,6 +28,7 @@ public final class FailedAttempt {
         return filters.nominatedNode();
     }
 
+    /** Why the filters refused that node. */
     public Rejection rejectionOf(NodeInfo node) {
         return diagnosis.rejectionOf(node);
     }

@@ -42,7 +42,9 @@ public final class Filtering {
         return new Filtering(null, Reads.ANYTHING, null, why);
     }
 
+    /** Asks that filter for each node in each attempt, as it may read {@link Reads#ANYTHING}. */
     public static Filtering by(NodeFilter filter) {
+        /** Asks that filter, and uses its answers again for as long as what it reads stays as it is. */
         return by(Reads.ANYTHING, filter);
     }
 

@@ -193,11 +193,11 @@ final class Filters {
     }
 
     @Nullable
-    Refusal refusalOf(NodeInfo node) {
+    PluginRejection rejectionOf(NodeInfo node) {
         if (!considers(node)) {
-            return new Refusal(preRejectors.get(0).name(), ruledOut().reasons());
+            return new PluginRejection(preRejectors.get(0).name(), ruledOut().reasons());
         }
         Rejection rejection = check(node);
-        return rejection == null ? null : new Refusal(owners[rejectedAt].name(), rejection.reasons());
+        return rejection == null ? null : new PluginRejection(owners[rejectedAt].name(), rejection.reasons());
     }
 }

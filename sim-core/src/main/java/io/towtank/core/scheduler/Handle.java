@@ -9,14 +9,16 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import java.util.List;
 
-/** What a plugin is given of the scheduler that runs it. */
+/**
+ * What a plugin is given of the scheduler that runs it.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ */
 public interface Handle {
     /** The clock, timers, chance, notes and warnings. */
     ActorContext context();
 
-    /** The {@code schedulerName} of the plugin's profile. */
-    String profile();
-
+    /** The nodes, and the pods that are bound to them or about to be. */
     Cluster cluster();
 
     /** The scheduler's view of that kind. The first call starts the watch, so make it when there is a need. */

@@ -8,7 +8,11 @@ import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Where a plugin says what may help the pods that it refused. They stay parked, at no cost, until then. */
+/**
+ * Where a plugin says what may help the pods that it refused. They stay parked, at no cost, until then.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ */
 public interface Hints {
     /** The change helps no pod, and so no parked pod is looked at. */
     Predicate<Pod> NONE = pod -> false;

@@ -73,16 +73,11 @@ final class Host {
         return view;
     }
 
-    Handle handle(String profile, String plugin, EventRecorder events) {
+    Handle handle(String plugin, EventRecorder events) {
         return new Handle() {
             @Override
             public ActorContext context() {
                 return context;
-            }
-
-            @Override
-            public String profile() {
-                return profile;
             }
 
             @Override

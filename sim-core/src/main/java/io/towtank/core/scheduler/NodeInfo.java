@@ -40,10 +40,16 @@ public final class NodeInfo {
         this.name = name;
     }
 
+    /** The name of the node. */
     public String name() {
         return name;
     }
 
+    /**
+     * The version that the scheduler has seen last.
+     *
+     * @throws IllegalStateException if the node is gone
+     */
     public Node node() {
         if (node == null) {
             throw new IllegalStateException("the node " + name + " is gone");
@@ -51,6 +57,7 @@ public final class NodeInfo {
         return node;
     }
 
+    /** Those of the {@link #node()}. */
     public Labels labels() {
         return node().labels();
     }
@@ -85,6 +92,7 @@ public final class NodeInfo {
         };
     }
 
+    /** The size of {@link #pods()}. */
     public int podCount() {
         return podCount;
     }
@@ -99,14 +107,17 @@ public final class NodeInfo {
         return allocatableCpu;
     }
 
+    /** In bytes. */
     public long allocatableMemory() {
         return allocatableMemory;
     }
 
+    /** How many pods it has room for in all. */
     public long allocatablePods() {
         return allocatablePods;
     }
 
+    /** Millicores of CPU, and whole units of all else; 0 for a resource that the node lacks. */
     public long allocatable(String resource) {
         return allocatable.get(resource);
     }
@@ -116,10 +127,12 @@ public final class NodeInfo {
         return requestedCpu;
     }
 
+    /** In bytes. */
     public long requestedMemory() {
         return requestedMemory;
     }
 
+    /** The sum over its {@link #pods()}, in the units of {@link #allocatable}. */
     public long requested(String resource) {
         return switch (resource) {
             case Resources.CPU -> requestedCpu;

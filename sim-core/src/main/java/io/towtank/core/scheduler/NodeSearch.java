@@ -190,18 +190,18 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     }
 
     /** The nodes that the last search refused, if there is a listener. */
-    Map<String, Refusal> rejected(Filters filters) {
+    Map<String, PluginRejection> rejected(Filters filters) {
         if (!explains) {
             return Map.of();
         }
-        Map<String, Refusal> rejected = new TreeMap<>();
+        Map<String, PluginRejection> rejected = new TreeMap<>();
         for (int i = 0; i < examined; i++) {
             int position = (start + i) % nodes.length;
             Rejection rejection = rejections[position];
             if (rejection != null) {
                 rejected.put(
                         nodes[position].name(),
-                        new Refusal(filters.owner(rejectors[position]).name(), rejection.reasons()));
+                        new PluginRejection(filters.owner(rejectors[position]).name(), rejection.reasons()));
             }
         }
         return Collections.unmodifiableMap(rejected);

@@ -1,17 +1,32 @@
 package io.towtank.core.scheduler;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** The answer of a {@link PermitPlugin}. */
-public sealed interface Permit {
-    Permit ALLOW = new Allow();
+public final class Permit {
+    private static final Permit ALLOW = new Permit(null, null);
+
+    final @Nullable String rejection;
+    final @Nullable Duration timeout;
+
+    private Permit(@Nullable String rejection, @Nullable Duration timeout) {
+        this.rejection = rejection;
+        this.timeout = timeout;
+    }
 
     /** The pod goes on. */
-    record Allow() implements Permit {}
+    public static Permit allow() {
+        return ALLOW;
+    }
 
     /** The pod gives up its room, and is parked. */
-    record Reject(String reason) implements Permit {}
+    public static Permit reject(String reason) {
+        return new Permit(reason, null);
+    }
 
-    /** The pod becomes a {@link WaitingPod}, and is rejected unless the plugin allows it in time. */
-    record Wait(Duration timeout) implements Permit {}
+    /** The pod becomes a {@link WaitingPod}, and is rejected unless the plugin allows it within that time, or 15 min. */
+    public static Permit waitAtMost(Duration timeout) {
+        return new Permit(null, timeout);
+    }
 }

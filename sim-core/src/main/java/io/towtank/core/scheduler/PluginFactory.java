@@ -63,6 +63,7 @@ public final class PluginFactory implements Extension {
         return new PluginFactory(name, value, configure);
     }
 
+    /** The name by which a {@code KubeSchedulerConfiguration} enables it. */
     public String name() {
         return name;
     }

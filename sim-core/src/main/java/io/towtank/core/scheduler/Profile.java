@@ -48,8 +48,7 @@ final class Profile {
         this.config = config;
         events = host.context().events(config.name());
         config.makers()
-                .forEach((name, maker) ->
-                        members.put(name, new Member(name, maker.apply(host.handle(config.name(), name, events)))));
+                .forEach((name, maker) -> members.put(name, new Member(name, maker.apply(host.handle(name, events)))));
         preEnqueue = slots(Point.PRE_ENQUEUE, PreEnqueuePlugin.class);
         postFilter = slots(Point.POST_FILTER, PostFilterPlugin.class);
         score = slots(Point.SCORE, ScorePlugin.class);

@@ -28,10 +28,12 @@ public final class Rejection {
         return new Rejection(List.of(reasons), false);
     }
 
+    /** At least one. */
     public List<String> reasons() {
         return reasons;
     }
 
+    /** Whether preempting the node's pods might lift it. */
     public boolean isResolvable() {
         return resolvable;
     }

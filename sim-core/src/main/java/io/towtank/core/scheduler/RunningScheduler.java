@@ -1,8 +1,8 @@
 package io.towtank.core.scheduler;
 
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.api.Call;
-import io.towtank.core.api.Latencies;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;

@@ -38,6 +38,7 @@ public final class Sandbox {
         return new Sandbox(context, context.service(Source.class).profile());
     }
 
+    /** What has been put into it, as a live picture. */
     public Cluster cluster() {
         return cluster;
     }
@@ -60,6 +61,7 @@ public final class Sandbox {
         cluster.putPod(pod.nodeName().equals(nodeName) ? pod : pod.withNodeName(nodeName));
     }
 
+    /** Takes a pod off its node. Does nothing for one that is not here. */
     public void removePod(Key<Pod> key) {
         logPod(key);
         cluster.removePod(key);
@@ -85,8 +87,8 @@ public final class Sandbox {
     }
 
     /** Why the pod does not fit one of this sandbox's nodes, or {@code null} when it does. Its own node is ignored. */
-    public @Nullable Refusal whyNot(Pod pod, NodeInfo node) {
-        return filtersFor(pod).refusalOf(node);
+    public @Nullable PluginRejection whyNot(Pod pod, NodeInfo node) {
+        return filtersFor(pod).rejectionOf(node);
     }
 
     /** Whether {@link #whyNot} has no answer, without making one. Asking for one pod on many nodes is cheap. */

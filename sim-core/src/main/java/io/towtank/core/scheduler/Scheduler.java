@@ -23,7 +23,7 @@ final class Scheduler implements Component {
 
     @Override
     public Actor install(Setup setup) {
-        setup.provide(FeatureGates.class, FeatureGates.of(setup));
+        setup.provide(FeatureGates.class, setup.featureGates());
         ProfileReader reader = new ProfileReader(setup);
         Optional<Document> document = setup.configuration(Configuration.KIND);
         ProfileConfig unconfigured = reader.unconfigured(document.isEmpty());

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How one plugin scores the nodes for one pod. In the end each score must lie between 0 and {@link #MAX}. */
 public final class Scoring {
+    /** The best score. */
     public static final int MAX = 100;
 
     private static final Scoring SKIP = new Scoring(null, null, false, 0);
@@ -45,6 +46,7 @@ public final class Scoring {
         return new Scoring(null, null, false, score);
     }
 
+    /** Asks the scorer for each feasible node in each attempt. */
     public static Scoring by(ToLongFunction<NodeInfo> scorer) {
         return new Scoring(scorer, null, false, 0);
     }
@@ -54,6 +56,7 @@ public final class Scoring {
         return new Scoring(scorer, null, true, 0);
     }
 
+    /** Raw scores of any size, which the normalizer brings between 0 and {@link #MAX}. */
     public static Scoring normalized(ToLongFunction<NodeInfo> scorer, Normalizer normalizer) {
         return new Scoring(scorer, normalizer, false, 0);
     }

@@ -2,10 +2,16 @@ package io.towtank.core.scheduler;
 
 import io.towtank.core.model.Pod;
 
-/** A pod that holds room on a node and waits for permit plugins. It acts for the plugin whose handle gave it out. */
+/**
+ * A pod that holds room on a node and waits for permit plugins. It acts for the plugin whose handle gave it out.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ */
 public interface WaitingPod {
+    /** Its version when it was given its node. */
     Pod pod();
 
+    /** The node on which it holds room. */
     String nodeName();
 
     /** This plugin no longer holds it back. */

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiException;
-import io.towtank.core.api.Latencies;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.internal.control.WorkQueue;

@@ -70,8 +70,8 @@ class CloudTest {
 
     @Test
     void aStockoutRefusesAGroupOrPassesOverAZoneUntilItEnds() {
-        cloud.add(new Stockout("n", "", Duration.ofMinutes(1), false));
-        cloud.add(new Stockout("", "b", Duration.ofHours(1), false));
+        cloud.add(Stockout.ofNodeGroup("n").lasting(Duration.ofMinutes(1)));
+        cloud.add(Stockout.ofZone("b").lasting(Duration.ofHours(1)));
         assertThat(cloud.request("n", 1)).isEqualTo(Answer.OUT_OF_STOCK);
 
         rig.until(60);
@@ -82,13 +82,14 @@ class CloudTest {
 
     @Test
     void aSilentStockoutAcceptsAndNeverDeliversOrCharges() {
-        cloud.add(new Stockout("n", "", Duration.ofMinutes(1), true));
+        cloud.add(Stockout.ofNodeGroup("n").lasting(Duration.ofMinutes(1)).silently());
         assertThat(cloud.request("n", 2)).isEqualTo(Answer.ACCEPTED);
 
         assertThat(rig.until(3600).sim.server().list(Kind.NODE)).hasSize(1);
         assertThat(cloud.targetSize("n")).isEqualTo(3);
         assertThat(cloud.nodeHours("n")).isEqualTo(1);
-        assertThat(cloud.lowerTarget("n", 9)).isEqualTo(2);
+        cloud.delete("n-2");
+        cloud.delete("n-3");
         assertThat(cloud.targetSize("n")).isEqualTo(1);
     }
 

@@ -63,7 +63,7 @@ class KubeletPropertiesTest {
         Node node = sim.server().list(Kind.NODE).get(0);
         int[] starts = new int[1];
         sim.journal().subscribe(entry -> {
-            Usage usage = sim.service(Metrics.class).of(node);
+            Usage usage = sim.service(Metrics.class).usageOf(node);
             if (usage != null) {
                 assertThat(usage.cpu()).as("pods running").isLessThanOrEqualTo(4);
                 assertThat(usage.memory())

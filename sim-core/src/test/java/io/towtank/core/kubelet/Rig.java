@@ -92,7 +92,7 @@ final class Rig {
     }
 
     Usage usage(String pod) {
-        return Objects.requireNonNull(metrics().of(get(pod)), pod);
+        return Objects.requireNonNull(metrics().usageOf(get(pod)), pod);
     }
 
     List<Event> events(String reason) {

@@ -106,7 +106,7 @@ class UsageTest {
         assertThat(heartbeats.isSilent("n-1")).isFalse();
         rig.until(751);
         assertThat(heartbeats.isSilent("n-1")).isTrue();
-        assertThat(rig.metrics().of(rig.get("a"))).isNull();
+        assertThat(rig.metrics().usageOf(rig.get("a"))).isNull();
 
         rig.until(2000).machines().recover("n-1");
 
@@ -152,8 +152,8 @@ class UsageTest {
                         NODE)
                 .until(1);
 
-        assertThat(rig.metrics().of(rig.get("p"), "side")).isEqualTo(new Usage(50, GIB / 2));
-        assertThat(rig.metrics().of(rig.node("n-1"))).isEqualTo(new Usage(550, 2 * GIB));
+        assertThat(rig.metrics().usageOf(rig.get("p"), "side")).isEqualTo(Usage.of(50, GIB / 2));
+        assertThat(rig.metrics().usageOf(rig.node("n-1"))).isEqualTo(Usage.of(550, 2 * GIB));
     }
 
     @Test
@@ -180,8 +180,9 @@ class UsageTest {
                 .yaml(pod("p", "towtank/memory: 1Gi", "", "").replace("}}\n", "}, status: {phase: Running}}\n"))
                 .build();
 
-        assertThat(sim.service(Metrics.class).of(sim.server().list(Kind.NODE).get(0)))
-                .isEqualTo(new Usage(0, GIB));
+        assertThat(sim.service(Metrics.class)
+                        .usageOf(sim.server().list(Kind.NODE).get(0)))
+                .isEqualTo(Usage.of(0, GIB));
         assertThat(sim.service(Heartbeats.class).silentNodes()).isEmpty();
     }
 }

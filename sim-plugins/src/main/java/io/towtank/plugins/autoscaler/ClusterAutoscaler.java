@@ -33,7 +33,7 @@ final class ClusterAutoscaler implements Component {
     private static Actor configured(Setup setup, AutoscalerSettings settings) {
         Flags flags = new Flags(settings.flags());
         Options options = new Options(
-                flags, settings.keepsSpreadHard(), FeatureGates.of(setup).isEnabled(FeatureGates.SPREAD_FALLBACK));
+                flags, settings.keepsSpreadHard(), setup.featureGates().isEnabled(FeatureGates.SPREAD_FALLBACK));
         List<ExpanderFactory> chain =
                 Expanders.chain(flags.get("expander"), setup.extensions(ExpanderFactory.class), options.namespace);
         flags.refuseOthers(UpstreamFlags.names(), setup.world()::warn);

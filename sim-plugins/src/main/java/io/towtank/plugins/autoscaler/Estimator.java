@@ -4,7 +4,7 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
 import io.towtank.core.scheduler.NodeInfo;
-import io.towtank.core.scheduler.Refusal;
+import io.towtank.core.scheduler.PluginRejection;
 import io.towtank.core.scheduler.Sandbox;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -71,7 +71,7 @@ final class Estimator {
                 .noneMatch(each -> each.topologyKey().equals(Labels.HOSTNAME))) {
             return false;
         }
-        Refusal refusal = sandbox.whyNot(pod, node);
+        PluginRejection refusal = sandbox.whyNot(pod, node);
         return refusal != null && refusal.plugin().equals("PodTopologySpread");
     }
 

@@ -4,7 +4,7 @@ import io.towtank.core.engine.Urgency;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.model.Pod;
 import io.towtank.core.scheduler.NodeInfo;
-import io.towtank.core.scheduler.Refusal;
+import io.towtank.core.scheduler.PluginRejection;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -165,7 +165,7 @@ final class ScaleUp {
         BitSet fitting = new BitSet();
         for (int i = 0; i < bundles.size(); i++) {
             Bundle bundle = bundles.get(i);
-            Refusal refusal = parts.sandbox().whyNot(bundle.pods.get(0), fresh);
+            PluginRejection refusal = parts.sandbox().whyNot(bundle.pods.get(0), fresh);
             if (refusal == null) {
                 bundle.fitsSomeGroup = true;
                 fitting.set(i);

@@ -1,7 +1,7 @@
 package io.towtank.plugins.descheduler;
 
 import io.towtank.core.scheduler.Decision;
-import io.towtank.core.scheduler.Refusal;
+import io.towtank.core.scheduler.PluginRejection;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -46,8 +46,8 @@ record Blame(Optional<String> plugin, String evidence) {
 
     /** The plugin that refused most of the nodes that were meant. */
     private static Blame filteredOut(Decision decision, String chosen, Predicate<String> meant) {
-        Map<String, List<Map.Entry<String, Refusal>>> byPlugin = new TreeMap<>();
-        for (Map.Entry<String, Refusal> node : decision.rejected().entrySet()) {
+        Map<String, List<Map.Entry<String, PluginRejection>>> byPlugin = new TreeMap<>();
+        for (Map.Entry<String, PluginRejection> node : decision.rejected().entrySet()) {
             if (meant.test(node.getKey())) {
                 byPlugin.computeIfAbsent(node.getValue().plugin(), plugin -> new ArrayList<>())
                         .add(node);
@@ -58,9 +58,10 @@ record Blame(Optional<String> plugin, String evidence) {
                     Optional.empty(),
                     "the scheduler puts them on " + chosen + " without trying the nodes that the strategy wants");
         }
-        Map.Entry<String, Refusal> first = Collections.max(byPlugin.values(), Comparator.comparingInt(List::size))
+        Map.Entry<String, PluginRejection> first = Collections.max(
+                        byPlugin.values(), Comparator.comparingInt(List::size))
                 .get(0);
-        Refusal refusal = first.getValue();
+        PluginRejection refusal = first.getValue();
         return new Blame(
                 Optional.of(refusal.plugin()),
                 "the scheduler's " + refusal.plugin() + " filter keeps them off " + first.getKey() + " ("

@@ -237,12 +237,12 @@ final class Sight {
 
     Optional<Usage> usage(Node node) {
         deadline = Math.min(deadline, metrics().steadyUntil(node));
-        return Optional.ofNullable(metrics().of(node));
+        return Optional.ofNullable(metrics().usageOf(node));
     }
 
     Optional<Usage> usage(Pod pod) {
         deadline = Math.min(deadline, metrics().steadyUntil(pod));
-        return Optional.ofNullable(metrics().of(pod));
+        return Optional.ofNullable(metrics().usageOf(pod));
     }
 
     private Metrics metrics() {

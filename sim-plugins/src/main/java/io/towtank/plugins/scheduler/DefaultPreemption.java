@@ -10,9 +10,9 @@ import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.Hints;
 import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.PostFilterPlugin;
+import io.towtank.core.scheduler.PostFilterResult;
 import io.towtank.core.scheduler.PreEnqueuePlugin;
 import io.towtank.core.scheduler.Rejection;
-import io.towtank.core.scheduler.Remedy;
 import io.towtank.core.scheduler.WaitingPod;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,9 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** Makes room for a pod by deleting pods of lower priority. The deletions go on while other pods are scheduled. */
 final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
     private static final String REASON = "PreemptionByScheduler";
-    private static final Remedy NEVER = new Remedy.Pass("preemption: not eligible due to preemptionPolicy=Never.");
-    private static final Remedy UNDER_WAY =
-            new Remedy.Pass("preemption: not eligible due to a terminating pod on the nominated node.");
+    private static final PostFilterResult NEVER =
+            PostFilterResult.pass("preemption: not eligible due to preemptionPolicy=Never.");
+    private static final PostFilterResult UNDER_WAY =
+            PostFilterResult.pass("preemption: not eligible due to a terminating pod on the nominated node.");
     private static final Rejection NOT_HELPFUL = Rejection.unresolvable("Preemption is not helpful for scheduling");
 
     private final Args args;
@@ -54,7 +55,7 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
         }
     }
 
-    private record Hopeless(FailedAttempt attempt, Remedy remedy) {}
+    private record Hopeless(FailedAttempt attempt, PostFilterResult remedy) {}
 
     DefaultPreemption(Args args, Handle handle) {
         this.args = args;
@@ -75,7 +76,7 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
     }
 
     @Override
-    public Remedy postFilter(FailedAttempt attempt) {
+    public PostFilterResult postFilter(FailedAttempt attempt) {
         if (attempt.pod().specFields().string("preemptionPolicy", "").equals("Never")) {
             return NEVER;
         }
@@ -92,13 +93,13 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
         if (best.isEmpty()) {
             last = new Hopeless(
                     attempt,
-                    new Remedy.NoNode(
+                    PostFilterResult.noNode(
                             "preemption: " + tally.message(handle.cluster().size())));
             return last.remedy();
         }
         Candidate chosen = handle.context().random().pick(best);
         preempt(attempt.pod(), chosen);
-        return new Remedy.Nominate(
+        return PostFilterResult.nominate(
                 chosen.node().name(), chosen.victims().stream().map(Pod::key).toList());
     }
 

@@ -6,12 +6,12 @@ import io.towtank.core.scheduler.FilterPlugin;
 import io.towtank.core.scheduler.Filtering;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.PostFilterPlugin;
-import io.towtank.core.scheduler.Remedy;
+import io.towtank.core.scheduler.PostFilterResult;
 
 /** What shows of DynamicResources in a cluster without devices: its words in a failed pod's message. */
 final class DynamicResources implements FilterPlugin, PostFilterPlugin {
-    private static final Remedy NOTHING_TO_FREE = new Remedy.Pass("no new claims to deallocate");
-    private static final Remedy UNPREPARED = new Remedy.Abort("not found");
+    private static final PostFilterResult NOTHING_TO_FREE = PostFilterResult.pass("no new claims to deallocate");
+    private static final PostFilterResult UNPREPARED = PostFilterResult.abort("not found");
 
     private final Handle handle;
 
@@ -33,7 +33,7 @@ final class DynamicResources implements FilterPlugin, PostFilterPlugin {
 
     /** When an earlier plugin has refused the pod outright, upstream's misses its own state, which ends the post-filters. */
     @Override
-    public Remedy postFilter(FailedAttempt attempt) {
+    public PostFilterResult postFilter(FailedAttempt attempt) {
         return attempt.wasRefusedOutright() ? UNPREPARED : NOTHING_TO_FREE;
     }
 }

@@ -13,7 +13,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.scheduler.DefaultProfile;
 import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.PluginFactory;
-import io.towtank.core.scheduler.Refusal;
+import io.towtank.core.scheduler.PluginRejection;
 import io.towtank.core.scheduler.Sandbox;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -86,7 +86,7 @@ class ConfigurationTest {
 
         sandbox.putPod(rig.get("a"), "w");
         assertThat(sandbox.whyNot(rig.get("b"), node))
-                .isEqualTo(new Refusal("NodeResourcesFit", List.of("Insufficient cpu")));
+                .isEqualTo(new PluginRejection("NodeResourcesFit", List.of("Insufficient cpu")));
         sandbox.removeNode("w");
         sandbox.undo(mark);
 

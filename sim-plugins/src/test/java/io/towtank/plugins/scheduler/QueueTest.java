@@ -167,7 +167,7 @@ class QueueTest {
 
     @Test
     void whatHappensDuringAnAttemptCountsWhenItFails() {
-        PermitPlugin waits = (pod, node) -> new Permit.Wait(Duration.ofSeconds(5));
+        PermitPlugin waits = (pod, node) -> Permit.waitAtMost(Duration.ofSeconds(5));
         UnaryOperator<SimulationBuilder> tune = builder -> builder.with(PluginFactory.of("Waits", handle -> waits));
         Rig quiet = new Rig(tune, node("w", 1), pod("p", 1, ""));
         Rig busy = new Rig(tune, node("w", 1), pod("p", 1, ""));

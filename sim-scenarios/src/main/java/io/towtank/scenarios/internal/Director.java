@@ -72,7 +72,7 @@ public final class Director {
         atEnd.forEach(Runnable::run);
         atEnd.clear();
         monitors.forEach(Monitor::warnOfDoubt);
-        for (Behaviour behaviour : simulation.service(Machines.class).unfollowed()) {
+        for (Behaviour behaviour : simulation.service(Machines.class).unusedBehaviours()) {
             simulation
                     .world()
                     .warn("the behaviour " + behaviour + " matched no container on any node in the whole run");

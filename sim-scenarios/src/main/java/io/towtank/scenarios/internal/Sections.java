@@ -3,7 +3,7 @@ package io.towtank.scenarios.internal;
 import io.towtank.core.SimulationBuilder;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.FeatureGates;
-import io.towtank.core.api.Latencies;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.engine.Latency;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.kubelet.Behaviour;

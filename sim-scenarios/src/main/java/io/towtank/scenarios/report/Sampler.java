@@ -53,7 +53,7 @@ final class Sampler {
     private void sample(Track track) {
         follow(track);
         Node node = track.node;
-        long corner = node == null ? Metrics.FOREVER : metrics.straightUntil(node);
+        long corner = node == null ? Metrics.FOREVER : metrics.linearUntil(node);
         if (corner != Metrics.FOREVER) {
             alarm(track).ringBy(Math.max(corner, context.now() + 1), Urgency.IDLE);
         }
@@ -69,7 +69,7 @@ final class Sampler {
 
     private void read(Track track, long time) {
         Node node = track.node;
-        Usage usage = node == null ? null : metrics.of(node);
+        Usage usage = node == null ? null : metrics.usageOf(node);
         history.set(track, Gauge.CPU_USED, time, usage == null ? 0 : usage.cpu());
         history.set(track, Gauge.MEMORY_USED, time, usage == null ? 0 : usage.memory());
     }

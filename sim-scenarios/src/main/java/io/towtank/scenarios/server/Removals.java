@@ -167,8 +167,9 @@ final class Removals {
             throw Statuses.badRequest("gracePeriodSeconds is above the limit of " + LONGEST_GRACE_SECONDS);
         }
         Fields preconditions = given.object("preconditions");
+        Deletion deletion = Deletion.DEFAULT.withPropagation(propagation).withUid(preconditions.string("uid", ""));
         return new Options(
-                new Deletion(grace, propagation, preconditions.string("uid", "")),
+                grace == null ? deletion : deletion.withGraceSeconds(grace),
                 preconditions.string("resourceVersion", ""),
                 call.isDryRun() || !given.strings("dryRun").isEmpty());
     }

@@ -57,13 +57,13 @@ record Usages(Backend backend) {
                 .with("timestamp", Times.format(backend.now()))
                 .with("window", "15s");
         if (object instanceof Node node) {
-            Usage usage = metrics.of(node);
+            Usage usage = metrics.usageOf(node);
             return usage == null ? null : item.with("usage", amounts(usage));
         }
         Pod pod = (Pod) object;
         List<Fields> containers = new ArrayList<>();
         for (Container container : pod.spec().allContainers()) {
-            Usage usage = metrics.of(pod, container.name());
+            Usage usage = metrics.usageOf(pod, container.name());
             if (usage != null) {
                 containers.add(Fields.of("name", container.name(), "usage", amounts(usage)));
             }

@@ -37,7 +37,7 @@ class AutoscalerIncidentsTest {
                 .filter(Node::isReady)
                 .map(node -> {
                     Usage usage =
-                            Objects.requireNonNull(sim.service(Metrics.class).of(node));
+                            Objects.requireNonNull(sim.service(Metrics.class).usageOf(node));
                     return (double) usage.memory() / (double) node.capacity().memory();
                 })
                 .sorted()

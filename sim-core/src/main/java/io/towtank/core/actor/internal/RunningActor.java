@@ -4,8 +4,8 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.ActorHandle;
 import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.api.ApiClient;
-import io.towtank.core.api.Latencies;
 import io.towtank.core.api.View;
 import io.towtank.core.api.internal.Connection;
 import io.towtank.core.api.internal.Watch;
@@ -178,8 +178,8 @@ public final class RunningActor implements ActorContext, ActorHandle {
     }
 
     @Override
-    public void note(Key<?> about, Supplier<String> text) {
-        shared.journal().note(about, text);
+    public void note(Key<?> about, Supplier<String> message) {
+        shared.journal().note(about, message);
     }
 
     @Override
@@ -193,8 +193,8 @@ public final class RunningActor implements ActorContext, ActorHandle {
     }
 
     @Override
-    public void warn(String text) {
-        shared.warnings().accept(text);
+    public void warn(String message) {
+        shared.warnings().accept(message);
     }
 
     @Override

@@ -46,16 +46,16 @@ public final class Recorder implements Journal {
         append(change, change.removed() ? -1 : change.object().hashCode());
     }
 
-    public void event(Key<?> about, boolean warning, String reason, String source, Supplier<String> text) {
+    public void event(Key<?> about, boolean warning, String reason, String source, Supplier<String> message) {
         Event event = new Event(
-                lastId + 1, loop.now(), loop.current().name(), loop.cause(), about, warning, reason, source, text);
+                lastId + 1, loop.now(), loop.current().name(), loop.cause(), about, warning, reason, source, message);
         events.add(event);
         append(event, reason.hashCode());
     }
 
     /** Records a note, and makes it the cause of what the running code does next. */
-    public void note(Key<?> about, Supplier<String> text) {
-        Note note = new Note(lastId + 1, loop.now(), loop.current().name(), loop.cause(), about, text);
+    public void note(Key<?> about, Supplier<String> message) {
+        Note note = new Note(lastId + 1, loop.now(), loop.current().name(), loop.cause(), about, message);
         append(note, 0);
         loop.setCause(note.id());
     }

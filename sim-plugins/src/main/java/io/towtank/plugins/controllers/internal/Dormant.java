@@ -2,7 +2,7 @@ package io.towtank.plugins.controllers.internal;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.api.Latencies;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Journal;
 import java.util.function.Predicate;

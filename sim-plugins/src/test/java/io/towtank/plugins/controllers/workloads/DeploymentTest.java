@@ -3,7 +3,7 @@ package io.towtank.plugins.controllers.workloads;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.api.Latencies;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.model.Kind;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.Extension;
-import io.towtank.core.api.Latencies;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.journal.Event;

@@ -65,7 +65,7 @@ public final class Tables {
         Table table =
                 new Table().row(style::bold, List.of("NAME", "CPU(cores)", "CPU(%)", "MEMORY(bytes)", "MEMORY(%)"));
         for (Node node : sorted(simulation.server().list(Kind.NODE))) {
-            Usage usage = metrics.of(node);
+            Usage usage = metrics.usageOf(node);
             if (usage == null) {
                 table.row(node.name(), UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN);
             } else {
@@ -88,7 +88,7 @@ public final class Tables {
         Table table =
                 new Table().row(style::bold, cells(namespaces, "NAMESPACE", "NAME", "CPU(cores)", "MEMORY(bytes)"));
         for (Pod pod : pods) {
-            Usage usage = metrics.of(pod);
+            Usage usage = metrics.usageOf(pod);
             if (usage != null) {
                 table.row(
                         Style::safe,

@@ -2,12 +2,12 @@ package io.towtank.plugins.controllers.internal.garbage;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
-import io.towtank.core.api.Latencies;
 import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;

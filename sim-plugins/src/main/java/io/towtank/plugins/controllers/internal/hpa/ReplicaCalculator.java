@@ -83,7 +83,8 @@ final class ReplicaCalculator {
                         + " of Pod " + pod.name());
             }
             double request = metric.millis(request(pod, metric));
-            Usage usage = metric.container().isEmpty() ? metrics.of(pod) : metrics.of(pod, metric.container());
+            Usage usage =
+                    metric.container().isEmpty() ? metrics.usageOf(pod) : metrics.usageOf(pod, metric.container());
             validUntil = Math.min(validUntil, metrics.steadyUntil(pod));
             anySample |= usage != null;
             if (pod.phase() == Phase.PENDING || (usage != null && metric.isCpu() && isWarmingUp(pod))) {

@@ -2,7 +2,7 @@ package io.towtank.plugins.controllers.internal.volume;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.EventRecorder;
-import io.towtank.core.api.Latencies;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;

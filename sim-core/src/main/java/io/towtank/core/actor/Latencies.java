@@ -1,4 +1,4 @@
-package io.towtank.core.api;
+package io.towtank.core.actor;
 
 import io.towtank.core.engine.Latency;
 import io.towtank.core.engine.Range;
@@ -7,37 +7,37 @@ import java.util.List;
 /** The latencies of the stock components. {@code docs/timing.md} says which were measured. */
 public final class Latencies {
     /** From an actor's call until the API server has carried it out and answered. */
-    public static final Latency API_CALL = new Latency("apiCall", Range.ofMillis(2, 8));
+    public static final Latency API_CALL = Latency.of("apiCall", Range.ofMillis(2, 8));
 
     /** From a write until a watcher sees it. */
-    public static final Latency WATCH = new Latency("watch", Range.ofMillis(1, 3));
+    public static final Latency WATCH = Latency.of("watch", Range.ofMillis(1, 3));
 
     /** How long the scheduler takes over one pod. */
-    public static final Latency SCHEDULING_CYCLE = new Latency("schedulingCycle", new Range(100_000, 500_000));
+    public static final Latency SCHEDULING_CYCLE = Latency.of("schedulingCycle", new Range(100_000, 500_000));
 
     /** From a kubelet's knowing a pod's new status until that is in the API. */
-    public static final Latency POD_STATUS = new Latency("podStatus", Range.ofMillis(14, 28));
+    public static final Latency POD_STATUS = Latency.of("podStatus", Range.ofMillis(14, 28));
 
     /** From a static pod's admission until its mirror pod is in the API. */
-    public static final Latency MIRROR_POD = new Latency("mirrorPod", Range.ofMillis(14, 22));
+    public static final Latency MIRROR_POD = Latency.of("mirrorPod", Range.ofMillis(14, 22));
 
     /** From a pod's admission until its containers run. */
-    public static final Latency POD_STARTUP = new Latency("podStartup", Range.ofMillis(1000, 3000));
+    public static final Latency POD_STARTUP = Latency.of("podStartup", Range.ofMillis(1000, 3000));
 
     /** From SIGTERM until a container that obeys it has exited. */
-    public static final Latency POD_SHUTDOWN = new Latency("podShutdown", Range.ofMillis(100, 1000));
+    public static final Latency POD_SHUTDOWN = Latency.of("podShutdown", Range.ofMillis(100, 1000));
 
     /** How long a plain init container runs. */
-    public static final Latency INIT_CONTAINER = new Latency("initContainer", Range.ofMillis(1000, 2000));
+    public static final Latency INIT_CONTAINER = Latency.of("initContainer", Range.ofMillis(1000, 2000));
 
     /** From the request for a volume until its driver has made it. */
-    public static final Latency VOLUME_PROVISIONING = new Latency("volumeProvisioning", Range.ofMillis(2000, 5000));
+    public static final Latency VOLUME_PROVISIONING = Latency.of("volumeProvisioning", Range.ofMillis(2000, 5000));
 
     /** From a container's exit until its restart, beyond any back-off; and from a sidecar's start until the next one's. */
-    public static final Latency CONTAINER_POLL = new Latency("containerPoll", Range.ofMillis(0, 1000));
+    public static final Latency CONTAINER_POLL = Latency.of("containerPoll", Range.ofMillis(0, 1000));
 
     /** From a new node's registration until it is Ready. It is the last part of its group's provisioning time. */
-    public static final Latency NODE_READY = new Latency("nodeReady", Range.ofMillis(200, 2000));
+    public static final Latency NODE_READY = Latency.of("nodeReady", Range.ofMillis(200, 2000));
 
     private Latencies() {}
 
