@@ -13,11 +13,11 @@ import java.util.TreeMap;
  *
  * @param byContainer under an empty name are those of the whole pod
  */
-record Annotations(Map<String, Habits> byContainer) {
+record Annotations(Map<String, ContainerSettings> byContainer) {
     static final Annotations NONE = new Annotations(Map.of());
 
     private static final String PREFIX = "towtank/";
-    /** In the order of {@link Habits#FIELDS}. */
+    /** In the order of {@link ContainerSettings#FIELDS}. */
     private static final List<String> NAMES =
             List.of("run-for", "exit-code", "ready-after", "stop-after", "image-pull", "cpu", "memory");
 
@@ -48,7 +48,7 @@ record Annotations(Map<String, Habits> byContainer) {
     }
 
     static Annotations read(Input annotations) {
-        Map<String, Habits> byContainer = new TreeMap<>();
+        Map<String, ContainerSettings> byContainer = new TreeMap<>();
         annotations.entries().forEach((key, value) -> {
             if (key.startsWith(PREFIX)) {
                 int dot = key.indexOf('.') < 0 ? key.length() : key.indexOf('.');
@@ -57,8 +57,8 @@ record Annotations(Map<String, Habits> byContainer) {
                 if (NAMES.contains(name)) {
                     byContainer.computeIfAbsent(
                             suffix.isEmpty() ? "" : suffix.substring(1),
-                            container -> Habits.read(field ->
-                                    annotations.get(PREFIX + NAMES.get(Habits.FIELDS.indexOf(field)) + suffix)));
+                            container -> ContainerSettings.read(field -> annotations.get(
+                                    PREFIX + NAMES.get(ContainerSettings.FIELDS.indexOf(field)) + suffix)));
                 } else if (Words.nearest(name, NAMES) != null) {
                     throw value.error(Words.unknown("annotation", name, NAMES));
                 }

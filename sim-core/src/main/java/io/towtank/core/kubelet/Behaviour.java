@@ -25,23 +25,23 @@ public final class Behaviour implements Extension {
     private final String namespace;
     private final String image;
     private final String container;
-    private final Habits habits;
-    private final @Nullable Curve totalCpu;
-    private final @Nullable Curve totalMemory;
+    private final ContainerSettings settings;
+    private final @Nullable UsageCurve totalCpu;
+    private final @Nullable UsageCurve totalMemory;
 
     private Behaviour(Input input) {
         List<String> known =
                 new ArrayList<>(List.of("selector", "namespace", "image", "container", "totalCpu", "totalMemory"));
-        known.addAll(Habits.FIELDS);
+        known.addAll(ContainerSettings.FIELDS);
         fields = input.only("field", known).fields();
         Input pods = input.get("selector");
         selector = pods.parsed(() -> pods.isObject() ? Selector.of(pods.fields()) : Selector.parse(pods.string("")));
         namespace = input.get("namespace").string("");
         image = input.get("image").string("");
         container = input.get("container").string("");
-        habits = Habits.read(input::get);
-        totalCpu = Habits.curve(input.get("totalCpu"), Resources.CPU);
-        totalMemory = Habits.curve(input.get("totalMemory"), Resources.MEMORY);
+        settings = ContainerSettings.read(input::get);
+        totalCpu = ContainerSettings.curve(input.get("totalCpu"), Resources.CPU);
+        totalMemory = ContainerSettings.curve(input.get("totalMemory"), Resources.MEMORY);
     }
 
     /** Reads an entry of a scenario's {@code behaviours}, whose fields have the names of this class's methods. */
@@ -150,12 +150,12 @@ public final class Behaviour implements Extension {
         return !container.isEmpty();
     }
 
-    Habits habits() {
-        return habits;
+    ContainerSettings settings() {
+        return settings;
     }
 
     @Nullable
-    Curve load(boolean memory) {
+    UsageCurve load(boolean memory) {
         return memory ? totalMemory : totalCpu;
     }
 

@@ -48,8 +48,8 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     private long oomAt = NEVER;
     private long countedPeak;
 
-    ContainerRun(PodWorker worker, Container spec, Script script, Waiting first) {
-        super(spec, script);
+    ContainerRun(PodWorker worker, Container spec, ContainerPlan plan, Waiting first) {
+        super(spec, plan);
         this.worker = worker;
         this.state = first;
     }
@@ -92,13 +92,13 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         other = given.other();
         if (given.state() instanceof Running running) {
             begin(running);
-            ready = given.ready() && !Habits.NEVER.equals(script.readyAfter());
-            readyAt = ready || script.readyAfter() == null ? NEVER : readyAt;
+            ready = given.ready() && !ContainerSettings.NEVER.equals(plan.readyAfter());
+            readyAt = ready || plan.readyAfter() == null ? NEVER : readyAt;
             replan();
         } else if (!(given.state() instanceof Waiting waiting)
                 || !(waiting.reason().isEmpty() || waiting.equals(CREATING) || waiting.equals(INITIALIZING))) {
             state = given.state();
-            blocked = !isDone() && script.runFor() == null;
+            blocked = !isDone() && plan.runFor() == null;
         }
     }
 
@@ -137,7 +137,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     private boolean start() {
         String name = spec.name();
         String missing = worker.missingConfig(spec);
-        if (script.pullFails()) {
+        if (plan.pullFails()) {
             String message = "Back-off pulling image \"" + spec.image() + "\"";
             waitFor("ImagePullBackOff", message);
             worker.normal("BackOff", () -> message);
@@ -165,9 +165,9 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     }
 
     private void planExit() {
-        exitCode = script.exitCode();
-        exitAt = script.runFor() != null
-                ? after(script.runFor())
+        exitCode = plan.exitCode();
+        exitAt = plan.runFor() != null
+                ? after(plan.runFor())
                 : spec.role() == Container.Role.INIT
                         ? context().now() + context().draw(Latencies.INIT_CONTAINER)
                         : NEVER;
@@ -175,7 +175,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
 
     private void planReadiness() {
         long now = context().now();
-        long due = script.readyAfter() != null ? after(script.readyAfter()) : now + script.probeDelay();
+        long due = plan.readyAfter() != null ? after(plan.readyAfter()) : now + plan.probeDelay();
         ready = due == now;
         readyAt = ready ? NEVER : due;
     }
@@ -186,14 +186,14 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     }
 
     /** Follows a change of its pod, or of the behaviours. Times that have changed count from now. */
-    void follow(Container nextSpec, Script next) {
-        Script old = script;
+    void follow(Container nextSpec, ContainerPlan next) {
+        ContainerPlan old = plan;
         boolean otherImage = !nextSpec.image().equals(spec.image());
         spec = nextSpec;
         if (!otherImage && next.equals(old)) {
             return;
         }
-        changeScript(next, context().now());
+        changePlan(next, context().now());
         blocked = false;
         if (isRunning() && !signalled) {
             if (otherImage) {
@@ -226,15 +226,15 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         String name = spec.name();
         worker.normal("Killing", () -> "Stopping container " + name);
         long now = context().now();
-        if (!script.preStop().known() && script.stopAfter() == null) {
+        if (!plan.preStop().known() && plan.stopAfter() == null) {
             context()
                     .warn("the preStop hook of the container " + name
                             + " takes no time, as only a plain sleep is understood; count it into towtank/stop-after");
         }
-        long hook = Math.min(script.preStop().sleep(), Math.max(0, deadline - now));
+        long hook = Math.min(plan.preStop().sleep(), Math.max(0, deadline - now));
         long killAt = Math.max(deadline, now + hook + PodWorker.LEAST_GRACE);
-        long obeys = script.stopAfter() != null
-                ? after(script.stopAfter())
+        long obeys = plan.stopAfter() != null
+                ? after(plan.stopAfter())
                 : now + context().draw(Latencies.POD_SHUTDOWN);
         long stopAt = obeys > killAt - hook ? killAt : obeys + hook;
         if (stopAt < exitAt) {

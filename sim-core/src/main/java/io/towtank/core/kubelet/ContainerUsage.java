@@ -3,16 +3,16 @@ package io.towtank.core.kubelet;
 import io.towtank.core.model.Container;
 
 /** What one container uses over time: its own curves, and while its pod is Ready a share of any load. */
-abstract class ContainerUsage implements Course {
+abstract class ContainerUsage implements MemoryForecast {
     Container spec;
-    Script script;
+    ContainerPlan plan;
     private long cpuOrigin;
     private long memoryOrigin;
     private boolean serving;
 
-    ContainerUsage(Container spec, Script script) {
+    ContainerUsage(Container spec, ContainerPlan plan) {
         this.spec = spec;
-        this.script = script;
+        this.plan = plan;
     }
 
     /** Sets anew the timers that depend on its memory. */
@@ -24,12 +24,12 @@ abstract class ContainerUsage implements Course {
     }
 
     /** A curve that changes counts from now. */
-    final void changeScript(Script next, long now) {
+    final void changePlan(ContainerPlan next, long now) {
         boolean served = serving;
         setServing(false);
-        cpuOrigin = next.cpu().equals(script.cpu()) ? cpuOrigin : now;
-        memoryOrigin = next.memory().equals(script.memory()) ? memoryOrigin : now;
-        script = next;
+        cpuOrigin = next.cpu().equals(plan.cpu()) ? cpuOrigin : now;
+        memoryOrigin = next.memory().equals(plan.memory()) ? memoryOrigin : now;
+        plan = next;
         setServing(served);
     }
 
@@ -39,58 +39,58 @@ abstract class ContainerUsage implements Course {
             return false;
         }
         serving = value;
-        if (script.cpuLoad() != null) {
-            script.cpuLoad().setMember(this, value);
+        if (plan.cpuLoad() != null) {
+            plan.cpuLoad().setMember(this, value);
         }
-        if (script.memoryLoad() != null) {
-            script.memoryLoad().setMember(this, value);
+        if (plan.memoryLoad() != null) {
+            plan.memoryLoad().setMember(this, value);
         }
-        return script.cpuLoad() != null || script.memoryLoad() != null;
+        return plan.cpuLoad() != null || plan.memoryLoad() != null;
     }
 
     /** What it would take if it had no limit. */
     @Override
     public final long memoryAt(long time) {
-        Load load = script.memoryLoad();
-        return script.memory().at(time - memoryOrigin) + (serving && load != null ? load.shareAt(time) : 0);
+        SharedLoad load = plan.memoryLoad();
+        return plan.memory().at(time - memoryOrigin) + (serving && load != null ? load.shareAt(time) : 0);
     }
 
     /** The most that it could ever want. */
     final long memoryPeak() {
-        Load load = script.memoryLoad();
-        return script.memory().peak() + (load == null ? 0 : load.peak());
+        SharedLoad load = plan.memoryLoad();
+        return plan.memory().peak() + (load == null ? 0 : load.peak());
     }
 
     @Override
     public final long linearUntil(long time) {
-        Load load = script.memoryLoad();
-        long own = script.memory().linearUntil(memoryOrigin, time);
+        SharedLoad load = plan.memoryLoad();
+        long own = plan.memory().linearUntil(memoryOrigin, time);
         return serving && load != null ? Math.min(own, load.linearUntil(time)) : own;
     }
 
     /** As {@link #linearUntil}, for its CPU as well as its memory. */
     final long nextCorner(long time) {
-        Load load = script.cpuLoad();
-        long own = Math.min(linearUntil(time), script.cpu().linearUntil(cpuOrigin, time));
+        SharedLoad load = plan.cpuLoad();
+        long own = Math.min(linearUntil(time), plan.cpu().linearUntil(cpuOrigin, time));
         return serving && load != null ? Math.min(own, load.linearUntil(time)) : own;
     }
 
     final Usage usageAt(long time) {
-        Load load = script.cpuLoad();
-        long cpu = script.cpu().at(time - cpuOrigin) + (serving && load != null ? load.shareAt(time) : 0);
+        SharedLoad load = plan.cpuLoad();
+        long cpu = plan.cpu().at(time - cpuOrigin) + (serving && load != null ? load.shareAt(time) : 0);
         return Usage.of(
                 limited(cpu, spec.limits().cpu()),
                 limited(memoryAt(time), spec.limits().memory()));
     }
 
     final long steadyUntil(long time) {
-        long until = Math.min(
-                script.cpu().steadyUntil(cpuOrigin, time), script.memory().steadyUntil(memoryOrigin, time));
-        if (serving && script.cpuLoad() != null) {
-            until = Math.min(until, script.cpuLoad().steadyUntil(time));
+        long until =
+                Math.min(plan.cpu().steadyUntil(cpuOrigin, time), plan.memory().steadyUntil(memoryOrigin, time));
+        if (serving && plan.cpuLoad() != null) {
+            until = Math.min(until, plan.cpuLoad().steadyUntil(time));
         }
-        return serving && script.memoryLoad() != null
-                ? Math.min(until, script.memoryLoad().steadyUntil(time))
+        return serving && plan.memoryLoad() != null
+                ? Math.min(until, plan.memoryLoad().steadyUntil(time))
                 : until;
     }
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Fleet implements Machines, Heartbeats {
     private static final List<String> STATUSES = List.of("True", "False", "Unknown");
 
-    private final Site site;
+    private final FleetState shared;
     private final Function<Node, KubeletConfig> configOf;
     private final long leaseSalt;
     private final Map<String, Machine> machines = new LinkedHashMap<>();
@@ -33,8 +33,8 @@ final class Fleet implements Machines, Heartbeats {
     private boolean started;
     private boolean switchedOff;
 
-    Fleet(Site site, Function<Node, KubeletConfig> configOf, long leaseSalt) {
-        this.site = site;
+    Fleet(FleetState shared, Function<Node, KubeletConfig> configOf, long leaseSalt) {
+        this.shared = shared;
         this.configOf = configOf;
         this.leaseSalt = leaseSalt;
     }
@@ -42,7 +42,7 @@ final class Fleet implements Machines, Heartbeats {
     /** Brings the machine of that name in line with the API, whose watch may be an instant behind. */
     @Nullable
     Machine find(String name) {
-        Node node = site.server.get(Kind.NODE.key(name));
+        Node node = shared.server.get(Kind.NODE.key(name));
         Machine machine = machines.get(name);
         if (machine != null && node != null && machine.node().uid().equals(node.uid())) {
             machine.update(node);
@@ -57,12 +57,12 @@ final class Fleet implements Machines, Heartbeats {
     }
 
     private Machine add(Node node) {
-        long now = site.world.now();
+        long now = shared.world.now();
         // The machines of time 0 have been running for a while, so their leases are out of step.
-        long phase = now > site.world.startTime()
+        long phase = now > shared.world.startTime()
                 ? 0
                 : Math.floorMod(Rng.mix(leaseSalt + node.name().hashCode()), Machine.LEASE_PERIOD);
-        Machine machine = new Machine(site, configOf.apply(node), node, now - phase);
+        Machine machine = new Machine(shared, configOf.apply(node), node, now - phase);
         machines.put(node.name(), machine);
         machine.switchOff(switchedOff);
         if (started) {
@@ -101,14 +101,14 @@ final class Fleet implements Machines, Heartbeats {
     @Override
     public void fail(String node) {
         Machine machine = require(node);
-        site.world.note(machine.node().key(), () -> "the node failed, and its kubelet is silent");
+        shared.world.note(machine.node().key(), () -> "the node failed, and its kubelet is silent");
         machine.fail();
     }
 
     @Override
     public void recover(String node) {
         Machine machine = require(node);
-        site.world.note(machine.node().key(), () -> "the node recovered");
+        shared.world.note(machine.node().key(), () -> "the node recovered");
         machine.recover();
     }
 
@@ -118,7 +118,7 @@ final class Fleet implements Machines, Heartbeats {
     }
 
     void addStaticPod(Machine machine, StaticManifest manifest) {
-        Pod pod = manifest.on(machine.name(), site.world.now());
+        Pod pod = manifest.on(machine.name(), shared.world.now());
         List<Key<Pod>> keys = files.computeIfAbsent(machine.name(), name -> new ArrayList<>());
         keys.remove(pod.key());
         keys.add(pod.key());
@@ -153,7 +153,7 @@ final class Fleet implements Machines, Heartbeats {
         if (type.equals(Condition.READY) && status.equals("Unknown")) {
             throw new BadInputException("only the node controller sets Ready to Unknown; let the node fail instead");
         }
-        Condition usual = NodeStatus.condition(type, status.equals("True"), site.world.now());
+        Condition usual = NodeStatus.condition(type, status.equals("True"), shared.world.now());
         machine.setCondition(new Condition(
                 type,
                 status,
@@ -165,13 +165,13 @@ final class Fleet implements Machines, Heartbeats {
 
     @Override
     public List<Behaviour> unusedBehaviours() {
-        return site.scripts.unusedBehaviours();
+        return shared.plans.unusedBehaviours();
     }
 
     @Override
     public void add(Behaviour behaviour) {
-        site.scripts.add(behaviour);
-        site.usageChanged();
+        shared.plans.add(behaviour);
+        shared.usageChanged();
         for (Machine machine : machines.values()) {
             Kubelet running = machine.kubelet();
             for (PodWorker worker : running == null ? List.<PodWorker>of() : running.workers()) {
@@ -184,22 +184,22 @@ final class Fleet implements Machines, Heartbeats {
 
     @Override
     public boolean isSilent(String node) {
-        return site.silent.contains(node);
+        return shared.silent.contains(node);
     }
 
     @Override
     public List<String> silentNodes() {
-        return List.copyOf(site.silent);
+        return List.copyOf(shared.silent);
     }
 
     @Override
     public long lastRenewal(String node) {
         Machine machine = machines.get(node);
-        return machine == null ? site.world.now() : machine.lastRenewal();
+        return machine == null ? shared.world.now() : machine.lastRenewal();
     }
 
     @Override
     public void onChange(ActorContext listener, Consumer<String> action) {
-        site.onHeartbeatChange(listener, action);
+        shared.onHeartbeatChange(listener, action);
     }
 }

@@ -43,7 +43,7 @@ final class Kubelet {
     private List<Pod> arrivals = new ArrayList<>(0);
     private Resources requested = Resources.NONE;
     private @Nullable StaticPods staticPods;
-    private @Nullable MemoryWatch memory;
+    private @Nullable EvictionManager evictions;
     private @Nullable Fields hostAddresses;
     private long memoryPeak;
     private long safeMemory;
@@ -80,7 +80,7 @@ final class Kubelet {
                 whenFree(() -> {
                     worker.status().aimAt(null);
                     release(worker);
-                    worker.stop(0, Ending.PLAIN);
+                    worker.stop(0, StopReason.PLAIN);
                 });
             }
             return;
@@ -92,7 +92,7 @@ final class Kubelet {
             whenFree(() -> terminate(after));
         } else if (after.isFinished() && worker != null) {
             // Somebody else has declared it over.
-            whenFree(() -> worker.stop(after.spec().gracePeriodSeconds(), Ending.PLAIN));
+            whenFree(() -> worker.stop(after.spec().gracePeriodSeconds(), StopReason.PLAIN));
         }
     }
 
@@ -137,7 +137,7 @@ final class Kubelet {
     private void terminate(Pod pod) {
         PodWorker worker = admitted.get(pod.uid());
         if (worker != null) {
-            worker.stop(pod.meta().deletionGraceSeconds(), Ending.PLAIN);
+            worker.stop(pod.meta().deletionGraceSeconds(), StopReason.PLAIN);
         } else if (!pod.isFinished() || pod.meta().deletionGraceSeconds() > 0) {
             statusApi.call(server -> StatusWriter.write(
                     server,
@@ -168,7 +168,7 @@ final class Kubelet {
             return true;
         }
         if (refusal == null) {
-            Preemption preemption = new Preemption(pod, shortages, admitted.values());
+            CriticalPodPreemption preemption = new CriticalPodPreemption(pod, shortages, admitted.values());
             refusal = preemption.hopeless();
             if (refusal == null) {
                 busy = true;
@@ -188,8 +188,8 @@ final class Kubelet {
             PodWorker victim = victims.next();
             context.note(
                     victim.pod().key(), () -> "the kubelet stops it to make room for the critical pod " + critical);
-            victim.warning(Ending.PREEMPTED.reason(), Ending.PREEMPTED::message);
-            victim.stop(victim.pod().spec().gracePeriodSeconds(), Ending.PREEMPTED);
+            victim.warning(StopReason.PREEMPTED.reason(), StopReason.PREEMPTED::message);
+            victim.stop(victim.pod().spec().gracePeriodSeconds(), StopReason.PREEMPTED);
             victim.afterEnd(() -> preempt(victims, critical, accept));
             return;
         }
@@ -230,7 +230,7 @@ final class Kubelet {
     void ended(PodWorker worker) {
         release(worker);
         workers.remove(worker);
-        site().configs.forget(worker);
+        shared().configs.forget(worker);
     }
 
     private void release(PodWorker worker) {
@@ -259,20 +259,20 @@ final class Kubelet {
     /** A node whose containers could not reach any threshold even at their peaks needs no watching. */
     void usageChanged(long changeOfPeak) {
         memoryPeak += changeOfPeak;
-        site().usageChanged();
-        if (memory == null && memoryPeak > safeMemory) {
-            memory = new MemoryWatch(this);
+        shared().usageChanged();
+        if (evictions == null && memoryPeak > safeMemory) {
+            evictions = new EvictionManager(this);
         }
-        if (memory != null) {
+        if (evictions != null) {
             if (changeOfPeak > 0) {
-                memory.filled();
+                evictions.filled();
             }
-            memory.replan();
+            evictions.replan();
         }
     }
 
     void resourcesChanged() {
-        safeMemory = new MemoryLevels(config(), machine.node()).safe();
+        safeMemory = new MemoryThresholds(config(), machine.node()).safe();
         if (memoryPeak > 0) {
             usageChanged(0);
         }
@@ -286,8 +286,8 @@ final class Kubelet {
             }
             worker.share();
         }
-        if (memory != null) {
-            memory.replan();
+        if (evictions != null) {
+            evictions.replan();
         }
     }
 
@@ -322,8 +322,8 @@ final class Kubelet {
         return machine;
     }
 
-    Site site() {
-        return machine.site();
+    FleetState shared() {
+        return machine.shared();
     }
 
     KubeletConfig config() {

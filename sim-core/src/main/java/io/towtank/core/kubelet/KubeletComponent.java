@@ -74,24 +74,25 @@ final class KubeletComponent implements Component {
         Input settings = settings(setup);
         ConfigFields.check(settings, world::warn);
         KubeletConfig config = new KubeletConfig(settings, null);
-        Map<String, Pool> pools = new LinkedHashMap<>();
+        Map<String, NodePool> pools = new LinkedHashMap<>();
 
-        Site site = new Site(world, setup.server());
+        FleetState shared = new FleetState(world, setup.server());
         List<Behaviour> behaviours = setup.extensions(Behaviour.class);
-        ObservedUsage.behaviours(setup.server(), behaviours, world::warn).forEach(site.scripts::add);
-        behaviours.forEach(site.scripts::add);
+        ObservedUsage.behaviours(setup.server(), behaviours, world::warn).forEach(shared.plans::add);
+        behaviours.forEach(shared.plans::add);
         List<ActorContext> cloud = new ArrayList<>(1);
         world.spawn("cloud", cloud::add);
         Fleet fleet = new Fleet(
-                site,
+                shared,
                 node -> {
-                    Pool pool = pools.get(NodeGroup.nameOf(node));
+                    NodePool pool = pools.get(NodeGroup.nameOf(node));
                     return pool == null ? config : pool.config;
                 },
                 cloud.get(0).random().nextLong());
-        Provider provider = new Provider(site, fleet, cloud.get(0), pools, settings, setup.isListed("controllers"));
+        CloudProvider provider =
+                new CloudProvider(shared, fleet, cloud.get(0), pools, settings, setup.isListed("controllers"));
         List<Node> given = setup.server().list(Kind.NODE);
-        List<NodeGroup> groups = CloudGroups.with(setup.extensions(NodeGroup.class), given, world::warn);
+        List<NodeGroup> groups = NodeGroupDiscovery.with(setup.extensions(NodeGroup.class), given, world::warn);
         NodeGroup.checkTotal(groups, given.size());
         groups.forEach(provider::add);
         world.view(Kind.NODE).onChange((before, after) -> {
@@ -104,7 +105,7 @@ final class KubeletComponent implements Component {
 
         setup.provide(Machines.class, fleet);
         setup.provide(Heartbeats.class, fleet);
-        setup.provide(Metrics.class, new MetricsServer(site, fleet));
+        setup.provide(Metrics.class, new MetricsServer(shared, fleet));
         setup.provide(Cloud.class, provider);
         return fleet::runKubelets;
     }

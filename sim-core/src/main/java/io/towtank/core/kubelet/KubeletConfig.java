@@ -24,12 +24,12 @@ final class KubeletConfig {
             "containerfs.available",
             "containerfs.inodesFree",
             "pid.available");
-    private static final Level DEFAULT_MEMORY = new Level(Quantity.parse("100Mi"), 0);
-    private static final Level DEFAULT_DISK = new Level(null, 0.1f);
+    private static final Threshold DEFAULT_MEMORY = new Threshold(Quantity.parse("100Mi"), 0);
+    private static final Threshold DEFAULT_DISK = new Threshold(null, 0.1f);
 
-    final Level hardMemory;
-    final Level softMemory;
-    final Level minimumReclaim;
+    final Threshold hardMemory;
+    final Threshold softMemory;
+    final Threshold minimumReclaim;
     final long softGrace;
     /** In seconds; negative for the pod's own. */
     final long maxPodGrace;
@@ -38,13 +38,13 @@ final class KubeletConfig {
     final boolean enforcesAllocatable;
     final Backoff restarts;
     final List<Fields> taints;
-    final @Nullable Level hangAt;
+    final @Nullable Threshold hangAt;
     final boolean mirrorPodFirst;
     final boolean requiresConfig;
 
     private final Input cluster;
     private final Input group;
-    private final Level hardDisk;
+    private final Threshold hardDisk;
     private final Resources reserved;
     private final int maxPods;
     private final int podsPerCore;
@@ -55,12 +55,12 @@ final class KubeletConfig {
         this.group = entry.get("kubelet");
         boolean defaults = !get("evictionHard").isPresent()
                 || get("mergeDefaultEvictionSettings").bool(false);
-        hardMemory = threshold("evictionHard", MEMORY, defaults ? DEFAULT_MEMORY : Level.NONE);
-        hardDisk = threshold("evictionHard", DISK, defaults ? DEFAULT_DISK : Level.NONE);
-        softMemory = threshold("evictionSoft", MEMORY, Level.NONE);
-        minimumReclaim = threshold("evictionMinimumReclaim", MEMORY, Level.NONE);
+        hardMemory = threshold("evictionHard", MEMORY, defaults ? DEFAULT_MEMORY : Threshold.NONE);
+        hardDisk = threshold("evictionHard", DISK, defaults ? DEFAULT_DISK : Threshold.NONE);
+        softMemory = threshold("evictionSoft", MEMORY, Threshold.NONE);
+        minimumReclaim = threshold("evictionMinimumReclaim", MEMORY, Threshold.NONE);
         Input grace = get("evictionSoftGracePeriod").only("signal", SIGNALS).get(MEMORY);
-        if (!softMemory.equals(Level.NONE) && !grace.isPresent()) {
+        if (!softMemory.equals(Threshold.NONE) && !grace.isPresent()) {
             throw get("evictionSoft").error("needs an evictionSoftGracePeriod for " + MEMORY);
         }
         softGrace = grace.or(0L, Input::duration);
@@ -84,7 +84,7 @@ final class KubeletConfig {
         long cpus = get("reservedSystemCPUs").or(0, KubeletConfig::countCpus);
         reserved = cpus > 0 ? both.with(Resources.CPU, cpus * 1000) : both;
         Input hang = entry.has("hangAt") ? entry.get("hangAt") : own("hangAt");
-        hangAt = hang.isPresent() ? Level.of(hang) : null;
+        hangAt = hang.isPresent() ? Threshold.of(hang) : null;
         mirrorPodFirst = own("mirrorPodFirst").bool(false);
         requiresConfig = own("requireConfigMapsAndSecrets").bool(false);
     }
@@ -142,14 +142,14 @@ final class KubeletConfig {
         return ofGroup.isPresent() ? ofGroup : ofCluster;
     }
 
-    private Level threshold(String field, String signal, Level otherwise) {
-        Level level = otherwise;
+    private Threshold threshold(String field, String signal, Threshold otherwise) {
+        Threshold level = otherwise;
         for (Map.Entry<String, Input> entry :
                 get(field).only("signal", SIGNALS).entries().entrySet()) {
-            Level given = Level.of(entry.getValue());
+            Threshold given = Threshold.of(entry.getValue());
             if (entry.getKey().equals(signal)) {
                 // 100% is the documented way to switch a threshold off.
-                level = given.share() == 1 ? Level.NONE : given;
+                level = given.share() == 1 ? Threshold.NONE : given;
             }
         }
         return level;
@@ -157,7 +157,7 @@ final class KubeletConfig {
 
     private Resources reservation(String field) {
         Input list = get(field).only("resource", List.of("cpu", "memory", "ephemeral-storage", "pid"));
-        list.entries().values().forEach(Level::of);
+        list.entries().values().forEach(Threshold::of);
         return list.parsed(() -> Resources.of(list.fields().without("pid")));
     }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Machine {
     static final long LEASE_PERIOD = 10 * Times.SECOND;
 
-    private final Site site;
+    private final FleetState shared;
     private final KubeletConfig config;
     /** The kubelet's conditions that are other than healthy, which it posts again after a silence. */
     private final Map<String, Condition> troubles = new TreeMap<>();
@@ -31,8 +31,8 @@ final class Machine {
     private boolean hung;
     private boolean switchedOff;
 
-    Machine(Site site, KubeletConfig config, Node node, long firstRenewal) {
-        this.site = site;
+    Machine(FleetState shared, KubeletConfig config, Node node, long firstRenewal) {
+        this.shared = shared;
         this.config = config;
         this.node = node;
         this.firstRenewal = firstRenewal;
@@ -46,7 +46,7 @@ final class Machine {
     }
 
     void startKubelet() {
-        ActorHandle started = site.world.spawn("kubelet/" + name(), context -> {
+        ActorHandle started = shared.world.spawn("kubelet/" + name(), context -> {
             Kubelet fresh = new Kubelet(this, context);
             kubelet = fresh;
             fresh.start();
@@ -111,13 +111,13 @@ final class Machine {
 
     /** Writes a condition from outside, at once. */
     void setCondition(Condition condition) {
-        update(site.server.patch(node, shown -> shown.withCondition(condition)));
+        update(shared.server.patch(node, shown -> shown.withCondition(condition)));
     }
 
     void setMemoryPressure(boolean pressure) {
         Kubelet running = kubelet;
         if (running != null) {
-            Condition condition = NodeStatus.condition(NodeStatus.MEMORY_PRESSURE, pressure, site.world.now());
+            Condition condition = NodeStatus.condition(NodeStatus.MEMORY_PRESSURE, pressure, shared.world.now());
             remember(condition);
             announce(running, pressure ? "NodeHasInsufficientMemory" : "NodeHasSufficientMemory");
             running.context().api().patch(node, shown -> shown.withCondition(condition));
@@ -133,7 +133,7 @@ final class Machine {
     void becomeReady(@Nullable Taint lifted) {
         troubles.remove(Condition.READY);
         if (lifted != null) {
-            site.server.patch(node, shown -> shown.withoutTaint(lifted));
+            shared.server.patch(node, shown -> shown.withoutTaint(lifted));
         }
         if (silentSince == Times.NEVER) {
             postStatus();
@@ -141,10 +141,10 @@ final class Machine {
     }
 
     private void postStatus() {
-        long now = site.world.now();
+        long now = shared.world.now();
         Runnable write = () -> {
             boolean wasReady = node.isReady();
-            node = site.server.patch(node, shown -> {
+            node = shared.server.patch(node, shown -> {
                 Node posted = shown;
                 for (String type : NodeStatus.TYPES) {
                     Condition trouble = troubles.get(type);
@@ -199,11 +199,11 @@ final class Machine {
         if (silent == (silentSince != Times.NEVER)) {
             return;
         }
-        silentSince = silent ? site.world.now() : Times.NEVER;
-        site.setSilent(name(), silent);
+        silentSince = silent ? shared.world.now() : Times.NEVER;
+        shared.setSilent(name(), silent);
         Kubelet running = kubelet;
         if (!silent) {
-            firstRenewal = site.world.now();
+            firstRenewal = shared.world.now();
             postStatus();
         }
         if (handle != null && running != null && silent) {
@@ -218,18 +218,18 @@ final class Machine {
 
     /** Its node has been deleted: it neither registers again nor ends its pods. */
     void shutDown() {
-        silentSince = site.world.now();
-        site.silent.remove(name());
-        site.usageChanged();
+        silentSince = shared.world.now();
+        shared.silent.remove(name());
+        shared.usageChanged();
         if (handle != null && kubelet != null) {
             handle.stop();
             kubelet.workers().forEach(PodWorker::share);
-            kubelet.workers().forEach(site.configs::forget);
+            kubelet.workers().forEach(shared.configs::forget);
         }
     }
 
     long lastRenewal() {
-        long until = silentSince == Times.NEVER ? site.world.now() : silentSince;
+        long until = silentSince == Times.NEVER ? shared.world.now() : silentSince;
         return until < firstRenewal ? until : until - (until - firstRenewal) % LEASE_PERIOD;
     }
 
@@ -251,8 +251,8 @@ final class Machine {
         return node;
     }
 
-    Site site() {
-        return site;
+    FleetState shared() {
+        return shared;
     }
 
     KubeletConfig config() {

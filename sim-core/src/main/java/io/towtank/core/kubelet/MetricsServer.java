@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads usage off the running containers. Where no kubelet runs, a pod in phase Running counts as running since time 0. */
 final class MetricsServer implements Metrics {
-    private final Site site;
+    private final FleetState shared;
     private final Fleet fleet;
     private View.@Nullable Index<String, Pod> podsByNode;
 
     /** A container that only its pod's phase vouches for. */
     private static final class Assumed extends ContainerUsage {
-        Assumed(Container spec, Script script, long since) {
-            super(spec, script);
+        Assumed(Container spec, ContainerPlan plan, long since) {
+            super(spec, plan);
             startCurves(since);
         }
 
@@ -30,8 +30,8 @@ final class MetricsServer implements Metrics {
         }
     }
 
-    MetricsServer(Site site, Fleet fleet) {
-        this.site = site;
+    MetricsServer(FleetState shared, Fleet fleet) {
+        this.shared = shared;
         this.fleet = fleet;
     }
 
@@ -50,7 +50,7 @@ final class MetricsServer implements Metrics {
 
     @Override
     public @Nullable Usage usageOf(Node node) {
-        return site.silent.contains(node.name()) ? null : sum(running(node));
+        return shared.silent.contains(node.name()) ? null : sum(running(node));
     }
 
     @Override
@@ -67,31 +67,31 @@ final class MetricsServer implements Metrics {
     public long linearUntil(Node node) {
         long until = FOREVER;
         for (ContainerUsage container : running(node)) {
-            until = Math.min(until, container.nextCorner(site.world.now()));
+            until = Math.min(until, container.nextCorner(shared.world.now()));
         }
         return until;
     }
 
     @Override
     public void onChange(ActorContext listener, Runnable action) {
-        site.onUsageChange(listener, action);
+        shared.onUsageChange(listener, action);
     }
 
     private List<ContainerUsage> running(Pod pod) {
         List<ContainerUsage> found = new ArrayList<>(2);
         Machine machine = fleet.peek(pod.nodeName());
-        if (machine == null || site.silent.contains(pod.nodeName())) {
+        if (machine == null || shared.silent.contains(pod.nodeName())) {
             return found;
         }
         Kubelet kubelet = machine.kubelet();
         if (kubelet != null) {
             collect(kubelet.workerOf(pod), found);
         } else if (pod.phase() == Phase.RUNNING) {
-            List<Script> scripts = site.scripts.of(pod);
-            for (int i = 0; i < scripts.size(); i++) {
+            List<ContainerPlan> plans = shared.plans.of(pod);
+            for (int i = 0; i < plans.size(); i++) {
                 Container spec = pod.spec().allContainers().get(i);
                 if (spec.role() != Container.Role.INIT) {
-                    found.add(new Assumed(spec, scripts.get(i), site.world.startTime()));
+                    found.add(new Assumed(spec, plans.get(i), shared.world.startTime()));
                 }
             }
         }
@@ -101,7 +101,7 @@ final class MetricsServer implements Metrics {
     private List<ContainerUsage> running(Node node) {
         List<ContainerUsage> found = new ArrayList<>();
         Machine machine = fleet.peek(node.name());
-        if (machine == null || site.silent.contains(node.name())) {
+        if (machine == null || shared.silent.contains(node.name())) {
             return found;
         }
         Kubelet kubelet = machine.kubelet();
@@ -110,11 +110,11 @@ final class MetricsServer implements Metrics {
             return found;
         }
         if (podsByNode == null) {
-            View<Pod> pods = site.world.view(Kind.POD);
+            View<Pod> pods = shared.world.view(Kind.POD);
             podsByNode = pods.index(Pod::nodeName);
             pods.onChange((before, after) -> {
                 if (before != null && before.phase() == Phase.RUNNING) {
-                    site.usageChanged();
+                    shared.usageChanged();
                 }
             });
         }
@@ -135,7 +135,7 @@ final class MetricsServer implements Metrics {
     private Usage sum(List<ContainerUsage> containers) {
         Usage sum = Usage.NONE;
         for (ContainerUsage container : containers) {
-            sum = sum.plus(container.usageAt(site.world.now()));
+            sum = sum.plus(container.usageAt(shared.world.now()));
         }
         return sum;
     }
@@ -143,7 +143,7 @@ final class MetricsServer implements Metrics {
     private long earliest(List<ContainerUsage> containers) {
         long until = FOREVER;
         for (ContainerUsage container : containers) {
-            until = Math.min(until, container.steadyUntil(site.world.now()));
+            until = Math.min(until, container.steadyUntil(shared.world.now()));
         }
         return until;
     }

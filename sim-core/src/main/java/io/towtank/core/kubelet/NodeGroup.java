@@ -91,7 +91,7 @@ public final class NodeGroup implements Extension {
     /** The name of the node's group: its {@link #LABEL}, or else what the label of AKS, EKS, GKE or Karpenter says. */
     public static @Nullable String nameOf(Node node) {
         String name = node.labels().get(LABEL);
-        return name != null ? name : CloudGroups.nameOf(node);
+        return name != null ? name : NodeGroupDiscovery.nameOf(node);
     }
 
     /** The node's zone: by the usual label, or else by the old one, or else by a plain {@code zone}. */

@@ -83,8 +83,8 @@ final class ObservedUsage {
                         .filter(behaviour -> behaviour.covers(pod))
                         .anyMatch(behaviour -> behaviour.load(memory) != null
                                 || (memory
-                                                ? behaviour.habits().memory()
-                                                : behaviour.habits().cpu())
+                                                ? behaviour.settings().memory()
+                                                : behaviour.settings().cpu())
                                         != null);
     }
 

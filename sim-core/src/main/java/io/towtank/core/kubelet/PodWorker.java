@@ -42,7 +42,7 @@ final class PodWorker {
     private final StatusWriter status;
     private Pod pod;
     private Stage stage = Stage.CREATING;
-    private Ending ending = Ending.PLAIN;
+    private StopReason stopReason = StopReason.PLAIN;
     private long startTime;
     private long killTime;
     private boolean initialized;
@@ -59,16 +59,13 @@ final class PodWorker {
         this.startTime = context().now();
         this.initialized = pod.spec().initContainers().isEmpty();
         List<Container> specs = pod.spec().allContainers();
-        List<Script> scripts = kubelet.site().scripts.of(pod);
+        List<ContainerPlan> plans = kubelet.shared().plans.of(pod);
         this.containers = new ContainerRun[specs.size()];
         boolean ends = true;
         for (int i = 0; i < containers.length; i++) {
             containers[i] = new ContainerRun(
-                    this,
-                    specs.get(i),
-                    scripts.get(i),
-                    initialized ? ContainerRun.CREATING : ContainerRun.INITIALIZING);
-            ends &= specs.get(i).role() != Role.MAIN || scripts.get(i).runFor() != null;
+                    this, specs.get(i), plans.get(i), initialized ? ContainerRun.CREATING : ContainerRun.INITIALIZING);
+            ends &= specs.get(i).role() != Role.MAIN || plans.get(i).runFor() != null;
         }
         if (!ends && pod.isControlledBy(Kind.JOB)) {
             context()
@@ -115,7 +112,7 @@ final class PodWorker {
         setDeadline();
         boolean started = proceed();
         if (Containers.areOver(containers)) {
-            stop(pod.spec().gracePeriodSeconds(), Ending.PLAIN);
+            stop(pod.spec().gracePeriodSeconds(), StopReason.PLAIN);
         } else if (started || ready == null || ready.isTrue() != isReady() || given.phase() != phase()) {
             report();
         } else {
@@ -144,10 +141,10 @@ final class PodWorker {
 
     /** Takes up a change of the pod, or of the behaviours. */
     void follow() {
-        List<Script> scripts = kubelet.site().scripts.of(pod);
-        if (stage != Stage.ENDED && scripts.size() == containers.length) {
+        List<ContainerPlan> plans = kubelet.shared().plans.of(pod);
+        if (stage != Stage.ENDED && plans.size() == containers.length) {
             for (int i = 0; i < containers.length; i++) {
-                containers[i].follow(pod.spec().allContainers().get(i), scripts.get(i));
+                containers[i].follow(pod.spec().allContainers().get(i), plans.get(i));
             }
             setDeadline();
             containerChanged();
@@ -160,8 +157,8 @@ final class PodWorker {
         if (seconds != null && stage.compareTo(Stage.STOPPING) < 0) {
             deadline = context().at(startTime + Times.seconds(seconds), () -> {
                 // The real kubelet records this one as Normal.
-                normal(Ending.DEADLINE.reason(), Ending.DEADLINE::message);
-                stop(pod.spec().gracePeriodSeconds(), Ending.DEADLINE);
+                normal(StopReason.DEADLINE.reason(), StopReason.DEADLINE::message);
+                stop(pod.spec().gracePeriodSeconds(), StopReason.DEADLINE);
             });
         }
     }
@@ -169,7 +166,7 @@ final class PodWorker {
     private void resume() {
         pause = null;
         if (stage == Stage.CREATING && kubelet.config().requiresConfig) {
-            String problem = kubelet.site().configs.missingVolume(this);
+            String problem = kubelet.shared().configs.missingVolume(this);
             if (problem != null) {
                 warning("FailedMount", () -> problem);
                 report();
@@ -182,7 +179,7 @@ final class PodWorker {
 
     @Nullable
     String missingConfig(Container container) {
-        return kubelet.config().requiresConfig ? kubelet.site().configs.missingVariable(this, container) : null;
+        return kubelet.config().requiresConfig ? kubelet.shared().configs.missingVariable(this, container) : null;
     }
 
     /** A ConfigMap or Secret that it waited for has come. */
@@ -204,7 +201,7 @@ final class PodWorker {
         } else if (stage == Stage.RUNNING) {
             proceed();
             if (Containers.areOver(containers)) {
-                stop(pod.spec().gracePeriodSeconds(), Ending.PLAIN);
+                stop(pod.spec().gracePeriodSeconds(), StopReason.PLAIN);
             }
             reportUnlessEnded();
         }
@@ -249,13 +246,13 @@ final class PodWorker {
     }
 
     /** Begins to stop it. A stop that has begun is not hurried. */
-    void stop(long graceSeconds, Ending why) {
+    void stop(long graceSeconds, StopReason why) {
         if (stage.compareTo(Stage.STOPPING) >= 0) {
-            ending = stage == Stage.STOPPING && ending.equals(Ending.PLAIN) ? why : ending;
+            stopReason = stage == Stage.STOPPING && stopReason.equals(StopReason.PLAIN) ? why : stopReason;
             return;
         }
         stage = Stage.STOPPING;
-        ending = why;
+        stopReason = why;
         killTime = context().now() + Times.seconds(graceSeconds);
         cancel(pause);
         cancel(deadline);
@@ -295,8 +292,8 @@ final class PodWorker {
                 container.neverRan();
             }
         }
-        if (!ending.disruption().isEmpty()) {
-            String how = ending.reason().equals("Evicted") ? "evicted" : "preempted";
+        if (!stopReason.disruption().isEmpty()) {
+            String how = stopReason.reason().equals("Evicted") ? "evicted" : "preempted";
             context().note(pod.key(), () -> "the " + how + " pod's containers have exited");
         }
         kubelet.ended(this);
@@ -324,14 +321,14 @@ final class PodWorker {
     }
 
     private boolean containersReady() {
-        return Containers.areReady(containers) && !ending.alwaysFails();
+        return Containers.areReady(containers) && !stopReason.alwaysFails();
     }
 
     private boolean isReady() {
         if (!containersReady()) {
             return false;
         }
-        String gate = Report.closedGate(pod);
+        String gate = StatusUpdate.closedGate(pod);
         if (gate.endsWith("exist.")) {
             context().warn("a pod is not Ready, because the " + gate + " Nothing in the simulation sets it");
         }
@@ -340,7 +337,7 @@ final class PodWorker {
 
     private Phase phase() {
         boolean ended = stage == Stage.ENDED;
-        return ended && ending.alwaysFails() ? Phase.FAILED : Containers.phase(containers, ended);
+        return ended && stopReason.alwaysFails() ? Phase.FAILED : Containers.phase(containers, ended);
     }
 
     void report() {
@@ -352,11 +349,11 @@ final class PodWorker {
         List<ContainerStatus> statuses = List.of(all);
         int init = pod.spec().initContainers().size();
         boolean hasSandbox = stage == Stage.RUNNING || stage == Stage.STOPPING;
-        Report report = new Report(
+        StatusUpdate report = new StatusUpdate(
                 context().now(),
                 startTime,
                 phase(),
-                ending,
+                stopReason,
                 hasSandbox,
                 initialized,
                 containersReady(),

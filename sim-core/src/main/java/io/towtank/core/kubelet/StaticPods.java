@@ -107,7 +107,7 @@ final class StaticPods {
             entry.leaving = true;
             context.note(key, () -> "the static pod's file was removed");
             worker.status().aimAt(null);
-            worker.stop(entry.pod.spec().gracePeriodSeconds(), Ending.PLAIN);
+            worker.stop(entry.pod.spec().gracePeriodSeconds(), StopReason.PLAIN);
             worker.afterEnd(() -> dropMirror(entry, () -> {
                 entries.remove(key);
                 Pod successor = entry.successor;
@@ -179,7 +179,7 @@ final class StaticPods {
 
     /** A mirror pod that this kubelet did not make stands for a static pod that was there before the simulation. */
     private void adopt(Pod mirror) {
-        Pod current = kubelet.site().server.get(mirror.key());
+        Pod current = kubelet.shared().server.get(mirror.key());
         if (current != null && current.uid().equals(mirror.uid()) && !mirror.isFinished()) {
             Entry entry = new Entry(StaticManifest.behind(mirror));
             entries.put(mirror.key(), entry);

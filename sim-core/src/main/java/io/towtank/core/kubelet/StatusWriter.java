@@ -45,7 +45,7 @@ final class StatusWriter {
         if (!hasSandbox) {
             return host;
         }
-        address = address == 0 ? kubelet.site().nextPodAddress() : address;
+        address = address == 0 ? kubelet.shared().nextPodAddress() : address;
         return addresses(pod, host, address);
     }
 
@@ -53,7 +53,7 @@ final class StatusWriter {
     static Fields addresses(Pod pod, Fields host, int address) {
         String ip = pod.specFields().bool("hostNetwork", false) && host.has("hostIP")
                 ? host.string("hostIP", "")
-                : Site.address(address);
+                : FleetState.address(address);
         return Fields.builder()
                 .putAll(host)
                 .put("podIP", ip)
@@ -61,7 +61,7 @@ final class StatusWriter {
                 .build();
     }
 
-    void write(Report report, boolean thenRemove) {
+    void write(StatusUpdate report, boolean thenRemove) {
         Pod object = target;
         if (object != null) {
             onTheWay++;

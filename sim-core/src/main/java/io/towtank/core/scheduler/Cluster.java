@@ -18,7 +18,10 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The one picture of nodes and their pods that plugins read. It is live: it is never copied for an attempt. */
+/**
+ * The one picture of nodes and their pods that plugins read. It is upstream's cache and snapshot in one: it is live,
+ * and is never copied for an attempt.
+ */
 public final class Cluster {
     private final Map<String, NodeInfo> byName = new HashMap<>();
     private final Map<String, Set<NodeInfo>> zones = new LinkedHashMap<>();

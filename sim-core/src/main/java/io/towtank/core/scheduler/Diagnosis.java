@@ -12,7 +12,7 @@ final class Diagnosis {
     static final int NODES_NAMED = 3;
 
     private final String message;
-    private final List<Member> rejectors;
+    private final List<PluginInstance> rejectors;
     private final Supplier<String> summary;
     private final @Nullable Rejection[] byIndex;
     private final Rejection ruledOut;
@@ -20,8 +20,8 @@ final class Diagnosis {
 
     Diagnosis(
             String message,
-            Map<Member, Integer> refused,
-            Map<Member, List<String>> named,
+            Map<PluginInstance, Integer> refused,
+            Map<PluginInstance, List<String>> named,
             @Nullable Rejection[] byIndex,
             Rejection ruledOut,
             Map<String, PluginRejection> rejected) {
@@ -37,7 +37,7 @@ final class Diagnosis {
         return message;
     }
 
-    List<Member> rejectors() {
+    List<PluginInstance> rejectors() {
         return rejectors;
     }
 
@@ -67,7 +67,7 @@ final class Diagnosis {
         return rejected;
     }
 
-    private static String summarize(Map<Member, Integer> refused, Map<Member, List<String>> named) {
+    private static String summarize(Map<PluginInstance, Integer> refused, Map<PluginInstance, List<String>> named) {
         StringJoiner text = new StringJoiner(", ", "fits no node: ", "");
         refused.forEach((plugin, nodes) -> {
             List<String> names = named.getOrDefault(plugin, List.of());

@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One node, whose pods can be taken off and put back to see whether a pod would then fit. */
 public final class DryRun {
-    private final Filters filters;
+    private final PreparedFilters filters;
     private final Cluster cluster;
     private final NodeInfo node;
     private final Pod[] original;
     private final List<Pod> removed = new ArrayList<>();
 
-    DryRun(Filters filters, NodeInfo node) {
+    DryRun(PreparedFilters filters, NodeInfo node) {
         this.filters = filters;
         this.cluster = filters.cluster();
         this.node = node;

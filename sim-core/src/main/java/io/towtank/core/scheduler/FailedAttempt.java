@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An attempt in which no node passed the filters. It is of use only until the post-filter returns. */
 public final class FailedAttempt {
-    private final Filters filters;
+    private final PreparedFilters filters;
     private final Diagnosis diagnosis;
 
     private record LocalKey(PodSpec spec, long shape) {}
 
-    FailedAttempt(Filters filters, Diagnosis diagnosis) {
+    FailedAttempt(PreparedFilters filters, Diagnosis diagnosis) {
         this.filters = filters;
         this.diagnosis = diagnosis;
     }

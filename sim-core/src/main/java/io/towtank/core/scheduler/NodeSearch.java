@@ -57,7 +57,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         return feasible;
     }
 
-    void run(Filters filters, Profile profile, Memo memo) {
+    void run(PreparedFilters filters, Profile profile, CachedResults cached) {
         Set<String> names = filters.nodeNames();
         if (filters.refusal() != null) {
             nodes = new NodeInfo[0];
@@ -67,21 +67,21 @@ final class NodeSearch extends AbstractList<NodeInfo> {
             nodes = names.stream().map(cluster::node).filter(Objects::nonNull).toArray(NodeInfo[]::new);
         }
         if (feasible.length < nodes.length) {
-            feasible = new NodeInfo[Memo.withHeadroom(nodes.length)];
+            feasible = new NodeInfo[CachedResults.withHeadroom(nodes.length)];
             rejections = new Rejection[feasible.length];
             rejectors = new int[feasible.length];
         }
         start = nodes.length == 0 ? 0 : nextStart % nodes.length;
         int wanted = profile.score.isEmpty() ? 1 : wanted(nodes.length, profile.config.percentage());
         boolean kept =
-                names == null && filters.localCount() > 0 && memo.keepsFilters(filters.shape(), cluster.indexLimit());
+                names == null && filters.localCount() > 0 && cached.keepsFilters(filters.shape(), cluster.indexLimit());
         boolean sifts =
                 !explains && !(kept && filters.isLocal()) && filters.isRepeatable() && !cluster.hasNominations();
         if (sifts) {
             sift(filters, wanted);
         }
         if (!sifts || found == 0) {
-            scan(filters, kept ? memo : null, wanted);
+            scan(filters, kept ? cached : null, wanted);
         }
         nextStart = (nextStart + examined) % cluster.size();
     }
@@ -92,7 +92,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     }
 
     /** Finds what {@link #scan} finds, one filter at a time, but keeps no reasons. A batch never reaches too far. */
-    private void sift(Filters filters, int wanted) {
+    private void sift(PreparedFilters filters, int wanted) {
         found = 0;
         examined = 0;
         while (found < wanted && examined < nodes.length) {
@@ -104,14 +104,14 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         }
     }
 
-    private void scan(Filters filters, @Nullable Memo memo, int wanted) {
+    private void scan(PreparedFilters filters, @Nullable CachedResults cached, int wanted) {
         NodeInfo[] all = nodes;
         NodeInfo[] passed = feasible;
         int count = 0;
         int seen = 0;
         for (int position = start; seen < all.length && count < wanted; seen++) {
             NodeInfo node = all[position];
-            Rejection rejection = memo == null ? check(filters, node) : recall(filters, memo, node);
+            Rejection rejection = cached == null ? check(filters, node) : recall(filters, cached, node);
             if (rejection == null) {
                 passed[count++] = node;
             }
@@ -126,24 +126,24 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         examined = seen;
     }
 
-    private @Nullable Rejection check(Filters filters, NodeInfo node) {
+    private @Nullable Rejection check(PreparedFilters filters, NodeInfo node) {
         Rejection rejection = filters.check(node);
         rejectedAt = filters.rejectedAt();
         return rejection;
     }
 
-    private @Nullable Rejection recall(Filters filters, Memo memo, NodeInfo node) {
+    private @Nullable Rejection recall(PreparedFilters filters, CachedResults cached, NodeInfo node) {
         boolean local = filters.isLocal();
         if (node.hasNominated() && (!local || node == filters.nominatedNode())) {
             return check(filters, node);
         }
         int index = node.index();
-        if (memo.filteredAt[index] != node.version()) {
-            refresh(filters, memo, node);
+        if (cached.filteredAt[index] != node.version()) {
+            refresh(filters, cached, node);
         }
-        Rejection rejection = memo.rejections[index];
+        Rejection rejection = cached.rejections[index];
         if (rejection != null) {
-            rejectedAt = memo.rejectedAt[index];
+            rejectedAt = cached.rejectedAt[index];
         } else if (!local) {
             rejection = filters.run(node, filters.localCount(), filters.count());
             rejectedAt = filters.rejectedAt();
@@ -151,19 +151,19 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         return rejection;
     }
 
-    private static void refresh(Filters filters, Memo memo, NodeInfo node) {
+    private static void refresh(PreparedFilters filters, CachedResults cached, NodeInfo node) {
         int index = node.index();
-        memo.rejections[index] = filters.isLocal() ? filters.check(node) : filters.run(node, 0, filters.localCount());
-        memo.rejectedAt[index] = filters.rejectedAt();
-        memo.filteredAt[index] = node.version();
+        cached.rejections[index] = filters.isLocal() ? filters.check(node) : filters.run(node, 0, filters.localCount());
+        cached.rejectedAt[index] = filters.rejectedAt();
+        cached.filteredAt[index] = node.version();
     }
 
     /** Sums up a search that found nothing. */
-    Diagnosis diagnose(Filters filters) {
+    Diagnosis diagnose(PreparedFilters filters) {
         @Nullable Rejection[] byIndex = new Rejection[nodes.length == 0 ? 0 : cluster.indexLimit()];
         int[] byFilter = new int[filters.count()];
         RejectionTally tally = new RejectionTally();
-        Map<Member, List<String>> named = new LinkedHashMap<>();
+        Map<PluginInstance, List<String>> named = new LinkedHashMap<>();
         for (int i = 0; i < nodes.length; i++) {
             Rejection rejection = Objects.requireNonNull(rejections[i]);
             byIndex[nodes[i].index()] = rejection;
@@ -173,7 +173,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
             }
             tally.add(rejection.reasons(), 1);
         }
-        Map<Member, Integer> refused = new LinkedHashMap<>();
+        Map<PluginInstance, Integer> refused = new LinkedHashMap<>();
         int unfiltered = cluster.size() - nodes.length;
         filters.preRejectors().forEach(plugin -> refused.put(plugin, unfiltered));
         for (int i = 0; i < byFilter.length; i++) {
@@ -190,7 +190,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     }
 
     /** The nodes that the last search refused, if there is a listener. */
-    Map<String, PluginRejection> rejected(Filters filters) {
+    Map<String, PluginRejection> rejected(PreparedFilters filters) {
         if (!explains) {
             return Map.of();
         }

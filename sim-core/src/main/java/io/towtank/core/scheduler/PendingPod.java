@@ -6,7 +6,10 @@ import io.towtank.core.model.Times;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A pod that is this scheduler's to place, from when it is first seen until it is seen bound or gone. */
+/**
+ * A pod that is this scheduler's to place, from when it is first seen until it is seen bound or gone: upstream's {@code
+ * QueuedPodInfo}.
+ */
 final class PendingPod {
     final Profile profile;
     Pod pod;
@@ -20,7 +23,7 @@ final class PendingPod {
     int rejections;
     int errorsInARow;
     long backoffEnd = Times.NEVER;
-    List<Member> rejectors = List.of();
+    List<PluginInstance> rejectors = List.of();
 
     /** Whether a pre-enqueue plugin holds it back. */
     boolean gated;
@@ -36,10 +39,10 @@ final class PendingPod {
 
     // It has at most one of these, but for a pod that waits for a permit, which has the last two.
     SchedulingQueue.@Nullable Ticket ticket;
-    Parking.@Nullable Group group;
+    UnschedulablePods.@Nullable Group group;
 
     @Nullable
-    Binding binding;
+    BindingCycle binding;
 
     PendingPod(Pod pod, Profile profile) {
         this.pod = pod;

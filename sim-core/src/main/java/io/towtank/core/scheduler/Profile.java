@@ -15,14 +15,14 @@ import java.util.Set;
 /** The plugins of one profile, made and sorted into their extension points. */
 final class Profile {
     /** A plugin at one extension point. */
-    record Slot<P extends Plugin>(Member member, P plugin, int weight) {
+    record Slot<P extends Plugin>(PluginInstance instance, P plugin, int weight) {
         String name() {
-            return member.name();
+            return instance.name();
         }
     }
 
     /** A filter plugin, and which of its two halves are enabled. */
-    record FilterSlot(Member member, FilterPlugin plugin, boolean preFilters, boolean filters) {}
+    record FilterSlot(PluginInstance instance, FilterPlugin plugin, boolean preFilters, boolean filters) {}
 
     final ProfileConfig config;
     final EventRecorder events;
@@ -35,11 +35,11 @@ final class Profile {
     final List<Slot<PreBindPlugin>> preBind;
     final List<Slot<PostBindPlugin>> postBind;
     final List<Slot<BindPlugin>> bind;
-    final Memos memos = new Memos();
+    final EquivalenceCache equivalenceCache = new EquivalenceCache();
 
-    private final Map<String, Member> members = new LinkedHashMap<>();
+    private final Map<String, PluginInstance> instances = new LinkedHashMap<>();
 
-    Profile(ProfileConfig config, Host host) {
+    Profile(ProfileConfig config, PluginHost host) {
         if (config.makers().isEmpty()) {
             throw new BadInputException(
                     "the scheduler has no plugins: add io.towtank:sim-plugins to the class path, or leave the"
@@ -48,28 +48,36 @@ final class Profile {
         this.config = config;
         events = host.context().events(config.name());
         config.makers()
-                .forEach((name, maker) -> members.put(name, new Member(name, maker.apply(host.handle(name, events)))));
-        preEnqueue = slots(Point.PRE_ENQUEUE, PreEnqueuePlugin.class);
-        postFilter = slots(Point.POST_FILTER, PostFilterPlugin.class);
-        score = slots(Point.SCORE, ScorePlugin.class);
-        reserve = slots(Point.RESERVE, ReservePlugin.class);
-        permit = slots(Point.PERMIT, PermitPlugin.class);
-        preBind = slots(Point.PRE_BIND, PreBindPlugin.class);
-        bind = slots(Point.BIND, BindPlugin.class);
-        postBind = slots(Point.POST_BIND, PostBindPlugin.class);
-        List<Member> preFilters = membersAt(Point.PRE_FILTER);
-        List<Member> filters = membersAt(Point.FILTER);
-        Set<Member> either = new LinkedHashSet<>(filters);
+                .forEach((name, maker) ->
+                        instances.put(name, new PluginInstance(name, maker.apply(host.handle(name, events)))));
+        preEnqueue = slots(ExtensionPoint.PRE_ENQUEUE, PreEnqueuePlugin.class);
+        postFilter = slots(ExtensionPoint.POST_FILTER, PostFilterPlugin.class);
+        score = slots(ExtensionPoint.SCORE, ScorePlugin.class);
+        reserve = slots(ExtensionPoint.RESERVE, ReservePlugin.class);
+        permit = slots(ExtensionPoint.PERMIT, PermitPlugin.class);
+        preBind = slots(ExtensionPoint.PRE_BIND, PreBindPlugin.class);
+        bind = slots(ExtensionPoint.BIND, BindPlugin.class);
+        postBind = slots(ExtensionPoint.POST_BIND, PostBindPlugin.class);
+        List<PluginInstance> preFilters = instancesAt(ExtensionPoint.PRE_FILTER);
+        List<PluginInstance> filters = instancesAt(ExtensionPoint.FILTER);
+        Set<PluginInstance> either = new LinkedHashSet<>(filters);
         either.addAll(preFilters);
-        either.forEach(member -> filter.add(new FilterSlot(
-                member, (FilterPlugin) member.plugin(), preFilters.contains(member), filters.contains(member))));
-        warnOfHalves(filters, preFilters, Point.PRE_FILTER, host);
-        warnOfHalves(membersAt(Point.SCORE), membersAt(Point.PRE_SCORE), Point.PRE_SCORE, host);
+        either.forEach(instance -> filter.add(new FilterSlot(
+                instance,
+                (FilterPlugin) instance.plugin(),
+                preFilters.contains(instance),
+                filters.contains(instance))));
+        warnOfHalves(filters, preFilters, ExtensionPoint.PRE_FILTER, host);
+        warnOfHalves(
+                instancesAt(ExtensionPoint.SCORE),
+                instancesAt(ExtensionPoint.PRE_SCORE),
+                ExtensionPoint.PRE_SCORE,
+                host);
     }
 
     /** The one plugin that orders the queue. Only a profile that schedules needs it, and a bind plugin. */
     Slot<QueueSortPlugin> queueSort() {
-        List<Slot<QueueSortPlugin>> sorts = slots(Point.QUEUE_SORT, QueueSortPlugin.class);
+        List<Slot<QueueSortPlugin>> sorts = slots(ExtensionPoint.QUEUE_SORT, QueueSortPlugin.class);
         if (sorts.size() != 1 || bind.isEmpty()) {
             throw config.source()
                     .error("the profile " + config.name()
@@ -79,47 +87,48 @@ final class Profile {
         return sorts.get(0);
     }
 
-    Member member(String name) {
-        return Objects.requireNonNull(members.get(name), name);
+    PluginInstance instance(String name) {
+        return Objects.requireNonNull(instances.get(name), name);
     }
 
     /** The plugin of that name, if this profile has one. */
-    List<Member> membersNamed(String name) {
-        return members.containsKey(name) ? List.of(member(name)) : List.of();
+    List<PluginInstance> instancesNamed(String name) {
+        return instances.containsKey(name) ? List.of(instance(name)) : List.of();
     }
 
-    private void warnOfHalves(List<Member> main, List<Member> prepared, Point pre, Host host) {
-        for (Member member : main) {
-            if (!prepared.contains(member)) {
+    private void warnOfHalves(
+            List<PluginInstance> main, List<PluginInstance> prepared, ExtensionPoint pre, PluginHost host) {
+        for (PluginInstance instance : main) {
+            if (!prepared.contains(instance)) {
                 host.context()
-                        .warn("the profile " + config.name() + " runs " + member.name() + " without its " + pre.field
+                        .warn("the profile " + config.name() + " runs " + instance.name() + " without its " + pre.field
                                 + ": here the plugin works all the same, but the real one may fail");
             }
         }
     }
 
-    private List<Member> membersAt(Point point) {
-        List<Member> found = new ArrayList<>();
-        enabledAt(point).forEach(each -> found.add(member(each.name())));
+    private List<PluginInstance> instancesAt(ExtensionPoint point) {
+        List<PluginInstance> found = new ArrayList<>();
+        enabledAt(point).forEach(each -> found.add(instance(each.name())));
         return found;
     }
 
-    private <P extends Plugin> List<Slot<P>> slots(Point point, Class<P> type) {
+    private <P extends Plugin> List<Slot<P>> slots(ExtensionPoint point, Class<P> type) {
         List<Slot<P>> slots = new ArrayList<>();
         for (Enabled each : enabledAt(point)) {
-            Member member = member(each.name());
-            slots.add(new Slot<>(member, type.cast(member.plugin()), each.weight()));
+            PluginInstance instance = instance(each.name());
+            slots.add(new Slot<>(instance, type.cast(instance.plugin()), each.weight()));
         }
         return slots;
     }
 
-    private List<Enabled> enabledAt(Point point) {
+    private List<Enabled> enabledAt(ExtensionPoint point) {
         List<Enabled> enabled =
-                config.at(point, name -> point.type.isInstance(member(name).plugin()));
+                config.at(point, name -> point.type.isInstance(instance(name).plugin()));
         // Behind the stock plugins, a user's order or binder would never act.
-        if (point == Point.BIND) {
+        if (point == ExtensionPoint.BIND) {
             enabled.sort(Comparator.comparing(each -> !each.implicit()));
-        } else if (point == Point.QUEUE_SORT
+        } else if (point == ExtensionPoint.QUEUE_SORT
                 && enabled.size() > 1
                 && enabled.get(1).implicit()) {
             enabled.remove(0);

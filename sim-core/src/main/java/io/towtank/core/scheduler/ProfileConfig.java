@@ -18,7 +18,7 @@ record ProfileConfig(
         String name,
         int percentage,
         List<Enabled> multiPoint,
-        Map<Point, PluginSet> points,
+        Map<ExtensionPoint, PluginSet> points,
         Map<String, Function<Handle, Plugin>> makers,
         Input source) {
     /**
@@ -38,7 +38,7 @@ record ProfileConfig(
     }
 
     /** The plugins at one point, in upstream's order: those enabled both ways, by multiPoint alone, and there alone. */
-    List<Enabled> at(Point point, Predicate<String> implementsIt) {
+    List<Enabled> at(ExtensionPoint point, Predicate<String> implementsIt) {
         PluginSet set = points.getOrDefault(point, PluginSet.EMPTY);
         List<Enabled> inherited = new ArrayList<>();
         for (Enabled each : multiPoint) {

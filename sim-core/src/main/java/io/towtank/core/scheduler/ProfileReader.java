@@ -59,12 +59,12 @@ final class ProfileReader {
 
     ProfileConfig read(Input profile, String name, int percentage) {
         List<String> fields = new ArrayList<>(List.of(MULTI_POINT));
-        Arrays.stream(Point.values()).forEach(point -> fields.add(point.field));
+        Arrays.stream(ExtensionPoint.values()).forEach(point -> fields.add(point.field));
         Input plugins = profile.get("plugins").only("extension point", fields);
         List<Enabled> multiPoint = merge(pluginSet(plugins.get(MULTI_POINT)));
         List<Enabled> all = new ArrayList<>(multiPoint);
-        Map<Point, PluginSet> points = new EnumMap<>(Point.class);
-        for (Point point : Point.values()) {
+        Map<ExtensionPoint, PluginSet> points = new EnumMap<>(ExtensionPoint.class);
+        for (ExtensionPoint point : ExtensionPoint.values()) {
             PluginSet set = pluginSet(plugins.get(point.field));
             points.put(point, set);
             all.addAll(set.enabled());

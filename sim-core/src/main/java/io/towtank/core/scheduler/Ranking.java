@@ -47,10 +47,10 @@ final class Ranking {
         return explained;
     }
 
-    NodeInfo best(Pod pod, Profile profile, NodeSearch feasible, Memo memo) {
+    NodeInfo best(Pod pod, Profile profile, NodeSearch feasible, CachedResults cached) {
         int count = feasible.size();
         if (totals.length < count) {
-            totals = new long[Memo.withHeadroom(count)];
+            totals = new long[CachedResults.withHeadroom(count)];
             column = new long[totals.length];
         }
         Arrays.fill(totals, 0, count, 0);
@@ -70,8 +70,8 @@ final class Ranking {
                 addColumn(slot, scorer, scoring.normalizer, feasible);
             }
         }
-        if (shape != 0 && memo.keepsScores(shape, cluster.indexLimit())) {
-            addRemembered(locals, feasible, memo);
+        if (shape != 0 && cached.keepsScores(shape, cluster.indexLimit())) {
+            addRemembered(locals, feasible, cached);
         } else {
             locals.forEach(local -> addColumn(local.slot(), local.scorer(), null, feasible));
         }
@@ -124,16 +124,16 @@ final class Ranking {
         }
     }
 
-    private void addRemembered(List<Local> locals, NodeSearch feasible, Memo memo) {
+    private void addRemembered(List<Local> locals, NodeSearch feasible, CachedResults cached) {
         NodeInfo[] nodes = feasible.array();
         for (int i = 0, count = feasible.size(); i < count; i++) {
             NodeInfo node = nodes[i];
             int index = node.index();
-            if (memo.scoredAt[index] != node.version()) {
-                memo.scores[index] = sum(locals, node);
-                memo.scoredAt[index] = node.version();
+            if (cached.scoredAt[index] != node.version()) {
+                cached.scores[index] = sum(locals, node);
+                cached.scoredAt[index] = node.version();
             }
-            totals[i] += memo.scores[index];
+            totals[i] += cached.scores[index];
         }
     }
 

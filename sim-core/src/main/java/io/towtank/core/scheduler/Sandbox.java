@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
  * Services and the like are read from the views of the actor that opened it.
  */
 public final class Sandbox {
-    private final Host host;
+    private final PluginHost host;
     private final Cluster cluster;
     private final Profile profile;
     private final List<Runnable> undoLog = new ArrayList<>();
     private boolean marked;
     private @Nullable Pod preparedFor;
-    private @Nullable Filters prepared;
+    private @Nullable PreparedFilters prepared;
     private long preparedAt;
     private long preparedTime;
 
@@ -28,7 +28,7 @@ public final class Sandbox {
     record Source(ProfileConfig profile) {}
 
     private Sandbox(ActorContext context, ProfileConfig config) {
-        host = new Host(context, context.api());
+        host = new PluginHost(context, context.api());
         cluster = host.cluster();
         profile = new Profile(config, host);
     }
@@ -93,15 +93,15 @@ public final class Sandbox {
 
     /** Whether {@link #whyNot} has no answer, without making one. Asking for one pod on many nodes is cheap. */
     public boolean fits(Pod pod, NodeInfo node) {
-        Filters filters = filtersFor(pod);
+        PreparedFilters filters = filtersFor(pod);
         return filters.considers(node) && filters.check(node) == null;
     }
 
     @SuppressWarnings("ReferenceEquality") // Comparing pods would cost more than filtering a node.
-    private Filters filtersFor(Pod pod) {
+    private PreparedFilters filtersFor(Pod pod) {
         long now = host.context().now();
         if (prepared == null || preparedFor != pod || preparedAt != host.version() || preparedTime != now) {
-            prepared = new Filters(profile, cluster, pod.isBound() ? pod.withNodeName("") : pod);
+            prepared = new PreparedFilters(profile, cluster, pod.isBound() ? pod.withNodeName("") : pod);
             preparedFor = pod;
             preparedAt = host.version();
             preparedTime = now;

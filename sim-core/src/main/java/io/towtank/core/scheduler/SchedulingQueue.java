@@ -26,7 +26,7 @@ final class SchedulingQueue {
     private final Cluster cluster;
     private final Backoff backoff;
     private final Runnable onWork;
-    private final Parking parking;
+    private final UnschedulablePods unschedulable;
     private final Set<PendingPod> parkedInOrder = new LinkedHashSet<>();
     private final Beat flush;
     private final Alarm errorsDue;
@@ -52,12 +52,12 @@ final class SchedulingQueue {
         }
     }
 
-    SchedulingQueue(Host host, QueueSortPlugin sort, Backoff backoff, Runnable onWork) {
+    SchedulingQueue(PluginHost host, QueueSortPlugin sort, Backoff backoff, Runnable onWork) {
         this.context = host.context();
         this.cluster = host.cluster();
         this.backoff = backoff;
         this.onWork = onWork;
-        parking = new Parking(host);
+        unschedulable = new UnschedulablePods(host);
         flush = new Beat(context, context.now() + FLUSH_PERIOD, FLUSH_PERIOD, this::flushParked);
         errorsDue = new Alarm(context, this::flushErrors);
         Comparator<Ticket> order = (a, b) -> {
@@ -79,7 +79,7 @@ final class SchedulingQueue {
     void remove(PendingPod pending) {
         pending.ticket = null;
         if (pending.group != null) {
-            parking.remove(pending);
+            unschedulable.remove(pending);
             parkedInOrder.remove(pending);
             cancelTimeHint(pending);
         }
@@ -104,7 +104,7 @@ final class SchedulingQueue {
     }
 
     /** Takes back a pod that those plugins rejected; or, without any, one whose attempt ended in an error. */
-    void failed(PendingPod pending, List<Member> rejectors) {
+    void failed(PendingPod pending, List<PluginInstance> rejectors) {
         stamp(pending);
         pending.rejectors = rejectors;
         pending.errorsInARow = rejectors.isEmpty() ? pending.errorsInARow + 1 : 0;
@@ -121,22 +121,22 @@ final class SchedulingQueue {
     }
 
     /** Listens for a pod whose attempt goes on, so that it misses nothing if those plugins reject it in the end. */
-    void watchFor(PendingPod pending, List<Member> plugins) {
-        parking.add(pending, plugins);
+    void watchFor(PendingPod pending, List<PluginInstance> plugins) {
+        unschedulable.add(pending, plugins);
     }
 
     /** Takes the pod's new version. */
     void update(PendingPod pending, Pod pod) {
         Pod before = pending.pod;
         pending.pod = pod;
-        Parking.Group group = pending.group;
+        UnschedulablePods.Group group = pending.group;
         Ticket ticket = pending.ticket;
         if (group != null && (pending.gated || isHelped(group.plugins(), before, pod))) {
             wake(pending);
-        } else if ((group != null || ticket != null) && !Likeness.of(before).equals(Likeness.of(pod))) {
+        } else if ((group != null || ticket != null) && !PodSignature.of(before).equals(PodSignature.of(pod))) {
             if (group != null) {
-                parking.remove(pending);
-                parking.add(pending, group.plugins());
+                unschedulable.remove(pending);
+                unschedulable.add(pending, group.plugins());
             } else if (ticket != null) {
                 issue(pending, ticket.heap);
             }
@@ -144,8 +144,8 @@ final class SchedulingQueue {
         awaitTimeHint(pending);
     }
 
-    private static boolean isHelped(List<Member> plugins, Pod before, Pod after) {
-        for (Member plugin : plugins) {
+    private static boolean isHelped(List<PluginInstance> plugins, Pod before, Pod after) {
+        for (PluginInstance plugin : plugins) {
             if (plugin.isHelpedByOwnChange(before, after)) {
                 return true;
             }
@@ -155,7 +155,7 @@ final class SchedulingQueue {
 
     /** Wakes those of the pods that a change may help which also meet the condition. */
     <T extends ApiObject> void changed(Kind<T> kind, @Nullable T before, @Nullable T after, Predicate<Pod> among) {
-        List<PendingPod> helped = parking.helpedBy(kind, before, after);
+        List<PendingPod> helped = unschedulable.helpedBy(kind, before, after);
         for (int i = 0; i < helped.size(); i++) {
             if (among.test(helped.get(i).pod)) {
                 wake(helped.get(i));
@@ -199,8 +199,8 @@ final class SchedulingQueue {
         pending.cause = context.cause();
         for (Profile.Slot<PreEnqueuePlugin> gate : pending.profile.preEnqueue) {
             if (!gate.plugin().admits(pending.pod)) {
-                Set<Member> awaited = new LinkedHashSet<>(pending.rejectors);
-                awaited.add(gate.member());
+                Set<PluginInstance> awaited = new LinkedHashSet<>(pending.rejectors);
+                awaited.add(gate.instance());
                 pending.gated = true;
                 park(pending, List.copyOf(awaited));
                 return;
@@ -221,8 +221,8 @@ final class SchedulingQueue {
         heap.add(ticket);
     }
 
-    private void park(PendingPod pending, List<Member> plugins) {
-        parking.add(pending, plugins);
+    private void park(PendingPod pending, List<PluginInstance> plugins) {
+        unschedulable.add(pending, plugins);
         if (pending.attempts > 0) {
             pending.parkedAt = context.now();
             parkedInOrder.add(pending);
@@ -238,7 +238,7 @@ final class SchedulingQueue {
             return;
         }
         long due = Long.MAX_VALUE;
-        for (Member plugin : pending.group.plugins()) {
+        for (PluginInstance plugin : pending.group.plugins()) {
             due = Math.min(due, plugin.helpedByTime(pending.pod, pending.queuedAt));
         }
         if (due != Long.MAX_VALUE) {

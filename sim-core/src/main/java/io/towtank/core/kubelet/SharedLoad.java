@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Set;
 
 /** A total of CPU or memory over time, and the containers that share it now. */
-final class Load {
-    private final Curve total;
+final class SharedLoad {
+    private final UsageCurve total;
     private final long origin;
     private final Set<ContainerUsage> members = new LinkedHashSet<>();
     private final Runnable onShared;
 
-    Load(Curve total, boolean memory, ActorContext world) {
+    SharedLoad(UsageCurve total, boolean memory, ActorContext world) {
         this.total = total;
         this.origin = world.now();
         // Nothing waits for CPU to cross a level, so only a share of memory needs its timers set anew.

@@ -5,21 +5,21 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** What is remembered for the pod specs that one profile has met lately. */
-final class Memos {
+final class EquivalenceCache {
     private static final int SPECS_KEPT = 64;
 
-    private final Map<PodSpec, Memo> recent = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<PodSpec, CachedResults> recent = new LinkedHashMap<>(16, 0.75f, true);
 
-    Memo of(PodSpec spec) {
-        Memo memo = recent.get(spec);
-        if (memo == null) {
+    CachedResults of(PodSpec spec) {
+        CachedResults cached = recent.get(spec);
+        if (cached == null) {
             if (recent.size() == SPECS_KEPT) {
                 recent.remove(recent.keySet().iterator().next());
             }
-            memo = new Memo();
-            recent.put(spec, memo);
+            cached = new CachedResults();
+            recent.put(spec, cached);
         }
-        memo.use();
-        return memo;
+        cached.use();
+        return cached;
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param probeDelay when its probes first pass, for want of a {@code readyAfter}
  * @param preStop its {@code preStop} hook
  */
-record Script(
+record ContainerPlan(
         @Nullable Range runFor,
         int exitCode,
         @Nullable Range readyAfter,
@@ -18,7 +18,7 @@ record Script(
         @Nullable Range stopAfter,
         PreStop preStop,
         boolean pullFails,
-        Curve cpu,
-        Curve memory,
-        @Nullable Load cpuLoad,
-        @Nullable Load memoryLoad) {}
+        UsageCurve cpu,
+        UsageCurve memory,
+        @Nullable SharedLoad cpuLoad,
+        @Nullable SharedLoad memoryLoad) {}

@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the plugins of one scheduler, or of one sandbox, share. */
-final class Host {
+final class PluginHost {
     /** The part that only a running scheduler has. */
     interface Control {
         default <T extends ApiObject> void changed(Kind<T> kind, @Nullable T before, @Nullable T after) {}
@@ -32,7 +32,7 @@ final class Host {
     private Control control = new Control() {};
     private long viewChanges;
 
-    Host(ActorContext context, ApiClient api) {
+    PluginHost(ActorContext context, ApiClient api) {
         this.context = context;
         this.api = api;
     }
@@ -87,7 +87,7 @@ final class Host {
 
             @Override
             public <T extends ApiObject> View<T> view(Kind<T> kind) {
-                return Host.this.view(kind);
+                return PluginHost.this.view(kind);
             }
 
             @Override

@@ -13,13 +13,16 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The refused pods, filed so that a change costs only for the plugins that it concerns, and once for like pods. */
-final class Parking {
-    private final Host host;
+/**
+ * The refused pods, which are said to be parked here. They are filed so that a change costs only for the plugins that
+ * it concerns, and once for all pods of one signature.
+ */
+final class UnschedulablePods {
+    private final PluginHost host;
     private final Map<Grouping, Group> groups = new HashMap<>();
-    private final Map<Member, Set<Group>> byPlugin = new LinkedHashMap<>();
+    private final Map<PluginInstance, Set<Group>> byPlugin = new LinkedHashMap<>();
 
-    private record Grouping(Likeness likeness, List<Member> plugins) {}
+    private record Grouping(PodSignature signature, List<PluginInstance> plugins) {}
 
     /** Like pods that wait for the same plugins. */
     static final class Group {
@@ -32,22 +35,22 @@ final class Parking {
             this.sample = sample;
         }
 
-        List<Member> plugins() {
+        List<PluginInstance> plugins() {
             return grouping.plugins();
         }
     }
 
-    Parking(Host host) {
+    UnschedulablePods(PluginHost host) {
         this.host = host;
     }
 
-    void add(PendingPod pending, List<Member> plugins) {
-        Grouping grouping = new Grouping(Likeness.of(pending.pod), plugins);
+    void add(PendingPod pending, List<PluginInstance> plugins) {
+        Grouping grouping = new Grouping(PodSignature.of(pending.pod), plugins);
         Group group = groups.get(grouping);
         if (group == null) {
             group = new Group(grouping, pending.pod);
             groups.put(grouping, group);
-            for (Member plugin : plugins) {
+            for (PluginInstance plugin : plugins) {
                 plugin.listen(host);
                 byPlugin.computeIfAbsent(plugin, unseen -> new LinkedHashSet<>())
                         .add(group);
@@ -66,7 +69,7 @@ final class Parking {
         group.pods.remove(pending);
         if (group.pods.isEmpty()) {
             groups.remove(group.grouping);
-            for (Member plugin : group.plugins()) {
+            for (PluginInstance plugin : group.plugins()) {
                 byPlugin.computeIfPresent(plugin, (same, filed) -> {
                     filed.remove(group);
                     return filed.isEmpty() ? null : filed;

@@ -8,9 +8,9 @@ import io.towtank.core.model.PodSpec;
 import java.util.List;
 
 /** What the replicas of one template have in common: all of a pod that matters here but its name and status. */
-record Likeness(String namespace, Labels labels, Fields annotations, List<Owner> owners, PodSpec spec) {
-    static Likeness of(Pod pod) {
-        return new Likeness(
+record PodSignature(String namespace, Labels labels, Fields annotations, List<Owner> owners, PodSpec spec) {
+    static PodSignature of(Pod pod) {
+        return new PodSignature(
                 pod.namespace(),
                 pod.labels(),
                 pod.meta().annotations(),

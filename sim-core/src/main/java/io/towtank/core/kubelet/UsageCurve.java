@@ -7,8 +7,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** An amount over an age: points joined by straight lines, level before the first and after the last. */
-final class Curve {
-    static final Curve ZERO = constant(0);
+final class UsageCurve {
+    static final UsageCurve ZERO = constant(0);
 
     /** A pebibyte, so that a sum over a node's containers cannot overflow. */
     private static final long MOST = 1L << 50;
@@ -16,22 +16,22 @@ final class Curve {
     private final long[] ages;
     private final long[] amounts;
 
-    private Curve(long[] ages, long[] amounts) {
+    private UsageCurve(long[] ages, long[] amounts) {
         this.ages = ages;
         this.amounts = amounts;
     }
 
-    static Curve constant(long amount) {
-        return new Curve(new long[1], new long[] {Math.min(amount, MOST)});
+    static UsageCurve constant(long amount) {
+        return new UsageCurve(new long[1], new long[] {Math.min(amount, MOST)});
     }
 
     /** Reads {@code 300Mi} or {@code 0s=1Gi,2h=3Gi}. Two points at one age make a step. */
-    static Curve parse(String resource, String text) {
+    static UsageCurve parse(String resource, String text) {
         if (text.indexOf('=') < 0) {
             return constant(amount(resource, text));
         }
         String[] points = text.split(",", -1);
-        Curve curve = new Curve(new long[points.length], new long[points.length]);
+        UsageCurve curve = new UsageCurve(new long[points.length], new long[points.length]);
         for (int i = 0; i < points.length; i++) {
             int sign = points[i].indexOf('=');
             if (sign < 0) {
@@ -89,10 +89,10 @@ final class Curve {
     }
 
     /** What is left of it between two shares of the whole, so that the parts of a split add up exactly. */
-    Curve part(double from, double to) {
+    UsageCurve part(double from, double to) {
         long[] parts = new long[amounts.length];
         Arrays.setAll(parts, i -> (long) (to * (double) amounts[i]) - (long) (from * (double) amounts[i]));
-        return new Curve(ages, parts);
+        return new UsageCurve(ages, parts);
     }
 
     private long timeOf(int point, long origin) {
@@ -115,7 +115,9 @@ final class Curve {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Curve that && Arrays.equals(ages, that.ages) && Arrays.equals(amounts, that.amounts);
+        return other instanceof UsageCurve that
+                && Arrays.equals(ages, that.ages)
+                && Arrays.equals(amounts, that.amounts);
     }
 
     @Override

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Recognizes the node groups of a dump by the labels that the clouds put on their nodes. */
-final class CloudGroups {
+final class NodeGroupDiscovery {
     private static final List<String> LABELS = List.of(
             "kubernetes.azure.com/agentpool",
             "agentpool",
@@ -33,7 +33,7 @@ final class CloudGroups {
     private static final int LONGEST_NAME = 55;
     private static final int GROUPS_NAMED = 5;
 
-    private CloudGroups() {}
+    private NodeGroupDiscovery() {}
 
     /** The cloud's name for the node's group, spelt so that it can begin a node's name. */
     static @Nullable String nameOf(Node node) {

@@ -1,7 +1,7 @@
 package io.towtank.core.scheduler;
 
 /** The extension points of a profile's {@code plugins}, and what a plugin must implement to act at each. */
-enum Point {
+enum ExtensionPoint {
     PRE_ENQUEUE("preEnqueue", PreEnqueuePlugin.class),
     QUEUE_SORT("queueSort", QueueSortPlugin.class),
     PRE_FILTER("preFilter", FilterPlugin.class),
@@ -18,7 +18,7 @@ enum Point {
     final String field;
     final Class<? extends Plugin> type;
 
-    Point(String field, Class<? extends Plugin> type) {
+    ExtensionPoint(String field, Class<? extends Plugin> type) {
         this.field = field;
         this.type = type;
     }

@@ -12,11 +12,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the pods that die for a critical one. It goes by QoS class and size; priority and budgets play no part. */
-final class Preemption {
+final class CriticalPodPreemption {
     private final List<Shortage> shortages;
     private final List<PodWorker> candidates = new ArrayList<>();
 
-    Preemption(Pod critical, List<Shortage> shortages, Collection<PodWorker> admitted) {
+    CriticalPodPreemption(Pod critical, List<Shortage> shortages, Collection<PodWorker> admitted) {
         this.shortages = shortages;
         for (PodWorker worker : admitted) {
             Long own = critical.specFields().number("priority");

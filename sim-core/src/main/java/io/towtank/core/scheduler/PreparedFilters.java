@@ -8,45 +8,45 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A profile's filters, prepared for one pod. */
-final class Filters {
+final class PreparedFilters {
     private final Cluster cluster;
     private final Pod pod;
     private final @Nullable NodeInfo nominatedNode;
     private final NodeFilter[] checks;
-    private final Member[] owners;
+    private final PluginInstance[] owners;
     private int count;
     private int localCount;
     private long shape;
     private boolean repeatable = true;
     private @Nullable String refusal;
     private @Nullable Set<String> nodeNames;
-    private final List<Member> preRejectors = new ArrayList<>(0);
+    private final List<PluginInstance> preRejectors = new ArrayList<>(0);
     private int rejectedAt;
 
-    Filters(Profile profile, Cluster cluster, Pod pod) {
+    PreparedFilters(Profile profile, Cluster cluster, Pod pod) {
         this.cluster = cluster;
         this.pod = pod;
         String nomination = cluster.nominationOf(pod);
         nominatedNode = nomination.isEmpty() ? null : cluster.node(nomination);
         checks = new NodeFilter[profile.filter.size()];
-        owners = new Member[checks.length];
+        owners = new PluginInstance[checks.length];
         for (int i = 0; i < checks.length && refusal == null; i++) {
             Profile.FilterSlot slot = profile.filter.get(i);
             Filtering filtering = slot.plugin().prepareFilter(pod);
             if (filtering.refusal != null) {
                 refusal = filtering.refusal;
                 preRejectors.clear();
-                preRejectors.add(slot.member());
+                preRejectors.add(slot.instance());
             } else if (filtering.nodeNames != null && slot.preFilters()) {
-                narrow(slot.member(), filtering.nodeNames);
+                narrow(slot.instance(), filtering.nodeNames);
             }
             if (filtering.filter != null && slot.filters()) {
-                add(i, slot.member(), filtering.filter, filtering.reads);
+                add(i, slot.instance(), filtering.filter, filtering.reads);
             }
         }
     }
 
-    private void add(int position, Member owner, NodeFilter filter, Filtering.Reads reads) {
+    private void add(int position, PluginInstance owner, NodeFilter filter, Filtering.Reads reads) {
         // The shape has two bits for each plugin; one beyond its room is never taken for known.
         boolean described = position < Long.SIZE / 2 && reads != Filtering.Reads.ANYTHING;
         boolean local = described && reads == Filtering.Reads.NODE;
@@ -59,7 +59,7 @@ final class Filters {
         checks[count++] = filter;
     }
 
-    private void narrow(Member plugin, Set<String> names) {
+    private void narrow(PluginInstance plugin, Set<String> names) {
         Set<String> left = new TreeSet<>(names);
         if (nodeNames != null) {
             left.retainAll(nodeNames);
@@ -76,7 +76,8 @@ final class Filters {
     private String unsatisfied() {
         return "node(s) didn't satisfy plugin(s) ["
                 + String.join(
-                        " ", preRejectors.stream().map(Member::name).sorted().toList()) + "]";
+                        " ",
+                        preRejectors.stream().map(PluginInstance::name).sorted().toList()) + "]";
     }
 
     Pod pod() {
@@ -105,7 +106,7 @@ final class Filters {
     }
 
     /** The plugins that refused the pod, or named nodes. */
-    List<Member> preRejectors() {
+    List<PluginInstance> preRejectors() {
         return preRejectors;
     }
 
@@ -146,7 +147,7 @@ final class Filters {
         return rejectedAt;
     }
 
-    Member owner(int position) {
+    PluginInstance owner(int position) {
         return owners[position];
     }
 

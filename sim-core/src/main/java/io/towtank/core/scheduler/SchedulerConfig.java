@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** A {@code KubeSchedulerConfiguration}, with its defaults. */
-record Configuration(List<ProfileConfig> profiles, Backoff backoff, double qps, int burst) {
+record SchedulerConfig(List<ProfileConfig> profiles, Backoff backoff, double qps, int burst) {
     static final String KIND = "KubeSchedulerConfiguration";
 
     private static final String PERCENTAGE = "percentageOfNodesToScore";
@@ -20,11 +20,11 @@ record Configuration(List<ProfileConfig> profiles, Backoff backoff, double qps, 
     private static final double LEAST_QPS = 0.001;
     private static final int BURST = 100;
 
-    static Configuration of(ProfileConfig profile) {
-        return new Configuration(List.of(profile), backoff(INITIAL_BACKOFF_SECONDS, MAX_BACKOFF_SECONDS), QPS, BURST);
+    static SchedulerConfig of(ProfileConfig profile) {
+        return new SchedulerConfig(List.of(profile), backoff(INITIAL_BACKOFF_SECONDS, MAX_BACKOFF_SECONDS), QPS, BURST);
     }
 
-    static Configuration read(Input input, ProfileReader reader, Consumer<String> warn) {
+    static SchedulerConfig read(Input input, ProfileReader reader, Consumer<String> warn) {
         input.only(
                 "apiVersion",
                 "kind",
@@ -60,7 +60,7 @@ record Configuration(List<ProfileConfig> profiles, Backoff backoff, double qps, 
         }
         List<ProfileConfig> profiles = profiles(input, reader);
         reader.warnOfUnused(profiles);
-        return new Configuration(profiles, backoff(initial, max), qps == 0 ? QPS : qps, burst == 0 ? BURST : burst);
+        return new SchedulerConfig(profiles, backoff(initial, max), qps == 0 ? QPS : qps, burst == 0 ? BURST : burst);
     }
 
     private static List<ProfileConfig> profiles(Input input, ProfileReader reader) {

@@ -10,23 +10,23 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** What the machines of one simulation have in common. */
-final class Site {
+final class FleetState {
     /** Pods take their addresses from 10.128.0.0/9, in turn. */
     private static final int POD_ADDRESSES = 1 << 23;
 
     final ActorContext world;
     final ApiServer server;
-    final Scripts scripts;
+    final ContainerPlans plans;
     final MissingConfigs configs;
     final Set<String> silent = new LinkedHashSet<>();
     private final List<Consumer<String>> heartbeatListeners = new ArrayList<>();
     private final List<Alarm> usageListeners = new ArrayList<>();
     private int podAddresses;
 
-    Site(ActorContext world, ApiServer server) {
+    FleetState(ActorContext world, ApiServer server) {
         this.world = world;
         this.server = server;
-        this.scripts = new Scripts(world);
+        this.plans = new ContainerPlans(world);
         this.configs = new MissingConfigs(world, server);
     }
 

@@ -22,14 +22,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what each container of a pod does, once for all replicas. */
-final class Scripts {
+final class ContainerPlans {
     private static final int MOST_REMEMBERED = 4096;
 
     private final ActorContext world;
     private final List<Behaviour> behaviours = new ArrayList<>();
     private final List<Source> sources = new ArrayList<>();
     private final SelectorIndex<Integer> index = new SelectorIndex<>();
-    private final Map<Recipe, List<Script>> remembered = new HashMap<>();
+    private final Map<Recipe, List<ContainerPlan>> remembered = new HashMap<>();
     private final BitSet followed = new BitSet();
 
     /**
@@ -38,18 +38,18 @@ final class Scripts {
      * @param named whether it names its container, which it must do to reach an init container
      */
     private record Source(
-            Habits habits,
+            ContainerSettings settings,
             Predicate<Container> covers,
             boolean named,
-            @Nullable Load cpuLoad,
-            @Nullable Load memoryLoad) {}
+            @Nullable SharedLoad cpuLoad,
+            @Nullable SharedLoad memoryLoad) {}
 
     private record Recipe(PodSpec spec, Fields annotations, List<Integer> behaviours) {}
 
-    /** The scripts of a pod of which nothing is said. */
-    private record Plain(List<Script> scripts) {}
+    /** The plans of a pod of which nothing is said. */
+    private record Plain(List<ContainerPlan> plans) {}
 
-    Scripts(ActorContext world) {
+    ContainerPlans(ActorContext world) {
         this.world = world;
     }
 
@@ -57,7 +57,7 @@ final class Scripts {
         index.put(behaviours.size(), behaviour.selector());
         behaviours.add(behaviour);
         sources.add(new Source(
-                behaviour.habits(),
+                behaviour.settings(),
                 behaviour::covers,
                 behaviour.namesContainer(),
                 load(behaviour, false),
@@ -71,13 +71,13 @@ final class Scripts {
                 .toList();
     }
 
-    private @Nullable Load load(Behaviour behaviour, boolean memory) {
-        Curve total = behaviour.load(memory);
-        return total == null ? null : new Load(total, memory, world);
+    private @Nullable SharedLoad load(Behaviour behaviour, boolean memory) {
+        UsageCurve total = behaviour.load(memory);
+        return total == null ? null : new SharedLoad(total, memory, world);
     }
 
     /** One for each of the spec's {@code allContainers}. */
-    List<Script> of(Pod pod) {
+    List<ContainerPlan> of(Pod pod) {
         List<Integer> matching = List.of();
         if (!behaviours.isEmpty()) {
             matching = new ArrayList<>(index.matching(pod.labels()));
@@ -89,7 +89,7 @@ final class Scripts {
         if (matching.isEmpty() && !annotated) {
             return pod.specFields()
                     .decoded(Plain.class, spec -> new Plain(compose(PodSpec.of(spec), List.of())))
-                    .scripts();
+                    .plans();
         }
         if (remembered.size() >= MOST_REMEMBERED) {
             remembered.clear();
@@ -115,22 +115,22 @@ final class Scripts {
         } catch (BadInputException problem) {
             world.warn(problem.getMessage() + "; its towtank/ annotations are ignored");
         }
-        annotations.byContainer().forEach((name, habits) -> {
+        annotations.byContainer().forEach((name, settings) -> {
             Predicate<Container> covers = container -> name.isEmpty() || name.equals(container.name());
             if (recipe.spec().allContainers().stream().noneMatch(covers)) {
                 world.warn("pod " + pod.key() + " has no container " + name + ", which an annotation names");
             }
-            all.add(new Source(habits, covers, !name.isEmpty(), null, null));
+            all.add(new Source(settings, covers, !name.isEmpty(), null, null));
         });
         if (recipe.spec().fields().object("resources").object("limits").has(Resources.MEMORY)
-                && all.stream().anyMatch(source -> source.habits().memory() != null || source.memoryLoad() != null)) {
+                && all.stream().anyMatch(source -> source.settings().memory() != null || source.memoryLoad() != null)) {
             world.warn("pod-level limits are not enforced: only a container's own memory limit gets it OOM-killed");
         }
         return all;
     }
 
-    private static List<Script> compose(PodSpec spec, List<Source> sources) {
-        List<Script> scripts = new ArrayList<>();
+    private static List<ContainerPlan> compose(PodSpec spec, List<Source> sources) {
+        List<ContainerPlan> plans = new ArrayList<>();
         for (Container container : spec.allContainers()) {
             List<Source> about = new ArrayList<>(sources);
             about.removeIf(source -> !source.covers().test(container));
@@ -143,25 +143,25 @@ final class Scripts {
                             .filter(source.covers())
                             .findFirst()
                             .orElseThrow()));
-            Integer exitCode = last(ofMain, source -> source.habits().exitCode());
-            Load cpuLoad = last(loads, Source::cpuLoad);
-            Load memoryLoad = last(loads, Source::memoryLoad);
-            Range runFor = last(ofMain, source -> source.habits().runFor());
+            Integer exitCode = last(ofMain, source -> source.settings().exitCode());
+            SharedLoad cpuLoad = last(loads, Source::cpuLoad);
+            SharedLoad memoryLoad = last(loads, Source::memoryLoad);
+            Range runFor = last(ofMain, source -> source.settings().runFor());
             Fields fields = container.fields();
-            scripts.add(new Script(
+            plans.add(new ContainerPlan(
                     runFor,
                     exitCode == null ? 0 : exitCode,
-                    last(ofMain, source -> source.habits().readyAfter()),
+                    last(ofMain, source -> source.settings().readyAfter()),
                     Math.max(firstPass(fields.object("startupProbe")), firstPass(fields.object("readinessProbe"))),
-                    last(about, source -> source.habits().stopAfter()),
+                    last(about, source -> source.settings().stopAfter()),
                     PreStop.of(fields),
-                    Boolean.TRUE.equals(last(about, source -> source.habits().pullFails())),
+                    Boolean.TRUE.equals(last(about, source -> source.settings().pullFails())),
                     usage(spec, container, about, Resources.CPU, cpuLoad != null),
                     usage(spec, container, about, Resources.MEMORY, memoryLoad != null),
                     cpuLoad,
                     memoryLoad));
         }
-        return List.copyOf(scripts);
+        return List.copyOf(plans);
     }
 
     private static <T> @Nullable T last(List<Source> sources, Function<Source, @Nullable T> field) {
@@ -181,12 +181,13 @@ final class Scripts {
         return Times.seconds((skipped + Math.max(1, probe.integer("successThreshold", 1)) - 1) * period);
     }
 
-    private static Curve usage(PodSpec spec, Container container, List<Source> about, String resource, boolean loaded) {
+    private static UsageCurve usage(
+            PodSpec spec, Container container, List<Source> about, String resource, boolean loaded) {
         for (int i = about.size() - 1; i >= 0; i--) {
             Source source = about.get(i);
-            Curve curve = resource.equals(Resources.CPU)
-                    ? source.habits().cpu()
-                    : source.habits().memory();
+            UsageCurve curve = resource.equals(Resources.CPU)
+                    ? source.settings().cpu()
+                    : source.settings().memory();
             if (curve != null && source.named()) {
                 return curve;
             }
@@ -195,16 +196,22 @@ final class Scripts {
             }
         }
         if (loaded) {
-            return Curve.ZERO;
+            return UsageCurve.ZERO;
         }
         Fields podRequests = spec.fields().object("resources").object("requests");
         return podRequests.has(resource) && container.role() != Container.Role.INIT
-                ? split(Curve.constant(Resources.of(podRequests).get(resource)), spec, container, any -> true, resource)
-                : Curve.constant(container.requests().get(resource));
+                ? split(
+                        UsageCurve.constant(Resources.of(podRequests).get(resource)),
+                        spec,
+                        container,
+                        any -> true,
+                        resource)
+                : UsageCurve.constant(container.requests().get(resource));
     }
 
     /** What is said of a whole pod is split among its containers by their requests, or else evenly. */
-    private static Curve split(Curve whole, PodSpec spec, Container one, Predicate<Container> covers, String resource) {
+    private static UsageCurve split(
+            UsageCurve whole, PodSpec spec, Container one, Predicate<Container> covers, String resource) {
         List<Container> sharers = new ArrayList<>(spec.allContainers());
         sharers.removeIf(each -> each.role() == Container.Role.INIT || !covers.test(each));
         double[] weights = sharers.stream()

@@ -3,7 +3,7 @@ package io.towtank.core.kubelet;
 import java.util.function.LongPredicate;
 
 /** Memory in use over time, as straight lines. Knowing it ahead, the kubelet sets one timer where it would poll. */
-interface Course {
+interface MemoryForecast {
     long memoryAt(long time);
 
     /** The end of the straight line that holds at that time, or {@link Metrics#FOREVER} if it is level for good. */

@@ -13,7 +13,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A plugin in its profile, with the hints that it gave. */
-final class Member implements Hints {
+final class PluginInstance implements Hints {
     private final String name;
     private final Plugin plugin;
     private final Map<Kind<?>, List<Hint<?>>> hints = new LinkedHashMap<>();
@@ -21,7 +21,7 @@ final class Member implements Hints {
     private final List<ToLongFunction<Pod>> timeHints = new ArrayList<>(0);
     private boolean asked;
 
-    Member(String name, Plugin plugin) {
+    PluginInstance(String name, Plugin plugin) {
         this.name = name;
         this.plugin = plugin;
     }
@@ -35,7 +35,7 @@ final class Member implements Hints {
     }
 
     /** Takes the plugin's hints and watches their kinds, which is put off until it first refuses a pod. */
-    void listen(Host host) {
+    void listen(PluginHost host) {
         if (!asked) {
             asked = true;
             plugin.hints(this);

@@ -8,14 +8,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What one behaviour, or one set of annotations, says of containers. What it leaves open is {@code null}. */
-record Habits(
+record ContainerSettings(
         @Nullable Range runFor,
         @Nullable Integer exitCode,
         @Nullable Range readyAfter,
         @Nullable Range stopAfter,
         @Nullable Boolean pullFails,
-        @Nullable Curve cpu,
-        @Nullable Curve memory) {
+        @Nullable UsageCurve cpu,
+        @Nullable UsageCurve memory) {
 
     /** Stands for the word {@code never}. */
     static final Range NEVER = new Range(Long.MAX_VALUE, Long.MAX_VALUE);
@@ -24,12 +24,12 @@ record Habits(
             List.of("runFor", "exitCode", "readyAfter", "stopAfter", "imagePull", "cpu", "memory");
 
     /** Reads the values that the function finds for the {@link #FIELDS}. */
-    static Habits read(Function<String, Input> field) {
-        return new Habits(
-                optional(field.apply("runFor"), Habits::rangeOrNever),
-                optional(field.apply("exitCode"), Habits::exitCode),
-                optional(field.apply("readyAfter"), Habits::rangeOrNever),
-                optional(field.apply("stopAfter"), Habits::rangeOrNever),
+    static ContainerSettings read(Function<String, Input> field) {
+        return new ContainerSettings(
+                optional(field.apply("runFor"), ContainerSettings::rangeOrNever),
+                optional(field.apply("exitCode"), ContainerSettings::exitCode),
+                optional(field.apply("readyAfter"), ContainerSettings::rangeOrNever),
+                optional(field.apply("stopAfter"), ContainerSettings::rangeOrNever),
                 optional(
                         field.apply("imagePull"),
                         pull -> pull.oneOf("outcome", List.of("fails", "succeeds"))
@@ -38,8 +38,8 @@ record Habits(
                 curve(field.apply("memory"), Resources.MEMORY));
     }
 
-    static @Nullable Curve curve(Input input, String resource) {
-        return optional(input, given -> given.parsed(() -> Curve.parse(resource, given.text())));
+    static @Nullable UsageCurve curve(Input input, String resource) {
+        return optional(input, given -> given.parsed(() -> UsageCurve.parse(resource, given.text())));
     }
 
     private static <T> @Nullable T optional(Input input, Function<Input, T> reader) {

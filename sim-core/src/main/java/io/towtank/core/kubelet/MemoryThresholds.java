@@ -3,7 +3,7 @@ package io.towtank.core.kubelet;
 import io.towtank.core.model.Node;
 
 /** The amounts of memory in use beyond which a node's thresholds are met, and at which it hangs. */
-final class MemoryLevels {
+final class MemoryThresholds {
     static final int HARD = 1;
     static final int SOFT = 2;
     /** The hard threshold again, held against what the reservations leave to pods. */
@@ -17,7 +17,7 @@ final class MemoryLevels {
     private final long hard;
     private final long soft;
 
-    MemoryLevels(KubeletConfig config, Node node) {
+    MemoryThresholds(KubeletConfig config, Node node) {
         this.config = config;
         long allocatable = node.allocatable().memory();
         nominal = Math.max(node.capacity().memory(), allocatable);

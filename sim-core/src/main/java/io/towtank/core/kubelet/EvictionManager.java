@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The kubelet's eviction manager, for memory. The real one looks every 10 s; this one works out the first of those ticks
  * at which it would see something new, and sleeps until then.
  */
-final class MemoryWatch implements Course {
+final class EvictionManager implements MemoryForecast {
     private static final long TICK = 10 * Times.SECOND;
     private static final long CLEANUP = Times.SECOND;
 
@@ -38,7 +38,7 @@ final class MemoryWatch implements Course {
     /** The journal entry that last added to the node's load, which is what a shortage comes from. */
     private long filledBy;
 
-    MemoryWatch(Kubelet kubelet) {
+    EvictionManager(Kubelet kubelet) {
         this.kubelet = kubelet;
         this.context = kubelet.context();
         this.config = kubelet.config();
@@ -51,7 +51,7 @@ final class MemoryWatch implements Course {
         filledBy = context.cause();
     }
 
-    /** The course of usage has changed. */
+    /** The forecast of usage has changed. */
     void replan() {
         if (hanging != null) {
             hanging.cancel();
@@ -60,17 +60,19 @@ final class MemoryWatch implements Course {
     }
 
     private void plan() {
-        MemoryLevels levels = levels();
+        MemoryThresholds thresholds = thresholds();
         long now = context.now();
         hanging = reset(
                 hanging,
-                levels.hang == Long.MAX_VALUE ? Metrics.FOREVER : firstMoment(now, usage -> usage >= levels.hang),
+                thresholds.hang == Long.MAX_VALUE
+                        ? Metrics.FOREVER
+                        : firstMoment(now, usage -> usage >= thresholds.hang),
                 this::hang);
-        long due = firstMoment(now, usage -> levels.met(usage, reclaiming) != met);
+        long due = firstMoment(now, usage -> thresholds.met(usage, reclaiming) != met);
         if (met == 0 && pressure) {
             due = Math.min(due, lastMet + config.pressureTransition);
         } else if (met != 0 && victim(now) != null) {
-            due = met == MemoryLevels.SOFT ? Math.min(due, softSince + config.softGrace) : now;
+            due = met == MemoryThresholds.SOFT ? Math.min(due, softSince + config.softGrace) : now;
         }
         crossing = reset(crossing, evicting ? Metrics.FOREVER : due, () -> beat.wakeAt(context.now(), Urgency.WORK));
     }
@@ -93,32 +95,32 @@ final class MemoryWatch implements Course {
         if (evicting) {
             return;
         }
-        MemoryLevels levels = levels();
+        MemoryThresholds thresholds = thresholds();
         long now = context.now();
         long usage = memoryAt(now);
-        if (levels.isOverrun(usage)) {
+        if (thresholds.isOverrun(usage)) {
             context.warn(
                     "pods use more memory than their node has; the kernel's OOM killer is not modelled, so they run on until the kubelet evicts one");
         }
         int before = met;
-        met = levels.met(usage, reclaiming);
+        met = thresholds.met(usage, reclaiming);
         if (met != 0) {
             context.setCause(filledBy);
         }
-        softSince = (before & MemoryLevels.SOFT) == 0 ? now : softSince;
+        softSince = (before & MemoryThresholds.SOFT) == 0 ? now : softSince;
         // The ticks that were slept through saw what the last one did.
         lastMet = met != 0 ? now : before != 0 ? Math.max(lastMet, now - TICK) : lastMet;
         if (pressure != (met != 0 || (pressure && now - lastMet < config.pressureTransition))) {
             pressure = !pressure;
             kubelet.machine().setMemoryPressure(pressure);
         }
-        reclaiming = now - softSince >= config.softGrace ? met : met & ~MemoryLevels.SOFT;
+        reclaiming = now - softSince >= config.softGrace ? met : met & ~MemoryThresholds.SOFT;
         if (reclaiming != 0) {
             kubelet.events().warning(nodeKey(), "EvictionThresholdMet", () -> "Attempting to reclaim memory");
             PodWorker victim = victim(now);
             if (victim != null) {
-                int hard = reclaiming & ~MemoryLevels.SOFT;
-                evict(victim, Integer.lowestOneBit(hard != 0 ? hard : reclaiming), levels, usage);
+                int hard = reclaiming & ~MemoryThresholds.SOFT;
+                evict(victim, Integer.lowestOneBit(hard != 0 ? hard : reclaiming), thresholds, usage);
             }
         }
         replan();
@@ -138,9 +140,9 @@ final class MemoryWatch implements Course {
         return memoryOf(worker, time) - worker.requests.memory();
     }
 
-    private void evict(PodWorker victim, int signal, MemoryLevels levels, long usage) {
+    private void evict(PodWorker victim, int signal, MemoryThresholds thresholds, long usage) {
         StringBuilder text = new StringBuilder("The node was low on resource: memory. Threshold quantity: "
-                + levels.threshold(signal) + ", available: " + bytes(levels.available(signal, usage)) + ". ");
+                + thresholds.threshold(signal) + ", available: " + bytes(thresholds.available(signal, usage)) + ". ");
         for (ContainerRun container : victim.containers) {
             Container spec = container.spec;
             long used = container.isRunning() ? container.usageAt(context.now()).memory() : 0;
@@ -153,13 +155,14 @@ final class MemoryWatch implements Course {
         }
         String message = text.toString();
         long own = victim.pod().spec().gracePeriodSeconds();
-        long grace = signal != MemoryLevels.SOFT ? 0 : config.maxPodGrace < 0 ? own : Math.min(own, config.maxPodGrace);
+        long grace =
+                signal != MemoryThresholds.SOFT ? 0 : config.maxPodGrace < 0 ? own : Math.min(own, config.maxPodGrace);
         context.note(
                 victim.pod().key(),
                 () -> "the kubelet evicts it: the node's pods use " + roughly(usage) + " of memory");
         victim.warning("Evicted", () -> message);
         evicting = true;
-        victim.stop(grace, Ending.evicted(message));
+        victim.stop(grace, StopReason.evicted(message));
         victim.afterEnd(() -> context.after(CLEANUP, () -> {
             evicting = false;
             look();
@@ -197,8 +200,8 @@ final class MemoryWatch implements Course {
         return until;
     }
 
-    private MemoryLevels levels() {
-        return new MemoryLevels(config, kubelet.machine().node());
+    private MemoryThresholds thresholds() {
+        return new MemoryThresholds(config, kubelet.machine().node());
     }
 
     private Key<Node> nodeKey() {

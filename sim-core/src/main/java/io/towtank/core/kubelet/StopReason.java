@@ -9,18 +9,18 @@ import org.jspecify.annotations.Nullable;
  * @param disruption the message of its {@code DisruptionTarget} condition, or empty for none
  * @param alwaysFails whether it fails even if its containers exit 0
  */
-record Ending(String reason, String message, String disruption, boolean alwaysFails) {
-    static final Ending PLAIN = new Ending("", "", "", false);
-    static final Ending DEADLINE =
-            new Ending("DeadlineExceeded", "Pod was active on the node longer than the specified deadline", "", true);
-    static final Ending PREEMPTED = new Ending(
+record StopReason(String reason, String message, String disruption, boolean alwaysFails) {
+    static final StopReason PLAIN = new StopReason("", "", "", false);
+    static final StopReason DEADLINE = new StopReason(
+            "DeadlineExceeded", "Pod was active on the node longer than the specified deadline", "", true);
+    static final StopReason PREEMPTED = new StopReason(
             "Preempting",
             "Preempted in order to admit critical pod",
             "Pod was preempted by Kubelet to accommodate a critical pod.",
             false);
 
-    static Ending evicted(String message) {
-        return new Ending("Evicted", message, message, false);
+    static StopReason evicted(String message) {
+        return new StopReason("Evicted", message, message, false);
     }
 
     @Nullable

@@ -9,13 +9,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One scheduling attempt: filter, score and hand over to a binding; or else post-filter and report. */
-final class Cycle {
+final class SchedulingCycle {
     static final String UNSCHEDULABLE = "Unschedulable";
     static final String ERROR = "SchedulerError";
 
-    private final Host host;
+    private final PluginHost host;
     private final Cluster cluster;
-    private final Binding.Shared bindings;
+    private final BindingCycle.Shared bindings;
     private final List<DecisionListener> listeners;
     private final Placements placements;
     private final NodeSearch search;
@@ -24,7 +24,7 @@ final class Cycle {
     /** Who hears of the present attempt if it finds a node. */
     private List<DecisionListener> audience = List.of();
 
-    Cycle(Binding.Shared bindings, List<DecisionListener> listeners) {
+    SchedulingCycle(BindingCycle.Shared bindings, List<DecisionListener> listeners) {
         this.host = bindings.host();
         this.cluster = host.cluster();
         this.bindings = bindings;
@@ -44,32 +44,32 @@ final class Cycle {
         audience = placements.audience(pod, listeners);
         search.explain(!audience.isEmpty());
         ranking.explain(!audience.isEmpty());
-        Filters filters = new Filters(pending.profile, cluster, pod);
+        PreparedFilters filters = new PreparedFilters(pending.profile, cluster, pod);
         NodeInfo nominated = filters.nominatedNode();
         if (nominated != null && filters.refusal() == null && filters.check(nominated) == null) {
             place(pending, nominated, Map.of(), Map.of());
             return null;
         }
-        Memo memo = pending.profile.memos.of(pod.spec());
-        Diagnosis diagnosis = memo.knownFailure(filters, host.version());
+        CachedResults cached = pending.profile.equivalenceCache.of(pod.spec());
+        Diagnosis diagnosis = cached.knownFailure(filters, host.version());
         if (diagnosis == null) {
-            search.run(filters, pending.profile, memo);
+            search.run(filters, pending.profile, cached);
             if (!search.isEmpty()) {
-                return choose(pending, filters, memo);
+                return choose(pending, filters, cached);
             }
             diagnosis = search.diagnose(filters);
-            memo.failed(filters, host.version(), diagnosis);
+            cached.failed(filters, host.version(), diagnosis);
         }
         return postFilter(pending, filters, diagnosis);
     }
 
-    private @Nullable Call<Pod> choose(PendingPod pending, Filters filters, Memo memo) {
+    private @Nullable Call<Pod> choose(PendingPod pending, PreparedFilters filters, CachedResults cached) {
         if (search.size() == 1) {
             place(pending, search.get(0), search.rejected(filters), Map.of());
             return null;
         }
         try {
-            NodeInfo best = ranking.best(pending.pod, pending.profile, search, memo);
+            NodeInfo best = ranking.best(pending.pod, pending.profile, search, cached);
             place(pending, best, search.rejected(filters), ranking.scores());
             return null;
         } catch (Ranking.InvalidScore invalid) {
@@ -84,10 +84,10 @@ final class Cycle {
             Map<String, Map<String, Long>> scores) {
         Pod pod = pending.pod;
         String promised = cluster.nominationOf(pod);
-        Binding binding = new Binding(bindings, pending, node.name());
+        BindingCycle binding = new BindingCycle(bindings, pending, node.name());
         binding.start(node);
         if (!promised.isEmpty() && !promised.equals(node.name())) {
-            bindings.outcomes()
+            bindings.failureHandler()
                     .roomFreed(
                             pod,
                             promised,
@@ -107,7 +107,7 @@ final class Cycle {
         }
     }
 
-    private @Nullable Call<Pod> postFilter(PendingPod pending, Filters filters, Diagnosis diagnosis) {
+    private @Nullable Call<Pod> postFilter(PendingPod pending, PreparedFilters filters, Diagnosis diagnosis) {
         Pod pod = pending.pod;
         host.context().note(pod.key(), diagnosis.summary());
         FailedAttempt attempt = new FailedAttempt(filters, diagnosis);
@@ -140,12 +140,12 @@ final class Cycle {
                     nominated,
                     victims));
         }
-        return bindings.outcomes().failed(pending, UNSCHEDULABLE, message, diagnosis.rejectors(), nomination);
+        return bindings.failureHandler().failed(pending, UNSCHEDULABLE, message, diagnosis.rejectors(), nomination);
     }
 
     private @Nullable Call<Pod> failWithoutRejection(PendingPod pending, String reason, String message) {
         tell(new Decision(host.context().now(), pending.pod.key(), null, message, Map.of(), Map.of(), null, List.of()));
-        return bindings.outcomes().failed(pending, reason, message, List.of(), "");
+        return bindings.failureHandler().failed(pending, reason, message, List.of(), "");
     }
 
     private void tell(Decision decision) {

@@ -6,23 +6,23 @@ import io.towtank.core.model.Resources;
 import org.jspecify.annotations.Nullable;
 
 /** An amount of bytes that is given as a quantity, or else as a share of a capacity. */
-record Level(@Nullable Quantity quantity, float share) {
-    static final Level NONE = new Level(null, 0);
+record Threshold(@Nullable Quantity quantity, float share) {
+    static final Threshold NONE = new Threshold(null, 0);
 
-    static Level of(Input input) {
+    static Threshold of(Input input) {
         String text = input.text();
         if (!text.endsWith("%")) {
             if (input.quantity().signum() < 0) {
                 throw input.error("must not be negative");
             }
-            return new Level(input.quantity(), 0);
+            return new Threshold(input.quantity(), 0);
         }
         String number = text.substring(0, text.length() - 1);
         if (!number.matches("[0-9]{1,3}(\\.[0-9]+)?") || Float.parseFloat(number) > 100) {
             throw input.error("\"" + text + "\" is not a percentage from 0% to 100%");
         }
         // The kubelet holds percentages in single precision, which shows in a node's allocatable.
-        return new Level(null, Float.parseFloat(number) / 100);
+        return new Threshold(null, Float.parseFloat(number) / 100);
     }
 
     long of(long capacity) {

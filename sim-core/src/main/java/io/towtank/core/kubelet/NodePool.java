@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A node group in one simulation: what its nodes look like, which it has, and what they have cost. */
-final class Pool {
+final class NodePool {
     private static final Fields DEFAULT_SIZE = Fields.of(Resources.CPU, "4", Resources.MEMORY, "16Gi");
 
     final NodeGroup group;
@@ -52,7 +52,7 @@ final class Pool {
         }
     }
 
-    Pool(NodeGroup group, Input clusterConfig, Consumer<String> warnings) {
+    NodePool(NodeGroup group, Input clusterConfig, Consumer<String> warnings) {
         this.group = group;
         Input input = group.input();
         ConfigFields.check(input.get("kubelet"), warnings);

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The local filters' and scores' results for one pod spec, by node index. Each holds for one version of its node. */
-final class Memo {
+final class CachedResults {
     /** Filling the arrays pays only for a spec that keeps coming. */
     private static final int USES_BEFORE_KEEPING = 4;
 
@@ -22,7 +22,7 @@ final class Memo {
     private long scoreShape;
     private @Nullable Failure failure;
 
-    private record Failure(Likeness likeness, long shape, long version, Diagnosis diagnosis) {}
+    private record Failure(PodSignature signature, long shape, long version, Diagnosis diagnosis) {}
 
     void use() {
         uses = Math.min(uses + 1, USES_BEFORE_KEEPING);
@@ -64,18 +64,18 @@ final class Memo {
 
     /** Why a like pod fitted nowhere, if nothing has changed since. */
     @Nullable
-    Diagnosis knownFailure(Filters filters, long version) {
+    Diagnosis knownFailure(PreparedFilters filters, long version) {
         boolean holds = failure != null
                 && failure.version() == version
                 && filters.isRepeatable()
                 && failure.shape() == filters.shape()
-                && failure.likeness().equals(Likeness.of(filters.pod()));
+                && failure.signature().equals(PodSignature.of(filters.pod()));
         return holds && failure != null ? failure.diagnosis() : null;
     }
 
-    void failed(Filters filters, long version, Diagnosis diagnosis) {
+    void failed(PreparedFilters filters, long version, Diagnosis diagnosis) {
         if (filters.isRepeatable()) {
-            failure = new Failure(Likeness.of(filters.pod()), filters.shape(), version, diagnosis);
+            failure = new Failure(PodSignature.of(filters.pod()), filters.shape(), version, diagnosis);
         }
     }
 

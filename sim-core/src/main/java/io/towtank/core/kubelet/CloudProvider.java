@@ -6,7 +6,7 @@ import io.towtank.core.api.ApiException;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.api.internal.Unstored;
 import io.towtank.core.internal.text.Words;
-import io.towtank.core.kubelet.Pool.Member;
+import io.towtank.core.kubelet.NodePool.Member;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
@@ -21,13 +21,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The cloud provider: it makes the node groups' machines, and keeps count of them. */
-final class Provider implements Cloud {
+final class CloudProvider implements Cloud {
     private static final Taint NOT_READY = Taint.of(Taint.NOT_READY, Taint.Effect.NO_SCHEDULE);
 
-    private final Site site;
+    private final FleetState shared;
     private final Fleet fleet;
     private final ActorContext context;
-    private final Map<String, Pool> pools;
+    private final Map<String, NodePool> pools;
     private final Input kubeletSettings;
     private final boolean hasControllers;
     private final List<Outage> outages = new ArrayList<>();
@@ -35,14 +35,14 @@ final class Provider implements Cloud {
 
     private record Outage(Stockout stockout, long end) {}
 
-    Provider(
-            Site site,
+    CloudProvider(
+            FleetState shared,
             Fleet fleet,
             ActorContext context,
-            Map<String, Pool> pools,
+            Map<String, NodePool> pools,
             Input kubeletSettings,
             boolean hasControllers) {
-        this.site = site;
+        this.shared = shared;
         this.fleet = fleet;
         this.context = context;
         this.pools = pools;
@@ -53,17 +53,17 @@ final class Provider implements Cloud {
     /** Makes the group's first nodes, with their static pods running. */
     @Override
     public void add(NodeGroup group) {
-        Pool pool = new Pool(group, kubeletSettings, context::warn);
+        NodePool pool = new NodePool(group, kubeletSettings, context::warn);
         if (pools.putIfAbsent(group.name(), pool) != null) {
             throw group.input().get("name").error("there is a node group named " + group.name() + " already");
         }
         Fields ready = NodeStatus.fresh(true, context.now()).into(Fields.EMPTY);
-        List<Node> given = site.server.list(Kind.NODE);
+        List<Node> given = shared.server.list(Kind.NODE);
         try {
             // Even an empty group must fail now, and not in the middle of the run.
             Unstored.checked(template(group.name()));
             for (int i = 0; i < group.size(); i++) {
-                mirrorStaticPods(pool, site.server.create(node(pool, enrol(pool, pool.nextZone()), ready)));
+                mirrorStaticPods(pool, shared.server.create(node(pool, enrol(pool, pool.nextZone()), ready)));
             }
             for (Node node : given) {
                 if (group.name().equals(NodeGroup.nameOf(node))) {
@@ -78,19 +78,19 @@ final class Provider implements Cloud {
         }
     }
 
-    private void mirrorStaticPods(Pool pool, Node node) {
+    private void mirrorStaticPods(NodePool pool, Node node) {
         long now = context.now();
         for (Pod mirror : mirrors(pool, node)) {
-            if (site.server.get(mirror.key()) == null) {
-                Pod created = site.server.create(mirror);
+            if (shared.server.get(mirror.key()) == null) {
+                Pod created = shared.server.create(mirror);
                 Fields addresses =
-                        StatusWriter.addresses(created, NodeStatus.hostAddresses(node), site.nextPodAddress());
-                site.server.patch(created, Report.running(created.spec(), now, addresses));
+                        StatusWriter.addresses(created, NodeStatus.hostAddresses(node), shared.nextPodAddress());
+                shared.server.patch(created, StatusUpdate.running(created.spec(), now, addresses));
             }
         }
     }
 
-    private List<Pod> mirrors(Pool pool, Node node) {
+    private List<Pod> mirrors(NodePool pool, Node node) {
         return pool.staticPods.stream()
                 .map(manifest -> StaticManifest.mirrorOf(manifest.on(node.name(), context.now()), node))
                 .toList();
@@ -98,20 +98,20 @@ final class Provider implements Cloud {
 
     /** Follows the nodes that come and go through the API, or change their group. */
     void nodeChanged(@Nullable Node before, @Nullable Node after) {
-        Pool old = before == null ? null : poolOf(before);
-        Pool pool = after == null ? null : poolOf(after);
+        NodePool old = before == null ? null : poolOf(before);
+        NodePool pool = after == null ? null : poolOf(after);
         if (before != null && old != null && !old.equals(pool)) {
             old.remove(before.name(), context.now());
         }
-        if (after != null && pool != null && !pool.equals(old) && site.server.get(after.key()) != null) {
+        if (after != null && pool != null && !pool.equals(old) && shared.server.get(after.key()) != null) {
             String zone = Objects.requireNonNullElse(NodeGroup.zoneOf(after), "");
             pool.members.computeIfAbsent(after.name(), name -> new Member(name, zone, context.now())).registered = true;
         }
     }
 
-    private Member enrol(Pool pool, String zone) {
+    private Member enrol(NodePool pool, String zone) {
         String name = pool.nextName();
-        while (site.server.get(Kind.NODE.key(name)) != null) {
+        while (shared.server.get(Kind.NODE.key(name)) != null) {
             name = pool.nextName();
         }
         Member member = new Member(name, zone, context.now());
@@ -119,16 +119,16 @@ final class Provider implements Cloud {
         return member;
     }
 
-    private Node node(Pool pool, Member member, Fields conditions) {
+    private Node node(NodePool pool, Member member, Fields conditions) {
         List<Fields> reachable = List.of(
-                Fields.of("type", "InternalIP", "address", Site.address(++addresses % (1 << 22) + 3)),
+                Fields.of("type", "InternalIP", "address", FleetState.address(++addresses % (1 << 22) + 3)),
                 Fields.of("type", "Hostname", "address", member.name));
         return pool.node(member.name, member.zone, conditions.with("addresses", reachable));
     }
 
     @Override
     public Answer request(String group, int count) {
-        Pool pool = require(group);
+        NodePool pool = require(group);
         if (count < 0) {
             throw new IllegalArgumentException("cannot request " + count + " nodes");
         }
@@ -178,11 +178,11 @@ final class Provider implements Cloud {
                         && outage.stockout().covers(group, zone));
     }
 
-    private void register(Pool pool, Member member, long readyAt) {
+    private void register(NodePool pool, Member member, long readyAt) {
         Node node = node(pool, member, NodeStatus.fresh(false, context.now()).into(Fields.EMPTY));
         try {
             context.setCause(
-                    site.server.create(node.withTaint(NOT_READY)).meta().version());
+                    shared.server.create(node.withTaint(NOT_READY)).meta().version());
         } catch (ApiException refusal) {
             context.warn("the node " + member.name + " could not register: " + refusal.getMessage());
             return;
@@ -202,8 +202,8 @@ final class Provider implements Cloud {
     @Override
     public void delete(String node) {
         pools.values().forEach(pool -> pool.remove(node, context.now()));
-        if (site.server.get(Kind.NODE.key(node)) != null) {
-            site.server.delete(Kind.NODE.key(node), Deletion.DEFAULT);
+        if (shared.server.get(Kind.NODE.key(node)) != null) {
+            shared.server.delete(Kind.NODE.key(node), Deletion.DEFAULT);
             fleet.find(node);
         }
     }
@@ -230,7 +230,7 @@ final class Provider implements Cloud {
 
     @Override
     public Node template(String group) {
-        Pool pool = require(group);
+        NodePool pool = require(group);
         return pool.node(
                 group + "-template",
                 pool.zones().get(0),
@@ -264,12 +264,12 @@ final class Provider implements Cloud {
         return nodeHours(group) * require(group).group.price();
     }
 
-    private @Nullable Pool poolOf(Node node) {
+    private @Nullable NodePool poolOf(Node node) {
         return pools.get(NodeGroup.nameOf(node));
     }
 
-    private Pool require(String group) {
-        Pool pool = pools.get(group);
+    private NodePool require(String group) {
+        NodePool pool = pools.get(group);
         if (pool == null) {
             throw new BadInputException(Words.unknown("node group", group, pools.keySet()));
         }

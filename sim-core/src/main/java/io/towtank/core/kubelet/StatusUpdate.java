@@ -18,11 +18,11 @@ import java.util.function.UnaryOperator;
  *
  * @param addresses the status's fields for the IP addresses of the pod and its host
  */
-record Report(
+record StatusUpdate(
         long time,
         long startTime,
         Phase phase,
-        Ending ending,
+        StopReason stopReason,
         boolean hasSandbox,
         boolean initialized,
         boolean containersReady,
@@ -32,16 +32,16 @@ record Report(
         implements UnaryOperator<Pod> {
 
     /** Of a pod that is up at that moment, as if it had always been. */
-    static Report running(PodSpec spec, long time, Fields addresses) {
+    static StatusUpdate running(PodSpec spec, long time, Fields addresses) {
         List<ContainerStatus> all = spec.allContainers().stream()
                 .map(container -> Containers.assumed(container, time, true))
                 .toList();
         int init = spec.initContainers().size();
-        return new Report(
+        return new StatusUpdate(
                 time,
                 time,
                 Phase.RUNNING,
-                Ending.PLAIN,
+                StopReason.PLAIN,
                 true,
                 true,
                 true,
@@ -57,7 +57,7 @@ record Report(
             return pod;
         }
         List<Condition> own = new ArrayList<>(6);
-        Condition disruption = phase.isFinished() ? ending.condition(time) : null;
+        Condition disruption = phase.isFinished() ? stopReason.condition(time) : null;
         if (disruption != null) {
             own.add(disruption);
         }
@@ -82,7 +82,8 @@ record Report(
                 .withContainers(init, main)
                 .withOther(
                         Fields.builder().putAll(addresses).putAll(old.other()).build());
-        return pod.withStatus(phase == Phase.FAILED ? status.withReason(ending.reason(), ending.message()) : status);
+        return pod.withStatus(
+                phase == Phase.FAILED ? status.withReason(stopReason.reason(), stopReason.message()) : status);
     }
 
     /** Why a readiness gate keeps the pod from being Ready, or an empty text. */

@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the API, the queue and the listeners of an attempt that failed. */
-final class Outcomes {
-    private final Host host;
+/** Tells the API and the queue of an attempt that failed. */
+final class FailureHandler {
+    private final PluginHost host;
     private final SchedulingQueue queue;
 
-    Outcomes(Host host, SchedulingQueue queue) {
+    FailureHandler(PluginHost host, SchedulingQueue queue) {
         this.host = host;
         this.queue = queue;
     }
@@ -27,7 +27,8 @@ final class Outcomes {
      * @return the call that writes the status, unless that is as it should be
      */
     @Nullable
-    Call<Pod> failed(PendingPod pending, String reason, String message, List<Member> rejectors, String nomination) {
+    Call<Pod> failed(
+            PendingPod pending, String reason, String message, List<PluginInstance> rejectors, String nomination) {
         Pod pod = pending.pod;
         pending.profile.events.warning(pod.key(), "FailedScheduling", () -> message);
         if (!nomination.equals(host.cluster().nominationOf(pod))) {

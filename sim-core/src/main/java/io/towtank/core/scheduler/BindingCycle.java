@@ -16,9 +16,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One pod's way from the choice of its node until it is bound: reserve, permit, pre-bind, bind and post-bind. */
-final class Binding {
+final class BindingCycle {
     /** What the bindings of one scheduler share. */
-    record Shared(Host host, SchedulingQueue queue, Outcomes outcomes, Set<Binding> waiting) {}
+    record Shared(PluginHost host, SchedulingQueue queue, FailureHandler failureHandler, Set<BindingCycle> waiting) {}
 
     private final Shared shared;
     private final ActorContext context;
@@ -31,7 +31,7 @@ final class Binding {
     private boolean seenBound;
     private @Nullable String failure;
 
-    Binding(Shared shared, PendingPod pending, String nodeName) {
+    BindingCycle(Shared shared, PendingPod pending, String nodeName) {
         this.shared = shared;
         this.context = shared.host().context();
         this.pending = pending;
@@ -100,27 +100,27 @@ final class Binding {
 
             @Override
             public void allow() {
-                Binding.this.allow(plugin);
+                BindingCycle.this.allow(plugin);
             }
 
             @Override
             public void reject(String reason) {
                 if (awaited != null) {
-                    Binding.this.reject(plugin, reason);
+                    BindingCycle.this.reject(plugin, reason);
                 }
             }
         };
     }
 
     private void permit(NodeInfo node) {
-        Map<Member, Duration> waits = new LinkedHashMap<>();
+        Map<PluginInstance, Duration> waits = new LinkedHashMap<>();
         for (Profile.Slot<PermitPlugin> slot : profile.permit) {
             Permit permit = slot.plugin().permit(pod, node);
             if (permit.rejection != null) {
                 reject(slot.name(), permit.rejection);
                 return;
             } else if (permit.timeout != null) {
-                waits.put(slot.member(), permit.timeout);
+                waits.put(slot.instance(), permit.timeout);
             }
         }
         if (waits.isEmpty()) {
@@ -182,7 +182,7 @@ final class Binding {
                 return;
             }
         }
-        fail(Cycle.ERROR, "every bind plugin skipped the pod", List.of());
+        fail(SchedulingCycle.ERROR, "every bind plugin skipped the pod", List.of());
     }
 
     private void bound() {
@@ -197,18 +197,18 @@ final class Binding {
     }
 
     private void reject(String plugin, String reason) {
-        fail(Cycle.UNSCHEDULABLE, RejectionTally.message(1, "1 " + reason), profile.membersNamed(plugin));
+        fail(SchedulingCycle.UNSCHEDULABLE, RejectionTally.message(1, "1 " + reason), profile.instancesNamed(plugin));
     }
 
-    private void fail(String reason, String message, List<Member> rejectors) {
+    private void fail(String reason, String message, List<PluginInstance> rejectors) {
         if (!abandon() || seenBound) {
             return;
         }
         failure = message;
         pending.binding = null;
         shared.host().cluster().removePod(pod.key());
-        shared.outcomes().roomFreed(pod, nodeName, Hints.ALL);
-        shared.outcomes().failed(pending, reason, message, rejectors, "");
+        shared.failureHandler().roomFreed(pod, nodeName, Hints.ALL);
+        shared.failureHandler().failed(pending, reason, message, rejectors, "");
     }
 
     /** The end of one plugin's step. */
@@ -234,7 +234,8 @@ final class Binding {
         @Override
         public void fail(String why) {
             if (isFirstReport()) {
-                Binding.this.fail(Cycle.ERROR, "running " + point + " plugin \"" + plugin + "\": " + why, List.of());
+                BindingCycle.this.fail(
+                        SchedulingCycle.ERROR, "running " + point + " plugin \"" + plugin + "\": " + why, List.of());
             }
         }
 
