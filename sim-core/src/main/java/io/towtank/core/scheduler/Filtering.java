@@ -44,10 +44,10 @@ public final class Filtering {
 
     /** Asks that filter for each node in each attempt, as it may read {@link Reads#ANYTHING}. */
     public static Filtering by(NodeFilter filter) {
-        /** Asks that filter, and uses its answers again for as long as what it reads stays as it is. */
         return by(Reads.ANYTHING, filter);
     }
 
+    /** Asks that filter, and uses its answers again for as long as what it reads stays as it is. */
     public static Filtering by(Reads reads, NodeFilter filter) {
         return new Filtering(filter, reads, null, null);
     }

@@ -1,8 +1,8 @@
 package io.towtank.core.internal.text;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a user which word was probably meant. */
@@ -22,8 +22,14 @@ public final class Words {
         if (known.isEmpty()) {
             return start;
         }
-        String listed = known.stream().sorted().limit(MOST_LISTED).collect(Collectors.joining(", "));
-        return start + "; known: " + listed + (known.size() > MOST_LISTED ? ", ..." : "");
+        // Of many words, those around this one in the alphabet are the likeliest to share its beginning.
+        List<String> sorted = known.stream().distinct().sorted().toList();
+        int before =
+                (int) sorted.stream().filter(each -> each.compareTo(word) < 0).count();
+        int from = Math.max(0, Math.min(before - MOST_LISTED / 2, sorted.size() - MOST_LISTED));
+        int to = Math.min(sorted.size(), from + MOST_LISTED);
+        return start + "; known: " + (from > 0 ? "..., " : "") + String.join(", ", sorted.subList(from, to))
+                + (to < sorted.size() ? ", ..." : "");
     }
 
     /** The known word that a few slips of the keyboard would turn into this one, if any. */
