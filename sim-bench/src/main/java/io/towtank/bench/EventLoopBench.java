@@ -2,6 +2,7 @@ package io.towtank.bench;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.engine.internal.EventLoop;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -39,9 +40,11 @@ public class EventLoopBench extends Suite {
     @OutputTimeUnit(TimeUnit.SECONDS)
     @OperationsPerInvocation(EVENTS)
     public long events() {
-        Simulation sim =
-                Simulation.builder().components().actor("ticker", Ticker::new).build();
+        Simulation sim = Simulation.builder()
+                .components()
+                .withActor("ticker", Ticker::new)
+                .build();
         sim.runUntilSettled(Duration.ofHours(1));
-        return sim.handledEvents();
+        return sim.service(EventLoop.class).handled();
     }
 }

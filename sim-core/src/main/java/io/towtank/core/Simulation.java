@@ -61,6 +61,7 @@ public final class Simulation {
         this.components = components;
         this.kubectl = kubectl;
         shared.services().put(Gate.Mount.class, new Mount());
+        shared.services().put(EventLoop.class, loop);
     }
 
     public static SimulationBuilder builder() {
@@ -158,24 +159,30 @@ public final class Simulation {
      * @throws BadInputException if the API server refuses one
      */
     public void apply(HasMetadata... objects) {
-        apply(Arrays.stream(objects).map(Manifests::toDocument).toList());
+        apply(List.of(objects));
+    }
+
+    /** As {@link #apply(HasMetadata...)}. */
+    public void apply(List<? extends HasMetadata> objects) {
+        applyDocuments(objects.stream().map(Manifests::toDocument).toList());
     }
 
     public void apply(Workload... workloads) {
-        apply(Arrays.stream(workloads).map(Workload::toDocument).toList());
+        applyDocuments(Arrays.stream(workloads).map(Workload::toDocument).toList());
     }
 
     /** Applies the objects of a YAML or JSON file, or of a folder of them. */
     public void apply(Path fileOrFolder) {
-        apply(Manifests.read(fileOrFolder));
+        applyDocuments(Manifests.read(fileOrFolder));
     }
 
     /** Applies the objects of a YAML or JSON text. */
     public void apply(String yaml) {
-        apply(Manifests.parse(yaml, "yaml"));
+        applyDocuments(Manifests.parse(yaml, "yaml"));
     }
 
-    public void apply(List<Document> documents) {
+    /** Applies objects that {@link Manifests} has read. */
+    public void applyDocuments(List<Document> documents) {
         for (Document document : documents) {
             if (components.isConfiguration(document)) {
                 throw new BadInputException(
@@ -304,11 +311,6 @@ public final class Simulation {
     /** A hash of all that has happened. Runs with the same input and seed have the same. */
     public String digest() {
         return journal().digest();
-    }
-
-    /** How many timers, deliveries and calls the event loop has run: the cost of the run. */
-    public long handledEvents() {
-        return inside(loop::handled);
     }
 
     public Journal journal() {

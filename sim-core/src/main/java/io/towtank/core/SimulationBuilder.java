@@ -87,30 +87,33 @@ public final class SimulationBuilder {
         return this;
     }
 
+    /** Adds copies of these objects. */
     public SimulationBuilder add(HasMetadata... objects) {
         return add(List.of(objects));
     }
 
+    /** Adds copies of these objects. */
     public SimulationBuilder add(List<? extends HasMetadata> objects) {
-        objects.forEach(object -> documents.add(Manifests.toDocument(object)));
-        return this;
+        return addDocuments(objects.stream().map(Manifests::toDocument).toList());
     }
 
+    /** Adds the objects that these workloads stand for. */
     public SimulationBuilder add(Workload... workloads) {
-        return documents(Arrays.stream(workloads).map(Workload::toDocument).toList());
+        return addDocuments(Arrays.stream(workloads).map(Workload::toDocument).toList());
     }
 
-    /** Adds the objects and configurations of a YAML or JSON file, or of a folder of them. */
-    public SimulationBuilder load(Path fileOrFolder) {
-        return documents(Manifests.read(fileOrFolder));
+    /** Adds the objects and configurations of a YAML or JSON file, or of a folder of them. It is read at once. */
+    public SimulationBuilder add(Path fileOrFolder) {
+        return addDocuments(Manifests.read(fileOrFolder));
     }
 
     /** Adds the objects and configurations of a YAML or JSON text. */
-    public SimulationBuilder yaml(String text) {
-        return documents(Manifests.parse(text, "yaml"));
+    public SimulationBuilder add(String yaml) {
+        return addDocuments(Manifests.parse(yaml, "yaml"));
     }
 
-    public SimulationBuilder documents(List<Document> more) {
+    /** Adds objects and configurations that {@link Manifests} has read, as when many builders share them. */
+    public SimulationBuilder addDocuments(List<Document> more) {
         documents.addAll(more);
         return this;
     }
@@ -122,7 +125,7 @@ public final class SimulationBuilder {
     }
 
     /** Adds an actor of your own, which starts after the components. Its name gives it its random stream. */
-    public SimulationBuilder actor(String name, Actor actor) {
+    public SimulationBuilder withActor(String name, Actor actor) {
         if (actors.putIfAbsent(name, actor) != null) {
             throw new IllegalArgumentException("there is an actor named " + name + " already");
         }

@@ -15,8 +15,9 @@ class SimulationTest {
         List<String> seen = new ArrayList<>();
         Simulation sim = Simulation.builder()
                 .components()
-                .yaml("{apiVersion: v1, kind: ConfigMap, metadata: {name: first}}")
-                .actor("reader", context -> context.view(Kind.CONFIG_MAP).onChange((old, map) -> seen.add(map.name())))
+                .add("{apiVersion: v1, kind: ConfigMap, metadata: {name: first}}")
+                .withActor(
+                        "reader", context -> context.view(Kind.CONFIG_MAP).onChange((old, map) -> seen.add(map.name())))
                 .build();
         sim.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: second}, data: {a: b}}");
         assertThat(seen).containsExactly("first");

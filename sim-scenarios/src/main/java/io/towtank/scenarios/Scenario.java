@@ -113,7 +113,7 @@ public final class Scenario {
 
     /** This scenario with an actor of your own, which is started in every run. */
     public Scenario withActor(String name, Actor actor) {
-        return withSettings(builder -> builder.actor(name, actor));
+        return withSettings(builder -> builder.withActor(name, actor));
     }
 
     /** This scenario with a last word on the builder of each run, for timing, say, or the journal's limit. */
@@ -198,7 +198,7 @@ public final class Scenario {
     /** Builds the cluster of time 0, with the steps and checks armed. No time passes. */
     public Play start(long seed) {
         SimulationBuilder builder =
-                Simulation.builder().seed(seed).hunt(isHunting()).documents(objects);
+                Simulation.builder().seed(seed).hunt(isHunting()).addDocuments(objects);
         script.configure(builder);
         settings.accept(builder);
         List<Decision> decisions = new ArrayList<>();

@@ -50,10 +50,10 @@ class OwnPluginsTest {
         Pod pod = Pod.of(
                 Meta.named("default", "late"), Fields.of("containers", List.of(Fields.of("name", "c", "image", "i"))));
         Simulation sim = Simulation.builder()
-                .yaml(cluster)
+                .add(cluster)
                 .with(PluginFactory.filter("NoSpot", (p, node) -> !node.labels().has("spot")))
                 .with(PluginFactory.score("Green", (p, node) -> node.labels().has("green") ? 100 : 0))
-                .actor(
+                .withActor(
                         "latecomer",
                         context -> context.after(
                                 Duration.ofMinutes(1), () -> context.api().create(pod)))

@@ -153,11 +153,11 @@ class TimersTest {
     void addingAnActorLeavesTheOthersDrawsAlone() {
         List<Long> draws = new ArrayList<>();
         Actor drawing = context -> draws.add(context.random().nextLong());
-        Simulation.builder().components().actor("a", drawing).build();
+        Simulation.builder().components().withActor("a", drawing).build();
         Simulation.builder()
                 .components()
-                .actor("b", drawing)
-                .actor("a", drawing)
+                .withActor("b", drawing)
+                .withActor("a", drawing)
                 .build();
 
         assertThat(draws.get(2)).isEqualTo(draws.get(0)).isNotEqualTo(draws.get(1));

@@ -14,7 +14,7 @@ record Cluster(Simulation sim) {
     static Cluster of(String... documents) {
         return new Cluster(Simulation.builder()
                 .components()
-                .yaml(String.join("\n---\n", documents))
+                .add(String.join("\n---\n", documents))
                 .build());
     }
 

@@ -7,6 +7,7 @@ import static io.towtank.core.kubelet.Rig.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
@@ -100,9 +101,9 @@ class MachinesTest {
                         pod("p", "", requests("memory: 4Gi"), ""),
                         NodeGroup.named("n").size(50).build())
                 .until(60);
-        long handled = rig.sim.handledEvents();
+        long handled = rig.sim.service(EventLoop.class).handled();
 
-        assertThat(rig.until(7 * 86_400).sim.handledEvents()).isEqualTo(handled);
+        assertThat(rig.until(7 * 86_400).sim.service(EventLoop.class).handled()).isEqualTo(handled);
     }
 
     @Test

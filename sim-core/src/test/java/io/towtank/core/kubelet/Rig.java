@@ -26,7 +26,7 @@ final class Rig {
                 .components("kubelet")
                 .timing(Timing.instant())
                 .with(extensions)
-                .yaml(yaml)
+                .add(yaml)
                 .build();
     }
 

@@ -7,6 +7,7 @@ import static io.towtank.core.kubelet.Rig.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.model.ContainerState.Terminated;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
@@ -41,7 +42,7 @@ class UsageTest {
             assertThat(event.about().name()).isEqualTo("leak");
             assertThat(rig.second(event.time())).isBetween(crossing, crossing + 10);
         });
-        assertThat(rig.sim.handledEvents()).isLessThan(60);
+        assertThat(rig.sim.service(EventLoop.class).handled()).isLessThan(60);
         assertThat(rig.until(crossing + 299).node("n-1").conditions().isTrue("MemoryPressure"))
                 .isTrue();
         assertThat(rig.until(crossing + 321).node("n-1").conditions().isTrue("MemoryPressure"))
@@ -177,7 +178,7 @@ class UsageTest {
         Simulation sim = Simulation.builder()
                 .components()
                 .with(NODE)
-                .yaml(pod("p", "towtank/memory: 1Gi", "", "").replace("}}\n", "}, status: {phase: Running}}\n"))
+                .add(pod("p", "towtank/memory: 1Gi", "", "").replace("}}\n", "}, status: {phase: Running}}\n"))
                 .build();
 
         assertThat(sim.service(Metrics.class)

@@ -59,7 +59,7 @@ class PartialDumpTest {
     }
 
     private static SimulationBuilder of(String yaml) {
-        return Simulation.builder().timing(Timing.instant()).yaml(yaml);
+        return Simulation.builder().timing(Timing.instant()).add(yaml);
     }
 
     private static List<Pod> pods(Simulation sim) {

@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.api.Deletion;
+import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Note;
@@ -64,9 +65,9 @@ class DeschedulerTest {
     @Test
     void anIdleWeekIsFreeAndAChangeWakesItOnItsBeat() {
         Simulation simulation = settled(alone(TAINTS + cluster(1)).with(EVERY_MINUTE));
-        long before = simulation.handledEvents();
+        long before = simulation.service(EventLoop.class).handled();
         simulation.runFor(Duration.ofDays(7).plusSeconds(10));
-        assertThat(simulation.handledEvents()).isEqualTo(before);
+        assertThat(simulation.service(EventLoop.class).handled()).isEqualTo(before);
         taint(simulation, "a");
         assertThat(simulation.runUntilSettled()).isTrue();
         assertThat(evictionTimes(simulation)).containsExactly(7 * 86_400L + 60);
@@ -79,7 +80,7 @@ class DeschedulerTest {
                         .with(EVERY_MINUTE));
         // At ten hours the pod's age equals the maximum, which is not enough.
         assertThat(evictionTimes(simulation)).containsExactly(36_060L);
-        assertThat(simulation.handledEvents()).isLessThan(20);
+        assertThat(simulation.service(EventLoop.class).handled()).isLessThan(20);
     }
 
     @ParameterizedTest
@@ -249,7 +250,7 @@ class DeschedulerTest {
                 + node("b", "").replace("10Gi", "1Gi")
                 + deployment(2, "2Gi", "");
         Simulation simulation =
-                Simulation.builder().yaml(yaml).with(EVERY_MINUTE).build();
+                Simulation.builder().add(yaml).with(EVERY_MINUTE).build();
         assertThat(loopsInAnHour(simulation)).singleElement().satisfies(loop -> {
             assertThat(loop.schedulerPlugin()).contains("NodeResourcesFit");
             assertThat(simulation.warnings()).containsExactly(loop.message());
@@ -265,7 +266,7 @@ class DeschedulerTest {
         String policy =
                 strategy("balance", "LowNodeUtilization", "thresholds: {memory: 20}, targetThresholds: {memory: 50}");
         Simulation simulation = Simulation.builder()
-                .yaml(policy + cluster(0) + deployment(1, "6Gi", ""))
+                .add(policy + cluster(0) + deployment(1, "6Gi", ""))
                 .with(EVERY_MINUTE)
                 .build();
         assertThat(loopsInAnHour(simulation))
@@ -278,7 +279,7 @@ class DeschedulerTest {
         String policy =
                 policy("maxNoOfPodsToEvictTotal: 1, profiles: [" + profile("balance", "RemoveDuplicates", "") + "]");
         Simulation simulation = settled(Simulation.builder()
-                .yaml(policy + node("a", "") + deployment(16, "100Mi", ""))
+                .add(policy + node("a", "") + deployment(16, "100Mi", ""))
                 .with(EVERY_MINUTE));
         simulation.apply(node("b", ""));
         assertThat(loopsInAnHour(simulation)).isEmpty();
@@ -289,7 +290,7 @@ class DeschedulerTest {
     void beingChasedFromNodeToNodeByTaintsIsNoLoop() {
         String nodes = IntStream.range(0, 8).mapToObj(i -> node("n" + i, "")).collect(Collectors.joining());
         Simulation simulation = settled(Simulation.builder()
-                .yaml(TAINTS + nodes + deployment(1, "1Gi", ""))
+                .add(TAINTS + nodes + deployment(1, "1Gi", ""))
                 .with(EVERY_MINUTE));
         for (int i = 0; i < 6; i++) {
             taint(simulation, simulation.server().list(Kind.POD).get(0).nodeName());

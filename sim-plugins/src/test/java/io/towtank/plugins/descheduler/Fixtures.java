@@ -61,7 +61,7 @@ final class Fixtures {
         return Simulation.builder()
                 .components()
                 .startTime(Instant.parse("2025-01-01T00:00:00Z"))
-                .yaml(yaml);
+                .add(yaml);
     }
 
     static Simulation settled(SimulationBuilder builder) {

@@ -37,7 +37,7 @@ final class Rig {
         return Simulation.builder()
                 .components("scheduler")
                 .timing(Timing.instant())
-                .yaml(String.join("\n---\n", documents));
+                .add(String.join("\n---\n", documents));
     }
 
     static String node(String name, int cpu) {

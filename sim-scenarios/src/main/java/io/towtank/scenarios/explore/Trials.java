@@ -1,5 +1,6 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.engine.internal.Holds;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
@@ -103,7 +104,7 @@ final class Trials {
                 .findFirst()
                 .orElse(null);
         long cost = COST_OF_STARTING
-                + result.simulation().handledEvents()
+                + result.simulation().service(EventLoop.class).handled()
                 + result.simulation().journal().lastId();
         return new Trial(
                 result.seed(),

@@ -50,7 +50,7 @@ final class Sections {
 
     private static Section nodes(Input list) {
         List<NodeTable> tables = list.elements().stream().map(NodeTable::of).toList();
-        return builder -> tables.forEach(table -> builder.documents(table.nodes()));
+        return builder -> tables.forEach(table -> builder.addDocuments(table.nodes()));
     }
 
     private static Section components(Input input) {

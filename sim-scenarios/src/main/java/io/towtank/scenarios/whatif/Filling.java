@@ -49,7 +49,7 @@ final class Filling {
                 cluster.world().warn("the " + mover + " is stopped while the pods are counted");
             }
         }
-        cluster.apply(specimen.others());
+        cluster.applyDocuments(specimen.others());
         cluster.runFor(Baseline.STRIDE);
         Document workload = specimen.workload();
         Input metadata = workload.input().get("metadata");

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
@@ -199,9 +200,9 @@ class ScaleUpTest {
                 .containsExactly("pod didn't trigger scale-up: 1 Insufficient cpu");
         sim.stopComponent("scheduler");
         sim.runFor(Duration.ofHours(1));
-        long handled = sim.handledEvents();
+        long handled = sim.service(EventLoop.class).handled();
         sim.runFor(Duration.ofDays(7));
-        assertThat(sim.handledEvents()).isEqualTo(handled);
+        assertThat(sim.service(EventLoop.class).handled()).isEqualTo(handled);
     }
 
     @Test

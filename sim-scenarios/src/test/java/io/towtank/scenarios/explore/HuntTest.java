@@ -67,14 +67,14 @@ class HuntTest {
                     .seed(seed)
                     .hunt(true)
                     .components()
-                    .actor(
+                    .withActor(
                             "reader",
                             context -> context.view(Kind.CONFIG_MAP).onChange((before, after) -> {
                                 if (after != null) {
                                     seen.add(Integer.valueOf(after.name()));
                                 }
                             }))
-                    .actor("writer", steadyWriter())
+                    .withActor("writer", steadyWriter())
                     .build();
             simulation.runUntilSettled();
 

@@ -37,7 +37,7 @@ class EndpointSliceTest {
     @Test
     void anEndpointFollowsItsPodFromUnreadyToGone() {
         Simulation sim = Simulation.builder()
-                .yaml(nodes("a", 1) + service("web") + pod("name: p, labels: {app: web}", ""))
+                .add(nodes("a", 1) + service("web") + pod("name: p, labels: {app: web}", ""))
                 .with(Behaviour.of("app=web").readyAfter("20s").stopAfter("10s"))
                 .build();
         sim.runFor(Duration.ofSeconds(10));

@@ -45,7 +45,7 @@ class NodeLifecycleTest {
         for (long seed = 1; seed <= 40; seed++) {
             Simulation sim = Simulation.builder()
                     .seed(seed)
-                    .yaml(nodes("a", 2))
+                    .add(nodes("a", 2))
                     .with(ControllerSettings.of(Map.of("node-monitor-grace-period", grace)))
                     .build();
             sim.runFor(Duration.ofMinutes(1));

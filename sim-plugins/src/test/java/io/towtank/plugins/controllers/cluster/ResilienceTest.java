@@ -17,6 +17,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.engine.Timing;
+import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
@@ -92,7 +93,7 @@ class ResilienceTest {
         Simulation sim = Simulation.builder()
                 .seed(seed)
                 .timing(instant ? Timing.instant() : Timing.realistic())
-                .yaml(yaml.toString())
+                .add(yaml.toString())
                 .build();
         requireTimeToPass(sim);
 
@@ -205,7 +206,7 @@ class ResilienceTest {
                 deployment("logs", 1).replace("Deployment", "DaemonSet").replace("replicas: 1, ", "");
         String stateful = deployment("db", 2).replace("Deployment", "StatefulSet");
         Simulation sim = Simulation.builder()
-                .yaml(nodes("a", 5)
+                .add(nodes("a", 5)
                         + nodes("b", 5)
                         + daemons
                         + stateful
@@ -218,10 +219,10 @@ class ResilienceTest {
                 .build();
 
         sim.runFor(Duration.ofHours(1));
-        long inAnHour = sim.handledEvents();
+        long inAnHour = sim.service(EventLoop.class).handled();
         sim.runFor(Duration.ofDays(7).minusHours(1));
 
         assertThat(podsOf(sim, "web")).hasSize(6);
-        assertThat(sim.handledEvents()).isEqualTo(inAnHour);
+        assertThat(sim.service(EventLoop.class).handled()).isEqualTo(inAnHour);
     }
 }

@@ -77,7 +77,7 @@ final class Samples {
     }
 
     static Simulation settled(String yaml, Extension... extensions) {
-        Simulation sim = Simulation.builder().yaml(yaml).with(extensions).build();
+        Simulation sim = Simulation.builder().add(yaml).with(extensions).build();
         settle(sim);
         return sim;
     }

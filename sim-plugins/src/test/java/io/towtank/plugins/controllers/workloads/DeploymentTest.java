@@ -77,7 +77,7 @@ class DeploymentTest {
             Simulation sim = Simulation.builder()
                     .seed(seed)
                     .timing(late)
-                    .yaml(nodes + manifest)
+                    .add(nodes + manifest)
                     .build();
             sim.runUntilSettled();
             sim.apply(manifest.replace("app:1", "app:2"));

@@ -30,7 +30,7 @@ class ReplicaSetTest {
     @CsvSource({"1, 9, 11", "10, 18, 20"})
     void podsThatFailAtOnceAreReplacedAsFastAsTheRealControllerDoes(int replicas, int least, int most) {
         Simulation sim = Simulation.builder()
-                .yaml("""
+                .add("""
             {apiVersion: v1, kind: Node, metadata: {name: a}, status: {capacity: {cpu: 1, memory: 1Gi}}}
             ---
             {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: r}, spec: {replicas: %d,

@@ -36,7 +36,7 @@ final class Rig {
         Timing timing = Timing.instant().with(Latencies.POD_STARTUP, Range.ofMillis(2000, 2000));
         sim = Simulation.builder()
                 .timing(timing)
-                .yaml(all.toString())
+                .add(all.toString())
                 .with(extensions)
                 .build();
     }

@@ -34,6 +34,6 @@ record Apply(List<Document> creates, String names) implements Step {
     @Override
     public void run(Stage stage) {
         stage.note(names);
-        stage.simulation().apply(creates);
+        stage.simulation().applyDocuments(creates);
     }
 }
