@@ -11,10 +11,11 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.core.scheduler.DecisionListener;
+import io.towtank.scenarios.internal.AddedInvariant;
 import io.towtank.scenarios.internal.Bundle;
 import io.towtank.scenarios.internal.CommandOption;
 import io.towtank.scenarios.internal.Includes;
-import io.towtank.scenarios.internal.ReadyMade;
+import io.towtank.scenarios.internal.ScenarioDocument;
 import io.towtank.scenarios.internal.Script;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ public final class Scenario {
         this.origin = origin;
         this.documents = List.copyOf(documents);
         this.objects =
-                documents.stream().filter(each -> !Script.isScenario(each)).toList();
+                documents.stream().filter(each -> !ScenarioDocument.is(each)).toList();
         this.script = Script.of(documents);
         this.settings = settings;
         this.mode = mode;
@@ -147,7 +148,7 @@ public final class Scenario {
     /** This scenario with one more invariant: a check in YAML, or a ready-made one such as {@code no-rejections}. */
     public Scenario withInvariant(String invariant) {
         return new Scenario(
-                origin.with(List.of(ReadyMade.OPTION, invariant)), ReadyMade.add(documents, invariant), settings, mode);
+                origin.with(List.of(AddedInvariant.OPTION, invariant)), AddedInvariant.add(documents, invariant), settings, mode);
     }
 
     /** Where it was read from: a path, or the name of a bundled scenario or a stream. */

@@ -4,8 +4,8 @@ import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Position;
-import io.towtank.scenarios.internal.Claim;
 import io.towtank.scenarios.internal.Monitor;
+import io.towtank.scenarios.internal.PlacedCheck;
 import java.time.Duration;
 import java.util.List;
 
@@ -28,12 +28,12 @@ public final class Verdict {
     private final Monitor.Finding finding;
 
     Verdict(Monitor monitor) {
-        Claim claim = monitor.claim();
+        PlacedCheck placed = monitor.placed();
         Monitor.Finding seen = monitor.finding();
         this.status = seen == null ? Status.NOT_ASKED : seen.held() ? Status.HELD : Status.FAILED;
-        this.position = claim.position();
-        this.occasion = claim.occasion();
-        this.expected = claim.check().expected();
+        this.position = placed.position();
+        this.occasion = placed.occasion();
+        this.expected = placed.check().expected();
         this.finding = seen == null ? Monitor.Finding.NONE : seen;
     }
 

@@ -7,7 +7,7 @@ import io.towtank.core.actor.Latencies;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.Fields;
-import io.towtank.scenarios.internal.Script;
+import io.towtank.scenarios.internal.ScenarioDocument;
 import io.towtank.scenarios.internal.steps.Steps;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ class ManualTest {
                 Fields.of("nodeGroups", first.get(0).content().object("spec").get("nodeGroups"));
         Document own = Manifests.parse(Samples.text(fields), "example").get(0);
         List<Document> documents = new ArrayList<>(first);
-        documents.removeIf(Script::isScenario);
+        documents.removeIf(ScenarioDocument::is);
         documents.add(new Document(
                 own.content().edit("spec", spec -> spec.withDefault("nodeGroups", groups.list("nodeGroups"))),
                 own.locator()));

@@ -3,7 +3,7 @@ package io.towtank.scenarios.cli;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.WholeFile;
+import io.towtank.scenarios.internal.support.WholeFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -6,9 +6,9 @@ import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.AddedInvariant;
 import io.towtank.scenarios.internal.Bundle;
 import io.towtank.scenarios.internal.CommandOption;
-import io.towtank.scenarios.internal.ReadyMade;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ final class ScenarioOptions {
     List<String> with = new ArrayList<>();
 
     @Option(
-            names = ReadyMade.OPTION,
+            names = AddedInvariant.OPTION,
             paramLabel = "CHECK",
             description = "Add an invariant: a check in YAML, or no-rejections, no-eviction-loops, no-oscillations,"
                     + " max-pending=2m, min-ready=deployment/web:2.")

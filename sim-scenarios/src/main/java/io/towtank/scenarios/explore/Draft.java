@@ -3,7 +3,7 @@ package io.towtank.scenarios.explore;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.Script;
+import io.towtank.scenarios.internal.ScenarioDocument;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ record Draft(String name, Fields tree) {
         Fields spec = Fields.EMPTY;
         List<Fields> objects = new ArrayList<>();
         for (Document document : scenario.documents()) {
-            if (Script.isScenario(document)) {
+            if (ScenarioDocument.is(document)) {
                 spec = anchored(document);
             } else {
                 objects.add(headed(document));

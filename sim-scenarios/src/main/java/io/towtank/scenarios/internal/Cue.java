@@ -14,7 +14,7 @@ record Cue(Moment moment, Deed deed, Input input) {
 
     record At(Range time) implements Moment {}
 
-    record When(Claim claim) implements Moment {}
+    record When(PlacedCheck placed) implements Moment {}
 
     record AtEnd() implements Moment {}
 
@@ -22,7 +22,7 @@ record Cue(Moment moment, Deed deed, Input input) {
 
     record Act(String name, Step step) implements Deed {}
 
-    record Expect(Claim claim) implements Deed {}
+    record Expect(PlacedCheck placed) implements Deed {}
 
     static Cue read(Input input) {
         List<String> known = new ArrayList<>(Steps.names());
@@ -40,9 +40,9 @@ record Cue(Moment moment, Deed deed, Input input) {
         String name = actions.get(0);
         if (name.equals("expect")) {
             String occasion = moment instanceof When when
-                    ? "once there are " + when.claim().check().expected()
+                    ? "once there are " + when.placed().check().expected()
                     : "at " + input.get("at").text();
-            return new Cue(moment, new Expect(Claim.expectation(input.get(name), occasion)), input);
+            return new Cue(moment, new Expect(PlacedCheck.expectation(input.get(name), occasion)), input);
         }
         if (moment instanceof AtEnd) {
             throw input.get("at").error("only an expectation can be at the end");
@@ -55,7 +55,7 @@ record Cue(Moment moment, Deed deed, Input input) {
             throw input.error("a step needs either at or when");
         }
         if (input.has("when")) {
-            return new When(Claim.standing(input.get("when")));
+            return new When(PlacedCheck.standing(input.get("when")));
         }
         Input at = input.get("at");
         return at.text().equals("end") ? new AtEnd() : new At(at.range());

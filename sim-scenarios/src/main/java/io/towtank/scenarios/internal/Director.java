@@ -91,7 +91,7 @@ public final class Director {
 
     private void arm(ActorContext context) {
         script.cues.forEach(cue -> arm(cue, context));
-        for (Claim invariant : script.invariants) {
+        for (PlacedCheck invariant : script.invariants) {
             Monitor monitor = monitor(invariant);
             judged.add(monitor);
             from(invariant, context, () -> monitor.await(false, monitor::decide));
@@ -109,21 +109,21 @@ public final class Director {
                 }
             });
         } else if (cue.moment() instanceof Cue.When when) {
-            armWhen(cue, when.claim(), context, deed);
+            armWhen(cue, when.placed(), context, deed);
         } else {
             atEnd.add(deed);
         }
     }
 
-    private void armWhen(Cue cue, Claim claim, ActorContext context, Runnable deed) {
-        Monitor monitor = monitor(claim);
+    private void armWhen(Cue cue, PlacedCheck placed, ActorContext context, Runnable deed) {
+        Monitor monitor = monitor(placed);
         Runnable neverCame = () -> warn(
                 cue,
-                "this step's when never came: it waited for " + claim.check().expected());
+                "this step's when never came: it waited for " + placed.check().expected());
         atEnd.add(neverCame);
         // The journal's listeners must not write to the API, so the step acts through a timer.
         from(
-                claim,
+                placed,
                 context,
                 () -> monitor.await(true, () -> {
                     long cause = monitor.lastChange();
@@ -139,7 +139,7 @@ public final class Director {
         if (cue.deed() instanceof Cue.Act act) {
             return () -> perform(act, cue.input().get(act.name()), context);
         }
-        Monitor monitor = monitor(((Cue.Expect) cue.deed()).claim());
+        Monitor monitor = monitor(((Cue.Expect) cue.deed()).placed());
         judged.add(monitor);
         return monitor::decide;
     }
@@ -156,17 +156,17 @@ public final class Director {
         }
     }
 
-    private Monitor monitor(Claim claim) {
-        Monitor monitor = new Monitor(claim, roster);
+    private Monitor monitor(PlacedCheck placed) {
+        Monitor monitor = new Monitor(placed, roster);
         monitors.add(monitor);
         return monitor;
     }
 
-    private void from(Claim claim, ActorContext context, Runnable action) {
-        if (claim.from() == 0) {
+    private void from(PlacedCheck placed, ActorContext context, Runnable action) {
+        if (placed.from() == 0) {
             action.run();
         } else {
-            at(claim.from(), context, action);
+            at(placed.from(), context, action);
         }
     }
 

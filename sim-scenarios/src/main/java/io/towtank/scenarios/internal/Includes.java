@@ -22,13 +22,13 @@ public final class Includes {
      * @param read the files and folders that the documents came from, none of which is read again
      */
     public static List<Document> resolve(List<Document> documents, List<Path> read) {
-        Document scenario = Script.find(documents).orElse(null);
+        Document scenario = ScenarioDocument.find(documents).orElse(null);
         if (scenario == null || !scenario.input().get("spec").has("include")) {
             return documents;
         }
         List<Document> all = new ArrayList<>();
         for (Document document : documents) {
-            if (Script.isScenario(document)) {
+            if (ScenarioDocument.is(document)) {
                 all.addAll(included(scenario, read));
                 all.add(new Document(
                         scenario.content().edit("spec", spec -> spec.without("include")), scenario.locator()));
@@ -50,7 +50,7 @@ public final class Includes {
                 throw name.error("a cycle: \"" + name.string() + "\" includes this very file");
             }
             for (Document document : unseen(source, seen, name)) {
-                if (Script.isScenario(document)) {
+                if (ScenarioDocument.is(document)) {
                     throw name.error("includes a second Scenario, at " + document.position()
                             + "; a run has one, so includes cannot nest or form a cycle");
                 }

@@ -15,18 +15,18 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Follows one claim through one run. */
+/** Follows one check through one run. */
 public final class Monitor {
     private static final int MOST_WITNESSES = 15;
     private static final int MOST_EVENTS = 10;
 
-    /** What was seen when a claim was decided. Only a failure has witnesses and events. */
+    /** What was seen when a check was decided. Only a failure has witnesses and events. */
     public record Finding(
             boolean held, Duration at, String found, List<ApiObject> witnesses, List<Event> events, long entry) {
         public static final Finding NONE = new Finding(true, Duration.ZERO, "", List.of(), List.of(), 0);
     }
 
-    private final Claim claim;
+    private final PlacedCheck placed;
     private final Simulation simulation;
     private final Probe probe;
     private long lastChange;
@@ -35,14 +35,14 @@ public final class Monitor {
     private @Nullable Runnable onTurn;
     private @Nullable Finding finding;
 
-    Monitor(Claim claim, Roster roster) {
-        this.claim = claim;
+    Monitor(PlacedCheck placed, Roster roster) {
+        this.placed = placed;
         this.simulation = roster.simulation();
-        this.probe = claim.check().probe(roster);
+        this.probe = placed.check().probe(roster);
     }
 
-    public Claim claim() {
-        return claim;
+    public PlacedCheck placed() {
+        return placed;
     }
 
     /** The finding; or, for an invariant that is being asked, what is seen now; or else {@code null}. */
@@ -111,6 +111,6 @@ public final class Monitor {
     }
 
     void warnOfDoubt() {
-        probe.doubt().ifPresent(doubt -> simulation.world().warn(claim.position() + ": " + doubt));
+        probe.doubt().ifPresent(doubt -> simulation.world().warn(placed.position() + ": " + doubt));
     }
 }

@@ -10,15 +10,11 @@ import io.towtank.core.model.Fields;
 import io.towtank.scenarios.internal.traces.Arrivals;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 
 /** A Scenario document, read and checked as far as it can be without a cluster. */
 public final class Script {
-    static final String API_VERSION = "towtank/v1";
-    static final String KIND = "Scenario";
     private static final int MOST_STEPS = 100_000;
     private static final int MOST_CHECKS = 10_000;
 
@@ -31,28 +27,29 @@ public final class Script {
     private final List<Sections.Section> sections = new ArrayList<>();
     final Arrivals arrivals;
     final List<Cue> cues;
-    final List<Claim> invariants;
+    final List<PlacedCheck> invariants;
 
     private Script(Input document) {
         document.only("apiVersion", "kind", "metadata", "spec");
         List<String> known = new ArrayList<>(Sections.READERS.keySet());
         known.addAll(List.of("description", "seed", "hunt", "duration", "include", "arrivals", "steps", "invariants"));
         spec = document.get("spec").only("field", known);
-        name = document.get("metadata").get("name").string("");
+        name = nameIn(document.get("metadata"));
         description = spec.get("description").string("").strip();
         seed = spec.get("seed").or(1L, Input::number);
         hunts = spec.get("hunt").bool(false);
         duration = spec.get("duration").or(OptionalLong.empty(), span -> OptionalLong.of(span.duration()));
         spec.entries().forEach((key, input) -> {
             Function<Input, Sections.Section> reader = Sections.READERS.get(key);
-            if (reader != null) {
+            // A field without a value is left out, but the autoscaler's mere presence turns it on.
+            if (reader != null && (input.isPresent() || key.equals("autoscaler"))) {
                 sections.add(reader.apply(input));
             }
         });
         arrivals = new Arrivals(spec.get("arrivals"));
         cues = limited(spec.get("steps"), MOST_STEPS).stream().map(Cue::read).toList();
         invariants = limited(spec.get("invariants"), MOST_CHECKS).stream()
-                .map(Claim::standing)
+                .map(PlacedCheck::standing)
                 .toList();
         long checks = invariants.size()
                 + cues.stream()
@@ -66,31 +63,18 @@ public final class Script {
 
     /** Reads the one Scenario among the documents. Without one, there are no steps and no checks. */
     public static Script of(List<Document> documents) {
-        return new Script(find(documents).map(Document::input).orElseGet(() -> Input.of(Fields.EMPTY, "scenario")));
+        return new Script(ScenarioDocument.find(documents)
+                .map(Document::input)
+                .orElseGet(() -> Input.of(Fields.EMPTY, "scenario")));
     }
 
-    /** Whether the document is meant as a Scenario, even if its kind or version is misspelt. */
-    public static boolean isScenario(Document document) {
-        return document.apiVersion().startsWith("towtank")
-                || (document.kind().equals(KIND)
-                        && (document.apiVersion().indexOf('.') < 0
-                                || document.apiVersion()
-                                        .toLowerCase(Locale.ROOT)
-                                        .contains("towtank")));
-    }
-
-    static Optional<Document> find(List<Document> documents) {
-        List<Document> found = documents.stream().filter(Script::isScenario).toList();
-        for (Document document : found) {
-            document.input().get("apiVersion").oneOf("apiVersion", List.of(API_VERSION));
-            document.input().get("kind").oneOf("kind", List.of(KIND));
+    /** A namespace is refused, as it would look like the default of steps and checks. */
+    private static String nameIn(Input metadata) {
+        metadata.only("name", "labels", "annotations");
+        for (String map : List.of("labels", "annotations")) {
+            metadata.get(map).entries().values().forEach(Input::string);
         }
-        if (found.size() > 1) {
-            throw new BadInputException(
-                    found.get(1).position(),
-                    "a second Scenario; the first is at " + found.get(0).position());
-        }
-        return found.stream().findFirst();
+        return metadata.get("name").string("");
     }
 
     private static List<Input> limited(Input list, int most) {
@@ -111,7 +95,7 @@ public final class Script {
                 throw cue.input().get("at").error(late);
             }
         }
-        for (Claim invariant : invariants) {
+        for (PlacedCheck invariant : invariants) {
             if (invariant.from() > end) {
                 throw new BadInputException(invariant.position(), "the invariant's start " + late);
             }

@@ -4,7 +4,7 @@ import io.towtank.core.Manifests;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.Script;
+import io.towtank.scenarios.internal.ScenarioDocument;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ final class ScenarioFiles {
             return children(path).stream().mapToLong(ScenarioFiles::scenariosIn).sum();
         }
         try {
-            return Manifests.read(path).stream().anyMatch(Script::isScenario) ? 1 : 0;
+            return Manifests.read(path).stream().anyMatch(ScenarioDocument::is) ? 1 : 0;
         } catch (BadInputException unreadable) {
             return 1;
         }

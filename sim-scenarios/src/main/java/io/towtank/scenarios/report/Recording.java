@@ -7,7 +7,7 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
-import io.towtank.scenarios.internal.WholeFile;
+import io.towtank.scenarios.internal.support.WholeFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.Script;
+import io.towtank.scenarios.internal.ScenarioDocument;
 import java.time.Duration;
 import java.util.List;
 
@@ -49,7 +49,7 @@ final class Baseline {
     /** Whether the scenario says what happens first, or for how long. */
     static boolean hasPlot(Scenario scenario) {
         return scenario.documents().stream()
-                .filter(Script::isScenario)
+                .filter(ScenarioDocument::is)
                 .map(document -> document.content().object("spec"))
                 .anyMatch(spec -> spec.has("steps") || spec.has("arrivals") || spec.has("duration"));
     }

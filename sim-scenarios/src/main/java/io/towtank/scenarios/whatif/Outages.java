@@ -9,7 +9,7 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.Parallel;
+import io.towtank.scenarios.internal.support.Parallel;
 import io.towtank.scenarios.whatif.Survival.Loss;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -15,7 +15,7 @@ spec:
       minSize: 2
       maxSize: 5
       allocatable: {cpu: "8", memory: 24Gi}
-      hangAt: 98%
+      kubelet: {towtank: {hangAt: 98%}}
       price: 0.38
   steps:
     - {at: 36h, failNode: pool-1} # The only failure that is a step.

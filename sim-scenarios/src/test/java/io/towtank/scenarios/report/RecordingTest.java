@@ -12,7 +12,7 @@ import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.WholeFile;
+import io.towtank.scenarios.internal.support.WholeFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

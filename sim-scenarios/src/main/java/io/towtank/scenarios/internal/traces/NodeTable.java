@@ -28,9 +28,9 @@ public record NodeTable(List<Document> nodes) {
             throw source.get("allocatable").error("is required");
         }
         Set<String> columns = new LinkedHashSet<>();
-        Blank names = new Blank(source.get("name"), columns);
-        Blanks allocatable = new Blanks(source.get("allocatable"), columns);
-        Blanks labels = new Blanks(source.get("labels"), columns);
+        CellTemplate names = new CellTemplate(source.get("name"), columns);
+        CellTemplates allocatable = new CellTemplates(source.get("allocatable"), columns);
+        CellTemplates labels = new CellTemplates(source.get("labels"), columns);
         List<Document> nodes = new ArrayList<>();
         Sheet.read(source, columns, MOST_NODES, row -> {
             String name = names.isGiven() ? names.text(row) : "node-" + (nodes.size() + 1);

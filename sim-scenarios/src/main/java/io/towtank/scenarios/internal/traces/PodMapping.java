@@ -16,22 +16,22 @@ final class PodMapping {
             List.of("namespace", "labels", "requests", "priorityClassName", "nodeSelector", "spec");
 
     private final Input source;
-    private final Blank namespace;
-    private final Blank priorityClass;
-    private final Blanks labels;
-    private final Blanks requests;
-    private final Blanks nodeSelector;
+    private final CellTemplate namespace;
+    private final CellTemplate priorityClass;
+    private final CellTemplates labels;
+    private final CellTemplates requests;
+    private final CellTemplates nodeSelector;
     private final Map<Fields, Fields> specs = new HashMap<>();
     private final Map<Fields, Pod> models = new HashMap<>();
 
     /** A field of {@code own} takes the place of the source's. */
     PodMapping(Input source, Input own, Set<String> columns) {
         this.source = own.has("spec") ? own : source;
-        namespace = new Blank(field(source, own, "namespace"), columns);
-        priorityClass = new Blank(field(source, own, "priorityClassName"), columns);
-        labels = new Blanks(field(source, own, "labels"), columns);
-        requests = new Blanks(field(source, own, "requests"), columns);
-        nodeSelector = new Blanks(field(source, own, "nodeSelector"), columns);
+        namespace = new CellTemplate(field(source, own, "namespace"), columns);
+        priorityClass = new CellTemplate(field(source, own, "priorityClassName"), columns);
+        labels = new CellTemplates(field(source, own, "labels"), columns);
+        requests = new CellTemplates(field(source, own, "requests"), columns);
+        nodeSelector = new CellTemplates(field(source, own, "nodeSelector"), columns);
         this.source
                 .get("spec")
                 .only(

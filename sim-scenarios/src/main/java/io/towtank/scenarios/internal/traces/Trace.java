@@ -35,10 +35,10 @@ record Trace(List<Arrival> arrivals) {
 
     private static Trace read(Input source, String stem) {
         Set<String> columns = new LinkedHashSet<>();
-        Blank names = new Blank(source.get("name"), columns);
-        Blank at = new Blank(source.get("at"), columns);
-        Blank until = new Blank(source.get("until"), columns);
-        Blank runFor = new Blank(source.get("runFor"), columns);
+        CellTemplate names = new CellTemplate(source.get("name"), columns);
+        CellTemplate at = new CellTemplate(source.get("at"), columns);
+        CellTemplate until = new CellTemplate(source.get("until"), columns);
+        CellTemplate runFor = new CellTemplate(source.get("runFor"), columns);
         PodMapping pods = new PodMapping(source, source, columns);
         List<Arrival> arrivals = new ArrayList<>();
         Set<Boolean> dated = new LinkedHashSet<>();

@@ -7,13 +7,13 @@ import io.towtank.scenarios.internal.targets.Target;
 import java.util.function.BiConsumer;
 
 /** {@code failNode} and {@code recoverNode}. */
-record PowerNode(Target target, BiConsumer<Machines, String> action) implements Step {
+record SwitchNode(Target target, BiConsumer<Machines, String> action) implements Step {
     static Step fail(Input input) {
-        return new PowerNode(Target.nodes(input), Machines::fail);
+        return new SwitchNode(Target.nodes(input), Machines::fail);
     }
 
     static Step recover(Input input) {
-        return new PowerNode(Target.nodes(input), Machines::recover);
+        return new SwitchNode(Target.nodes(input), Machines::recover);
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A value of a mapping, in which {@code ${NAME}} stands for a row's cell of the column NAME. */
-final class Blank {
+final class CellTemplate {
     private static final Pattern COLUMN = Pattern.compile("\\$\\{([^{}]+)}");
 
     private final Input input;
@@ -19,7 +19,7 @@ final class Blank {
     private final List<String> parts = new ArrayList<>();
 
     /** Adds the columns that it names to the set. */
-    Blank(Input input, Set<String> columns) {
+    CellTemplate(Input input, Set<String> columns) {
         this.input = input;
         String text = input.or("", Input::text);
         Matcher column = COLUMN.matcher(text);

@@ -4,6 +4,7 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.internal.checks.Check;
 import io.towtank.scenarios.internal.checks.Checks;
+import io.towtank.scenarios.internal.checks.ReadyMade;
 
 /**
  * A check where it stands in a scenario: as an expectation, an invariant or a {@code when}.
@@ -11,15 +12,16 @@ import io.towtank.scenarios.internal.checks.Checks;
  * @param occasion when it is asked, in words: {@code at 10m}, {@code always}
  * @param from the nanoseconds after time 0 before which an invariant or a {@code when} is not asked
  */
-public record Claim(Check check, String occasion, long from, Position position) {
-    static Claim expectation(Input input, String occasion) {
-        return new Claim(Checks.read(input), occasion, 0, input.position());
+public record PlacedCheck(Check check, String occasion, long from, Position position) {
+    static PlacedCheck expectation(Input written, String occasion) {
+        Input input = ReadyMade.spelledOut(written);
+        return new PlacedCheck(Checks.read(input), occasion, 0, input.position());
     }
 
-    static Claim standing(Input written) {
+    static PlacedCheck standing(Input written) {
         Input input = ReadyMade.spelledOut(written);
         Input from = input.get("from");
-        return new Claim(
+        return new PlacedCheck(
                 Checks.read(input.without("from")),
                 from.or("always", given -> "from " + given.text()),
                 from.or(0L, Input::duration),

@@ -1,4 +1,4 @@
-package io.towtank.scenarios.internal;
+package io.towtank.scenarios.internal.support;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package io.towtank.scenarios.internal;
+package io.towtank.scenarios.internal.support;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;

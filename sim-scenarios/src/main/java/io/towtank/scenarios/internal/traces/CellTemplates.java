@@ -9,28 +9,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** An object of a mapping whose values are {@link Blank}s, such as labels or requests. */
-final class Blanks {
-    private final Map<String, Blank> entries = new LinkedHashMap<>();
+/** An object of a mapping whose values are {@link CellTemplate}s, such as labels or requests. */
+final class CellTemplates {
+    private final Map<String, CellTemplate> entries = new LinkedHashMap<>();
 
-    Blanks(Input object, Set<String> columns) {
-        object.entries().forEach((key, value) -> entries.put(key, new Blank(value, columns)));
+    CellTemplates(Input object, Set<String> columns) {
+        object.entries().forEach((key, value) -> entries.put(key, new CellTemplate(value, columns)));
     }
 
     /** Those that are not empty. */
     Fields texts(Row row) {
         Fields.Builder texts = Fields.builder();
-        entries.forEach((key, blank) -> texts.putUnlessZero(key, blank.text(row)));
+        entries.forEach((key, template) -> texts.putUnlessZero(key, template.text(row)));
         return texts.build();
     }
 
     /** Those that are neither empty nor zero. The required ones must not be empty. */
     Fields quantities(Row row, String... required) {
         Fields.Builder amounts = Fields.builder();
-        entries.forEach((key, blank) -> {
-            Quantity amount = blank.number(row, Blanks::quantity);
+        entries.forEach((key, template) -> {
+            Quantity amount = template.number(row, CellTemplates::quantity);
             if (amount == null && List.of(required).contains(key)) {
-                throw blank.error(row, "the cell is empty");
+                throw template.error(row, "the cell is empty");
             }
             amounts.put(key, amount == null || amount.signum() == 0 ? null : amount.toString());
         });
