@@ -148,7 +148,10 @@ public final class Scenario {
     /** This scenario with one more invariant: a check in YAML, or a ready-made one such as {@code no-rejections}. */
     public Scenario withInvariant(String invariant) {
         return new Scenario(
-                origin.with(List.of(AddedInvariant.OPTION, invariant)), AddedInvariant.add(documents, invariant), settings, mode);
+                origin.with(List.of(AddedInvariant.OPTION, invariant)),
+                AddedInvariant.add(documents, invariant),
+                settings,
+                mode);
     }
 
     /** Where it was read from: a path, or the name of a bundled scenario or a stream. */

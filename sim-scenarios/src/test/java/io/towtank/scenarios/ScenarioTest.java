@@ -52,6 +52,12 @@ class ScenarioTest {
         invariants: [{pods: {node: pool-9}, count: 0}]                   | unknown node
         invariants: [{object: deploy/web, path: "a..b", equals: 1}]      | is not a path
         invariants: [{object: deploy/web, path: a}]                      | equals: is required
+        invariants: [{rejections: {node: pool-9}, count: 0}]             | unknown node
+        invariants: [{wouldEvict: {node: pool-9}, count: 0}]             | unknown node
+        steps: [{at: 1s, failNode: {node: {node: pool-1}}}]              | unknown field "node"
+        steps: [{at: 1s, failNode: {node: {pick: 1}}}]                   | selector: is required
+        steps: [{at: 1s, failNode: {zone: a}}]                           | selector: topology.kubernetes.io/zone=a
+        invariants: [{pods: {selector: {app: web}}, count: 0}]           | such as app=web
         include: [no-such-folder]                                        | there is no file or folder
         """)
     void refusesAMistakeBeforeAnyTimePasses(String line, String cause) {
@@ -84,6 +90,34 @@ class ScenarioTest {
                 .hasMessageContaining("a second Scenario; the first is at scenario:1:1");
         assertThatThrownBy(() -> Scenario.parse(text("timing: {mirorPod: 1s}")))
                 .hasMessageContaining("did you mean \"mirrorPod\"");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        towtank/v2       | towtank/v2 needs a later release of Towtank; this one reads towtank/v1
+        towtank/v2alpha1 | needs a later release
+        towtank.io/v1    | did you mean "towtank/v1"
+        v1               | known: towtank/v1
+        """)
+    void namesAnotherVersionBeforeItsFields(String version, String cause) {
+        assertThatThrownBy(() -> Scenario.parse(text("novelty: 1").replace("towtank/v1", version)))
+                .hasMessageStartingWith("scenario:1:")
+                .hasMessageContaining(cause);
+    }
+
+    @Test
+    void aSectionWithoutAValueIsLeftOut() {
+        Result result = Samples.play("components:\nstartTime:\nautoscaler:", WEB);
+
+        assertThat(Samples.pods(result)).hasSize(3).allMatch(Pod::isReady);
+        assertThat(result.simulation().isRunning("autoscaler")).isFalse();
+    }
+
+    @Test
+    void anExpectationMayBeGivenInAWord() {
+        Result result = Samples.play("steps: [{at: 1m, expect: min-ready=deployment/web:4}]", WEB);
+
+        assertThat(result.failures()).singleElement().asString().contains("at least 4 Ready pods");
     }
 
     @Test

@@ -18,6 +18,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StepsTest {
     private static String budget(int minAvailable) {
@@ -105,19 +107,56 @@ class StepsTest {
     }
 
     @Test
-    void aDrainLeavesDaemonAndMirrorPodsAndWarnsOfBareOnes() {
+    void aDrainLeavesDaemonAndMirrorPods() {
         String daemons = WEB.replace("Deployment", "DaemonSet").replace("  replicas: 3\n", "");
-        Result result = play(
-                "steps: [{at: 1s, addStaticPod: {node: pool-1, pod: " + pod("s", "") + "}}, {at: 1m, drain: pool-1}]",
-                daemons,
-                document(pod("p", "pool-1")));
+        Result result = play("""
+            steps:
+            - {at: 1s, addStaticPod: {node: pool-1, pod: %s}}
+            - {at: 1m, drain: {node: pool-1, force: true}}
+            """.formatted(pod("s", "")), daemons, document(pod("p", "pool-1")));
 
         assertThat(pods(result))
                 .hasSize(4)
                 .extracting(Pod::name)
                 .contains("s-pool-1")
                 .doesNotContain("p");
-        assertThat(result.warnings()).singleElement().asString().contains("--force");
+        assertThat(result.warnings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        false | false | 2 | (default/p) unless force is true, and pods with an emptyDir (default/p) unless
+        true  | false | 2 | it refuses pods with an emptyDir (default/p) unless deleteEmptyDirData is true
+        false | true  | 2 | it refuses pods without a controller (default/p) unless force is true
+        true  | true  | 0 |
+        """)
+    void aDrainPassesOverANodeThatKubectlWouldRefuse(boolean force, boolean data, int left, String refusal) {
+        Result result = play(
+                """
+            steps:
+            - {at: 1m, drain: {selector: "topology.kubernetes.io/zone in (a,b)", force: %s, deleteEmptyDirData: %s}}
+            - {at: end, expect: {nodes: {unschedulable: true}, count: 2}}
+            - {at: end, expect: {pods: {node: pool-1}, count: %d}}
+            - {at: end, expect: {pods: {node: pool-2}, count: 0}}
+            """.formatted(force, data, left),
+                WEB,
+                document(pod("p", "pool-1").replace("containers:", "volumes: [{name: v, emptyDir: {}}], containers:")));
+
+        assertThat(result.failures()).isEmpty();
+        assertThat(result.warnings())
+                .hasSize(refusal == null ? 0 : 1)
+                .allSatisfy(warning -> assertThat(warning).contains("node pool-1 stays cordoned", refusal));
+    }
+
+    @Test
+    void aFinishedPodDoesNotStopADrain() {
+        assertHolds(
+                play("""
+            behaviours: [{runFor: 1s}]
+            steps:
+            - {at: 1m, drain: pool-1}
+            - {at: end, expect: {pods: {}, count: 0}}
+            """, document(pod("p", "pool-1").replace("containers:", "restartPolicy: Never, containers:"))));
     }
 
     @Test

@@ -98,7 +98,7 @@ class TracesTest {
 
     @Test
     void theDecimalMarkSettlesADoubt() throws IOException {
-        assertThat(arrivals(play("name;start;cpu_cores\na;12.000;1,250", MAPPING + ", decimal: ','")))
+        assertThat(arrivals(play("name;start;cpu_cores\na;12.000;1,250", MAPPING + ", decimalMark: ','")))
                 .containsExactly("a 12000s 1250m");
     }
 

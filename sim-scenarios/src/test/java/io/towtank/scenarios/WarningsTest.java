@@ -33,6 +33,12 @@ class WarningsTest {
                         "behaviours: [{memory: 2Gi}]",
                         pod("", "resources: {limits: {memory: 1Gi}}"),
                         "pod-level limits"),
+                arguments("invariants: [{rejections: {selector: app=wbe}, count: 0}]", WEB, "matched no pod"),
+                arguments("invariants: [{pending: {selector: app=wbe}, max: 1m}]", WEB, "matched no pod"),
+                arguments(
+                        "invariants: [{rejections: {reason: OutOfCpu}, count: 0}]",
+                        pod("resources: {requests: {cpu: 64}}", "nodeName: pool-1"),
+                        "did you mean \"OutOfcpu\""),
                 arguments("behaviours: [{memory: 20Gi}]", pod("", ""), "OOM killer"),
                 arguments("", pod("", "nodeName: pool-9"), "pool-9, names no node"),
                 arguments("", pod("", "os: {name: windows}"), "spec.os"),

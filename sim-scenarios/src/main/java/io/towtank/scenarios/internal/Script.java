@@ -41,8 +41,7 @@ public final class Script {
         duration = spec.get("duration").or(OptionalLong.empty(), span -> OptionalLong.of(span.duration()));
         spec.entries().forEach((key, input) -> {
             Function<Input, Sections.Section> reader = Sections.READERS.get(key);
-            // A field without a value is left out, but the autoscaler's mere presence turns it on.
-            if (reader != null && (input.isPresent() || key.equals("autoscaler"))) {
+            if (reader != null) {
                 sections.add(reader.apply(input));
             }
         });

@@ -134,7 +134,7 @@ final class Trial {
                     Kind.NODE.key(name),
                     node -> node.withMeta(node.meta().withLabels(node.labels().with(DRAINED, "true"))));
         }
-        Input step = Input.of(Fields.of("selector", DRAINED, "force", true), "survive");
+        Input step = Input.of(Fields.of("selector", DRAINED, "force", true, "deleteEmptyDirData", true), "survive");
         Steps.read("drain", step)
                 .run(new Stage(new Roster(cluster, List.of()), cluster.world(), "drain", step, note -> {}, end -> {}));
     }

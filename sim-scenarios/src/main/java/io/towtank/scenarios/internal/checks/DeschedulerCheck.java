@@ -4,17 +4,14 @@ import io.towtank.core.Simulation;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Note;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.plugins.descheduler.DeschedulerFindings;
 import io.towtank.plugins.descheduler.DryRunEviction;
 import io.towtank.plugins.descheduler.EvictionLoop;
 import io.towtank.scenarios.internal.targets.Roster;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** {@code evictionLoops} and {@code wouldEvict}: that many of the descheduler's findings so far match. */
 record DeschedulerCheck<T>(
@@ -26,8 +23,6 @@ record DeschedulerCheck<T>(
         Count count,
         Input written)
         implements Check {
-    private static final int MOST_SHOWN = 3;
-
     static Check loops(Input check) {
         Input loops = check.only("evictionLoops", "count")
                 .get("evictionLoops")
@@ -71,61 +66,38 @@ record DeschedulerCheck<T>(
 
     @Override
     public Probe probe(Roster roster) {
-        Tally tally = new Tally(roster.simulation());
-        tally.catchUp();
-        return tally;
+        roster.requireNode(written.get("node"));
+        Matches matches = new Matches(roster.simulation());
+        matches.catchUp();
+        return matches;
     }
 
-    private final class Tally implements Probe {
+    private final class Matches extends Occurrences {
         private final Simulation simulation;
         private final List<T> all;
-        private final List<T> matching = new ArrayList<>();
         private int seen;
 
-        Tally(Simulation simulation) {
+        Matches(Simulation simulation) {
+            super(count);
             this.simulation = simulation;
             this.all = findings.apply(simulation.service(DeschedulerFindings.class));
         }
 
         boolean catchUp() {
-            int before = matching.size();
+            long before = total();
             for (; seen < all.size(); seen++) {
-                if (filter.matches(all.get(seen))) {
-                    matching.add(all.get(seen));
+                T finding = all.get(seen);
+                if (filter.matches(finding)) {
+                    add(simulation.server().get(subject.apply(finding)), text.apply(finding));
                 }
             }
-            return matching.size() > before;
+            return total() > before;
         }
 
         /** Each finding comes with a note. */
         @Override
         public boolean observe(Entry entry) {
             return entry instanceof Note && catchUp();
-        }
-
-        @Override
-        public boolean holds() {
-            return count.allows(matching.size());
-        }
-
-        @Override
-        public String found() {
-            String shown = matching.stream().limit(MOST_SHOWN).map(text).collect(Collectors.joining("; "));
-            return matching.isEmpty()
-                    ? "0"
-                    : matching.size() + " (" + shown + (matching.size() > MOST_SHOWN ? "; ...)" : ")");
-        }
-
-        @Override
-        public List<ApiObject> witnesses() {
-            List<ApiObject> objects = new ArrayList<>();
-            for (T finding : matching) {
-                ApiObject object = simulation.server().get(subject.apply(finding));
-                if (object != null) {
-                    objects.add(object);
-                }
-            }
-            return objects;
         }
 
         @Override

@@ -37,14 +37,17 @@ record EventsCheck(Filter<Event> filter, Count count, Input kind, String reason)
         if (kind.isPresent()) {
             roster.kind(kind.string(), kind);
         }
-        Probe probe = new Tally();
+        Probe probe = new Matches();
         roster.simulation().events().forEach(probe::observe);
         return probe;
     }
 
-    private final class Tally implements Probe {
+    private final class Matches extends Tally {
         private final Spelling spelling = new Spelling(reason);
-        private long matching;
+
+        Matches() {
+            super(count);
+        }
 
         @Override
         public boolean observe(Entry entry) {
@@ -52,19 +55,7 @@ record EventsCheck(Filter<Event> filter, Count count, Input kind, String reason)
                 return false;
             }
             spelling.see(event.reason());
-            boolean matches = filter.matches(event);
-            matching += matches ? 1 : 0;
-            return matches;
-        }
-
-        @Override
-        public boolean holds() {
-            return count.allows(matching);
-        }
-
-        @Override
-        public String found() {
-            return Long.toString(matching);
+            return filter.matches(event) && add(1);
         }
 
         @Override
@@ -75,7 +66,7 @@ record EventsCheck(Filter<Event> filter, Count count, Input kind, String reason)
         /** When none matches, the latest events show what happened instead. */
         @Override
         public boolean isExplainedBy(Event event) {
-            return matching == 0 || filter.matches(event);
+            return total() == 0 || filter.matches(event);
         }
 
         @Override

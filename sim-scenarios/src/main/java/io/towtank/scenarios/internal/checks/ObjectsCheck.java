@@ -99,22 +99,20 @@ record ObjectsCheck<T extends ApiObject>(
 
     @Override
     public Probe probe(Roster roster) {
-        if (!nodeName.string("").isEmpty()) {
-            roster.requireNode(nodeName.string(), nodeName);
-        }
-        return new Tally(roster.simulation().server());
+        roster.requireNode(nodeName);
+        return new Matches(roster.simulation().server());
     }
 
-    private final class Tally implements Probe {
+    private final class Matches extends Tally {
         private final ApiServer server;
         private final Spelling spelling = new Spelling(reason);
-        private long matching;
-        private boolean identified;
+        private final Sightings<T> sightings = new Sightings<>(identity, Names.of(kind));
         private @Nullable Key<?> lastChanged;
 
-        Tally(ApiServer server) {
+        Matches(ApiServer server) {
+            super(count);
             this.server = server;
-            server.list(kind).forEach(object -> matching += weight(object));
+            server.list(kind).forEach(object -> add(weight(object)));
         }
 
         @Override
@@ -122,12 +120,9 @@ record ObjectsCheck<T extends ApiObject>(
             if (!(entry instanceof Change change) || !change.object().kind().equals(kind)) {
                 return false;
             }
-            int difference = weight(change.after()) - weight(change.before());
-            if (difference != 0) {
-                matching += difference;
-                lastChanged = change.about();
-            }
-            return difference != 0;
+            boolean changed = add(weight(change.after()) - weight(change.before()));
+            lastChanged = changed ? change.about() : lastChanged;
+            return changed;
         }
 
         private int weight(@Nullable ApiObject object) {
@@ -137,18 +132,8 @@ record ObjectsCheck<T extends ApiObject>(
             if (!reason.isEmpty() && object instanceof Pod pod) {
                 anyReason(pod, spelling::see);
             }
-            identified = identified || identity.matches(kind.cast(object));
+            sightings.see(kind.cast(object));
             return filter.matches(kind.cast(object)) ? 1 : 0;
-        }
-
-        @Override
-        public boolean holds() {
-            return count.allows(matching);
-        }
-
-        @Override
-        public String found() {
-            return Long.toString(matching);
         }
 
         /** With too many, those that match; with too few, first those that were meant but do not. */
@@ -159,7 +144,7 @@ record ObjectsCheck<T extends ApiObject>(
             for (T object : server.list(kind)) {
                 if (filter.matches(object)) {
                     matches.add(object);
-                } else if (matching < count.min() && identity.matches(object)) {
+                } else if (total() < count.min() && identity.matches(object)) {
                     missing.add(object);
                 }
             }
@@ -174,10 +159,7 @@ record ObjectsCheck<T extends ApiObject>(
 
         @Override
         public Optional<String> doubt() {
-            return identified || identity.words().isEmpty()
-                    ? spelling.doubt()
-                    : Optional.of("the selector" + identity.describe() + " matched no " + Names.of(kind)
-                            + " in the whole run");
+            return sightings.doubt().or(spelling::doubt);
         }
     }
 }

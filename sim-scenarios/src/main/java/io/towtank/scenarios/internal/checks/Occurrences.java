@@ -3,37 +3,33 @@ package io.towtank.scenarios.internal.checks;
 import io.towtank.core.model.ApiObject;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A probe that counts how often something has happened, and keeps the first few times to show. */
-abstract class Occurrences implements Probe {
+/** A tally of how often something has happened, which keeps the first few times to show. */
+abstract class Occurrences extends Tally {
     private static final int MOST_SHOWN = 3;
 
-    private final Count allowed;
     private final List<ApiObject> subjects = new ArrayList<>();
     private final List<String> texts = new ArrayList<>();
-    private long total;
 
     Occurrences(Count allowed) {
-        this.allowed = allowed;
+        super(allowed);
     }
 
     /** Counts one more, and answers true, as {@link #observe} then must. */
-    final boolean add(ApiObject subject, String text) {
-        if (++total <= MOST_SHOWN) {
-            subjects.add(subject);
+    final boolean add(@Nullable ApiObject subject, String text) {
+        if (total() < MOST_SHOWN) {
             texts.add(text);
+            if (subject != null) {
+                subjects.add(subject);
+            }
         }
-        return true;
-    }
-
-    @Override
-    public final boolean holds() {
-        return allowed.allows(total);
+        return add(1);
     }
 
     @Override
     public final String found() {
-        return total == 0 ? "0" : total + " (" + String.join("; ", texts) + (total > MOST_SHOWN ? "; ...)" : ")");
+        return total() == 0 ? "0" : total() + " (" + String.join("; ", texts) + (total() > MOST_SHOWN ? "; ...)" : ")");
     }
 
     @Override

@@ -12,8 +12,8 @@ import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.internal.targets.Names;
 import io.towtank.scenarios.internal.targets.Roster;
+import io.towtank.scenarios.internal.targets.Target;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -25,8 +25,6 @@ import java.util.Optional;
  */
 record OscillationsCheck(Filter<Unstructured> filter, long within, Count count) implements Check {
     private static final long USUAL_WINDOW = 10 * Times.MINUTE;
-    private static final List<Kind<Unstructured>> SCALED =
-            List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.REPLICA_SET, Kind.REPLICATION_CONTROLLER);
 
     /** The way that a workload last moved, and when and where it turned into it. */
     private record Leg(boolean rising, long turnedAt, long from) {}
@@ -48,7 +46,7 @@ record OscillationsCheck(Filter<Unstructured> filter, long within, Count count) 
     @Override
     public Probe probe(Roster roster) {
         Turns turns = new Turns();
-        SCALED.forEach(kind -> roster.simulation().server().list(kind).forEach(turns::follows));
+        Target.SCALABLE.forEach(kind -> roster.simulation().server().list(kind).forEach(turns::follows));
         return turns;
     }
 
@@ -64,7 +62,7 @@ record OscillationsCheck(Filter<Unstructured> filter, long within, Count count) 
         boolean follows(ApiObject object) {
             Owner owner = object.meta().controller();
             boolean follows = object instanceof Unstructured workload
-                    && SCALED.contains(workload.key().kind())
+                    && Target.SCALABLE.contains(workload.key().kind())
                     && (owner == null || !owner.is(Kind.DEPLOYMENT))
                     && filter.matches(workload);
             identified |= follows;

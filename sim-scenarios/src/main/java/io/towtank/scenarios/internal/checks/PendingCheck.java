@@ -45,9 +45,9 @@ record PendingCheck(Filter<Pod> filter, long max) implements Check {
         private final Map<Key<?>, Wait> inTime = new LinkedHashMap<>();
 
         private final Map<Key<?>, Pod> overdue = new LinkedHashMap<>();
+        private final Sightings<Pod> sightings = new Sightings<>(filter, "pod");
         private @Nullable Timer alarm;
         private boolean announcing;
-        private boolean identified;
 
         Waits(ActorContext world) {
             this.world = world;
@@ -61,10 +61,9 @@ record PendingCheck(Filter<Pod> filter, long max) implements Check {
         }
 
         boolean update(Pod pod, boolean removed) {
-            boolean meant = filter.matches(pod);
-            identified |= meant;
+            sightings.see(pod);
             boolean relieved = false;
-            if (!meant || removed || pod.phase() != Phase.PENDING || pod.isTerminating()) {
+            if (!filter.matches(pod) || removed || pod.phase() != Phase.PENDING || pod.isTerminating()) {
                 inTime.remove(pod.key());
                 relieved = overdue.remove(pod.key()) != null;
             } else if (overdue.replace(pod.key(), pod) == null) {
@@ -120,9 +119,7 @@ record PendingCheck(Filter<Pod> filter, long max) implements Check {
 
         @Override
         public Optional<String> doubt() {
-            return identified || filter.words().isEmpty()
-                    ? Optional.empty()
-                    : Optional.of("pending" + filter.describe() + " had no pod to follow in the whole run");
+            return sightings.doubt();
         }
     }
 }

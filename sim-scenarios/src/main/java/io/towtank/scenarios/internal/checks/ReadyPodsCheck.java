@@ -38,8 +38,7 @@ record ReadyPodsCheck(Target workload, int min) implements Check {
 
     @Override
     public Probe probe(Roster roster) {
-        workload.verify(roster, KINDS);
-        Key<?> key = workload.verify(roster).key(workload.namespace(), workload.name());
+        Key<?> key = workload.verify(roster, KINDS).key(workload.namespace(), workload.name());
         Floor floor = new Floor(roster, key);
         floor.adopt(roster.simulation().server().get(key));
         return floor;

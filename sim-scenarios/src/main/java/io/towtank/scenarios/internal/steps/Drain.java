@@ -12,24 +12,33 @@ import io.towtank.core.model.Times;
 import io.towtank.scenarios.internal.targets.Roster;
 import io.towtank.scenarios.internal.targets.Target;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * {@code drain}: as {@code kubectl drain --ignore-daemonsets}, which cordons all its nodes and then empties one after
  * another.
  *
- * @param force whether the user knows that pods without a controller, and emptyDir data, are lost
+ * @param force as {@code --force}: pods without a controller may be lost
+ * @param deleteEmptyDirData as {@code --delete-emptydir-data}
  */
-record Drain(Target nodes, boolean force) implements Step {
+record Drain(Target nodes, boolean force, boolean deleteEmptyDirData) implements Step {
     private static final long RETRY_PERIOD = 5 * Times.SECOND;
     private static final int TOO_MANY_REQUESTS = 429;
 
     static Step read(Input input) {
-        return new Drain(
-                Target.nodes(input, "force"),
-                input.isObject() && input.get("force").bool(false));
+        Target nodes = Target.nodes(input, "force", "deleteEmptyDirData");
+        return input.isObject()
+                ? new Drain(
+                        nodes,
+                        input.get("force").bool(false),
+                        input.get("deleteEmptyDirData").bool(false))
+                : new Drain(nodes, false, false);
     }
 
     @Override
@@ -45,6 +54,34 @@ record Drain(Target nodes, boolean force) implements Step {
             names.add(node.name());
         }
         stage.context().spawn("drain", context -> new Progress(stage, context, names).nextNode());
+    }
+
+    private static boolean mustLeave(Pod pod) {
+        return !pod.isMirror() && (pod.isFinished() || !pod.isControlledBy(Kind.DAEMON_SET));
+    }
+
+    /** What would be lost for good, and has not been allowed. */
+    private List<String> objectionsTo(List<Pod> leaving) {
+        List<String> objections = new ArrayList<>();
+        if (!force) {
+            named(leaving, pod -> pod.meta().controller() == null)
+                    .ifPresent(pods -> objections.add("pods without a controller (" + pods + ") unless force is true"));
+        }
+        if (!deleteEmptyDirData) {
+            named(leaving, pod -> pod.spec().volumes().stream().anyMatch(volume -> volume.has("emptyDir")))
+                    .ifPresent(pods ->
+                            objections.add("pods with an emptyDir (" + pods + ") unless deleteEmptyDirData is true"));
+        }
+        return objections;
+    }
+
+    /** A finished pod has nothing left to lose. */
+    private static Optional<String> named(List<Pod> pods, Predicate<Pod> loses) {
+        List<String> names = pods.stream()
+                .filter(pod -> !pod.isFinished() && loses.test(pod))
+                .map(pod -> pod.key().toString())
+                .toList();
+        return names.isEmpty() ? Optional.empty() : Optional.of(Stage.listed(names));
     }
 
     private final class Progress {
@@ -67,7 +104,16 @@ record Drain(Target nodes, boolean force) implements Step {
             while (held.isEmpty() && !waiting.isEmpty()) {
                 node = waiting.remove();
                 View<Pod> pods = context.podsOn(node);
-                pods.list().forEach(this::takeOn);
+                List<Pod> leaving =
+                        pods.list().stream().filter(Drain::mustLeave).toList();
+                List<String> objections = objectionsTo(leaving);
+                if (!objections.isEmpty()) {
+                    stage.warn(
+                            "node " + node + " stays cordoned, and none of its pods is evicted: as kubectl, it refuses "
+                                    + String.join(", and ", objections));
+                    continue;
+                }
+                leaving.forEach(this::takeOn);
                 pods.onChange((before, after) -> {
                     if (before != null && (after == null || !after.uid().equals(before.uid()))) {
                         release(before);
@@ -77,17 +123,6 @@ record Drain(Target nodes, boolean force) implements Step {
         }
 
         private void takeOn(Pod pod) {
-            if (pod.isMirror() || (pod.isControlledBy(Kind.DAEMON_SET) && !pod.isFinished())) {
-                return;
-            }
-            if (!force && !pod.isFinished()) {
-                if (pod.meta().controller() == null) {
-                    stage.warn("evicts pods that have no controller, which kubectl does only with --force");
-                }
-                if (pod.spec().volumes().stream().anyMatch(volume -> volume.has("emptyDir"))) {
-                    stage.warn("evicts pods with an emptyDir, which kubectl does only with --delete-emptydir-data");
-                }
-            }
             held.put(pod.uid(), "pod " + pod.key() + " is being evicted");
             evict(pod);
         }

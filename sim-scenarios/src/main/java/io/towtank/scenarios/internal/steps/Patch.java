@@ -1,15 +1,11 @@
 package io.towtank.scenarios.internal.steps;
 
-import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.internal.Patches;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.Fields;
-import io.towtank.core.model.Key;
 import io.towtank.scenarios.internal.targets.Roster;
 import io.towtank.scenarios.internal.targets.Target;
-import java.util.function.UnaryOperator;
 
 /** {@code patch}: a JSON merge patch or a strategic one, as {@code kubectl patch}. */
 record Patch(Target target, Patches.Type type, Document patch) implements Step {
@@ -35,10 +31,5 @@ record Patch(Target target, Patches.Type type, Document patch) implements Step {
         for (ApiObject object : stage.find(target, "")) {
             stage.server().patch(object, old -> Patches.apply(old, type, patch, stage.context()::warn));
         }
-    }
-
-    /** Changes an object by way of its manifest. */
-    static <T extends ApiObject> void edit(ApiServer server, Key<T> key, UnaryOperator<Fields> change) {
-        server.patch(key, old -> key.kind().decode(change.apply(old.toFields())));
     }
 }

@@ -33,7 +33,7 @@ record Restart(Target target) implements Step {
             if (object instanceof Unstructured workload && workload.spec().bool("paused", false)) {
                 stage.warn(Names.of(object.key()) + " is paused, so it was not restarted");
             } else {
-                Patch.edit(stage.server(), object.key(), old -> Patches.merge(old, patch));
+                stage.edit(object.key(), old -> Patches.merge(old, patch));
             }
         }
     }

@@ -2,10 +2,8 @@ package io.towtank.scenarios.internal.steps;
 
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.Kind;
 import io.towtank.scenarios.internal.targets.Roster;
 import io.towtank.scenarios.internal.targets.Target;
-import java.util.List;
 
 /** {@code scale}: as {@code kubectl scale}. */
 record Scale(Target target, int replicas) implements Step {
@@ -15,14 +13,13 @@ record Scale(Target target, int replicas) implements Step {
 
     @Override
     public void verify(Roster roster) {
-        target.verify(
-                roster, List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.REPLICA_SET, Kind.REPLICATION_CONTROLLER));
+        target.verify(roster, Target.SCALABLE);
     }
 
     @Override
     public void run(Stage stage) {
         for (ApiObject object : stage.find(target, " to " + replicas)) {
-            Patch.edit(stage.server(), object.key(), old -> old.edit("spec", spec -> spec.with("replicas", replicas)));
+            stage.edit(object.key(), old -> old.edit("spec", spec -> spec.with("replicas", replicas)));
         }
     }
 }

@@ -7,6 +7,7 @@ import io.towtank.core.journal.Note;
 import io.towtank.core.kubelet.Machines;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.internal.targets.Names;
@@ -14,6 +15,7 @@ import io.towtank.scenarios.internal.targets.Roster;
 import io.towtank.scenarios.internal.targets.Target;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * What a step is given when its moment has come.
@@ -62,6 +64,11 @@ public record Stage(
             note(listed(found.stream().map(object -> Names.of(object.key())).toList()) + details);
         }
         return found;
+    }
+
+    /** Changes an object by way of its manifest. */
+    <T extends ApiObject> void edit(Key<T> key, UnaryOperator<Fields> change) {
+        server().patch(key, old -> key.kind().decode(change.apply(old.toFields())));
     }
 
     /** Warns, with the step's place. */

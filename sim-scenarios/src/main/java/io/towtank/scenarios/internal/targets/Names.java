@@ -22,6 +22,9 @@ public final class Names {
 
     /** Reads a label selector such as {@code app=web}; one that is left out selects everything. */
     public static Selector selector(Input input) {
+        if (input.isObject()) {
+            throw input.error("is written as for kubectl -l, such as app=web, and not as an object");
+        }
         return input.or(Selector.EVERYTHING, text -> text.parsed(() -> Selector.parse(text.string())));
     }
 }

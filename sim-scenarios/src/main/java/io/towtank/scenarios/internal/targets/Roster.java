@@ -44,8 +44,15 @@ public final class Roster {
                 "kind", word, kinds.stream().map(Names::of).distinct().toList()));
     }
 
+    /** Refuses the node that a check names, if it names one and that cannot exist. */
+    public void requireNode(Input name) {
+        if (!name.string("").isEmpty()) {
+            requireNode(name.string(), name);
+        }
+    }
+
     /** Refuses a node that neither exists nor can come to. */
-    public void requireNode(String name, Input place) {
+    void requireNode(String name, Input place) {
         Key<?> key = Kind.NODE.key(name);
         boolean possible = simulation.server().get(key) != null
                 || groups().stream().anyMatch(group -> mayGain(group, name))

@@ -5,6 +5,7 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
 import io.towtank.core.model.Selector;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,10 @@ import java.util.stream.Stream;
  * @param place where the user named it
  */
 public record Target(String kind, String namespace, String name, Selector selector, int pick, Input place) {
+    /** The kinds that have {@code spec.replicas}. */
+    public static final List<Kind<?>> SCALABLE =
+            List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.REPLICA_SET, Kind.REPLICATION_CONTROLLER);
+
     /** Reads {@code target}, {@code namespace}, {@code selector} and {@code pick}, beside the step's own fields. */
     public static Target read(Input step, String... ownFields) {
         step.only("field", with(ownFields, "target", "namespace", "selector", "pick"));
@@ -52,6 +57,11 @@ public record Target(String kind, String namespace, String name, Selector select
             }
             return new Target("node", "", name, Selector.EVERYTHING, 0, step);
         }
+        if (step.has("zone")) {
+            throw step.get("zone")
+                    .error("is no field; write selector: " + Labels.ZONE + "="
+                            + step.get("zone").text());
+        }
         step.only("field", with(ownFields, "node", "selector", "pick"));
         if (step.has("node") == step.has("selector")) {
             throw step.error("needs either node or selector");
@@ -60,12 +70,17 @@ public record Target(String kind, String namespace, String name, Selector select
             return selected("node", "", step, step);
         }
         refusePick(step);
-        return nodes(step.get("node"));
+        Input node = step.get("node");
+        return node.isObject() ? selected("node", "", node.only("selector", "pick"), node) : nodes(node);
     }
 
     private static Target selected(String kind, String namespace, Input step, Input place) {
+        Input selector = step.get("selector");
+        if (!selector.isPresent()) {
+            throw selector.error("is required");
+        }
         int pick = step.get("pick").or(0, count -> count.integer(1, Integer.MAX_VALUE));
-        return new Target(kind, namespace, "", Names.selector(step.get("selector")), pick, place);
+        return new Target(kind, namespace, "", Names.selector(selector), pick, place);
     }
 
     private static void refusePick(Input step) {
@@ -87,13 +102,14 @@ public record Target(String kind, String namespace, String name, Selector select
         return found;
     }
 
-    /** As {@link #verify(Roster)}, for a step that works on those kinds alone. */
-    public void verify(Roster roster, List<Kind<?>> allowed) {
+    /** As {@link #verify(Roster)}, for a step or check that works on those kinds alone. */
+    public Kind<?> verify(Roster roster, List<Kind<?>> allowed) {
         Kind<?> found = verify(roster);
         if (!allowed.contains(found)) {
-            throw place.error("this step takes a "
+            throw place.error("must be a "
                     + String.join(" or ", allowed.stream().map(Names::of).toList()) + ", not a " + Names.of(found));
         }
+        return found;
     }
 
     /**

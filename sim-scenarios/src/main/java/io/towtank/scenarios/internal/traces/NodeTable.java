@@ -17,7 +17,7 @@ public record NodeTable(List<Document> nodes) {
 
     /** The file is read once, however many copies are made of the scenario. */
     public static NodeTable of(Input source) {
-        source.only("csv", "decimal", "name", "allocatable", "labels");
+        source.only("csv", "decimalMark", "name", "allocatable", "labels");
         return source.fields().isEmpty()
                 ? read(source)
                 : source.fields().decoded(NodeTable.class, same -> read(source));

@@ -42,7 +42,7 @@ record Numbers(String mark, boolean dotIsUsual) {
         }
         if (point && comma && DOUBTFUL.matcher(digits).matches() && !(dotIsUsual && digits.contains("."))) {
             throw new BadInputException("\"" + cell + "\" may have a decimal mark or grouped thousands; say which the"
-                    + " decimal mark is, with decimal: \".\" or decimal: \",\" beside csv");
+                    + " decimal mark is, with decimalMark: \".\" or \",\" beside csv");
         }
         String number = point
                 ? digits.replaceAll("[^\\d.]", "")

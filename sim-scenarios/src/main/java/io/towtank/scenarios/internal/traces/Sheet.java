@@ -70,7 +70,7 @@ final class Sheet {
     private void read(int mostRows, Consumer<Row> taker) {
         Header header = findHeader();
         refuseMoreThan(mostRows, header);
-        Numbers numbers = Numbers.of(source.get("decimal"), header.separator());
+        Numbers numbers = Numbers.of(source.get("decimalMark"), header.separator());
         scan(header.separator(), record -> {
             List<String> cells = cells(record);
             int line = (int) record.getStartingLineNumber();

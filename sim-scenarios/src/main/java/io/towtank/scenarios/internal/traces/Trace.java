@@ -27,7 +27,7 @@ record Trace(List<Arrival> arrivals) {
 
     /** The file is read once, however many copies are made of the scenario. */
     static Trace of(Input source, String stem) {
-        source.only("field", PodMapping.fieldsAnd("csv", "decimal", "name", "at", "until", "runFor", "fromFirst"));
+        source.only("field", PodMapping.fieldsAnd("csv", "decimalMark", "name", "at", "until", "runFor", "fromFirst"));
         return source.has("name")
                 ? source.fields().decoded(Trace.class, same -> read(source, stem))
                 : read(source, stem);
