@@ -141,7 +141,8 @@ public final class PodStatus {
         return copy;
     }
 
-    Fields toFields() {
+    /** As the {@code status} of a manifest. */
+    public Fields toFields() {
         return Fields.builder()
                 .put("phase", phase.toString())
                 .putUnlessZero("reason", reason)

@@ -4,9 +4,13 @@ import io.towtank.core.manifest.internal.Json;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.internal.Style;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Collectors;
 
@@ -16,7 +20,7 @@ final class Rehearsal {
 
     private Rehearsal() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         Towtank.tuneStartUp();
         for (String name : Scenario.bundledNames()) {
             Scenario scenario = Scenario.bundled(name);
@@ -27,6 +31,13 @@ final class Rehearsal {
                 run("", "run", name);
                 run(json, "run", "-", "--explain", "--timings", "-o", "json");
             }
+        }
+        Path file = Files.createTempFile("towtank", ".yaml");
+        try (InputStream placements = Rehearsal.class.getResourceAsStream("placements.yaml")) {
+            Files.write(file, placements.readAllBytes());
+            run("", "run", file.toString(), "-o", "json");
+        } finally {
+            Files.delete(file);
         }
     }
 

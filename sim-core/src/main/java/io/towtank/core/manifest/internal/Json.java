@@ -23,10 +23,7 @@ public final class Json {
             out.writeString(text);
         } else if (value instanceof Fields fields) {
             out.writeStartObject();
-            for (int i = 0; i < fields.size(); i++) {
-                out.writeFieldName(fields.keyAt(i));
-                write(fields.valueAt(i), out);
-            }
+            writeMembers(fields, out);
             out.writeEndObject();
         } else if (value instanceof List<?> list) {
             out.writeStartArray();
@@ -45,6 +42,13 @@ public final class Json {
         } else {
             throw new IllegalArgumentException(
                     "not a JSON value: " + value.getClass().getName());
+        }
+    }
+
+    static void writeMembers(Fields fields, JsonGenerator out) throws IOException {
+        for (int i = 0; i < fields.size(); i++) {
+            out.writeFieldName(fields.keyAt(i));
+            write(fields.valueAt(i), out);
         }
     }
 

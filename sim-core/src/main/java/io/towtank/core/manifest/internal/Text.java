@@ -4,6 +4,10 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.CharBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The characters of a file, within the limits. Its start can be read twice, as JSON and then as YAML. */
@@ -13,8 +17,11 @@ final class Text extends Reader {
 
     private final Reader source;
     private final String origin;
-    private @Nullable StringBuilder start;
-    private int reread;
+    private final String head;
+    /** All that has been read, in pieces, until that is too much to keep. */
+    private @Nullable List<CharBuffer> kept;
+
+    private int nextPiece;
     private long total;
     private long objectStart;
     private Position object;
@@ -29,7 +36,9 @@ final class Text extends Reader {
             length += count;
         }
         int mark = length > 0 && buffer[0] == '\uFEFF' ? 1 : 0;
-        this.start = new StringBuilder().append(buffer, mark, length - mark);
+        this.head = new String(buffer, mark, length - mark);
+        this.kept = new ArrayList<>(
+                List.of(CharBuffer.wrap(buffer, mark, length - mark).slice()));
     }
 
     static BadInputException tooLarge(String origin) {
@@ -39,13 +48,17 @@ final class Text extends Reader {
 
     /** The first few lines, without a byte-order mark. */
     String head() {
-        return start == null ? "" : start.substring(0, Math.min(HEAD, start.length()));
+        return head;
     }
 
     /** Goes back to the start, unless too much has been read. */
     boolean rewind() {
-        reread = 0;
-        return start != null;
+        if (kept == null) {
+            return false;
+        }
+        kept.forEach(CharBuffer::rewind);
+        nextPiece = 0;
+        return true;
     }
 
     void startObject(Position position) {
@@ -55,19 +68,22 @@ final class Text extends Reader {
 
     @Override
     public int read(char[] buffer, int offset, int length) throws IOException {
-        StringBuilder known = start;
-        if (known != null && reread < known.length()) {
-            int count = Math.min(length, known.length() - reread);
-            known.getChars(reread, reread + count, buffer, offset);
-            reread += count;
-            return count;
+        for (; kept != null && nextPiece < kept.size(); nextPiece++) {
+            CharBuffer piece = kept.get(nextPiece);
+            if (piece.hasRemaining()) {
+                int count = Math.min(length, piece.remaining());
+                piece.get(buffer, offset, count);
+                return count;
+            }
         }
         int count = source.read(buffer, offset, length);
         if (count > 0) {
             total += count;
-            if (known != null) {
-                start = total > MOST_REREAD ? null : known.append(buffer, offset, count);
-                reread += count;
+            if (total > MOST_REREAD) {
+                kept = null;
+            } else if (kept != null) {
+                kept.add(CharBuffer.wrap(Arrays.copyOfRange(buffer, offset, offset + count)));
+                nextPiece++;
             }
         }
         if (total > Limits.FILE_BYTES) {

@@ -9,7 +9,7 @@ import io.towtank.core.engine.internal.Holds;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Event;
 import io.towtank.core.manifest.internal.Json;
-import io.towtank.core.manifest.internal.Secrets;
+import io.towtank.core.manifest.internal.ObjectWriter;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -35,10 +35,12 @@ public final class JsonReport {
             .build();
 
     private final JsonGenerator json;
+    private final ObjectWriter objects;
     private final long start;
 
     private JsonReport(JsonGenerator json, long start) {
         this.json = json;
+        this.objects = new ObjectWriter(FACTORY, json);
         this.start = start;
     }
 
@@ -67,7 +69,7 @@ public final class JsonReport {
         json.writeNumberField("seed", result.seed());
         json.writeBooleanField("passed", result.passed());
         array("failures", result.failures(), Verdict::toString);
-        json.writeNumberField("endedAt", seconds(result.endedAt().toNanos()));
+        seconds("endedAt", result.endedAt().toNanos());
         json.writeStringField("digest", result.digest());
         array("warnings", result.warnings(), warning -> warning);
         json.writeStringField("replay", result.replayCommand().orElse(null));
@@ -90,8 +92,7 @@ public final class JsonReport {
         json.writeArrayFieldStart("objects");
         for (Kind<?> kind : server.kinds()) {
             for (ApiObject object : server.list(kind)) {
-                // A client of the API may have written a Secret with its values.
-                value(kind.equals(Kind.SECRET) ? Secrets.emptied(object.toFields()) : object.toFields());
+                objects.write(object);
             }
         }
         json.writeEndArray();
@@ -122,7 +123,7 @@ public final class JsonReport {
         json.writeStringField("expected", verdict.expected());
         if (verdict.status() != Verdict.Status.NOT_ASKED) {
             json.writeStringField("found", verdict.found());
-            json.writeNumberField("at", seconds(verdict.at().toNanos()));
+            seconds("at", verdict.at().toNanos());
         }
         if (verdict.failed()) {
             each("events", verdict.events(), this::event);
@@ -152,7 +153,7 @@ public final class JsonReport {
     private void removal(Change removal) throws IOException {
         at(removal.time());
         json.writeFieldName("object");
-        value(removal.object().toFields());
+        objects.write(removal.object());
     }
 
     private void decision(Decision decision) throws IOException {
@@ -181,12 +182,12 @@ public final class JsonReport {
     }
 
     private void at(long time) throws IOException {
-        json.writeNumberField("at", seconds(time - start));
+        seconds("at", time - start);
     }
 
-    private static BigDecimal seconds(long nanos) {
+    private void seconds(String name, long nanos) throws IOException {
         BigDecimal exact = BigDecimal.valueOf(nanos, 9).stripTrailingZeros();
-        return exact.scale() < 1 ? exact.setScale(1) : exact;
+        json.writeNumberField(name, exact.scale() < 1 ? exact.setScale(1) : exact);
     }
 
     private interface Members<T> {
