@@ -42,9 +42,9 @@ record Gated(Gate gate, EventLoop loop, Journal journal) {
         return false;
     }
 
-    /** The part with each of its methods behind the gate, if its type is a public interface. */
+    /** The part with each of its methods behind the gate, if its type is an interface that a proxy can implement. */
     <T> T guard(Class<T> type, T part) {
-        if (!type.isInterface() || !Modifier.isPublic(type.getModifiers())) {
+        if (!type.isInterface() || type.isSealed() || !Modifier.isPublic(type.getModifiers())) {
             return part;
         }
         return type.cast(Proxy.newProxyInstance(

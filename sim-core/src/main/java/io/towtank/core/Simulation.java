@@ -10,9 +10,11 @@ import io.towtank.core.api.Deletion;
 import io.towtank.core.api.internal.Kubectl;
 import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.engine.internal.Gate;
+import io.towtank.core.internal.control.NodeDrain;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Journal;
+import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.Machines;
 import io.towtank.core.kubelet.NodeGroup;
@@ -27,9 +29,10 @@ import io.towtank.core.model.Unstructured;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -40,6 +43,10 @@ import org.jspecify.annotations.Nullable;
  * A simulated Kubernetes cluster. Its clock moves only inside the {@code run} methods; all others act at once, and see
  * the true state of the API. A simulation belongs to one thread at a time, unless it is being served, and shares
  * nothing with other simulations.
+ *
+ * <p>A parameter {@code nodes} is a node's name, or a label selector such as {@code topology.kubernetes.io/zone=a}. A
+ * {@code target} is {@code KIND/NAME}, or outside the namespace {@code default} {@code KIND/NAMESPACE/NAME}. One that
+ * names nothing is refused with a {@link BadInputException}.
  */
 public final class Simulation {
     /** How long {@link #runUntilSettled()} goes on with a cluster that never settles. */
@@ -52,6 +59,7 @@ public final class Simulation {
     private final ActorContext world;
     private final Components components;
     private final Kubectl kubectl;
+    private final List<NodeDrain> drains = new ArrayList<>();
     private @Nullable Gated gated;
 
     Simulation(Shared shared, ActorContext world, Components components, Kubectl kubectl) {
@@ -64,6 +72,7 @@ public final class Simulation {
         shared.services().put(EventLoop.class, loop);
     }
 
+    /** Starts from a cluster without nodes or pods, with the seed 1. */
     public static SimulationBuilder builder() {
         return new SimulationBuilder();
     }
@@ -149,6 +158,7 @@ public final class Simulation {
         return Duration.ofNanos(world().now() - loop.start());
     }
 
+    /** The seed that decides every draw of this run. */
     public long seed() {
         return loop.seed();
     }
@@ -167,8 +177,9 @@ public final class Simulation {
         applyDocuments(objects.stream().map(Manifests::toDocument).toList());
     }
 
+    /** Applies the objects that these workloads stand for. */
     public void apply(Workload... workloads) {
-        applyDocuments(Arrays.stream(workloads).map(Workload::toDocument).toList());
+        applyDocuments(Workload.toDocuments(workloads));
     }
 
     /** Applies the objects of a YAML or JSON file, or of a folder of them. */
@@ -176,7 +187,7 @@ public final class Simulation {
         applyDocuments(Manifests.read(fileOrFolder));
     }
 
-    /** Applies the objects of a YAML or JSON text. */
+    /** Applies the objects of a YAML or JSON text. For a file, use {@link #apply(Path)}. */
     public void apply(String yaml) {
         applyDocuments(Manifests.parse(yaml, "yaml"));
     }
@@ -187,33 +198,36 @@ public final class Simulation {
             if (components.isConfiguration(document)) {
                 throw new BadInputException(
                         document.position(),
-                        "a " + document.kind() + " can only be given when the simulation is built");
+                        "a " + document.kind()
+                                + " can only be given to the builder; in a @SimulationTest, a @BeforeSimulation method has that");
             }
         }
         doInside(() -> kubectl.apply(components.prepare(documents)));
     }
 
     /** Deletes an object, as {@code kubectl delete} does: gracefully, and its dependents in the background. */
-    public void delete(HasMetadata object) {
-        String namespace = object.getMetadata().getNamespace();
-        Kind<?> kind = server().kind(object.getApiVersion(), object.getKind());
-        server().delete(
-                        kind.key(
-                                namespace == null ? "" : namespace,
-                                object.getMetadata().getName()),
-                        Deletion.DEFAULT);
+    public void delete(String target) {
+        server().delete(targets().object(target), Deletion.DEFAULT);
     }
 
-    /** As {@code kubectl scale}, for {@code deployment/web} or, in another namespace, {@code deployment/shop/web}. */
-    public void scale(String workload, int replicas) {
-        int slash = Math.max(0, workload.indexOf('/'));
-        Kind<Unstructured> kind = Stream.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.REPLICA_SET)
-                .filter(each -> each.isCalled(workload.substring(0, slash)))
+    /** As {@link #delete(String)}, for the object of this one's kind, namespace and name. */
+    public void delete(HasMetadata object) {
+        String namespace = Objects.requireNonNullElse(object.getMetadata().getNamespace(), "");
+        Key<?> key = server().kind(object.getApiVersion(), object.getKind())
+                .key(namespace, object.getMetadata().getName());
+        server().delete(targets().existing(key), Deletion.DEFAULT);
+    }
+
+    /** As {@code kubectl scale}, for a Deployment, StatefulSet, ReplicaSet or ReplicationController. */
+    public void scale(String target, int replicas) {
+        Key<?> key = targets().object(target);
+        Kind<Unstructured> kind = Stream.of(
+                        Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.REPLICA_SET, Kind.REPLICATION_CONTROLLER)
+                .filter(key.kind()::equals)
                 .findFirst()
-                .orElseThrow(() -> new BadInputException(
-                        workload + " is no deployment/NAME, statefulset/NAME or replicaset/NAME"));
+                .orElseThrow(() -> new BadInputException("a " + key.kind().name() + " cannot be scaled"));
         server().patch(
-                        kind.parseKey(workload.substring(slash + 1)),
+                        kind.key(key.namespace(), key.name()),
                         old -> old.withSpec(old.spec().with("replicas", replicas)));
     }
 
@@ -222,18 +236,56 @@ public final class Simulation {
         service(Cloud.class).add(group);
     }
 
-    /**
-     * Silences the kubelets of the nodes that match a label selector. {@link Machines} has further faults.
-     *
-     * @throws BadInputException if none matches
-     */
-    public void failNodes(String selector) {
-        nodesMatching(selector).forEach(service(Machines.class)::fail);
+    /** Silences the kubelets of those nodes. {@link Machines} has further faults. */
+    public void failNodes(String nodes) {
+        targets().nodes(nodes).forEach(service(Machines.class)::fail);
     }
 
-    /** Lets those kubelets come back. */
-    public void recoverNodes(String selector) {
-        nodesMatching(selector).forEach(service(Machines.class)::recover);
+    /** Lets the kubelets of those nodes come back. */
+    public void recoverNodes(String nodes) {
+        targets().nodes(nodes).forEach(service(Machines.class)::recover);
+    }
+
+    /** As {@code kubectl cordon}. */
+    public void cordonNodes(String nodes) {
+        setUnschedulable(nodes, true);
+    }
+
+    /**
+     * Starts {@code kubectl drain --ignore-daemonsets --force --delete-emptydir-data}: cordons those nodes, and as time
+     * passes empties one after another. Until it is done, the {@link #warnings()} name the pod that it waits for.
+     */
+    public void drainNodes(String nodes) {
+        List<String> names = targets().nodes(nodes);
+        doInside(() -> {
+            NodeDrain drain = new NodeDrain(names, (node, pods) -> true, text -> world.warn("drain: " + text));
+            drain.start(shared.server(), world);
+            drains.add(drain);
+        });
+    }
+
+    /** As {@code kubectl uncordon}. A drain that is under way goes on. */
+    public void uncordonNodes(String nodes) {
+        setUnschedulable(nodes, false);
+    }
+
+    /** Puts a pod's manifest into the folder of static pods of each of those nodes, over any of that name. */
+    public void addStaticPod(String nodes, Pod pod) {
+        addStaticPod(nodes, Manifests.toDocument(pod));
+    }
+
+    /** As {@link #addStaticPod(String, Pod)}, for a {@link Workload#pod}. */
+    public void addStaticPod(String nodes, Workload pod) {
+        addStaticPod(nodes, pod.toBarePod());
+    }
+
+    private void addStaticPod(String nodes, Document pod) {
+        targets().nodes(nodes).forEach(node -> service(Machines.class).addStaticPod(node, pod));
+    }
+
+    /** Says what containers do and use, over all earlier behaviours. Running ones follow it, counting from now. */
+    public void addBehaviour(Behaviour behaviour) {
+        service(Machines.class).add(behaviour);
     }
 
     /** Starts a component afresh, unless it runs. */
@@ -246,6 +298,7 @@ public final class Simulation {
         doInside(() -> components.stop(name));
     }
 
+    /** Whether that one of the {@link #components()} runs; false for any other name. */
     public boolean isRunning(String component) {
         return inside(() -> components.isRunning(component));
     }
@@ -275,10 +328,12 @@ public final class Simulation {
                 .toList();
     }
 
+    /** Copies of the pods of all namespaces, oldest first. */
     public List<Pod> pods() {
         return list(Pod.class);
     }
 
+    /** Copies of those that match a label selector such as {@code app=web}. */
     public List<Pod> pods(String selector) {
         return list(Pod.class, selector);
     }
@@ -294,6 +349,7 @@ public final class Simulation {
                 .orElseThrow(() -> new NoSuchElementException("there is no pod " + name));
     }
 
+    /** Copies of the nodes, oldest first. */
     public List<Node> nodes() {
         return list(Node.class);
     }
@@ -305,7 +361,12 @@ public final class Simulation {
 
     /** What the run met that is not modelled, or that looks like a mistake. */
     public List<String> warnings() {
-        return gated == null ? shared.warnings().all() : inside(shared.warnings()::all);
+        return inside(() -> Stream.concat(
+                        shared.warnings().all().stream(),
+                        drains.stream()
+                                .flatMap(drain -> drain.obstacle().stream())
+                                .map(why -> "drain: has not finished with " + why))
+                .toList());
     }
 
     /** A hash of all that has happened. Runs with the same input and seed have the same. */
@@ -313,6 +374,7 @@ public final class Simulation {
         return journal().digest();
     }
 
+    /** Who changed what, when, and in answer to what. */
     public Journal journal() {
         return guarded(Journal.class, shared.journal());
     }
@@ -327,7 +389,7 @@ public final class Simulation {
         return guarded(ActorContext.class, world);
     }
 
-    /** What a component has provided under that type. */
+    /** What a component has provided under that type, such as {@link Machines} or {@link Cloud}. */
     public <S> S service(Class<S> type) {
         return guarded(type, shared.service(type));
     }
@@ -362,16 +424,14 @@ public final class Simulation {
         });
     }
 
-    private List<String> nodesMatching(String selector) {
-        Selector wanted = Selector.parse(selector);
-        List<String> names = server().list(Kind.NODE).stream()
-                .filter(node -> wanted.matches(node.labels()))
-                .map(ApiObject::name)
-                .toList();
-        if (names.isEmpty()) {
-            throw new BadInputException("no node matches the selector " + selector);
-        }
-        return names;
+    private Targets targets() {
+        return new Targets(server());
+    }
+
+    private void setUnschedulable(String nodes, boolean value) {
+        targets()
+                .nodes(nodes)
+                .forEach(name -> server().patch(Kind.NODE.key(name), node -> node.withUnschedulable(value)));
     }
 
     private Kind<?> kindOf(Class<? extends HasMetadata> type) {

@@ -14,7 +14,6 @@ import io.towtank.core.model.Times;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +34,6 @@ public final class SimulationBuilder {
     private @Nullable List<String> components;
     private boolean hunting;
     private int journalLimit = 200_000;
-    private ClassLoader classLoader = SimulationBuilder.class.getClassLoader();
 
     SimulationBuilder() {}
 
@@ -81,12 +79,6 @@ public final class SimulationBuilder {
         return this;
     }
 
-    /** Where {@link Extension} services are looked for. The default is Towtank's own loader. */
-    public SimulationBuilder classLoader(ClassLoader value) {
-        classLoader = value;
-        return this;
-    }
-
     /** Adds copies of these objects. */
     public SimulationBuilder add(HasMetadata... objects) {
         return add(List.of(objects));
@@ -99,7 +91,7 @@ public final class SimulationBuilder {
 
     /** Adds the objects that these workloads stand for. */
     public SimulationBuilder add(Workload... workloads) {
-        return addDocuments(Arrays.stream(workloads).map(Workload::toDocument).toList());
+        return addDocuments(Workload.toDocuments(workloads));
     }
 
     /** Adds the objects and configurations of a YAML or JSON file, or of a folder of them. It is read at once. */
@@ -124,7 +116,11 @@ public final class SimulationBuilder {
         return this;
     }
 
-    /** Adds an actor of your own, which starts after the components. Its name gives it its random stream. */
+    /**
+     * Adds an actor of your own, which starts after the components. Its name gives it its random stream.
+     *
+     * @throws IllegalArgumentException if the name is taken
+     */
     public SimulationBuilder withActor(String name, Actor actor) {
         if (actors.putIfAbsent(name, actor) != null) {
             throw new IllegalArgumentException("there is an actor named " + name + " already");
@@ -161,9 +157,9 @@ public final class SimulationBuilder {
         return new Simulation(shared, world, parts, kubectl);
     }
 
-    private List<Extension> onClassPath() {
+    private static List<Extension> onClassPath() {
         List<Extension> found = new ArrayList<>();
-        ServiceLoader.load(Extension.class, classLoader).forEach(found::add);
+        ServiceLoader.load(Extension.class, Extension.class.getClassLoader()).forEach(found::add);
         found.sort(Comparator.comparing(extension -> extension.getClass().getName()));
         return found;
     }

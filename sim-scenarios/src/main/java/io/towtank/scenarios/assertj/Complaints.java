@@ -2,11 +2,13 @@ package io.towtank.scenarios.assertj;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.internal.model.Durations;
+import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.internal.targets.Names;
 import io.towtank.scenarios.report.Why;
@@ -46,6 +48,19 @@ record Complaints(Simulation simulation, boolean probing) {
                 .limit(MOST_REASONS)
                 .forEach(warning -> text.append("warning: " + Style.safe(warning) + "\n"));
         return new AssertionError(text.toString().stripTrailing());
+    }
+
+    /** With a misspelt selector, {@code pods("app=wbe").pending().isEmpty()} would pass unseen. */
+    void warnIfNeverMatched(String noun, String selector) {
+        if (probing || selector.isEmpty() || simulation.journal().droppedRemovals() > 0) {
+            return;
+        }
+        Selector wanted = Selector.parse(selector);
+        if (simulation.journal().removals().stream()
+                .map(Change::object)
+                .noneMatch(gone -> Names.of(gone.kind()).equals(noun) && wanted.matches(gone.labels()))) {
+            simulation.world().warn("an assertion held because no " + noun + " has matched the selector " + selector);
+        }
     }
 
     /** The pods, those that are unwell first, and what keeps those from running. */

@@ -9,10 +9,12 @@ public final class EventsAssert extends SelectionAssert<EventsAssert, Event> {
         super(complaints, selection, EventsAssert.class);
     }
 
+    /** Those with exactly that reason, such as {@code FailedScheduling}. */
     public EventsAssert withReason(String reason) {
         return narrowed(reason, event -> event.reason().equals(reason));
     }
 
+    /** Those whose message has that part, in that letter case. */
     public EventsAssert withMessageContaining(String part) {
         return narrowed("saying \"" + part + "\"", event -> event.message().contains(part));
     }

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.assertj;
 
-import io.towtank.core.manifest.internal.Fabric8;
+import io.towtank.core.Manifests;
 import io.towtank.core.model.Node;
 import java.util.List;
 import org.assertj.core.api.Assertions;
@@ -12,18 +12,27 @@ public final class NodesAssert extends SelectionAssert<NodesAssert, Node> {
         super(complaints, selection, NodesAssert.class);
     }
 
+    /** Those whose condition Ready is True, cordoned or not. */
     public NodesAssert ready() {
         return narrowed("ready", Node::isReady);
     }
 
+    /** Those whose condition Ready is False or Unknown. */
     public NodesAssert notReady() {
         return narrowed("not ready", node -> !node.isReady());
     }
 
+    /** Those with {@code spec.unschedulable}. */
     public NodesAssert cordoned() {
         return narrowed("cordoned", Node::isUnschedulable);
     }
 
+    /** The one of that name, if it is selected. */
+    public NodesAssert named(String name) {
+        return narrowed("named " + name, node -> node.name().equals(name));
+    }
+
+    /** Those with a taint of that key, whatever its value and effect. */
     public NodesAssert withTaint(String key) {
         return narrowed(
                 "tainted " + key,
@@ -43,7 +52,7 @@ public final class NodesAssert extends SelectionAssert<NodesAssert, Node> {
     /** Goes on with AssertJ's own assertions, on fabric8's nodes. */
     public ListAssert<io.fabric8.kubernetes.api.model.Node> asObjects() {
         return Assertions.assertThat(actual.stream()
-                .map(node -> Fabric8.fromFields(node.toFields(), io.fabric8.kubernetes.api.model.Node.class))
+                .map(node -> Manifests.toFabric8(node, io.fabric8.kubernetes.api.model.Node.class))
                 .toList());
     }
 

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.assertj;
 
-import io.towtank.core.manifest.internal.Fabric8;
+import io.towtank.core.Manifests;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
@@ -21,6 +21,7 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
         super(complaints, selection, PodsAssert.class);
     }
 
+    /** Those that serve: Ready, and neither finished nor terminating. */
     public PodsAssert ready() {
         return narrowed("ready", PodsAssert::serves);
     }
@@ -30,18 +31,22 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
         return inPhase(Phase.RUNNING);
     }
 
+    /** In the phase Pending, with a node or without. */
     public PodsAssert pending() {
         return inPhase(Phase.PENDING);
     }
 
+    /** In the phase Succeeded, and not terminating. */
     public PodsAssert succeeded() {
         return inPhase(Phase.SUCCEEDED);
     }
 
+    /** In the phase Failed, as when a kubelet has refused or evicted them, and not terminating. */
     public PodsAssert failed() {
         return inPhase(Phase.FAILED);
     }
 
+    /** Those that were deleted but are not gone yet, in any phase. */
     public PodsAssert terminating() {
         return narrowed("terminating", Pod::isTerminating);
     }
@@ -51,14 +56,17 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
         return narrowed(status, pod -> Columns.status(pod).equals(status));
     }
 
+    /** Those of that name, in any namespace. */
     public PodsAssert named(String name) {
         return narrowed("named " + name, pod -> pod.name().equals(name));
     }
 
+    /** Those of that namespace alone. */
     public PodsAssert inNamespace(String namespace) {
         return narrowed("in " + namespace, pod -> pod.namespace().equals(namespace));
     }
 
+    /** Those that are bound to that node, in any phase; with {@code ""}, those without a node. */
     public PodsAssert onNode(String node) {
         return narrowed("on " + node, pod -> pod.nodeName().equals(node));
     }
@@ -95,6 +103,7 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
         return this;
     }
 
+    /** As {@link #areSpreadOver}, for {@code topology.kubernetes.io/zone}. */
     public PodsAssert areSpreadOverZones(int maxSkew) {
         return areSpreadOver(Labels.ZONE, maxSkew);
     }
@@ -102,7 +111,7 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
     /** Goes on with AssertJ's own assertions, on fabric8's pods. */
     public ListAssert<io.fabric8.kubernetes.api.model.Pod> asObjects() {
         return Assertions.assertThat(actual.stream()
-                .map(pod -> Fabric8.fromFields(pod.toFields(), io.fabric8.kubernetes.api.model.Pod.class))
+                .map(pod -> Manifests.toFabric8(pod, io.fabric8.kubernetes.api.model.Pod.class))
                 .toList());
     }
 

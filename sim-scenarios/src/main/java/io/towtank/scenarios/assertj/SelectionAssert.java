@@ -27,14 +27,17 @@ public abstract sealed class SelectionAssert<S extends SelectionAssert<S, T>, T>
 
     abstract String evidence(List<T> shown);
 
+    /** Exactly that many are selected. */
     public S hasSize(int size) {
         return expect(actual.size() == size, "", size);
     }
 
+    /** At least that many are selected. */
     public S hasSizeGreaterThanOrEqualTo(int least) {
         return expect(actual.size() >= least, "at least ", least);
     }
 
+    /** At most that many are selected. */
     public S hasSizeLessThanOrEqualTo(int most) {
         return expect(actual.size() <= most, "at most ", most);
     }
@@ -44,10 +47,12 @@ public abstract sealed class SelectionAssert<S extends SelectionAssert<S, T>, T>
         return expect(actual.size() >= least && actual.size() <= most, least + " to ", most);
     }
 
+    /** None is selected. */
     public S isEmpty() {
         return hasSize(0);
     }
 
+    /** At least one is selected. */
     public S isNotEmpty() {
         return hasSizeGreaterThanOrEqualTo(1);
     }
@@ -78,6 +83,9 @@ public abstract sealed class SelectionAssert<S extends SelectionAssert<S, T>, T>
                     bound + size + " " + selection.describe(size != 1),
                     "" + actual.size(),
                     () -> evidence(shown));
+        }
+        if (selection.candidates().isEmpty() && !selection.words().equals(selection.selector())) {
+            complaints.warnIfNeverMatched(selection.noun(), selection.selector());
         }
         return myself;
     }

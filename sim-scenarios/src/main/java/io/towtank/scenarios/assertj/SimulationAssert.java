@@ -28,10 +28,12 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
         this.complaints = new Complaints(simulation, probing);
     }
 
+    /** Starts an assertion. Only {@link #eventually} and {@link #always} let time pass. */
     public static SimulationAssert assertThat(Simulation simulation) {
         return new SimulationAssert(simulation, false);
     }
 
+    /** The pods of all namespaces. */
     public PodsAssert pods() {
         return pods("");
     }
@@ -41,15 +43,17 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
         return new PodsAssert(complaints, select(Kind.POD, selector)).as(info.description());
     }
 
+    /** All nodes, Ready or not. */
     public NodesAssert nodes() {
         return nodes("");
     }
 
+    /** The nodes that match a label selector such as {@code topology.kubernetes.io/zone=a}. */
     public NodesAssert nodes(String selector) {
         return new NodesAssert(complaints, select(Kind.NODE, selector)).as(info.description());
     }
 
-    /** Fails if the journal has dropped any, as a count of the rest would mislead. */
+    /** The events so far. Fails if the journal has dropped any, as a count of the rest would mislead. */
     public EventsAssert events() {
         long dropped = actual.journal().droppedEvents();
         if (dropped > 0) {
@@ -64,10 +68,12 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
         return workload(Kind.DEPLOYMENT, name);
     }
 
+    /** As {@link #deployment}, for a StatefulSet. */
     public WorkloadAssert statefulSet(String name) {
         return workload(Kind.STATEFUL_SET, name);
     }
 
+    /** As {@link #deployment}, for a DaemonSet. */
     public WorkloadAssert daemonSet(String name) {
         return workload(Kind.DAEMON_SET, name);
     }
@@ -93,6 +99,8 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
         if (actual.runUntil(() -> !hold(assertions), span)) {
             report("Not for all of " + Durations.format(span.toNanos()), assertions);
         }
+        // Asked in earnest, they warn if their selector has never matched.
+        assertions.accept(this);
         return this;
     }
 
@@ -109,7 +117,10 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
         try {
             assertions.accept(this);
         } catch (AssertionError failure) {
-            throw new AssertionError(heading + ": " + failure.getMessage(), failure);
+            // With the failure as a cause, build tools would print its long message twice.
+            AssertionError headed = new AssertionError(heading + ": " + failure.getMessage(), failure.getCause());
+            headed.setStackTrace(failure.getStackTrace());
+            throw headed;
         }
         throw new AssertionError(
                 heading + ", though the assertions held when asked again: they depend on more than the cluster");
@@ -120,7 +131,7 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
         List<T> matching = actual.server().list(kind).stream()
                 .filter(object -> wanted.matches(object.labels()))
                 .toList();
-        return Selection.of(Names.of(kind), selector, matching);
+        return Selection.bySelector(Names.of(kind), selector, matching);
     }
 
     private WorkloadAssert workload(Kind<Unstructured> kind, String name) {

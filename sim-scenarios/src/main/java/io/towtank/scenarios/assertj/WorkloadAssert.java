@@ -21,6 +21,7 @@ public final class WorkloadAssert extends AbstractAssert<WorkloadAssert, Unstruc
         return expect(wanted() == replicas, "to want " + replicas + " replicas");
     }
 
+    /** Exactly that many of its pods, of any template, are Ready. */
     public WorkloadAssert hasReadyReplicas(int replicas) {
         return expect(count("readyReplicas", "numberReady") == replicas, "to have " + replicas + " ready replicas");
     }

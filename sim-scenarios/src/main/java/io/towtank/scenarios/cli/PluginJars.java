@@ -14,14 +14,14 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.jar.JarFile;
 
-/** Opens the jars of {@code --plugins}, and makes sure that their plugins load before any run needs them. */
+/** Loads the extensions of {@code --plugins}. */
 final class PluginJars {
     private static final String SERVICES = "META-INF/services/" + Extension.class.getName();
 
     private PluginJars() {}
 
-    /** A loader of them all, which stays open until the process ends. A jar may be a mere library of another. */
-    static ClassLoader open(List<Path> jars) {
+    /** Those that the jars list, in their order. A jar may be a mere library of another, and all stay open for good. */
+    static List<Extension> load(List<Path> jars) {
         List<URL> urls = new ArrayList<>();
         for (Path jar : jars) {
             urls.add(url(jar));
@@ -33,13 +33,22 @@ final class PluginJars {
             throw new BadInputException(place, "lists no plugin: it has no " + SERVICES);
         }
         try {
-            ServiceLoader.load(Extension.class, loader).forEach(Extension::includes);
+            // The jars' loader also finds the stock extensions, which every simulation has anyway.
+            List<Class<?>> stock = ServiceLoader.load(Extension.class, loader.getParent()).stream()
+                    .<Class<?>>map(ServiceLoader.Provider::type)
+                    .toList();
+            List<Extension> extensions = ServiceLoader.load(Extension.class, loader).stream()
+                    .filter(provider -> !stock.contains(provider.type()))
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
+            // A missing library must show here, as bad input, and not as a fault of some run.
+            extensions.forEach(Extension::includes);
+            return extensions;
         } catch (ServiceConfigurationError | LinkageError e) {
             throw new BadInputException(
                     place,
                     "a plugin cannot be loaded: " + e.getMessage() + (e.getCause() == null ? "" : ": " + e.getCause()));
         }
-        return loader;
     }
 
     private static URL url(Path jar) {

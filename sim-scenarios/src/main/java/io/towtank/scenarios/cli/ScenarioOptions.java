@@ -1,6 +1,7 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.Manifests;
+import io.towtank.core.actor.Extension;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
@@ -45,7 +46,7 @@ final class ScenarioOptions {
     @Nullable
     Integer journalLimit;
 
-    private @Nullable ClassLoader pluginLoader;
+    private @Nullable List<Extension> extensions;
     private @Nullable List<Document> standardInput;
 
     Scenario load(String file, Terminal terminal) {
@@ -114,13 +115,13 @@ final class ScenarioOptions {
     }
 
     private Scenario withPlugins(Scenario scenario) {
-        if (pluginLoader == null) {
-            pluginLoader = PluginJars.open(plugins);
+        if (extensions == null) {
+            extensions = PluginJars.load(plugins);
         }
-        ClassLoader loader = pluginLoader;
+        Extension[] given = extensions.toArray(Extension[]::new);
         List<String> arguments = plugins.stream()
                 .flatMap(jar -> List.of("--plugins", jar.toString()).stream())
                 .toList();
-        return scenario.withSettings(new CommandOption(arguments, builder -> builder.classLoader(loader)));
+        return scenario.withSettings(new CommandOption(arguments, builder -> builder.with(given)));
     }
 }

@@ -8,23 +8,36 @@ import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.report.Report;
 import io.towtank.scenarios.report.internal.Style;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.Extension;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.opentest4j.AssertionFailedError;
 import org.opentest4j.TestAbortedException;
 
-/** One seed of a {@link SimulationTest}. Its simulation lives in JUnit's store, and so no longer than the run. */
-record SeedRun(Scenario scenario, long seed)
-        implements TestTemplateInvocationContext, ParameterResolver, InvocationInterceptor, AfterEachCallback {
+/**
+ * One seed of a {@link SimulationTest}. Its simulation lives in JUnit's store, and so no longer than the run.
+ *
+ * @param warned what the test's seeds have warned of so far, so that each warning is printed once
+ */
+record SeedRun(Scenario scenario, long seed, Set<String> warned)
+        implements TestTemplateInvocationContext,
+                BeforeEachCallback,
+                ParameterResolver,
+                InvocationInterceptor,
+                AfterEachCallback {
     private static final int MOST_PAGES = 10;
 
     private record Run(Play play, Recording recording) {}
@@ -56,6 +69,17 @@ record SeedRun(Scenario scenario, long seed)
     }
 
     @Override
+    public void beforeEach(ExtensionContext context) {
+        Play play = scenario.withSettings(builder -> BuilderMethods.call(context, builder))
+                .start(seed);
+        if (play.simulation().seed() != seed) {
+            throw new ExtensionConfigurationException(
+                    "a @BeforeSimulation method must not set the seed: use seeds, or -D" + Seeds.PROPERTY);
+        }
+        store(context).put(Run.class, new Run(play, Recording.of(play)));
+    }
+
+    @Override
     public void afterEach(ExtensionContext context) throws InterruptedException {
         serving(context).close();
     }
@@ -71,42 +95,55 @@ record SeedRun(Scenario scenario, long seed)
                 throw new AssertionFailedError(
                         Report.of(result).describe(result.failures().get(0)));
             }
-            result.warnings().forEach(warning -> System.err.println(Style.safe("warning: " + warning)));
+            result.warnings().stream()
+                    .filter(warned::add)
+                    .forEach(warning ->
+                            System.err.println(Style.safe(name(context) + ", seed " + seed + ": warning: " + warning)));
         } catch (TestAbortedException skipped) {
             throw skipped;
-        } catch (AssertionFailedError failure) {
-            throw failure.isExpectedDefined() && failure.isActualDefined()
-                    ? new AssertionFailedError(
-                            message(failure.getMessage(), context),
-                            failure.getExpected().getEphemeralValue(),
-                            failure.getActual().getEphemeralValue(),
-                            failure)
-                    : new AssertionFailedError(message(failure.getMessage(), context), failure);
         } catch (AssertionError failure) {
-            throw new AssertionFailedError(message(failure.getMessage(), context), failure);
+            throw reworded(failure, message(failure.getMessage(), context));
         } catch (Exception error) {
             throw new IllegalStateException(message(error.toString(), context), error);
         }
     }
 
+    /** It takes the failure's place and does not wrap it, since build tools would print the long message twice. */
+    private static AssertionFailedError reworded(AssertionError failure, String message) {
+        AssertionFailedError reworded =
+                failure instanceof AssertionFailedError values && values.isExpectedDefined() && values.isActualDefined()
+                        ? new AssertionFailedError(
+                                message,
+                                values.getExpected().getEphemeralValue(),
+                                values.getActual().getEphemeralValue(),
+                                failure.getCause())
+                        : new AssertionFailedError(message, failure.getCause());
+        reworded.setStackTrace(failure.getStackTrace());
+        Arrays.stream(failure.getSuppressed()).forEach(reworded::addSuppressed);
+        return reworded;
+    }
+
+    private static String name(ExtensionContext context) {
+        return context.getRequiredTestClass().getSimpleName() + "."
+                + context.getRequiredTestMethod().getName();
+    }
+
     private String message(@Nullable String failure, ExtensionContext context) {
-        return failure + epilogue() + page(String.valueOf(failure), context);
+        return String.valueOf(failure).stripTrailing() + epilogue() + page(String.valueOf(failure), context);
     }
 
     /** A test that fails for each of thousands of seeds must not fill the disk. */
     private String page(String failure, ExtensionContext context) {
-        Run run = store(context).get(Run.class, Run.class);
+        Run run = run(context);
         AtomicInteger pages = store(context.getParent().orElse(context))
                 .getOrComputeIfAbsent(AtomicInteger.class, type -> new AtomicInteger(), AtomicInteger.class);
-        if (run == null || pages.incrementAndGet() > MOST_PAGES) {
+        if (pages.incrementAndGet() > MOST_PAGES) {
             return "";
         }
-        String name = context.getRequiredTestClass().getSimpleName() + "."
-                + context.getRequiredTestMethod().getName();
         return "\n"
                 + serving(context)
                         .exclusively(() -> FailurePage.leave(
-                                name, context.getUniqueId(), run.recording(), run.play()::stop, failure));
+                                name(context), context.getUniqueId(), run.recording(), run.play()::stop, failure));
     }
 
     private String epilogue() {
@@ -118,15 +155,16 @@ record SeedRun(Scenario scenario, long seed)
         return store(context).getOrComputeIfAbsent(Serving.class, type -> new Serving(), Serving.class);
     }
 
-    private Play play(ExtensionContext context) {
-        return store(context)
-                .getOrComputeIfAbsent(Run.class, type -> start(), Run.class)
-                .play();
+    private static Run run(ExtensionContext context) {
+        Run run = store(context).get(Run.class, Run.class);
+        if (run == null) {
+            throw new ParameterResolutionException("this run has no simulation: it is not built yet, or failed to be");
+        }
+        return run;
     }
 
-    private Run start() {
-        Play play = scenario.start(seed);
-        return new Run(play, Recording.of(play));
+    private static Play play(ExtensionContext context) {
+        return run(context).play();
     }
 
     private static ExtensionContext.Store store(ExtensionContext context) {

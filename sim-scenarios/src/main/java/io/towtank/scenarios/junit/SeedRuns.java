@@ -1,6 +1,8 @@
 package io.towtank.scenarios.junit;
 
 import io.towtank.scenarios.Scenario;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
@@ -29,8 +31,8 @@ final class SeedRuns implements TestTemplateInvocationContextProvider {
         LongStream seeds = Seeds.asked(context.getConfigurationParameter(Seeds.PROPERTY))
                 .map(LongStream::of)
                 .orElseGet(() -> LongStream.range(0, test.seeds()).map(offset -> scenario.seed() + offset));
-        // The test acts on the cluster too, so a failure must not offer the command that replays the file alone.
-        Scenario unnamed = scenario.withSettings(builder -> {});
-        return seeds.mapToObj(seed -> new SeedRun(test.hunt() ? unnamed.withHunting() : unnamed, seed));
+        Scenario played = test.hunt() ? scenario.withHunting() : scenario;
+        Set<String> warned = ConcurrentHashMap.newKeySet();
+        return seeds.mapToObj(seed -> new SeedRun(played, seed, warned));
     }
 }

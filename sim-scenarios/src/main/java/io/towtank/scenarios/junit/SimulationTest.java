@@ -11,7 +11,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /**
  * A test that is run once for each seed, with a fresh {@code Simulation} at time 0. The test and its {@code BeforeEach}
  * and {@code AfterEach} methods may take it as a parameter, or its {@code Play}. A {@code KubernetesClient} or a
- * {@code KubernetesApi} among the parameters serves the simulation until the run is over.
+ * {@code KubernetesApi} among the parameters serves the simulation until the run is over. A {@link
+ * BeforeSimulation} method gives it plugins and settings.
  *
  * <p>A failure names its seed. {@code -Dtowtank.seed=N}, or {@code TOWTANK_SEED=N} in the environment, plays that one
  * alone.

@@ -1,4 +1,4 @@
-/** Scenarios as JUnit 5 tests. */
+/** Simulations and scenarios as JUnit 5 tests. */
 @NullMarked
 package io.towtank.scenarios.junit;
 

@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.Workload;
+import io.towtank.core.kubelet.Machines;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.BadInputException;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -60,6 +64,110 @@ class SimulationAssertTest {
                 .withReason("Scheduled")
                 .withMessageContaining("default/db-0")
                 .hasSize(1);
+    }
+
+    @Test
+    void eachNarrowingOfPodsPicksItsOwn() {
+        sim.apply(
+                Workload.pod("slow").annotation("towtank/ready-after", "never"),
+                Workload.pod("stuck").namespace("ops").nodeSelector("no", "where"),
+                Workload.pod("leaving").annotation("towtank/stop-after", "never"),
+                Workload.job("good", 2, "1s"),
+                Workload.job("bad", 1, "1s").annotation("towtank/exit-code", "1"));
+        sim.runFor(Duration.ofSeconds(8));
+        sim.delete("pod/leaving");
+
+        PodsAssert pods = assertThat(sim).pods().hasSize(9);
+        assertThat(apps(pods, PodsAssert::ready)).containsExactly("web", "web", "web");
+        assertThat(apps(pods, PodsAssert::running)).containsExactly("slow", "web", "web", "web");
+        assertThat(apps(pods, PodsAssert::pending)).containsExactly("stuck");
+        assertThat(apps(pods, PodsAssert::succeeded)).containsExactly("good", "good");
+        assertThat(apps(pods, PodsAssert::failed)).containsExactly("bad");
+        assertThat(apps(pods, PodsAssert::terminating)).containsExactly("leaving");
+        assertThat(apps(pods, it -> it.withStatus("Error"))).containsExactly("bad");
+        assertThat(apps(pods, it -> it.named("slow"))).containsExactly("slow");
+        assertThat(apps(pods, it -> it.inNamespace("ops"))).containsExactly("stuck");
+        assertThat(apps(pods, it -> it.onNode(""))).containsExactly("stuck");
+    }
+
+    private static List<String> apps(PodsAssert pods, UnaryOperator<PodsAssert> narrowing) {
+        return narrowing.apply(pods).asObjects().actual().stream()
+                .map(pod -> String.valueOf(pod.getMetadata().getLabels().get("app")))
+                .sorted()
+                .toList();
+    }
+
+    @Test
+    void eachNarrowingOfNodesPicksItsOwn() {
+        sim.failNodes("pool-1");
+        sim.cordonNodes("pool-2");
+        sim.service(Machines.class).setCondition("pool-3", "KernelDeadlock", "True", "", "");
+        sim.runFor(Duration.ofMinutes(1));
+
+        NodesAssert nodes = assertThat(sim).nodes();
+        assertThat(names(nodes.ready())).containsExactly("pool-2", "pool-3");
+        assertThat(names(nodes.notReady())).containsExactly("pool-1");
+        assertThat(names(nodes.cordoned())).containsExactly("pool-2");
+        assertThat(names(nodes.named("pool-2"))).containsExactly("pool-2");
+        assertThat(names(nodes.withTaint("node.kubernetes.io/unreachable"))).containsExactly("pool-1");
+        assertThat(names(nodes.withCondition("KernelDeadlock"))).containsExactly("pool-3");
+        assertThat(names(nodes.withCondition("MemoryPressure"))).isEmpty();
+        assertThat(names(assertThat(sim).nodes("topology.kubernetes.io/zone=c")))
+                .containsExactly("pool-3");
+    }
+
+    private static List<String> names(NodesAssert nodes) {
+        return nodes.asObjects().actual().stream()
+                .map(node -> node.getMetadata().getName())
+                .toList();
+    }
+
+    @Test
+    void eachNarrowingOfEventsPicksItsOwn() {
+        sim.apply(Workload.pod("stuck").nodeSelector("no", "where"), Workload.pod("fine"));
+        sim.runFor(Duration.ofSeconds(10));
+
+        EventsAssert events = assertThat(sim).events();
+        events.warnings().hasSize(1).about("pod/stuck").hasSize(1);
+        events.withReason("Scheduled").hasSize(4).about("fine").hasSize(1);
+        events.withMessageContaining("assigned default/web-").hasSize(3);
+        events.about("node/stuck").isEmpty();
+    }
+
+    @Test
+    void eachBoundHoldsAtItsEdgeAndFailsBeyond() {
+        PodsAssert three = assertThat(sim).pods();
+        three.hasSizeGreaterThanOrEqualTo(3)
+                .hasSizeLessThanOrEqualTo(3)
+                .hasSizeBetween(3, 3)
+                .isNotEmpty();
+
+        assertFails(() -> three.hasSizeGreaterThanOrEqualTo(4), "at least 4 pods, but found 3");
+        assertFails(() -> three.hasSizeLessThanOrEqualTo(2), "at most 2 pods, but found 3");
+        assertFails(() -> three.hasSizeBetween(4, 5), "4 to 5 pods, but found 3");
+        assertFails(() -> three.hasSizeBetween(1, 2), "1 to 2 pods, but found 3");
+        assertFails(three::isEmpty, "0 pods, but found 3");
+        assertFails(() -> three.pending().isNotEmpty(), "at least 1 pod (Pending), but found 0");
+        assertFails(() -> three.onNode("pool-1").areSpreadOverZones(0), "but found {a=1, b=0, c=0}");
+        assertFails(() -> assertThat(sim).deployment("web").hasReplicas(2), "to want 2 replicas");
+        assertFails(() -> assertThat(sim).deployment("web").hasReadyReplicas(2), "to have 2 ready replicas");
+    }
+
+    private static void assertFails(ThrowingCallable assertion, String message) {
+        assertThatThrownBy(assertion).isInstanceOf(AssertionError.class).hasMessageContaining(message);
+    }
+
+    @Test
+    void aBoundThatHoldsOnlyForAMisspeltSelectorWarns() {
+        sim.delete("deployment/web");
+        sim.runUntilSettled();
+        assertThat(sim).pods("app=web").pending().isEmpty();
+        assertThat(sim).pods("app=never-made").isEmpty();
+        assertThat(sim).hasNoWarnings();
+
+        assertThat(sim).always(TEN_MINUTES, it -> it.pods("app=wbe").pending().isEmpty());
+
+        assertFails(() -> assertThat(sim).hasNoWarnings(), "no pod has matched the selector app=wbe");
     }
 
     @Test

@@ -12,6 +12,7 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
+import io.towtank.core.scheduler.PluginFactory;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.internal.Style;
@@ -195,13 +196,31 @@ class CommandTest {
             entries.putNextEntry(new JarEntry("META-INF/services/" + Extension.class.getName()));
             entries.write(className.getBytes(UTF_8));
         }
-        return towtank("run", file("s.yaml", text(POOL)), "--plugins", jar.toString(), "-o", "json");
+        return towtank("run", file("s.yaml", text(POOL, WEB)), "--plugins", jar.toString(), "-o", "json");
     }
 
     @Test
     void aPluginIsLoadedFromItsJarAndItsFaultIsStatusThree() throws IOException {
         assertThat(runWithPlugin(Faulty.class.getName())).isEqualTo(3);
         assertThat(results().get(0).string("error")).contains("out of order");
+    }
+
+    /** Found only through the jar's list of services. */
+    public static final class Nowhere implements Extension {
+        @Override
+        public List<Extension> includes() {
+            return List.of(PluginFactory.filter("Nowhere", (pod, node) -> false));
+        }
+    }
+
+    @Test
+    void aJarsSchedulerPluginRunsWithoutAConfiguration() throws IOException {
+        assertThat(runWithPlugin(Nowhere.class.getName())).isZero();
+
+        assertThat(results().get(0).objects("events"))
+                .extracting(event -> event.get("reason"))
+                .contains("FailedScheduling")
+                .doesNotContain("Scheduled");
     }
 
     @Test

@@ -1,17 +1,23 @@
 package io.towtank.scenarios.junit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.SimulationBuilder;
 import io.towtank.core.Workload;
+import io.towtank.core.kubelet.NodeGroup;
+import io.towtank.core.scheduler.PluginFactory;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.platform.engine.TestExecutionResult;
@@ -39,6 +45,91 @@ class SimulationTestTest {
             sim.startComponent("scheduler");
             sim.runFor(Duration.ofHours(1));
         }
+    }
+
+    /** Run only through the test kit. */
+    static class Configured {
+        final List<String> calls = new ArrayList<>();
+
+        @BeforeSimulation
+        void preferTheLastNode(SimulationBuilder builder) {
+            calls.add("outer");
+            builder.with(NodeGroup.named("pool").size(9).build())
+                    .with(PluginFactory.score("Last", (pod, node) -> node.name().equals("pool-9") ? 100 : 0));
+        }
+
+        @Nested
+        class Inner {
+            @BeforeSimulation
+            void addPod(SimulationBuilder builder) {
+                calls.add("inner");
+                builder.add(Workload.pod("p"));
+            }
+
+            @BeforeEach
+            void comesLast() {
+                calls.add("each");
+            }
+
+            @SimulationTest(seeds = 3)
+            void hasThePluginAndThePod(Simulation sim) {
+                sim.runUntilSettled();
+                assertThat(sim.pod("p").getSpec().getNodeName()).isEqualTo("pool-9");
+                assertThat(calls).containsExactly("outer", "inner", "each");
+            }
+        }
+
+        @Nested
+        class SetsTheSeed {
+            @BeforeSimulation
+            void fix(SimulationBuilder builder) {
+                builder.seed(99);
+            }
+
+            @SimulationTest
+            void isNotRun(Simulation sim) {
+                assertThat(sim.seed()).isEqualTo(99);
+            }
+        }
+
+        @Nested
+        class TakesAnotherType {
+            @BeforeSimulation
+            void tooEarly(Simulation sim) {
+                sim.runUntilSettled();
+            }
+
+            @SimulationTest
+            void isNotRun(Simulation sim) {
+                assertThat(sim.pods()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void aBeforeSimulationMethodConfiguresEachRunButNotItsSeed() {
+        Events events = EngineTestKit.engine("junit-jupiter")
+                .selectors(selectClass(Configured.class))
+                .execute()
+                .testEvents();
+
+        assertThat(events.succeeded().count()).isEqualTo(3);
+        assertThat(failures(events))
+                .hasSize(2)
+                .anyMatch(text -> text.contains("must not set the seed"))
+                .anyMatch(text -> text.contains("tooEarly must take a SimulationBuilder"));
+    }
+
+    @Test
+    void aFailureIsToldOnceAndPointsAtTheTestsOwnLine() {
+        Throwable failure = run("failsForSeedThree", Map.of("towtank.seed", "3")).failed().stream()
+                .map(event -> event.getRequiredPayload(TestExecutionResult.class))
+                .findFirst()
+                .flatMap(TestExecutionResult::getThrowable)
+                .orElseThrow();
+
+        assertThat(failure).hasNoCause();
+        assertThat(failure.getStackTrace()[0].getMethodName()).isEqualTo("failsForSeedThree");
     }
 
     private static Events run(String method, Map<String, String> configuration) {
