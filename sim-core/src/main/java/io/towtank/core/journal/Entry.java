@@ -4,25 +4,45 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Times;
 import java.time.Instant;
 
-/** One thing that happened. */
-public sealed interface Entry permits Change, Event, Note {
+/** One thing that happened. The journal makes entries; their constructors serve to test code that reads them. */
+public abstract sealed class Entry permits Change, Event, Note {
+    private final long id;
+    private final long time;
+    private final String actor;
+    private final long cause;
+
+    Entry(long id, long time, String actor, long cause) {
+        this.id = id;
+        this.time = time;
+        this.actor = actor;
+        this.cause = cause;
+    }
+
     /** Counts from 1, in order of happening. */
-    long id();
+    public final long id() {
+        return id;
+    }
 
     /** In nanoseconds since the epoch. */
-    long time();
+    public final long time() {
+        return time;
+    }
 
     /** Its {@link #time()} on the virtual wall clock. */
-    default Instant instant() {
-        return Times.toInstant(time());
+    public final Instant instant() {
+        return Times.toInstant(time);
     }
 
     /** The name of the actor that did it. */
-    String actor();
+    public final String actor() {
+        return actor;
+    }
 
     /** The id of the entry that this one answers, or 0. */
-    long cause();
+    public final long cause() {
+        return cause;
+    }
 
     /** The object that it concerns. */
-    Key<?> about();
+    public abstract Key<?> about();
 }

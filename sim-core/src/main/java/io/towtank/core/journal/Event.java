@@ -4,18 +4,14 @@ import io.towtank.core.model.Key;
 import java.util.function.Supplier;
 
 /** One emission of a Kubernetes event. Repeats are entries of their own, and are not counted up. */
-public final class Event implements Entry {
-    private final long id;
-    private final long time;
-    private final String actor;
-    private final long cause;
+public final class Event extends Entry {
     private final Key<?> about;
     private final boolean warning;
     private final String reason;
     private final String source;
     private final Supplier<String> message;
 
-    /** The journal makes entries; this is for testing code that reads them. The message is made each time it is read. */
+    /** The message is made each time that it is read. */
     public Event(
             long id,
             long time,
@@ -26,35 +22,12 @@ public final class Event implements Entry {
             String reason,
             String source,
             Supplier<String> message) {
-        this.id = id;
-        this.time = time;
-        this.actor = actor;
-        this.cause = cause;
+        super(id, time, actor, cause);
         this.about = about;
         this.warning = warning;
         this.reason = reason;
         this.source = source;
         this.message = message;
-    }
-
-    @Override
-    public long id() {
-        return id;
-    }
-
-    @Override
-    public long time() {
-        return time;
-    }
-
-    @Override
-    public String actor() {
-        return actor;
-    }
-
-    @Override
-    public long cause() {
-        return cause;
     }
 
     @Override

@@ -7,6 +7,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a pod's {@code towtank/} annotations say.
@@ -30,38 +32,61 @@ record Annotations(Map<String, ContainerSettings> byContainer) {
         return false;
     }
 
-    /** Throws {@code BadInputException} if an annotation of that pod or workload cannot be read. */
-    static void check(Input object) {
-        if (object.fields().get("metadata") instanceof Fields meta
-                && meta.get("annotations") instanceof Fields annotations
-                && anyIn(annotations)) {
-            annotations.decoded(
-                    Annotations.class, same -> read(object.get("metadata").get("annotations")));
+    /** Throws {@code BadInputException} if an annotation of that pod, or of that pod template, cannot be read. */
+    static void checkPod(Input pod) {
+        Input annotations = annotationsOf(pod);
+        if (annotations != null) {
+            annotations.fields().decoded(Annotations.class, same -> read(annotations));
+        }
+    }
+
+    /** Checks the pod template of any other object, and warns of annotations that have been put beside it. */
+    static void checkOther(Input object, Consumer<String> warnings) {
+        Input misplaced = annotationsOf(object);
+        if (misplaced != null) {
+            misplaced.entries().forEach((key, value) -> {
+                if (key.startsWith(PREFIX) && Words.nearest(nameIn(key), NAMES) != null) {
+                    warnings.accept(value.error("has no effect here: it belongs on a pod, or on the pod template")
+                            .getMessage());
+                }
+            });
         }
         if (object.fields().get("spec") instanceof Fields spec) {
-            for (String field : List.of("template", "jobTemplate")) {
-                if (spec.get(field) instanceof Fields) {
-                    check(object.get("spec").get(field));
-                }
+            if (spec.get("template") instanceof Fields) {
+                checkPod(object.get("spec").get("template"));
+            }
+            if (spec.get("jobTemplate") instanceof Fields) {
+                checkOther(object.get("spec").get("jobTemplate"), warnings);
             }
         }
+    }
+
+    /** {@code null} unless some of them are Towtank's. */
+    private static @Nullable Input annotationsOf(Input object) {
+        boolean any = object.fields().get("metadata") instanceof Fields meta
+                && meta.get("annotations") instanceof Fields annotations
+                && anyIn(annotations);
+        return any ? object.get("metadata").get("annotations") : null;
+    }
+
+    /** What stands between the prefix and any {@code .CONTAINER}. */
+    private static String nameIn(String key) {
+        return key.substring(PREFIX.length(), key.indexOf('.') < 0 ? key.length() : key.indexOf('.'));
     }
 
     static Annotations read(Input annotations) {
         Map<String, ContainerSettings> byContainer = new TreeMap<>();
         annotations.entries().forEach((key, value) -> {
             if (key.startsWith(PREFIX)) {
-                int dot = key.indexOf('.') < 0 ? key.length() : key.indexOf('.');
-                String name = key.substring(PREFIX.length(), dot);
-                String suffix = key.substring(dot);
-                if (NAMES.contains(name)) {
-                    byContainer.computeIfAbsent(
-                            suffix.isEmpty() ? "" : suffix.substring(1),
-                            container -> ContainerSettings.read(field -> annotations.get(
-                                    PREFIX + NAMES.get(ContainerSettings.FIELDS.indexOf(field)) + suffix)));
-                } else if (Words.nearest(name, NAMES) != null) {
+                String name = nameIn(key);
+                if (!NAMES.contains(name)) {
                     throw value.error(Words.unknown("annotation", name, NAMES));
                 }
+                String suffix = key.substring(PREFIX.length() + name.length());
+                byContainer.computeIfAbsent(
+                        suffix.isEmpty() ? "" : suffix.substring(1),
+                        container -> ContainerSettings.read(field ->
+                                annotations.get(PREFIX + NAMES.get(ContainerSettings.FIELDS.indexOf(field)) + suffix)));
             }
         });
         return new Annotations(Collections.unmodifiableMap(byContainer));

@@ -35,7 +35,7 @@ public final class Behaviour implements Extension {
         known.addAll(ContainerSettings.FIELDS);
         fields = input.only("field", known).fields();
         Input pods = input.get("selector");
-        selector = pods.parsed(() -> pods.isObject() ? Selector.of(pods.fields()) : Selector.parse(pods.string("")));
+        selector = pods.parsed(() -> Selector.parse(pods.string("")));
         namespace = input.get("namespace").string("");
         image = input.get("image").string("");
         container = input.get("container").string("");

@@ -36,7 +36,11 @@ final class KubeletComponent implements Component {
     /** Checks the {@code towtank/} annotations, and works out the allocatable of a node that lacks it. */
     @Override
     public Document prepare(Document object, Setup setup) {
-        Annotations.check(object.input());
+        if (object.kind().equals("Pod")) {
+            Annotations.checkPod(object.input());
+            return object;
+        }
+        Annotations.checkOther(object.input(), setup.world()::warn);
         if (!object.kind().equals("Node")
                 || !object.apiVersion().equals("v1")
                 || !object.content().has("status")) {

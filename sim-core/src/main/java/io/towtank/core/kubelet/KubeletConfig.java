@@ -83,7 +83,7 @@ final class KubeletConfig {
         Resources both = reservation("kubeReserved").plus(reservation("systemReserved"));
         long cpus = get("reservedSystemCPUs").or(0, KubeletConfig::countCpus);
         reserved = cpus > 0 ? both.with(Resources.CPU, cpus * 1000) : both;
-        Input hang = entry.has("hangAt") ? entry.get("hangAt") : own("hangAt");
+        Input hang = own("hangAt");
         hangAt = hang.isPresent() ? Threshold.of(hang) : null;
         mirrorPodFirst = own("mirrorPodFirst").bool(false);
         requiresConfig = own("requireConfigMapsAndSecrets").bool(false);

@@ -56,8 +56,7 @@ public final class NodeGroup implements Extension {
                 "kubelet",
                 "staticPods",
                 "provisioning",
-                "price",
-                "hangAt");
+                "price");
         name = input.get("name").string();
         if (!name.matches("[a-z0-9][-a-z0-9.]{0,54}(?<![-.])")) {
             throw input.get("name").error("must be at most 55 lower-case letters, digits, dots and inner dashes");
@@ -222,9 +221,17 @@ public final class NodeGroup implements Extension {
             return append("taints", Fields.of("key", key, "value", value, "effect", effect.toString()));
         }
 
-        /** Sets a field of this group's {@code KubeletConfiguration} to a string, number, boolean, list or map. */
+        /**
+         * Sets a field of this group's {@code KubeletConfiguration} to a string, number, boolean or list, or adds a
+         * map's entries to it.
+         */
         public Builder kubelet(String field, Object value) {
-            return add("kubelet", Map.of(field, value));
+            Fields kubelet = fields.object("kubelet");
+            if (value instanceof Map<?, ?> more && kubelet.get(field) instanceof Fields earlier) {
+                return set("kubelet", kubelet.with(field, merged(earlier, more)));
+            }
+            return set(
+                    "kubelet", kubelet.with(field, value instanceof Map<?, ?> map ? merged(Fields.EMPTY, map) : value));
         }
 
         /** Adds a pod that each node's kubelet runs from a file. */
@@ -244,7 +251,7 @@ public final class NodeGroup implements Extension {
 
         /** A node hangs once its pods use this much memory: {@code 23Gi}, or a part of its capacity, {@code 98%}. */
         public Builder hangAt(String memory) {
-            return set("hangAt", memory);
+            return kubelet("towtank", Map.of("hangAt", memory));
         }
 
         /** Throws {@code BadInputException} if a value is wrong. */
@@ -258,10 +265,15 @@ public final class NodeGroup implements Extension {
         }
 
         private Builder add(String field, Map<String, ?> entries) {
-            Fields more = Fields.from(new TreeMap<>(entries));
-            return set(
-                    field,
-                    Fields.builder().putAll(fields.object(field)).putAll(more).build());
+            return set(field, merged(fields.object(field), entries));
+        }
+
+        /** Sorted, since the order of a {@code Map.of} differs from one JVM to the next. */
+        private static Fields merged(Fields earlier, Map<?, ?> entries) {
+            return Fields.builder()
+                    .putAll(earlier)
+                    .putAll(Fields.from(new TreeMap<>(entries)))
+                    .build();
         }
 
         private Builder append(String field, Fields element) {

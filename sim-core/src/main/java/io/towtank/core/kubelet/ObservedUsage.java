@@ -118,7 +118,7 @@ final class ObservedUsage {
                 ? (double) Quantity.parse(value).amountOf(resource)
                 : requested * (double) reading.number("averageUtilization", 100) / 100;
         Fields fields = Fields.of(
-                        "selector", scaled.workload().spec().object("selector"),
+                        "selector", scaled.workload().selector().toString(),
                         "namespace", scaled.workload().namespace())
                 .withUnlessZero("container", container);
         if (resource.equals(Resources.CPU)) {

@@ -36,7 +36,7 @@ record StaticManifest(Pod template) {
             List<Fields> tolerations = new ArrayList<>(given.specFields().objects("tolerations"));
             tolerations.remove(TOLERATION);
             tolerations.add(TOLERATION);
-            Annotations.check(document.input());
+            Annotations.checkPod(document.input());
             return new StaticManifest(Kind.POD.cast(
                     Unstored.checked(Pod.of(meta, given.specFields().with("tolerations", tolerations)))));
         } catch (BadInputException problem) {

@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.journal.Change;
+import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.ContainerState.Terminated;
 import io.towtank.core.model.ContainerState.Waiting;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import org.junit.jupiter.api.Test;
@@ -192,5 +194,29 @@ class ContainersTest {
         assertThatThrownBy(() -> new Rig(pod("p", "towtank/memory: '1h=1Gi,0s=2Gi'", "", ""), NODE))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("yaml:2:", "earlier than the one before");
+        assertThatThrownBy(() -> new Rig(pod("p", "towtank/total-cpu: '4'", "", ""), NODE))
+                .hasMessageContainingAll("yaml:2:", "unknown annotation \"total-cpu\"; known: cpu, exit-code");
+    }
+
+    @Test
+    void anAnnotationBesideThePodTemplateEarnsAWarning() {
+        Rig rig = new Rig("""
+            apiVersion: batch/v1
+            kind: Job
+            metadata: {name: j, annotations: {towtank/run-for: 5s, towtank/other: x}}
+            spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: a}]}}}
+            """);
+
+        assertThat(rig.sim.warnings())
+                .singleElement()
+                .asString()
+                .contains("yaml:3:", "towtank/run-for: has no effect here");
+    }
+
+    @Test
+    void aBehaviourWhoseSelectorIsAMapIsRefusedRatherThanCoveringEveryPod() {
+        Input entry = Input.of(Fields.of("selector", Fields.of("app", "web")), "test");
+
+        assertThatThrownBy(() -> Behaviour.of(entry)).hasMessageContaining("selector: expected a string");
     }
 }
