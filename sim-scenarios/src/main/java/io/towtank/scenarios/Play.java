@@ -1,7 +1,9 @@
 package io.towtank.scenarios;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.engine.internal.Gate;
 import io.towtank.core.scheduler.Decision;
+import io.towtank.plugins.descheduler.DeschedulerFindings;
 import io.towtank.scenarios.internal.Director;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,11 +13,13 @@ public final class Play {
     private final Scenario scenario;
     private final Director director;
     private final @Nullable List<Decision> decisions;
+    private final DeschedulerFindings findings;
 
     Play(Scenario scenario, Director director, @Nullable List<Decision> decisions) {
         this.scenario = scenario;
         this.director = director;
         this.decisions = decisions;
+        this.findings = director.simulation().service(DeschedulerFindings.class);
     }
 
     /** The cluster, to look at, act on and run for as long as you like. */
@@ -31,12 +35,18 @@ public final class Play {
 
     /** Ends the scenario at this moment. The checks that are still to come are not asked. */
     public Result stop() {
+        // The clients of a served simulation may still be at work.
+        return simulation().service(Gate.Mount.class).pass(this::close);
+    }
+
+    private Result close() {
         director.close();
         return new Result(
                 scenario,
                 simulation(),
                 director.judged().stream().map(Verdict::new).toList(),
                 director.notes(),
-                decisions);
+                decisions,
+                List.copyOf(findings.wouldEvict()));
     }
 }

@@ -5,7 +5,6 @@ import io.towtank.core.journal.Journal;
 import io.towtank.core.journal.Note;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.scheduler.Decision;
-import io.towtank.plugins.descheduler.DeschedulerFindings;
 import io.towtank.plugins.descheduler.DryRunEviction;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,7 +70,8 @@ public final class Result {
             Simulation simulation,
             List<Verdict> verdicts,
             List<Note> steps,
-            @Nullable List<Decision> decisions) {
+            @Nullable List<Decision> decisions,
+            List<DryRunEviction> wouldEvict) {
         this.scenario = scenario;
         this.simulation = simulation;
         this.verdicts = verdicts;
@@ -81,8 +81,7 @@ public final class Result {
         this.digest = simulation.digest();
         this.warnings = warningsOf(simulation);
         this.bills = billsOf(simulation);
-        this.wouldEvict =
-                List.copyOf(simulation.service(DeschedulerFindings.class).wouldEvict());
+        this.wouldEvict = wouldEvict;
     }
 
     private static List<String> warningsOf(Simulation simulation) {

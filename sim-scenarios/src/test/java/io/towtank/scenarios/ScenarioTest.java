@@ -171,4 +171,25 @@ class ScenarioTest {
         assertThat(result.endedAt()).isEqualTo(Duration.ofHours(24));
         assertThat(result.warnings()).singleElement().asString().contains("did not settle");
     }
+
+    @Test
+    void aChangedCopyKeepsTheRestAndLeavesTheOriginalAlone() throws IOException {
+        Path file = Files.writeString(folder.resolve("s.yaml"), text(Samples.POOL + "duration: 1m"));
+        Path more = Files.writeString(folder.resolve("web.yaml"), WEB);
+        Scenario scenario = Scenario.load(file);
+
+        Scenario changed = scenario.with(more).withHunting().withDecisions();
+        Result result = changed.play(3);
+
+        assertThat(changed.file()).isEqualTo(file.toString());
+        assertThat(changed.duration()).contains(Duration.ofMinutes(1));
+        assertThat(changed.isHunting()).isTrue();
+        assertThat(changed.replayCommand(3)).contains("towtank run " + file + " --with " + more + " --hunt --seed 3");
+        assertThat(result.seed()).isEqualTo(3);
+        assertThat(result.decisions().orElseThrow()).hasSize(3);
+        assertThat(changed.withOnly(scenario.documents()).play().decisions().orElseThrow())
+                .isEmpty();
+        assertThat(scenario.isHunting()).isFalse();
+        assertThat(scenario.play().decisions()).isEmpty();
+    }
 }

@@ -1,7 +1,5 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.core.manifest.internal.Json;
-import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Warning;
@@ -115,40 +113,7 @@ public final class Comparison {
 
     /** What the command prints with {@code -o json}: one line, without its line break. */
     public String toJson() {
-        return Json.text(Fields.of("apiVersion", "towtank/v1", "kind", "Comparison")
-                .with("seeds", seeds.range())
-                .with("runs", seeds.count())
-                .with("passed", passed())
-                .with("variants", variants.stream().map(Comparison::json).toList()));
-    }
-
-    private static Fields json(Variant variant) {
-        Scenario scenario = variant.scenario();
-        return Fields.of("file", scenario.file(), "scenario", scenario.name(), "hunt", scenario.isHunting())
-                .with("measures", json(variant.measures()))
-                .with("differences", json(variant.differences()))
-                .with(
-                        "failed",
-                        variant.failedChecks().stream()
-                                .map(each -> Fields.of(
-                                        "check", each.title(), "count", each.count(), "firstSeed", each.firstSeed()))
-                                .toList())
-                .with(
-                        "warnings",
-                        variant.warnings().stream()
-                                .map(ExplorationJson::warning)
-                                .toList());
-    }
-
-    private static Fields json(Map<Measure, Estimate> estimates) {
-        Fields.Builder all = Fields.builder();
-        estimates.forEach((measure, each) -> all.put(
-                measure.key, Fields.of("mean", each.value(), "low", finite(each.low()), "high", finite(each.high()))));
-        return all.build();
-    }
-
-    private static Object finite(double bound) {
-        return Double.isFinite(bound) ? bound : Fields.NULL;
+        return ComparisonJson.write(this, seeds);
     }
 
     /** What the command prints. */

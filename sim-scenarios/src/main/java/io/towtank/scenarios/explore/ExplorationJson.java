@@ -6,8 +6,8 @@ import io.towtank.core.model.Fields;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
 import io.towtank.scenarios.explore.Exploration.Warning;
+import io.towtank.scenarios.internal.ScenarioDocument;
 import java.util.HexFormat;
-import java.util.List;
 
 /** An exploration as JSON, and back. */
 final class ExplorationJson {
@@ -20,14 +20,16 @@ final class ExplorationJson {
         return Json.text(Fields.of("apiVersion", "towtank/v1", "kind", KIND)
                 .with("file", subject.file())
                 .with("scenario", subject.scenario())
-                .with("input", subject.input())
+                .with("inputDigest", subject.inputDigest())
                 .with("hunt", subject.hunted())
                 .with("seeds", subject.seeds().range())
-                .with("shard", subject.seeds().shards() > 1 ? subject.seeds().part() : null)
+                .with("shard", subject.seeds().shards() > 1 ? subject.seeds().part() : Fields.NULL)
                 .with("runs", exploration.runs())
                 .with("passed", exploration.passed())
                 .with("digest", HexFormat.of().toHexDigits(exploration.tally.digest()))
-                .with("replay", exploration.replayCommand().orElse(null))
+                .with(
+                        "replay",
+                        exploration.replayCommand().map(Object.class::cast).orElse(Fields.NULL))
                 .with(
                         "failed",
                         exploration.failures().stream()
@@ -47,7 +49,9 @@ final class ExplorationJson {
 
     private static Fields outcome(Outcome outcome, Exploration all) {
         return Fields.of("count", outcome.count())
-                .with("share", all.subject.hunted() ? null : Estimate.rounded((double) outcome.count() / all.runs()))
+                .with(
+                        "share",
+                        all.subject.hunted() ? Fields.NULL : Estimate.rounded((double) outcome.count() / all.runs()))
                 .with("firstSeed", outcome.firstSeed())
                 .with("passed", outcome.passed())
                 .with("summary", outcome.summary());
@@ -62,13 +66,13 @@ final class ExplorationJson {
         if (!json.get("kind").string("").equals(KIND)) {
             throw json.error("is not what explore -o json writes");
         }
-        json.get("apiVersion").oneOf("apiVersion", List.of("towtank/v1"));
+        ScenarioDocument.requireVersion(json);
         Seeds seeds = json.parsed(() ->
                 Seeds.parse(json.get("seeds").string()).shard(json.get("shard").string("0/1")));
         Subject subject = new Subject(
                 json.get("file").string(),
                 json.get("scenario").string(),
-                json.get("input").string(),
+                json.get("inputDigest").string(),
                 json.get("hunt").bool(),
                 seeds,
                 Subject.withoutSeed(json.get("replay").string("")));

@@ -97,7 +97,7 @@ final class Meter {
         if (node == null) {
             return 0;
         }
-        String group = node.labels().get(NodeGroup.LABEL);
+        String group = NodeGroup.nameOf(node);
         return group != null && groups.contains(group) ? 0 : 1;
     }
 

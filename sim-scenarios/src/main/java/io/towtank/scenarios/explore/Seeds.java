@@ -26,7 +26,8 @@ record Seeds(long first, long last, int shard, int shards) {
     static Seeds parse(String range) {
         Matcher ends = RANGE.matcher(range);
         if (!ends.matches()) {
-            throw new BadInputException("\"" + range + "\" is not a range of seeds such as 1..1000");
+            String example = range.matches("[1-9]\\d{0,6}") ? "1.." + range : "1..1000";
+            throw new BadInputException("\"" + range + "\" is not a range of seeds such as " + example);
         }
         return new Seeds(Long.parseLong(ends.group(1)), Long.parseLong(ends.group(2)), 0, 1);
     }

@@ -10,10 +10,10 @@ import java.util.Optional;
 /**
  * What an exploration played.
  *
- * @param input a hash of the documents, by which shards know each other
+ * @param inputDigest a hash of the documents, by which shards know each other
  * @param replay the command that plays a seed, less the seed at its end; or empty
  */
-record Subject(String file, String scenario, String input, boolean hunted, Seeds seeds, String replay) {
+record Subject(String file, String scenario, String inputDigest, boolean hunted, Seeds seeds, String replay) {
     static Subject of(Scenario scenario, Seeds seeds) {
         long hash = 0;
         for (Document document : scenario.documents()) {
@@ -37,12 +37,12 @@ record Subject(String file, String scenario, String input, boolean hunted, Seeds
     }
 
     Subject whole() {
-        return new Subject(file, scenario, input, hunted, seeds.shard(0, 1), replay);
+        return new Subject(file, scenario, inputDigest, hunted, seeds.shard(0, 1), replay);
     }
 
     /** What all shards of one sweep have in common. */
     String sweep() {
-        return scenario + " (input " + input + ", seeds " + seeds.range() + (hunted ? ", hunting" : "") + ", shards "
-                + seeds.shards() + ")";
+        return scenario + " (input " + inputDigest + ", seeds " + seeds.range() + (hunted ? ", hunting" : "")
+                + ", shards " + seeds.shards() + ")";
     }
 }

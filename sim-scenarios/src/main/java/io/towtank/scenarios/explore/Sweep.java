@@ -77,13 +77,13 @@ public final class Sweep {
         if (variants.size() < 2 || seeds.count() == 0) {
             throw new BadInputException("a comparison needs at least two scenarios and one seed");
         }
-        Ledger ledger = new Ledger(variants);
+        VariantSums sums = new VariantSums(variants);
         play(seed -> variants.stream().map(each -> Meter.measure(each, seed)).toList(), readings -> {
-            ledger.add(readings);
-            progress.accept((double) ledger.runs() / seeds.count());
+            sums.add(readings);
+            progress.accept((double) sums.runs() / seeds.count());
             return true;
         });
-        return new Comparison(seeds, ledger.variants());
+        return new Comparison(seeds, sums.variants());
     }
 
     /**

@@ -14,8 +14,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The sum of some runs. Tallies add up to the same in any order, which is why shards can be merged. */
@@ -47,16 +45,8 @@ final class Tally {
         String verdict = result.passed()
                 ? "passed"
                 : result.failures().stream().map(Verdict::title).collect(Collectors.joining("; ", "failed ", ""));
-        return verdict + "; pods: " + census(server.list(Kind.POD), Columns::status) + "; nodes: "
-                + census(server.list(Kind.NODE), Columns::status);
-    }
-
-    private static <T> String census(List<T> objects, Function<T, String> status) {
-        Map<String, Integer> counts = new TreeMap<>();
-        objects.forEach(object -> counts.merge(status.apply(object), 1, Integer::sum));
-        List<String> parts = new ArrayList<>();
-        counts.forEach((word, count) -> parts.add(count + " " + word));
-        return parts.isEmpty() ? "none" : String.join(", ", parts);
+        return verdict + "; pods: " + Columns.census(server.list(Kind.POD), Columns::status) + "; nodes: "
+                + Columns.census(server.list(Kind.NODE), Columns::status);
     }
 
     void add(Tally other) {

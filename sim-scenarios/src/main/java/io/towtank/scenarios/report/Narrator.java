@@ -82,7 +82,7 @@ final class Narrator {
                 : until == NOW ? simulation.server().get(key) : null;
         boolean born = !life.isEmpty() && isCreation(life.get(0));
         List<Link> chains = new ArrayList<>();
-        List<Link> asides = new ArrayList<>(Races.in(life, causes));
+        List<Link> asides = new ArrayList<>(UnseenPods.in(life, causes));
         if (lastTelling != null) {
             chains.add(causes.link(lastTelling));
         }
@@ -181,6 +181,6 @@ final class Narrator {
         if (removed) {
             return "is gone";
         }
-        return state instanceof Node node ? "is " + Columns.status(node) : "exists";
+        return state instanceof Node node ? "is " + Columns.status(node) : "came to its state";
     }
 }

@@ -71,13 +71,13 @@ public final class Recording {
     /** Writes the Chrome trace format, which Perfetto opens. */
     public void writeTrace(Result result, Path file) throws IOException {
         catchUp(result);
-        WholeFile.write(file, out -> Trace.write(result, history, out));
+        WholeFile.write(file, out -> ChromeTrace.write(result, history, out));
     }
 
     /** Writes CSV with a row for each change of each gauge, of the cluster and of each node. */
     public void writeMetrics(Result result, Path file) throws IOException {
         catchUp(result);
-        WholeFile.write(file, out -> Csv.write(result, history, out));
+        WholeFile.write(file, out -> MetricsCsv.write(result, history, out));
     }
 
     private void catchUp(Result result) {

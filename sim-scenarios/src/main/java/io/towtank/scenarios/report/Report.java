@@ -37,7 +37,7 @@ public final class Report {
     }
 
     /**
-     * A test's message for one failure: what was expected and found, what led there, and how to play it again.
+     * A test's message for one failure: what was expected and found, what led there, and any replay command.
      *
      * @throws IllegalArgumentException if it is none of {@link Result#failures()}
      */

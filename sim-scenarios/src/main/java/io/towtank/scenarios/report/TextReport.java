@@ -2,12 +2,10 @@ package io.towtank.scenarios.report;
 
 import io.towtank.core.engine.internal.Hold;
 import io.towtank.core.engine.internal.Holds;
-import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Times;
 import io.towtank.plugins.descheduler.DryRunEviction;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
@@ -15,12 +13,9 @@ import io.towtank.scenarios.report.internal.Columns;
 import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
 import io.towtank.scenarios.report.internal.Tables;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** A result for people. Each part is empty or ends in a line break. */
@@ -51,7 +46,7 @@ final class TextReport {
         parts.add(heading());
         parts.add(everything ? timeline.whole(result) : timeline.brief(result));
         parts.add(result.decisions()
-                .map(all -> new Explanations(start, style).of(all, everything))
+                .map(all -> new DecisionsText(start, style).of(all, everything))
                 .orElse(""));
         parts.add(holds());
         parts.add(nodes(everything));
@@ -73,7 +68,7 @@ final class TextReport {
 
     /** What was expected, what was found, the events and causes that led there, and how to play it again. */
     String failure(Verdict verdict) {
-        return evidence(verdict) + replay();
+        return evidence(verdict) + (result.replayCommand().isPresent() ? replay() : "");
     }
 
     private String heading() {
@@ -85,13 +80,9 @@ final class TextReport {
     private String holds() {
         List<Hold> holds = result.simulation().service(Holds.class).all();
         Table table = new Table().row(style::bold, List.of("HELD BACK AT", "FOR", "ACTOR", "DELIVERY"));
-        holds.forEach(
-                hold -> table.row(inMillis(hold.time() - start), inMillis(hold.span()), hold.actor(), hold.channel()));
+        holds.forEach(hold -> table.row(
+                Timeline.span(hold.time() - start), Timeline.span(hold.span()), hold.actor(), hold.channel()));
         return holds.isEmpty() ? "" : table.toString();
-    }
-
-    private static String inMillis(long span) {
-        return Durations.format(span - span % Times.MILLISECOND);
     }
 
     /** Only nodes that take no pods are worth a line, unless everything is asked for. */
@@ -111,13 +102,9 @@ final class TextReport {
         if (everything || pods.size() <= MOST_ROWS) {
             return Tables.pods(pods, end, style).toString();
         }
-        Map<String, Integer> byStatus = new TreeMap<>();
-        pods.forEach(pod -> byStatus.merge(Columns.status(pod), 1, Integer::sum));
         List<Pod> unwell =
                 first(pods.stream().filter(pod -> !Tables.isWell(pod)).toList());
-        String counts = byStatus.entrySet().stream()
-                .map(status -> status.getValue() + " " + status.getKey())
-                .collect(Collectors.joining(", "));
+        String counts = Columns.census(pods, Columns::status);
         return (unwell.isEmpty() ? "" : Tables.pods(unwell, end, style).toString())
                 + Style.safe(pods.size() + " pods: " + counts) + style.faint(" (--all lists them)") + "\n";
     }
@@ -137,7 +124,7 @@ final class TextReport {
         for (DryRunEviction each : shown) {
             table.row(
                     each.pod().toString(),
-                    span(Duration.ofNanos(each.time() - start)),
+                    Timeline.span(each.time() - start),
                     each.node(),
                     each.strategy(),
                     each.why());
@@ -166,7 +153,8 @@ final class TextReport {
         List<Pod> pods = only(Kind.POD, verdict.witnesses());
         List<Node> nodes = only(Kind.NODE, verdict.witnesses());
         String details = Style.safe("expected  " + verdict.expected()) + "\n"
-                + Style.safe("found     " + verdict.found() + ", at " + span(verdict.at())) + "\n"
+                + Style.safe("found     " + verdict.found() + ", at "
+                        + Timeline.span(verdict.at().toNanos())) + "\n"
                 + (pods.isEmpty()
                         ? ""
                         : Tables.pods(pods, then, style).toString().indent(2))
@@ -197,7 +185,7 @@ final class TextReport {
 
     private String verdict() {
         int checks = result.verdicts().size();
-        String run = " in " + span(result.endedAt()) + " (digest " + result.digest() + ")\n";
+        String run = " in " + Timeline.span(result.endedAt().toNanos()) + " (digest " + result.digest() + ")\n";
         String ofAll = " of " + checks + (checks == 1 ? " check " : " checks ");
         if (!result.passed()) {
             return style.bad("FAILED") + ": " + result.failures().size() + ofAll + "failed" + run + replay();
@@ -210,9 +198,5 @@ final class TextReport {
 
     private String replay() {
         return Style.safe("Replay: " + result.replayCommand().orElse("play it with the seed " + result.seed())) + "\n";
-    }
-
-    private static String span(Duration time) {
-        return Durations.format(Duration.ofMillis(time.toMillis()).toNanos());
     }
 }

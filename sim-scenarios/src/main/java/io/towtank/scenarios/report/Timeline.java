@@ -1,5 +1,6 @@
 package io.towtank.scenarios.report;
 
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Note;
@@ -25,11 +26,13 @@ final class Timeline {
     /** An entry, and how many like it came before the next step. */
     private static final class Line {
         final Entry first;
+        long lastTime;
         int count = 1;
         boolean oneObject = true;
 
         Line(Entry first) {
             this.first = first;
+            this.lastTime = first.time();
         }
     }
 
@@ -86,6 +89,7 @@ final class Timeline {
                 lines.add(line);
             } else {
                 like.count++;
+                like.lastTime = entry.time();
                 like.oneObject &= like.first.about().equals(entry.about());
             }
         }
@@ -102,7 +106,7 @@ final class Timeline {
                         event.warning() ? style::warning : Style::safe,
                         List.of(
                                 time,
-                                event.reason() + (line.count > 1 ? " (x" + line.count + ")" : ""),
+                                event.reason() + repeats(line),
                                 Names.of(event.about()) + (line.oneObject ? "" : ", ..."),
                                 message.length() > longestMessage
                                         ? message.substring(0, longestMessage) + "..."
@@ -112,6 +116,17 @@ final class Timeline {
             }
         }
         return table.toString();
+    }
+
+    private String repeats(Line line) {
+        boolean drawnOut = line.lastTime - line.first.time() >= Times.MINUTE;
+        String until = drawnOut ? " until " + clock(line.lastTime - start).replaceFirst("\\.\\d+$", "") : "";
+        return line.count > 1 ? " (x" + line.count + until + ")" : "";
+    }
+
+    /** To the millisecond, as in {@code 1m5.25s}. */
+    static String span(long nanos) {
+        return Durations.format(nanos - nanos % Times.MILLISECOND);
     }
 
     /** As in {@code 0:10.250}, {@code 1:05:00.000} or {@code 2d 3:00:00.000}. */

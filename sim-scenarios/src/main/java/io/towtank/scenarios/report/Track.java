@@ -1,7 +1,7 @@
 package io.towtank.scenarios.report;
 
+import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.Condition;
-import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import java.util.EnumMap;
 import java.util.List;
@@ -41,7 +41,7 @@ final class Track {
     void see(@Nullable Node latest, long time, int limit) {
         node = latest;
         if (latest != null) {
-            zone = Objects.requireNonNullElse(latest.labels().get(Labels.ZONE), "");
+            zone = Objects.requireNonNullElse(NodeGroup.zoneOf(latest), "");
         }
         states.put(time, STATES.indexOf(latest == null ? "" : state(latest)), limit);
     }

@@ -83,7 +83,7 @@ record Discovery(Catalog catalog) {
     }
 
     private List<String> apiVersions() {
-        return Stream.concat(catalog.all().stream().map(Resource::apiVersion), Stream.of(Usages.API_VERSION))
+        return Stream.concat(catalog.all().stream().map(Resource::apiVersion), Stream.of(MetricsApi.API_VERSION))
                 .distinct()
                 .toList();
     }
@@ -125,7 +125,7 @@ record Discovery(Catalog catalog) {
             resource.subresources()
                     .forEach(name -> entries.add(subresource(entry.with("name", kind.plural() + "/" + name), name)));
         }
-        if (apiVersion.equals(Usages.API_VERSION)) {
+        if (apiVersion.equals(MetricsApi.API_VERSION)) {
             entries.add(entry("nodes", "NodeMetrics", false, List.of("get", "list")));
             entries.add(entry("pods", "PodMetrics", true, List.of("get", "list")));
         }

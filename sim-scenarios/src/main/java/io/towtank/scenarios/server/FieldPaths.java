@@ -22,7 +22,7 @@ final class FieldPaths {
     private FieldPaths() {}
 
     /** The paths whose values were added or changed. */
-    static Set<List<String>> changed(Topology root, Fields before, Fields after) {
+    static Set<List<String>> changed(MergeRules root, Fields before, Fields after) {
         Map<List<String>, Object> old = values(root, before, true);
         Set<List<String>> changed = new LinkedHashSet<>();
         values(root, after, true).forEach((path, value) -> {
@@ -33,30 +33,30 @@ final class FieldPaths {
         return changed;
     }
 
-    static Set<List<String>> all(Topology root, Fields object) {
+    static Set<List<String>> all(MergeRules root, Fields object) {
         return values(root, object, true).keySet();
     }
 
     /** What comes to be owned by applying the object: not the objects and lists that only hold what it states. */
-    static Set<List<String>> stated(Topology root, Fields object) {
+    static Set<List<String>> stated(MergeRules root, Fields object) {
         return values(root, object, false).keySet();
     }
 
     /** The live value with what is applied. */
-    static Object merge(Topology topology, @Nullable Object live, Object applied) {
-        if (live instanceof Fields old && applied instanceof Fields given && !topology.isAtomicObject()) {
+    static Object merge(MergeRules rules, @Nullable Object live, Object applied) {
+        if (live instanceof Fields old && applied instanceof Fields given && !rules.isAtomicObject()) {
             Fields.Builder merged = Fields.builder().putAll(old);
-            given.forEach((key, value) -> merged.put(key, merge(topology.field(key), old.get(key), value)));
+            given.forEach((key, value) -> merged.put(key, merge(rules.field(key), old.get(key), value)));
             return merged.build();
         }
-        if (!(live instanceof List<?> old && applied instanceof List<?> given && topology.isGranularList())) {
+        if (!(live instanceof List<?> old && applied instanceof List<?> given && rules.isGranularList())) {
             return applied;
         }
         Map<String, Object> existing = new LinkedHashMap<>();
-        old.forEach(element -> existing.put(topology.step(element), element));
+        old.forEach(element -> existing.put(rules.step(element), element));
         Map<String, Object> stated = new LinkedHashMap<>();
-        given.forEach(element -> stated.put(
-                topology.step(element), merge(topology.element(), existing.get(topology.step(element)), element)));
+        given.forEach(element ->
+                stated.put(rules.step(element), merge(rules.element(), existing.get(rules.step(element)), element)));
         // The applied elements take their given order, around the others, which keep their places.
         List<Object> merged = new ArrayList<>();
         var next = stated.entrySet().iterator();
@@ -75,7 +75,7 @@ final class FieldPaths {
     }
 
     /** The object without the paths that were given up, unless they or something inside them is still owned. */
-    static Fields without(Topology root, Fields object, Set<List<String>> givenUp, Set<List<String>> owned) {
+    static Fields without(MergeRules root, Fields object, Set<List<String>> givenUp, Set<List<String>> owned) {
         Set<List<String>> holding = new LinkedHashSet<>();
         owned.forEach(path -> {
             for (int length = 1; length <= path.size(); length++) {
@@ -135,7 +135,7 @@ final class FieldPaths {
         });
     }
 
-    private static Map<List<String>, Object> values(Topology root, Fields object, boolean withHolders) {
+    private static Map<List<String>, Object> values(MergeRules root, Fields object, boolean withHolders) {
         Map<List<String>, Object> values = new LinkedHashMap<>();
         object.forEach((key, value) -> {
             if (key.equals("metadata") && value instanceof Fields metadata) {
@@ -157,14 +157,13 @@ final class FieldPaths {
     }
 
     private static void collect(
-            Topology topology, Object value, List<String> path, boolean withHolders, Map<List<String>, Object> into) {
+            MergeRules rules, Object value, List<String> path, boolean withHolders, Map<List<String>, Object> into) {
         int known = into.size();
-        if (value instanceof Fields fields && !topology.isAtomicObject()) {
-            fields.forEach(
-                    (key, inner) -> collect(topology.field(key), inner, down(path, "f:" + key), withHolders, into));
-        } else if (value instanceof List<?> list && topology.isGranularList()) {
-            list.forEach(element ->
-                    collect(topology.element(), element, down(path, topology.step(element)), withHolders, into));
+        if (value instanceof Fields fields && !rules.isAtomicObject()) {
+            fields.forEach((key, inner) -> collect(rules.field(key), inner, down(path, "f:" + key), withHolders, into));
+        } else if (value instanceof List<?> list && rules.isGranularList()) {
+            list.forEach(
+                    element -> collect(rules.element(), element, down(path, rules.step(element)), withHolders, into));
         } else {
             into.put(path, value);
             return;
@@ -176,22 +175,21 @@ final class FieldPaths {
 
     /** Null for what is dropped, or has lost all its parts. An element that stays keeps the fields that name it. */
     private static @Nullable Object prune(
-            Topology topology, Object value, List<String> path, Set<List<String>> dropped, List<String> keys) {
+            MergeRules rules, Object value, List<String> path, Set<List<String>> dropped, List<String> keys) {
         if (dropped.contains(path)) {
             return null;
-        } else if (value instanceof Fields fields && !fields.isEmpty() && !topology.isAtomicObject()) {
+        } else if (value instanceof Fields fields && !fields.isEmpty() && !rules.isAtomicObject()) {
             Fields.Builder kept = Fields.builder();
             fields.forEach((key, inner) -> kept.put(
                     key,
                     keys.contains(key)
                             ? inner
-                            : prune(topology.field(key), inner, down(path, "f:" + key), dropped, List.of())));
+                            : prune(rules.field(key), inner, down(path, "f:" + key), dropped, List.of())));
             return kept.size() == 0 ? null : kept.build();
-        } else if (value instanceof List<?> list && !list.isEmpty() && topology.isGranularList()) {
+        } else if (value instanceof List<?> list && !list.isEmpty() && rules.isGranularList()) {
             List<Object> kept = new ArrayList<>();
             for (Object element : list) {
-                Object left = prune(
-                        topology.element(), element, down(path, topology.step(element)), dropped, topology.keys());
+                Object left = prune(rules.element(), element, down(path, rules.step(element)), dropped, rules.keys());
                 if (left != null) {
                     kept.add(left);
                 }

@@ -1,7 +1,6 @@
 package io.towtank.scenarios.server;
 
 import io.towtank.core.api.internal.Patches;
-import io.towtank.core.manifest.internal.Schema;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
@@ -9,10 +8,8 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** What a client's object goes through before the store's own defaults and validation. */
 final class Intake {
@@ -44,35 +41,6 @@ final class Intake {
         return object.with("apiVersion", target.resource().apiVersion())
                 .with("kind", target.kind().name())
                 .with("metadata", metadata.withUnlessZero("namespace", target.namespace()));
-    }
-
-    /** The object without its unknown fields, of which those that it did not have before earn a warning or a refusal. */
-    static Fields known(Call call, Resource resource, Fields before, Fields object) {
-        List<String> unknown = new ArrayList<>(unknown(object));
-        if (!unknown.isEmpty() && !before.isEmpty()) {
-            unknown.removeAll(unknown(before));
-        }
-        Fields known = object;
-        for (String path : unknown) {
-            known = (Fields) without(known, "." + path);
-        }
-        known = CustomSchema.pruned(resource.schema(), known, unknown::add);
-        List<String> complaints =
-                unknown.stream().map(path -> "unknown field \"" + path + "\"").toList();
-        switch (call.parameter("fieldValidation")) {
-            case "Strict" -> {
-                if (!complaints.isEmpty()) {
-                    throw undecodable(
-                            object,
-                            "strict decoding error: "
-                                    + complaints.stream().limit(20).collect(Collectors.joining(", ")));
-                }
-            }
-            case "", "Warn" -> call.warnings().addAll(complaints);
-            case "Ignore" -> {}
-            default -> throw Statuses.badRequest("fieldValidation must be Ignore, Warn or Strict");
-        }
-        return known;
     }
 
     /** Of an applied object, what its path can set. */
@@ -144,56 +112,18 @@ final class Intake {
         }
     }
 
-    private static List<String> unknown(Fields object) {
-        try {
-            return new Schema()
-                    .check(object).stream().map(BadInputException::field).toList();
-        } catch (BadInputException problem) {
-            throw undecodable(object, String.valueOf(problem.getMessage()));
-        }
-    }
-
-    private static RuntimeException undecodable(Fields object, String why) {
-        String kind = object.string("kind", "");
-        String version = object.string("apiVersion", "").replaceFirst(".*/", "");
-        return Statuses.badRequest(
-                kind + " in version \"" + version + "\" cannot be handled as a " + kind + ": " + why);
-    }
-
-    /** Keys may hold dots, so the path is matched against the value rather than split. */
-    private static Object without(Object value, String path) {
-        if (value instanceof List<?> list && path.matches("(?s)\\[\\d{1,9}].*")) {
-            int index = Integer.parseInt(path.substring(1, path.indexOf(']')));
-            List<Object> changed = new ArrayList<>(list);
-            changed.set(index, without(list.get(index), path.substring(path.indexOf(']') + 1)));
-            return changed;
-        }
-        if (value instanceof Fields fields && path.startsWith(".")) {
-            if (fields.has(path.substring(1))) {
-                return fields.without(path.substring(1));
-            }
-            for (int i = 0; i < fields.size(); i++) {
-                String step = "." + fields.keyAt(i);
-                if (path.startsWith(step + ".") || path.startsWith(step + "[")) {
-                    return fields.with(fields.keyAt(i), without(fields.valueAt(i), path.substring(step.length())));
-                }
-            }
-        }
-        return value;
-    }
-
     /** {@code stringData} is only a way to write {@code data}. No complaint shows a value. */
     private static Fields withDataAlone(Fields secret) {
         Fields.Builder data = Fields.builder();
         secret.object("data").forEach((key, value) -> {
             if (!(value instanceof String text) || !text.matches("[A-Za-z0-9+/\\r\\n]*+={0,2}\\s*")) {
-                throw undecodable(secret, "illegal base64 data in data[" + key + "]");
+                throw Statuses.undecodable(secret, "illegal base64 data in data[" + key + "]");
             }
             data.put(key, value);
         });
         secret.object("stringData").forEach((key, value) -> {
             if (!(value instanceof String text)) {
-                throw undecodable(secret, "stringData[" + key + "] is not a string");
+                throw Statuses.undecodable(secret, "stringData[" + key + "] is not a string");
             }
             data.put(key, Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8)));
         });

@@ -22,7 +22,7 @@ final class Ownership {
 
     private final Call call;
     private final Target target;
-    private final Topology root;
+    private final MergeRules root;
     private final Fields before;
     private final long now;
     private final Map<Manager, Share> shares = new LinkedHashMap<>();
@@ -35,7 +35,7 @@ final class Ownership {
     Ownership(Call call, Target target, Fields before, long now) {
         this.call = call;
         this.target = target;
-        this.root = Topology.of(target.resource());
+        this.root = MergeRules.of(target.resource());
         this.before = before;
         this.now = now;
         takeEntriesOf(before);

@@ -56,9 +56,9 @@ final class Router {
             return described;
         }
         Address address = Address.of(call.path());
-        if (address.apiVersion().equals(Usages.API_VERSION)) {
+        if (address.apiVersion().equals(MetricsApi.API_VERSION)) {
             requireMethod(call, "GET");
-            return Answer.of(200, new Usages(backend).answer(call, address));
+            return Answer.of(200, new MetricsApi(backend).answer(call, address));
         }
         Target target = target(address);
         if (target.subresource().equals("binding") || target.subresource().equals("eviction")) {

@@ -15,6 +15,12 @@ final class Statuses {
         return new ApiException(400, "BadRequest", message);
     }
 
+    static ApiException undecodable(Fields object, String why) {
+        String kind = object.string("kind", "");
+        String version = object.string("apiVersion", "").replaceFirst(".*/", "");
+        return badRequest(kind + " in version \"" + version + "\" cannot be handled as a " + kind + ": " + why);
+    }
+
     static ApiException noSuchPath() {
         return new ApiException(404, "NotFound", "the server could not find the requested resource");
     }

@@ -113,7 +113,7 @@ final class Writes {
                 target,
                 current,
                 applied,
-                Intake.known(call, target.resource(), Fields.EMPTY, Intake.part(target, applied)));
+                UnknownFields.dropped(call, target.resource(), Fields.EMPTY, Intake.part(target, applied)));
     }
 
     private Answer scale(Call call, Target target, ApiObject current, Fields scale) {
@@ -139,7 +139,8 @@ final class Writes {
         if (lastWritten != null) {
             ownership.creditControllers(resource.shown(lastWritten));
         }
-        Fields wanted = applied == null ? Intake.known(call, resource, before, given) : ownership.merged(applied);
+        Fields wanted =
+                applied == null ? UnknownFields.dropped(call, resource, before, given) : ownership.merged(applied);
         Target named = new Target(resource, target.namespace(), meta.name(), target.subresource());
         ApiObject object = validly(named, () -> rehearsed(target, current, Intake.settable(target, before, wanted)));
         Fields after = resource.shown(object);

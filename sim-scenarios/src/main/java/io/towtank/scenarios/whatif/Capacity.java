@@ -1,5 +1,6 @@
 package io.towtank.scenarios.whatif;
 
+import io.towtank.core.model.Fields;
 import io.towtank.scenarios.TextOption;
 import java.util.List;
 import java.util.Map;
@@ -11,8 +12,10 @@ public final class Capacity {
     private final Map<String, Integer> byNode;
     private final String why;
     private final List<String> warnings;
+    private final Fields head;
 
-    Capacity(String workload, int fits, Map<String, Integer> byNode, String why, List<String> warnings) {
+    Capacity(Fields head, String workload, int fits, Map<String, Integer> byNode, String why, List<String> warnings) {
+        this.head = head;
         this.workload = workload;
         this.fits = fits;
         this.byNode = byNode;
@@ -47,12 +50,12 @@ public final class Capacity {
 
     /** What the command prints. */
     public String toText(TextOption... options) {
-        return WhatIfReport.text(this, options);
+        return CapacityReport.text(this, options);
     }
 
     /** What the command prints with {@code -o json}: one line, without its line break. */
     public String toJson() {
-        return WhatIfReport.json(this);
+        return CapacityReport.json(this, head);
     }
 
     @Override

@@ -3,6 +3,8 @@ package io.towtank.scenarios.whatif;
 import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Entry;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
@@ -11,14 +13,17 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Meta;
+import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.report.internal.Columns;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Hands the cluster one copy of a pod after another, until one finds no node. */
 final class Filling {
@@ -35,6 +40,8 @@ final class Filling {
     private final Specimen specimen;
     private final Map<String, Integer> byNode = new TreeMap<>();
     private int fits;
+    /** The first copy that a kubelet refused or evicted, or that ended in another way. */
+    private @Nullable Pod ended;
 
     Filling(Simulation cluster, Specimen specimen) {
         this.cluster = cluster;
@@ -42,7 +49,7 @@ final class Filling {
         this.specimen = specimen;
     }
 
-    Capacity run() {
+    Capacity run(Fields head) {
         for (String mover : List.of("autoscaler", "descheduler")) {
             if (cluster.isRunning(mover)) {
                 cluster.stopComponent(mover);
@@ -57,7 +64,8 @@ final class Filling {
         String name = metadata.get("name").string(metadata.get("generateName").string("pod"));
         Key<?> key = server.kind(workload.apiVersion(), workload.kind()).key(namespace, name);
         String why = fill(key.namespace());
-        return new Capacity(Workloads.nameOf(key), fits, Collections.unmodifiableMap(byNode), why, cluster.warnings());
+        return new Capacity(
+                head, Workloads.nameOf(key), fits, Collections.unmodifiableMap(byNode), why, cluster.warnings());
     }
 
     private String fill(String namespace) {
@@ -70,12 +78,16 @@ final class Filling {
                     .with("controller", true);
             Pod model =
                     Kind.POD.decode(specimen.pod(namespace, "copy", reference).content());
+            cluster.journal().subscribe(entry -> watchCopies(entry, owner.uid()));
             while (fits < MOST) {
                 Key<Pod> key = server.create(
                                 model.withMeta(model.meta().withName(namespace, "towtank-copy-" + (fits + 1))))
                         .key();
                 cluster.runUntil(() -> isDecided(key), PATIENCE);
                 Pod pod = server.get(key);
+                if (ended != null) {
+                    return stopAt(ended);
+                }
                 if (pod == null || !pod.isBound()) {
                     return Reasons.unscheduled(Objects.requireNonNullElse(pod, model));
                 }
@@ -91,6 +103,21 @@ final class Filling {
         } catch (BadInputException problem) {
             throw document.locate(problem);
         }
+    }
+
+    private void watchCopies(Entry entry, String ownerUid) {
+        if (ended == null && entry instanceof Change change && change.object() instanceof Pod pod && !pod.isActive()) {
+            Owner owner = pod.meta().controller();
+            ended = owner != null && owner.uid().equals(ownerUid) ? pod : null;
+        }
+    }
+
+    /** Each copy that ends makes room for another, so to go on would count the same room again and again. */
+    private String stopAt(Pod copy) {
+        cluster.world().warn("the count stopped when a copy ended, and includes that copy; others may end too");
+        String message = copy.status().message().strip();
+        return "a copy on " + copy.nodeName() + " is " + Columns.status(copy)
+                + (message.isEmpty() ? "" : ": " + message);
     }
 
     /** A pod with volumes may fail at first and yet find a node. One that has preempted has found no free room. */

@@ -73,12 +73,13 @@ final class Outages {
         if (plan.warnings().size() > MOST_WARNINGS) {
             warnings.add("there were more warnings than these " + MOST_WARNINGS);
         }
-        return new Survival(List.copyOf(losses.values()), List.copyOf(warnings));
+        return new Survival(
+                Answers.head("Survival", scenario, seed), List.copyOf(losses.values()), List.copyOf(warnings));
     }
 
-    private Trial.Outcome play(String lost, Plan plan) {
+    private Outage.Outcome play(String lost, Plan plan) {
         List<String> nodes = Objects.requireNonNull(plan.nodesByLoss().get(lost));
-        return new Trial(Baseline.of(scenario, seed), nodes, drains).play(lost);
+        return new Outage(Baseline.of(scenario, seed), nodes, drains).play(lost);
     }
 
     private static int threadsFor(Plan plan) {

@@ -36,36 +36,37 @@ record Reasons(ApiServer server, Set<String> lost) {
                 : scheduled.message();
     }
 
-    String missing(Tally tally, boolean drained) {
-        Pod pending = first(tally, pod -> pod.isActive() && !pod.isBound());
+    String missing(Headcount headcount, boolean drained) {
+        Pod pending = first(headcount, pod -> pod.isActive() && !pod.isBound());
         if (pending != null) {
             return unscheduled(pending);
         }
-        Owner owner = tally.model.meta().controller();
+        Owner owner = headcount.model.meta().controller();
         if (owner == null) {
             return "a bare pod has no controller to replace it";
         }
         if (REPLACING.stream().noneMatch(owner::is)) {
             return "its controller, a " + owner.kind() + ", is not simulated; the real one may replace the pod";
         }
-        if (server.get(server.kind(owner.apiVersion(), owner.kind()).key(tally.model.namespace(), owner.name()))
+        if (server.get(server.kind(owner.apiVersion(), owner.kind()).key(headcount.model.namespace(), owner.name()))
                 == null) {
             return "its " + owner.kind() + " is not there to replace the pod";
         }
-        if (tally.refusal != null) {
-            return tally.refusal;
+        if (headcount.refusal != null) {
+            return headcount.refusal;
         }
-        if (server.get(tally.workload) instanceof Unstructured job && job.kind().equals(Kind.JOB)) {
+        if (server.get(headcount.workload) instanceof Unstructured job
+                && job.kind().equals(Kind.JOB)) {
             Condition failed = job.conditions().get(job.conditions().isTrue("Failed") ? "Failed" : "FailureTarget");
             if (failed != null) {
                 return failed.message();
             }
         }
-        Pod stuck = drained ? null : first(tally, pod -> !pod.isFinished() && lost.contains(pod.nodeName()));
+        Pod stuck = drained ? null : first(headcount, pod -> !pod.isFinished() && lost.contains(pod.nodeName()));
         if (stuck != null && !stuck.isTerminating()) {
             return neverEvicted(stuck);
         }
-        Pod starting = first(tally, pod -> pod.isActive() && !pod.isReady());
+        Pod starting = first(headcount, pod -> pod.isActive() && !pod.isReady());
         if (starting != null) {
             return "a new pod has a node, but has not become Ready";
         }
@@ -86,11 +87,11 @@ record Reasons(ApiServer server, Set<String> lost) {
 
     /** Gives {@code null} if its pods have left, or only wait for their node's turn. */
     @Nullable
-    String holdingUpDrain(Tally tally) {
-        for (Pod pod : tally.pods.values()) {
+    String holdingUpDrain(Headcount headcount) {
+        for (Pod pod : headcount.pods.values()) {
             String why = pod.isFinished() || !lost.contains(pod.nodeName()) ? null : holding(pod);
             if (why != null) {
-                Pod pending = first(tally, each -> each.isActive() && !each.isBound());
+                Pod pending = first(headcount, each -> each.isActive() && !each.isBound());
                 return pending == null ? why : why + "; a replacement finds no node: " + unscheduled(pending);
             }
         }
@@ -120,7 +121,7 @@ record Reasons(ApiServer server, Set<String> lost) {
                 + status.number("desiredHealthy", 0) + " healthy, and has " + status.number("currentHealthy", 0);
     }
 
-    private static @Nullable Pod first(Tally tally, Predicate<Pod> test) {
-        return tally.pods.values().stream().filter(test).findFirst().orElse(null);
+    private static @Nullable Pod first(Headcount headcount, Predicate<Pod> test) {
+        return headcount.pods.values().stream().filter(test).findFirst().orElse(null);
     }
 }

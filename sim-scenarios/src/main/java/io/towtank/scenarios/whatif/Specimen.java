@@ -48,7 +48,12 @@ record Specimen(Document workload, List<Document> others) {
 
     /** A pod of that name that the scheduler must place and that never ends, in the template's place in its file. */
     Document pod(String namespace, String name, Fields owner) {
-        Fields spec = template().get("spec").fields().without("nodeName").without("ephemeralContainers");
+        Fields spec = template()
+                .get("spec")
+                .fields()
+                .without("nodeName")
+                .without("ephemeralContainers")
+                .without("activeDeadlineSeconds");
         List<Object> volumes = new ArrayList<>(template().get("spec").get("volumes").elements().stream()
                 .map(Input::fields)
                 .toList());
@@ -60,6 +65,8 @@ record Specimen(Document workload, List<Document> others) {
             volumes.add(Fields.of("name", claim.get("metadata").get("name").string(), "ephemeral", ephemeral));
         }
         Fields metadata = Fields.of("name", name, "namespace", namespace, "ownerReferences", List.of(owner))
+                // An annotation comes before any of the scenario's behaviours.
+                .with("annotations", Fields.of("towtank/run-for", "never"))
                 .withUnlessZero(
                         "labels", template().get("metadata").get("labels").fields());
         return template()

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.whatif;
 
+import io.towtank.core.model.Fields;
 import io.towtank.scenarios.TextOption;
 import java.time.Duration;
 import java.util.List;
@@ -123,8 +124,10 @@ public final class Survival {
 
     private final List<Loss> losses;
     private final List<String> warnings;
+    private final Fields head;
 
-    Survival(List<Loss> losses, List<String> warnings) {
+    Survival(Fields head, List<Loss> losses, List<String> warnings) {
+        this.head = head;
         this.losses = losses;
         this.warnings = warnings;
     }
@@ -146,12 +149,12 @@ public final class Survival {
 
     /** What the command prints. */
     public String toText(TextOption... options) {
-        return WhatIfReport.text(this, options);
+        return SurvivalReport.text(this, options);
     }
 
     /** What the command prints with {@code -o json}: one line, without its line break. */
     public String toJson() {
-        return WhatIfReport.json(this);
+        return SurvivalReport.json(this, head);
     }
 
     @Override

@@ -62,7 +62,10 @@ public final class WhatIf {
         return new Outages(cluster, seed, part, false).run(threads, progress);
     }
 
-    /** As {@link #survive}, but the nodes are drained, as by {@code kubectl drain --ignore-daemonsets --force}. */
+    /**
+     * As {@link #survive}, but the nodes are drained, as by
+     * {@code kubectl drain --ignore-daemonsets --force --delete-emptydir-data}.
+     */
     public Survival surviveDrain(String part) {
         return new Outages(cluster, seed, part, true).run(threads, progress);
     }
@@ -80,6 +83,6 @@ public final class WhatIf {
     /** As {@link #capacity(Path)}, for documents, which messages call by that name. */
     public Capacity capacity(List<Document> workload, String name) {
         Specimen specimen = Specimen.among(workload, name);
-        return new Filling(Baseline.of(cluster, seed), specimen).run();
+        return new Filling(Baseline.of(cluster, seed), specimen).run(Answers.head("Capacity", cluster, seed));
     }
 }

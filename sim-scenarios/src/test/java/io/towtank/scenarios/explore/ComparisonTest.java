@@ -4,9 +4,12 @@ import static io.towtank.scenarios.Samples.WEB;
 import static io.towtank.scenarios.Samples.onPool;
 import static io.towtank.scenarios.Samples.text;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
+import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.explore.Comparison.FailedCheck;
 import io.towtank.scenarios.explore.Comparison.Variant;
 import java.util.List;
 import java.util.Map;
@@ -98,8 +101,14 @@ class ComparisonTest {
     void namesFailedChecksAndRunsOfUnlikeLength() {
         Comparison comparison = Sweep.of(1, 4).compare(List.of(Races.REPORTED, ONE_POD));
 
+        Variant race = comparison.variants().get(0);
         assertThat(comparison.passed()).isFalse();
-        assertThat(comparison.toString())
+        assertThat(race.scenario()).isSameAs(Races.REPORTED);
+        assertThat(race.failedChecks())
+                .extracting(FailedCheck::title, FailedCheck::count, FailedCheck::firstSeed)
+                .containsExactly(tuple("always: no pods (reason OutOfpods)", 4, 1L));
+        assertThat(race.warnings()).isEmpty();
+        assertThat(comparison.toText())
                 .contains("runs of max-pods-static-pod-race: always: no pods (reason OutOfpods)", "not as long as");
     }
 
@@ -114,6 +123,8 @@ class ComparisonTest {
         assertThat(of(cure.differences(), Measure.EVICTIONS).high()).isNegative();
         assertThat(of(cure.differences(), Measure.LOWEST_AVAILABILITY).low()).isPositive();
         assertThat(of(cure.differences(), Measure.COST).low()).isPositive();
+        assertThat(of(cure.differences(), Measure.COST).excludesZero()).isTrue();
+        assertThat(of(cure.differences(), Measure.DURATION).excludesZero()).isFalse();
     }
 
     @Test
@@ -127,5 +138,17 @@ class ComparisonTest {
         assertThat(many.estimate().orElseThrow().low()).isCloseTo(11 - 2.086 * Math.sqrt(38.5 / 21), within(1e-3));
         assertThat(Estimate.ofShare(10, 100).low()).isCloseTo(0.0552, within(1e-4));
         assertThat(Estimate.ofShare(10, 100).high()).isCloseTo(0.1744, within(1e-4));
+    }
+
+    @Test
+    void aNodeOfACloudsGroupIsBilledOnce() {
+        Scenario dump = Scenario.parse(
+                text(
+                        "duration: 1h",
+                        Samples.document(
+                                "{apiVersion: v1, kind: Node, metadata: {name: a,"
+                                        + " labels: {eks.amazonaws.com/nodegroup: workers}}, status: {allocatable: {cpu: 4, pods: 9}}}")));
+
+        assertThat(of(measured(dump), Measure.NODE_HOURS).value()).isEqualTo(1);
     }
 }

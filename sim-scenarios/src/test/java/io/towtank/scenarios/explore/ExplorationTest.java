@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
+import io.towtank.scenarios.explore.Exploration.Warning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -145,5 +147,28 @@ class ExplorationTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith("scenario:4:")
                 .hasMessageEndingWith("(seed 5)");
+    }
+
+    @Test
+    void givesEachWarningOnceAndShowsTenUnlessAskedForAll() {
+        Scenario noisy =
+                COIN.withActor("noisy", context -> IntStream.range(10, 22).forEach(i -> context.warn("noise " + i)));
+
+        Exploration found = Sweep.of(3, 4).explore(noisy);
+
+        assertThat(found.warnings())
+                .hasSize(12)
+                .first()
+                .extracting(Warning::firstSeed, Warning::text)
+                .containsExactly(3L, "noise 10");
+        assertThat(found.toText()).contains("noise 19", "and 2 more warnings").doesNotContain("noise 20", "\033");
+        assertThat(found.toText(TextOption.ALL, TextOption.COLOUR))
+                .contains("noise 21", "\033[33m")
+                .doesNotContain("more warnings");
+    }
+
+    @Test
+    void aBareCountOfSeedsIsToldItsRange() {
+        assertThatThrownBy(() -> Sweep.of("20")).hasMessageEndingWith("such as 1..20");
     }
 }

@@ -22,21 +22,24 @@ class HuntTest {
     private static final int BLOCK = 1000;
     private static final int WRITES = 100;
 
+    /** The plain rate is taken at the top of its interval, so a few thousand runs suffice. */
     @Test
     void findsARareRaceTwentyTimesAsOften() {
         int runs = 0;
         int hits = 0;
-        for (; hits < 10 && runs < 60 * BLOCK; runs += BLOCK) {
+        for (; runs < 4 * BLOCK || (hits == 0 && runs < 60 * BLOCK); runs += BLOCK) {
             hits += Sweep.of(runs + 1, runs + BLOCK)
                     .explore(Races.RARE)
                     .failures()
                     .size();
         }
+
         Exploration hunt = Sweep.of(1, BLOCK / 2).explore(Races.RARE.withHunting());
 
-        assertThat(hits).isGreaterThanOrEqualTo(10);
+        assertThat(hits).isPositive();
         assertThat((double) hits / runs).isLessThan(0.001);
-        assertThat((double) hunt.failures().size() / hunt.runs()).isGreaterThan(20.0 * hits / runs);
+        assertThat((double) hunt.failures().size() / hunt.runs())
+                .isGreaterThan(20 * Estimate.ofShare(hits, runs).high());
     }
 
     @Test

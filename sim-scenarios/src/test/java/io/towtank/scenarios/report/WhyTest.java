@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.journal.Change;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -20,6 +21,7 @@ import io.towtank.scenarios.internal.Bundle;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
@@ -197,7 +199,18 @@ class WhyTest {
 
         assertThat(Why.of(result.simulation(), removal.about()).toString())
                 .containsSubsequence("is gone from", "spec.replicas went from 3 to 2", "Terminating", "removed");
-        assertThat(texts(Why.of(result.simulation(), "deploy/web"))).contains("web: spec.replicas went from 3 to 2");
+        Why why = Why.of(result.simulation(), "deploy/web");
+        assertThat(why.heading()).isEqualTo("deployment/web came to its state");
+        assertThat(why.lines())
+                .filteredOn(line -> line.text().equals("spec.replicas went from 3 to 2"))
+                .singleElement()
+                .satisfies(line -> {
+                    assertThat(line.at()).isEqualTo(Duration.ofMinutes(1));
+                    assertThat(line.actor()).isEqualTo("scenario");
+                    assertThat(result.simulation().journal().entry(line.entry()).about())
+                            .isEqualTo(line.about());
+                });
+        assertThat(Json.parse(why.toJson(), "why").objects("lines")).hasSameSizeAs(why.lines());
     }
 
     @Test

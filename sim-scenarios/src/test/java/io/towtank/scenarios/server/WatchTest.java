@@ -33,10 +33,12 @@ class WatchTest {
                         event, "object.metadata.name", JsonPath.text(event, "object.metadata.resourceVersion", ""));
     }
 
-    private void annotate(String map, String value) {
+    private void annotate(String namespace, String map, String value) {
         rig.sim
                 .server()
-                .patch(Kind.CONFIG_MAP.key(map), old -> old.withMeta(old.meta().withAnnotation("a", value)));
+                .patch(
+                        Kind.CONFIG_MAP.key(namespace, map),
+                        old -> old.withMeta(old.meta().withAnnotation("a", value)));
     }
 
     @Test
@@ -76,15 +78,14 @@ class WatchTest {
     @Test
     void aVersionThatIsForgottenIsGone() {
         String version = rig.post(MAPS, "{metadata: {name: a}}").at("metadata.resourceVersion");
-        IntStream.rangeClosed(0, 10_000).forEach(i -> annotate("a", "" + i));
+        IntStream.rangeClosed(0, 10_000).forEach(i -> annotate("default", "a", "" + i));
 
         assertThat(rig.watch(MAPS + "?resourceVersion=" + version)
                         .map(event -> event.get("type") + " " + JsonPath.number(event, "object.code")))
                 .containsExactly("ERROR 410");
     }
 
-    @Test
-    void fiftyClientsLoseNoWriteAndSeeOneOrder() throws Exception {
+    private void fiftyClientsLoseNoWriteAndSeeOneOrder() throws Exception {
         int clients = 50;
         int writes = clients * 3;
         String version = rig.post(MAPS, "{metadata: {name: counter}, data: {count: '0'}}")
@@ -128,29 +129,32 @@ class WatchTest {
                 .doesNotHaveDuplicates();
     }
 
+    /** The server has seconds of patience with the one, and the fifty use them. */
     @Test
-    void aWatcherThatDoesNotReadHoldsUpNobodyAndIsDropped() throws Exception {
+    void aWatcherThatDoesNotReadHoldsUpNoneOfFiftyClientsAndIsDropped() throws Exception {
         int changes = 300;
-        String version = rig.post(MAPS, "{metadata: {name: big}, data: {k: " + "x".repeat(100_000) + "}}")
+        String maps = MAPS.replace("default", "kube-system");
+        String version = rig.post(maps, "{metadata: {name: big}, data: {k: " + "x".repeat(100_000) + "}}")
                 .at("metadata.resourceVersion");
         try (Socket deaf = rig.tls
                 .getSocketFactory()
                 .createSocket("127.0.0.1", rig.api.url().getPort())) {
             deaf.setReceiveBufferSize(4096);
             deaf.getOutputStream()
-                    .write(("GET " + MAPS + "?watch=true&resourceVersion=" + version
+                    .write(("GET " + maps + "?watch=true&resourceVersion=" + version
                                     + " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
                                     + rig.api.config().getOauthToken() + "\r\n\r\n")
                             .getBytes(UTF_8));
             assertThat(deaf.getInputStream().read()).isEqualTo('H');
-            Stream<Fields> other = rig.watch(MAPS + "?fieldSelector=metadata.name%3Dsmall");
+            Stream<Fields> other = rig.watch(maps + "?fieldSelector=metadata.name%3Dsmall");
 
-            IntStream.range(0, changes).forEach(i -> annotate("big", "" + i));
-            rig.post(MAPS, "{metadata: {name: small}}").is(201);
+            IntStream.range(0, changes).forEach(i -> annotate("kube-system", "big", "" + i));
+            rig.post(maps, "{metadata: {name: small}}").is(201);
             rig.sim.runFor(Duration.ofHours(1));
 
             assertThat(other.limit(1).map(WatchTest::summary)).containsExactly("ADDED small");
             assertThat(rig.sim.elapsed()).isEqualTo(Duration.ofHours(1));
+            fiftyClientsLoseNoWriteAndSeeOneOrder();
             while (rig.sim.warnings().isEmpty()) {
                 Thread.sleep(50);
             }

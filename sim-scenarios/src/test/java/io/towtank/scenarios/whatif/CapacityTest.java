@@ -10,8 +10,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.Manifests;
 import io.towtank.scenarios.Scenario;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The pool has three nodes of 4 CPUs, and a pod of web asks for half of one. */
 class CapacityTest {
@@ -78,5 +82,41 @@ class CapacityTest {
         assertThatThrownBy(() -> of("{apiVersion: v1, kind: Namespace, metadata: {name: x}}"))
                 .hasMessageStartingWith("w.yaml: holds no workload");
         assertThatThrownBy(() -> of(WEB.replace("500m", "lots"))).hasMessageStartingWith("w.yaml:11:");
+    }
+
+    @Test
+    void noBehaviourOrDeadlineEndsACopy() {
+        String brief = WEB.replace("      containers:", "      activeDeadlineSeconds: 1\n      containers:")
+                .replace("Deployment", "Job");
+        Scenario cluster = Scenario.parse(text(
+                POOL + "timing: {podStartup: 1ms, apiCall: 200ms}\nbehaviours: [{selector: app=web, runFor: 1ms}]"));
+
+        Capacity capacity = WhatIf.of(cluster).capacity(Manifests.parse(brief, "w.yaml"), "w.yaml");
+
+        assertThat(capacity.fits()).isEqualTo(24);
+        assertThat(capacity.why()).contains("Insufficient cpu");
+    }
+
+    @Test
+    void theCountStopsWhenACopyIsEvicted() {
+        Scenario cluster =
+                Scenario.parse(text(POOL + "timing: {apiCall: 10s}\nbehaviours: [{selector: app=web, memory: 9Gi}]"));
+
+        Capacity capacity = WhatIf.of(cluster).capacity(Manifests.parse(WEB, "w.yaml"), "w.yaml");
+
+        assertThat(capacity.fits()).isBetween(4, 23);
+        assertThat(capacity.why()).startsWith("a copy on pool-");
+        assertThat(capacity.warnings()).anyMatch(warning -> warning.startsWith("the count stopped when a copy ended"));
+    }
+
+    @Test
+    void theAnswerSaysWhatWasAskedAbout(@TempDir Path folder) throws IOException {
+        Path workload = Files.writeString(folder.resolve("web.yaml"), WEB);
+
+        Capacity capacity = WhatIf.of(Scenario.parse(text(POOL))).withSeed(5).capacity(workload);
+
+        assertThat(capacity.toJson())
+                .contains("\"file\":\"scenario\",\"scenario\":\"scenario\",\"seed\":5,", "\"fits\":24,");
+        assertThat(capacity.toText()).startsWith("24 more pods of default/deployment/web fit.");
     }
 }

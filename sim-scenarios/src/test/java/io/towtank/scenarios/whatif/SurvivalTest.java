@@ -12,6 +12,8 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.whatif.Survival.Impact;
 import io.towtank.scenarios.whatif.Survival.Loss;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -226,5 +228,18 @@ class SurvivalTest {
         assertThatThrownBy(() -> of("seed: 1", WEB).survive("node")).hasMessageContaining("there is no node to lose");
         assertThatThrownBy(() -> of(ONE_ZONE).survive("zone")).hasMessageContaining("no node has a label");
         assertThatThrownBy(() -> of(POOL).survive("zones")).hasMessageContaining("did you mean \"zone\"");
+    }
+
+    @Test
+    void tellsItsProgressAndWhichNodesEachLossTook() {
+        List<Double> progress = new ArrayList<>();
+
+        Survival survival = of("nodeGroups: [{name: pool, size: 4, zones: [a, b]}]", WEB)
+                .withProgress(progress::add)
+                .survive("zone");
+
+        assertThat(progress).containsExactly(0.5, 1.0);
+        assertThat(survival.losses().get(0).nodes()).containsExactly("pool-1", "pool-3");
+        assertThat(survival.toText()).endsWith("SURVIVED: 2 of 2 losses\n");
     }
 }

@@ -9,6 +9,9 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The cells of {@code kubectl get}. Times are nanoseconds since the epoch. */
 public final class Columns {
@@ -92,6 +95,15 @@ public final class Columns {
             return days + "d" + rest(days < 8, hours % 24, "h");
         }
         return days / 365 + "y" + rest(days < 8 * 365, days % 365, "d");
+    }
+
+    /** How many have each status, as in {@code 1 Pending, 3 Running}; or {@code none}. */
+    public static <T> String census(List<T> objects, Function<T, String> status) {
+        Map<String, Integer> counts = new TreeMap<>();
+        objects.forEach(object -> counts.merge(status.apply(object), 1, Integer::sum));
+        List<String> parts = new ArrayList<>();
+        counts.forEach((word, count) -> parts.add(count + " " + word));
+        return parts.isEmpty() ? "none" : String.join(", ", parts);
     }
 
     private static String rest(boolean shown, long amount, String unit) {

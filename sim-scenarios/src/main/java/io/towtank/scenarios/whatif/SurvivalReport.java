@@ -17,9 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** What {@code towtank survive} and {@code towtank capacity} print. */
-final class WhatIfReport {
-    private static final int MOST_ROWS = 30;
+/** What {@code towtank survive} prints. */
+final class SurvivalReport {
     private static final Comparator<Row> WORST_FIRST = Comparator.<Row, Boolean>comparing(
                     row -> row.impact().survived())
             .thenComparingDouble(row -> row.share(row.impact().readyAfter()))
@@ -32,7 +31,7 @@ final class WhatIfReport {
         }
     }
 
-    private WhatIfReport() {}
+    private SurvivalReport() {}
 
     /** A table with the worst first, each reason once below it, the warnings and the verdict. */
     static String text(Survival survival, TextOption... options) {
@@ -41,7 +40,7 @@ final class WhatIfReport {
         List<Row> rows = new ArrayList<>();
         survival.losses().forEach(loss -> loss.workloads().forEach(impact -> rows.add(new Row(loss.lost(), impact))));
         rows.sort(WORST_FIRST);
-        int shown = everything ? rows.size() : Math.min(rows.size(), MOST_ROWS);
+        int shown = everything ? rows.size() : Math.min(rows.size(), Answers.MOST_ROWS);
         Map<String, Integer> reasons = new LinkedHashMap<>();
         Table table = new Table().row("LOST", "WORKLOAD", "READY", "LOWEST", "AFTER", "RECOVERED");
         for (Row row : rows.subList(0, shown)) {
@@ -68,7 +67,7 @@ final class WhatIfReport {
         text.append(reasons.isEmpty() ? "" : "\n");
         reasons.forEach((why, number) ->
                 text.append(Style.safe("[" + number + "] " + why)).append('\n'));
-        return text + warnings(survival.warnings(), style) + "\n" + verdict(survival, style) + "\n";
+        return text + Answers.warnings(survival.warnings(), style) + "\n" + verdict(survival, style) + "\n";
     }
 
     private static String verdict(Survival survival, Style style) {
@@ -79,57 +78,16 @@ final class WhatIfReport {
                 : style.bad("NOT SURVIVED: " + fatal + " of " + all + " losses");
     }
 
-    /** The nodes that take the most, what stops the next pod, the warnings and the count. */
-    static String text(Capacity capacity, TextOption... options) {
-        Style style = Style.of(options);
-        boolean everything = List.of(options).contains(TextOption.ALL);
-        Table table = new Table().row("NODE", "PODS");
-        capacity.byNode().entrySet().stream()
-                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
-                .limit(everything ? Long.MAX_VALUE : MOST_ROWS)
-                .forEach(node -> table.row(node.getKey(), node.getValue().toString()));
-        int hidden = everything ? 0 : capacity.byNode().size() - MOST_ROWS;
-        return style.bold(capacity.fits() + " more " + (capacity.fits() == 1 ? "pod" : "pods") + " of "
-                        + capacity.workload() + (capacity.fits() == 1 ? " fits." : " fit."))
-                + "\n" + Style.safe("The next: " + capacity.why()) + "\n"
-                + (capacity.fits() == 0 ? "" : "\n" + table)
-                + (hidden > 0 ? style.faint("... " + hidden + " more nodes; --all shows everything") + "\n" : "")
-                + warnings(capacity.warnings(), style);
-    }
-
-    private static String warnings(List<String> warnings, Style style) {
-        StringBuilder text = new StringBuilder(warnings.isEmpty() ? "" : "\n");
-        warnings.forEach(
-                warning -> text.append(style.warning("warning: " + warning)).append('\n'));
-        return text.toString();
-    }
-
     /** One JSON object, without a line break. Times are seconds. */
-    static String json(Survival survival) {
-        return Json.text(head("Survival")
+    static String json(Survival survival, Fields head) {
+        return Json.text(Fields.builder()
+                .putAll(head)
                 .put("survived", survival.survived())
                 .put(
                         "losses",
-                        survival.losses().stream().map(WhatIfReport::fields).toList())
+                        survival.losses().stream().map(SurvivalReport::fields).toList())
                 .put("warnings", survival.warnings())
                 .build());
-    }
-
-    /** One JSON object, without a line break. */
-    static String json(Capacity capacity) {
-        List<Fields> nodes = new ArrayList<>();
-        capacity.byNode().forEach((node, pods) -> nodes.add(Fields.of("name", node, "pods", pods)));
-        return Json.text(head("Capacity")
-                .put("workload", capacity.workload())
-                .put("fits", capacity.fits())
-                .put("why", capacity.why())
-                .put("nodes", nodes)
-                .put("warnings", capacity.warnings())
-                .build());
-    }
-
-    private static Fields.Builder head(String kind) {
-        return Fields.builder().put("apiVersion", "towtank/v1").put("kind", kind);
     }
 
     private static Fields fields(Loss loss) {
@@ -140,7 +98,7 @@ final class WhatIfReport {
                 .put("sameAs", Objects.requireNonNullElse(loss.sameAs().orElse(null), Fields.NULL))
                 .put(
                         "workloads",
-                        loss.workloads().stream().map(WhatIfReport::fields).toList())
+                        loss.workloads().stream().map(SurvivalReport::fields).toList())
                 .build();
     }
 

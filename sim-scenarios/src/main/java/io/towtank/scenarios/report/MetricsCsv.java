@@ -12,11 +12,11 @@ import java.io.Writer;
 import java.math.BigDecimal;
 
 /** The gauges as a tidy table, by RFC 4180. The rows of several runs can be put under one heading. */
-final class Csv {
+final class MetricsCsv {
     /** A spreadsheet takes a cell that starts with one of these for a formula. */
     private static final String FORMULA_STARTS = "=+-@";
 
-    private Csv() {}
+    private MetricsCsv() {}
 
     static void write(Result result, History history, OutputStream out) throws IOException {
         Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));

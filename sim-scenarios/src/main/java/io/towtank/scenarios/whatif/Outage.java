@@ -35,7 +35,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Plays one loss, and follows each workload's Ready pods through it. */
-final class Trial {
+final class Outage {
     private static final String DRAINED = "towtank/drained";
     /** A cluster that never settles is left once nothing has happened to the touched workloads for this long. */
     private static final long QUIET_WHEN_WHOLE = 5 * Times.MINUTE;
@@ -50,15 +50,15 @@ final class Trial {
     private final Set<String> lost;
     private final boolean drains;
     private final Workloads workloads;
-    private final Map<Key<?>, Tally> tallies = new HashMap<>();
-    private final Map<Key<?>, Tally> touched = new LinkedHashMap<>();
+    private final Map<Key<?>, Headcount> headcounts = new HashMap<>();
+    private final Map<Key<?>, Headcount> touched = new LinkedHashMap<>();
     /** The pods that could move, and are still active on the lost nodes. */
     private final Set<String> left = new HashSet<>();
 
     private final long start;
     private long lastChange;
 
-    Trial(Simulation cluster, List<String> nodes, boolean drains) {
+    Outage(Simulation cluster, List<String> nodes, boolean drains) {
         this.cluster = cluster;
         this.server = cluster.server();
         this.nodes = nodes;
@@ -82,7 +82,7 @@ final class Trial {
         } while (!isOver());
         Reasons reasons = new Reasons(server, lost);
         List<Impact> impacts = new ArrayList<>();
-        touched.values().forEach(tally -> impacts.add(impact(tally, reasons)));
+        touched.values().forEach(headcount -> impacts.add(impact(headcount, reasons)));
         impacts.sort(Comparator.comparing(Impact::name));
         boolean survived = impacts.stream().allMatch(Impact::survived) && (!drains || left.isEmpty());
         return new Outcome(
@@ -94,25 +94,25 @@ final class Trial {
         for (Pod pod : pods) {
             Key<?> workload = workloads.of(pod);
             if (workload != null && pod.isActive() && pod.isReady()) {
-                tallies.computeIfAbsent(workload, key -> new Tally(key, pod)).ready++;
+                headcounts.computeIfAbsent(workload, key -> new Headcount(key, pod)).ready++;
             }
         }
-        tallies.values().forEach(Tally::begin);
+        headcounts.values().forEach(Headcount::begin);
         for (Pod pod : pods) {
             Key<?> workload = workloads.of(pod);
             boolean hit = pod.isActive() && lost.contains(pod.nodeName());
             // Even a pod that is not Ready can hold up a drain.
             if (workload != null && hit && (drains || pod.isReady())) {
-                Tally tally = tallies.computeIfAbsent(workload, key -> new Tally(key, pod));
-                touched.put(workload, tally);
+                Headcount headcount = headcounts.computeIfAbsent(workload, key -> new Headcount(key, pod));
+                touched.put(workload, headcount);
                 left.add(pod.uid());
-                tally.count(drains ? 0 : -1, 0);
+                headcount.count(drains ? 0 : -1, 0);
             }
         }
         for (Pod pod : pods) {
-            Tally tally = tallies.get(workloads.of(pod));
-            if (tally != null) {
-                tally.pods.put(pod.key(), pod);
+            Headcount headcount = headcounts.get(workloads.of(pod));
+            if (headcount != null) {
+                headcount.pods.put(pod.key(), pod);
             }
         }
     }
@@ -149,7 +149,7 @@ final class Trial {
             return true;
         }
         if (left.isEmpty() && now - lastChange >= QUIET_WHEN_WHOLE) {
-            return now - lastChange >= QUIET || touched.values().stream().allMatch(Tally::isWhole);
+            return now - lastChange >= QUIET || touched.values().stream().allMatch(Headcount::isWhole);
         }
         // The pods of a failed node may tolerate it for hours.
         return drains && now - lastChange >= QUIET;
@@ -159,19 +159,19 @@ final class Trial {
         if (entry instanceof Change change) {
             if (change.object() instanceof Pod pod) {
                 podChanged((Pod) change.before(), pod, change.removed());
-            } else if (tallies.get(change.about()) != null) {
-                tallies.get(change.about()).follow(change.object(), change.time() - start);
+            } else if (headcounts.get(change.about()) != null) {
+                headcounts.get(change.about()).follow(change.object(), change.time() - start);
             }
         } else if (entry instanceof Event event && event.reason().equals("FailedCreate")) {
             ApiObject creator = server.get(event.about());
             Owner owner = creator == null ? null : creator.meta().controller();
-            Tally tally = tallies.get(event.about());
-            if (tally == null && owner != null) {
-                tally = tallies.get(server.kind(owner.apiVersion(), owner.kind())
+            Headcount headcount = headcounts.get(event.about());
+            if (headcount == null && owner != null) {
+                headcount = headcounts.get(server.kind(owner.apiVersion(), owner.kind())
                         .key(event.about().namespace(), owner.name()));
             }
-            if (tally != null) {
-                tally.refusal = event.message();
+            if (headcount != null) {
+                headcount.refusal = event.message();
             }
         }
     }
@@ -180,30 +180,30 @@ final class Trial {
         if (removed || pod.isFinished() || (pod.isTerminating() && !drains)) {
             left.remove(pod.uid());
         }
-        Tally tally = tallies.get(workloads.of(pod));
-        if (tally == null) {
+        Headcount headcount = headcounts.get(workloads.of(pod));
+        if (headcount == null) {
             return;
         }
         if (removed) {
-            tally.pods.remove(pod.key());
+            headcount.pods.remove(pod.key());
         } else {
-            tally.pods.put(pod.key(), pod);
+            headcount.pods.put(pod.key(), pod);
         }
         if (before == null) {
-            compare(tally, pod);
+            compare(headcount, pod);
         }
         boolean counted = before != null && serves(before);
-        boolean counts = (!removed && serves(pod)) || (counted && hasDoneItsWork(pod, tally));
+        boolean counts = (!removed && serves(pod)) || (counted && hasDoneItsWork(pod, headcount));
         // A pod elsewhere that is preempted or evicted is a part of the loss; one that crashes by itself is not.
         if (counted
                 && (pod.status().conditions().isTrue(Condition.DISRUPTION_TARGET)
                         || !pod.status().reason().isEmpty())) {
-            touched.put(tally.workload, tally);
+            touched.put(headcount.workload, headcount);
         }
         if (counted != counts) {
             long now = cluster.world().now();
-            tally.count(counts ? 1 : -1, now - start);
-            lastChange = touched.containsKey(tally.workload) ? now : lastChange;
+            headcount.count(counts ? 1 : -1, now - start);
+            lastChange = touched.containsKey(headcount.workload) ? now : lastChange;
         }
     }
 
@@ -211,34 +211,35 @@ final class Trial {
         return pod.isActive() && pod.isReady() && (drains || !lost.contains(pod.nodeName()));
     }
 
-    private static boolean hasDoneItsWork(Pod pod, Tally tally) {
-        return (tally.workload.kind().equals(Kind.JOB) || tally.workload.kind().equals(Kind.POD))
+    private static boolean hasDoneItsWork(Pod pod, Headcount headcount) {
+        return (headcount.workload.kind().equals(Kind.JOB)
+                        || headcount.workload.kind().equals(Kind.POD))
                 && pod.phase() == Phase.SUCCEEDED
                 && !pod.isTerminating()
                 && !pod.status().conditions().isTrue(Condition.DISRUPTION_TARGET);
     }
 
-    private void compare(Tally tally, Pod fresh) {
-        Resources old = tally.model.spec().requests();
+    private void compare(Headcount headcount, Pod fresh) {
+        Resources old = headcount.model.spec().requests();
         Resources asked = fresh.spec().requests();
         if (asked.cpu() < old.cpu() || asked.memory() < old.memory()) {
             cluster.world()
-                    .warn("new pods of " + Workloads.nameOf(tally.workload) + " request less than the old ones;"
+                    .warn("new pods of " + Workloads.nameOf(headcount.workload) + " request less than the old ones;"
                             + " if a webhook adds a sidecar or sets requests, put that into the template");
         }
     }
 
-    private Impact impact(Tally tally, Reasons reasons) {
-        String why = drains ? reasons.holdingUpDrain(tally) : null;
-        if (why == null && !tally.isWhole()) {
-            why = reasons.missing(tally, drains);
+    private Impact impact(Headcount headcount, Reasons reasons) {
+        String why = drains ? reasons.holdingUpDrain(headcount) : null;
+        if (why == null && !headcount.isWhole()) {
+            why = reasons.missing(headcount, drains);
         }
         return new Impact(
-                Workloads.nameOf(tally.workload),
-                tally.before,
-                tally.lowest,
-                tally.ready,
-                why == null ? Duration.ofNanos(tally.recoveredAfter) : null,
+                Workloads.nameOf(headcount.workload),
+                headcount.before,
+                headcount.lowest,
+                headcount.ready,
+                why == null ? Duration.ofNanos(headcount.recoveredAfter) : null,
                 why);
     }
 }

@@ -16,7 +16,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The metrics server's API, which {@code kubectl top} reads. */
-record Usages(Backend backend) {
+record MetricsApi(Backend backend) {
     static final String API_VERSION = "metrics.k8s.io/v1beta1";
 
     Fields answer(Call call, Address address) {

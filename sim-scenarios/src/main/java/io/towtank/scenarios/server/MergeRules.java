@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema of this field of a custom resource; null inside a built-in type, where the field's name tells
  */
-record Topology(String kind, String name, @Nullable Fields schema) {
-    static Topology of(Resource resource) {
-        return new Topology(resource.kind().name(), "", resource.isCustom() ? resource.schema() : null);
+record MergeRules(String kind, String name, @Nullable Fields schema) {
+    static MergeRules of(Resource resource) {
+        return new MergeRules(resource.kind().name(), "", resource.isCustom() ? resource.schema() : null);
     }
 
-    Topology field(String key) {
+    MergeRules field(String key) {
         boolean builtIn = schema == null || (name.isEmpty() && key.equals("metadata"));
-        return new Topology(
+        return new MergeRules(
                 kind,
                 key,
                 builtIn || schema == null
@@ -26,8 +26,8 @@ record Topology(String kind, String name, @Nullable Fields schema) {
                         : Objects.requireNonNullElse(CustomSchema.field(schema, key), Fields.EMPTY));
     }
 
-    Topology element() {
-        return new Topology(kind, name + "[]", schema == null ? null : schema.object("items"));
+    MergeRules element() {
+        return new MergeRules(kind, name + "[]", schema == null ? null : schema.object("items"));
     }
 
     boolean isAtomicObject() {

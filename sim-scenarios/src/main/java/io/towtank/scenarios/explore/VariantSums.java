@@ -14,13 +14,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Sums up the readings of a comparison, a seed at a time and in order. */
-final class Ledger {
+final class VariantSums {
     private static final List<Measure> MEASURES = List.of(Measure.values());
 
     private final List<Account> accounts = new ArrayList<>();
     private int runs;
 
-    Ledger(List<Scenario> variants) {
+    VariantSums(List<Scenario> variants) {
         variants.forEach(scenario -> accounts.add(new Account(scenario)));
     }
 

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One workload's pods during a loss. */
-final class Tally {
+final class Headcount {
     final Key<?> workload;
     final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>(4);
     /** A Ready pod from before the loss. */
@@ -29,7 +29,7 @@ final class Tally {
     @Nullable
     String refusal;
 
-    Tally(Key<?> workload, Pod model) {
+    Headcount(Key<?> workload, Pod model) {
         this.workload = workload;
         this.model = model;
     }

@@ -1,7 +1,5 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.core.internal.model.Durations;
-import io.towtank.core.model.Times;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
@@ -12,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The scheduler's attempts, each with the best nodes' scores and some of the refusals. */
-record Explanations(long start, Style style) {
+record DecisionsText(long start, Style style) {
     private static final int MOST_ATTEMPTS = 20;
     private static final int MOST_NODES = 5;
 
@@ -36,8 +34,7 @@ record Explanations(long start, Style style) {
         String outcome = decision.node() != null ? " goes to " + decision.node() : " waits: " + decision.message();
         String preemption =
                 decision.nominated() == null ? "" : "; preempts " + decision.victims() + " on " + decision.nominated();
-        long millis = (decision.time() - start) / Times.MILLISECOND;
-        return Durations.format(millis * Times.MILLISECOND) + ": " + decision.pod() + outcome + preemption;
+        return Timeline.span(decision.time() - start) + ": " + decision.pod() + outcome + preemption;
     }
 
     private static String nodes(Decision decision, int most) {

@@ -15,13 +15,13 @@ import java.util.Map;
  * Finds what a scheduler had yet to see when it bound a pod that the kubelet then had no room for: a pod that somebody
  * else put on the node, which the journal knew of before the refusal, and the API only after what the scheduler acted on.
  */
-final class Races {
+final class UnseenPods {
     /** How far the watches of two kinds are taken to drift apart. One kind's watch keeps its order. */
     private static final long DRIFT = Times.SECOND;
 
     private static final int MOST_NAMED = 3;
 
-    private Races() {}
+    private UnseenPods() {}
 
     /** A remark on the binding, if that life of a pod holds such a race. */
     static List<Link> in(List<Entry> life, Causes causes) {

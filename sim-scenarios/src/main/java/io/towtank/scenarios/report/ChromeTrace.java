@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The Chrome trace format: a process for the cluster and for each node, and a thread for each pod. */
-final class Trace {
+final class ChromeTrace {
     private record Place(int process, int thread) {}
 
     private record Stay(long since, Place place) {}
@@ -28,7 +28,7 @@ final class Trace {
     private final Map<Key<?>, List<Stay>> stays = new HashMap<>();
     private int ids;
 
-    private Trace(JsonGenerator json, Result result) {
+    private ChromeTrace(JsonGenerator json, Result result) {
         this.json = json;
         this.start = result.simulation().world().startTime();
         this.end = result.endedAt().toNanos();
@@ -38,7 +38,7 @@ final class Trace {
         try (JsonGenerator json = JsonReport.FACTORY.createGenerator(out)) {
             json.writeStartObject();
             json.writeArrayFieldStart("traceEvents");
-            new Trace(json, result).events(result, history);
+            new ChromeTrace(json, result).events(result, history);
             json.writeEndArray();
             json.writeEndObject();
         }

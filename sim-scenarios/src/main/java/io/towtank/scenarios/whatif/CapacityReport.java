@@ -1,0 +1,48 @@
+package io.towtank.scenarios.whatif;
+
+import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.model.Fields;
+import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.internal.Table;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** What {@code towtank capacity} prints. */
+final class CapacityReport {
+    private CapacityReport() {}
+
+    /** The nodes that take the most, what stops the next pod, the warnings and the count. */
+    static String text(Capacity capacity, TextOption... options) {
+        Style style = Style.of(options);
+        boolean everything = List.of(options).contains(TextOption.ALL);
+        Table table = new Table().row("NODE", "PODS");
+        capacity.byNode().entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                .limit(everything ? Long.MAX_VALUE : Answers.MOST_ROWS)
+                .forEach(node -> table.row(node.getKey(), node.getValue().toString()));
+        int hidden = everything ? 0 : capacity.byNode().size() - Answers.MOST_ROWS;
+        return style.bold(capacity.fits() + " more " + (capacity.fits() == 1 ? "pod" : "pods") + " of "
+                        + capacity.workload() + (capacity.fits() == 1 ? " fits." : " fit."))
+                + "\n" + Style.safe("The next: " + capacity.why()) + "\n"
+                + (capacity.fits() == 0 ? "" : "\n" + table)
+                + (hidden > 0 ? style.faint("... " + hidden + " more nodes; --all shows everything") + "\n" : "")
+                + Answers.warnings(capacity.warnings(), style);
+    }
+
+    /** One JSON object, without a line break. */
+    static String json(Capacity capacity, Fields head) {
+        List<Fields> nodes = new ArrayList<>();
+        capacity.byNode().forEach((node, pods) -> nodes.add(Fields.of("name", node, "pods", pods)));
+        return Json.text(Fields.builder()
+                .putAll(head)
+                .put("workload", capacity.workload())
+                .put("fits", capacity.fits())
+                .put("why", capacity.why())
+                .put("nodes", nodes)
+                .put("warnings", capacity.warnings())
+                .build());
+    }
+}
