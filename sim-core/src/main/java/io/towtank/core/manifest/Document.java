@@ -11,6 +11,7 @@ import java.util.List;
  * @param warnings what the reader noticed and the content no longer shows, such as a key that came twice
  */
 public record Document(Fields content, Locator locator, List<String> warnings) {
+    /** A document without warnings. */
     public Document(Fields content, Locator locator) {
         this(content, locator, List.of());
     }
@@ -35,14 +36,17 @@ public record Document(Fields content, Locator locator, List<String> warnings) {
         return new Document(value, locator, warnings);
     }
 
+    /** Empty if it has none. */
     public String apiVersion() {
         return content.get("apiVersion") instanceof String text ? text : "";
     }
 
+    /** Empty if it has none. */
     public String kind() {
         return content.get("kind") instanceof String text ? text : "";
     }
 
+    /** Where the document starts. */
     public Position position() {
         return locator.locate("");
     }

@@ -36,14 +36,17 @@ public final class Input {
         return Document.of(fields, origin).input();
     }
 
+    /** Whether it was written, and is not {@code null}. */
     public boolean isPresent() {
         return value != null;
     }
 
+    /** Whether it is a mapping of keys to values. */
     public boolean isObject() {
         return value instanceof Fields;
     }
 
+    /** Whether it is a sequence. */
     public boolean isList() {
         return value instanceof List;
     }
@@ -61,6 +64,7 @@ public final class Input {
         return path;
     }
 
+    /** Where it stands; for an absent value, where the nearest one around it does. */
     public Position position() {
         return locator.locate(path);
     }
@@ -93,6 +97,7 @@ public final class Input {
         return new Input(fields().get(key), path.isEmpty() ? key : path + "." + key, locator);
     }
 
+    /** Whether this object has that field, with a value other than {@code null}. */
     public boolean has(String key) {
         return fields().has(key);
     }
@@ -145,10 +150,12 @@ public final class Input {
         return value == null ? otherwise : reader.apply(this);
     }
 
+    /** A string; a number or a boolean is refused. See {@link #text()}. */
     public String string() {
         return as(String.class, "a string");
     }
 
+    /** As {@link #string()}, or the fallback when it is absent. */
     public String string(String otherwise) {
         return value == null ? otherwise : string();
     }
@@ -158,6 +165,7 @@ public final class Input {
         return isObject() || isList() ? string() : value().toString();
     }
 
+    /** A list of strings; none when it is absent. */
     public List<String> strings() {
         return elements().stream().map(Input::string).toList();
     }
@@ -171,6 +179,7 @@ public final class Input {
         return word;
     }
 
+    /** A whole number. */
     public long number() {
         return as(Long.class, "a whole number");
     }
@@ -184,14 +193,17 @@ public final class Input {
         return (int) number;
     }
 
+    /** Any number. */
     public double decimal() {
         return as(Number.class, "a number").doubleValue();
     }
 
+    /** A boolean; the string {@code "true"} is refused. */
     public boolean bool() {
         return as(Boolean.class, "true or false");
     }
 
+    /** As {@link #bool()}, or the fallback when it is absent. */
     public boolean bool(boolean otherwise) {
         return value == null ? otherwise : bool();
     }
@@ -206,6 +218,7 @@ public final class Input {
         return parsed(() -> Durations.parseRange(text()));
     }
 
+    /** An amount such as {@code 500m} or {@code 2Gi}, as a string or a number. */
     public Quantity quantity() {
         return parsed(() -> Quantity.parse(value()));
     }

@@ -4,17 +4,21 @@ package io.towtank.core.model;
 public sealed interface ApiObject permits Pod, Node, Unstructured {
     Key<?> key();
 
+    /** Its {@code metadata}. */
     Meta meta();
 
+    /** A copy with other metadata. */
     ApiObject withMeta(Meta meta);
 
     /** The whole object, as {@code kubectl get -o json} shows it. */
     Fields toFields();
 
+    /** The kind of its key. */
     default Kind<?> kind() {
         return key().kind();
     }
 
+    /** Without the namespace. */
     default String name() {
         return meta().name();
     }
@@ -24,10 +28,12 @@ public sealed interface ApiObject permits Pod, Node, Unstructured {
         return key().namespace();
     }
 
+    /** Empty until the API server has stored it. */
     default String uid() {
         return meta().uid();
     }
 
+    /** Those of its metadata. */
     default Labels labels() {
         return meta().labels();
     }

@@ -10,10 +10,12 @@ public final class BadInputException extends RuntimeException {
     private final String field;
     private final transient @Nullable Position position;
 
+    /** A problem whose place is not known yet; see {@link #at} and {@link #under}. */
     public BadInputException(String problem) {
         this(problem, "", null);
     }
 
+    /** A problem at that place. */
     public BadInputException(Position position, String problem) {
         this(problem, "", position);
     }
@@ -46,6 +48,7 @@ public final class BadInputException extends RuntimeException {
         return field;
     }
 
+    /** Where the fault is, or {@code null} if that is not known. */
     public @Nullable Position position() {
         return position;
     }

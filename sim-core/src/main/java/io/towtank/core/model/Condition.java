@@ -16,10 +16,12 @@ public record Condition(String type, String status, String reason, String messag
         since = Times.truncate(since);
     }
 
+    /** A condition without a reason or a message. */
     public static Condition of(String type, boolean status, long since) {
         return of(type, status, "", "", since);
     }
 
+    /** A condition that is {@code True} or {@code False} since that time. */
     public static Condition of(String type, boolean status, String reason, String message, long since) {
         return new Condition(type, status ? "True" : "False", reason, message, since, Fields.EMPTY);
     }
@@ -39,10 +41,12 @@ public record Condition(String type, String status, String reason, String messag
                         .without("lastTransitionTime"));
     }
 
+    /** False for {@code Unknown} too. */
     public boolean isTrue() {
         return status.equals("True");
     }
 
+    /** A copy with another {@code lastTransitionTime}. */
     public Condition withSince(long time) {
         return new Condition(type, status, reason, message, time, other);
     }

@@ -20,11 +20,13 @@ public record Conditions(List<Condition> all) {
                 : NONE;
     }
 
+    /** The condition of that type, or {@code null}. */
     public @Nullable Condition get(String type) {
         int index = indexOf(type);
         return index < 0 ? null : all.get(index);
     }
 
+    /** Whether there is a condition of that type, and it is {@code True}. */
     public boolean isTrue(String type) {
         Condition condition = get(type);
         return condition != null && condition.isTrue();
@@ -43,6 +45,7 @@ public record Conditions(List<Condition> all) {
         return new Conditions(changed);
     }
 
+    /** These conditions less that of one type. */
     public Conditions without(String type) {
         return indexOf(type) < 0
                 ? this

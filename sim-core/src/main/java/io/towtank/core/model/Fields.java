@@ -72,22 +72,27 @@ public final class Fields {
         return builder.build();
     }
 
+    /** A builder with no keys yet. */
     public static Builder builder() {
         return new Builder();
     }
 
+    /** The number of keys, also of those whose value is {@link #NULL}. */
     public int size() {
         return keys.length;
     }
 
+    /** Whether it has no key. */
     public boolean isEmpty() {
         return keys.length == 0;
     }
 
+    /** In the order in which they were added. */
     public List<String> keys() {
         return Collections.unmodifiableList(Arrays.asList(keys));
     }
 
+    /** The key at that place, counting from 0. */
     public String keyAt(int index) {
         return keys[index];
     }
@@ -98,7 +103,7 @@ public final class Fields {
     }
 
     /** The place of that key, or -1. */
-    public int indexOf(String key) {
+    int indexOf(String key) {
         return indexOf(key, keys, keys.length);
     }
 
@@ -113,39 +118,47 @@ public final class Fields {
         return -1;
     }
 
+    /** Visits the keys in order, also those whose value is {@link #NULL}. */
     public void forEach(BiConsumer<String, Object> action) {
         for (int i = 0; i < keys.length; i++) {
             action.accept(keys[i], values[i]);
         }
     }
 
+    /** The value under that key; {@code null} if it is missing or {@link #NULL}. */
     public @Nullable Object get(String key) {
         int index = indexOf(key);
         return index < 0 || values[index] instanceof Null ? null : values[index];
     }
 
+    /** Whether that key has a value other than {@link #NULL}. */
     public boolean has(String key) {
         return get(key) != null;
     }
 
+    /** The string under that key, or {@code null}. */
     public @Nullable String string(String key) {
         return typed(key, String.class, "a string");
     }
 
+    /** The string under that key, or the fallback. */
     public String string(String key, String otherwise) {
         String value = string(key);
         return value == null ? otherwise : value;
     }
 
+    /** The whole number under that key, or {@code null}. */
     public @Nullable Long number(String key) {
         return typed(key, Long.class, "a whole number");
     }
 
+    /** The whole number under that key, or the fallback. */
     public long number(String key, long otherwise) {
         Long value = number(key);
         return value == null ? otherwise : value;
     }
 
+    /** As {@link #number(String, long)}, but one that does not fit in 32 bits is refused. */
     public int integer(String key, int otherwise) {
         long value = number(key, otherwise);
         if (value != (int) value) {
@@ -154,6 +167,7 @@ public final class Fields {
         return (int) value;
     }
 
+    /** The boolean under that key, or the fallback. */
     public boolean bool(String key, boolean otherwise) {
         Boolean value = typed(key, Boolean.class, "true or false");
         return value == null ? otherwise : value;
@@ -181,10 +195,12 @@ public final class Fields {
         return value == null ? List.of() : value;
     }
 
+    /** The list of objects under that key, or an empty one. */
     public List<Fields> objects(String key) {
         return listOf(key, Fields.class, "an object");
     }
 
+    /** The list of strings under that key, or an empty one. */
     public List<String> strings(String key) {
         return listOf(key, String.class, "a string");
     }
@@ -247,6 +263,7 @@ public final class Fields {
         return has(key) ? this : with(key, value);
     }
 
+    /** A copy without that key. This same object if it has none. */
     public Fields without(String key) {
         int index = indexOf(key);
         if (index < 0) {
@@ -441,6 +458,7 @@ public final class Fields {
             return time == Times.NEVER ? this : put(key, Times.format(time));
         }
 
+        /** Adds every key of that object, in its order. */
         public Builder putAll(Fields fields) {
             for (int i = 0; i < fields.size(); i++) {
                 int place = placeOf(fields.keys[i]);
@@ -449,10 +467,12 @@ public final class Fields {
             return this;
         }
 
+        /** The number of different keys so far. */
         public int size() {
             return size;
         }
 
+        /** The object so far. The builder can go on. */
         public Fields build() {
             return size == 0 ? EMPTY : new Fields(Arrays.copyOf(keys, size), Arrays.copyOf(values, size));
         }

@@ -13,6 +13,7 @@ public record HostPort(String address, String protocol, int port) {
                 containerPort.integer("hostPort", 0));
     }
 
+    /** Whether the two cannot be on one node: the same port and protocol, on addresses that overlap. */
     public boolean conflictsWith(HostPort other) {
         return port == other.port
                 && protocol.equals(other.protocol)

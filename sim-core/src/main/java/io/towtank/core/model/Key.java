@@ -16,6 +16,7 @@ public final class Key<T extends ApiObject> implements Comparable<Key<?>> {
         this.hash = (kind.hashCode() * 31 + namespace.hashCode()) * 92821 + name.hashCode();
     }
 
+    /** What kind of object it names. */
     public Kind<T> kind() {
         return kind;
     }
@@ -25,6 +26,7 @@ public final class Key<T extends ApiObject> implements Comparable<Key<?>> {
         return namespace;
     }
 
+    /** Without the namespace. */
     public String name() {
         return name;
     }

@@ -149,6 +149,7 @@ public final class Kind<T extends ApiObject> {
         return apiVersion;
     }
 
+    /** Empty for the core group. */
     public String group() {
         return group;
     }
@@ -158,14 +159,17 @@ public final class Kind<T extends ApiObject> {
         return name;
     }
 
+    /** As in the API's paths: {@code deployments}. */
     public String plural() {
         return plural;
     }
 
+    /** What kubectl also takes: {@code deploy}. */
     public List<String> shortNames() {
         return shortNames;
     }
 
+    /** False for a kind whose objects belong to the whole cluster. */
     public boolean isNamespaced() {
         return namespaced;
     }
@@ -193,6 +197,7 @@ public final class Kind<T extends ApiObject> {
         return key(text.substring(0, Math.max(0, slash)), text.substring(slash + 1));
     }
 
+    /** That object, which must be of this kind, with its static type. */
     public T cast(ApiObject object) {
         return type.cast(object);
     }

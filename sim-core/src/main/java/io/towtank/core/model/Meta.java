@@ -43,6 +43,7 @@ public final class Meta {
         return new Meta().withName(namespace, name);
     }
 
+    /** Reads a manifest's {@code metadata}. */
     public static Meta of(Fields fields) {
         Meta meta = new Meta();
         meta.name = fields.string("name", "");
@@ -75,18 +76,22 @@ public final class Meta {
         }
     }
 
+    /** Empty until the API server has made one from {@link #generateName()}. */
     public String name() {
         return name;
     }
 
+    /** The prefix from which the API server makes a name, or empty. */
     public String generateName() {
         return generateName;
     }
 
+    /** Empty for an object of the whole cluster. */
     public String namespace() {
         return namespace;
     }
 
+    /** Empty until the API server has stored the object. */
     public String uid() {
         return uid;
     }
@@ -96,10 +101,12 @@ public final class Meta {
         return version;
     }
 
+    /** Counts the changes to the spec from 1; 0 for a kind that has none. */
     public long generation() {
         return generation;
     }
 
+    /** {@link Times#NEVER} until the API server has stored the object. */
     public long creationTime() {
         return creationTime;
     }
@@ -109,22 +116,27 @@ public final class Meta {
         return deletionTime;
     }
 
+    /** The grace period of a terminating object. */
     public long deletionGraceSeconds() {
         return deletionGraceSeconds;
     }
 
+    /** Whether it has a {@code deletionTimestamp}. */
     public boolean isTerminating() {
         return deletionTime != Times.NEVER;
     }
 
+    /** What selectors match. */
     public Labels labels() {
         return labels;
     }
 
+    /** Strings by key. */
     public Fields annotations() {
         return annotations;
     }
 
+    /** Its {@code ownerReferences}. */
     public List<Owner> owners() {
         return owners;
     }
@@ -139,6 +151,7 @@ public final class Meta {
         return null;
     }
 
+    /** What holds a terminating object in the API. */
     public List<String> finalizers() {
         return finalizers;
     }
@@ -148,6 +161,7 @@ public final class Meta {
         return other;
     }
 
+    /** A copy with another namespace and name. */
     public Meta withName(String newNamespace, String newName) {
         Meta copy = copy();
         copy.namespace = newNamespace;
@@ -162,6 +176,7 @@ public final class Meta {
         return copy;
     }
 
+    /** A copy with another uid and creation time. The API server sets these; a new object that has them is a snapshot. */
     public Meta withIdentity(String newUid, long created) {
         Meta copy = copy();
         copy.uid = newUid;
@@ -169,6 +184,7 @@ public final class Meta {
         return copy;
     }
 
+    /** A copy with another {@code resourceVersion} and generation. An update with version 0 never conflicts. */
     public Meta withVersion(long newVersion, long newGeneration) {
         Meta copy = copy();
         copy.version = newVersion;
@@ -176,6 +192,7 @@ public final class Meta {
         return copy;
     }
 
+    /** A copy with another deletion time and grace period. The API server sets these, and ignores them in an update. */
     public Meta withDeletion(long time, long graceSeconds) {
         Meta copy = copy();
         copy.deletionTime = Times.truncate(time);
@@ -183,12 +200,14 @@ public final class Meta {
         return copy;
     }
 
+    /** A copy with these labels in place of all. */
     public Meta withLabels(Labels value) {
         Meta copy = copy();
         copy.labels = value;
         return copy;
     }
 
+    /** A copy with these annotations in place of all. */
     public Meta withAnnotations(Fields value) {
         Meta copy = copy();
         copy.annotations = value;
@@ -200,29 +219,34 @@ public final class Meta {
         return withAnnotations(annotations.with(key, value));
     }
 
+    /** A copy with these owners in place of all. */
     public Meta withOwners(List<Owner> value) {
         Meta copy = copy();
         copy.owners = List.copyOf(value);
         return copy;
     }
 
+    /** A copy with these finalizers in place of all. */
     public Meta withFinalizers(List<String> value) {
         Meta copy = copy();
         copy.finalizers = List.copyOf(value);
         return copy;
     }
 
+    /** A copy less that finalizer. */
     public Meta withoutFinalizer(String finalizer) {
         return withFinalizers(
                 finalizers.stream().filter(each -> !each.equals(finalizer)).toList());
     }
 
+    /** A copy with these in place of {@link #other()}. */
     public Meta withOther(Fields value) {
         Meta copy = copy();
         copy.other = value;
         return copy;
     }
 
+    /** As a manifest's {@code metadata}. */
     public Fields toFields() {
         return Fields.builder()
                 .putUnlessZero("name", name)

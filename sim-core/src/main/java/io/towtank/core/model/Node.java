@@ -34,6 +34,7 @@ public final class Node implements ApiObject {
         }
     }
 
+    /** A node of these parts, as they are: defaults and validation are the API server's. */
     public static Node of(Meta meta, Fields spec, Fields status) {
         return new Node(Kind.NODE.key(meta.name()), meta, spec, status);
     }
@@ -48,14 +49,17 @@ public final class Node implements ApiObject {
         return meta;
     }
 
+    /** As it is stored. */
     public Fields spec() {
         return spec;
     }
 
+    /** As it is stored. */
     public Fields status() {
         return status;
     }
 
+    /** Those of its spec. */
     public List<Taint> taints() {
         return taints;
     }
@@ -65,18 +69,22 @@ public final class Node implements ApiObject {
         return unschedulable;
     }
 
+    /** What its pods may request in all. */
     public Resources allocatable() {
         return allocatable;
     }
 
+    /** What it has, before reservations and eviction thresholds. */
     public Resources capacity() {
         return Resources.of(status.object("capacity"));
     }
 
+    /** Those of its status. */
     public Conditions conditions() {
         return conditions;
     }
 
+    /** Whether the condition {@code Ready} is {@code True}. A cordoned node can be Ready. */
     public boolean isReady() {
         return conditions.isTrue(Condition.READY);
     }
@@ -98,18 +106,22 @@ public final class Node implements ApiObject {
         return new Node(key.following(value), value, spec, status);
     }
 
+    /** A copy with another spec. */
     public Node withSpec(Fields value) {
         return new Node(key, meta, value, status);
     }
 
+    /** A copy with another status. */
     public Node withStatus(Fields value) {
         return new Node(key, meta, spec, value);
     }
 
+    /** A copy that is cordoned, or is not. */
     public Node withUnschedulable(boolean value) {
         return withSpec(spec.withUnlessZero("unschedulable", value));
     }
 
+    /** A copy with these taints in place of all. */
     public Node withTaints(List<Taint> value) {
         return withSpec(spec.withUnlessZero(
                 "taints", value.stream().map(Taint::toFields).toList()));

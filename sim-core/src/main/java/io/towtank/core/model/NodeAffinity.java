@@ -22,6 +22,7 @@ public record NodeAffinity(
         return nodeSelector.matches(node.labels()) && (required == null || required.matches(node));
     }
 
+    /** Whether nothing is required, so that {@link #matches} need not be asked. */
     public boolean matchesEveryNode() {
         return required == null && nodeSelector.isEverything();
     }

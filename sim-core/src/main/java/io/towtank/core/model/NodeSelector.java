@@ -6,11 +6,12 @@ import java.util.List;
 public record NodeSelector(List<Term> terms) {
     /** Requirements on a node's labels and on its {@code metadata.name}. A term without any matches no node. */
     public record Term(List<Requirement> labels, List<Requirement> names) {
-        public static Term of(Fields term) {
+        static Term of(Fields term) {
             return new Term(
                     term.objects("matchExpressions", Requirement::of), term.objects("matchFields", Requirement::of));
         }
 
+        /** Whether the node meets all its requirements. A term without any matches no node. */
         public boolean matches(Node node) {
             for (int i = 0; i < labels.size(); i++) {
                 if (!labels.get(i).matches(node.labels())) {
@@ -28,7 +29,7 @@ public record NodeSelector(List<Term> terms) {
 
     /** A term that a node is the better for meeting. */
     public record Preference(int weight, Term term) {
-        public static Preference of(Fields preference) {
+        static Preference of(Fields preference) {
             return new Preference(preference.integer("weight", 0), preference.object("preference", Term::of));
         }
     }
@@ -39,6 +40,7 @@ public record NodeSelector(List<Term> terms) {
                 NodeSelector.class, fields -> new NodeSelector(fields.objects("nodeSelectorTerms", Term::of)));
     }
 
+    /** Whether the node matches any of the terms. */
     public boolean matches(Node node) {
         for (int i = 0; i < terms.size(); i++) {
             if (terms.get(i).matches(node)) {

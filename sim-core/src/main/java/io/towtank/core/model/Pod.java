@@ -43,6 +43,7 @@ public final class Pod implements ApiObject {
         return meta;
     }
 
+    /** What the simulator reads of its spec, which equal pods share. */
     public PodSpec spec() {
         PodSpec compiled = spec;
         if (compiled == null) {
@@ -62,14 +63,17 @@ public final class Pod implements ApiObject {
         return nodeName;
     }
 
+    /** Pending and otherwise empty for a new pod. */
     public PodStatus status() {
         return status;
     }
 
+    /** That of its status. */
     public Phase phase() {
         return status.phase();
     }
 
+    /** Whether it has a node. */
     public boolean isBound() {
         return !nodeName.isEmpty();
     }
@@ -84,10 +88,12 @@ public final class Pod implements ApiObject {
         return !isFinished() && !isTerminating();
     }
 
+    /** Whether the condition {@code Ready} is {@code True}, which it can be while the pod terminates. */
     public boolean isReady() {
         return status.conditions().isTrue(Condition.READY);
     }
 
+    /** Whether it is the API's copy of a static pod. */
     public boolean isMirror() {
         return meta.annotations().has(MIRROR_ANNOTATION);
     }
@@ -121,10 +127,12 @@ public final class Pod implements ApiObject {
         return new Pod(key, meta, value, null, nodeName, status);
     }
 
+    /** A copy on that node. A stored pod gets its node only by being bound. */
     public Pod withNodeName(String value) {
         return new Pod(key, meta, specFields, spec, value, status);
     }
 
+    /** A copy with another status. */
     public Pod withStatus(PodStatus value) {
         return new Pod(key, meta, specFields, spec, nodeName, value);
     }

@@ -73,6 +73,7 @@ public final class PodSpec {
         gracePeriodSeconds = spec.number("terminationGracePeriodSeconds", 30);
     }
 
+    /** Compiles a spec, or gives what was compiled from it before. It adds no defaults of admission. */
     public static PodSpec of(Fields spec) {
         return spec.decoded(PodSpec.class, PodSpec::new);
     }
@@ -87,6 +88,7 @@ public final class PodSpec {
         return initContainers;
     }
 
+    /** The main containers, without init containers and sidecars. */
     public List<Container> containers() {
         return containers;
     }
@@ -134,6 +136,7 @@ public final class PodSpec {
         return peak;
     }
 
+    /** As it follows from the requests and limits of CPU and memory. */
     public QosClass qosClass() {
         return qosClass;
     }
@@ -143,6 +146,7 @@ public final class PodSpec {
         return hostPorts;
     }
 
+    /** For a stored pod, also those that admission added. */
     public List<Toleration> tolerations() {
         return tolerations;
     }
@@ -159,34 +163,42 @@ public final class PodSpec {
         return true;
     }
 
+    /** The {@code nodeSelector} and the node affinity together. */
     public NodeAffinity nodeAffinity() {
         return nodeAffinity;
     }
 
+    /** Empty if it has none. */
     public PodAffinity podAffinity() {
         return podAffinity;
     }
 
+    /** Empty if it has none. */
     public PodAffinity podAntiAffinity() {
         return podAntiAffinity;
     }
 
+    /** Its own {@code topologySpreadConstraints}, without the scheduler's defaults. */
     public List<SpreadConstraint> spreadConstraints() {
         return spreadConstraints;
     }
 
+    /** As they are stored. */
     public List<Fields> volumes() {
         return volumes;
     }
 
+    /** Their names. The scheduler leaves the pod alone until there are none. */
     public List<String> schedulingGates() {
         return schedulingGates;
     }
 
+    /** {@code Always} unless it is set. */
     public RestartPolicy restartPolicy() {
         return restartPolicy;
     }
 
+    /** The profile that places the pod. */
     public String schedulerName() {
         return schedulerName;
     }
@@ -196,6 +208,7 @@ public final class PodSpec {
         return priority;
     }
 
+    /** Its {@code terminationGracePeriodSeconds}. */
     public long gracePeriodSeconds() {
         return gracePeriodSeconds;
     }

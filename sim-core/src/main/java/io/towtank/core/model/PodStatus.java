@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** A pod's status. A text that is not set is empty. */
 public final class PodStatus {
     /** The status of a new pod. */
-    public static final PodStatus PENDING = new PodStatus();
+    static final PodStatus PENDING = new PodStatus();
 
     private static final List<String> COMPILED = List.of(
             "phase",
@@ -54,18 +54,22 @@ public final class PodStatus {
         return status;
     }
 
+    /** Pending unless it is set. */
     public Phase phase() {
         return phase;
     }
 
+    /** Why the pod as a whole has failed, as in {@code Evicted} or {@code OutOfpods}. */
     public String reason() {
         return reason;
     }
 
+    /** The words that go with {@link #reason()}. */
     public String message() {
         return message;
     }
 
+    /** {@code PodScheduled}, {@code Ready} and the like. */
     public Conditions conditions() {
         return conditions;
     }
@@ -75,14 +79,17 @@ public final class PodStatus {
         return startTime;
     }
 
+    /** The node on which the pod has preempted others, and waits for room. */
     public String nominatedNodeName() {
         return nominatedNodeName;
     }
 
+    /** Its {@code initContainerStatuses}, which include the sidecars'. */
     public List<ContainerStatus> initContainers() {
         return initContainers;
     }
 
+    /** Its {@code containerStatuses}. */
     public List<ContainerStatus> containers() {
         return containers;
     }
@@ -92,12 +99,14 @@ public final class PodStatus {
         return other;
     }
 
+    /** A copy in another phase. */
     public PodStatus withPhase(Phase value) {
         PodStatus copy = copy();
         copy.phase = value;
         return copy;
     }
 
+    /** A copy with another reason and message. */
     public PodStatus withReason(String newReason, String newMessage) {
         PodStatus copy = copy();
         copy.reason = newReason;
@@ -105,6 +114,7 @@ public final class PodStatus {
         return copy;
     }
 
+    /** A copy with these conditions in place of all. */
     public PodStatus withConditions(Conditions value) {
         PodStatus copy = copy();
         copy.conditions = value;
@@ -116,18 +126,21 @@ public final class PodStatus {
         return withConditions(conditions.with(condition));
     }
 
+    /** A copy with another {@link #startTime()}. */
     public PodStatus withStartTime(long value) {
         PodStatus copy = copy();
         copy.startTime = Times.truncate(value);
         return copy;
     }
 
+    /** A copy that is nominated to that node, or with an empty name to none. */
     public PodStatus withNominatedNodeName(String value) {
         PodStatus copy = copy();
         copy.nominatedNodeName = value;
         return copy;
     }
 
+    /** A copy with other statuses of the init containers and of the main ones. */
     public PodStatus withContainers(List<ContainerStatus> init, List<ContainerStatus> main) {
         PodStatus copy = copy();
         copy.initContainers = List.copyOf(init);
@@ -135,6 +148,7 @@ public final class PodStatus {
         return copy;
     }
 
+    /** A copy with these in place of {@link #other()}. */
     public PodStatus withOther(Fields value) {
         PodStatus copy = copy();
         copy.other = value;

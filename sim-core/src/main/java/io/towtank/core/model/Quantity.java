@@ -89,10 +89,11 @@ public final class Quantity implements Comparable<Quantity> {
     }
 
     /** Rounded up to a thousandth, as the API server stores a resource. */
-    public Quantity roundedToMillis() {
+    Quantity roundedToMillis() {
         return amount.scale() <= 3 ? this : new Quantity(amount.setScale(3, RoundingMode.UP), notation);
     }
 
+    /** -1, 0 or 1. */
     public int signum() {
         return amount.signum();
     }
@@ -102,11 +103,12 @@ public final class Quantity implements Comparable<Quantity> {
         return new Quantity(amount.add(other.amount), signum() == 0 ? other.notation : notation);
     }
 
+    /** The difference, which may be negative. */
     public Quantity minus(Quantity other) {
         return plus(new Quantity(other.amount.negate(), other.notation));
     }
 
-    public Quantity max(Quantity other) {
+    Quantity max(Quantity other) {
         return compareTo(other) >= 0 ? this : other;
     }
 

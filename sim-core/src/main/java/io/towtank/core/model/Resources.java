@@ -75,6 +75,7 @@ public final class Resources {
         return ephemeralStorage;
     }
 
+    /** The number of pods, which only a node's resources have. */
     public long pods() {
         return pods;
     }
@@ -92,6 +93,7 @@ public final class Resources {
         return names;
     }
 
+    /** The amount of any resource, in the unit that this class keeps it in; 0 if there is none. */
     public long get(String name) {
         return switch (name) {
             case CPU -> cpu;
@@ -105,6 +107,7 @@ public final class Resources {
         };
     }
 
+    /** A copy with another amount of that resource, in the unit of {@link #get}. */
     public Resources with(String name, long amount) {
         return switch (name) {
             case CPU -> new Resources(amount, memory, ephemeralStorage, pods, otherNames, otherAmounts);

@@ -28,6 +28,7 @@ public final class Selector {
         this.hash = sum;
     }
 
+    /** The selector that asks for all of these. */
     public static Selector of(List<Requirement> requirements) {
         List<Requirement> sorted = new ArrayList<>(requirements);
         sorted.sort(Comparator.comparing(Requirement::key));
@@ -59,6 +60,7 @@ public final class Selector {
         return of(SelectorSyntax.parse(text));
     }
 
+    /** Whether the labels meet every requirement. */
     public boolean matches(Labels labels) {
         for (int i = 0; i < requirements.size(); i++) {
             if (!requirements.get(i).matches(labels)) {
@@ -68,6 +70,7 @@ public final class Selector {
         return !nothing;
     }
 
+    /** The selector that matches what both do. */
     public Selector and(Selector other) {
         if (nothing || other.nothing) {
             return NOTHING;
@@ -82,10 +85,12 @@ public final class Selector {
         return requirements;
     }
 
+    /** Whether it has no requirement, and so matches any labels. */
     public boolean isEverything() {
         return !nothing && requirements.isEmpty();
     }
 
+    /** Whether it is {@link #NOTHING}. Requirements that contradict each other are not detected. */
     public boolean isNothing() {
         return nothing;
     }

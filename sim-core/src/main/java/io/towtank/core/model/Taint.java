@@ -39,10 +39,12 @@ public record Taint(String key, String value, Effect effect, long timeAdded) {
         timeAdded = Times.truncate(timeAdded);
     }
 
+    /** A taint without a value. */
     public static Taint of(String key, Effect effect) {
         return new Taint(key, "", effect, Times.NEVER);
     }
 
+    /** Reads one of a node's {@code taints}. */
     public static Taint of(Fields taint) {
         return new Taint(
                 taint.string("key", ""),
@@ -56,6 +58,7 @@ public record Taint(String key, String value, Effect effect, long timeAdded) {
         return effect == other.effect && key.equals(other.key);
     }
 
+    /** Whether any of them tolerates it, for however long. */
     public boolean isToleratedBy(List<Toleration> tolerations) {
         for (int i = 0; i < tolerations.size(); i++) {
             if (tolerations.get(i).tolerates(this)) {
@@ -65,6 +68,7 @@ public record Taint(String key, String value, Effect effect, long timeAdded) {
         return false;
     }
 
+    /** As in a manifest. */
     public Fields toFields() {
         return Fields.builder()
                 .put("key", key)

@@ -63,6 +63,7 @@ public final class Times {
         return Integer.parseInt(text, from, to, 10);
     }
 
+    /** That moment; {@link #NEVER} for one before 1970. One past the year 2200 is refused. */
     public static long of(Instant instant) {
         if (instant.getEpochSecond() > LAST_SECOND) {
             throw new BadInputException(instant + " is past the year 2200, the last that can be simulated");
@@ -70,6 +71,7 @@ public final class Times {
         return instant.getEpochSecond() < 0 ? NEVER : instant.getEpochSecond() * SECOND + instant.getNano();
     }
 
+    /** That moment, which must not be {@link #NEVER}. */
     public static Instant toInstant(long time) {
         return Instant.ofEpochSecond(0, time);
     }

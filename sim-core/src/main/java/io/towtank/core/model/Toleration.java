@@ -17,7 +17,7 @@ public record Toleration(
         Taint.@Nullable Effect effect,
         @Nullable Long seconds) {
 
-    public static Toleration of(Fields toleration) {
+    static Toleration of(Fields toleration) {
         return new Toleration(
                 toleration.string("key", ""),
                 toleration.string("operator", "").equals("Exists"),
@@ -28,6 +28,7 @@ public record Toleration(
                 toleration.number("tolerationSeconds"));
     }
 
+    /** Whether its key, value and effect cover that taint, for however long. */
     public boolean tolerates(Taint taint) {
         return (effect == null || effect == taint.effect())
                 && (key.isEmpty() || key.equals(taint.key()))

@@ -35,14 +35,17 @@ public final class Unstructured implements ApiObject {
         return body;
     }
 
+    /** Empty if it has none. */
     public Fields spec() {
         return body.object("spec");
     }
 
+    /** Empty if it has none. */
     public Fields status() {
         return body.object("status");
     }
 
+    /** Those of its status. */
     public Conditions conditions() {
         return Conditions.of(status());
     }
@@ -61,14 +64,17 @@ public final class Unstructured implements ApiObject {
         return new Unstructured(key.following(value), value, body);
     }
 
+    /** A copy with these in place of {@link #body()}. */
     public Unstructured withBody(Fields value) {
         return new Unstructured(key, meta, value);
     }
 
+    /** A copy with another spec. */
     public Unstructured withSpec(Fields value) {
         return withBody(body.with("spec", value));
     }
 
+    /** A copy with another status; an empty one is left out. */
     public Unstructured withStatus(Fields value) {
         return withBody(body.withUnlessZero("status", value));
     }
