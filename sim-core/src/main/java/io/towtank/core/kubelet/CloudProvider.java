@@ -61,7 +61,7 @@ final class CloudProvider implements Cloud {
         List<Node> given = shared.server.list(Kind.NODE);
         try {
             // Even an empty group must fail now, and not in the middle of the run.
-            Unstored.checked(template(group.name()));
+            Unstored.created(template(group.name()));
             for (int i = 0; i < group.size(); i++) {
                 mirrorStaticPods(pool, shared.server.create(node(pool, enrol(pool, pool.nextZone()), ready)));
             }

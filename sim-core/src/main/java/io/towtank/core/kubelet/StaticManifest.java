@@ -38,7 +38,7 @@ record StaticManifest(Pod template) {
             tolerations.add(TOLERATION);
             Annotations.checkPod(document.input());
             return new StaticManifest(Kind.POD.cast(
-                    Unstored.checked(Pod.of(meta, given.specFields().with("tolerations", tolerations)))));
+                    Unstored.created(Pod.of(meta, given.specFields().with("tolerations", tolerations)))));
         } catch (BadInputException problem) {
             throw document.locate(problem);
         }

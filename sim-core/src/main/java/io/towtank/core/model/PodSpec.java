@@ -59,7 +59,7 @@ public final class PodSpec {
         requests = Resources.of(total("requests")).with(Resources.PODS, 1);
         qosClass = QosClass.of(requirements(spec, allContainers));
         hostPorts = hostPorts(allContainers);
-        tolerations = spec.objects("tolerations", Toleration::of);
+        tolerations = spec.objects("tolerations", Toleration::new);
         Labels nodeSelector = spec.object("nodeSelector", Labels::of);
         nodeAffinity = spec.object("affinity", a -> a.object("nodeAffinity", n -> NodeAffinity.of(nodeSelector, n)));
         podAffinity = spec.object("affinity", affinity -> affinity.object("podAffinity", PodAffinity::of));

@@ -44,7 +44,7 @@ public record Taint(String key, String value, Effect effect, long timeAdded) {
         return new Taint(key, "", effect, Times.NEVER);
     }
 
-    /** Reads one of a node's {@code taints}. */
+    /** Reads it as it stands in a node's spec. */
     public static Taint of(Fields taint) {
         return new Taint(
                 taint.string("key", ""),

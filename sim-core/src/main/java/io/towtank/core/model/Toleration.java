@@ -2,30 +2,24 @@ package io.towtank.core.model;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * A pod's leave to be on a tainted node.
- *
- * @param key empty for every key
- * @param exists whether the operator is {@code Exists}, which takes every value
- * @param effect {@code null} for every effect
- * @param seconds how long a NoExecute taint is borne; {@code null} for ever
- */
-public record Toleration(
-        String key,
-        boolean exists,
-        String value,
-        Taint.@Nullable Effect effect,
-        @Nullable Long seconds) {
+/** A pod's leave to be on a tainted node. */
+public final class Toleration {
+    private final Fields fields;
+    private final String key;
+    private final boolean exists;
+    private final String value;
+    private final Taint.@Nullable Effect effect;
+    private final @Nullable Long seconds;
 
-    static Toleration of(Fields toleration) {
-        return new Toleration(
-                toleration.string("key", ""),
-                toleration.string("operator", "").equals("Exists"),
-                toleration.string("value", ""),
-                toleration.string("effect", "").isEmpty()
-                        ? null
-                        : Enums.constant(Taint.Effect.class, toleration, "effect", null),
-                toleration.number("tolerationSeconds"));
+    Toleration(Fields fields) {
+        this.fields = fields;
+        this.key = fields.string("key", "");
+        this.exists = fields.string("operator", "").equals("Exists");
+        this.value = fields.string("value", "");
+        this.effect = fields.string("effect", "").isEmpty()
+                ? null
+                : Enums.constant(Taint.Effect.class, fields, "effect", null);
+        this.seconds = fields.number("tolerationSeconds");
     }
 
     /** Whether its key, value and effect cover that taint, for however long. */
@@ -33,5 +27,30 @@ public record Toleration(
         return (effect == null || effect == taint.effect())
                 && (key.isEmpty() || key.equals(taint.key()))
                 && (exists || value.equals(taint.value()));
+    }
+
+    /** How long a NoExecute taint is borne; {@code null} for ever. */
+    public @Nullable Long seconds() {
+        return seconds;
+    }
+
+    /** As it is stored. */
+    public Fields fields() {
+        return fields;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Toleration that && fields.equals(that.fields);
+    }
+
+    @Override
+    public int hashCode() {
+        return fields.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return fields.toString();
     }
 }

@@ -136,6 +136,12 @@ class RefusalsTest {
                         container("ports: [{containerPort: 1, name: a-very-long-port-name}]"),
                         "no more than 15 characters"),
                 arguments(container("livenessProbe: {tcpSocket: {port: 1}, successThreshold: 2}"), "must be 1"),
+                arguments(
+                        container("lifecycle: {postStart: {}}"),
+                        "lifecycle.postStart: Required value: must specify a handler type"),
+                arguments(
+                        container("lifecycle: {preStop: {sleep: {seconds: 31}}}"),
+                        "less than terminationGracePeriodSeconds (30)"),
                 arguments(container("env: [{name: A, value: a, valueFrom: {}}]"), "when `value` is not empty"),
                 arguments(web.replace("apps/v1", "extensions/v1beta1"), "was removed in Kubernetes 1.16; use apps/v1"),
                 arguments(

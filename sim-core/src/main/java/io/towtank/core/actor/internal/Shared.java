@@ -1,8 +1,8 @@
 package io.towtank.core.actor.internal;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.internal.Server;
 import io.towtank.core.api.internal.Storage;
-import io.towtank.core.api.internal.Store;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.engine.internal.Holds;
@@ -32,7 +32,8 @@ public record Shared(
         Hunt hunt = hunting ? new Hunt(seed) : null;
         Map<Class<?>, Object> services = new HashMap<>();
         services.put(Holds.class, hunt == null ? (Holds) List::of : hunt);
-        return new Shared(loop, timing, hunt, journal, storage, new Store(loop, storage, warnings), warnings, services);
+        return new Shared(
+                loop, timing, hunt, journal, storage, new Server(loop, storage, warnings), warnings, services);
     }
 
     public <S> S service(Class<S> type) {

@@ -17,10 +17,14 @@ import java.util.Map;
 final class ContainerRules {
     static final List<String> PROBES = List.of("livenessProbe", "readinessProbe", "startupProbe");
 
+    /** What only a container that lasts may have: a main one or a sidecar. */
+    static final List<String> FOR_LASTING = List.of("lifecycle", "livenessProbe", "readinessProbe", "startupProbe");
+
     private static final int LAST_PORT = 65_535;
     private static final int LONGEST_PORT_NAME = 15;
     private static final List<String> STANDARD = List.of(Resources.CPU, Resources.MEMORY, Resources.EPHEMERAL_STORAGE);
-    private static final List<String> HANDLERS = List.of("exec", "httpGet", "tcpSocket", "grpc");
+    private static final List<String> PROBE_HANDLERS = List.of("exec", "httpGet", "tcpSocket", "grpc");
+    private static final List<String> HOOK_HANDLERS = List.of("exec", "httpGet", "tcpSocket", "sleep");
 
     private record Good() {}
 
@@ -119,14 +123,37 @@ final class ContainerRules {
         return resource.contains("/") && !resource.contains("kubernetes.io/");
     }
 
-    private static void probe(Fields probe) {
-        List<String> handlers = HANDLERS.stream().filter(probe::has).toList();
+    static void hooks(Fields container, long graceSeconds) {
+        for (String name : List.of("postStart", "preStop")) {
+            inside(
+                    container,
+                    "lifecycle",
+                    lifecycle -> inside(lifecycle, name, hook -> {
+                        oneHandler(hook, HOOK_HANDLERS);
+                        long seconds = hook.object("sleep").number("seconds", 0);
+                        if (seconds < 0 || seconds > graceSeconds) {
+                            throw invalid(
+                                    "sleep",
+                                    seconds,
+                                    "must be non-negative and less than terminationGracePeriodSeconds (" + graceSeconds
+                                            + ")");
+                        }
+                    }));
+        }
+    }
+
+    private static void oneHandler(Fields action, List<String> known) {
+        List<String> handlers = known.stream().filter(action::has).toList();
         if (handlers.isEmpty()) {
             throw required("", "must specify a handler type");
         }
         if (handlers.size() > 1) {
             throw Rules.forbidden(handlers.get(1), "may not specify more than 1 handler type");
         }
+    }
+
+    private static void probe(Fields probe) {
+        oneHandler(probe, PROBE_HANDLERS);
         Rules.notNegative(
                 probe,
                 "initialDelaySeconds",

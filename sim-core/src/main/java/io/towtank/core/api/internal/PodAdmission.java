@@ -10,6 +10,7 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
+import io.towtank.core.model.Taint;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
@@ -20,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Defaults, admits and validates the spec of a new pod, once for all pods that bring the same. */
 final class PodAdmission {
-    private static final List<String> NODE_TROUBLES =
-            List.of("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable");
+    private static final List<String> NODE_TROUBLES = List.of(Taint.NOT_READY, Taint.UNREACHABLE);
     private static final int TROUBLE_SECONDS = 300;
     private static final List<String> RUNNING =
             List.of("Initialized", Condition.READY, "ContainersReady", Condition.POD_SCHEDULED);

@@ -69,12 +69,13 @@ final class PodRules {
                 if (list.equals("containers")) {
                     forEach(container, "ports", port -> hostPort(port, spec.bool("hostNetwork", false), hostPorts));
                 } else if (!container.string("restartPolicy", "").equals("Always")) {
-                    for (String probe : ContainerRules.PROBES) {
-                        if (container.has(probe)) {
-                            throw forbidden(probe, "may not be set for init containers without restartPolicy=Always");
+                    for (String field : ContainerRules.FOR_LASTING) {
+                        if (container.has(field)) {
+                            throw forbidden(field, "may not be set for init containers without restartPolicy=Always");
                         }
                     }
                 }
+                ContainerRules.hooks(container, spec.number("terminationGracePeriodSeconds", Long.MAX_VALUE));
             });
         }
     }

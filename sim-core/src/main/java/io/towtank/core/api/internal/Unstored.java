@@ -7,14 +7,7 @@ import io.towtank.core.model.Meta;
 public final class Unstored {
     private Unstored() {}
 
-    /** The object with its defaults. Throws {@code BadInputException} if it is invalid. */
-    public static ApiObject checked(ApiObject object) {
-        ApiObject defaulted = Defaults.of(object);
-        Validation.checkNew(defaulted);
-        return defaulted;
-    }
-
-    /** As a dry run would create it: with its defaults, if it is valid. Nothing else in the cluster is asked. */
+    /** As a dry run would create it, with its defaults; or else a {@code BadInputException}. Nothing else is asked. */
     public static ApiObject created(ApiObject object) {
         Meta meta = object.meta();
         String name = meta.name().isEmpty() && !meta.generateName().isEmpty()

@@ -155,11 +155,11 @@ final class Values {
         return interner.intern("Secret".equals(kind) && fields.has("metadata") ? Secrets.emptied(fields) : fields);
     }
 
-    /** Nulls are kept in {@code spec.steps} alone, where a Scenario's patches need them. */
+    /** Nulls are kept only where a Scenario's patches and checks need them. */
     private Object field(String key, Token first, int depth, Notes notes) throws IOException {
         notes.inSpec = depth == 0 ? key.equals("spec") : notes.inSpec;
         boolean outside = notes.keepsNulls;
-        notes.keepsNulls |= depth == 1 && notes.inSpec && key.equals("steps");
+        notes.keepsNulls |= depth == 1 && notes.inSpec && (key.equals("steps") || key.equals("invariants"));
         Object value = read(first, depth + 1, notes);
         notes.keepsNulls = outside;
         return value;

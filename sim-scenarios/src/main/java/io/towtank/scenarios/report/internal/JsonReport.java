@@ -67,6 +67,7 @@ public final class JsonReport {
         json.writeStringField("file", result.scenario().file());
         json.writeStringField("scenario", result.scenario().name());
         json.writeNumberField("seed", result.seed());
+        json.writeBooleanField("hunt", result.scenario().isHunting());
         json.writeBooleanField("passed", result.passed());
         array("failures", result.failures(), Verdict::toString);
         seconds("endedAt", result.endedAt().toNanos());
@@ -77,7 +78,7 @@ public final class JsonReport {
         array("nodeGroups", result.bills(), JsonReport::bill);
         each("wouldEvict", result.wouldEvict(), this::dryRun);
         if (result.scenario().isHunting()) {
-            array("holds", result.simulation().service(Holds.class).all(), this::hold);
+            each("holds", result.simulation().service(Holds.class).all(), this::hold);
         }
         objects(result.simulation().server());
         each("events", result.simulation().events(), this::event);
@@ -98,16 +99,11 @@ public final class JsonReport {
         json.writeEndArray();
     }
 
-    private Fields hold(Hold hold) {
-        return Fields.of(
-                "at",
-                (hold.time() - start) / 1e9,
-                "for",
-                hold.span() / 1e9,
-                "actor",
-                hold.actor(),
-                "delivery",
-                hold.channel());
+    private void hold(Hold hold) throws IOException {
+        at(hold.time());
+        seconds("for", hold.span());
+        json.writeStringField("actor", hold.actor());
+        json.writeStringField("delivery", hold.channel());
     }
 
     private static Fields bill(Result.Bill bill) {

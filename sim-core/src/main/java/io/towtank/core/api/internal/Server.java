@@ -22,14 +22,14 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The API server's rules for each verb, over its {@link Storage}. */
-public final class Store implements ApiServer {
+public final class Server implements ApiServer {
     private final EventLoop loop;
     private final Storage storage;
     private final KindRegistry kinds = new KindRegistry();
     private final Admission admission;
     private final Evictions evictions;
 
-    public Store(EventLoop loop, Storage storage, Consumer<String> warnings) {
+    public Server(EventLoop loop, Storage storage, Consumer<String> warnings) {
         this.loop = loop;
         this.storage = storage;
         this.admission = new Admission(this, storage, warnings);
