@@ -39,7 +39,7 @@ public interface ActorContext {
     /** Draws a delay from that latency's range. */
     long draw(Latency latency);
 
-    /** Sets a timer. A time in the past means now, after all else that is due. */
+    /** Sets a timer. A time in the past means now, after all else that is due; {@code Long.MAX_VALUE} means never. */
     Timer at(long time, Urgency urgency, Runnable action);
 
     /** Sets a timer of the urgency {@link Urgency#WORK}. */
@@ -49,7 +49,8 @@ public interface ActorContext {
 
     /** Sets a timer of the urgency {@link Urgency#WORK}, that many nanoseconds from now. */
     default Timer after(long delay, Runnable action) {
-        return at(now() + delay, action);
+        long now = now();
+        return at(now + Math.min(delay, Long.MAX_VALUE - now), action);
     }
 
     /** Sets a timer of the urgency {@link Urgency#WORK}, that long from now. */
@@ -69,7 +70,11 @@ public interface ActorContext {
     /** A further connection, whose calls take that latency and keep no order with those of the others. */
     ApiClient connect(Latency latency);
 
-    /** A further connection, which makes a burst of calls at once and the rest at that rate. */
+    /**
+     * A further connection, which makes a burst of calls at once and the rest at that rate.
+     *
+     * @throws IllegalArgumentException unless both are positive
+     */
     ApiClient connect(double callsPerSecond, int burst);
 
     /** A writer of Kubernetes events in the name of that component. */

@@ -17,13 +17,16 @@ public final class Alarm {
         this.action = action;
     }
 
-    /** Makes sure that the action runs at that time or before. */
+    /** Makes sure that the action runs at that time or before. {@code Long.MAX_VALUE} asks for nothing. */
     public void ringBy(long time) {
         ringBy(time, Urgency.WORK);
     }
 
     /** As {@link #ringBy(long)}. Of two requests, the earlier time and the greater urgency hold. */
     public void ringBy(long time, Urgency wanted) {
+        if (time == Long.MAX_VALUE) {
+            return;
+        }
         Timer pending = timer;
         long due = Math.max(time, context.now());
         Urgency greater = wanted;

@@ -31,7 +31,10 @@ public final class Beat {
         wakeAt(context.now(), Urgency.WORK);
     }
 
-    /** Asks for a pass on the first beat at or after a deadline. An earlier pass forgets it, and must ask again. */
+    /**
+     * Asks for a pass on the first beat at or after a deadline; for {@code Long.MAX_VALUE}, for none. An earlier pass
+     * forgets it, and must ask again.
+     */
     public void wakeAt(long deadline, Urgency urgency) {
         alarm.ringBy(beatFrom(Math.max(deadline, context.now())), urgency);
     }
@@ -43,6 +46,9 @@ public final class Beat {
 
     /** The first beat at or after that time on which no pass has run. */
     public long beatFrom(long time) {
+        if (time > Long.MAX_VALUE - period) {
+            return Long.MAX_VALUE;
+        }
         return time <= earliest ? earliest : earliest + (time - earliest + period - 1) / period * period;
     }
 }

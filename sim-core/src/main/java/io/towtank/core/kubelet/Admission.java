@@ -34,6 +34,11 @@ final class Admission {
 
     private Admission() {}
 
+    /** Whether it may preempt, and is spared from eviction. */
+    static boolean isCritical(Pod pod, boolean isStatic) {
+        return isStatic || pod.spec().priority() >= PodSpec.CRITICAL_PRIORITY;
+    }
+
     /** The refusal of a pod that is not critical, by a node with those pressure conditions. */
     static @Nullable Refusal underPressure(PodSpec spec, List<String> conditions) {
         if (conditions.isEmpty()) {

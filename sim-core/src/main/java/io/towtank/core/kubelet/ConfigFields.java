@@ -47,10 +47,27 @@ final class ConfigFields {
                     throw value.error(Words.unknown("field", name, KNOWN));
                 }
                 warnings.accept(value.error("is unknown, and ignored").getMessage());
-            } else if (REFUSING_MANAGERS.contains(name) && !value.string("none").matches("[nN]one|")) {
-                warnings.accept(
-                        value.error("is not modelled, so it refuses no pod").getMessage());
+            } else if (REFUSING_MANAGERS.contains(name)) {
+                warnIf(!value.string("none").matches("[nN]one|"), value, "it refuses no pod", warnings);
             }
         });
+        warnIf(
+                !config.get("cpuCFSQuota").bool(true),
+                config.get("cpuCFSQuota"),
+                "CPU limits hold all the same",
+                warnings);
+        Input swap = config.get("memorySwap").get("swapBehavior");
+        warnIf(swap.string("").equals("LimitedSwap"), swap, "no container swaps", warnings);
+        Input lease = config.get("nodeLeaseDurationSeconds");
+        long seconds = lease.or(0L, Input::number);
+        warnIf(seconds != 0 && seconds != 40, lease, "the lease is renewed every 10s", warnings);
+        Input gate = config.get("featureGates").get("ReduceDefaultCrashLoopBackOffDecay");
+        warnIf(gate.bool(false), gate, "the restart back-off begins at 10s", warnings);
+    }
+
+    private static void warnIf(boolean differs, Input field, String effect, Consumer<String> warnings) {
+        if (differs) {
+            warnings.accept(field.error("is not modelled, so " + effect).getMessage());
+        }
     }
 }

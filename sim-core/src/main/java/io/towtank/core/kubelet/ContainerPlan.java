@@ -7,16 +7,16 @@ import org.jspecify.annotations.Nullable;
  * All that one container does, with annotations, behaviours and defaults put together. A time that nobody gave is {@code
  * null}.
  *
- * @param probeDelay when its probes first pass, for want of a {@code readyAfter}
- * @param preStop its {@code preStop} hook
+ * @param probes they say when it is Ready, for want of a {@code readyAfter}
  */
 record ContainerPlan(
         @Nullable Range runFor,
         int exitCode,
         @Nullable Range readyAfter,
-        long probeDelay,
+        Probes probes,
+        LifecycleHook postStart,
         @Nullable Range stopAfter,
-        PreStop preStop,
+        LifecycleHook preStop,
         boolean pullFails,
         UsageCurve cpu,
         UsageCurve memory,

@@ -10,7 +10,6 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resources;
-import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -122,9 +121,11 @@ final class ContainerPlans {
             }
             all.add(new Source(settings, covers, !name.isEmpty(), null, null));
         });
-        if (recipe.spec().fields().object("resources").object("limits").has(Resources.MEMORY)
-                && all.stream().anyMatch(source -> source.settings().memory() != null || source.memoryLoad() != null)) {
-            world.warn("pod-level limits are not enforced: only a container's own memory limit gets it OOM-killed");
+        if (all.stream().anyMatch(source -> source.settings().memory() != null || source.memoryLoad() != null)) {
+            Unmodelled.inUsage(recipe.spec(), Resources.MEMORY, world);
+        }
+        if (all.stream().anyMatch(source -> source.settings().cpu() != null || source.cpuLoad() != null)) {
+            Unmodelled.inUsage(recipe.spec(), Resources.CPU, world);
         }
         return all;
     }
@@ -152,9 +153,10 @@ final class ContainerPlans {
                     runFor,
                     exitCode == null ? 0 : exitCode,
                     last(ofMain, source -> source.settings().readyAfter()),
-                    Math.max(firstPass(fields.object("startupProbe")), firstPass(fields.object("readinessProbe"))),
+                    Probes.of(fields),
+                    LifecycleHook.of(fields, "postStart"),
                     last(about, source -> source.settings().stopAfter()),
-                    PreStop.of(fields),
+                    LifecycleHook.of(fields, "preStop"),
                     Boolean.TRUE.equals(last(about, source -> source.settings().pullFails())),
                     usage(spec, container, about, Resources.CPU, cpuLoad != null),
                     usage(spec, container, about, Resources.MEMORY, memoryLoad != null),
@@ -172,13 +174,6 @@ final class ContainerPlans {
             }
         }
         return null;
-    }
-
-    /** Probes run on their period, and are skipped during the initial delay. */
-    private static long firstPass(Fields probe) {
-        long period = probe.number("periodSeconds", 0) > 0 ? probe.integer("periodSeconds", 0) : 10;
-        long skipped = (Math.max(0, probe.integer("initialDelaySeconds", 0)) + period - 1) / period;
-        return Times.seconds((skipped + Math.max(1, probe.integer("successThreshold", 1)) - 1) * period);
     }
 
     private static UsageCurve usage(

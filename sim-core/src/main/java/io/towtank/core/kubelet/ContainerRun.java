@@ -40,9 +40,17 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     private boolean blocked;
 
     private boolean signalled;
+
+    /** Its {@code postStart} hook sleeps. Until that ends, a real kubelet neither reports it nor starts the next. */
+    private boolean inPostStart;
+
+    /** It is a sidecar whose startup probe has yet to pass. */
+    private boolean awaitsStartup;
+
     private int restarts;
     private int failures;
     private int exitCode;
+    private long startupAt = NEVER;
     private long readyAt = NEVER;
     private long exitAt = NEVER;
     private long oomAt = NEVER;
@@ -52,6 +60,8 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         super(spec, plan);
         this.worker = worker;
         this.state = first;
+        this.awaitsStartup =
+                spec.role() == Container.Role.SIDECAR && plan.probes().hasStartup();
     }
 
     boolean isRunning() {
@@ -64,6 +74,15 @@ final class ContainerRun extends ContainerUsage implements Runnable {
 
     boolean hasStarted() {
         return !(state instanceof Waiting) || lastState != null;
+    }
+
+    boolean isInPostStart() {
+        return inPostStart;
+    }
+
+    /** Whether this init container or sidecar lets the next container start. */
+    boolean hasInitialized() {
+        return spec.role() == Container.Role.INIT ? hasSucceeded() : hasStarted() && !awaitsStartup;
     }
 
     boolean hasSucceeded() {
@@ -91,13 +110,16 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         restarts = given.restartCount();
         other = given.other();
         if (given.state() instanceof Running running) {
-            begin(running);
+            awaitsStartup = false;
+            begin(running, context().now());
             ready = given.ready() && !ContainerSettings.NEVER.equals(plan.readyAfter());
             readyAt = ready || plan.readyAfter() == null ? NEVER : readyAt;
+            checkProbes(context().now(), false);
             replan();
         } else if (!(given.state() instanceof Waiting waiting)
                 || !(waiting.reason().isEmpty() || waiting.equals(CREATING) || waiting.equals(INITIALIZING))) {
             state = given.state();
+            awaitsStartup &= !hasStarted();
             blocked = !isDone() && plan.runFor() == null;
         }
     }
@@ -137,6 +159,8 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     private boolean start() {
         String name = spec.name();
         String missing = worker.missingConfig(spec);
+        boolean hookIsOver = inPostStart;
+        inPostStart = false;
         if (plan.pullFails()) {
             String message = "Back-off pulling image \"" + spec.image() + "\"";
             waitFor("ImagePullBackOff", message);
@@ -147,42 +171,69 @@ final class ContainerRun extends ContainerUsage implements Runnable {
             waitFor("CreateContainerConfigError", missing);
             worker.warning("Failed", () -> "Error: " + missing);
             blocked = true;
+        } else if (plan.postStart().sleep() > 0 && !hookIsOver) {
+            inPostStart = true;
+            timer = context().after(plan.postStart().sleep(), this);
         } else {
+            if (!plan.postStart().known() && plan.readyAfter() == null) {
+                Unmodelled.inHook(spec, "postStart", "ready-after", context());
+            }
             restarts += hasStarted() ? 1 : 0;
             lastState = state instanceof Terminated ? state : lastState;
-            begin(new Running(context().now()));
+            long since = context().now() - plan.postStart().sleep();
+            begin(new Running(since), since);
+            checkProbes(since, true);
             replan();
             worker.normal("Started", () -> "Started container " + name);
         }
-        return !blocked;
+        return isRunning();
     }
 
-    private void begin(Running running) {
+    private void begin(Running running, long since) {
         state = running;
-        startCurves(context().now());
-        planExit();
-        planReadiness();
+        startCurves(since);
+        planExit(since);
+        planReadiness(since);
     }
 
-    private void planExit() {
+    private void planExit(long since) {
         exitCode = plan.exitCode();
         exitAt = plan.runFor() != null
-                ? after(plan.runFor())
-                : spec.role() == Container.Role.INIT
-                        ? context().now() + context().draw(Latencies.INIT_CONTAINER)
-                        : NEVER;
+                ? after(since, plan.runFor())
+                : spec.role() == Container.Role.INIT ? since + context().draw(Latencies.INIT_CONTAINER) : NEVER;
     }
 
-    private void planReadiness() {
-        long now = context().now();
-        long due = plan.readyAfter() != null ? after(plan.readyAfter()) : now + plan.probeDelay();
-        ready = due == now;
-        readyAt = ready ? NEVER : due;
+    /** A container that is told when it is Ready passes its startup probe at that same moment. */
+    private void planReadiness(long since) {
+        Range given = plan.readyAfter();
+        readyAt = given != null ? after(since, given) : since + plan.probes().readyPass();
+        startupAt = !awaitsStartup
+                ? NEVER
+                : given != null ? readyAt : since + plan.probes().startupPass();
+        ready = false;
+        passProbes();
     }
 
-    private long after(Range range) {
+    private void passProbes() {
         long now = context().now();
-        return now + Math.min(range.draw(context().random()), NEVER - now);
+        if (startupAt <= now) {
+            awaitsStartup = false;
+            startupAt = NEVER;
+        }
+        if (readyAt <= now) {
+            ready = true;
+            readyAt = NEVER;
+        }
+    }
+
+    private void checkProbes(long since, boolean atStart) {
+        if (!ready && plan.readyAfter() != null) {
+            Unmodelled.inUnreadiness(spec, plan.probes(), Math.min(readyAt, exitAt) - since, atStart, context());
+        }
+    }
+
+    private long after(long since, Range range) {
+        return since + Math.min(range.draw(context().random()), NEVER - since);
     }
 
     /** Follows a change of its pod, or of the behaviours. Times that have changed count from now. */
@@ -203,11 +254,12 @@ final class ContainerRun extends ContainerUsage implements Runnable {
                 return;
             }
             if (!Objects.equals(old.runFor(), next.runFor())) {
-                planExit();
+                planExit(context().now());
             }
             exitCode = next.exitCode();
             if (!Objects.equals(old.readyAfter(), next.readyAfter())) {
-                planReadiness();
+                planReadiness(context().now());
+                checkProbes(context().now(), awaitsStartup);
             }
         }
         replan();
@@ -227,20 +279,19 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         worker.normal("Killing", () -> "Stopping container " + name);
         long now = context().now();
         if (!plan.preStop().known() && plan.stopAfter() == null) {
-            context()
-                    .warn("the preStop hook of the container " + name
-                            + " takes no time, as only a plain sleep is understood; count it into towtank/stop-after");
+            Unmodelled.inHook(spec, "preStop", "stop-after", context());
         }
         long hook = Math.min(plan.preStop().sleep(), Math.max(0, deadline - now));
         long killAt = Math.max(deadline, now + hook + PodWorker.LEAST_GRACE);
         long obeys = plan.stopAfter() != null
-                ? after(plan.stopAfter())
+                ? after(now, plan.stopAfter())
                 : now + context().draw(Latencies.POD_SHUTDOWN);
         long stopAt = obeys > killAt - hook ? killAt : obeys + hook;
         if (stopAt < exitAt) {
             exitAt = stopAt;
             exitCode = obeys > killAt - hook ? KILLED : 0;
         }
+        startupAt = NEVER;
         readyAt = NEVER;
         arm();
     }
@@ -294,7 +345,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     }
 
     private void arm() {
-        long next = Math.min(readyAt, Math.min(exitAt, oomAt));
+        long next = Math.min(Math.min(startupAt, readyAt), Math.min(exitAt, oomAt));
         if (timer == null || timer.time() != next) {
             cancel();
             timer = next == NEVER ? null : context().at(next, this);
@@ -327,8 +378,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         } else if (exitAt <= now) {
             end(exitCode, exitCode == 0 ? "Completed" : "Error");
         } else {
-            ready = true;
-            readyAt = NEVER;
+            passProbes();
             arm();
         }
         worker.containerChanged();

@@ -98,12 +98,9 @@ final class EvictionManager implements MemoryForecast {
         MemoryThresholds thresholds = thresholds();
         long now = context.now();
         long usage = memoryAt(now);
-        if (thresholds.isOverrun(usage)) {
-            context.warn(
-                    "pods use more memory than their node has; the kernel's OOM killer is not modelled, so they run on until the kubelet evicts one");
-        }
         int before = met;
         met = thresholds.met(usage, reclaiming);
+        Unmodelled.inMemory(thresholds, usage, met, config, context);
         if (met != 0) {
             context.setCause(filledBy);
         }

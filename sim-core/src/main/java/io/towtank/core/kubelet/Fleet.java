@@ -153,6 +153,10 @@ final class Fleet implements Machines, Heartbeats {
         if (type.equals(Condition.READY) && status.equals("Unknown")) {
             throw new BadInputException("only the node controller sets Ready to Unknown; let the node fail instead");
         }
+        Kubelet kubelet = machine.kubelet();
+        if (kubelet != null && status.equals("True") && NodeStatus.PRESSURES.contains(type)) {
+            Unmodelled.inPressure(type, kubelet.workers(), shared.world);
+        }
         Condition usual = NodeStatus.condition(type, status.equals("True"), shared.world.now());
         machine.setCondition(new Condition(
                 type,

@@ -155,7 +155,7 @@ final class Kubelet {
      */
     boolean admit(Pod pod, boolean isStatic, Consumer<Runnable> beforePreempting, Runnable accept) {
         PodSpec spec = pod.spec();
-        boolean critical = isStatic || spec.priority() >= PodSpec.CRITICAL_PRIORITY;
+        boolean critical = Admission.isCritical(pod, isStatic);
         List<Shortage> shortages = Admission.shortages(spec.requests(), requested, machine.node());
         Refusal refusal = critical ? null : Admission.underPressure(spec, machine.pressures());
         if (refusal == null) {
@@ -280,6 +280,7 @@ final class Kubelet {
 
     /** Takes up its work again after a silence, in which the node controller may have marked its pods unready. */
     void returned(boolean restarted) {
+        Unmodelled.inReturn(admitted.values(), requested, machine.node(), context);
         for (PodWorker worker : List.copyOf(workers)) {
             if (restarted) {
                 worker.loseContainers();

@@ -36,6 +36,7 @@ final class KubeletConfig {
 
     final long pressureTransition;
     final boolean enforcesAllocatable;
+    final boolean isNotifiedOfMemory;
     final Backoff restarts;
     final List<Fields> taints;
     final @Nullable Threshold hangAt;
@@ -46,6 +47,7 @@ final class KubeletConfig {
     private final Input group;
     private final Threshold hardDisk;
     private final Resources reserved;
+    private final List<String> allowedSysctls;
     private final int maxPods;
     private final int podsPerCore;
 
@@ -70,6 +72,8 @@ final class KubeletConfig {
         pressureTransition = transition == 0 ? 5 * Times.MINUTE : transition;
         enforcesAllocatable =
                 get("enforceNodeAllocatable").or(true, list -> list.strings().contains("pods"));
+        isNotifiedOfMemory = get("kernelMemcgNotification").bool(false);
+        allowedSysctls = get("allowedUnsafeSysctls").strings();
         Input period = get("crashLoopBackOff").only("maxContainerRestartPeriod").get("maxContainerRestartPeriod");
         long longest = period.or(5 * Times.MINUTE, Input::duration);
         if (longest < Times.SECOND || longest > 5 * Times.MINUTE) {
@@ -122,6 +126,14 @@ final class KubeletConfig {
             }
         }
         return status.with("capacity", capacity).with("allocatable", allocatable);
+    }
+
+    /** Whether {@code allowedUnsafeSysctls} has that name, or a pattern such as {@code net.*} for it. */
+    boolean allowsSysctl(String name) {
+        return allowedSysctls.stream()
+                .map(each -> each.replace('/', '.'))
+                .anyMatch(each ->
+                        each.endsWith("*") ? name.startsWith(each.substring(0, each.length() - 1)) : name.equals(each));
     }
 
     private String pods(Fields resources) {

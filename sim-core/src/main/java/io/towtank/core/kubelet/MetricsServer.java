@@ -16,6 +16,7 @@ final class MetricsServer implements Metrics {
     private final FleetState shared;
     private final Fleet fleet;
     private View.@Nullable Index<String, Pod> podsByNode;
+    private boolean warnedOfCpu;
 
     /** A container that only its pod's phase vouches for. */
     private static final class Assumed extends ContainerUsage {
@@ -38,19 +39,41 @@ final class MetricsServer implements Metrics {
     @Override
     public @Nullable Usage usageOf(Pod pod) {
         List<ContainerUsage> running = running(pod);
-        return running.isEmpty() ? null : sum(running);
+        return usageOf(pod, running);
     }
 
     @Override
     public @Nullable Usage usageOf(Pod pod, String container) {
         List<ContainerUsage> running = running(pod);
         running.removeIf(each -> !each.spec.name().equals(container));
-        return running.isEmpty() ? null : sum(running);
+        return usageOf(pod, running);
     }
 
     @Override
     public @Nullable Usage usageOf(Node node) {
-        return shared.silent.contains(node.name()) ? null : sum(running(node));
+        if (shared.silent.contains(node.name())) {
+            return null;
+        }
+        Usage usage = sum(running(node));
+        warnedOfCpu = warnedOfCpu || Unmodelled.inCpu(usage.cpu(), node, shared.world);
+        return usage;
+    }
+
+    private @Nullable Usage usageOf(Pod pod, List<ContainerUsage> running) {
+        if (running.isEmpty()) {
+            return null;
+        }
+        Usage usage = sum(running);
+        long requested = 0;
+        for (ContainerUsage container : running) {
+            requested += container.spec.requests().cpu();
+        }
+        // However crowded a real node is, containers get the CPU that they request.
+        Machine machine = warnedOfCpu || usage.cpu() <= requested ? null : fleet.peek(pod.nodeName());
+        if (machine != null && machine.kubelet() != null) {
+            warnedOfCpu = Unmodelled.inCpu(sum(running(machine.node())).cpu(), machine.node(), shared.world);
+        }
+        return usage;
     }
 
     @Override

@@ -7,10 +7,8 @@ import io.towtank.core.model.Condition;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Container.Role;
 import io.towtank.core.model.ContainerStatus;
-import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
@@ -61,18 +59,11 @@ final class PodWorker {
         List<Container> specs = pod.spec().allContainers();
         List<ContainerPlan> plans = kubelet.shared().plans.of(pod);
         this.containers = new ContainerRun[specs.size()];
-        boolean ends = true;
         for (int i = 0; i < containers.length; i++) {
             containers[i] = new ContainerRun(
                     this, specs.get(i), plans.get(i), initialized ? ContainerRun.CREATING : ContainerRun.INITIALIZING);
-            ends &= specs.get(i).role() != Role.MAIN || plans.get(i).runFor() != null;
         }
-        if (!ends && pod.isControlledBy(Kind.JOB)) {
-            context()
-                    .warn("a Job's pod with the image "
-                            + pod.spec().containers().get(0).image()
-                            + " has a container without towtank/run-for, so it never ends");
-        }
+        Unmodelled.inPlans(pod, plans, context());
     }
 
     Pod pod() {
@@ -88,10 +79,11 @@ final class PodWorker {
     }
 
     boolean isCritical() {
-        return isStatic || pod.spec().priority() >= PodSpec.CRITICAL_PRIORITY;
+        return Admission.isCritical(pod, isStatic);
     }
 
     void start() {
+        Unmodelled.inAdmission(pod.spec(), kubelet.config(), context());
         long delay = context().draw(Latencies.POD_STARTUP);
         pause = context().after(delay, this::resume);
         setDeadline();
@@ -228,7 +220,7 @@ final class PodWorker {
             if (started && role == Role.SIDECAR && !initialized) {
                 pause = context().after(context().draw(Latencies.CONTAINER_POLL), this::resume);
             }
-            if (!initialized && !(role == Role.INIT ? container.hasSucceeded() : container.hasStarted())) {
+            if (container.isInPostStart() || (!initialized && !container.hasInitialized())) {
                 break;
             }
         }

@@ -166,4 +166,38 @@ class TimersTest {
     private static void tickForEver(ActorContext context) {
         context.after(SECOND, () -> tickForEver(context));
     }
+
+    /** The greatest time is what {@code Metrics.steadyUntil} gives for usage that stays as it is. */
+    @Test
+    void nothingIsDueAtTheGreatestTime() {
+        assertThat(world.at(Long.MAX_VALUE, this::noteTime).isPending()).isFalse();
+        world.after(Long.MAX_VALUE, this::noteTime);
+        new Alarm(world, this::noteTime).ringBy(Long.MAX_VALUE);
+        new Beat(world, world.now(), 1_000_000_007, this::noteTime).wakeAt(Long.MAX_VALUE, Urgency.WORK);
+
+        assertThat(sim.isSettled()).isTrue();
+        sim.runFor(Duration.ofDays(1));
+        assertThat(seconds).isEmpty();
+    }
+
+    @Test
+    void anActorThatIsSpawnedLateSharesItsParentsPauseOrStop() {
+        List<ActorContext> parents = new ArrayList<>();
+        ActorHandle paused = world.spawn("paused", parents::add);
+        paused.pause();
+        world.spawn("stopped", parents::add).stop();
+
+        parents.forEach(parent -> parent.spawn("child", child -> child.after(0, this::noteTime)));
+        sim.runFor(Duration.ofSeconds(5));
+        paused.resume();
+        sim.runUntilSettled();
+
+        assertThat(seconds).containsExactly(5L);
+    }
+
+    @Test
+    void aRateLimitThatLetsNothingThroughIsRefused() {
+        assertThatThrownBy(() -> world.connect(0, 1)).hasMessageContaining("must be positive");
+        assertThatThrownBy(() -> world.connect(1, 0)).hasMessageContaining("must be positive");
+    }
 }

@@ -58,6 +58,11 @@ public final class RunningActor implements ActorContext, ActorHandle {
         child.scope.exposeTo(shared.hunt());
         children.add(child);
         child.run(() -> actor.start(child));
+        if (scope.isStopped()) {
+            child.stop();
+        } else if (scope.isPaused()) {
+            child.pause();
+        }
         return child;
     }
 
@@ -169,6 +174,10 @@ public final class RunningActor implements ActorContext, ActorHandle {
 
     @Override
     public ApiClient connect(double callsPerSecond, int burst) {
+        if (!(callsPerSecond > 0) || burst < 1) {
+            throw new IllegalArgumentException(
+                    "a rate and its burst must be positive, but are " + callsPerSecond + " and " + burst);
+        }
         return connect(Latencies.API_CALL).limitedTo(callsPerSecond, burst);
     }
 

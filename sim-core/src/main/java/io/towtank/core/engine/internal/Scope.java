@@ -65,7 +65,7 @@ public final class Scope {
     /** Sets a timer, which inherits the loop's current cause. A time in the past means now. */
     public Timer at(long time, Urgency urgency, Runnable action) {
         Task task = new Task(this, time, urgency, action, loop.cause());
-        if (stopped) {
+        if (stopped || time == Long.MAX_VALUE) {
             return task;
         }
         task.pending = true;
@@ -111,6 +111,10 @@ public final class Scope {
         while (newest != null) {
             forget(newest);
         }
+    }
+
+    public boolean isPaused() {
+        return paused;
     }
 
     public boolean isStopped() {
