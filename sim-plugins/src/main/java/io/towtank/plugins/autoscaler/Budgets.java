@@ -1,12 +1,11 @@
 package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.api.View;
-import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
-import java.util.ArrayList;
+import io.towtank.plugins.internal.NamespacedIndex;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,7 @@ import java.util.Map;
 /** The disruption budgets, less what the removals that are planned would use of them. */
 final class Budgets {
     private final View<Unstructured> view;
-    private final SelectorIndex<Key<Unstructured>> index = new SelectorIndex<>();
+    private final NamespacedIndex<Key<Unstructured>> index = new NamespacedIndex<>();
     private final Map<Key<Unstructured>, Integer> used = new HashMap<>();
 
     Budgets(Parts parts) {
@@ -27,22 +26,17 @@ final class Budgets {
                 return;
             }
             if (before != null) {
-                index.remove(before.key());
+                index.remove(before.namespace(), before.key());
             }
             if (after != null) {
-                index.put(after.key(), after.selector());
+                index.put(after.namespace(), after.selector(), after.key());
             }
             parts.agenda().changed();
         });
     }
 
     List<Key<Unstructured>> selecting(Pod pod) {
-        if (index.isEmpty()) {
-            return List.of();
-        }
-        List<Key<Unstructured>> keys = new ArrayList<>(index.matching(pod.labels()));
-        keys.removeIf(key -> !key.namespace().equals(pod.namespace()));
-        return keys;
+        return index.matching(pod);
     }
 
     int left(Key<Unstructured> key) {

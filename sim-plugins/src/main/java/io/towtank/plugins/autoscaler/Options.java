@@ -3,6 +3,7 @@ package io.towtank.plugins.autoscaler;
 import io.towtank.core.internal.control.Backoff;
 import io.towtank.core.internal.control.Flags;
 import io.towtank.core.model.Times;
+import io.towtank.plugins.internal.FlagRanges;
 import java.util.List;
 
 /** The flags that are modelled, with the defaults of 1.34. Spans are nanoseconds. */
@@ -74,10 +75,7 @@ final class Options {
     Options(Flags flags, boolean keepsSpreadHard, boolean reportsProvisioning) {
         this.keepsSpreadHard = keepsSpreadHard;
         this.reportsProvisioning = reportsProvisioning;
-        scanInterval = flags.duration("scan-interval", 10 * Times.SECOND);
-        if (scanInterval < Times.MILLISECOND) {
-            throw flags.get("scan-interval").error("must be at least 1ms");
-        }
+        scanInterval = FlagRanges.period(flags, "scan-interval", 10 * Times.SECOND);
         flags.get("estimator").or("", name -> name.oneOf("estimator", List.of("binpacking")));
         expendableBelow = flags.integer("expendable-pods-priority-cutoff", -10);
         namespace = flags.string("namespace", "kube-system");
@@ -87,8 +85,8 @@ final class Options {
         scalesDown = flags.bool("scale-down-enabled", true);
         up = new Up(
                 flags.duration("new-pod-scale-up-delay", 0),
-                count(flags, "max-nodes-total", 0),
-                count(flags, "max-nodes-per-scaleup", 1000),
+                FlagRanges.atLeast(0, flags, "max-nodes-total", 0),
+                FlagRanges.atLeast(0, flags, "max-nodes-per-scaleup", 1000),
                 flags.bool("enforce-node-group-min-size", false),
                 flags.bool("force-ds", false));
         failure = new Failure(
@@ -97,12 +95,12 @@ final class Options {
                         flags.duration("initial-node-group-backoff-duration", 5 * Times.MINUTE),
                         flags.duration("max-node-group-backoff-duration", 30 * Times.MINUTE)),
                 flags.duration("node-group-backoff-reset-timeout", 3 * Times.HOUR),
-                count(flags, "ok-total-unready-count", 3),
-                share(flags, "max-total-unready-percentage", 45),
+                FlagRanges.atLeast(0, flags, "ok-total-unready-count", 3),
+                FlagRanges.notNegative(flags, "max-total-unready-percentage", 45),
                 flags.bool("force-delete-unregistered-nodes", false));
         candidacy = new Candidacy(
-                share(flags, "scale-down-utilization-threshold", 0.5),
-                share(flags, "scale-down-gpu-utilization-threshold", 0.5),
+                FlagRanges.notNegative(flags, "scale-down-utilization-threshold", 0.5),
+                FlagRanges.notNegative(flags, "scale-down-gpu-utilization-threshold", 0.5),
                 flags.bool("ignore-daemonsets-utilization", false),
                 flags.bool("ignore-mirror-pods-utilization", false),
                 flags.bool("scale-down-unready-enabled", true),
@@ -112,7 +110,7 @@ final class Options {
                 flags.duration("blocking-system-pod-distruption-timeout", Times.HOUR),
                 flags.bool("skip-nodes-with-local-storage", true),
                 flags.bool("skip-nodes-with-custom-controller-pods", true),
-                count(flags, "min-replica-count", 0));
+                FlagRanges.atLeast(0, flags, "min-replica-count", 0));
         delays = new Delays(
                 flags.duration("scale-down-unneeded-time", 10 * Times.MINUTE),
                 flags.duration("scale-down-unready-time", 20 * Times.MINUTE),
@@ -121,33 +119,17 @@ final class Options {
                 flags.duration("scale-down-delay-after-failure", 3 * Times.MINUTE),
                 flags.bool("scale-down-delay-type-local", false));
         draining = new Draining(
-                count(flags, "max-scale-down-parallelism", 10),
-                count(flags, "max-drain-parallelism", 1),
-                count(flags, "max-bulk-soft-taint-count", 10),
+                FlagRanges.atLeast(0, flags, "max-scale-down-parallelism", 10),
+                FlagRanges.atLeast(0, flags, "max-drain-parallelism", 1),
+                FlagRanges.atLeast(0, flags, "max-bulk-soft-taint-count", 10),
                 flags.duration("node-delete-delay-after-taint", 5 * Times.SECOND),
                 flags.bool("cordon-node-before-terminating", true),
-                count(flags, "max-graceful-termination-sec", 600),
+                FlagRanges.atLeast(0, flags, "max-graceful-termination-sec", 600),
                 flags.duration("max-pod-eviction-time", 2 * Times.MINUTE),
                 flags.bool("daemonset-eviction-for-empty-nodes", false),
                 flags.bool("daemonset-eviction-for-occupied-nodes", true));
         totals = Totals.of(flags);
         similarity = Similarity.of(flags);
         taints = NodeTaints.of(flags);
-    }
-
-    private static int count(Flags flags, String name, int otherwise) {
-        int value = flags.integer(name, otherwise);
-        if (value < 0) {
-            throw flags.get(name).error("must not be negative");
-        }
-        return value;
-    }
-
-    static double share(Flags flags, String name, double otherwise) {
-        double value = flags.decimal(name, otherwise);
-        if (value < 0) {
-            throw flags.get(name).error("must be 0 or more");
-        }
-        return value;
     }
 }

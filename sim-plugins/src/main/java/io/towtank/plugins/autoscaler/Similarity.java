@@ -5,6 +5,7 @@ import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Resources;
+import io.towtank.plugins.internal.FlagRanges;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -32,9 +33,9 @@ record Similarity(
                 flags.bool("balance-similar-node-groups", false),
                 List.copyOf(ignored),
                 only,
-                Options.share(flags, "memory-difference-ratio", 0.015),
-                Options.share(flags, "max-allocatable-difference-ratio", 0.05),
-                Options.share(flags, "max-free-difference-ratio", 0.05));
+                FlagRanges.notNegative(flags, "memory-difference-ratio", 0.015),
+                FlagRanges.notNegative(flags, "max-allocatable-difference-ratio", 0.05),
+                FlagRanges.notNegative(flags, "max-free-difference-ratio", 0.05));
     }
 
     /** Whether balancing is asked for, but the label that names each group keeps all of them apart. */

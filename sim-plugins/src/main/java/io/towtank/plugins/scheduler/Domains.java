@@ -3,10 +3,10 @@ package io.towtank.plugins.scheduler;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.NodeAffinity;
-import io.towtank.core.model.Taint;
 import io.towtank.core.model.Toleration;
 import io.towtank.core.scheduler.Cluster;
 import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.plugins.internal.SpreadRules;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -52,14 +52,8 @@ final class Domains {
                     return false;
                 }
             }
-            if (tolerations != null) {
-                for (Taint taint : node.taints()) {
-                    if (taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE && !taint.isToleratedBy(tolerations)) {
-                        return false;
-                    }
-                }
-            }
-            return affinity == null || affinity.matches(node);
+            return (tolerations == null || SpreadRules.tolerate(tolerations, node))
+                    && (affinity == null || affinity.matches(node));
         }
     }
 

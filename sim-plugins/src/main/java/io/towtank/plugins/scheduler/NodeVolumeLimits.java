@@ -22,14 +22,12 @@ final class NodeVolumeLimits implements FilterPlugin {
     private static final List<String> MIGRATED =
             List.of("awsElasticBlockStore", "gcePersistentDisk", "azureDisk", "cinder", "portworxVolume");
 
-    private final Handle handle;
     private final Storage storage;
     private View.@Nullable Index<String, Unstructured> attachments;
 
     private record Attachable(String driver, String handle) {}
 
     NodeVolumeLimits(Handle handle) {
-        this.handle = handle;
         storage = new Storage(handle);
     }
 
@@ -44,7 +42,7 @@ final class NodeVolumeLimits implements FilterPlugin {
         if (wanted.isEmpty()) {
             return Filtering.skip();
         }
-        View<Unstructured> csiNodes = handle.view(Kind.CSI_NODE);
+        View<Unstructured> csiNodes = storage.handle().view(Kind.CSI_NODE);
         return Filtering.by(node -> {
             Unstructured csiNode = csiNodes.get(Kind.CSI_NODE.key(node.name()));
             return csiNode != null && exceeds(wanted, node, csiNode) ? TOO_MANY : null;
@@ -95,7 +93,8 @@ final class NodeVolumeLimits implements FilterPlugin {
         Set<Attachable> attached = new LinkedHashSet<>();
         node.pods().forEach(pod -> collect(pod, attached));
         if (attachments == null) {
-            attachments = handle.view(Kind.VOLUME_ATTACHMENT)
+            attachments = storage.handle()
+                    .view(Kind.VOLUME_ATTACHMENT)
                     .index(attachment -> attachment.spec().string("nodeName"));
         }
         for (Unstructured attachment : attachments.get(node.name())) {
@@ -135,7 +134,7 @@ final class NodeVolumeLimits implements FilterPlugin {
     private void warnIfMigrated(Fields source) {
         for (String type : MIGRATED) {
             if (source.has(type)) {
-                handle.context().warn("attach limits for in-tree volumes (" + type + ") are not modelled");
+                storage.handle().context().warn("attach limits for in-tree volumes (" + type + ") are not modelled");
             }
         }
     }

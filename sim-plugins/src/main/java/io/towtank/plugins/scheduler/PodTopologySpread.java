@@ -17,6 +17,7 @@ import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.Rejection;
 import io.towtank.core.scheduler.ScorePlugin;
 import io.towtank.core.scheduler.Scoring;
+import io.towtank.plugins.internal.SpreadRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -217,21 +218,9 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
                     break;
                 }
             }
-            rules.add(new Rule(constraint, deduced == null ? withLabelKeys(constraint, pod) : deduced));
+            rules.add(new Rule(constraint, deduced == null ? SpreadRules.selectorOf(constraint, pod) : deduced));
         }
         return rules;
-    }
-
-    /** The API server folds {@code matchLabelKeys} in, but not for a pod from a dump of an older cluster. */
-    private static Selector withLabelKeys(SpreadConstraint constraint, Pod pod) {
-        Selector selector = constraint.selector();
-        for (String key : constraint.fields().strings("matchLabelKeys")) {
-            String value = pod.labels().get(key);
-            if (value != null) {
-                selector = selector.and(Selector.matching(Labels.of(key, value)));
-            }
-        }
-        return selector;
     }
 
     private Counts counts(Pod pod, Rule rule, Domains.Scope scope) {

@@ -1,6 +1,5 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
@@ -10,9 +9,8 @@ import io.towtank.core.model.Selector;
 import io.towtank.core.model.SpreadConstraint;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Handle;
-import java.util.HashMap;
+import io.towtank.plugins.internal.NamespacedIndex;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The spread constraints of a pod that has none: the profile's, on the joint selector of its Services and its owner. */
@@ -21,7 +19,7 @@ final class SpreadDefaults {
             List.of(Kind.REPLICA_SET, Kind.STATEFUL_SET, Kind.REPLICATION_CONTROLLER);
 
     private final Handle handle;
-    private @Nullable Map<String, SelectorIndex<Service>> services;
+    private @Nullable NamespacedIndex<Service> services;
 
     private record Service(String name, Selector selector) {}
 
@@ -41,11 +39,8 @@ final class SpreadDefaults {
     /** Selects everything when the pod has neither a Service nor such an owner, and so gets no constraints. */
     Selector selectorOf(Pod pod) {
         Selector joint = Selector.EVERYTHING;
-        SelectorIndex<Service> index = services().get(pod.namespace());
-        if (index != null) {
-            for (Service service : index.matching(pod.labels())) {
-                joint = both(joint, service.selector());
-            }
+        for (Service service : services().matching(pod)) {
+            joint = both(joint, service.selector());
         }
         Owner controller = pod.meta().controller();
         for (int i = 0; controller != null && i < OWNERS.size(); i++) {
@@ -63,23 +58,18 @@ final class SpreadDefaults {
         return first.isEverything() ? second : first.and(second);
     }
 
-    private Map<String, SelectorIndex<Service>> services() {
+    private NamespacedIndex<Service> services() {
         if (services == null) {
-            Map<String, SelectorIndex<Service>> byNamespace = new HashMap<>();
+            NamespacedIndex<Service> index = new NamespacedIndex<>();
             handle.view(Kind.SERVICE).onChange((before, after) -> {
                 if (before != null) {
-                    byNamespace.computeIfPresent(before.namespace(), (namespace, index) -> {
-                        index.remove(new Service(before.name(), before.selector()));
-                        return index.isEmpty() ? null : index;
-                    });
+                    index.remove(before.namespace(), new Service(before.name(), before.selector()));
                 }
-                if (after != null && !after.selector().isNothing()) {
-                    byNamespace
-                            .computeIfAbsent(after.namespace(), unseen -> new SelectorIndex<>())
-                            .put(new Service(after.name(), after.selector()), after.selector());
+                if (after != null) {
+                    index.put(after.namespace(), after.selector(), new Service(after.name(), after.selector()));
                 }
             });
-            services = byNamespace;
+            services = index;
         }
         return services;
     }

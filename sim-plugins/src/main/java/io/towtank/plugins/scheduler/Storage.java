@@ -8,6 +8,7 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.Hints;
+import io.towtank.plugins.internal.Volumes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -15,10 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The scheduler's view of claims, volumes and their classes. Nothing is watched until a pod has a claim. */
 record Storage(Handle handle) {
-    static final String SELECTED_NODE = "volume.kubernetes.io/selected-node";
-
-    private static final String BIND_COMPLETED = "pv.kubernetes.io/bind-completed";
-    private static final String OLD_CLASS = "volume.beta.kubernetes.io/storage-class";
 
     @Nullable
     Unstructured claim(String namespace, String name) {
@@ -32,21 +29,12 @@ record Storage(Handle handle) {
 
     @Nullable
     Unstructured classOf(Unstructured claim) {
-        String name = className(claim);
+        String name = Volumes.className(claim);
         return name.isEmpty() ? null : handle.view(Kind.STORAGE_CLASS).get(Kind.STORAGE_CLASS.key(name));
     }
 
     boolean waitsForConsumer(Unstructured claim) {
-        Unstructured storageClass = classOf(claim);
-        return storageClass != null
-                && storageClass.body().string("volumeBindingMode", "").equals("WaitForFirstConsumer");
-    }
-
-    static String className(Unstructured claimOrVolume) {
-        return claimOrVolume
-                .meta()
-                .annotations()
-                .string(OLD_CLASS, claimOrVolume.spec().string("storageClassName", ""));
+        return Volumes.waitsForConsumer(classOf(claim));
     }
 
     static String volumeName(Unstructured claim) {
@@ -54,7 +42,7 @@ record Storage(Handle handle) {
     }
 
     static boolean isBound(Unstructured claim) {
-        return !volumeName(claim).isEmpty() && claim.meta().annotations().has(BIND_COMPLETED);
+        return !volumeName(claim).isEmpty() && claim.meta().annotations().has(Volumes.BIND_COMPLETED);
     }
 
     /** The nodes that can reach a volume; {@code null} for all. */

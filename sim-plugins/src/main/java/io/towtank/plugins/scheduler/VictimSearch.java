@@ -1,6 +1,5 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -10,6 +9,7 @@ import io.towtank.core.scheduler.FailedAttempt;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.Rejection;
+import io.towtank.plugins.internal.NamespacedIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -22,7 +22,7 @@ final class VictimSearch {
     private static final Rejection NO_VICTIMS = Rejection.unresolvable("No preemption victims found for incoming pod");
 
     private final Handle handle;
-    private final SelectorIndex<Unstructured> budgets = new SelectorIndex<>();
+    private final NamespacedIndex<Unstructured> budgets = new NamespacedIndex<>();
     private boolean watchesBudgets;
     private @Nullable Object rememberedFor;
     private boolean remembers;
@@ -113,9 +113,8 @@ final class VictimSearch {
         for (Iterator<Pod> each = pods.iterator(); each.hasNext(); ) {
             Pod pod = each.next();
             boolean violates = false;
-            for (Unstructured budget : budgets.matching(pod.labels())) {
+            for (Unstructured budget : budgets.matching(pod)) {
                 if (!pod.labels().isEmpty()
-                        && budget.namespace().equals(pod.namespace())
                         && !budget.status().object("disruptedPods").has(pod.name())) {
                     violates |= spent.merge(budget.key(), 1, Integer::sum)
                             > budget.status().integer("disruptionsAllowed", 0);
@@ -135,12 +134,10 @@ final class VictimSearch {
         }
         handle.view(Kind.POD_DISRUPTION_BUDGET).onChange((before, after) -> {
             if (before != null) {
-                budgets.remove(before);
+                budgets.remove(before.namespace(), before);
             }
-            if (after != null
-                    && !after.selector().isEverything()
-                    && !after.selector().isNothing()) {
-                budgets.put(after, after.selector());
+            if (after != null && !after.selector().isEverything()) {
+                budgets.put(after.namespace(), after.selector(), after);
             }
             rememberedFor = null;
         });

@@ -11,6 +11,7 @@ import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Handle;
+import io.towtank.plugins.internal.Volumes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -65,7 +66,7 @@ final class VolumeMatcher {
             Choice assumed = chosen.get(claim.key());
             String selected = assumed != null && assumed.volume() == null
                     ? assumed.node()
-                    : claim.meta().annotations().string(Storage.SELECTED_NODE);
+                    : claim.meta().annotations().string(Volumes.SELECTED_NODE);
             if (selected != null && !selected.equals(node.name())) {
                 return null;
             }
@@ -100,7 +101,7 @@ final class VolumeMatcher {
             promised.add(assumed.volume());
         }
         for (Unstructured volume : promised) {
-            String uid = volume.spec().object("claimRef").string("uid", "");
+            String uid = Volumes.claimUid(volume);
             if ((uid.isEmpty() || uid.equals(claim.uid())) && holds(volume, claim)) {
                 return Storage.reaches(volume, node) ? volume : null;
             }
@@ -124,12 +125,10 @@ final class VolumeMatcher {
     }
 
     private static boolean holds(Unstructured volume, Unstructured claim) {
-        return Storage.className(volume).equals(Storage.className(claim))
+        return Volumes.className(volume).equals(Volumes.className(claim))
                 && !volume.isTerminating()
                 && capacityOf(volume).compareTo(requestOf(claim)) >= 0
-                && volume.spec()
-                        .string("volumeMode", "Filesystem")
-                        .equals(claim.spec().string("volumeMode", "Filesystem"))
+                && Volumes.haveOneMode(volume, claim)
                 && volume.spec()
                         .string("volumeAttributesClassName", "")
                         .equals(claim.spec().string("volumeAttributesClassName", ""));
@@ -144,7 +143,7 @@ final class VolumeMatcher {
     private boolean canProvision(Unstructured claim, Node node) {
         Unstructured storageClass = storage.classOf(claim);
         String provisioner = storageClass == null ? "" : storageClass.body().string("provisioner", "");
-        if (storageClass == null || provisioner.isEmpty() || provisioner.equals("kubernetes.io/no-provisioner")) {
+        if (storageClass == null || provisioner.isEmpty() || provisioner.equals(Volumes.NO_PROVISIONER)) {
             return false;
         }
         Unstructured driver = handle.view(Kind.CSI_DRIVER).get(Kind.CSI_DRIVER.key(provisioner));
@@ -172,12 +171,7 @@ final class VolumeMatcher {
         if (byClaim == null) {
             View<Unstructured> volumes = handle.view(Kind.PERSISTENT_VOLUME);
             volumes.onChange(this::file);
-            byClaim = volumes.index(volume -> {
-                Fields claim = volume.spec().object("claimRef");
-                return claim.isEmpty()
-                        ? null
-                        : Kind.PERSISTENT_VOLUME_CLAIM.key(claim.string("namespace", ""), claim.string("name", ""));
-            });
+            byClaim = volumes.index(Volumes::claimOf);
         }
         return byClaim;
     }

@@ -27,7 +27,6 @@ final class VolumeRestrictions implements FilterPlugin {
             "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by"
                     + " another pod");
 
-    private final Handle handle;
     private final Storage storage;
 
     /** How many placed pods use each claim. */
@@ -48,7 +47,6 @@ final class VolumeRestrictions implements FilterPlugin {
     }
 
     VolumeRestrictions(Handle handle) {
-        this.handle = handle;
         storage = new Storage(handle);
     }
 
@@ -71,7 +69,7 @@ final class VolumeRestrictions implements FilterPlugin {
         if (exclusive.isEmpty() && !hasDisk) {
             return Filtering.skip();
         }
-        Users users = handle.cluster().index(Users.class, cluster -> new Users());
+        Users users = storage.handle().cluster().index(Users.class, cluster -> new Users());
         return Filtering.by(Filtering.Reads.CLUSTER, node -> {
             if (hasDisk && node.pods().stream().anyMatch(other -> shareADisk(pod, other))) {
                 return DISK_IN_USE;

@@ -7,7 +7,6 @@ import io.towtank.core.api.Call;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.engine.Urgency;
 import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -16,7 +15,7 @@ import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Completion;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.NodeInfo;
-import io.towtank.plugins.internal.ClaimRefs;
+import io.towtank.plugins.internal.Volumes;
 import io.towtank.plugins.scheduler.VolumeMatcher.Choice;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -104,7 +103,7 @@ final class VolumeWaits {
                             .patch(
                                     choice.claim(),
                                     claim -> claim.withMeta(
-                                            claim.meta().withAnnotation(Storage.SELECTED_NODE, choice.node())))
+                                            claim.meta().withAnnotation(Volumes.SELECTED_NODE, choice.node())))
                     : handle.api().patch(volume, current -> promised(current, choice.claim()));
             call.then(reply -> {
                 if (reply.isOk()) {
@@ -173,7 +172,7 @@ final class VolumeWaits {
                             : choice.volume().name());
             if (choice.volume() == null) {
                 if (showsWrite(claim)
-                        && !choice.node().equals(claim.meta().annotations().string(Storage.SELECTED_NODE))) {
+                        && !choice.node().equals(claim.meta().annotations().string(Volumes.SELECTED_NODE))) {
                     return fail("provisioning failed for PVC \"" + name + "\"");
                 }
             } else if (volume == null || (showsWrite(volume) && !volume.spec().has("claimRef"))) {
@@ -208,14 +207,12 @@ final class VolumeWaits {
     }
 
     private static Unstructured promised(Unstructured volume, Unstructured claim) {
-        Fields old = volume.spec().object("claimRef");
-        if (!old.isEmpty()
-                && !(old.string("name", "").equals(claim.name())
-                        && old.string("namespace", "").equals(claim.namespace()))) {
+        Key<Unstructured> holder = Volumes.claimOf(volume);
+        if (holder != null && !holder.equals(claim.key())) {
             throw ApiException.conflict(
                     volume.key(),
                     "the object has been modified; please apply your changes to the latest version and try again");
         }
-        return ClaimRefs.reserve(volume, claim);
+        return Volumes.reserve(volume, claim);
     }
 }

@@ -9,6 +9,7 @@ import io.towtank.core.scheduler.Filtering;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.Hints;
 import io.towtank.core.scheduler.Rejection;
+import io.towtank.plugins.internal.Volumes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -83,7 +84,7 @@ final class VolumeZone implements FilterPlugin {
     }
 
     private String whyUnbound(Unstructured claim) {
-        String className = Storage.className(claim);
+        String className = Volumes.className(claim);
         if (className.isEmpty()) {
             return "PersistentVolumeClaim had no pv name and storageClass name";
         }

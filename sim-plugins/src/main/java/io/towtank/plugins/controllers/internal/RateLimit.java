@@ -3,6 +3,7 @@ package io.towtank.plugins.controllers.internal;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.internal.control.Flags;
+import io.towtank.plugins.internal.FlagRanges;
 
 /**
  * The limit that each controller's client has for itself. It makes a hot loop cost virtual time, so it cannot be
@@ -14,14 +15,10 @@ public record RateLimit(double callsPerSecond, int burst) {
     /** Reads {@code kube-api-qps} and {@code kube-api-burst}. */
     public static RateLimit of(Flags flags) {
         double rate = flags.decimal("kube-api-qps", 20);
-        int burst = flags.integer("kube-api-burst", 30);
         if (rate < 0.01 || rate > MOST) {
             throw flags.get("kube-api-qps").error("must be between 0.01 and " + MOST);
         }
-        if (burst < 1 || burst > MOST) {
-            throw flags.get("kube-api-burst").error("must be between 1 and " + MOST);
-        }
-        return new RateLimit(rate, burst);
+        return new RateLimit(rate, FlagRanges.upTo(MOST, flags, "kube-api-burst", 30));
     }
 
     /** For the few controllers that upstream gives a multiple of the limit. */

@@ -1,14 +1,10 @@
 package io.towtank.plugins.descheduler.internal;
 
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Requirement;
-import io.towtank.core.model.Resources;
 import io.towtank.core.model.Selector;
-import io.towtank.plugins.descheduler.PolicyReview;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** The rules that the args of several plugins share, with the real descheduler's messages. */
 final class Checks {
@@ -50,15 +46,5 @@ final class Checks {
                     case GT, LT -> "is not a valid label selector operator";
                 };
         require(problem.isEmpty(), "labelSelector", "\"" + each.operator() + "\" " + problem);
-    }
-
-    /** Upstream takes any name for an extended resource, so a misspelt one is a threshold that no node reaches. */
-    static void reviewResources(Set<String> names, PolicyReview review) {
-        List<String> standard = List.of(Resources.CPU, Resources.MEMORY, Resources.PODS, Resources.EPHEMERAL_STORAGE);
-        for (String name : names) {
-            if (!standard.contains(name) && !name.contains("/") && !name.startsWith("hugepages-")) {
-                review.warn(review.args().get("thresholds").get(name), Words.unknown("resource", name, standard));
-            }
-        }
     }
 }

@@ -5,8 +5,8 @@ import io.towtank.core.model.NodeAffinity;
 import io.towtank.core.model.NodeSelector;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Selector;
-import io.towtank.core.model.Taint;
 import io.towtank.core.model.Toleration;
+import io.towtank.plugins.internal.SpreadRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,14 +22,8 @@ record Eligibility(Selector nodeSelector, Optional<NodeSelector> required, Optio
     }
 
     boolean admits(Node node) {
-        if (tolerations.isPresent()) {
-            for (Taint taint : node.taints()) {
-                if (taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE && !taint.isToleratedBy(tolerations.get())) {
-                    return false;
-                }
-            }
-        }
-        return nodeSelector.matches(node.labels())
+        return (tolerations.isEmpty() || SpreadRules.tolerate(tolerations.get(), node))
+                && nodeSelector.matches(node.labels())
                 && (required.isEmpty() || required.get().matches(node));
     }
 

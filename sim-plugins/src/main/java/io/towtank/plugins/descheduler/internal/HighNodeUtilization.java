@@ -27,10 +27,11 @@ final class HighNodeUtilization implements BalanceStrategy<HighNodeUtilization.A
             Map<String, Double> thresholds,
             int numberOfNodes,
             List<String> evictionModes,
-            Optional<Namespaces> evictableNamespaces) {
+            Optional<Namespaces> evictableNamespaces)
+            implements UtilizationArgs {
         Args {
-            Transfer.checkNamespaces(evictableNamespaces);
-            Transfer.checkThresholds(thresholds, "thresholds", "");
+            UtilizationArgs.checkNamespaces(evictableNamespaces);
+            UtilizationArgs.checkThresholds(thresholds, "thresholds", "");
             evictionModes.forEach(mode -> Checks.require(
                     mode.equals("OnlyThresholdingResources"), "evictionModes", "invalid eviction mode " + mode));
         }
@@ -43,7 +44,7 @@ final class HighNodeUtilization implements BalanceStrategy<HighNodeUtilization.A
 
     @Override
     public Args review(Args args, PolicyReview review) {
-        Checks.reviewResources(args.thresholds().keySet(), review);
+        args.reviewResources(review);
         return args;
     }
 
@@ -75,10 +76,7 @@ final class HighNodeUtilization implements BalanceStrategy<HighNodeUtilization.A
     private record Emptying(Args args, Pass pass, Predicate<Node> destinations) implements Transfer.Rules {
         @Override
         public boolean takes(Pod pod) {
-            return args.evictableNamespaces()
-                            .map(lists -> lists.contains(pod.namespace()))
-                            .orElse(true)
-                    && (args.evictionModes().isEmpty() || asksForAThresholdResource(pod));
+            return args.isEvictable(pod) && (args.evictionModes().isEmpty() || asksForAThresholdResource(pod));
         }
 
         private boolean asksForAThresholdResource(Pod pod) {

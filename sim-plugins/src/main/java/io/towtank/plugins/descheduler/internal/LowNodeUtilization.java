@@ -35,11 +35,13 @@ final class LowNodeUtilization implements BalanceStrategy<LowNodeUtilization.Arg
             int numberOfNodes,
             Optional<MetricsUtilization> metricsUtilization,
             Optional<Namespaces> evictableNamespaces,
-            Optional<EvictionLimits> evictionLimits) {
+            Optional<EvictionLimits> evictionLimits)
+            implements UtilizationArgs {
         Args {
-            Transfer.checkNamespaces(evictableNamespaces);
-            Transfer.checkThresholds(thresholds, "thresholds", "thresholds config is not valid: ");
-            Transfer.checkThresholds(targetThresholds, "targetThresholds", "targetThresholds config is not valid: ");
+            UtilizationArgs.checkNamespaces(evictableNamespaces);
+            UtilizationArgs.checkThresholds(thresholds, "thresholds", "thresholds config is not valid: ");
+            UtilizationArgs.checkThresholds(
+                    targetThresholds, "targetThresholds", "targetThresholds config is not valid: ");
             Checks.require(
                     thresholds.keySet().equals(targetThresholds.keySet()),
                     "targetThresholds",
@@ -89,7 +91,7 @@ final class LowNodeUtilization implements BalanceStrategy<LowNodeUtilization.Arg
 
     @Override
     public Args review(Args args, PolicyReview review) {
-        Checks.reviewResources(args.thresholds().keySet(), review);
+        args.reviewResources(review);
         Input written = review.args().get("metricsUtilization");
         args.metricsUtilization().ifPresent(metrics -> {
             if (metrics.isFromMetricsServer()) {
@@ -209,9 +211,7 @@ final class LowNodeUtilization implements BalanceStrategy<LowNodeUtilization.Arg
             implements Transfer.Rules {
         @Override
         public boolean takes(Pod pod) {
-            return args.evictableNamespaces()
-                    .map(lists -> lists.contains(pod.namespace()))
-                    .orElse(true);
+            return args.isEvictable(pod);
         }
 
         @Override

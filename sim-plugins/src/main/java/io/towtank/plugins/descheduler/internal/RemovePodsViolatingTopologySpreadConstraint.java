@@ -9,6 +9,8 @@ import io.towtank.core.model.Selector;
 import io.towtank.core.model.SpreadConstraint;
 import io.towtank.plugins.descheduler.BalanceStrategy;
 import io.towtank.plugins.descheduler.Pass;
+import io.towtank.plugins.internal.NamespacedIndex;
+import io.towtank.plugins.internal.SpreadRules;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -103,15 +105,7 @@ final class RemovePodsViolatingTopologySpreadConstraint
     }
 
     private static Constraint constraint(SpreadConstraint written, Pod pod) {
-        // The API server has folded in matchLabelKeys, except in the snapshot of an older cluster.
-        Selector selector = written.selector();
-        for (String key : written.fields().strings("matchLabelKeys")) {
-            String value = pod.labels().get(key);
-            if (value != null) {
-                Selector own = Selector.matching(Labels.of(key, value));
-                selector = selector.requirements().containsAll(own.requirements()) ? selector : selector.and(own);
-            }
-        }
+        Selector selector = SpreadRules.selectorOf(written, pod);
         Eligibility eligibility = Eligibility.of(pod.spec(), written.honorsNodeAffinity(), written.honorsTaints());
         return new Constraint(
                 pod.namespace(), selector, written.maxSkew(), new Topology(written.topologyKey(), eligibility));

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -60,19 +59,6 @@ final class Transfer {
         Set<String> names = new LinkedHashSet<>(List.of(Resources.CPU, Resources.MEMORY, Resources.PODS));
         names.addAll(thresholds.keySet());
         return List.copyOf(names);
-    }
-
-    static void checkNamespaces(Optional<Namespaces> evictable) {
-        evictable.ifPresent(lists -> Checks.require(
-                lists.include().isEmpty(),
-                "evictableNamespaces.include",
-                "only Exclude namespaces can be set, inclusion is not supported"));
-    }
-
-    static void checkThresholds(Map<String, Double> thresholds, String field, String prefix) {
-        Checks.require(!thresholds.isEmpty(), field, prefix + "no resource threshold is configured");
-        thresholds.forEach((resource, percent) -> Checks.require(
-                percent >= 0 && percent <= 100, field, prefix + resource + " threshold not in [0, 100] range"));
     }
 
     /** Here upstream counts a pod's overhead only in the resources that its containers ask for. */

@@ -3,7 +3,7 @@ package io.towtank.plugins.controllers.internal.deployment;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.internal.workload.Share;
+import io.towtank.plugins.controllers.internal.Share;
 
 /**
  * What a Deployment asks for, with its percentages worked out.

@@ -18,6 +18,7 @@ import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.RateLimit;
 import io.towtank.plugins.controllers.internal.Scalable;
 import io.towtank.plugins.controllers.internal.SelectedPods;
+import io.towtank.plugins.controllers.internal.Share;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -40,7 +41,7 @@ public final class DisruptionController {
     private final View<Unstructured> budgets;
     private final SelectedPods selected;
     private final WorkQueue<Key<Unstructured>> queue;
-    private final Map<Key<Unstructured>, Tally> tallies = new HashMap<>();
+    private final Map<Key<Unstructured>, BudgetPods> countsByBudget = new HashMap<>();
     /** For each budget of a dump, the number of pods that the real controller expected. */
     private final Map<String, Integer> expectedInDump;
 
@@ -60,7 +61,7 @@ public final class DisruptionController {
         this.queue = new WorkQueue<>(context, client, 1, this::sync);
     }
 
-    public static Actor of(ApiServer server, RateLimit limit) {
+    public static Actor actor(ApiServer server, RateLimit limit) {
         Map<String, Integer> expectedInDump = new HashMap<>();
         for (Unstructured budget : server.list(Kind.POD_DISRUPTION_BUDGET)) {
             int expected = budget.status().integer("expectedPods", 0);
@@ -80,30 +81,30 @@ public final class DisruptionController {
             Key<Unstructured> key = after.key();
             queue.add(key);
             if (!selected.has(key, after.selector())) {
-                Tally tally = new Tally();
-                tallies.put(key, tally);
+                BudgetPods counts = new BudgetPods();
+                countsByBudget.put(key, counts);
                 selected.put(key, after.selector(), (old, pod) -> {
-                    tally.changed(old, pod);
+                    counts.changed(old, pod);
                     queue.add(key);
                 });
             }
         } else if (before != null) {
             selected.remove(before.key());
-            tallies.remove(before.key());
+            countsByBudget.remove(before.key());
             queue.cancelLater(before.key());
         }
     }
 
     private void sync(Key<Unstructured> key, ApiClient api) {
         Unstructured budget = budgets.get(key);
-        Tally tally = tallies.get(key);
-        if (budget == null || tally == null) {
+        BudgetPods counts = countsByBudget.get(key);
+        if (budget == null || counts == null) {
             return;
         }
         queue.cancelLater(key);
         boolean isNew =
                 budget.status().number("observedGeneration", 0) != budget.meta().generation();
-        if (tally.pods() == 0 && (isNew || budget.status().number("currentHealthy", 0) > 0)) {
+        if (counts.pods() == 0 && (isNew || budget.status().number("currentHealthy", 0) > 0)) {
             events.normal(key, "NoPods", () -> "No matching pods found");
         }
         Fields spec = budget.spec();
@@ -111,18 +112,20 @@ public final class DisruptionController {
         Object most = spec.get("maxUnavailable");
         boolean needsScale = most != null || least instanceof String;
         Expected expected =
-                needsScale ? sumOfScales(budget, tally) : new Expected(least == null ? 0 : tally.pods(), "");
+                needsScale ? sumOfScales(budget, counts) : new Expected(least == null ? 0 : counts.pods(), "");
         Fields status;
         if (expected.problem().isEmpty()) {
             int pods = expected.pods();
-            int desired = most != null ? Math.max(0, pods - share(most, pods)) : least != null ? share(least, pods) : 0;
-            status = counted(budget, tally, pods, desired);
+            int desired = most != null
+                    ? Math.max(0, pods - Share.of(spec, "maxUnavailable", 0).roundedUp(pods))
+                    : Share.of(spec, "minAvailable", 0).roundedUp(pods);
+            status = counted(budget, counts, pods, desired);
         } else {
             Condition failed = Condition.of(ALLOWED, false, "SyncFailed", expected.problem(), context.now());
             status = budget.conditions().with(failed).into(budget.status().with("disruptionsAllowed", 0));
         }
         if (!status.equals(budget.status())) {
-            complain(key, expected.problem(), needsScale ? tally.unmanaged() : 0);
+            complain(key, expected.problem(), needsScale ? counts.unmanaged() : 0);
             api.update(budget.withStatus(status));
         }
     }
@@ -143,17 +146,8 @@ public final class DisruptionController {
         }
     }
 
-    /** A number, or a percentage of the pods, rounded up. */
-    private static int share(Object amount, int pods) {
-        if (amount instanceof Long count) {
-            return count.intValue();
-        }
-        String text = amount.toString();
-        return text.matches("\\d{1,3}%") ? (int) ((Long.parseLong(text.replace("%", "")) * pods + 99) / 100) : 0;
-    }
-
-    private Fields counted(Unstructured budget, Tally tally, int expected, int desired) {
-        int healthy = tally.healthy();
+    private Fields counted(Unstructured budget, BudgetPods counts, int expected, int desired) {
+        int healthy = counts.healthy();
         Fields listed = budget.status().object("disruptedPods");
         Fields.Builder disrupted = Fields.builder();
         for (String name : listed.keys()) {
@@ -190,10 +184,10 @@ public final class DisruptionController {
     }
 
     /** The ReplicaSets of one Deployment count once, at the Deployment's size. */
-    private Expected sumOfScales(Unstructured budget, Tally tally) {
+    private Expected sumOfScales(Unstructured budget, BudgetPods counts) {
         Set<String> counted = new HashSet<>();
         int sum = 0;
-        for (Owner owner : tally.controllers()) {
+        for (Owner owner : counts.controllers()) {
             Scalable scalable = Scalable.find(context, owner.apiVersion(), owner.kind());
             if (scalable == null) {
                 return withoutScale(budget, owner);

@@ -20,6 +20,7 @@ import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.RateLimit;
 import io.towtank.plugins.controllers.internal.SelectedPods;
+import io.towtank.plugins.internal.FlagRanges;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -54,11 +55,8 @@ public final class EndpointSliceController {
         this.queue = new WorkQueue<>(context, client, WORKERS, this::sync);
     }
 
-    public static Actor of(Flags flags, RateLimit limit) {
-        int capacity = flags.integer("max-endpoints-per-slice", 100);
-        if (capacity < 1 || capacity > MOST_ENDPOINTS) {
-            throw flags.get("max-endpoints-per-slice").error("must be between 1 and " + MOST_ENDPOINTS);
-        }
+    public static Actor actor(Flags flags, RateLimit limit) {
+        int capacity = FlagRanges.upTo(MOST_ENDPOINTS, flags, "max-endpoints-per-slice", 100);
         return context -> {
             EndpointSliceController controller = new EndpointSliceController(context, limit.connect(context), capacity);
             controller.slices.onChange(controller::sliceChanged);

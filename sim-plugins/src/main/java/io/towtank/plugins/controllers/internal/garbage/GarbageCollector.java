@@ -36,7 +36,7 @@ public final class GarbageCollector {
         this.queue = new WorkQueue<>(context, client, WORKERS, this::sync);
     }
 
-    public static Actor of(Setup setup, RateLimit limit) {
+    public static Actor actor(Setup setup, RateLimit limit) {
         OwnerGraph graph = new OwnerGraph(setup.server(), setup.journal());
         return context -> {
             GarbageCollector collector = new GarbageCollector(context, graph, limit.connect(context));

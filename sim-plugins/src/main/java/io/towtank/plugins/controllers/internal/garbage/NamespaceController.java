@@ -44,7 +44,7 @@ public final class NamespaceController {
         this.queue = new WorkQueue<>(context, client, this::sync);
     }
 
-    public static Actor of(RateLimit limit) {
+    public static Actor actor(RateLimit limit) {
         return context -> new NamespaceController(context, limit.times(20, 100).connect(context)).start();
     }
 

@@ -73,7 +73,7 @@ public final class PodCollector {
         this.beat = new Beat(context, context.now() + context.random().nextLong(PERIOD), PERIOD, this::pass);
     }
 
-    public static Actor of(Setup setup, Flags flags, RateLimit limit) {
+    public static Actor actor(Setup setup, Flags flags, RateLimit limit) {
         int threshold = flags.integer("terminated-pod-gc-threshold", 12_500);
         ApiServer server = setup.server();
         Set<String> outsideDump = new TreeSet<>();

@@ -55,7 +55,7 @@ public final class HorizontalAutoscalerController {
         this.selected = new SelectedPods(context);
     }
 
-    public static Actor of(HpaSettings settings, RateLimit limit) {
+    public static Actor actor(HpaSettings settings, RateLimit limit) {
         return context -> new HorizontalAutoscalerController(context, settings, limit.connect(context)).start();
     }
 

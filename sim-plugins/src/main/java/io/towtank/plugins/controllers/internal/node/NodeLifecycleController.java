@@ -66,7 +66,7 @@ public final class NodeLifecycleController {
         this.silences = new Silences(context, settings, firstBeat, this::lookAt);
     }
 
-    public static Actor of(NodeLifecycleSettings settings, List<TaintRule> rules, RateLimit limit) {
+    public static Actor actor(NodeLifecycleSettings settings, List<TaintRule> rules, RateLimit limit) {
         return context -> {
             ApiClient api = limit.connect(context);
             new ConditionTainter(context, rules).start(api);

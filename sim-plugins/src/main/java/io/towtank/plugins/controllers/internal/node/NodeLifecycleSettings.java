@@ -2,7 +2,7 @@ package io.towtank.plugins.controllers.internal.node;
 
 import io.towtank.core.internal.control.Flags;
 import io.towtank.core.model.Times;
-import io.towtank.plugins.controllers.internal.FlagRanges;
+import io.towtank.plugins.internal.FlagRanges;
 import java.util.function.Consumer;
 
 /**

@@ -38,7 +38,7 @@ public final class TaintEvictionController {
         this.events = context.events("taint-eviction-controller");
     }
 
-    public static Actor of(RateLimit limit) {
+    public static Actor actor(RateLimit limit) {
         return context -> context.view(Kind.NODE)
                 .onChange(new TaintEvictionController(context, limit.connect(context))::nodeChanged);
     }

@@ -45,7 +45,7 @@ public final class ResourceQuotaController {
     }
 
     /** The discovery gives the kinds that the API server knows. */
-    public static Actor of(Supplier<List<Kind<?>>> discovery, RateLimit limit) {
+    public static Actor actor(Supplier<List<Kind<?>>> discovery, RateLimit limit) {
         return context -> {
             ResourceQuotaController controller =
                     new ResourceQuotaController(context, limit.connect(context), discovery);

@@ -54,7 +54,7 @@ public final class StatefulSetController implements ControlLoop.Controller<Pod, 
             context.warn(set + ": maxUnavailable has no effect, as its feature gate is off in Kubernetes 1.34");
         }
         Revision current = named(all, set.status().string("currentRevision", ""), update);
-        new Step(sync, pods, claims, current, update).take();
+        new StatefulSetSync(sync, pods, claims, current, update).take();
         History.cut(
                 sync,
                 all,

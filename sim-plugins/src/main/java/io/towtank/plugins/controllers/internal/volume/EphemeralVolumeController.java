@@ -27,7 +27,7 @@ public final class EphemeralVolumeController {
         this.queue = new WorkQueue<>(context, client, this::sync);
     }
 
-    public static Actor of(Setup setup, RateLimit limit) {
+    public static Actor actor(Setup setup, RateLimit limit) {
         Actor controller = context -> new EphemeralVolumeController(context, limit.connect(context)).start();
         return setup.server().list(Kind.POD).stream().anyMatch(EphemeralVolumeController::needsClaims)
                 ? controller

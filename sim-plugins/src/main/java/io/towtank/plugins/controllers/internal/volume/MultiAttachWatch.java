@@ -7,6 +7,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.internal.Volumes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -9,7 +9,7 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.internal.ClaimRefs;
+import io.towtank.plugins.internal.Volumes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * cloud's disks do, unless the claim asks for {@code ReadWriteMany} or the driver's name says that it is local.
  */
 final class Provisioner {
-    static final String NONE = "kubernetes.io/no-provisioner";
 
     private final ActorContext context;
     private final EventRecorder events;
@@ -74,7 +73,7 @@ final class Provisioner {
                                         .object("requests")
                                         .get("storage")))
                 .put("accessModes", claim.spec().strings("accessModes"))
-                .put("claimRef", ClaimRefs.to(claim))
+                .put("claimRef", Volumes.referenceTo(claim))
                 .put("csi", Fields.of("driver", driver, "volumeHandle", name))
                 .put("persistentVolumeReclaimPolicy", storageClass.body().string("reclaimPolicy", "Delete"))
                 .put("storageClassName", storageClass.name())

@@ -7,6 +7,7 @@ import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.internal.Volumes;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -16,6 +16,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.RateLimit;
+import io.towtank.plugins.internal.Volumes;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -70,7 +71,7 @@ public final class VolumeBinder {
         this.provisioner = new Provisioner(context, events);
     }
 
-    public static Actor of(ApiServer server, RateLimit limit) {
+    public static Actor actor(ApiServer server, RateLimit limit) {
         Set<String> halves = halvesOfDump(server);
         return context -> {
             ApiClient client = limit.connect(context);
@@ -202,8 +203,7 @@ public final class VolumeBinder {
         }
         String className = Volumes.className(claim);
         Unstructured storageClass = classes.get(Kind.STORAGE_CLASS.key(className));
-        boolean waits = storageClass != null
-                && storageClass.body().string("volumeBindingMode", "").equals("WaitForFirstConsumer");
+        boolean waits = Volumes.waitsForConsumer(storageClass);
         Optional<Unstructured> free = freeByClass.get(className).stream()
                 .filter(volume -> !promised.contains(volume.key())
                         && Volumes.canHold(volume, claim)
@@ -221,7 +221,7 @@ public final class VolumeBinder {
     }
 
     private void awaitVolume(Unstructured claim, Unstructured storageClass, boolean waits, boolean hasFree) {
-        boolean provisions = !storageClass.body().string("provisioner", "").equals(Provisioner.NONE);
+        boolean provisions = !storageClass.body().string("provisioner", "").equals(Volumes.NO_PROVISIONER);
         if (waits && !claim.meta().annotations().has(Volumes.SELECTED_NODE)) {
             events.normal(
                     claim.key(),
@@ -231,7 +231,7 @@ public final class VolumeBinder {
                 complain(claim, "its class has no provisioner, and no free volume fits it");
             }
         } else if (!provisions) {
-            refuse(claim, "ProvisioningFailed", "no volume plugin matched name: " + Provisioner.NONE);
+            refuse(claim, "ProvisioningFailed", "no volume plugin matched name: " + Volumes.NO_PROVISIONER);
         } else if (claim.spec().has("selector")) {
             refuse(claim, "ProvisioningFailed", "claim Selector is not supported");
         } else {

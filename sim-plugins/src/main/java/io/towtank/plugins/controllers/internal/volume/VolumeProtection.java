@@ -9,6 +9,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.RateLimit;
+import io.towtank.plugins.internal.Volumes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

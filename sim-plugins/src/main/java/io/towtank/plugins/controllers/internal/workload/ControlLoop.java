@@ -49,7 +49,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
     private final WorkQueue<Key<Unstructured>> queue;
     private final EventRecorder events;
     private final View<Unstructured> owners;
-    private final Claims<T> claims;
+    private final Adoptions<T> adoptions;
     private final Map<String, D> byUid = new HashMap<>();
     private final PriorityQueue<Held> heldForOwner = new PriorityQueue<>(Comparator.comparingLong(Held::version));
     private final PriorityQueue<Held> heldForMember = new PriorityQueue<>(Comparator.comparingLong(Held::version));
@@ -70,7 +70,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         this.owners = context.view(ownerKind);
         this.client = tuning.limit().connect(context);
         this.queue = new WorkQueue<>(context, client, tuning.workers(), this::sync);
-        this.claims = new Claims<>(kind, this::wakeSoon);
+        this.adoptions = new Adoptions<>(kind, this::wakeSoon);
     }
 
     public void start() {
@@ -134,7 +134,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
             dependents.owner = after;
             if (before == null) {
                 dependents.first = after;
-                claims.ownerCame(after, dependents);
+                adoptions.ownerCame(after, dependents);
             }
             if (before == null || before.meta().generation() != after.meta().generation()) {
                 upset(after);
@@ -144,7 +144,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         } else if (before != null) {
             D dependents = dependentsOf(before);
             dependents.owner = null;
-            claims.ownerWent(before, dependents);
+            adoptions.ownerWent(before, dependents);
             forgetIfUnused(before.uid(), dependents);
             // The sync of a missing owner clears its back-off.
             queue.add(before.key());
@@ -172,7 +172,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
             update(home, stays ? before : null, after);
         }
         if (before == null || after == null || !stays || !before.labels().equals(after.labels())) {
-            claims.moved(before, after, home);
+            adoptions.moved(before, after, home);
         }
     }
 
@@ -233,7 +233,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         }
         Sync sync = new Sync(context, queue, events, api, owner, dependents);
         try {
-            if (claims.settle(sync, dependents, watch())) {
+            if (adoptions.settle(sync, dependents, watch())) {
                 queue.add(key);
             } else {
                 controller.sync(sync, dependents);

@@ -8,7 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The counts of a budget's pods, kept up as they change. */
-final class Tally {
+final class BudgetPods {
     private final Map<Owner, Integer> byController = new LinkedHashMap<>();
     private int pods;
     private int healthy;

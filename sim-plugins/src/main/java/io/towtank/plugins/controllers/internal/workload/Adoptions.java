@@ -3,28 +3,26 @@ package io.towtank.plugins.controllers.internal.workload;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
-import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.internal.NamespacedIndex;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Has owners adopt the orphans that their selectors match, and release the members that no longer match. */
-final class Claims<T extends ApiObject> {
+final class Adoptions<T extends ApiObject> {
     private final Kind<T> kind;
     private final Consumer<Key<Unstructured>> wake;
     private final Orphans orphans = new Orphans();
-    private final Map<String, SelectorIndex<Dependents<T>>> selectors = new HashMap<>();
+    private final NamespacedIndex<Dependents<T>> selectors = new NamespacedIndex<>();
 
-    Claims(Kind<T> kind, Consumer<Key<Unstructured>> wake) {
+    Adoptions(Kind<T> kind, Consumer<Key<Unstructured>> wake) {
         this.kind = kind;
         this.wake = wake;
     }
@@ -34,18 +32,13 @@ final class Claims<T extends ApiObject> {
         if (selector.isNothing()) {
             return;
         }
-        selectors
-                .computeIfAbsent(owner.namespace(), unseen -> new SelectorIndex<>())
-                .put(dependents, selector);
+        selectors.put(owner.namespace(), selector, dependents);
         orphans.collect(owner.namespace(), selector, dependents.doubtful);
         dependents.members().forEach(member -> check(member, dependents));
     }
 
     void ownerWent(Unstructured owner, Dependents<T> dependents) {
-        selectors.computeIfPresent(owner.namespace(), (namespace, index) -> {
-            index.remove(dependents);
-            return index.isEmpty() ? null : index;
-        });
+        selectors.remove(owner.namespace(), dependents);
     }
 
     /** Takes note of an object that has come, gone, or changed its labels or its controller. */
@@ -57,8 +50,7 @@ final class Claims<T extends ApiObject> {
             check(after, home);
         } else if (after != null && after.meta().controller() == null) {
             orphans.add(after);
-            SelectorIndex<Dependents<T>> index = selectors.get(after.namespace());
-            for (Dependents<T> suitor : index == null ? List.<Dependents<T>>of() : index.matching(after.labels())) {
+            for (Dependents<T> suitor : selectors.matching(after)) {
                 doubt(after, suitor);
             }
         }

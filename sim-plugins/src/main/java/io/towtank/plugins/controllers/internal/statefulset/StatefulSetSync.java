@@ -12,7 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 
 /** One sync of a StatefulSet: it fills gaps, then removes what is too many, then replaces one outdated pod. */
-final class Step {
+final class StatefulSetSync {
     private static final int MOST_IN_ONE_SYNC = 500;
 
     private final Sync sync;
@@ -23,7 +23,7 @@ final class Step {
     private final Revision update;
     private final Fields strategy;
 
-    Step(Sync sync, Ordinals pods, VolumeClaims claims, Revision current, Revision update) {
+    StatefulSetSync(Sync sync, Ordinals pods, VolumeClaims claims, Revision current, Revision update) {
         this.sync = sync;
         this.set = sync.owner();
         this.pods = pods;

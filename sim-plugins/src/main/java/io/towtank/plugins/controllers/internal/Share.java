@@ -1,9 +1,9 @@
-package io.towtank.plugins.controllers.internal.workload;
+package io.towtank.plugins.controllers.internal;
 
 import io.towtank.core.model.Fields;
 import java.util.Objects;
 
-/** A number of pods, or a percentage of them, as {@code maxSurge} is. */
+/** A number of pods, or a percentage of them, as {@code maxSurge} and {@code minAvailable} are. */
 public record Share(long amount, boolean isPercent) {
     public static Share of(Fields parent, String key, Object otherwise) {
         Object value = Objects.requireNonNullElse(parent.get(key), otherwise);

@@ -1,0 +1,92 @@
+package io.towtank.plugins.controllers;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.Setup;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.internal.control.Flags;
+import io.towtank.core.model.Kind;
+import io.towtank.plugins.controllers.internal.RateLimit;
+import io.towtank.plugins.controllers.internal.daemonset.DaemonSetController;
+import io.towtank.plugins.controllers.internal.deployment.DeploymentController;
+import io.towtank.plugins.controllers.internal.disruption.DisruptionController;
+import io.towtank.plugins.controllers.internal.endpoints.EndpointSliceController;
+import io.towtank.plugins.controllers.internal.garbage.GarbageCollector;
+import io.towtank.plugins.controllers.internal.garbage.NamespaceController;
+import io.towtank.plugins.controllers.internal.garbage.PodCollector;
+import io.towtank.plugins.controllers.internal.hpa.HorizontalAutoscalerController;
+import io.towtank.plugins.controllers.internal.hpa.HpaSettings;
+import io.towtank.plugins.controllers.internal.job.CronJobController;
+import io.towtank.plugins.controllers.internal.job.JobController;
+import io.towtank.plugins.controllers.internal.job.TtlController;
+import io.towtank.plugins.controllers.internal.node.NodeLifecycleController;
+import io.towtank.plugins.controllers.internal.node.NodeLifecycleSettings;
+import io.towtank.plugins.controllers.internal.node.TaintEvictionController;
+import io.towtank.plugins.controllers.internal.node.TaintRule;
+import io.towtank.plugins.controllers.internal.quota.ResourceQuotaController;
+import io.towtank.plugins.controllers.internal.replicaset.ReplicaSetController;
+import io.towtank.plugins.controllers.internal.statefulset.StatefulSetController;
+import io.towtank.plugins.controllers.internal.volume.EphemeralVolumeController;
+import io.towtank.plugins.controllers.internal.volume.MultiAttachWatch;
+import io.towtank.plugins.controllers.internal.volume.VolumeBinder;
+import io.towtank.plugins.controllers.internal.volume.VolumeProtection;
+import io.towtank.plugins.controllers.internal.workload.Tuning;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The stock controllers, by their upstream names. */
+final class StockControllers {
+    private StockControllers() {}
+
+    /** Flags are read here, once; each actor builds its state when it starts. */
+    static Map<String, Actor> all(Setup setup, Flags flags, List<TaintRule> rules) {
+        RateLimit limit = RateLimit.of(flags);
+        Map<String, Actor> controllers = new TreeMap<>();
+        addForWorkloads(controllers, setup, flags, limit);
+        addForCluster(controllers, setup, flags, rules, limit);
+        return controllers;
+    }
+
+    private static void addForWorkloads(Map<String, Actor> controllers, Setup setup, Flags flags, RateLimit limit) {
+        controllers.put("deployment-controller", DeploymentController.actor(Tuning.of(flags, limit, "deployment")));
+        controllers.put(
+                "replicaset-controller",
+                ReplicaSetController.actor(Tuning.of(flags, limit, "replicaset"), Kind.REPLICA_SET));
+        controllers.put(
+                "replicationcontroller-controller",
+                ReplicaSetController.actor(Tuning.of(flags, limit, "rc"), Kind.REPLICATION_CONTROLLER));
+        controllers.put("statefulset-controller", StatefulSetController.actor(Tuning.of(flags, limit, "statefulset")));
+        controllers.put("daemonset-controller", DaemonSetController.actor(Tuning.of(flags, limit, "daemonset")));
+        controllers.put(
+                "job-controller",
+                JobController.actor(
+                        Tuning.of(flags, limit, "job"), setup.server().list(Kind.POD)));
+        controllers.put("cronjob-controller", CronJobController.actor(Tuning.of(flags, limit, "cron-job")));
+        controllers.put(
+                "ttl-after-finished-controller", TtlController.actor(Tuning.of(flags, limit, "ttl-after-finished")));
+    }
+
+    private static void addForCluster(
+            Map<String, Actor> controllers, Setup setup, Flags flags, List<TaintRule> rules, RateLimit limit) {
+        ApiServer server = setup.server();
+        NodeLifecycleSettings nodes = NodeLifecycleSettings.of(flags, setup.world()::warn);
+        controllers.put("node-lifecycle-controller", NodeLifecycleController.actor(nodes, rules, limit));
+        controllers.put("taint-eviction-controller", TaintEvictionController.actor(limit));
+        if (flags.bool("enable-garbage-collector", true)) {
+            controllers.put("garbage-collector-controller", GarbageCollector.actor(setup, limit));
+        }
+        controllers.put("pod-garbage-collector-controller", PodCollector.actor(setup, flags, limit));
+        controllers.put("namespace-controller", NamespaceController.actor(limit));
+        controllers.put("disruption-controller", DisruptionController.actor(server, limit));
+        controllers.put("resourcequota-controller", ResourceQuotaController.actor(server::kinds, limit));
+        controllers.put("endpointslice-controller", EndpointSliceController.actor(flags, limit));
+        controllers.put(
+                "horizontal-pod-autoscaler-controller",
+                HorizontalAutoscalerController.actor(HpaSettings.of(flags), limit));
+        controllers.put("persistentvolume-binder-controller", VolumeBinder.actor(server, limit));
+        controllers.put("persistentvolume-protection-controller", VolumeProtection.ofVolumes(limit));
+        controllers.put("persistentvolumeclaim-protection-controller", VolumeProtection.ofClaims(limit));
+        controllers.put("persistentvolume-attach-detach-controller", MultiAttachWatch.actor());
+        controllers.put("ephemeral-volume-controller", EphemeralVolumeController.actor(setup, limit));
+    }
+}
