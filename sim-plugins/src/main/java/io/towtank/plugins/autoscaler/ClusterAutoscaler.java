@@ -32,8 +32,13 @@ final class ClusterAutoscaler implements Component {
 
     private static Actor configured(Setup setup, AutoscalerSettings settings) {
         Flags flags = new Flags(settings.flags());
-        Options options = new Options(
-                flags, settings.keepsSpreadHard(), setup.featureGates().isEnabled(FeatureGates.SPREAD_FALLBACK));
+        boolean fallback = setup.featureGates().isEnabled(FeatureGates.SPREAD_FALLBACK);
+        if (settings.keepsSpreadHard() && !fallback) {
+            setup.world()
+                    .warn("the autoscaler's spreadFallback has no effect without the feature gate "
+                            + FeatureGates.SPREAD_FALLBACK);
+        }
+        Options options = new Options(flags, settings.keepsSpreadHard(), fallback);
         List<ExpanderFactory> chain =
                 Expanders.chain(flags.get("expander"), setup.extensions(ExpanderFactory.class), options.namespace);
         flags.refuseOthers(UpstreamFlags.names(), setup.world()::warn);

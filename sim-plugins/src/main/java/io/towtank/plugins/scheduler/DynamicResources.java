@@ -4,29 +4,16 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.scheduler.FailedAttempt;
 import io.towtank.core.scheduler.FilterPlugin;
 import io.towtank.core.scheduler.Filtering;
-import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.PostFilterPlugin;
 import io.towtank.core.scheduler.PostFilterResult;
 
-/** What shows of DynamicResources in a cluster without devices: its words in a failed pod's message. */
+/** What shows of DynamicResources in a cluster without devices: its words in a failed pod's message. The API server warns of claims. */
 final class DynamicResources implements FilterPlugin, PostFilterPlugin {
     private static final PostFilterResult NOTHING_TO_FREE = PostFilterResult.pass("no new claims to deallocate");
     private static final PostFilterResult UNPREPARED = PostFilterResult.abort("not found");
 
-    private final Handle handle;
-
-    DynamicResources(Handle handle) {
-        this.handle = handle;
-    }
-
     @Override
     public Filtering prepareFilter(Pod pod) {
-        if (pod.specFields().has("resourceClaims")
-                && !pod.specFields().list("resourceClaims").isEmpty()) {
-            handle.context()
-                    .warn("resource claims (spec.resourceClaims) are not modelled: pods are scheduled as if they had"
-                            + " none");
-        }
 
         return Filtering.skip();
     }

@@ -2,6 +2,7 @@ package io.towtank.plugins.scheduler;
 
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
+import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.ScorePlugin;
 import io.towtank.core.scheduler.Scoring;
@@ -12,6 +13,7 @@ import java.util.Set;
 /** Prefers the nodes whose resources would be used in equal shares. */
 final class NodeResourcesBalancedAllocation implements ScorePlugin {
     private final List<ResourceWeight> resources;
+    private final ResourceReview review;
     private final boolean cpuAndMemory;
     private final double[] shares;
 
@@ -26,14 +28,16 @@ final class NodeResourcesBalancedAllocation implements ScorePlugin {
         }
     }
 
-    NodeResourcesBalancedAllocation(Args args) {
+    NodeResourcesBalancedAllocation(Args args, Handle handle) {
         resources = ResourceWeight.orDefault(args.resources());
+        review = new ResourceReview("NodeResourcesBalancedAllocation", resources, handle);
         cpuAndMemory = ResourceWeight.isDefault(resources);
         shares = new double[resources.size()];
     }
 
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
+        review.once();
         Resources requests = pod.spec().requests();
         List<ResourceWeight> counted = cpuAndMemory ? resources : ResourceWeight.countedFor(resources, requests);
         boolean requestsAny = false;

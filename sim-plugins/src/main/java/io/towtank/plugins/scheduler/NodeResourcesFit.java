@@ -17,6 +17,7 @@ import java.util.Optional;
 final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
     private final Args args;
     private final ScoredRequests scored;
+    private final ResourceReview review;
     private final Shortages shortages = new Shortages();
 
     record Args(
@@ -42,6 +43,10 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
 
     NodeResourcesFit(Args args, Handle handle) {
         this.args = args;
+        review = new ResourceReview(
+                "NodeResourcesFit",
+                args.scoringStrategy().orElse(ScoringStrategy.DEFAULT).resources(),
+                handle);
         scored = handle.cluster().index(ScoredRequests.class, cluster -> new ScoredRequests());
     }
 
@@ -53,6 +58,7 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
 
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
+        review.once();
         return Scoring.local(args.scoringStrategy()
                 .orElse(ScoringStrategy.DEFAULT)
                 .scorer(ScoredRequests.ofPending(pod.spec()), scored));

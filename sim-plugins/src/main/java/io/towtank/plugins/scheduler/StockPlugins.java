@@ -27,12 +27,12 @@ final class StockPlugins implements Extension {
                         .withWeight(2),
                 PluginFactory.of("InterPodAffinity", InterPodAffinity.Args.class, InterPodAffinity::new)
                         .withWeight(2),
-                PluginFactory.of("DynamicResources", DynamicResources::new),
+                PluginFactory.of("DynamicResources", handle -> new DynamicResources()),
                 PluginFactory.of("DefaultPreemption", DefaultPreemption.Args.class, DefaultPreemption::new),
                 PluginFactory.of(
                         "NodeResourcesBalancedAllocation",
                         NodeResourcesBalancedAllocation.Args.class,
-                        (args, handle) -> new NodeResourcesBalancedAllocation(args)),
+                        NodeResourcesBalancedAllocation::new),
                 PluginFactory.of("ImageLocality", ImageLocality::new),
                 PluginFactory.of("DefaultBinder", DefaultBinder::new))));
     }

@@ -7,6 +7,8 @@ import static io.towtank.plugins.scheduler.Rig.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.towtank.core.Manifests;
+import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Kind;
@@ -51,9 +53,29 @@ class ConfigurationTest {
                 pod("claims", 1, "resourceClaims: [{name: gpu, resourceClaimName: gpu}]"));
 
         assertThat(String.join("\n", rig.sim.warnings()))
-                .contains(
-                        "extender.example", "plugin Unused does not run", "schedulerName other", "spec.resourceClaims");
+                .contains("extender.example", "plugin Unused does not run", "schedulerName other")
+                .containsOnlyOnce("resourceClaims");
         assertThat(rig.sim.events()).map(event -> event.about().name()).containsExactly("claims");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        NodeResourcesFit                | {scoringStrategy: {type: MostAllocated, resources: LIST}}
+        NodeResourcesBalancedAllocation | {resources: LIST}
+        """)
+    void warnsOfAScoredResourceThatNoNodeHasOrWillHave(String plugin, String args) {
+        String list = "[{name: cpu}, {name: memroy}, {name: example.com/gpu}]";
+        NodeGroup gpus = NodeGroup.of(
+                Manifests.parse("{name: gpus, size: 0, maxSize: 1, allocatable: {example.com/gpu: 1}}", "group")
+                        .get(0)
+                        .input());
+        Rig rig = new Rig(
+                builder -> builder.with(gpus),
+                configuration("profiles: [{pluginConfig: [{name: " + plugin + ", args: " + args.replace("LIST", list)
+                        + "}]}]"),
+                nodes(2, 1),
+                pod("p", 1, ""));
+        assertThat(rig.sim.warnings()).singleElement().asString().contains(plugin, "memroy", "did you mean \"memory\"");
     }
 
     @Test

@@ -148,7 +148,7 @@ class QueueTest {
         rig.apply("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {storageClassName: late,"
                 + " accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}");
         rig.run(5000);
-        assertThat(rig.sim.server().get(claim).meta().annotations().string(Storage.SELECTED_NODE))
+        assertThat(rig.sim.server().get(claim).meta().annotations().string("volume.kubernetes.io/selected-node"))
                 .isEqualTo("w");
         assertThat(rig.nodeOf("p")).isEmpty();
         rig.apply("{apiVersion: v1, kind: PersistentVolume, metadata: {name: pv}, spec: {capacity: {storage: 1Gi},"

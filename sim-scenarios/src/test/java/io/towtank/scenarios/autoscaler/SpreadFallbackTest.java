@@ -76,6 +76,17 @@ class SpreadFallbackTest {
     }
 
     @Test
+    void withoutTheGateThereIsNothingForTheAutoscalerToIgnore() {
+        Result result = variant(
+                        "FallbackMode: true",
+                        "FallbackMode: false",
+                        AUTOSCALER,
+                        "  autoscaler: {spreadFallback: ignore}\n")
+                .play();
+        assertThat(result.warnings()).anyMatch(text -> text.contains("spreadFallback has no effect"));
+    }
+
+    @Test
     void aSilentAutoscalerHoldsThePodsUntilTheFirstHintAfterTheTimeout() {
         Scenario silent = variant(AUTOSCALER, "");
         assertThat(ready(silent.play(), "web")).isEqualTo(2);

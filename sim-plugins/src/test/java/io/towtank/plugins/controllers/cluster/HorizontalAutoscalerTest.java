@@ -16,6 +16,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.model.Condition;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import java.time.Duration;
 import java.util.List;
@@ -63,6 +64,36 @@ class HorizontalAutoscalerTest {
                 "metrics: [" + atHalf("memory") + "], behavior: {scaleDown: {stabilizationWindowSeconds: 0}}");
         sim.runFor(Duration.ofSeconds(20));
         assertThat(pods(sim)).hasSize(size);
+    }
+
+    @Test
+    void aRequestOfZeroGivesNoUtilization() {
+        Simulation sim = settled(
+                nodes("a", 1) + deployment("web", 2).replace("cpu: 100m", "cpu: 0") + autoscaler("web", BOUNDS),
+                load("400m"));
+        assertThat(sizes(sim)).isEmpty();
+        assertThat(messages(sim, "FailedGetResourceMetric"))
+                .last()
+                .isEqualTo("failed to get cpu utilization: no metrics returned matched known pods");
+    }
+
+    /** The values are those of kube-controller-manager 1.34.3. */
+    @Test
+    void aMetricThatCannotBeReadKeepsItsPlaceAndNoSizeIsDesired() {
+        String external = "{type: External, external: {metric: {name: q}, target: {type: Value, value: 1}}}";
+        Simulation sim = scaling(
+                4, Behaviour.of("app=web").memory("10Mi"), "metrics: [" + external + ", " + atHalf("memory") + "]");
+        settle(sim);
+        Fields status = Samples.get(sim, Kind.HORIZONTAL_POD_AUTOSCALER, "web").status();
+        assertThat(status.integer("desiredReplicas", -1)).isZero();
+        assertThat(status.objects("currentMetrics"))
+                .extracting(
+                        metric -> metric.object("resource").object("current").string("averageValue", "unknown"))
+                .containsExactly("unknown", "10Mi");
+        assertThat(messages(sim, "FailedComputeMetricsReplicas"))
+                .singleElement()
+                .asString()
+                .startsWith("invalid metrics (1 invalid out of 2), first error is: ");
     }
 
     @Test
@@ -131,10 +162,28 @@ class HorizontalAutoscalerTest {
     void aContainerWithoutARequestIsAnError() {
         Simulation sim =
                 settled(nodes("a", 1) + deployment("web", 2).replace("cpu: 100m, ", "") + autoscaler("web", BOUNDS));
+        // As upstream, the first complaint is that the pods are not Ready.
         assertThat(messages(sim, "FailedGetResourceMetric"))
-                .singleElement()
+                .hasSize(2)
+                .last()
                 .asString()
                 .startsWith("failed to get cpu utilization: missing request for cpu in container c of Pod web-");
+    }
+
+    @Test
+    void theLastReadingStaysWhenTheTargetGoes() {
+        Simulation sim = scaling(2, load("160m"), "");
+        settle(sim);
+        Fields reading =
+                Samples.get(sim, Kind.HORIZONTAL_POD_AUTOSCALER, "web").status().without("conditions");
+        Samples.delete(sim, Kind.DEPLOYMENT, "web");
+        settle(sim);
+        assertThat(messages(sim, "FailedGetScale")).isNotEmpty();
+        assertThat(reading.keys()).contains("currentReplicas", "currentMetrics");
+        assertThat(Samples.get(sim, Kind.HORIZONTAL_POD_AUTOSCALER, "web")
+                        .status()
+                        .without("conditions"))
+                .isEqualTo(reading);
     }
 
     @Test

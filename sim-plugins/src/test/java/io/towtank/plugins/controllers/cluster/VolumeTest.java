@@ -10,12 +10,16 @@ import static io.towtank.plugins.controllers.cluster.Samples.settled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.api.Deletion;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.NodeSelector;
 import io.towtank.core.model.Unstructured;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class VolumeTest {
     private static final String ONE_GI = "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}";
@@ -159,6 +163,37 @@ class VolumeTest {
         sim.apply(pod("name: r", USES_DATA + ", nodeName: a-2"));
         settle(sim);
         assertThat(sim.warnings()).singleElement().asString().contains("default/data", "Multi-Attach");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 0, 1", "true, 7, 0", "false, 0, 0"})
+    void aDiskThatLeavesADeadNodeEarnsAWarningUntilItWouldBeDetached(boolean dead, int minutes, int warnings) {
+        Simulation sim = settled(nodes("a", 2)
+                + storageClass("")
+                + claim("data", "disk")
+                + pod("name: p", USES_DATA + ", nodeName: a-1"));
+        if (dead) {
+            Samples.machines(sim).fail("a-1");
+            sim.runFor(Duration.ofMinutes(1));
+        }
+        sim.server().delete(Kind.POD.key("p"), Deletion.DEFAULT.withGraceSeconds(0));
+        sim.runFor(Duration.ofMinutes(minutes).plusSeconds(1));
+        sim.apply(pod("name: q", USES_DATA + ", nodeName: a-2"));
+        settle(sim);
+        assertThat(sim.warnings()).hasSize(warnings).allMatch(text -> text.contains("forced detach"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        disk.example.com | skuName: Premium_LRS          | 0
+        disk.example.com | skuName: Premium_ZRS          | 1
+        disk.example.com | replication-type: regional-pd | 1
+        nfs.example.com  | server: files                 | 1
+        """)
+    void aClassWhoseVolumesMayReachSeveralZonesEarnsAWarning(String driver, String parameter, int warnings) {
+        String given = storageClass("parameters: {" + parameter + "}").replace("disk.example.com", driver);
+        Simulation sim = settled(nodes("a", 1) + nodes("b", 1) + given + claim("data", "disk"));
+        assertThat(sim.warnings()).hasSize(warnings).allMatch(text -> text.contains("tied to one zone"));
     }
 
     @Test

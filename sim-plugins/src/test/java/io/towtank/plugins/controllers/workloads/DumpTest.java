@@ -6,6 +6,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Workloads as {@code kubectl get} prints them: with upstream's hashes, and without their ControllerRevisions. */
@@ -70,6 +71,36 @@ class DumpTest {
         rig.sim.startComponent("controllers");
         assertAtRest(rig);
         assertThat(rig.setImage(kind, "app:2").settle().images()).hasSize(4).containsOnly("app:2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"StatefulSet", "DaemonSet"})
+    void podsOfTwoRevisionsEarnAWarning(String kind) {
+        String pods = pods(kind, "w", "controller-revision-hash: abc");
+        assertThat(new Rig(workload(kind) + pods).settle().sim.warnings()).isEmpty();
+        assertThat(new Rig(workload(kind) + pods.replaceFirst("abc", "new"))
+                        .settle()
+                        .sim
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("default/w", "mid-rollout");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        StatefulSet | currentRevision: abc, updateRevision: new
+        DaemonSet   | observedGeneration: 1, currentNumberScheduled: 4
+        """)
+    void aStatusThatTellsOfARolloutEarnsAWarning(String kind, String status) {
+        String workload = workload(kind).replace("}, spec: {selector", "}, status: {" + status + "}, spec: {selector");
+        assertThat(new Rig(workload + pods(kind, "w", "controller-revision-hash: abc"))
+                        .settle()
+                        .sim
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("mid-rollout");
     }
 
     @Test

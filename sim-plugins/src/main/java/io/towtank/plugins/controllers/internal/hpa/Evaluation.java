@@ -31,12 +31,19 @@ final class Evaluation {
     private long validUntil = Metrics.FOREVER;
     private boolean rescaled;
 
+    /** Whether it came to a size. If not, the status keeps the last one. */
+    private boolean decided;
+
+    private record Failure(Condition condition, String error) {}
+
     Evaluation(ActorContext context, EventRecorder events, Unstructured autoscaler) {
         this.context = context;
         this.events = events;
         this.autoscaler = autoscaler;
         this.now = context.now();
         this.conditions = autoscaler.conditions();
+        this.current = autoscaler.status().integer("currentReplicas", 0);
+        this.desired = current;
     }
 
     boolean wantsChange() {
@@ -47,12 +54,13 @@ final class Evaluation {
         return desired;
     }
 
-    /** Until when a further pass would find the same, if nothing that it reads changes. */
+    /** Until when a further evaluation would find the same, if nothing that it reads changes. */
     long validUntil() {
         return validUntil;
     }
 
     void lackTarget(String problem) {
+        currentMetrics.addAll(autoscaler.status().objects("currentMetrics"));
         set(
                 ABLE,
                 false,
@@ -70,11 +78,13 @@ final class Evaluation {
         int max = autoscaler.spec().integer("maxReplicas", min);
         if (size == 0 && min != 0) {
             set(ACTIVE, false, "ScalingDisabled", "scaling is disabled since the replica count of the target is zero");
+            decided = true;
             return false;
         }
         desired = Math.max(min, Math.min(max, size));
         reason = "Current number of replicas " + (size > max ? "above Spec.MaxReplicas" : "below Spec.MinReplicas");
-        return desired == size;
+        decided = desired != size;
+        return !decided;
     }
 
     void lackSelector() {
@@ -94,13 +104,15 @@ final class Evaluation {
     void measure(ReplicaCalculator calculator, List<Pod> pods, ScalingHistory history) {
         MetricSpec winner = null;
         int wish = 0;
-        Condition failure = null;
-        for (MetricSpec metric : MetricSpec.allOf(autoscaler.spec())) {
+        List<MetricSpec> metrics = MetricSpec.allOf(autoscaler.spec());
+        List<Failure> failures = new ArrayList<>(0);
+        for (MetricSpec metric : metrics) {
             ReplicaCalculator.Proposal proposal =
                     metric.isModelled() ? calculator.propose(metric, pods, current) : unmodelled(metric);
             if (!proposal.problem().isEmpty()) {
-                Condition failed = fail(metric, proposal.problem());
-                failure = failure == null ? failed : failure;
+                failures.add(fail(metric, proposal.problem()));
+                // Readers pair the entries with those of the spec by position.
+                currentMetrics.add(Fields.of("type", ""));
             } else {
                 currentMetrics.add(proposal.status());
                 if (winner == null || proposal.replicas() > wish) {
@@ -110,8 +122,8 @@ final class Evaluation {
             }
         }
         validUntil = calculator.validUntil();
-        if (failure != null && (winner == null || wish < current)) {
-            conditions = conditions.with(failure);
+        if (!failures.isEmpty() && (winner == null || wish < current)) {
+            giveUp(failures, metrics.size());
         } else if (winner != null) {
             String source = winner.description();
             set(
@@ -131,7 +143,7 @@ final class Evaluation {
         return ReplicaCalculator.Proposal.failed("no metrics API serves this metric");
     }
 
-    private Condition fail(MetricSpec metric, String problem) {
+    private Failure fail(MetricSpec metric, String problem) {
         String what = !metric.isModelled()
                 ? metric.type().toLowerCase(Locale.ROOT) + " metric"
                 : metric.resource() + (metric.utilization() > 0 ? " utilization" : " usage");
@@ -139,11 +151,26 @@ final class Evaluation {
         String why = "FailedGet" + metric.type() + "Metric";
         Condition failed =
                 Condition.of(ACTIVE, false, why, "the HPA was unable to compute the replica count: " + message, now);
-        Condition known = conditions.get(ACTIVE);
-        if (known == null || !known.message().equals(failed.message())) {
+        if (isNews(failed)) {
             events.warning(autoscaler.key(), why, () -> message);
         }
-        return failed;
+        return new Failure(failed, "failed to get " + metric.source() + " metric value: " + message);
+    }
+
+    private void giveUp(List<Failure> failures, int metrics) {
+        Failure first = failures.get(0);
+        if (isNews(first.condition())) {
+            String message = "invalid metrics (" + failures.size() + " invalid out of " + metrics
+                    + "), first error is: " + first.error();
+            events.warning(autoscaler.key(), "FailedComputeMetricsReplicas", () -> message);
+        }
+        conditions = conditions.with(first.condition());
+    }
+
+    /** Upstream repeats its events in each pass, most of which are slept through here. */
+    private boolean isNews(Condition failed) {
+        Condition known = conditions.get(ACTIVE);
+        return known == null || !known.message().equals(failed.message());
     }
 
     private void follow(ScalingHistory.Verdict verdict, int wish) {
@@ -164,6 +191,7 @@ final class Evaluation {
         }
         conditions = conditions.with(verdict.limit().condition(now));
         desired = verdict.replicas();
+        decided = true;
         validUntil = Math.min(validUntil, verdict.validUntil());
     }
 
@@ -188,7 +216,7 @@ final class Evaluation {
         return conditions.into(Fields.builder()
                 .putTime("lastScaleTime", rescaled ? now : autoscaler.status().time("lastScaleTime"))
                 .putUnlessZero("currentReplicas", current)
-                .put("desiredReplicas", desired)
+                .put("desiredReplicas", decided ? desired : autoscaler.status().integer("desiredReplicas", 0))
                 .putUnlessZero("currentMetrics", currentMetrics)
                 .build());
     }

@@ -150,7 +150,7 @@ public final class HorizontalAutoscalerController {
                 beat.wake();
                 return;
             }
-            Evaluation pass = new Evaluation(context, events, autoscaler);
+            Evaluation evaluation = new Evaluation(context, events, autoscaler);
             Fields reference = autoscaler.spec().object("scaleTargetRef");
             String apiVersion = reference.string("apiVersion", "");
             String kind = reference.string("kind", "");
@@ -158,58 +158,59 @@ public final class HorizontalAutoscalerController {
             if (scalable == null) {
                 context.warn("the HorizontalPodAutoscaler " + autoscaler.key() + " does nothing: no kind " + kind
                         + " with a scale subresource is known in \"" + apiVersion + "\"");
-                pass.lackTarget("no matches for kind \"" + kind + "\" in group \"" + Kind.groupOf(apiVersion) + "\"");
+                evaluation.lackTarget(
+                        "no matches for kind \"" + kind + "\" in group \"" + Kind.groupOf(apiVersion) + "\"");
                 aimAt(null);
-                finish(pass);
+                finish(evaluation);
                 return;
             }
             Key<Unstructured> key = scalable.kind().key(autoscaler.namespace(), reference.string("name", ""));
             Unstructured workload = targets(scalable.kind()).get(key);
             aimAt(key);
             if (workload == null) {
-                pass.lackTarget(ApiException.notFound(key).getMessage());
-                finish(pass);
+                evaluation.lackTarget(ApiException.notFound(key).getMessage());
+                finish(evaluation);
             } else {
-                decide(pass, scalable, workload);
+                decide(evaluation, scalable, workload);
             }
         }
 
-        private void decide(Evaluation pass, Scalable scalable, Unstructured workload) {
+        private void decide(Evaluation evaluation, Scalable scalable, Unstructured workload) {
             int size = scalable.replicas(workload);
             long now = context.now();
             ScalingHistory past = history != null ? history : new ScalingHistory(settings, size, now);
             history = past;
             past.catchUp(now);
             Selector selector = scalable.selector(workload);
-            if (pass.begin(size)) {
+            if (evaluation.begin(size)) {
                 if (selector.isNothing()) {
-                    pass.lackSelector();
+                    evaluation.lackSelector();
                 } else if (byTarget.getOrDefault(workload.key(), List.of()).size() > 1) {
-                    pass.shareTarget(
+                    evaluation.shareTarget(
                             selector,
                             byTarget.getOrDefault(workload.key(), List.of()).stream()
                                     .map(loop -> loop.autoscaler.key().toString())
                                     .toList());
                 } else {
 
-                    pass.measure(new ReplicaCalculator(metrics(), settings, now), podsOf(selector), past);
+                    evaluation.measure(new ReplicaCalculator(metrics(), settings, now), podsOf(selector), past);
                 }
             }
-            if (!pass.wantsChange()) {
-                finish(pass);
+            if (!evaluation.wantsChange()) {
+                finish(evaluation);
                 return;
             }
             writing = true;
-            api.patch(workload, current -> scalable.scaled(current, pass.desired()))
+            api.patch(workload, current -> scalable.scaled(current, evaluation.desired()))
                     .then(reply -> {
                         if (reply.isOk()) {
-                            past.rescaled(size, pass.desired(), now);
-                            pass.rescaled();
+                            past.rescaled(size, evaluation.desired(), now);
+                            evaluation.rescaled();
                         } else {
-                            pass.refused(reply.refusal());
+                            evaluation.refused(reply.refusal());
                             beat.wakeAt(context.now(), Urgency.RETRY);
                         }
-                        finish(pass);
+                        finish(evaluation);
                     });
         }
 
@@ -220,16 +221,16 @@ public final class HorizontalAutoscalerController {
             return selected.of(autoscaler.key());
         }
 
-        private void finish(Evaluation pass) {
+        private void finish(Evaluation evaluation) {
             writing = false;
             if (!this.equals(loops.get(autoscaler.key()))) {
                 return;
             }
             asleep.add(this);
-            if (pass.validUntil() != Metrics.FOREVER) {
-                beat.wakeAt(pass.validUntil(), Urgency.WORK);
+            if (evaluation.validUntil() != Metrics.FOREVER) {
+                beat.wakeAt(evaluation.validUntil(), Urgency.WORK);
             }
-            Fields status = pass.status();
+            Fields status = evaluation.status();
             if (!status.equals(autoscaler.status())) {
                 writing = true;
                 api.patch(autoscaler, current -> current.withStatus(status)).then(reply -> writing = false);

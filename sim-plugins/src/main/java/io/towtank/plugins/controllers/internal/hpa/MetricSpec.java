@@ -4,6 +4,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * One entry of {@code spec.metrics}.
@@ -52,6 +53,13 @@ record MetricSpec(String type, String resource, String container, long utilizati
         return isCpu() ? amount : amount * 1000.0;
     }
 
+    /** As the error that it cannot be read names it. */
+    String source() {
+        return isModelled()
+                ? resource + (container.isEmpty() ? " resource" : " container")
+                : type.toLowerCase(Locale.ROOT);
+    }
+
     /** As events name it. */
     String description() {
         return resource + (container.isEmpty() ? "" : " container") + " resource"
@@ -60,7 +68,10 @@ record MetricSpec(String type, String resource, String container, long utilizati
 
     /** Its entry in {@code status.currentMetrics}. */
     Fields status(long usedPercent, long usedMillis) {
-        String average = Quantity.parse(usedMillis + "m").toString();
+        long kibi = 1024 * 1000;
+        boolean binary = !isCpu() && usedMillis % kibi == 0;
+        String average = Quantity.parse(binary ? usedMillis / kibi + "Ki" : usedMillis + "m")
+                .toString();
         Fields current = Fields.of("averageValue", average, "averageUtilization", utilization > 0 ? usedPercent : null);
         return Fields.of(
                 "type",

@@ -73,14 +73,15 @@ final class ReplicaCalculator {
         Sum unready = new Sum();
         Sum missing = new Sum();
         boolean anySample = false;
+        String unrequested = null;
         for (Pod pod : pods) {
             if (pod.isTerminating() || pod.phase() == Phase.FAILED) {
                 continue;
             }
-            Container lacking = metric.utilization() > 0 ? withoutRequest(pod, metric) : null;
+            Container lacking = metric.utilization() > 0 && unrequested == null ? withoutRequest(pod, metric) : null;
             if (lacking != null) {
-                return Proposal.failed("missing request for " + metric.resource() + " in container " + lacking.name()
-                        + " of Pod " + pod.name());
+                unrequested = "missing request for " + metric.resource() + " in container " + lacking.name()
+                        + " of Pod " + pod.name();
             }
             double request = metric.millis(request(pod, metric));
             Usage usage =
@@ -101,6 +102,12 @@ final class ReplicaCalculator {
                             ? "did not receive metrics for targeted pods (pods might be unready)"
                             : "unable to get metrics for resource " + metric.resource()
                                     + ": no metrics returned from resource metrics API");
+        }
+        if (unrequested != null) {
+            return Proposal.failed(unrequested);
+        }
+        if (metric.utilization() > 0 && measured.requested == 0) {
+            return Proposal.failed("no metrics returned matched known pods");
         }
         Fields status = metric.status(measured.percent(), measured.average());
         return new Proposal(replicas(metric, measured, unready, missing, current), status, "");

@@ -44,11 +44,8 @@ public record TaintRule(String condition, String status, Taint taint) {
         Input taint = rule.get("taint").only("key", "value", "effect");
         String condition = rule.get("condition").string();
         // YAML reads an unquoted True as a boolean.
-        String status = rule.get("status").or("True", given -> switch (given.text()) {
-            case "true" -> "True";
-            case "false" -> "False";
-            default -> given.text();
-        });
+        String status = rule.get("status")
+                .or("True", given -> given.value() instanceof Boolean yes ? (yes ? "True" : "False") : given.text());
         Taint wanted = taint.parsed(() -> Taint.of(taint.fields()));
         return rule.parsed(() -> checked(condition, status, wanted));
     }

@@ -5,7 +5,10 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Taint;
+import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.internal.Volumes;
 import java.util.HashMap;
@@ -18,12 +21,19 @@ public final class MultiAttachWatch {
     private static final List<String> DISKS =
             List.of("awsElasticBlockStore", "azureDisk", "cinder", "gcePersistentDisk", "vsphereVolume");
 
+    private static final long FORCED_DETACH = 6 * Times.MINUTE;
+
     private final ActorContext context;
 
     /** For each claim, how many unfinished pods use it on each node. */
     private final Map<Key<Unstructured>, Map<String, Integer>> users = new HashMap<>();
 
+    /** The claims whose pod went while no kubelet could unmount them. */
+    private final Map<Key<Unstructured>, Stranded> stranded = new HashMap<>();
+
     private boolean watchesPods;
+
+    private record Stranded(String node, long until) {}
 
     private MultiAttachWatch(ActorContext context) {
         this.context = context;
@@ -58,11 +68,39 @@ public final class MultiAttachWatch {
             Key<Unstructured> claim = Kind.PERSISTENT_VOLUME_CLAIM.key(pod.namespace(), name);
             Map<String, Integer> nodes = users.computeIfAbsent(claim, unused -> new HashMap<>());
             nodes.merge(pod.nodeName(), does ? 1 : -1, (old, more) -> old + more == 0 ? null : old + more);
+            if (does) {
+                warnIfStranded(claim, pod);
+            } else if (after == null && isDown(pod.nodeName())) {
+                stranded.put(claim, new Stranded(pod.nodeName(), context.now() + FORCED_DETACH));
+            }
             if (nodes.isEmpty()) {
                 users.remove(claim);
             } else if (does && nodes.size() > 1) {
                 warnIfShared(claim, volumeOf(claim));
             }
+        }
+    }
+
+    private boolean isDown(String name) {
+        Node node = context.view(Kind.NODE).get(Kind.NODE.key(name));
+        return node == null
+                || (!node.isReady()
+                        && node.taints().stream().noneMatch(taint -> taint.key().equals(Taint.OUT_OF_SERVICE)));
+    }
+
+    private void warnIfStranded(Key<Unstructured> claim, Pod pod) {
+        Stranded left = stranded.remove(claim);
+        if (left == null
+                || left.until() <= context.now()
+                || left.node().equals(pod.nodeName())
+                || !isDown(left.node())) {
+            return;
+        }
+        Unstructured volume = volumeOf(claim);
+        if (volume != null && isForOneNode(volume)) {
+            context.warn(
+                    "the claim " + claim + " moves away from a node that is down. Detaching is not modelled: in a real"
+                            + " cluster its new pod would wait up to 6 minutes for a forced detach");
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  * cloud's disks do, unless the claim asks for {@code ReadWriteMany} or the driver's name says that it is local.
  */
 final class Provisioner {
+
+    // Signs that the guess of one zone is wrong: a driver of network file systems, or a disk that is mirrored.
+    private static final Pattern NETWORKED = Pattern.compile("\\b(efs|nfs|smb|file|filestore|ceph|cephfs|longhorn)\\b");
+    private static final Pattern REPLICATED = Pattern.compile("^regional-pd$|_ZRS$|-high-availability$");
 
     private final ActorContext context;
     private final EventRecorder events;
@@ -62,6 +67,8 @@ final class Provisioner {
                             current -> current.withMeta(current.meta().withAnnotation(Volumes.SELECTED_NODE, null)));
             return;
         }
+        Labels place = place(claim, storageClass, driver, node);
+        warnIfLessTied(place, storageClass, driver);
         String name = "pvc-" + claim.uid();
         Fields spec = Fields.builder()
                 .put(
@@ -78,7 +85,7 @@ final class Provisioner {
                 .put("persistentVolumeReclaimPolicy", storageClass.body().string("reclaimPolicy", "Delete"))
                 .put("storageClassName", storageClass.name())
                 .put("volumeMode", claim.spec().string("volumeMode", "Filesystem"))
-                .putUnlessZero("nodeAffinity", affinity(place(claim, storageClass, driver, node)))
+                .putUnlessZero("nodeAffinity", affinity(place))
                 .build();
         Meta meta = Meta.named("", name).withAnnotation("pv.kubernetes.io/provisioned-by", driver);
         context.api()
@@ -96,6 +103,20 @@ final class Provisioner {
                                 + reply.refusal().getMessage());
                     }
                 });
+    }
+
+    private void warnIfLessTied(Labels place, Unstructured storageClass, String driver) {
+        Fields parameters = storageClass.body().object("parameters");
+        boolean spansZones = NETWORKED.matcher(driver).find()
+                || parameters.keys().stream()
+                        .anyMatch(key -> REPLICATED
+                                .matcher(String.valueOf(parameters.get(key)))
+                                .find());
+        if (spansZones && !place.isEmpty()) {
+            context.warn(
+                    "the volumes of the StorageClass " + storageClass.name() + " are tied to one zone here, though its"
+                            + " provisioner or parameters suggest that real ones reach several; give PersistentVolumes to say where they reach");
+        }
     }
 
     /** The labels of the nodes that can reach the new volume. */

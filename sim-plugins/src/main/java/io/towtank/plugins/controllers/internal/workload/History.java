@@ -66,6 +66,7 @@ public final class History {
             Set<String> marks = new TreeSet<>();
             if (all.isEmpty()) {
                 pods.members().forEach(pod -> marks.add(Revision.markOf(pod)));
+                warnIfRollingOut(sync, first, marks);
             } else {
                 // Its template lacks a default that the owner's has been given.
                 marks.addAll(all.get(all.size() - 1).marks());
@@ -95,6 +96,21 @@ public final class History {
             for (int i = 0; i < unused.size() - limit; i++) {
                 sync.api().delete(unused.get(i).object());
             }
+        }
+    }
+
+    private static void warnIfRollingOut(Sync sync, Unstructured owner, Set<String> marks) {
+        Fields status = owner.status();
+        boolean behind = isStateful(owner)
+                ? !status.string("updateRevision", "").equals(status.string("currentRevision", ""))
+                        && !marks.contains(status.string("updateRevision", ""))
+                : status.has("observedGeneration")
+                        && status.integer("updatedNumberScheduled", 0) < status.integer("currentNumberScheduled", 0);
+        if (behind || marks.size() > 1) {
+            sync.context()
+                    .warn(
+                            owner
+                                    + " was in mid-rollout, but its ControllerRevisions were not given, so all its pods count as up to date");
         }
     }
 

@@ -1,0 +1,52 @@
+package io.towtank.plugins.scheduler;
+
+import io.towtank.core.internal.text.Words;
+import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.model.Resources;
+import io.towtank.core.scheduler.Handle;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Upstream takes any name in a score's {@code resources}, so a misspelt one counts for nothing, in silence. */
+final class ResourceReview {
+    private final String plugin;
+    private final List<ResourceWeight> resources;
+    private final Handle handle;
+    private boolean reviewed;
+
+    ResourceReview(String plugin, List<ResourceWeight> resources, Handle handle) {
+        this.plugin = plugin;
+        this.resources = resources;
+        this.handle = handle;
+        reviewed = ResourceWeight.isDefault(resources);
+    }
+
+    /** Call it when a pod is scored. The first time, it warns of each resource that no node has or will have. */
+    void once() {
+        if (!reviewed) {
+            reviewed = true;
+            warnOfUnknown();
+        }
+    }
+
+    private void warnOfUnknown() {
+        Set<String> offered = new TreeSet<>(List.of(Resources.CPU, Resources.MEMORY));
+        handle.cluster()
+                .nodes()
+                .forEach(node -> offered.addAll(node.node().allocatable().names()));
+        Cloud cloud = handle.context().service(Cloud.class);
+        cloud.groups()
+                .forEach(group -> offered.addAll(
+                        cloud.template(group.name()).allocatable().names()));
+        for (ResourceWeight resource : resources) {
+            if (!offered.contains(resource.name())) {
+                String nearest = Words.nearest(resource.name(), offered);
+                handle.context()
+                        .warn(plugin + " scores by the resource " + resource.name()
+                                + ", which no node has, so it counts for nothing"
+                                + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
+            }
+        }
+    }
+}
