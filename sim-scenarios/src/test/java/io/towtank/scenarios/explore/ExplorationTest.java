@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.towtank.core.model.BadInputException;
+import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Failure;
@@ -128,7 +129,7 @@ class ExplorationTest {
         Exploration found = Sweep.of(1, 10).explore(COIN.withHunting());
 
         assertThat(found.failureRate()).isEmpty();
-        assertThat(found.toJson()).doesNotContain("share");
+        assertThat(found.toJson()).contains("\"share\":null").doesNotContainPattern("\"share\":\\d");
         assertThat(found.toString()).doesNotContain("%");
         assertThat(found.failures()).extracting(Failure::seed).isNotEmpty().isSorted();
     }
@@ -151,8 +152,8 @@ class ExplorationTest {
 
     @Test
     void givesEachWarningOnceAndShowsTenUnlessAskedForAll() {
-        Scenario noisy =
-                COIN.withActor("noisy", context -> IntStream.range(10, 22).forEach(i -> context.warn("noise " + i)));
+        Scenario noisy = Samples.onPool("")
+                .withActor("noisy", context -> IntStream.range(10, 22).forEach(i -> context.warn("noise " + i)));
 
         Exploration found = Sweep.of(3, 4).explore(noisy);
 
