@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.Workload;
 import io.towtank.core.actor.Extension;
-import io.towtank.core.model.Fields;
-import io.towtank.core.model.Meta;
-import io.towtank.core.model.Pod;
 import io.towtank.core.scheduler.PluginFactory;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.cli.Towtank;
@@ -28,9 +26,7 @@ class OwnPluginsTest {
     private static final Path SOURCES = Path.of("src/test/java/com/example/scheduling");
 
     private static List<String> examples(String language) throws IOException {
-        String section = Files.readString(Path.of("../docs/plugins.md"))
-                .split("(?m)^## Scheduler plugins$", -1)[1]
-                .split("(?m)^## ", -1)[0];
+        String section = Files.readString(Path.of("../docs/plugins.md")).split("(?m)^## The descheduler$", -1)[0];
         return Pattern.compile("(?s)```" + language + "\n(.*?)```")
                 .matcher(section)
                 .results()
@@ -47,16 +43,16 @@ class OwnPluginsTest {
     void aFilterAScoreAndAnActor() {
         String cluster =
                 node("spot", "spot: 'true', green: 'true'") + node("grey", "") + node("green", "green: 'true'");
-        Pod pod = Pod.of(
-                Meta.named("default", "late"), Fields.of("containers", List.of(Fields.of("name", "c", "image", "i"))));
         Simulation sim = Simulation.builder()
                 .add(cluster)
-                .with(PluginFactory.filter("NoSpot", (p, node) -> !node.labels().has("spot")))
-                .with(PluginFactory.score("Green", (p, node) -> node.labels().has("green") ? 100 : 0))
+                .with(new MyPlugins())
+                .with(PluginFactory.filter(
+                        "NoSpot", (pod, node) -> !node.labels().has("spot")))
                 .withActor(
                         "latecomer",
                         context -> context.after(
-                                Duration.ofMinutes(1), () -> context.api().create(pod)))
+                                Duration.ofMinutes(1),
+                                () -> context.api().create(Workload.pod("late").toPod())))
                 .build();
 
         sim.runUntilSettled();
@@ -73,12 +69,19 @@ class OwnPluginsTest {
                 .isTrue();
     }
 
+    public static final class GangPlugins implements Extension {
+        @Override
+        public List<Extension> includes() {
+            return List.of(Gang.FACTORY);
+        }
+    }
+
     @Test
     void theCommandFindsAPluginThatAJarLists(@TempDir Path folder) throws IOException, InterruptedException {
         Path jar = folder.resolve("gang.jar");
         try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
             out.putNextEntry(new JarEntry("META-INF/services/" + Extension.class.getName()));
-            out.write(MyPlugins.class.getName().getBytes(UTF_8));
+            out.write(GangPlugins.class.getName().getBytes(UTF_8));
         }
         Path scenario =
                 Files.writeString(folder.resolve("gang.yaml"), examples("yaml").get(0));
