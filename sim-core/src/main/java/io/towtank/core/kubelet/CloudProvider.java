@@ -14,7 +14,6 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,10 +29,8 @@ final class CloudProvider implements Cloud {
     private final Map<String, NodePool> pools;
     private final Input kubeletSettings;
     private final boolean hasControllers;
-    private final List<Outage> outages = new ArrayList<>();
+    private final Stockouts stockouts = new Stockouts();
     private int addresses;
-
-    private record Outage(Stockout stockout, long end) {}
 
     CloudProvider(
             FleetState shared,
@@ -74,6 +71,7 @@ final class CloudProvider implements Cloud {
         } catch (ApiException refusal) {
             throw group.input().error(refusal.getMessage());
         } catch (BadInputException problem) {
+            pools.remove(group.name());
             throw group.input().error(problem.problem());
         }
     }
@@ -135,18 +133,18 @@ final class CloudProvider implements Cloud {
         if (count > pool.group.maxSize() - pool.members.size()) {
             return Answer.ABOVE_MAX_SIZE;
         }
-        outages.removeIf(outage -> outage.end() <= context.now());
-        if (pool.zones().stream().allMatch(zone -> isOut(group, zone, false))) {
+        long now = context.now();
+        if (pool.zones().stream().allMatch(zone -> stockouts.refuses(group, zone, now))) {
             return Answer.OUT_OF_STOCK;
         }
         long cause = context.cause();
         for (int i = 0; i < count; i++) {
             String zone = pool.nextZone();
-            while (isOut(group, zone, false)) {
+            while (stockouts.refuses(group, zone, now)) {
                 zone = pool.nextZone();
             }
             Member member = enrol(pool, zone);
-            boolean lost = isOut(group, zone, true);
+            boolean lost = stockouts.loses(group, zone, now);
             context.note(
                     Kind.NODE.key(member.name),
                     () -> "requested of the node group " + group + (lost ? ", which is out of stock" : ""));
@@ -164,18 +162,7 @@ final class CloudProvider implements Cloud {
 
     @Override
     public boolean refusesForGood(String group) {
-        List<Stockout> endless = outages.stream()
-                .map(Outage::stockout)
-                .filter(stockout -> !stockout.silent && stockout.isEndless())
-                .toList();
-        return require(group).zones().stream()
-                .allMatch(zone -> endless.stream().anyMatch(stockout -> stockout.covers(group, zone)));
-    }
-
-    private boolean isOut(String group, String zone, boolean silently) {
-        return outages.stream()
-                .anyMatch(outage -> outage.stockout().silent == silently
-                        && outage.stockout().covers(group, zone));
+        return require(group).zones().stream().allMatch(zone -> stockouts.refusesForGood(group, zone, context.now()));
     }
 
     private void register(NodePool pool, Member member, long readyAt) {
@@ -220,7 +207,7 @@ final class CloudProvider implements Cloud {
         if (!stockout.zone.isEmpty() && !zones.contains(stockout.zone)) {
             throw new BadInputException(Words.unknown("zone", stockout.zone, zones));
         }
-        outages.add(new Outage(stockout, context.now() + stockout.span));
+        stockouts.begin(stockout, context.now());
     }
 
     @Override

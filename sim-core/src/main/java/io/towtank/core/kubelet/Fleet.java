@@ -114,7 +114,7 @@ final class Fleet implements Machines, Heartbeats {
 
     @Override
     public void addStaticPod(String node, Document pod) {
-        addStaticPod(require(node), StaticManifest.of(pod));
+        addStaticPod(require(node), StaticManifest.of(pod, shared.world::warn));
     }
 
     void addStaticPod(Machine machine, StaticManifest manifest) {

@@ -75,7 +75,7 @@ final class NodePool {
                 capacity.isEmpty() && allocatable.isEmpty() ? DEFAULT_SIZE : allocatable));
         Resources left = Resources.of(resources.object("allocatable"));
         for (Input pod : input.get("staticPods").elements()) {
-            StaticManifest manifest = StaticManifest.of(pod.document());
+            StaticManifest manifest = StaticManifest.of(pod.document(), warnings);
             if (staticPods.stream()
                     .anyMatch(other ->
                             other.template().key().equals(manifest.template().key()))) {

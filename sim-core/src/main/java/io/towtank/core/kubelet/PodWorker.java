@@ -165,6 +165,9 @@ final class PodWorker {
                 return;
             }
         }
+        if (stage == Stage.CREATING) {
+            Unmodelled.inVolumes(pod, kubelet.shared().server, context());
+        }
         stage = Stage.RUNNING;
         containerChanged();
     }

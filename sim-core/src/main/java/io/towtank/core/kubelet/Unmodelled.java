@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.api.ApiServer;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
@@ -9,8 +10,11 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resources;
+import io.towtank.core.model.Unstructured;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Warns of what a real kubelet or kernel would do and this one does not, at the moment at which that could show. */
 final class Unmodelled {
@@ -28,7 +32,59 @@ final class Unmodelled {
             "net.ipv4.tcp_syncookies",
             "net.ipv4.tcp_wmem");
 
+    private static final List<String> API_REFERENCES = List.of(
+            "configMap",
+            "configMapKeyRef",
+            "configMapRef",
+            "ephemeral",
+            "imagePullSecrets",
+            "persistentVolumeClaim",
+            "secret",
+            "secretKeyRef",
+            "secretRef",
+            "serviceAccountName",
+            "serviceAccountToken");
+
     private Unmodelled() {}
+
+    /** A static pod's manifest has been read. */
+    static void inStaticPod(Pod pod, Consumer<String> warnings) {
+        if (refersToApi(pod.specFields().without("nodeSelector"))) {
+            warnings.accept("the static pod " + pod.name() + " runs here, but a real kubelet refuses one that refers to"
+                    + " a ConfigMap, a Secret, a claim or a service account");
+        }
+    }
+
+    private static boolean refersToApi(@Nullable Object value) {
+        if (value instanceof Fields fields) {
+            return fields.keys().stream().anyMatch(key -> API_REFERENCES.contains(key) || refersToApi(fields.get(key)));
+        }
+        return value instanceof List<?> list && list.stream().anyMatch(Unmodelled::refersToApi);
+    }
+
+    /** A pod is about to start its containers. Unless it named its node itself, the scheduler has seen to its claims. */
+    static void inVolumes(Pod pod, ApiServer server, ActorContext context) {
+        if (pod.spec().volumes().isEmpty()) {
+            return;
+        }
+        for (String name : pod.claimNames()) {
+            Unstructured claim = server.get(Kind.PERSISTENT_VOLUME_CLAIM.key(pod.namespace(), name));
+            if (claim == null || waitsForScheduler(claim, server)) {
+                context.warn(
+                        "mounting is not modelled: a pod starts although its claim is missing, or waits for the scheduler, where"
+                                + " a real kubelet would leave it in ContainerCreating");
+            }
+        }
+    }
+
+    /** Any other claim that is unbound is bound within seconds, or earns the volume controller's warning. */
+    private static boolean waitsForScheduler(Unstructured claim, ApiServer server) {
+        Unstructured storageClass =
+                server.get(Kind.STORAGE_CLASS.key(claim.spec().string("storageClassName", "")));
+        return claim.spec().string("volumeName", "").isEmpty()
+                && storageClass != null
+                && storageClass.body().string("volumeBindingMode", "").equals("WaitForFirstConsumer");
+    }
 
     /** A pod has been admitted. */
     static void inAdmission(PodSpec spec, KubeletConfig config, ActorContext context) {
@@ -46,7 +102,12 @@ final class Unmodelled {
     static void inPlans(Pod pod, List<ContainerPlan> plans, ActorContext context) {
         boolean ends = true;
         for (int i = pod.spec().initContainers().size(); i < plans.size(); i++) {
-            ends &= plans.get(i).runFor() != null;
+            ContainerPlan plan = plans.get(i);
+            ends &= plan.runFor() != null;
+            if (plan.runFor() == null && plan.exitCode() != 0) {
+                context.warn("an exit code has no effect without towtank/run-for: the container with the image "
+                        + pod.spec().allContainers().get(i).image() + " runs until it is stopped");
+            }
         }
         if (!ends && pod.isControlledBy(Kind.JOB)) {
             context.warn("a Job's pod with the image "

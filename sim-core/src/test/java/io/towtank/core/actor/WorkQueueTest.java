@@ -79,6 +79,25 @@ class WorkQueueTest {
     }
 
     @Test
+    void aPostponedSyncLeavesTheBackOffAsItIs() {
+        List<WorkQueue<String>> queues = new ArrayList<>();
+        queues.add(queue((key, api) -> {
+            if (millis.size() == 3) {
+                queues.get(0).postpone(key);
+                queues.get(0).add(key);
+            } else {
+                api.call(server -> {
+                    throw new ApiException(403, "Forbidden", "no");
+                });
+            }
+        }));
+        queues.get(0).add("a");
+        sim.runFor(Duration.ofMillis(400));
+
+        assertThat(millis).containsExactly(0L, 105L, 215L, 215L, 335L);
+    }
+
+    @Test
     void aRateLimitLetsABurstThroughAndSpacesTheRest() {
         ApiClient limited = actor().connect(20, 3);
         for (int i = 0; i < 5; i++) {

@@ -81,6 +81,15 @@ class CloudTest {
     }
 
     @Test
+    void aGroupThatIsRefusedLeavesNothingBehind() {
+        NodeGroup bad = NodeGroup.named("more").label("not a key", "x").build();
+
+        assertThatThrownBy(() -> cloud.add(bad)).hasMessageContaining("not a key");
+
+        assertThat(cloud.groups()).map(NodeGroup::name).doesNotContain("more");
+    }
+
+    @Test
     void aSilentStockoutAcceptsAndNeverDeliversOrCharges() {
         cloud.add(Stockout.ofNodeGroup("n").lasting(Duration.ofMinutes(1)).silently());
         assertThat(cloud.request("n", 2)).isEqualTo(Answer.ACCEPTED);

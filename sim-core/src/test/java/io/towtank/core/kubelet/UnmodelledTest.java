@@ -31,6 +31,8 @@ class UnmodelledTest {
         towtank/ready-after: 41s | startupProbe: {grpc: {port: 1}, initialDelaySeconds: 15} | after 40s, when a real kubelet would kill it if its startupProbe
         `` | livenessProbe: {grpc: {port: 1}}, readinessProbe: {grpc: {port: 1}, initialDelaySeconds: 90} | -
         `` | lifecycle: {postStart: {exec: {command: [warm-up]}}} | the postStart hook of the container main takes no time
+        towtank/exit-code: '1' | `` | an exit code has no effect without towtank/run-for
+        towtank/exit-code: '1', towtank/run-for: 1h | `` | -
         towtank/ready-after: 5s | lifecycle: {postStart: {exec: {command: [warm-up]}}} | -
         """)
     void probesAndHooks(String annotations, String container, String words) {
@@ -90,6 +92,36 @@ class UnmodelledTest {
         Rig byNode = new Rig(pods, NODE).until(50);
         byNode.metrics().usageOf(byNode.node("n-1"));
         assertWarns(byNode, "more CPU than their node has");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        volumes: [{name: v, hostPath: {path: /etc}}] | -
+        volumes: [{name: v, secret: {secretName: key}}] | the static pod s runs here
+        serviceAccountName: admin | the static pod s runs here
+        hostNetwrok: true | static:1:
+        """)
+    void staticPods(String spec, String words) {
+        Rig rig = new Rig("", NODE);
+
+        rig.addStatic("{apiVersion: v1, kind: Pod, metadata: {name: s}, spec: {containers: [{name: c, image: a}], "
+                + spec + "}}");
+
+        assertWarns(rig.until(1), words);
+    }
+
+    @Test
+    void aClaimMattersIfItIsMissingOrWaitsForTheScheduler() {
+        String pod = pod("p", "", "", "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]");
+        String late = "---\n{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: late},"
+                + " provisioner: example.com/disk, volumeBindingMode: WaitForFirstConsumer}\n";
+        String claim = "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data},"
+                + " spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}";
+
+        assertWarns(new Rig(pod, NODE).until(1), "mounting is not modelled");
+        assertWarns(new Rig(pod + claim + "}}", NODE).until(1), "-");
+        assertWarns(new Rig(pod + late + claim + ", storageClassName: late}}", NODE).until(1), "mounting is not");
+        assertWarns(new Rig(pod + late + claim + ", storageClassName: late, volumeName: disk}}", NODE).until(1), "-");
     }
 
     @Test

@@ -74,6 +74,14 @@ public final class WorkQueue<K> {
         }
     }
 
+    /** For a sync that did nothing, as its view is behind: it then counts neither as a success nor as a failure. */
+    public void postpone(K key) {
+        Item item = items.get(key);
+        if (item != null) {
+            item.postponed = true;
+        }
+    }
+
     private void dispatch() {
         if (idleWorkers > 0 && !line.isEmpty()) {
             idleWorkers--;
@@ -90,6 +98,7 @@ public final class WorkQueue<K> {
         private @Nullable Alarm later;
         private @Nullable Alarm retry;
         private boolean waiting;
+        private boolean postponed;
         private long cause;
         private int unfinished;
         private @Nullable ApiException refusal;
@@ -120,6 +129,7 @@ public final class WorkQueue<K> {
         @Override
         public void run() {
             waiting = false;
+            postponed = false;
             refusal = null;
             context.setCause(cause);
             unfinished++;
@@ -147,15 +157,18 @@ public final class WorkQueue<K> {
             if (--unfinished > 0) {
                 return;
             }
-            failures = refusal == null ? 0 : failures + 1;
             if (refusal != null) {
+                failures++;
                 // A conflict comes from a late view, which passes by itself; any other refusal needs a change.
                 boolean passing = refusal.reason().equals("Conflict");
                 // As in client-go, a retry that is due sooner is not put off by a further failure.
                 retry = retry == null ? new Alarm(context, this::add) : retry;
                 retry.ringBy(context.now() + RETRIES.after(failures), passing ? Urgency.WORK : Urgency.RETRY);
-            } else if (retry != null) {
-                retry.cancel();
+            } else if (!postponed) {
+                failures = 0;
+                if (retry != null) {
+                    retry.cancel();
+                }
             }
             if (waiting) {
                 line.addLast(this);
