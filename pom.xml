@@ -45,6 +45,14 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- fabric8's own version, which no test library may displace. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.21.4</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
