@@ -47,7 +47,7 @@ class ScenarioTest {
         steps: [{at: 1s, patch: {target: deploy/web}}]                   | either merge or strategic
         invariants: [{pod: {}, count: 0}]                                | did you mean "pods"
         invariants: [{pods: {}}]                                         | count: is required
-        invariants: [{pods: {}, count: {min: 2, max: 1}}]                | below the least
+        invariants: [{pods: {}, count: {min: 2, max: 1}}]                | 1 is below the min, 2
         invariants: [{pods: {phase: Runing}, count: 0}]                  | did you mean "Running"
         invariants: [{pods: {node: pool-9}, count: 0}]                   | unknown node
         invariants: [{object: deploy/web, path: "a..b", equals: 1}]      | is not a path
@@ -58,6 +58,8 @@ class ScenarioTest {
         steps: [{at: 1s, failNode: {node: {pick: 1}}}]                   | selector: is required
         steps: [{at: 1s, failNode: {zone: a}}]                           | selector: topology.kubernetes.io/zone=a
         invariants: [{pods: {selector: {app: web}}, count: 0}]           | such as app=web
+        arrivals: [{every: 1s, count: 1, spec: {affinity: {podAfinity: {}}}}] | "podAffinity"
+        arrivals: [{every: 1s, count: 1, spec: {tolerations: all}}]      | tolerations: expected a list
         include: [no-such-folder]                                        | there is no file or folder
         """)
     void refusesAMistakeBeforeAnyTimePasses(String line, String cause) {
@@ -111,6 +113,15 @@ class ScenarioTest {
 
         assertThat(Samples.pods(result)).hasSize(3).allMatch(Pod::isReady);
         assertThat(result.simulation().isRunning("autoscaler")).isFalse();
+    }
+
+    @Test
+    void anInvariantMayAskThatAFieldIsAbsent() {
+        String absent = "invariants: [{object: deployment/web, path: %s, equals: null}]";
+
+        assertThat(Samples.play(absent.formatted("spec.paused"), WEB).passed()).isTrue();
+        assertThat(Samples.play(absent.formatted("spec.replicas"), WEB).passed())
+                .isFalse();
     }
 
     @Test

@@ -17,8 +17,6 @@ import java.util.function.Predicate;
  * <pre>{@code Exploration found = Sweep.of(1, 1000).explore(scenario.withInvariant("no-rejections"));}</pre>
  */
 public final class Sweep {
-    private static final int MOST_THREADS = 1024;
-
     private final Seeds seeds;
     private final int threads;
     private final DoubleConsumer progress;
@@ -50,10 +48,7 @@ public final class Sweep {
 
     /** How many runs are played, and so held in memory, at once. The default is one for each core. */
     public Sweep withThreads(int count) {
-        if (count < 1 || count > MOST_THREADS) {
-            throw new BadInputException("the number of threads must be 1 to " + MOST_THREADS + ", but is " + count);
-        }
-        return new Sweep(seeds, count, progress);
+        return new Sweep(seeds, Parallel.requireThreads(count), progress);
     }
 
     /** Tells the listener, on the caller's thread and after each run, the share that is done; or -1 if that is unknown. */

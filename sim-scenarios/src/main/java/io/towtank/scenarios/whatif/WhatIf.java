@@ -4,6 +4,7 @@ import io.towtank.core.Manifests;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.support.Parallel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.DoubleConsumer;
@@ -15,8 +16,6 @@ import java.util.function.DoubleConsumer;
  * <pre>{@code Survival survival = WhatIf.of(Scenario.load(Path.of("cluster.yaml"))).survive("zone");}</pre>
  */
 public final class WhatIf {
-    private static final int MOST_THREADS = 1024;
-
     private final Scenario cluster;
     private final long seed;
     private final int threads;
@@ -41,10 +40,7 @@ public final class WhatIf {
 
     /** How many losses are played at once. The default is one for each core, or as many as the heap holds. */
     public WhatIf withThreads(int count) {
-        if (count < 1 || count > MOST_THREADS) {
-            throw new BadInputException("the number of threads must be 1 to " + MOST_THREADS + ", but is " + count);
-        }
-        return new WhatIf(cluster, seed, count, progress);
+        return new WhatIf(cluster, seed, Parallel.requireThreads(count), progress);
     }
 
     /** Tells the listener, on the caller's thread and after each loss, the share that is done. */

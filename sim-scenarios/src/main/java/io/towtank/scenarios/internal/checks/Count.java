@@ -13,8 +13,11 @@ record Count(long min, long max) {
             throw count.error("needs min, max or both");
         }
         int min = count.get("min").or(0, bound -> bound.integer(0, Integer.MAX_VALUE));
-        return new Count(min, count.get("max").or(Long.MAX_VALUE, bound ->
-                (long) bound.integer(min, Integer.MAX_VALUE)));
+        long max = count.get("max").or(Long.MAX_VALUE, bound -> (long) bound.integer(0, Integer.MAX_VALUE));
+        if (max < min) {
+            throw count.get("max").error(max + " is below the min, " + min);
+        }
+        return new Count(min, max);
     }
 
     boolean allows(long found) {

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.internal.support;
 
+import io.towtank.core.model.BadInputException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,7 +24,17 @@ public final class Parallel {
     /** Enough that no thread waits behind one slow task, and few enough that waiting results take little memory. */
     private static final int AHEAD_FOR_EACH_THREAD = 32;
 
+    private static final int MOST_THREADS = 1024;
+
     private Parallel() {}
+
+    /** Gives back a number of threads that a user asked for, or refuses it. */
+    public static int requireThreads(int count) {
+        if (count < 1 || count > MOST_THREADS) {
+            throw new BadInputException("the number of threads must be 1 to " + MOST_THREADS + ", but is " + count);
+        }
+        return count;
+    }
 
     /** The result for each item. After each, {@code progress} is told how many are done. */
     public static <T, R> List<R> map(List<T> items, int threads, Function<T, R> work, IntConsumer progress) {

@@ -38,11 +38,11 @@ final class CellTemplate {
         return filled(row, cell -> cell);
     }
 
-    /** What the parser makes of it once its numbers are spelt plainly, or {@code null} if it is empty. */
+    /** What the parser makes of it once its numbers are spelt plainly, or {@code null} if it is left out or a cell is empty. */
     <T> @Nullable T number(Row row, Function<String, T> parser) {
         try {
             String text = filled(row, row.numbers()::plain);
-            return text.isEmpty() ? null : parser.apply(text);
+            return text.isEmpty() && (parts.size() > 1 || !isGiven()) ? null : parser.apply(text);
         } catch (BadInputException problem) {
             throw error(row, problem.problem());
         }

@@ -1,6 +1,8 @@
 package io.towtank.scenarios.internal.traces;
 
 import io.towtank.core.manifest.Input;
+import io.towtank.core.manifest.internal.Schema;
+import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -32,8 +34,14 @@ final class PodMapping {
         labels = new CellTemplates(field(source, own, "labels"), columns);
         requests = new CellTemplates(field(source, own, "requests"), columns);
         nodeSelector = new CellTemplates(field(source, own, "nodeSelector"), columns);
-        this.source
-                .get("spec")
+        if (this.source.has("spec")) {
+            checkSpec(this.source);
+        }
+    }
+
+    /** Arriving pods do not pass the door that checks manifests, and a slip in a field's name would go unseen. */
+    private static void checkSpec(Input entry) {
+        Input spec = entry.get("spec")
                 .only(
                         "affinity",
                         "runtimeClassName",
@@ -41,6 +49,14 @@ final class PodMapping {
                         "terminationGracePeriodSeconds",
                         "tolerations",
                         "topologySpreadConstraints");
+        entry.parsed(() -> {
+            List<BadInputException> unknown =
+                    new Schema().check(Fields.of("apiVersion", "v1", "kind", "Pod", "spec", spec.fields()));
+            if (!unknown.isEmpty()) {
+                throw unknown.get(0);
+            }
+            return spec;
+        });
     }
 
     private static Input field(Input source, Input own, String key) {
