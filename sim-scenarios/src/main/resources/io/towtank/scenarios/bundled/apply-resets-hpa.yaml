@@ -5,9 +5,8 @@ metadata:
   name: apply-resets-hpa
 spec:
   description: >-
-    An autoscaler holds a Deployment at its minimum of 5. The manifest still says replicas 1, so applying it again
-    deletes four pods, which return only after the autoscaler's next pass (kubernetes#66385).
-    A manifest that has never had replicas cures it.
+    Applying a manifest that says replicas 1 deletes four of the five pods that an autoscaler holds (kubernetes#66385).
+    They return only after the autoscaler's next pass. A manifest that has never had replicas cures it.
   nodeGroups:
     - {name: node, size: 2, allocatable: {cpu: "4", memory: 8Gi, pods: "110"}}
   behaviours:

@@ -4,8 +4,8 @@ metadata:
   name: duplicates-return
 spec:
   description: >-
-    Two of three replicas share the node that scores best. RemoveDuplicates evicts one of them, and the scheduler
-    puts its replacement back there, pass after pass. After kubernetes-sigs/descheduler#827.
+    RemoveDuplicates evicts a pod, and the scheduler puts it back on the same node, pass after pass (descheduler#827).
+    Two of three replicas share the node that scores best.
   duration: 11m
   nodeGroups:
     - {name: large, size: 1, zones: [a], allocatable: {cpu: "16", memory: 64Gi, pods: "110"}}

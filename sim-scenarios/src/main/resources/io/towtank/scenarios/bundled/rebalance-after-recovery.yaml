@@ -4,8 +4,8 @@ metadata:
   name: rebalance-after-recovery
 spec:
   description: >-
-    A node fails, and its pods fill the other two. It returns empty and stays empty, until the descheduler's
-    CronJob runs LowNodeUtilization at half past the hour.
+    A node that returns from a failure stays empty, until the descheduler moves pods back.
+    Its pods filled the other two. A CronJob runs LowNodeUtilization at half past the hour.
   nodeGroups:
     - {name: node, size: 3, allocatable: {cpu: "4", memory: 8Gi, pods: "110"}}
   descheduler:

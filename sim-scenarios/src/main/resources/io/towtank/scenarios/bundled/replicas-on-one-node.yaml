@@ -4,8 +4,9 @@ metadata:
   name: replicas-on-one-node
 spec:
   description: >-
-    Two services start while one of two nodes is cordoned, so both replicas of each share a node. RemoveDuplicates
-    looks after one namespace only. When the node fails, that service stays up and the other goes down.
+    One node's failure takes a service down, as both its replicas are there.
+    Two services start while one of two nodes is cordoned. RemoveDuplicates looks after one namespace only, and that
+    service stays up.
   duration: 7m
   nodeGroups:
     - {name: node, size: 1, allocatable: {cpu: "4", memory: 8Gi, pods: "110"}}

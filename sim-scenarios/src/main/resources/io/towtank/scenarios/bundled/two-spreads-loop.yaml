@@ -4,9 +4,9 @@ metadata:
   name: two-spreads-loop
 spec:
   description: >-
+    The descheduler evicts pods that share a node, and a zone spread sends them back, pass after pass (descheduler#1219).
     Nine replicas, in zones of five, two and two nodes, must spread over zones and would like to spread over nodes.
-    The descheduler enforces both: it evicts the pods that share a node, and the zone rule sends them back.
-    After kubernetes-sigs/descheduler#1219.
+    The descheduler enforces both.
   duration: 11m
   nodeGroups:
     - {name: a, size: 5, zones: [a], allocatable: {cpu: "4", memory: 16Gi, pods: "110"}}
