@@ -10,7 +10,12 @@ import picocli.CommandLine.Option;
 @Command(
         name = "capacity",
         description = "Count how many more of a pod fit, and say what stops the next one.",
-        sortOptions = false)
+        sortOptions = false,
+        footerHeading = Towtank.EXAMPLES,
+        footer = {
+            "  # cluster.yaml is what kubectl get -o yaml printed",
+            "  towtank capacity cluster.yaml --workload web.yaml"
+        })
 final class CapacityCommand extends QuestionCommand {
     @Option(
             names = "--workload",

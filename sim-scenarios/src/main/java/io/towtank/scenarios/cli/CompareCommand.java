@@ -14,9 +14,19 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "compare",
         description = "Play variants with the same seeds, and set their measures beside the first one's.",
-        sortOptions = false)
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footerHeading = Towtank.EXAMPLES,
+        footer = {
+            "  # What does a third node buy, and cost?",
+            "  towtank compare two-node-cascade three-nodes-end-the-cascade --seeds 1..20"
+        })
 final class CompareCommand implements Callable<Integer> {
-    @Parameters(arity = "2..*", paramLabel = "FILE", description = ScenarioOptions.FILE)
+    @Parameters(
+            arity = "2..*",
+            paramLabel = "FILE",
+            completionCandidates = BundledNames.class,
+            description = ScenarioOptions.FILE)
     List<String> files = new ArrayList<>();
 
     @Mixin
@@ -40,7 +50,7 @@ final class CompareCommand implements Callable<Integer> {
         List<Scenario> variants =
                 files.stream().map(file -> scenarios.load(file, terminal)).toList();
         Comparison comparison = SweepOptions.shown(sweep, terminal, "comparing", each -> each.compare(variants));
-        terminal.print(output.isJson() ? comparison.toJson() + "\n" : comparison.toText(terminal.text(false)));
+        terminal.print(output.isJson() ? comparison.toJson() + "\n" : comparison.toText(terminal.text(sweeps.all)));
         return comparison.passed() ? Exit.HELD : Exit.FAILED;
     }
 }

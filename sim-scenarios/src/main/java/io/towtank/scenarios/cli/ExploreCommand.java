@@ -24,11 +24,23 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "explore",
         description = "Play a scenario with many seeds, and group the runs by outcome.",
-        sortOptions = false)
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footerHeading = Towtank.EXAMPLES,
+        footer = {
+            "  # How often does a kubelet refuse a pod?",
+            "  towtank explore max-pods-static-pod-race --invariant no-rejections",
+            "  # Hunt for a rare failure, and keep the smallest file that shows it",
+            "  towtank explore outage.yaml --hunt --seeds 1..5000 --shrink small.yaml",
+            "  # Share the seeds among machines, and join what they found",
+            "  towtank explore outage.yaml --shard 0/2 -o json > 0.json",
+            "  towtank explore --merge 0.json 1.json"
+        })
 final class ExploreCommand implements Callable<Integer> {
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE",
+            completionCandidates = BundledNames.class,
             description = ScenarioOptions.FILE + " With --merge: the shards' JSON.")
     List<String> files = new ArrayList<>();
 
@@ -89,7 +101,7 @@ final class ExploreCommand implements Callable<Integer> {
 
     private void refuseOptionsForPlaying() {
         for (OptionSpec option : command.commandLine().getParseResult().matchedOptions()) {
-            if (!List.of("--merge", "--output").contains(option.longestName())) {
+            if (!List.of("--merge", "--all", "--output").contains(option.longestName())) {
                 throw new BadInputException("--merge plays nothing, so it takes no " + option.longestName());
             }
         }
@@ -107,7 +119,7 @@ final class ExploreCommand implements Callable<Integer> {
     }
 
     private int show(Exploration exploration) throws IOException {
-        terminal.print(output.isJson() ? exploration.toJson() + "\n" : exploration.toText(terminal.text(false)));
+        terminal.print(output.isJson() ? exploration.toJson() + "\n" : exploration.toText(terminal.text(sweeps.all)));
         return exploration.passed() ? Exit.HELD : Exit.FAILED;
     }
 

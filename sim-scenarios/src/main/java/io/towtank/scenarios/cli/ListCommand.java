@@ -11,9 +11,22 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "list", description = "List the bundled scenarios, or print one to start your own from.")
+@Command(
+        name = "list",
+        description = "List the bundled scenarios, or print one to start your own from.",
+        footerHeading = Towtank.EXAMPLES,
+        footer = {
+            "  # What is there?",
+            "  towtank list",
+            "  # Start your own from one of them",
+            "  towtank list budget-blocks-drain > outage.yaml"
+        })
 final class ListCommand implements Callable<Integer> {
-    @Parameters(arity = "0..1", paramLabel = "NAME", description = "Print this scenario's file.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "NAME",
+            completionCandidates = BundledNames.class,
+            description = "Print this scenario's file.")
     @Nullable
     String name;
 

@@ -1,12 +1,19 @@
 package io.towtank.scenarios.cli;
 
+import java.util.Locale;
 import picocli.CommandLine.Option;
 
 /** The choice between text for people and JSON for programs. */
 final class OutputOptions {
     enum Format {
         TEXT,
-        JSON
+        JSON;
+
+        /** As the help and the shell's completion offer it. */
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     @Option(

@@ -3,7 +3,6 @@ package io.towtank.scenarios.cli;
 import io.towtank.scenarios.Scenario;
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -12,17 +11,20 @@ import picocli.CommandLine.Parameters;
 abstract class QuestionCommand implements Callable<Integer> {
     final Terminal terminal;
 
-    @Parameters(paramLabel = "FILE", description = ScenarioOptions.FILE)
+    @Parameters(
+            index = "0",
+            paramLabel = "FILE",
+            completionCandidates = BundledNames.class,
+            description = ScenarioOptions.FILE)
     String file = "";
 
     @Mixin
     OutputOptions output = new OutputOptions();
 
-    @Option(names = "--seed", paramLabel = "N", description = "Use this seed instead of the scenario's own.")
-    @Nullable
-    Long seed;
+    @Mixin
+    SeedOption seed = new SeedOption();
 
-    @Option(names = "--all", description = "Show every row, however many there are.")
+    @Option(names = "--all", description = "Show every line, however many there are.")
     boolean all;
 
     @Mixin
@@ -38,6 +40,6 @@ abstract class QuestionCommand implements Callable<Integer> {
     @Override
     public final Integer call() throws IOException {
         Scenario scenario = scenarios.load(file, terminal);
-        return answer(scenario, seed == null ? scenario.seed() : seed);
+        return answer(scenario, seed.of(scenario));
     }
 }

@@ -15,22 +15,37 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "run", description = "Play each scenario, and show what happened.", sortOptions = false)
+@Command(
+        name = "run",
+        description = "Play each scenario, and show what happened.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footerHeading = Towtank.EXAMPLES,
+        footer = {
+            "  # Another seed of a bundled scenario, with every scheduling attempt",
+            "  towtank run max-pods-static-pod-race --seed 3 --explain",
+            "  # A week, as one page",
+            "  towtank run two-node-cascade --report cascade.html",
+            "  # Your own files, for a script to read",
+            "  towtank run outage.yaml --with k8s/ -o json"
+        })
 final class RunCommand implements Callable<Integer> {
     private static final int ENTRIES_FOR_A_LOOK_AT_THE_CLOCK = 256;
 
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = ScenarioOptions.FILE)
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILE",
+            completionCandidates = BundledNames.class,
+            description = ScenarioOptions.FILE)
     List<String> files = new ArrayList<>();
 
-    @Option(names = "--seed", paramLabel = "N", description = "Play this seed instead of the scenario's own.")
-    @Nullable
-    Long seed;
+    @Mixin
+    SeedOption seed = new SeedOption();
 
     @Option(names = "--explain", description = "Show every scheduling attempt: refusals, scores and victims.")
     boolean explain;
@@ -82,7 +97,7 @@ final class RunCommand implements Callable<Integer> {
         Scenario scenario = scenarios.load(file, terminal);
         long read = System.nanoTime();
         recordings.check(scenario);
-        Play play = (explain ? scenario.withDecisions() : scenario).start(seed == null ? scenario.seed() : seed);
+        Play play = (explain ? scenario.withDecisions() : scenario).start(seed.of(scenario));
         Recording recording = recordings.areWanted() ? Recording.of(play) : null;
         Result result = finish(play, scenario);
         long simulated = System.nanoTime();

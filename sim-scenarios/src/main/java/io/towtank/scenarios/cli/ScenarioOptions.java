@@ -36,7 +36,7 @@ final class ScenarioOptions {
     @Option(names = "--hunt", description = "Let the seed hold back a few deliveries, to bring out rare races.")
     boolean hunt;
 
-    @Option(names = "--plugins", paramLabel = "JAR", description = "Load the plugins that this jar lists as services.")
+    @Option(names = "--plugins", paramLabel = "JAR", description = "Add the plugins that this jar lists as services.")
     List<Path> plugins = new ArrayList<>();
 
     @Option(

@@ -14,7 +14,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,11 +22,16 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "serve",
         description = "Serve a scenario's cluster as the Kubernetes API, until it is stopped.",
-        sortOptions = false)
+        sortOptions = false,
+        footerHeading = Towtank.EXAMPLES,
+        footer = {
+            "  # Then, in another terminal: kubectl --kubeconfig sim.config get pods -w",
+            "  towtank serve pod-lifetime --kubeconfig sim.config --start-now"
+        })
 final class ServeCommand implements Callable<Integer> {
     private static final int HIGHEST_PORT = 65_535;
 
-    @Parameters(paramLabel = "FILE", description = ScenarioOptions.FILE)
+    @Parameters(paramLabel = "FILE", completionCandidates = BundledNames.class, description = ScenarioOptions.FILE)
     String file = "";
 
     @Option(
@@ -46,9 +50,8 @@ final class ServeCommand implements Callable<Integer> {
     @Option(names = "--port", paramLabel = "N", description = "Listen on this port of 127.0.0.1 (default: a free one).")
     int port;
 
-    @Option(names = "--seed", paramLabel = "N", description = "Start from this seed instead of the scenario's own.")
-    @Nullable
-    Long seed;
+    @Mixin
+    SeedOption seed = new SeedOption();
 
     @Option(
             names = "--start-now",
@@ -73,8 +76,7 @@ final class ServeCommand implements Callable<Integer> {
         System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
         Scenario loaded = options.load(file, terminal);
         Scenario scenario = startNow ? loaded.withSettings(builder -> builder.startTime(Instant.now())) : loaded;
-        Simulation simulation =
-                scenario.start(seed == null ? scenario.seed() : seed).simulation();
+        Simulation simulation = scenario.start(seed.of(scenario)).simulation();
         simulation.warnings().forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));
         return new Run().serve(scenario, simulation);
     }

@@ -4,6 +4,8 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.whatif.Survival;
 import io.towtank.scenarios.whatif.WhatIf;
 import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -11,15 +13,37 @@ import picocli.CommandLine.Option;
 @Command(
         name = "survive",
         description = "Lose each node or zone in turn, and show the workloads that do not come back.",
-        sortOptions = false)
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footerHeading = Towtank.EXAMPLES,
+        footer = {
+            "  # cluster.yaml is what kubectl get -o yaml printed",
+            "  towtank survive cluster.yaml --lose zone",
+            "  # Can each node be drained?",
+            "  towtank survive cluster.yaml --drain"
+        })
 final class SurviveCommand extends QuestionCommand {
-    @Option(names = "--lose", paramLabel = "PART", description = "node (the default), zone, group, or a label's key.")
+    static final class Parts implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return List.of("node", "zone", "group").iterator();
+        }
+    }
+
+    @Option(
+            names = "--lose",
+            paramLabel = "PART",
+            completionCandidates = Parts.class,
+            description = "node (the default), zone, group, or a label's key.")
     String part = "node";
 
     @Option(names = "--drain", description = "Drain the nodes, as for maintenance, instead of failing them.")
     boolean drain;
 
-    @Option(names = "--threads", paramLabel = "N", description = "Play this many losses at once (default: all cores).")
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description = "Play this many losses at once (default: one for each core).")
     @Nullable
     Integer threads;
 

@@ -17,6 +17,9 @@ final class SweepOptions {
     @Nullable
     Integer threads;
 
+    @Option(names = "--all", description = "Show every line, however many there are.")
+    boolean all;
+
     SweepOptions(String usualSeeds) {
         this.seeds = usualSeeds;
     }

@@ -58,6 +58,10 @@ record Terminal(InputStream in, OutputStream out, PrintStream err, Style style, 
 
     /** Tells the user what went wrong, and gives the exit status for it. */
     int complain(Throwable problem) {
+        if (problem instanceof IOException && "Broken pipe".equals(problem.getMessage())) {
+            // A reader such as head has seen enough, which other commands do not remark on either.
+            return Exit.FAULT;
+        }
         describe(problem).lines().forEach(line -> err.println(Style.safe(line)));
         if (problem instanceof BadInputException) {
             return Exit.BAD_INPUT;

@@ -1,6 +1,5 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.core.internal.text.Words;
 import io.towtank.scenarios.report.internal.Style;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -10,18 +9,35 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code towtank} command. */
 @Command(
         name = "towtank",
         description = "Plays scenarios on a simulated Kubernetes cluster. The same seed gives the same run.",
         synopsisSubcommandLabel = "COMMAND",
-        exitCodeListHeading = "Exit status:%n",
-        exitCodeList = {"0:all checks held", "1:a check failed", "2:bad input or usage", "3:a fault of the simulator"})
+        commandListHeading = "%nCommands:%n",
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {"0:all checks held", "1:a check failed", "2:bad input or usage", "3:a fault of the simulator"},
+        footerHeading = Towtank.EXAMPLES,
+        footer = {
+            "  # Replay a known incident, and ask what happened to one of its pods",
+            "  towtank run max-pods-static-pod-race",
+            "  towtank why max-pods-static-pod-race pod/busybox-3",
+            "  # Start a scenario of your own, and play it with a thousand seeds",
+            "  towtank list budget-blocks-drain > outage.yaml",
+            "  towtank explore outage.yaml",
+            "  # Would the cluster of a dump survive the loss of any zone?",
+            "  towtank survive cluster.yaml --lose zone",
+            "  # The options and examples of a command",
+            "  towtank run --help"
+        })
 public final class Towtank {
+    static final String EXAMPLES = "%nExamples:%n";
+
+    private static final List<String> COMMANDS =
+            List.of("run", "why", "explore", "compare", "survive", "capacity", "serve", "list", "schema", "completion");
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -44,59 +60,53 @@ public final class Towtank {
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     }
 
-    private static List<Object> subcommands(Terminal terminal) {
-        return List.of(
-                new RunCommand(terminal),
-                new ExploreCommand(terminal),
-                new CompareCommand(terminal),
-                new WhyCommand(terminal),
-                new ServeCommand(terminal),
-                new SurviveCommand(terminal),
-                new CapacityCommand(terminal),
-                new ListCommand(terminal));
+    private static Object subcommand(String name, Terminal terminal) {
+        return switch (name) {
+            case "run" -> new RunCommand(terminal);
+            case "why" -> new WhyCommand(terminal);
+            case "explore" -> new ExploreCommand(terminal);
+            case "compare" -> new CompareCommand(terminal);
+            case "survive" -> new SurviveCommand(terminal);
+            case "capacity" -> new CapacityCommand(terminal);
+            case "serve" -> new ServeCommand(terminal);
+            case "list" -> new ListCommand(terminal);
+            case "schema" -> new SchemaCommand(terminal);
+            case "completion" -> new CompletionCommand(terminal, () -> commandLine(terminal));
+            default -> throw new IllegalArgumentException(name);
+        };
     }
 
-    static int run(Terminal terminal, String... args) {
+    /** With all its commands. */
+    static CommandLine commandLine(Terminal terminal) {
+        return commandLine(terminal, COMMANDS);
+    }
+
+    private static CommandLine commandLine(Terminal terminal, List<String> commands) {
         CommandLine command = new CommandLine(new Towtank());
-        subcommands(terminal).forEach(command::addSubcommand);
+        commands.forEach(name -> command.addSubcommand(subcommand(name, terminal)));
         String release = Towtank.class.getPackage().getImplementationVersion();
         command.getCommandSpec()
                 .version("towtank " + (release == null ? "" : release + " ") + "(follows Kubernetes 1.34)");
-        command.setOut(new PrintWriter(new OutputStreamWriter(terminal.out(), StandardCharsets.UTF_8), true))
+        return command.setOut(new PrintWriter(new OutputStreamWriter(terminal.out(), StandardCharsets.UTF_8), true))
                 .setErr(new PrintWriter(terminal.err(), true, StandardCharsets.UTF_8))
                 .setColorScheme(
                         CommandLine.Help.defaultColorScheme(terminal.style() == Style.COLOUR ? Ansi.ON : Ansi.OFF))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setParameterExceptionHandler((problem, given) -> badUsage(problem))
+                .setParameterExceptionHandler(Usage::refuse)
                 .setExecutionExceptionHandler((problem, line, parsed) -> terminal.complain(problem));
+    }
+
+    static int run(Terminal terminal, String... args) {
+        // To read the options of every command would slow each start.
+        boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+        CommandLine command = commandLine(terminal, named ? List.of(args[0]) : COMMANDS);
         try {
-            return command.execute(args);
+            // Of an unknown first word, picocli would go on to a later one that is a command, and complain of that.
+            boolean unknown = args.length > 0 && !named && !args[0].startsWith("-");
+            return unknown ? command.execute(args[0]) : command.execute(args);
         } catch (VirtualMachineError | LinkageError | AssertionError problem) {
             return terminal.complain(problem);
         }
-    }
-
-    private static int badUsage(ParameterException problem) {
-        CommandLine command = problem.getCommandLine();
-        PrintWriter err = command.getErr();
-        err.println("towtank: " + Style.safe(cause(problem)));
-        command.usage(err, Ansi.OFF);
-        return Exit.BAD_INPUT;
-    }
-
-    private static String cause(ParameterException problem) {
-        if (problem instanceof UnmatchedArgumentException unmatched) {
-            CommandLine command = problem.getCommandLine();
-            String word = unmatched.getUnmatched().get(0);
-            if (unmatched.isUnknownOption()) {
-                return Words.unknown(
-                        "option", word, command.getCommandSpec().optionsMap().keySet());
-            }
-            if (!command.getSubcommands().isEmpty()) {
-                return Words.unknown("command", word, command.getSubcommands().keySet());
-            }
-        }
-        return String.valueOf(problem.getMessage());
     }
 }

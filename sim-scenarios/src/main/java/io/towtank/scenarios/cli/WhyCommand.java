@@ -10,18 +10,24 @@ import io.towtank.scenarios.report.internal.Keys;
 import io.towtank.scenarios.report.internal.Style;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "why", description = "Tell the chain of causes behind a pod's or a node's state.", sortOptions = false)
-final class WhyCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "FILE", description = ScenarioOptions.FILE)
-    String file = "";
-
+@Command(
+        name = "why",
+        description = "Tell the chain of causes behind a pod's or a node's state.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footerHeading = Towtank.EXAMPLES,
+        footer = {
+            "  # At the end of the run",
+            "  towtank why max-pods-static-pod-race pod/busybox-3",
+            "  # At a moment of it, in another namespace",
+            "  towtank why outage.yaml deployment/web -n shop --at 5m"
+        })
+final class WhyCommand extends QuestionCommand {
     @Parameters(index = "1", paramLabel = "TARGET", description = "pod/NAME, node/NAME, or another KIND/NAME.")
     String target = "";
 
@@ -32,36 +38,20 @@ final class WhyCommand implements Callable<Integer> {
     @Nullable
     String namespace;
 
-    @Option(names = "--seed", paramLabel = "N", description = "Play this seed instead of the scenario's own.")
-    @Nullable
-    Long seed;
-
     @Option(names = "--at", paramLabel = "TIME", description = "Explain its state at this time, such as 90s or 36h.")
     @Nullable
     String at;
 
-    @Option(names = "--all", description = "Show every line of a long chain.")
-    boolean all;
-
-    @Mixin
-    ScenarioOptions scenarios = new ScenarioOptions();
-
-    @Mixin
-    OutputOptions output = new OutputOptions();
-
-    private final Terminal terminal;
-
     WhyCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
-    public Integer call() throws IOException {
+    int answer(Scenario scenario, long chosenSeed) throws IOException {
         Key<?> named = Keys.parse(target);
         Key<?> key = namespace == null ? named : named.kind().key(namespace, named.name());
         Duration until = at == null ? null : Duration.ofNanos(Durations.parse(at));
-        Scenario scenario = scenarios.load(file, terminal);
-        Play play = scenario.start(seed == null ? scenario.seed() : seed);
+        Play play = scenario.start(chosenSeed);
         boolean held = true;
         if (until == null) {
             held = play.finish().passed();

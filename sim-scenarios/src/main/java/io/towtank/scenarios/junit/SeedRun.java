@@ -90,7 +90,7 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
             throws Throwable {
         try {
             test.proceed();
-            Result result = serving(context).exclusively(play(context)::stop);
+            Result result = play(context).stop();
             if (!result.passed()) {
                 throw new AssertionFailedError(
                         Report.of(result).describe(result.failures().get(0)));

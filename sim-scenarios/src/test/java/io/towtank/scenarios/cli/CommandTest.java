@@ -5,6 +5,7 @@ import static io.towtank.scenarios.Samples.WEB;
 import static io.towtank.scenarios.Samples.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
@@ -152,7 +153,13 @@ class CommandTest {
         rnu x                                         | did you mean "run"
         run                                           | FILE
         run x --sed 1                                 | did you mean "--seed"
-        run x -o yaml                                 | yaml
+        run x -o yaml                                 | unknown format "yaml"; known: json, text
+        run x --seed one                              | --seed takes a whole number, not "one"
+        serve x --kubeconfig k --speed fast           | --speed takes a number, not "fast"
+        help run                                      | unknown command "help"
+        pod-lifetime                                  | as in: towtank run pod-lifetime
+        list a b                                      | one argument too many: "b"
+        completion fish                               | known: bash, zsh
         run pending-without-schedule                  | did you mean "pending-without-scheduler"
         run -                                         | this is empty
         run pending-without-scheduler --with none     | none: there is no such file
@@ -164,6 +171,29 @@ class CommandTest {
 
         assertThat(out.size()).isZero();
         assertThat(err.toString(UTF_8)).contains(cause).doesNotContain("\tat ");
+        assertThat(err.toString(UTF_8).lines()).hasSizeLessThanOrEqualTo(2);
+    }
+
+    @Test
+    void aReaderThatHasSeenEnoughIsNotRemarkedOn() {
+        assertThat(terminal("", Style.PLAIN).complain(new IOException("Broken pipe")))
+                .isEqualTo(3);
+        assertThat(err.size()).isZero();
+
+        assertThat(terminal("", Style.PLAIN).complain(new IOException("No space")))
+                .isEqualTo(3);
+        assertThat(err.toString(UTF_8)).contains("cannot write the output: No space");
+    }
+
+    @Test
+    void printsTheSchema() {
+        assertThat(towtank("schema")).isZero();
+
+        assertThat(out.toString(UTF_8))
+                .isEqualTo(contentOf(
+                        Path.of("src/main/resources/io/towtank/scenarios/scenario.schema.json")
+                                .toFile(),
+                        UTF_8));
     }
 
     @Test
