@@ -57,6 +57,7 @@ public final class ReplicaSetController implements ControlLoop.Controller<Pod, R
                 .putUnlessZero("observedGeneration", set.meta().generation())
                 .build();
         int lacking = set.isTerminating() ? 0 : set.spec().integer("replicas", 1) - pods.active();
+        pods.refused = false;
         if (lacking == 0) {
             sync.writeStatus(status);
             return;
@@ -66,18 +67,21 @@ public final class ReplicaSetController implements ControlLoop.Controller<Pod, R
         if (lacking > 0) {
             Pod pod = pods.nextPod(set, template);
             PodControl.create(
-                    sync, count, index -> pod, (made, refusal) -> finish(sync, status, "FailedCreate", refusal));
+                    sync, count, index -> pod, (made, refusal) -> finish(sync, pods, status, "FailedCreate", refusal));
         } else {
             PodControl.delete(
-                    sync, victims(set, pods, count), (gone, refusal) -> finish(sync, status, "FailedDelete", refusal));
+                    sync,
+                    victims(set, pods, count),
+                    (gone, refusal) -> finish(sync, pods, status, "FailedDelete", refusal));
         }
     }
 
-    private static void finish(Sync sync, Fields status, String reason, @Nullable ApiException refusal) {
+    private static void finish(Sync sync, Replicas pods, Fields status, String reason, @Nullable ApiException refusal) {
         if (refusal == null || PodControl.isNamespaceGoing(refusal)) {
             sync.writeStatus(status);
             return;
         }
+        pods.refused = true;
         // The first message stays: each names another pod, and a new one would bring on the next sync at once.
         Conditions conditions = sync.owner().conditions();
         if (conditions.get(FAILURE) == null) {

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** A ReplicaSet's pods, with the counts of the active ones kept up as they change. */
 final class Replicas extends Dependents<Pod> {
     final Readiness readiness = new Readiness(this::forEachActive);
+    /** Whether the last sync failed. Upstream syncs for any change to a pod, and each such sync then doubles the wait. */
+    boolean refused;
+
     private int active;
     private Selector template = Selector.EVERYTHING;
     private Labels templateLabels = Labels.NONE;
@@ -46,7 +49,8 @@ final class Replicas extends Dependents<Pod> {
 
     @Override
     protected boolean matters(Pod before, Pod after) {
-        return before.isActive() != after.isActive()
+        return refused
+                || before.isActive() != after.isActive()
                 || Readiness.since(before) != Readiness.since(after)
                 || !before.labels().equals(after.labels());
     }

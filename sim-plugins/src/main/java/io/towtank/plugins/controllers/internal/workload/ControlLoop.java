@@ -224,6 +224,8 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
             return;
         }
         if (dependents.ownerWrite > owners.version()) {
+            // Upstream would sync from its late view, and a refused owner would go on doubling its wait.
+            queue.postpone(key);
             heldForOwner.add(new Held(dependents.ownerWrite, key, context.cause()));
             return;
         }
