@@ -21,6 +21,7 @@ import io.towtank.core.journal.Note;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
+import io.towtank.core.model.Times;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -101,6 +102,28 @@ class DeschedulerTest {
         assertThat(evicted(simulation)).hasSizeBetween(30, 31);
         assertThat(evicted(simulation).subList(0, 30)).doesNotHaveDuplicates();
         assertThat(evictionTimes(simulation).get(29)).isEqualTo(4L);
+    }
+
+    private static final class Clock implements DescheduleStrategy<Clock.NoArgs> {
+        record NoArgs() {}
+
+        @Override
+        public Class<NoArgs> argsType() {
+            return NoArgs.class;
+        }
+
+        @Override
+        public void deschedule(NoArgs args, Pass pass) {
+            pass.warn("minute " + pass.now() / Times.MINUTE % 60);
+        }
+    }
+
+    @Test
+    void aStrategyThatReadsTheClockGetsEveryPassAndLetsTheClusterSettle() {
+        Simulation simulation =
+                settled(alone(strategy("deschedule", "Clock", "") + cluster(1)).with(new Clock(), EVERY_MINUTE));
+        simulation.runFor(Duration.ofSeconds(150));
+        assertThat(simulation.warnings()).containsExactly("minute 0", "minute 1", "minute 2");
     }
 
     @Test
