@@ -6,6 +6,7 @@ import static io.towtank.scenarios.Samples.pod;
 import static io.towtank.scenarios.Samples.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Pod;
@@ -202,5 +203,31 @@ class ScenarioTest {
                 .isEmpty();
         assertThat(scenario.isHunting()).isFalse();
         assertThat(scenario.play().decisions()).isEmpty();
+    }
+
+    @Test
+    void aVerdictSaysWhenWhatMustHold() {
+        Result result = Samples.play("steps: [{at: 1m, expect: {nodes: {}, count: 4}}]\ninvariants: [no-rejections]");
+
+        assertThat(result.verdicts())
+                .extracting(Verdict::occasion, Verdict::title, Verdict::failed)
+                .containsExactly(
+                        tuple("at 1m", "at 1m: 4 nodes", true),
+                        tuple("always", "always: no pods rejected by a kubelet", false));
+    }
+
+    @Test
+    void aResultListsWhatADryRunWouldEvict() {
+        Result result = Samples.play(
+                "duration: 3m\ndescheduler: {interval: 2m, dryRun: true}",
+                document(pod("p", "")
+                        .replace("labels:", "annotations: {descheduler.alpha.kubernetes.io/evict: ''}, labels:")),
+                document(
+                        "{apiVersion: descheduler/v1alpha2, kind: DeschedulerPolicy, profiles: [{name: main, pluginConfig:"
+                                + " [{name: PodLifeTime, args: {maxPodLifeTimeSeconds: 60}}], plugins: {deschedule: {enabled: [PodLifeTime]}}}]}"));
+
+        assertThat(result.wouldEvict())
+                .map(each -> each.pod() + " " + each.strategy())
+                .containsExactly("default/p PodLifeTime");
     }
 }

@@ -72,8 +72,6 @@ final class ServeCommand implements Callable<Integer> {
         if (port < 0 || port > HIGHEST_PORT) {
             throw new BadInputException("--port must be from 0 to " + HIGHEST_PORT);
         }
-        // The server's libraries log through SLF4J, which would complain that nothing takes their messages.
-        System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
         Scenario loaded = options.load(file, terminal);
         Scenario scenario = startNow ? loaded.withSettings(builder -> builder.startTime(Instant.now())) : loaded;
         Simulation simulation = scenario.start(seed.of(scenario)).simulation();

@@ -114,7 +114,10 @@ record Discovery(Catalog catalog) {
         List<Fields> entries = new ArrayList<>();
         for (Resource resource : in(apiVersion)) {
             Kind<?> kind = resource.kind();
-            Fields entry = entry(kind.plural(), kind.name(), kind.isNamespaced(), VERBS);
+            List<String> verbs = VERBS.stream()
+                    .filter(verb -> !(kind.equals(Kind.NAMESPACE) && verb.equals("deletecollection")))
+                    .toList();
+            Fields entry = entry(kind.plural(), kind.name(), kind.isNamespaced(), verbs);
             entries.add(entry.with(
                             "singularName",
                             resource.names().get("singular") instanceof String given
@@ -125,7 +128,9 @@ record Discovery(Catalog catalog) {
             resource.subresources()
                     .forEach(name -> entries.add(subresource(entry.with("name", kind.plural() + "/" + name), name)));
         }
-        if (apiVersion.equals(MetricsApi.API_VERSION)) {
+        if (apiVersion.equals("v1")) {
+            entries.add(entry("bindings", "Binding", true, List.of("create")));
+        } else if (apiVersion.equals(MetricsApi.API_VERSION)) {
             entries.add(entry("nodes", "NodeMetrics", false, List.of("get", "list")));
             entries.add(entry("pods", "PodMetrics", true, List.of("get", "list")));
         }

@@ -57,7 +57,15 @@ public final class KubernetesApi implements AutoCloseable {
      * @throws IllegalStateException if the simulation is being served already
      */
     public static KubernetesApi serve(Simulation simulation, int port) {
+        quietSlf4j();
         return new KubernetesApi(simulation, port);
+    }
+
+    /** The server's libraries log through SLF4J, which would complain in every test that nothing takes their messages. */
+    private static void quietSlf4j() {
+        if (KubernetesApi.class.getResource("/META-INF/services/org.slf4j.spi.SLF4JServiceProvider") == null) {
+            System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
+        }
     }
 
     /** {@code https://127.0.0.1:PORT}. */
@@ -70,7 +78,11 @@ public final class KubernetesApi implements AutoCloseable {
         return credentials.kubeconfig(url());
     }
 
-    /** Writes the {@link #kubeconfig} so that only its owner can read it. It replaces only an empty file or its like. */
+    /**
+     * Writes the {@link #kubeconfig} so that only its owner can read it.
+     *
+     * @throws java.nio.file.FileAlreadyExistsException if the file holds anything but a kubeconfig of Towtank's
+     */
     public void writeKubeconfig(Path file) throws IOException {
         Credentials.writePrivately(file, kubeconfig());
     }
@@ -93,12 +105,12 @@ public final class KubernetesApi implements AutoCloseable {
                 .build();
     }
 
-    /** Lets the clock run by itself at that many times the wall clock. At 0, the default, it does not. */
+    /** Lets the clock run by itself at that many times the wall clock, up to 100,000. At 0, the default, it stands. */
     public void setSpeed(double speed) {
         pacer.setSpeed(speed);
     }
 
-    /** Sets for how long the clients must be silent before the clock moves on. The default is 50 ms. */
+    /** Sets for how long the clients must be silent before the clock moves on: 50 ms by default, at most a minute. */
     public void setPause(Duration pause) {
         turnstile.setPause(pause);
     }

@@ -49,6 +49,9 @@ final class Removals {
     }
 
     Answer deleteAll(Call call, Target target) {
+        if (target.kind().equals(Kind.NAMESPACE)) {
+            throw Statuses.notAllowed();
+        }
         Options options = options(call, target, body(call));
         Presentation presentation = Presentation.of(call, target.resource());
         List<ApiObject> deleted = new ArrayList<>();
@@ -69,7 +72,7 @@ final class Removals {
             throw Statuses.badRequest("name in URL does not match name in Eviction object");
         }
         Options options = options(call, target, eviction.object("deleteOptions"));
-        checkVersion(backend.require(target.key()), options);
+        checkPreconditions(backend.require(target.key()), options);
         if (options.dryRun()) {
             call.warnings().add("a dry run of an eviction does not ask the disruption budget");
         } else {
@@ -79,7 +82,7 @@ final class Removals {
     }
 
     private ApiObject delete(ApiObject object, Options options) {
-        checkVersion(object, options);
+        checkPreconditions(object, options);
         if (object.kind().equals(Kind.NAMESPACE)
                 && Backend.SYSTEM_NAMESPACES.contains(object.name())
                 && !object.name().equals("kube-node-lease")) {
@@ -88,11 +91,9 @@ final class Removals {
         if (options.dryRun()) {
             return object;
         }
-        String uid = options.deletion().uid();
         if (object instanceof Unstructured definition
                 && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)
-                && !object.isTerminating()
-                && (uid.isEmpty() || uid.equals(object.uid()))) {
+                && !object.isTerminating()) {
             retire(definition);
         }
         return store.delete(object.key(), options.deletion());
@@ -128,7 +129,11 @@ final class Removals {
         }
     }
 
-    private static void checkVersion(ApiObject object, Options options) {
+    private static void checkPreconditions(ApiObject object, Options options) {
+        String uid = options.deletion().uid();
+        if (!uid.isEmpty() && !uid.equals(object.uid())) {
+            throw Statuses.otherUid(object, uid);
+        }
         String current = Long.toString(object.meta().version());
         if (!options.version().isEmpty() && !options.version().equals(current)) {
             throw ApiException.conflict(
@@ -147,9 +152,11 @@ final class Removals {
                 ? given.number("gracePeriodSeconds")
                 : Long.valueOf(call.number("gracePeriodSeconds"));
         // For old clients' sake, these two kinds leave their pods behind unless told otherwise.
-        boolean orphans = given.bool(
-                "orphanDependents",
-                target.kind().equals(Kind.JOB) || target.kind().equals(Kind.REPLICATION_CONTROLLER));
+        boolean orphans = call.parameter("orphanDependents").isEmpty()
+                ? given.bool(
+                        "orphanDependents",
+                        target.kind().equals(Kind.JOB) || target.kind().equals(Kind.REPLICATION_CONTROLLER))
+                : call.flag("orphanDependents");
         String policy = given.string("propagationPolicy", call.parameter("propagationPolicy"));
         Deletion.Propagation propagation =
                 switch (policy) {

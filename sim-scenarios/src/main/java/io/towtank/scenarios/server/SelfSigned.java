@@ -15,8 +15,9 @@ import java.util.HexFormat;
 import javax.security.auth.x500.X500Principal;
 
 /**
- * Makes the one X.509 certificate (RFC 5280) that the server needs. The JDK has no public way to, and the libraries that
- * have one are several times the size of the simulator.
+ * Makes the one X.509 certificate (RFC 5280) that the server needs. The JDK has no public way to. A library would put
+ * Bouncy Castle or Kotlin on the class path of every user's tests for one call.
+ * This code reads nothing: it writes one fixed shape, which the JDK then parses and each client verifies.
  */
 final class SelfSigned {
     private static final int INTEGER = 0x02;

@@ -184,10 +184,7 @@ final class Writes {
                     current.key(),
                     "the object has been modified; please apply your changes to the latest version and try again");
         } else if (current != null && !given.uid().isEmpty() && !given.uid().equals(current.uid())) {
-            throw ApiException.conflict(
-                    current.key(),
-                    "Precondition failed: UID in precondition: " + given.uid() + ", UID in object meta: "
-                            + current.uid());
+            throw Statuses.otherUid(current, given.uid());
         } else if (current == null && target.name().isEmpty() && given.version() != 0) {
             throw Statuses.badRequest("resourceVersion should not be set on objects to be created");
         } else if (current == null && !target.name().isEmpty() && !given.uid().isEmpty()) {

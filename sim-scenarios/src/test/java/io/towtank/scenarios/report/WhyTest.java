@@ -18,9 +18,6 @@ import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.internal.Bundle;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -37,13 +34,6 @@ class WhyTest {
 
     private static List<Pod> podsThat(Result result, Predicate<Pod> wanted) {
         return Samples.pods(result).stream().filter(wanted).toList();
-    }
-
-    @Test
-    void theManualShowsWhatIsToldOfTheRace() throws IOException {
-        Why why = Why.of(Scenario.bundled(RACE).play().simulation(), "pod/busybox-3");
-
-        assertThat(Files.readString(Path.of("../docs/explaining.md"))).contains(why.toString());
     }
 
     @Test

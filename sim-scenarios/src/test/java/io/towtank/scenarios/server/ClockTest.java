@@ -14,6 +14,7 @@ import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.scenarios.junit.SimulationTest;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Timeout;
 
@@ -81,5 +82,20 @@ class ClockTest {
         assertThat(stoppedAt).isGreaterThan(Duration.ofHours(1));
         assertThat(client.pods().list().getItems()).hasSize(1);
         assertThat(sim.elapsed()).isEqualTo(stoppedAt);
+    }
+
+    @SimulationTest
+    void aLongerPauseWaitsForAClientThatSleeps(Simulation sim, KubernetesApi api, KubernetesClient client) {
+        api.setPause(Duration.ofMillis(600));
+        Instant start = sim.now();
+        client.resource(map("early")).create();
+        CompletableFuture<ConfigMap> late = CompletableFuture.supplyAsync(
+                () -> client.resource(map("late")).create(),
+                CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS, work -> new Thread(work).start()));
+
+        sim.runFor(Duration.ofSeconds(5));
+
+        assertThat(Instant.parse(late.join().getMetadata().getCreationTimestamp()))
+                .isEqualTo(start);
     }
 }

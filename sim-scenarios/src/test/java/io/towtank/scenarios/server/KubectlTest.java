@@ -125,7 +125,8 @@ class KubectlTest {
 
     @Test
     void everyKindHasATable() throws Exception {
-        String kinds = String.join(",", kubectl("api-resources -o name").lines().toList());
+        String kinds = String.join(
+                ",", kubectl("api-resources --verbs=list -o name").lines().toList());
         rig.sim.apply(Path.of("src/test/resources/io/towtank/scenarios/server/every-kind.yaml"));
         kubectl("wait --for=condition=Complete --timeout=2m job/once");
 

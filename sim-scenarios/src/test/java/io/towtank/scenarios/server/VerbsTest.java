@@ -308,4 +308,32 @@ class VerbsTest {
                 .is(201);
         assertThat(rig.get("/api/v1/namespaces/default/events/e").at("message")).isEqualTo("hello");
     }
+
+    @Test
+    void aDeletionHeedsItsOptionsWhereverTheyStand() {
+        rig.sim.apply(Workload.deployment("web", 1));
+        rig.sim.runUntilSettled();
+
+        rig.send("DELETE", WEB + "?dryRun=All", "application/json", "{preconditions: {uid: other}}")
+                .is(409);
+        rig.delete(WEB + "?orphanDependents=true").is(200);
+        rig.sim.runUntilSettled();
+
+        assertThat(rig.get(DEPLOYMENTS).at("items")).isEqualTo("[]");
+        assertThat(rig.get(PODS).at("items[*].metadata.labels.app")).isEqualTo("web");
+    }
+
+    @Test
+    void namespacesCannotBeDeletedAllAtOnce() {
+        rig.post("/api/v1/namespaces", "{metadata: {name: a}}").is(201);
+
+        rig.delete("/api/v1/namespaces").is(405);
+
+        assertThat(rig.get("/api/v1/namespaces/a").at("status.phase")).isEqualTo("Active");
+        assertThat(rig.get("/api/v1").at("resources[?(@.name=='namespaces')].verbs"))
+                .contains("watch")
+                .doesNotContain("deletecollection");
+        assertThat(rig.get("/api/v1").at("resources[?(@.name=='bindings')].verbs"))
+                .contains("create");
+    }
 }
