@@ -114,6 +114,7 @@ final class MetricsServer implements Metrics {
             for (int i = 0; i < plans.size(); i++) {
                 Container spec = pod.spec().allContainers().get(i);
                 if (spec.role() != Container.Role.INIT) {
+                    Unmodelled.inAssumption(plans.get(i), shared.world);
                     found.add(new Assumed(spec, plans.get(i), shared.world.startTime()));
                 }
             }

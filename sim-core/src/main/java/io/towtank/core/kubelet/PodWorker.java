@@ -135,6 +135,7 @@ final class PodWorker {
     void follow() {
         List<ContainerPlan> plans = kubelet.shared().plans.of(pod);
         if (stage != Stage.ENDED && plans.size() == containers.length) {
+            Unmodelled.inPlans(pod, plans, context());
             for (int i = 0; i < containers.length; i++) {
                 containers[i].follow(pod.spec().allContainers().get(i), plans.get(i));
             }

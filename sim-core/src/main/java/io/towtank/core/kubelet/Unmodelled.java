@@ -174,6 +174,13 @@ final class Unmodelled {
         }
     }
 
+    /** Somebody reads the usage of a container that no kubelet runs. */
+    static void inAssumption(ContainerPlan plan, ActorContext context) {
+        if (plan.cpuLoad() != null || plan.memoryLoad() != null) {
+            context.warn("totalCpu and totalMemory count as 0 without the component kubelet, which shares them out");
+        }
+    }
+
     /** Somebody reads the CPU of a node, or of a pod that is above its request there. Tells whether it warned. */
     static boolean inCpu(long usage, Node node, ActorContext context) {
         long capacity = Math.max(node.capacity().cpu(), node.allocatable().cpu());

@@ -24,10 +24,15 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
 class KubeletPropertiesTest {
+    private static final String POST_START = "lifecycle: {postStart: {sleep: {seconds: 2}}}";
+    private static final String SLOW_SIDECAR = "initContainers: [{name: proxy, image: a, restartPolicy: Always, "
+            + POST_START + ", startupProbe: {grpc: {port: 1}, periodSeconds: 1, initialDelaySeconds: 3}}]";
+
     enum Action {
         POD,
         GUARANTEED_POD,
         SHORT_POD,
+        SLOW_POD,
         CRITICAL_POD,
         STATIC_POD,
         DELETE,
@@ -93,6 +98,7 @@ class KubeletPropertiesTest {
             case POD -> sim.apply(pod(name, "", requests, ""));
             case GUARANTEED_POD -> sim.apply(pod(name, "", "resources: {limits: {cpu: 100m, " + size + "}}", ""));
             case SHORT_POD -> sim.apply(pod(name, "towtank/run-for: 0s..5s", requests, "restartPolicy: Never"));
+            case SLOW_POD -> sim.apply(pod(name, "", requests + ", " + POST_START, SLOW_SIDECAR));
             case CRITICAL_POD -> sim.apply(pod(name, "", requests, "priorityClassName: system-cluster-critical"));
             case STATIC_POD ->
                 machines.addStaticPod(

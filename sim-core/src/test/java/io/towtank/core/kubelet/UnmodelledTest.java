@@ -6,6 +6,8 @@ import static io.towtank.core.kubelet.Rig.pod;
 import static io.towtank.core.kubelet.Rig.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.core.Simulation;
+import io.towtank.core.model.Kind;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,6 +124,20 @@ class UnmodelledTest {
         assertWarns(new Rig(pod + claim + "}}", NODE).until(1), "-");
         assertWarns(new Rig(pod + late + claim + ", storageClassName: late}}", NODE).until(1), "mounting is not");
         assertWarns(new Rig(pod + late + claim + ", storageClassName: late, volumeName: disk}}", NODE).until(1), "-");
+    }
+
+    @Test
+    void aSharedLoadMattersWhereNoKubeletSharesItOut() {
+        Simulation sim = Simulation.builder()
+                .components()
+                .with(NODE, Behaviour.of("app=web").totalCpu("1"))
+                .add(pod("p").replace("}}\n", "}, status: {phase: Running}}"))
+                .build();
+        assertThat(sim.warnings()).isEmpty();
+
+        sim.service(Metrics.class).usageOf(sim.server().list(Kind.POD).get(0));
+
+        assertThat(sim.warnings()).singleElement().asString().contains("totalCpu and totalMemory count as 0");
     }
 
     @Test
