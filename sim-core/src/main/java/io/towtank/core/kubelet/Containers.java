@@ -8,6 +8,7 @@ import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import java.util.Arrays;
 import java.util.List;
 
 /** What a pod's containers add up to. */
@@ -33,6 +34,14 @@ final class Containers {
             }
         }
         return true;
+    }
+
+    /** The names of the init containers that have not succeeded, and of the sidecars that have not started. */
+    static List<String> incomplete(ContainerRun[] containers) {
+        return Arrays.stream(containers)
+                .filter(container -> container.spec.role() != Role.MAIN && !container.hasInitialized())
+                .map(container -> container.spec.name())
+                .toList();
     }
 
     /** Only the main containers decide it. */

@@ -324,11 +324,14 @@ final class PodWorker {
         if (!containersReady()) {
             return false;
         }
-        String gate = StatusUpdate.closedGate(pod);
-        if (gate.endsWith("exist.")) {
-            context().warn("a pod is not Ready, because the " + gate + " Nothing in the simulation sets it");
+        List<String> gates = StatusUpdate.closedGates(pod);
+        for (int i = 0; i < gates.size(); i++) {
+            if (gates.get(i).endsWith("exist.")) {
+                context()
+                        .warn("a pod is not Ready, because the " + gates.get(i) + " Nothing in the simulation sets it");
+            }
         }
-        return gate.isEmpty();
+        return gates.isEmpty();
     }
 
     private Phase phase() {
@@ -351,7 +354,7 @@ final class PodWorker {
                 phase(),
                 stopReason,
                 hasSandbox,
-                initialized,
+                initialized ? List.of() : Containers.incomplete(containers),
                 containersReady(),
                 init == 0 ? List.of() : statuses.subList(0, init),
                 init == 0 ? statuses : statuses.subList(init, all.length),

@@ -2,6 +2,7 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Conditions;
+import io.towtank.core.model.Container;
 import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Phase;
@@ -10,12 +11,12 @@ import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.PodStatus;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 
 /**
  * What the kubelet knew of a pod at one moment. It is laid over the pod's status when it reaches the API.
  *
+ * @param incomplete the init containers and sidecars that the main containers still wait for
  * @param addresses the status's fields for the IP addresses of the pod and its host
  */
 record StatusUpdate(
@@ -24,7 +25,7 @@ record StatusUpdate(
         Phase phase,
         StopReason stopReason,
         boolean hasSandbox,
-        boolean initialized,
+        List<String> incomplete,
         boolean containersReady,
         List<ContainerStatus> init,
         List<ContainerStatus> main,
@@ -43,7 +44,7 @@ record StatusUpdate(
                 Phase.RUNNING,
                 StopReason.PLAIN,
                 true,
-                true,
+                List.of(),
                 true,
                 all.subList(0, init),
                 all.subList(init, all.size()),
@@ -62,17 +63,14 @@ record StatusUpdate(
             own.add(disruption);
         }
         own.add(Condition.of("PodReadyToStartContainers", hasSandbox, time));
+        own.add(initialization());
+        List<String> gates = containersReady ? closedGates(pod) : List.of();
         own.add(
-                initialized
-                        ? Condition.of("Initialized", true, init.isEmpty() ? startTime : time)
+                gates.isEmpty()
+                        ? readiness(Condition.READY, pod.spec())
                         : Condition.of(
-                                "Initialized", false, "ContainersNotInitialized", unready("incomplete", init), time));
-        String gate = containersReady ? closedGate(pod) : "";
-        own.add(
-                gate.isEmpty()
-                        ? readiness(Condition.READY)
-                        : Condition.of(Condition.READY, false, "ReadinessGatesNotReady", gate, time));
-        own.add(readiness("ContainersReady"));
+                                Condition.READY, false, "ReadinessGatesNotReady", String.join(", ", gates), time));
+        own.add(readiness("ContainersReady", pod.spec()));
         if (!old.conditions().isTrue(Condition.POD_SCHEDULED)) {
             own.add(Condition.of(Condition.POD_SCHEDULED, true, startTime));
         }
@@ -86,37 +84,54 @@ record StatusUpdate(
                 phase == Phase.FAILED ? status.withReason(stopReason.reason(), stopReason.message()) : status);
     }
 
-    /** Why a readiness gate keeps the pod from being Ready, or an empty text. */
-    static String closedGate(Pod pod) {
-        for (Fields gate : pod.specFields().objects("readinessGates")) {
+    /** For each readiness gate that keeps the pod from being Ready, why. */
+    static List<String> closedGates(Pod pod) {
+        List<Fields> gates = pod.specFields().objects("readinessGates");
+        if (gates.isEmpty()) {
+            return List.of();
+        }
+        List<String> closed = new ArrayList<>(1);
+        for (Fields gate : gates) {
             String type = gate.string("conditionType", "");
             Condition condition = pod.status().conditions().get(type);
             if (condition == null) {
-                return "corresponding condition of pod readiness gate \"" + type + "\" does not exist.";
+                closed.add("corresponding condition of pod readiness gate \"" + type + "\" does not exist.");
             } else if (!condition.isTrue()) {
-                return "the status of pod readiness gate \"" + type + "\" is not \"True\", but " + condition.status();
+                closed.add(
+                        "the status of pod readiness gate \"" + type + "\" is not \"True\", but " + condition.status());
             }
         }
-        return "";
+        return closed;
     }
 
-    private Condition readiness(String type) {
+    private Condition initialization() {
+        if (!incomplete.isEmpty()) {
+            return Condition.of(
+                    "Initialized", false, "ContainersNotInitialized", listed("incomplete", incomplete), time);
+        }
+        String reason = phase == Phase.SUCCEEDED ? "PodCompleted" : "";
+        return Condition.of("Initialized", true, reason, "", init.isEmpty() ? startTime : time);
+    }
+
+    private Condition readiness(String type, PodSpec spec) {
         if (containersReady) {
             return Condition.of(type, true, time);
         }
-        return phase.isFinished()
-                ? Condition.of(type, false, phase == Phase.SUCCEEDED ? "PodCompleted" : "PodFailed", "", time)
-                : Condition.of(type, false, "ContainersNotReady", unready("unready", main), time);
-    }
-
-    private static String unready(String word, List<ContainerStatus> containers) {
-        StringJoiner names = new StringJoiner(" ", "containers with " + word + " status: [", "]");
-        for (ContainerStatus container : containers) {
-            if (!container.ready()) {
-                names.add(container.name());
+        if (phase.isFinished()) {
+            return Condition.of(type, false, phase == Phase.SUCCEEDED ? "PodCompleted" : "PodFailed", "", time);
+        }
+        List<String> unready = new ArrayList<>();
+        for (int i = 0; i < init.size() + main.size(); i++) {
+            ContainerStatus container = i < init.size() ? init.get(i) : main.get(i - init.size());
+            if (!container.ready() && spec.allContainers().get(i).role() != Container.Role.INIT) {
+                unready.add(container.name());
             }
         }
-        return names.toString();
+        return Condition.of(type, false, "ContainersNotReady", listed("unready", unready), time);
+    }
+
+    private static String listed(String word, List<String> names) {
+        return "containers with " + word + " status: [" + String.join(" ", names) + "]";
     }
 
     /** Keeps the conditions of others, and the transition time of any whose status stays. */

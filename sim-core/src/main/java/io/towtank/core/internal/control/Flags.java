@@ -18,10 +18,6 @@ public final class Flags {
         this.input = input;
     }
 
-    public static Flags none() {
-        return new Flags(Input.of(Fields.EMPTY, "flags"));
-    }
-
     /** The flag as it was written, which may be absent. */
     public Input get(String name) {
         asked.add(name);
