@@ -90,6 +90,18 @@ class CloudTest {
     }
 
     @Test
+    void aStockoutOfOneGroupInOneZoneSparesTheOthers() {
+        cloud.add(NodeGroup.named("other").size(0).maxSize(1).zones("a").build());
+        cloud.add(Stockout.ofNodeGroup("n").inZone("a"));
+
+        cloud.request("n", 2);
+
+        assertThat(cloud.instances("n").subList(1, 3))
+                .noneMatch(machine -> machine.zone().equals("a"));
+        assertThat(cloud.request("other", 1)).isEqualTo(Answer.ACCEPTED);
+    }
+
+    @Test
     void aSilentStockoutAcceptsAndNeverDeliversOrCharges() {
         cloud.add(Stockout.ofNodeGroup("n").lasting(Duration.ofMinutes(1)).silently());
         assertThat(cloud.request("n", 2)).isEqualTo(Answer.ACCEPTED);

@@ -6,6 +6,9 @@ import static io.towtank.core.kubelet.Rig.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.towtank.core.Simulation;
+import io.towtank.core.actor.Latencies;
+import io.towtank.core.engine.Timing;
 import io.towtank.core.journal.Change;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
@@ -13,8 +16,11 @@ import io.towtank.core.model.Condition;
 import io.towtank.core.model.ContainerState.Terminated;
 import io.towtank.core.model.ContainerState.Waiting;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 class ContainersTest {
@@ -184,6 +190,33 @@ class ContainersTest {
 
         assertThat(rig.until(3600).sim.digest()).isEqualTo(digest);
         assertThat(rig.usage("well").cpu()).isEqualTo(2000);
+    }
+
+    @Test
+    void timesCanBeGivenAsDurations() {
+        Simulation sim = Simulation.builder()
+                .components("kubelet")
+                .timing(Timing.instant()
+                        .with(Latencies.POD_STARTUP, Duration.ofSeconds(20))
+                        .with(Latencies.CONTAINER_POLL, Duration.ofSeconds(2), Duration.ofSeconds(3)))
+                .with(
+                        NODE,
+                        Behaviour.of("")
+                                .readyAfter(Duration.ofMillis(1500))
+                                .runFor(Duration.ofMinutes(1))
+                                .stopAfter(Duration.ofSeconds(7)))
+                .add(pod("p"))
+                .build();
+        Instant start = sim.now();
+
+        sim.runUntil(() -> sim.server().list(Kind.POD).get(0).isReady(), Duration.ofHours(1));
+        assertThat(sim.elapsed()).hasMillis(21_500);
+        sim.runFor(Duration.ofMillis(68_500));
+        assertThat(sim.events().get(0).instant()).isEqualTo(start.plusSeconds(20));
+        assertThat(sim.events().get(1).instant()).isBetween(start.plusSeconds(82), start.plusSeconds(83));
+        sim.delete(sim.pod("p"));
+        sim.runUntilSettled();
+        assertThat(sim.elapsed()).hasSeconds(97);
     }
 
     @Test
