@@ -43,6 +43,9 @@ record Complaints(Simulation simulation, boolean probing) {
         StringBuilder text = new StringBuilder(description.isEmpty() ? "" : "[" + description + "] ");
         text.append("Expected " + expected + ", but found " + found);
         text.append(" (at " + clock(simulation.world().now()) + ", seed " + simulation.seed() + ")\n");
+        if (simulation.elapsed().isZero() && !simulation.isSettled()) {
+            text.append("No time has passed yet: see runFor, runUntilSettled and eventually.\n");
+        }
         text.append(evidence.get());
         simulation.warnings().stream()
                 .limit(MOST_REASONS)

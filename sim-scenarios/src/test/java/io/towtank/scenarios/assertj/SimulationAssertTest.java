@@ -189,6 +189,15 @@ class SimulationAssertTest {
     }
 
     @Test
+    void aFailureAtTimeZeroSaysThatNothingHasRunYet() {
+        Simulation fresh =
+                Simulation.builder().add(Workload.deployment("web", 2)).build();
+
+        assertFails(() -> assertThat(fresh).pods().hasSize(2), "No time has passed yet");
+        assertThatThrownBy(() -> assertThat(sim).pods().hasSize(2)).hasMessageNotContaining("No time");
+    }
+
+    @Test
     void aMisspeltNameNeverPasses() {
         assertThatThrownBy(() -> assertThat(sim).pods("app=wbe").areReady()).hasMessageContaining("found none");
         assertThatThrownBy(() -> assertThat(sim).pods().areSpreadOver("zone", 1))
