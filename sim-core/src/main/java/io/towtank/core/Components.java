@@ -83,7 +83,7 @@ final class Components implements Setup {
 
     void startAll() {
         byName.forEach((name, component) -> {
-            if (component.runs(this)) {
+            if (component.runs(this) || (listed != null && listed.contains(name))) {
                 start(name);
             }
         });

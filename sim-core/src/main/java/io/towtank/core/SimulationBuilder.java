@@ -64,7 +64,10 @@ public final class SimulationBuilder {
         return this;
     }
 
-    /** Which of {@code scheduler}, {@code kubelet} and {@code controllers} run from time 0. The default is all. */
+    /**
+     * Which components run from time 0, beside those that their settings turn on, as the autoscaler's do. The default is
+     * {@code scheduler}, {@code kubelet}, {@code controllers} and any of your own.
+     */
     public SimulationBuilder components(String... names) {
         components = List.of(names);
         return this;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.towtank.core.Simulation;
 import io.towtank.core.SimulationBuilder;
@@ -76,6 +77,20 @@ class ActingOnAClusterTest {
     }
 
     @Test
+    void aListedComponentRunsEvenWithoutSettings() {
+        Simulation sim = Simulation.builder()
+                .components("scheduler", "autoscaler", "descheduler")
+                .build();
+        Simulation usual = Simulation.builder().build();
+
+        assertThat(sim.components())
+                .filteredOn(sim::isRunning)
+                .containsExactly("autoscaler", "descheduler", "scheduler");
+        assertThat(sim.warnings()).anyMatch(warning -> warning.contains("DeschedulerPolicy"));
+        assertThat(usual.isRunning("autoscaler")).isFalse();
+    }
+
+    @Test
     void aTargetIsScaledAndDeletedByName() {
         Simulation sim = settled(web);
 
@@ -113,6 +128,7 @@ class ActingOnAClusterTest {
         sim.uncordonNodes("pool-3");
         sim.runFor(Duration.ofMinutes(1));
 
+        assertThat(sim.list(Node.class, "topology.kubernetes.io/zone=c")).hasSize(1);
         assertThat(sim).nodes().notReady().hasSize(1).named("pool-1").hasSize(1);
         assertThat(sim).nodes().cordoned().hasSize(1).named("pool-2").hasSize(1);
     }
