@@ -163,6 +163,13 @@ class ScenarioTest {
     }
 
     @Test
+    void aStartTimeMayBeWrittenAsYamlToolsDo() {
+        Play play = Samples.onPool("startTime: 2030-05-01 14:00:00+02:00").start(1);
+
+        assertThat(play.simulation().now()).isEqualTo(Instant.parse("2030-05-01T12:00:00Z"));
+    }
+
+    @Test
     void aPlayIsArmedButHasNotRun() {
         Play play = Samples.onPool("startTime: 2030-05-01T12:00:00Z\nsteps: [{at: 1m, apply: " + pod("p", "") + "}]")
                 .withActor("greeter", context -> context.warn("hello"))

@@ -59,7 +59,8 @@ final class Sections {
     }
 
     private static Section startTime(Input input) {
-        long time = input.parsed(() -> Times.parse(input.string()));
+        // YAML's own timestamps may have a blank for the T, and tools that rewrite a file make them so.
+        long time = input.parsed(() -> Times.parse(input.string().replaceFirst("^([\\d-]{10}) ", "$1T")));
         if (time < 0) {
             throw input.error("must not be before 1970");
         }

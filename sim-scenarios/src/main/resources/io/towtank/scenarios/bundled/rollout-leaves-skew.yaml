@@ -5,9 +5,10 @@ metadata:
   name: rollout-leaves-skew
 spec:
   description: |
-    A rollout leaves five replicas at 3/2/0 on three nodes, despite a hard spread of 1 (kubernetes#98215).
-    The scheduler counts the old pods too, and they then go. It depends on the seed: with this one it happens.
-    With matchLabelKeys: [pod-template-hash] on the constraint it never does.
+    A rollout can leave five replicas at 3/2/0 on three nodes, despite a hard spread of 1 (kubernetes#98215).
+    The scheduler counts the old pods too, and they then go.
+    This is one seed's outcome: with most others the skew ends smaller, and the last check fails.
+    With matchLabelKeys: [pod-template-hash] on the constraint it never happens.
   seed: 13
   duration: 2m
   nodeGroups:

@@ -8,6 +8,8 @@ spec:
     Scaling from ten replicas to three can leave 2/1/0 in three zones, despite a hard spread of 1 (kubernetes#115911).
     Only the scheduler reads the constraint. The ReplicaSet ranks its victims once, by the pods on their node,
     and knows nothing of zones. The two pods that have a node to themselves stay, and chance picks the third.
+    This is one seed's outcome: with about half of all seeds the zones end even, and the last check fails.
+  seed: 1
   duration: 1m
   nodeGroups:
     - {name: node, size: 6, zones: [a, b, c], capacity: {cpu: "4", memory: 8Gi}}

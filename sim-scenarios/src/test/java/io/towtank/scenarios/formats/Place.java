@@ -53,14 +53,14 @@ record Place(Path file, JsonNode document, JsonPointer path, JsonNode declaratio
         }
     }
 
-    /** Keeps the section of the spec that the value is in, and of a list only its item; and the nodes that it may name. */
+    /** Keeps the section of the spec that the value is in, and of a list only its item; and groups for the nodes that it may name. */
     private JsonNode cutDown() {
         ObjectNode copy = JSON.createObjectNode().setAll((ObjectNode) document);
         ObjectNode spec = copy.putObject("spec");
         spec.putArray("components");
         ArrayNode groups = spec.putArray("nodeGroups");
         for (JsonNode group : document.path("spec").path("nodeGroups")) {
-            groups.add(((ObjectNode) group).deepCopy().retain("name", "size", "maxSize"));
+            groups.addObject().put("name", group.get("name").asText()).put("size", 0).put("maxSize", 9);
         }
         String[] parts = path.toString().split("/", 5);
         if (parts.length > 2 && parts[1].equals("spec")) {

@@ -11,7 +11,7 @@ import io.towtank.scenarios.Scenario;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -22,7 +22,7 @@ final class ScenarioSchema {
     static final JsonNode ROOT = read();
     static final JsonNode SCENARIO = ROOT.get("then");
 
-    private static final Map<JsonNode, Schema> COMPILED = new HashMap<>();
+    private static final IdentityHashMap<JsonNode, Schema> COMPILED = new IdentityHashMap<>();
 
     private ScenarioSchema() {}
 
