@@ -60,7 +60,10 @@ record Place(Path file, JsonNode document, JsonPointer path, JsonNode declaratio
         spec.putArray("components");
         ArrayNode groups = spec.putArray("nodeGroups");
         for (JsonNode group : document.path("spec").path("nodeGroups")) {
-            groups.addObject().put("name", group.get("name").asText()).put("size", 0).put("maxSize", 9);
+            groups.addObject()
+                    .put("name", group.get("name").asText())
+                    .put("size", 0)
+                    .put("maxSize", 9);
         }
         String[] parts = path.toString().split("/", 5);
         if (parts.length > 2 && parts[1].equals("spec")) {

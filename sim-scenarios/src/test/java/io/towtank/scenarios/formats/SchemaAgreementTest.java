@@ -52,8 +52,14 @@ class SchemaAgreementTest {
             "^unknown field \"x\"$",
             "is not a (selector|path)|the schedule "));
 
-    private static final String SAMPLES = """
-        ["two words", "", "7", "90s", "1s..2s", "500m", "98%", "pod/p", "true", 0, 1, -1, 1.5, true, [], ["x"], {}, {"x": "y"}]
+    private static final TextNode ANY_TEXT = new TextNode("two words");
+
+    private static final String OF_EACH_TYPE = """
+        ["two words", 0, -1, 1.5, true, [], ["x"], {}, {"x": "y"}]
+        """;
+
+    private static final String OF_EACH_NOTATION = """
+        ["", "7", "90s", "1s..2s", "500m", "98%", "pod/p", "true", 1]
         """;
 
     @Test
@@ -139,16 +145,21 @@ class SchemaAgreementTest {
 
     @Test
     void bothGiveOneVerdictOnAnotherValue() throws IOException {
-        Set<JsonNode> samples = new LinkedHashSet<>();
-        JSON.readTree(SAMPLES).forEach(samples::add);
-        samples.addAll(ScenarioSchema.ROOT.get("definitions").findValues("const"));
+        Set<JsonNode> types = new LinkedHashSet<>();
+        JSON.readTree(OF_EACH_TYPE).forEach(types::add);
+        Set<JsonNode> notations =
+                new LinkedHashSet<>(ScenarioSchema.ROOT.get("definitions").findValues("const"));
+        JSON.readTree(OF_EACH_NOTATION).forEach(notations::add);
         List<String> differences = new ArrayList<>();
         for (Place place : distinct(Place::declaration)) {
             if (place.path().toString().matches("|/apiVersion|/kind")) {
                 // With another value there, it is no Scenario.
                 continue;
             }
-            Set<JsonNode> values = new LinkedHashSet<>(samples);
+            Set<JsonNode> values = new LinkedHashSet<>(types);
+            if (place.value().isValueNode() && !ScenarioSchema.takes(ScenarioSchema.ROOT, place.with(ANY_TEXT))) {
+                values.addAll(notations);
+            }
             values.addAll(ScenarioSchema.words(place.declaration()));
             values.addAll(edges(place.declaration()));
             if (place.path().toString().matches(".*/(size|minSize)")) {
@@ -220,6 +231,9 @@ class SchemaAgreementTest {
                     .filter(shape::has)
                     .map(shape::get)
                     .forEach(edges::add);
+            if (shape.has("minimum")) {
+                edges.add(JSON.valueToTree(shape.get("minimum").asLong() - 1));
+            }
             if (shape.has("maximum")) {
                 edges.add(JSON.valueToTree(shape.get("maximum").asLong() + 1));
             }
