@@ -117,7 +117,10 @@ public final class Scenario {
         return withSettings(builder -> builder.withActor(name, actor));
     }
 
-    /** This scenario with a last word on the builder of each run, for timing, say, or the journal's limit. */
+    /**
+     * This scenario with a last word on the builder of each run, for timing, say, or the journal's limit. It has none on
+     * the seed and the hunting mode.
+     */
     public Scenario withSettings(Consumer<SimulationBuilder> more) {
         Origin changed = more instanceof CommandOption option ? origin.with(option.arguments()) : origin.beyondReplay();
         return new Scenario(changed, documents, settings.andThen(more), mode);
@@ -201,10 +204,11 @@ public final class Scenario {
 
     /** Builds the cluster of time 0, with the steps and checks armed. No time passes. */
     public Play start(long seed) {
-        SimulationBuilder builder =
-                Simulation.builder().seed(seed).hunt(isHunting()).addDocuments(objects);
+        SimulationBuilder builder = Simulation.builder().addDocuments(objects);
         script.configure(builder);
         settings.accept(builder);
+        // A sweep counts on these two: its runs must differ, and a hunt must not pass for a likelihood.
+        builder.seed(seed).hunt(isHunting());
         List<Decision> decisions = new ArrayList<>();
         if (mode.explains()) {
             builder.with((DecisionListener) decisions::add);

@@ -209,6 +209,10 @@ class ScenarioTest {
         assertThat(changed.withOnly(scenario.documents()).play().decisions().orElseThrow())
                 .isEmpty();
         assertThat(scenario.isHunting()).isFalse();
+        assertThat(scenario.withSettings(builder -> builder.seed(9).hunt(true))
+                        .play(3)
+                        .digest())
+                .isEqualTo(scenario.play(3).digest());
         assertThat(scenario.play().decisions()).isEmpty();
     }
 
