@@ -87,6 +87,15 @@ class RecordingTest {
     }
 
     @Test
+    void theManualShowsHowThisTestRecords() throws IOException {
+        String example =
+                Files.readString(Path.of("../docs/explaining.md")).replaceFirst("(?s).*```java\n(.*?)```.*", "$1");
+
+        assertThat(Files.readString(Path.of("src/test/java/io/towtank/scenarios/report/RecordingTest.java")))
+                .containsIgnoringWhitespaces(example);
+    }
+
+    @Test
     void theSameRunGivesTheSameFiles() throws IOException {
         record(Scenario.bundled("consolidate"));
         String first = read("run.html") + read("run.json") + read("run.csv");
