@@ -46,6 +46,14 @@ class EvictionTest {
     }
 
     @Test
+    void aSoftThresholdIsHeldAgainstTheWholeCapacity() {
+        Rig rig = new Rig(using("0s=4Gi,0s=3Gi") + config(SOFT + "kubeReserved: {memory: 512Mi}"), FOUR_GIB).until(200);
+
+        assertThat(rig.events("NodeHasInsufficientMemory")).isEmpty();
+        assertThat(rig.get("p").isReady()).isTrue();
+    }
+
+    @Test
     void aShortageThatPassesStartsTheMinuteAnew() {
         Rig rig = new Rig(using("50s=3500Mi,50s=1Gi,70s=1Gi,70s=3500Mi") + config(SOFT), FOUR_GIB).until(200);
 

@@ -4,10 +4,13 @@ import static io.towtank.core.kubelet.Rig.pod;
 import static io.towtank.core.kubelet.Rig.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.core.api.Deletion;
+import io.towtank.core.journal.Note;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -17,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Which pods a kubelet takes, and which it stops for a critical one. */
 class NodeAdmissionTest {
     private static final NodeGroup SMALL = NodeGroup.named("n")
-            .allocatable(Map.of("cpu", "4", "memory", "4000", "ephemeral-storage", "4000", "example.com/gpu", "1"))
+            .allocatable(Map.of("cpu", "4", "memory", "4000M", "ephemeral-storage", "4000", "example.com/gpu", "1"))
             .build();
     private static final String CRITICAL = "priorityClassName: system-cluster-critical";
 
@@ -74,14 +77,14 @@ class NodeAdmissionTest {
     @Test
     void onlyWhatIsShortIsReclaimedAndTheNearestPodGoes() {
         Rig rig = new Rig(
-                        pod("cpu", "", requests("cpu: 1, memory: 100"), "")
-                                + pod("memory", "", requests("cpu: 100m, memory: 1000"), "")
-                                + pod("both", "", requests("cpu: 600m, memory: 600"), "")
-                                + pod("rest", "", requests("cpu: 400m, memory: 400"), ""),
+                        pod("cpu", "", requests("cpu: 1, memory: 100M"), "")
+                                + pod("memory", "", requests("cpu: 100m, memory: 1000M"), "")
+                                + pod("both", "", requests("cpu: 600m, memory: 600M"), "")
+                                + pod("rest", "", requests("cpu: 400m, memory: 400M"), ""),
                         SMALL)
                 .until(1);
-        // 1000 of each are short. The squares of the shares left are 0.81, 0.81, 0.32 and 0.72.
-        rig.sim.apply(pod("p", "", requests("cpu: 2900m, memory: 2900"), CRITICAL));
+        // 1000m and 1000M are short. The squares of the shares left are 0.81, 0.81, 0.32 and 0.72.
+        rig.sim.apply(pod("p", "", requests("cpu: 2900m, memory: 2900M"), CRITICAL));
 
         assertThat(preempted(rig.until(2))).containsExactlyInAnyOrder("both", "rest");
         assertThat(rig.get("p").isReady()).isTrue();
@@ -130,5 +133,26 @@ class NodeAdmissionTest {
         rig.until(5).sim.server().patch(rig.get("a-n-1"), pod -> pod.withCondition(Condition.of("Ready", false, 0)));
 
         assertThat(rig.until(6).get("a-n-1").isReady()).isTrue();
+    }
+
+    @Test
+    void aRefusalIsExplainedOnlyWhileTheSchedulerCouldNotKnowOfAStaticPod() {
+        Rig rig = new Rig("", SMALL);
+        rig.addStatic(pod("web", "", requests("cpu: 4"), ""));
+        rig.sim.runFor(Duration.ofMillis(250));
+        rig.sim.apply(pod("early", "", requests("cpu: 1"), ""));
+        rig.until(5).sim.apply(pod("late", "", requests("cpu: 1"), ""));
+        rig.until(6).sim.server().delete(Kind.POD.key("web-n-1"), Deletion.DEFAULT.withGraceSeconds(0));
+        rig.until(7)
+                .sim
+                .apply(pod("unaware", "", requests("cpu: 1"), "") + pod("misfit", "", "", "nodeSelector: {a: b}"));
+
+        assertThat(rig.until(8).sim.journal().entries())
+                .filteredOn(Note.class::isInstance)
+                .map(note -> ((Note) note).message())
+                .filteredOn(message -> message.startsWith("the kubelet refused it"))
+                .map(message -> message.substring(message.indexOf("whose")))
+                .containsExactly(
+                        "whose mirror pod reached the API only 250ms ago", "whose mirror pod is not in the API yet");
     }
 }

@@ -4,6 +4,7 @@ import static io.towtank.core.kubelet.Rig.NODE;
 import static io.towtank.core.kubelet.Rig.config;
 import static io.towtank.core.kubelet.Rig.pod;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.api.Deletion;
 import io.towtank.core.journal.Event;
@@ -136,5 +137,41 @@ class NodeReportsTest {
         assertThat(Stream.of("disk", "rack", Labels.ZONE, "topology.disk.example.com/zone")
                         .map(second.labels()::get))
                 .containsExactly("ssd", null, "b", "b");
+    }
+
+    @Test
+    void aGivenNodeGetsTheSettingsOfItsOwnGroup() {
+        Rig rig = new Rig(
+                "{apiVersion: v1, kind: Node, metadata: {name: given, labels: {towtank/node-group: b}}, status: {capacity: {cpu: 8}}}",
+                NodeGroup.named("a").kubelet("maxPods", 10).build(),
+                NodeGroup.named("b").kubelet("maxPods", 20).build());
+
+        assertThat(rig.node("given").allocatable().pods()).isEqualTo(20);
+    }
+
+    @Test
+    void aGroupKeepsItsSizeUnlessItHasAMaximum() {
+        assertThat(NodeGroup.named("n").size(3).build().minSize()).isEqualTo(3);
+        assertThat(NodeGroup.named("n").size(3).maxSize(5).build().minSize()).isZero();
+    }
+
+    @Test
+    void mistakesInGroupsTemplatesAndFilesAreNamed() {
+        String slip = "towtank/run-fro: 5s";
+
+        assertThatThrownBy(() ->
+                        new Rig("", NodeGroup.named("n").kubelet("maxPod", 3).build()))
+                .hasMessageContaining("did you mean \"maxPods\"");
+        assertThatThrownBy(() ->
+                        new Rig("{apiVersion: batch/v1, kind: Job, metadata: {name: j}, spec: {template: {metadata:"
+                                + " {annotations: {" + slip
+                                + "}}, spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}"))
+                .hasMessageContaining("did you mean \"run-for\"");
+        assertThatThrownBy(() -> new Rig("", NODE).addStatic(pod("p", slip, "", "")))
+                .hasMessageContaining("did you mean \"run-for\"");
+        assertThatThrownBy(() -> new Rig("", NODE).addStatic("{apiVersion: v1, kind: ConfigMap, metadata: {name: p}}"))
+                .hasMessageContaining("must be a Pod");
+        assertThatThrownBy(() -> new Rig("", NODE).machines().setCondition("n-1", "Ready", "Unknown", "", ""))
+                .hasMessageContaining("only the node controller");
     }
 }

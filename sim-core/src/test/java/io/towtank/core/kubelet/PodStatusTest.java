@@ -242,4 +242,29 @@ class PodStatusTest {
         assertThat(rig.get("starting").isReady()).isTrue();
         assertThat(rig.timeline("Started")).containsExactly("0 main");
     }
+
+    @Test
+    void aSnapshotWithoutContainerStatusesIsAsReadyAsItSaysAndSharesALoadAtOnce() {
+        String status = "phase: Running, conditions: [{type: Ready, status: '%s'}]";
+        Rig rig = new Rig(
+                        snapshot(pod("p"), status.formatted("True"))
+                                + snapshot(pod("unready"), status.formatted("False")),
+                        NODE,
+                        Behaviour.of("app=web").totalCpu("600m"))
+                .until(60);
+
+        assertThat(rig.get("unready").isReady()).isFalse();
+        assertThat(rig.usage("p").cpu()).isEqualTo(600);
+    }
+
+    @Test
+    void theHostsAddressIsTheNodesInternalOne() {
+        Rig rig = new Rig(
+                        pod("p")
+                                + "---\n{apiVersion: v1, kind: Node, metadata: {name: n-1}, status: {allocatable: {cpu: 1},"
+                                + " addresses: [{type: ExternalIP, address: 192.0.2.1}, {type: InternalIP, address: 10.0.0.9}]}}")
+                .until(1);
+
+        assertThat(rig.sim.pod("p").getStatus().getHostIP()).isEqualTo("10.0.0.9");
+    }
 }

@@ -147,4 +147,19 @@ class StoppingTest {
         assertThat(rig.until(5).usage("stays").cpu()).isEqualTo(600);
         assertThat(rig.has("deleted")).isTrue();
     }
+
+    @Test
+    void aPodIsUnreadyOnceItsMainContainerHasExitedThoughASidecarLingers() {
+        Rig rig = new Rig(
+                pod(
+                        "p",
+                        "towtank/stop-after.main: 2s, towtank/stop-after.side: never",
+                        "",
+                        "initContainers: [{name: side, image: a, restartPolicy: Always}]"),
+                NODE);
+        rig.until(10).delete("p");
+
+        assertThat(rig.until(11).get("p").isReady()).isTrue();
+        assertThat(rig.until(12).get("p").isReady()).isFalse();
+    }
 }

@@ -12,12 +12,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -280,5 +283,47 @@ class PlacementRulesTest {
                 .singleElement()
                 .asString()
                 .contains("scaleupTimeout has no effect");
+    }
+
+    @Test
+    void aNodeWithoutOneOfTheSoftKeysScoresNothingAndIsNoDomain() {
+        String soft = "{maxSkew: 1, whenUnsatisfiable: ScheduleAnyway, " + WEB + "}";
+        String placed = IntStream.range(0, 6)
+                .mapToObj(i -> pod("x" + i, "app: web", 0, "nodeName: " + (i < 5 ? "a" : "b")))
+                .collect(Collectors.joining("\n---\n"));
+        Rig rig = new Rig(
+                node("a", 1, "zone: a", ""),
+                node("b", 1, "zone: b", ""),
+                node("c", 1),
+                placed,
+                pod(
+                        "p",
+                        0,
+                        "topologySpreadConstraints: [" + soft + ", " + soft.replace(Labels.HOSTNAME, "zone") + "]"));
+
+        // Twice count * ln(2 + 2) rounds to 14 and 3.
+        assertThat(scores(rig, "PodTopologySpread")).containsExactly(2L * (100 * 3 / 14), 200L, 0L);
+    }
+
+    @Test
+    void balanceLeavesOutAnExtendedResourceThatThePodDoesNotAskFor() {
+        Rig rig = new Rig(
+                args("NodeResourcesBalancedAllocation", "resources: [{name: cpu}, {name: example.com/gpu}]"),
+                sized("a", "cpu: 2, example.com/gpu: 1"),
+                sized("b", "cpu: 2"),
+                pod("p", 1, ""));
+
+        assertThat(scores(rig, "NodeResourcesBalancedAllocation")).containsExactly(100L, 100L);
+    }
+
+    @Test
+    void onlyTheBalanceCountsAPendingPodsPodLevelRequests() {
+        Rig rig = new Rig(
+                sized("a", "cpu: 4, memory: 4Gi"),
+                sized("b", "cpu: 8, memory: 4Gi"),
+                asking("p", "cpu: 1, memory: 1Gi", "resources: {requests: {cpu: 3, memory: 1Gi}}"));
+
+        assertThat(scores(rig, "NodeResourcesFit")).containsExactly(75L, (87 + 75) / 2L);
+        assertThat(scores(rig, "NodeResourcesBalancedAllocation")).containsExactly(75L, 93L);
     }
 }

@@ -1,6 +1,7 @@
 package io.towtank.plugins.scheduler;
 
 import static io.towtank.plugins.scheduler.Rig.configuration;
+import static io.towtank.plugins.scheduler.Rig.key;
 import static io.towtank.plugins.scheduler.Rig.node;
 import static io.towtank.plugins.scheduler.Rig.pod;
 import static io.towtank.plugins.scheduler.Rig.priorities;
@@ -8,9 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.SimulationBuilder;
 import io.towtank.core.actor.Latencies;
+import io.towtank.core.api.Deletion;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.scheduler.FilterPlugin;
@@ -202,5 +205,51 @@ class RetryTest {
         rig.delete("parks", 0);
         rig.apply(node("big", 9));
         assertThat(rig.about("parks")).hasSize(3);
+    }
+
+    @Test
+    void aPodThatBacksOffIsStillTriedWhenTheOneBeforeItIsParked() {
+        Rig rig = new Rig(pod("big", 2, ""));
+        rig.run(1000);
+        rig.apply(pod("small", 1, ""));
+        rig.apply(node("w", 1));
+        rig.sim.runUntilSettled();
+
+        assertThat(rig.attempts("small")).containsExactly(1000L, 3000L);
+    }
+
+    @Test
+    void aTimeHintIsAskedAgainWhenThePodChangesAndEitherOfTwoHintsWakesIt() {
+        long start = new Rig().sim.world().startTime();
+        Rig rig = new Rig(
+                refusing(hints -> {
+                    hints.onTime(pod -> pod.labels().has("due") ? start + 20 * Times.SECOND : Times.NEVER);
+                    hints.on(Kind.CONFIG_MAP, (before, after) -> pod -> after != null);
+                    hints.on(Kind.CONFIG_MAP, (before, after) -> pod -> after == null);
+                }),
+                node("w", 1),
+                pod("p", 1, ""));
+        rig.apply(pod("p", "due: 'yes'", 1, ""));
+        rig.run(40_000);
+        rig.apply(SETTINGS);
+        rig.run(1000);
+        rig.sim.server().delete(Kind.CONFIG_MAP.key("default", "settings"), Deletion.DEFAULT);
+        rig.run(0);
+
+        assertThat(rig.attempts("p")).containsExactly(0L, 30_000L, 40_000L, 41_000L);
+    }
+
+    @Test
+    void withoutHintsAPlacedPodsLabelsAreAReasonToRetryButItsStatusIsNot() {
+        Rig rig = new Rig(
+                builder -> builder.with(PluginFactory.filter("Never", (pod, node) -> false)),
+                node("w", 9),
+                pod("x", 1, "nodeName: w"),
+                pod("p", 1, ""));
+        rig.sim.server().patch(key("x"), pod -> pod.withStatus(pod.status().withPhase(Phase.RUNNING)));
+        rig.run(1000);
+        rig.apply(pod("x", "new: label", 1, "nodeName: w"));
+
+        assertThat(rig.attempts("p")).containsExactly(0L, 1000L);
     }
 }

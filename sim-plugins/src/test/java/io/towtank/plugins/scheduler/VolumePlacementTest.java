@@ -466,4 +466,81 @@ class VolumePlacementTest {
             assertThat(rig.nodeOf("p")).isEqualTo("w");
         }
     }
+
+    @Test
+    void aVolumeThatIsDeletedOrTakenIsNoLongerOffered() {
+        Rig rig = new Rig(
+                node("w", 9),
+                LOCAL,
+                volume("first", 1, ""),
+                volume("deleted", 2, ""),
+                volume("taken", 3, ""),
+                volume("last", 4, ""),
+                claim("a", 1, ""),
+                claim("b", 1, ""),
+                pod("p", 1, using("a")));
+        rig.sim.server().delete(Kind.PERSISTENT_VOLUME.key("deleted"), Deletion.DEFAULT);
+        rig.apply(volume("taken", 3, "claimRef: {namespace: default, name: other}"));
+        rig.apply(pod("q", 1, using("b")));
+
+        assertThat(promises(rig)).containsExactlyInAnyOrder("first=a", "taken=other", "last=b");
+    }
+
+    @Test
+    void aVolumeThatIsTakenDuringTheWriteFailsTheAttemptAndKeepsItsClaim() {
+        Rig rig = withSlowWrites(
+                node("w", 1), LOCAL, volume("v", 1, ""), claim("data", 1, ""), pod("p", 1, using("data")));
+        rig.apply(volume("v", 1, "claimRef: {namespace: default, name: other}"));
+        rig.run(2000);
+
+        assertThat(promises(rig)).containsExactly("v=other");
+        assertThat(failures(rig)).first().asString().contains("the object has been modified");
+    }
+
+    @Test
+    void aClaimThatIsBeingDeletedOrWhoseVolumeIsGoneKeepsThePodOff() {
+        Rig rig = new Rig(
+                node("w", 1),
+                bound("a", ""),
+                bound("b", "").replace("metadata: {", "metadata: {finalizers: [example.com/keep], "));
+        rig.sim.server().delete(Kind.PERSISTENT_VOLUME.key("a"), Deletion.DEFAULT);
+        rig.sim.server().delete(claimKey("b"), Deletion.DEFAULT);
+        rig.apply(pod("p", 1, using("a")), pod("q", 1, using("b")));
+        assertThat(rig.last("p").message()).contains("persistentvolume \"a\" not found");
+        assertThat(rig.last("q").message()).contains("persistentvolumeclaim \"b\" is being deleted");
+    }
+
+    @Test
+    void anotherDriversVolumesDoNotCountTowardsTheLimit() {
+        Rig rig = new Rig(
+                node("w", 9),
+                limit(1),
+                bound("a", "").replace("disk.example", "file.example"),
+                bound("b", ""),
+                pod("user", 1, "nodeName: w, " + using("a")),
+                pod("p", 1, using("b")));
+
+        assertThat(rig.nodeOf("p")).isEqualTo("w");
+    }
+
+    @Test
+    void whatIsNotModelledEarnsAWarning() {
+        Rig rig = new Rig(
+                configuration(
+                        "profiles: [{pluginConfig: [{name: VolumeBinding, args: {shape: [{utilization: 0, score: 0}]}}]}]"),
+                node("w", 9),
+                DYNAMIC,
+                claim("new", 1, ""),
+                "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: disk.example.com}, spec: {storageCapacity: true}}",
+                bound("old", "").replaceAll("csi: \\{.*?}", "awsElasticBlockStore: {volumeID: a}"),
+                pod("p", 1, using("new", "old")),
+                pod("q", 1, "volumes: [{name: v, gcePersistentDisk: {pdName: a}}]"));
+
+        assertThat(String.join("\n", rig.sim.warnings()))
+                .contains(
+                        "VolumeBinding's shape",
+                        "storage capacity tracking",
+                        "(awsElasticBlockStore)",
+                        "(gcePersistentDisk)");
+    }
 }
