@@ -151,9 +151,8 @@ final class Kubelet {
      * Refuses the pod, or makes room for it and runs {@code accept}.
      *
      * @param beforePreempting is handed the preemption, if one is needed, to run when it sees fit
-     * @return whether it is or will be accepted
      */
-    boolean admit(Pod pod, boolean isStatic, Consumer<Runnable> beforePreempting, Runnable accept) {
+    void admit(Pod pod, boolean isStatic, Consumer<Runnable> beforePreempting, Runnable accept) {
         PodSpec spec = pod.spec();
         boolean critical = Admission.isCritical(pod, isStatic);
         List<Shortage> shortages = Admission.shortages(spec.requests(), requested, machine.node());
@@ -165,7 +164,7 @@ final class Kubelet {
         }
         if (refusal == null && shortages.isEmpty()) {
             accept.run();
-            return true;
+            return;
         }
         if (refusal == null) {
             CriticalPodPreemption preemption = new CriticalPodPreemption(pod, shortages, admitted.values());
@@ -175,11 +174,10 @@ final class Kubelet {
                 Iterator<PodWorker> victims =
                         preemption.victims(context.random()).iterator();
                 beforePreempting.accept(() -> preempt(victims, pod.key(), accept));
-                return true;
+                return;
             }
         }
         refuse(pod, isStatic, refusal);
-        return false;
     }
 
     /** Victims stop one after another, and all other work for pods waits. */
