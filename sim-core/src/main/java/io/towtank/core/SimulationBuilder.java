@@ -143,7 +143,8 @@ public final class SimulationBuilder {
         }
         Shared shared = Shared.create(seed, start, timing, hunting, journalLimit);
         ActorContext world = RunningActor.world(shared);
-        Components parts = new Components(shared, world, flattened(extensions), flattened(onClassPath()), components);
+        Components parts =
+                new Components(shared, world, flattened(extensions), flattened(OnClassPath.EXTENSIONS), components);
         List<Document> objects = new ArrayList<>();
         for (Document document : documents) {
             if (parts.isConfiguration(document)) {
@@ -160,11 +161,14 @@ public final class SimulationBuilder {
         return new Simulation(shared, world, parts, kubectl);
     }
 
-    private static List<Extension> onClassPath() {
-        List<Extension> found = new ArrayList<>();
-        ServiceLoader.load(Extension.class, Extension.class.getClassLoader()).forEach(found::add);
-        found.sort(Comparator.comparing(extension -> extension.getClass().getName()));
-        return found;
+    /** Looked for once, since opening every jar of a test's class path takes longer than a small run. */
+    private static final class OnClassPath {
+        static final List<Extension> EXTENSIONS =
+                ServiceLoader.load(Extension.class, Extension.class.getClassLoader()).stream()
+                        .map(ServiceLoader.Provider::get)
+                        .sorted(Comparator.comparing(
+                                extension -> extension.getClass().getName()))
+                        .toList();
     }
 
     private static List<Extension> flattened(List<Extension> extensions) {

@@ -2,6 +2,7 @@ package io.towtank.core.model;
 
 /** One immutable version of an object in the API. Its hash code is the same in every JVM. */
 public sealed interface ApiObject permits Pod, Node, Unstructured {
+    /** Its kind, namespace and name. */
     Key<?> key();
 
     /** Its {@code metadata}. */

@@ -50,6 +50,7 @@ public final class Towtank {
 
     private Towtank() {}
 
+    /** Runs the command, and ends the JVM with its exit status. */
     public static void main(String[] args) {
         tuneStartUp();
         System.exit(run(Terminal.ofProcess(), args));
