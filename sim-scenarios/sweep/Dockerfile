@@ -1,4 +1,4 @@
-# From the top of the repository: docker build -f sim-scenarios/sweep/Dockerfile -t towtank:0.1.0 .
+# From the top of the repository: docker build -f sim-scenarios/sweep/Dockerfile -t towtank:1.0.0 .
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /src
 COPY . .
