@@ -111,6 +111,24 @@ class PlacementRulesTest {
     }
 
     @Test
+    void aNodeThatIsTaintedLaterStopsBeingADomain() {
+        Rig rig = new Rig(
+                node("w", 9),
+                node("full", 0),
+                pod("x", "app: web", 1, "nodeName: w"),
+                pod(
+                        "p",
+                        "app: web",
+                        1,
+                        "topologySpreadConstraints: [{maxSkew: 1, whenUnsatisfiable: DoNotSchedule,"
+                                + " nodeTaintsPolicy: Honor, " + WEB + "}]"));
+        assertThat(rig.nodeOf("p")).isEmpty();
+
+        rig.apply(node("full", 0, "", "taints: [{key: k, effect: NoSchedule}]"));
+        assertThat(rig.nodeOf("p")).isEqualTo("w");
+    }
+
+    @Test
     void taintsAndCordonsStillCountAfterOthersHaveGone() {
         String marked =
                 "unschedulable: true, taints: [{key: k, effect: NoSchedule}, {key: k, effect: PreferNoSchedule}]";
