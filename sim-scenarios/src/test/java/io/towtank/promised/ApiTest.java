@@ -1,0 +1,130 @@
+package io.towtank.promised;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Holds the public types outside {@code internal} packages equal to the list of what is promised. */
+class ApiTest {
+    private static final Path PROMISED = Path.of("src/test/resources/promised/api.txt");
+    private static final Path BUILT = Path.of("target/api.txt");
+    private static final String INDENT = "    ";
+
+    private static List<Class<?>> types;
+
+    @BeforeAll
+    static void findThePublicTypes() {
+        types = new ClassFileImporter()
+                        .withImportOption(
+                                location -> !location.contains("test-classes") && !location.contains("/internal/"))
+                        .importPackages("io.towtank")
+                        .stream()
+                        .<Class<?>>map(JavaClass::reflect)
+                        .filter(ApiTest::isPromised)
+                        .sorted(Comparator.<Class<?>, String>comparing(Class::getPackageName)
+                                .thenComparing(Class::getName))
+                        .toList();
+    }
+
+    private static boolean isPromised(Class<?> type) {
+        return Modifier.isPublic(type.getModifiers())
+                && !type.getPackageName().contains(".internal")
+                && (type.getEnclosingClass() == null || isPromised(type.getEnclosingClass()));
+    }
+
+    private static List<String> lines(List<Class<?>> of) {
+        List<String> lines = new ArrayList<>();
+        for (Class<?> type : of) {
+            lines.add(Signatures.header(type));
+            Signatures.facts(type).forEach(fact -> lines.add(INDENT + fact));
+        }
+        return lines;
+    }
+
+    private static Map<String, List<String>> factsByType(List<String> lines) {
+        Map<String, List<String>> all = new LinkedHashMap<>();
+        List<String> facts = new ArrayList<>();
+        for (String line : lines) {
+            if (line.startsWith(INDENT)) {
+                facts.add(line.strip());
+            } else {
+                facts = new ArrayList<>();
+                all.put(line, facts);
+            }
+        }
+        return all;
+    }
+
+    /** What would stop a program that was written against the first list from working with the second. */
+    private static List<String> breaks(List<String> promised, List<String> built) {
+        List<String> breaks = new ArrayList<>();
+        Map<String, List<String>> now = factsByType(built);
+        factsByType(promised).forEach((type, facts) -> {
+            List<String> found = now.get(type);
+            if (found == null) {
+                breaks.add("gone: " + type);
+                return;
+            }
+            facts.stream()
+                    .filter(fact -> !found.contains(fact))
+                    .forEach(fact -> breaks.add("gone from " + type + ": " + fact));
+            found.stream()
+                    .filter(fact -> fact.startsWith(Signatures.MUST_IMPLEMENT) && !facts.contains(fact))
+                    .forEach(fact -> breaks.add("needs a default in " + type + ": " + fact));
+        });
+        return breaks;
+    }
+
+    @Test
+    void allThatIsPromisedIsThereAndAllThatIsThereIsPromised() throws IOException {
+        List<String> promised = Files.readAllLines(PROMISED);
+        List<String> built = lines(types);
+        assertThat(breaks(promised, built)).as("breaks of the released API").isEmpty();
+
+        Files.createDirectories(BUILT.getParent());
+        Files.write(BUILT, built);
+        assertThat(BUILT)
+                .as("Hide what is new, or promise it for good by copying %s to %s", BUILT, PROMISED)
+                .hasSameTextualContentAs(PROMISED);
+    }
+
+    @Test
+    void aRemovalAndANewAbstractMethodAreBreaksAndOtherAdditionsAreNot() {
+        List<String> promised = List.of("interface A", "    abstract void a()", "    void b()", "record B");
+        List<String> built =
+                List.of("interface A", "    abstract void a()", "    abstract void c()", "    void d()", "enum C");
+
+        assertThat(breaks(promised, built))
+                .containsExactly(
+                        "gone from interface A: void b()",
+                        "needs a default in interface A: abstract void c()",
+                        "gone: record B");
+    }
+
+    @Test
+    void aPromisedTypeNamesNoTypeOfOursThatIsNotPromised() {
+        List<String> promised = types.stream()
+                .map(type -> type.getName().substring("io.towtank.".length()))
+                .toList();
+        Pattern ours = Pattern.compile("(?<![\\w.])(core|plugins|scenarios)\\.[\\w.$]*\\w");
+
+        assertThat(lines(types).stream()
+                        .flatMap(line -> ours.matcher(line).results())
+                        .map(found -> found.group())
+                        .distinct())
+                .isSubsetOf(promised);
+    }
+}
