@@ -304,5 +304,42 @@
         </plugins>
       </build>
     </profile>
+    <!-- Mutation testing. docs/contributing.md has the command. -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <!-- The scheduler's classes are tested from the modules above them. -->
+              <crossModule>true</crossModule>
+              <failWhenNoMutations>false</failWhenNoMutations>
+              <jvmArgs>
+                <arg>-Xmx512m</arg>
+                <arg>-Djqwik.database=</arg>
+              </jvmArgs>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
