@@ -5,6 +5,8 @@ import io.towtank.core.Simulation;
 import io.towtank.core.SimulationBuilder;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Extension;
+import io.towtank.core.engine.internal.Holds;
+import io.towtank.core.engine.internal.Hunt;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
@@ -14,6 +16,7 @@ import io.towtank.core.scheduler.DecisionListener;
 import io.towtank.scenarios.internal.AddedInvariant;
 import io.towtank.scenarios.internal.Bundle;
 import io.towtank.scenarios.internal.CommandOption;
+import io.towtank.scenarios.internal.Director;
 import io.towtank.scenarios.internal.Includes;
 import io.towtank.scenarios.internal.ScenarioDocument;
 import io.towtank.scenarios.internal.Script;
@@ -118,8 +121,8 @@ public final class Scenario {
     }
 
     /**
-     * This scenario with a last word on the builder of each run, for timing, say, or the journal's limit. It has none on
-     * the seed and the hunting mode.
+     * This scenario with a last word on the builder of each run, for timing, say, or the journal's limit. A run is
+     * refused with an {@code IllegalStateException} if they change its seed or its hunting mode.
      */
     public Scenario withSettings(Consumer<SimulationBuilder> more) {
         Origin changed = more instanceof CommandOption option ? origin.with(option.arguments()) : origin.beyondReplay();
@@ -204,19 +207,32 @@ public final class Scenario {
 
     /** Builds the cluster of time 0, with the steps and checks armed. No time passes. */
     public Play start(long seed) {
-        SimulationBuilder builder = Simulation.builder().addDocuments(objects);
+        SimulationBuilder builder =
+                Simulation.builder().seed(seed).hunt(isHunting()).addDocuments(objects);
         script.configure(builder);
         settings.accept(builder);
-        // A sweep counts on these two: its runs must differ, and a hunt must not pass for a likelihood.
-        builder.seed(seed).hunt(isHunting());
         List<Decision> decisions = new ArrayList<>();
         if (mode.explains()) {
             builder.with((DecisionListener) decisions::add);
         }
         try {
-            return new Play(this, script.direct(builder), mode.explains() ? decisions : null);
+            Director director = script.direct(builder);
+            requireDraws(director.simulation(), seed);
+            return new Play(this, director, mode.explains() ? decisions : null);
         } catch (BadInputException problem) {
             throw problem.at(Position.of(file()));
+        }
+    }
+
+    /** A sweep counts on these two: its runs must differ, and a hunt must not pass for a likelihood. */
+    private void requireDraws(Simulation built, long seed) {
+        if (built.seed() != seed) {
+            throw new IllegalStateException(
+                    "settings must not set the seed: give it to play or start, or to a @SimulationTest as its seeds");
+        }
+        if (built.service(Holds.class) instanceof Hunt != isHunting()) {
+            throw new IllegalStateException(
+                    "settings must not set the hunting mode: ask the scenario or the @SimulationTest for it");
         }
     }
 }

@@ -209,10 +209,12 @@ class ScenarioTest {
         assertThat(changed.withOnly(scenario.documents()).play().decisions().orElseThrow())
                 .isEmpty();
         assertThat(scenario.isHunting()).isFalse();
-        assertThat(scenario.withSettings(builder -> builder.seed(9).hunt(true))
-                        .play(3)
-                        .digest())
-                .isEqualTo(scenario.play(3).digest());
+        assertThatThrownBy(
+                        () -> scenario.withSettings(builder -> builder.seed(9)).play(3))
+                .hasMessageContaining("must not set the seed");
+        assertThatThrownBy(() ->
+                        scenario.withSettings(builder -> builder.hunt(true)).play(3))
+                .hasMessageContaining("must not set the hunting mode");
         assertThat(scenario.play().decisions()).isEmpty();
     }
 

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.Extension;
-import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -72,10 +71,6 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
     public void beforeEach(ExtensionContext context) {
         Play play = scenario.withSettings(builder -> BuilderMethods.call(context, builder))
                 .start(seed);
-        if (play.simulation().seed() != seed) {
-            throw new ExtensionConfigurationException(
-                    "a @BeforeSimulation method must not set the seed: use seeds, or -D" + Seeds.PROPERTY);
-        }
         store(context).put(Run.class, new Run(play, Recording.of(play)));
     }
 

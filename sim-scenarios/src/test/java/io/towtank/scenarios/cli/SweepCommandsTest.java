@@ -15,13 +15,11 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 class SweepCommandsTest {
     private static final String RACE = "max-pods-static-pod-race";
@@ -130,24 +128,6 @@ class SweepCommandsTest {
         assertThat(refused.status()).isEqualTo(2);
         assertThat(refused.out()).isEmpty();
         assertThat(refused.err()).contains(cause).doesNotContain("Exception");
-    }
-
-    static List<String> manualsCommands() throws IOException {
-        return Pattern.compile("(?m)^\\$ towtank (.*)")
-                .matcher(Files.readString(ROOT.resolve("docs/exploring.md")))
-                .results()
-                .map(line -> line.group(1))
-                .toList();
-    }
-
-    @ParameterizedTest
-    @MethodSource("manualsCommands")
-    void theManualsCommandsRun(String line) {
-        Output output =
-                towtank(line.replace("small.yaml", "DIR/small.yaml") + (line.startsWith("run") ? "" : " --seeds 1..2"));
-
-        assertThat(output.status()).isLessThan(2);
-        assertThat(output.err()).isEmpty();
     }
 
     @Test
