@@ -7,6 +7,7 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.Report;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -15,31 +16,25 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.platform.testkit.engine.EngineTestKit;
 import org.junit.platform.testkit.engine.Events;
 
-/** Compiles and runs the tests that the manual prints, as they are printed, and follows its links. */
+/** Compiles and runs the tests and programs that the manual prints, as they are printed. */
 class JavaExamplesTest {
-    private static final Path ROOT = Path.of("..");
-
-    private static List<MatchResult> find(String pattern, Path page) throws IOException {
-        return Pattern.compile(pattern, Pattern.DOTALL)
-                .matcher(Files.readString(page))
-                .results()
-                .toList();
+    static List<Path> pages() {
+        return List.of(Docs.README, Docs.page("testing.md"));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/testing.md"})
-    void everyExamplePasses(String page, @TempDir Path folder) throws Exception {
-        List<MatchResult> examples = find("```java\n(.*?\nclass (\\w+) .*?)```", ROOT.resolve(page));
+    @MethodSource("pages")
+    void everyExamplePasses(Path page, @TempDir Path folder) throws Exception {
+        List<MatchResult> examples = Docs.find(page, "(?s)```java\n(.*?\nclass (\\w+) .*?)```");
+        assertThat(examples).hasSameSizeAs(Docs.blocks(page, "java"));
         List<String> arguments = new ArrayList<>(List.of("-proc:none", "-cp", System.getProperty("java.class.path")));
         for (MatchResult example : examples) {
             arguments.add(Files.writeString(folder.resolve(example.group(2) + ".java"), example.group(1))
@@ -52,20 +47,31 @@ class JavaExamplesTest {
         try (URLClassLoader loader = new URLClassLoader(
                 new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
             for (MatchResult example : examples) {
-                Events tests = EngineTestKit.engine("junit-jupiter")
-                        .selectors(selectClass(loader.loadClass(example.group(2))))
-                        .execute()
-                        .testEvents();
-                assertThat(tests.failed().list()).isEmpty();
-                assertThat(tests.succeeded().count()).isPositive();
+                run(loader.loadClass(example.group(2)));
             }
         }
     }
 
+    /** An example that is no test is a program, which throws if it fails. */
+    private static void run(Class<?> example) throws ReflectiveOperationException {
+        if (!example.getName().endsWith("Test")) {
+            Method main = example.getMethod("main", String[].class);
+            main.setAccessible(true);
+            main.invoke(null, (Object) new String[0]);
+            return;
+        }
+        Events tests = EngineTestKit.engine("junit-jupiter")
+                .selectors(selectClass(example))
+                .execute()
+                .testEvents();
+
+        assertThat(tests.failed().list()).isEmpty();
+        assertThat(tests.succeeded().count()).isPositive();
+    }
+
     @Test
     void theReadmeShowsWhatTheRacePrints() throws IOException {
-        String shown =
-                find("```text\n(.*?)```", ROOT.resolve("README.md")).get(0).group(1);
+        String shown = Docs.blocks(Docs.README, "text").get(0);
 
         assertThat(Report.of(Scenario.bundled("max-pods-static-pod-race").play())
                         .toText())
@@ -73,17 +79,18 @@ class JavaExamplesTest {
     }
 
     @Test
-    void everyLinkLeadsToAFile() throws IOException {
-        try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-            for (Path page : Stream.concat(Stream.of(ROOT.resolve("README.md")), docs)
-                    .filter(file -> file.toString().endsWith(".md"))
-                    .toList()) {
-                for (MatchResult link : find("\\]\\((?!https?:)([\\w./-]+)[#)]", page)) {
-                    assertThat(page.resolveSibling(link.group(1)))
-                            .as("a link in %s", page)
-                            .exists();
-                }
-            }
+    void theVersionsInTheManualAreThoseOfTheBuild() throws IOException {
+        String pom = Files.readString(Path.of("..", "pom.xml"));
+        String version = pom.replaceFirst("(?s).*?<version>(.*?)</version>.*", "$1");
+        List<String> ours = new ArrayList<>();
+        for (Path page : Docs.pages()) {
+            Docs.find(page, "(?:sim-scenarios:|towtank:|<version>)(\\d[\\w.-]*\\w)")
+                    .forEach(found -> ours.add(found.group(1)));
         }
+
+        assertThat(ours).containsOnly(version);
+        assertThat(Docs.find(Docs.page("compatibility.md"), "built with (\\S+)"))
+                .isNotEmpty()
+                .allSatisfy(library -> assertThat(pom).contains("version>" + library.group(1) + "<"));
     }
 }

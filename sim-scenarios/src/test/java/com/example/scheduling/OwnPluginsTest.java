@@ -40,7 +40,7 @@ class OwnPluginsTest {
     }
 
     @Test
-    void aFilterAScoreAndAnActor() {
+    void aFilterAndAScore() {
         String cluster =
                 node("spot", "spot: 'true', green: 'true'") + node("grey", "") + node("green", "green: 'true'");
         Simulation sim = Simulation.builder()
@@ -48,6 +48,19 @@ class OwnPluginsTest {
                 .with(new MyPlugins())
                 .with(PluginFactory.filter(
                         "NoSpot", (pod, node) -> !node.labels().has("spot")))
+                .build();
+        sim.apply(Workload.pod("job"));
+
+        sim.runUntilSettled();
+
+        assertThat(sim.pod("job").getSpec().getNodeName()).isEqualTo("green");
+    }
+
+    @Test
+    void anActorCreatesItsPodOnTime() {
+        String cluster = node("grey", "");
+        Simulation sim = Simulation.builder()
+                .add(cluster)
                 .withActor(
                         "latecomer",
                         context -> context.after(
@@ -55,9 +68,10 @@ class OwnPluginsTest {
                                 () -> context.api().create(Workload.pod("late").toPod())))
                 .build();
 
+        sim.runFor(Duration.ofSeconds(59));
+        assertThat(sim.pods()).isEmpty();
         sim.runUntilSettled();
-
-        assertThat(sim.pod("late").getSpec().getNodeName()).isEqualTo("green");
+        assertThat(sim.pod("late").getStatus().getPhase()).isEqualTo("Running");
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.towtank.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.Docs;
 import io.towtank.core.Manifests;
 import io.towtank.core.actor.Latencies;
 import io.towtank.core.internal.model.Durations;
@@ -11,7 +12,6 @@ import io.towtank.scenarios.internal.ScenarioDocument;
 import io.towtank.scenarios.internal.steps.Steps;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -19,22 +19,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Plays every YAML example of {@code docs/scenarios.md}. */
+/** Plays every YAML example of {@code docs/scenarios.md} and {@code docs/components.md}. */
 class ManualTest {
-    private static String manual() throws IOException {
-        return page("scenarios.md");
-    }
-
-    private static String page(String name) throws IOException {
-        return Files.readString(Path.of(Files.isDirectory(Path.of("docs")) ? "" : "..", "docs", name));
-    }
-
     static List<String> examples() throws IOException {
-        return Pattern.compile("(?s)```yaml\n(.*?)```")
-                .matcher(manual())
-                .results()
-                .map(block -> block.group(1))
-                .toList();
+        List<String> all = new ArrayList<>(Docs.blocks(Docs.page("scenarios.md"), "yaml"));
+        all.addAll(Docs.blocks(Docs.page("components.md"), "yaml"));
+        return all;
     }
 
     /** An example is a whole file, or else fields of a spec for the first example's node group and Deployment. */
@@ -62,17 +52,17 @@ class ManualTest {
 
     @Test
     void namesEveryStep() throws IOException {
-        String manual = manual();
+        String manual = Files.readString(Docs.page("scenarios.md"));
 
         assertThat(Steps.names()).allMatch(step -> manual.contains("`" + step + "`"));
     }
 
     @Test
     void theTableOfLatenciesHasJustTheRealOnesWithTheirRanges() throws IOException {
-        assertThat(Pattern.compile("(?m)^\\| `(\\w+)` \\|[^|]+\\| (\\S+) \\| (Measured|Guessed)")
-                        .matcher(page("timing.md"))
-                        .results()
-                        .map(row -> row.group(1) + " " + row.group(2)))
+        assertThat(
+                        Docs.find(Docs.page("timing.md"), "(?m)^\\| `(\\w+)` \\|[^|]+\\| (\\S+) \\| (Measured|Guessed)")
+                                .stream()
+                                .map(row -> row.group(1) + " " + row.group(2)))
                 .containsExactlyInAnyOrderElementsOf(Latencies.all().stream()
                         .map(latency -> latency.name() + " " + Durations.format(latency.realistic()))
                         .toList());

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.towtank.Docs;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.internal.Style;
 import java.io.ByteArrayOutputStream;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,6 +78,24 @@ class CommandLineTest {
                 assertThat(manual).containsPattern("[ `\\[](" + String.join("|", option.names()) + ")[\\s`\\]]");
             }
         }
+    }
+
+    /** These name files that only the reader has, so they cannot be run. */
+    @Test
+    void theCommandsInTheManualsShellExamplesParse() throws IOException {
+        Pattern call = Pattern.compile("(?m)(?:^|bin/|\\| )towtank ([^#&|>\n]+)");
+        List<String> calls = new ArrayList<>();
+        for (Path page : Docs.pages()) {
+            for (String script : Docs.blocks(page, "sh")) {
+                call.matcher(script)
+                        .results()
+                        .forEach(found -> calls.add(found.group(1).strip()));
+            }
+        }
+
+        assertThat(calls)
+                .hasSizeGreaterThan(5)
+                .allMatch(words -> towtank.parseArgs(words.split(" ", -1)).hasSubcommand());
     }
 
     @Test

@@ -3,17 +3,16 @@ package io.towtank.scenarios.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.Docs;
 import io.towtank.scenarios.report.internal.Style;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,15 +21,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the commands whose output the manual shows. There {@code [...]} stands for what is left out. */
 class TranscriptsTest {
-    private static final Pattern TRANSCRIPT = Pattern.compile("(?s)```console\n\\$ towtank ([^\n]*)\n(.*?)```");
-
     static List<Arguments> transcripts() throws IOException {
         List<Arguments> all = new ArrayList<>();
-        for (String page : List.of("explaining.md", "exploring.md", "your-cluster.md")) {
-            TRANSCRIPT
-                    .matcher(Files.readString(Path.of("..", "docs", page)))
-                    .results()
-                    .forEach(block -> all.add(Arguments.of(block.group(1), block.group(2))));
+        for (Path page : Docs.pages()) {
+            for (String block : Docs.blocks(page, "console")) {
+                String[] commandAndOutput =
+                        block.substring("$ towtank ".length()).split("\n", 2);
+                all.add(Arguments.of(commandAndOutput[0], commandAndOutput[1]));
+            }
         }
         return all;
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
+import io.towtank.Docs;
 import io.towtank.core.Simulation;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.scenarios.junit.SimulationTest;
@@ -55,6 +56,6 @@ class OperatorTest {
     @Test
     void theManualShowsThisTest() throws IOException {
         assertThat(Files.readString(Path.of("src/test/java/io/towtank/scenarios/server/OperatorTest.java")))
-                .containsIgnoringWhitespaces(Manual.block("java", "Operator"));
+                .containsIgnoringWhitespaces(Docs.block("api-server.md", "java", "Operator"));
     }
 }

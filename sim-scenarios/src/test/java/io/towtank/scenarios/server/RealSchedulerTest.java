@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.towtank.Docs;
 import io.towtank.core.Simulation;
 import io.towtank.core.Workload;
 import io.towtank.scenarios.Scenario;
@@ -30,7 +31,8 @@ class RealSchedulerTest {
         sim.apply(Workload.deployment("web", 4).onePerNode());
         sim.runUntilSettled();
         assertThat(sim).pods().pending().hasSize(4);
-        Files.writeString(folder.resolve("scheduler.yaml"), Manual.block("yaml", "KubeSchedulerConfiguration"));
+        Files.writeString(
+                folder.resolve("scheduler.yaml"), Docs.block("api-server.md", "yaml", "KubeSchedulerConfiguration"));
         Path log = folder.resolve("log");
 
         try (KubernetesApi api = KubernetesApi.serve(sim);
