@@ -3,6 +3,8 @@ package io.towtank.scenarios.server;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
+import io.towtank.core.api.internal.Preconditions;
+import io.towtank.core.api.internal.Unstored;
 import io.towtank.core.journal.Change;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
@@ -27,7 +29,8 @@ final class Removals {
     /** The definitions that are being deleted, by the kind whose last object they wait for. */
     private final Map<Kind<?>, Key<Unstructured>> retiring = new HashMap<>();
 
-    private record Options(Deletion deletion, String version, boolean dryRun) {}
+    /** {@code cascades}: {@code orphanDependents} is given as false, which asks to be told of a delay by a 202. */
+    private record Options(Deletion deletion, String version, boolean dryRun, boolean cascades) {}
 
     Removals(Backend backend, Feed feed) {
         this.backend = backend;
@@ -40,19 +43,24 @@ final class Removals {
         if (!target.subresource().isEmpty()) {
             throw Statuses.notAllowed();
         }
-        ApiObject object = delete(backend.requireStored(target.key()), options(call, target, body(call)));
+        ApiObject stored = backend.requireStored(target.key());
+        Options options = options(target, given(call));
+        ApiObject object = delete(stored, options);
         Fields details = Fields.of("name", object.name(), "kind", target.kind().plural(), "uid", object.uid())
                 .withUnlessZero("group", target.resource().group());
-        boolean gone = store.get(object.key()) == null && !(object instanceof Pod);
+        boolean gone = options.dryRun() ? Unstored.isGone(object) : store.get(object.key()) == null;
         return Answer.of(
-                200, gone ? Statuses.success(200, details) : target.resource().shown(object));
+                !gone && options.cascades() ? 202 : 200,
+                gone && !(object instanceof Pod)
+                        ? Statuses.success(200, details)
+                        : target.resource().shown(object));
     }
 
     Answer deleteAll(Call call, Target target) {
         if (target.kind().equals(Kind.NAMESPACE)) {
             throw Statuses.notAllowed();
         }
-        Options options = options(call, target, body(call));
+        Options options = options(target, given(call));
         Presentation presentation = Presentation.of(call, target.resource());
         List<ApiObject> deleted = new ArrayList<>();
         for (ApiObject object : backend.list(target.kind(), Filter.of(call, target))) {
@@ -71,9 +79,9 @@ final class Removals {
         if (!eviction.object("metadata").string("name", "").equals(target.name())) {
             throw Statuses.badRequest("name in URL does not match name in Eviction object");
         }
-        Options options = options(call, target, eviction.object("deleteOptions"));
+        Options options = options(target, eviction.object("deleteOptions"));
         checkPreconditions(backend.require(target.key()), options);
-        if (options.dryRun()) {
+        if (call.isDryRun() || options.dryRun()) {
             call.warnings().add("a dry run of an eviction does not ask the disruption budget");
         } else {
             store.evict(Kind.POD.key(target.namespace(), target.name()), options.deletion());
@@ -89,7 +97,7 @@ final class Removals {
             throw ApiException.forbidden(object.key(), "", "this namespace may not be deleted");
         }
         if (options.dryRun()) {
-            return object;
+            return Unstored.deleted(object, options.deletion(), backend.now());
         }
         if (object instanceof Unstructured definition
                 && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)
@@ -130,34 +138,43 @@ final class Removals {
     }
 
     private static void checkPreconditions(ApiObject object, Options options) {
-        String uid = options.deletion().uid();
-        if (!uid.isEmpty() && !uid.equals(object.uid())) {
-            throw Statuses.otherUid(object, uid);
-        }
-        String current = Long.toString(object.meta().version());
-        if (!options.version().isEmpty() && !options.version().equals(current)) {
-            throw ApiException.conflict(
-                    object.key(),
-                    "Precondition failed: ResourceVersion in precondition: " + options.version()
-                            + ", ResourceVersion in object meta: " + current);
-        }
+        Preconditions.ofDeletion(object, options.deletion().uid(), options.version());
     }
 
-    private static Fields body(Call call) {
-        return call.body().length == 0 ? Fields.EMPTY : Bodies.object(call);
+    /** The real server reads the query only when there is no body: beside one, even {@code dryRun} counts for nothing. */
+    private static Fields given(Call call) {
+        if (call.body().length > 0) {
+            return Bodies.object(call);
+        }
+        Fields preconditions =
+                Fields.of("uid", call.parameter("uid"), "resourceVersion", call.parameter("resourceVersion"));
+        Fields given =
+                Fields.of("preconditions", preconditions, "propagationPolicy", call.parameter("propagationPolicy"));
+        if (!call.parameter("gracePeriodSeconds").isEmpty()) {
+            given = given.with("gracePeriodSeconds", call.number("gracePeriodSeconds"));
+        }
+        if (!call.parameter("orphanDependents").isEmpty()) {
+            given = given.with("orphanDependents", call.flag("orphanDependents"));
+        }
+        return call.parameter("dryRun").isEmpty() ? given : given.with("dryRun", List.of(call.parameter("dryRun")));
     }
 
-    private static Options options(Call call, Target target, Fields given) {
-        Long grace = call.parameter("gracePeriodSeconds").isEmpty()
-                ? given.number("gracePeriodSeconds")
-                : Long.valueOf(call.number("gracePeriodSeconds"));
+    private static Options options(Target target, Fields given) {
+        Long grace = given.number("gracePeriodSeconds");
         // For old clients' sake, these two kinds leave their pods behind unless told otherwise.
-        boolean orphans = call.parameter("orphanDependents").isEmpty()
-                ? given.bool(
-                        "orphanDependents",
-                        target.kind().equals(Kind.JOB) || target.kind().equals(Kind.REPLICATION_CONTROLLER))
-                : call.flag("orphanDependents");
-        String policy = given.string("propagationPolicy", call.parameter("propagationPolicy"));
+        boolean orphans = given.bool(
+                "orphanDependents",
+                target.kind().equals(Kind.JOB) || target.kind().equals(Kind.REPLICATION_CONTROLLER));
+        String policy = given.string("propagationPolicy", "");
+        if (given.has("orphanDependents") && !policy.isEmpty()) {
+            throw invalid("propagationPolicy: Invalid value: \"" + policy
+                    + "\": orphanDependents and deletionPropagation cannot be both set");
+        }
+        List<String> dryRun = given.strings("dryRun");
+        if (!dryRun.stream().allMatch("All"::equals)) {
+            throw invalid(
+                    "dryRun: Unsupported value: [\"" + String.join("\",\"", dryRun) + "\"]: supported values: \"All\"");
+        }
         Deletion.Propagation propagation =
                 switch (policy) {
                     case "" -> orphans ? Deletion.Propagation.ORPHAN : Deletion.Propagation.BACKGROUND;
@@ -165,10 +182,8 @@ final class Removals {
                     case "Foreground" -> Deletion.Propagation.FOREGROUND;
                     case "Orphan" -> Deletion.Propagation.ORPHAN;
                     default ->
-                        throw new ApiException(
-                                422,
-                                "Invalid",
-                                "propagationPolicy must be Foreground, Background or Orphan, not " + policy);
+                        throw invalid("propagationPolicy: Unsupported value: \"" + policy
+                                + "\": supported values: \"Foreground\", \"Background\", \"Orphan\", \"nil\"");
                 };
         if (grace != null && grace > LONGEST_GRACE_SECONDS) {
             throw Statuses.badRequest("gracePeriodSeconds is above the limit of " + LONGEST_GRACE_SECONDS);
@@ -178,6 +193,11 @@ final class Removals {
         return new Options(
                 grace == null ? deletion : deletion.withGraceSeconds(grace),
                 preconditions.string("resourceVersion", ""),
-                call.isDryRun() || !given.strings("dryRun").isEmpty());
+                !dryRun.isEmpty(),
+                given.has("orphanDependents") && !orphans);
+    }
+
+    private static ApiException invalid(String why) {
+        return new ApiException(422, "Invalid", "DeleteOptions.meta.k8s.io \"\" is invalid: " + why);
     }
 }

@@ -1,7 +1,6 @@
 package io.towtank.scenarios.server;
 
 import io.towtank.core.api.ApiException;
-import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import java.util.List;
 
@@ -14,12 +13,6 @@ final class Statuses {
 
     static ApiException badRequest(String message) {
         return new ApiException(400, "BadRequest", message);
-    }
-
-    static ApiException otherUid(ApiObject stored, String given) {
-        return ApiException.conflict(
-                stored.key(),
-                "Precondition failed: UID in precondition: " + given + ", UID in object meta: " + stored.uid());
     }
 
     static ApiException undecodable(Fields object, String why) {

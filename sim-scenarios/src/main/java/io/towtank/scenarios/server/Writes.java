@@ -2,6 +2,7 @@ package io.towtank.scenarios.server;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.internal.Patches;
+import io.towtank.core.api.internal.Preconditions;
 import io.towtank.core.api.internal.Unstored;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
@@ -183,18 +184,18 @@ final class Writes {
             throw ApiException.conflict(
                     current.key(),
                     "the object has been modified; please apply your changes to the latest version and try again");
-        } else if (current != null && !given.uid().isEmpty() && !given.uid().equals(current.uid())) {
-            throw Statuses.otherUid(current, given.uid());
-        } else if (current == null && target.name().isEmpty() && given.version() != 0) {
+        } else if (current != null) {
+            Preconditions.ofWrite(current, given.uid());
+        } else if (target.name().isEmpty() && given.version() != 0) {
             throw Statuses.badRequest("resourceVersion should not be set on objects to be created");
-        } else if (current == null && !target.name().isEmpty() && !given.uid().isEmpty()) {
+        } else if (!target.name().isEmpty() && !given.uid().isEmpty()) {
             throw ApiException.conflict(
                     target.key(),
                     "uid mismatch: the provided object specified UID " + given.uid()
                             + ", and no existing object was found");
-        } else if (current == null && backend.find(target.kind().key(target.namespace(), given.name())) != null) {
+        } else if (backend.find(target.kind().key(target.namespace(), given.name())) != null) {
             throw ApiException.alreadyExists(target.kind().key(target.namespace(), given.name()));
-        } else if (current == null && !target.namespace().isEmpty()) {
+        } else if (!target.namespace().isEmpty()) {
             backend.require(Kind.NAMESPACE.key(target.namespace()));
         }
     }

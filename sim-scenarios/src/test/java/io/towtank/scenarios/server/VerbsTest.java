@@ -30,6 +30,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class VerbsTest {
     private static final String WEB = DEPLOYMENTS + "/web";
@@ -310,17 +312,49 @@ class VerbsTest {
     }
 
     @Test
-    void aDeletionHeedsItsOptionsWhereverTheyStand() {
+    void aDeletionHeedsTheOptionsOfItsQuery() {
         rig.sim.apply(Workload.deployment("web", 1));
         rig.sim.runUntilSettled();
 
-        rig.send("DELETE", WEB + "?dryRun=All", "application/json", "{preconditions: {uid: other}}")
-                .is(409);
+        rig.delete(WEB + "?dryRun=All&uid=other").is(409);
         rig.delete(WEB + "?orphanDependents=true").is(200);
         rig.sim.runUntilSettled();
 
         assertThat(rig.get(DEPLOYMENTS).at("items")).isEqualTo("[]");
         assertThat(rig.get(PODS).at("items[*].metadata.labels.app")).isEqualTo("web");
+    }
+
+    /** Each answer is that of kube-apiserver 1.34.3. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        ''                        | {dryRun: [All], preconditions: {uid: x}}             | 409 | on Pod "p": the UID in the precondition (x) does not match | ''
+        ?resourceVersion=1        | ''                                                   | 409 | the ResourceVersion in the precondition (1) does not match | ''
+        ''                        | {orphanDependents: false, propagationPolicy: Orphan} | 422 | cannot be both set                                         | ''
+        ''                        | {dryRun: [x]}                                        | 422 | dryRun: Unsupported value: ["x"]                           | ''
+        ?dryRun=All               | ''                                                   | 200 | 30                                                         | ''
+        ?dryRun=All               | {kind: DeleteOptions}                                | 200 | 30                                                         | 30
+        ?gracePeriodSeconds=0     | {gracePeriodSeconds: 7}                              | 200 | 7                                                          | 7
+        ?orphanDependents=false   | ''                                                   | 202 | 30                                                         | 30
+        """)
+    void aDeletionIsAnsweredAsByTheRealServer(String query, String body, int code, String answer, String graceLeft) {
+        rig.post(PODS, "{metadata: {name: p}, spec: {nodeName: away, containers: [{name: c, image: i}]}}")
+                .is(201);
+        String path = PODS + "/p";
+        String grace = "metadata.deletionGracePeriodSeconds";
+
+        Rig.Reply reply =
+                body.isEmpty() ? rig.delete(path + query) : rig.send("DELETE", path + query, "application/json", body);
+
+        assertThat(reply.is(code).at(code < 400 ? grace : "message")).contains(answer);
+        assertThat(rig.get(path).at(grace)).isEqualTo(graceLeft);
+    }
+
+    @Test
+    void aDryRunOfADeletionAnswersAsTheDeletionWould() {
+        rig.sim.apply(Workload.deployment("web", 1));
+
+        assertThat(rig.delete(WEB + "?dryRun=All").is(200).at("kind")).isEqualTo("Status");
+        assertThat(rig.get(WEB).at("kind")).isEqualTo("Deployment");
     }
 
     @Test

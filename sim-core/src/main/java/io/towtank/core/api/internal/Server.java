@@ -90,7 +90,7 @@ public final class Server implements ApiServer {
                     object.key(),
                     "the object has been modified; please apply your changes to the latest version and try again");
         }
-        requireUid(current, object.uid());
+        Preconditions.ofWrite(current, object.uid());
         return like(object, replace(current, object));
     }
 
@@ -112,14 +112,14 @@ public final class Server implements ApiServer {
     @Override
     public <T extends ApiObject> T delete(Key<T> key, Deletion options) {
         T current = require(key);
-        requireUid(current, options.uid());
+        Preconditions.ofDeletion(current, options.uid(), "");
         return like(current, commit(current, Termination.begin(current, options, loop.now())));
     }
 
     @Override
     public Pod bind(Pod pod, String nodeName) {
         Pod current = require(pod.key());
-        requireUid(current, pod.uid());
+        Preconditions.ofWrite(current, pod.uid());
         String obstacle = current.isTerminating()
                 ? "is being deleted, cannot be assigned to a host"
                 : current.isBound()
@@ -135,7 +135,7 @@ public final class Server implements ApiServer {
     @Override
     public Pod evict(Key<Pod> key, Deletion options) {
         Pod pod = require(key);
-        requireUid(pod, options.uid());
+        Preconditions.ofDeletion(pod, options.uid(), "");
         return evictions.evict(pod, options);
     }
 
@@ -230,14 +230,6 @@ public final class Server implements ApiServer {
             throw ApiException.notFound(key);
         }
         return object;
-    }
-
-    private static void requireUid(ApiObject current, String uid) {
-        if (!uid.isEmpty() && !uid.equals(current.uid())) {
-            throw ApiException.conflict(
-                    current.key(),
-                    "Precondition failed: UID in precondition: " + uid + ", UID in object meta: " + current.uid());
-        }
     }
 
     @SuppressWarnings("unchecked") // Every version of an object has the same class.

@@ -1,5 +1,6 @@
 package io.towtank.core.api.internal;
 
+import io.towtank.core.api.Deletion;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Meta;
 
@@ -21,5 +22,15 @@ public final class Unstored {
     /** The same for a change. */
     public static ApiObject changed(ApiObject before, ApiObject after) {
         return Admission.changed(before, after);
+    }
+
+    /** As a deletion at that time would leave it. */
+    public static ApiObject deleted(ApiObject object, Deletion options, long now) {
+        return Termination.begin(object, options, now);
+    }
+
+    /** Whether an object in that state would be removed. */
+    public static boolean isGone(ApiObject object) {
+        return Termination.isOver(object);
     }
 }
