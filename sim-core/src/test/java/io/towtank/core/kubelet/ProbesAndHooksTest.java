@@ -3,9 +3,11 @@ package io.towtank.core.kubelet;
 import static io.towtank.core.kubelet.Rig.NODE;
 import static io.towtank.core.kubelet.Rig.pod;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.model.ContainerState.Running;
 import io.towtank.core.model.ContainerState.Waiting;
+import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import org.junit.jupiter.api.Test;
 
@@ -78,6 +80,18 @@ class ProbesAndHooksTest {
         assertThat(rig.until(84).get("p").isReady()).isFalse();
         assertThat(rig.until(85).get("p").isReady()).isTrue();
         assertThat(rig.timeline("Started")).containsExactly("20 main", "80 main");
+    }
+
+    @Test
+    void onlyASleepActionMustFitIntoTheGracePeriod() {
+        String template = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: d}, spec: {selector: {matchLabels:"
+                + " {a: b}}, template: {metadata: {labels: {a: b}}, spec: {terminationGracePeriodSeconds: -1,"
+                + " containers: [{name: c, image: i, %s}]}}}}";
+
+        assertThat(new Rig(template.formatted(SLEEPS)).sim.server().list(Kind.DEPLOYMENT))
+                .hasSize(1);
+        assertThatThrownBy(() -> new Rig(template.formatted("lifecycle: {preStop: {sleep: {seconds: 1}}}")))
+                .hasMessageContaining("less than terminationGracePeriodSeconds");
     }
 
     @Test

@@ -131,7 +131,7 @@ final class ContainerRules {
                     lifecycle -> inside(lifecycle, name, hook -> {
                         oneHandler(hook, HOOK_HANDLERS);
                         long seconds = hook.object("sleep").number("seconds", 0);
-                        if (seconds < 0 || seconds > graceSeconds) {
+                        if (hook.has("sleep") && (seconds < 0 || seconds > graceSeconds)) {
                             throw invalid(
                                     "sleep",
                                     seconds,
