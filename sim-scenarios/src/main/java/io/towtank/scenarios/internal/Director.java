@@ -73,10 +73,13 @@ public final class Director {
         atEnd.clear();
         monitors.forEach(Monitor::warnOfDoubt);
         for (Behaviour behaviour : simulation.service(Machines.class).unusedBehaviours()) {
-            simulation
-                    .world()
-                    .warn("the behaviour " + behaviour + " matched no container on any node in the whole run");
+            simulation.world().warn(unused(behaviour));
         }
+    }
+
+    /** The warning of a behaviour that no container followed. */
+    public static String unused(Behaviour behaviour) {
+        return "the behaviour " + behaviour + " matched no container on any node in the whole run";
     }
 
     /** The expectations and then the invariants, in file order. */

@@ -5,6 +5,8 @@ import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
+import io.towtank.core.kubelet.Behaviour;
+import io.towtank.core.kubelet.Machines;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
@@ -16,8 +18,10 @@ import io.towtank.core.model.Meta;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.internal.Director;
 import io.towtank.scenarios.report.internal.Columns;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +60,7 @@ final class Filling {
                 cluster.world().warn("the " + mover + " is stopped while the pods are counted");
             }
         }
+        List<Behaviour> unused = cluster.service(Machines.class).unusedBehaviours();
         cluster.applyDocuments(specimen.others());
         cluster.runFor(Baseline.STRIDE);
         Document workload = specimen.workload();
@@ -65,7 +70,20 @@ final class Filling {
         Key<?> key = server.kind(workload.apiVersion(), workload.kind()).key(namespace, name);
         String why = fill(key.namespace());
         return new Capacity(
-                head, Workloads.nameOf(key), fits, Collections.unmodifiableMap(byNode), why, cluster.warnings());
+                head, Workloads.nameOf(key), fits, Collections.unmodifiableMap(byNode), why, warnings(unused));
+    }
+
+    /** The scenario ended before there was a copy, and warned then of behaviours that may be meant for the copies. */
+    private List<String> warnings(List<Behaviour> unusedBefore) {
+        Machines machines = cluster.service(Machines.class);
+        // The kubelets may not have seen the last copies yet.
+        cluster.runUntil(() -> machines.unusedBehaviours().isEmpty(), Baseline.STRIDE);
+        List<String> warnings = new ArrayList<>(cluster.warnings());
+        List<Behaviour> unused = machines.unusedBehaviours();
+        unusedBefore.stream()
+                .filter(behaviour -> !unused.contains(behaviour))
+                .forEach(behaviour -> warnings.remove(Director.unused(behaviour)));
+        return List.copyOf(warnings);
     }
 
     private String fill(String namespace) {

@@ -98,6 +98,16 @@ class CapacityTest {
     }
 
     @Test
+    void aBehaviourThatOnlyTheCopiesFollowHasMatched() {
+        Scenario cluster =
+                Scenario.parse(text(POOL + "behaviours: [{selector: app=web, cpu: 1m}, {selector: app=wbe, cpu: 1m}]"));
+
+        Capacity capacity = WhatIf.of(cluster).capacity(Manifests.parse(WEB, "w.yaml"), "w.yaml");
+
+        assertThat(capacity.warnings()).singleElement().asString().contains("app=wbe", "matched no container");
+    }
+
+    @Test
     void theCountStopsWhenACopyIsEvicted() {
         Scenario cluster =
                 Scenario.parse(text(POOL + "timing: {apiCall: 10s}\nbehaviours: [{selector: app=web, memory: 9Gi}]"));
