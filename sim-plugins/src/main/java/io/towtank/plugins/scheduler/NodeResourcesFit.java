@@ -66,10 +66,7 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
 
     @Override
     public void hints(Hints hints) {
-        hints.on(Kind.POD, (before, after) -> {
-            boolean shrank = before != null && after != null && before.isBound() && shrank(before, after);
-            return shrank || Hints.freesRoom(before, after) ? Hints.ALL : Hints.NONE;
-        });
+        hints.on(Kind.POD, (before, after) -> Hints.freesRoom(before, after) ? Hints.ALL : Hints.NONE);
         hints.on(Kind.NODE, (before, after) -> {
             if (after == null || (before != null && before.allocatable().equals(after.allocatable()))) {
                 return Hints.NONE;
@@ -77,7 +74,6 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
             Resources had = before == null ? Resources.NONE : before.allocatable();
             return pod -> grewToHold(had, after.allocatable(), pod.spec().requests());
         });
-        hints.onOwnChange(NodeResourcesFit::shrank);
     }
 
     /** What the pod requests beyond pods, CPU and memory. */
@@ -99,11 +95,5 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
             grew |= after.get(name) > before.get(name);
         }
         return grew;
-    }
-
-    private static boolean shrank(Pod before, Pod after) {
-        Resources now = after.spec().requests();
-        Resources then = before.spec().requests();
-        return !now.equals(then) && !now.max(then).equals(now);
     }
 }

@@ -252,4 +252,28 @@ class RetryTest {
 
         assertThat(rig.attempts("p")).containsExactly(0L, 1000L);
     }
+
+    @Test
+    void aBindCallThatIsRefusedIsToldAndFreesTheRoom() {
+        Rig rig = new Rig(
+                builder -> builder.timing(Timing.instant()
+                        .with(Latencies.API_CALL, Duration.ofSeconds(1))
+                        .with(Latencies.WATCH, Duration.ofSeconds(2))),
+                Rig.node("w", 1),
+                Rig.node("away", 0),
+                Rig.pod("p", 1, ""),
+                Rig.pod("next", 1, ""));
+        assertThat(rig.last("p").node()).isEqualTo("w");
+        assertThat(rig.last("next").node()).isNull();
+
+        rig.sim.server().bind(rig.get("p"), "away");
+        rig.run(1500);
+
+        assertThat(rig.sim.events())
+                .anyMatch(event -> event.about().name().equals("p")
+                        && event.message().startsWith("running Bind plugin \"DefaultBinder\": ")
+                        && event.message().endsWith("is already assigned to node \"away\""));
+        rig.run(20_000);
+        assertThat(rig.nodeOf("next")).isEqualTo("w");
+    }
 }

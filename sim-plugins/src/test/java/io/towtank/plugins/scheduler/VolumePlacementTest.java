@@ -468,6 +468,27 @@ class VolumePlacementTest {
     }
 
     @Test
+    void volumeZoneRefusesWhatVolumeBindingWouldHaveRefusedFirst() {
+        Function<String, String> refusal = objects -> new Rig(
+                        Rig.configuration("profiles: [{plugins: {multiPoint: {disabled: [{name: VolumeBinding},"
+                                + " {name: VolumeRestrictions}, {name: NodeVolumeLimits}]}}}]"),
+                        node("w", 1),
+                        objects,
+                        pod("p", 1, using("data")))
+                .last("p")
+                .message();
+        String claim = claim("data", 1, "");
+
+        assertThat(refusal.apply(LOCAL)).contains("persistentvolumeclaim \"data\" not found");
+        assertThat(refusal.apply(claim("data", 1, "volumeName: lost"))).contains("persistentvolume \"lost\" not found");
+        assertThat(refusal.apply(claim)).contains("storageclass.storage.k8s.io \"late\" not found");
+        assertThat(refusal.apply(claim.replace("late", "''")))
+                .contains("PersistentVolumeClaim had no pv name and storageClass name");
+        assertThat(refusal.apply(claim + "\n---\n" + LOCAL.replace("WaitForFirstConsumer", "Immediate")))
+                .contains("PersistentVolume had no name");
+    }
+
+    @Test
     void aVolumeThatIsDeletedOrTakenIsNoLongerOffered() {
         Rig rig = new Rig(
                 node("w", 9),

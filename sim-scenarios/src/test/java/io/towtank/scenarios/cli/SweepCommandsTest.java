@@ -15,11 +15,14 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SweepCommandsTest {
     private static final String RACE = "max-pods-static-pod-race";
@@ -94,6 +97,24 @@ class SweepCommandsTest {
                 .contains("nothing was shrunk");
         assertThat(folder.resolve("small.yaml")).hasContent(small);
         assertThat(folder.toFile().list()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"explore DIR/a.yaml", "compare DIR/a.yaml DIR/a.yaml"})
+    void allListsTheWarningsBeyondTheTenth(String command) throws IOException {
+        String behaviours = IntStream.rangeClosed(1, 12)
+                .mapToObj(i -> "{selector: app=absent-" + i + "}")
+                .collect(Collectors.joining(", "));
+        Files.writeString(
+                folder.resolve("a.yaml"),
+                "{apiVersion: towtank/v1, kind: Scenario, spec: {behaviours: [" + behaviours + "]}}");
+
+        assertThat(towtank(command + " --seeds 1..1").out()).contains("... and 2 more warnings");
+        assertThat(towtank(command + " --seeds 1..1 --all").out())
+                .contains(IntStream.rangeClosed(1, 12)
+                        .mapToObj(i -> "absent-" + i + "}")
+                        .toList())
+                .doesNotContain("more warnings");
     }
 
     @Test
