@@ -389,7 +389,10 @@ public final class Simulation {
         return guarded(ActorContext.class, world);
     }
 
-    /** What a component has provided under that type, such as {@link Machines} or {@link Cloud}. */
+    /**
+     * What a component has provided under that type, such as {@link Machines} or {@link Cloud}. While the
+     * simulation is served, calls to it wait their turn only if the type is a public interface that is not sealed.
+     */
     public <S> S service(Class<S> type) {
         return guarded(type, shared.service(type));
     }

@@ -11,8 +11,12 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.towtank.core.Simulation;
 import io.towtank.core.SimulationBuilder;
 import io.towtank.core.Workload;
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.Component;
+import io.towtank.core.actor.Setup;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.scheduler.Placements;
 import io.towtank.plugins.descheduler.DeschedulerFindings;
 import io.towtank.scenarios.server.KubernetesApi;
 import java.io.IOException;
@@ -164,13 +168,43 @@ class ActingOnAClusterTest {
     }
 
     @Test
-    void aServedSimulationGivesASealedService() {
+    void aServedSimulationGuardsTheServicesThatAreInterfaces() {
         Simulation sim = settled();
         DeschedulerFindings findings = sim.service(DeschedulerFindings.class);
+        Placements placements = sim.service(Placements.class);
 
         KubernetesApi api = KubernetesApi.serve(sim);
         try (api) {
-            assertThat(sim.service(DeschedulerFindings.class)).isSameAs(findings);
+            assertThat(sim.service(DeschedulerFindings.class)).isNotSameAs(findings);
+            assertThat(sim.service(DeschedulerFindings.class).loops()).isEmpty();
+            assertThat(sim.service(Placements.class)).isSameAs(placements);
+        }
+    }
+
+    public sealed interface Sealed {
+        record Only() implements Sealed {}
+    }
+
+    @Test
+    void aServedSimulationGivesASealedServiceAsItIs() {
+        Sealed own = new Sealed.Only();
+        Component provider = new Component() {
+            @Override
+            public String name() {
+                return "provider";
+            }
+
+            @Override
+            public Actor install(Setup setup) {
+                setup.provide(Sealed.class, own);
+                return context -> {};
+            }
+        };
+        Simulation sim = Simulation.builder().with(provider).build();
+
+        KubernetesApi api = KubernetesApi.serve(sim);
+        try (api) {
+            assertThat(sim.service(Sealed.class)).isSameAs(own);
         }
     }
 

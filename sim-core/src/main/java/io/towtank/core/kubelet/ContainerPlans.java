@@ -15,6 +15,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -25,9 +26,10 @@ final class ContainerPlans {
     private static final int MOST_REMEMBERED = 4096;
 
     private final ActorContext world;
-    private final List<Behaviour> behaviours = new ArrayList<>();
-    private final List<Source> sources = new ArrayList<>();
-    private final SelectorIndex<Integer> index = new SelectorIndex<>();
+    private final Consumer<String> warnings;
+    private final List<Behaviour> behaviours;
+    private final List<Source> sources;
+    private final SelectorIndex<Integer> index;
     private final Map<Recipe, List<ContainerPlan>> remembered = new HashMap<>();
     private final BitSet followed = new BitSet();
 
@@ -50,6 +52,23 @@ final class ContainerPlans {
 
     ContainerPlans(ActorContext world) {
         this.world = world;
+        this.warnings = world::warn;
+        this.behaviours = new ArrayList<>();
+        this.sources = new ArrayList<>();
+        this.index = new SelectorIndex<>();
+    }
+
+    private ContainerPlans(ContainerPlans original, Consumer<String> warnings) {
+        this.world = original.world;
+        this.warnings = warnings;
+        this.behaviours = original.behaviours;
+        this.sources = original.sources;
+        this.index = original.index;
+    }
+
+    /** For an onlooker: it follows these behaviours, and later ones, without marking any as used here. */
+    ContainerPlans warningTo(Consumer<String> others) {
+        return new ContainerPlans(this, others);
     }
 
     void add(Behaviour behaviour) {
@@ -112,20 +131,20 @@ final class ContainerPlans {
         try {
             annotations = Annotations.read(Input.of(recipe.annotations(), "pod " + pod.key()));
         } catch (BadInputException problem) {
-            world.warn(problem.getMessage() + "; its towtank/ annotations are ignored");
+            warnings.accept(problem.getMessage() + "; its towtank/ annotations are ignored");
         }
         annotations.byContainer().forEach((name, settings) -> {
             Predicate<Container> covers = container -> name.isEmpty() || name.equals(container.name());
             if (recipe.spec().allContainers().stream().noneMatch(covers)) {
-                world.warn("pod " + pod.key() + " has no container " + name + ", which an annotation names");
+                warnings.accept("pod " + pod.key() + " has no container " + name + ", which an annotation names");
             }
             all.add(new Source(settings, covers, !name.isEmpty(), null, null));
         });
         if (all.stream().anyMatch(source -> source.settings().memory() != null || source.memoryLoad() != null)) {
-            Unmodelled.inUsage(recipe.spec(), Resources.MEMORY, world);
+            Unmodelled.inUsage(recipe.spec(), Resources.MEMORY, warnings);
         }
         if (all.stream().anyMatch(source -> source.settings().cpu() != null || source.cpuLoad() != null)) {
-            Unmodelled.inUsage(recipe.spec(), Resources.CPU, world);
+            Unmodelled.inUsage(recipe.spec(), Resources.CPU, warnings);
         }
         return all;
     }

@@ -3,11 +3,17 @@ package io.towtank.core.kubelet;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.View;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the machines of one simulation have in common. */
 final class FleetState {
@@ -21,6 +27,7 @@ final class FleetState {
     final Set<String> silent = new LinkedHashSet<>();
     private final List<Consumer<String>> heartbeatListeners = new ArrayList<>();
     private final List<Alarm> usageListeners = new ArrayList<>();
+    private View.@Nullable Index<String, Pod> podsByNode;
     private int podAddresses;
 
     FleetState(ActorContext world, ApiServer server) {
@@ -28,6 +35,20 @@ final class FleetState {
         this.server = server;
         this.plans = new ContainerPlans(world);
         this.configs = new MissingConfigs(world, server);
+    }
+
+    /** For a node where no kubelet runs, and so nobody else tells when a pod's usage ends. */
+    Collection<Pod> podsOn(String node) {
+        if (podsByNode == null) {
+            View<Pod> pods = world.view(Kind.POD);
+            podsByNode = pods.index(Pod::nodeName);
+            pods.onChange((before, after) -> {
+                if (before != null && before.phase() == Phase.RUNNING) {
+                    usageChanged();
+                }
+            });
+        }
+        return podsByNode.get(node);
     }
 
     void onUsageChange(ActorContext listener, Runnable action) {

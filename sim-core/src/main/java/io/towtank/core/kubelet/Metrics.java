@@ -3,6 +3,7 @@ package io.towtank.core.kubelet;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,4 +47,10 @@ public interface Metrics {
      * container starts or stops, a load is shared anew, a node falls silent. Changes at one instant are told once.
      */
     void onChange(ActorContext listener, Runnable action);
+
+    /**
+     * The same readings for an onlooker, such as a report. What is doubtful about them goes to that consumer, perhaps
+     * more than once, and the run's own warnings stay as they would be without it.
+     */
+    Metrics warningTo(Consumer<String> warnings);
 }

@@ -1,21 +1,21 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.api.View;
 import io.towtank.core.model.Container;
-import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads usage off the running containers. Where no kubelet runs, a pod in phase Running counts as running since time 0. */
 final class MetricsServer implements Metrics {
     private final FleetState shared;
     private final Fleet fleet;
-    private View.@Nullable Index<String, Pod> podsByNode;
+    private final ContainerPlans plans;
+    private final Consumer<String> warnings;
     private boolean warnedOfCpu;
 
     /** A container that only its pod's phase vouches for. */
@@ -32,8 +32,19 @@ final class MetricsServer implements Metrics {
     }
 
     MetricsServer(FleetState shared, Fleet fleet) {
+        this(shared, fleet, shared.plans, shared.world::warn);
+    }
+
+    private MetricsServer(FleetState shared, Fleet fleet, ContainerPlans plans, Consumer<String> warnings) {
         this.shared = shared;
         this.fleet = fleet;
+        this.plans = plans;
+        this.warnings = warnings;
+    }
+
+    @Override
+    public Metrics warningTo(Consumer<String> others) {
+        return new MetricsServer(shared, fleet, plans.warningTo(others), others);
     }
 
     @Override
@@ -55,7 +66,7 @@ final class MetricsServer implements Metrics {
             return null;
         }
         Usage usage = sum(running(node));
-        warnedOfCpu = warnedOfCpu || Unmodelled.inCpu(usage.cpu(), node, shared.world);
+        warnedOfCpu = warnedOfCpu || Unmodelled.inCpu(usage.cpu(), node, warnings);
         return usage;
     }
 
@@ -71,7 +82,7 @@ final class MetricsServer implements Metrics {
         // However crowded a real node is, containers get the CPU that they request.
         Machine machine = warnedOfCpu || usage.cpu() <= requested ? null : fleet.peek(pod.nodeName());
         if (machine != null && machine.kubelet() != null) {
-            warnedOfCpu = Unmodelled.inCpu(sum(running(machine.node())).cpu(), machine.node(), shared.world);
+            warnedOfCpu = Unmodelled.inCpu(sum(running(machine.node())).cpu(), machine.node(), warnings);
         }
         return usage;
     }
@@ -110,12 +121,12 @@ final class MetricsServer implements Metrics {
         if (kubelet != null) {
             collect(kubelet.workerOf(pod), found);
         } else if (pod.phase() == Phase.RUNNING) {
-            List<ContainerPlan> plans = shared.plans.of(pod);
-            for (int i = 0; i < plans.size(); i++) {
+            List<ContainerPlan> all = plans.of(pod);
+            for (int i = 0; i < all.size(); i++) {
                 Container spec = pod.spec().allContainers().get(i);
                 if (spec.role() != Container.Role.INIT) {
-                    Unmodelled.inAssumption(plans.get(i), shared.world);
-                    found.add(new Assumed(spec, plans.get(i), shared.world.startTime()));
+                    Unmodelled.inAssumption(all.get(i), warnings);
+                    found.add(new Assumed(spec, all.get(i), shared.world.startTime()));
                 }
             }
         }
@@ -133,16 +144,7 @@ final class MetricsServer implements Metrics {
             kubelet.workers().forEach(worker -> collect(worker, found));
             return found;
         }
-        if (podsByNode == null) {
-            View<Pod> pods = shared.world.view(Kind.POD);
-            podsByNode = pods.index(Pod::nodeName);
-            pods.onChange((before, after) -> {
-                if (before != null && before.phase() == Phase.RUNNING) {
-                    shared.usageChanged();
-                }
-            });
-        }
-        podsByNode.get(node.name()).forEach(pod -> found.addAll(running(pod)));
+        shared.podsOn(node.name()).forEach(pod -> found.addAll(running(pod)));
         return found;
     }
 

@@ -299,6 +299,9 @@ final class PodWorker {
 
     /** The machine has been restarted. */
     void loseContainers() {
+        if (stage == Stage.RUNNING) {
+            Unmodelled.inRestart(pod.spec(), containers, context());
+        }
         for (ContainerRun container : containers) {
             container.lose();
         }

@@ -57,9 +57,16 @@ final class Unmodelled {
 
     private static boolean refersToApi(@Nullable Object value) {
         if (value instanceof Fields fields) {
-            return fields.keys().stream().anyMatch(key -> API_REFERENCES.contains(key) || refersToApi(fields.get(key)));
+            return fields.keys().stream()
+                    .anyMatch(key ->
+                            API_REFERENCES.contains(key) ? !isEmpty(fields.get(key)) : refersToApi(fields.get(key)));
         }
         return value instanceof List<?> list && list.stream().anyMatch(Unmodelled::refersToApi);
+    }
+
+    /** Rendered charts are full of {@code imagePullSecrets: []}, which refers to nothing. */
+    private static boolean isEmpty(@Nullable Object value) {
+        return "".equals(value) || List.of().equals(value);
     }
 
     /** A pod is about to start its containers. Unless it named its node itself, the scheduler has seen to its claims. */
@@ -117,9 +124,9 @@ final class Unmodelled {
     }
 
     /** A pod is told to use another amount of that resource than it requests. */
-    static void inUsage(PodSpec spec, String resource, ActorContext context) {
+    static void inUsage(PodSpec spec, String resource, Consumer<String> warnings) {
         if (spec.fields().object("resources").object("limits").has(resource)) {
-            context.warn("pod-level limits are not enforced: only a container's own "
+            warnings.accept("pod-level limits are not enforced: only a container's own "
                     + (resource.equals(Resources.CPU) ? "CPU limit throttles it" : "memory limit gets it OOM-killed"));
         }
     }
@@ -154,6 +161,18 @@ final class Unmodelled {
         }
     }
 
+    /** The machine has been restarted under a pod, whose containers will start again unless its policy forbids it. */
+    static void inRestart(PodSpec spec, ContainerRun[] containers, ActorContext context) {
+        for (ContainerRun container : containers) {
+            if (container.spec.role() == Container.Role.INIT
+                    && container.hasSucceeded()
+                    && spec.restartPolicy() != PodSpec.RestartPolicy.NEVER) {
+                context.warn("init containers do not run again when a hung node has been restarted, so its pods are"
+                        + " Ready sooner than real ones");
+            }
+        }
+    }
+
     /** A pressure condition has been set from outside on a node with those pods. */
     static void inPressure(String condition, List<PodWorker> workers, ActorContext context) {
         if (workers.stream().anyMatch(worker -> !worker.isCritical())) {
@@ -175,18 +194,18 @@ final class Unmodelled {
     }
 
     /** Somebody reads the usage of a container that no kubelet runs. */
-    static void inAssumption(ContainerPlan plan, ActorContext context) {
+    static void inAssumption(ContainerPlan plan, Consumer<String> warnings) {
         if (plan.cpuLoad() != null || plan.memoryLoad() != null) {
-            context.warn("totalCpu and totalMemory count as 0 without the component kubelet, which shares them out");
+            warnings.accept("totalCpu and totalMemory count as 0 without the component kubelet, which shares them out");
         }
     }
 
     /** Somebody reads the CPU of a node, or of a pod that is above its request there. Tells whether it warned. */
-    static boolean inCpu(long usage, Node node, ActorContext context) {
+    static boolean inCpu(long usage, Node node, Consumer<String> warnings) {
         long capacity = Math.max(node.capacity().cpu(), node.allocatable().cpu());
         boolean overrun = capacity > 0 && usage > capacity;
         if (overrun) {
-            context.warn("pods use more CPU than their node has; contention is not modelled, so metrics and"
+            warnings.accept("pods use more CPU than their node has; contention is not modelled, so metrics and"
                     + " autoscalers see more than real pods could get");
         }
         return overrun;

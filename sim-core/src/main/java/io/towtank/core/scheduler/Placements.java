@@ -3,6 +3,7 @@ package io.towtank.core.scheduler;
 import io.towtank.core.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
 /**
@@ -12,7 +13,8 @@ import java.util.function.Predicate;
 public final class Placements {
     private record Subscription(Predicate<Pod> wanted, DecisionListener listener) {}
 
-    private final List<Subscription> subscriptions = new ArrayList<>();
+    /** No gate guards a service that is a class, so a test may listen while a server's thread schedules. */
+    private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
 
     Placements() {}
 

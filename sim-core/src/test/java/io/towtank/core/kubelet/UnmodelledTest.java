@@ -100,6 +100,7 @@ class UnmodelledTest {
     @CsvSource(delimiter = '|', textBlock = """
         volumes: [{name: v, hostPath: {path: /etc}}] | -
         volumes: [{name: v, secret: {secretName: key}}] | the static pod s runs here
+        imagePullSecrets: [], serviceAccountName: "" | -
         serviceAccountName: admin | the static pod s runs here
         hostNetwrok: true | static:1:
         """)
@@ -146,6 +147,24 @@ class UnmodelledTest {
 
         assertWarns(new Rig(pod("p", "towtank/memory: 1Gi", "", limit), NODE).until(1), "-");
         assertWarns(new Rig(pod("p", "towtank/cpu: '2'", "", limit), NODE).until(1), "own CPU limit throttles it");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        initContainers: [{name: setup, image: a}] | init containers do not run again
+        initContainers: [{name: setup, image: a}], restartPolicy: Never | -
+        initContainers: [{name: proxy, image: a, restartPolicy: Always}] | -
+        """)
+    void aRestartOfAHungNodeMattersForAPodThatWouldInitializeAgain(String spec, String words) {
+        Rig rig = new Rig(
+                pod("p", "towtank/memory: '0s=0,100s=3Gi'", "", spec),
+                NodeGroup.named("n").allocatable("2", "4Gi").hangAt("50%").build());
+        assertThat(rig.until(90).sim.service(Heartbeats.class).isSilent("n-1")).isTrue();
+        assertWarns(rig, "-");
+
+        rig.machines().recover("n-1");
+
+        assertWarns(rig.until(91), words);
     }
 
     @Test

@@ -2,8 +2,12 @@ package io.towtank.plugins.descheduler;
 
 import java.util.List;
 
-/** What the descheduler finds: {@code simulation.service(DeschedulerFindings.class)}. Its lists grow with the run. */
-public sealed interface DeschedulerFindings permits Findings {
+/**
+ * What the descheduler finds: {@code simulation.service(DeschedulerFindings.class)}. Its lists grow with the run.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ */
+public interface DeschedulerFindings {
     /** The loops, in the order in which they were recognized, each workload and strategy once. */
     List<EvictionLoop> loops();
 

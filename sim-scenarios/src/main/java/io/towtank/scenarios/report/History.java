@@ -13,8 +13,10 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes, pods and gauges of a run through time, in bounded memory. Times are nanoseconds since time 0. */
@@ -27,6 +29,10 @@ final class History {
     private static final int FEWEST_POINTS = 48;
 
     final Track cluster = new Track("", -1);
+
+    /** What is doubtful about the usage that was read. */
+    final Set<String> doubts = new LinkedHashSet<>();
+
     private final Map<String, Track> tracks = new LinkedHashMap<>();
     private final Map<Key<Pod>, Life> present = new LinkedHashMap<>();
     private final Deque<Life> removed = new ArrayDeque<>();

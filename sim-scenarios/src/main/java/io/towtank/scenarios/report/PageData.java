@@ -10,8 +10,10 @@ import io.towtank.scenarios.Verdict;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the page shows, as JSON. Times are milliseconds since time 0, and what is numerous is an array of its fields. */
@@ -69,11 +71,12 @@ final class PageData {
     }
 
     private List<String> warnings() {
-        List<String> all = new ArrayList<>(result.warnings());
+        Set<String> all = new LinkedHashSet<>(result.warnings());
+        all.addAll(history.doubts);
         if (history.forgotten() > 0) {
             all.add("the lanes lack the " + history.forgotten() + " pods that were removed first");
         }
-        return all;
+        return List.copyOf(all);
     }
 
     private <T> void array(String name, Iterable<T> items, Item<T> each) throws IOException {

@@ -31,7 +31,7 @@ final class Sampler {
 
     Sampler(ActorContext context, History history) {
         this.context = context;
-        this.metrics = context.service(Metrics.class);
+        this.metrics = context.service(Metrics.class).warningTo(history.doubts::add);
         this.history = history;
         this.sweep = new Alarm(context, () -> history.tracks().forEach(this::follow));
     }

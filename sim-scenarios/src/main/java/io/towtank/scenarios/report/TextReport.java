@@ -2,6 +2,7 @@ package io.towtank.scenarios.report;
 
 import io.towtank.core.engine.internal.Hold;
 import io.towtank.core.engine.internal.Holds;
+import io.towtank.core.kubelet.Metrics;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
@@ -14,8 +15,10 @@ import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
 import io.towtank.scenarios.report.internal.Tables;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A result for people. Each part is empty or ends in a line break. */
@@ -51,13 +54,15 @@ final class TextReport {
         parts.add(holds());
         parts.add(nodes(everything));
         parts.add(pods(everything));
+        Set<String> warnings = new LinkedHashSet<>(result.warnings());
         if (usage) {
-            parts.add(Tables.topNodes(result.simulation(), style).toString());
-            parts.add(Tables.topPods(result.simulation(), style).toString());
+            Metrics metrics = result.simulation().service(Metrics.class).warningTo(warnings::add);
+            parts.add(Tables.topNodes(result.simulation(), metrics, style).toString());
+            parts.add(Tables.topPods(result.simulation(), metrics, style).toString());
         }
         parts.add(dryRun(everything));
         parts.add(bills());
-        parts.add(result.warnings().stream()
+        parts.add(warnings.stream()
                 .map(warning -> style.warning("warning: " + warning) + "\n")
                 .collect(Collectors.joining()));
         result.failures().forEach(failure -> parts.add(evidence(failure)));

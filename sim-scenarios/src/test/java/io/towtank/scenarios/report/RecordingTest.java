@@ -12,6 +12,7 @@ import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.internal.support.WholeFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordingTest {
@@ -84,6 +86,28 @@ class RecordingTest {
 
         assertThat(recorded.endedAt()).isEqualTo(scenario.play(7).endedAt());
         assertThat(recorded.digest()).isEqualTo(scenario.play(7).digest());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        scheduler, kubelet, controllers | cpu: '9'      | more CPU than their node has
+        scheduler, controllers          | totalCpu: '9' | count as 0 without the component kubelet
+        """)
+    void aDoubtAboutUsageIsToldWhereTheUsageIsShownAndLeavesTheRunAlone(String components, String usage, String doubt)
+            throws IOException {
+        Scenario scenario = Scenario.parse(text(
+                POOL + "components: [" + components + "]\nbehaviours: [{selector: app=web, " + usage + "}]",
+                "---\n{apiVersion: v1, kind: Pod, metadata: {name: p, labels: {app: web}}, spec: {nodeName: pool-1,"
+                        + " containers: [{name: c, image: i}]}, status: {phase: Running}}\n"));
+
+        Result recorded = record(scenario);
+
+        assertThat(read("run.html")).contains(doubt);
+        assertThat(Report.of(recorded).toText(TextOption.TOP)).containsOnlyOnce(doubt);
+        assertThat(recorded.warnings())
+                .isEqualTo(scenario.play(7).warnings())
+                .isEqualTo(recorded.simulation().warnings())
+                .noneMatch(warning -> warning.contains(doubt));
     }
 
     @Test

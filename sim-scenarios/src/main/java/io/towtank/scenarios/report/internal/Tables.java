@@ -60,8 +60,7 @@ public final class Tables {
     }
 
     /** As {@code kubectl top nodes}: percentages are of allocatable. */
-    public static Table topNodes(Simulation simulation, Style style) {
-        Metrics metrics = simulation.service(Metrics.class);
+    public static Table topNodes(Simulation simulation, Metrics metrics, Style style) {
         Table table =
                 new Table().row(style::bold, List.of("NAME", "CPU(cores)", "CPU(%)", "MEMORY(bytes)", "MEMORY(%)"));
         for (Node node : sorted(simulation.server().list(Kind.NODE))) {
@@ -81,8 +80,7 @@ public final class Tables {
     }
 
     /** As {@code kubectl top pods}, which lists those that run. */
-    public static Table topPods(Simulation simulation, Style style) {
-        Metrics metrics = simulation.service(Metrics.class);
+    public static Table topPods(Simulation simulation, Metrics metrics, Style style) {
         List<Pod> pods = sorted(simulation.server().list(Kind.POD));
         boolean namespaces = needNamespaces(pods);
         Table table =
