@@ -1,6 +1,7 @@
 package io.towtank.core.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.model.Kind;
@@ -32,5 +33,17 @@ class JournalTest {
         assertThat(emitting(10, 3).digest())
                 .isEqualTo(emitting(10, 100).digest())
                 .isNotEqualTo(emitting(9, 3).digest());
+    }
+
+    @Test
+    @SuppressWarnings("NullAway") // The mistake of a caller whose compiler does not check for null.
+    void anEntryAboutNothingIsRefusedAndLeavesNoTrace() {
+        Simulation empty = Simulation.builder().build();
+        long last = empty.journal().lastId();
+
+        assertThatThrownBy(() -> empty.world().note(null, () -> "text")).hasMessageStartingWith("a note needs the key");
+        assertThatThrownBy(() -> empty.world().events("me").normal(null, "Reason", () -> "text"))
+                .hasMessageStartingWith("an event needs the key");
+        assertThat(empty.journal().lastId()).isEqualTo(last);
     }
 }

@@ -13,6 +13,7 @@ import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ public final class Recorder implements Journal {
     }
 
     public void event(Key<?> about, boolean warning, String reason, String source, Supplier<String> message) {
+        Objects.requireNonNull(about, "an event needs the key of the object that it is about");
         Event event = new Event(
                 lastId + 1, loop.now(), loop.current().name(), loop.cause(), about, warning, reason, source, message);
         events.add(event);
@@ -55,6 +57,7 @@ public final class Recorder implements Journal {
 
     /** Records a note, and makes it the cause of what the running code does next. */
     public void note(Key<?> about, Supplier<String> message) {
+        Objects.requireNonNull(about, "a note needs the key of the object that it is about");
         Note note = new Note(lastId + 1, loop.now(), loop.current().name(), loop.cause(), about, message);
         append(note, 0);
         loop.setCause(note.id());
