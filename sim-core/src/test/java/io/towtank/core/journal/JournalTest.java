@@ -38,7 +38,7 @@ class JournalTest {
     @Test
     @SuppressWarnings("NullAway") // The mistake of a caller whose compiler does not check for null.
     void anEntryAboutNothingIsRefusedAndLeavesNoTrace() {
-        Simulation empty = Simulation.builder().build();
+        Simulation empty = Simulation.builder().components().build();
         long last = empty.journal().lastId();
 
         assertThatThrownBy(() -> empty.world().note(null, () -> "text")).hasMessageStartingWith("a note needs the key");
