@@ -75,10 +75,9 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         int wanted = profile.score.isEmpty() ? 1 : wanted(nodes.length, profile.config.percentage());
         boolean kept =
                 names == null && filters.localCount() > 0 && cached.keepsFilters(filters.shape(), cluster.indexLimit());
-        boolean sifts =
-                !explains && !(kept && filters.isLocal()) && filters.isRepeatable() && !cluster.hasNominations();
+        boolean sifts = !explains && filters.isRepeatable() && !cluster.hasNominations();
         if (sifts) {
-            sift(filters, wanted);
+            sift(filters, (kept && filters.isLocal()) ? cached : null, wanted);
         }
         if (!sifts || found == 0) {
             scan(filters, kept ? cached : null, wanted);
@@ -92,16 +91,40 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     }
 
     /** Finds what {@link #scan} finds, one filter at a time, but keeps no reasons. A batch never reaches too far. */
-    private void sift(PreparedFilters filters, int wanted) {
+    private void sift(PreparedFilters filters, @Nullable CachedResults cached, int wanted) {
         found = 0;
         examined = 0;
         while (found < wanted && examined < nodes.length) {
             int position = (start + examined) % nodes.length;
             int batch = Math.min(wanted - found, nodes.length - Math.max(position, examined));
             System.arraycopy(nodes, position, feasible, found, batch);
-            found = filters.retain(feasible, found, found + batch);
+            found = cached == null
+                    ? filters.retain(feasible, found, found + batch)
+                    : retainRemembered(filters, cached, found, found + batch);
             examined += batch;
         }
+    }
+
+    private int retainRemembered(PreparedFilters filters, CachedResults cached, int from, int to) {
+        NodeInfo[] batch = feasible;
+        long[] filteredAt = cached.filteredAt;
+        @Nullable Rejection[] verdicts = cached.rejections;
+        int end = from;
+        for (int i = from; i < to; i++) {
+            NodeInfo node = batch[i];
+            int index = node.index();
+            if (filteredAt[index] != node.version()) {
+                refresh(filters, cached, node);
+            }
+            if (verdicts[index] == null) {
+                // A store into an array of objects costs more than this test.
+                if (end != i) {
+                    batch[end] = node;
+                }
+                end++;
+            }
+        }
+        return end;
     }
 
     private void scan(PreparedFilters filters, @Nullable CachedResults cached, int wanted) {

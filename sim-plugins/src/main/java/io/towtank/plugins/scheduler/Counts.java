@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.scheduler.NodeFilter;
 import io.towtank.core.scheduler.NodeInfo;
 import java.util.Arrays;
 
@@ -36,6 +37,20 @@ final class Counts {
     /** The count of the node's domain; 0 for a node without one. */
     int around(NodeInfo node) {
         return in(domains.of(node));
+    }
+
+    /** As {@link NodeFilter#retain}, for the nodes with none around. */
+    int retainVacant(NodeInfo[] nodes, int from, int to) {
+        if (total == 0) {
+            return to;
+        }
+        int end = from;
+        for (int i = from; i < to; i++) {
+            if (around(nodes[i]) == 0) {
+                nodes[end++] = nodes[i];
+            }
+        }
+        return end;
     }
 
     boolean isEmpty() {

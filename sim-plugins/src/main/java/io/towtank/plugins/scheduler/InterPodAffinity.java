@@ -102,11 +102,15 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
 
         @Override
         public int retain(NodeInfo[] nodes, int from, int to) {
-            int end = from;
-            for (int i = from; i < to; i++) {
-                if (check(nodes[i]) == null) {
-                    nodes[end++] = nodes[i];
-                }
+            if (attracting.length > 0 || termsMade != topology.termsMade()) {
+                return NodeFilter.super.retain(nodes, from, to);
+            }
+            int end = to;
+            for (Counts counts : repelling) {
+                end = counts.retainVacant(nodes, from, end);
+            }
+            for (Counts counts : unwanting) {
+                end = counts.retainVacant(nodes, from, end);
             }
             return end;
         }

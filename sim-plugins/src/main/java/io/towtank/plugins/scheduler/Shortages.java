@@ -34,8 +34,12 @@ final class Shortages {
 
                 @Override
                 public int retain(NodeInfo[] nodes, int from, int to) {
+                    // Most often all pass, and none has to move.
                     int end = from;
-                    for (int i = from; i < to; i++) {
+                    while (end < to && lacking(nodes[end], cpu, memory) == 0) {
+                        end++;
+                    }
+                    for (int i = end + 1; i < to; i++) {
                         if (lacking(nodes[i], cpu, memory) == 0) {
                             nodes[end++] = nodes[i];
                         }
