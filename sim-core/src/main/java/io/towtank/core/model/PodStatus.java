@@ -214,8 +214,19 @@ public final class PodStatus {
                     + condition.status().hashCode();
         }
         for (ContainerStatus container : containers) {
-            hash = hash * 31 + container.restartCount();
+            hash = hash * 31 + hashOf(container);
+        }
+        for (ContainerStatus container : initContainers) {
+            hash = hash * 31 + hashOf(container);
         }
         return hash;
+    }
+
+    /** The digest is made of this, so it tells how a container fares. */
+    private static int hashOf(ContainerStatus container) {
+        ContainerState last =
+                container.state() instanceof ContainerState.Waiting ? container.lastState() : container.state();
+        int exit = last instanceof ContainerState.Terminated end ? end.exitCode() + 1 : 0;
+        return (container.restartCount() * 257 + exit) * 2 + (container.ready() ? 1 : 0);
     }
 }
