@@ -45,7 +45,8 @@ final class Signatures {
         }
         Class<?>[] cases = type.isSealed() && !type.isEnum() ? type.getPermittedSubclasses() : new Class<?>[0];
         if (cases.length > 0 && Stream.of(cases).allMatch(each -> Modifier.isPublic(each.getModifiers()))) {
-            facts.add("permits " + list(cases, Class::getSimpleName));
+            facts.add("permits "
+                    + Stream.of(cases).map(Class::getSimpleName).sorted().collect(Collectors.joining(", ")));
         }
         // No user implements a sealed type, so it may gain any method.
         members(type)
