@@ -205,6 +205,7 @@ class DeschedulerTest {
                 .build();
         assertThat(simulation.runUntilSettled()).isTrue();
         assertThat(evictionTimes(simulation)).containsExactly(16 * 60L);
+        assertThat(simulation.warnings()).singleElement().asString().contains("moving average");
     }
 
     @Test

@@ -53,6 +53,7 @@ final class Admission {
             Unmodelled.inObject(other, warnings);
         }
         if (!snapshot) {
+            Unmodelled.inOwners(object, storage, warnings);
             quotas.charge(null, object);
         }
         return object instanceof Unstructured quota && object.kind().equals(Kind.RESOURCE_QUOTA)
@@ -78,6 +79,9 @@ final class Admission {
 
     ApiObject update(ApiObject before, ApiObject given) {
         ApiObject object = changed(before, given);
+        if (!object.meta().owners().equals(before.meta().owners())) {
+            Unmodelled.inOwners(object, storage, warnings);
+        }
         if (object instanceof Unstructured other && !meansTheSame(before, object)) {
             if (object.kind().equals(Kind.PERSISTENT_VOLUME_CLAIM)) {
                 LimitRanger.checkClaim(other, limitRanges.in(object.namespace()));

@@ -8,6 +8,7 @@ import io.towtank.core.journal.internal.Recorder;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Owner;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,6 +50,24 @@ public final class Storage {
             }
         }
         return all;
+    }
+
+    /** The object that a reference means, in whichever namespace it is. The given one is tried first. */
+    @Nullable
+    ApiObject find(Owner owner, String namespace) {
+        for (Kind<?> kind : tables.keySet()) {
+            if (owner.is(kind)) {
+                ApiObject near = get(kind.key(namespace, owner.name()));
+                if (near != null && near.uid().equals(owner.uid())) {
+                    return near;
+                }
+                return list(kind).stream()
+                        .filter(object -> object.uid().equals(owner.uid()))
+                        .findFirst()
+                        .orElse(null);
+            }
+        }
+        return null;
     }
 
     /** The version of the latest write or removal of that kind, or 0. */

@@ -1,11 +1,14 @@
 package io.towtank.core.api.internal;
 
+import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Conditions;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Warns of what is stored but does not act, where a real cluster's answer could differ for it. */
 final class Unmodelled {
@@ -44,16 +47,25 @@ final class Unmodelled {
         }
     }
 
-    static void inObject(Unstructured object, Consumer<String> warnings) {
-        String effect =
-                switch (object.kind().name()) {
-                    case "MutatingWebhookConfiguration", "MutatingAdmissionPolicy" -> "it changes no object";
-                    case "ValidatingWebhookConfiguration", "ValidatingAdmissionPolicy" -> "it refuses no object";
+    static void inOwners(ApiObject object, Storage storage, Consumer<String> warnings) {
+        for (Owner reference : object.meta().owners()) {
+            ApiObject owner = storage.find(reference, object.namespace());
+            if (owner != null
+                    && owner.kind().isNamespaced()
+                    && !owner.namespace().equals(object.namespace())) {
+                String really = object.kind().isNamespaced()
+                        ? "takes that owner as gone, and deletes an object that has no other"
+                        : "never collects a cluster-wide object that has such an owner";
+                warnings.accept("an owner reference across namespaces is followed, from a "
+                        + object.kind().name()
+                        + " to the " + reference.kind() + " " + owner.namespace() + "/" + owner.name()
+                        + ": the real garbage collector " + really);
+            }
+        }
+    }
 
-                    case "VerticalPodAutoscaler" -> "it changes no request";
-                    case "ScaledObject", "ScaledJob" -> "it scales nothing";
-                    default -> null;
-                };
+    static void inObject(Unstructured object, Consumer<String> warnings) {
+        String effect = missingEffect(object);
         if (effect != null) {
             warnings.accept("a " + object.kind().name() + " is stored but not modelled: " + effect);
         }
@@ -74,5 +86,33 @@ final class Unmodelled {
         if (level != null && !level.equals("privileged")) {
             warnings.accept("Pod Security admission is not modelled: a namespace's enforce label refuses no pod");
         }
+    }
+
+    /** What a real cluster would do for such an object, if that bears on where pods run. */
+    private static @Nullable String missingEffect(Unstructured object) {
+        Kind<?> kind = object.kind();
+        return switch (kind.name()) {
+            case "MutatingWebhookConfiguration", "MutatingAdmissionPolicy" -> "it changes no object";
+            case "ValidatingWebhookConfiguration", "ValidatingAdmissionPolicy" -> "it refuses no object";
+            case "VerticalPodAutoscaler" -> "it changes no request";
+            case "ScaledObject", "ScaledJob" -> "it scales nothing";
+            case "ProvisioningRequest", "CapacityBuffer" -> "it adds no node";
+            default -> {
+                if (kind.group().equals("karpenter.sh")) {
+                    yield "it adds and removes no node";
+                }
+                yield hasPodTemplate(object) && !Kind.builtIn().contains(kind)
+                        ? "it makes no pod, unless a controller of your own does"
+                        : null;
+            }
+        };
+    }
+
+    /** A custom resource may have any shape. */
+    private static boolean hasPodTemplate(Unstructured object) {
+        return object.body().get("spec") instanceof Fields spec
+                && spec.get("template") instanceof Fields template
+                && template.get("spec") instanceof Fields pod
+                && pod.has("containers");
     }
 }

@@ -100,6 +100,10 @@ final class LowNodeUtilization implements BalanceStrategy<LowNodeUtilization.Arg
                             written,
                             "metrics client not initialized; add metricsProviders: [{source: KubernetesMetrics}]"
                                     + " beside profiles");
+                } else if (isMeasured(args)) {
+                    review.warn(
+                            written,
+                            "the moving average of usage is not modelled, so a real descheduler sees a change later");
                 }
             } else if (metrics.source().orElse("").equals(PROMETHEUS)) {
                 review.warn(written, "Prometheus queries are not modelled, so this strategy evicts nothing here");
