@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** The examples of {@code docs/contributing.md} are quoted from files that other tests run. */
 class ContributingTest {
-    private static final Path PAGE = Path.of("../docs/contributing.md");
+    private static final Path PAGE = Docs.page("contributing.md");
     private static final Pattern QUOTE = Pattern.compile("(?s)]\\((\\.\\./[^)]+)\\).*?```\\w+\n(.*?)```");
 
     @Test

@@ -12,6 +12,7 @@ import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.engine.internal.Gate;
 import io.towtank.core.internal.control.NodeDrain;
 import io.towtank.core.internal.model.Durations;
+import io.towtank.core.internal.model.ScalableKinds;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.kubelet.Behaviour;
@@ -221,8 +222,7 @@ public final class Simulation {
     /** As {@code kubectl scale}, for a Deployment, StatefulSet, ReplicaSet or ReplicationController. */
     public void scale(String target, int replicas) {
         Key<?> key = targets().object(target);
-        Kind<Unstructured> kind = Stream.of(
-                        Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.REPLICA_SET, Kind.REPLICATION_CONTROLLER)
+        Kind<Unstructured> kind = ScalableKinds.ALL.stream()
                 .filter(key.kind()::equals)
                 .findFirst()
                 .orElseThrow(() -> new BadInputException("a " + key.kind().name() + " cannot be scaled"));

@@ -1,38 +1,26 @@
 package io.towtank.core;
 
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.internal.text.Words;
+import io.towtank.core.internal.model.Keys;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Selector;
 import java.util.List;
-import java.util.Locale;
 
 /** Finds the objects that a user names in text. To act on none is refused, as a slip would otherwise pass unseen. */
 record Targets(ApiServer server) {
     /** Takes {@code KIND/NAME} or {@code KIND/NAMESPACE/NAME}. */
     Key<?> object(String target) {
-        int slash = target.indexOf('/');
-        if (slash <= 0 || target.endsWith("/")) {
-            throw new BadInputException("\"" + target + "\" is not KIND/NAME or KIND/NAMESPACE/NAME");
-        }
-        String word = target.substring(0, slash);
-        List<Kind<?>> kinds = server.kinds();
-        Kind<?> kind = kinds.stream()
-                .filter(each -> each.isCalled(word))
-                .findFirst()
-                .orElseThrow(() -> new BadInputException(Words.unknown(
-                        "kind", word, kinds.stream().map(Targets::word).toList())));
-        return existing(kind.parseKey(target.substring(slash + 1)));
+        return existing(Keys.parse(target, server.kinds(), "KIND/NAME or KIND/NAMESPACE/NAME"));
     }
 
     Key<?> existing(Key<?> key) {
         if (server.get(key) != null) {
             return key;
         }
-        String kind = word(key.kind());
+        String kind = Keys.word(key.kind());
         String hint = server.list(key.kind()).stream()
                 .filter(other -> other.name().equals(key.name()))
                 .findFirst()
@@ -55,9 +43,5 @@ record Targets(ApiServer server) {
             throw new BadInputException("no node has the name, or matches the selector, \"" + nameOrSelector + "\"");
         }
         return names;
-    }
-
-    private static String word(Kind<?> kind) {
-        return kind.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.towtank.Docs;
 import io.towtank.core.Simulation;
 import io.towtank.core.Workload;
 import io.towtank.core.actor.Extension;
@@ -26,7 +27,7 @@ class OwnPluginsTest {
     private static final Path SOURCES = Path.of("src/test/java/com/example/scheduling");
 
     private static List<String> examples(String language) throws IOException {
-        String section = Files.readString(Path.of("../docs/plugins.md")).split("(?m)^## The descheduler$", -1)[0];
+        String section = Files.readString(Docs.page("plugins.md")).split("(?m)^## The descheduler$", -1)[0];
         return Pattern.compile("(?s)```" + language + "\n(.*?)```")
                 .matcher(section)
                 .results()

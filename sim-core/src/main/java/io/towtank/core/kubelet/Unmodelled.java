@@ -3,6 +3,7 @@ package io.towtank.core.kubelet;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.internal.model.Durations;
+import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -88,9 +89,7 @@ final class Unmodelled {
     private static boolean waitsForScheduler(Unstructured claim, ApiServer server) {
         Unstructured storageClass =
                 server.get(Kind.STORAGE_CLASS.key(claim.spec().string("storageClassName", "")));
-        return claim.spec().string("volumeName", "").isEmpty()
-                && storageClass != null
-                && storageClass.body().string("volumeBindingMode", "").equals("WaitForFirstConsumer");
+        return claim.spec().string("volumeName", "").isEmpty() && StorageClasses.waitsForConsumer(storageClass);
     }
 
     /** A pod has been admitted. */

@@ -111,14 +111,7 @@ class EvictionTest {
     @Test
     void aNodeThatShrinksOrReturnsLooksAtItsMemoryAgain() {
         Rig shrinks = new Rig(using("3Gi"), FOUR_GIB).until(100);
-        shrinks.sim
-                .server()
-                .patch(
-                        shrinks.node("n-1"),
-                        node -> node.withStatus(node.status()
-                                .with(
-                                        "allocatable",
-                                        node.status().object("allocatable").with("memory", "2Gi"))));
+        shrinks.setAllocatable("n-1", "memory", "2Gi");
         Rig returns = new Rig(using("50s=0,50s=4Gi"), FOUR_GIB).until(10);
         returns.machines().fail("n-1");
         returns.until(100).machines().recover("n-1");

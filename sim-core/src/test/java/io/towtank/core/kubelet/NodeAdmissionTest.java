@@ -51,14 +51,7 @@ class NodeAdmissionTest {
     @Test
     void aNodeThatHasShrunkStillTakesAPodThatAsksForNothing() {
         Rig rig = new Rig(pod("big", "", requests("cpu: 4"), ""), SMALL).until(1);
-        rig.sim
-                .server()
-                .patch(
-                        rig.node("n-1"),
-                        node -> node.withStatus(node.status()
-                                .with(
-                                        "allocatable",
-                                        node.status().object("allocatable").with("cpu", "1"))));
+        rig.setAllocatable("n-1", "cpu", "1");
         rig.until(2).sim.apply(pod("p"));
 
         assertThat(rig.until(3).get("p").isReady()).isTrue();

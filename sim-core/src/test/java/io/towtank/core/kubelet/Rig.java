@@ -67,6 +67,13 @@ final class Rig {
         return Objects.requireNonNull(sim.server().get(Kind.NODE.key(name)), name);
     }
 
+    void setAllocatable(String node, String resource, String amount) {
+        sim.server()
+                .patch(
+                        node(node),
+                        old -> old.withStatus(old.status().edit("allocatable", all -> all.with(resource, amount))));
+    }
+
     ContainerState state(String pod) {
         return get(pod).status().containers().get(0).state();
     }

@@ -128,12 +128,6 @@ public final class Volumes {
                 : reserved;
     }
 
-    /** Whether the class leaves the choice of a volume, or of its place, to the scheduler. */
-    public static boolean waitsForConsumer(@Nullable Unstructured storageClass) {
-        return storageClass != null
-                && storageClass.body().string("volumeBindingMode", "").equals("WaitForFirstConsumer");
-    }
-
     /** Whether they are of the same mode, a file system or a block device. */
     public static boolean haveOneMode(Unstructured volume, Unstructured claim) {
         return volume.spec()

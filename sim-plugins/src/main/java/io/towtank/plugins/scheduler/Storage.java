@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
@@ -34,7 +35,7 @@ record Storage(Handle handle) {
     }
 
     boolean waitsForConsumer(Unstructured claim) {
-        return Volumes.waitsForConsumer(classOf(claim));
+        return StorageClasses.waitsForConsumer(classOf(claim));
     }
 
     static String volumeName(Unstructured claim) {

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.scenarios.internal.support.Packaged;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -56,7 +57,7 @@ final class CompletionCommand implements Callable<Integer> {
         List<CommandSpec> commands = command.getSubcommands().values().stream()
                 .map(CommandLine::getCommandSpec)
                 .toList();
-        String places = Resources.text("completion.sh")
+        String places = Packaged.text(CompletionCommand.class, "completion.sh")
                 .replace("@FILE_OPTIONS@", options(commands, CompletionCommand::takesFile))
                 .replace(
                         "@VALUE_OPTIONS@",
@@ -67,7 +68,7 @@ final class CompletionCommand implements Callable<Integer> {
                                 .filter(each ->
                                         each.positionalParameters().stream().anyMatch(CompletionCommand::takesFile))
                                 .map(CommandSpec::name)));
-        terminal.print(functions(command) + places + Resources.text("completion." + shell));
+        terminal.print(functions(command) + places + Packaged.text(CompletionCommand.class, "completion." + shell));
         return Exit.HELD;
     }
 

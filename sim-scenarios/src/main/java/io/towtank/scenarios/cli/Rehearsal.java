@@ -2,10 +2,10 @@ package io.towtank.scenarios.cli;
 
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.support.Packaged;
 import io.towtank.scenarios.report.internal.Style;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -33,8 +33,8 @@ final class Rehearsal {
             }
         }
         Path file = Files.createTempFile("towtank", ".yaml");
-        try (InputStream placements = Rehearsal.class.getResourceAsStream("placements.yaml")) {
-            Files.write(file, placements.readAllBytes());
+        try {
+            Files.writeString(file, Packaged.text(Rehearsal.class, "placements.yaml"));
             run("", "run", file.toString(), "-o", "json");
         } finally {
             Files.delete(file);

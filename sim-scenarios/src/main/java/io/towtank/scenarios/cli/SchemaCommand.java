@@ -1,5 +1,7 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.support.Packaged;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -21,7 +23,7 @@ final class SchemaCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        terminal.print(Resources.text("/io/towtank/scenarios/scenario.schema.json"));
+        terminal.print(Packaged.text(Scenario.class, "scenario.schema.json"));
         return Exit.HELD;
     }
 }

@@ -1,12 +1,12 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.internal.model.Durations;
+import io.towtank.core.internal.model.Keys;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Key;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.Why;
-import io.towtank.scenarios.report.internal.Keys;
 import io.towtank.scenarios.report.internal.Style;
 import java.io.IOException;
 import java.time.Duration;

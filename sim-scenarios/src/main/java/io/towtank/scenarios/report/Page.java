@@ -3,6 +3,7 @@ package io.towtank.scenarios.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.towtank.scenarios.internal.support.Packaged;
 import io.towtank.scenarios.report.internal.JsonReport;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -11,7 +12,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Base64;
 import java.util.List;
-import java.util.Objects;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -40,10 +40,10 @@ final class Page {
         }
         StringBuilder script = new StringBuilder();
         for (String name : SCRIPTS) {
-            script.append(resource(name));
+            script.append(Packaged.text(Page.class, name));
         }
-        String[] halves = resource("report.html")
-                .replace("/* style */", resource("report.css"))
+        String[] halves = Packaged.text(Page.class, "report.html")
+                .replace("/* style */", Packaged.text(Page.class, "report.css"))
                 .replace("/* script */", script)
                 .split("DATA", 2);
         out.write(halves[0].getBytes(UTF_8));
@@ -60,12 +60,6 @@ final class Page {
             return new String(json.readAllBytes(), UTF_8)
                     .replace("<", "\\u003c")
                     .getBytes(UTF_8);
-        }
-    }
-
-    private static String resource(String name) throws IOException {
-        try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream(name), name)) {
-            return new String(in.readAllBytes(), UTF_8);
         }
     }
 }

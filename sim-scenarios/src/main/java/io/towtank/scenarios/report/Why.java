@@ -1,6 +1,7 @@
 package io.towtank.scenarios.report;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.internal.model.Keys;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.BadInputException;
@@ -10,7 +11,6 @@ import io.towtank.scenarios.Result;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.internal.targets.Names;
-import io.towtank.scenarios.report.internal.Keys;
 import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
 import java.math.BigDecimal;

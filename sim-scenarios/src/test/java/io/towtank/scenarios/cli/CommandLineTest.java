@@ -70,7 +70,7 @@ class CommandLineTest {
 
     @Test
     void theManualNamesEveryCommandAndOption() throws IOException {
-        String manual = Files.readString(Path.of("../docs/command.md"));
+        String manual = Files.readString(Docs.page("command.md"));
 
         for (CommandSpec command : commands()) {
             assertThat(manual).contains(command.qualifiedName());

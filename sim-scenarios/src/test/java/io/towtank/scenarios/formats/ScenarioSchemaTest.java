@@ -7,17 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.networknt.schema.SchemaLocation;
+import io.towtank.Docs;
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.Bundle;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,17 +61,9 @@ class ScenarioSchemaTest {
     /** An example is a whole file, or else fields of a spec. */
     @Test
     void takesTheExamplesOfTheDocs() throws IOException {
-        Path root = Path.of(Files.isDirectory(Path.of("docs")) ? "" : "..");
-        List<Path> pages = new ArrayList<>(List.of(root.resolve("README.md")));
-        try (Stream<Path> docs = Files.list(root.resolve("docs"))) {
-            docs.filter(page -> page.toString().endsWith(".md")).forEach(pages::add);
-        }
         List<String> examples = new ArrayList<>();
-        for (Path page : pages) {
-            Pattern.compile("(?s)```yaml\n(.*?)```")
-                    .matcher(Files.readString(page))
-                    .results()
-                    .forEach(block -> examples.add(block.group(1)));
+        for (Path page : Docs.pages()) {
+            examples.addAll(Docs.blocks(page, "yaml"));
         }
 
         assertThat(examples).hasSizeGreaterThan(10);

@@ -6,6 +6,7 @@ import static io.towtank.scenarios.Samples.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.towtank.Docs;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Play;
@@ -112,8 +113,7 @@ class RecordingTest {
 
     @Test
     void theManualShowsHowThisTestRecords() throws IOException {
-        String example =
-                Files.readString(Path.of("../docs/explaining.md")).replaceFirst("(?s).*```java\n(.*?)```.*", "$1");
+        String example = Docs.block("explaining.md", "java", "Recording");
 
         assertThat(Files.readString(Path.of("src/test/java/io/towtank/scenarios/report/RecordingTest.java")))
                 .containsIgnoringWhitespaces(example);

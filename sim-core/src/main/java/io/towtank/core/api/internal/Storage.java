@@ -52,11 +52,11 @@ public final class Storage {
         return all;
     }
 
-    /** The object that a reference means, in whichever namespace it is. The given one is tried first. */
+    /** The namespaced object that a reference means, in whichever namespace it is. The given one is tried first. */
     @Nullable
-    ApiObject find(Owner owner, String namespace) {
+    ApiObject findNamespaced(Owner owner, String namespace) {
         for (Kind<?> kind : tables.keySet()) {
-            if (owner.is(kind)) {
+            if (kind.isNamespaced() && owner.is(kind)) {
                 ApiObject near = get(kind.key(namespace, owner.name()));
                 if (near != null && near.uid().equals(owner.uid())) {
                     return near;

@@ -49,10 +49,8 @@ final class Unmodelled {
 
     static void inOwners(ApiObject object, Storage storage, Consumer<String> warnings) {
         for (Owner reference : object.meta().owners()) {
-            ApiObject owner = storage.find(reference, object.namespace());
-            if (owner != null
-                    && owner.kind().isNamespaced()
-                    && !owner.namespace().equals(object.namespace())) {
+            ApiObject owner = storage.findNamespaced(reference, object.namespace());
+            if (owner != null && !owner.namespace().equals(object.namespace())) {
                 String really = object.kind().isNamespaced()
                         ? "takes that owner as gone, and deletes an object that has no other"
                         : "never collects a cluster-wide object that has such an owner";

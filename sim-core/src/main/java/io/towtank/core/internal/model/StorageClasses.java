@@ -5,8 +5,9 @@ import io.towtank.core.model.Unstructured;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The rule that admission and the volume controller share for a claim that names no class. */
+/** What admission, the kubelet, the scheduler and the volume controller read alike in storage classes. */
 public final class StorageClasses {
     private StorageClasses() {}
 
@@ -17,6 +18,12 @@ public final class StorageClasses {
                 .min(Comparator.comparingLong(
                                 (Unstructured each) -> -each.meta().creationTime())
                         .thenComparing(Unstructured::name));
+    }
+
+    /** Whether the class leaves the choice of a volume, or of its place, to the scheduler. */
+    public static boolean waitsForConsumer(@Nullable Unstructured storageClass) {
+        return storageClass != null
+                && storageClass.body().string("volumeBindingMode", "").equals("WaitForFirstConsumer");
     }
 
     private static boolean isDefault(Unstructured storageClass) {

@@ -1,6 +1,7 @@
 package io.towtank.plugins.controllers.internal;
 
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.internal.model.ScalableKinds;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -12,13 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A kind that has the {@code scale} subresource, with the paths of the fields behind it. */
 public record Scalable(Kind<Unstructured> kind, List<String> wanted, List<String> selectorText) {
-    private static final List<Kind<Unstructured>> BUILT_IN =
-            List.of(Kind.DEPLOYMENT, Kind.REPLICA_SET, Kind.STATEFUL_SET, Kind.REPLICATION_CONTROLLER);
-
     /** That kind, if it is a workload with replicas, or a custom resource whose definition gives it the subresource. */
     public static @Nullable Scalable find(ActorContext context, String apiVersion, String name) {
         String group = Kind.groupOf(apiVersion);
-        for (Kind<Unstructured> kind : BUILT_IN) {
+        for (Kind<Unstructured> kind : ScalableKinds.ALL) {
             if (kind.name().equals(name) && kind.group().equals(group)) {
                 return new Scalable(kind, List.of("spec", "replicas"), List.of());
             }
@@ -55,7 +53,7 @@ public record Scalable(Kind<Unstructured> kind, List<String> wanted, List<String
 
     /** Selects nothing for a custom resource that publishes no readable selector. */
     public Selector selector(Unstructured object) {
-        if (BUILT_IN.contains(kind)) {
+        if (ScalableKinds.ALL.contains(kind)) {
             return object.selector();
         }
         try {

@@ -1,10 +1,10 @@
 package io.towtank.scenarios.internal.targets;
 
+import io.towtank.core.internal.model.Keys;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Selector;
-import java.util.Locale;
 
 /** Kinds, objects and selectors as they are written for kubectl. */
 public final class Names {
@@ -12,7 +12,7 @@ public final class Names {
 
     /** As in {@code deployment}. */
     public static String of(Kind<?> kind) {
-        return kind.name().toLowerCase(Locale.ROOT);
+        return Keys.word(kind);
     }
 
     /** As in {@code deployment/web}. */

@@ -1,6 +1,7 @@
 package io.towtank.scenarios.internal.targets;
 
 import io.towtank.core.engine.Rng;
+import io.towtank.core.internal.model.ScalableKinds;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
@@ -21,8 +22,7 @@ import java.util.stream.Stream;
  */
 public record Target(String kind, String namespace, String name, Selector selector, int pick, Input place) {
     /** The kinds that have {@code spec.replicas}. */
-    public static final List<Kind<?>> SCALABLE =
-            List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.REPLICA_SET, Kind.REPLICATION_CONTROLLER);
+    public static final List<Kind<?>> SCALABLE = List.copyOf(ScalableKinds.ALL);
 
     /** Reads {@code target}, {@code namespace}, {@code selector} and {@code pick}, beside the step's own fields. */
     public static Target read(Input step, String... ownFields) {

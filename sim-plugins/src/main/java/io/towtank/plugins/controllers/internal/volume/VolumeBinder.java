@@ -203,7 +203,7 @@ public final class VolumeBinder {
         }
         String className = Volumes.className(claim);
         Unstructured storageClass = classes.get(Kind.STORAGE_CLASS.key(className));
-        boolean waits = Volumes.waitsForConsumer(storageClass);
+        boolean waits = StorageClasses.waitsForConsumer(storageClass);
         Optional<Unstructured> free = freeByClass.get(className).stream()
                 .filter(volume -> !promised.contains(volume.key())
                         && Volumes.canHold(volume, claim)

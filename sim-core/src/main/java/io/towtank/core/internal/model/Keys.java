@@ -1,0 +1,38 @@
+package io.towtank.core.internal.model;
+
+import io.towtank.core.internal.text.Words;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import java.util.List;
+import java.util.Locale;
+
+/** Reads how a user names one object: {@code KIND/NAME} or {@code KIND/NAMESPACE/NAME}. */
+public final class Keys {
+    private Keys() {}
+
+    /** For an object of a built-in kind. */
+    public static Key<?> parse(String target) {
+        return parse(target, Kind.builtIn(), "a target such as pod/NAME or node/NAME");
+    }
+
+    /** For an object of one of those kinds. A text of another form is told that it is not what was {@code expected}. */
+    public static Key<?> parse(String target, List<Kind<?>> kinds, String expected) {
+        int slash = target.indexOf('/');
+        if (slash <= 0 || target.endsWith("/")) {
+            throw new BadInputException("\"" + target + "\" is not " + expected);
+        }
+        String word = target.substring(0, slash);
+        return kinds.stream()
+                .filter(kind -> kind.isCalled(word))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(Words.unknown(
+                        "kind", word, kinds.stream().map(Keys::word).toList())))
+                .parseKey(target.substring(slash + 1));
+    }
+
+    /** What stands for that kind before the slash. */
+    public static String word(Kind<?> kind) {
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
+}
