@@ -52,7 +52,7 @@ public final class Kubectl {
             try {
                 create(object, document, lastApplied::putInitial);
             } catch (ApiException refusal) {
-                throw refusal.reason().equals("AlreadyExists") ? secondOf(object.key(), ordered) : refusal;
+                throw server.get(object.key()) != null ? secondOf(object.key(), ordered) : refusal;
             }
         });
     }

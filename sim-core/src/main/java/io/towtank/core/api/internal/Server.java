@@ -66,9 +66,6 @@ public final class Server implements ApiServer {
                         given.uid().isEmpty() ? Names.uid(random) : given.uid(),
                         given.creationTime() == Times.NEVER ? loop.now() : given.creationTime());
         ApiObject named = object.withMeta(snapshot || !meta.isTerminating() ? meta : meta.withDeletion(Times.NEVER, 0));
-        if (storage.get(named.key()) != null) {
-            throw ApiException.alreadyExists(named.key());
-        }
         ApiObject admitted;
         try {
             admitted = admission.create(named, snapshot);
@@ -76,6 +73,10 @@ public final class Server implements ApiServer {
             throw ApiException.invalid(named.key(), problem);
         }
         ensureNamespace(admitted, snapshot);
+        // As upstream, a taken name is found only after admission, so the quota has been charged by then.
+        if (storage.get(named.key()) != null) {
+            throw ApiException.alreadyExists(named.key());
+        }
         kinds.learn(admitted);
         long generation = snapshot && given.generation() > 0 ? given.generation() : specOf(admitted) == null ? 0 : 1;
         return like(object, write(null, admitted, generation, false));

@@ -88,4 +88,24 @@ class StatefulSetTest {
                 .extracting(revision -> revision.body().get("revision"))
                 .containsExactly(3L, 4L);
     }
+
+    @Test
+    void creationsThatFailOnATakenNameFillTheQuotaUntilItsRecount() {
+        Rig rig = new Rig("{apiVersion: v1, kind: ResourceQuota, metadata: {name: w}, spec: {hard: {pods: 4}}}\n"
+                        + Rig.app("StatefulSet", "replicas: 1"))
+                .run(10);
+
+        rig.sim
+                .server()
+                .patch(
+                        Kind.POD.key("w-0"),
+                        pod -> pod.withMeta(pod.meta().withLabels(pod.labels().with("app", "stray"))));
+        rig.run(10).set(Kind.STATEFUL_SET, "replicas", 0).run(270);
+
+        assertThat(rig.names(Kind.POD)).containsExactly("w-0");
+        assertThat(rig.get(Kind.RESOURCE_QUOTA).status().object("used").get("pods"))
+                .isEqualTo("4");
+        assertThat(rig.run(20).get(Kind.RESOURCE_QUOTA).status().object("used").get("pods"))
+                .isEqualTo("1");
+    }
 }

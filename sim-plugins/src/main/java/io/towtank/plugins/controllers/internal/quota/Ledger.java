@@ -85,6 +85,12 @@ final class Ledger {
         return used.entrySet().stream().anyMatch(sum -> sum.getValue().compareTo(amount(said, sum.getKey())) > 0);
     }
 
+    /** Whether less is in use than that status says. */
+    boolean isBelow(Fields status) {
+        Map<String, Quantity> said = Resources.quantities(status.object("used"));
+        return used.entrySet().stream().anyMatch(sum -> sum.getValue().compareTo(amount(said, sum.getKey())) < 0);
+    }
+
     Fields status() {
         Fields.Builder sums = Fields.builder();
         used.forEach((name, sum) -> sums.put(name, sum.toString()));

@@ -11,6 +11,7 @@ import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.RateLimit;
 import java.util.HashMap;
@@ -27,10 +28,14 @@ import org.jspecify.annotations.Nullable;
  * sums only when something has gone, or when the quota has changed.
  */
 public final class ResourceQuotaController {
+    private static final long RECOUNT_PERIOD = 5 * Times.MINUTE;
+
     private final ActorContext context;
+    private final long startedAt;
     private final Supplier<List<Kind<?>>> discovery;
     private final View<Unstructured> quotas;
     private final WorkQueue<Key<Unstructured>> queue;
+    private final WorkQueue<Key<Unstructured>> recounts;
     private final Map<String, Map<Key<Unstructured>, Ledger>> ledgers = new HashMap<>();
     private final Map<Kind<?>, View.Index<String, ? extends ApiObject>> byNamespace = new HashMap<>();
     private final Set<Key<Unstructured>> mayFall = new HashSet<>();
@@ -42,6 +47,11 @@ public final class ResourceQuotaController {
         this.discovery = discovery;
         this.quotas = context.view(Kind.RESOURCE_QUOTA);
         this.queue = new WorkQueue<>(context, client, this::sync);
+        this.startedAt = context.now();
+        this.recounts = new WorkQueue<>(context, client, (key, api) -> {
+            mayFall.add(key);
+            queue.add(key);
+        });
     }
 
     /** The discovery gives the kinds that the API server knows. */
@@ -56,8 +66,10 @@ public final class ResourceQuotaController {
     private void quotaChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
         if (after != null) {
             open(after);
+            awaitRecount(after.key());
         } else if (before != null) {
             mayFall.remove(before.key());
+            recounts.cancelLater(before.key());
             ledgers.computeIfPresent(before.namespace(), (namespace, open) -> {
                 open.remove(before.key());
                 return open.isEmpty() ? null : open;
@@ -124,7 +136,19 @@ public final class ResourceQuotaController {
         }
     }
 
+    /** A creation that fails after admission stays charged until the periodic recount. */
+    private void awaitRecount(Key<Unstructured> key) {
+        Unstructured quota = quotas.get(key);
+        Ledger ledger = ledgers.getOrDefault(key.namespace(), Map.of()).get(key);
+        if (quota != null && ledger != null && ledger.isBelow(quota.status())) {
+            recounts.addAt(key, context.now() + RECOUNT_PERIOD - (context.now() - startedAt) % RECOUNT_PERIOD);
+        } else {
+            recounts.cancelLater(key);
+        }
+    }
+
     private void sync(Key<Unstructured> key, ApiClient api) {
+        awaitRecount(key);
         Unstructured quota = quotas.get(key);
         Ledger ledger = ledgers.getOrDefault(key.namespace(), Map.of()).get(key);
         boolean falls = mayFall.remove(key);
