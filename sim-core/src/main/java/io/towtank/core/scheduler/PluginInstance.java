@@ -73,7 +73,9 @@ final class PluginInstance implements Hints {
         Predicate<Pod> helped = NONE;
         for (Hint<?> hint : hints.getOrDefault(kind, List.of())) {
             Predicate<Pod> more = ((Hint<T>) hint).helps(before, after);
-            helped = helped == NONE ? more : helped.or(more);
+            if (more != NONE) {
+                helped = helped == NONE ? more : helped.or(more);
+            }
         }
         return helped;
     }

@@ -158,6 +158,7 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
 
     @Override
     public void hints(Hints hints) {
+        hints.on(Kind.NODE, TaintHint::helps);
         hints.on(Kind.NODE, (before, after) -> Hints.bringsNewLabels(before, after) ? Hints.ALL : Hints.NONE);
         hints.on(Kind.POD, (before, after) -> {
             if (!Hints.changesBoundPods(before, after)) {

@@ -84,6 +84,7 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
 
     @Override
     public void hints(Hints hints) {
+        hints.on(Kind.NODE, TaintHint::helps);
         hints.on(Kind.NODE, (before, after) -> {
             if (after == null || (before != null && before.labels().equals(after.labels()))) {
                 return Hints.NONE;

@@ -31,6 +31,7 @@ final class NodePorts implements FilterPlugin {
 
     @Override
     public void hints(Hints hints) {
+        hints.on(Kind.NODE, TaintHint::helps);
         hints.on(Kind.NODE, (before, after) -> before == null ? Hints.ALL : Hints.NONE);
         hints.on(
                 Kind.POD,

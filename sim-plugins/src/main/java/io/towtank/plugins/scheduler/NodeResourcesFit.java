@@ -66,6 +66,7 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
 
     @Override
     public void hints(Hints hints) {
+        hints.on(Kind.NODE, TaintHint::helps);
         hints.on(Kind.POD, (before, after) -> Hints.freesRoom(before, after) ? Hints.ALL : Hints.NONE);
         hints.on(Kind.NODE, (before, after) -> {
             if (after == null || (before != null && before.allocatable().equals(after.allocatable()))) {

@@ -51,6 +51,7 @@ final class NodeVolumeLimits implements FilterPlugin {
 
     @Override
     public void hints(Hints hints) {
+        hints.on(Kind.NODE, TaintHint::helps);
         hints.on(Kind.NODE, (before, after) -> before == null ? Hints.ALL : Hints.NONE);
         hints.on(Kind.CSI_NODE, (before, after) -> after != null ? Hints.ALL : Hints.NONE);
         hints.on(Kind.VOLUME_ATTACHMENT, (before, after) -> after == null ? Hints.ALL : Hints.NONE);

@@ -130,6 +130,7 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
 
     @Override
     public void hints(Hints hints) {
+        hints.on(Kind.NODE, TaintHint::helps);
         hints.on(Kind.NODE, Storage::onNewLabels);
         hints.on(Kind.PERSISTENT_VOLUME_CLAIM, (before, after) -> Storage.usersOf(after));
         hints.on(Kind.PERSISTENT_VOLUME, (before, after) -> after != null ? Hints.ALL : Hints.NONE);

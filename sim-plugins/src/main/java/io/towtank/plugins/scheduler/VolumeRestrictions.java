@@ -85,6 +85,7 @@ final class VolumeRestrictions implements FilterPlugin {
 
     @Override
     public void hints(Hints hints) {
+        hints.on(Kind.NODE, TaintHint::helps);
         hints.on(Kind.NODE, (before, after) -> before == null ? Hints.ALL : Hints.NONE);
         hints.on(Kind.PERSISTENT_VOLUME_CLAIM, (before, after) -> Storage.usersOf(before == null ? after : null));
         hints.on(

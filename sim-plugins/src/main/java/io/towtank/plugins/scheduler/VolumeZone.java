@@ -75,6 +75,7 @@ final class VolumeZone implements FilterPlugin {
 
     @Override
     public void hints(Hints hints) {
+        hints.on(Kind.NODE, TaintHint::helps);
         hints.on(Kind.NODE, Storage::onNewLabels);
         hints.on(Kind.PERSISTENT_VOLUME_CLAIM, (before, after) -> Storage.usersOf(after));
         hints.on(Kind.STORAGE_CLASS, (before, after) -> before == null ? Hints.ALL : Hints.NONE);

@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which changes the stock plugins take as a reason to try a refused pod again. */
 class WakingTest {
@@ -128,6 +130,15 @@ class WakingTest {
         assertThat(p.wakesFor(pod("x", "new: label", 2, "nodeName: w"))).isFalse();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", NEAR_WEB, "nodeSelector: {disk: ssd}"})
+    void anyTaintWakesAPodThatWaitsForANewNode(String rule) {
+        Refused p = new Refused(node("w", 2), pod("p", rule.isEmpty() ? 3 : 1, rule));
+
+        assertThat(p.wakesFor(node("w", 2, "", TAINT))).isTrue();
+        assertThat(p.wakesFor(node("w", 2, "", "podCIDR: 10.0.0.0/24"))).isFalse();
+    }
+
     private static void allocate(Rig rig, String resource, String amount) {
         rig.sim
                 .server()
@@ -156,7 +167,6 @@ class WakingTest {
                 .isFalse();
         assertThat(p.wakesFor(inNamespace(pod("far", "app: web", 1, "nodeName: m"))))
                 .isFalse();
-        assertThat(p.wakesFor(node("w", 9, "", TAINT))).isFalse();
         assertThat(p.wakesWithout("x")).isFalse();
     }
 
