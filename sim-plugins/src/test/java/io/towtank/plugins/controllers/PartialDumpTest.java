@@ -67,8 +67,8 @@ class PartialDumpTest {
     }
 
     private static Simulation atRest(String yaml) {
-        // A Job would count a deleted pod that exits at once as a success.
-        Simulation sim = of(yaml).with(Behaviour.of("app=w").stopAfter("1s")).build();
+        // A Job would count a deleted pod that exits before its back-off ends as a success.
+        Simulation sim = of(yaml).with(Behaviour.of("app=w").stopAfter("20s")).build();
         List<String> before = pods(sim).stream().map(Pod::uid).toList();
         sim.runFor(Duration.ofHours(1));
         assertThat(pods(sim)).allMatch(Pod::isActive).extracting(Pod::uid).isEqualTo(before);

@@ -97,6 +97,11 @@ final class Admission {
         if (!given.meta().equals(before.meta())) {
             Validation.checkMetadata(given.meta());
         }
+        if (before instanceof Unstructured old
+                && given instanceof Unstructured job
+                && job.kind().equals(Kind.JOB)) {
+            JobRules.statusChange(old.status(), job.status());
+        }
         if (meansTheSame(before, given)) {
             return given;
         }

@@ -111,4 +111,13 @@ final class JobRules {
         notNegative(spec, "startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit");
         Rules.under("jobTemplate.spec", () -> job(spec.object("jobTemplate").object("spec")));
     }
+
+    /** Counts that are stored already may stay as they are. */
+    static void statusChange(Fields before, Fields after) {
+        long ready = after.number("ready", 0);
+        long active = after.number("active", 0);
+        if (ready > active && (ready != before.number("ready", 0) || active != before.number("active", 0))) {
+            throw invalid("status.ready", ready, "cannot set more ready pods than active");
+        }
+    }
 }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * time, and is tried again with back-off when its sync fails.
  */
 public final class WorkQueue<K> {
-    private static final Backoff RETRIES = new Backoff(5 * Times.MILLISECOND, 1000 * Times.SECOND);
+    /** client-go's default wait after a failed sync. */
+    public static final Backoff RETRIES = new Backoff(5 * Times.MILLISECOND, 1000 * Times.SECOND);
 
     /** Brings the world in line for one key. */
     @FunctionalInterface
@@ -34,6 +35,7 @@ public final class WorkQueue<K> {
     private final ActorContext context;
     private final ApiClient client;
     private final Sync<K> sync;
+    private final Backoff retries;
     private final Map<K, Item> items = new HashMap<>();
     private final ArrayDeque<Item> line = new ArrayDeque<>();
     private int idleWorkers;
@@ -45,6 +47,11 @@ public final class WorkQueue<K> {
 
     /** A queue that syncs at most that many keys side by side; the others wait in line. */
     public WorkQueue(ActorContext context, ApiClient client, int workers, Sync<K> sync) {
+        this(context, client, workers, RETRIES, sync);
+    }
+
+    public WorkQueue(ActorContext context, ApiClient client, int workers, Backoff retries, Sync<K> sync) {
+        this.retries = retries;
         this.idleWorkers = workers;
         this.context = context;
         this.client = client;
@@ -163,7 +170,7 @@ public final class WorkQueue<K> {
                 boolean passing = refusal.reason().equals("Conflict");
                 // As in client-go, a retry that is due sooner is not put off by a further failure.
                 retry = retry == null ? new Alarm(context, this::add) : retry;
-                retry.ringBy(context.now() + RETRIES.after(failures), passing ? Urgency.WORK : Urgency.RETRY);
+                retry.ringBy(context.now() + retries.after(failures), passing ? Urgency.WORK : Urgency.RETRY);
             } else if (!postponed) {
                 failures = 0;
                 if (retry != null) {

@@ -15,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,15 +26,18 @@ public final class SelectedPods {
     private final ActorContext context;
     private final Map<Key<?>, Subscription> subscriptions = new HashMap<>();
     private final Map<String, Namespace> namespaces = new HashMap<>();
+    private final BiConsumer<Pod, List<Key<?>>> afterChange;
     private boolean started;
     private boolean watching;
 
     private static final class Subscription {
+        final Key<?> owner;
         final Selector selector;
         final View.Handler<Pod> handler;
         final Set<Group> groups = new LinkedHashSet<>();
 
-        Subscription(Selector selector, View.Handler<Pod> handler) {
+        Subscription(Key<?> owner, Selector selector, View.Handler<Pod> handler) {
+            this.owner = owner;
             this.selector = selector;
             this.handler = handler;
         }
@@ -48,6 +52,12 @@ public final class SelectedPods {
             this.subscribers = new ArrayList<>(subscribers);
             subscribers.forEach(subscriber -> subscriber.groups.add(this));
         }
+
+        List<Key<?>> owners() {
+            List<Key<?>> owners = new ArrayList<>(subscribers.size());
+            subscribers.forEach(subscriber -> owners.add(subscriber.owner));
+            return owners;
+        }
     }
 
     private static final class Namespace {
@@ -56,6 +66,12 @@ public final class SelectedPods {
     }
 
     public SelectedPods(ActorContext context) {
+        this(context, (pod, owners) -> {});
+    }
+
+    /** The listener hears of each change after the handlers: the pod's last version, and the objects that select it. */
+    public SelectedPods(ActorContext context, BiConsumer<Pod, List<Key<?>>> afterChange) {
+        this.afterChange = afterChange;
         this.context = context;
     }
 
@@ -76,7 +92,7 @@ public final class SelectedPods {
      */
     public void put(Key<?> owner, Selector selector, View.Handler<Pod> handler) {
         remove(owner);
-        Subscription subscription = new Subscription(selector, handler);
+        Subscription subscription = new Subscription(owner, selector, handler);
         subscriptions.put(owner, subscription);
         Namespace namespace = namespace(owner.namespace());
         namespace.selectors.put(subscription, selector);
@@ -124,6 +140,9 @@ public final class SelectedPods {
             Group group = groupOf(namespace, before);
             group.pods.remove(before.key());
             tell(group, before, null);
+            if (after == null) {
+                afterChange.accept(before, group.owners());
+            }
             if (group.pods.isEmpty()) {
                 namespace.groups.remove(before.labels());
                 group.subscribers.forEach(subscriber -> subscriber.groups.remove(group));
@@ -134,6 +153,7 @@ public final class SelectedPods {
             Group group = groupOf(namespace(after.namespace()), after);
             group.pods.put(after.key(), after);
             tell(group, stays ? before : null, after);
+            afterChange.accept(after, group.owners());
         }
     }
 

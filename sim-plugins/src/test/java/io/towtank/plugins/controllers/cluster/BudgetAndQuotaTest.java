@@ -84,7 +84,7 @@ class BudgetAndQuotaTest {
     }
 
     @Test
-    void aBudgetThatComesLaterFollowsItsPodsLabels() {
+    void aBudgetMissesAPodThatLeavesItsSelectorUntilItsNextSync() {
         Simulation sim = settled(
                 nodes("a", 1) + pod("name: p, labels: {app: web}", "") + pod("name: q, labels: {app: web}", ""));
         sim.apply(budget("web", "minAvailable: 1"));
@@ -92,6 +92,10 @@ class BudgetAndQuotaTest {
         assertThat(budgetStatus(sim).number("disruptionsAllowed")).isEqualTo(1);
 
         sim.apply(pod("name: q, labels: {app: other}", ""));
+        settle(sim);
+        assertThat(budgetStatus(sim).number("disruptionsAllowed")).isEqualTo(1);
+
+        sim.apply(pod("name: p, labels: {app: web, new: label}", ""));
         settle(sim);
         assertThat(budgetStatus(sim).number("disruptionsAllowed")).isZero();
     }

@@ -3,16 +3,20 @@ package io.towtank.plugins.controllers.workloads;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.api.Deletion;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class DaemonSetTest {
     private static final Kind<Unstructured> KIND = Kind.DAEMON_SET;
+    private static final List<Fields> CLOSED = List.of(Fields.of("key", "closed", "effect", "NoSchedule"));
 
     @Test
     void aFailedPodIsDeletedAfterABackOffThatDoubles() {
@@ -75,5 +79,47 @@ class DaemonSetTest {
         assertThat(rig.get(KIND).status().toMap())
                 .containsEntry("desiredNumberScheduled", 3L)
                 .containsEntry("numberReady", 3L);
+    }
+
+    @Test
+    void aSurgeDeletesTheOldPodOfATaintedNode() {
+        Rig rig = new Rig(Rig.app("DaemonSet", "updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}"));
+
+        rig.run(10).taint("n2", CLOSED).run(10).setImage(KIND, "app:2").settle();
+
+        assertThat(rig.images()).hasSize(3).containsOnly("app:2");
+        assertThat(rig.get(KIND).status().get("numberMisscheduled")).isEqualTo(0L);
+    }
+
+    @Test
+    void liftingATaintClearsTheCountOfMisscheduledPods() {
+        Rig rig = new Rig(Rig.app("DaemonSet", "")).run(10).taint("n2", CLOSED);
+
+        assertThat(rig.run(10).get(KIND).status().get("numberMisscheduled"))
+                .as("the taint alone syncs nothing")
+                .isEqualTo(0L);
+        assertThat(rig.set(KIND, "minReadySeconds", 1)
+                        .run(10)
+                        .get(KIND)
+                        .status()
+                        .get("numberMisscheduled"))
+                .isEqualTo(1L);
+        assertThat(rig.taint("n2", List.of()).run(10).get(KIND).status().get("numberMisscheduled"))
+                .isEqualTo(0L);
+    }
+
+    @Test
+    void eachRolloutChoosesItsFirstNodeAnew() {
+        Rig rig = new Rig(Rig.app("DaemonSet", "")).settle();
+        Set<String> first = new HashSet<>();
+
+        for (int version = 2; version < 30; version++) {
+            rig.setImage(KIND, "app:" + version).run(1).all(Kind.POD).stream()
+                    .filter(pod -> !pod.isReady() || pod.isTerminating())
+                    .forEach(pod -> first.add(pod.nodeName()));
+            rig.settle();
+        }
+
+        assertThat(first).containsExactlyInAnyOrder("n1", "n2", "n3", "n4");
     }
 }

@@ -6,6 +6,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.actor.Latencies;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timing;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
@@ -101,5 +102,20 @@ class DeploymentTest {
                     .filteredOn(event -> event.reason().equals("SuccessfulCreate"))
                     .hasSize(20);
         }
+    }
+
+    @Test
+    void turnedToRecreateInMidRolloutItIsNotWokenWhenTheOldPodsHaveGone() {
+        Rig rig = new Rig(Rig.app(
+                "Deployment",
+                "replicas: 3, minReadySeconds: 1000, progressDeadlineSeconds: 2000,"
+                        + " strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}",
+                "towtank/stop-after: 4s"));
+        rig.settle().setImage(Kind.DEPLOYMENT, "app:2").run(20);
+
+        rig.set(Kind.DEPLOYMENT, "strategy", Fields.of("type", "Recreate"));
+
+        assertThat(rig.run(100).images()).containsExactly("app:2");
+        assertThat(rig.settle().images()).hasSize(3).containsOnly("app:2");
     }
 }

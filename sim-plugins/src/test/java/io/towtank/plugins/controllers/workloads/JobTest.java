@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobTest {
     private static final String INDEXED = "completionMode: Indexed, ";
@@ -127,5 +128,64 @@ class JobTest {
         assertThat(rig.get(Kind.JOB).conditions().get("FailureTarget"))
                 .extracting(target -> (target.since() - rig.sim.world().startTime()) / Times.SECOND)
                 .isEqualTo(failsAt);
+    }
+
+    /** The template of pods that run for an hour, and exit with 0 that long after they are told to stop. */
+    private static String stoppingAfter(String time) {
+        return Rig.task("1h", 0).replace("annotations: {", "annotations: {towtank/stop-after: " + time + ", ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "podReplacementPolicy: Failed, ", INDEXED + "backoffLimitPerIndex: 0, "})
+    void podsThatAFailingJobDeletesCountAsFailedAndFailNoIndex(String policy) {
+        Rig rig = job(policy + "completions: 2, parallelism: 2, activeDeadlineSeconds: 20", stoppingAfter("200ms"))
+                .settle();
+
+        assertThat(rig.reason(Kind.JOB, "Failed")).isEqualTo("DeadlineExceeded");
+        assertThat(rig.get(Kind.JOB).status().toMap())
+                .containsEntry("failed", 2L)
+                .doesNotContainKey("succeeded");
+        assertThat(rig.get(Kind.JOB).status().string("failedIndexes", "")).isEmpty();
+    }
+
+    @Test
+    void aJobThatIsBeingDeletedLetsItsPodsGoUncounted() {
+        Rig rig = job("completions: 2, parallelism: 2", stoppingAfter("20s")).run(10);
+
+        rig.sim.server().delete(Kind.JOB.key("w"), Deletion.DEFAULT.withPropagation(Deletion.Propagation.FOREGROUND));
+
+        assertThat(rig.run(10).get(Kind.JOB).status().toMap())
+                .containsEntry("terminating", 2L)
+                .doesNotContainKey("failed");
+        assertThat(rig.all(Kind.POD))
+                .hasSize(2)
+                .allMatch(pod -> pod.meta().finalizers().isEmpty());
+    }
+
+    @Test
+    void aBackOffBesideAReadyPodFreezesTheStatusSoThatAnEvictedPodCanStillSucceed() {
+        Rig rig = job("completions: 2, parallelism: 2", stoppingAfter("5s")).run(15);
+
+        rig.sim.server().evict(rig.all(Kind.POD).get(0).key(), Deletion.DEFAULT);
+
+        assertThat(rig.run(4).get(Kind.JOB).status().toMap())
+                .containsEntry("active", 2L)
+                .doesNotContainKey("failed");
+        assertThat(rig.run(30).get(Kind.JOB).status().toMap())
+                .containsEntry("active", 1L)
+                .containsEntry("succeeded", 1L)
+                .doesNotContainKey("failed");
+    }
+
+    @Test
+    void theFailedPodOfAnIndexIsCountedOnlyOnceItIsReplaced() {
+        Rig rig = job(INDEXED + "completions: 1, backoffLimitPerIndex: 1", Rig.task("5s", 1))
+                .run(12);
+
+        assertThat(rig.get(Kind.JOB).status().has("failed")).isFalse();
+        assertThat(rig.all(Kind.POD))
+                .singleElement()
+                .matches(pod -> pod.isFinished() && !pod.meta().finalizers().isEmpty());
+        assertThat(rig.run(8).get(Kind.JOB).status().get("failed")).isEqualTo(1L);
     }
 }

@@ -28,6 +28,10 @@ final class Rig {
     final Simulation sim;
 
     Rig(String yaml, Extension... extensions) {
+        this(1, yaml, extensions);
+    }
+
+    Rig(long seed, String yaml, Extension... extensions) {
         StringBuilder all = new StringBuilder(yaml);
         for (int i = 1; i <= 4; i++) {
             all.append("\n---\n{apiVersion: v1, kind: Node, metadata: {name: n").append(i);
@@ -35,6 +39,7 @@ final class Rig {
         }
         Timing timing = Timing.instant().with(Latencies.POD_STARTUP, Range.ofMillis(2000, 2000));
         sim = Simulation.builder()
+                .seed(seed)
                 .timing(timing)
                 .add(all.toString())
                 .with(extensions)
@@ -100,6 +105,12 @@ final class Rig {
                 .sorted(Comparator.comparing(Pod::name))
                 .map(pod -> pod.specFields().objects("containers").get(0).string("image", ""))
                 .toList();
+    }
+
+    Rig taint(String node, List<Fields> taints) {
+        sim.server()
+                .patch(Kind.NODE.key(node), live -> live.withSpec(live.spec().with("taints", taints)));
+        return this;
     }
 
     void fail(Pod pod) {

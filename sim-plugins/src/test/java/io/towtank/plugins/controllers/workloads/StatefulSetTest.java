@@ -6,7 +6,11 @@ import io.towtank.core.api.Deletion;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import java.util.HashSet;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StatefulSetTest {
     private static final Kind<Unstructured> KIND = Kind.STATEFUL_SET;
@@ -107,5 +111,36 @@ class StatefulSetTest {
                 .isEqualTo("4");
         assertThat(rig.run(20).get(Kind.RESOURCE_QUOTA).status().object("used").get("pods"))
                 .isEqualTo("1");
+    }
+
+    @Test
+    void scalingDownDoesNotCompleteAPartitionedUpdate() {
+        Rig rig = new Rig(Rig.app(
+                "StatefulSet",
+                "replicas: 3, podManagementPolicy: Parallel, updateStrategy: {rollingUpdate: {partition: 1}}"));
+        rig.settle()
+                .setImage(Kind.STATEFUL_SET, "app:2")
+                .settle()
+                .set(Kind.STATEFUL_SET, "replicas", 2)
+                .settle();
+
+        rig.sim.server().delete(Kind.POD.key("w-0"), Deletion.DEFAULT);
+
+        assertThat(rig.settle().images()).containsExactly("app:1", "app:2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void thePodsOfOneBatchAreCreatedInAnyOrder(int replicasBefore) {
+        Set<String> orders = new HashSet<>();
+
+        for (long seed = 1; seed <= 12; seed++) {
+            Rig rig =
+                    new Rig(seed, Rig.app("StatefulSet", "podManagementPolicy: Parallel, replicas: " + replicasBefore));
+            rig.settle().set(Kind.STATEFUL_SET, "replicas", 4).settle();
+            orders.add(String.join("", rig.messages("SuccessfulCreate")).replaceAll("\\D", ""));
+        }
+
+        assertThat(orders).containsExactlyInAnyOrder("0123", "0213");
     }
 }

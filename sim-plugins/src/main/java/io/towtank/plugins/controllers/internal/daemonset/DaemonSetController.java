@@ -60,7 +60,7 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
         }
         String name = (after != null ? after : Objects.requireNonNull(before)).name();
         for (Unstructured set : context.view(Kind.DAEMON_SET).list()) {
-            if (loop.dependentsOf(set).nodeChanged(name, after)) {
+            if (loop.dependentsOf(set).nodeChanged(set, name, after)) {
                 loop.upset(set);
             }
         }
@@ -90,6 +90,10 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
                 } else {
                     toDelete.add(Objects.requireNonNull(slot.outdated));
                 }
+            }
+            int spare = daemons.total(Fact.SERVED) - daemons.total(Fact.DESIRED);
+            for (Slot slot : daemons.take(Fact.WAITS_FOR_REMOVAL, Math.min(spare, MOST_IN_ONE_SYNC))) {
+                toDelete.add(Objects.requireNonNull(slot.outdated));
             }
             History.cut(sync, all, revision -> revision.equals(latest) || daemons.hasPodsOf(revision));
         }

@@ -6,10 +6,10 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.workload.Dependents;
 import io.towtank.plugins.controllers.internal.workload.Revision;
 import io.towtank.plugins.controllers.internal.workload.Sync;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -29,9 +29,9 @@ final class Daemons extends Dependents<Pod> {
     private final Map<String, Slot> slots = new LinkedHashMap<>();
     private final Set<Slot> changed = new LinkedHashSet<>();
     private final NavigableSet<Slot> timed =
-            new TreeSet<>(Comparator.<Slot>comparingLong(slot -> slot.recheckAt).thenComparing(Slot.BY_CHANCE));
+            new TreeSet<>(Comparator.<Slot>comparingLong(slot -> slot.recheckAt).thenComparing(slot -> slot.node));
     private final Map<Fact, Integer> totals = new EnumMap<>(Fact.class);
-    private final Map<Fact, Set<Slot>> lists = new EnumMap<>(Fact.class);
+    private final Map<Fact, SlotPool> pools = new EnumMap<>(Fact.class);
     private final Map<String, Integer> podsByMark = new HashMap<>();
     private @Nullable DaemonSpec spec;
 
@@ -58,13 +58,21 @@ final class Daemons extends Dependents<Pod> {
         }
     }
 
-    /** Takes note of a node's new labels or taints, and tells whether a pod must come or go because of them. */
-    boolean nodeChanged(String name, @Nullable Node node) {
+    /**
+     * Takes note of a node's new labels or taints, and tells whether a pod must come or go because of them, or may no
+     * longer be misscheduled. As upstream, this looks only at the pods that are bound to the node.
+     */
+    boolean nodeChanged(Unstructured set, String name, @Nullable Node node) {
         if (spec == null) {
             return false;
         }
-        boolean empty = touch(name).pods.isEmpty();
-        return node != null && spec.fit(node) == (empty ? DaemonSpec.Fit.RUN : DaemonSpec.Fit.NONE);
+        boolean scheduled = touch(name).pods.stream().anyMatch(Pod::isBound);
+        if (node == null) {
+            return false;
+        }
+        return scheduled
+                ? spec.fit(node) == DaemonSpec.Fit.NONE || set.status().integer("numberMisscheduled", 0) > 0
+                : spec.fit(node) == DaemonSpec.Fit.RUN;
     }
 
     /** Brings the facts up to date. */
@@ -100,13 +108,9 @@ final class Daemons extends Dependents<Pod> {
         return totals.getOrDefault(fact, 0);
     }
 
-    /** The first nodes of which that holds. */
+    /** Some nodes of which that holds, chosen by chance. */
     List<Slot> take(Fact fact, int most) {
-        List<Slot> taken = new ArrayList<>();
-        for (Iterator<Slot> each = list(fact).iterator(); each.hasNext() && taken.size() < most; ) {
-            taken.add(each.next());
-        }
-        return taken;
+        return pool(fact).draw(most, random);
     }
 
     boolean hasPodsOf(Revision revision) {
@@ -114,32 +118,28 @@ final class Daemons extends Dependents<Pod> {
     }
 
     private Slot touch(String node) {
-        Slot slot = slots.computeIfAbsent(node, name -> new Slot(name, random.nextLong()));
+        Slot slot = slots.computeIfAbsent(node, Slot::new);
         changed.add(slot);
         return slot;
     }
 
-    private Set<Slot> list(Fact fact) {
-        return lists.computeIfAbsent(fact, unused -> new TreeSet<>(Slot.BY_CHANCE));
+    private SlotPool pool(Fact fact) {
+        return pools.computeIfAbsent(fact, unused -> new SlotPool());
     }
 
     private void tally(Slot slot, int sign) {
         for (Fact fact : slot.facts) {
             totals.merge(fact, sign, Integer::sum);
-            if (fact.isListed()) {
-                file(list(fact), slot, sign);
+            if (fact.isListed() && sign > 0) {
+                pool(fact).add(slot);
+            } else if (fact.isListed()) {
+                pool(fact).remove(slot);
             }
         }
-        if (slot.recheckAt != Long.MAX_VALUE) {
-            file(timed, slot, sign);
-        }
-    }
-
-    private static void file(Set<Slot> set, Slot slot, int sign) {
-        if (sign > 0) {
-            set.add(slot);
-        } else {
-            set.remove(slot);
+        if (sign < 0) {
+            timed.remove(slot);
+        } else if (slot.recheckAt != Long.MAX_VALUE) {
+            timed.add(slot);
         }
     }
 }

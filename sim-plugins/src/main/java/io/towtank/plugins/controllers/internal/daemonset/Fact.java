@@ -8,6 +8,8 @@ enum Fact {
     READY,
     AVAILABLE,
     UPDATED,
+    /** In a set that surges, its old pod is available; or its new one, if it has no old one. */
+    SERVED,
     /** It uses up one of {@code maxUnavailable}, or of {@code maxSurge} if the set surges. */
     IN_FLUX,
     NEEDS_POD,
@@ -15,7 +17,9 @@ enum Fact {
     HAS_DOOMED,
     /** Its old pod is unavailable, so updating it costs nothing. */
     FREE_TO_UPDATE,
-    WAITS_FOR_UPDATE;
+    WAITS_FOR_UPDATE,
+    /** Its old pod is available, but a taint keeps out the new one that a surge would start beside it. */
+    WAITS_FOR_REMOVAL;
 
     /** Whether the controller needs to find these nodes, and not just to count them. */
     boolean isListed() {

@@ -15,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One DaemonSet's pods on one node, and what should become of them. */
 final class Slot {
-    /** Upstream takes nodes in the order of a map, which is chance. */
-    static final Comparator<Slot> BY_CHANCE =
-            Comparator.<Slot>comparingLong(slot -> slot.lot).thenComparing(slot -> slot.node);
-
     private static final Backoff AFTER_FAILURE = new Backoff(Times.SECOND, 15 * Times.MINUTE);
     private static final Comparator<Pod> OLDEST_FIRST = Comparator.<Pod, Boolean>comparing(pod -> !pod.isBound())
             .thenComparingLong(pod -> pod.meta().creationTime())
@@ -36,13 +32,11 @@ final class Slot {
     @Nullable
     Pod outdated;
 
-    private final long lot;
     private int failures;
     private long lastFailure;
 
-    Slot(String node, long lot) {
+    Slot(String node) {
         this.node = node;
-        this.lot = lot;
     }
 
     void noteFailure(long now) {
@@ -96,6 +90,10 @@ final class Slot {
     }
 
     private void judgeUpdate(DaemonSpec spec, boolean wanted, @Nullable Pod fresh, @Nullable Pod old, long now) {
+        if (spec.surges()) {
+            Pod serving = old != null ? old : fresh;
+            note(Fact.SERVED, serving != null && isAvailable(serving, spec, now));
+        }
         if (old == null) {
             note(Fact.IN_FLUX, !spec.surges() && (fresh == null || !isAvailable(fresh, spec, now)));
         } else if (fresh != null) {
@@ -105,6 +103,10 @@ final class Slot {
             boolean available = isAvailable(old, spec, now);
             note(available ? Fact.WAITS_FOR_UPDATE : Fact.FREE_TO_UPDATE, true);
             note(Fact.IN_FLUX, !available && !spec.surges());
+        } else if (isAvailable(old, spec, now)) {
+            note(Fact.WAITS_FOR_REMOVAL, true);
+        } else {
+            doom(old, true);
         }
     }
 

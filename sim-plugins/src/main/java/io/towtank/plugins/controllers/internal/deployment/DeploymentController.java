@@ -4,6 +4,7 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.Reply;
 import io.towtank.core.api.View;
+import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
@@ -21,8 +22,11 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
     private final ActorContext context;
     private final ControlLoop<Unstructured, Dependents<Unstructured>> loop;
 
-    /** The unfinished pods of each ReplicaSet, by its UID. Only a Recreate rollout has pods watched. */
-    private View.@Nullable Index<String, Pod> running;
+    /** Only a Recreate rollout has pods watched. */
+    private @Nullable PodsBySet pods;
+
+    /** The pods of each ReplicaSet, by its UID. */
+    private record PodsBySet(View.Index<String, Pod> all, View.Index<String, Pod> unfinished) {}
 
     private DeploymentController(ActorContext context, Tuning tuning) {
         this.context = context;
@@ -107,7 +111,9 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
     private boolean stopOldPods(ReplicaSets sets) {
         boolean left = false;
         for (Member member : sets.old) {
-            left |= member.size > 0 || member.replicas > 0 || running().count(member.set.uid()) > 0;
+            left |= member.size > 0
+                    || member.replicas > 0
+                    || pods().unfinished().count(member.set.uid()) > 0;
             if (member.size > 0) {
                 sets.scale(member, 0);
             }
@@ -115,26 +121,44 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
         return left;
     }
 
-    private View.Index<String, Pod> running() {
-        if (running == null) {
-            View<Pod> pods = context.view(Kind.POD);
-            View.Index<String, Pod> index = pods.index(DeploymentController::runningFor);
-            running = index;
-            pods.onChange((before, after) -> {
-                Owner owner = before == null ? null : before.meta().controller();
-                if (before != null && owner != null && runningFor(before) != null && index.count(owner.uid()) == 0) {
-                    Unstructured set = loop.watch().get(Kind.REPLICA_SET.key(before.namespace(), owner.name()));
-                    if (set != null) {
-                        loop.wakeControllerOf(set);
-                    }
+    private PodsBySet pods() {
+        if (pods == null) {
+            View<Pod> view = context.view(Kind.POD);
+            PodsBySet indexes = new PodsBySet(
+                    view.index(DeploymentController::setOf), view.index(pod -> pod.isFinished() ? null : setOf(pod)));
+            pods = indexes;
+            view.onChange((before, after) -> {
+                if (before != null && after == null) {
+                    podWent(before, indexes.all());
                 }
             });
         }
-        return running;
+        return pods;
     }
 
-    private static @Nullable String runningFor(Pod pod) {
+    /**
+     * As upstream, only the Deployment's very last pod wakes it. If a new or a finished pod stays, the rollout waits for
+     * another cause of a sync, such as its progress deadline.
+     */
+    private void podWent(Pod pod, View.Index<String, Pod> bySet) {
+        Unstructured set = controllerOf(pod, Kind.REPLICA_SET);
+        Unstructured deployment = set == null ? null : controllerOf(set, Kind.DEPLOYMENT);
+        if (deployment != null
+                && "Recreate".equals(deployment.spec().object("strategy").get("type"))
+                && loop.dependentsOf(deployment).members().stream().allMatch(each -> bySet.count(each.uid()) == 0)) {
+            loop.wake(deployment.key());
+        }
+    }
+
+    private @Nullable Unstructured controllerOf(ApiObject object, Kind<Unstructured> kind) {
+        Owner owner = object.meta().controller();
+        return owner == null || !owner.is(kind)
+                ? null
+                : context.view(kind).get(kind.key(object.namespace(), owner.name()));
+    }
+
+    private static @Nullable String setOf(Pod pod) {
         Owner owner = pod.meta().controller();
-        return owner == null || pod.isFinished() || !owner.kind().equals("ReplicaSet") ? null : owner.uid();
+        return owner == null || !owner.is(Kind.REPLICA_SET) ? null : owner.uid();
     }
 }

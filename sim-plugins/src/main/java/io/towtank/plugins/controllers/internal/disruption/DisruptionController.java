@@ -21,6 +21,7 @@ import io.towtank.plugins.controllers.internal.SelectedPods;
 import io.towtank.plugins.controllers.internal.Share;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class DisruptionController {
     /** A pod that was allowed to go and is still not terminating after this long is counted as healthy again. */
     private static final long DELETION_TIMEOUT = 2 * Times.MINUTE;
+
+    /** A small Go map is walked from a random one of this many slots, which its keys fill in order. */
+    private static final int MAP_SLOTS = 8;
 
     private static final String ALLOWED = "DisruptionAllowed";
 
@@ -57,7 +61,7 @@ public final class DisruptionController {
         this.expectedInDump = expectedInDump;
         this.events = context.events("controllermanager");
         this.budgets = context.view(Kind.POD_DISRUPTION_BUDGET);
-        this.selected = new SelectedPods(context);
+        this.selected = new SelectedPods(context, this::podChanged);
         this.queue = new WorkQueue<>(context, client, 1, this::sync);
     }
 
@@ -83,16 +87,34 @@ public final class DisruptionController {
             if (!selected.has(key, after.selector())) {
                 BudgetPods counts = new BudgetPods();
                 countsByBudget.put(key, counts);
-                selected.put(key, after.selector(), (old, pod) -> {
-                    counts.changed(old, pod);
-                    queue.add(key);
-                });
+                selected.put(key, after.selector(), counts::changed);
             }
         } else if (before != null) {
             selected.remove(before.key());
             countsByBudget.remove(before.key());
             queue.cancelLater(before.key());
         }
+    }
+
+    /**
+     * As upstream, a pod's change syncs only one of the budgets that select it now, and leaves the others stale. It is the
+     * first in the order of a map, which is mostly the oldest.
+     */
+    private void podChanged(Pod pod, List<Key<?>> selecting) {
+        if (selecting.isEmpty()) {
+            return;
+        }
+        int slot = selecting.size() == 1 ? 0 : context.random().nextInt(Math.max(MAP_SLOTS, selecting.size()));
+        String chosen = selecting.get(slot < selecting.size() ? slot : 0).name();
+        if (selecting.size() > 1) {
+            Key<Pod> key = pod.key();
+            events.warning(
+                    key,
+                    "MultiplePodDisruptionBudgets",
+                    () -> "Pod \"" + key.namespace() + "\"/\"" + key.name()
+                            + "\" matches multiple PodDisruptionBudgets.  Chose \"" + chosen + "\" arbitrarily.");
+        }
+        queue.add(Kind.POD_DISRUPTION_BUDGET.key(pod.namespace(), chosen));
     }
 
     private void sync(Key<Unstructured> key, ApiClient api) {

@@ -4,6 +4,7 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.View;
+import io.towtank.core.internal.control.Backoff;
 import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobController implements ControlLoop.Controller<Pod, JobPods> {
     static final long BATCH_PERIOD = Times.SECOND;
 
+    private static final Backoff AFTER_REFUSAL = new Backoff(Times.SECOND, Times.MINUTE);
     private static final String OWN_NAME = "kubernetes.io/job-controller";
 
     private final ActorContext context;
@@ -66,6 +68,11 @@ public final class JobController implements ControlLoop.Controller<Pod, JobPods>
     @Override
     public long batchPeriod() {
         return BATCH_PERIOD;
+    }
+
+    @Override
+    public Backoff retries() {
+        return AFTER_REFUSAL;
     }
 
     @Override

@@ -22,7 +22,9 @@ final class JobPods extends Dependents<Pod> {
 
     final Occupancy activeIndexes = new Occupancy();
     final Occupancy terminatingIndexes = new Occupancy();
-    final Retries retries = new Retries();
+    /** As of the last status that was written. */
+    Retries retries = Retries.NONE;
+
     int ready;
     int terminating;
 

@@ -50,10 +50,13 @@ final class JobSync {
         Condition outcome = Outcome.of(job, pods, tally, deadline(), sync.now());
         if (outcome != null) {
             conditions = conditions.with(outcome);
+            tally.settleAll(pods, outcome.type().equals(Outcome.FAILURE));
             delete(new ArrayList<>(pods.active.values()), () -> record(outcome));
         } else if (job.isTerminating()) {
+            tally.settleAll(pods, false);
             record(null);
         } else {
+            tally.holdUnreplaced();
             noteSuspension();
             sync.againAt(deadline());
             staff();
@@ -90,6 +93,11 @@ final class JobSync {
                 .forEach(pod ->
                         sync.expect(sync.api().patch(pod, live -> live.isActive() ? Jobs.tracked(live) : live)));
         List<Pod> lacking = staffing.lacking();
+        if (lacking.isEmpty() && staffing.waits()) {
+            // Upstream 1.34 reports no active pod during a back-off. With a Ready pod the server refuses that status,
+            // so nothing is counted until the back-off ends.
+            active = 0;
+        }
         sync.blameLastUpset();
         PodControl.create(sync, lacking.size(), lacking::get, (made, refusal) -> {
             active += made;
@@ -116,9 +124,16 @@ final class JobSync {
                 .withUnlessZero("active", active)
                 .with("terminating", terminating)
                 .with("ready", ready);
-        if (!tally.settled.isEmpty()) {
-            sync.writeStatus(listed);
+        if (tally.settled.isEmpty() || listed.equals(job.status())) {
+            count(listed, outcome);
+        } else {
+            sync.patchOwner(live -> live.withStatus(listed)).onSuccess(written -> count(listed, outcome));
         }
+    }
+
+    /** Takes the finalizers off the pods that the status lists, and then moves them into its numbers. */
+    private void count(Fields listed, @Nullable Condition outcome) {
+        pods.retries = tally.retries;
         Calls.all(tally.settled, this::untrack, (count, refusal) -> {
             if (refusal != null) {
                 return;

@@ -20,6 +20,7 @@ final class Staffing {
     private final JobPods pods;
     private final Tally tally;
     private final int wanted;
+    private boolean waits;
 
     Staffing(Sync sync, JobPods pods, Tally tally) {
         this.sync = sync;
@@ -65,7 +66,7 @@ final class Staffing {
     List<Pod> lacking() {
         int terminating = tally.waitsForTerminating() ? pods.terminating : 0;
         int count = Math.min(MOST_IN_ONE_SYNC, wanted - pods.active.size() - terminating);
-        if (count <= 0 || (!tally.limitsEachIndex() && mustWait(pods.retries.dueAt()))) {
+        if (count <= 0 || (!tally.limitsEachIndex() && mustWait(tally.retries.dueAt()))) {
             return List.of();
         }
         Pod model = Jobs.tracked(PodTemplate.of(sync.owner()).podOf(sync.owner()));
@@ -82,19 +83,25 @@ final class Staffing {
         for (int index = taken.nextClearBit(0);
                 index < tally.completions && count-- > 0;
                 index = taken.nextClearBit(index + 1)) {
-            if (!mustWait(pods.retries.of(index).dueAt())) {
+            if (!mustWait(tally.retriesOf(index).dueAt())) {
                 lacking.add(numbered(model, index));
             }
         }
         return lacking;
     }
 
-    private boolean mustWait(long until) {
-        boolean waits = until > sync.now();
-        if (waits) {
-            sync.againAt(Math.max(until, sync.now() + JobController.BATCH_PERIOD));
-        }
+    /** Whether a back-off kept a pod out of {@link #lacking}. */
+    boolean waits() {
         return waits;
+    }
+
+    private boolean mustWait(long until) {
+        if (until <= sync.now()) {
+            return false;
+        }
+        waits = true;
+        sync.againAt(Math.max(until, sync.now() + JobController.BATCH_PERIOD));
+        return true;
     }
 
     private Pod numbered(Pod model, int index) {
@@ -106,7 +113,7 @@ final class Staffing {
                 .withAnnotation(Jobs.INDEX, number)
                 .withLabels(model.labels().with(Jobs.INDEX, number));
         if (tally.limitsEachIndex()) {
-            Retries.OfIndex failures = pods.retries.of(index);
+            Retries.OfIndex failures = tally.retriesOf(index);
             meta = meta.withAnnotation(Retries.COUNT, Integer.toString(failures.counted()))
                     .withAnnotation(
                             Retries.IGNORED, failures.ignored() == 0 ? null : Integer.toString(failures.ignored()));

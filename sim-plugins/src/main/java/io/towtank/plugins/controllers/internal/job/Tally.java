@@ -6,9 +6,13 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +34,18 @@ final class Tally {
     @Nullable
     String fatal;
 
+    /** The Job's back-off, with the pods that have newly ended. */
+    final Retries retries;
+
+    /** For each index, the failed pod that keeps its finalizer, and so stays uncounted, until it has been replaced. */
+    private final Map<Integer, Failure> awaitingReplacement = new TreeMap<>();
+
     private final Fields spec;
     private final Fields status;
     private final Set<String> successes;
     private final Set<String> failures;
+
+    private record Failure(Pod pod, Retries.OfIndex soFar) {}
 
     Tally(Unstructured job, JobPods pods) {
         spec = job.spec();
@@ -44,28 +56,78 @@ final class Tally {
         failedIndexes = Indexes.parse(status.string("failedIndexes", ""), completions);
         successes = new LinkedHashSet<>(status.object("uncountedTerminatedPods").strings("succeeded"));
         failures = new LinkedHashSet<>(status.object("uncountedTerminatedPods").strings("failed"));
-        boolean won = job.conditions().isTrue(Outcome.SUCCESS);
-        boolean decided = won || job.conditions().isTrue(Outcome.FAILURE) || job.isTerminating();
         List<Pod> succeeded = new ArrayList<>();
         List<Pod> failed = new ArrayList<>();
         for (Pod pod : pods.ended.values()) {
-            if (!pod.isFinished() && waitsForTerminating() && !decided) {
+            if (isAwaited(pod)) {
                 continue;
             }
             settled.add(pod);
-            if (successes.contains(pod.uid()) || failures.contains(pod.uid())) {
+            if (isListed(pod)) {
                 continue;
             }
             if (pod.phase() == Phase.SUCCEEDED) {
                 succeeded.add(pod);
                 addSuccess(pod);
-            } else if (!won) {
+            } else {
                 failed.add(pod);
-                addFailure(pod, pods.retries);
+                addFailure(pod);
             }
         }
-        pods.retries.note(succeeded, failed);
+        retries = pods.retries.with(succeeded, failed);
         failedIndexes.andNot(completedIndexes);
+        awaitingReplacement
+                .keySet()
+                .removeIf(index ->
+                        completedIndexes.get(index) || failedIndexes.get(index) || pods.activeIndexes.taken.get(index));
+    }
+
+    /**
+     * Settles the pods that have yet to end, for a Job that is decided or is being deleted.
+     *
+     * @param asFailures whether they count as failed, however they end; that fails no index
+     */
+    void settleAll(JobPods pods, boolean asFailures) {
+        List<Pod> rest = Stream.concat(
+                        pods.active.values().stream().filter(Jobs::isTracked),
+                        pods.ended.values().stream().filter(this::isAwaited))
+                .toList();
+        settled.addAll(rest);
+        for (Pod pod : rest) {
+            if (asFailures && isCountable(pod) && !verdictOn(pod).action().equals("Ignore")) {
+                failures.add(pod.uid());
+            }
+        }
+    }
+
+    /** Leaves the last failed pod of each unfinished index for a later sync, as a Job that goes on does. */
+    void holdUnreplaced() {
+        Set<String> held = new HashSet<>();
+        awaitingReplacement.values().forEach(failure -> held.add(failure.pod().uid()));
+        settled.removeIf(pod -> held.contains(pod.uid()));
+        failures.removeAll(held);
+    }
+
+    Retries.OfIndex retriesOf(int index) {
+        Failure last = awaitingReplacement.get(index);
+        return last == null ? Retries.OfIndex.NONE : last.soFar();
+    }
+
+    private boolean isAwaited(Pod ended) {
+        return !ended.isFinished() && waitsForTerminating();
+    }
+
+    private boolean isListed(Pod pod) {
+        return successes.contains(pod.uid()) || failures.contains(pod.uid());
+    }
+
+    private boolean isCountable(Pod pod) {
+        int index = Jobs.number(pod, Jobs.INDEX);
+        return !indexed || (index >= 0 && index < completions);
+    }
+
+    private FailurePolicy.Verdict verdictOn(Pod pod) {
+        return FailurePolicy.judge(spec.object("podFailurePolicy"), pod);
     }
 
     /** Whether a terminating pod is neither failed nor replaced until it has stopped. */
@@ -78,20 +140,18 @@ final class Tally {
     }
 
     private void addSuccess(Pod pod) {
-        int index = Jobs.number(pod, Jobs.INDEX);
         if (!indexed) {
             successes.add(pod.uid());
-        } else if (index >= 0 && index < completions) {
-            completedIndexes.set(index);
+        } else if (isCountable(pod)) {
+            completedIndexes.set(Jobs.number(pod, Jobs.INDEX));
         }
     }
 
-    private void addFailure(Pod pod, Retries retries) {
-        int index = Jobs.number(pod, Jobs.INDEX);
-        if (indexed && (index < 0 || index >= completions)) {
+    private void addFailure(Pod pod) {
+        if (!isCountable(pod)) {
             return;
         }
-        FailurePolicy.Verdict verdict = FailurePolicy.judge(spec.object("podFailurePolicy"), pod);
+        FailurePolicy.Verdict verdict = verdictOn(pod);
         boolean ignored = verdict.action().equals("Ignore");
         if (!ignored) {
             failures.add(pod.uid());
@@ -100,8 +160,11 @@ final class Tally {
             fatal = verdict.message();
         }
         if (limitsEachIndex()) {
-            int count = retries.noteFailure(index, pod, ignored).counted();
-            if (count > spec.integer("backoffLimitPerIndex", 0)
+            int index = Jobs.number(pod, Jobs.INDEX);
+            Retries.OfIndex soFar = Retries.OfIndex.after(pod, ignored);
+            awaitingReplacement.merge(
+                    index, new Failure(pod, soFar), (other, own) -> soFar.follows(other.soFar()) ? own : other);
+            if (soFar.counted() > spec.integer("backoffLimitPerIndex", 0)
                     || verdict.action().equals("FailIndex")) {
                 failedIndexes.set(index);
             }

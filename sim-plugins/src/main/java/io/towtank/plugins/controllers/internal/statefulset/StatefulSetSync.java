@@ -93,11 +93,13 @@ final class StatefulSetSync {
 
     private void create(int most) {
         List<Pod> made = new ArrayList<>();
+        List<Integer> positions = new ArrayList<>();
         for (Iterator<Integer> missing = pods.missing.iterator(); missing.hasNext() && made.size() < most; ) {
             int ordinal = missing.next();
             Pod pod = StatefulPods.podOf(set, ordinal - pods.start() < keptBack() ? current : update, ordinal);
             if (!claims.mustWait(set, pod)) {
                 made.add(pod);
+                positions.add(ordinal - pods.start());
             } else if (most == 1) {
                 break;
             }
@@ -107,7 +109,11 @@ final class StatefulSetSync {
             if (refusal == null) {
                 sync.context().setCause(cause);
                 Calls.slowStart(
-                        sync.context(), made.size(), i -> StatefulPods.create(sync, made.get(i)), (n, last) -> {});
+                        sync.context(),
+                        made.size(),
+                        positions::get,
+                        i -> StatefulPods.create(sync, made.get(i)),
+                        (n, last) -> {});
             }
         });
     }
@@ -130,7 +136,10 @@ final class StatefulSetSync {
     private void writeStatus() {
         int replicas = set.spec().integer("replicas", 1);
         int updated = pods.countOf(update);
-        Revision settled = isRolling() && updated >= replicas && pods.readiness.ready() >= replicas ? update : current;
+        boolean complete = updated == replicas
+                && pods.readiness.ready() == replicas
+                && pods.members().size() == replicas;
+        Revision settled = isRolling() && complete ? update : current;
         sync.writeStatus(Fields.builder()
                 .putUnlessZero("observedGeneration", set.meta().generation())
                 .put("replicas", pods.members().size())

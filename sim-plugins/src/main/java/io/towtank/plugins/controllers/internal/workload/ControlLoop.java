@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.EventRecorder;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.View;
+import io.towtank.core.internal.control.Backoff;
 import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
@@ -38,6 +39,11 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         default long batchPeriod() {
             return 0;
         }
+
+        /** How long an owner waits after a failed sync. */
+        default Backoff retries() {
+            return WorkQueue.RETRIES;
+        }
     }
 
     private record Held(long version, Key<Unstructured> key, long cause) {}
@@ -69,7 +75,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         this.events = context.events(context.name());
         this.owners = context.view(ownerKind);
         this.client = tuning.limit().connect(context);
-        this.queue = new WorkQueue<>(context, client, tuning.workers(), this::sync);
+        this.queue = new WorkQueue<>(context, client, tuning.workers(), controller.retries(), this::sync);
         this.adoptions = new Adoptions<>(kind, this::wakeSoon);
     }
 
