@@ -8,6 +8,8 @@ import io.towtank.core.actor.internal.Shared;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.api.internal.Kubectl;
+import io.towtank.core.diagnostic.Assumption;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.engine.internal.Gate;
 import io.towtank.core.internal.control.NodeDrain;
@@ -36,6 +38,7 @@ import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -258,7 +261,8 @@ public final class Simulation {
     public void drainNodes(String nodes) {
         List<String> names = targets().nodes(nodes);
         doInside(() -> {
-            NodeDrain drain = new NodeDrain(names, (node, pods) -> true, text -> world.warn("drain: " + text));
+            NodeDrain drain =
+                    new NodeDrain(names, (node, pods) -> true, text -> world.finding("drain", "drain: " + text));
             drain.start(shared.server(), world);
             drains.add(drain);
         });
@@ -359,14 +363,30 @@ public final class Simulation {
         return journal().events();
     }
 
-    /** What the run met that is not modelled, or that looks like a mistake. */
-    public List<String> warnings() {
+    /** The gaps, likely mistakes and findings so far, in the order in which they arose. */
+    public List<Diagnostic> diagnostics() {
         return inside(() -> Stream.concat(
-                        shared.warnings().all().stream(),
+                        shared.diagnostics().all().stream(),
                         drains.stream()
                                 .flatMap(drain -> drain.obstacle().stream())
-                                .map(why -> "drain: has not finished with " + why))
+                                .map(why -> Diagnostic.finding("drain", "drain: has not finished with " + why)
+                                        .at(elapsed())))
                 .toList());
+    }
+
+    /** A line for each of the {@link #diagnostics()}, but for the gaps that are assumed away. */
+    public List<String> warnings() {
+        return Diagnostic.lines(diagnostics());
+    }
+
+    /** Shows each diagnostic from now on to the listener, as it arises. The listener must not write to the API. */
+    public void onDiagnostic(Consumer<Diagnostic> listener) {
+        doInside(() -> shared.diagnostics().subscribe(listener));
+    }
+
+    /** As {@link SimulationBuilder#assume}. */
+    public void assume(String... gaps) {
+        doInside(() -> Stream.of(gaps).map(Assumption::new).forEach(shared.diagnostics()::assume));
     }
 
     /** A hash of all that has happened. Runs with the same input and seed have the same. */

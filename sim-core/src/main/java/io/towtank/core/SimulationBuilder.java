@@ -7,7 +7,9 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.internal.RunningActor;
 import io.towtank.core.actor.internal.Shared;
 import io.towtank.core.api.internal.Kubectl;
+import io.towtank.core.diagnostic.Assumption;
 import io.towtank.core.engine.Timing;
+import io.towtank.core.gaps.GapScanner;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Times;
@@ -19,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes the cluster of time 0. One builder can build many simulations, as for several seeds. */
@@ -28,6 +31,7 @@ public final class SimulationBuilder {
     private final List<Document> documents = new ArrayList<>();
     private final List<Extension> extensions = new ArrayList<>();
     private final Map<String, Actor> actors = new LinkedHashMap<>();
+    private final List<Assumption> assumptions = new ArrayList<>();
     private long seed = 1;
     private @Nullable Instant startTime;
     private Timing timing = Timing.realistic();
@@ -79,6 +83,12 @@ public final class SimulationBuilder {
             throw new IllegalArgumentException("the journal must retain at least one entry");
         }
         journalLimit = entries;
+        return this;
+    }
+
+    /** Lets these gaps bear on nothing. Each is a gap's code, {@code KIND/NAME} or {@code NAMESPACE/KIND/NAME}. */
+    public SimulationBuilder assume(String... gaps) {
+        Stream.of(gaps).map(Assumption::new).forEach(assumptions::add);
         return this;
     }
 
@@ -153,9 +163,11 @@ public final class SimulationBuilder {
                 objects.add(document);
             }
         }
-        Kubectl kubectl = new Kubectl(shared.server(), world::now, shared.warnings());
+        Kubectl kubectl = new Kubectl(shared.server(), world::now, shared.diagnostics());
         kubectl.load(parts.prepare(objects));
         parts.installAll();
+        assumptions.forEach(shared.diagnostics()::assume);
+        GapScanner.start(shared.server(), shared.journal(), world);
         parts.startAll();
         actors.forEach(world::spawn);
         return new Simulation(shared, world, parts, kubectl);

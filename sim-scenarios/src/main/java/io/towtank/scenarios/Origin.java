@@ -1,5 +1,6 @@
 package io.towtank.scenarios;
 
+import io.towtank.scenarios.internal.support.Shell;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,11 +41,7 @@ record Origin(String file, List<String> arguments) {
     }
 
     Optional<String> replayCommand(long seed) {
-        String quoted = arguments.stream().map(Origin::quoted).collect(Collectors.joining(" "));
+        String quoted = arguments.stream().map(Shell::quoted).collect(Collectors.joining(" "));
         return arguments.isEmpty() ? Optional.empty() : Optional.of("towtank run " + quoted + " --seed " + seed);
-    }
-
-    private static String quoted(String word) {
-        return word.matches("[\\w./:=@%+,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

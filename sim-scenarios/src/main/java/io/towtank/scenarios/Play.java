@@ -5,6 +5,7 @@ import io.towtank.core.engine.internal.Gate;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.plugins.descheduler.DeschedulerFindings;
 import io.towtank.scenarios.internal.Director;
+import io.towtank.scenarios.internal.bearing.Bearing;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,10 +42,14 @@ public final class Play {
 
     private Result close() {
         director.close();
+        Bearing bearing = new Bearing(simulation());
         return new Result(
                 scenario,
                 simulation(),
-                director.judged().stream().map(Verdict::new).toList(),
+                director.judged().stream()
+                        .map(monitor -> new Verdict(monitor, bearing))
+                        .toList(),
+                bearing.gaps(),
                 director.notes(),
                 decisions,
                 List.copyOf(findings.wouldEvict()));

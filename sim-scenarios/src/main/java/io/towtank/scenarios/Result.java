@@ -1,6 +1,7 @@
 package io.towtank.scenarios;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.journal.Note;
 import io.towtank.core.kubelet.Cloud;
@@ -8,8 +9,10 @@ import io.towtank.core.scheduler.Decision;
 import io.towtank.plugins.descheduler.DryRunEviction;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What came of one run. It holds on to the whole simulation, so keep only what you need of a long sweep's results. */
@@ -61,7 +64,8 @@ public final class Result {
     private final @Nullable List<Decision> decisions;
     private final Duration endedAt;
     private final String digest;
-    private final List<String> warnings;
+    private final List<Diagnostic> diagnostics;
+    private final List<ListedGap> gaps;
     private final List<Bill> bills;
     private final List<DryRunEviction> wouldEvict;
 
@@ -69,6 +73,7 @@ public final class Result {
             Scenario scenario,
             Simulation simulation,
             List<Verdict> verdicts,
+            List<Diagnostic> gaps,
             List<Note> steps,
             @Nullable List<Decision> decisions,
             List<DryRunEviction> wouldEvict) {
@@ -79,17 +84,26 @@ public final class Result {
         this.decisions = decisions == null ? null : List.copyOf(decisions);
         this.endedAt = simulation.elapsed();
         this.digest = simulation.digest();
-        this.warnings = warningsOf(simulation);
+        this.diagnostics = diagnosticsOf(simulation);
+        Set<Diagnostic> bearing = new HashSet<>();
+        verdicts.forEach(verdict -> bearing.addAll(verdict.gaps()));
+        this.gaps = gaps.stream()
+                .map(gap -> ListedGap.of(gap, bearing.contains(gap)))
+                .toList();
         this.bills = billsOf(simulation);
         this.wouldEvict = wouldEvict;
     }
 
-    private static List<String> warningsOf(Simulation simulation) {
-        List<String> all = new ArrayList<>(simulation.warnings());
+    private static List<Diagnostic> diagnosticsOf(Simulation simulation) {
+        List<Diagnostic> all = new ArrayList<>(simulation.diagnostics());
         Journal journal = simulation.journal();
         if (journal.droppedEvents() > 0 || journal.droppedRemovals() > 0) {
-            all.add("the journal's limit cut the result short: it lacks the oldest " + journal.droppedEvents()
-                    + " events and " + journal.droppedRemovals() + " removals; the checks and the digest saw them all");
+            all.add(Diagnostic.finding(
+                            "journal-limit",
+                            "the journal's limit cut the result short: it lacks the oldest " + journal.droppedEvents()
+                                    + " events and " + journal.droppedRemovals()
+                                    + " removals; the checks and the digest saw them all")
+                    .at(simulation.elapsed()));
         }
         return List.copyOf(all);
     }
@@ -123,9 +137,19 @@ public final class Result {
         return simulation.seed();
     }
 
-    /** Whether no expectation or invariant failed. */
+    /** The answer of all checks together. */
+    public Conclusion conclusion() {
+        return verdicts.stream().map(Verdict::conclusion).reduce(Conclusion.UNCHECKED, Conclusion::and);
+    }
+
+    /** Whether no expectation or invariant failed, and no gap bears on any. */
     public boolean passed() {
-        return verdicts.stream().noneMatch(Verdict::failed);
+        return conclusion().isClear();
+    }
+
+    /** All gaps of the run, each with whether it bears on a check. */
+    public List<ListedGap> gaps() {
+        return gaps;
     }
 
     /** One for each expectation and then for each invariant, in file order. */
@@ -133,9 +157,11 @@ public final class Result {
         return verdicts;
     }
 
-    /** Those of the {@link #verdicts()} that failed. */
+    /** Those of the {@link #verdicts()} that failed, and on which no gap bears. */
     public List<Verdict> failures() {
-        return verdicts.stream().filter(Verdict::failed).toList();
+        return verdicts.stream()
+                .filter(verdict -> verdict.conclusion() == Conclusion.FAILED)
+                .toList();
     }
 
     /** What the steps did, in order. Chains of causes in the journal lead back to these. */
@@ -158,9 +184,14 @@ public final class Result {
         return digest;
     }
 
-    /** What the run met that is not modelled, or that looks like a mistake. */
+    /** The gaps, likely mistakes and findings of the run. */
+    public List<Diagnostic> diagnostics() {
+        return diagnostics;
+    }
+
+    /** A line for each of the {@link #diagnostics()}, but for the gaps that are assumed away. */
     public List<String> warnings() {
-        return warnings;
+        return Diagnostic.lines(diagnostics);
     }
 
     /** One for each node group. */
@@ -180,6 +211,7 @@ public final class Result {
 
     @Override
     public String toString() {
-        return scenario.name() + ", seed " + seed() + ": " + (passed() ? "passed" : "failed " + failures());
+        return scenario.name() + ", seed " + seed() + ": " + conclusion()
+                + (failures().isEmpty() ? "" : " " + failures());
     }
 }

@@ -13,7 +13,7 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.core.scheduler.DecisionListener;
-import io.towtank.scenarios.internal.AddedInvariant;
+import io.towtank.scenarios.internal.Additions;
 import io.towtank.scenarios.internal.Bundle;
 import io.towtank.scenarios.internal.CommandOption;
 import io.towtank.scenarios.internal.Director;
@@ -154,10 +154,16 @@ public final class Scenario {
     /** This scenario with one more invariant: a check in YAML, or a ready-made one such as {@code no-rejections}. */
     public Scenario withInvariant(String invariant) {
         return new Scenario(
-                origin.with(List.of(AddedInvariant.OPTION, invariant)),
-                AddedInvariant.add(documents, invariant),
+                origin.with(List.of(Additions.INVARIANT, invariant)),
+                Additions.withInvariant(documents, invariant),
                 settings,
                 mode);
+    }
+
+    /** This scenario with one more entry under {@code assume}: a gap's code, or {@code KIND/NAME}. */
+    public Scenario withAssumption(String gap) {
+        return new Scenario(
+                origin.with(List.of(Additions.ASSUME, gap)), Additions.withAssumption(documents, gap), settings, mode);
     }
 
     /** Where it was read from: a path, or the name of a bundled scenario or a stream. */

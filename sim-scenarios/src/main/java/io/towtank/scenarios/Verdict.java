@@ -1,11 +1,13 @@
 package io.towtank.scenarios;
 
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.internal.Monitor;
 import io.towtank.scenarios.internal.PlacedCheck;
+import io.towtank.scenarios.internal.bearing.Bearing;
 import java.time.Duration;
 import java.util.List;
 
@@ -26,8 +28,9 @@ public final class Verdict {
     private final String occasion;
     private final String expected;
     private final Monitor.Finding finding;
+    private final List<Diagnostic> gaps;
 
-    Verdict(Monitor monitor) {
+    Verdict(Monitor monitor, Bearing bearing) {
         PlacedCheck placed = monitor.placed();
         Monitor.Finding seen = monitor.finding();
         this.status = seen == null ? Status.NOT_ASKED : seen.held() ? Status.HELD : Status.FAILED;
@@ -35,6 +38,22 @@ public final class Verdict {
         this.occasion = placed.occasion();
         this.expected = placed.check().expected();
         this.finding = seen == null ? Monitor.Finding.NONE : seen;
+        this.gaps = seen == null ? List.of() : bearing.on(placed.topic());
+    }
+
+    /** The gaps that bear on it. With any, its {@link #status()} is that of the model, and may not be the real one. */
+    public List<Diagnostic> gaps() {
+        return gaps;
+    }
+
+    public Conclusion conclusion() {
+        return !gaps.isEmpty()
+                ? Conclusion.INCONCLUSIVE
+                : switch (status) {
+                    case HELD -> Conclusion.PASSED;
+                    case FAILED -> Conclusion.FAILED;
+                    case NOT_ASKED -> Conclusion.UNCHECKED;
+                };
     }
 
     /** Whether it held, failed or was never asked. */

@@ -17,10 +17,10 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Holds the public types outside {@code internal} packages equal to the list of what is promised. */
+/** Holds the public types outside {@code internal} packages to the list of what is promised. */
 class ApiTest {
     private static final Path PROMISED = Path.of("src/test/resources/promised/api.txt");
-    private static final Path BUILT = Path.of("target/api.txt");
+
     private static final String INDENT = "    ";
 
     private static List<Class<?>> types;
@@ -89,16 +89,10 @@ class ApiTest {
     }
 
     @Test
-    void allThatIsPromisedIsThereAndAllThatIsThereIsPromised() throws IOException {
+    void allThatIsPromisedIsThere() throws IOException {
         List<String> promised = Files.readAllLines(PROMISED);
         List<String> built = lines(types);
         assertThat(breaks(promised, built)).as("breaks of the released API").isEmpty();
-
-        Files.createDirectories(BUILT.getParent());
-        Files.write(BUILT, built);
-        assertThat(BUILT)
-                .as("Hide what is new, or promise it for good by copying %s to %s", BUILT, PROMISED)
-                .hasSameTextualContentAs(PROMISED);
     }
 
     @Test

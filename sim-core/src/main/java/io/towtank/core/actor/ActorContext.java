@@ -2,6 +2,8 @@ package io.towtank.core.actor;
 
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.View;
+import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.engine.Latency;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.engine.Timer;
@@ -20,7 +22,7 @@ import java.util.function.Supplier;
  *
  * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
-public interface ActorContext {
+public interface ActorContext extends Reporter {
     /** The name under which the journal credits this actor. */
     String name();
 
@@ -89,8 +91,10 @@ public interface ActorContext {
     /** Takes up an earlier {@link #cause()} again, as when work is taken from a queue. */
     void setCause(long cause);
 
-    /** Tells the user of something that is not modelled, or looks wrong. A repeated message is told once. */
-    void warn(String message);
+    /** Tells the user of something that looks wrong. For what is not modelled, report a {@link Gap}. */
+    default void warn(String message) {
+        mistake("warning", message);
+    }
 
     /** Starts another actor at once, which pauses and stops with this one. */
     ActorHandle spawn(String name, Actor actor);

@@ -1,5 +1,6 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
@@ -7,7 +8,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,13 +41,14 @@ record Annotations(Map<String, ContainerSettings> byContainer) {
     }
 
     /** Checks the pod template of any other object, and warns of annotations that have been put beside it. */
-    static void checkOther(Input object, Consumer<String> warnings) {
+    static void checkOther(Input object, Reporter reporter) {
         Input misplaced = annotationsOf(object);
         if (misplaced != null) {
             misplaced.entries().forEach((key, value) -> {
                 if (key.startsWith(PREFIX) && Words.nearest(nameIn(key), NAMES) != null) {
-                    warnings.accept(value.error("has no effect here: it belongs on a pod, or on the pod template")
-                            .getMessage());
+                    reporter.mistake(
+                            "misplaced-annotation",
+                            value.error("has no effect here: it belongs on a pod, or on the pod template"));
                 }
             });
         }
@@ -56,7 +57,7 @@ record Annotations(Map<String, ContainerSettings> byContainer) {
                 checkPod(object.get("spec").get("template"));
             }
             if (spec.get("jobTemplate") instanceof Fields) {
-                checkOther(object.get("spec").get("jobTemplate"), warnings);
+                checkOther(object.get("spec").get("jobTemplate"), reporter);
             }
         }
     }

@@ -50,7 +50,7 @@ final class CloudProvider implements Cloud {
     /** Makes the group's first nodes, with their static pods running. */
     @Override
     public void add(NodeGroup group) {
-        NodePool pool = new NodePool(group, kubeletSettings, context::warn);
+        NodePool pool = new NodePool(group, kubeletSettings, context);
         if (pools.putIfAbsent(group.name(), pool) != null) {
             throw group.input().get("name").error("there is a node group named " + group.name() + " already");
         }
@@ -171,7 +171,7 @@ final class CloudProvider implements Cloud {
             context.setCause(
                     shared.server.create(node.withTaint(NOT_READY)).meta().version());
         } catch (ApiException refusal) {
-            context.warn("the node " + member.name + " could not register: " + refusal.getMessage());
+            context.finding("node-refused", "the node " + member.name + " could not register: " + refusal.getMessage());
             return;
         }
         member.registered = true;

@@ -1,12 +1,17 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** Checks the names in a {@code KubeletConfiguration}, most of whose fields have no bearing on a simulation. */
 final class ConfigFields {
+    private static final Gap SETTING = new Gap(
+            "kubelet-setting",
+            "A `KubeletConfiguration` has a CPU, memory or topology manager that can refuse pods, swap, `cpuCFSQuota: false`, a `staticPodURL`, another lease duration, or the shorter crash-loop back-off.");
+
     private static final List<String> KNOWN = List.of("""
         apiVersion kind metadata towtank address allowedUnsafeSysctls authentication authorization cgroupDriver
         cgroupRoot cgroupsPerQOS clusterDNS clusterDomain configMapAndSecretChangeDetectionStrategy
@@ -34,40 +39,43 @@ final class ConfigFields {
         volumeStatsAggPeriod\
         """.replace('\n', ' ').split(" "));
 
-    private static final List<String> REFUSING_MANAGERS =
-            List.of("cpuManagerPolicy", "memoryManagerPolicy", "topologyManagerPolicy");
-
     private ConfigFields() {}
 
     /** Refuses a slip of the keyboard. Any other unknown field may be of a newer kubelet, and earns a warning. */
-    static void check(Input config, Consumer<String> warnings) {
+    static void check(Input config, Reporter reporter) {
         config.entries().forEach((name, value) -> {
             if (!KNOWN.contains(name)) {
                 if (Words.nearest(name, KNOWN) != null) {
                     throw value.error(Words.unknown("field", name, KNOWN));
                 }
-                warnings.accept(value.error("is unknown, and ignored").getMessage());
-            } else if (REFUSING_MANAGERS.contains(name)) {
-                warnIf(!value.string("none").matches("[nN]one|"), value, "it refuses no pod", warnings);
+                reporter.mistake("unknown-field", value.error("is unknown, and ignored"));
             }
         });
-        warnIf(
+        Input cpus = config.get("cpuManagerPolicyOptions");
+        gapIf(cpus.has("full-pcpus-only") || cpus.has("strict-cpu-reservation"), cpus, "it refuses no pod", reporter);
+        for (String name : List.of("memoryManagerPolicy", "topologyManagerPolicy")) {
+            Input policy = config.get(name);
+            gapIf(!policy.string("").matches("[nN]one|best-effort|"), policy, "it refuses no pod", reporter);
+        }
+        Input url = config.get("staticPodURL");
+        gapIf(!url.string("").isEmpty(), url, "its pods do not run", reporter);
+        gapIf(
                 !config.get("cpuCFSQuota").bool(true),
                 config.get("cpuCFSQuota"),
                 "CPU limits hold all the same",
-                warnings);
+                reporter);
         Input swap = config.get("memorySwap").get("swapBehavior");
-        warnIf(swap.string("").equals("LimitedSwap"), swap, "no container swaps", warnings);
+        gapIf(swap.string("").equals("LimitedSwap"), swap, "no container swaps", reporter);
         Input lease = config.get("nodeLeaseDurationSeconds");
         long seconds = lease.or(0L, Input::number);
-        warnIf(seconds != 0 && seconds != 40, lease, "the lease is renewed every 10s", warnings);
+        gapIf(seconds != 0 && seconds != 40, lease, "the lease is renewed every 10s", reporter);
         Input gate = config.get("featureGates").get("ReduceDefaultCrashLoopBackOffDecay");
-        warnIf(gate.bool(false), gate, "the restart back-off begins at 10s", warnings);
+        gapIf(gate.bool(false), gate, "the restart back-off begins at 10s", reporter);
     }
 
-    private static void warnIf(boolean differs, Input field, String effect, Consumer<String> warnings) {
+    private static void gapIf(boolean differs, Input field, String effect, Reporter reporter) {
         if (differs) {
-            warnings.accept(field.error("is not modelled, so " + effect).getMessage());
+            reporter.report(SETTING.everywhere(field.error("is not modelled, so " + effect)));
         }
     }
 }

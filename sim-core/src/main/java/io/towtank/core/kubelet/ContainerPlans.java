@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.engine.Range;
 import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.manifest.Input;
@@ -15,7 +16,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -26,7 +26,7 @@ final class ContainerPlans {
     private static final int MOST_REMEMBERED = 4096;
 
     private final ActorContext world;
-    private final Consumer<String> warnings;
+    private final Reporter reporter;
     private final List<Behaviour> behaviours;
     private final List<Source> sources;
     private final SelectorIndex<Integer> index;
@@ -52,22 +52,22 @@ final class ContainerPlans {
 
     ContainerPlans(ActorContext world) {
         this.world = world;
-        this.warnings = world::warn;
+        this.reporter = world;
         this.behaviours = new ArrayList<>();
         this.sources = new ArrayList<>();
         this.index = new SelectorIndex<>();
     }
 
-    private ContainerPlans(ContainerPlans original, Consumer<String> warnings) {
+    private ContainerPlans(ContainerPlans original, Reporter reporter) {
         this.world = original.world;
-        this.warnings = warnings;
+        this.reporter = reporter;
         this.behaviours = original.behaviours;
         this.sources = original.sources;
         this.index = original.index;
     }
 
     /** For an onlooker: it follows these behaviours, and later ones, without marking any as used here. */
-    ContainerPlans warningTo(Consumer<String> others) {
+    ContainerPlans reportingTo(Reporter others) {
         return new ContainerPlans(this, others);
     }
 
@@ -131,20 +131,22 @@ final class ContainerPlans {
         try {
             annotations = Annotations.read(Input.of(recipe.annotations(), "pod " + pod.key()));
         } catch (BadInputException problem) {
-            warnings.accept(problem.getMessage() + "; its towtank/ annotations are ignored");
+            reporter.mistake("bad-annotation", problem.getMessage() + "; its towtank/ annotations are ignored");
         }
         annotations.byContainer().forEach((name, settings) -> {
             Predicate<Container> covers = container -> name.isEmpty() || name.equals(container.name());
             if (recipe.spec().allContainers().stream().noneMatch(covers)) {
-                warnings.accept("pod " + pod.key() + " has no container " + name + ", which an annotation names");
+                reporter.mistake(
+                        "bad-annotation",
+                        "pod " + pod.key() + " has no container " + name + ", which an annotation names");
             }
             all.add(new Source(settings, covers, !name.isEmpty(), null, null));
         });
         if (all.stream().anyMatch(source -> source.settings().memory() != null || source.memoryLoad() != null)) {
-            Unmodelled.inUsage(recipe.spec(), Resources.MEMORY, warnings);
+            Unmodelled.inUsage(pod, Resources.MEMORY, reporter);
         }
         if (all.stream().anyMatch(source -> source.settings().cpu() != null || source.cpuLoad() != null)) {
-            Unmodelled.inUsage(recipe.spec(), Resources.CPU, warnings);
+            Unmodelled.inUsage(pod, Resources.CPU, reporter);
         }
         return all;
     }

@@ -228,7 +228,8 @@ final class ContainerRun extends ContainerUsage implements Runnable {
 
     private void checkProbes(long since, boolean atStart) {
         if (!ready && plan.readyAfter() != null) {
-            Unmodelled.inUnreadiness(spec, plan.probes(), Math.min(readyAt, exitAt) - since, atStart, context());
+            Unmodelled.inUnreadiness(
+                    worker.pod(), spec, plan.probes(), Math.min(readyAt, exitAt) - since, atStart, context());
         }
     }
 

@@ -100,7 +100,7 @@ final class EvictionManager implements MemoryForecast {
         long usage = memoryAt(now);
         int before = met;
         met = thresholds.met(usage, reclaiming);
-        Unmodelled.inMemory(thresholds, usage, met, config, context);
+        Unmodelled.inMemory(thresholds, usage, met, kubelet);
         if (met != 0) {
             context.setCause(filledBy);
         }

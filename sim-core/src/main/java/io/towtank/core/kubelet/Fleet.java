@@ -114,7 +114,7 @@ final class Fleet implements Machines, Heartbeats {
 
     @Override
     public void addStaticPod(String node, Document pod) {
-        addStaticPod(require(node), StaticManifest.of(pod, shared.world::warn));
+        addStaticPod(require(node), StaticManifest.of(pod, shared.world));
     }
 
     void addStaticPod(Machine machine, StaticManifest manifest) {
@@ -155,7 +155,7 @@ final class Fleet implements Machines, Heartbeats {
         }
         Kubelet kubelet = machine.kubelet();
         if (kubelet != null && status.equals("True") && NodeStatus.PRESSURES.contains(type)) {
-            Unmodelled.inPressure(type, kubelet.workers(), shared.world);
+            Unmodelled.inPressure(type, kubelet, shared.world);
         }
         Condition usual = NodeStatus.condition(type, status.equals("True"), shared.world.now());
         machine.setCondition(new Condition(

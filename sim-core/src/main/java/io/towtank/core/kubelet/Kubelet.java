@@ -9,6 +9,7 @@ import io.towtank.core.kubelet.Admission.Refusal;
 import io.towtank.core.kubelet.Admission.Shortage;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
@@ -323,6 +324,10 @@ final class Kubelet {
 
     FleetState shared() {
         return machine.shared();
+    }
+
+    Node node() {
+        return machine.node();
     }
 
     KubeletConfig config() {

@@ -40,7 +40,7 @@ final class KubeletComponent implements Component {
             Annotations.checkPod(object.input());
             return object;
         }
-        Annotations.checkOther(object.input(), setup.world()::warn);
+        Annotations.checkOther(object.input(), setup.world());
         if (!object.kind().equals("Node")
                 || !object.apiVersion().equals("v1")
                 || !object.content().has("status")) {
@@ -76,13 +76,13 @@ final class KubeletComponent implements Component {
     public Actor install(Setup setup) {
         ActorContext world = setup.world();
         Input settings = settings(setup);
-        ConfigFields.check(settings, world::warn);
+        ConfigFields.check(settings, world);
         KubeletConfig config = new KubeletConfig(settings, null);
         Map<String, NodePool> pools = new LinkedHashMap<>();
 
         FleetState shared = new FleetState(world, setup.server());
         List<Behaviour> behaviours = setup.extensions(Behaviour.class);
-        ObservedUsage.behaviours(setup.server(), behaviours, world::warn).forEach(shared.plans::add);
+        ObservedUsage.behaviours(setup.server(), behaviours, world).forEach(shared.plans::add);
         behaviours.forEach(shared.plans::add);
         List<ActorContext> cloud = new ArrayList<>(1);
         world.spawn("cloud", cloud::add);
@@ -96,9 +96,11 @@ final class KubeletComponent implements Component {
         CloudProvider provider =
                 new CloudProvider(shared, fleet, cloud.get(0), pools, settings, setup.isListed("controllers"));
         List<Node> given = setup.server().list(Kind.NODE);
-        List<NodeGroup> groups = NodeGroupDiscovery.with(setup.extensions(NodeGroup.class), given, world::warn);
+        List<NodeGroup> groups = NodeGroupDiscovery.with(setup.extensions(NodeGroup.class), given, world);
         NodeGroup.checkTotal(groups, given.size());
         groups.forEach(provider::add);
+        LateReferences.watch(
+                setup, config.requiresConfig || pools.values().stream().anyMatch(pool -> pool.config.requiresConfig));
         world.view(Kind.NODE).onChange((before, after) -> {
             provider.nodeChanged(before, after);
             Node node = after != null ? after : before;

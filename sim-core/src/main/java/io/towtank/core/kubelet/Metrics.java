@@ -1,9 +1,9 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,5 +52,5 @@ public interface Metrics {
      * The same readings for an onlooker, such as a report. What is doubtful about them goes to that consumer, perhaps
      * more than once, and the run's own warnings stay as they would be without it.
      */
-    Metrics warningTo(Consumer<String> warnings);
+    Metrics reportingTo(Reporter reporter);
 }

@@ -1,13 +1,13 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads usage off the running containers. Where no kubelet runs, a pod in phase Running counts as running since time 0. */
@@ -15,7 +15,7 @@ final class MetricsServer implements Metrics {
     private final FleetState shared;
     private final Fleet fleet;
     private final ContainerPlans plans;
-    private final Consumer<String> warnings;
+    private final Reporter reporter;
     private boolean warnedOfCpu;
 
     /** A container that only its pod's phase vouches for. */
@@ -32,19 +32,19 @@ final class MetricsServer implements Metrics {
     }
 
     MetricsServer(FleetState shared, Fleet fleet) {
-        this(shared, fleet, shared.plans, shared.world::warn);
+        this(shared, fleet, shared.plans, shared.world);
     }
 
-    private MetricsServer(FleetState shared, Fleet fleet, ContainerPlans plans, Consumer<String> warnings) {
+    private MetricsServer(FleetState shared, Fleet fleet, ContainerPlans plans, Reporter reporter) {
         this.shared = shared;
         this.fleet = fleet;
         this.plans = plans;
-        this.warnings = warnings;
+        this.reporter = reporter;
     }
 
     @Override
-    public Metrics warningTo(Consumer<String> others) {
-        return new MetricsServer(shared, fleet, plans.warningTo(others), others);
+    public Metrics reportingTo(Reporter others) {
+        return new MetricsServer(shared, fleet, plans.reportingTo(others), others);
     }
 
     @Override
@@ -66,7 +66,7 @@ final class MetricsServer implements Metrics {
             return null;
         }
         Usage usage = sum(running(node));
-        warnedOfCpu = warnedOfCpu || Unmodelled.inCpu(usage.cpu(), node, warnings);
+        warnedOfCpu = warnedOfCpu || Unmodelled.inCpu(usage.cpu(), node, reporter);
         return usage;
     }
 
@@ -82,7 +82,7 @@ final class MetricsServer implements Metrics {
         // However crowded a real node is, containers get the CPU that they request.
         Machine machine = warnedOfCpu || usage.cpu() <= requested ? null : fleet.peek(pod.nodeName());
         if (machine != null && machine.kubelet() != null) {
-            warnedOfCpu = Unmodelled.inCpu(sum(running(machine.node())).cpu(), machine.node(), warnings);
+            warnedOfCpu = Unmodelled.inCpu(sum(running(machine.node())).cpu(), machine.node(), reporter);
         }
         return usage;
     }
@@ -125,7 +125,7 @@ final class MetricsServer implements Metrics {
             for (int i = 0; i < all.size(); i++) {
                 Container spec = pod.spec().allContainers().get(i);
                 if (spec.role() != Container.Role.INIT) {
-                    Unmodelled.inAssumption(all.get(i), warnings);
+                    Unmodelled.inAssumption(pod, all.get(i), reporter);
                     found.add(new Assumed(spec, all.get(i), shared.world.startTime()));
                 }
             }

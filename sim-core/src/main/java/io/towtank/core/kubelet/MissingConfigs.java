@@ -2,6 +2,7 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.internal.model.Keys;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +32,7 @@ final class MissingConfigs {
     @Nullable
     String missingVolume(PodWorker worker) {
         for (Fields volume : worker.pod().spec().volumes()) {
-            List<Fields> sources = new ArrayList<>(volume.object("projected").objects("sources"));
-            sources.add(volume);
-            String problem = firstMissing(worker, sources, "configMap", "secret");
+            String problem = firstMissing(worker, ofVolume(worker.pod().namespace(), volume));
             if (problem != null) {
                 return "MountVolume.SetUp failed for volume \"" + volume.string("name", "") + "\" : " + problem;
             }
@@ -45,9 +43,22 @@ final class MissingConfigs {
     /** The message of the first source of the container's environment that is not there. */
     @Nullable
     String missingVariable(PodWorker worker, Container container) {
-        String problem = firstMissing(worker, container.fields().objects("envFrom"), "configMapRef", "secretRef");
-        List<Fields> values = container.fields().objects("env", variable -> variable.object("valueFrom"));
-        return problem != null ? problem : firstMissing(worker, values, "configMapKeyRef", "secretKeyRef");
+        return firstMissing(worker, ofVariables(worker.pod().namespace(), container.fields()));
+    }
+
+    /** The ConfigMaps and Secrets without which a volume cannot be mounted. */
+    static List<Key<?>> ofVolume(String namespace, Fields volume) {
+        List<Fields> sources = new ArrayList<>(volume.object("projected").objects("sources"));
+        sources.add(volume);
+        return needed(namespace, sources, "configMap", "secret");
+    }
+
+    /** The ConfigMaps and Secrets without which a container cannot be created. */
+    static List<Key<?>> ofVariables(String namespace, Fields container) {
+        List<Key<?>> keys = needed(namespace, container.objects("envFrom"), "configMapRef", "secretRef");
+        List<Fields> values = container.objects("env", variable -> variable.object("valueFrom"));
+        keys.addAll(needed(namespace, values, "configMapKeyRef", "secretKeyRef"));
+        return keys;
     }
 
     void forget(PodWorker worker) {
@@ -56,18 +67,25 @@ final class MissingConfigs {
         }
     }
 
-    private @Nullable String firstMissing(PodWorker worker, List<Fields> sources, String configMap, String secret) {
+    private static List<Key<?>> needed(String namespace, List<Fields> sources, String configMap, String secret) {
+        List<Key<?>> keys = new ArrayList<>();
         for (Fields source : sources) {
-            Kind<Unstructured> kind = source.has(configMap) ? Kind.CONFIG_MAP : Kind.SECRET;
             Fields reference = source.object(source.has(configMap) ? configMap : secret);
             String name = reference.string("name", reference.string("secretName", ""));
-            Key<Unstructured> key = kind.key(worker.pod().namespace(), name);
             // The root certificate is published into every namespace of a real cluster.
-            boolean needed = !name.isEmpty() && !name.equals("kube-root-ca.crt") && !reference.bool("optional", false);
-            if (needed && server.get(key) == null) {
+            if (!name.isEmpty() && !name.equals("kube-root-ca.crt") && !reference.bool("optional", false)) {
+                keys.add((source.has(configMap) ? Kind.CONFIG_MAP : Kind.SECRET).key(namespace, name));
+            }
+        }
+        return keys;
+    }
+
+    private @Nullable String firstMissing(PodWorker worker, List<Key<?>> needed) {
+        for (Key<?> key : needed) {
+            if (server.get(key) == null) {
                 watch();
                 waiting.computeIfAbsent(key, absent -> new LinkedHashSet<>()).add(worker);
-                return kind.name().toLowerCase(Locale.ROOT) + " \"" + name + "\" not found";
+                return Keys.word(key.kind()) + " \"" + key.name() + "\" not found";
             }
         }
         return null;

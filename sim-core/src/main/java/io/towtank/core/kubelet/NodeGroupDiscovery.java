@@ -1,5 +1,6 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
@@ -10,7 +11,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +51,7 @@ final class NodeGroupDiscovery {
     }
 
     /** The declared groups and then the recognized ones. One that is both takes from its nodes what it leaves out. */
-    static List<NodeGroup> with(List<NodeGroup> declared, List<Node> nodes, Consumer<String> warnings) {
+    static List<NodeGroup> with(List<NodeGroup> declared, List<Node> nodes, Reporter reporter) {
         Map<String, List<Node>> found = new TreeMap<>();
         for (Node node : nodes) {
             String name = node.labels().has(NodeGroup.LABEL) ? null : nameOf(node);
@@ -62,12 +62,15 @@ final class NodeGroupDiscovery {
         if (found.isEmpty()) {
             return declared;
         }
-        warnings.accept("node groups recognized by their labels: "
-                + found.entrySet().stream()
-                        .limit(GROUPS_NAMED)
-                        .map(group -> group.getKey() + " (" + group.getValue().size() + ")")
-                        .collect(Collectors.joining(", "))
-                + (found.size() > GROUPS_NAMED ? " and " + (found.size() - GROUPS_NAMED) + " more" : ""));
+        reporter.finding(
+                "inferred",
+                "node groups recognized by their labels: "
+                        + found.entrySet().stream()
+                                .limit(GROUPS_NAMED)
+                                .map(group ->
+                                        group.getKey() + " (" + group.getValue().size() + ")")
+                                .collect(Collectors.joining(", "))
+                        + (found.size() > GROUPS_NAMED ? " and " + (found.size() - GROUPS_NAMED) + " more" : ""));
         List<NodeGroup> groups = new ArrayList<>();
         for (NodeGroup group : declared) {
             List<Node> members = found.remove(group.name());

@@ -1,5 +1,6 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A node group in one simulation: what its nodes look like, which it has, and what they have cost. */
@@ -52,10 +52,10 @@ final class NodePool {
         }
     }
 
-    NodePool(NodeGroup group, Input clusterConfig, Consumer<String> warnings) {
+    NodePool(NodeGroup group, Input clusterConfig, Reporter reporter) {
         this.group = group;
         Input input = group.input();
-        ConfigFields.check(input.get("kubelet"), warnings);
+        ConfigFields.check(input.get("kubelet"), reporter);
         config = new KubeletConfig(clusterConfig, group);
         labels = Fields.builder()
                 .put("kubernetes.io/arch", "amd64")
@@ -75,7 +75,7 @@ final class NodePool {
                 capacity.isEmpty() && allocatable.isEmpty() ? DEFAULT_SIZE : allocatable));
         Resources left = Resources.of(resources.object("allocatable"));
         for (Input pod : input.get("staticPods").elements()) {
-            StaticManifest manifest = StaticManifest.of(pod.document(), warnings);
+            StaticManifest manifest = StaticManifest.of(pod.document(), reporter);
             if (staticPods.stream()
                     .anyMatch(other ->
                             other.template().key().equals(manifest.template().key()))) {

@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Container;
@@ -14,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /**
  * Reads what pods use off the HorizontalPodAutoscalers of a dump. The default, their whole request, would send each of
@@ -26,7 +26,7 @@ final class ObservedUsage {
     private ObservedUsage() {}
 
     /** Behaviours for the pods whose usage neither an annotation nor one of the given behaviours sets. */
-    static List<Behaviour> behaviours(ApiServer server, List<Behaviour> given, Consumer<String> warnings) {
+    static List<Behaviour> behaviours(ApiServer server, List<Behaviour> given, Reporter reporter) {
         List<Behaviour> inferred = new ArrayList<>();
         int autoscalers = 0;
         for (Scaled scaled : scaled(server)) {
@@ -43,8 +43,10 @@ final class ObservedUsage {
             autoscalers += inferred.size() > before ? 1 : 0;
         }
         if (autoscalers > 0) {
-            warnings.accept("what their pods use is inferred from " + autoscalers + " HorizontalPodAutoscaler"
-                    + (autoscalers == 1 ? "" : "s"));
+            reporter.finding(
+                    "inferred",
+                    "what their pods use is inferred from " + autoscalers + " HorizontalPodAutoscaler"
+                            + (autoscalers == 1 ? "" : "s"));
         }
         return inferred;
     }

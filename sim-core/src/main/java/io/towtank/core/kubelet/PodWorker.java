@@ -83,7 +83,7 @@ final class PodWorker {
     }
 
     void start() {
-        Unmodelled.inAdmission(pod.spec(), kubelet.config(), context());
+        Unmodelled.inAdmission(pod, kubelet);
         long delay = context().draw(Latencies.POD_STARTUP);
         pause = context().after(delay, this::resume);
         setDeadline();
@@ -300,7 +300,7 @@ final class PodWorker {
     /** The machine has been restarted. */
     void loseContainers() {
         if (stage == Stage.RUNNING) {
-            Unmodelled.inRestart(pod.spec(), containers, context());
+            Unmodelled.inRestart(pod, containers, context());
         }
         for (ContainerRun container : containers) {
             container.lose();
@@ -327,14 +327,11 @@ final class PodWorker {
         if (!containersReady()) {
             return false;
         }
-        List<String> gates = StatusUpdate.closedGates(pod);
-        for (int i = 0; i < gates.size(); i++) {
-            if (gates.get(i).endsWith("exist.")) {
-                context()
-                        .warn("a pod is not Ready, because the " + gates.get(i) + " Nothing in the simulation sets it");
-            }
+        if (StatusUpdate.closedGates(pod).isEmpty()) {
+            return true;
         }
-        return gates.isEmpty();
+        Unmodelled.inReadinessGates(pod, kubelet.shared().server, context());
+        return false;
     }
 
     private Phase phase() {

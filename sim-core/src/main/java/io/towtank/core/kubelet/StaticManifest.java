@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.api.internal.Unstored;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.internal.Schema;
@@ -15,7 +16,6 @@ import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
  * A file in a kubelet's folder of static pods. It gets defaults but no admission, so a priority class gives it no
@@ -26,13 +26,13 @@ record StaticManifest(Pod template) {
 
     private static final Fields TOLERATION = Fields.of("operator", "Exists", "effect", "NoExecute");
 
-    static StaticManifest of(Document document, Consumer<String> warnings) {
+    static StaticManifest of(Document document, Reporter reporter) {
         try {
             if (!document.kind().isEmpty() && !document.kind().equals("Pod")) {
                 throw new BadInputException("a static pod must be a Pod").under("kind");
             }
             Fields typed = document.content().withDefault("apiVersion", "v1").withDefault("kind", "Pod");
-            new Schema().check(document.withContent(typed), warnings);
+            new Schema().check(document.withContent(typed), reporter);
             Pod given = Kind.POD.decode(document.content());
             Meta meta = Meta.named(given.namespace(), given.name())
                     .withLabels(given.labels())
@@ -40,7 +40,7 @@ record StaticManifest(Pod template) {
             List<Fields> tolerations = new ArrayList<>(given.specFields().objects("tolerations"));
             tolerations.remove(TOLERATION);
             tolerations.add(TOLERATION);
-            Unmodelled.inStaticPod(given, warnings);
+            Unmodelled.inStaticPod(given, reporter);
             Annotations.checkPod(document.input());
             return new StaticManifest(Kind.POD.cast(
                     Unstored.created(Pod.of(meta, given.specFields().with("tolerations", tolerations)))));

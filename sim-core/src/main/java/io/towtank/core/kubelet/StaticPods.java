@@ -128,8 +128,10 @@ final class StaticPods {
                     entry.worker.report();
                 }
             } else {
-                context.warn("the static pod " + entry.pod.key() + " runs without a mirror pod: "
-                        + reply.refusal().getMessage());
+                context.finding(
+                        "mirror-refused",
+                        "the static pod " + entry.pod.key() + " runs without a mirror pod: "
+                                + reply.refusal().getMessage());
             }
             then.run();
         });

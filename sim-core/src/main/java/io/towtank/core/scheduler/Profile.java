@@ -1,6 +1,7 @@
 package io.towtank.core.scheduler;
 
 import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.scheduler.ProfileConfig.Enabled;
 import java.util.ArrayList;
@@ -14,6 +15,10 @@ import java.util.Set;
 
 /** The plugins of one profile, made and sorted into their extension points. */
 final class Profile {
+    private static final Gap HALF = new Gap(
+            "half-a-plugin",
+            "A scheduler profile runs a plugin's filter or score without its `preFilter` or `preScore`.");
+
     /** A plugin at one extension point. */
     record Slot<P extends Plugin>(PluginInstance instance, P plugin, int weight) {
         String name() {
@@ -101,8 +106,9 @@ final class Profile {
         for (PluginInstance instance : main) {
             if (!prepared.contains(instance)) {
                 host.context()
-                        .warn("the profile " + config.name() + " runs " + instance.name() + " without its " + pre.field
-                                + ": here the plugin works all the same, but the real one may fail");
+                        .report(HALF.everywhere("the profile " + config.name() + " runs " + instance.name()
+                                + " without its " + pre.field
+                                + ": here the plugin works all the same, but the real one may fail"));
             }
         }
     }

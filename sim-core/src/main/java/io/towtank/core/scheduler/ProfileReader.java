@@ -1,6 +1,7 @@
 package io.towtank.core.scheduler;
 
 import io.towtank.core.actor.Setup;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Reads profiles, and finds the plugins that they name. */
@@ -29,10 +29,10 @@ final class ProfileReader {
     private final Map<String, PluginFactory> known = new TreeMap<>();
     private final List<Enabled> defaults = new ArrayList<>();
     private final List<Enabled> given = new ArrayList<>();
-    private final Consumer<String> warn;
+    private final Reporter reporter;
 
     ProfileReader(Setup setup) {
-        warn = setup.world()::warn;
+        reporter = setup.world();
         List<DefaultProfile> stock = setup.extensions(DefaultProfile.class);
         if (!stock.isEmpty()) {
             stock.get(0)
@@ -80,8 +80,10 @@ final class ProfileReader {
     void warnOfUnused(List<ProfileConfig> profiles) {
         for (Enabled plugin : given) {
             if (profiles.stream().noneMatch(profile -> profile.makers().containsKey(plugin.name()))) {
-                warn.accept("the scheduler plugin " + plugin.name()
-                        + " does not run, as no profile of the KubeSchedulerConfiguration enables it");
+                reporter.mistake(
+                        "unused-plugin",
+                        "the scheduler plugin " + plugin.name()
+                                + " does not run, as no profile of the KubeSchedulerConfiguration enables it");
             }
         }
     }
@@ -103,8 +105,7 @@ final class ProfileReader {
             disabled.add(name.string());
             if (!name.string().equals("*") && !known.containsKey(name.string())) {
                 // The real scheduler lets this pass, and old files disable plugins that are long gone.
-                warn.accept(String.valueOf(name.error(Words.unknown("plugin", name.string(), known.keySet()))
-                        .getMessage()));
+                reporter.mistake("unknown-plugin", name.error(Words.unknown("plugin", name.string(), known.keySet())));
             }
         }
         return new PluginSet(enabled, disabled);

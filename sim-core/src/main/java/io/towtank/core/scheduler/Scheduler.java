@@ -3,6 +3,7 @@ package io.towtank.core.scheduler;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
 import io.towtank.core.api.Call;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of the scheduler: it feeds the cluster and the queue from its views, and tries one pod at a time. */
 final class Scheduler implements PluginHost.Control {
+    private static final Gap OTHER_SCHEDULER =
+            new Gap("other-scheduler", "A pod's `schedulerName` is that of no profile, as for Volcano or YuniKorn.");
+
     private final ActorContext context;
     private final PluginHost host;
     private final Cluster cluster;
@@ -111,12 +115,22 @@ final class Scheduler implements PluginHost.Control {
         }
     }
 
+    /** Whether a scheduler of the user's own has bound the pod. */
+    private boolean isPlaced(Pod pod) {
+        Pod now = context.view(Kind.POD).get(pod.key());
+        return now != null && now.isBound();
+    }
+
     private void arrived(Pod pod) {
         Profile profile = profiles.get(pod.spec().schedulerName());
         if (profile == null) {
-            context.warn("no profile has the schedulerName " + pod.spec().schedulerName()
-                    + ", so pods that ask for it stay Pending; the profiles are "
-                    + String.join(", ", profiles.keySet()));
+            context.report(OTHER_SCHEDULER
+                    .about(
+                            pod.key(),
+                            "no profile has the schedulerName " + pod.spec().schedulerName()
+                                    + ", so pods that ask for it stay Pending; the profiles are "
+                                    + String.join(", ", profiles.keySet()))
+                    .unless(() -> isPlaced(pod)));
             return;
         }
         PendingPod pending = new PendingPod(pod, profile);

@@ -29,7 +29,7 @@ final class SchedulerComponent implements Component {
         ProfileConfig unconfigured = reader.unconfigured(document.isEmpty());
         setup.provide(Sandbox.Source.class, new Sandbox.Source(unconfigured));
         SchedulerConfig configuration = document.isPresent()
-                ? SchedulerConfig.read(document.get().input(), reader, setup.world()::warn)
+                ? SchedulerConfig.read(document.get().input(), reader, setup.world())
                 : SchedulerConfig.of(unconfigured);
         setup.provide(Placements.class, new Placements());
         List<DecisionListener> listeners = setup.extensions(DecisionListener.class);

@@ -1,5 +1,7 @@
 package io.towtank.core.scheduler;
 
+import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.control.Backoff;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
@@ -7,10 +9,11 @@ import io.towtank.core.model.Times;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /** A {@code KubeSchedulerConfiguration}, with its defaults. */
 record SchedulerConfig(List<ProfileConfig> profiles, Backoff backoff, double qps, int burst) {
+    private static final Gap EXTENDER = new Gap("scheduler-extender", "The scheduler's configuration has an extender.");
+
     static final String KIND = "KubeSchedulerConfiguration";
 
     private static final String PERCENTAGE = "percentageOfNodesToScore";
@@ -24,7 +27,7 @@ record SchedulerConfig(List<ProfileConfig> profiles, Backoff backoff, double qps
         return new SchedulerConfig(List.of(profile), backoff(INITIAL_BACKOFF_SECONDS, MAX_BACKOFF_SECONDS), QPS, BURST);
     }
 
-    static SchedulerConfig read(Input input, ProfileReader reader, Consumer<String> warn) {
+    static SchedulerConfig read(Input input, ProfileReader reader, Reporter reporter) {
         input.only(
                 "apiVersion",
                 "kind",
@@ -41,8 +44,9 @@ record SchedulerConfig(List<ProfileConfig> profiles, Backoff backoff, double qps
                 "delayCacheUntilActive");
         input.get("apiVersion").oneOf("apiVersion", List.of("kubescheduler.config.k8s.io/v1"));
         for (Input extender : input.get("extenders").elements()) {
-            warn.accept("scheduler extenders are not modelled: "
-                    + extender.get("urlPrefix").string("one without a urlPrefix") + " is never called");
+            reporter.report(EXTENDER.everywhere("scheduler extenders are not modelled: "
+                            + extender.get("urlPrefix").string("one without a urlPrefix") + " is never called")
+                    .at(extender.position()));
         }
         Input connection =
                 input.get("clientConnection").only("kubeconfig", "acceptContentTypes", "contentType", "qps", "burst");

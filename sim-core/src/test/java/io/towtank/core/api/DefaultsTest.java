@@ -183,14 +183,13 @@ class DefaultsTest {
     }
 
     @Test
-    void whatIsNotModelledIsNamedOnce() {
+    void whatIsNotModelledIsNamedForEachObject() {
         String claims = APP + ", resourceClaims: [{name: gpu}]";
 
         assertThat(Cluster.of(pod("a", claims), pod("b", claims + ", hostname: b"))
                         .sim()
                         .warnings())
-                .singleElement()
-                .asString()
-                .startsWith("resourceClaims are not modelled");
+                .hasSize(2)
+                .allMatch(text -> text.contains(": resourceClaims are not modelled"));
     }
 }

@@ -8,32 +8,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the server stores, but a real cluster would also act on, earns a warning. */
 class StoredOnlyTest {
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-        admissionregistration.k8s.io/v1 | MutatingWebhookConfiguration | it changes no object
-        admissionregistration.k8s.io/v1 | ValidatingAdmissionPolicy | it refuses no object
-        autoscaling.k8s.io/v1 | VerticalPodAutoscaler | it changes no request
-        keda.sh/v1alpha1 | ScaledObject | it scales nothing
-        autoscaling.x-k8s.io/v1 | ProvisioningRequest | it adds no node
-        autoscaling.x-k8s.io/v1alpha1 | CapacityBuffer | it adds no node
-        karpenter.sh/v1 | NodePool | it adds and removes no node
-        """)
-    void aKindThatWouldMovePodsIsNamed(String apiVersion, String kind, String effect) {
-        Cluster cluster = Cluster.of(object(Kind.namespaced(apiVersion, kind), "it", ""));
-        assertThat(cluster.sim().warnings()).containsExactly("a " + kind + " is stored but not modelled: " + effect);
-    }
 
     @ParameterizedTest
     @CsvSource({"argoproj.io/v1alpha1, Rollout", "apps.kruise.io/v1beta1, StatefulSet"})
     void aCustomWorkloadMakesNoPods(String apiVersion, String kind) {
         Cluster cluster = Cluster.of(workload(Kind.namespaced(apiVersion, kind), "replicas: 3", APP));
-        assertThat(cluster.sim().warnings()).singleElement().asString().contains(kind, "makes no pod");
+        assertThat(cluster.sim().warnings())
+                .singleElement()
+                .asString()
+                .contains(kind.toLowerCase(Locale.ROOT) + "/web", "runs no pod");
     }
 
     @Test

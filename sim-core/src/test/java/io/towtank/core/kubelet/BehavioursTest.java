@@ -102,7 +102,10 @@ class BehavioursTest {
                 .singleElement()
                 .asString()
                 .contains("pod-level limits");
-        assertThat(warnings.apply(config("cpuManagerPolicy: static, memoryManagerPolicy: None")))
+        assertThat(
+                        warnings.apply(
+                                config(
+                                        "cpuManagerPolicy: static, cpuManagerPolicyOptions: {full-pcpus-only: 'true'}, memoryManagerPolicy: None")))
                 .singleElement()
                 .asString()
                 .contains("cpuManagerPolicy");

@@ -47,6 +47,6 @@ class ConditionMessagesTest {
                 .isEqualTo(
                         "the status of pod readiness gate \"closed\" is not \"True\", but False, corresponding condition"
                                 + " of pod readiness gate \"absent\" does not exist.");
-        assertThat(rig.sim.warnings()).singleElement().asString().contains("\"absent\"");
+        assertThat(rig.sim.warnings()).singleElement().asString().contains("readiness gate absent");
     }
 }

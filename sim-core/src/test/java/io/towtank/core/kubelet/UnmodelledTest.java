@@ -99,9 +99,9 @@ class UnmodelledTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         volumes: [{name: v, hostPath: {path: /etc}}] | -
-        volumes: [{name: v, secret: {secretName: key}}] | the static pod s runs here
+        volumes: [{name: v, secret: {secretName: key}}] | pod/s: this static pod runs here
         imagePullSecrets: [], serviceAccountName: "" | -
-        serviceAccountName: admin | the static pod s runs here
+        serviceAccountName: admin | pod/s: this static pod runs here
         hostNetwrok: true | static:1:
         """)
     void staticPods(String spec, String words) {

@@ -29,7 +29,10 @@ class SchemaTest {
     private static List<String> warnings(String pod) {
         List<String> warnings = new ArrayList<>();
         new Schema()
-                .check(Manifests.parse("apiVersion: v1\nkind: Pod\n" + pod, "f").get(0), warnings::add);
+                .check(
+                        Manifests.parse("apiVersion: v1\nkind: Pod\n" + pod, "f")
+                                .get(0),
+                        each -> warnings.add(each.toString()));
         return warnings;
     }
 

@@ -5,12 +5,21 @@ import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.FeatureGates;
 import io.towtank.core.actor.Setup;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.internal.control.Flags;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
 import io.towtank.plugins.internal.Settings;
 import java.util.List;
 
 /** cluster-autoscaler, as the component {@code autoscaler}. It runs when {@link AutoscalerSettings} are given. */
 final class ClusterAutoscaler implements Component {
+    private static final Gap UNCONFIGURED = new Gap(
+            "autoscaler-settings",
+            "A Deployment runs the cluster autoscaler's image, and the component `autoscaler` has no settings.");
+
     @Override
     public String name() {
         return "autoscaler";
@@ -19,6 +28,34 @@ final class ClusterAutoscaler implements Component {
     @Override
     public boolean runs(Setup setup) {
         return !setup.extensions(AutoscalerSettings.class).isEmpty();
+    }
+
+    /** A dump shows that the autoscaler runs, but not the limits of its groups. */
+    @Override
+    public Document prepare(Document object, Setup setup) {
+        if (object.kind().equals(Kind.DEPLOYMENT.name()) && !runs(setup) && isAutoscaler(object.content())) {
+            Input metadata = object.input().get("metadata");
+            setup.world()
+                    .report(UNCONFIGURED
+                            .about(
+                                    Kind.DEPLOYMENT.key(
+                                            metadata.get("namespace").string(""),
+                                            metadata.get("name").string("")),
+                                    "it runs the cluster autoscaler, which adds no node here until a Scenario has an autoscaler section")
+                            .affectingAll());
+        }
+        return object;
+    }
+
+    private static boolean isAutoscaler(Fields deployment) {
+        return deployment.get("spec") instanceof Fields spec
+                && spec.get("template") instanceof Fields template
+                && template.get("spec") instanceof Fields pod
+                && pod.get("containers") instanceof List<?> containers
+                && containers.stream()
+                        .anyMatch(each -> each instanceof Fields container
+                                && container.get("image") instanceof String image
+                                && image.matches("(.*/)?cluster-autoscaler([:@].*)?"));
     }
 
     @Override
@@ -35,13 +72,15 @@ final class ClusterAutoscaler implements Component {
         boolean fallback = setup.featureGates().isEnabled(FeatureGates.SPREAD_FALLBACK);
         if (settings.keepsSpreadHard() && !fallback) {
             setup.world()
-                    .warn("the autoscaler's spreadFallback has no effect without the feature gate "
-                            + FeatureGates.SPREAD_FALLBACK);
+                    .mistake(
+                            "gate-off",
+                            "the autoscaler's spreadFallback has no effect without the feature gate "
+                                    + FeatureGates.SPREAD_FALLBACK);
         }
         Options options = new Options(flags, settings.keepsSpreadHard(), fallback);
         List<ExpanderFactory> chain =
                 Expanders.chain(flags.get("expander"), setup.extensions(ExpanderFactory.class), options.namespace);
-        flags.refuseOthers(UpstreamFlags.names(), setup.world()::warn);
+        flags.refuseOthers(UpstreamFlags.names(), UpstreamFlags.DECISIVE, setup.world());
         return context -> new Loop(context, options, chain).start();
     }
 

@@ -52,11 +52,14 @@ final class Loop {
 
     void start() {
         if (picture.groups().isEmpty()) {
-            parts.context().warn("the autoscaler has no node group, so it adds and removes no node");
+            parts.context()
+                    .mistake("idle-autoscaler", "the autoscaler has no node group, so it adds and removes no node");
         } else if (parts.options().similarity.isInVain()) {
             parts.context()
-                    .warn("balance-similar-node-groups finds no similar groups until balancing-ignore-label names "
-                            + NodeGroup.LABEL);
+                    .mistake(
+                            "idle-autoscaler",
+                            "balance-similar-node-groups finds no similar groups until balancing-ignore-label names "
+                                    + NodeGroup.LABEL);
         }
         picture.watch();
         waiting.watch();

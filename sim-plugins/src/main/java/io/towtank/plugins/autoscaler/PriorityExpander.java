@@ -47,8 +47,10 @@ final class PriorityExpander implements Expander {
             Ranks ranks = map.body().object("data").decoded(Ranks.class, PriorityExpander::read);
             return ExpanderFactory.least(options, option -> -ranks.of(option));
         } catch (BadInputException problem) {
-            context.warn("the priority expander ranks no group, as it cannot use the ConfigMap " + key + ": "
-                    + problem.getMessage());
+            context.mistake(
+                    "bad-priorities",
+                    "the priority expander ranks no group, as it cannot use the ConfigMap " + key + ": "
+                            + problem.getMessage());
             return options;
         }
     }

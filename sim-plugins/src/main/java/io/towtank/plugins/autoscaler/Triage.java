@@ -87,7 +87,9 @@ final class Triage {
             delay = Math.max(delay, own.isEmpty() ? 0 : Durations.parse(own));
         } catch (BadInputException problem) {
             parts.context()
-                    .warn("the annotation " + Pods.PREFIX + "pod-scale-up-delay is ignored: " + problem.problem());
+                    .mistake(
+                            "bad-annotation",
+                            "the annotation " + Pods.PREFIX + "pod-scale-up-delay is ignored: " + problem.problem());
         }
         boolean old = parts.agenda().reached(pod.meta().creationTime() + delay);
         if (!old) {

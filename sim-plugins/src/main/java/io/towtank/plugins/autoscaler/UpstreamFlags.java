@@ -1,6 +1,7 @@
 package io.towtank.plugins.autoscaler;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The flags of cluster-autoscaler 1.34 that are not modelled, with those of its logging and its leader election. */
 final class UpstreamFlags {
@@ -28,6 +29,11 @@ final class UpstreamFlags {
         scale-down-simulation-timeout scale-up-from-zero skip-headers skip-log-headers stderrthreshold user-agent v
         vmodule\
         """;
+
+    /** The flags that could change where or whether pods run. */
+    static final Pattern DECISIVE = Pattern.compile(
+            "bypassed-scheduler-names|capacity-buffer-.*|drain-priority-config|enable-.*|feature-gates|gpu-total|nodes"
+                    + "|scale-down-(candidates-pool-.*|non-empty-candidates-count)|scale-up-from-zero");
 
     private UpstreamFlags() {}
 

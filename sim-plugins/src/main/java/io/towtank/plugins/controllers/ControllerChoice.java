@@ -1,12 +1,13 @@
 package io.towtank.plugins.controllers;
 
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.control.Flags;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** The flag {@code controllers}: {@code *} for all, {@code foo} to run that one, {@code -foo} to leave it out. */
 final class ControllerChoice {
@@ -43,13 +44,14 @@ final class ControllerChoice {
     }
 
     /** Removes the names of the controllers that are not to run. */
-    void applyTo(Set<String> modelled, Consumer<String> warnings) {
+    void applyTo(Set<String> modelled, Reporter reporter) {
         if (!flag.isPresent()) {
             return;
         }
         for (String entry : entries) {
             if (!entry.equals(ALL) && !entry.startsWith("-") && !modelled.contains(entry)) {
-                warnings.accept(flag.position() + ": the controller " + entry + " is not modelled");
+                reporter.report(Diagnostic.finding("ignored-flag", "the controller " + entry + " is not modelled")
+                        .at(flag.position()));
             }
         }
         modelled.removeIf(name -> !runs(name));

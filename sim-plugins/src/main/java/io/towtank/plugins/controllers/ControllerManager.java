@@ -34,11 +34,11 @@ final class ControllerManager implements Component {
                 Settings.inForce(setup, ControllerSettings.class).orElseGet(ControllerSettings::defaults);
         Flags flags = new Flags(settings.flags());
         if (runs(setup)) {
-            MissingOwners.infer(setup.server(), setup.world()::warn);
+            MissingOwners.infer(setup.server(), setup.world());
         }
         Map<String, Actor> controllers = StockControllers.all(setup, flags, settings.conditionTaints());
-        ControllerChoice.of(flags).applyTo(controllers.keySet(), setup.world()::warn);
-        flags.refuseOthers(UpstreamNames.flags(), setup.world()::warn);
+        ControllerChoice.of(flags).applyTo(controllers.keySet(), setup.world());
+        flags.refuseOthers(UpstreamNames.flags(), UpstreamNames.DECISIVE_FLAGS, setup.world());
         return context -> controllers.forEach(context::spawn);
     }
 

@@ -69,7 +69,7 @@ final class StockControllers {
     private static void addForCluster(
             Map<String, Actor> controllers, Setup setup, Flags flags, List<TaintRule> rules, RateLimit limit) {
         ApiServer server = setup.server();
-        NodeLifecycleSettings nodes = NodeLifecycleSettings.of(flags, setup.world()::warn);
+        NodeLifecycleSettings nodes = NodeLifecycleSettings.of(flags, setup.world());
         controllers.put("node-lifecycle-controller", NodeLifecycleController.actor(nodes, rules, limit));
         controllers.put("taint-eviction-controller", TaintEvictionController.actor(limit));
         if (flags.bool("enable-garbage-collector", true)) {

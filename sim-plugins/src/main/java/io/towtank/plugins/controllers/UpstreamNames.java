@@ -1,6 +1,7 @@
 package io.towtank.plugins.controllers;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The flags and controllers that kube-controller-manager 1.34 knows, modelled or not. */
 final class UpstreamNames {
@@ -91,6 +92,10 @@ final class UpstreamNames {
         storage-version-gc=storageversion-garbage-collector tokencleaner=token-cleaner ttl=ttl
         ttl-after-finished=ttl-after-finished\
         """;
+
+    /** The flags that could change where or whether pods run. */
+    static final Pattern DECISIVE_FLAGS = Pattern.compile(
+            "feature-gates|emulated-version|node-startup-grace-period|node-cidr-mask-size.*|enable-dynamic-provisioning");
 
     private UpstreamNames() {}
 

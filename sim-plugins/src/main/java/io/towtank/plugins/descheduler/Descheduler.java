@@ -36,8 +36,8 @@ final class Descheduler implements Component {
         Optional<Document> document = setup.configuration(KIND);
         if (document.isEmpty()) {
             String idle = "the descheduler does nothing without a " + KIND;
-            given.ifPresent(unused -> setup.world().warn(idle));
-            return context -> context.warn(idle);
+            given.ifPresent(unused -> setup.world().mistake("idle-descheduler", idle));
+            return context -> context.mistake("idle-descheduler", idle);
         }
         Policy policy = new PolicyReader(setup, document.get()).read();
         DeschedulerSettings settings = given.orElseGet(DeschedulerSettings::once);

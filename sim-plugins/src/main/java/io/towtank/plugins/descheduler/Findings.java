@@ -38,7 +38,7 @@ final class Findings implements DeschedulerFindings {
     void add(EvictionLoop loop, ActorContext context) {
         if (looping.add(List.of(loop.workload(), loop.strategy()))) {
             loops.add(loop);
-            context.warn(loop.message());
+            context.finding("eviction-loop", loop.message());
             context.note(loop.workload(), loop::message);
         }
     }
@@ -49,7 +49,7 @@ final class Findings implements DeschedulerFindings {
             return;
         }
         if (wouldEvict.size() == MOST_LISTED) {
-            context.warn("the descheduler's dry run lists only the first " + MOST_LISTED + " pods");
+            context.finding("too-many", "the descheduler's dry run lists only the first " + MOST_LISTED + " pods");
             return;
         }
         DryRunEviction entry = new WouldEvict(

@@ -154,7 +154,8 @@ final class LoopDetector {
             try {
                 context.service(Placements.class).listen(this::needsEvidence, this::decided);
             } catch (IllegalStateException replaced) {
-                context.warn("an eviction loop cannot name a scheduler plugin: " + replaced.getMessage());
+                context.finding(
+                        "eviction-loop", "an eviction loop cannot name a scheduler plugin: " + replaced.getMessage());
             }
         }
     }

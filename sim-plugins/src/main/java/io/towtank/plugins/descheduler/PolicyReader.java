@@ -3,6 +3,7 @@ package io.towtank.plugins.descheduler;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
@@ -93,7 +94,11 @@ final class PolicyReader {
     }
 
     void warn(Input about, String text) {
-        setup.world().warn(String.valueOf(about.error(text).getMessage()));
+        setup.world().mistake("descheduler-policy", about.error(text));
+    }
+
+    void report(Diagnostic diagnostic) {
+        setup.world().report(diagnostic);
     }
 
     /** Outside {@code args}, the real descheduler ignores the fields that it does not know. */

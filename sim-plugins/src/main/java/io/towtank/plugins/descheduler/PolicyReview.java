@@ -1,12 +1,13 @@
 package io.towtank.plugins.descheduler;
 
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import java.util.Optional;
 
 /** What a plugin is given to look over its args. */
-public sealed interface PolicyReview permits ProfileReader.Review {
+public sealed interface PolicyReview extends Reporter permits ProfileReader.Review {
     /** The args as they were written. Throw the {@link Input#error} of one of them to refuse the policy. */
     Input args();
 

@@ -1,5 +1,6 @@
 package io.towtank.plugins.descheduler;
 
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
@@ -215,6 +216,11 @@ final class ProfileReader {
         @Override
         public <T extends ApiObject> Optional<T> get(Key<T> key) {
             return Optional.ofNullable(reader.server().get(key));
+        }
+
+        @Override
+        public void report(Diagnostic diagnostic) {
+            reader.report(diagnostic);
         }
 
         @Override

@@ -59,10 +59,14 @@ final class RunningDescheduler {
         Sight sight = new Sight(own, () -> {});
         if (sight.readyNodes(policy.nodeSelector()).size() < 2) {
             if (!policy.nodeSelector().isNothing()) {
-                own.warn("the descheduler's only pass did nothing, as it needs two Ready nodes that match its policy");
+                own.mistake(
+                        "idle-descheduler",
+                        "the descheduler's only pass did nothing, as it needs two Ready nodes that match its policy");
             }
         } else if (sight.list(Kind.POD).stream().noneMatch(Pod::isBound)) {
-            own.warn("the descheduler's only pass ran before any pod was on a node; give it an interval or a schedule");
+            own.mistake(
+                    "idle-descheduler",
+                    "the descheduler's only pass ran before any pod was on a node; give it an interval or a schedule");
         }
         new PassRunner(own, policy, sight, evictor(own, sight, own.now()), done).start();
     }

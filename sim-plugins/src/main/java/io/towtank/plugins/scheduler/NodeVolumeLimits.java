@@ -1,6 +1,7 @@
 package io.towtank.plugins.scheduler;
 
 import io.towtank.core.api.View;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the distinct volumes of each CSI driver on a node within what its CSINode allows. */
 final class NodeVolumeLimits implements FilterPlugin {
+    private static final Gap IN_TREE =
+            new Gap("in-tree-limits", "A pod has an in-tree disk, and a CSINode limits how many volumes attach.");
+
     private static final Rejection TOO_MANY = Rejection.of("node(s) exceed max volume count");
     private static final List<String> MIGRATED =
             List.of("awsElasticBlockStore", "gcePersistentDisk", "azureDisk", "cinder", "portworxVolume");
@@ -36,7 +40,7 @@ final class NodeVolumeLimits implements FilterPlugin {
         if (pod.spec().volumes().isEmpty()) {
             return Filtering.skip();
         }
-        pod.spec().volumes().forEach(this::warnIfMigrated);
+        pod.spec().volumes().forEach(this::reportIfMigrated);
         Set<Attachable> wanted = new LinkedHashSet<>();
         collect(pod, wanted);
         if (wanted.isEmpty()) {
@@ -126,16 +130,19 @@ final class NodeVolumeLimits implements FilterPlugin {
     private void collect(Unstructured volume, Set<Attachable> into) {
         Fields csi = volume.spec().object("csi");
         if (csi.isEmpty()) {
-            warnIfMigrated(volume.spec());
+            reportIfMigrated(volume.spec());
         } else {
             into.add(new Attachable(csi.string("driver", ""), csi.string("volumeHandle", "")));
         }
     }
 
-    private void warnIfMigrated(Fields source) {
+    private void reportIfMigrated(Fields source) {
         for (String type : MIGRATED) {
-            if (source.has(type)) {
-                storage.handle().context().warn("attach limits for in-tree volumes (" + type + ") are not modelled");
+            if (source.has(type) && !storage.handle().view(Kind.CSI_NODE).list().isEmpty()) {
+                storage.handle()
+                        .context()
+                        .report(IN_TREE.everywhere(
+                                "attach limits for in-tree volumes (" + type + ") are not modelled"));
             }
         }
     }

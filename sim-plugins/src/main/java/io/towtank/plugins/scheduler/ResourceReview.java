@@ -43,9 +43,11 @@ final class ResourceReview {
             if (!offered.contains(resource.name())) {
                 String nearest = Words.nearest(resource.name(), offered);
                 handle.context()
-                        .warn(plugin + " scores by the resource " + resource.name()
-                                + ", which no node has, so it counts for nothing"
-                                + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
+                        .mistake(
+                                "unknown-resource",
+                                plugin + " scores by the resource " + resource.name()
+                                        + ", which no node has, so it counts for nothing"
+                                        + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
             }
         }
     }

@@ -98,7 +98,9 @@ final class SpreadFallback {
     }
 
     private void warnOf(String field) {
-        context.warn(field + " has no effect: it is a proposal (KEP-3990) that needs the feature gate "
-                + FeatureGates.SPREAD_FALLBACK);
+        context.mistake(
+                "gate-off",
+                field + " has no effect: it is a proposal (KEP-3990) that needs the feature gate "
+                        + FeatureGates.SPREAD_FALLBACK);
     }
 }

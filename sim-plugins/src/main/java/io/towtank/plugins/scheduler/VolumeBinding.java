@@ -60,7 +60,9 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
         waits = new VolumeWaits(handle, Times.seconds(args.bindTimeoutSeconds().orElse(600)));
         if (args.shape().isPresent()) {
             handle.context()
-                    .warn("VolumeBinding's shape is not modelled: it needs the alpha feature StorageCapacityScoring");
+                    .mistake(
+                            "gate-off",
+                            "VolumeBinding's shape is not modelled: it needs the alpha feature StorageCapacityScoring");
         }
     }
 

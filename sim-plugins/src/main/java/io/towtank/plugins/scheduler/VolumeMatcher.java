@@ -1,6 +1,7 @@
 package io.towtank.plugins.scheduler;
 
 import io.towtank.core.api.View;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds each unbound claim a volume that a node can reach, or a class that can make one there. */
 final class VolumeMatcher {
+    private static final Gap CAPACITY =
+            new Gap("storage-capacity", "A claim is to be provisioned by a CSIDriver that tracks `storageCapacity`.");
+
     private final Handle handle;
     private final Storage storage;
 
@@ -149,8 +153,10 @@ final class VolumeMatcher {
         Unstructured driver = handle.view(Kind.CSI_DRIVER).get(Kind.CSI_DRIVER.key(provisioner));
         if (driver != null && driver.spec().bool("storageCapacity", false)) {
             handle.context()
-                    .warn("storage capacity tracking is not modelled: " + provisioner
-                            + " is taken to have room everywhere");
+                    .report(CAPACITY.about(
+                            claim.key(),
+                            "storage capacity tracking is not modelled: " + provisioner
+                                    + " is taken to have room everywhere"));
         }
         List<Fields> topologies = storageClass.body().objects("allowedTopologies");
         return topologies.isEmpty()

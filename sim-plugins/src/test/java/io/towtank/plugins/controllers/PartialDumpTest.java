@@ -200,8 +200,9 @@ class PartialDumpTest {
                 + pod("x", "n1", "ReplicaSet", "x", "", ""));
 
         assertThat(sim.warnings())
-                .containsExactly("the files lack the StatefulSet default/db (its pods are not numbered in a row) and 1"
-                        + " more; what cannot be inferred replaces no pod");
+                .containsExactly(
+                        "default/statefulset/db: the files lack it, and it cannot be inferred (its pods are not numbered in a row), so it replaces no pod",
+                        "default/replicaset/x: the files lack it, and it cannot be inferred (its pods share no label), so it replaces no pod");
     }
 
     private static String autoscaler(String resource, String target, String current) {

@@ -551,6 +551,7 @@ class VolumePlacementTest {
                         "profiles: [{pluginConfig: [{name: VolumeBinding, args: {shape: [{utilization: 0, score: 0}]}}]}]"),
                 node("w", 9),
                 DYNAMIC,
+                limit(9),
                 claim("new", 1, ""),
                 "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: disk.example.com}, spec: {storageCapacity: true}}",
                 bound("old", "").replaceAll("csi: \\{.*?}", "awsElasticBlockStore: {volumeID: a}"),

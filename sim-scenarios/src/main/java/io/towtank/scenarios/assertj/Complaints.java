@@ -1,6 +1,8 @@
 package io.towtank.scenarios.assertj;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.engine.internal.Gate;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Event;
@@ -10,8 +12,11 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
+import io.towtank.scenarios.internal.bearing.Bearing;
+import io.towtank.scenarios.internal.bearing.Topic;
 import io.towtank.scenarios.internal.targets.Names;
 import io.towtank.scenarios.report.Why;
+import io.towtank.scenarios.report.internal.GapReport;
 import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
 import io.towtank.scenarios.report.internal.Tables;
@@ -53,6 +58,16 @@ record Complaints(Simulation simulation, boolean probing) {
         return new AssertionError(text.toString().stripTrailing());
     }
 
+    /** Neither a pass nor a failure can be trusted while a gap bears on what is asked about. */
+    void requireNoGap(Topic topic) {
+        List<Diagnostic> gaps = probing
+                ? List.of()
+                : simulation.service(Gate.Mount.class).pass(() -> new Bearing(simulation).on(topic));
+        if (!gaps.isEmpty()) {
+            throw new AssertionError(GapReport.forTest(gaps, "this assertion"));
+        }
+    }
+
     /** With a misspelt selector, {@code pods("app=wbe").pending().isEmpty()} would pass unseen. */
     void warnIfNeverMatched(String noun, String selector) {
         if (probing || selector.isEmpty() || simulation.journal().droppedRemovals() > 0) {
@@ -62,7 +77,11 @@ record Complaints(Simulation simulation, boolean probing) {
         if (simulation.journal().removals().stream()
                 .map(Change::object)
                 .noneMatch(gone -> Names.of(gone.kind()).equals(noun) && wanted.matches(gone.labels()))) {
-            simulation.world().warn("an assertion held because no " + noun + " has matched the selector " + selector);
+            simulation
+                    .world()
+                    .mistake(
+                            "matches-nothing",
+                            "an assertion held because no " + noun + " has matched the selector " + selector);
         }
     }
 

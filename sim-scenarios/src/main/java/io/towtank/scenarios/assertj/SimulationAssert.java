@@ -7,6 +7,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.internal.bearing.Topic;
 import io.towtank.scenarios.internal.targets.Names;
 import java.time.Duration;
 import java.util.List;
@@ -55,6 +56,7 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
 
     /** The events so far. Fails if the journal has dropped any, as a count of the rest would mislead. */
     public EventsAssert events() {
+        complaints.requireNoGap(Topic.EVERYTHING);
         long dropped = actual.journal().droppedEvents();
         if (dropped > 0) {
             throw complaints.failure(
@@ -90,6 +92,9 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
     public SimulationAssert eventually(Duration limit, Consumer<SimulationAssert> assertions) {
         if (!actual.runUntil(() -> hold(assertions), limit)) {
             report("Not within " + Durations.format(limit.toNanos()), assertions);
+        } else if (actual.diagnostics().stream().anyMatch(gap -> gap.isGap() && !gap.isAssumed())) {
+            // Asked in earnest, they fail if a gap bears on them.
+            assertions.accept(this);
         }
         return this;
     }
@@ -128,6 +133,7 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
 
     private <T extends ApiObject> Selection<T> select(Kind<T> kind, String selector) {
         Selector wanted = Selector.parse(selector);
+        complaints.requireNoGap(kind.equals(Kind.POD) ? Topic.pods(wanted) : Topic.EVERYTHING);
         List<T> matching = actual.server().list(kind).stream()
                 .filter(object -> wanted.matches(object.labels()))
                 .toList();
@@ -136,6 +142,7 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
 
     private WorkloadAssert workload(Kind<Unstructured> kind, String name) {
         Key<Unstructured> key = kind.parseKey(name);
+        complaints.requireNoGap(Topic.of(key));
         Unstructured found = actual.server().get(key);
         if (found == null) {
             List<Key<Unstructured>> others = actual.server().list(kind).stream()

@@ -92,7 +92,7 @@ final class ExploreCommand implements Callable<Integer> {
         int status = show(exploration);
         if (target != null) {
             tell(
-                    exploration.passed()
+                    exploration.failures().isEmpty()
                             ? "Nothing failed, so nothing was shrunk.\n"
                             : shrink(sweep, scenario, exploration, target));
         }
@@ -120,7 +120,7 @@ final class ExploreCommand implements Callable<Integer> {
 
     private int show(Exploration exploration) throws IOException {
         terminal.print(output.isJson() ? exploration.toJson() + "\n" : exploration.toText(terminal.text(sweeps.all)));
-        return exploration.passed() ? Exit.HELD : Exit.FAILED;
+        return Exit.of(exploration.conclusion());
     }
 
     private String shrink(Sweep sweep, Scenario scenario, Exploration exploration, OutputFile target)

@@ -81,9 +81,9 @@ final class RunCommand implements Callable<Integer> {
         int worst = Exit.HELD;
         for (String file : files) {
             try {
-                worst = Math.max(worst, run(file));
+                worst = Exit.worse(worst, run(file));
             } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError problem) {
-                worst = Math.max(worst, terminal.complain(problem));
+                worst = Exit.worse(worst, terminal.complain(problem));
                 if (output.isJson()) {
                     JsonReport.writeError(file, Terminal.describe(problem), terminal.out());
                 }
@@ -114,7 +114,7 @@ final class RunCommand implements Callable<Integer> {
                             (simulated - read) / 1e9,
                             (System.nanoTime() - simulated) / 1e9);
         }
-        return result.passed() ? Exit.HELD : Exit.FAILED;
+        return Exit.of(result.conclusion());
     }
 
     private Result finish(Play play, Scenario scenario) {

@@ -7,7 +7,7 @@ import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.AddedInvariant;
+import io.towtank.scenarios.internal.Additions;
 import io.towtank.scenarios.internal.Bundle;
 import io.towtank.scenarios.internal.CommandOption;
 import java.nio.file.Files;
@@ -27,11 +27,18 @@ final class ScenarioOptions {
     List<String> with = new ArrayList<>();
 
     @Option(
-            names = AddedInvariant.OPTION,
+            names = Additions.INVARIANT,
             paramLabel = "CHECK",
             description = "Add an invariant: a check in YAML, or no-rejections, no-eviction-loops, no-oscillations,"
                     + " max-pending=2m, min-ready=deployment/web:2.")
     List<String> invariants = new ArrayList<>();
+
+    @Option(
+            names = Additions.ASSUME,
+            paramLabel = "GAP",
+            split = ",",
+            description = "Let a gap bear on nothing: give its code, or its object as KIND/NAME.")
+    List<String> assumptions = new ArrayList<>();
 
     @Option(names = "--hunt", description = "Let the seed hold back a few deliveries, to bring out rare races.")
     boolean hunt;
@@ -56,6 +63,9 @@ final class ScenarioOptions {
         }
         for (String invariant : invariants) {
             scenario = scenario.withInvariant(invariant);
+        }
+        for (String gap : assumptions) {
+            scenario = scenario.withAssumption(gap);
         }
         if (hunt) {
             scenario = scenario.withHunting();

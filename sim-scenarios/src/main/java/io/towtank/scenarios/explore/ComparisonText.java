@@ -73,7 +73,7 @@ record ComparisonText(Seeds seeds, List<Variant> variants, Style style, int most
     private String remarks() {
         StringBuilder text = new StringBuilder();
         for (Variant variant : variants) {
-            text.append(ExplorationText.warnings(variant.warnings(), name(variant) + ": ", style, mostRows));
+            text.append(ExplorationText.warnings(variant.warnings(), List.of(), name(variant) + ": ", style, mostRows));
             if (variant.scenario().isHunting()) {
                 text.append(style.warning("warning: " + name(variant) + ": hunted runs are not typical ones"))
                         .append('\n');

@@ -1,6 +1,8 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.model.BadInputException;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.TextOption;
 import java.util.List;
 import java.util.Map;
@@ -42,13 +44,13 @@ public final class Exploration {
     public static final class Outcome {
         private final int count;
         private final long firstSeed;
-        private final boolean passed;
+        private final Conclusion conclusion;
         private final String summary;
 
-        Outcome(int count, long firstSeed, boolean passed, String summary) {
+        Outcome(int count, long firstSeed, Conclusion conclusion, String summary) {
             this.count = count;
             this.firstSeed = firstSeed;
-            this.passed = passed;
+            this.conclusion = conclusion;
             this.summary = summary;
         }
 
@@ -62,9 +64,13 @@ public final class Exploration {
             return firstSeed;
         }
 
-        /** Whether no check failed in them. */
+        public Conclusion conclusion() {
+            return conclusion;
+        }
+
+        /** Whether no check failed in them, and no gap bears on any. */
         public boolean passed() {
-            return passed;
+            return conclusion.isClear();
         }
 
         /** Those checks and numbers. */
@@ -168,9 +174,19 @@ public final class Exploration {
         return tally.runs();
     }
 
-    /** Whether no run failed. */
+    /** The answer of all runs together. */
+    public Conclusion conclusion() {
+        return outcomes().stream().map(Outcome::conclusion).reduce(Conclusion.UNCHECKED, Conclusion::and);
+    }
+
+    /** Whether no run failed or was inconclusive. */
     public boolean passed() {
-        return outcomes().stream().allMatch(Outcome::passed);
+        return conclusion().isClear();
+    }
+
+    /** The gaps of all runs, each once: the first 1,000, of which those that bear come first. */
+    public List<ListedGap> gaps() {
+        return tally.gaps();
     }
 
     /** In order of their seeds. */

@@ -3,11 +3,16 @@ package io.towtank.scenarios.explore;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
 import io.towtank.scenarios.explore.Exploration.Warning;
 import io.towtank.scenarios.internal.ScenarioDocument;
+import io.towtank.scenarios.report.internal.GapReport;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** An exploration as JSON, and back. */
 final class ExplorationJson {
@@ -25,7 +30,9 @@ final class ExplorationJson {
                 .with("seeds", subject.seeds().range())
                 .with("shard", subject.seeds().shards() > 1 ? subject.seeds().part() : Fields.NULL)
                 .with("runs", exploration.runs())
+                .with("verdict", exploration.conclusion().toString())
                 .with("passed", exploration.passed())
+                .with("gaps", GapReport.json(exploration.gaps()))
                 .with("digest", HexFormat.of().toHexDigits(exploration.tally.digest()))
                 .with(
                         "replay",
@@ -53,6 +60,7 @@ final class ExplorationJson {
                         "share",
                         all.subject.hunted() ? Fields.NULL : Estimate.rounded((double) outcome.count() / all.runs()))
                 .with("firstSeed", outcome.firstSeed())
+                .with("verdict", outcome.conclusion().toString())
                 .with("passed", outcome.passed())
                 .with("summary", outcome.summary());
     }
@@ -78,12 +86,22 @@ final class ExplorationJson {
                 Subject.withoutSeed(json.get("replay").string("")));
         Tally tally = tally(json, seeds.count());
         int failed = tally.outcomes().stream()
-                .mapToInt(outcome -> outcome.passed() ? 0 : outcome.count())
+                .mapToInt(outcome -> outcome.conclusion() == Conclusion.FAILED ? outcome.count() : 0)
                 .sum();
         if (tally.runs() != seeds.count() || failed != tally.failures().size()) {
             throw json.error("its outcomes do not add up to its seeds and its failures");
         }
         return new Exploration(subject, tally);
+    }
+
+    /** The shards of release 1.0.0 have only {@code passed}. */
+    private static Conclusion conclusion(Input outcome) {
+        List<String> words =
+                Stream.of(Conclusion.values()).map(Conclusion::toString).toList();
+        return outcome.get("verdict")
+                .or(
+                        outcome.get("passed").bool() ? Conclusion.PASSED : Conclusion.FAILED,
+                        word -> Conclusion.valueOf(word.oneOf("verdict", words).toUpperCase(Locale.ROOT)));
     }
 
     private static Tally tally(Input json, int runs) {
@@ -95,13 +113,14 @@ final class ExplorationJson {
             tally.add(new Outcome(
                     each.get("count").integer(1, runs),
                     each.get("firstSeed").number(),
-                    each.get("passed").bool(),
+                    conclusion(each),
                     each.get("summary").string()));
         }
         for (Input each : json.get("warnings").elements()) {
             tally.add(
                     new Warning(each.get("firstSeed").number(), each.get("text").string()));
         }
+        tally.addGaps(GapReport.read(json.get("gaps")));
         Input digest = json.get("digest");
         if (!digest.string().matches("[0-9a-f]{16}")) {
             throw digest.error("is not 16 hexadecimal digits");

@@ -1,13 +1,17 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
 import io.towtank.scenarios.explore.Exploration.Warning;
+import io.towtank.scenarios.report.internal.GapReport;
 import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** An exploration for people. */
@@ -27,8 +31,10 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
         Subject subject = exploration.subject;
         String heading =
                 style.bold(subject.scenario()) + ", " + subject.seeds() + (subject.hunted() ? ", hunting" : "");
-        String warnings = warnings(exploration.warnings(), "", style, mostRows);
-        return heading + "\n\n" + outcomes() + "\n" + (warnings.isEmpty() ? "" : warnings + "\n") + verdict();
+        String warnings = warnings(exploration.warnings(), exploration.gaps(), "", style, mostRows);
+        String gaps = GapReport.text(exploration.gaps(), style, mostRows > MOST_ROWS);
+        return heading + "\n\n" + outcomes() + "\n" + (warnings.isEmpty() ? "" : warnings + "\n")
+                + (gaps.isEmpty() ? "" : gaps + "\n") + verdict();
     }
 
     /** Failures have rows of their own, so that no number of common outcomes hides a rare one. */
@@ -55,7 +61,10 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
         return exploration.subject.hunted() ? List.of(runs, seed, outcome) : List.of(runs, share, seed, outcome);
     }
 
-    static String warnings(List<Warning> all, String whose, Style style, int mostRows) {
+    static String warnings(List<Warning> warnings, List<ListedGap> gaps, String whose, Style style, int mostRows) {
+        Predicate<String> besides = GapReport.isBesides(gaps);
+        List<Warning> all =
+                warnings.stream().filter(each -> besides.test(each.text())).toList();
         int more = all.size() - mostRows;
         return all.stream()
                         .limit(mostRows)
@@ -65,13 +74,23 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
                         .collect(Collectors.joining())
                 + (more <= 0
                         ? ""
-                        : "... and " + (all.size() == Tally.MOST_WARNINGS ? "at least " : "") + more
+                        : "... and " + (warnings.size() == Tally.MOST_WARNINGS ? "at least " : "") + more
                                 + " more warnings\n");
     }
 
     private String verdict() {
         List<Failure> failures = exploration.failures();
         String runs = " of " + exploration.runs() + (exploration.runs() == 1 ? " run" : " runs");
+        if (exploration.conclusion() == Conclusion.INCONCLUSIVE) {
+            int unsure = exploration.outcomes().stream()
+                    .filter(outcome -> !outcome.passed())
+                    .mapToInt(Outcome::count)
+                    .sum();
+            return GapReport.inconclusive(exploration.gaps(), "the checks in " + unsure + runs, style) + "\n";
+        }
+        if (exploration.conclusion() == Conclusion.UNCHECKED) {
+            return style.bold("UNCHECKED") + ": nothing was checked in any" + runs + "; add an --invariant.\n";
+        }
         if (failures.isEmpty()) {
             return style.good("PASSED") + ": none" + runs + " failed."
                     + exploration

@@ -3,6 +3,8 @@ package io.towtank.scenarios.explore;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.model.Kind;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.explore.Exploration.Failure;
@@ -15,23 +17,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The sum of some runs. Tallies add up to the same in any order, which is why shards can be merged. */
 final class Tally {
     /** Warnings may name pods, and so be new in every run. */
     static final int MOST_WARNINGS = 100;
 
+    private static final int MOST_GAPS = 1000;
+
     private final List<Failure> failures = new ArrayList<>();
     private final Map<String, Outcome> outcomes = new LinkedHashMap<>();
     private final Map<String, Warning> warnings = new LinkedHashMap<>();
+    private List<ListedGap> gaps = List.of();
     private int runs;
     private long digest;
 
     static Tally of(Result result) {
         long seed = result.seed();
         Tally tally = new Tally();
-        tally.add(new Outcome(1, seed, result.passed(), summary(result)));
-        if (!result.passed()) {
+        tally.add(new Outcome(1, seed, result.conclusion(), summary(result)));
+        tally.addGaps(result.gaps());
+        if (result.conclusion() == Conclusion.FAILED) {
             tally.add(new Failure(seed, Symptom.firstFailure(result).toString()));
         }
         result.warnings().forEach(text -> tally.add(new Warning(seed, text)));
@@ -42,8 +49,8 @@ final class Tally {
     /** Leaves out names and times, which differ in every run. */
     private static String summary(Result result) {
         ApiServer server = result.simulation().server();
-        String verdict = result.passed()
-                ? "passed"
+        String verdict = result.failures().isEmpty()
+                ? result.conclusion().toString()
                 : result.failures().stream().map(Verdict::title).collect(Collectors.joining("; ", "failed ", ""));
         return verdict + "; pods: " + Columns.census(server.list(Kind.POD), Columns::status) + "; nodes: "
                 + Columns.census(server.list(Kind.NODE), Columns::status);
@@ -54,6 +61,7 @@ final class Tally {
         other.outcomes.values().forEach(this::add);
         other.warnings.values().forEach(this::add);
         addDigest(other.digest);
+        addGaps(other.gaps);
         if (warnings.size() > 2 * MOST_WARNINGS) {
             List<Warning> earliest = warnings();
             warnings.clear();
@@ -71,11 +79,23 @@ final class Tally {
                 outcome.summary(),
                 outcome,
                 (a, b) -> new Outcome(
-                        a.count() + b.count(), Math.min(a.firstSeed(), b.firstSeed()), a.passed(), a.summary()));
+                        a.count() + b.count(), Math.min(a.firstSeed(), b.firstSeed()), a.conclusion(), a.summary()));
     }
 
     void add(Warning warning) {
         warnings.merge(warning.text(), warning, (a, b) -> a.firstSeed() <= b.firstSeed() ? a : b);
+    }
+
+    void addGaps(List<ListedGap> more) {
+        if (!more.isEmpty()) {
+            gaps = ListedGap.merged(Stream.concat(gaps.stream(), more.stream()).toList()).stream()
+                    .limit(MOST_GAPS)
+                    .toList();
+        }
+    }
+
+    List<ListedGap> gaps() {
+        return gaps;
     }
 
     void addDigest(long more) {

@@ -2,6 +2,7 @@ package io.towtank.scenarios.internal;
 
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Position;
+import io.towtank.scenarios.internal.bearing.Topic;
 import io.towtank.scenarios.internal.checks.Check;
 import io.towtank.scenarios.internal.checks.Checks;
 import io.towtank.scenarios.internal.checks.ReadyMade;
@@ -12,10 +13,14 @@ import io.towtank.scenarios.internal.checks.ReadyMade;
  * @param occasion when it is asked, in words: {@code at 10m}, {@code always}
  * @param from the nanoseconds after time 0 before which an invariant or a {@code when} is not asked
  */
-public record PlacedCheck(Check check, String occasion, long from, Position position) {
+public record PlacedCheck(Check check, Topic topic, String occasion, long from, Position position) {
     static PlacedCheck expectation(Input written, String occasion) {
         Input input = ReadyMade.spelledOut(written);
-        return new PlacedCheck(Checks.read(input), occasion, 0, input.position());
+        return new PlacedCheck(Checks.read(input), topic(input), occasion, 0, input.position());
+    }
+
+    private static Topic topic(Input check) {
+        return Topic.ofCheck(check, Checks.keyOf(check));
     }
 
     static PlacedCheck standing(Input written) {
@@ -23,6 +28,7 @@ public record PlacedCheck(Check check, String occasion, long from, Position posi
         Input from = input.get("from");
         return new PlacedCheck(
                 Checks.read(input.without("from")),
+                topic(input),
                 from.or("always", given -> "from " + given.text()),
                 from.or(0L, Input::duration),
                 input.position());

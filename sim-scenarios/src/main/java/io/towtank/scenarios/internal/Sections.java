@@ -4,6 +4,7 @@ import io.towtank.core.SimulationBuilder;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.FeatureGates;
 import io.towtank.core.actor.Latencies;
+import io.towtank.core.diagnostic.Assumption;
 import io.towtank.core.engine.Latency;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.kubelet.Behaviour;
@@ -27,6 +28,7 @@ final class Sections {
     interface Section extends Consumer<SimulationBuilder> {}
 
     static final Map<String, Function<Input, Section>> READERS = Map.ofEntries(
+            Map.entry("assume", Sections::assume),
             Map.entry("autoscaler", input -> with(AutoscalerSettings.of(input))),
             Map.entry("behaviours", input -> each(input, Behaviour::of)),
             Map.entry("components", Sections::components),
@@ -51,6 +53,13 @@ final class Sections {
     private static Section nodes(Input list) {
         List<NodeTable> tables = list.elements().stream().map(NodeTable::of).toList();
         return builder -> tables.forEach(table -> builder.addDocuments(table.nodes()));
+    }
+
+    private static Section assume(Input list) {
+        String[] gaps = list.elements().stream()
+                .map(gap -> gap.parsed(() -> new Assumption(gap.string())).text())
+                .toArray(String[]::new);
+        return builder -> builder.assume(gaps);
     }
 
     private static Section components(Input input) {

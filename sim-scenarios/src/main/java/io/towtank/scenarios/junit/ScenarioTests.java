@@ -95,7 +95,7 @@ public final class ScenarioTests {
     private static DynamicTest test(Result result, Verdict verdict, String page) {
         return DynamicTest.dynamicTest(verdict.title(), source(verdict.position()), () -> {
             Assumptions.assumeTrue(verdict.status() != Verdict.Status.NOT_ASKED, verdict::toString);
-            if (verdict.failed()) {
+            if (!verdict.conclusion().isClear()) {
                 Assertions.fail(Report.of(result).describe(verdict) + page);
             }
         });

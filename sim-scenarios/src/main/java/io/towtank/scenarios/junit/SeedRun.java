@@ -1,11 +1,15 @@
 package io.towtank.scenarios.junit;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.bearing.Bearing;
+import io.towtank.scenarios.internal.bearing.Topic;
 import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.report.Report;
+import io.towtank.scenarios.report.internal.GapReport;
 import io.towtank.scenarios.report.internal.Style;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -86,9 +90,14 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
         try {
             test.proceed();
             Result result = play(context).stop();
-            if (!result.passed()) {
+            if (!result.failures().isEmpty()) {
                 throw new AssertionFailedError(
                         Report.of(result).describe(result.failures().get(0)));
+            }
+            // A test in Java may have asked about anything.
+            List<Diagnostic> gaps = new Bearing(result.simulation()).on(Topic.EVERYTHING);
+            if (!gaps.isEmpty()) {
+                throw new AssertionFailedError(GapReport.forTest(gaps, "this test"));
             }
             result.warnings().stream()
                     .filter(warned::add)

@@ -51,6 +51,7 @@ final class PageData {
         json.writeStringField("failure", failure);
         json.writeStringField("cutShort", Why.CUT_SHORT);
         json.writeNumberField("end", result.endedAt().toMillis());
+        json.writeStringField("verdict", result.conclusion().toString());
         array("warnings", warnings(), json::writeString);
         array("podStates", Life.STATES, json::writeString);
         array("nodeStates", Track.STATES, json::writeString);

@@ -3,6 +3,7 @@ package io.towtank.scenarios.report;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.report.internal.GapReport;
 import io.towtank.scenarios.report.internal.JsonReport;
 import io.towtank.scenarios.report.internal.Style;
 import java.io.ByteArrayOutputStream;
@@ -37,15 +38,18 @@ public final class Report {
     }
 
     /**
-     * A test's message for one failure: what was expected and found, what led there, and any replay command.
+     * A test's message for a check that failed: what was expected and found, what led there, and any replay command. For
+     * one that is inconclusive, the gaps that bear on it.
      *
-     * @throws IllegalArgumentException if it is none of {@link Result#failures()}
+     * @throws IllegalArgumentException if it is neither, or is of another result
      */
     public String describe(Verdict failure) {
-        if (!result.failures().contains(failure)) {
+        if (failure.conclusion().isClear() || !result.verdicts().contains(failure)) {
             throw new IllegalArgumentException("this is no failure of that result: " + failure);
         }
-        return new TextReport(result, Style.PLAIN).failure(failure);
+        return failure.gaps().isEmpty()
+                ? new TextReport(result, Style.PLAIN).failure(failure)
+                : GapReport.forTest(failure.gaps(), "the check " + failure);
     }
 
     /** What the command prints with {@code -o json}: one line, without its line break. */

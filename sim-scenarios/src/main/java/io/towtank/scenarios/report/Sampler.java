@@ -31,7 +31,7 @@ final class Sampler {
 
     Sampler(ActorContext context, History history) {
         this.context = context;
-        this.metrics = context.service(Metrics.class).warningTo(history.doubts::add);
+        this.metrics = context.service(Metrics.class).reportingTo(doubt -> history.doubts.add(doubt.toString()));
         this.history = history;
         this.sweep = new Alarm(context, () -> history.tracks().forEach(this::follow));
     }

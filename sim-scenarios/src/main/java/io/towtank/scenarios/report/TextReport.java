@@ -8,9 +8,11 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.plugins.descheduler.DryRunEviction;
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.report.internal.Columns;
+import io.towtank.scenarios.report.internal.GapReport;
 import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
 import io.towtank.scenarios.report.internal.Tables;
@@ -56,16 +58,20 @@ final class TextReport {
         parts.add(pods(everything));
         Set<String> warnings = new LinkedHashSet<>(result.warnings());
         if (usage) {
-            Metrics metrics = result.simulation().service(Metrics.class).warningTo(warnings::add);
+            Metrics metrics =
+                    result.simulation().service(Metrics.class).reportingTo(doubt -> warnings.add(doubt.toString()));
             parts.add(Tables.topNodes(result.simulation(), metrics, style).toString());
             parts.add(Tables.topPods(result.simulation(), metrics, style).toString());
         }
         parts.add(dryRun(everything));
         parts.add(bills());
         parts.add(warnings.stream()
+                .filter(GapReport.isBesides(result.gaps()))
                 .map(warning -> style.warning("warning: " + warning) + "\n")
                 .collect(Collectors.joining()));
         result.failures().forEach(failure -> parts.add(evidence(failure)));
+        parts.add(unsure());
+        parts.add(GapReport.text(result.gaps(), style, everything));
         parts.add(verdict());
         parts.removeIf(String::isEmpty);
         return String.join("\n", parts);
@@ -188,17 +194,29 @@ final class TextReport {
                 .toList();
     }
 
+    /** The checks that failed in the model, where a gap may be the reason. */
+    private String unsure() {
+        return result.verdicts().stream()
+                .filter(verdict -> verdict.failed() && !verdict.gaps().isEmpty())
+                .map(verdict -> Style.safe("Failed, but a gap bears on it: " + verdict) + "\n")
+                .collect(Collectors.joining());
+    }
+
     private String verdict() {
         int checks = result.verdicts().size();
         String run = " in " + Timeline.span(result.endedAt().toNanos()) + " (digest " + result.digest() + ")\n";
-        String ofAll = " of " + checks + (checks == 1 ? " check " : " checks ");
-        if (!result.passed()) {
-            return style.bad("FAILED") + ": " + result.failures().size() + ofAll + "failed" + run + replay();
-        }
-        long held = result.verdicts().stream()
-                .filter(verdict -> verdict.status() == Verdict.Status.HELD)
-                .count();
-        return style.good("PASSED") + ": " + (checks == 0 ? "nothing to check" : held + ofAll + "held") + run;
+        Conclusion conclusion = result.conclusion();
+        String some = result.verdicts().stream()
+                        .filter(verdict -> verdict.conclusion() == conclusion)
+                        .count() + " of " + checks + (checks == 1 ? " check" : " checks");
+        return switch (conclusion) {
+            case FAILED -> style.bad("FAILED") + ": " + some + " failed" + run + replay();
+            case INCONCLUSIVE -> GapReport.inconclusive(result.gaps(), some + ",", style) + run;
+            case PASSED -> style.good("PASSED") + ": " + some + " held" + run;
+            case UNCHECKED ->
+                style.bold("UNCHECKED") + ": " + (checks == 0 ? "nothing to check" : "the moment of no check came")
+                        + run;
+        };
     }
 
     private String replay() {

@@ -3,6 +3,7 @@ package io.towtank.scenarios.server;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.model.BadInputException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Takes each call through the gate, to the code for its path and method. */
 final class Router {
@@ -16,6 +17,8 @@ final class Router {
     private final Reads reads;
     private final Writes writes;
     private final Removals removals;
+    /** The call that is inside the gate, which is told of the diagnostics that it causes. */
+    private @Nullable Call answering;
 
     Router(Backend backend, Feed feed, Turnstile turnstile) {
         this.backend = backend;
@@ -25,16 +28,23 @@ final class Router {
         this.reads = new Reads(backend, feed);
         this.writes = new Writes(backend);
         this.removals = new Removals(backend, feed);
+        backend.simulation().onDiagnostic(diagnostic -> {
+            if (answering != null && !diagnostic.isAssumed() && !diagnostic.isProvisional()) {
+                answering.warnings().add(diagnostic.toString());
+            }
+        });
     }
 
     Answer answer(Call call) {
         try {
             return turnstile.pass(() -> {
                 turnstile.noteTraffic();
-                int known = backend.simulation().warnings().size();
-                Answer answer = route(call);
-                backend.simulation().warnings().stream().skip(known).forEach(call.warnings()::add);
-                return answer;
+                answering = call;
+                try {
+                    return route(call);
+                } finally {
+                    answering = null;
+                }
             });
         } catch (ApiException refusal) {
             return refused(refusal);

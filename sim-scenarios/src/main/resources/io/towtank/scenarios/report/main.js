@@ -1,12 +1,12 @@
 // The heading, the failures and the checks; then the first painting.
 
-const passed = !failures.length && !run.failure;
+const verdict = run.failure ? 'failed' : run.verdict;
 document.title = `${run.name}, seed ${run.seed} - Towtank`;
 byId('name').textContent = run.name;
 byId('description').textContent = run.description.trim();
 byId('run').textContent = `seed ${run.seed} · ${span(run.end)} simulated · ${count(nodes.length)} ${nodes.length === 1 ? 'node' : 'nodes'}`
   + ` and ${count(pods.length)} ${pods.length === 1 ? 'pod' : 'pods'} in all`;
-Object.assign(byId('verdict'), {textContent: passed ? 'PASSED' : 'FAILED', className: passed ? 'good' : 'bad'});
+Object.assign(byId('verdict'), {textContent: verdict.toUpperCase(), className: {passed: 'good', failed: 'bad'}[verdict] ?? verdict});
 document.querySelector('footer').append(`Digest ${run.digest}. `, run.replay ? `Replay: ${run.replay}` : '');
 
 if (run.failure) byId('problems').append(element('div', 'problem', element('b', 'bad', 'The test failed'), element('pre', '', run.failure)));

@@ -64,6 +64,23 @@ class CommandTest {
     }
 
     @Test
+    void aGapGivesStatus4UnlessAFileFailsOrTheGapIsAssumed() throws IOException {
+        String unsure = file(
+                "unsure.yaml",
+                text(
+                        POOL + "invariants: [max-pending=1m]",
+                        "---\n{apiVersion: example.com/v1, kind: Db, metadata: {name: db}, spec: {replicas: 1}}"));
+
+        assertThat(towtank("run", unsure)).isEqualTo(4);
+        assertThat(out.toString(UTF_8))
+                .contains("INCONCLUSIVE", "default/db/db", "--assume db/db")
+                .doesNotContain("PASSED");
+        assertThat(towtank("explore", unsure, "--seeds", "1..2")).isEqualTo(4);
+        assertThat(towtank("run", unsure, file("failing.yaml", FAILING))).isEqualTo(1);
+        assertThat(towtank("run", unsure, "--assume", "db/db")).isZero();
+    }
+
+    @Test
     void givesALineOfJsonForEachFileAndTheHighestStatus() throws IOException {
         String good = file("good.yaml", text(POOL + "duration: 90s", WEB));
         String bad = file("bad.yaml", text("duraton: 1m"));
@@ -145,7 +162,7 @@ class CommandTest {
 
         assertThat(Towtank.run(terminal(input, Style.COLOUR), "run", "-")).isZero();
 
-        assertThat(out.toString(UTF_8)).contains("é \\u001b[2J \\u009b", "\033[32mPASSED");
+        assertThat(out.toString(UTF_8)).contains("é \\u001b[2J \\u009b", "\033[1mUNCHECKED");
     }
 
     @ParameterizedTest

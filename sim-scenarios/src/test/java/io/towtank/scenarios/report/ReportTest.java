@@ -29,7 +29,7 @@ class ReportTest {
         assertThat(report.toText()).doesNotContain("TAINTS", "CPU(cores)", "\033");
         assertThat(report.toText(TextOption.ALL)).contains("TAINTS");
         assertThat(report.toText(TextOption.TOP)).contains("CPU(cores)");
-        assertThat(report.toText(TextOption.COLOUR)).contains("\033[32mPASSED");
+        assertThat(report.toText(TextOption.COLOUR)).contains("\033[1mUNCHECKED");
     }
 
     @Test

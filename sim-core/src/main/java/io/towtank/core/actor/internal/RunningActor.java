@@ -9,6 +9,7 @@ import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.View;
 import io.towtank.core.api.internal.Connection;
 import io.towtank.core.api.internal.Watch;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.Latency;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.engine.Timer;
@@ -202,8 +203,8 @@ public final class RunningActor implements ActorContext, ActorHandle {
     }
 
     @Override
-    public void warn(String message) {
-        shared.warnings().accept(message);
+    public void report(Diagnostic diagnostic) {
+        shared.diagnostics().report(diagnostic);
     }
 
     @Override

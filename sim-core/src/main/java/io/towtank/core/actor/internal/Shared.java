@@ -1,13 +1,16 @@
 package io.towtank.core.actor.internal;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.WorkloadKeys;
 import io.towtank.core.api.internal.Server;
 import io.towtank.core.api.internal.Storage;
+import io.towtank.core.diagnostic.internal.DiagnosticLog;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.engine.internal.Holds;
 import io.towtank.core.engine.internal.Hunt;
 import io.towtank.core.journal.internal.Recorder;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,19 +24,20 @@ public record Shared(
         Recorder journal,
         Storage storage,
         ApiServer server,
-        Warnings warnings,
+        DiagnosticLog diagnostics,
         Map<Class<?>, Object> services) {
 
     public static Shared create(long seed, long startTime, Timing timing, boolean hunting, int journalLimit) {
         EventLoop loop = new EventLoop(seed, startTime);
         Recorder journal = new Recorder(loop, journalLimit);
         Storage storage = new Storage(loop, journal);
-        Warnings warnings = new Warnings();
+        DiagnosticLog diagnostics = new DiagnosticLog(() -> Duration.ofNanos(loop.now() - startTime));
+        Server server = new Server(loop, storage, diagnostics);
+        diagnostics.groupBy(key -> WorkloadKeys.of(server, key));
         Hunt hunt = hunting ? new Hunt(seed) : null;
         Map<Class<?>, Object> services = new HashMap<>();
         services.put(Holds.class, hunt == null ? (Holds) List::of : hunt);
-        return new Shared(
-                loop, timing, hunt, journal, storage, new Server(loop, storage, warnings), warnings, services);
+        return new Shared(loop, timing, hunt, journal, storage, server, diagnostics, services);
     }
 
     public <S> S service(Class<S> type) {

@@ -2,6 +2,7 @@ package io.towtank.core.api.internal;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.manifest.internal.Memo;
 import io.towtank.core.model.ApiObject;
@@ -13,7 +14,6 @@ import io.towtank.core.model.Unstructured;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** What an object goes through before it is stored: defaults, admission and validation. */
 final class Admission {
@@ -21,7 +21,7 @@ final class Admission {
     private static final int SERVICE_ADDRESSES = 1 << 20;
 
     private final Storage storage;
-    private final Consumer<String> warnings;
+    private final Reporter reporter;
     private final ByNamespace limitRanges;
     private final PodClasses classes;
     private final PodAdmission pods;
@@ -33,12 +33,12 @@ final class Admission {
     private Memo<Fields, Fields> nodeStatuses = new Memo<>();
     private long nodeCreationTime;
 
-    Admission(ApiServer server, Storage storage, Consumer<String> warnings) {
+    Admission(ApiServer server, Storage storage, Reporter reporter) {
         this.storage = storage;
-        this.warnings = warnings;
+        this.reporter = reporter;
         this.limitRanges = new ByNamespace(storage, Kind.LIMIT_RANGE);
-        this.classes = new PodClasses(storage, warnings);
-        this.pods = new PodAdmission(storage, classes, limitRanges, warnings);
+        this.classes = new PodClasses(storage, reporter);
+        this.pods = new PodAdmission(storage, classes, limitRanges);
         this.quotas = new QuotaAdmission(server, storage);
     }
 
@@ -46,14 +46,11 @@ final class Admission {
     ApiObject create(ApiObject given, boolean snapshot) {
         ApiObject object = given instanceof Pod pod ? pods.admit(pod, snapshot) : withDefaults(given);
         Validation.checkNew(object);
-        if (object instanceof Pod pod) {
-            Unmodelled.inStatus(pod, warnings);
-        } else if (object instanceof Unstructured other) {
+        if (object instanceof Unstructured other) {
             object = admit(other, snapshot);
-            Unmodelled.inObject(other, warnings);
         }
         if (!snapshot) {
-            Unmodelled.inOwners(object, storage, warnings);
+            Unmodelled.inOwners(object, storage, reporter);
             quotas.charge(null, object);
         }
         return object instanceof Unstructured quota && object.kind().equals(Kind.RESOURCE_QUOTA)
@@ -80,12 +77,12 @@ final class Admission {
     ApiObject update(ApiObject before, ApiObject given) {
         ApiObject object = changed(before, given);
         if (!object.meta().owners().equals(before.meta().owners())) {
-            Unmodelled.inOwners(object, storage, warnings);
+            Unmodelled.inOwners(object, storage, reporter);
         }
         if (object instanceof Unstructured other && !meansTheSame(before, object)) {
             if (object.kind().equals(Kind.PERSISTENT_VOLUME_CLAIM)) {
                 LimitRanger.checkClaim(other, limitRanges.in(object.namespace()));
-                Unmodelled.inClaim((Unstructured) before, other, warnings);
+                Unmodelled.inClaim((Unstructured) before, other, reporter);
             }
             quotas.charge(before, object);
         }

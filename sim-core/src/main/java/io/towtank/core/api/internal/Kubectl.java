@@ -2,6 +2,7 @@ package io.towtank.core.api.internal;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.diagnostic.internal.DiagnosticLog;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.internal.Schema;
 import io.towtank.core.manifest.internal.Secrets;
@@ -10,6 +11,7 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,15 +32,15 @@ public final class Kubectl {
 
     private final ApiServer server;
     private final LongSupplier clock;
-    private final Consumer<String> warnings;
+    private final DiagnosticLog diagnostics;
     private final LastApplied lastApplied;
     private final Map<String, Set<String>> servedKinds = new HashMap<>();
     private final Map<String, Integer> timesWarned = new HashMap<>();
 
-    public Kubectl(ApiServer server, LongSupplier clock, Consumer<String> warnings) {
+    public Kubectl(ApiServer server, LongSupplier clock, DiagnosticLog diagnostics) {
         this.server = server;
         this.clock = clock;
-        this.warnings = warnings;
+        this.diagnostics = diagnostics;
         this.lastApplied = new LastApplied(server);
     }
 
@@ -115,11 +117,11 @@ public final class Kubectl {
             ServedKinds.check(document);
             served.add(document.kind());
         }
-        document.warnings().forEach(warnings);
+        document.warnings().forEach(text -> diagnostics.mistake("duplicate", text));
         for (BadInputException unknown : schema.check(document.content())) {
             // A dump of a newer cluster has the same unknown field in every pod.
             if (timesWarned.merge(unknown.problem(), 1, Integer::sum) <= PLACES_OF_ONE_WARNING) {
-                warnings.accept(document.locator().locate(unknown.field()) + ": " + unknown.problem());
+                diagnostics.report(Schema.unknownField(document, unknown));
             }
         }
     }
@@ -140,6 +142,9 @@ public final class Kubectl {
     }
 
     private void create(ApiObject object, Document document, BiConsumer<ApiObject, Fields> applied) {
+        if (!(object instanceof Pod) || object.meta().controller() == null) {
+            diagnostics.place(object.key(), document.position());
+        }
         boolean hasStatus = document.content().get("status") instanceof Fields status && !status.isEmpty();
         ApiObject created = server.create(
                 hasStatus && object.meta().creationTime() == Times.NEVER

@@ -1,6 +1,7 @@
 package io.towtank.core.api.internal;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.internal.Schema;
 import io.towtank.core.manifest.internal.Secrets;
@@ -8,7 +9,6 @@ import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
-import java.util.function.Consumer;
 
 /** The API's patch formats. In both, {@link Fields#NULL} removes a key. */
 public final class Patches {
@@ -43,13 +43,13 @@ public final class Patches {
      *
      * @throws BadInputException at the place in the patch that is at fault
      */
-    public static <T extends ApiObject> T apply(T object, Type type, Document patch, Consumer<String> warnings) {
+    public static <T extends ApiObject> T apply(T object, Type type, Document patch, Reporter reporter) {
         try {
             Fields before = object.toFields();
             // A patch names no kind, so the reader could not know that it holds a Secret's values.
             Fields given = object.kind().equals(Kind.SECRET) ? Secrets.emptied(patch.content()) : patch.content();
             Fields after = type == Type.MERGE ? merge(before, given) : strategic(before, given);
-            new Schema().check(new Document(after, patch.locator()), warnings);
+            new Schema().check(new Document(after, patch.locator()), reporter);
             @SuppressWarnings("unchecked") // A kind decodes to the class of its objects.
             T patched = (T) object.kind().decode(after);
             return patched;

@@ -16,7 +16,6 @@ import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Defaults, admits and validates the spec of a new pod, once for all pods that bring the same. */
@@ -29,7 +28,7 @@ final class PodAdmission {
     private final Storage storage;
     private final PodClasses classes;
     private final ByNamespace limitRanges;
-    private final Consumer<String> warnings;
+
     private final Memo<Fields, Admitted> admitted = new Memo<>();
     private final Memo<Fields, Fields> folded = new Memo<>();
 
@@ -42,11 +41,10 @@ final class PodAdmission {
             Fields spec,
             @Nullable String rangerNote) {}
 
-    PodAdmission(Storage storage, PodClasses classes, ByNamespace limitRanges, Consumer<String> warnings) {
+    PodAdmission(Storage storage, PodClasses classes, ByNamespace limitRanges) {
         this.storage = storage;
         this.classes = classes;
         this.limitRanges = limitRanges;
-        this.warnings = warnings;
     }
 
     Pod admit(Pod given, boolean snapshot) {
@@ -93,7 +91,7 @@ final class PodAdmission {
         spec = classes.withRuntime(pod.key(), spec, snapshot);
         PodRules.check(spec);
         LimitRanger.checkPod(pod.key(), PodSpec.of(spec), ranges);
-        Unmodelled.inPod(spec, warnings);
+
         String note = notes.isEmpty() ? null : "LimitRanger plugin set: " + String.join("; ", notes);
         return new Admitted(version, ranges, snapshot, pod.isMirror(), spec, note);
     }

@@ -1,6 +1,7 @@
 package io.towtank.core.api.internal;
 
 import io.towtank.core.api.ApiException;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
@@ -11,7 +12,6 @@ import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The admission plugins Priority and RuntimeClass. A snapshot keeps what it has, and is never refused. */
@@ -24,11 +24,11 @@ final class PodClasses {
             PodSpec.CRITICAL_PRIORITY + 1000);
 
     private final Storage storage;
-    private final Consumer<String> warnings;
+    private final Reporter reporter;
 
-    PodClasses(Storage storage, Consumer<String> warnings) {
+    PodClasses(Storage storage, Reporter reporter) {
         this.storage = storage;
-        this.warnings = warnings;
+        this.reporter = reporter;
     }
 
     Fields withPriority(Key<?> pod, Fields spec, boolean snapshot) {
@@ -42,7 +42,7 @@ final class PodClasses {
                 throw ApiException.forbidden(
                         pod, "spec.priorityClassName", "no PriorityClass with name " + name + " was found");
             }
-            warnings.accept(missingPriorityClass(name));
+            reporter.mistake("missing-class", missingPriorityClass(name));
         }
         Fields body = found == null ? Fields.of("value", SYSTEM.get(name)) : found.body();
         long priority = body.number("value", 0);

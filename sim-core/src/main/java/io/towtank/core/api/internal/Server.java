@@ -3,6 +3,7 @@ package io.towtank.core.api.internal;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.model.ApiObject;
@@ -17,7 +18,6 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +29,10 @@ public final class Server implements ApiServer {
     private final Admission admission;
     private final Evictions evictions;
 
-    public Server(EventLoop loop, Storage storage, Consumer<String> warnings) {
+    public Server(EventLoop loop, Storage storage, Reporter reporter) {
         this.loop = loop;
         this.storage = storage;
-        this.admission = new Admission(this, storage, warnings);
+        this.admission = new Admission(this, storage, reporter);
         this.evictions = new Evictions(this, loop);
     }
 

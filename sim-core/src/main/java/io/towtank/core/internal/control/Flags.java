@@ -1,5 +1,8 @@
 package io.towtank.core.internal.control;
 
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
@@ -7,10 +10,14 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** A real component's command-line flags, each written as a string, a number or a boolean. */
 public final class Flags {
+    private static final Gap FLAG = new Gap(
+            "component-flag",
+            "A flag of the controllers or the autoscaler that changes their decisions is set, and is not modelled.");
+
     private final Input input;
     private final Set<String> asked = new LinkedHashSet<>();
 
@@ -60,10 +67,12 @@ public final class Flags {
     }
 
     /**
-     * Deals with the flags that nobody has asked for: one that the real component knows earns a warning, and any other
-     * is refused.
+     * Deals with the flags that nobody has asked for: one that the real component knows is reported, and any other is
+     * refused.
+     *
+     * @param decisive matches the flags that change what the real component decides, which are gaps
      */
-    public void refuseOthers(Collection<String> notModelled, Consumer<String> warnings) {
+    public void refuseOthers(Collection<String> notModelled, Pattern decisive, Reporter reporter) {
         Set<String> known = new LinkedHashSet<>(asked);
         known.addAll(notModelled);
         input.entries().forEach((name, flag) -> {
@@ -71,7 +80,11 @@ public final class Flags {
                 throw flag.error(Words.unknown("flag", name, known));
             }
             if (!asked.contains(name)) {
-                warnings.accept(flag.position() + ": the flag " + name + " is not modelled, and has no effect");
+                String text = "the flag " + name + " is not modelled, and has no effect";
+                Diagnostic told = decisive.matcher(name).matches()
+                        ? FLAG.everywhere(text)
+                        : Diagnostic.finding("ignored-flag", text);
+                reporter.report(told.at(flag.position()));
             }
         });
     }

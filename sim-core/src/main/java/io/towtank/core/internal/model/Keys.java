@@ -31,6 +31,11 @@ public final class Keys {
                 .parseKey(target.substring(slash + 1));
     }
 
+    /** As in {@code default/deployment/web}, or {@code node/pool-1}. */
+    public static String qualified(Key<?> key) {
+        return (key.namespace().isEmpty() ? "" : key.namespace() + "/") + word(key.kind()) + "/" + key.name();
+    }
+
     /** What stands for that kind before the slash. */
     public static String word(Kind<?> kind) {
         return kind.name().toLowerCase(Locale.ROOT);

@@ -1,5 +1,7 @@
 package io.towtank.core.manifest.internal;
 
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
@@ -11,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /**
  * Checks objects against the types of their fields, as the API server does when it decodes them. An instance remembers
@@ -47,14 +48,19 @@ public final class Schema {
     }
 
     /** As {@link #check(Fields)}, but each error, and each warning of an unknown field, names its place. */
-    public void check(Document document, Consumer<String> warnings) {
+    public void check(Document document, Reporter reporter) {
         try {
             for (BadInputException unknown : check(document.content())) {
-                warnings.accept(document.locator().locate(unknown.field()) + ": " + unknown.problem());
+                reporter.report(unknownField(document, unknown));
             }
         } catch (BadInputException problem) {
             throw document.locate(problem);
         }
+    }
+
+    public static Diagnostic unknownField(Document document, BadInputException unknown) {
+        return Diagnostic.mistake("unknown-field", unknown.problem())
+                .at(document.locator().locate(unknown.field()));
     }
 
     private void checkValue(Object value, Shape shape, List<BadInputException> unknown) {

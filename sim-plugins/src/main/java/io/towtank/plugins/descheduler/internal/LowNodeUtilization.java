@@ -1,5 +1,6 @@
 package io.towtank.plugins.descheduler.internal;
 
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.kubelet.Usage;
 import io.towtank.core.manifest.Input;
@@ -25,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Evicts pods from overutilized nodes, in the hope that the scheduler puts them on underutilized ones. */
 final class LowNodeUtilization implements BalanceStrategy<LowNodeUtilization.Args> {
+    private static final Gap METRICS = new Gap(
+            "descheduler-metrics",
+            "The descheduler measures utilization by a moving average of usage, or by Prometheus.");
+
     private static final String KUBERNETES_METRICS = "KubernetesMetrics";
     private static final String PROMETHEUS = "Prometheus";
 
@@ -101,12 +106,12 @@ final class LowNodeUtilization implements BalanceStrategy<LowNodeUtilization.Arg
                             "metrics client not initialized; add metricsProviders: [{source: KubernetesMetrics}]"
                                     + " beside profiles");
                 } else if (isMeasured(args)) {
-                    review.warn(
-                            written,
-                            "the moving average of usage is not modelled, so a real descheduler sees a change later");
+                    review.report(METRICS.everywhere(written.error(
+                            "the moving average of usage is not modelled, so a real descheduler sees a change later")));
                 }
             } else if (metrics.source().orElse("").equals(PROMETHEUS)) {
-                review.warn(written, "Prometheus queries are not modelled, so this strategy evicts nothing here");
+                review.report(METRICS.everywhere(
+                        written.error("Prometheus queries are not modelled, so this strategy evicts nothing here")));
             } else {
                 review.skipProfile(
                         written,

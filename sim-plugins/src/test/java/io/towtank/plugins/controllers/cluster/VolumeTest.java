@@ -74,7 +74,7 @@ class VolumeTest {
                 .extracting(claim -> claim.spec().string("volumeName", "") + " "
                         + claim.status().string("phase"))
                 .containsExactly("small Bound", "large Bound", " Pending");
-        assertThat(sim.warnings()).singleElement().asString().contains("the claim default/three");
+        assertThat(sim.warnings()).singleElement().asString().contains("default/persistentvolumeclaim/three");
 
         delete(sim, Kind.PERSISTENT_VOLUME_CLAIM, "one");
         settle(sim);
@@ -162,7 +162,10 @@ class VolumeTest {
 
         sim.apply(pod("name: r", USES_DATA + ", nodeName: a-2"));
         settle(sim);
-        assertThat(sim.warnings()).singleElement().asString().contains("default/data", "Multi-Attach");
+        assertThat(sim.warnings())
+                .singleElement()
+                .asString()
+                .contains("default/persistentvolumeclaim/data", "Multi-Attach");
     }
 
     @ParameterizedTest

@@ -84,7 +84,7 @@ class DumpTest {
                         .warnings())
                 .singleElement()
                 .asString()
-                .contains("default/w", "mid-rollout");
+                .contains("/w: ", "mid-rollout");
     }
 
     @ParameterizedTest

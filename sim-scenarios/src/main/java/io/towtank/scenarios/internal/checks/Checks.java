@@ -4,6 +4,7 @@ import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 
 /** Every kind of check, by the key that introduces it. */
@@ -24,11 +25,15 @@ public final class Checks {
     private Checks() {}
 
     public static Check read(Input check) {
+        return Objects.requireNonNull(READERS.get(keyOf(check))).apply(check);
+    }
+
+    /** The key that says what kind of check it is. */
+    public static String keyOf(Input check) {
         List<String> keys = check.fields().keys();
         for (String key : keys) {
-            Function<Input, Check> reader = READERS.get(key);
-            if (reader != null) {
-                return reader.apply(check);
+            if (READERS.containsKey(key)) {
+                return key;
             }
         }
         for (String key : keys) {

@@ -29,7 +29,7 @@ record Patch(Target target, Patches.Type type, Document patch) implements Step {
     @Override
     public void run(Stage stage) {
         for (ApiObject object : stage.find(target, "")) {
-            stage.server().patch(object, old -> Patches.apply(old, type, patch, stage.context()::warn));
+            stage.server().patch(object, old -> Patches.apply(old, type, patch, stage.context()));
         }
     }
 }

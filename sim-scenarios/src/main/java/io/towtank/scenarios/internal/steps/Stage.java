@@ -3,6 +3,7 @@ package io.towtank.scenarios.internal.steps;
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.journal.Note;
 import io.towtank.core.kubelet.Machines;
 import io.towtank.core.manifest.Input;
@@ -73,7 +74,7 @@ public record Stage(
 
     /** Warns, with the step's place. */
     void warn(String text) {
-        context.warn(input.position() + ": " + action + ": " + text);
+        context.report(Diagnostic.finding("step", action + ": " + text).at(input.position()));
     }
 
     /** As in {@code a, b, c and 7 more}. */

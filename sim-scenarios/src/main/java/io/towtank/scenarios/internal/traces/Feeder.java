@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Key;
@@ -59,8 +60,10 @@ final class Feeder {
             Key<Pod> key = Kind.POD.key(model.namespace(), arrival.name());
             context.note(key, refusal::getMessage);
             if (!refused) {
-                context.warn(
-                        arrival.position() + ": arrivals over a quota are dropped; the first: " + refusal.getMessage());
+                context.report(Diagnostic.finding(
+                                "arrival-dropped",
+                                "arrivals over a quota are dropped; the first: " + refusal.getMessage())
+                        .at(arrival.position()));
             }
             refused = true;
             return;

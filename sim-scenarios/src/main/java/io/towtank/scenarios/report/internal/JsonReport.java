@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.internal.Hold;
 import io.towtank.core.engine.internal.Holds;
 import io.towtank.core.journal.Change;
@@ -13,6 +14,7 @@ import io.towtank.core.manifest.internal.ObjectWriter;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Position;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.plugins.descheduler.DryRunEviction;
 import io.towtank.scenarios.Result;
@@ -68,11 +70,14 @@ public final class JsonReport {
         json.writeStringField("scenario", result.scenario().name());
         json.writeNumberField("seed", result.seed());
         json.writeBooleanField("hunt", result.scenario().isHunting());
+        json.writeStringField("verdict", result.conclusion().toString());
         json.writeBooleanField("passed", result.passed());
         array("failures", result.failures(), Verdict::toString);
         seconds("endedAt", result.endedAt().toNanos());
         json.writeStringField("digest", result.digest());
+        array("gaps", GapReport.json(result.gaps()), gap -> gap);
         array("warnings", result.warnings(), warning -> warning);
+        each("diagnostics", result.diagnostics(), this::diagnostic);
         json.writeStringField("replay", result.replayCommand().orElse(null));
         each("checks", result.verdicts(), this::verdict);
         array("nodeGroups", result.bills(), JsonReport::bill);
@@ -99,6 +104,16 @@ public final class JsonReport {
         json.writeEndArray();
     }
 
+    private void diagnostic(Diagnostic diagnostic) throws IOException {
+        json.writeStringField("code", diagnostic.code());
+        json.writeStringField("severity", diagnostic.severity().toString());
+        json.writeStringField("object", diagnostic.objectName());
+        json.writeStringField(
+                "position", diagnostic.position().map(Position::toString).orElse(null));
+        seconds("at", diagnostic.at().toNanos());
+        json.writeStringField("text", diagnostic.text());
+    }
+
     private void hold(Hold hold) throws IOException {
         at(hold.time());
         seconds("for", hold.span());
@@ -114,6 +129,7 @@ public final class JsonReport {
     private void verdict(Verdict verdict) throws IOException {
         json.writeStringField(
                 "status", verdict.status().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        json.writeStringField("verdict", verdict.conclusion().toString());
         json.writeStringField("position", verdict.position().toString());
         json.writeStringField("occasion", verdict.occasion());
         json.writeStringField("expected", verdict.expected());

@@ -6,6 +6,7 @@ import io.towtank.core.actor.EventRecorder;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
@@ -32,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * pods as lost, a late view cannot hand an allowance out twice.
  */
 public final class DisruptionController {
+    private static final Gap OWNERS =
+            new Gap("budget-owners", "A budget of a dump selects pods whose owners are missing.");
+
     /** A pod that was allowed to go and is still not terminating after this long is counted as healthy again. */
     private static final long DELETION_TIMEOUT = 2 * Times.MINUTE;
 
@@ -237,8 +241,11 @@ public final class DisruptionController {
     private Expected withoutOwner(Unstructured budget, Owner owner) {
         Integer given = expectedInDump.get(budget.uid());
         if (given != null) {
-            context.warn("the budget " + budget.key() + " selects pods whose owners are missing, so it keeps the"
-                    + " expectedPods that it was given");
+            context.report(OWNERS.about(
+                            budget.key(),
+                            "it selects pods whose owners are missing, so it keeps the"
+                                    + " expectedPods that it was given")
+                    .affectingAll());
             return new Expected(given, "");
         }
         Pod example = selected.of(budget.key()).stream()

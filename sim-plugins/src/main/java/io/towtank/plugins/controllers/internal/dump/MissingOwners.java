@@ -2,6 +2,8 @@ package io.towtank.plugins.controllers.internal.dump;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -15,28 +17,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Creates the controllers and classes that the pods of time 0 name and the files lack, so that pods can be replaced. */
 public final class MissingOwners {
+    private static final Gap OWNER =
+            new Gap("missing-owner", "The controller of a dump's pods is not in the input, and cannot be inferred.");
+
     private static final List<Kind<Unstructured>> CONTROLLERS =
             List.of(Kind.REPLICA_SET, Kind.DAEMON_SET, Kind.STATEFUL_SET, Kind.JOB, Kind.REPLICATION_CONTROLLER);
 
     private final ApiServer server;
     private final Map<Key<Unstructured>, List<Pod>> podsByOwner = new LinkedHashMap<>();
     private final Map<String, Integer> made = new TreeMap<>();
-    private final List<String> beyondReach = new ArrayList<>();
+    private final Reporter reporter;
 
-    private MissingOwners(ApiServer server) {
+    private MissingOwners(ApiServer server, Reporter reporter) {
         this.server = server;
+        this.reporter = reporter;
     }
 
-    public static void infer(ApiServer server, Consumer<String> warnings) {
-        MissingOwners owners = new MissingOwners(server);
+    public static void infer(ApiServer server, Reporter reporter) {
+        MissingOwners owners = new MissingOwners(server, reporter);
         server.list(Kind.POD).forEach(owners::look);
         owners.createAll();
-        owners.tell(warnings);
+        owners.tell();
     }
 
     private void look(Pod pod) {
@@ -131,20 +136,16 @@ public final class MissingOwners {
     }
 
     private void giveUp(Key<?> key, String why) {
-        beyondReach.add("the " + key.kind().name() + " " + key + " (" + why + ")");
+        reporter.report(
+                OWNER.about(key, "the files lack it, and it cannot be inferred (" + why + "), so it replaces no pod"));
     }
 
-    private void tell(Consumer<String> warnings) {
+    private void tell() {
         if (!made.isEmpty()) {
             StringJoiner counts = new StringJoiner(", ");
             made.forEach((kind, count) ->
                     counts.add(count + " " + kind + (count == 1 ? "" : kind.endsWith("s") ? "es" : "s")));
-            warnings.accept("inferred from their pods, as the files lack them: " + counts);
-        }
-        if (!beyondReach.isEmpty()) {
-            int more = beyondReach.size() - 1;
-            warnings.accept("the files lack " + beyondReach.get(0) + (more == 0 ? "" : " and " + more + " more")
-                    + "; what cannot be inferred replaces no pod");
+            reporter.finding("inferred", "inferred from their pods, as the files lack them: " + counts);
         }
     }
 }

@@ -7,6 +7,7 @@ import io.towtank.core.actor.Setup;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.engine.Urgency;
 import io.towtank.core.internal.control.Flags;
 import io.towtank.core.journal.Change;
@@ -38,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * were deleted before they had a node. It also keeps the number of finished pods within a threshold.
  */
 public final class PodCollector {
+    private static final Gap NODE = new Gap("missing-node", "A pod of a dump is on a node that is not in the input.");
+
     private static final long PERIOD = 20 * Times.SECOND;
     private static final long QUARANTINE = 40 * Times.SECOND;
     private static final int NODES_NAMED = 3;
@@ -119,10 +122,12 @@ public final class PodCollector {
         context.view(Kind.POD).onChange(this::podChanged);
         if (!outsideDump.isEmpty()) {
             int more = outsideDump.size() - NODES_NAMED;
-            context.warn("some pods are on nodes that were not given ("
-                    + outsideDump.stream().limit(NODES_NAMED).collect(Collectors.joining(", "))
-                    + (more > 0 ? " and " + more + " more" : "")
-                    + "); they are kept as they are, and no kubelet runs or ends them. Add the nodes to simulate them");
+            context.report(
+                    NODE.everywhere(
+                            "some pods are on nodes that were not given ("
+                                    + outsideDump.stream().limit(NODES_NAMED).collect(Collectors.joining(", "))
+                                    + (more > 0 ? " and " + more + " more" : "")
+                                    + "); they are kept as they are, and no kubelet runs or ends them. Add the nodes to simulate them"));
         }
     }
 
@@ -203,7 +208,9 @@ public final class PodCollector {
             } else {
                 missing.remove(entry.getKey());
                 if (strays.remove(entry.getKey())) {
-                    context.warn("pods were deleted because their nodeName, " + entry.getKey() + ", names no node");
+                    context.mistake(
+                            "unknown-node",
+                            "pods were deleted because their nodeName, " + entry.getKey() + ", names no node");
                 }
                 NodePods.list(context, entry.getKey()).forEach(pod -> collect(pod, this::markedAsOrphan));
             }

@@ -3,6 +3,7 @@ package io.towtank.plugins.controllers.internal.hpa;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.EventRecorder;
 import io.towtank.core.api.ApiException;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.kubelet.Metrics;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Conditions;
@@ -16,6 +17,8 @@ import java.util.Locale;
 
 /** One look at one autoscaler's target: the size that it should have, and the status that says why. */
 final class Evaluation {
+    private static final Gap METRIC = new Gap("hpa-metric", "An autoscaler has a metric other than CPU and memory.");
+
     private static final String ABLE = "AbleToScale";
     private static final String ACTIVE = "ScalingActive";
 
@@ -137,9 +140,11 @@ final class Evaluation {
     }
 
     private ReplicaCalculator.Proposal unmodelled(MetricSpec metric) {
-        context.warn("the HorizontalPodAutoscaler " + autoscaler.key() + " has a metric of type " + metric.type()
-                + (metric.resource().isEmpty() ? "" : " (" + metric.resource() + ")")
-                + ", which is not modelled: it counts as unavailable, so the target is never scaled down");
+        context.report(METRIC.about(
+                autoscaler.key(),
+                "it has a metric of type " + metric.type()
+                        + (metric.resource().isEmpty() ? "" : " (" + metric.resource() + ")")
+                        + ", which is not modelled: it counts as unavailable, so the target is never scaled down"));
         return ReplicaCalculator.Proposal.failed("no metrics API serves this metric");
     }
 

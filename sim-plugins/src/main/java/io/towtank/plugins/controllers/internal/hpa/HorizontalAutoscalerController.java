@@ -156,8 +156,10 @@ public final class HorizontalAutoscalerController {
             String kind = reference.string("kind", "");
             Scalable scalable = Scalable.find(context, apiVersion, kind);
             if (scalable == null) {
-                context.warn("the HorizontalPodAutoscaler " + autoscaler.key() + " does nothing: no kind " + kind
-                        + " with a scale subresource is known in \"" + apiVersion + "\"");
+                context.mistake(
+                        "unknown-target",
+                        "the HorizontalPodAutoscaler " + autoscaler.key() + " does nothing: no kind " + kind
+                                + " with a scale subresource is known in \"" + apiVersion + "\"");
                 evaluation.lackTarget(
                         "no matches for kind \"" + kind + "\" in group \"" + Kind.groupOf(apiVersion) + "\"");
                 aimAt(null);

@@ -4,6 +4,7 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.View;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.internal.control.Backoff;
 import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.model.Key;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs Jobs to their end, and takes the finalizer off the pods that no Job will count any more. */
 public final class JobController implements ControlLoop.Controller<Pod, JobPods> {
+    private static final Gap MANAGED_BY = new Gap("job-manager", "A Job's `managedBy` names another controller.");
+
     static final long BATCH_PERIOD = Times.SECOND;
 
     private static final Backoff AFTER_REFUSAL = new Backoff(Times.SECOND, Times.MINUTE);
@@ -88,7 +91,8 @@ public final class JobController implements ControlLoop.Controller<Pod, JobPods>
     public void sync(Sync sync, JobPods pods) {
         String manager = sync.owner().spec().string("managedBy", OWN_NAME);
         if (!manager.equals(OWN_NAME)) {
-            context.warn(sync.owner() + " is managed by " + manager + ", which is not simulated");
+            context.report(
+                    MANAGED_BY.about(sync.owner().key(), "it is managed by " + manager + ", which is not simulated"));
         } else if (Jobs.end(sync.owner()) == null) {
             new JobSync(sync, pods).run();
         }

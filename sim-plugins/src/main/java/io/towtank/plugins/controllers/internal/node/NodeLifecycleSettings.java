@@ -1,9 +1,10 @@
 package io.towtank.plugins.controllers.internal.node;
 
+import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.control.Flags;
 import io.towtank.core.model.Times;
 import io.towtank.plugins.internal.FlagRanges;
-import java.util.function.Consumer;
 
 /**
  * The node controller's flags. Spans are in nanoseconds, and rates in nodes a second for each zone.
@@ -12,13 +13,16 @@ import java.util.function.Consumer;
  */
 public record NodeLifecycleSettings(
         long monitorPeriod, long gracePeriod, double rate, double secondaryRate, int largeZone, double unhealthyShare) {
+    private static final Gap FLAPPING = new Gap("node-flapping", "`node-monitor-grace-period` is 10 s or less.");
+
     private static final long LEASE_RENEWAL = 10 * Times.SECOND;
 
-    public static NodeLifecycleSettings of(Flags flags, Consumer<String> warnings) {
+    public static NodeLifecycleSettings of(Flags flags, Reporter reporter) {
         long grace = FlagRanges.period(flags, "node-monitor-grace-period", 50 * Times.SECOND);
         if (grace <= LEASE_RENEWAL) {
-            warnings.accept("node-monitor-grace-period is no longer than the 10s between a kubelet's lease renewals:"
-                    + " real nodes would flap between Ready and Unknown, which is not modelled");
+            reporter.report(FLAPPING.everywhere(
+                    "node-monitor-grace-period is no longer than the 10s between a kubelet's lease renewals:"
+                            + " real nodes would flap between Ready and Unknown, which is not modelled"));
         }
         return new NodeLifecycleSettings(
                 FlagRanges.period(flags, "node-monitor-period", 5 * Times.SECOND),

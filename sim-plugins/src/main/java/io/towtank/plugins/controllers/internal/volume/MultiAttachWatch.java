@@ -2,6 +2,7 @@ package io.towtank.plugins.controllers.internal.volume;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for the attach-detach controller, which is not modelled: it warns where that one would hold a pod back. */
 public final class MultiAttachWatch {
+    private static final Gap ATTACH = new Gap(
+            "volume-attachment",
+            "A disk that attaches to one node is used on two, or moves away from a node that is down.");
+
     private static final List<String> DISKS =
             List.of("awsElasticBlockStore", "azureDisk", "cinder", "gcePersistentDisk", "vsphereVolume");
 
@@ -98,9 +103,10 @@ public final class MultiAttachWatch {
         }
         Unstructured volume = volumeOf(claim);
         if (volume != null && isForOneNode(volume)) {
-            context.warn(
-                    "the claim " + claim + " moves away from a node that is down. Detaching is not modelled: in a real"
-                            + " cluster its new pod would wait up to 6 minutes for a forced detach");
+            context.report(ATTACH.about(
+                    claim,
+                    "it moves away from a node that is down. Detaching is not modelled: in a real"
+                            + " cluster its new pod would wait up to 6 minutes for a forced detach"));
         }
     }
 
@@ -116,8 +122,10 @@ public final class MultiAttachWatch {
 
     private void warnIfShared(Key<Unstructured> claim, @Nullable Unstructured volume) {
         if (volume != null && users.getOrDefault(claim, Map.of()).size() > 1 && isForOneNode(volume)) {
-            context.warn("pods on two nodes use the claim " + claim + ", whose volume attaches to one. Attaching is not"
-                    + " modelled: in a real cluster the later pod would wait with a Multi-Attach error");
+            context.report(ATTACH.about(
+                    claim,
+                    "pods on two nodes use this claim, whose volume attaches to one. Attaching is not"
+                            + " modelled: in a real cluster the later pod would wait with a Multi-Attach error"));
         }
     }
 

@@ -3,6 +3,7 @@ package io.towtank.plugins.controllers.internal.volume;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.EventRecorder;
 import io.towtank.core.actor.Latencies;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * cloud's disks do, unless the claim asks for {@code ReadWriteMany} or the driver's name says that it is local.
  */
 final class Provisioner {
+    private static final Gap REACH =
+            new Gap("volume-reach", "A class looks like a network file system or a disk in several zones.");
 
     // Signs that the guess of one zone is wrong: a driver of network file systems, or a disk that is mirrored.
     private static final Pattern NETWORKED = Pattern.compile("\\b(efs|nfs|smb|file|filestore|ceph|cephfs|longhorn)\\b");
@@ -68,7 +71,7 @@ final class Provisioner {
             return;
         }
         Labels place = place(claim, storageClass, driver, node);
-        warnIfLessTied(place, storageClass, driver);
+        reportIfLessTied(claim, place, storageClass, driver);
         String name = "pvc-" + claim.uid();
         Fields spec = Fields.builder()
                 .put(
@@ -99,13 +102,15 @@ final class Provisioner {
                                         () -> "Successfully provisioned volume " + name);
                     } else if (!reply.refusal().reason().equals("AlreadyExists")) {
                         context.events(driver).warning(claim.key(), "ProvisioningFailed", reply.refusal()::getMessage);
-                        context.warn("no volume could be provisioned for the claim " + claim.key() + ": "
-                                + reply.refusal().getMessage());
+                        context.finding(
+                                "provisioning-failed",
+                                "no volume could be provisioned for the claim " + claim.key() + ": "
+                                        + reply.refusal().getMessage());
                     }
                 });
     }
 
-    private void warnIfLessTied(Labels place, Unstructured storageClass, String driver) {
+    private void reportIfLessTied(Unstructured claim, Labels place, Unstructured storageClass, String driver) {
         Fields parameters = storageClass.body().object("parameters");
         boolean spansZones = NETWORKED.matcher(driver).find()
                 || parameters.keys().stream()
@@ -113,9 +118,11 @@ final class Provisioner {
                                 .matcher(String.valueOf(parameters.get(key)))
                                 .find());
         if (spansZones && !place.isEmpty()) {
-            context.warn(
-                    "the volumes of the StorageClass " + storageClass.name() + " are tied to one zone here, though its"
-                            + " provisioner or parameters suggest that real ones reach several; give PersistentVolumes to say where they reach");
+            context.report(REACH.about(
+                            storageClass.key(),
+                            "its volumes are tied to one zone here, though its"
+                                    + " provisioner or parameters suggest that real ones reach several; give PersistentVolumes to say where they reach")
+                    .affecting(List.of(claim.key())));
         }
     }
 

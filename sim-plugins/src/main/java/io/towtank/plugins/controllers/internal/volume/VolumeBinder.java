@@ -7,6 +7,8 @@ import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.internal.model.StorageClasses;
@@ -31,6 +33,10 @@ import java.util.Set;
  * for the first consumer leaves the choice of volume or node to the scheduler.
  */
 public final class VolumeBinder {
+    private static final Gap STORAGE = new Gap(
+            "missing-storage",
+            "A claim of a dump is bound to a volume that is not in the input; or a claim waits, and the input has no class and no volume at all.");
+
     /** Objects that are applied together reach the views one after the other, so a complaint waits this long. */
     private static final long PATIENCE = Times.SECOND;
 
@@ -165,8 +171,9 @@ public final class VolumeBinder {
         if (volume != null && (Volumes.pointsAt(volume, claim) || (wasBound && Volumes.claimOf(volume) == null))) {
             bind(claim, volume, api);
         } else if (wasBound && volume == null && halvesOfDump.contains(claim.uid())) {
-            context.warn("some claims are bound to volumes that were not given; they stay Bound, but no new pod can use"
-                    + " them");
+            context.report(STORAGE.about(
+                    claim.key(),
+                    "it is bound to a volume that was not given; it stays Bound, but no new pod can use it"));
         } else if (wasBound) {
             lose(claim, named, api);
         } else if (volume == null) {
@@ -286,11 +293,18 @@ public final class VolumeBinder {
     }
 
     private void complain(Unstructured claim, String why) {
-        complaints.put(
-                claim.key(),
-                context.after(
-                        PATIENCE,
-                        () -> context.warn("nothing in the cluster can serve the claim " + claim.key() + ": " + why)));
+        complaints.put(claim.key(), context.after(PATIENCE, () -> {
+            String text = "nothing in the cluster can serve the claim: " + why;
+            boolean showsStorage = !volumes.list().isEmpty()
+                    || !context.view(Kind.STORAGE_CLASS).list().isEmpty();
+            context.report(
+                    showsStorage
+                            ? Diagnostic.mistake("unserved-claim", text).about(claim.key())
+                            : STORAGE.about(
+                                            claim.key(),
+                                            text + "; the input has no StorageClass, so add the cluster's own")
+                                    .unless(() -> !complaints.containsKey(claim.key())));
+        }));
     }
 
     private void withdrawComplaint(Key<Unstructured> claim) {

@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.EventRecorder;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.View;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.internal.control.Backoff;
 import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.model.ApiObject;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * expectations. The dependents are not watched until there is an owner.
  */
 public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
+    private static final Gap UNREADABLE = new Gap(
+            "unreadable-workload", "A controller cannot read a field of its workload that the API server accepted.");
+
     /** What one kind of workload adds to the frame. */
     public interface Controller<T extends ApiObject, D extends Dependents<T>> {
         D newDependents();
@@ -247,7 +251,8 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
                 controller.sync(sync, dependents);
             }
         } catch (BadInputException problem) {
-            context.warn(owner + " is left alone by its controller: " + problem.getMessage());
+            context.report(
+                    UNREADABLE.about(owner.key(), "it is left alone by its controller: " + problem.getMessage()));
         }
     }
 }

@@ -2,6 +2,7 @@ package io.towtank.plugins.controllers.internal.workload;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.View;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Meta;
@@ -22,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  * worked out again, so the first revision made for an owner from a dump stands for the hashes on its pods.
  */
 public final class History {
+    private static final Gap REVISIONS = new Gap(
+            "missing-revisions",
+            "A StatefulSet or DaemonSet of a dump was in mid-rollout, and its ControllerRevisions are not in the input.");
+
     private static final String STANDS_FOR = "towtank/stands-for";
     private static final String STATEFUL_HASH = "controller.kubernetes.io/hash";
 
@@ -108,9 +113,10 @@ public final class History {
                         && status.integer("updatedNumberScheduled", 0) < status.integer("currentNumberScheduled", 0);
         if (behind || marks.size() > 1) {
             sync.context()
-                    .warn(
-                            owner
-                                    + " was in mid-rollout, but its ControllerRevisions were not given, so all its pods count as up to date");
+                    .report(
+                            REVISIONS.about(
+                                    owner.key(),
+                                    "it was in mid-rollout, but its ControllerRevisions were not given, so all its pods count as up to date"));
         }
     }
 

@@ -1,0 +1,29 @@
+package io.towtank.core.diagnostic;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Key;
+
+/**
+ * Something that a real cluster would act on, in a way that could change where or whether pods run, and that is not
+ * modelled. Declare one as a constant beside the code that reports it. A gap that bears on a question makes the answer
+ * inconclusive.
+ *
+ * @param code the name by which users assume it away
+ * @param summary when it arises, for the manual
+ */
+public record Gap(String code, String summary) {
+    /** This gap at one object. It bears on that object and its pods; a pod stands for its workload. */
+    public Diagnostic about(Key<?> object, String text) {
+        return new Diagnostic(Diagnostic.Severity.GAP, code, text).about(object);
+    }
+
+    /** This gap in the cluster as a whole. It bears on every question. */
+    public Diagnostic everywhere(String text) {
+        return new Diagnostic(Diagnostic.Severity.GAP, code, text).affectingAll();
+    }
+
+    /** As {@link #everywhere(String)}, at the place of a setting. */
+    public Diagnostic everywhere(BadInputException complaint) {
+        return everywhere("").saying(complaint);
+    }
+}

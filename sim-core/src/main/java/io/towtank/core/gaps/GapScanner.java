@@ -1,0 +1,90 @@
+package io.towtank.core.gaps;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.diagnostic.Reporter;
+import io.towtank.core.internal.model.WorkloadTemplate;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Journal;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import java.util.List;
+
+/** Looks at each object when it is created, and when what it asks for changes. */
+public final class GapScanner {
+    private final Reporter reporter;
+    private final Operators operators;
+    private final AddOns addOns;
+    private final AdmissionGaps admission;
+    private final ObjectGaps objects;
+    private final ServiceEndpoints endpoints = new ServiceEndpoints();
+
+    private GapScanner(ApiServer server, Reporter reporter) {
+        this.reporter = reporter;
+        this.operators = new Operators(server, reporter);
+        this.addOns = new AddOns(server, reporter);
+        this.admission = new AdmissionGaps(server, endpoints, reporter);
+        this.objects = new ObjectGaps(server, reporter);
+    }
+
+    /** Looks at the objects that are there, and then follows the journal. */
+    public static void start(ApiServer server, Journal journal, Reporter reporter) {
+        GapScanner scanner = new GapScanner(server, reporter);
+        server.list(Kind.ENDPOINT_SLICE).forEach(slice -> scanner.endpoints.sliceChanged(null, slice));
+        List<Kind<?>> kinds = server.kinds();
+        kinds.forEach(kind -> server.list(kind).forEach(scanner.admission::learn));
+        kinds.forEach(kind -> server.list(kind).forEach(object -> scanner.look(object, true)));
+        journal.subscribe(entry -> {
+            if (entry instanceof Change change) {
+                scanner.see(change);
+            }
+        });
+    }
+
+    private void see(Change change) {
+        ApiObject before = change.before();
+        ApiObject after = change.after();
+        if (change.object().kind().equals(Kind.ENDPOINT_SLICE)) {
+            endpoints.sliceChanged(before, after);
+        } else if (after == null) {
+            admission.forget(change.object());
+        } else if (before == null) {
+            admission.created(after);
+            admission.learn(after);
+            look(after, false);
+        } else if (asksForOther(before, after)) {
+            admission.learn(after);
+            look(after, false);
+        }
+    }
+
+    private static boolean asksForOther(ApiObject before, ApiObject after) {
+        return !before.meta().owners().equals(after.meta().owners())
+                || (before instanceof Unstructured old
+                        && after instanceof Unstructured now
+                        && (old.meta().generation() != now.meta().generation()
+                                || !old.labels().equals(now.labels())
+                                || !old.body()
+                                        .list("webhooks")
+                                        .equals(now.body().list("webhooks"))));
+    }
+
+    private void look(ApiObject object, boolean given) {
+        operators.noteOwners(object, given);
+        if (object instanceof Pod pod) {
+            objects.inPod(pod);
+        } else if (object instanceof Unstructured other && !addOns.inResource(other)) {
+            objects.inResource(other);
+            operators.inResource(other);
+        }
+        WorkloadTemplate template = WorkloadTemplate.of(object);
+        if (template != null) {
+            TemplateGaps.inTemplate(template, reporter);
+            addOns.inTemplate(template);
+        }
+        if (object instanceof Pod pod && !given) {
+            admission.inPod(pod);
+        }
+    }
+}

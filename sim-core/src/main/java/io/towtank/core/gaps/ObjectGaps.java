@@ -1,0 +1,60 @@
+package io.towtank.core.gaps;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.diagnostic.Reporter;
+import io.towtank.core.model.Conditions;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import java.util.List;
+
+/** The parts of built-in objects, other than pod templates, that are stored and do not act. */
+final class ObjectGaps {
+    static final Gap RESIZE = new Gap("pod-resize", "A pod of a dump is being resized in place.");
+    static final Gap OLD_METRICS = new Gap(
+            "hpa-annotations", "An autoscaler of `autoscaling/v1` has metrics or a behavior in its annotations.");
+
+    private final ApiServer server;
+    private final Reporter reporter;
+
+    ObjectGaps(ApiServer server, Reporter reporter) {
+        this.server = server;
+        this.reporter = reporter;
+    }
+
+    void inPod(Pod pod) {
+        Conditions conditions = pod.status().conditions();
+        if (conditions.get("PodResizePending") != null || conditions.get("PodResizeInProgress") != null) {
+            reporter.report(
+                    RESIZE.about(
+                            pod.key(),
+                            "in-place resize is not modelled: a pod that is being resized counts with the requests of its spec"));
+        }
+    }
+
+    void inResource(Unstructured object) {
+        if (!object.kind().equals(Kind.HORIZONTAL_POD_AUTOSCALER)) {
+            return;
+        }
+        if (object.meta().annotations().has("autoscaling.alpha.kubernetes.io/metrics")
+                || object.meta().annotations().has("autoscaling.alpha.kubernetes.io/behavior")) {
+            Fields target = object.spec().object("scaleTargetRef");
+            String text =
+                    "the metrics and behavior in the annotations of autoscaling/v1 are ignored; use autoscaling/v2";
+            reporter.report(OLD_METRICS
+                    .about(object.key(), text)
+                    .affecting(List.of(server.kind(target.string("apiVersion", ""), target.string("kind", ""))
+                            .key(object.namespace(), target.string("name", "")))));
+        }
+        Fields behavior = object.spec().object("behavior");
+        if (behavior.object("scaleUp").has("tolerance")
+                || behavior.object("scaleDown").has("tolerance")) {
+            String text = "its own tolerance has no effect, as its feature gate is off in Kubernetes 1.34; use the flag"
+                    + " horizontal-pod-autoscaler-tolerance";
+            reporter.report(Diagnostic.mistake("gate-off", text).about(object.key()));
+        }
+    }
+}

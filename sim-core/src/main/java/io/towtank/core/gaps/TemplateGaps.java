@@ -1,0 +1,50 @@
+package io.towtank.core.gaps;
+
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.diagnostic.Reporter;
+import io.towtank.core.internal.model.WorkloadTemplate;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import java.util.List;
+
+/** The fields of a pod's spec that are stored and do not act. */
+final class TemplateGaps {
+    static final Gap DEVICES = new Gap("resource-claims", "A pod has `resourceClaims`.");
+    static final Gap PROBE_PORT = new Gap("probe-port", "A probe names a port that its container lacks.");
+
+    private static final List<String> PROBES = List.of("startupProbe", "livenessProbe", "readinessProbe");
+
+    private TemplateGaps() {}
+
+    static void inTemplate(WorkloadTemplate template, Reporter reporter) {
+        Key<?> key = template.workload().key();
+        if (!template.spec().list("resourceClaims").isEmpty()) {
+            reporter.report(DEVICES.about(
+                    key, "resourceClaims are not modelled: pods are placed as if they claimed no device"));
+        }
+        for (Fields container : template.spec().objects("containers")) {
+            if (container.has("restartPolicy")) {
+                String text = "a container's own restartPolicy has no effect, as its feature gate is off in"
+                        + " Kubernetes 1.34: the pod's counts";
+                reporter.report(Diagnostic.mistake("gate-off", text).about(key));
+            }
+            for (String probe : PROBES) {
+                if (container.has(probe)) {
+                    inProbe(container, probe, key, reporter);
+                }
+            }
+        }
+    }
+
+    private static void inProbe(Fields container, String field, Key<?> key, Reporter reporter) {
+        Fields probe = container.object(field);
+        if (probe.object(probe.has("httpGet") ? "httpGet" : "tcpSocket").get("port") instanceof String port
+                && container.objects("ports").stream().noneMatch(each -> port.equals(each.get("name")))) {
+            reporter.report(PROBE_PORT.about(
+                    key,
+                    "the " + field + " of the container " + container.string("name", "") + " names the port " + port
+                            + ", which it lacks; the probe passes here, and never would on a real kubelet"));
+        }
+    }
+}
