@@ -8,6 +8,8 @@ import io.towtank.core.actor.internal.Shared;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.api.internal.Kubectl;
+import io.towtank.core.availability.Availability;
+import io.towtank.core.availability.internal.Ledger;
 import io.towtank.core.diagnostic.Assumption;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.internal.EventLoop;
@@ -397,6 +399,11 @@ public final class Simulation {
     /** Who changed what, when, and in answer to what. */
     public Journal journal() {
         return guarded(Journal.class, shared.journal());
+    }
+
+    /** What serves, and what has been down. */
+    public Availability availability() {
+        return guarded(Availability.class, shared.service(Ledger.class));
     }
 
     /** The API server, in the simulator's own compact values. */

@@ -7,6 +7,7 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.internal.RunningActor;
 import io.towtank.core.actor.internal.Shared;
 import io.towtank.core.api.internal.Kubectl;
+import io.towtank.core.availability.internal.Ledger;
 import io.towtank.core.diagnostic.Assumption;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.gaps.GapScanner;
@@ -152,6 +153,7 @@ public final class SimulationBuilder {
             throw new BadInputException("the start time must not be before 1970");
         }
         Shared shared = Shared.create(seed, start, timing, hunting, journalLimit);
+        shared.services().put(Ledger.class, new Ledger(shared.loop(), shared.server(), shared.journal()));
         ActorContext world = RunningActor.world(shared);
         Components parts =
                 new Components(shared, world, flattened(extensions), flattened(OnClassPath.EXTENSIONS), components);

@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
+import io.towtank.core.availability.internal.Ledger;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
@@ -24,6 +25,7 @@ final class FleetState {
     final ApiServer server;
     final ContainerPlans plans;
     final MissingConfigs configs;
+    final Ledger ledger;
     final Set<String> silent = new LinkedHashSet<>();
     private final List<Consumer<String>> heartbeatListeners = new ArrayList<>();
     private final List<Alarm> usageListeners = new ArrayList<>();
@@ -33,6 +35,7 @@ final class FleetState {
     FleetState(ActorContext world, ApiServer server) {
         this.world = world;
         this.server = server;
+        this.ledger = world.service(Ledger.class);
         this.plans = new ContainerPlans(world);
         this.configs = new MissingConfigs(world, server);
     }

@@ -170,6 +170,7 @@ final class Machine {
 
     void fail() {
         failed = true;
+        shared.ledger.machineDied(name());
         adjust();
     }
 
@@ -181,6 +182,9 @@ final class Machine {
     void recover() {
         boolean wasSilent = silentSince != Times.NEVER;
         boolean troubled = troubles.remove(Condition.READY) != null;
+        if (failed) {
+            shared.ledger.machineReturned(name(), hung);
+        }
         failed = false;
         adjust();
         if (troubled && !wasSilent) {

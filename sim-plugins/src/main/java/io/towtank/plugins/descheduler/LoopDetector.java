@@ -2,8 +2,8 @@ package io.towtank.plugins.descheduler;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.availability.Workloads;
 import io.towtank.core.engine.Rng;
-import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
@@ -98,7 +98,7 @@ final class LoopDetector {
                 listen(context);
             }
             if (streak.futileRounds == ROUNDS || streak.repeatedRounds == ROUNDS + 1) {
-                findings.add(loop(streak, request, owner, context.now()), context);
+                findings.add(loop(streak, request, context.now()), context);
             }
         }
         streak.evicted++;
@@ -188,8 +188,8 @@ final class LoopDetector {
         }
     }
 
-    private EvictionLoop loop(Streak streak, Request request, Owner owner, long now) {
-        Key<?> workload = workload(request.pod.namespace(), owner);
+    private EvictionLoop loop(Streak streak, Request request, long now) {
+        Key<?> workload = Workloads.of(server, request.pod);
         Optional<Blame> blame = Optional.ofNullable(streak.futileRounds == ROUNDS ? streak.blame : null);
         String otherwise = streak.futileRounds == ROUNDS
                 ? "their replacements do not go where it wants them"
@@ -198,12 +198,5 @@ final class LoopDetector {
                 + workload.kind().name() + " " + workload + " pass after pass, to no effect: "
                 + blame.map(Blame::evidence).orElse(otherwise);
         return new Findings.Loop(now, workload, request.strategy, blame.flatMap(Blame::plugin), message);
-    }
-
-    private Key<?> workload(String namespace, Owner owner) {
-        Key<?> key = server.kind(owner.apiVersion(), owner.kind()).key(namespace, owner.name());
-        ApiObject replicaSet = owner.is(Kind.REPLICA_SET) ? server.get(key) : null;
-        Owner above = replicaSet == null ? null : replicaSet.meta().controller();
-        return above == null ? key : workload(namespace, above);
     }
 }

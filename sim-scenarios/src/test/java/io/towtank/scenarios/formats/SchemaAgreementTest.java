@@ -113,7 +113,7 @@ class SchemaAgreementTest {
         String refusal = check.refusalOf(check.with(JSON.createObjectNode())).orElseThrow();
 
         assertThat(refusal.replace("a check needs one of ", "").split(", ", -1))
-                .containsExactlyInAnyOrderElementsOf(introductions(check));
+                .hasSameElementsAs(introductions(check));
     }
 
     @Test

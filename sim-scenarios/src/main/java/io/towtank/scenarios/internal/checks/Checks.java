@@ -14,7 +14,7 @@ public final class Checks {
             Map.entry("evictionLoops", DeschedulerCheck::loops),
             Map.entry("wouldEvict", DeschedulerCheck::wouldEvict),
             Map.entry("nodes", ObjectsCheck::nodes),
-            Map.entry("object", FieldCheck::read),
+            Map.entry("object", check -> check.has("exists") ? ExistsCheck.read(check) : FieldCheck.read(check)),
             Map.entry("oscillations", OscillationsCheck::read),
             Map.entry("pending", PendingCheck::read),
             Map.entry("readyPods", ReadyPodsCheck::read),

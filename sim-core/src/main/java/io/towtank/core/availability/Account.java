@@ -1,0 +1,49 @@
+package io.towtank.core.availability;
+
+import io.towtank.core.model.Key;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The availability of one workload or Service, up to this moment. It is down while none of its pods serves though it
+ * wants some, from the moment when one first served.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ */
+public interface Account {
+    /** The workload, as {@link Workloads#of} finds it, or the Service. The object may be gone. */
+    Key<?> key();
+
+    /** As in {@code default/deployment/web}. */
+    String name();
+
+    /**
+     * How many pods it wants: none if it is scaled to zero, deleted, complete or suspended. A Service wants as many as
+     * the workloads whose pod template it selects; without such a workload, the pods that it selects, and at least one.
+     */
+    int wanted();
+
+    /** How many of its pods serve. */
+    int serving();
+
+    /** Whether any of its pods has ever served. */
+    boolean hasServed();
+
+    /** Whether it is in an outage. One that has never served is not. */
+    boolean isDown();
+
+    /** The fewest pods that served while it wanted some, leaving out its first start. */
+    int lowest();
+
+    /**
+     * The lowest share of its pods that served, from 0 to 1. Starting and growing lower it only if they have not ended
+     * by now. It is NaN if it never wanted a pod.
+     */
+    double lowestShare();
+
+    /** The sum of its outages. */
+    Duration downtime();
+
+    /** Its outages, oldest first. The last may still go on. */
+    List<Outage> outages();
+}

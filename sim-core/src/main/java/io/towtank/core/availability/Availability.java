@@ -1,0 +1,33 @@
+package io.towtank.core.availability;
+
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Pod;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What serves in a simulation, and what has been down. Reading it changes nothing in the run.
+ *
+ * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ */
+public interface Availability {
+    /** Whether the pod is now Ready, not terminating, and on a node that really lives, whatever the API shows. */
+    boolean serves(Pod pod);
+
+    /** The account of a workload, or of a Service with a selector; {@code null} when there is none. */
+    @Nullable
+    Account of(Key<?> subject);
+
+    /** All accounts, oldest first. Bare pods and Jobs that are gone are left out, unless they were ever down. */
+    List<Account> accounts();
+
+    /** The present pods of a workload, or those that a Service selects, whether or not they serve. */
+    List<Pod> podsOf(Key<?> subject);
+
+    /**
+     * Shows the listener each account whose wanted or serving pods have changed, as it happens, and before the journal's
+     * subscribers hear of the change. The listener must not write to the API.
+     */
+    void subscribe(Consumer<Account> listener);
+}

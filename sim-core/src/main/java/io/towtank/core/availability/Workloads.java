@@ -1,0 +1,40 @@
+package io.towtank.core.availability;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.internal.model.Keys;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Owner;
+
+/** Finds and names the workload that a pod belongs to. */
+public final class Workloads {
+    private Workloads() {}
+
+    /**
+     * A pod's controller, or the controller of that ReplicaSet, or the CronJob of that Job. A bare or static pod is its
+     * own workload, and so is a Deployment or StatefulSet that an operator owns.
+     *
+     * @param object a pod, or an object that runs pods
+     */
+    public static Key<?> of(ApiServer server, ApiObject object) {
+        Owner owner = object.meta().controller();
+        if (owner == null || !isPartOf(object.kind(), owner)) {
+            return object.key();
+        }
+        Key<?> key = server.kind(owner.apiVersion(), owner.kind()).key(object.namespace(), owner.name());
+        ApiObject above = object.kind().equals(Kind.POD) && !owner.is(Kind.POD) ? server.get(key) : null;
+        return above == null ? key : of(server, above);
+    }
+
+    private static boolean isPartOf(Kind<?> kind, Owner owner) {
+        return kind.equals(Kind.POD)
+                ? !owner.is(Kind.NODE)
+                : kind.equals(Kind.REPLICA_SET) || (kind.equals(Kind.JOB) && owner.is(Kind.CRON_JOB));
+    }
+
+    /** {@code NAMESPACE/KIND/NAME}, with the kind in lower case. An object of the whole cluster has no namespace. */
+    public static String nameOf(Key<?> key) {
+        return (key.namespace().isEmpty() ? "" : key.namespace() + "/") + Keys.word(key.kind()) + "/" + key.name();
+    }
+}

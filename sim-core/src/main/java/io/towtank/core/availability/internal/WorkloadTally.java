@@ -1,0 +1,126 @@
+package io.towtank.core.availability.internal;
+
+import io.towtank.core.engine.internal.EventLoop;
+import io.towtank.core.internal.model.ScalableKinds;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Unstructured;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The account of a workload, which knows how many pods each kind wants. */
+final class WorkloadTally extends Tally {
+    final Set<TrackedPod> members = new LinkedHashSet<>(2);
+
+    /** The label group of its pod template, and how many wanted pods it has added to that group. */
+    @Nullable
+    LabelGroup template;
+
+    int wantedInTemplate;
+
+    /** A disruption took a pod, and no other has come. Only a workload without a number of replicas goes by this. */
+    boolean lostPod;
+
+    private final Namespace namespace;
+    private @Nullable Unstructured object;
+    private boolean deleted;
+
+    /** For a CronJob, what each of its unfinished Jobs wants. */
+    private @Nullable Map<String, Integer> jobs;
+
+    private int wantedByJobs;
+
+    WorkloadTally(Key<?> key, Namespace namespace, EventLoop loop) {
+        super(key, loop);
+        this.namespace = namespace;
+    }
+
+    static boolean runsPods(Kind<?> kind) {
+        return ScalableKinds.ALL.contains(kind) || kind.equals(Kind.DAEMON_SET) || isBatch(kind);
+    }
+
+    static boolean isBatch(Kind<?> kind) {
+        return kind.equals(Kind.JOB) || kind.equals(Kind.CRON_JOB);
+    }
+
+    /** Sees a new version of its object; {@code null} when that is gone, or has become part of another workload. */
+    void see(@Nullable Unstructured version) {
+        object = version;
+        if (deleted != (version == null || version.isTerminating())) {
+            deleted = !deleted;
+            startAfresh();
+        }
+    }
+
+    void seeJob(String name, @Nullable Unstructured job) {
+        jobs = jobs == null ? new HashMap<>() : jobs;
+        int wanted = job == null || job.isTerminating() ? 0 : wantedByJob(job);
+        Integer before = wanted == 0 ? jobs.remove(name) : jobs.put(name, wanted);
+        wantedByJobs += wanted - (before == null ? 0 : before);
+    }
+
+    boolean hasObject() {
+        return object != null;
+    }
+
+    Namespace namespace() {
+        return namespace;
+    }
+
+    @Nullable
+    Labels templateLabels() {
+        if (object == null || deleted) {
+            return null;
+        }
+        Fields spec = object.spec();
+        Fields owner = spec.has("jobTemplate") ? spec.object("jobTemplate").object("spec") : spec;
+        return owner.get("template") instanceof Fields pod && runsPods(key().kind())
+                ? pod.object("metadata").object("labels", Labels::of)
+                : null;
+    }
+
+    @Override
+    int countWanted() {
+        Kind<?> kind = key().kind();
+        if (deleted || namespace.terminating) {
+            return 0;
+        }
+        if (kind.equals(Kind.CRON_JOB)) {
+            return wantedByJobs;
+        }
+        if (object != null && kind.equals(Kind.JOB)) {
+            return wantedByJob(object);
+        }
+        if (object != null && kind.equals(Kind.DAEMON_SET)) {
+            // The controller stops counting a node that is unreachable, though it leaves the pod there.
+            int desired = object.status().integer("desiredNumberScheduled", 0);
+            return desired > 0 ? desired : activePods;
+        }
+        if (object != null
+                && object.body().get("spec") instanceof Fields spec
+                && spec.get("replicas") instanceof Number replicas) {
+            return replicas.intValue();
+        }
+        return Math.max(activePods, lostPod ? 1 : 0);
+    }
+
+    private static int wantedByJob(Unstructured job) {
+        boolean over = job.spec().bool("suspend", false)
+                || Stream.of("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget")
+                        .anyMatch(job.conditions()::isTrue);
+        int left = job.spec().integer("completions", Integer.MAX_VALUE)
+                - job.status().integer("succeeded", 0);
+        return over ? 0 : Math.max(0, Math.min(job.spec().integer("parallelism", 1), left));
+    }
+
+    @Override
+    Stream<TrackedPod> pods() {
+        return members.stream();
+    }
+}

@@ -1,0 +1,141 @@
+package io.towtank.scenarios;
+
+import static io.towtank.scenarios.Samples.WEB;
+import static io.towtank.scenarios.Samples.document;
+import static io.towtank.scenarios.Samples.play;
+import static io.towtank.scenarios.Samples.pod;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.towtank.core.availability.Account;
+import io.towtank.core.availability.Availability;
+import io.towtank.core.model.Kind;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AvailabilityTest {
+    private static final String SERVICE = document(
+            "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}");
+    private static final String ALL_NODES = "{selector: towtank/node-group=pool}";
+    private static final String JOB_SPEC = """
+        {completions: 3, template: {metadata: {annotations: {towtank/run-for: 20s, towtank/ready-after: 2s}},
+          spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}""";
+
+    private static Result steps(String steps, String... objects) {
+        return play("duration: 10m\nsteps: [" + steps + "]", objects);
+    }
+
+    private static List<Account> accounts(Result result) {
+        return result.simulation().availability().accounts();
+    }
+
+    private static Account account(Result result, String name) {
+        return accounts(result).stream()
+                .filter(account -> account.name().equals("default/" + name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Test
+    void podsOnDeadNodesServeNobodyThoughTheApiShowsThemReady() {
+        Result result = steps(
+                "{at: 1m, failNode: " + ALL_NODES + "}, {at: 80s, expect: {pods: {ready: true}, count: 3}},"
+                        + "{at: 90s, recoverNode: " + ALL_NODES + "}",
+                WEB,
+                SERVICE);
+
+        assertThat(result.passed()).isTrue();
+        assertThat(accounts(result)).hasSize(2).allSatisfy(account -> {
+            assertThat(account.downtime()).isEqualTo(Duration.ofSeconds(30));
+            assertThat(List.of(account.wanted(), account.serving(), account.lowest()))
+                    .containsExactly(3, 3, 0);
+            assertThat(account.outages()).singleElement().satisfies(outage -> {
+                assertThat(outage.from()).isEqualTo(Duration.ofMinutes(1));
+                assertThat(outage.cause()).asString().contains("the node failed");
+            });
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "{at: 1m, scale: {target: deployment/web, replicas: 0}}",
+                "{at: 1m, scale: {target: deployment/web, replicas: 5}}",
+                "{at: 1m, delete: {target: deployment/web}}, {at: 1m, delete: {target: service/web}}",
+                "{at: 1m, restart: {target: deployment/web}}"
+            })
+    void whatIsMeantIsNoOutage(String steps) {
+        assertThat(accounts(steps(steps, WEB, SERVICE))).hasSize(2).allSatisfy(account -> {
+            assertThat(account.outages()).isEmpty();
+            assertThat(account.lowest()).isEqualTo(3);
+        });
+    }
+
+    @Test
+    void aRecreateRolloutIsAnOutage() {
+        String recreate = WEB.replace("replicas: 3", "replicas: 3\n  strategy: {type: Recreate}")
+                .replace("{labels:", "{annotations: {towtank/ready-after: 5s}, labels:");
+
+        assertThat(accounts(steps("{at: 1m, restart: {target: deployment/web}}", recreate, SERVICE)))
+                .hasSize(2)
+                .allSatisfy(account -> assertThat(account.outages()).hasSize(1).noneMatch(each -> each.ongoing()));
+    }
+
+    @Test
+    void aServiceWhoseSelectorNoLongerMatchesIsDown() {
+        Result result =
+                steps("{at: 1m, patch: {target: service/web, merge: {spec: {selector: {app: wbe}}}}}", WEB, SERVICE);
+
+        assertThat(account(result, "service/web").downtime()).isEqualTo(Duration.ofMinutes(9));
+        assertThat(account(result, "deployment/web").downtime()).isZero();
+    }
+
+    @Test
+    void anEvictedBarePodStaysDownAndADeletedOneIsForgotten() {
+        Result result = steps(
+                "{at: 1m, evict: {target: pod/p}}, {at: 1m, delete: {target: pod/q}},"
+                        + "{at: 30s, expect: {object: pod/q, exists: true}},"
+                        + "{at: 40s, expect: {object: pod/q, exists: false}},"
+                        + "{at: 5m, expect: {object: pod/q, exists: false}}",
+                document(pod("p", "")),
+                document(pod("q", "")));
+
+        assertThat(accounts(result)).singleElement().matches(Account::isDown);
+        assertThat(result.failures()).singleElement().asString().contains("pod/q not to exist", "40s");
+    }
+
+    @Test
+    void aJobIsNotDownBetweenItsPodsOrRuns() {
+        Result result = steps(
+                "",
+                document("{apiVersion: batch/v1, kind: Job, metadata: {name: once}, spec: " + JOB_SPEC + "}"),
+                document("{apiVersion: batch/v1, kind: CronJob, metadata: {name: often},"
+                        + " spec: {schedule: '*/3 * * * *', jobTemplate: {spec: " + JOB_SPEC + "}}}"));
+
+        assertThat(accounts(result))
+                .allMatch(account -> account.hasServed() && account.outages().isEmpty())
+                .extracting(Account::name)
+                .containsExactly("default/job/once", "default/cronjob/often");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"70s", "3m", "9m"})
+    void theCountsAgreeWithThePodsAfterALoss(String end) {
+        Result result = play("duration: " + end + "\nsteps: [{at: 1m, failNode: pool-1}]", WEB, SERVICE);
+        Availability availability = result.simulation().availability();
+
+        long serving = result.simulation().server().list(Kind.POD).stream()
+                .filter(pod ->
+                        pod.isReady() && pod.isActive() && !pod.nodeName().equals("pool-1"))
+                .count();
+        assertThat(availability.accounts()).hasSize(2).allSatisfy(account -> {
+            assertThat(account.serving()).isEqualTo(serving);
+            assertThat(availability.podsOf(account.key()))
+                    .filteredOn(availability::serves)
+                    .hasSize(account.serving());
+        });
+    }
+}
