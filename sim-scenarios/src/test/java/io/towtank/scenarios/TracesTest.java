@@ -110,6 +110,42 @@ class TracesTest {
                 .containsExactly("pod-1 0s 0m", "pod-2 60s 0m");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        2025/01/03                       | 172800
+        2025.1.3                         | 172800
+        2025-01-03                       | 172800
+        3 Jan 2025                       | 172800
+        03-JAN-2025 0:01                 | 172860
+        January 3rd, 2025 12:01 AM       | 172860
+        Jan 3, 2025, 1:00:05 pm          | 219605
+        Fri, 03 Jan 2025 01:00:00 GMT    | 176400
+        2025-01-03 01:00:00 +0100 CET    | 172800
+        2025-01-03 01:00:00.000+01       | 172800
+        03.01.2025 00:00                 | 172800
+        13/01/2025                       | 1036800
+        1/13/2025                        | 1036800
+        """)
+    void aDateIsReadInEveryFormThatHasOneMeaning(String date, long seconds) throws IOException {
+        assertThat(arrivals(play("t\n2025-01-01 00:00\n\"" + date + "\"", "at: '${t}'")))
+                .containsExactly("pod-1 0s 0m", "pod-2 " + seconds + "s 0m");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        03/01/2025           | may be 2025-01-03 or 2025-03-01
+        30 Feb 2025          | is no date
+        3 Mai 2025           | not the English name of a month
+        3 Jan 2025 13:00 PM  | from 1 to 12
+        3 Jan 2025 08:00 CST | is neither a time
+        03-Jan-25            | is neither a time
+        """)
+    void aDoubtfulDateIsRefused(String date, String message) {
+        assertThatThrownBy(() -> play("t\n" + date, "at: '${t}'"))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll(":2:", date, message);
+    }
+
     @Test
     void aRunLastsAsLongAsItsTrace() throws IOException {
         Result result =

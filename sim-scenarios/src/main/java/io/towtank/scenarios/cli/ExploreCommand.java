@@ -5,6 +5,8 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Exploration;
 import io.towtank.scenarios.explore.Shrunk;
 import io.towtank.scenarios.explore.Sweep;
+import io.towtank.scenarios.internal.support.OutputKind;
+import io.towtank.scenarios.internal.support.WholeFile;
 import io.towtank.scenarios.report.internal.JsonReport;
 import io.towtank.scenarios.report.internal.Style;
 import java.io.IOException;
@@ -87,7 +89,9 @@ final class ExploreCommand implements Callable<Integer> {
         }
         Sweep sweep = sweeps.sweep().withShard(shard);
         Scenario scenario = load(files.get(0));
-        OutputFile target = shrink == null ? null : new OutputFile(shrink, scenario);
+        WholeFile target = shrink == null
+                ? null
+                : scenarios.outputs(files.get(0), scenario).claim(shrink, OutputKind.SHRUNK);
         Exploration exploration = SweepOptions.shown(sweep, terminal, "exploring", each -> each.explore(scenario));
         int status = show(exploration);
         if (target != null) {
@@ -123,11 +127,11 @@ final class ExploreCommand implements Callable<Integer> {
         return Exit.of(exploration.conclusion());
     }
 
-    private String shrink(Sweep sweep, Scenario scenario, Exploration exploration, OutputFile target)
+    private String shrink(Sweep sweep, Scenario scenario, Exploration exploration, WholeFile target)
             throws IOException {
         long seed = exploration.failures().get(0).seed();
         Shrunk shrunk = SweepOptions.shown(sweep, terminal, "shrinking", each -> each.shrink(scenario, seed));
-        target.write(shrunk.yaml());
+        target.write(OutputKind.SHRUNK_HEADING + "\n" + shrunk.yaml());
         Scenario written = scenarios.loadWritten(target.path());
         return "Shrunk to " + Style.safe(written.file()) + ": objects "
                 + shrunk.before().objects() + " to "

@@ -1,17 +1,11 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Position;
 import io.towtank.scenarios.Result;
-import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.support.OutputKind;
 import io.towtank.scenarios.report.Recording;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -30,11 +24,7 @@ final class RecordingOptions {
     Path metrics;
 
     boolean areWanted() {
-        return !outputs().isEmpty();
-    }
-
-    private List<Path> outputs() {
-        return Stream.of(report, trace, metrics).filter(Objects::nonNull).toList();
+        return report != null || trace != null || metrics != null;
     }
 
     void checkCount(int files) {
@@ -44,13 +34,15 @@ final class RecordingOptions {
     }
 
     /** Refuses, before anything is played, what could not be written or would overwrite something of this run's. */
-    void check(Scenario scenario) throws IOException {
-        Set<Path> taken = new HashSet<>();
-        for (Path output : outputs()) {
-            if (!taken.add(
-                    new OutputFile(output, scenario).path().toAbsolutePath().normalize())) {
-                throw new BadInputException(Position.of(output.toString()), "is named for two outputs");
-            }
+    void claim(OutputFiles files) throws IOException {
+        if (report != null) {
+            files.claim(report, OutputKind.REPORT);
+        }
+        if (trace != null) {
+            files.claim(trace, OutputKind.TRACE);
+        }
+        if (metrics != null) {
+            files.claim(metrics, OutputKind.METRICS);
         }
     }
 

@@ -96,7 +96,9 @@ final class RunCommand implements Callable<Integer> {
         long began = System.nanoTime();
         Scenario scenario = scenarios.load(file, terminal);
         long read = System.nanoTime();
-        recordings.check(scenario);
+        if (recordings.areWanted()) {
+            recordings.claim(scenarios.outputs(file, scenario));
+        }
         Play play = (explain ? scenario.withDecisions() : scenario).start(seed.of(scenario));
         Recording recording = recordings.areWanted() ? Recording.of(play) : null;
         Result result = finish(play, scenario);

@@ -4,17 +4,20 @@ import io.towtank.core.Manifests;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.internal.ManifestReader;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.Additions;
 import io.towtank.scenarios.internal.Bundle;
 import io.towtank.scenarios.internal.CommandOption;
+import io.towtank.scenarios.internal.InputFiles;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -78,6 +81,21 @@ final class ScenarioOptions {
             scenario = scenario.withSettings(new CommandOption(List.of(), builder -> builder.journalLimit(limit)));
         }
         return plugins.isEmpty() ? scenario : withPlugins(scenario);
+    }
+
+    /** Guards the outputs of a command that has loaded that scenario from that FILE. */
+    OutputFiles outputs(String file, Scenario scenario) {
+        List<Path> inputs = new ArrayList<>(InputFiles.of(scenario.documents()));
+        inputs.addAll(plugins);
+        // A file that holds no document is an input too.
+        Stream.concat(Stream.of(file), with.stream())
+                .filter(name -> !name.equals(STANDARD_INPUT))
+                .map(ScenarioOptions::path)
+                .forEach(source -> inputs.addAll(ManifestReader.files(source)));
+        if (standardInput != null) {
+            inputs.add(Path.of("/dev/stdin"));
+        }
+        return new OutputFiles(inputs);
     }
 
     /** A file that a command wrote, which holds all that the options added but the plugins. */

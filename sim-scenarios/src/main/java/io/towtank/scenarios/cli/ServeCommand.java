@@ -2,15 +2,12 @@ package io.towtank.scenarios.cli;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.support.OutputKind;
 import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.server.KubernetesApi;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.Callable;
@@ -73,6 +70,7 @@ final class ServeCommand implements Callable<Integer> {
             throw new BadInputException("--port must be from 0 to " + HIGHEST_PORT);
         }
         Scenario loaded = options.load(file, terminal);
+        options.outputs(file, loaded).claim(kubeconfig, OutputKind.KUBECONFIG);
         Scenario scenario = startNow ? loaded.withSettings(builder -> builder.startTime(Instant.now())) : loaded;
         Simulation simulation = scenario.start(seed.of(scenario)).simulation();
         simulation.warnings().forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));
@@ -102,20 +100,13 @@ final class ServeCommand implements Callable<Integer> {
             }
         }
 
-        private void start(KubernetesApi api) {
+        private void start(KubernetesApi api) throws IOException {
             try {
                 api.setSpeed(speed);
-                api.writeKubeconfig(kubeconfig);
             } catch (IllegalArgumentException problem) {
                 throw new BadInputException("--speed: " + problem.getMessage());
-            } catch (IOException e) {
-                String why = e instanceof NoSuchFileException
-                        ? "there is no such folder"
-                        : e instanceof AccessDeniedException
-                                ? "permission denied"
-                                : e instanceof FileSystemException refusal ? refusal.getReason() : e.getMessage();
-                throw new BadInputException(Position.of(kubeconfig.toString()), "cannot be written: " + why);
             }
+            api.writeKubeconfig(kubeconfig);
         }
     }
 }

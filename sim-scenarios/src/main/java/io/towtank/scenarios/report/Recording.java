@@ -7,6 +7,8 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
+import io.towtank.scenarios.internal.InputFiles;
+import io.towtank.scenarios.internal.support.OutputKind;
 import io.towtank.scenarios.internal.support.WholeFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +17,8 @@ import java.util.List;
 
 /**
  * Follows a run, and then writes it as a page, a trace or a table. It changes nothing in the run, not even its digest.
- * Each file is written whole or not at all.
+ * Each file is written whole or not at all. An input of the scenario, or a file of another kind, is not replaced: that
+ * throws a {@link java.nio.file.FileAlreadyExistsException}.
  *
  * <pre>{@code
  * Play play = scenario.start(7);
@@ -64,26 +67,25 @@ public final class Recording {
 
     /** As {@link #writeHtml(Result, Path)}, for a run that failed outside its checks with that message. */
     public void writeHtml(Result result, String failure, Path file) throws IOException {
-        catchUp(result);
-        WholeFile.write(file, out -> Page.write(out, json -> new PageData(json, result, history).write(failure)));
+        prepare(result, file, OutputKind.REPORT)
+                .write(out -> Page.write(out, json -> new PageData(json, result, history).write(failure)));
     }
 
     /** Writes the Chrome trace format, which Perfetto opens. */
     public void writeTrace(Result result, Path file) throws IOException {
-        catchUp(result);
-        WholeFile.write(file, out -> ChromeTrace.write(result, history, out));
+        prepare(result, file, OutputKind.TRACE).write(out -> ChromeTrace.write(result, history, out));
     }
 
     /** Writes CSV with a row for each change of each gauge, of the cluster and of each node. */
     public void writeMetrics(Result result, Path file) throws IOException {
-        catchUp(result);
-        WholeFile.write(file, out -> MetricsCsv.write(result, history, out));
+        prepare(result, file, OutputKind.METRICS).write(out -> MetricsCsv.write(result, history, out));
     }
 
-    private void catchUp(Result result) {
+    private WholeFile prepare(Result result, Path file, OutputKind kind) {
         if (!result.simulation().equals(simulation)) {
             throw new IllegalArgumentException("the result is that of another run than the one that was recorded");
         }
         sampler.sampleAll();
+        return new WholeFile(file, kind, InputFiles.of(result.scenario().documents()));
     }
 }

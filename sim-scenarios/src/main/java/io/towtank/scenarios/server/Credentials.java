@@ -4,10 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
@@ -24,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** One server's key, certificate and token. The key never leaves memory. */
 final class Credentials {
     private static final String BEARER = "Bearer ";
-    private static final int LONGEST_KUBECONFIG = 4096;
 
     private final String token;
     private final String authority;
@@ -95,31 +90,5 @@ final class Credentials {
                   user:
                     token: "%s"
                 """.formatted(server, authority, token);
-    }
-
-    /** A temporary file has mode 600 from its first moment, and the move shows it whole or not at all. */
-    static void writePrivately(Path file, String text) throws IOException {
-        if (Files.exists(file) && !isDisposable(file)) {
-            throw new FileAlreadyExistsException(
-                    file.toString(), null, "it exists, and is not a kubeconfig of Towtank's");
-        }
-        Path temporary = Files.createTempFile(file.toAbsolutePath().resolveSibling(""), ".towtank", null);
-        try {
-            Files.writeString(temporary, text);
-            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(temporary);
-        }
-    }
-
-    /** Nobody wants the keys to their real clusters replaced. */
-    private static boolean isDisposable(Path file) throws IOException {
-        if (!Files.isRegularFile(file) || Files.size(file) > LONGEST_KUBECONFIG) {
-            return false;
-        }
-        String text = new String(Files.readAllBytes(file), UTF_8);
-        return text.isEmpty()
-                || (text.contains("current-context: towtank")
-                        && text.indexOf("server:") == text.lastIndexOf("server:"));
     }
 }

@@ -1,8 +1,10 @@
 package io.towtank.scenarios.server;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.towtank.core.api.ApiException;
+import io.towtank.core.manifest.internal.Controls;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import java.io.IOException;
@@ -38,7 +40,8 @@ import org.eclipse.jetty.websocket.server.ServerWebSocketContainer;
 final class HttpFront {
     private static final String HOST = "127.0.0.1";
     private static final String JSON = "application/json";
-    private static final JsonFactory FACTORY = new JsonFactory();
+    private static final JsonFactory FACTORY =
+            new JsonFactoryBuilder().characterEscapes(Controls.JSON_ESCAPES).build();
 
     /** The real API server's limit. */
     private static final int LARGEST_BODY = 3 << 20;

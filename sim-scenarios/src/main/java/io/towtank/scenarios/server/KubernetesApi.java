@@ -7,11 +7,14 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.towtank.core.Simulation;
 import io.towtank.core.engine.internal.Gate;
+import io.towtank.scenarios.internal.support.OutputKind;
+import io.towtank.scenarios.internal.support.WholeFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * The Kubernetes API in front of a simulation, on the loopback address, with TLS and a random token.
@@ -84,7 +87,7 @@ public final class KubernetesApi implements AutoCloseable {
      * @throws java.nio.file.FileAlreadyExistsException if the file holds anything but a kubeconfig of Towtank's
      */
     public void writeKubeconfig(Path file) throws IOException {
-        Credentials.writePrivately(file, kubeconfig());
+        new WholeFile(file, OutputKind.KUBECONFIG, List.of()).write(kubeconfig());
     }
 
     /** A fabric8 configuration that takes nothing from the environment, so it cannot reach a real cluster. */

@@ -135,7 +135,7 @@ class SweepCommandsTest {
         explore RACE --shard 1                | not a shard
         explore RACE --threads 0              | must be 1 to
         explore RACE RACE                     | takes one FILE
-        explore RACE --shrink DIR/no/a.yaml   | not in a folder that can be written
+        explore RACE --shrink DIR/no/a.yaml   | there is no such folder
         explore RACE --shrink DIR             | not a plain file
         explore --merge DIR/none.json         | cannot be read
         explore --merge -                     | is empty

@@ -14,6 +14,7 @@ import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.internal.support.OutputKind;
 import io.towtank.scenarios.internal.support.WholeFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -207,7 +208,7 @@ class RecordingTest {
     void aWriteThatFailsLeavesTheOldFileAndNothingElse() throws IOException {
         Path file = Files.writeString(folder.resolve("run.html"), "old");
 
-        assertThatThrownBy(() -> WholeFile.write(file, out -> {
+        assertThatThrownBy(() -> new WholeFile(file, OutputKind.REPORT, List.of()).write(out -> {
                     out.write(new byte[100_000]);
                     throw new IOException("disk full");
                 }))

@@ -52,7 +52,7 @@ public final class Json {
         }
     }
 
-    /** A value on one line. */
+    /** A value on one line, with its {@link Controls} escaped. */
     public static String text(Object value) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = FACTORY.createGenerator(text)) {
@@ -60,7 +60,7 @@ public final class Json {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return text.toString();
+        return Controls.replace(text.toString(), Controls::escape);
     }
 
     /**

@@ -5,6 +5,7 @@ import io.towtank.core.model.Fields;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.HexFormat;
 import java.util.List;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
@@ -47,7 +48,9 @@ public final class Yaml {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return text.toString();
+        // Whatever is beyond ASCII stands in double quotes, where escapes count.
+        return Controls.replace(
+                text.toString(), control -> "\\U" + HexFormat.of().toHexDigits(control));
     }
 
     private static void write(Object value, Emitter out) throws IOException {

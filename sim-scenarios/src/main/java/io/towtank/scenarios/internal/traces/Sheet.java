@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A CSV file as spreadsheets save it. Its header is the first row that has every column that the mapping names. */
-final class Sheet {
+public final class Sheet {
     private static final long MOST_BYTES = 1L << 30;
     private static final int LONGEST_ROW = 1 << 20;
     private static final int ROWS_BEFORE_HEADER = 50;
@@ -51,15 +51,20 @@ final class Sheet {
     private Sheet(Input source, Set<String> columns) {
         this.source = source;
         this.columns = columns;
+        this.path = path(source);
+    }
+
+    /** The file that the source's {@code csv} names, beside the file that the source is in. */
+    public static Path path(Input source) {
         Input name = source.get("csv");
         try {
-            this.path = Path.of(name.position().file()).resolveSibling(name.string());
+            return Path.of(name.position().file()).resolveSibling(name.string());
         } catch (InvalidPathException e) {
             throw name.error("is not a path: " + e.getReason());
         }
     }
 
-    /** Hands over each row of the file that the source's {@code csv} names, beside the file that the source is in. */
+    /** Hands over each row of the source's file. */
     static void read(Input source, Set<String> columns, int mostRows, Consumer<Row> taker) {
         if (columns.isEmpty()) {
             throw source.error("uses no column of its file; write ${NAME} for the column NAME");

@@ -5,6 +5,7 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Times;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -18,8 +19,6 @@ import java.util.regex.Pattern;
 record Trace(List<Arrival> arrivals) {
     private static final int MOST_ROWS = 1_000_000;
     private static final long LONGEST = Times.seconds(Long.MAX_VALUE);
-    private static final Pattern DATE = Pattern.compile(
-            "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d)(:\\d\\d(?:\\.\\d+)?)? ?(Z|UTC|[+-]\\d\\d:\\d\\d)?");
     private static final Pattern COUNT = Pattern.compile("(\\d{1,19}(?:\\.\\d{1,19})?)(ns|us|ms|s|m|h|d)");
 
     /** A time of a row, and whether it is a date or counts from time 0. */
@@ -93,11 +92,9 @@ record Trace(List<Arrival> arrivals) {
             }
             return new Moment(nanos.longValue(), false);
         }
-        Matcher date = DATE.matcher(text);
-        if (date.matches()) {
-            String zone = date.group(4) == null || date.group(4).equals("UTC") ? "Z" : date.group(4);
-            long time = Times.parse(
-                    date.group(1) + "T" + date.group(2) + Objects.requireNonNullElse(date.group(3), ":00") + zone);
+        Instant date = Dates.parse(text);
+        if (date != null) {
+            long time = Times.parse(date.toString());
             if (time < 0) {
                 throw new BadInputException("\"" + text + "\" is before 1970");
             }

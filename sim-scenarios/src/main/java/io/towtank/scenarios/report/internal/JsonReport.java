@@ -1,6 +1,7 @@
 package io.towtank.scenarios.report.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.towtank.core.api.ApiServer;
@@ -9,6 +10,7 @@ import io.towtank.core.engine.internal.Hold;
 import io.towtank.core.engine.internal.Holds;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Event;
+import io.towtank.core.manifest.internal.Controls;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.manifest.internal.ObjectWriter;
 import io.towtank.core.model.ApiObject;
@@ -29,7 +31,8 @@ import java.util.function.Function;
 /** A result for programs: one JSON object on one line, in UTF-8. Times are seconds since time 0. */
 public final class JsonReport {
     /** Its generators leave the stream open. */
-    public static final JsonFactory FACTORY = JsonFactory.builder()
+    public static final JsonFactory FACTORY = new JsonFactoryBuilder()
+            .characterEscapes(Controls.JSON_ESCAPES)
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             // The JDK's own way of writing a double differs between its versions.
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)

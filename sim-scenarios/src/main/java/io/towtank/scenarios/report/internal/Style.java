@@ -1,7 +1,7 @@
 package io.towtank.scenarios.report.internal;
 
+import io.towtank.core.manifest.internal.Controls;
 import io.towtank.scenarios.TextOption;
-import java.util.HexFormat;
 import java.util.List;
 
 /** How text is shown. Whatever passes through it has lost its power over a terminal. */
@@ -14,20 +14,25 @@ public enum Style {
         return List.of(options).contains(TextOption.COLOUR) ? COLOUR : PLAIN;
     }
 
-    /** The text with each control character, and each mark that reorders text, written as an escape. */
+    /** The text with each control character, and each mark that reorders or hides text, written as an escape. */
     public static String safe(String text) {
         StringBuilder safe = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
+        for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
+            int c = text.codePointAt(i);
             if (c == '\n') {
                 safe.append("\\n");
-            } else if (Character.isISOControl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069)) {
-                safe.append("\\u").append(HexFormat.of().toHexDigits(c));
+            } else if (c < ' ' || (Controls.includes(c) && !isJoiner(c))) {
+                safe.append(Controls.escape(c));
             } else {
-                safe.append(c);
+                safe.appendCodePoint(c);
             }
         }
         return safe.toString();
+    }
+
+    /** Persian, Indic scripts and emoji are spelt with the two joiners, which move nothing. */
+    private static boolean isJoiner(int codePoint) {
+        return codePoint == 0x200c || codePoint == 0x200d;
     }
 
     public String bold(String text) {
