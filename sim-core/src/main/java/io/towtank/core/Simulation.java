@@ -115,9 +115,21 @@ public final class Simulation {
         return condition.getAsBoolean();
     }
 
-    /** As {@link #runUntilSettled(Duration)}, for at most the {@link #HORIZON}. */
+    /**
+     * As {@link #runUntilSettled(Duration)}, for at most the {@link #HORIZON}. If only a hot loop keeps the cluster busy,
+     * it gives up after an hour or so, with a warning that names the loop.
+     */
     public boolean runUntilSettled() {
-        return runUntilSettled(HORIZON);
+        if (gated != null) {
+            return runUntilSettled(HORIZON);
+        }
+        long start = loop.now();
+        Optional<String> loops = HotLoops.runUntilFound(shared, this::settle, deadline(HORIZON));
+        loops.ifPresent(what -> world.finding(
+                "hot-loop",
+                "the cluster did not settle in " + Durations.format(loop.now() - start)
+                        + ", and only a hot loop keeps it busy: " + what));
+        return loops.isEmpty() && (loop.isSettled() || warnUnsettled(HORIZON));
     }
 
     /**
@@ -128,9 +140,10 @@ public final class Simulation {
      */
     public boolean runUntilSettled(Duration limit) {
         long deadline = deadline(limit);
-        if (gated == null ? settle(deadline) : gated.runUntilSettled(deadline)) {
-            return true;
-        }
+        return (gated == null ? settle(deadline) : gated.runUntilSettled(deadline)) || warnUnsettled(limit);
+    }
+
+    private boolean warnUnsettled(Duration limit) {
         List<String> busy = inside(loop::busyScopes);
         String named = String.join(", ", busy.subList(0, Math.min(busy.size(), BUSY_ACTORS_NAMED)));
         String more = busy.size() > BUSY_ACTORS_NAMED ? " and " + (busy.size() - BUSY_ACTORS_NAMED) + " more" : "";

@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.Deletion;
+import io.towtank.core.api.internal.TimeZero;
 import io.towtank.core.api.internal.Unstored;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.kubelet.NodePool.Member;
@@ -54,13 +55,16 @@ final class CloudProvider implements Cloud {
         if (pools.putIfAbsent(group.name(), pool) != null) {
             throw group.input().get("name").error("there is a node group named " + group.name() + " already");
         }
-        Fields ready = NodeStatus.fresh(true, context.now()).into(Fields.EMPTY);
+        long created = TimeZero.nodeCreationTime(context.startTime(), context.now());
+        Fields ready = NodeStatus.readySince(created, context.now()).into(Fields.EMPTY);
         List<Node> given = shared.server.list(Kind.NODE);
         try {
             // Even an empty group must fail now, and not in the middle of the run.
             Unstored.created(template(group.name()));
             for (int i = 0; i < group.size(); i++) {
-                mirrorStaticPods(pool, shared.server.create(node(pool, enrol(pool, pool.nextZone()), ready)));
+                Node node = node(pool, enrol(pool, pool.nextZone()), ready);
+                mirrorStaticPods(
+                        pool, shared.server.create(node.withMeta(node.meta().withIdentity("", created))));
             }
             for (Node node : given) {
                 if (group.name().equals(NodeGroup.nameOf(node))) {

@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.engine.Range;
+import io.towtank.core.model.Resources;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,4 +22,25 @@ record ContainerPlan(
         UsageCurve cpu,
         UsageCurve memory,
         @Nullable SharedLoad cpuLoad,
-        @Nullable SharedLoad memoryLoad) {}
+        @Nullable SharedLoad memoryLoad) {
+    UsageCurve usage(String resource) {
+        return resource.equals(Resources.CPU) ? cpu : memory;
+    }
+
+    ContainerPlan using(String resource, UsageCurve curve) {
+        boolean isCpu = resource.equals(Resources.CPU);
+        return new ContainerPlan(
+                runFor,
+                exitCode,
+                readyAfter,
+                probes,
+                postStart,
+                stopAfter,
+                preStop,
+                pullFails,
+                isCpu ? curve : cpu,
+                isCpu ? memory : curve,
+                cpuLoad,
+                memoryLoad);
+    }
+}

@@ -30,6 +30,7 @@ final class ContainerPlans {
     private final List<Behaviour> behaviours;
     private final List<Source> sources;
     private final SelectorIndex<Integer> index;
+    private final RestingUsage resting;
     private final Map<Recipe, List<ContainerPlan>> remembered = new HashMap<>();
     private final BitSet followed = new BitSet();
 
@@ -43,19 +44,28 @@ final class ContainerPlans {
             Predicate<Container> covers,
             boolean named,
             @Nullable SharedLoad cpuLoad,
-            @Nullable SharedLoad memoryLoad) {}
+            @Nullable SharedLoad memoryLoad) {
+        boolean declares(Container container, String resource) {
+            return covers.test(container)
+                    && (resource.equals(Resources.CPU)
+                            ? settings.cpu() != null || cpuLoad != null
+                            : settings.memory() != null || memoryLoad != null);
+        }
+    }
 
-    private record Recipe(PodSpec spec, Fields annotations, List<Integer> behaviours) {}
+    private record Recipe(
+            PodSpec spec, Fields annotations, List<Integer> behaviours, List<RestingUsage.Target> targets) {}
 
     /** The plans of a pod of which nothing is said. */
     private record Plain(List<ContainerPlan> plans) {}
 
-    ContainerPlans(ActorContext world) {
+    ContainerPlans(ActorContext world, RestingUsage resting) {
         this.world = world;
         this.reporter = world;
         this.behaviours = new ArrayList<>();
         this.sources = new ArrayList<>();
         this.index = new SelectorIndex<>();
+        this.resting = resting;
     }
 
     private ContainerPlans(ContainerPlans original, Reporter reporter) {
@@ -64,6 +74,7 @@ final class ContainerPlans {
         this.behaviours = original.behaviours;
         this.sources = original.sources;
         this.index = original.index;
+        this.resting = original.resting;
     }
 
     /** For an onlooker: it follows these behaviours, and later ones, without marking any as used here. */
@@ -104,7 +115,8 @@ final class ContainerPlans {
         }
         Fields annotations = pod.meta().annotations();
         boolean annotated = Annotations.anyIn(annotations);
-        if (matching.isEmpty() && !annotated) {
+        List<RestingUsage.Target> targets = resting.over(pod);
+        if (matching.isEmpty() && !annotated && targets.isEmpty()) {
             return pod.specFields()
                     .decoded(Plain.class, spec -> new Plain(compose(PodSpec.of(spec), List.of())))
                     .plans();
@@ -113,8 +125,14 @@ final class ContainerPlans {
             remembered.clear();
         }
         return remembered.computeIfAbsent(
-                new Recipe(pod.spec(), annotated ? annotations : Fields.EMPTY, matching),
-                recipe -> compose(recipe.spec(), sourcesOf(recipe, pod)));
+                new Recipe(pod.spec(), annotated ? annotations : Fields.EMPTY, matching, targets), recipe -> {
+                    List<Source> all = sourcesOf(recipe, pod);
+                    return RestingUsage.meeting(
+                            targets,
+                            recipe.spec().allContainers(),
+                            compose(recipe.spec(), all),
+                            (container, resource) -> all.stream().anyMatch(each -> each.declares(container, resource)));
+                });
     }
 
     /** From the weakest to the strongest. */

@@ -1,8 +1,10 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Alarm;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.internal.text.Words;
+import io.towtank.core.journal.Journal;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Condition;
@@ -12,11 +14,14 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one machine behind each node of the API. */
@@ -175,11 +180,29 @@ final class Fleet implements Machines, Heartbeats {
     @Override
     public void add(Behaviour behaviour) {
         shared.plans.add(behaviour);
+        replan(behaviour::covers);
+    }
+
+    /** Lets running pods follow the autoscalers that come, change and go. All that do so at once cost one pass. */
+    void followAutoscalers(Journal journal) {
+        Set<String> namespaces = new HashSet<>();
+        Alarm pass = new Alarm(shared.world, () -> {
+            replan(pod -> namespaces.contains(pod.namespace())
+                    && !shared.resting.over(pod).isEmpty());
+            namespaces.clear();
+        });
+        shared.resting.watch(journal, namespace -> {
+            namespaces.add(namespace);
+            pass.ringBy(shared.world.now());
+        });
+    }
+
+    private void replan(Predicate<Pod> affected) {
         shared.usageChanged();
         for (Machine machine : machines.values()) {
             Kubelet running = machine.kubelet();
             for (PodWorker worker : running == null ? List.<PodWorker>of() : running.workers()) {
-                if (behaviour.covers(worker.pod())) {
+                if (affected.test(worker.pod())) {
                     worker.kubelet().context().after(0, worker::follow);
                 }
             }

@@ -23,6 +23,7 @@ final class FleetState {
 
     final ActorContext world;
     final ApiServer server;
+    final RestingUsage resting;
     final ContainerPlans plans;
     final MissingConfigs configs;
     final Ledger ledger;
@@ -36,7 +37,8 @@ final class FleetState {
         this.world = world;
         this.server = server;
         this.ledger = world.service(Ledger.class);
-        this.plans = new ContainerPlans(world);
+        this.resting = new RestingUsage(server);
+        this.plans = new ContainerPlans(world, resting);
         this.configs = new MissingConfigs(world, server);
     }
 

@@ -93,6 +93,7 @@ final class KubeletComponent implements Component {
                     return pool == null ? config : pool.config;
                 },
                 cloud.get(0).random().nextLong());
+        fleet.followAutoscalers(setup.journal());
         CloudProvider provider =
                 new CloudProvider(shared, fleet, cloud.get(0), pools, settings, setup.isListed("controllers"));
         List<Node> given = setup.server().list(Kind.NODE);

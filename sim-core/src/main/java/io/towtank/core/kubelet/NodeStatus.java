@@ -46,6 +46,13 @@ final class NodeStatus {
                 .toList());
     }
 
+    /** Those of a node that has been healthy since that time. */
+    static Conditions readySince(long since, long now) {
+        return new Conditions(fresh(true, now).all().stream()
+                .map(each -> each.withSince(since))
+                .toList());
+    }
+
     static boolean isUnknown(Node node, String type) {
         Condition condition = node.conditions().get(type);
         return condition != null && condition.status().equals("Unknown");

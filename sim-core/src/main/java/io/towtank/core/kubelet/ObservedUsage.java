@@ -3,12 +3,13 @@ package io.towtank.core.kubelet;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.internal.model.SelectorIndex;
+import io.towtank.core.kubelet.RestingUsage.Target;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
@@ -16,10 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Reads what pods use off the HorizontalPodAutoscalers of a dump. The default, their whole request, would send each of
- * these workloads to its maximum.
- */
+/** Reads what pods use off the last readings of the HorizontalPodAutoscalers of a dump. */
 final class ObservedUsage {
     private record Scaled(Unstructured autoscaler, Unstructured workload, List<Pod> pods) {}
 
@@ -31,13 +29,9 @@ final class ObservedUsage {
         int autoscalers = 0;
         for (Scaled scaled : scaled(server)) {
             int before = inferred.size();
-            for (Fields metric : scaled.autoscaler().spec().objects("metrics")) {
-                String source = metric.has("containerResource") ? "containerResource" : "resource";
-                String resource = metric.object(source).string("name", "");
-                if ((resource.equals(Resources.CPU) || resource.equals(Resources.MEMORY))
-                        && !scaled.pods().isEmpty()
-                        && !isSet(scaled.pods().get(0), resource, given)) {
-                    inferred.add(behaviour(scaled, source, metric.object(source)));
+            for (Target target : RestingUsage.targetsOf(scaled.autoscaler())) {
+                if (!scaled.pods().isEmpty() && !isSet(scaled.pods().get(0), target.resource(), given)) {
+                    inferred.add(behaviour(scaled, target));
                 }
             }
             autoscalers += inferred.size() > before ? 1 : 0;
@@ -55,17 +49,13 @@ final class ObservedUsage {
         List<Scaled> all = new ArrayList<>();
         Map<String, SelectorIndex<Integer>> byNamespace = new HashMap<>();
         for (Unstructured autoscaler : server.list(Kind.HORIZONTAL_POD_AUTOSCALER)) {
-            Fields target = autoscaler.spec().object("scaleTargetRef");
-            for (Kind<Unstructured> kind : List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.REPLICA_SET)) {
-                Unstructured workload = server.get(kind.key(autoscaler.namespace(), target.string("name", "")));
-                if (workload != null
-                        && kind.name().equals(target.get("kind"))
-                        && autoscaler.status().number("currentReplicas", 0) > 0) {
-                    byNamespace
-                            .computeIfAbsent(autoscaler.namespace(), name -> new SelectorIndex<>())
-                            .put(all.size(), workload.selector());
-                    all.add(new Scaled(autoscaler, workload, new ArrayList<>()));
-                }
+            Key<Unstructured> key = RestingUsage.workloadOf(autoscaler);
+            Unstructured workload = key == null ? null : server.get(key);
+            if (workload != null && autoscaler.status().number("currentReplicas", 0) > 0) {
+                byNamespace
+                        .computeIfAbsent(autoscaler.namespace(), name -> new SelectorIndex<>())
+                        .put(all.size(), workload.selector());
+                all.add(new Scaled(autoscaler, workload, new ArrayList<>()));
             }
         }
         for (Pod pod : all.isEmpty() ? List.<Pod>of() : server.list(Kind.POD)) {
@@ -91,34 +81,31 @@ final class ObservedUsage {
     }
 
     /** CPU is a load that the Ready pods share; memory stays with each pod. */
-    private static Behaviour behaviour(Scaled scaled, String source, Fields metric) {
-        String resource = metric.string("name", "");
-        String container = metric.string("container", "");
+    private static Behaviour behaviour(Scaled scaled, Target target) {
+        String resource = target.resource();
+        String container = target.container();
         // Without a reading the real autoscaler stands still, as this one does when usage is on target.
         Fields reading = scaled.autoscaler().status().objects("currentMetrics").stream()
-                .map(current -> current.object(source))
+                .map(RestingUsage::sourceOf)
                 .filter(current ->
                         resource.equals(current.get("name")) && container.equals(current.string("container", "")))
                 .map(current -> current.object("current"))
                 .findFirst()
-                .orElse(metric.object("target"));
-        double requested = 0;
+                .orElse(target.value());
+        long requested = 0;
         double mostPerRequest = Double.POSITIVE_INFINITY;
         for (Container each : scaled.pods().get(0).spec().containers()) {
             Fields resources = each.fields().object("resources");
             long request = Resources.of(resources.object("requests")).get(resource);
             long limit = Resources.of(resources.object("limits")).get(resource);
             if (container.isEmpty() || container.equals(each.name())) {
-                requested += (double) request;
+                requested += request;
                 mostPerRequest = limit > 0 && request > 0
                         ? Math.min(mostPerRequest, (double) limit / (double) request)
                         : mostPerRequest;
             }
         }
-        Object value = reading.get("averageValue");
-        double each = value != null
-                ? (double) Quantity.parse(value).amountOf(resource)
-                : requested * (double) reading.number("averageUtilization", 100) / 100;
+        double each = new Target(resource, container, reading).amount(requested);
         Fields fields = Fields.of(
                         "selector", scaled.workload().selector().toString(),
                         "namespace", scaled.workload().namespace())
@@ -127,7 +114,7 @@ final class ObservedUsage {
             fields = fields.with("totalCpu", Math.round(each * scaled.pods().size()) + "m");
         } else {
             // Usage is split by requests, which must take no container past its limit.
-            double most = requested > 0 ? requested * mostPerRequest : each;
+            double most = requested > 0 ? (double) requested * mostPerRequest : each;
             fields = fields.with("memory", Long.toString((long) Math.min(each, most)));
         }
         return Behaviour.of(Input.of(

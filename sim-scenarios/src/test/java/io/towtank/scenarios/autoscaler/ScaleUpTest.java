@@ -101,8 +101,15 @@ class ScaleUpTest {
     @Test
     void aYoungNodeThatFailsCountsAsUpcomingUntilItIsFifteenMinutesOld() {
         Result result = holds(
-                flags("") + "nodeGroups: [{name: pool, minSize: 2, maxSize: 3}]\nsteps: [{at: 1m, failNode: pool-1}]",
-                web(2, "3"));
+                flags("") + "nodeGroups: [{name: pool, size: 1, maxSize: 3}]\nsteps: [{at: 1m, failNode: young}]",
+                web(2, "3") + """
+
+                ---
+                apiVersion: v1
+                kind: Node
+                metadata: {name: young, creationTimestamp: "2025-01-01T00:00:00Z", labels: {towtank/node-group: pool}}
+                status: {allocatable: {cpu: 4, memory: 16Gi}}
+                """);
         assertThat(seconds(result, "TriggeredScaleUp")).containsExactly(900L);
     }
 

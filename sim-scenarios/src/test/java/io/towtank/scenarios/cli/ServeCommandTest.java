@@ -13,6 +13,7 @@ import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,7 @@ class ServeCommandTest {
             assertThat(client.nodes().list().getItems())
                     .isNotEmpty()
                     .allMatch(node -> Instant.parse(node.getMetadata().getCreationTimestamp())
+                            .plus(Duration.ofDays(1))
                             .isAfter(before));
         } finally {
             thread.interrupt();

@@ -32,6 +32,7 @@ public final class Kubectl {
 
     private final ApiServer server;
     private final LongSupplier clock;
+    private final long start;
     private final DiagnosticLog diagnostics;
     private final LastApplied lastApplied;
     private final Map<String, Set<String>> servedKinds = new HashMap<>();
@@ -40,6 +41,7 @@ public final class Kubectl {
     public Kubectl(ApiServer server, LongSupplier clock, DiagnosticLog diagnostics) {
         this.server = server;
         this.clock = clock;
+        this.start = clock.getAsLong();
         this.diagnostics = diagnostics;
         this.lastApplied = new LastApplied(server);
     }
@@ -48,6 +50,7 @@ public final class Kubectl {
     public void load(List<Document> documents) {
         Schema schema = new Schema();
         List<Document> ordered = ordered(documents);
+        ordered.removeIf(TimeZero::isFinishedHook);
         forEach(ordered, document -> {
             check(document, schema);
             ApiObject object = decode(document);
@@ -146,9 +149,11 @@ public final class Kubectl {
             diagnostics.place(object.key(), document.position());
         }
         boolean hasStatus = document.content().get("status") instanceof Fields status && !status.isEmpty();
+        boolean node = object.kind().equals(Kind.NODE);
+        long time = node ? TimeZero.nodeCreationTime(start, clock.getAsLong()) : clock.getAsLong();
         ApiObject created = server.create(
-                hasStatus && object.meta().creationTime() == Times.NEVER
-                        ? object.withMeta(object.meta().withIdentity(object.uid(), clock.getAsLong()))
+                (hasStatus || node) && object.meta().creationTime() == Times.NEVER
+                        ? object.withMeta(object.meta().withIdentity(object.uid(), time))
                         : object);
         if (object.uid().isEmpty()) {
             applied.accept(created, content(document));

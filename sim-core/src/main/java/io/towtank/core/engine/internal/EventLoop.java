@@ -106,6 +106,17 @@ public final class EventLoop {
                 .toList();
     }
 
+    /** How many timers have been set. */
+    public long timersSet() {
+        return sequence;
+    }
+
+    /** Whether work is pending that is among the first so many timers set, or that is due after that time. */
+    public boolean hasWork(long amongFirst, long dueAfter) {
+        return queue.all()
+                .anyMatch(task -> task.urgency == Urgency.WORK && (task.sequence < amongFirst || task.time > dueAfter));
+    }
+
     /** When the next timer is due, or {@code Long.MAX_VALUE} if there is none. */
     public long nextTime() {
         Task next = queue.first();
