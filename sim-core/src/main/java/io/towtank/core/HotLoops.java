@@ -2,6 +2,7 @@ package io.towtank.core;
 
 import io.towtank.core.actor.internal.Shared;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.availability.Workloads;
 import io.towtank.core.engine.internal.EventLoop;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Change;
@@ -13,7 +14,6 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
-import io.towtank.core.model.Owner;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -66,7 +65,6 @@ final class HotLoops {
     private final Map<Count, Integer> directions = new HashMap<>();
     private final Map<Repeat, Integer> repeats = new LinkedHashMap<>();
     private final Map<Key<?>, Set<Object>> contents = new HashMap<>();
-    private final Map<Owner, String> workloads = new HashMap<>();
     private final Set<Key<?>> novel = new HashSet<>();
     private final Set<Key<?>> movedOn = new HashSet<>();
     private final Set<Key<?>> restarted = new HashSet<>();
@@ -131,12 +129,12 @@ final class HotLoops {
             String end = removed || !pod.isFinished()
                     ? "deleted"
                     : pod.phase() == Phase.SUCCEEDED ? "ended" : before.phase() == Phase.PENDING ? "refused" : "failed";
-            repeat(workloadOf(pod), "a pod was made and " + end + reason);
+            repeat(Workloads.nameOf(Workloads.of(server, pod)), "a pod was made and " + end + reason);
         } else if (restarts(pod) > restarts(before)) {
             // A Job's restarts count towards its backoffLimit.
             progressed = pod.isControlledBy(Kind.JOB);
             restarted.add(pod.key());
-            repeat(workloadOf(pod), "a container ended and was restarted");
+            repeat(Workloads.nameOf(Workloads.of(server, pod)), "a container ended and was restarted");
         } else if (pod.isBound() && isOld(pod)) {
             movedOn.add(pod.key());
         }
@@ -165,9 +163,7 @@ final class HotLoops {
                 novel.add(object.key());
             } else {
                 novel.remove(object.key());
-                repeat(
-                        nameOf(object.kind().name(), object.namespace(), object.name()),
-                        "it was changed back and forth");
+                repeat(Workloads.nameOf(object.key()), "it was changed back and forth");
             }
         }
     }
@@ -209,25 +205,6 @@ final class HotLoops {
         return Stream.concat(pod.status().initContainers().stream(), pod.status().containers().stream())
                 .mapToInt(ContainerStatus::restartCount)
                 .sum();
-    }
-
-    private String workloadOf(Pod pod) {
-        Owner owner = pod.meta().controller();
-        if (owner == null) {
-            return nameOf("Pod", pod.namespace(), pod.name());
-        }
-        return workloads.computeIfAbsent(owner, same -> {
-            Unstructured set =
-                    owner.is(Kind.REPLICA_SET) ? server.get(Kind.REPLICA_SET.key(pod.namespace(), owner.name())) : null;
-            Owner top = Optional.ofNullable(set)
-                    .map(each -> each.meta().controller())
-                    .orElse(owner);
-            return nameOf(top.kind(), pod.namespace(), top.name());
-        });
-    }
-
-    private static String nameOf(String kind, String namespace, String name) {
-        return (namespace.isEmpty() ? "" : namespace + "/") + kind.toLowerCase(Locale.ROOT) + "/" + name;
     }
 
     /** The busiest loops in words, if nothing but loops kept the cluster busy. */

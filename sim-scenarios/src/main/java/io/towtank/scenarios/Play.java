@@ -2,6 +2,7 @@ package io.towtank.scenarios;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.engine.internal.Gate;
+import io.towtank.core.internal.control.Loads;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.plugins.descheduler.DeschedulerFindings;
 import io.towtank.scenarios.internal.Director;
@@ -32,6 +33,18 @@ public final class Play {
     public Result finish() {
         director.runToEnd();
         return stop();
+    }
+
+    /**
+     * Keeps the load as it is now: each total stays at its value, and the arrivals, timed steps and expectations that are
+     * still to come are dropped. Invariants, and steps that wait for a condition, stay armed.
+     */
+    public void holdLoad() {
+        simulation().service(Gate.Mount.class).pass(() -> {
+            director.cutShort();
+            simulation().service(Loads.class).hold();
+            return this;
+        });
     }
 
     /** Ends the scenario at this moment. The checks that are still to come are not asked. */

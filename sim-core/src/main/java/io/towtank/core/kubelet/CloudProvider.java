@@ -6,6 +6,7 @@ import io.towtank.core.api.ApiException;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.api.internal.TimeZero;
 import io.towtank.core.api.internal.Unstored;
+import io.towtank.core.internal.control.MachineSupply;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.kubelet.NodePool.Member;
 import io.towtank.core.manifest.Input;
@@ -18,10 +19,11 @@ import io.towtank.core.model.Taint;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The cloud provider: it makes the node groups' machines, and keeps count of them. */
-final class CloudProvider implements Cloud {
+final class CloudProvider implements Cloud, MachineSupply {
     private static final Taint NOT_READY = Taint.of(Taint.NOT_READY, Taint.Effect.NO_SCHEDULE);
 
     private final FleetState shared;
@@ -212,6 +214,18 @@ final class CloudProvider implements Cloud {
             throw new BadInputException(Words.unknown("zone", stockout.zone, zones));
         }
         stockouts.begin(stockout, context.now());
+    }
+
+    @Override
+    public void cutOff(Predicate<Node> lost) {
+        pools.forEach((group, pool) -> {
+            for (String zone : pool.zones()) {
+                if (lost.test(pool.node(group + "-template", zone, Fields.EMPTY))) {
+                    stockouts.begin(Stockout.ofNodeGroup(group).inZone(zone), context.now());
+                    pool.abandonRequestsIn(zone);
+                }
+            }
+        });
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.towtank.core.kubelet;
 
-import io.towtank.core.actor.ActorContext;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.engine.Range;
 import io.towtank.core.internal.model.SelectorIndex;
@@ -25,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class ContainerPlans {
     private static final int MOST_REMEMBERED = 4096;
 
-    private final ActorContext world;
     private final Reporter reporter;
     private final List<Behaviour> behaviours;
     private final List<Source> sources;
     private final SelectorIndex<Integer> index;
     private final RestingUsage resting;
+    private final DeclaredLoads loads;
     private final Map<Recipe, List<ContainerPlan>> remembered = new HashMap<>();
     private final BitSet followed = new BitSet();
 
@@ -59,22 +58,22 @@ final class ContainerPlans {
     /** The plans of a pod of which nothing is said. */
     private record Plain(List<ContainerPlan> plans) {}
 
-    ContainerPlans(ActorContext world, RestingUsage resting) {
-        this.world = world;
-        this.reporter = world;
+    ContainerPlans(Reporter reporter, RestingUsage resting, DeclaredLoads loads) {
+        this.reporter = reporter;
         this.behaviours = new ArrayList<>();
         this.sources = new ArrayList<>();
         this.index = new SelectorIndex<>();
         this.resting = resting;
+        this.loads = loads;
     }
 
     private ContainerPlans(ContainerPlans original, Reporter reporter) {
-        this.world = original.world;
         this.reporter = reporter;
         this.behaviours = original.behaviours;
         this.sources = original.sources;
         this.index = original.index;
         this.resting = original.resting;
+        this.loads = original.loads;
     }
 
     /** For an onlooker: it follows these behaviours, and later ones, without marking any as used here. */
@@ -89,8 +88,8 @@ final class ContainerPlans {
                 behaviour.settings(),
                 behaviour::covers,
                 behaviour.namesContainer(),
-                load(behaviour, false),
-                load(behaviour, true)));
+                loads.add(behaviour, false),
+                loads.add(behaviour, true)));
     }
 
     List<Behaviour> unusedBehaviours() {
@@ -98,11 +97,6 @@ final class ContainerPlans {
                 .filter(each -> !followed.get(each))
                 .mapToObj(behaviours::get)
                 .toList();
-    }
-
-    private @Nullable SharedLoad load(Behaviour behaviour, boolean memory) {
-        UsageCurve total = behaviour.load(memory);
-        return total == null ? null : new SharedLoad(total, memory, world);
     }
 
     /** One for each of the spec's {@code allContainers}. */

@@ -24,6 +24,7 @@ final class FleetState {
     final ActorContext world;
     final ApiServer server;
     final RestingUsage resting;
+    final DeclaredLoads loads;
     final ContainerPlans plans;
     final MissingConfigs configs;
     final Ledger ledger;
@@ -38,7 +39,8 @@ final class FleetState {
         this.server = server;
         this.ledger = world.service(Ledger.class);
         this.resting = new RestingUsage(server);
-        this.plans = new ContainerPlans(world, resting);
+        this.loads = new DeclaredLoads(world, this::usageChanged);
+        this.plans = new ContainerPlans(world, resting, loads);
         this.configs = new MissingConfigs(world, server);
     }
 

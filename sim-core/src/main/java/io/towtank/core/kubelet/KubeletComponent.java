@@ -5,6 +5,8 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Setup;
+import io.towtank.core.internal.control.Loads;
+import io.towtank.core.internal.control.MachineSupply;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
@@ -114,6 +116,8 @@ final class KubeletComponent implements Component {
         setup.provide(Heartbeats.class, fleet);
         setup.provide(Metrics.class, new MetricsServer(shared, fleet));
         setup.provide(Cloud.class, provider);
+        setup.provide(MachineSupply.class, provider);
+        setup.provide(Loads.class, shared.loads);
         return fleet::runKubelets;
     }
 

@@ -129,6 +129,16 @@ final class NodePool {
                 Fields.builder().putAll(resources).putAll(status).build());
     }
 
+    /** The machines that are on their way in that zone never come. */
+    void abandonRequestsIn(String zone) {
+        for (Member member : members.values()) {
+            if (!member.registered && member.timer != null && member.zone.equals(zone)) {
+                member.timer.cancel();
+                member.timer = null;
+            }
+        }
+    }
+
     void remove(String name, long now) {
         Member member = members.remove(name);
         if (member != null) {

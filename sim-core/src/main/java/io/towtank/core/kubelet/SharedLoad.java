@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** A total of CPU or memory over time, and the containers that share it now. */
 final class SharedLoad {
-    private final UsageCurve total;
+    private UsageCurve total;
     private final long origin;
     private final Set<ContainerUsage> members = new LinkedHashSet<>();
     private final Runnable onShared;
@@ -29,6 +29,16 @@ final class SharedLoad {
 
     long shareAt(long time) {
         return total.at(time - origin) / members.size();
+    }
+
+    /** The total as a share of its peak, or 0 while no container takes it. */
+    double levelAt(long time) {
+        return members.isEmpty() ? 0 : (double) total.at(time - origin) / (double) total.peak();
+    }
+
+    void holdAt(long time) {
+        total = UsageCurve.constant(total.at(time - origin));
+        onShared.run();
     }
 
     long peak() {

@@ -1,18 +1,24 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.core.internal.model.Durations;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.whatif.Survival;
 import io.towtank.scenarios.whatif.WhatIf;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "survive",
-        description = "Lose each node or zone in turn, and show the workloads that do not come back.",
+        description = "Lose each node or zone in turn, and show the workloads that go down.",
         sortOptions = false,
         abbreviateSynopsis = true,
         footerHeading = Towtank.EXAMPLES,
@@ -41,6 +47,28 @@ final class SurviveCommand extends QuestionCommand {
     boolean drain;
 
     @Option(
+            names = "--allow-downtime",
+            paramLabel = "DURATION",
+            description = "How long a workload may have no serving pod (default: 0s).")
+    String allowedDowntime = "0s";
+
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description = "When each loss strikes (default: when requests are highest).")
+    @Nullable
+    String at;
+
+    @Option(
+            names = "--only",
+            paramLabel = "SELECTOR",
+            description = "Judge only these workloads: labels, or KIND/NAME.")
+    List<String> only = new ArrayList<>();
+
+    @Option(names = "--ignore", paramLabel = "SELECTOR", description = "Do not judge these workloads or Services.")
+    List<String> ignored = new ArrayList<>();
+
+    @Option(
             names = "--threads",
             paramLabel = "N",
             description = "Play this many losses at once (default: one for each core).")
@@ -51,9 +79,38 @@ final class SurviveCommand extends QuestionCommand {
         super(terminal);
     }
 
+    private WhatIf withTerms(WhatIf plain) {
+        WhatIf question = read("--allow-downtime", () -> plain.withAllowedDowntime(span(allowedDowntime)));
+        String time = at;
+        if (time != null) {
+            question = question.withLossAt(read("--at", () -> span(time)));
+        }
+        for (String selector : only) {
+            WhatIf wider = question;
+            question = read("--only", () -> wider.withOnly(selector));
+        }
+        for (String selector : ignored) {
+            WhatIf wider = question;
+            question = read("--ignore", () -> wider.withIgnored(selector));
+        }
+        return question;
+    }
+
+    private static Duration span(String text) {
+        return Duration.ofNanos(Durations.parse(text));
+    }
+
+    private static <T> T read(String option, Supplier<T> value) {
+        try {
+            return value.get();
+        } catch (BadInputException problem) {
+            throw problem.at(Position.of(option));
+        }
+    }
+
     @Override
     int answer(Scenario scenario, long chosenSeed) throws IOException {
-        WhatIf seeded = WhatIf.of(scenario).withSeed(chosenSeed);
+        WhatIf seeded = withTerms(WhatIf.of(scenario).withSeed(chosenSeed));
         Survival survival;
         try (ProgressBar bar = new ProgressBar(terminal)) {
             WhatIf question = (threads == null ? seeded : seeded.withThreads(threads))

@@ -2,7 +2,9 @@ package io.towtank.scenarios.internal;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.ActorHandle;
 import io.towtank.core.api.ApiException;
+import io.towtank.core.engine.Timer;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Note;
 import io.towtank.core.kubelet.Behaviour;
@@ -26,7 +28,10 @@ public final class Director {
     private final List<Monitor> judged = new ArrayList<>();
     private final List<Note> notes = new ArrayList<>();
     private final List<Runnable> atEnd = new ArrayList<>();
+    private final List<Timer> timedCues = new ArrayList<>();
+    private final List<ActorHandle> feeders;
     private long lastMoment;
+    private boolean cutShort;
 
     /** Checks the script against the cluster, and sets its timers. No time passes. */
     Director(Script script, Simulation simulation) {
@@ -39,7 +44,7 @@ public final class Director {
         this.roster = new Roster(simulation, applied);
         steps.forEach(step -> step.verify(roster));
         simulation.world().spawn("scenario", this::arm);
-        script.arrivals.feed(simulation, time -> lastMoment = Math.max(lastMoment, time));
+        this.feeders = script.arrivals.feed(simulation, time -> lastMoment = Math.max(lastMoment, time));
         if (!monitors.isEmpty()) {
             simulation.journal().subscribe(entry -> {
                 for (int i = 0; i < monitors.size(); i++) {
@@ -67,8 +72,18 @@ public final class Director {
         }
     }
 
+    /** Drops the arrivals, timed steps and expectations that are still to come. */
+    public void cutShort() {
+        cutShort = true;
+        feeders.forEach(ActorHandle::stop);
+        timedCues.forEach(Timer::cancel);
+    }
+
     /** Asks what is expected at the end, and warns of what never happened. */
     public void close() {
+        if (cutShort) {
+            return;
+        }
         atEnd.forEach(Runnable::run);
         atEnd.clear();
         monitors.forEach(Monitor::warnOfDoubt);
@@ -105,7 +120,7 @@ public final class Director {
         Runnable deed = deed(cue, context);
         if (cue.moment() instanceof Cue.At at) {
             long time = at.time().draw(context.random());
-            at(time, context, deed);
+            timedCues.add(at(time, context, deed));
             atEnd.add(() -> {
                 if (time > simulation.elapsed().toNanos()) {
                     warn(cue, "the run ended before this step, at " + Durations.format(time));
@@ -173,9 +188,9 @@ public final class Director {
         }
     }
 
-    private void at(long time, ActorContext context, Runnable action) {
+    private Timer at(long time, ActorContext context, Runnable action) {
         lastMoment = Math.max(lastMoment, time);
-        context.at(context.startTime() + time, action);
+        return context.at(context.startTime() + time, action);
     }
 
     private void warn(Cue cue, String text) {

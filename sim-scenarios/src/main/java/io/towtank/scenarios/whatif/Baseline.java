@@ -1,6 +1,7 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.availability.Account;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.Play;
@@ -8,20 +9,60 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.ScenarioDocument;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** The cluster that a question is put to: the scenario's, after its steps, and at rest. */
+/** Brings a scenario's cluster to the state that a question is put to. */
 final class Baseline {
     static final Duration STRIDE = Duration.ofSeconds(10);
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
+    private static final Duration LONGEST_START = Duration.ofMinutes(15);
 
     private Baseline() {}
 
+    /** The cluster after the scenario's steps and at rest, for a question in which its checks have no say. */
     static Simulation of(Scenario scenario, long seed) {
         Play play = scenario.start(seed);
+        toRest(scenario, play);
+        if (!play.stop().verdicts().isEmpty()) {
+            play.simulation()
+                    .world()
+                    .warn("expectations and invariants have no say in this answer; towtank run judges them");
+        }
+        return play.simulation();
+    }
+
+    static void toRest(Scenario scenario, Play play) {
         Simulation cluster = play.simulation();
         if (hasPlot(scenario)) {
             play.finish();
         }
+        prepare(cluster);
+        Duration end = cluster.elapsed().plus(LONGEST_WAIT);
+        do {
+            cluster.runFor(STRIDE);
+        } while (!cluster.isSettled() && cluster.elapsed().compareTo(end) < 0);
+        if (!cluster.isSettled()) {
+            cluster.world().warn("the cluster had not settled after an hour, when the question was put");
+        }
+    }
+
+    /** Plays until that time, holds the load there, and gives the workloads that are starting time to do so. */
+    static void toMoment(Play play, Duration time, Predicate<Account> isStarting) {
+        Simulation cluster = play.simulation();
+        cluster.runFor(time);
+        play.holdLoad();
+        prepare(cluster);
+        Duration end = time.plus(LONGEST_START);
+        while (!cluster.isSettled()
+                && cluster.elapsed().compareTo(end) < 0
+                && cluster.availability().accounts().stream()
+                        .anyMatch(account -> !account.key().kind().equals(Kind.SERVICE) && isStarting.test(account))) {
+            cluster.runFor(STRIDE);
+        }
+    }
+
+    private static void prepare(Simulation cluster) {
         for (Unstructured cron : cluster.server().list(Kind.CRON_JOB)) {
             if (!cron.spec().bool("suspend", false)) {
                 cluster.server().patch(cron, old -> old.withSpec(old.spec().with("suspend", true)));
@@ -33,24 +74,16 @@ final class Baseline {
                 cluster.world().warn("the answer is that of a cluster whose " + component + " is switched off");
             }
         }
-        Duration end = cluster.elapsed().plus(LONGEST_WAIT);
-        do {
-            cluster.runFor(STRIDE);
-        } while (!cluster.isSettled() && cluster.elapsed().compareTo(end) < 0);
-        if (!cluster.isSettled()) {
-            cluster.world().warn("the cluster had not settled after an hour, when the question was put");
-        }
-        if (!play.stop().verdicts().isEmpty()) {
-            cluster.world().warn("expectations and invariants have no say in this answer; towtank run judges them");
-        }
-        return cluster;
     }
 
     /** Whether the scenario says what happens first, or for how long. */
     static boolean hasPlot(Scenario scenario) {
+        return Stream.of("steps", "arrivals", "duration").anyMatch(field -> has(scenario, field));
+    }
+
+    static boolean has(Scenario scenario, String field) {
         return scenario.documents().stream()
                 .filter(ScenarioDocument::is)
-                .map(document -> document.content().object("spec"))
-                .anyMatch(spec -> spec.has("steps") || spec.has("arrivals") || spec.has("duration"));
+                .anyMatch(document -> document.content().object("spec").has(field));
     }
 }

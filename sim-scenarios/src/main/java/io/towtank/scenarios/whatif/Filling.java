@@ -3,6 +3,7 @@ package io.towtank.scenarios.whatif;
 import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.availability.Workloads;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.kubelet.Behaviour;

@@ -1,61 +1,113 @@
 package io.towtank.scenarios.whatif;
 
+import io.towtank.core.Simulation;
+import io.towtank.core.availability.Account;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One workload's pods during a loss. */
+/** The account of one workload or Service, counted from the moment of a loss. */
 final class Headcount {
-    final Key<?> workload;
-    final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>(4);
-    /** A Ready pod from before the loss. */
-    final Pod model;
+    final Key<?> key;
+    final Account account;
+    /** Its active pods before the loss, those that served first. */
+    final List<Pod> pods;
 
-    int before;
+    final int before;
+    /** Whether it wanted pods before the loss, and none served. A Job may be between two pods. */
+    final boolean wasDown;
+
     int lowest;
-    /** The pods that are Ready, and those that have done their work since the loss. */
-    int ready;
-    /** How many it needs: as many as before, unless it has been scaled down. */
-    int wanted;
-
-    /** How long after the loss it last came to have enough. */
-    long recoveredAfter;
-    /** The last reason that its controller gave for not making a pod. */
+    /** Whether the loss took one of its pods, or made the cluster preempt or evict one. */
+    boolean touched;
+    /** How long after the loss it last came to have as many pods as it needs. */
+    Duration recoveredAfter = Duration.ZERO;
+    /** The message of its Job, if that has failed since the loss. */
     @Nullable
-    String refusal;
+    String failure;
 
-    Headcount(Key<?> workload, Pod model) {
-        this.workload = workload;
-        this.model = model;
+    private final @Nullable ApiObject object;
+    private final Duration earlierDowntime;
+    private boolean whole = true;
+
+    private Headcount(Simulation cluster, Account account) {
+        this.key = account.key();
+        this.account = account;
+        this.pods = cluster.availability().podsOf(key).stream()
+                .filter(Pod::isActive)
+                .sorted(Comparator.comparing(pod -> !cluster.availability().serves(pod)))
+                .toList();
+        this.before = account.serving();
+        this.wasDown = account.wanted() > 0 && before == 0 && (account.isDown() || !account.hasServed() || !isBatch());
+        this.lowest = before;
+        this.object = cluster.server().get(key);
+        this.earlierDowntime = account.downtime();
     }
 
-    void begin() {
-        before = ready;
-        lowest = ready;
-        wanted = ready;
+    /** One for each workload and Service that wants or has pods now. */
+    static List<Headcount> allIn(Simulation cluster) {
+        return cluster.availability().accounts().stream()
+                .filter(account -> account.wanted() > 0 || account.serving() > 0)
+                .map(account -> new Headcount(cluster, account))
+                .toList();
+    }
+
+    static boolean isTiedToNode(Pod pod) {
+        return pod.isMirror() || pod.isControlledBy(Kind.DAEMON_SET);
+    }
+
+    boolean isService() {
+        return key.kind().equals(Kind.SERVICE);
+    }
+
+    boolean isBatch() {
+        return key.kind().equals(Kind.JOB) || key.kind().equals(Kind.CRON_JOB);
+    }
+
+    boolean canMove() {
+        return !isService() && !key.kind().equals(Kind.DAEMON_SET) && !(object instanceof Pod pod && pod.isMirror());
+    }
+
+    /** The labels of its pods, or else of their template, over its own. */
+    Labels labels() {
+        Fields.Builder all = Fields.builder()
+                .putAll(object == null ? Fields.EMPTY : object.labels().toFields());
+        if (!pods.isEmpty()) {
+            all.putAll(pods.get(0).labels().toFields());
+        } else if (object instanceof Unstructured workload) {
+            all.putAll(workload.spec().object("template").object("metadata").object("labels"));
+        }
+        return Labels.of(all.build());
+    }
+
+    /** As many pods as it had, unless it has been scaled down or has done its work. */
+    int needed() {
+        boolean knowsItsSize = object instanceof Unstructured workload
+                && (isBatch() || workload.spec().has("replicas"));
+        return failure == null && (knowsItsSize || !touched) ? Math.min(before, account.wanted()) : before;
     }
 
     boolean isWhole() {
-        return ready >= wanted;
+        return account.serving() >= needed();
     }
 
-    void count(int change, long sinceLoss) {
-        boolean wasWhole = isWhole();
-        ready += change;
-        lowest = Math.min(lowest, ready);
-        recoveredAfter = wasWhole ? recoveredAfter : sinceLoss;
+    Duration downtime() {
+        return account.downtime().minus(earlierDowntime);
     }
 
-    void follow(ApiObject object, long sinceLoss) {
-        if (object instanceof Unstructured scaled && !object.kind().equals(Kind.JOB)) {
-            boolean wasWhole = isWhole();
-            wanted = Math.min(before, scaled.spec().get("replicas") instanceof Long size ? size.intValue() : before);
-            recoveredAfter = wasWhole ? recoveredAfter : sinceLoss;
+    void follow(Duration sinceLoss) {
+        if (!isWhole()) {
+            lowest = Math.min(lowest, account.serving());
         }
+        recoveredAfter = whole ? recoveredAfter : sinceLoss;
+        whole = isWhole();
     }
 }

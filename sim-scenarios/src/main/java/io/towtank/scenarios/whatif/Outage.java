@@ -2,6 +2,8 @@ package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.availability.Account;
+import io.towtank.core.availability.Workloads;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
@@ -13,11 +15,12 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
-import io.towtank.core.model.Owner;
-import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.internal.steps.Stage;
 import io.towtank.scenarios.internal.steps.Steps;
 import io.towtank.scenarios.internal.targets.Roster;
@@ -25,16 +28,16 @@ import io.towtank.scenarios.whatif.Survival.Impact;
 import io.towtank.scenarios.whatif.Survival.Loss;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plays one loss, and follows each workload's Ready pods through it. */
+/** Plays one loss, and follows each workload's account through it. */
 final class Outage {
     private static final String DRAINED = "towtank/drained";
     /** A cluster that never settles is left once nothing has happened to the touched workloads for this long. */
@@ -44,33 +47,41 @@ final class Outage {
 
     record Outcome(Loss loss, List<String> warnings) {}
 
+    private final Play play;
     private final Simulation cluster;
     private final ApiServer server;
     private final List<String> nodes;
     private final Set<String> lost;
     private final boolean drains;
-    private final Workloads workloads;
-    private final Map<Key<?>, Headcount> headcounts = new HashMap<>();
-    private final Map<Key<?>, Headcount> touched = new LinkedHashMap<>();
+    private final Map<Key<?>, Headcount> headcounts = new LinkedHashMap<>();
+    private final List<Headcount> touched = new ArrayList<>();
+    /** Each workload's last {@code FailedCreate}. */
+    private final Map<Key<?>, Event> refusals = new HashMap<>();
     /** The pods that could move, and are still active on the lost nodes. */
     private final Set<String> left = new HashSet<>();
+
+    /** The pods that were evicted or preempted. */
+    private final Set<String> disrupted = new HashSet<>();
 
     private final long start;
     private long lastChange;
 
-    Outage(Simulation cluster, List<String> nodes, boolean drains) {
-        this.cluster = cluster;
+    Outage(Play play, List<String> nodes, boolean drains) {
+        this.play = play;
+        this.cluster = play.simulation();
         this.server = cluster.server();
         this.nodes = nodes;
         this.lost = new HashSet<>(nodes);
         this.drains = drains;
-        this.workloads = new Workloads(server);
         this.start = cluster.world().now();
         this.lastChange = start;
     }
 
-    Outcome play(String name) {
+    /** The checks that have failed even without a loss fail this loss too. */
+    Outcome play(String name, Terms terms, List<Verdict> failedAnyway) {
         takeStock();
+        Budgets budgets = new Budgets(cluster);
+        cluster.availability().subscribe(this::follow);
         cluster.journal().subscribe(this::observe);
         if (drains) {
             drain();
@@ -80,40 +91,40 @@ final class Outage {
         do {
             cluster.runFor(Baseline.STRIDE);
         } while (!isOver());
-        Reasons reasons = new Reasons(server, lost);
-        List<Impact> impacts = new ArrayList<>();
-        touched.values().forEach(headcount -> impacts.add(impact(headcount, reasons)));
-        impacts.sort(Comparator.comparing(Impact::name));
-        boolean survived = impacts.stream().allMatch(Impact::survived) && (!drains || left.isEmpty());
+        Reasons reasons = new Reasons(cluster, lost, drains, refusals);
+        List<Impact> impacts = new Judgement(cluster, terms, reasons, budgets).impacts(headcounts);
+        Map<String, Verdict> failures = new LinkedHashMap<>();
+        Stream.concat(failedAnyway.stream(), play.stop().verdicts().stream().filter(Verdict::failed))
+                .forEach(check -> failures.putIfAbsent(check.position() + check.title(), check));
+        boolean survived =
+                impacts.stream().allMatch(Impact::survived) && failures.isEmpty() && (!drains || left.isEmpty());
         return new Outcome(
-                new Loss(name, List.copyOf(nodes), survived, List.copyOf(impacts), null), cluster.warnings());
+                new Loss(name, List.copyOf(nodes), survived, impacts, List.copyOf(failures.values()), null),
+                cluster.warnings());
     }
 
     private void takeStock() {
-        List<Pod> pods = server.list(Kind.POD);
-        for (Pod pod : pods) {
-            Key<?> workload = workloads.of(pod);
-            if (workload != null && pod.isActive() && pod.isReady()) {
-                headcounts.computeIfAbsent(workload, key -> new Headcount(key, pod)).ready++;
+        for (Headcount headcount : Headcount.allIn(cluster)) {
+            headcounts.put(headcount.key, headcount);
+            for (Pod pod : headcount.canMove() ? headcount.pods : List.<Pod>of()) {
+                // Even a pod that does not serve can hold up a drain.
+                if (lost.contains(pod.nodeName())
+                        && (drains || cluster.availability().serves(pod))) {
+                    left.add(pod.uid());
+                    touch(headcount);
+                }
             }
         }
-        headcounts.values().forEach(Headcount::begin);
-        for (Pod pod : pods) {
-            Key<?> workload = workloads.of(pod);
-            boolean hit = pod.isActive() && lost.contains(pod.nodeName());
-            // Even a pod that is not Ready can hold up a drain.
-            if (workload != null && hit && (drains || pod.isReady())) {
-                Headcount headcount = headcounts.computeIfAbsent(workload, key -> new Headcount(key, pod));
-                touched.put(workload, headcount);
-                left.add(pod.uid());
-                headcount.count(drains ? 0 : -1, 0);
-            }
+        if (headcounts.values().stream().anyMatch(headcount -> headcount.wasDown)) {
+            cluster.events().forEach(this::observe);
+            refusals.keySet().removeIf(key -> !headcounts.containsKey(key) || !headcounts.get(key).wasDown);
         }
-        for (Pod pod : pods) {
-            Headcount headcount = headcounts.get(workloads.of(pod));
-            if (headcount != null) {
-                headcount.pods.put(pod.key(), pod);
-            }
+    }
+
+    private void touch(Headcount headcount) {
+        if (!headcount.touched) {
+            headcount.touched = true;
+            touched.add(headcount);
         }
     }
 
@@ -149,30 +160,44 @@ final class Outage {
             return true;
         }
         if (left.isEmpty() && now - lastChange >= QUIET_WHEN_WHOLE) {
-            return now - lastChange >= QUIET || touched.values().stream().allMatch(Headcount::isWhole);
+            return now - lastChange >= QUIET || touched.stream().allMatch(Headcount::isWhole);
         }
         // The pods of a failed node may tolerate it for hours.
         return drains && now - lastChange >= QUIET;
     }
 
+    private void follow(Account account) {
+        Headcount headcount = headcounts.get(account.key());
+        if (headcount != null) {
+            long now = cluster.world().now();
+            headcount.follow(Duration.ofNanos(now - start));
+            lastChange = headcount.touched ? now : lastChange;
+        }
+    }
+
     private void observe(Entry entry) {
-        if (entry instanceof Change change) {
-            if (change.object() instanceof Pod pod) {
-                podChanged((Pod) change.before(), pod, change.removed());
-            } else if (headcounts.get(change.about()) != null) {
-                headcounts.get(change.about()).follow(change.object(), change.time() - start);
-            }
+        if (entry instanceof Change change && change.object() instanceof Pod pod) {
+            podChanged((Pod) change.before(), pod, change.removed());
+        } else if (entry instanceof Change change
+                && change.object() instanceof Unstructured job
+                && job.kind().equals(Kind.JOB)) {
+            jobChanged(job);
         } else if (entry instanceof Event event && event.reason().equals("FailedCreate")) {
             ApiObject creator = server.get(event.about());
-            Owner owner = creator == null ? null : creator.meta().controller();
-            Headcount headcount = headcounts.get(event.about());
-            if (headcount == null && owner != null) {
-                headcount = headcounts.get(server.kind(owner.apiVersion(), owner.kind())
-                        .key(event.about().namespace(), owner.name()));
-            }
-            if (headcount != null) {
-                headcount.refusal = event.message();
-            }
+            refusals.put(creator == null ? event.about() : Workloads.of(server, creator), event);
+        }
+    }
+
+    /** A Job that has ended wants no pods, so its account alone would show it as whole. */
+    private void jobChanged(Unstructured job) {
+        Headcount headcount = headcounts.get(Workloads.of(server, job));
+        Condition failed = job.conditions().get(job.conditions().isTrue("Failed") ? "Failed" : "FailureTarget");
+        if (headcount != null && headcount.touched && failed != null && failed.isTrue()) {
+            headcount.failure = failed.message();
+        } else if (headcount != null
+                && job.status().object("uncountedTerminatedPods").strings("succeeded").stream()
+                        .anyMatch(disrupted::contains)) {
+            headcount.failure = "its pod exited with 0 on SIGTERM, so the Job counts the unfinished work as done";
         }
     }
 
@@ -180,66 +205,31 @@ final class Outage {
         if (removed || pod.isFinished() || (pod.isTerminating() && !drains)) {
             left.remove(pod.uid());
         }
-        Headcount headcount = headcounts.get(workloads.of(pod));
-        if (headcount == null) {
+        Headcount headcount = headcounts.get(Workloads.of(server, pod));
+        if (headcount == null || !headcount.canMove()) {
             return;
-        }
-        if (removed) {
-            headcount.pods.remove(pod.key());
-        } else {
-            headcount.pods.put(pod.key(), pod);
         }
         if (before == null) {
             compare(headcount, pod);
-        }
-        boolean counted = before != null && serves(before);
-        boolean counts = (!removed && serves(pod)) || (counted && hasDoneItsWork(pod, headcount));
-        // A pod elsewhere that is preempted or evicted is a part of the loss; one that crashes by itself is not.
-        if (counted
+        } else if (before.isActive()
+                && before.isReady()
                 && (pod.status().conditions().isTrue(Condition.DISRUPTION_TARGET)
                         || !pod.status().reason().isEmpty())) {
-            touched.put(headcount.workload, headcount);
+            // A pod elsewhere that is preempted or evicted is a part of the loss.
+            disrupted.add(pod.uid());
+            touch(headcount);
+            follow(headcount.account);
         }
-        if (counted != counts) {
-            long now = cluster.world().now();
-            headcount.count(counts ? 1 : -1, now - start);
-            lastChange = touched.containsKey(headcount.workload) ? now : lastChange;
-        }
-    }
-
-    private boolean serves(Pod pod) {
-        return pod.isActive() && pod.isReady() && (drains || !lost.contains(pod.nodeName()));
-    }
-
-    private static boolean hasDoneItsWork(Pod pod, Headcount headcount) {
-        return (headcount.workload.kind().equals(Kind.JOB)
-                        || headcount.workload.kind().equals(Kind.POD))
-                && pod.phase() == Phase.SUCCEEDED
-                && !pod.isTerminating()
-                && !pod.status().conditions().isTrue(Condition.DISRUPTION_TARGET);
     }
 
     private void compare(Headcount headcount, Pod fresh) {
-        Resources old = headcount.model.spec().requests();
         Resources asked = fresh.spec().requests();
+        Resources old =
+                headcount.pods.isEmpty() ? asked : headcount.pods.get(0).spec().requests();
         if (asked.cpu() < old.cpu() || asked.memory() < old.memory()) {
             cluster.world()
-                    .warn("new pods of " + Workloads.nameOf(headcount.workload) + " request less than the old ones;"
+                    .warn("new pods of " + headcount.account.name() + " request less than the old ones;"
                             + " if a webhook adds a sidecar or sets requests, put that into the template");
         }
-    }
-
-    private Impact impact(Headcount headcount, Reasons reasons) {
-        String why = drains ? reasons.holdingUpDrain(headcount) : null;
-        if (why == null && !headcount.isWhole()) {
-            why = reasons.missing(headcount, drains);
-        }
-        return new Impact(
-                Workloads.nameOf(headcount.workload),
-                headcount.before,
-                headcount.lowest,
-                headcount.ready,
-                why == null ? Duration.ofNanos(headcount.recoveredAfter) : null,
-                why);
     }
 }

@@ -1,6 +1,9 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.internal.control.Loads;
+import io.towtank.core.internal.control.MachineSupply;
+import io.towtank.core.internal.model.Durations;
 import io.towtank.core.internal.text.Words;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.BadInputException;
@@ -8,9 +11,13 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Position;
+import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.internal.steps.Stage;
 import io.towtank.scenarios.internal.support.Parallel;
 import io.towtank.scenarios.whatif.Survival.Loss;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -35,28 +42,42 @@ final class Outages {
     private final String part;
     private final boolean drains;
     private final long seed;
+    private final Terms terms;
+
+    /**
+     * What a run of the scenario without any loss tells.
+     *
+     * @param moment when losses strike; {@code null} for the end of that run, at rest
+     */
+    private record Rehearsal(@Nullable Duration moment, List<Verdict> failures, List<String> warnings) {}
 
     /** What the cluster says before any loss. It holds on to no simulation. */
     private record Plan(
-            Map<String, List<String>> nodesByLoss, Map<String, String> sameAs, Set<String> warnings, int pods) {}
+            Map<String, List<String>> nodesByLoss,
+            Map<String, String> sameAs,
+            Set<String> warnings,
+            int pods,
+            Duration at) {}
 
-    Outages(Scenario scenario, long seed, String part, boolean drains) {
+    Outages(Scenario scenario, long seed, String part, boolean drains, Terms terms) {
         this.scenario = scenario;
         this.seed = seed;
         this.part = part;
         this.drains = drains;
+        this.terms = terms;
     }
 
     /** For 0 threads it chooses their number itself. */
     Survival run(int threads, DoubleConsumer progress) {
-        Plan plan = plan();
+        Rehearsal rehearsal = rehearse();
+        Plan plan = plan(rehearsal);
         List<String> played = new ArrayList<>(plan.nodesByLoss().keySet());
         played.removeIf(plan.sameAs()::containsKey);
         Map<String, Loss> losses = new TreeMap<>();
         Parallel.inOrder(
                 played.size(),
                 threads > 0 ? threads : threadsFor(plan),
-                index -> play(played.get(index), plan),
+                index -> play(played.get(index), plan, rehearsal),
                 outcome -> {
                     losses.put(outcome.loss().lost(), outcome.loss());
                     plan.warnings().addAll(outcome.warnings());
@@ -66,7 +87,8 @@ final class Outages {
         plan.sameAs().forEach((lost, twin) -> {
             Loss same = Objects.requireNonNull(losses.get(twin));
             List<String> nodes = Objects.requireNonNull(plan.nodesByLoss().get(lost));
-            losses.put(lost, new Loss(lost, List.copyOf(nodes), same.survived(), same.workloads(), twin));
+            losses.put(
+                    lost, new Loss(lost, List.copyOf(nodes), same.survived(), same.workloads(), same.failures(), twin));
         });
         List<String> warnings =
                 new ArrayList<>(plan.warnings().stream().limit(MOST_WARNINGS).toList());
@@ -74,12 +96,60 @@ final class Outages {
             warnings.add("there were more warnings than these " + MOST_WARNINGS);
         }
         return new Survival(
-                Answers.head("Survival", scenario, seed), List.copyOf(losses.values()), List.copyOf(warnings));
+                Answers.head("Survival", scenario, seed),
+                plan.at(),
+                rehearsal.moment() != null && terms.at() == null,
+                List.copyOf(losses.values()),
+                List.copyOf(warnings));
     }
 
-    private Outage.Outcome play(String lost, Plan plan) {
+    private Rehearsal rehearse() {
+        Duration at = terms.at();
+        Duration whole = scenario.duration().orElse(null);
+        if (at != null && whole != null && at.compareTo(whole) > 0) {
+            throw new BadInputException("a loss at " + Durations.format(at.toNanos())
+                    + " is after the scenario's end, at " + Durations.format(whole.toNanos()));
+        }
+        Play play = scenario.start(seed);
+        Simulation cluster = play.simulation();
+        Loads loads = cluster.service(Loads.class);
+        if (!Baseline.hasPlot(scenario) && !loads.vary()) {
+            return new Rehearsal(at, List.of(), List.of());
+        }
+        Peak peak = new Peak(cluster);
+        // Without an autoscaler a cluster settles, though its load has yet to rise.
+        while (whole == null && loads.nextPoint() != Long.MAX_VALUE) {
+            cluster.runFor(Duration.ofNanos(loads.nextPoint() - cluster.world().now()));
+        }
+        List<Verdict> failures =
+                play.finish().verdicts().stream().filter(Verdict::failed).toList();
+        Duration moment = at != null
+                ? at
+                : peak.moment(Baseline.has(scenario, "arrivals")).orElse(null);
+        return new Rehearsal(moment, failures, cluster.warnings());
+    }
+
+    private Play start(Rehearsal rehearsal) {
+        Play play = scenario.start(seed);
+        Duration moment = rehearsal.moment();
+        if (moment == null) {
+            Baseline.toRest(scenario, play);
+        } else if (terms.at() != null) {
+            Baseline.toMoment(play, moment, account -> account.wanted() > 0 && !account.hasServed());
+        } else {
+            Baseline.toMoment(play, moment, account -> account.serving() < account.wanted());
+        }
+        return play;
+    }
+
+    private Outage.Outcome play(String lost, Plan plan, Rehearsal rehearsal) {
         List<String> nodes = Objects.requireNonNull(plan.nodesByLoss().get(lost));
-        return new Outage(Baseline.of(scenario, seed), nodes, drains).play(lost);
+        Play play = start(rehearsal);
+        // The machines of a drained group are replaced, as in an upgrade.
+        if (!drains || part.equals(ZONE)) {
+            play.simulation().service(MachineSupply.class).cutOff(node -> lost.equals(lossOf(node)));
+        }
+        return new Outage(play, nodes, drains).play(lost, terms, rehearsal.failures());
     }
 
     private static int threadsFor(Plan plan) {
@@ -88,25 +158,27 @@ final class Outages {
         return (int) Math.max(1, Math.min(runtime.availableProcessors(), copies));
     }
 
-    private Plan plan() {
-        Simulation cluster = Baseline.of(scenario, seed);
+    private Plan plan(Rehearsal rehearsal) {
+        Play play = start(rehearsal);
+        boolean hasChecks = !play.stop().verdicts().isEmpty();
+        Simulation cluster = play.simulation();
         List<Node> nodes = cluster.server().list(Kind.NODE);
         Map<String, List<String>> nodesByLoss = new TreeMap<>();
         int outside = 0;
         for (Node node : nodes) {
-            String value = valueOf(node);
-            if (value == null) {
+            String lost = lossOf(node);
+            if (lost == null) {
                 outside++;
             } else {
-                nodesByLoss
-                        .computeIfAbsent(part + "=" + value, lost -> new ArrayList<>())
-                        .add(node.name());
+                nodesByLoss.computeIfAbsent(lost, absent -> new ArrayList<>()).add(node.name());
             }
         }
         if (nodesByLoss.isEmpty()) {
             throw new BadInputException(Position.of(scenario.file()), nothingToLose(nodes));
         }
-        Set<String> warnings = new LinkedHashSet<>(cluster.warnings());
+        Set<String> warnings = new LinkedHashSet<>(rehearsal.warnings());
+        warnings.addAll(cluster.warnings());
+        checkSelection(Headcount.allIn(cluster), warnings);
         if (outside > 0) {
             warnings.add((outside == 1 ? "1 node has" : outside + " nodes have") + " no " + part + ", and "
                     + (outside == 1 ? "is" : "are") + " never lost");
@@ -115,15 +187,51 @@ final class Outages {
         List<Pod> unready =
                 pods.stream().filter(pod -> pod.isActive() && !pod.isReady()).toList();
         if (!unready.isEmpty()) {
-            warnings.add("pods that are not Ready before any loss do not count: "
+            warnings.add("some pods are not Ready even before any loss: "
                     + unready.get(0).key() + (unready.size() == 1 ? "" : " and " + (unready.size() - 1) + " more"));
         }
         Map<String, String> sameAs = new HashMap<>();
         // A step may have left something behind that the API does not show, such as a node that has just failed.
-        if (part.equals(NODE) && !Baseline.hasPlot(scenario)) {
+        // And a check may name a node.
+        if (part.equals(NODE) && !Baseline.hasPlot(scenario) && !hasChecks) {
             Twins.in(cluster.server()).forEach((node, twin) -> sameAs.put(NODE + "=" + node, NODE + "=" + twin));
         }
-        return new Plan(nodesByLoss, sameAs, warnings, pods.size());
+        return new Plan(nodesByLoss, sameAs, warnings, pods.size(), cluster.elapsed());
+    }
+
+    /** A selection that leaves nothing to judge would pass any cluster. */
+    private void checkSelection(List<Headcount> all, Set<String> warnings) {
+        for (WorkloadSelector selector : terms.only()) {
+            if (all.stream().noneMatch(each -> selector.matches(each) && !(each.isService() && each.wasDown))) {
+                throw new BadInputException(
+                        Position.of(scenario.file()), "no workload that wants pods matches " + selector.text());
+            }
+        }
+        for (WorkloadSelector selector : terms.ignored()) {
+            if (all.stream().noneMatch(selector::matches)) {
+                warnings.add("nothing that wants pods matches " + selector.text() + ", which is to be ignored");
+            }
+        }
+        boolean selects = !terms.only().isEmpty() || !terms.ignored().isEmpty();
+        if (selects
+                && all.stream()
+                        .noneMatch(each -> terms.judges(each)
+                                && (!each.isService() || !terms.only().isEmpty()))) {
+            throw new BadInputException(
+                    Position.of(scenario.file()), "every workload is ignored, so nothing is left to judge");
+        }
+        List<String> idle = all.stream()
+                .filter(each -> each.isService() && each.wasDown && each.pods.isEmpty() && terms.judges(each))
+                .map(each -> each.account.name())
+                .toList();
+        if (!idle.isEmpty()) {
+            warnings.add("Services that select no pod before any loss are not judged: " + Stage.listed(idle));
+        }
+    }
+
+    private @Nullable String lossOf(Node node) {
+        String value = valueOf(node);
+        return value == null ? null : part + "=" + value;
     }
 
     private @Nullable String valueOf(Node node) {

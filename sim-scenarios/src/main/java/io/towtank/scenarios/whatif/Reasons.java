@@ -1,8 +1,11 @@
 package io.towtank.scenarios.whatif;
 
+import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.journal.Event;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Owner;
@@ -11,15 +14,16 @@ import io.towtank.core.model.SpreadConstraint;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Unstructured;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Says why a workload has not come back. It names no lost node, so that what it says also holds for an equal one. */
-record Reasons(ApiServer server, Set<String> lost) {
+record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>, Event> refusals) {
     private static final List<Kind<?>> REPLACING =
-            List.of(Kind.REPLICA_SET, Kind.STATEFUL_SET, Kind.JOB, Kind.REPLICATION_CONTROLLER);
+            List.of(Kind.REPLICA_SET, Kind.STATEFUL_SET, Kind.JOB, Kind.REPLICATION_CONTROLLER, Kind.DAEMON_SET);
 
     /** The scheduler's words for a pod without a node, and then the spread constraints, which those do not name. */
     static String unscheduled(Pod pod) {
@@ -36,31 +40,32 @@ record Reasons(ApiServer server, Set<String> lost) {
                 : scheduled.message();
     }
 
-    String missing(Headcount headcount, boolean drained) {
+    String missing(Headcount headcount) {
+        if (headcount.failure != null) {
+            return headcount.failure;
+        }
         Pod pending = first(headcount, pod -> pod.isActive() && !pod.isBound());
         if (pending != null) {
             return unscheduled(pending);
         }
-        Owner owner = headcount.model.meta().controller();
+        Event refusal = refusals.get(headcount.key);
+        if (headcount.wasDown || headcount.pods.isEmpty()) {
+            return notStarted(headcount, refusal);
+        }
+        Owner owner = headcount.pods.get(0).meta().controller();
         if (owner == null) {
             return "a bare pod has no controller to replace it";
         }
         if (REPLACING.stream().noneMatch(owner::is)) {
             return "its controller, a " + owner.kind() + ", is not simulated; the real one may replace the pod";
         }
-        if (server.get(server.kind(owner.apiVersion(), owner.kind()).key(headcount.model.namespace(), owner.name()))
+        ApiServer server = cluster.server();
+        if (server.get(server.kind(owner.apiVersion(), owner.kind()).key(headcount.key.namespace(), owner.name()))
                 == null) {
             return "its " + owner.kind() + " is not there to replace the pod";
         }
-        if (headcount.refusal != null) {
-            return headcount.refusal;
-        }
-        if (server.get(headcount.workload) instanceof Unstructured job
-                && job.kind().equals(Kind.JOB)) {
-            Condition failed = job.conditions().get(job.conditions().isTrue("Failed") ? "Failed" : "FailureTarget");
-            if (failed != null) {
-                return failed.message();
-            }
+        if (refusal != null) {
+            return refusal.message();
         }
         Pod stuck = drained ? null : first(headcount, pod -> !pod.isFinished() && lost.contains(pod.nodeName()));
         if (stuck != null && !stuck.isTerminating()) {
@@ -77,8 +82,19 @@ record Reasons(ApiServer server, Set<String> lost) {
         return "its " + owner.kind() + " has made no new pod";
     }
 
+    private String notStarted(Headcount headcount, @Nullable Event refusal) {
+        if (headcount.pods.isEmpty()) {
+            Pod ended = first(headcount, pod -> !pod.status().message().isEmpty());
+            return refusal != null
+                    ? refusal.message()
+                    : ended != null ? ended.status().message() : "its controller has made no pod";
+        }
+        Pod pod = headcount.pods.get(0);
+        return pod.isReady() ? "its pod is on a node that is dead or missing" : "its pod has a node, but is not Ready";
+    }
+
     private String neverEvicted(Pod pod) {
-        Node node = server.get(Kind.NODE.key(pod.nodeName()));
+        Node node = cluster.server().get(Kind.NODE.key(pod.nodeName()));
         boolean tainted = node != null && node.hasTaint(Taint.of(Taint.UNREACHABLE, Taint.Effect.NO_EXECUTE));
         return tainted
                 ? "its pod tolerates " + Taint.UNREACHABLE + ", and so stays on the dead node"
@@ -88,7 +104,7 @@ record Reasons(ApiServer server, Set<String> lost) {
     /** Gives {@code null} if its pods have left, or only wait for their node's turn. */
     @Nullable
     String holdingUpDrain(Headcount headcount) {
-        for (Pod pod : headcount.pods.values()) {
+        for (Pod pod : drained ? cluster.availability().podsOf(headcount.key) : List.<Pod>of()) {
             String why = pod.isFinished() || !lost.contains(pod.nodeName()) ? null : holding(pod);
             if (why != null) {
                 Pod pending = first(headcount, each -> each.isActive() && !each.isBound());
@@ -105,7 +121,7 @@ record Reasons(ApiServer server, Set<String> lost) {
                             ? ""
                             : ", held by " + String.join(", ", pod.meta().finalizers()));
         }
-        List<Unstructured> budgets = server.list(Kind.POD_DISRUPTION_BUDGET).stream()
+        List<Unstructured> budgets = cluster.server().list(Kind.POD_DISRUPTION_BUDGET).stream()
                 .filter(budget -> budget.namespace().equals(pod.namespace())
                         && budget.selector().matches(pod.labels()))
                 .toList();
@@ -121,7 +137,10 @@ record Reasons(ApiServer server, Set<String> lost) {
                 + status.number("desiredHealthy", 0) + " healthy, and has " + status.number("currentHealthy", 0);
     }
 
-    private static @Nullable Pod first(Headcount headcount, Predicate<Pod> test) {
-        return headcount.pods.values().stream().filter(test).findFirst().orElse(null);
+    private @Nullable Pod first(Headcount headcount, Predicate<Pod> test) {
+        return cluster.availability().podsOf(headcount.key).stream()
+                .filter(test)
+                .findFirst()
+                .orElse(null);
     }
 }

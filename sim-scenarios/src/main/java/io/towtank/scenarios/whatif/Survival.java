@@ -1,7 +1,10 @@
 package io.towtank.scenarios.whatif;
 
+import io.towtank.core.availability.Workloads;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
 import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.Verdict;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -15,13 +18,21 @@ public final class Survival {
         private final List<String> nodes;
         private final boolean survived;
         private final List<Impact> workloads;
+        private final List<Verdict> failures;
         private final @Nullable String sameAs;
 
-        Loss(String lost, List<String> nodes, boolean survived, List<Impact> workloads, @Nullable String sameAs) {
+        Loss(
+                String lost,
+                List<String> nodes,
+                boolean survived,
+                List<Impact> workloads,
+                List<Verdict> failures,
+                @Nullable String sameAs) {
             this.lost = lost;
             this.nodes = nodes;
             this.survived = survived;
             this.workloads = workloads;
+            this.failures = failures;
             this.sameAs = sameAs;
         }
 
@@ -35,14 +46,19 @@ public final class Survival {
             return nodes;
         }
 
-        /** Whether each workload that it touched came back, and a drain came to its end. */
+        /** Whether each workload survived, no check failed, and a drain came to its end. */
         public boolean survived() {
             return survived;
         }
 
-        /** Those that it touched, sorted by name. */
+        /** Those that it touched or that did not survive, and the Services that went down alone, sorted by name. */
         public List<Impact> workloads() {
             return workloads;
+        }
+
+        /** The scenario's checks that failed, in this loss or even without one. */
+        public List<Verdict> failures() {
+            return failures;
         }
 
         /** The loss of an equal node, if that was played in its place. */
@@ -56,68 +72,87 @@ public final class Survival {
         }
     }
 
-    /** What a loss did to one workload. A pod on a failed node counts as not Ready from the moment of the failure. */
+    /** What a loss did to one workload or Service. The counts are of pods that serve, whatever the API shows. */
     public static final class Impact {
-        private final String name;
-        private final int readyBefore;
-        private final int readyLowest;
-        private final int readyAfter;
+        record Counts(boolean wasDown, int before, int lowest, int after) {}
+
+        private final Key<?> key;
+        private final Counts counts;
+        private final Duration downtime;
         private final @Nullable Duration recoveredAfter;
+        private final boolean survived;
         private final @Nullable String why;
 
         Impact(
-                String name,
-                int readyBefore,
-                int readyLowest,
-                int readyAfter,
+                Key<?> key,
+                Counts counts,
+                Duration downtime,
                 @Nullable Duration recoveredAfter,
+                boolean survived,
                 @Nullable String why) {
-            this.name = name;
-            this.readyBefore = readyBefore;
-            this.readyLowest = readyLowest;
-            this.readyAfter = readyAfter;
+            this.key = key;
+            this.counts = counts;
+            this.downtime = downtime;
             this.recoveredAfter = recoveredAfter;
+            this.survived = survived;
             this.why = why;
+        }
+
+        /** The workload or Service, or the pod if it is a bare one. */
+        public Key<?> key() {
+            return key;
         }
 
         /** As in {@code default/deployment/web}, or {@code default/pod/p} for a bare pod. */
         public String name() {
-            return name;
+            return Workloads.nameOf(key);
         }
 
-        /** Its Ready pods before the loss. */
+        boolean wasDown() {
+            return counts.wasDown();
+        }
+
+        /** Its serving pods before the loss. */
         public int readyBefore() {
-            return readyBefore;
+            return counts.before();
         }
 
-        /** The fewest that it had at any moment. */
+        /** The fewest that it had at any moment at which it was short of pods. */
         public int readyLowest() {
-            return readyLowest;
+            return counts.lowest();
         }
 
-        /** Its Ready pods at the end, and those of a Job's that have done their work since the loss. */
+        /** Its serving pods at the end. A Job that has done its work counts as many as before. */
         public int readyAfter() {
-            return readyAfter;
+            return counts.after();
         }
 
-        /** From the loss until it had its Ready pods back for good; empty if it did not survive. */
+        /** How long none of its pods served, from the loss until it was judged. */
+        public Duration downtime() {
+            return downtime;
+        }
+
+        /** From the loss until it had its pods back for good; empty if it never had, or if it blocks the drain. */
         public Optional<Duration> recoveredAfter() {
             return Optional.ofNullable(recoveredAfter);
         }
 
-        /** What keeps it from that, or blocks the drain; empty if it survived. */
+        /** Why it did not survive, or else why it stays short of pods; empty if it survived and recovered. */
         public Optional<String> why() {
             return Optional.ofNullable(why);
         }
 
-        /** Whether it ended with as many Ready pods as it had, or as it was scaled down to, and held up no drain. */
+        /**
+         * Whether it was down for no longer than allowed, held up no drain, and ended with as many serving pods as its
+         * disruption budget asks for, or without a budget as many as it had.
+         */
         public boolean survived() {
-            return why == null;
+            return survived;
         }
 
         @Override
         public String toString() {
-            return name + ": " + readyBefore + " Ready, then " + readyLowest + ", then " + readyAfter
+            return name() + ": " + readyBefore() + " Ready, then " + readyLowest() + ", then " + readyAfter()
                     + (why == null ? "" : "; " + why);
         }
     }
@@ -125,11 +160,24 @@ public final class Survival {
     private final List<Loss> losses;
     private final List<String> warnings;
     private final Fields head;
+    private final Duration at;
+    private final boolean atPeak;
 
-    Survival(Fields head, List<Loss> losses, List<String> warnings) {
+    Survival(Fields head, Duration at, boolean atPeak, List<Loss> losses, List<String> warnings) {
         this.head = head;
+        this.at = at;
+        this.atPeak = atPeak;
         this.losses = losses;
         this.warnings = warnings;
+    }
+
+    /** When each loss struck, since time 0. */
+    public Duration at() {
+        return at;
+    }
+
+    boolean isAtPeak() {
+        return atPeak;
     }
 
     /** Sorted by what was lost. */

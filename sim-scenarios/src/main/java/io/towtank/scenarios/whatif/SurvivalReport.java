@@ -5,6 +5,8 @@ import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.internal.steps.Stage;
 import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
 import io.towtank.scenarios.whatif.Survival.Impact;
@@ -12,10 +14,12 @@ import io.towtank.scenarios.whatif.Survival.Loss;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** What {@code towtank survive} prints. */
 final class SurvivalReport {
@@ -38,25 +42,38 @@ final class SurvivalReport {
         Style style = Style.of(options);
         boolean everything = List.of(options).contains(TextOption.ALL);
         List<Row> rows = new ArrayList<>();
-        survival.losses().forEach(loss -> loss.workloads().forEach(impact -> rows.add(new Row(loss.lost(), impact))));
+        Set<String> neverRan = new HashSet<>();
+        for (Loss loss : survival.losses()) {
+            for (Impact impact : loss.workloads()) {
+                boolean always = impact.wasDown();
+                if (!always || neverRan.add(impact.name())) {
+                    rows.add(new Row(always ? "any" : loss.lost(), impact));
+                }
+            }
+        }
         rows.sort(WORST_FIRST);
         int shown = everything ? rows.size() : Math.min(rows.size(), Answers.MOST_ROWS);
         Map<String, Integer> reasons = new LinkedHashMap<>();
-        Table table = new Table().row("LOST", "WORKLOAD", "READY", "LOWEST", "AFTER", "RECOVERED");
+        Table table = new Table().row("LOST", "WORKLOAD", "READY", "LOWEST", "AFTER", "DOWN", "RECOVERED");
         for (Row row : rows.subList(0, shown)) {
             Impact impact = row.impact();
-            Duration took = impact.recoveredAfter().orElse(null);
-            String outcome = took != null
-                    ? "after " + Durations.format(Times.truncate(took.toNanos() + Times.SECOND / 2))
-                    : "never [" + reasons.computeIfAbsent(impact.why().orElseThrow(), why -> reasons.size() + 1) + "]";
+            String outcome = impact.recoveredAfter()
+                            .map(took -> "after " + rounded(took))
+                            .orElse("never")
+                    + impact.why()
+                            .map(why -> " [" + reasons.computeIfAbsent(why, absent -> reasons.size() + 1) + "]")
+                            .orElse("");
+            boolean staysDown =
+                    impact.readyAfter() == 0 && impact.recoveredAfter().isEmpty();
             table.row(
-                    took == null ? style::bad : line -> line,
+                    impact.survived() ? line -> line : style::bad,
                     List.of(
                             row.lost(),
                             impact.name(),
                             Integer.toString(impact.readyBefore()),
                             Integer.toString(impact.readyLowest()),
                             Integer.toString(impact.readyAfter()),
+                            staysDown ? "for good" : rounded(impact.downtime()),
                             outcome));
         }
         StringBuilder text = new StringBuilder(rows.isEmpty() ? "No loss touches a workload.\n" : table.toString());
@@ -67,15 +84,42 @@ final class SurvivalReport {
         text.append(reasons.isEmpty() ? "" : "\n");
         reasons.forEach((why, number) ->
                 text.append(Style.safe("[" + number + "] " + why)).append('\n'));
+        text.append(failedChecks(survival, everything, style));
+        if (survival.isAtPeak()) {
+            text.append("\nEach loss strikes at " + rounded(survival.at()) + ", when requests are highest.\n");
+        }
         return text + Answers.warnings(survival.warnings(), style) + "\n" + verdict(survival, style) + "\n";
     }
 
+    private static String rounded(Duration span) {
+        return Durations.format(Times.truncate(span.toNanos() + Times.SECOND / 2));
+    }
+
+    /** Each failure once, with the losses that have it. */
+    private static String failedChecks(Survival survival, boolean everything, Style style) {
+        Map<String, List<String>> lossesByFailure = new LinkedHashMap<>();
+        for (Loss loss : survival.losses()) {
+            loss.failures()
+                    .forEach(check -> lossesByFailure
+                            .computeIfAbsent(check.toString(), absent -> new ArrayList<>())
+                            .add(loss.lost()));
+        }
+        StringBuilder text = new StringBuilder(lossesByFailure.isEmpty() ? "" : "\n");
+        lossesByFailure.entrySet().stream()
+                .limit(everything ? Long.MAX_VALUE : Answers.MOST_ROWS)
+                .forEach(each -> text.append(
+                                style.bad(Style.safe(Stage.listed(each.getValue()) + ": " + each.getKey())))
+                        .append('\n'));
+        int hidden = everything ? 0 : lossesByFailure.size() - Answers.MOST_ROWS;
+        return hidden > 0
+                ? text + style.faint("... " + hidden + " more failures; --all shows everything") + "\n"
+                : text.toString();
+    }
+
     private static String verdict(Survival survival, Style style) {
-        int all = survival.losses().size();
-        long fatal = survival.losses().stream().filter(loss -> !loss.survived()).count();
-        return fatal == 0
-                ? style.good("SURVIVED: " + all + " of " + all + " losses")
-                : style.bad("NOT SURVIVED: " + fatal + " of " + all + " losses");
+        String count = survival.losses().stream().filter(Loss::survived).count() + " of "
+                + survival.losses().size() + " losses survived";
+        return survival.survived() ? style.good("SURVIVED: " + count) : style.bad("NOT SURVIVED: " + count);
     }
 
     /** One JSON object, without a line break. Times are seconds. */
@@ -83,6 +127,7 @@ final class SurvivalReport {
         return Json.text(Fields.builder()
                 .putAll(head)
                 .put("survived", survival.survived())
+                .put("at", seconds(survival.at()))
                 .put(
                         "losses",
                         survival.losses().stream().map(SurvivalReport::fields).toList())
@@ -90,11 +135,16 @@ final class SurvivalReport {
                 .build());
     }
 
+    private static double seconds(Duration span) {
+        return span.toMillis() / 1000.0;
+    }
+
     private static Fields fields(Loss loss) {
         return Fields.builder()
                 .put("lost", loss.lost())
                 .put("survived", loss.survived())
                 .put("nodes", loss.nodes())
+                .put("failures", loss.failures().stream().map(Verdict::toString).toList())
                 .put("sameAs", Objects.requireNonNullElse(loss.sameAs().orElse(null), Fields.NULL))
                 .put(
                         "workloads",
@@ -110,7 +160,8 @@ final class SurvivalReport {
                 .put("readyBefore", impact.readyBefore())
                 .put("readyLowest", impact.readyLowest())
                 .put("readyAfter", impact.readyAfter())
-                .put("recoveredAfter", took == null ? Fields.NULL : (Object) (took.toMillis() / 1000.0))
+                .put("downSeconds", seconds(impact.downtime()))
+                .put("recoveredAfter", took == null ? Fields.NULL : (Object) seconds(took))
                 .put("why", Objects.requireNonNullElse(impact.why().orElse(null), Fields.NULL))
                 .build();
     }

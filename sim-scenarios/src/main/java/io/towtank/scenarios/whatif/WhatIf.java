@@ -6,8 +6,10 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.support.Parallel;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
 
 /**
  * Puts questions to the cluster that a scenario leaves, once its steps are done and it is at rest. It is immutable, and
@@ -20,42 +22,85 @@ public final class WhatIf {
     private final long seed;
     private final int threads;
     private final DoubleConsumer progress;
+    private final Terms terms;
 
-    private WhatIf(Scenario cluster, long seed, int threads, DoubleConsumer progress) {
+    private WhatIf(Scenario cluster, long seed, int threads, DoubleConsumer progress, Terms terms) {
         this.cluster = cluster;
         this.seed = seed;
         this.threads = threads;
         this.progress = progress;
+        this.terms = terms;
     }
 
-    /** Nothing is played before a question is put. The scenario's checks have no say in any answer. */
+    /** Nothing is played before a question is put. */
     public static WhatIf of(Scenario cluster) {
-        return new WhatIf(cluster, cluster.seed(), 0, share -> {});
+        return new WhatIf(cluster, cluster.seed(), 0, share -> {}, Terms.DEFAULT);
     }
 
     /** The default is the scenario's own. */
     public WhatIf withSeed(long value) {
-        return new WhatIf(cluster, value, threads, progress);
+        return new WhatIf(cluster, value, threads, progress, terms);
     }
 
     /** How many losses are played at once. The default is one for each core, or as many as the heap holds. */
     public WhatIf withThreads(int count) {
-        return new WhatIf(cluster, seed, Parallel.requireThreads(count), progress);
+        return new WhatIf(cluster, seed, Parallel.requireThreads(count), progress, terms);
     }
 
     /** Tells the listener, on the caller's thread and after each loss, the share that is done. */
     public WhatIf withProgress(DoubleConsumer listener) {
-        return new WhatIf(cluster, seed, threads, listener);
+        return new WhatIf(cluster, seed, threads, listener, terms);
+    }
+
+    /** How long, in all, a workload may have no serving pod in one loss. The default is not at all. */
+    public WhatIf withAllowedDowntime(Duration span) {
+        return with(new Terms(requireSpan(span), terms.at(), terms.only(), terms.ignored()));
+    }
+
+    /** Lets each loss strike that long after time 0, instead of at rest or at the peak of the requests. */
+    public WhatIf withLossAt(Duration time) {
+        return with(new Terms(terms.allowedDowntime(), requireSpan(time), terms.only(), terms.ignored()));
     }
 
     /**
-     * Fails each part of the cluster in turn, always from the same start, and sees which workloads come back.
+     * Judges only the workloads that this selector, or an earlier one, matches. It must match one.
+     *
+     * @param selector labels such as {@code app=web}, or {@code KIND/NAME}, or {@code NAMESPACE/KIND/NAME}
+     */
+    public WhatIf withOnly(String selector) {
+        return with(new Terms(terms.allowedDowntime(), terms.at(), plus(terms.only(), selector), terms.ignored()));
+    }
+
+    /** Leaves out the workloads and Services that match a selector, written as for {@link #withOnly}. */
+    public WhatIf withIgnored(String selector) {
+        return with(new Terms(terms.allowedDowntime(), terms.at(), terms.only(), plus(terms.ignored(), selector)));
+    }
+
+    private WhatIf with(Terms changed) {
+        return new WhatIf(cluster, seed, threads, progress, changed);
+    }
+
+    private static Duration requireSpan(Duration span) {
+        if (span.isNegative()) {
+            throw new IllegalArgumentException("a time must not be negative, but is " + span);
+        }
+        return span;
+    }
+
+    private static List<WorkloadSelector> plus(List<WorkloadSelector> earlier, String selector) {
+        return Stream.concat(earlier.stream(), Stream.of(WorkloadSelector.parse(selector)))
+                .toList();
+    }
+
+    /**
+     * Fails each part of the cluster in turn, always from the same start, and sees which workloads survive and whether
+     * the scenario's checks hold. Where the load changes over time, each loss strikes when requests are highest.
      *
      * @param part {@code node}, {@code zone}, {@code group}, or the key of a node label, whose values are lost in turn
      * @throws BadInputException if the cluster has no such part
      */
     public Survival survive(String part) {
-        return new Outages(cluster, seed, part, false).run(threads, progress);
+        return new Outages(cluster, seed, part, false, terms).run(threads, progress);
     }
 
     /**
@@ -63,7 +108,7 @@ public final class WhatIf {
      * {@code kubectl drain --ignore-daemonsets --force --delete-emptydir-data}.
      */
     public Survival surviveDrain(String part) {
-        return new Outages(cluster, seed, part, true).run(threads, progress);
+        return new Outages(cluster, seed, part, true, terms).run(threads, progress);
     }
 
     /**

@@ -61,7 +61,7 @@ class FrozenOutputsTest {
         "exploration.json, explore subject.yaml --seeds 1..4",
         "shard-0.json, explore subject.yaml --seeds 1..4 --shard 0/2",
         "comparison.json, compare subject.yaml roomy.yaml --seeds 1..4",
-        "survival.json, survive roomy.yaml",
+        "survival.json, survive roomy.yaml --allow-downtime 10m",
         "capacity.json, capacity roomy.yaml --workload workload.yaml"
     })
     void todaysOutputHasEveryStoredFieldWithItsType(String file, String command) throws IOException {

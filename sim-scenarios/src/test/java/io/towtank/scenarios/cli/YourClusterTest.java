@@ -57,10 +57,10 @@ class YourClusterTest {
         List<String> lines =
                 towtank(1, "survive", cluster, "--lose", "zone").lines().toList();
 
-        assertThat(lines.get(1)).matches("zone=a +default/deployment/web +3 +2 +2 +never \\[1]");
-        assertThat(lines.get(4)).matches("zone=. +default/deployment/api +3 +2 +3 +after 5m\\d+s");
+        assertThat(lines.get(1)).matches("zone=a +default/deployment/web +3 +2 +2 +0s +never \\[1]");
+        assertThat(lines.get(4)).matches("zone=. +default/deployment/api +3 +2 +3 +0s +after 5m\\d+s");
         assertThat(lines).filteredOn(line -> line.contains("Insufficient cpu")).hasSize(1);
-        assertThat(lines).last().isEqualTo("NOT SURVIVED: 3 of 3 losses");
+        assertThat(lines).last().isEqualTo("NOT SURVIVED: 0 of 3 losses survived");
     }
 
     @Test
@@ -76,6 +76,20 @@ class YourClusterTest {
                 .contains("name", "readyBefore", "readyLowest", "readyAfter", "recoveredAfter", "why");
         assertThat(towtank(2, "survive", cluster, "--lose", "rack")).contains("node label \"rack\"");
         assertThat(towtank(2, "survive", cluster, "--threads", "0")).contains("threads must be");
+    }
+
+    @Test
+    void surviveTakesItsTerms() throws IOException {
+        String cluster =
+                save("c.yaml", text(POOL, WEB, WEB.replace("web", "lone").replace("replicas: 3", "replicas: 1")));
+
+        assertThat(towtank(1, "survive", cluster, "--at", "5m", "-o", "json"))
+                .contains("\"at\":300", "\"downSeconds\":3");
+        towtank(0, "survive", cluster, "--allow-downtime", "10m");
+        towtank(0, "survive", cluster, "--ignore", "app=lone");
+        towtank(0, "survive", cluster, "--only", "deployment/web");
+        assertThat(towtank(2, "survive", cluster, "--allow-downtime", "soon")).contains("--allow-downtime: ");
+        assertThat(towtank(2, "survive", cluster, "--only", "a in (")).contains("--only: ");
     }
 
     @Test

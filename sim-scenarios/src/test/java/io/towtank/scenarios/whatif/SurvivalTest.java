@@ -108,6 +108,7 @@ class SurvivalTest {
         String victim = document(pod("p", "pool-2").replace("image: c", "image: c, resources: {requests: {cpu: 3}}"));
 
         assertThat(of("nodeGroups: [{name: pool, size: 2}]", victim, important)
+                        .withAllowedDowntime(Duration.ofMinutes(10))
                         .survive("node")
                         .losses()
                         .get(0)
@@ -130,7 +131,11 @@ class SurvivalTest {
                 "{apiVersion: batch/v1, kind: Job, metadata: {name: j}, spec: {template: {metadata:"
                         + " {annotations: {towtank/run-for: 2m}}, spec: {restartPolicy: Never, containers: [{name: c, image: c}]}}}}");
 
-        assertThat(of(POOL + "duration: 10s", job).survive("node").survived()).isTrue();
+        WhatIf question = of(POOL, job).withLossAt(Duration.ofMinutes(1)).withAllowedDowntime(Duration.ofMinutes(10));
+
+        assertThat(question.survive("node").losses().stream().flatMap(loss -> loss.workloads().stream()))
+                .singleElement()
+                .matches(impact -> impact.survived() && impact.readyAfter() == 1);
     }
 
     @Test
@@ -138,16 +143,6 @@ class SurvivalTest {
         WhatIf question = of(POOL + "steps: [{at: 1h, scale: {target: deployment/web, replicas: 6}}]", WEB);
 
         assertThat(first(question.survive("node")).readyBefore()).isEqualTo(6);
-    }
-
-    @Test
-    void saysThatChecksAreNotJudged() {
-        assertThat(of(POOL + "invariants: [{pods: {}, count: 0}]", WEB)
-                        .survive("node")
-                        .warnings())
-                .singleElement()
-                .asString()
-                .contains("invariants have no say");
     }
 
     @Test
@@ -240,6 +235,6 @@ class SurvivalTest {
 
         assertThat(progress).containsExactly(0.5, 1.0);
         assertThat(survival.losses().get(0).nodes()).containsExactly("pool-1", "pool-3");
-        assertThat(survival.toText()).endsWith("SURVIVED: 2 of 2 losses\n");
+        assertThat(survival.toText()).endsWith("SURVIVED: 2 of 2 losses survived\n");
     }
 }

@@ -34,7 +34,8 @@ public record Stage(
         Consumer<Note> notes,
         Consumer<Runnable> atEnd) {
     /** What a step's note is about. The scenario's name is left out, so that renaming it changes no digest. */
-    private static final Key<?> STEP = Kind.global("towtank/v1", "Scenario").key("step");
+    /** What the note of a step is about. */
+    public static final Key<?> STEP = Kind.global("towtank/v1", "Scenario").key("step");
 
     private static final int NAMES_SHOWN = 3;
 
@@ -78,7 +79,7 @@ public record Stage(
     }
 
     /** As in {@code a, b, c and 7 more}. */
-    static String listed(List<String> names) {
+    public static String listed(List<String> names) {
         int more = names.size() - NAMES_SHOWN;
         return more <= 0
                 ? String.join(", ", names)

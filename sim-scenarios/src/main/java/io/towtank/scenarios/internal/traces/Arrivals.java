@@ -1,6 +1,7 @@
 package io.towtank.scenarios.internal.traces;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.actor.ActorHandle;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.manifest.Input;
 import java.util.ArrayList;
@@ -27,16 +28,18 @@ public final class Arrivals {
     }
 
     /** Sets the first timers. As pods come, {@code lastsUntil} hears how long after time 0 the run should go on. */
-    public void feed(Simulation simulation, LongConsumer lastsUntil) {
+    public List<ActorHandle> feed(Simulation simulation, LongConsumer lastsUntil) {
+        List<ActorHandle> feeders = new ArrayList<>();
         for (int i = 0; i < sources.size(); i++) {
             Function<Rng, Iterator<Arrival>> source = sources.get(i);
-            simulation
+            feeders.add(simulation
                     .world()
                     .spawn(
                             "arrivals-" + (i + 1),
                             context -> new Feeder(
                                             simulation.server(), context, source.apply(context.random()), lastsUntil)
-                                    .awaitNext());
+                                    .awaitNext()));
         }
+        return feeders;
     }
 }

@@ -1,0 +1,79 @@
+package io.towtank.scenarios.whatif;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.internal.model.SelectorIndex;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What each PodDisruptionBudget asks for at one moment, and how many of its pods really serve. */
+final class Budgets {
+    static final class Budget {
+        final Unstructured object;
+        private int serving;
+
+        private Budget(Unstructured object) {
+            this.object = object;
+        }
+
+        boolean isMet() {
+            return serving >= asked();
+        }
+
+        private long asked() {
+            return object.status().number("desiredHealthy", 0);
+        }
+
+        String shortfall() {
+            return "the PodDisruptionBudget " + object.key() + " asks for " + asked() + " pods, and has " + serving;
+        }
+    }
+
+    private final Map<String, SelectorIndex<Key<?>>> byNamespace = new HashMap<>();
+    private final Map<Key<?>, Budget> budgets = new HashMap<>();
+
+    Budgets(Simulation cluster) {
+        for (Unstructured budget : cluster.server().list(Kind.POD_DISRUPTION_BUDGET)) {
+            // A budget whose pods the controller could not count asks for nothing that could be trusted.
+            if (budget.status().number("expectedPods", 0) > 0) {
+                budgets.put(budget.key(), new Budget(budget));
+                byNamespace
+                        .computeIfAbsent(budget.namespace(), absent -> new SelectorIndex<>())
+                        .put(budget.key(), budget.selector());
+            }
+        }
+        for (Pod pod : budgets.isEmpty() ? List.<Pod>of() : cluster.server().list(Kind.POD)) {
+            if (cluster.availability().serves(pod)) {
+                over(pod).forEach(budget -> budget.serving++);
+            }
+        }
+    }
+
+    private List<Budget> over(Pod pod) {
+        SelectorIndex<Key<?>> index = byNamespace.get(pod.namespace());
+        return index == null
+                ? List.of()
+                : index.matching(pod.labels()).stream()
+                        .sorted()
+                        .map(budgets::get)
+                        .toList();
+    }
+
+    /** The budgets that select all the pods that the workload had. */
+    List<Budget> of(Headcount workload) {
+        return workload.pods.stream()
+                .limit(1)
+                .flatMap(pod -> over(pod).stream())
+                .filter(budget -> workload.pods.stream().map(Pod::labels).allMatch(budget.object.selector()::matches))
+                .toList();
+    }
+
+    boolean isUnmet(Key<?> key) {
+        Budget budget = budgets.get(key);
+        return budget != null && !budget.isMet();
+    }
+}

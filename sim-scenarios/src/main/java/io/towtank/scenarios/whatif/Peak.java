@@ -1,0 +1,150 @@
+package io.towtank.scenarios.whatif;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Alarm;
+import io.towtank.core.availability.Account;
+import io.towtank.core.availability.Workloads;
+import io.towtank.core.engine.Urgency;
+import io.towtank.core.internal.control.Loads;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resources;
+import io.towtank.scenarios.internal.steps.Stage;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches a run for the moment at which its pods request most. Of equal moments it takes that of the highest load, and
+ * of those the one after the last step.
+ */
+final class Peak {
+    /** The weight of a pod that requests all of one resource of the cluster. */
+    private static final double WHOLE_CLUSTER = 1e9;
+
+    private static final class Demand {
+        final Key<?> workload;
+        int pods;
+        long weight;
+        /** The weight without the surge of a rollout. */
+        long counted;
+
+        Demand(Key<?> workload) {
+            this.workload = workload;
+        }
+    }
+
+    private record Share(Demand demand, long weight) {}
+
+    private record Moment(Duration at, long requests, double load, int declarations, boolean afterStep) {}
+
+    private final Simulation cluster;
+    private final Loads loads;
+    private final int firstDeclarations;
+    private final Alarm nextPoint;
+    private final Map<String, Long> room = new TreeMap<>(Map.of(Resources.CPU, 1000L, Resources.MEMORY, 4L << 30));
+    private final Map<Key<?>, Demand> demands = new HashMap<>();
+    private final Map<Key<?>, Share> shares = new HashMap<>();
+    private long requests;
+    private boolean stepped;
+    private Moment best = new Moment(Duration.ZERO, 0, 0, 0, false);
+
+    Peak(Simulation cluster) {
+        this.cluster = cluster;
+        this.loads = cluster.service(Loads.class);
+        this.firstDeclarations = loads.declarations();
+        this.nextPoint = new Alarm(cluster.world(), this::passPoint);
+        for (Node node : cluster.server().list(Kind.NODE)) {
+            node.allocatable()
+                    .names()
+                    .forEach(name -> room.merge(name, node.allocatable().get(name), Long::sum));
+        }
+        cluster.server().list(Kind.POD).forEach(pod -> count(pod, pod.isActive()));
+        passPoint();
+        cluster.journal().subscribe(this::observe);
+    }
+
+    /**
+     * When the loss should strike, once the run is over; empty for the end of the run, at rest. Steps that only lower
+     * the requests are a planned change, and the question is about the cluster after it.
+     */
+    Optional<Duration> moment(boolean hasArrivals) {
+        boolean varies = hasArrivals || best.afterStep() || loads.declarations() > firstDeclarations;
+        return loads.vary() || (varies && best.requests() > requests) ? Optional.of(best.at()) : Optional.empty();
+    }
+
+    private void observe(Entry entry) {
+        if (entry instanceof Change change && change.object() instanceof Pod pod) {
+            count(pod, !change.removed() && pod.isActive());
+            consider(false);
+        } else if (entry.about().equals(Stage.STEP)) {
+            stepped = true;
+            ActorContext world = cluster.world();
+            world.at(world.now() + Baseline.STRIDE.toNanos(), Urgency.IDLE, () -> {
+                // A step that changes usage may have lowered it, though the requests have yet to follow.
+                consider(loads.declarations() == best.declarations());
+                passPoint();
+            });
+        }
+    }
+
+    private void passPoint() {
+        consider(false);
+        nextPoint.ringBy(loads.nextPoint(), Urgency.IDLE);
+    }
+
+    private void consider(boolean winsTie) {
+        if (requests >= best.requests()) {
+            double load = loads.level();
+            if (requests > best.requests() || load > best.load() || (winsTie && load >= best.load())) {
+                boolean afterStep = requests > best.requests() ? stepped : best.afterStep();
+                best = new Moment(cluster.elapsed(), requests, load, loads.declarations(), afterStep);
+            }
+        }
+    }
+
+    private void count(Pod pod, boolean active) {
+        Share share = shares.get(pod.key());
+        if (share != null && !active) {
+            shares.remove(pod.key());
+            add(share, -1);
+        } else if (share == null && active && !Headcount.isTiedToNode(pod)) {
+            share = new Share(demands.computeIfAbsent(Workloads.of(cluster.server(), pod), Demand::new), weigh(pod));
+            shares.put(pod.key(), share);
+            add(share, 1);
+        }
+    }
+
+    private void add(Share share, int sign) {
+        Demand demand = share.demand();
+        demand.pods += sign;
+        demand.weight += sign * share.weight();
+        @Nullable Account account = cluster.availability().of(demand.workload);
+        int wanted = account == null ? demand.pods : account.wanted();
+        requests -= demand.counted;
+        demand.counted = demand.pods > wanted ? demand.weight / demand.pods * wanted : demand.weight;
+        requests += demand.counted;
+        if (demand.pods == 0) {
+            demands.remove(demand.workload);
+        }
+    }
+
+    /** A pod without requests still counts for something. */
+    private long weigh(Pod pod) {
+        long weight = 1;
+        for (Map.Entry<String, Long> resource : room.entrySet()) {
+            double share =
+                    (double) pod.spec().requests().get(resource.getKey()) / (double) Math.max(1, resource.getValue());
+            weight += (long) (Math.min(1, share) * WHOLE_CLUSTER);
+        }
+        return weight;
+    }
+}
