@@ -31,9 +31,9 @@ final class SharedLoad {
         return total.at(time - origin) / members.size();
     }
 
-    /** The total as a share of its peak, or 0 while no container takes it. */
+    /** The total as a share of its peak. */
     double levelAt(long time) {
-        return members.isEmpty() ? 0 : (double) total.at(time - origin) / (double) total.peak();
+        return (double) total.at(time - origin) / (double) total.peak();
     }
 
     void holdAt(long time) {

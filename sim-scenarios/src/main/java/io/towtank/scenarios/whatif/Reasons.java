@@ -4,6 +4,8 @@ import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.Condition;
+import io.towtank.core.model.ContainerState;
+import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -73,7 +75,7 @@ record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>
         }
         Pod starting = first(headcount, pod -> pod.isActive() && !pod.isReady());
         if (starting != null) {
-            return "a new pod has a node, but has not become Ready";
+            return notReady(starting);
         }
         if (stuck != null) {
             return "its pod stays Terminating on the dead node, and the " + owner.kind() + " waits for it to end;"
@@ -90,7 +92,18 @@ record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>
                     : ended != null ? ended.status().message() : "its controller has made no pod";
         }
         Pod pod = headcount.pods.get(0);
-        return pod.isReady() ? "its pod is on a node that is dead or missing" : "its pod has a node, but is not Ready";
+        return pod.isReady() ? "its pod is on a node that is dead or missing" : notReady(pod);
+    }
+
+    private static String notReady(Pod pod) {
+        for (ContainerStatus container : pod.status().containers()) {
+            ContainerState last =
+                    container.state() instanceof ContainerState.Terminated ? container.state() : container.lastState();
+            if (!container.ready() && last instanceof ContainerState.Terminated ended) {
+                return "a pod has a node, but its container " + container.name() + " ended with " + ended.reason();
+            }
+        }
+        return "a pod has a node, but has not become Ready";
     }
 
     private String neverEvicted(Pod pod) {

@@ -210,6 +210,19 @@ class SurvivalRulesTest {
                 .isTrue();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"2500Mi", "9Gi"})
+    void whereRequestsStayLevelTheLossStrikesAtTheHighestLoad(String most) {
+        String limited = WEB.replace("1Gi}", "1Gi}, limits: {memory: 1Gi}");
+        String load = "behaviours: [{selector: app=web, totalMemory: '0s=600Mi,1h=" + most + ",2h=600Mi'}]";
+
+        Survival survival = of(POOL + load, limited).survive("zone");
+        assertThat(survival.at()).isBetween(Duration.ofHours(1), Duration.ofMinutes(75));
+        assertThat(failed(survival))
+                .hasSize(3)
+                .allMatch(web -> web.why().orElseThrow().contains("OOMKilled"));
+    }
+
     @Test
     void stepsMakeAPeakTooButAPlannedChangeDoesNot() {
         String scale = "{at: %s, scale: {target: deployment/web, replicas: %d}}";

@@ -8,7 +8,7 @@ public interface Loads {
     /** How many of the behaviours so far declare usage. */
     int declarations();
 
-    /** The sum of the curves that pods share now, each as a share of its own peak. */
+    /** The sum of the curves at this moment, each as a share of its own peak. */
     double level();
 
     /** The time of the next point of any curve, or {@code Long.MAX_VALUE}. */
