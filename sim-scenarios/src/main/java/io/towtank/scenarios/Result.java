@@ -1,6 +1,7 @@
 package io.towtank.scenarios;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.availability.Account;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.journal.Note;
@@ -67,6 +68,7 @@ public final class Result {
     private final List<Diagnostic> diagnostics;
     private final List<ListedGap> gaps;
     private final List<Bill> bills;
+    private final List<Account> availability;
     private final List<DryRunEviction> wouldEvict;
 
     Result(
@@ -91,6 +93,9 @@ public final class Result {
                 .map(gap -> ListedGap.of(gap, bearing.contains(gap)))
                 .toList();
         this.bills = billsOf(simulation);
+        this.availability = simulation.availability().accounts().stream()
+                .map(Account::snapshot)
+                .toList();
         this.wouldEvict = wouldEvict;
     }
 
@@ -192,6 +197,11 @@ public final class Result {
     /** A line for each of the {@link #diagnostics()}, but for the gaps that are assumed away. */
     public List<String> warnings() {
         return Diagnostic.lines(diagnostics);
+    }
+
+    /** What each workload, and each Service with a selector, served up to the end. */
+    public List<Account> availability() {
+        return availability;
     }
 
     /** One for each node group. */

@@ -5,14 +5,21 @@ import static io.towtank.scenarios.Samples.document;
 import static io.towtank.scenarios.Samples.play;
 import static io.towtank.scenarios.Samples.pod;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Availability;
 import io.towtank.core.model.Kind;
+import io.towtank.scenarios.assertj.AvailabilityAssert;
+import io.towtank.scenarios.assertj.SimulationAssert;
+import io.towtank.scenarios.report.Report;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AvailabilityTest {
@@ -72,6 +79,81 @@ class AvailabilityTest {
             assertThat(account.outages()).isEmpty();
             assertThat(account.lowest()).isEqualTo(3);
         });
+    }
+
+    @Test
+    void aDowntimeInvariantBreaksWhenTheSumOfOutagesPassesItsMaximum() {
+        Result result = play(
+                "invariants: [{downtime: service/web, max: 15s}, {downtime: deployment/web, max: 20s},"
+                        + " {downtime: deployment/web, max: 10s, from: 100s}, no-downtime, min-ready=deployment/web:3]\n"
+                        + "steps: [{at: 60s, failNode: %1$s}, {at: 70s, recoverNode: %1$s},".formatted(ALL_NODES)
+                        + " {at: 120s, failNode: %1$s}, {at: 130s, recoverNode: %1$s}]".formatted(ALL_NODES),
+                WEB,
+                SERVICE);
+
+        assertThat(result.failures())
+                .extracting(Verdict::at)
+                .containsExactly(Duration.ofSeconds(125, 1), Duration.ofSeconds(60, 1), Duration.ofSeconds(60));
+        assertThat(Report.of(result).toText())
+                .contains("default/deployment/web was down for 20s in 2 outages", "the node failed");
+    }
+
+    @Test
+    void aRunDoesNotSettleAndPassWhileSomethingStaysDown() {
+        Result result = play(
+                "steps: [{at: 1m, evict: {target: pod/p}}, {at: end, expect: {downtime: pod/p, max: 3h}}]",
+                document(pod("p", "")));
+
+        assertThat(result.failures())
+                .singleElement()
+                .matches(failure -> failure.at().toMinutes() == 181);
+    }
+
+    @Test
+    void whatNeverServedPassesNoCheckOfDowntime() {
+        Result result = play(
+                "invariants: [no-downtime, {downtime: deployment/web, max: 1h}, {downtime: deployment/wbe, max: 1h}]",
+                WEB.replace("cpu: 500m", "cpu: 500"));
+
+        assertThat(result.failures()).hasSize(3);
+        assertThat(Report.of(result).toText()).contains("default/deployment/web never served\n  at the end, pod/web-");
+        assertThatThrownBy(() -> SimulationAssert.assertThat(result.simulation())
+                        .availability("deployment/web")
+                        .hasNoDowntime())
+                .hasMessageContaining("never served");
+    }
+
+    /** Three pods can serve three cores. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                3          | 0     |
+                12         | 0.75  |
+                0s=0,10m=6 | 0.25  |
+                3          | 0.05  | {at: 1m, failNode: ALL}, {at: 90s, recoverNode: ALL}
+                3          | 0.5   | {at: 5m, scale: {target: deployment/web, replicas: 0}}
+                3          | 0.4   | {at: 5m, behaviours: [{selector: app=web, totalCpu: 7}]}
+                """)
+    void loadIsUnservedBeyondTheLimitsAndWithoutServingPods(String load, double unserved, @Nullable String steps) {
+        Result result = play(
+                "duration: 10m\nbehaviours: [{selector: app=web, totalCpu: '" + load + "'}]\nsteps: ["
+                        + (steps == null ? "" : steps.replace("ALL", ALL_NODES)) + "]",
+                WEB.replace("resources: {", "resources: {limits: {cpu: 1}, "),
+                SERVICE);
+
+        assertThat(result.availability())
+                .hasSize(2)
+                .allSatisfy(account -> assertThat(account.unservedCpu()).isCloseTo(unserved, within(0.001)));
+    }
+
+    @Test
+    void assertionsTellOfOutages() {
+        Result result = steps("{at: 1m, failNode: %1$s}, {at: 70s, recoverNode: %1$s}".formatted(ALL_NODES), WEB);
+        AvailabilityAssert web =
+                SimulationAssert.assertThat(result.simulation()).availability("deployment/web");
+
+        web.hasServingPods(3).hasDowntimeAtMost(Duration.ofSeconds(10)).hasUnservedCpuAtMost(0);
+        assertThatThrownBy(web::hasNoDowntime).hasMessageContaining("down from 1m0s to 1m10s");
+        assertThatThrownBy(() -> web.neverHadFewerThan(1)).hasMessageContaining("but found 0");
     }
 
     @Test

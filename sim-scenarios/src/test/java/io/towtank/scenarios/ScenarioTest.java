@@ -129,7 +129,7 @@ class ScenarioTest {
     void anExpectationMayBeGivenInAWord() {
         Result result = Samples.play("steps: [{at: 1m, expect: min-ready=deployment/web:4}]", WEB);
 
-        assertThat(result.failures()).singleElement().asString().contains("at least 4 Ready pods");
+        assertThat(result.failures()).singleElement().asString().contains("at least 4 serving pods");
     }
 
     @Test

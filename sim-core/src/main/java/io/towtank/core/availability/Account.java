@@ -1,8 +1,10 @@
 package io.towtank.core.availability;
 
+import io.towtank.core.journal.Entry;
 import io.towtank.core.model.Key;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The availability of one workload or Service, up to this moment. It is down while none of its pods serves though it
@@ -46,4 +48,19 @@ public interface Account {
 
     /** Its outages, oldest first. The last may still go on. */
     List<Outage> outages();
+
+    /** For how long fewer pods served than it wanted and had had before. Its downtime is part of that. */
+    Duration shortTime();
+
+    /** The entry that first left it short of pods. */
+    Optional<Entry> firstLoss();
+
+    /**
+     * The share over time, from 0 to 1, of the {@code totalCpu} on its pods that no pod got to serve: for want of serving
+     * pods, or beyond their CPU limits. It counts from when a pod first served the load. Without a load it is 0.
+     */
+    double unservedCpu();
+
+    /** A copy that no longer follows the run. */
+    Account snapshot();
 }

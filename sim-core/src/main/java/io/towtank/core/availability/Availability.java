@@ -25,8 +25,11 @@ public interface Availability {
     /** The present pods of a workload, or those that a Service selects, whether or not they serve. */
     List<Pod> podsOf(Key<?> subject);
 
+    /** As {@link Account#unservedCpu()}, for all loads together; NaN if there is none. */
+    double unservedCpu();
+
     /**
-     * Shows the listener each account whose wanted or serving pods have changed, as it happens, and before the journal's
+     * Shows the listener each account that is new, or whose wanted or serving pods have changed, as it happens, and before the journal's
      * subscribers hear of the change. The listener must not write to the API.
      */
     void subscribe(Consumer<Account> listener);

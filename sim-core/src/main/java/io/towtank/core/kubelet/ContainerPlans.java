@@ -1,5 +1,6 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.availability.internal.CpuLoad;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.engine.Range;
 import io.towtank.core.internal.model.SelectorIndex;
@@ -127,6 +128,25 @@ final class ContainerPlans {
                             compose(recipe.spec(), all),
                             (container, resource) -> all.stream().anyMatch(each -> each.declares(container, resource)));
                 });
+    }
+
+    boolean hasCpuLoad() {
+        return sources.stream().anyMatch(source -> source.cpuLoad() != null);
+    }
+
+    /** A container's own use comes first, at the level where its curve ends. */
+    List<CpuLoad.Share> cpuShares(Pod pod) {
+        List<ContainerPlan> plans = of(pod);
+        List<CpuLoad.Share> shares = new ArrayList<>(1);
+        for (int i = 0; i < plans.size(); i++) {
+            SharedLoad load = plans.get(i).cpuLoad();
+            if (load != null) {
+                long limit = pod.spec().allContainers().get(i).limits().cpu();
+                long own = plans.get(i).cpu().at(Metrics.FOREVER);
+                shares.add(new CpuLoad.Share(load, limit > 0 ? Math.max(0, limit - own) : CpuLoad.Share.UNLIMITED));
+            }
+        }
+        return List.copyOf(shares);
     }
 
     /** From the weakest to the strongest. */

@@ -87,8 +87,9 @@ final class EvictionManager implements MemoryForecast {
     private void hang() {
         long usage = memoryAt(context.now());
         context.setCause(filledBy);
-        context.note(nodeKey(), () -> "the node hangs: its pods use " + roughly(usage) + " of memory");
-        kubelet.machine().hang();
+        kubelet.machine()
+                .hang(() ->
+                        context.note(nodeKey(), () -> "the node hangs: its pods use " + roughly(usage) + " of memory"));
     }
 
     private void look() {

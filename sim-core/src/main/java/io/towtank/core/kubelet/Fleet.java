@@ -106,15 +106,13 @@ final class Fleet implements Machines, Heartbeats {
     @Override
     public void fail(String node) {
         Machine machine = require(node);
-        shared.world.note(machine.node().key(), () -> "the node failed, and its kubelet is silent");
-        machine.fail();
+        machine.fail(() -> shared.world.note(machine.node().key(), () -> "the node failed, and its kubelet is silent"));
     }
 
     @Override
     public void recover(String node) {
         Machine machine = require(node);
-        shared.world.note(machine.node().key(), () -> "the node recovered");
-        machine.recover();
+        machine.recover(() -> shared.world.note(machine.node().key(), () -> "the node recovered"));
     }
 
     @Override
@@ -180,6 +178,7 @@ final class Fleet implements Machines, Heartbeats {
     @Override
     public void add(Behaviour behaviour) {
         shared.plans.add(behaviour);
+        shared.behavioursChanged();
         replan(behaviour::covers);
     }
 

@@ -58,6 +58,13 @@ final class FleetState {
         return podsByNode.get(node);
     }
 
+    /** The account reads the plans as an onlooker, so it warns of nothing and marks no behaviour as used. */
+    void behavioursChanged() {
+        if (plans.hasCpuLoad()) {
+            ledger.setLoads(plans.reportingTo(diagnostic -> {})::cpuShares);
+        }
+    }
+
     void onUsageChange(ActorContext listener, Runnable action) {
         Alarm alarm = new Alarm(listener, action);
         usageListeners.add(alarm);

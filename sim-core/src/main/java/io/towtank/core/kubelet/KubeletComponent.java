@@ -86,6 +86,7 @@ final class KubeletComponent implements Component {
         List<Behaviour> behaviours = setup.extensions(Behaviour.class);
         ObservedUsage.behaviours(setup.server(), behaviours, world).forEach(shared.plans::add);
         behaviours.forEach(shared.plans::add);
+        shared.behavioursChanged();
         List<ActorContext> cloud = new ArrayList<>(1);
         world.spawn("cloud", cloud::add);
         Fleet fleet = new Fleet(

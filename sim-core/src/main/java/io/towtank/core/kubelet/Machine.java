@@ -39,7 +39,8 @@ final class Machine {
         rememberTroubles();
         Condition ready = node.conditions().get(Condition.READY);
         if (ready != null && ready.status().equals("Unknown")) {
-            fail();
+            failed = true;
+            adjust();
             long last = ready.other().time("lastHeartbeatTime");
             silentSince = last == Times.NEVER ? silentSince : Math.min(last, silentSince);
         }
@@ -168,23 +169,26 @@ final class Machine {
         }
     }
 
-    void fail() {
-        failed = true;
+    /** The note puts the failure into the journal, whose subscribers then find that its pods serve no longer. */
+    void fail(Runnable note) {
         shared.ledger.machineDied(name());
+        note.run();
+        failed = true;
         adjust();
     }
 
-    void hang() {
+    void hang(Runnable note) {
         hung = true;
-        fail();
+        fail(note);
     }
 
-    void recover() {
-        boolean wasSilent = silentSince != Times.NEVER;
-        boolean troubled = troubles.remove(Condition.READY) != null;
+    void recover(Runnable note) {
         if (failed) {
             shared.ledger.machineReturned(name(), hung);
         }
+        note.run();
+        boolean wasSilent = silentSince != Times.NEVER;
+        boolean troubled = troubles.remove(Condition.READY) != null;
         failed = false;
         adjust();
         if (troubled && !wasSilent) {

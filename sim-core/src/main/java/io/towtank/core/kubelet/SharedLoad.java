@@ -2,18 +2,24 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
+import io.towtank.core.availability.internal.CpuLoad;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /** A total of CPU or memory over time, and the containers that share it now. */
-final class SharedLoad {
+final class SharedLoad implements CpuLoad {
+    /** The total before {@code heldFrom}, which the account of unserved load may not have read yet. */
+    private final UsageCurve given;
+
+    private long heldFrom = Metrics.FOREVER;
     private UsageCurve total;
     private final long origin;
     private final Set<ContainerUsage> members = new LinkedHashSet<>();
     private final Runnable onShared;
 
     SharedLoad(UsageCurve total, boolean memory, ActorContext world) {
+        this.given = total;
         this.total = total;
         this.origin = world.now();
         // Nothing waits for CPU to cross a level, so only a share of memory needs its timers set anew.
@@ -27,8 +33,13 @@ final class SharedLoad {
         }
     }
 
+    @Override
+    public long totalAt(long time) {
+        return (time < heldFrom ? given : total).at(time - origin);
+    }
+
     long shareAt(long time) {
-        return total.at(time - origin) / members.size();
+        return totalAt(time) / members.size();
     }
 
     /** The total as a share of its peak. */
@@ -37,6 +48,7 @@ final class SharedLoad {
     }
 
     void holdAt(long time) {
+        heldFrom = Math.min(heldFrom, time);
         total = UsageCurve.constant(total.at(time - origin));
         onShared.run();
     }
@@ -45,8 +57,9 @@ final class SharedLoad {
         return total.peak();
     }
 
-    long linearUntil(long time) {
-        return total.linearUntil(origin, time);
+    @Override
+    public long linearUntil(long time) {
+        return time < heldFrom ? Math.min(heldFrom, given.linearUntil(origin, time)) : Metrics.FOREVER;
     }
 
     long steadyUntil(long time) {

@@ -1,7 +1,10 @@
 package io.towtank.scenarios.assertj;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.availability.Account;
+import io.towtank.core.engine.internal.Gate;
 import io.towtank.core.internal.model.Durations;
+import io.towtank.core.internal.model.Keys;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -11,6 +14,7 @@ import io.towtank.scenarios.internal.bearing.Topic;
 import io.towtank.scenarios.internal.targets.Names;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.assertj.core.api.AbstractAssert;
 
@@ -78,6 +82,20 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
     /** As {@link #deployment}, for a DaemonSet. */
     public WorkloadAssert daemonSet(String name) {
         return workload(Kind.DAEMON_SET, name);
+    }
+
+    /**
+     * What a workload or a Service has served so far. The target is {@code KIND/NAME}, or outside the namespace {@code
+     * default} {@code KIND/NAMESPACE/NAME}.
+     */
+    public AvailabilityAssert availability(String target) {
+        Key<?> key = Keys.parse(target, actual.server().kinds(), "a target such as deployment/NAME or service/NAME");
+        complaints.requireNoGap(Topic.of(key));
+        Account account = actual.service(Gate.Mount.class)
+                .pass(() -> Optional.ofNullable(actual.availability().of(key)).map(Account::snapshot))
+                .orElseThrow(() -> complaints.failure(
+                        info, target + " to be a workload, or a Service with a selector", "no such one", () -> ""));
+        return new AvailabilityAssert(complaints, account).as(info.description());
     }
 
     /** The run has met nothing that is not modelled, or that looks like a mistake. */

@@ -32,8 +32,9 @@ final class ScenarioOptions {
     @Option(
             names = Additions.INVARIANT,
             paramLabel = "CHECK",
-            description = "Add an invariant: a check in YAML, or no-rejections, no-eviction-loops, no-oscillations,"
-                    + " max-pending=2m, min-ready=deployment/web:2.")
+            description =
+                    "Add an invariant: a check in YAML, or no-downtime, no-rejections, no-eviction-loops, no-oscillations,"
+                            + " max-pending=2m, min-ready=deployment/web:2.")
     List<String> invariants = new ArrayList<>();
 
     @Option(

@@ -14,6 +14,8 @@ record ComparisonText(Seeds seeds, List<Variant> variants, Style style, int most
     /** Runs whose lengths differ by more than this share earn a warning. */
     private static final double LIKE_LENGTH = 0.01;
 
+    private static final double MUCH_UNSERVED = 0.01;
+
     ComparisonText(Seeds seeds, List<Variant> variants, TextOption... options) {
         this(seeds, variants, Style.of(options), ExplorationText.mostRows(options));
     }
@@ -83,6 +85,12 @@ record ComparisonText(Seeds seeds, List<Variant> variants, Style style, int most
             if (length != null && longer != null && Math.abs(longer.value()) > LIKE_LENGTH * length.value()) {
                 text.append(style.warning("warning: " + name(variant) + ": its runs are not as long as the first"
                                 + " variant's, and that alone changes sums and averages; give both one duration"))
+                        .append('\n');
+            }
+            Estimate unserved = variant.measures().get(Measure.UNSERVED_CPU);
+            if (unserved != null && unserved.value() > MUCH_UNSERVED) {
+                text.append(style.warning(name(variant) + " leaves " + Unit.SHARE.format(unserved.value())
+                                + " of its load unserved, so its cost is not that of serving the load"))
                         .append('\n');
             }
             variant.failedChecks().forEach(check -> text.append(failure(variant, check)));

@@ -6,8 +6,12 @@ public enum Measure {
     PENDING_MEDIAN("pendingMedian", "Pending, median", Unit.SECONDS),
     /** The 99th percentile of the same, by nearest rank. */
     PENDING_P99("pendingP99", "Pending, 99th percentile", Unit.SECONDS),
-    /** The lowest share of its replicas that any Deployment or StatefulSet had Ready, but for coming up or growing. */
+    /** The lowest share of its replicas that any Deployment or StatefulSet had serving, but for coming up or growing. */
     LOWEST_AVAILABILITY("lowestAvailability", "Lowest availability", Unit.SHARE),
+    /** The most downtime of any workload or Service. A long-running workload that never served counts the whole run. */
+    DOWNTIME("downtime", "Downtime", Unit.SECONDS),
+    /** The share of all {@code totalCpu} that no pod got to serve. */
+    UNSERVED_CPU("unservedCpu", "Unserved load", Unit.SHARE),
     /** Pods that were evicted or preempted by anyone, which is those that became a {@code DisruptionTarget}. */
     EVICTIONS("evictions", "Evictions", Unit.NUMBER),
     /** How often a Ready node ceased to be. */

@@ -1,6 +1,7 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.availability.Account;
 import io.towtank.core.journal.Change;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.NodeGroup;
@@ -11,7 +12,6 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
-import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
@@ -25,7 +25,6 @@ final class Meter {
     record Reading(long seed, List<Double> values, List<String> failedChecks, List<String> warnings) {}
 
     private final PendingTimes pending = new PendingTimes();
-    private final Availability availability = new Availability();
     private final Utilization cpu = new Utilization(Resources::cpu);
     private final Utilization memory = new Utilization(Resources::memory);
     private final TimeSum looseNodes = new TimeSum();
@@ -38,7 +37,7 @@ final class Meter {
                 .map(NodeGroup::name)
                 .toList();
         long start = simulation.world().now();
-        for (Kind<?> kind : List.of(Kind.NODE, Kind.POD, Kind.DEPLOYMENT, Kind.STATEFUL_SET)) {
+        for (Kind<?> kind : List.of(Kind.NODE, Kind.POD)) {
             simulation.server().list(kind).forEach(object -> fold(start, null, object, false));
         }
         simulation.journal().subscribe(entry -> {
@@ -67,8 +66,6 @@ final class Meter {
             fold(time, (Pod) before, pod, removed);
         } else if (object instanceof Node node) {
             fold(time, (Node) before, node, removed);
-        } else if (object.kind().equals(Kind.DEPLOYMENT) || object.kind().equals(Kind.STATEFUL_SET)) {
-            availability.update((Unstructured) object, removed);
         }
     }
 
@@ -101,12 +98,39 @@ final class Meter {
         return group != null && groups.contains(group) ? 0 : 1;
     }
 
+    private static double lowestAvailability(Result result) {
+        return result.availability().stream()
+                .filter(account -> isOf(account, Kind.DEPLOYMENT, Kind.STATEFUL_SET))
+                .mapToDouble(Account::lowestShare)
+                .filter(share -> !Double.isNaN(share))
+                .min()
+                .orElse(Double.NaN);
+    }
+
+    private static double mostDowntime(Result result) {
+        return result.availability().stream()
+                .map(account -> account.wanted() > 0
+                                && !account.hasServed()
+                                && !isOf(account, Kind.POD, Kind.JOB, Kind.CRON_JOB, Kind.SERVICE)
+                        ? result.endedAt()
+                        : account.downtime())
+                .mapToDouble(downtime -> (double) downtime.toNanos() / Times.SECOND)
+                .max()
+                .orElse(Double.NaN);
+    }
+
+    private static boolean isOf(Account account, Kind<?>... kinds) {
+        return List.of(kinds).contains(account.key().kind());
+    }
+
     private double read(Measure measure, Result result) {
         long end = result.simulation().world().now();
         return switch (measure) {
             case PENDING_MEDIAN -> pending.percentile(50);
             case PENDING_P99 -> pending.percentile(99);
-            case LOWEST_AVAILABILITY -> availability.lowest();
+            case LOWEST_AVAILABILITY -> lowestAvailability(result);
+            case DOWNTIME -> mostDowntime(result);
+            case UNSERVED_CPU -> result.simulation().availability().unservedCpu();
             case EVICTIONS -> evictions;
             case NODE_FAILURES -> nodeFailures;
             case CPU_UTILIZATION -> cpu.share(end);

@@ -101,6 +101,10 @@ final class VariantSums {
     }
 
     private static Estimate bounded(Measure measure, Estimate estimate) {
-        return estimate.within(0, measure == Measure.LOWEST_AVAILABILITY ? 1 : Double.POSITIVE_INFINITY);
+        return estimate.within(
+                0,
+                measure == Measure.LOWEST_AVAILABILITY || measure == Measure.UNSERVED_CPU
+                        ? 1
+                        : Double.POSITIVE_INFINITY);
     }
 }

@@ -60,6 +60,7 @@ public final class Monitor {
 
     /** Runs the action once, at the first moment from now on that the check holds, or that it does not. */
     void await(boolean holding, Runnable action) {
+        probe.startAsking();
         awaited = holding;
         onTurn = action;
         turnIfDue();

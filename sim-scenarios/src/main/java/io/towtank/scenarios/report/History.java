@@ -1,5 +1,6 @@
 package io.towtank.scenarios.report;
 
+import io.towtank.core.availability.Availability;
 import io.towtank.core.journal.Change;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -36,7 +37,12 @@ final class History {
     private final Map<String, Track> tracks = new LinkedHashMap<>();
     private final Map<Key<Pod>, Life> present = new LinkedHashMap<>();
     private final Deque<Life> removed = new ArrayDeque<>();
+    private final Availability availability;
     private long forgotten;
+
+    History(Availability availability) {
+        this.availability = availability;
+    }
 
     Collection<Track> tracks() {
         return tracks.values();
@@ -105,13 +111,37 @@ final class History {
             life.track = track(pod.nodeName());
             life.boundAt = time;
         }
+        if (life.track != null) {
+            life.track.pods.put(pod.key(), pod);
+        }
+        setServing(life, availability.serves(pod), time);
         life.see(pod, time);
         count(pod, 1, time);
+    }
+
+    /** A machine that dies or returns changes what its pods serve, though the pods stay as they are. */
+    void reviewPods(Track track, long time) {
+        track.pods.forEach((key, pod) -> {
+            Life life = present.get(key);
+            if (life != null && life.serves != availability.serves(pod)) {
+                setServing(life, !life.serves, time);
+                life.see(pod, time);
+            }
+        });
+    }
+
+    private void setServing(Life life, boolean serves, long time) {
+        add(life.track, Gauge.PODS_READY, time, Boolean.compare(serves, life.serves));
+        life.serves = serves;
     }
 
     private void remove(Pod pod, long entry, long time) {
         Life life = present.remove(pod.key());
         if (life != null) {
+            if (life.track != null) {
+                life.track.pods.remove(pod.key());
+            }
+            setServing(life, false, time);
             life.see(null, time);
             life.until = entry;
             removed.addLast(life);
@@ -124,7 +154,6 @@ final class History {
 
     private void count(Pod pod, int sign, long time) {
         Track track = pod.isBound() ? track(pod.nodeName()) : null;
-        add(track, Gauge.PODS_READY, time, pod.isReady() && pod.isActive() ? sign : 0);
         add(track, Gauge.PODS_PENDING, time, pod.phase() == Phase.PENDING && pod.isActive() ? sign : 0);
         add(track, Gauge.PODS_FAILED, time, pod.phase() == Phase.FAILED && !pod.isTerminating() ? sign : 0);
         if (track != null && !pod.isFinished()) {

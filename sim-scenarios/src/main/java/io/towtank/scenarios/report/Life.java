@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Life {
     /** A later one is worse, and so outlasts the thinning of a {@link Series}. The page knows them by number. */
     static final List<String> STATES =
-            List.of("", "Succeeded", "Ready", "Unscheduled", "Not Ready", "Terminating", "Crashing", "Failed");
+            List.of("", "Succeeded", "Serving", "Unscheduled", "Not serving", "Terminating", "Crashing", "Failed");
 
     private static final int MOST_STATES = 240;
 
@@ -22,6 +22,7 @@ final class Life {
     final Series states = new Series();
     final long createdAt;
     long boundAt;
+    boolean serves;
 
     /** {@code null} until it is bound. */
     @Nullable
@@ -41,7 +42,7 @@ final class Life {
         states.put(time, STATES.indexOf(pod == null ? "" : state(pod)), MOST_STATES);
     }
 
-    private static String state(Pod pod) {
+    private String state(Pod pod) {
         if (pod.isFinished()) {
             // Most containers exit with an error when they are told to stop, which is no failure of theirs.
             return pod.isTerminating() ? "Terminating" : pod.phase() == Phase.SUCCEEDED ? "Succeeded" : "Failed";
@@ -49,13 +50,15 @@ final class Life {
         if (pod.isTerminating()) {
             return "Terminating";
         }
-        if (pod.isReady()) {
-            return "Ready";
+        if (serves) {
+            return "Serving";
         }
         if (!pod.isBound()) {
             return "Unscheduled";
         }
-        return crashes(pod.status().containers()) || crashes(pod.status().initContainers()) ? "Crashing" : "Not Ready";
+        return crashes(pod.status().containers()) || crashes(pod.status().initContainers())
+                ? "Crashing"
+                : "Not serving";
     }
 
     private static boolean crashes(List<ContainerStatus> containers) {

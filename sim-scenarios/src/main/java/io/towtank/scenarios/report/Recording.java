@@ -28,11 +28,12 @@ import java.util.List;
  */
 public final class Recording {
     private final Simulation simulation;
-    private final History history = new History();
+    private final History history;
     private final Sampler sampler;
 
     private Recording(Simulation simulation) {
         this.simulation = simulation;
+        this.history = new History(simulation.availability());
         long now = simulation.elapsed().toNanos();
         simulation.server().list(Kind.NODE).forEach(node -> history.see(node.name(), node, now));
         simulation.server().list(Kind.POD).forEach(pod -> history.see(pod, now));
@@ -56,6 +57,9 @@ public final class Recording {
             track = track != null ? track : history.trackOf(entry.about());
         }
         if (track != null) {
+            if (entry.about().kind().equals(Kind.NODE)) {
+                history.reviewPods(track, entry.time() - simulation.world().startTime());
+            }
             sampler.notice(entry, track);
         }
     }

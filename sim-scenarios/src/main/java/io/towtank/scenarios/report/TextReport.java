@@ -71,6 +71,7 @@ final class TextReport {
                 .collect(Collectors.joining()));
         result.failures().forEach(failure -> parts.add(evidence(failure)));
         parts.add(unsure());
+        parts.add(new AvailabilityText(result, style).render(everything));
         parts.add(GapReport.text(result.gaps(), style, everything));
         parts.add(verdict());
         parts.removeIf(String::isEmpty);

@@ -2,8 +2,11 @@ package io.towtank.scenarios.report;
 
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.Condition;
+import io.towtank.core.model.Key;
 import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,6 +21,9 @@ final class Track {
     final int index;
     final Series states = new Series();
     final Map<Gauge, Series> gauges = new EnumMap<>(Gauge.class);
+    /** The pods that are on it now. */
+    final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>();
+
     String zone = "";
 
     @Nullable

@@ -37,7 +37,7 @@ const charts = [
       : [{label: 'the fullest node', series: fullestNode(), colour: '#1f6feb'}]},
   {title: 'Memory', format: bytes, lines: resource('memory'), needs: 'memory_used memory_requested'},
   {title: 'CPU', format: cores, lines: resource('cpu'), needs: 'cpu_used cpu_requested'},
-  {title: 'Pods', format: count, lines: [gauge('Ready', 'pods_ready', '#3f8fc5'),
+  {title: 'Pods', format: count, lines: [gauge('serving', 'pods_ready', '#3f8fc5'),
     gauge('Pending', 'pods_pending', '#d99400', true), gauge('Failed', 'pods_failed', BAD)]},
   {title: 'Nodes', format: count, height: 48, lines: [gauge('all', 'nodes', '#9aa4b0'), gauge('Ready', 'nodes_ready', '#2e7d32', true)]},
 ].filter(chart => !chart.needs || chart.needs.split(' ').some(name => run.cluster[name]?.length));

@@ -1,6 +1,6 @@
 // A lane for each node, with its pods as bars. Only the lanes in sight are drawn.
 
-const POD_COLOURS = {'Ready': '#6fb1dc', 'Unscheduled': '#f0b429', 'Not Ready': '#c9ced6', 'Terminating': '#6b7480',
+const POD_COLOURS = {'Serving': '#6fb1dc', 'Unscheduled': '#f0b429', 'Not serving': '#c9ced6', 'Terminating': '#6b7480',
   'Crashing': '#f07f3c', 'Failed': BAD, 'Succeeded': '#7cbf80'};
 const WORKLOAD_COLOURS = ['#6fb1dc', '#6cc7bd', '#9d9fe6', '#a5d0ee', '#4f93c4', '#a0dcd0'];
 const NODE_BACKS = {'Ready': '#f1f4f7', 'Cordoned': '#e6e0f2', 'Under pressure': '#fde9c8', 'NotReady': '#f6c4c0'};
@@ -97,7 +97,7 @@ function paintBar(pen, lane, bar, painted) {
   stretches(pod.states, from, to, (start, end, state) => {
     const name = run.podStates[state];
     if (name === 'Failed' && bar.tail) band(pen, '#fadad7', start, end, y, height);
-    else if (name && start < Math.max(bar.to, bar.from + 1)) band(pen, name === 'Ready' ? workloadColours.get(pod.workload) : POD_COLOURS[name], start, end, y, height, lane.node ? 1 : 3);
+    else if (name && start < Math.max(bar.to, bar.from + 1)) band(pen, name === 'Serving' ? workloadColours.get(pod.workload) : POD_COLOURS[name], start, end, y, height, lane.node ? 1 : 3);
   });
   if (POD_COLOURS[bar.ending] && bar.to >= view.from && bar.to <= view.to) band(pen, POD_COLOURS[bar.ending], bar.to, bar.to, y, height, 4);
   if (height >= 11 && xOf(to) - xOf(from) > 50) {
@@ -168,7 +168,7 @@ function tipFor(thing, time) {
   if (!thing.gauges) return `${thing.namespace}/${thing.name}\n${clock(time)}  ${podState(thing, time)}\nAt the end: ${thing.story[0]}`;
   const at = name => valueAt(thing.gauges[name], time);
   const line = (name, format) => `${name}: ${format(at(name + '_used'))} used, ${format(at(name + '_requested'))} requested, of ${format(at(name + '_allocatable'))}`;
-  return [thing.object, `${clock(time)}  ${run.nodeStates[valueAt(thing.states, time)] || 'not there'}, ${at('pods_ready')} Ready pods`,
+  return [thing.object, `${clock(time)}  ${run.nodeStates[valueAt(thing.states, time)] || 'not there'}, ${at('pods_ready')} serving pods`,
     line('cpu', cores), line('memory', bytes)].join('\n');
 }
 
@@ -190,7 +190,7 @@ for (const pod of pods) for (let i = 1; i < pod.states.length; i += 2) podStates
 const nodeStatesSeen = new Set(nodes.flatMap(node => node.states.filter((each, i) => i % 2).map(state => run.nodeStates[state])));
 byId('legend').append(
   ...Object.entries(POD_COLOURS).filter(([name]) => podStatesSeen.has(name)).map(([name, colour]) => swatch(colour,
-    name === 'Ready' && workloadColours.size > 1 ? 'Ready (shaded by workload)' : name)),
+    name === 'Serving' && workloadColours.size > 1 ? 'Serving (shaded by workload)' : name)),
   ...Object.entries(NODE_BACKS).slice(1, 3).filter(([name]) => nodeStatesSeen.has(name)).map(([name, colour]) => swatch(colour, name)),
   ...(run.cluster.memory_used ? [element('span', '', 'Memory:'), ...[70, 85, 95].map(share => swatch(heat(share), `≥${share}%`))] : []));
 byId('lanes').onscroll = paintSoon;

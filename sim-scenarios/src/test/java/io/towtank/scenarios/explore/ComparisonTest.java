@@ -51,6 +51,7 @@ class ComparisonTest {
 
         Map.ofEntries(
                         Map.entry(Measure.PENDING_MEDIAN, 10.0),
+                        Map.entry(Measure.DOWNTIME, 1800.0),
                         Map.entry(Measure.EVICTIONS, 1.0),
                         Map.entry(Measure.NODE_FAILURES, 0.0),
                         Map.entry(Measure.CPU_UTILIZATION, 0.125),
@@ -64,6 +65,19 @@ class ComparisonTest {
                         .as("%s", measure)
                         .isCloseTo(expected, within(1e-6)));
         assertThat(measures).doesNotContainKey(Measure.LOWEST_AVAILABILITY);
+    }
+
+    @Test
+    void aVariantThatServesLittleIsNamed() {
+        String spec = "duration: 10m\nbehaviours: [{selector: app=web, totalCpu: 30}]";
+        Scenario starved = Samples.onPool(spec, Samples.WEB.replace("resources: {", "resources: {limits: {cpu: 1}, "));
+
+        Comparison comparison = Sweep.of(1, 1).compare(List.of(Samples.onPool(spec, Samples.WEB), starved));
+
+        assertThat(of(comparison.variants().get(1).differences(), Measure.UNSERVED_CPU)
+                        .value())
+                .isEqualTo(0.9);
+        assertThat(comparison.toText()).containsOnlyOnce("leaves 90% of its load unserved");
     }
 
     @Test

@@ -180,7 +180,7 @@ class RecordingTest {
         assertThat(events.stream()
                         .filter(event -> event.number("tid", 0) == pod.number("tid", -1))
                         .map(event -> event.string("ph") + " " + event.string("name")))
-                .containsExactly("M thread_name", "X Not Ready", "X Ready", "i Started");
+                .containsExactly("M thread_name", "X Not serving", "X Serving", "i Started");
     }
 
     private static Fields named(List<Fields> events, String name) {

@@ -11,6 +11,7 @@ final class LabelGroup {
     final Labels labels;
     final Set<TrackedPod> pods = new LinkedHashSet<>(2);
     final List<ServiceTally> services = new ArrayList<>(0);
+    private final List<LoadTally> loads = new ArrayList<>(0);
     private int serving;
     private int active;
     private int templates;
@@ -38,9 +39,17 @@ final class LabelGroup {
         }
     }
 
+    void addLoad(LoadTally load) {
+        if (!loads.contains(load)) {
+            loads.add(load);
+            services.forEach(service -> service.addLoad(load));
+        }
+    }
+
     void join(ServiceTally service) {
         services.add(service);
         service.groups.add(this);
+        loads.forEach(service::addLoad);
         addTo(service, 1);
     }
 

@@ -10,6 +10,7 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Condition;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Folds each change of the journal, and each death of a machine, into the accounts that it concerns. */
@@ -36,7 +38,7 @@ public final class Ledger implements Availability {
 
     private final EventLoop loop;
     private final ApiServer server;
-    private final Journal journal;
+    private final Loads loads;
     private final Map<Key<?>, Tally> accounts = new LinkedHashMap<>();
     private final Map<Key<?>, TrackedPod> pods = new HashMap<>();
     private final Map<String, Host> hosts = new HashMap<>();
@@ -50,38 +52,36 @@ public final class Ledger implements Availability {
     public Ledger(EventLoop loop, ApiServer server, Journal journal) {
         this.loop = loop;
         this.server = server;
-        this.journal = journal;
+        this.loads = new Loads(loop);
         journal.subscribe(this::observe);
     }
 
-    /** The machine has failed or hangs. The journal's latest entry says so. */
+    /** The machine fails or hangs. The caller's next entry in the journal must say so, and posts the change. */
     public void machineDied(String node) {
         setLives(host(node), false);
-        postLatest();
     }
 
-    /** The machine is back. After a restart, a pod serves only once the kubelet has reported on it again. */
+    /** As {@link #machineDied}. After a restart, a pod serves only once the kubelet has reported on it again. */
     public void machineReturned(String node, boolean restarted) {
         Host host = host(node);
         host.pods.forEach(tracked -> tracked.stale = restarted);
         setLives(host, true);
-        postLatest();
     }
 
-    private void postLatest() {
-        post(Objects.requireNonNull(journal.entry(journal.lastId())));
+    /** Says which CPU loads fall on a pod from now on. */
+    public void setLoads(Function<Pod, List<CpuLoad.Share>> sharesOf) {
+        loads.replace(sharesOf, accounts.values());
     }
 
     private void observe(Entry entry) {
-        if (!(entry instanceof Change change)) {
-            return;
-        }
-        if (change.object() instanceof Pod pod) {
-            podChanged(pod, change.removed());
-        } else if (change.object() instanceof Node node) {
-            nodeChanged(node, change);
-        } else if (change.object() instanceof Unstructured object) {
-            objectChanged(object, change);
+        if (entry instanceof Change change) {
+            if (change.object() instanceof Pod pod) {
+                podChanged(pod, change.removed());
+            } else if (change.object() instanceof Node node) {
+                nodeChanged(node, change);
+            } else if (change.object() instanceof Unstructured object) {
+                objectChanged(object, change);
+            }
         }
         post(entry);
     }
@@ -112,9 +112,12 @@ public final class Ledger implements Availability {
             tracked.stale = tracked.stale && pod.status().equals(tracked.pod.status());
             boolean moved = !pod.labels().equals(tracked.pod.labels())
                     || !pod.meta().owners().equals(tracked.pod.meta().owners());
+            boolean newSpec = !pod.specFields().equals(tracked.pod.specFields());
             tracked.pod = pod;
             if (moved) {
                 move(tracked);
+            } else if (newSpec) {
+                loads.tie(tracked);
             }
         }
         if (pod.isBound() && (before == null || !before.isBound())) {
@@ -143,6 +146,7 @@ public final class Ledger implements Availability {
     private void enter(TrackedPod tracked) {
         tracked.workload.members.add(tracked);
         tracked.group.pods.add(tracked);
+        loads.tie(tracked);
         touch(tracked.workload);
     }
 
@@ -176,6 +180,7 @@ public final class Ledger implements Availability {
         WorkloadTally workload = tracked.workload;
         workload.servingPods += moreServing;
         workload.activePods += moreActive;
+        loads.addServing(tracked, moreServing);
         tracked.group.addPods(moreServing, moreActive);
         if (moreActive != 0) {
             workload.lostPod = !active && tracked.isDisrupted();
@@ -306,9 +311,16 @@ public final class Ledger implements Availability {
     }
 
     private void updateTemplate(WorkloadTally workload) {
-        Labels labels = workload.templateLabels();
         LabelGroup before = workload.template;
-        LabelGroup after = labels == null ? null : workload.namespace().group(labels);
+        if (workload.templateIsNew) {
+            workload.templateIsNew = false;
+            Fields template = workload.podTemplate();
+            workload.template = template == null
+                    ? null
+                    : workload.namespace().group(template.object("metadata").object("labels", Labels::of));
+            loads.tieTemplate(workload);
+        }
+        LabelGroup after = workload.template;
         int wanted = after == null ? 0 : workload.countWanted();
         if (Objects.equals(before, after) && wanted == workload.wantedInTemplate) {
             return;
@@ -322,7 +334,6 @@ public final class Ledger implements Availability {
             before.services.forEach(this::touch);
             workload.namespace().dropIfEmpty(before);
         }
-        workload.template = after;
         workload.wantedInTemplate = wanted;
     }
 
@@ -361,6 +372,11 @@ public final class Ledger implements Availability {
         return account == null
                 ? List.of()
                 : account.pods().map(tracked -> tracked.pod).toList();
+    }
+
+    @Override
+    public double unservedCpu() {
+        return loads.unservedShare();
     }
 
     @Override

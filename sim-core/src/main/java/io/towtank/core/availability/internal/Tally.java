@@ -9,6 +9,7 @@ import io.towtank.core.model.Key;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,11 @@ abstract class Tally implements Account {
     private boolean started;
     private boolean cameUp;
     private int had;
+    private boolean posted;
+    private long shortNanos;
+    private @Nullable Entry lastCause;
+    private @Nullable Entry firstLoss;
+    private List<LoadTally> loads = List.of();
     private int lowest = UNSET;
     private double lowestShare = Double.POSITIVE_INFINITY;
 
@@ -51,10 +57,12 @@ abstract class Tally implements Account {
     final boolean post(Entry cause) {
         int nowWanted = countWanted();
         boolean down = started && nowWanted > 0 && servingPods == 0;
-        if (nowWanted == wanted && servingPods == serving && down == isDown()) {
+        if (posted && nowWanted == wanted && servingPods == serving && down == isDown()) {
             return false;
         }
         closeInstant();
+        posted = true;
+        lastCause = servingPods < serving ? cause : lastCause;
         wanted = nowWanted;
         serving = servingPods;
         hasServed |= serving > 0;
@@ -84,6 +92,10 @@ abstract class Tally implements Account {
         if (loop.now() == since) {
             return;
         }
+        if (isShort()) {
+            shortNanos += loop.now() - since;
+            firstLoss = firstLoss == null ? lastCause : firstLoss;
+        }
         since = loop.now();
         cameUp |= started && wanted > 0 && (serving >= wanted || serving < had);
         had = Math.min(wanted, Math.max(had, serving));
@@ -92,6 +104,16 @@ abstract class Tally implements Account {
         }
         if (had > 0 || isDown()) {
             lowestShare = Math.min(lowestShare, share(Math.max(1, had)));
+        }
+    }
+
+    private boolean isShort() {
+        return isDown() || serving < Math.min(wanted, had);
+    }
+
+    final void addLoad(LoadTally load) {
+        if (!loads.contains(load)) {
+            loads = Stream.concat(loads.stream(), Stream.of(load)).toList();
         }
     }
 
@@ -163,6 +185,38 @@ abstract class Tally implements Account {
         return downBy == null
                 ? List.copyOf(ended)
                 : Stream.concat(ended.stream(), Stream.of(outage(downBy, true))).toList();
+    }
+
+    @Override
+    public final Duration shortTime() {
+        return Duration.ofNanos(shortNanos + (isShort() ? loop.now() - since : 0));
+    }
+
+    @Override
+    public final Optional<Entry> firstLoss() {
+        return Optional.ofNullable(firstLoss == null && isShort() ? lastCause : firstLoss);
+    }
+
+    @Override
+    public final double unservedCpu() {
+        return LoadTally.unservedShare(loads);
+    }
+
+    @Override
+    public final Account snapshot() {
+        return new Snapshot(
+                key,
+                wanted,
+                serving,
+                hasServed,
+                isDown(),
+                lowest(),
+                lowestShare(),
+                downtime(),
+                outages(),
+                shortTime(),
+                firstLoss(),
+                unservedCpu());
     }
 
     @Override

@@ -11,6 +11,7 @@ final class TrackedPod {
     Pod pod;
     WorkloadTally workload;
     LabelGroup group;
+    List<CpuLoad.Share> shares = List.of();
     boolean serves;
     boolean active;
 

@@ -5,7 +5,6 @@ import io.towtank.core.internal.model.ScalableKinds;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Labels;
 import io.towtank.core.model.Unstructured;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -23,6 +22,9 @@ final class WorkloadTally extends Tally {
     LabelGroup template;
 
     int wantedInTemplate;
+
+    /** Its object has a version whose template has not been read yet. */
+    boolean templateIsNew;
 
     /** A disruption took a pod, and no other has come. Only a workload without a number of replicas goes by this. */
     boolean lostPod;
@@ -52,6 +54,7 @@ final class WorkloadTally extends Tally {
     /** Sees a new version of its object; {@code null} when that is gone, or has become part of another workload. */
     void see(@Nullable Unstructured version) {
         object = version;
+        templateIsNew = true;
         if (deleted != (version == null || version.isTerminating())) {
             deleted = !deleted;
             startAfresh();
@@ -74,15 +77,12 @@ final class WorkloadTally extends Tally {
     }
 
     @Nullable
-    Labels templateLabels() {
-        if (object == null || deleted) {
+    Fields podTemplate() {
+        if (object == null || deleted || !runsPods(key().kind())) {
             return null;
         }
         Fields spec = object.spec();
-        Fields owner = spec.has("jobTemplate") ? spec.object("jobTemplate").object("spec") : spec;
-        return owner.get("template") instanceof Fields pod && runsPods(key().kind())
-                ? pod.object("metadata").object("labels", Labels::of)
-                : null;
+        return (spec.has("jobTemplate") ? spec.object("jobTemplate").object("spec") : spec).object("template");
     }
 
     @Override

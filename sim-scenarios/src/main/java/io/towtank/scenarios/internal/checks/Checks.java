@@ -10,6 +10,7 @@ import java.util.function.Function;
 /** Every kind of check, by the key that introduces it. */
 public final class Checks {
     private static final Map<String, Function<Input, Check>> READERS = Map.ofEntries(
+            Map.entry("downtime", DowntimeCheck::read),
             Map.entry("events", EventsCheck::read),
             Map.entry("evictionLoops", DeschedulerCheck::loops),
             Map.entry("wouldEvict", DeschedulerCheck::wouldEvict),

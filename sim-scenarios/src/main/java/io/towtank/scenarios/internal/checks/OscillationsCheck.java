@@ -1,13 +1,13 @@
 package io.towtank.scenarios.internal.checks;
 
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.availability.Workloads;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
-import io.towtank.core.model.Kind;
-import io.towtank.core.model.Owner;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.internal.targets.Names;
@@ -45,25 +45,26 @@ record OscillationsCheck(Filter<Unstructured> filter, long within, Count count) 
 
     @Override
     public Probe probe(Roster roster) {
-        Turns turns = new Turns();
+        Turns turns = new Turns(roster.simulation().server());
         Target.SCALABLE.forEach(kind -> roster.simulation().server().list(kind).forEach(turns::follows));
         return turns;
     }
 
     private final class Turns extends Occurrences {
         private final Map<Key<?>, Leg> legs = new HashMap<>();
+        private final ApiServer server;
         private boolean identified;
 
-        Turns() {
+        Turns(ApiServer server) {
             super(count);
+            this.server = server;
         }
 
         /** A Deployment's ReplicaSets swing with every rollout and rollback, which is no oscillation. */
         boolean follows(ApiObject object) {
-            Owner owner = object.meta().controller();
             boolean follows = object instanceof Unstructured workload
                     && Target.SCALABLE.contains(workload.key().kind())
-                    && (owner == null || !owner.is(Kind.DEPLOYMENT))
+                    && Workloads.of(server, workload).equals(workload.key())
                     && filter.matches(workload);
             identified |= follows;
             return follows;

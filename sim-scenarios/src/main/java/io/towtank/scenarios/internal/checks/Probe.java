@@ -11,6 +11,9 @@ public interface Probe {
     /** Folds in an entry of the journal, in constant time, and tells whether what was found has changed. */
     boolean observe(Entry entry);
 
+    /** An invariant or a {@code when} is asked from now on. */
+    default void startAsking() {}
+
     boolean holds();
 
     /** Whether it is too early for an invariant to break. If it still is at the end of the run, it breaks then. */

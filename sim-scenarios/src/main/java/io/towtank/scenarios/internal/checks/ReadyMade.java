@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** Checks that are given in a word, such as {@code no-rejections}. */
 public final class ReadyMade {
     public static final List<String> NAMES =
-            List.of("no-rejections", "no-eviction-loops", "no-oscillations", "max-pending", "min-ready");
+            List.of("no-downtime", "no-rejections", "no-eviction-loops", "no-oscillations", "max-pending", "min-ready");
     private static final Pattern WORKLOAD = Pattern.compile("(\\w+)/(?:([^/]+)/)?([^/:]+):(\\d{1,9})");
 
     private ReadyMade() {}
@@ -26,6 +26,7 @@ public final class ReadyMade {
         String value = text.substring(sign + 1);
         Fields check =
                 switch (name) {
+                    case "no-downtime" -> Fields.of("downtime", DowntimeCheck.ALL, "max", "0s");
                     case "no-rejections" -> none("rejections");
                     case "no-eviction-loops" -> none("evictionLoops");
                     case "no-oscillations" -> none("oscillations");

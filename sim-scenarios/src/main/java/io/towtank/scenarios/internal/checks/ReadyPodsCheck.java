@@ -1,24 +1,27 @@
 package io.towtank.scenarios.internal.checks;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.availability.Account;
+import io.towtank.core.availability.Availability;
+import io.towtank.core.availability.Workloads;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Selector;
-import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.internal.targets.Names;
 import io.towtank.scenarios.internal.targets.Roster;
 import io.towtank.scenarios.internal.targets.Target;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code readyPods}: a workload has at least that many. As an invariant it waits for the workload to come up. */
+/** {@code readyPods}: a workload has at least that many serving pods. As an invariant it waits for the workload to come up. */
 record ReadyPodsCheck(Target workload, int min) implements Check {
     private static final List<Kind<?>> KINDS =
             List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.DAEMON_SET, Kind.REPLICA_SET, Kind.REPLICATION_CONTROLLER);
@@ -32,61 +35,77 @@ record ReadyPodsCheck(Target workload, int min) implements Check {
 
     @Override
     public String expected() {
-        return new Count(min, Long.MAX_VALUE).of("Ready pod") + " of " + workload.kind() + "/" + workload.name()
+        return new Count(min, Long.MAX_VALUE).of("serving pod") + " of " + workload.kind() + "/" + workload.name()
                 + (workload.namespace().isEmpty() ? "" : " in " + workload.namespace());
     }
 
     @Override
     public Probe probe(Roster roster) {
         Key<?> key = workload.verify(roster, KINDS).key(workload.namespace(), workload.name());
-        Floor floor = new Floor(roster, key);
-        floor.adopt(roster.simulation().server().get(key));
-        return floor;
+        return new Floor(roster, key);
     }
 
     private final class Floor implements Probe {
         private final Roster roster;
         private final ApiServer server;
         private final Key<?> key;
-        private @Nullable Selector selector;
+        private final Availability availability;
+
+        /** The account that counts its pods, which for a Deployment's ReplicaSet counts others too. */
+        private @Nullable Key<?> counted;
+
+        private int servingInAccount = -1;
         private long ready;
         private boolean reached;
 
         Floor(Roster roster, Key<?> key) {
             this.roster = roster;
             this.server = roster.simulation().server();
+            this.availability = roster.simulation().availability();
             this.key = key;
+            see(server.get(key));
+            recount();
         }
 
-        /** A workload's selector never changes, so its pods are counted once, when it appears. */
-        boolean adopt(@Nullable ApiObject object) {
-            if (selector != null || !(object instanceof Unstructured found)) {
-                return false;
+        private void see(@Nullable ApiObject object) {
+            if (object != null) {
+                counted = Workloads.of(server, object);
+                servingInAccount = -1;
             }
-            selector = found.selector();
-            return move(server.list(Kind.POD).stream().mapToInt(this::weight).sum());
         }
 
         @Override
         public boolean observe(Entry entry) {
-            return entry instanceof Change change
-                    && (change.about().equals(key)
-                            ? adopt(change.object())
-                            : move(weight(change.after()) - weight(change.before())));
+            if (entry instanceof Change change && change.about().equals(key)) {
+                see(change.object());
+            }
+            return recount();
         }
 
-        private boolean move(int difference) {
-            ready += difference;
+        private boolean recount() {
+            Account account = counted == null ? null : availability.of(counted);
+            int serving = account == null ? 0 : account.serving();
+            if (serving == servingInAccount) {
+                return false;
+            }
+            long before = ready;
+            servingInAccount = serving;
+            ready = key.equals(counted)
+                    ? serving
+                    : pods().filter(availability::serves).count();
             reached |= holds();
-            return difference != 0;
+            return ready != before;
         }
 
-        private int weight(@Nullable ApiObject object) {
-            return object instanceof Pod pod && pod.isReady() && !pod.isTerminating() && belongs(pod) ? 1 : 0;
+        private Stream<Pod> pods() {
+            return counted == null
+                    ? Stream.empty()
+                    : availability.podsOf(counted).stream().filter(this::belongs);
         }
 
         private boolean belongs(Pod pod) {
-            return selector != null && pod.namespace().equals(key.namespace()) && selector.matches(pod.labels());
+            Owner owner = pod.meta().controller();
+            return key.equals(counted) || (owner != null && owner.name().equals(key.name()));
         }
 
         @Override
@@ -106,15 +125,12 @@ record ReadyPodsCheck(Target workload, int min) implements Check {
 
         @Override
         public List<Pod> witnesses() {
-            return server.list(Kind.POD).stream()
-                    .filter(this::belongs)
-                    .sorted(Comparator.comparingInt(this::weight))
-                    .toList();
+            return pods().sorted(Comparator.comparing(availability::serves)).toList();
         }
 
         @Override
         public Optional<String> doubt() {
-            return selector != null
+            return counted != null
                     ? Optional.empty()
                     : Optional.of(Names.of(key) + " never existed: " + roster.unknown(key));
         }

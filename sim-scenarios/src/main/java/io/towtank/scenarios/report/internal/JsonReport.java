@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.availability.Account;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.internal.Hold;
 import io.towtank.core.engine.internal.Holds;
@@ -83,6 +84,7 @@ public final class JsonReport {
         each("diagnostics", result.diagnostics(), this::diagnostic);
         json.writeStringField("replay", result.replayCommand().orElse(null));
         each("checks", result.verdicts(), this::verdict);
+        each("availability", result.availability(), this::account);
         array("nodeGroups", result.bills(), JsonReport::bill);
         each("wouldEvict", result.wouldEvict(), this::dryRun);
         if (result.scenario().isHunting()) {
@@ -115,6 +117,22 @@ public final class JsonReport {
                 "position", diagnostic.position().map(Position::toString).orElse(null));
         seconds("at", diagnostic.at().toNanos());
         json.writeStringField("text", diagnostic.text());
+    }
+
+    private void account(Account account) throws IOException {
+        json.writeStringField("name", account.name());
+        seconds("downSeconds", account.downtime().toNanos());
+        seconds("shortSeconds", account.shortTime().toNanos());
+        json.writeNumberField("lowest", account.lowest());
+        json.writeNumberField("wanted", account.wanted());
+        json.writeNumberField("serving", account.serving());
+        json.writeBooleanField("hasServed", account.hasServed());
+        json.writeNumberField("unservedCpu", account.unservedCpu());
+        each("outages", account.outages(), outage -> {
+            seconds("from", outage.from().toNanos());
+            seconds("to", outage.to().toNanos());
+            json.writeBooleanField("ongoing", outage.ongoing());
+        });
     }
 
     private void hold(Hold hold) throws IOException {
