@@ -124,9 +124,8 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
             latest = account;
             // Charts bring Services for pods that a cluster need not have, so only a named one must have served.
             boolean mustServe = key != null || !account.key().kind().equals(Kind.SERVICE);
-            changed |= mustServe && account.wanted() > 0 && !account.hasServed()
-                    ? neverServed.add(account)
-                    : neverServed.remove(account);
+            boolean awaited = mustServe && account.wanted() > 0 && !account.hasServed();
+            changed |= awaited ? neverServed.add(account) : neverServed.remove(account);
             if (!account.isDown() && downtime(account) <= max) {
                 cancelAlarm(account);
             } else if (!overdue.contains(account) && !alarms.containsKey(account)) {
