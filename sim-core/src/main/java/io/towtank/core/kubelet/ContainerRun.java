@@ -108,7 +108,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     void adopt(ContainerStatus given) {
         lastState = given.lastState();
         restarts = given.restartCount();
-        other = given.other();
+        other = given.other().without("started");
         if (given.state() instanceof Running running) {
             awaitsStartup = false;
             begin(running, context().now());

@@ -1,5 +1,6 @@
 package io.towtank.core.model;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,20 +18,38 @@ public record ContainerStatus(
         int restartCount,
         Fields other) {
 
-    static ContainerStatus of(Fields status) {
-        ContainerState state = ContainerState.of(status.object("state"));
-        Fields other = status;
-        for (String key : new String[] {"name", "image", "state", "lastState", "ready", "restartCount", "started"}) {
-            other = other.without(key);
+    /** A state as it was given is kept in {@code other} for its further fields, for as long as it is the state. */
+    public ContainerStatus {
+        if (other.has("state") && !state.equals(stateOf(other))) {
+            other = other.without("state");
         }
+        if (other.has("lastState") && !Objects.equals(lastState, ContainerState.of(other.object("lastState")))) {
+            other = other.without("lastState");
+        }
+    }
+
+    static ContainerStatus of(Fields status) {
+        ContainerStatus read = read(status, Fields.EMPTY);
+        Fields written = read.toFields();
+        Fields.Builder other = Fields.builder();
+        status.forEach((key, value) -> other.put(key, value.equals(written.get(key)) || (written.has(key) && !status.has(key)) ? null : value));
+        return read(status, other.build());
+    }
+
+    private static ContainerStatus read(Fields status, Fields other) {
         return new ContainerStatus(
                 status.string("name", ""),
                 status.string("image", ""),
-                state == null ? new ContainerState.Waiting("", "") : state,
+                stateOf(status),
                 ContainerState.of(status.object("lastState")),
                 status.bool("ready", false),
                 status.integer("restartCount", 0),
                 other);
+    }
+
+    private static ContainerState stateOf(Fields status) {
+        ContainerState state = ContainerState.of(status.object("state"));
+        return state == null ? new ContainerState.Waiting("", "") : state;
     }
 
     Fields toFields() {

@@ -33,6 +33,9 @@ public final class Meta {
     private Labels labels = Labels.NONE;
     private Fields annotations = Fields.EMPTY;
     private List<Owner> owners = List.of();
+    /** The {@link Owner#falseFlags} of each owner that has any, by its uid. */
+    private Fields falseOwnerFlags = Fields.EMPTY;
+
     private List<String> finalizers = List.of();
     private Fields other = Fields.EMPTY;
 
@@ -58,6 +61,12 @@ public final class Meta {
         meta.labels = fields.object("labels", Labels::of);
         meta.annotations = fields.object("annotations");
         meta.owners = fields.objects("ownerReferences", Owner::of);
+        if (meta.owners.size() > 1) {
+            meta.owners = meta.owners.stream().distinct().toList();
+        }
+        for (Fields reference : fields.objects("ownerReferences")) {
+            meta.falseOwnerFlags = meta.falseOwnerFlags.withUnlessZero(reference.string("uid", ""), Owner.falseFlags(reference));
+        }
         meta.finalizers = fields.strings("finalizers");
         for (int i = 0; i < fields.size(); i++) {
             if (!COMPILED.contains(fields.keyAt(i))) {
@@ -223,6 +232,13 @@ public final class Meta {
     public Meta withOwners(List<Owner> value) {
         Meta copy = copy();
         copy.owners = List.copyOf(value);
+        copy.falseOwnerFlags = Fields.EMPTY;
+        for (Owner owner : value) {
+            Fields flags = falseOwnerFlags.object(owner.uid());
+            if (!flags.isEmpty()) {
+                copy.falseOwnerFlags = copy.falseOwnerFlags.withUnlessZero(owner.uid(), Owner.falseFlags(owner.toFields(flags)));
+            }
+        }
         return copy;
     }
 
@@ -264,7 +280,7 @@ public final class Meta {
                         "ownerReferences",
                         owners.isEmpty()
                                 ? null
-                                : owners.stream().map(Owner::toFields).toList())
+                                : owners.stream().map(owner -> owner.toFields(falseOwnerFlags.object(owner.uid()))).toList())
                 .putUnlessZero("finalizers", finalizers)
                 .putAll(other)
                 .build();
@@ -284,6 +300,7 @@ public final class Meta {
         copy.labels = labels;
         copy.annotations = annotations;
         copy.owners = owners;
+        copy.falseOwnerFlags = falseOwnerFlags;
         copy.finalizers = finalizers;
         copy.other = other;
         return copy;
@@ -304,7 +321,7 @@ public final class Meta {
                         && uid.equals(that.uid)
                         && labels.equals(that.labels)
                         && annotations.equals(that.annotations)
-                        && owners.equals(that.owners)
+                        && owners.equals(that.owners) && falseOwnerFlags.equals(that.falseOwnerFlags)
                         && finalizers.equals(that.finalizers)
                         && other.equals(that.other));
     }

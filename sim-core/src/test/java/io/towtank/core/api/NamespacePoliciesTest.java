@@ -1,5 +1,7 @@
 package io.towtank.core.api;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static io.towtank.core.api.Cluster.APP;
 import static io.towtank.core.api.Cluster.object;
 import static io.towtank.core.api.Cluster.pod;
@@ -72,5 +74,66 @@ class NamespacePoliciesTest {
 
         assertThat(cluster.getPod("p").spec().requests().cpu()).isZero();
         assertThat(Quotas.usage(cluster.getPod("p"), 0)).containsOnlyKeys("count/pods");
+    }
+
+    private static String claim(String className, String storage) {
+        return object(
+                Kind.PERSISTENT_VOLUME_CLAIM,
+                "c, annotations: {volume.beta.kubernetes.io/storage-class: " + className + "}",
+                "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: " + storage + "}}}");
+    }
+
+    @Test
+    void aClaimIsChargedInWholeBytesToTheClassOfItsAnnotationWhichIsImmutable() {
+        String gold = "gold.storageclass.storage.k8s.io/requests.storage";
+        Cluster cluster = Cluster.of(object(Kind.RESOURCE_QUOTA, "q", "spec: {hard: {" + gold + ": 5}}"), claim("gold", "1500m"));
+
+        assertThat(cluster.get(Kind.RESOURCE_QUOTA, "q").status().object("used")).isEqualTo(Fields.of(gold, "2"));
+        assertThatThrownBy(() -> cluster.sim().apply(claim("tin", "1500m"))).hasMessageEndingWith("field is immutable");
+    }
+
+    @Test
+    void anUpdateIsChargedToTheScopeThatItMovesAPodInto() {
+        Cluster cluster = Cluster.of(
+                object(Kind.RESOURCE_QUOTA, "q", "spec: {hard: {pods: 1}, scopes: [Terminating]}"), pod("a", APP), pod("b", APP));
+        cluster.sim().apply(pod("a", APP + ", activeDeadlineSeconds: 60"));
+        cluster.sim().apply(pod("a", APP + ", activeDeadlineSeconds: 50"));
+
+        assertThatThrownBy(() -> cluster.sim().apply(pod("b", APP + ", activeDeadlineSeconds: 60")))
+                .hasMessageEndingWith("exceeded quota: q, requested: pods=1, used: pods=1, limited: pods=1");
+    }
+
+    @Test
+    void aPodThatIsOlderThanAQuotaMayChangeItsImageWithoutStatingARequest() {
+        Cluster cluster = Cluster.of(pod("a", APP), QUOTA);
+        cluster.sim().apply(pod("a", APP.replace("app:1", "app:2")));
+
+        assertThat(cluster.getPod("a").spec().containers().get(0).image()).isEqualTo("app:2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        scopes: [BestEffort], hard: {cpu: 1} | unsupported scope applied to resource
+        scopes: [Terminating], hard: {requests.ephemeral-storage: 1} | unsupported scope applied to resource
+        scopes: [PriorityClass], hard: {hugepages-2Mi: 1} | unsupported scope applied to resource
+        scopes: [VolumeAttributesClass], hard: {pods: 1} | unsupported scope applied to resource
+        scopes: [Terminating, NotTerminating] | conflicting scopes
+        scopeSelector: {matchExpressions: [{scopeName: BestEffort, operator: Exists}]}, hard: {cpu: 1} | unsupported scope
+        scopeSelector: {matchExpressions: [{scopeName: BestEffort, operator: DoesNotExist}]} | must be 'Exists'
+        scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In}]} | must be at least one value
+        scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: Exists, values: [a]}]} | must be no value
+        hard: {pods: 1500m} | must be an integer
+        hard: {count/pods: 1500m} | must be an integer
+        hard: {limits.hugepages-2Mi: 1} | must be a standard resource for quota
+        """)
+    void aFaultyQuotaIsRefused(String spec, String problem) {
+        assertThatThrownBy(() -> Cluster.of(object(Kind.RESOURCE_QUOTA, "q", "spec: {" + spec + "}"))).hasMessageContaining(problem);
+    }
+
+    @Test
+    void onlyStandardResourcesAreHeldToAScope() {
+        String spec = "spec: {scopes: [BestEffort], hard: {pods: 1, count/pods: 1, requests.nvidia.com/gpu: 1500m}}";
+
+        assertThat(Cluster.of(object(Kind.RESOURCE_QUOTA, "q", spec)).spec(Kind.RESOURCE_QUOTA, "q").object("hard").size()).isEqualTo(3);
     }
 }

@@ -79,7 +79,7 @@ final class StockControllers {
         controllers.put("namespace-controller", NamespaceController.actor(limit));
         controllers.put("disruption-controller", DisruptionController.actor(server, limit));
         controllers.put("resourcequota-controller", ResourceQuotaController.actor(server::kinds, limit));
-        controllers.put("endpointslice-controller", EndpointSliceController.actor(flags, limit));
+        controllers.put("endpointslice-controller", EndpointSliceController.actor(server, flags, limit));
         controllers.put(
                 "horizontal-pod-autoscaler-controller",
                 HorizontalAutoscalerController.actor(HpaSettings.of(flags), limit));

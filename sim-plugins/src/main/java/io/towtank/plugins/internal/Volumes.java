@@ -1,5 +1,6 @@
 package io.towtank.plugins.internal;
 
+import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -15,7 +16,6 @@ public final class Volumes {
     private static final String BOUND_BY_CONTROLLER = "pv.kubernetes.io/bound-by-controller";
     public static final String NO_PROVISIONER = "kubernetes.io/no-provisioner";
     public static final String BOUND = "Bound";
-    private static final String OLD_CLASS = "volume.beta.kubernetes.io/storage-class";
 
     private Volumes() {}
 
@@ -25,16 +25,6 @@ public final class Volumes {
 
     public static Unstructured inPhase(Unstructured object, String phase) {
         return object.withStatus(object.status().with("phase", phase));
-    }
-
-    public static String className(Unstructured object) {
-        return object.meta().annotations().string(OLD_CLASS, object.spec().string("storageClassName", ""));
-    }
-
-    /** An empty name asks for a volume without a class, which is not the same as naming none. */
-    public static boolean namesNoClass(Unstructured claim) {
-        return !claim.spec().has("storageClassName")
-                && !claim.meta().annotations().has(OLD_CLASS);
     }
 
     public static @Nullable Key<Unstructured> volumeOf(Unstructured claim) {
@@ -76,7 +66,7 @@ public final class Volumes {
         } else if (capacity(volume)
                 < Resources.of(wanted.object("resources").object("requests")).get("storage")) {
             return "requested PV is too small";
-        } else if (classCounts && !className(volume).equals(className(claim))) {
+        } else if (classCounts && !StorageClasses.nameOf(volume).equals(StorageClasses.nameOf(claim))) {
             return "storageClassName does not match";
         } else if (!haveOneMode(volume, claim)) {
             return "incompatible volumeMode";

@@ -30,7 +30,7 @@ record Storage(Handle handle) {
 
     @Nullable
     Unstructured classOf(Unstructured claim) {
-        String name = Volumes.className(claim);
+        String name = StorageClasses.nameOf(claim);
         return name.isEmpty() ? null : handle.view(Kind.STORAGE_CLASS).get(Kind.STORAGE_CLASS.key(name));
     }
 

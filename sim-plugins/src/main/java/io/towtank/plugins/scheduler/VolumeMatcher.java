@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.api.View;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.internal.model.SelectorIndex;
@@ -129,7 +130,7 @@ final class VolumeMatcher {
     }
 
     private static boolean holds(Unstructured volume, Unstructured claim) {
-        return Volumes.className(volume).equals(Volumes.className(claim))
+        return StorageClasses.nameOf(volume).equals(StorageClasses.nameOf(claim))
                 && !volume.isTerminating()
                 && capacityOf(volume).compareTo(requestOf(claim)) >= 0
                 && Volumes.haveOneMode(volume, claim)

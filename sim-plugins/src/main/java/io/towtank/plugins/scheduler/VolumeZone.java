@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
@@ -85,7 +86,7 @@ final class VolumeZone implements FilterPlugin {
     }
 
     private String whyUnbound(Unstructured claim) {
-        String className = Volumes.className(claim);
+        String className = StorageClasses.nameOf(claim);
         if (className.isEmpty()) {
             return "PersistentVolumeClaim had no pv name and storageClass name";
         }

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.server;
 
+import io.towtank.core.internal.model.StorageClasses;
 import static io.towtank.scenarios.server.Column.AGE;
 import static io.towtank.scenarios.server.Column.NAME;
 import static io.towtank.scenarios.server.Column.NONE;
@@ -121,7 +122,7 @@ final class Printers {
                         text("Volume", "spec.volumeName", ""),
                         text("Capacity", "status.capacity.storage", ""),
                         modes("status"),
-                        text("StorageClass", "spec.storageClassName", ""),
+                        Column.of("StorageClass", row -> StorageClasses.nameOf((Unstructured) row.object())),
                         AGE);
             case "persistentvolumes" ->
                 List.of(
@@ -135,7 +136,7 @@ final class Printers {
                                         ? ""
                                         : row.text("spec.claimRef.namespace", "") + "/"
                                                 + row.text("spec.claimRef.name", "")),
-                        text("StorageClass", "spec.storageClassName", ""),
+                        Column.of("StorageClass", row -> StorageClasses.nameOf((Unstructured) row.object())),
                         AGE);
             case "storageclasses.storage.k8s.io" ->
                 List.of(

@@ -91,11 +91,6 @@ final class Removals {
 
     private ApiObject delete(ApiObject object, Options options) {
         checkPreconditions(object, options);
-        if (object.kind().equals(Kind.NAMESPACE)
-                && Backend.SYSTEM_NAMESPACES.contains(object.name())
-                && !object.name().equals("kube-node-lease")) {
-            throw ApiException.forbidden(object.key(), "", "this namespace may not be deleted");
-        }
         if (options.dryRun()) {
             return Unstored.deleted(object, options.deletion(), backend.now());
         }

@@ -71,7 +71,7 @@ final class Admission {
             status = ((Node) Defaults.of(node)).status();
             nodeStatuses.put(node.status(), status);
         }
-        return node.withStatus(status);
+        return Defaults.withoutZeroValues(node).withStatus(status);
     }
 
     ApiObject update(ApiObject before, ApiObject given) {
@@ -85,6 +85,8 @@ final class Admission {
                 Unmodelled.inClaim((Unstructured) before, other, reporter);
             }
             quotas.charge(before, object);
+        } else if (before instanceof Pod old && object instanceof Pod pod && QuotaAdmission.mayChangeScope(old, pod)) {
+            quotas.charge(before, object);
         }
         return object;
     }
@@ -93,6 +95,7 @@ final class Admission {
     static ApiObject changed(ApiObject before, ApiObject given) {
         if (!given.meta().equals(before.meta())) {
             Validation.checkMetadata(given.meta());
+            Validation.checkMetadataChange(before, given);
         }
         if (before instanceof Unstructured old
                 && given instanceof Unstructured job
@@ -179,8 +182,7 @@ final class Admission {
     }
 
     private Unstructured withDefaultClass(Unstructured claim) {
-        if (claim.spec().has("storageClassName")
-                || claim.meta().annotations().has("volume.beta.kubernetes.io/storage-class")) {
+        if (!StorageClasses.namesNone(claim)) {
             return claim;
         }
         return StorageClasses.defaultAmong(storage.list(Kind.STORAGE_CLASS))

@@ -119,7 +119,7 @@ final class ContainerRules {
         }
     }
 
-    private static boolean isExtended(String resource) {
+    static boolean isExtended(String resource) {
         return resource.contains("/") && !resource.contains("kubernetes.io/");
     }
 

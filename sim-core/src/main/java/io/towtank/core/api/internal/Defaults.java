@@ -30,7 +30,12 @@ final class Defaults {
                 throw problem.under("spec");
             }
         }
-        return object instanceof Node node ? node(node) : other((Unstructured) object);
+        return object instanceof Node node ? node(withoutZeroValues(node)) : other((Unstructured) object);
+    }
+
+    static Node withoutZeroValues(Node node) {
+        Fields spec = ZeroValues.dropped(node.spec());
+        return spec.equals(node.spec()) ? node : node.withSpec(spec);
     }
 
     private static Node node(Node node) {
@@ -85,7 +90,7 @@ final class Defaults {
     }
 
     private static Unstructured spec(Unstructured object, UnaryOperator<Fields> defaults) {
-        return object.withBody(object.body().edit("spec", defaults));
+        return object.withBody(object.body().edit("spec", spec -> defaults.apply(ZeroValues.dropped(spec))));
     }
 
     private static Unstructured namespace(Unstructured namespace) {
@@ -99,7 +104,7 @@ final class Defaults {
 
     private static Fields service(Fields given) {
         Fields spec = each(
-                fill(given, Fields.of("type", "ClusterIP", "sessionAffinity", "None")),
+                fill(given.withUnlessZero("selector", given.get("selector")), Fields.of("type", "ClusterIP", "sessionAffinity", "None")),
                 "ports",
                 port -> fill(port, Fields.of("protocol", "TCP", "targetPort", port.get("port"))));
         String type = spec.string("type", "");

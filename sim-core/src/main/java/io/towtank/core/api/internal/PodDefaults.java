@@ -45,13 +45,12 @@ final class PodDefaults {
     /** What a pod and a workload's template both get. */
     static Fields ofTemplate(Fields given) {
         Fields spec = containers(
-                fill(given, SPEC),
+                fill(ZeroValues.dropped(given), SPEC),
                 container -> container
                         .decoded(Defaulted.class, fields -> new Defaulted(container(fields)))
                         .container());
         String account = spec.string("serviceAccountName", spec.string("serviceAccount", ""));
         spec = spec.withUnlessZero("serviceAccountName", account).withUnlessZero("serviceAccount", account);
-        spec = spec.withUnlessZero("priorityClassName", spec.get("priorityClassName"));
         spec = present(canonical(spec, "overhead"), "resources", PodDefaults::resources);
         return each(spec, "volumes", PodDefaults::volume);
     }
@@ -106,7 +105,7 @@ final class PodDefaults {
     }
 
     private static Fields container(Fields given) {
-        Fields container = fill(given, CONTAINER).edit("resources", PodDefaults::resources);
+        Fields container = fill(ZeroValues.dropped(given), CONTAINER).edit("resources", PodDefaults::resources);
         container = fill(container, Fields.of("imagePullPolicy", pullPolicy(container.string("image", ""))));
         container = each(container, "ports", port -> fill(port, PORT));
         container = each(

@@ -41,7 +41,7 @@ final class QuotaAdmission {
         return quota.withStatus(Quotas.status(quota, objects, quota.meta().creationTime()));
     }
 
-    /** Charges every quota that covers the object with what it uses beyond its earlier version, or none of them. */
+    /** Charges every quota that covers the object with what it was not yet charged for, or none of them. */
     void charge(@Nullable ApiObject before, ApiObject object) {
         List<Unstructured> candidates = quotas.in(object.namespace());
         if (object.kind().equals(Kind.RESOURCE_QUOTA)) {
@@ -53,13 +53,14 @@ final class QuotaAdmission {
         }
         long now = object.meta().creationTime();
         Map<String, Quantity> usage = Quotas.usage(object, now);
-        Map<String, Quantity> earlier = before == null ? Map.of() : Quotas.usage(before, now);
         List<Unstructured> charged = new ArrayList<>();
         for (Unstructured quota : candidates) {
             if (Quotas.covers(quota, object)) {
                 if (object instanceof Pod pod) {
                     requireStated(quota, pod);
                 }
+                Map<String, Quantity> earlier =
+                        before != null && Quotas.covers(quota, before) ? Quotas.usage(before, now) : Map.of();
                 Map<String, Quantity> requested = new TreeMap<>();
                 for (String name : quota.status().object("hard").keys()) {
                     Quantity more =
@@ -74,6 +75,11 @@ final class QuotaAdmission {
             }
         }
         charged.forEach(server::update);
+    }
+
+    /** No other update of a pod is put to the quotas, so one that is older than a quota can still be changed. */
+    static boolean mayChangeScope(Pod before, Pod after) {
+        return before.specFields().has("activeDeadlineSeconds") != after.specFields().has("activeDeadlineSeconds");
     }
 
     private static Unstructured withCharge(Unstructured quota, Map<String, Quantity> requested, ApiObject object) {

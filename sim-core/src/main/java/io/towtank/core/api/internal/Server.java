@@ -1,5 +1,7 @@
 package io.towtank.core.api.internal;
 
+import java.util.HashSet;
+import java.util.Set;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
@@ -28,6 +30,8 @@ public final class Server implements ApiServer {
     private final KindRegistry kinds = new KindRegistry();
     private final Admission admission;
     private final Evictions evictions;
+    /** A namespace is created on first use, unless it has been deleted. */
+    private final Set<String> deletedNamespaces = new HashSet<>();
 
     public Server(EventLoop loop, Storage storage, Reporter reporter) {
         this.loop = loop;
@@ -175,6 +179,8 @@ public final class Server implements ApiServer {
     private ApiObject write(@Nullable ApiObject before, ApiObject object, long generation, boolean removed) {
         if (object instanceof Unstructured budget && object.kind().equals(Kind.POD_DISRUPTION_BUDGET)) {
             evictions.track(budget, removed);
+        } else if (removed && object.kind().equals(Kind.NAMESPACE)) {
+            deletedNamespaces.add(object.name());
         }
         return storage.write(before, object, generation, removed);
     }
@@ -217,6 +223,9 @@ public final class Server implements ApiServer {
         }
         Unstructured namespace = storage.get(Kind.NAMESPACE.key(object.namespace()));
         if (namespace == null) {
+            if (deletedNamespaces.contains(object.namespace())) {
+                throw ApiException.notFound(Kind.NAMESPACE.key(object.namespace()));
+            }
             create(Unstructured.of(Kind.NAMESPACE, Meta.named("", object.namespace()), Fields.EMPTY));
         } else if (namespace.isTerminating() && !snapshot) {
             String why =

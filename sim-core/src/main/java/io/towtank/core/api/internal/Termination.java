@@ -1,5 +1,6 @@
 package io.towtank.core.api.internal;
 
+import io.towtank.core.api.ApiException;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
@@ -12,9 +13,11 @@ import java.util.List;
 
 /** How a deleted object lingers: for its grace period, and while it has finalizers. */
 final class Termination {
+    private static final List<String> PERMANENT_NAMESPACES = List.of("default", "kube-public", "kube-system");
+
     private Termination() {}
 
-    /** The object as a delete call leaves it. A second call can only shorten the grace period. */
+    /** The object as a delete call leaves it. A second call can shorten the grace period, or change the policy. */
     static ApiObject begin(ApiObject object, Deletion options, long now) {
         Meta meta = object.meta();
         long grace = object instanceof Pod pod ? graceSeconds(pod, options) : 0;
@@ -24,20 +27,27 @@ final class Termination {
             long firstAsked = meta.deletionTime() - Times.seconds(meta.deletionGraceSeconds());
             meta = meta.withDeletion(firstAsked + Times.seconds(grace), grace);
         }
-        if (options.propagation() != Deletion.Propagation.BACKGROUND && !object.isTerminating()) {
-            List<String> finalizers = new ArrayList<>(meta.finalizers());
-            finalizers.add(
-                    options.propagation() == Deletion.Propagation.ORPHAN
-                            ? Deletion.ORPHAN_FINALIZER
-                            : Deletion.FOREGROUND_FINALIZER);
-            meta = meta.withFinalizers(finalizers);
+        boolean inGracePeriod = object.isTerminating() && meta.deletionGraceSeconds() > 0;
+        if (options.propagation() != Deletion.Propagation.BACKGROUND && !inGracePeriod) {
+            meta = options.propagation() == Deletion.Propagation.ORPHAN
+                    ? withFinalizer(meta.withoutFinalizer(Deletion.FOREGROUND_FINALIZER), Deletion.ORPHAN_FINALIZER)
+                    : withFinalizer(meta.withoutFinalizer(Deletion.ORPHAN_FINALIZER), Deletion.FOREGROUND_FINALIZER);
         }
         if (object instanceof Unstructured namespace && object.kind().equals(Kind.NAMESPACE)) {
+            if (PERMANENT_NAMESPACES.contains(object.name())) {
+                throw ApiException.forbidden(object.key(), "", "this namespace may not be deleted");
+            }
             return namespace
                     .withStatus(namespace.status().with("phase", "Terminating"))
                     .withMeta(meta);
         }
         return object.withMeta(meta);
+    }
+
+    private static Meta withFinalizer(Meta meta, String finalizer) {
+        List<String> finalizers = new ArrayList<>(meta.finalizers());
+        finalizers.add(finalizer);
+        return meta.finalizers().contains(finalizer) ? meta : meta.withFinalizers(finalizers);
     }
 
     /** Whether nothing holds the object any longer. */

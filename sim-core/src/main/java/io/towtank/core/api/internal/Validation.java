@@ -1,5 +1,6 @@
 package io.towtank.core.api.internal;
 
+import java.util.ArrayList;
 import static io.towtank.core.api.internal.Rules.forEach;
 import static io.towtank.core.api.internal.Rules.forbidden;
 import static io.towtank.core.api.internal.Rules.immutable;
@@ -161,6 +162,21 @@ final class Validation {
             }
         } else if (body.number("value", 0) > HIGHEST_USER_PRIORITY) {
             throw forbidden("value", "maximum allowed value of a user defined priority is " + HIGHEST_USER_PRIORITY);
+        }
+    }
+
+    static void checkMetadataChange(ApiObject before, ApiObject after) {
+        if (before.isTerminating()) {
+            List<String> added = new ArrayList<>(after.meta().finalizers());
+            added.removeAll(before.meta().finalizers());
+            if (!added.isEmpty()) {
+                throw forbidden(
+                        "metadata.finalizers",
+                        "no new finalizers can be added if the object is being deleted, found new finalizers " + added);
+            }
+        }
+        if (after instanceof Unstructured claim && after.kind().equals(Kind.PERSISTENT_VOLUME_CLAIM)) {
+            VolumeRules.classAnnotation((Unstructured) before, claim);
         }
     }
 

@@ -1,5 +1,8 @@
 package io.towtank.core.api.internal;
 
+import static io.towtank.core.api.internal.Rules.invalid;
+import io.towtank.core.model.Unstructured;
+import io.towtank.core.internal.model.StorageClasses;
 import static io.towtank.core.api.internal.Rules.inside;
 import static io.towtank.core.api.internal.Rules.oneOf;
 import static io.towtank.core.api.internal.Rules.required;
@@ -44,5 +47,15 @@ final class VolumeRules {
                 "ReadWriteOnce",
                 "ReadWriteOncePod"));
         oneOf(spec, "volumeMode", "Block", "Filesystem");
+    }
+
+    /** The annotation may only give way to a {@code storageClassName} of the same class. */
+    static void classAnnotation(Unstructured before, Unstructured after) {
+        String old = before.meta().annotations().string(StorageClasses.CLASS_ANNOTATION, "");
+        String given = after.meta().annotations().string(StorageClasses.CLASS_ANNOTATION, "");
+        boolean movedToSpec = !before.spec().has("storageClassName") && StorageClasses.nameOf(after).equals(old);
+        if (!given.equals(old) && !movedToSpec) {
+            throw invalid("metadata.annotations." + StorageClasses.CLASS_ANNOTATION, given, "field is immutable");
+        }
     }
 }

@@ -69,7 +69,7 @@ final class WorkloadDefaults {
     }
 
     static Unstructured job(Unstructured job) {
-        Fields spec = job.body().object("spec", given -> withSelector(jobSpec(given), job));
+        Fields spec = job.body().object("spec", given -> withSelector(jobSpec(ZeroValues.dropped(given)), job));
         Unstructured result = job.withSpec(spec);
         return job.labels().isEmpty()
                 ? result.withMeta(job.meta().withLabels(Labels.of(templateLabels(spec))))
@@ -161,7 +161,7 @@ final class WorkloadDefaults {
                 spec,
                 "template",
                 template -> template.decoded(
-                                Template.class, fields -> new Template(fields.edit("spec", PodDefaults::ofTemplate)))
+                                Template.class, fields -> new Template(present(fields, "metadata", ZeroValues::dropped).edit("spec", PodDefaults::ofTemplate)))
                         .fields());
     }
 

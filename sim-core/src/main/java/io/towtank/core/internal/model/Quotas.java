@@ -45,7 +45,7 @@ public final class Quotas {
         if (object instanceof Unstructured service && object.kind().equals(Kind.SERVICE)) {
             addService(service.spec(), usage);
         } else if (object instanceof Unstructured claim && object.kind().equals(Kind.PERSISTENT_VOLUME_CLAIM)) {
-            addClaim(claim.spec(), usage);
+            addClaim(claim, usage);
         }
         return Collections.unmodifiableMap(usage);
     }
@@ -153,14 +153,22 @@ public final class Quotas {
         }
     }
 
-    private static void addClaim(Fields spec, Map<String, Quantity> usage) {
-        Quantity storage = Resources.quantities(spec.object("resources").object("requests"))
-                .getOrDefault("storage", Quantity.ZERO);
+    /** A claim is charged in whole bytes, and for what it was allocated if that is more than it requests. */
+    private static void addClaim(Unstructured claim, Map<String, Quantity> usage) {
+        Quantity requested = storageIn(claim.spec().object("resources").object("requests"));
+        Quantity allocated = storageIn(claim.status().object("allocatedResources"));
+        Quantity storage = allocated.compareTo(requested) > 0 ? allocated : requested;
+        Quantity bytes = Quantity.parse(storage.whole());
+        storage = bytes.compareTo(storage) > 0 ? bytes : storage;
         usage.put("requests.storage", storage);
-        String storageClass = spec.string("storageClassName", "");
+        String storageClass = StorageClasses.nameOf(claim);
         if (!storageClass.isEmpty()) {
             usage.put(storageClass + ".storageclass.storage.k8s.io/persistentvolumeclaims", ONE);
             usage.put(storageClass + ".storageclass.storage.k8s.io/requests.storage", storage);
         }
+    }
+
+    private static Quantity storageIn(Fields resources) {
+        return Resources.quantities(resources).getOrDefault("storage", Quantity.ZERO);
     }
 }

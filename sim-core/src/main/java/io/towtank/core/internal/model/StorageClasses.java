@@ -9,7 +9,20 @@ import org.jspecify.annotations.Nullable;
 
 /** What admission, the kubelet, the scheduler and the volume controller read alike in storage classes. */
 public final class StorageClasses {
+    /** The older way to name a class, which wins over {@code spec.storageClassName}. */
+    public static final String CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
+
     private StorageClasses() {}
+
+    /** The class of a claim or a volume; empty if it has none. */
+    public static String nameOf(Unstructured object) {
+        return object.meta().annotations().string(CLASS_ANNOTATION, object.spec().string("storageClassName", ""));
+    }
+
+    /** An empty name asks for a volume without a class, which is not the same as naming none. */
+    public static boolean namesNone(Unstructured claim) {
+        return !claim.spec().has("storageClassName") && !claim.meta().annotations().has(CLASS_ANNOTATION);
+    }
 
     /** Of several default classes the newest counts, and then the first by name. */
     public static Optional<Unstructured> defaultAmong(List<Unstructured> classes) {

@@ -133,6 +133,23 @@ public final class SelectedPods {
         return pods;
     }
 
+    /** The objects that select any of that object's pods, itself among them. */
+    public Set<Key<?>> sharing(Key<?> owner) {
+        Set<Key<?>> owners = new LinkedHashSet<>();
+        Subscription subscription = subscriptions.get(owner);
+        if (subscription != null) {
+            subscription.groups.forEach(group -> owners.addAll(group.owners()));
+        }
+        return owners;
+    }
+
+    /** The objects that select that pod. */
+    public List<Key<?>> selecting(Pod pod) {
+        Namespace namespace = namespaces.get(pod.namespace());
+        Group group = namespace == null ? null : namespace.groups.get(pod.labels());
+        return group == null ? List.of() : group.owners();
+    }
+
     private void podChanged(@Nullable Pod before, @Nullable Pod after) {
         boolean stays = before != null && after != null && before.labels().equals(after.labels());
         if (before != null && !stays) {

@@ -1,5 +1,7 @@
 package io.towtank.plugins.controllers.cluster;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static io.towtank.plugins.controllers.cluster.Samples.delete;
 import static io.towtank.plugins.controllers.cluster.Samples.deployment;
 import static io.towtank.plugins.controllers.cluster.Samples.nodes;
@@ -97,5 +99,33 @@ class EndpointSliceTest {
         delete(sim, Kind.SERVICE, "web");
         settle(sim);
         assertThat(slices(sim)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 1", "true, 2"})
+    void aPodWhoseNodeIsGoneLeavesAtTheNextSyncAndReturnsWithIt(boolean publishesUnready, int left) {
+        Simulation sim = settled(nodes("a", 2)
+                + service("web").replace("spec: {", "spec: {publishNotReadyAddresses: " + publishesUnready + ", ")
+                + pod("name: p, labels: {app: web}", "nodeName: a-1")
+                + pod("name: q, labels: {app: web}", "nodeName: a-2"));
+        sim.stopComponent("kubelet");
+        delete(sim, Kind.NODE, "a-1");
+        sim.runFor(Duration.ofSeconds(5));
+        assertThat(states(sim)).hasSize(2);
+
+        sim.apply(pod("name: q, labels: {app: web, more: labels}", "nodeName: a-2"));
+        sim.runFor(Duration.ofSeconds(5));
+        assertThat(states(sim)).hasSize(left);
+
+        sim.apply(nodes("a", 1));
+        sim.runFor(Duration.ofSeconds(5));
+        assertThat(states(sim)).hasSize(2);
+    }
+
+    @Test
+    void aPodWhoseNodeWasLeftOutOfTheDumpIsListed() {
+        Simulation sim = settled(service("web")
+                + Samples.object("v1", "Pod", "name: p, labels: {app: web}", "spec: {nodeName: far, " + Samples.CONTAINERS + "}, status: {phase: Running, podIP: 10.0.0.1}"));
+        assertThat(states(sim)).hasSize(1);
     }
 }

@@ -1,5 +1,6 @@
 package io.towtank.plugins.controllers.cluster;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.towtank.plugins.controllers.cluster.Samples.CONTAINERS;
 import static io.towtank.plugins.controllers.cluster.Samples.delete;
 import static io.towtank.plugins.controllers.cluster.Samples.deployment;
@@ -182,5 +183,44 @@ class GarbageTest {
         assertThat(sim.server().get(Kind.NAMESPACE.key("shop"))).isNull();
         assertThat(sim.server().list(Kind.CONFIG_MAP)).isEmpty();
         assertThat(pods(sim)).extracting(Pod::name).containsExactly("other");
+    }
+
+    @Test
+    void aForegroundDeletionCollectsADependentThatComesAfterItBegan() {
+        Simulation sim = settled(nodes("a", 1));
+        Unstructured owner = widget(sim, "owner");
+        deleteWith(sim, owner.key(), Deletion.Propagation.FOREGROUND);
+        widget(sim, "late", owner);
+        settle(sim);
+        assertThat(sim.server().list(WIDGET)).isEmpty();
+    }
+
+    @Test
+    void aSecondDeletionChangesThePolicy() {
+        Simulation sim = settled(nodes("a", 1));
+        Unstructured owner = widget(sim, "owner");
+        widget(sim, "kept", owner);
+        deleteWith(sim, owner.key(), Deletion.Propagation.FOREGROUND);
+        deleteWith(sim, owner.key(), Deletion.Propagation.ORPHAN);
+        settle(sim);
+        assertThat(sim.server().list(WIDGET)).extracting(Unstructured::name).containsExactly("kept");
+    }
+
+    @Test
+    void aDeletedNamespaceTakesNothingUntilItIsCreatedAgain() {
+        String content = pod("name: p, namespace: shop", "");
+        Simulation sim = settled(nodes("a", 1) + content);
+        delete(sim, Kind.NAMESPACE, "shop");
+        settle(sim);
+        assertThatThrownBy(() -> sim.apply(content)).hasMessageEndingWith("namespaces \"shop\" not found");
+
+        sim.apply(object("v1", "Namespace", "name: shop", "") + content);
+        assertThat(pods(sim)).hasSize(1);
+    }
+
+    @Test
+    void theDefaultNamespaceMayNotBeDeleted() {
+        Simulation sim = settled(pod("name: p", ""));
+        assertThatThrownBy(() -> delete(sim, Kind.NAMESPACE, "default")).hasMessageEndingWith("this namespace may not be deleted");
     }
 }

@@ -252,4 +252,35 @@ class HorizontalAutoscalerTest {
         assertThat(pods(sim)).hasSize(10);
         assertThat(sim.warnings()).singleElement().asString().contains("own tolerance has no effect");
     }
+
+    @Test
+    void autoscalersOfDifferentTargetsBothGiveUpWhileTheySharePods() {
+        String canary = deployment("canary", 1).replace("{app: canary}", "{app: web, track: canary}");
+        Simulation sim = settled(
+                nodes("a", 2) + deployment("web", 2) + canary + autoscaler("web", BOUNDS) + autoscaler("canary", BOUNDS),
+                load("400m"));
+        assertThat(sizes(sim)).isEmpty();
+        assertThat(sim.server().list(Kind.HORIZONTAL_POD_AUTOSCALER))
+                .extracting(each -> each.conditions().get("ScalingActive"))
+                .extracting("reason")
+                .containsExactly("AmbiguousSelector", "AmbiguousSelector");
+
+        sim.delete("deployment/canary");
+        settle(sim);
+        assertThat(pods(sim)).hasSize(5);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Failed, false", "Running, true"})
+    void aFailedOrTerminatingPodWithoutARequestStopsIt(String phase, boolean deleted) {
+        Simulation sim = scaling(2, load("400m"), "");
+        sim.apply(Samples.object("v1", "Pod", "name: old, labels: {app: web}, finalizers: [example.com/hold]",
+                "spec: {nodeName: a-1, restartPolicy: Never, containers: [{name: c, image: i}]}, status: {phase: " + phase + "}"));
+        if (deleted) {
+            sim.delete("pod/old");
+        }
+        settle(sim);
+        assertThat(sizes(sim)).isEmpty();
+        assertThat(messages(sim, "FailedGetResourceMetric")).anyMatch(message -> message.endsWith("missing request for cpu in container c of Pod old"));
+    }
 }

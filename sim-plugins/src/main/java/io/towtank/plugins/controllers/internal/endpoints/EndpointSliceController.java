@@ -1,5 +1,9 @@
 package io.towtank.plugins.controllers.internal.endpoints;
 
+import io.towtank.plugins.controllers.internal.NodePods;
+import io.towtank.core.api.ApiServer;
+import java.util.Objects;
+import java.util.HashSet;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiClient;
@@ -40,12 +44,19 @@ public final class EndpointSliceController {
     private final View.Index<Key<Unstructured>, Unstructured> slicesByService;
     private final SelectedPods selected;
     private final WorkQueue<Key<Unstructured>> queue;
-    private final Map<Key<Unstructured>, Published> published = new HashMap<>();
+    private final Map<Key<?>, Published> published = new HashMap<>();
+    /** The nodes that a partial dump left out, which do not count as deleted. */
+    private final Set<String> outsideDump;
+    /** The missing nodes whose pods were left out of a slice. Upstream retries their Services instead. */
+    private final Set<String> awaited = new HashSet<>();
+
+    private @Nullable View<Node> nodes;
 
     /** A Service's slices, and the pods that have changed since they were worked out. */
     private record Published(SliceSet set, Set<Key<Pod>> changed) {}
 
-    private EndpointSliceController(ActorContext context, ApiClient client, int capacity) {
+    private EndpointSliceController(ActorContext context, ApiClient client, int capacity, Set<String> outsideDump) {
+        this.outsideDump = outsideDump;
         this.context = context;
         this.capacity = capacity;
         this.services = context.view(Kind.SERVICE);
@@ -55,10 +66,13 @@ public final class EndpointSliceController {
         this.queue = new WorkQueue<>(context, client, WORKERS, this::sync);
     }
 
-    public static Actor actor(Flags flags, RateLimit limit) {
+    public static Actor actor(ApiServer server, Flags flags, RateLimit limit) {
         int capacity = FlagRanges.upTo(MOST_ENDPOINTS, flags, "max-endpoints-per-slice", 100);
+        Set<String> outsideDump = new HashSet<>();
+        server.list(Kind.POD).forEach(pod -> outsideDump.add(pod.nodeName()));
+        outsideDump.removeIf(node -> server.get(Kind.NODE.key(node)) != null);
         return context -> {
-            EndpointSliceController controller = new EndpointSliceController(context, limit.connect(context), capacity);
+            EndpointSliceController controller = new EndpointSliceController(context, limit.connect(context), capacity, outsideDump);
             controller.slices.onChange(controller::sliceChanged);
             controller.services.onChange(controller::serviceChanged);
             controller.selected.start();
@@ -126,6 +140,33 @@ public final class EndpointSliceController {
         }
     }
 
+    private @Nullable Node nodeOf(Pod pod) {
+        if (nodes == null) {
+            nodes = context.view(Kind.NODE);
+            nodes.onChange(this::nodeChanged);
+        }
+        return nodes.get(Kind.NODE.key(pod.nodeName()));
+    }
+
+    /** As upstream, the loss of a node, or a change of its zone, shows only when something else changes the Service. */
+    private void nodeChanged(@Nullable Node before, @Nullable Node after) {
+        String name = Objects.requireNonNull(after != null ? after : before).name();
+        outsideDump.remove(name);
+        boolean returned = after != null && awaited.remove(name);
+        boolean differs = before != null && (after == null || !Objects.equals(before.labels().get(Labels.ZONE), after.labels().get(Labels.ZONE)));
+        if (!returned && !differs) {
+            return;
+        }
+        for (Pod pod : NodePods.list(context, name)) {
+            for (Key<?> service : selected.selecting(pod)) {
+                Objects.requireNonNull(published.get(service)).changed().add(pod.key());
+                if (returned) {
+                    queue.add(Kind.SERVICE.key(service.namespace(), service.name()));
+                }
+            }
+        }
+    }
+
     private void sync(Key<Unstructured> key, ApiClient api) {
         Unstructured service = services.get(key);
         Published state = published.get(key);
@@ -136,12 +177,17 @@ public final class EndpointSliceController {
         Map<PodSpec, List<Fields>> ports = new HashMap<>();
         for (Key<Pod> podKey : state.changed()) {
             Pod pod = context.view(Kind.POD).get(podKey);
-            if (pod != null && Endpoints.isListed(pod) && selector.matches(pod.labels())) {
-                Node node = context.view(Kind.NODE).get(Kind.NODE.key(pod.nodeName()));
+            if (pod == null || !Endpoints.isListed(pod) || !selector.matches(pod.labels())) {
+                state.set().remove(podKey);
+                continue;
+            }
+            Node node = nodeOf(pod);
+            if (node == null && !outsideDump.contains(pod.nodeName()) && !Endpoints.publishesUnready(service)) {
+                awaited.add(pod.nodeName());
+                state.set().remove(podKey);
+            } else {
                 List<Fields> served = ports.computeIfAbsent(pod.spec(), spec -> Endpoints.ports(service, spec));
                 state.set().put(podKey, Endpoints.of(service, pod, node), served);
-            } else {
-                state.set().remove(podKey);
             }
         }
         state.changed().clear();

@@ -46,9 +46,13 @@ final class Endpoints {
         return pod.status().other().string("podIP", "");
     }
 
+    static boolean publishesUnready(Unstructured service) {
+        return service.spec().bool("publishNotReadyAddresses", false);
+    }
+
     static Fields of(Unstructured service, Pod pod, @Nullable Node node) {
         boolean ready =
-                service.spec().bool("publishNotReadyAddresses", false) || (pod.isReady() && !pod.isTerminating());
+                publishesUnready(service) || (pod.isReady() && !pod.isTerminating());
         Fields spec = pod.specFields();
         return Fields.of(
                 "addresses", List.of(addressOf(pod)),

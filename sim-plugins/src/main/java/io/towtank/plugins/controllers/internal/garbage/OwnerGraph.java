@@ -30,6 +30,9 @@ final class OwnerGraph {
 
     private final ApiServer server;
     private final Map<String, Family> byOwner = new HashMap<>();
+    /** The owners that wait for their dependents, by uid. One may gain its first dependent while it waits. */
+    private final Map<String, Key<?>> inForeground = new HashMap<>();
+
     private final Set<String> deletedLately = new LinkedHashSet<>();
     private final Map<Key<?>, Long> suspects = new LinkedHashMap<>();
     private BiConsumer<Key<?>, Long> collector = (key, cause) -> {};
@@ -43,9 +46,6 @@ final class OwnerGraph {
         final Set<Key<?>> members = new LinkedHashSet<>(4);
         int blocking;
         boolean ownerDeleted;
-
-        @Nullable
-        Key<?> ownerInForeground;
     }
 
     OwnerGraph(ApiServer server, Journal journal) {
@@ -83,8 +83,7 @@ final class OwnerGraph {
     }
 
     boolean awaitsDependents(Owner owner) {
-        Family family = byOwner.get(owner.uid());
-        return family != null && family.ownerInForeground != null;
+        return inForeground.containsKey(owner.uid());
     }
 
     List<Key<?>> dependentsOf(ApiObject owner) {
@@ -105,6 +104,11 @@ final class OwnerGraph {
         return isHeldBy(object, Deletion.FOREGROUND_FINALIZER) || isHeldBy(object, Deletion.ORPHAN_FINALIZER);
     }
 
+    private static boolean isNewlyHeldBy(Change change, String finalizer) {
+        ApiObject before = change.before();
+        return isHeldBy(change.object(), finalizer) && (before == null || !isHeldBy(before, finalizer));
+    }
+
     private void changed(Change change) {
         ApiObject before = change.before();
         ApiObject object = change.object();
@@ -118,19 +122,24 @@ final class OwnerGraph {
                 link(object, change.id());
             }
         }
+        if (before != null
+                && isHeldBy(before, Deletion.FOREGROUND_FINALIZER)
+                && (change.removed() || !isHeldBy(object, Deletion.FOREGROUND_FINALIZER))) {
+            inForeground.remove(object.uid());
+        }
         if (change.removed()) {
             removed(object, change.id());
-        } else if (isHeld(object) && (before == null || !isHeld(before))) {
+        } else if (isNewlyHeldBy(change, Deletion.FOREGROUND_FINALIZER)
+                || isNewlyHeldBy(change, Deletion.ORPHAN_FINALIZER)) {
             hold(object, change.id());
         }
     }
 
     private void hold(ApiObject owner, long cause) {
         includePodsOf(owner);
-        Family family = byOwner.get(owner.uid());
-        if (family != null && isHeldBy(owner, Deletion.FOREGROUND_FINALIZER)) {
-            family.ownerInForeground = owner.key();
-            family.members.forEach(member -> suspect(member, cause));
+        if (isHeldBy(owner, Deletion.FOREGROUND_FINALIZER)) {
+            inForeground.put(owner.uid(), owner.key());
+            dependentsOf(owner).forEach(dependent -> suspect(dependent, cause));
         }
         suspect(owner.key(), cause);
     }
@@ -147,7 +156,6 @@ final class OwnerGraph {
         Family family = byOwner.get(owner.uid());
         if (family != null) {
             family.ownerDeleted = true;
-            family.ownerInForeground = null;
             family.members.forEach(member -> suspect(member, cause));
         }
     }
@@ -171,7 +179,7 @@ final class OwnerGraph {
                     family.blocking++;
                 }
                 family.ownerDeleted |= deletedLately.contains(owner.uid());
-                if (family.ownerDeleted || family.ownerInForeground != null) {
+                if (family.ownerDeleted || awaitsDependents(owner)) {
                     suspect(object.key(), cause);
                 }
             }
@@ -184,8 +192,9 @@ final class OwnerGraph {
             if (family == null || !family.members.remove(object.key())) {
                 continue;
             }
-            if (owner.blocksOwnerDeletion() && --family.blocking == 0 && family.ownerInForeground != null) {
-                suspect(family.ownerInForeground, cause);
+            Key<?> waiting = inForeground.get(owner.uid());
+            if (owner.blocksOwnerDeletion() && --family.blocking == 0 && waiting != null) {
+                suspect(waiting, cause);
             }
             if (family.members.isEmpty()) {
                 byOwner.remove(owner.uid());

@@ -95,8 +95,8 @@ final class Evaluation {
         events.warning(autoscaler.key(), "SelectorRequired", () -> "selector is required");
     }
 
-    /** Several autoscalers on one target do not fight: each gives up. */
-    void shareTarget(Selector selector, List<String> autoscalers) {
+    /** Several autoscalers that select the same pods do not fight: each gives up. */
+    void sharePods(Selector selector, List<String> autoscalers) {
         String message = "pods by selector " + selector + " are controlled by multiple HPAs: ["
                 + String.join(" ", autoscalers) + "]";
         set(ACTIVE, false, "AmbiguousSelector", message);

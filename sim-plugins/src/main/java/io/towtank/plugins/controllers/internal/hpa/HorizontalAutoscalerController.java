@@ -12,7 +12,6 @@ import io.towtank.core.kubelet.Metrics;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.internal.RateLimit;
@@ -39,7 +38,7 @@ public final class HorizontalAutoscalerController {
     private final ApiClient api;
     private final EventRecorder events;
     private final SelectedPods selected;
-    private final Map<Key<Unstructured>, Loop> loops = new LinkedHashMap<>();
+    private final Map<Key<?>, Loop> loops = new LinkedHashMap<>();
     private final Map<Key<Unstructured>, List<Loop>> byTarget = new HashMap<>();
     private final Set<Kind<?>> watched = new HashSet<>();
     /** Those whose next pass is not yet set for the next beat. */
@@ -62,6 +61,9 @@ public final class HorizontalAutoscalerController {
     private void start() {
         context.view(Kind.HORIZONTAL_POD_AUTOSCALER).onChange(this::autoscalerChanged);
         context.view(Kind.CUSTOM_RESOURCE_DEFINITION).onChange((before, after) -> wakeAll());
+        if (context.now() == context.startTime()) {
+            loops.values().forEach(Loop::recallSelector);
+        }
         selected.start();
     }
 
@@ -126,6 +128,7 @@ public final class HorizontalAutoscalerController {
         void end() {
             beat.cancel();
             asleep.remove(this);
+            wakeRivals();
             selected.remove(autoscaler.key());
             aimAt(null);
         }
@@ -137,8 +140,6 @@ public final class HorizontalAutoscalerController {
             if (target != null) {
                 byTarget.computeIfPresent(target, (old, aimed) -> aimed.remove(this) && aimed.isEmpty() ? null : aimed);
             }
-            wakeThoseAimedAt(target);
-            wakeThoseAimedAt(key);
             if (key != null) {
                 byTarget.computeIfAbsent(key, unseen -> new ArrayList<>(1)).add(this);
             }
@@ -187,15 +188,14 @@ public final class HorizontalAutoscalerController {
             if (evaluation.begin(size)) {
                 if (selector.isNothing()) {
                     evaluation.lackSelector();
-                } else if (byTarget.getOrDefault(workload.key(), List.of()).size() > 1) {
-                    evaluation.shareTarget(
-                            selector,
-                            byTarget.getOrDefault(workload.key(), List.of()).stream()
-                                    .map(loop -> loop.autoscaler.key().toString())
-                                    .toList());
                 } else {
-
-                    evaluation.measure(new ReplicaCalculator(metrics(), settings, now), podsOf(selector), past);
+                    select(selector);
+                    Set<Key<?>> sharing = selected.sharing(autoscaler.key());
+                    if (sharing.size() > 1) {
+                        evaluation.sharePods(selector, sharing.stream().map(Key::toString).sorted().toList());
+                    } else {
+                        evaluation.measure(new ReplicaCalculator(metrics(), settings, now), selected.of(autoscaler.key()), past);
+                    }
                 }
             }
             if (!evaluation.wantsChange()) {
@@ -216,11 +216,34 @@ public final class HorizontalAutoscalerController {
                     });
         }
 
-        private List<Pod> podsOf(Selector selector) {
-            if (!selected.has(autoscaler.key(), selector)) {
-                selected.put(autoscaler.key(), selector, (before, after) -> wake());
+        /** At time 0 the controller has been running, so it knows every selector before its next pass. */
+        void recallSelector() {
+            Fields reference = autoscaler.spec().object("scaleTargetRef");
+            Scalable scalable = Scalable.find(context, reference.string("apiVersion", ""), reference.string("kind", ""));
+            if (scalable != null) {
+                Unstructured workload = targets(scalable.kind()).get(scalable.kind().key(autoscaler.namespace(), reference.string("name", "")));
+                if (workload != null && scalable.replicas(workload) > 0) {
+                    select(scalable.selector(workload));
+                }
             }
-            return selected.of(autoscaler.key());
+        }
+
+        /** As upstream, a selector counts against other autoscalers from its first use until it is replaced. */
+        private void select(Selector selector) {
+            if (!selector.isNothing() && !selected.has(autoscaler.key(), selector)) {
+                wakeRivals();
+                selected.put(autoscaler.key(), selector, (before, after) -> wake());
+                wakeRivals();
+            }
+        }
+
+        private void wakeRivals() {
+            for (Key<?> key : selected.sharing(autoscaler.key())) {
+                Loop rival = loops.get(key);
+                if (rival != null && !rival.equals(this)) {
+                    rival.wake();
+                }
+            }
         }
 
         private void finish(Evaluation evaluation) {

@@ -7,7 +7,6 @@ import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -75,13 +74,12 @@ final class ReplicaCalculator {
         boolean anySample = false;
         String unrequested = null;
         for (Pod pod : pods) {
+            // Upstream wants a request even of the pods whose usage it ignores.
+            if (metric.utilization() > 0 && unrequested == null) {
+                unrequested = missingRequest(pod, metric);
+            }
             if (pod.isTerminating() || pod.phase() == Phase.FAILED) {
                 continue;
-            }
-            Container lacking = metric.utilization() > 0 && unrequested == null ? withoutRequest(pod, metric) : null;
-            if (lacking != null) {
-                unrequested = "missing request for " + metric.resource() + " in container " + lacking.name()
-                        + " of Pod " + pod.name();
             }
             double request = metric.millis(request(pod, metric));
             Usage usage =
@@ -156,35 +154,34 @@ final class ReplicaCalculator {
         return false;
     }
 
-    private static @Nullable Container withoutRequest(Pod pod, MetricSpec metric) {
-        if (podLevelRequest(pod, metric) == 0) {
-            for (Container container : pod.spec().allContainers()) {
-                if (counts(container, metric)
-                        && !container
-                                .fields()
-                                .object("resources")
-                                .object("requests")
-                                .has(metric.resource())) {
-                    return container;
-                }
+    private static @Nullable String missingRequest(Pod pod, MetricSpec metric) {
+        String resource = metric.resource();
+        if (usesPodLevelRequests(pod, metric)) {
+            return pod.spec().total("requests").containsKey(resource)
+                    ? null
+                    : "missing pod-level request for " + resource + " in Pod " + pod.name();
+        }
+        for (Container container : pod.spec().allContainers()) {
+            if (counts(container, metric) && !container.fields().object("resources").object("requests").has(resource)) {
+                return "missing request for " + resource + " in container " + container.name() + " of Pod " + pod.name();
             }
         }
         return null;
     }
 
     private static long request(Pod pod, MetricSpec metric) {
-        long sum = podLevelRequest(pod, metric);
-        if (sum == 0) {
-            for (Container container : pod.spec().allContainers()) {
-                sum += counts(container, metric) ? container.requests().get(metric.resource()) : 0;
-            }
+        if (usesPodLevelRequests(pod, metric)) {
+            return pod.spec().requests().get(metric.resource());
+        }
+        long sum = 0;
+        for (Container container : pod.spec().allContainers()) {
+            sum += counts(container, metric) ? container.requests().get(metric.resource()) : 0;
         }
         return sum;
     }
 
-    private static long podLevelRequest(Pod pod, MetricSpec metric) {
-        Fields requests = pod.specFields().object("resources").object("requests");
-        return metric.container().isEmpty() ? Resources.of(requests).get(metric.resource()) : 0;
+    private static boolean usesPodLevelRequests(Pod pod, MetricSpec metric) {
+        return metric.container().isEmpty() && !pod.specFields().object("resources").object("requests").isEmpty();
     }
 
     private static boolean counts(Container container, MetricSpec metric) {

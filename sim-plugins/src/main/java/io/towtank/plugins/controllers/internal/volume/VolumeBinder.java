@@ -68,8 +68,8 @@ public final class VolumeBinder {
         this.claims = context.view(Kind.PERSISTENT_VOLUME_CLAIM);
         this.volumes = context.view(Kind.PERSISTENT_VOLUME);
         this.classes = context.view(Kind.STORAGE_CLASS);
-        this.unboundByClass = claims.index(claim -> Volumes.volumeOf(claim) == null ? Volumes.className(claim) : null);
-        this.freeByClass = volumes.index(volume -> Volumes.claimOf(volume) == null ? Volumes.className(volume) : null);
+        this.unboundByClass = claims.index(claim -> Volumes.volumeOf(claim) == null ? StorageClasses.nameOf(claim) : null);
+        this.freeByClass = volumes.index(volume -> Volumes.claimOf(volume) == null ? StorageClasses.nameOf(volume) : null);
         this.volumesByClaim = volumes.index(Volumes::claimOf);
         this.claimsByVolume = claims.index(Volumes::volumeOf);
         // One worker, as upstream has: a claim chooses only when the one before it has its volume.
@@ -130,7 +130,7 @@ public final class VolumeBinder {
                     && (before == null
                             || !before.spec().equals(after.spec())
                             || !before.labels().equals(after.labels()))) {
-                retryUnbound(Volumes.className(volume));
+                retryUnbound(StorageClasses.nameOf(volume));
             }
         });
         classes.onChange((before, after) -> {
@@ -208,7 +208,7 @@ public final class VolumeBinder {
                 return;
             }
         }
-        String className = Volumes.className(claim);
+        String className = StorageClasses.nameOf(claim);
         Unstructured storageClass = classes.get(Kind.STORAGE_CLASS.key(className));
         boolean waits = StorageClasses.waitsForConsumer(storageClass);
         Optional<Unstructured> free = freeByClass.get(className).stream()
@@ -249,7 +249,7 @@ public final class VolumeBinder {
     /** A claim that names no class gets the default one, even if that comes later. */
     private void takeDefaultClass(Unstructured claim, ApiClient api) {
         Optional<Unstructured> chosen =
-                Volumes.namesNoClass(claim) ? StorageClasses.defaultAmong(classes.list()) : Optional.empty();
+                StorageClasses.namesNone(claim) ? StorageClasses.defaultAmong(classes.list()) : Optional.empty();
         if (chosen.isPresent()) {
             api.update(claim.withSpec(
                     claim.spec().with("storageClassName", chosen.get().name())));
