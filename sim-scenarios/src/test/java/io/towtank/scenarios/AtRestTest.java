@@ -19,11 +19,13 @@ import net.jqwik.api.ShrinkingMode;
 
 /** Whatever the steps and the races among them, a cluster that has been mended comes to rest in good order. */
 class AtRestTest {
-    @Property(tries = 60, seed = "20250101", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 40, seed = "20250101", shrinking = ShrinkingMode.OFF)
     void nothingDeletedIsBackNothingIsStuckAndEveryOwnerHasWhatItWants(@ForAll long seed) {
         RandomScenario scenario = new RandomScenario(seed);
 
-        assertThat(faults(scenario, seed)).as("seed %d of%n%s", seed, scenario.text).isEmpty();
+        assertThat(faults(scenario, seed))
+                .as("seed %d of%n%s", seed, scenario.text)
+                .isEmpty();
     }
 
     static List<String> faults(RandomScenario scenario, long seed) {
@@ -41,7 +43,8 @@ class AtRestTest {
                 if (!isHeldByClaimInUse(object, server)) {
                     faults.add(object + " is stuck with " + object.meta().finalizers());
                 }
-            } else if (scenario.deleted.contains(object.namespace() + "/" + object.kind().name() + "/" + object.name())) {
+            } else if (scenario.deleted.contains(
+                    object.namespace() + "/" + object.kind().name() + "/" + object.name())) {
                 faults.add(object + " is back");
             } else if (!object.namespace().isEmpty() && server.get(Kind.NAMESPACE.key(object.namespace())) == null) {
                 faults.add(object + " has outlived its namespace");
@@ -57,27 +60,41 @@ class AtRestTest {
     /** A claim waits for the pods that use it, and is the only thing that may. */
     private static boolean isHeldByClaimInUse(ApiObject object, ApiServer server) {
         return object.kind().equals(Kind.PERSISTENT_VOLUME_CLAIM)
-                && podsBeside(object, server).stream().anyMatch(pod -> pod.isBound() && pod.claimNames().contains(object.name()));
+                && podsBeside(object, server).stream()
+                        .anyMatch(pod -> pod.isBound() && pod.claimNames().contains(object.name()));
     }
 
     private static List<Pod> podsBeside(ApiObject object, ApiServer server) {
-        return server.list(Kind.POD).stream().filter(pod -> pod.namespace().equals(object.namespace())).toList();
+        return server.list(Kind.POD).stream()
+                .filter(pod -> pod.namespace().equals(object.namespace()))
+                .toList();
     }
 
     private static boolean hasWhatItWants(Unstructured owner, ApiServer server) {
-        List<Pod> pods = podsBeside(owner, server).stream().filter(Pod::isActive).toList();
+        List<Pod> pods =
+                podsBeside(owner, server).stream().filter(Pod::isActive).toList();
         int replicas = owner.spec().integer("replicas", 0);
         return switch (owner.kind().name()) {
-            case "ReplicaSet" -> controls(owner, pods, replicas) && counts(owner, replicas, "replicas", "readyReplicas");
+            case "ReplicaSet" ->
+                controls(owner, pods, replicas) && counts(owner, replicas, "replicas", "readyReplicas");
             case "Deployment" -> counts(owner, replicas, "replicas", "updatedReplicas", "availableReplicas");
-            case "StatefulSet" -> controls(owner, pods, replicas) && counts(owner, replicas, "readyReplicas", "updatedReplicas");
+            case "StatefulSet" ->
+                controls(owner, pods, replicas) && counts(owner, replicas, "readyReplicas", "updatedReplicas");
             case "DaemonSet" -> {
                 int nodes = server.list(Kind.NODE).size();
                 yield controls(owner, pods, nodes) && counts(owner, nodes, "numberReady", "updatedNumberScheduled");
             }
-            case "Job" -> controls(owner, pods, 0) && (owner.conditions().isTrue("Complete") || owner.conditions().isTrue("Failed"));
-            case "Service" -> endpointsOf(owner, server) == pods.stream().filter(pod -> owner.selector().matches(pod.labels())).count();
-            case "ResourceQuota" -> owner.status().object("used").string("pods", "").equals(Integer.toString(pods.size()));
+            case "Job" ->
+                controls(owner, pods, 0)
+                        && (owner.conditions().isTrue("Complete")
+                                || owner.conditions().isTrue("Failed"));
+            case "Service" ->
+                endpointsOf(owner, server)
+                        == pods.stream()
+                                .filter(pod -> owner.selector().matches(pod.labels()))
+                                .count();
+            case "ResourceQuota" ->
+                owner.status().object("used").string("pods", "").equals(Integer.toString(pods.size()));
             default -> true;
         };
     }

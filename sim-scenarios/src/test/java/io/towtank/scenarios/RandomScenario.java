@@ -14,8 +14,10 @@ final class RandomScenario {
     private static final List<String> COMPONENTS = List.of("scheduler", "kubelet", "controllers");
     private static final List<String> SCALABLE = List.of("Deployment", "StatefulSet", "ReplicaSet");
     private static final List<String> ROLLING = List.of("Deployment", "StatefulSet", "DaemonSet");
-    private static final List<String> GIVEN = List.of("Deployment", "StatefulSet", "ReplicaSet", "DaemonSet", "Job", "Service", "PodDisruptionBudget");
-    private static final List<String> MADE = List.of("Pod", "ReplicaSet", "ControllerRevision", "PersistentVolumeClaim", "EndpointSlice");
+    private static final List<String> GIVEN =
+            List.of("Deployment", "StatefulSet", "ReplicaSet", "DaemonSet", "Job", "Service", "PodDisruptionBudget");
+    private static final List<String> MADE =
+            List.of("Pod", "ReplicaSet", "ControllerRevision", "PersistentVolumeClaim", "EndpointSlice");
     /** Most steps come so soon after the last that the controllers are still at work. */
     private static final List<Integer> GAPS_IN_MILLIS = List.of(1, 10, 30, 100, 1_000, 6_000, 60_000, 400_000);
 
@@ -44,7 +46,8 @@ final class RandomScenario {
                 "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: disk}, provisioner: example.com/disk,"
                         + " volumeBindingMode: " + any(List.of("Immediate", "WaitForFirstConsumer")) + "}"));
         for (String namespace : NAMESPACES) {
-            objects.append(Samples.document("{apiVersion: v1, kind: ResourceQuota, metadata: {name: all, namespace: " + namespace + "}, spec: {hard: {pods: 200}}}"));
+            objects.append(Samples.document("{apiVersion: v1, kind: ResourceQuota, metadata: {name: all, namespace: "
+                    + namespace + "}, spec: {hard: {pods: 200}}}"));
             GIVEN.forEach(kind -> objects.append(Samples.document(object(kind, namespace))));
         }
         text = Samples.text(
@@ -87,12 +90,16 @@ final class RandomScenario {
                 deleted.add("/Namespace/shop");
                 yield "delete: {target: namespace, selector: kubernetes.io/metadata.name=shop, " + cascade + "}";
             }
-            case 6, 7 -> "delete: {target: " + nameOf(any(MADE)) + ", namespace: " + namespace + ", selector: '!given', pick: 1, " + cascade + "}";
+            case 6, 7 ->
+                "delete: {target: " + nameOf(any(MADE)) + ", namespace: " + namespace
+                        + ", selector: '!given', pick: 1, " + cascade + "}";
             case 8 -> "delete: {" + pods + ", gracePeriodSeconds: 0}";
             case 9 -> "delete: {target: node, " + NODE + "}";
             case 10, 11 -> "scale: {" + given(any(SCALABLE), namespace) + ", replicas: " + random.nextInt(6) + "}";
             case 12, 13 -> "restart: {" + given(any(ROLLING), namespace) + "}";
-            case 14 -> "patch: {" + given("Job", namespace) + ", merge: {spec: {parallelism: " + (1 + random.nextInt(3)) + "}}}";
+            case 14 ->
+                "patch: {" + given("Job", namespace) + ", merge: {spec: {parallelism: " + (1 + random.nextInt(3))
+                        + "}}}";
             case 15 -> "evict: {" + pods + "}";
             case 16 -> "drain: {" + NODE + ", force: true}";
             case 17 -> "failNode: {" + NODE + "}";
@@ -104,7 +111,9 @@ final class RandomScenario {
                         ? "addStaticPod: {node: spare-1, pod: " + Samples.pod("static", "") + "}"
                         : "removeStaticPod: {node: spare-1, name: static}";
             }
-            case 21 -> "behaviours: {selector: app, " + any(List.of("stopAfter: never", "stopAfter: 5s", "readyAfter: 20s")) + "}";
+            case 21 ->
+                "behaviours: {selector: app, " + any(List.of("stopAfter: never", "stopAfter: 5s", "readyAfter: 20s"))
+                        + "}";
             case 22 -> "stockout: {nodeGroup: pool, for: 1m}";
             case 23 -> "stopComponent: " + any(COMPONENTS);
             default -> "startComponent: " + any(COMPONENTS);
@@ -115,19 +124,25 @@ final class RandomScenario {
         String labels = "{app: " + nameOf(kind) + "}";
         String template = "template: {metadata: {labels: " + labels + "}, spec: {containers: [{name: c, image: c}]";
         String pods = "selector: {matchLabels: " + labels + "}, " + template + "}}";
-        String rest = switch (kind) {
-            case "Service" -> "v1, spec: {selector: {app: deployment}, ports: [{port: 80}]}";
-            case "PodDisruptionBudget" -> "policy/v1, spec: {selector: {matchLabels: {app: deployment}}, maxUnavailable: 1}";
-            case "Job" -> "batch/v1, spec: {completions: 4, parallelism: 2, " + template + ", restartPolicy: Never}}}";
-            case "DaemonSet" -> "apps/v1, spec: {" + pods + "}";
-            case "StatefulSet" -> "apps/v1, spec: {replicas: 2, " + pods
-                    + ", persistentVolumeClaimRetentionPolicy: {whenDeleted: " + any(List.of("Retain", "Delete"))
-                    + ", whenScaled: " + any(List.of("Retain", "Delete"))
-                    + "}, volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: disk,"
-                    + " accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}";
-            case "Deployment" -> "apps/v1, spec: {replicas: 3, " + pods + "}";
-            default -> "apps/v1, spec: {replicas: 2, " + pods + "}";
-        };
-        return "{kind: " + kind + ", metadata: {name: " + nameOf(kind) + ", namespace: " + namespace + ", labels: {given: 'yes'}}, apiVersion: " + rest + "}";
+        String rest =
+                switch (kind) {
+                    case "Service" -> "v1, spec: {selector: {app: deployment}, ports: [{port: 80}]}";
+                    case "PodDisruptionBudget" ->
+                        "policy/v1, spec: {selector: {matchLabels: {app: deployment}}, maxUnavailable: 1}";
+                    case "Job" ->
+                        "batch/v1, spec: {completions: 4, parallelism: 2, " + template + ", restartPolicy: Never}}}";
+                    case "DaemonSet" -> "apps/v1, spec: {" + pods + "}";
+                    case "StatefulSet" ->
+                        "apps/v1, spec: {replicas: 2, " + pods
+                                + ", persistentVolumeClaimRetentionPolicy: {whenDeleted: "
+                                + any(List.of("Retain", "Delete"))
+                                + ", whenScaled: " + any(List.of("Retain", "Delete"))
+                                + "}, volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: disk,"
+                                + " accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}";
+                    case "Deployment" -> "apps/v1, spec: {replicas: 3, " + pods + "}";
+                    default -> "apps/v1, spec: {replicas: 2, " + pods + "}";
+                };
+        return "{kind: " + kind + ", metadata: {name: " + nameOf(kind) + ", namespace: " + namespace
+                + ", labels: {given: 'yes'}}, apiVersion: " + rest + "}";
     }
 }

@@ -79,6 +79,10 @@ final class Fleet implements Machines, Heartbeats {
     /** Kubelets outlive a stop of their component, as their containers do: they fall silent, and return with it. */
     void runKubelets(ActorContext component) {
         boolean first = !started;
+        if (!first) {
+            // A node may have been deleted in this very instant.
+            List.copyOf(machines.keySet()).forEach(this::find);
+        }
         List<Machine> all = List.copyOf(machines.values());
         started = true;
         switchedOff = false;

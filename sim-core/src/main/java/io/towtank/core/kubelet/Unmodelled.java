@@ -109,8 +109,7 @@ final class Unmodelled {
 
     /** Any other claim that is unbound is bound within seconds, or earns the volume controller's warning. */
     private static boolean waitsForScheduler(Unstructured claim, ApiServer server) {
-        Unstructured storageClass =
-                server.get(Kind.STORAGE_CLASS.key(StorageClasses.nameOf(claim)));
+        Unstructured storageClass = server.get(Kind.STORAGE_CLASS.key(StorageClasses.nameOf(claim)));
         return claim.spec().string("volumeName", "").isEmpty() && StorageClasses.waitsForConsumer(storageClass);
     }
 

@@ -32,7 +32,8 @@ public record ContainerStatus(
         ContainerStatus read = read(status, Fields.EMPTY);
         Fields written = read.toFields();
         Fields.Builder other = Fields.builder();
-        status.forEach((key, value) -> other.put(key, value.equals(written.get(key)) || (written.has(key) && !status.has(key)) ? null : value));
+        status.forEach((key, value) -> other.put(
+                key, value.equals(written.get(key)) || (written.has(key) && !status.has(key)) ? null : value));
         return read(status, other.build());
     }
 

@@ -65,7 +65,8 @@ public final class Meta {
             meta.owners = meta.owners.stream().distinct().toList();
         }
         for (Fields reference : fields.objects("ownerReferences")) {
-            meta.falseOwnerFlags = meta.falseOwnerFlags.withUnlessZero(reference.string("uid", ""), Owner.falseFlags(reference));
+            meta.falseOwnerFlags =
+                    meta.falseOwnerFlags.withUnlessZero(reference.string("uid", ""), Owner.falseFlags(reference));
         }
         meta.finalizers = fields.strings("finalizers");
         for (int i = 0; i < fields.size(); i++) {
@@ -236,7 +237,8 @@ public final class Meta {
         for (Owner owner : value) {
             Fields flags = falseOwnerFlags.object(owner.uid());
             if (!flags.isEmpty()) {
-                copy.falseOwnerFlags = copy.falseOwnerFlags.withUnlessZero(owner.uid(), Owner.falseFlags(owner.toFields(flags)));
+                copy.falseOwnerFlags =
+                        copy.falseOwnerFlags.withUnlessZero(owner.uid(), Owner.falseFlags(owner.toFields(flags)));
             }
         }
         return copy;
@@ -280,7 +282,9 @@ public final class Meta {
                         "ownerReferences",
                         owners.isEmpty()
                                 ? null
-                                : owners.stream().map(owner -> owner.toFields(falseOwnerFlags.object(owner.uid()))).toList())
+                                : owners.stream()
+                                        .map(owner -> owner.toFields(falseOwnerFlags.object(owner.uid())))
+                                        .toList())
                 .putUnlessZero("finalizers", finalizers)
                 .putAll(other)
                 .build();
@@ -321,7 +325,8 @@ public final class Meta {
                         && uid.equals(that.uid)
                         && labels.equals(that.labels)
                         && annotations.equals(that.annotations)
-                        && owners.equals(that.owners) && falseOwnerFlags.equals(that.falseOwnerFlags)
+                        && owners.equals(that.owners)
+                        && falseOwnerFlags.equals(that.falseOwnerFlags)
                         && finalizers.equals(that.finalizers)
                         && other.equals(that.other));
     }

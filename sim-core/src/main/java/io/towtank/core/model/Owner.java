@@ -1,6 +1,7 @@
 package io.towtank.core.model;
 
 import java.util.List;
+
 /** One of an object's {@code ownerReferences}. */
 public record Owner(
         String apiVersion, String kind, String name, String uid, boolean controller, boolean blocksOwnerDeletion) {

@@ -24,7 +24,10 @@ class GivenFieldsTest {
     @Test
     void anOwnerReferenceTellsFalseFromAbsent() {
         Cluster cluster = Cluster.of(ownedPod("controller: false"));
-        cluster.server().patch(Kind.POD.key("p"), pod -> pod.withMeta(pod.meta().withOwners(pod.meta().owners())));
+        cluster.server()
+                .patch(
+                        Kind.POD.key("p"),
+                        pod -> pod.withMeta(pod.meta().withOwners(pod.meta().owners())));
         List<OwnerReference> owners = cluster.sim().pod("p").getMetadata().getOwnerReferences();
         assertThat(owners).extracting(OwnerReference::getController).containsExactly(false, null);
         assertThat(owners).extracting(OwnerReference::getBlockOwnerDeletion).containsOnlyNulls();
@@ -37,10 +40,14 @@ class GivenFieldsTest {
 
     @Test
     void aContainerStatusKeepsWhatTheSimulatorDoesNotRead() {
-        Cluster cluster = Cluster.of(object(Kind.POD, "p", "spec: {" + APP + "}, status: {phase: Running, containerStatuses: ["
-                + "{name: app, started: false, state: {running: {}},"
-                + " lastState: {terminated: {exitCode: 0, signal: 9, containerID: 'c://1'}}}]}"));
-        ContainerStatus status = cluster.sim().pod("p").getStatus().getContainerStatuses().get(0);
+        Cluster cluster = Cluster.of(object(
+                Kind.POD,
+                "p",
+                "spec: {" + APP + "}, status: {phase: Running, containerStatuses: ["
+                        + "{name: app, started: false, state: {running: {}},"
+                        + " lastState: {terminated: {exitCode: 0, signal: 9, containerID: 'c://1'}}}]}"));
+        ContainerStatus status =
+                cluster.sim().pod("p").getStatus().getContainerStatuses().get(0);
 
         assertThat(status.getStarted()).isFalse();
         assertThat(status.getLastState().getTerminated().getSignal()).isEqualTo(9);
@@ -49,19 +56,28 @@ class GivenFieldsTest {
 
     @Test
     void zeroValuesThatMeanAbsentDoNotChangeAWorkload() {
-        Cluster cluster = Cluster.of(workload(Kind.DEPLOYMENT, "", "containers: [{name: c, image: i, env: [{name: A}]}]"));
+        Cluster cluster =
+                Cluster.of(workload(Kind.DEPLOYMENT, "", "containers: [{name: c, image: i, env: [{name: A}]}]"));
         long version = cluster.get(Kind.DEPLOYMENT, "web").meta().version();
-        cluster.sim().apply(workload(Kind.DEPLOYMENT, "paused: false, minReadySeconds: 0",
-                "hostNetwork: false, nodeSelector: {}, volumes: [], containers: [{name: c, image: i, args: [], tty: false,"
-                + " env: [{name: A, value: ''}], resources: {limits: {}}}]"));
+        cluster.sim()
+                .apply(workload(
+                        Kind.DEPLOYMENT,
+                        "paused: false, minReadySeconds: 0",
+                        "hostNetwork: false, nodeSelector: {}, volumes: [], containers: [{name: c, image: i, args: [], tty: false,"
+                                + " env: [{name: A, value: ''}], resources: {limits: {}}}]"));
 
         assertThat(cluster.get(Kind.DEPLOYMENT, "web").meta().version()).isEqualTo(version);
     }
 
     @Test
     void zeroValuesOfPointersAndOfMapsStay() {
-        Fields spec = Cluster.of(pod("p", APP + ", automountServiceAccountToken: false, nodeSelector: {name: ''},"
-                + " securityContext: {runAsUser: 0}, volumes: [{name: v, csi: {driver: d, readOnly: false}}]")).getPod("p").specFields();
+        Fields spec = Cluster.of(
+                        pod(
+                                "p",
+                                APP + ", automountServiceAccountToken: false, nodeSelector: {name: ''},"
+                                        + " securityContext: {runAsUser: 0}, volumes: [{name: v, csi: {driver: d, readOnly: false}}]"))
+                .getPod("p")
+                .specFields();
 
         assertThat(spec.get("automountServiceAccountToken")).isEqualTo(false);
         assertThat(spec.object("nodeSelector")).isEqualTo(Fields.of("name", ""));
@@ -71,9 +87,11 @@ class GivenFieldsTest {
 
     @Test
     void aTargetPortOfZeroIsThePort() {
-        Cluster cluster = Cluster.of(object(Kind.SERVICE, "s", "spec: {ports: [{port: 80, targetPort: 0, nodePort: 0}]}"));
+        Cluster cluster =
+                Cluster.of(object(Kind.SERVICE, "s", "spec: {ports: [{port: 80, targetPort: 0, nodePort: 0}]}"));
 
-        assertThat(cluster.spec(Kind.SERVICE, "s").objects("ports")).containsExactly(Fields.of("port", 80, "protocol", "TCP", "targetPort", 80));
+        assertThat(cluster.spec(Kind.SERVICE, "s").objects("ports"))
+                .containsExactly(Fields.of("port", 80, "protocol", "TCP", "targetPort", 80));
     }
 
     @Test

@@ -1,7 +1,5 @@
 package io.towtank.core.api;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static io.towtank.core.api.Cluster.APP;
 import static io.towtank.core.api.Cluster.object;
 import static io.towtank.core.api.Cluster.pod;
@@ -13,6 +11,8 @@ import io.towtank.core.internal.model.Quotas;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class NamespacePoliciesTest {
     private static final String RANGE = object(
@@ -86,16 +86,20 @@ class NamespacePoliciesTest {
     @Test
     void aClaimIsChargedInWholeBytesToTheClassOfItsAnnotationWhichIsImmutable() {
         String gold = "gold.storageclass.storage.k8s.io/requests.storage";
-        Cluster cluster = Cluster.of(object(Kind.RESOURCE_QUOTA, "q", "spec: {hard: {" + gold + ": 5}}"), claim("gold", "1500m"));
+        Cluster cluster =
+                Cluster.of(object(Kind.RESOURCE_QUOTA, "q", "spec: {hard: {" + gold + ": 5}}"), claim("gold", "1500m"));
 
-        assertThat(cluster.get(Kind.RESOURCE_QUOTA, "q").status().object("used")).isEqualTo(Fields.of(gold, "2"));
+        assertThat(cluster.get(Kind.RESOURCE_QUOTA, "q").status().object("used"))
+                .isEqualTo(Fields.of(gold, "2"));
         assertThatThrownBy(() -> cluster.sim().apply(claim("tin", "1500m"))).hasMessageEndingWith("field is immutable");
     }
 
     @Test
     void anUpdateIsChargedToTheScopeThatItMovesAPodInto() {
         Cluster cluster = Cluster.of(
-                object(Kind.RESOURCE_QUOTA, "q", "spec: {hard: {pods: 1}, scopes: [Terminating]}"), pod("a", APP), pod("b", APP));
+                object(Kind.RESOURCE_QUOTA, "q", "spec: {hard: {pods: 1}, scopes: [Terminating]}"),
+                pod("a", APP),
+                pod("b", APP));
         cluster.sim().apply(pod("a", APP + ", activeDeadlineSeconds: 60"));
         cluster.sim().apply(pod("a", APP + ", activeDeadlineSeconds: 50"));
 
@@ -127,13 +131,18 @@ class NamespacePoliciesTest {
         hard: {limits.hugepages-2Mi: 1} | must be a standard resource for quota
         """)
     void aFaultyQuotaIsRefused(String spec, String problem) {
-        assertThatThrownBy(() -> Cluster.of(object(Kind.RESOURCE_QUOTA, "q", "spec: {" + spec + "}"))).hasMessageContaining(problem);
+        assertThatThrownBy(() -> Cluster.of(object(Kind.RESOURCE_QUOTA, "q", "spec: {" + spec + "}")))
+                .hasMessageContaining(problem);
     }
 
     @Test
     void onlyStandardResourcesAreHeldToAScope() {
         String spec = "spec: {scopes: [BestEffort], hard: {pods: 1, count/pods: 1, requests.nvidia.com/gpu: 1500m}}";
 
-        assertThat(Cluster.of(object(Kind.RESOURCE_QUOTA, "q", spec)).spec(Kind.RESOURCE_QUOTA, "q").object("hard").size()).isEqualTo(3);
+        assertThat(Cluster.of(object(Kind.RESOURCE_QUOTA, "q", spec))
+                        .spec(Kind.RESOURCE_QUOTA, "q")
+                        .object("hard")
+                        .size())
+                .isEqualTo(3);
     }
 }

@@ -1,9 +1,9 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.api.View;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.internal.model.SelectorIndex;
+import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;

@@ -10,7 +10,6 @@ import io.towtank.core.scheduler.Filtering;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.Hints;
 import io.towtank.core.scheduler.Rejection;
-import io.towtank.plugins.internal.Volumes;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -99,6 +99,8 @@ final class Ownership {
     List<Fields> afterApply(Fields applied, Fields after) {
         Set<List<String>> stated = new LinkedHashSet<>(FieldPaths.stated(root, applied));
         Set<List<String>> changed = FieldPaths.changed(root, before, after);
+        // Applying a zero value, such as "paused: false", removes the field.
+        changed.addAll(FieldPaths.changed(root, after, before));
         changed.retainAll(stated);
         if (!call.flag("force")) {
             refuseConflicts(changed);

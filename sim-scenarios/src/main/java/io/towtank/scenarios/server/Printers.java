@@ -1,6 +1,5 @@
 package io.towtank.scenarios.server;
 
-import io.towtank.core.internal.model.StorageClasses;
 import static io.towtank.scenarios.server.Column.AGE;
 import static io.towtank.scenarios.server.Column.NAME;
 import static io.towtank.scenarios.server.Column.NONE;
@@ -8,6 +7,7 @@ import static io.towtank.scenarios.server.Column.number;
 import static io.towtank.scenarios.server.Column.ratio;
 import static io.towtank.scenarios.server.Column.text;
 
+import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;

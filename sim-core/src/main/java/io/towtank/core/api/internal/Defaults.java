@@ -104,7 +104,9 @@ final class Defaults {
 
     private static Fields service(Fields given) {
         Fields spec = each(
-                fill(given.withUnlessZero("selector", given.get("selector")), Fields.of("type", "ClusterIP", "sessionAffinity", "None")),
+                fill(
+                        given.withUnlessZero("selector", given.get("selector")),
+                        Fields.of("type", "ClusterIP", "sessionAffinity", "None")),
                 "ports",
                 port -> fill(port, Fields.of("protocol", "TCP", "targetPort", port.get("port"))));
         String type = spec.string("type", "");

@@ -79,7 +79,8 @@ final class QuotaAdmission {
 
     /** No other update of a pod is put to the quotas, so one that is older than a quota can still be changed. */
     static boolean mayChangeScope(Pod before, Pod after) {
-        return before.specFields().has("activeDeadlineSeconds") != after.specFields().has("activeDeadlineSeconds");
+        return before.specFields().has("activeDeadlineSeconds")
+                != after.specFields().has("activeDeadlineSeconds");
     }
 
     private static Unstructured withCharge(Unstructured quota, Map<String, Quantity> requested, ApiObject object) {

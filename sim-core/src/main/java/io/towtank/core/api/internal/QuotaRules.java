@@ -1,12 +1,11 @@
 package io.towtank.core.api.internal;
 
-import static io.towtank.core.api.internal.Rules.required;
-import static io.towtank.core.api.internal.Rules.text;
 import static io.towtank.core.api.internal.Rules.forEach;
 import static io.towtank.core.api.internal.Rules.inside;
 import static io.towtank.core.api.internal.Rules.invalid;
-import static io.towtank.core.api.internal.Rules.oneOf;
+import static io.towtank.core.api.internal.Rules.required;
 import static io.towtank.core.api.internal.Rules.requiredOneOf;
+import static io.towtank.core.api.internal.Rules.text;
 
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Quantity;
@@ -39,7 +38,14 @@ final class QuotaRules {
 
     private static final List<String> OF_POD_SCOPES =
             List.of("cpu", "limits.cpu", "limits.memory", "memory", "pods", "requests.cpu", "requests.memory");
-    private static final List<String> SCOPES = List.of("BestEffort", "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass");
+    private static final List<String> SCOPES = List.of(
+            "BestEffort",
+            "CrossNamespacePodAffinity",
+            "NotBestEffort",
+            "NotTerminating",
+            "PriorityClass",
+            "Terminating",
+            "VolumeAttributesClass");
 
     /** Each of a range's values is at most those after it. */
     private static final List<String> ASCENDING = List.of("min", "defaultRequest", "default", "max");
@@ -57,7 +63,10 @@ final class QuotaRules {
         compatible("scopes", scopes, resources);
         inside(spec, "scopeSelector", selector -> {
             forEach(selector, "matchExpressions", QuotaRules::scopeTerm);
-            compatible("matchExpressions", selector.objects("matchExpressions", term -> text(term, "scopeName")), resources);
+            compatible(
+                    "matchExpressions",
+                    selector.objects("matchExpressions", term -> text(term, "scopeName")),
+                    resources);
         });
     }
 
@@ -90,21 +99,26 @@ final class QuotaRules {
         }
         List<String> values = term.strings("values");
         if (operator.endsWith("In") && values.isEmpty()) {
-            throw required("values", "must be at least one value when `operator` is 'In' or 'NotIn' for scope selector");
+            throw required(
+                    "values", "must be at least one value when `operator` is 'In' or 'NotIn' for scope selector");
         }
         if (!operator.endsWith("In") && !values.isEmpty()) {
-            throw invalid("values", values, "must be no value when `operator` is 'Exist' or 'DoesNotExist' for scope selector");
+            throw invalid(
+                    "values",
+                    values,
+                    "must be no value when `operator` is 'Exist' or 'DoesNotExist' for scope selector");
         }
     }
 
     /** Only the standard resources are held to a scope: {@code count/pods} and the like go with any. */
     private static void compatible(String field, List<String> scopes, List<String> resources) {
         for (String scope : scopes) {
-            List<String> supported = switch (scope) {
-                case "BestEffort" -> List.of("pods");
-                case "VolumeAttributesClass" -> List.of("persistentvolumeclaims", "requests.storage");
-                default -> OF_POD_SCOPES;
-            };
+            List<String> supported =
+                    switch (scope) {
+                        case "BestEffort" -> List.of("pods");
+                        case "VolumeAttributesClass" -> List.of("persistentvolumeclaims", "requests.storage");
+                        default -> OF_POD_SCOPES;
+                    };
             for (String name : resources) {
                 if ((STANDARD.contains(name) || isHugePages(name)) && !supported.contains(name)) {
                     throw invalid(field, scopes, "unsupported scope applied to resource");

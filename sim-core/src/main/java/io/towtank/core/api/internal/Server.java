@@ -1,7 +1,5 @@
 package io.towtank.core.api.internal;
 
-import java.util.HashSet;
-import java.util.Set;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
@@ -19,7 +17,9 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 

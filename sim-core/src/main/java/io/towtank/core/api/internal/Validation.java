@@ -1,6 +1,5 @@
 package io.towtank.core.api.internal;
 
-import java.util.ArrayList;
 import static io.towtank.core.api.internal.Rules.forEach;
 import static io.towtank.core.api.internal.Rules.forbidden;
 import static io.towtank.core.api.internal.Rules.immutable;
@@ -18,6 +17,7 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,13 +1,13 @@
 package io.towtank.core.api.internal;
 
-import static io.towtank.core.api.internal.Rules.invalid;
-import io.towtank.core.model.Unstructured;
-import io.towtank.core.internal.model.StorageClasses;
 import static io.towtank.core.api.internal.Rules.inside;
+import static io.towtank.core.api.internal.Rules.invalid;
 import static io.towtank.core.api.internal.Rules.oneOf;
 import static io.towtank.core.api.internal.Rules.required;
 
+import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Unstructured;
 import java.util.List;
 
 /** Validates the specs of claims and volumes, after their defaults. */
@@ -53,7 +53,8 @@ final class VolumeRules {
     static void classAnnotation(Unstructured before, Unstructured after) {
         String old = before.meta().annotations().string(StorageClasses.CLASS_ANNOTATION, "");
         String given = after.meta().annotations().string(StorageClasses.CLASS_ANNOTATION, "");
-        boolean movedToSpec = !before.spec().has("storageClassName") && StorageClasses.nameOf(after).equals(old);
+        boolean movedToSpec = !before.spec().has("storageClassName")
+                && StorageClasses.nameOf(after).equals(old);
         if (!given.equals(old) && !movedToSpec) {
             throw invalid("metadata.annotations." + StorageClasses.CLASS_ANNOTATION, given, "field is immutable");
         }

@@ -161,7 +161,9 @@ final class WorkloadDefaults {
                 spec,
                 "template",
                 template -> template.decoded(
-                                Template.class, fields -> new Template(present(fields, "metadata", ZeroValues::dropped).edit("spec", PodDefaults::ofTemplate)))
+                                Template.class,
+                                fields -> new Template(present(fields, "metadata", ZeroValues::dropped)
+                                        .edit("spec", PodDefaults::ofTemplate)))
                         .fields());
     }
 

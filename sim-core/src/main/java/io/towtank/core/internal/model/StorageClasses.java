@@ -16,12 +16,15 @@ public final class StorageClasses {
 
     /** The class of a claim or a volume; empty if it has none. */
     public static String nameOf(Unstructured object) {
-        return object.meta().annotations().string(CLASS_ANNOTATION, object.spec().string("storageClassName", ""));
+        return object.meta()
+                .annotations()
+                .string(CLASS_ANNOTATION, object.spec().string("storageClassName", ""));
     }
 
     /** An empty name asks for a volume without a class, which is not the same as naming none. */
     public static boolean namesNone(Unstructured claim) {
-        return !claim.spec().has("storageClassName") && !claim.meta().annotations().has(CLASS_ANNOTATION);
+        return !claim.spec().has("storageClassName")
+                && !claim.meta().annotations().has(CLASS_ANNOTATION);
     }
 
     /** Of several default classes the newest counts, and then the first by name. */

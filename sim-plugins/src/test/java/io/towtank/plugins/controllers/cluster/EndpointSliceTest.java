@@ -1,7 +1,5 @@
 package io.towtank.plugins.controllers.cluster;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static io.towtank.plugins.controllers.cluster.Samples.delete;
 import static io.towtank.plugins.controllers.cluster.Samples.deployment;
 import static io.towtank.plugins.controllers.cluster.Samples.nodes;
@@ -12,6 +10,7 @@ import static io.towtank.plugins.controllers.cluster.Samples.settled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.api.Deletion;
 import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -20,6 +19,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EndpointSliceTest {
     private static List<Unstructured> slices(Simulation sim) {
@@ -125,7 +126,25 @@ class EndpointSliceTest {
     @Test
     void aPodWhoseNodeWasLeftOutOfTheDumpIsListed() {
         Simulation sim = settled(service("web")
-                + Samples.object("v1", "Pod", "name: p, labels: {app: web}", "spec: {nodeName: far, " + Samples.CONTAINERS + "}, status: {phase: Running, podIP: 10.0.0.1}"));
+                + Samples.object(
+                        "v1",
+                        "Pod",
+                        "name: p, labels: {app: web}",
+                        "spec: {nodeName: far, " + Samples.CONTAINERS
+                                + "}, status: {phase: Running, podIP: 10.0.0.1}"));
         assertThat(states(sim)).hasSize(1);
+    }
+
+    @Test
+    void aNewServiceReplacesTheSlicesThatItsPredecessorOrphaned() {
+        Simulation sim = settled(nodes("a", 1) + service("web") + deployment("web", 2));
+        String orphan = slices(sim).get(0).uid();
+        sim.server().delete(Kind.SERVICE.key("web"), Deletion.DEFAULT.withPropagation(Deletion.Propagation.ORPHAN));
+        settle(sim);
+        sim.apply(service("web"));
+        settle(sim);
+
+        assertThat(slices(sim)).extracting(Unstructured::uid).hasSize(1).doesNotContain(orphan);
+        assertThat(states(sim)).hasSize(2);
     }
 }

@@ -1,6 +1,5 @@
 package io.towtank.plugins.controllers.cluster;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.towtank.plugins.controllers.cluster.Samples.CONTAINERS;
 import static io.towtank.plugins.controllers.cluster.Samples.delete;
 import static io.towtank.plugins.controllers.cluster.Samples.deployment;
@@ -13,6 +12,7 @@ import static io.towtank.plugins.controllers.cluster.Samples.pods;
 import static io.towtank.plugins.controllers.cluster.Samples.settle;
 import static io.towtank.plugins.controllers.cluster.Samples.settled;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.api.Deletion;
@@ -221,6 +221,22 @@ class GarbageTest {
     @Test
     void theDefaultNamespaceMayNotBeDeleted() {
         Simulation sim = settled(pod("name: p", ""));
-        assertThatThrownBy(() -> delete(sim, Kind.NAMESPACE, "default")).hasMessageEndingWith("this namespace may not be deleted");
+        assertThatThrownBy(() -> delete(sim, Kind.NAMESPACE, "default"))
+                .hasMessageEndingWith("this namespace may not be deleted");
+    }
+
+    @Test
+    void orphaningOutlastsARestartAtAnyMoment() {
+        for (int millis = 0; millis < 40; millis += 2) {
+            Simulation sim = settled(nodes("a", 1));
+            Unstructured owner = widget(sim, "owner");
+            widget(sim, "kept", owner);
+            deleteWith(sim, owner.key(), Deletion.Propagation.ORPHAN);
+            sim.runFor(Duration.ofMillis(millis));
+            sim.stopComponent("controllers");
+            sim.startComponent("controllers");
+            settle(sim);
+            assertThat(sim.server().list(WIDGET)).extracting(Unstructured::name).containsExactly("kept");
+        }
     }
 }

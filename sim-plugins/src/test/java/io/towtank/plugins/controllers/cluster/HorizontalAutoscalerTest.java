@@ -257,7 +257,11 @@ class HorizontalAutoscalerTest {
     void autoscalersOfDifferentTargetsBothGiveUpWhileTheySharePods() {
         String canary = deployment("canary", 1).replace("{app: canary}", "{app: web, track: canary}");
         Simulation sim = settled(
-                nodes("a", 2) + deployment("web", 2) + canary + autoscaler("web", BOUNDS) + autoscaler("canary", BOUNDS),
+                nodes("a", 2)
+                        + deployment("web", 2)
+                        + canary
+                        + autoscaler("web", BOUNDS)
+                        + autoscaler("canary", BOUNDS),
                 load("400m"));
         assertThat(sizes(sim)).isEmpty();
         assertThat(sim.server().list(Kind.HORIZONTAL_POD_AUTOSCALER))
@@ -274,13 +278,18 @@ class HorizontalAutoscalerTest {
     @CsvSource({"Failed, false", "Running, true"})
     void aFailedOrTerminatingPodWithoutARequestStopsIt(String phase, boolean deleted) {
         Simulation sim = scaling(2, load("400m"), "");
-        sim.apply(Samples.object("v1", "Pod", "name: old, labels: {app: web}, finalizers: [example.com/hold]",
-                "spec: {nodeName: a-1, restartPolicy: Never, containers: [{name: c, image: i}]}, status: {phase: " + phase + "}"));
+        sim.apply(Samples.object(
+                "v1",
+                "Pod",
+                "name: old, labels: {app: web}, finalizers: [example.com/hold]",
+                "spec: {nodeName: a-1, restartPolicy: Never, containers: [{name: c, image: i}]}, status: {phase: "
+                        + phase + "}"));
         if (deleted) {
             sim.delete("pod/old");
         }
         settle(sim);
         assertThat(sizes(sim)).isEmpty();
-        assertThat(messages(sim, "FailedGetResourceMetric")).anyMatch(message -> message.endsWith("missing request for cpu in container c of Pod old"));
+        assertThat(messages(sim, "FailedGetResourceMetric"))
+                .anyMatch(message -> message.endsWith("missing request for cpu in container c of Pod old"));
     }
 }

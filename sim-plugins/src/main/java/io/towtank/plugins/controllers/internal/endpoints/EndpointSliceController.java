@@ -1,12 +1,9 @@
 package io.towtank.plugins.controllers.internal.endpoints;
 
-import io.towtank.plugins.controllers.internal.NodePods;
-import io.towtank.core.api.ApiServer;
-import java.util.Objects;
-import java.util.HashSet;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiClient;
+import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Call;
 import io.towtank.core.api.View;
 import io.towtank.core.internal.control.Flags;
@@ -22,13 +19,16 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.internal.NodePods;
 import io.towtank.plugins.controllers.internal.RateLimit;
 import io.towtank.plugins.controllers.internal.SelectedPods;
 import io.towtank.plugins.internal.FlagRanges;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +72,8 @@ public final class EndpointSliceController {
         server.list(Kind.POD).forEach(pod -> outsideDump.add(pod.nodeName()));
         outsideDump.removeIf(node -> server.get(Kind.NODE.key(node)) != null);
         return context -> {
-            EndpointSliceController controller = new EndpointSliceController(context, limit.connect(context), capacity, outsideDump);
+            EndpointSliceController controller =
+                    new EndpointSliceController(context, limit.connect(context), capacity, outsideDump);
             controller.slices.onChange(controller::sliceChanged);
             controller.services.onChange(controller::serviceChanged);
             controller.selected.start();
@@ -113,12 +114,15 @@ public final class EndpointSliceController {
     private Published adopt(Unstructured service) {
         SliceSet set = new SliceSet(capacity);
         for (Unstructured slice : slicesByService.get(service.key())) {
-            Owner owner = slice.meta().controller();
-            if (owner == null || owner.uid().equals(service.uid())) {
+            if (owns(service, slice)) {
                 set.adopt(slice);
             }
         }
         return new Published(set, new LinkedHashSet<>());
+    }
+
+    private static boolean owns(Unstructured service, Unstructured slice) {
+        return slice.meta().owners().stream().anyMatch(owner -> owner.uid().equals(service.uid()));
     }
 
     /** Undoes what somebody else does to a slice. */
@@ -153,7 +157,10 @@ public final class EndpointSliceController {
         String name = Objects.requireNonNull(after != null ? after : before).name();
         outsideDump.remove(name);
         boolean returned = after != null && awaited.remove(name);
-        boolean differs = before != null && (after == null || !Objects.equals(before.labels().get(Labels.ZONE), after.labels().get(Labels.ZONE)));
+        boolean differs = before != null
+                && (after == null
+                        || !Objects.equals(
+                                before.labels().get(Labels.ZONE), after.labels().get(Labels.ZONE)));
         if (!returned && !differs) {
             return;
         }
@@ -173,6 +180,8 @@ public final class EndpointSliceController {
         if (service == null || state == null || service.isTerminating()) {
             return;
         }
+        // These are left from an earlier Service of the same name.
+        slicesByService.get(key).stream().filter(slice -> !owns(service, slice)).forEach(api::delete);
         Selector selector = service.selector();
         Map<PodSpec, List<Fields>> ports = new HashMap<>();
         for (Key<Pod> podKey : state.changed()) {

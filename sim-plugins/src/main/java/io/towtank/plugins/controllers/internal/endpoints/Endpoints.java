@@ -51,8 +51,7 @@ final class Endpoints {
     }
 
     static Fields of(Unstructured service, Pod pod, @Nullable Node node) {
-        boolean ready =
-                publishesUnready(service) || (pod.isReady() && !pod.isTerminating());
+        boolean ready = publishesUnready(service) || (pod.isReady() && !pod.isTerminating());
         Fields spec = pod.specFields();
         return Fields.of(
                 "addresses", List.of(addressOf(pod)),

@@ -65,8 +65,11 @@ public final class GarbageCollector {
 
     private void sync(Key<?> key, ApiClient api) {
         api.call(server -> {
-                    graph.cleared(key);
                     ApiObject object = server.get(key);
+                    // Orphaning takes further calls, which a restart would lose.
+                    if (object == null || !OwnerGraph.isHeldBy(object, Deletion.ORPHAN_FINALIZER)) {
+                        graph.cleared(key);
+                    }
                     if (object == null) {
                         throw ApiException.notFound(key);
                     }
@@ -123,7 +126,11 @@ public final class GarbageCollector {
                 return server.update(dependent.withMeta(dependent.meta().withOwners(others)));
             });
         }
-        api.call(server -> finalized(server, owner, Deletion.ORPHAN_FINALIZER));
+        api.call(server -> {
+            ApiObject released = finalized(server, owner, Deletion.ORPHAN_FINALIZER);
+            graph.cleared(owner.key());
+            return released;
+        });
     }
 
     private static ApiObject finalized(ApiServer server, ApiObject object, String finalizer) {

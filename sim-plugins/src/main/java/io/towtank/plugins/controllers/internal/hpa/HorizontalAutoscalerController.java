@@ -192,9 +192,12 @@ public final class HorizontalAutoscalerController {
                     select(selector);
                     Set<Key<?>> sharing = selected.sharing(autoscaler.key());
                     if (sharing.size() > 1) {
-                        evaluation.sharePods(selector, sharing.stream().map(Key::toString).sorted().toList());
+                        evaluation.sharePods(
+                                selector,
+                                sharing.stream().map(Key::toString).sorted().toList());
                     } else {
-                        evaluation.measure(new ReplicaCalculator(metrics(), settings, now), selected.of(autoscaler.key()), past);
+                        evaluation.measure(
+                                new ReplicaCalculator(metrics(), settings, now), selected.of(autoscaler.key()), past);
                     }
                 }
             }
@@ -219,9 +222,11 @@ public final class HorizontalAutoscalerController {
         /** At time 0 the controller has been running, so it knows every selector before its next pass. */
         void recallSelector() {
             Fields reference = autoscaler.spec().object("scaleTargetRef");
-            Scalable scalable = Scalable.find(context, reference.string("apiVersion", ""), reference.string("kind", ""));
+            Scalable scalable =
+                    Scalable.find(context, reference.string("apiVersion", ""), reference.string("kind", ""));
             if (scalable != null) {
-                Unstructured workload = targets(scalable.kind()).get(scalable.kind().key(autoscaler.namespace(), reference.string("name", "")));
+                Unstructured workload = targets(scalable.kind())
+                        .get(scalable.kind().key(autoscaler.namespace(), reference.string("name", "")));
                 if (workload != null && scalable.replicas(workload) > 0) {
                     select(scalable.selector(workload));
                 }

@@ -162,8 +162,14 @@ final class ReplicaCalculator {
                     : "missing pod-level request for " + resource + " in Pod " + pod.name();
         }
         for (Container container : pod.spec().allContainers()) {
-            if (counts(container, metric) && !container.fields().object("resources").object("requests").has(resource)) {
-                return "missing request for " + resource + " in container " + container.name() + " of Pod " + pod.name();
+            if (counts(container, metric)
+                    && !container
+                            .fields()
+                            .object("resources")
+                            .object("requests")
+                            .has(resource)) {
+                return "missing request for " + resource + " in container " + container.name() + " of Pod "
+                        + pod.name();
             }
         }
         return null;
@@ -181,7 +187,8 @@ final class ReplicaCalculator {
     }
 
     private static boolean usesPodLevelRequests(Pod pod, MetricSpec metric) {
-        return metric.container().isEmpty() && !pod.specFields().object("resources").object("requests").isEmpty();
+        return metric.container().isEmpty()
+                && !pod.specFields().object("resources").object("requests").isEmpty();
     }
 
     private static boolean counts(Container container, MetricSpec metric) {

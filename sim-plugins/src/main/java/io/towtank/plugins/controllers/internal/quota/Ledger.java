@@ -85,10 +85,10 @@ final class Ledger {
         return used.entrySet().stream().anyMatch(sum -> sum.getValue().compareTo(amount(said, sum.getKey())) > 0);
     }
 
-    /** Whether less is in use than that status says. */
-    boolean isBelow(Fields status) {
+    /** Whether more or less is in use than that status says. */
+    boolean differsFrom(Fields status) {
         Map<String, Quantity> said = Resources.quantities(status.object("used"));
-        return used.entrySet().stream().anyMatch(sum -> sum.getValue().compareTo(amount(said, sum.getKey())) < 0);
+        return used.entrySet().stream().anyMatch(sum -> sum.getValue().compareTo(amount(said, sum.getKey())) != 0);
     }
 
     Fields status() {

@@ -136,11 +136,14 @@ public final class ResourceQuotaController {
         }
     }
 
-    /** A creation that fails after admission stays charged until the periodic recount. */
+    /**
+     * The periodic recount corrects what no change of an object does: the charge for a creation that failed after
+     * admission, and a sum that was written from a late view.
+     */
     private void awaitRecount(Key<Unstructured> key) {
         Unstructured quota = quotas.get(key);
         Ledger ledger = ledgers.getOrDefault(key.namespace(), Map.of()).get(key);
-        if (quota != null && ledger != null && ledger.isBelow(quota.status())) {
+        if (quota != null && ledger != null && ledger.differsFrom(quota.status())) {
             recounts.addAt(key, context.now() + RECOUNT_PERIOD - (context.now() - startedAt) % RECOUNT_PERIOD);
         } else {
             recounts.cancelLater(key);

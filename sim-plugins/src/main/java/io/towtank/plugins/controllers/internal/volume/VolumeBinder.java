@@ -68,8 +68,10 @@ public final class VolumeBinder {
         this.claims = context.view(Kind.PERSISTENT_VOLUME_CLAIM);
         this.volumes = context.view(Kind.PERSISTENT_VOLUME);
         this.classes = context.view(Kind.STORAGE_CLASS);
-        this.unboundByClass = claims.index(claim -> Volumes.volumeOf(claim) == null ? StorageClasses.nameOf(claim) : null);
-        this.freeByClass = volumes.index(volume -> Volumes.claimOf(volume) == null ? StorageClasses.nameOf(volume) : null);
+        this.unboundByClass =
+                claims.index(claim -> Volumes.volumeOf(claim) == null ? StorageClasses.nameOf(claim) : null);
+        this.freeByClass =
+                volumes.index(volume -> Volumes.claimOf(volume) == null ? StorageClasses.nameOf(volume) : null);
         this.volumesByClaim = volumes.index(Volumes::claimOf);
         this.claimsByVolume = claims.index(Volumes::volumeOf);
         // One worker, as upstream has: a claim chooses only when the one before it has its volume.
