@@ -1,4 +1,5 @@
 package io.towtank.scenarios.cli;
+import io.towtank.core.diagnostic.Diagnostic;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.model.BadInputException;
@@ -73,8 +74,15 @@ final class ServeCommand implements Callable<Integer> {
         options.outputs(file, loaded).claim(kubeconfig, OutputKind.KUBECONFIG);
         Scenario scenario = startNow ? loaded.withSettings(builder -> builder.startTime(Instant.now())) : loaded;
         Simulation simulation = scenario.start(seed.of(scenario)).simulation();
-        simulation.warnings().forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));
+        simulation.diagnostics().forEach(this::warn);
+        simulation.onDiagnostic(this::warn);
         return new Run().serve(scenario, simulation);
+    }
+
+    private void warn(Diagnostic diagnostic) {
+        if (!diagnostic.isAssumed() && !diagnostic.isWithdrawn()) {
+            terminal.err().println(Style.safe("warning: " + diagnostic));
+        }
     }
 
     /** picocli loads the types in a command's own signatures, whichever command is run. */

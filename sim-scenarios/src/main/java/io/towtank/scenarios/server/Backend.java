@@ -1,4 +1,5 @@
 package io.towtank.scenarios.server;
+import io.towtank.core.journal.internal.Recorder;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 record Backend(Simulation simulation, ApiServer store, Journal journal, ActorContext world, EventLog events) {
     static final List<String> SYSTEM_NAMESPACES = List.of("default", "kube-system", "kube-public", "kube-node-lease");
 
+    /** The most that each record of the past may hold, as {@link io.towtank.core.journal.internal.Footprint} counts. */
+    static final long HISTORY_BYTES = 64 << 20;
+
     Backend(Simulation simulation) {
         this(
                 simulation,
@@ -31,6 +35,7 @@ record Backend(Simulation simulation, ApiServer store, Journal journal, ActorCon
                 store.create(Unstructured.of(Kind.NAMESPACE, Meta.named("", name), Fields.EMPTY));
             }
         }
+        simulation.service(Recorder.class).limitBytes(HISTORY_BYTES);
         journal.events().forEach(events::add);
     }
 

@@ -1,4 +1,7 @@
 package io.towtank.scenarios.server;
+import java.util.Comparator;
+import java.util.Collections;
+import io.towtank.core.journal.internal.Footprint;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.journal.Change;
@@ -26,12 +29,17 @@ final class Feed {
     private final long firstVersion;
     private final Map<Kind<?>, Channel> channels = new LinkedHashMap<>();
     private final List<Consumer<Change>> listeners = new ArrayList<>();
+    private long keptBytes;
+    private long passedBytes;
     private boolean closed;
 
+    private record Kept(Change change, long bytes) {}
+
     private static final class Channel {
-        final Deque<Change> history = new ArrayDeque<>();
+        final Deque<Kept> history = new ArrayDeque<>();
         final List<Watcher> watchers = new ArrayList<>();
         long forgottenUpTo;
+        long bytes;
     }
 
     Feed(Backend backend, Turnstile turnstile) {
@@ -44,6 +52,11 @@ final class Feed {
 
     void subscribe(Consumer<Change> listener) {
         listeners.add(listener);
+    }
+
+    /** The bytes of all the versions that have been replaced or deleted since the server started. */
+    long passedBytes() {
+        return passedBytes;
     }
 
     Watcher watch(Call call, Presentation presentation, Filter filter) {
@@ -68,7 +81,7 @@ final class Feed {
         } else if (from > 0 && from < oldest) {
             watcher.fail(Statuses.of(Statuses.tooOld(from, oldest)));
         } else if (from > 0) {
-            channel.history.stream().filter(change -> change.id() > from).forEach(watcher::offer);
+            channel.history.stream().filter(kept -> kept.change().id() > from).forEach(kept -> watcher.offer(kept.change(), kept.bytes()));
         }
         channel.watchers.add(watcher);
         return watcher;
@@ -116,14 +129,29 @@ final class Feed {
         }
     }
 
+    private void forgetOldest(Channel channel) {
+        Kept oldest = channel.history.remove();
+        channel.forgottenUpTo = oldest.change().id();
+        channel.bytes -= oldest.bytes();
+        keptBytes -= oldest.bytes();
+    }
+
     private void publish(Change change) {
         Channel channel = channel(change.object().kind());
-        channel.history.add(change);
+        long bytes = Footprint.heldBy(change);
+        channel.history.add(new Kept(change, bytes));
+        channel.bytes += bytes;
+        keptBytes += bytes;
+        passedBytes += bytes;
         if (channel.history.size() > CHANGES_OF_A_KIND) {
-            channel.forgottenUpTo = channel.history.remove().id();
+            forgetOldest(channel);
+        }
+        while (keptBytes > Backend.HISTORY_BYTES) {
+            // A flood of one kind leaves the history of the others alone.
+            forgetOldest(Collections.max(channels.values(), Comparator.comparingLong(each -> each.bytes)));
         }
         for (Watcher watcher : channel.watchers) {
-            if (watcher.offer(change)) {
+            if (watcher.offer(change, bytes)) {
                 turnstile.noteTraffic();
             }
         }

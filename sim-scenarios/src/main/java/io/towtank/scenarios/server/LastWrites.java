@@ -1,22 +1,25 @@
 package io.towtank.scenarios.server;
 
-import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.ApiException;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.internal.Footprint;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Each object as the last client left it, which shows what the simulation's own components have changed since. */
+/**
+ * Each object as the last client left it, which shows what the simulation's own components have changed since. Their
+ * sum is held to a quota, as etcd's is, so that clients cannot fill the heap.
+ */
 final class LastWrites {
-    private static final int FIRST_SWEEP = 1024;
-
-    private final ApiServer store;
+    private final long quota = Runtime.getRuntime().maxMemory() / 2;
     private final Map<Key<?>, ApiObject> objects = new HashMap<>();
-    private int nextSweep = FIRST_SWEEP;
+    private long bytes;
 
-    LastWrites(ApiServer store) {
-        this.store = store;
+    LastWrites(Feed feed) {
+        feed.subscribe(this::observe);
     }
 
     /** Null if no client has written the object, or nobody else has since. */
@@ -26,11 +29,28 @@ final class LastWrites {
         return last != null && last.uid().equals(current.uid()) && !last.equals(current) ? last : null;
     }
 
-    void put(ApiObject written) {
-        objects.put(written.key(), written);
-        if (objects.size() > nextSweep) {
-            objects.keySet().removeIf(key -> store.get(key) == null);
-            nextSweep = Math.max(FIRST_SWEEP, 2 * objects.size());
+    /** A write that frees space is always let through, as it may be the removal of a finalizer. */
+    void requireRoom(@Nullable ApiObject current, ApiObject next) {
+        long growth = Footprint.of(next) - bytesOf(current);
+        if (growth > 0 && bytes + growth > quota) {
+            throw new ApiException(
+                    500,
+                    "InternalError",
+                    "etcdserver: mvcc: database space exceeded; delete objects, or give Towtank a larger heap with -Xmx");
         }
+    }
+
+    void put(ApiObject written) {
+        bytes += bytesOf(written) - bytesOf(objects.put(written.key(), written));
+    }
+
+    private void observe(Change change) {
+        if (change.removed()) {
+            bytes -= bytesOf(objects.remove(change.about()));
+        }
+    }
+
+    private static long bytesOf(@Nullable ApiObject object) {
+        return object == null ? 0 : Footprint.of(object);
     }
 }

@@ -19,11 +19,17 @@ final class Reads {
 
     private long opened;
 
-    private record Snapshot(String id, Target target, long version, List<ApiObject> objects) {}
+    private record Snapshot(String id, Target target, long version, List<ApiObject> objects, long passedBytes) {}
 
     Reads(Backend backend, Feed feed) {
         this.backend = backend;
         this.feed = feed;
+        feed.subscribe(change -> open.values().removeIf(this::isTooOld));
+    }
+
+    /** A snapshot holds on to the objects that have been replaced or deleted since it was taken. */
+    private boolean isTooOld(Snapshot snapshot) {
+        return feed.passedBytes() - snapshot.passedBytes() > Backend.HISTORY_BYTES;
     }
 
     Answer get(Call call, Target target) {
@@ -85,6 +91,6 @@ final class Reads {
             throw Statuses.tooOld(asked, version);
         }
         return new Snapshot(
-                Long.toString(++opened), target, version, backend.list(target.kind(), Filter.of(call, target)));
+                Long.toString(++opened), target, version, backend.list(target.kind(), Filter.of(call, target)), feed.passedBytes());
     }
 }

@@ -26,7 +26,7 @@ final class Router {
         this.catalog = new Catalog(backend.store());
         this.discovery = new Discovery(catalog);
         this.reads = new Reads(backend, feed);
-        this.writes = new Writes(backend);
+        this.writes = new Writes(backend, feed);
         this.removals = new Removals(backend, feed);
         backend.simulation().onDiagnostic(diagnostic -> {
             if (answering != null && !diagnostic.isAssumed() && !diagnostic.isProvisional()) {

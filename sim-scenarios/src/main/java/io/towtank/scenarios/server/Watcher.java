@@ -1,5 +1,6 @@
 package io.towtank.scenarios.server;
 
+import io.towtank.core.api.ApiException;
 import io.towtank.core.journal.Change;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.ApiObject;
@@ -23,7 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Watcher {
     private static final int BATCH = 64;
+    private static final int BATCH_CHARACTERS = 1 << 20;
     private static final int LONGEST_BACKLOG = 500_000;
+
+    /** A watch may begin with the whole history, and still fall behind by as much again. */
+    private static final long BACKLOG_BYTES = 2 * Backend.HISTORY_BYTES;
 
     /** A client that takes longer than this over a batch no longer holds the clock. */
     private static final long SLOW = 2 * Times.SECOND;
@@ -42,11 +47,14 @@ final class Watcher {
         void abort();
     }
 
+    private record Queued(Supplier<Fields> event, long bytes) {}
+
     private final Presentation presentation;
     private final Filter filter;
     private final boolean bookmarks;
     private final long endsAt;
-    private final Queue<Supplier<Fields>> queue = new ArrayDeque<>();
+    private final Queue<Queued> queue = new ArrayDeque<>();
+    private long queuedBytes;
     private @Nullable Outlet outlet;
     private @Nullable Executor executor;
     private boolean writing = true;
@@ -69,11 +77,11 @@ final class Watcher {
     }
 
     /** Tells the client of the change if it is concerned, and gives whether it is. */
-    boolean offer(Change change) {
+    boolean offer(Change change, long bytes) {
         ApiObject before = change.before();
         boolean matched = before != null && filter.matches(before);
         if (!change.removed() && filter.matches(change.object())) {
-            tell(matched ? "MODIFIED" : "ADDED", change.object(), change.time());
+            tell(matched ? "MODIFIED" : "ADDED", change.object(), change.time(), bytes);
             return true;
         }
         if (before != null && matched) {
@@ -81,23 +89,31 @@ final class Watcher {
                     ? change.object()
                     : before.withMeta(
                             before.meta().withVersion(change.id(), before.meta().generation()));
-            tell("DELETED", last, change.time());
+            tell("DELETED", last, change.time(), bytes);
         }
         return matched;
     }
 
     void tell(String type, ApiObject object, long now) {
-        add(() -> Fields.of("type", type, "object", presentation.one(object, now)));
+        tell(type, object, now, 0);
+    }
+
+    private synchronized void tell(String type, ApiObject object, long now, long bytes) {
+        if (!ending && queuedBytes + bytes > BACKLOG_BYTES) {
+            queue.clear();
+            fail(Statuses.of(new ApiException(410, "Expired", "too old resource version: the watch fell too far behind")));
+        }
+        add(() -> Fields.of("type", type, "object", presentation.one(object, now)), bytes);
     }
 
     void bookmark(long version, Fields annotations) {
         Fields metadata =
                 Fields.of("resourceVersion", Long.toString(version)).withUnlessZero("annotations", annotations);
-        add(() -> Fields.of("type", "BOOKMARK", "object", presentation.bookmark(metadata)));
+        add(() -> Fields.of("type", "BOOKMARK", "object", presentation.bookmark(metadata)), 0);
     }
 
     void fail(Fields status) {
-        add(() -> Fields.of("type", "ERROR", "object", status));
+        add(() -> Fields.of("type", "ERROR", "object", status), 0);
         end();
     }
 
@@ -185,9 +201,10 @@ final class Watcher {
         return over;
     }
 
-    private synchronized void add(Supplier<Fields> event) {
+    private synchronized void add(Supplier<Fields> event, long bytes) {
         if (!ending && !over) {
-            queue.add(event);
+            queue.add(new Queued(event, bytes));
+            queuedBytes += bytes;
             wake();
         }
     }
@@ -204,19 +221,32 @@ final class Watcher {
         }
     }
 
+    private synchronized @Nullable Queued next() {
+        Queued next = queue.poll();
+        queuedBytes -= next == null ? 0 : next.bytes();
+        return next;
+    }
+
     private void write() {
-        List<Supplier<Fields>> batch = new ArrayList<>();
+        List<String> batch = new ArrayList<>();
+        int characters = 0;
+        while (batch.size() < BATCH && characters < BATCH_CHARACTERS) {
+            Queued next = next();
+            if (next == null) {
+                break;
+            }
+            String text = Json.text(next.event().get());
+            batch.add(text);
+            characters += text.length();
+        }
         Outlet target;
         synchronized (this) {
-            while (batch.size() < BATCH && !queue.isEmpty()) {
-                batch.add(queue.remove());
-            }
-            target = batch.isEmpty() ? forget() : outlet;
+            target = batch.isEmpty() ? forget() : over ? null : outlet;
         }
         if (target != null && batch.isEmpty()) {
             target.finish();
         } else if (target != null) {
-            target.send(batch.stream().map(event -> Json.text(event.get())).toList());
+            target.send(batch);
         }
     }
 }

@@ -26,9 +26,9 @@ final class Writes {
     private final Backend backend;
     private final LastWrites lastWrites;
 
-    Writes(Backend backend) {
+    Writes(Backend backend, Feed feed) {
         this.backend = backend;
-        this.lastWrites = new LastWrites(backend.store());
+        this.lastWrites = new LastWrites(feed);
     }
 
     Answer create(Call call, Target target) {
@@ -155,11 +155,15 @@ final class Writes {
     }
 
     private ApiObject store(@Nullable ApiObject current, ApiObject object, String name) {
+        lastWrites.requireRoom(current, object);
         // The rehearsal has made up a name where the store must draw one.
         ApiObject written = current == null
                 ? backend.store().create(object.withMeta(object.meta().withName(object.namespace(), name)))
                 : backend.store().update(object);
-        lastWrites.put(written);
+        // An update that removes the last finalizer removes the object.
+        if (backend.store().get(written.key()) != null) {
+            lastWrites.put(written);
+        }
         return written;
     }
 

@@ -53,6 +53,14 @@ class ServeCommandTest {
                     .allMatch(node -> Instant.parse(node.getMetadata().getCreationTimestamp())
                             .plus(Duration.ofDays(1))
                             .isAfter(before));
+
+            assertThat(output.toString(UTF_8)).doesNotContain("resourceClaims");
+            client.resource("""
+                    ---
+                    {apiVersion: v1, kind: Pod, metadata: {name: late, namespace: default},
+                     spec: {resourceClaims: [{name: gpu, resourceClaimName: gpu}], containers: [{name: c, image: c}]}}
+                    """).create();
+            assertThat(output.toString(UTF_8)).containsSubsequence("Serving", "warning: ", "resourceClaims");
         } finally {
             thread.interrupt();
         }

@@ -36,6 +36,7 @@ public record Shared(
         diagnostics.groupBy(key -> WorkloadKeys.of(server, key));
         Hunt hunt = hunting ? new Hunt(seed) : null;
         Map<Class<?>, Object> services = new HashMap<>();
+        services.put(Recorder.class, journal);
         services.put(Holds.class, hunt == null ? (Holds) List::of : hunt);
         return new Shared(loop, timing, hunt, journal, storage, server, diagnostics, services);
     }

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the journal. Each entry takes its time, actor and cause from the loop. */
 public final class Recorder implements Journal {
+    private static final long ENTRY_BYTES = 128;
+
     private final EventLoop loop;
     private final Ring<Entry> entries;
     private final Ring<Event> events;
@@ -27,12 +29,21 @@ public final class Recorder implements Journal {
     private final List<Consumer<Entry>> listeners = new ArrayList<>();
     private long lastId;
     private long digest;
+    private boolean limitsBytes;
 
     public Recorder(EventLoop loop, int limit) {
         this.loop = loop;
         this.entries = new Ring<>(limit);
         this.events = new Ring<>(limit);
         this.removals = new Ring<>(Math.max(1, limit / 2));
+    }
+
+    /** From now on, the entries, the events and the removals each hold at most about that many bytes. */
+    public void limitBytes(long bytes) {
+        limitsBytes = true;
+        entries.limitBytes(bytes, entry -> entry instanceof Change change ? Footprint.heldBy(change) : ENTRY_BYTES);
+        events.limitBytes(bytes, event -> ENTRY_BYTES + Footprint.of(event.message()));
+        removals.limitBytes(bytes, Footprint::heldBy);
     }
 
     /** The entry for a write, which is not recorded until {@link #record(Change)}. Its id is {@code lastId() + 1}. */
@@ -50,9 +61,15 @@ public final class Recorder implements Journal {
     public void event(Key<?> about, boolean warning, String reason, String source, Supplier<String> message) {
         Objects.requireNonNull(about, "an event needs the key of the object that it is about");
         Event event = new Event(
-                lastId + 1, loop.now(), loop.current().name(), loop.cause(), about, warning, reason, source, message);
+                lastId + 1, loop.now(), loop.current().name(), loop.cause(), about, warning, reason, source, limitsBytes ? worded(message) : message);
         events.add(event);
         append(event, reason.hashCode());
+    }
+
+    /** A message that is yet to be made may hold on to whole objects, and events outlast the other entries. */
+    private static Supplier<String> worded(Supplier<String> message) {
+        String text = message.get();
+        return () -> text;
     }
 
     /** Records a note, and makes it the cause of what the running code does next. */
