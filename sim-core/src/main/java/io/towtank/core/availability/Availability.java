@@ -1,5 +1,6 @@
 package io.towtank.core.availability;
 
+import io.towtank.core.journal.Entry;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
 import java.util.List;
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 public interface Availability {
     /** Whether the pod is now Ready, not terminating, and on a node that really lives, whatever the API shows. */
     boolean serves(Pod pod);
+
+    /** The entry by which the pod's node died or left the cluster, if that now keeps the pod from serving. */
+    @Nullable
+    Entry nodeLossOf(Pod pod);
 
     /** The account of a workload, or of a Service with a selector; {@code null} when there is none. */
     @Nullable

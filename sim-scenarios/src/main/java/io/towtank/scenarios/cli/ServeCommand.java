@@ -1,7 +1,7 @@
 package io.towtank.scenarios.cli;
-import io.towtank.core.diagnostic.Diagnostic;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.internal.support.OutputKind;

@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "why",
-        description = "Tell the chain of causes behind a pod's or a node's state.",
+        description = "Tell why a pod, a node, a workload or a Service is in its state.",
         sortOptions = false,
         abbreviateSynopsis = true,
         footerHeading = Towtank.EXAMPLES,
@@ -28,7 +28,10 @@ import picocli.CommandLine.Parameters;
             "  towtank why outage.yaml deployment/web -n shop --at 5m"
         })
 final class WhyCommand extends QuestionCommand {
-    @Parameters(index = "1", paramLabel = "TARGET", description = "pod/NAME, node/NAME, or another KIND/NAME.")
+    @Parameters(
+            index = "1",
+            paramLabel = "TARGET",
+            description = "pod/NAME, deployment/NAME, service/NAME, or another KIND/NAME.")
     String target = "";
 
     @Option(

@@ -47,6 +47,10 @@ final class Narrator {
         return causes.objects();
     }
 
+    Link link(Entry entry) {
+        return causes.link(entry);
+    }
+
     /** What broke an invariant; or else what ails the most telling witness; or else the last change of what was found. */
     Story of(Verdict verdict) {
         long then = simulation.world().startTime() + verdict.at().toNanos();
@@ -107,6 +111,15 @@ final class Narrator {
         String heading = Names.of(key) + " " + condition(state, last != null && last.removed());
         if (waits && born && !ended && life.stream().noneMatch(Narrator::isAttempt)) {
             heading += ", and no scheduler has tried it";
+        }
+        Entry loss = state instanceof Pod pod && !pod.isFinished()
+                ? simulation.availability().nodeLossOf(pod)
+                : null;
+        if (loss != null && loss.id() <= until) {
+            chains.add(causes.link(loss));
+            heading += state instanceof Pod pod && pod.isReady() && !pod.isTerminating()
+                    ? ", but does not serve: its node died, though the API still shows the pod as Ready"
+                    : ", and its node died";
         }
         return new Story(heading, chains, asides, !born && !causes.isComplete());
     }

@@ -142,7 +142,7 @@ record Sentence(String text, boolean telling) {
     }
 
     /** What the first container that is in trouble has to say. */
-    private static String trouble(Pod pod) {
+    static String trouble(Pod pod) {
         List<ContainerStatus> all = new ArrayList<>(pod.status().initContainers());
         all.addAll(pod.status().containers());
         for (ContainerStatus container : all) {

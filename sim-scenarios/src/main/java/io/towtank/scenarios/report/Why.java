@@ -7,6 +7,7 @@ import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
@@ -15,12 +16,17 @@ import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * The chain of causes behind the state of a pod, a node or a failed check, as the journal has it.
+ * The chain of causes behind the state of a pod, a node or a failed check, as the journal has it. For a workload or a
+ * Service, it tells how many pods serve, and has a chain for each of the {@link #causes()} that keep others from it.
  *
  * <pre>{@code System.out.println(Why.of(simulation, "pod/web-0"));}</pre>
  */
@@ -78,13 +84,20 @@ public final class Why {
     }
 
     private final String heading;
-    private final List<Line> lines;
+    private final List<Line> own;
     private final boolean cutShort;
 
+    private final List<Why> causes;
+
     private Why(Simulation simulation, Story story) {
+        this(simulation, story, List.of());
+    }
+
+    private Why(Simulation simulation, Story story, List<Story> causes) {
+        this.causes = causes.stream().map(cause -> new Why(simulation, cause)).toList();
         long start = simulation.world().startTime();
         this.heading = story.heading();
-        this.lines = story.lines().stream()
+        this.own = story.lines().stream()
                 .map(link ->
                         new Line(link.entry, Duration.ofNanos(link.time - start), link.actor, link.about, link.text))
                 .toList();
@@ -110,7 +123,13 @@ public final class Why {
         if (!narrator.objects().contains(key) && simulation.server().get(key) == null) {
             throw unknown(simulation, narrator, key);
         }
-        return new Why(simulation, narrator.of(key, Narrator.NOW));
+        Demand demand =
+                simulation.server().get(key) instanceof Unstructured object ? Demand.of(simulation, object) : null;
+        if (demand == null) {
+            return new Why(simulation, narrator.of(key, Narrator.NOW));
+        }
+        Shortfall shortfall = new Shortfall(simulation, narrator, demand);
+        return new Why(simulation, shortfall.summary(), shortfall.causes());
     }
 
     /** Explains what a check found when it was decided. It has no lines if nothing ever bore on the check. */
@@ -143,14 +162,26 @@ public final class Why {
         return heading;
     }
 
-    /** Oldest first. */
+    /** Oldest first, with those of its {@link #causes()}. */
     public List<Line> lines() {
-        return lines;
+        Set<String> seen = new HashSet<>();
+        return Stream.concat(own.stream(), causes.stream().flatMap(cause -> cause.own.stream()))
+                .filter(line -> seen.add(line.entry() + line.text()))
+                .sorted(Comparator.comparingLong(Line::entry))
+                .toList();
+    }
+
+    /**
+     * For a workload or Service, what keeps pods from serving. Pods with an equal cause share one, whose lines are those
+     * of the first pod that its heading names.
+     */
+    public List<Why> causes() {
+        return causes;
     }
 
     /** Whether the chain goes on beyond what the journal retains. */
     public boolean isCutShort() {
-        return cutShort;
+        return cutShort || causes.stream().anyMatch(Why::isCutShort);
     }
 
     /** What {@code towtank why} prints. The middle of a long chain takes {@link TextOption#ALL}. */
@@ -160,10 +191,18 @@ public final class Why {
 
     /** What the command prints with {@code -o json}: one line, without its line break. */
     public String toJson() {
-        return Json.text(Fields.of("apiVersion", "towtank/v1", "kind", "Why")
-                .with("heading", heading)
-                .with("cutShort", cutShort)
-                .with("lines", lines.stream().map(Why::fields).toList()));
+        return Json.text(Fields.builder()
+                .put("apiVersion", "towtank/v1")
+                .put("kind", "Why")
+                .putAll(fields())
+                .build());
+    }
+
+    private Fields fields() {
+        return Fields.of("heading", heading, "cutShort", isCutShort())
+                .with("lines", lines().stream().map(line -> fields(line)).toList())
+                .withUnlessZero(
+                        "causes", causes.stream().map(cause -> cause.fields()).toList());
     }
 
     private static Fields fields(Line line) {
@@ -179,16 +218,18 @@ public final class Why {
 
     String render(Style style, boolean everything) {
         Table table = new Table();
-        int hidden = everything ? 0 : lines.size() - FIRST_LINES - LAST_LINES;
-        for (int i = 0; i < lines.size(); i++) {
-            Line line = lines.get(i);
+        int hidden = everything ? 0 : own.size() - FIRST_LINES - LAST_LINES;
+        for (int i = 0; i < own.size(); i++) {
+            Line line = own.get(i);
             if (hidden < 2 || i < FIRST_LINES || i >= FIRST_LINES + hidden) {
                 table.row(Timeline.clock(line.at().toNanos()), line.actor(), subject(line.about()), line.text());
             } else if (i == FIRST_LINES) {
                 table.row(style::faint, List.of("...", "", "", hidden + " more lines; towtank why --all shows them"));
             }
         }
-        String body = (cutShort ? style.warning(CUT_SHORT) + "\n" : "") + table;
+        String body = (cutShort ? style.warning(CUT_SHORT) + "\n" : "")
+                + table
+                + causes.stream().map(cause -> cause.render(style, everything)).collect(Collectors.joining());
         return (heading.isEmpty() ? "" : style.bold(heading) + "\n") + body.indent(2);
     }
 

@@ -1,11 +1,11 @@
 package io.towtank.scenarios.server;
-import io.towtank.core.journal.internal.Recorder;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.journal.Journal;
+import io.towtank.core.journal.internal.Recorder;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;

@@ -1,17 +1,17 @@
 package io.towtank.scenarios.server;
-import java.util.Comparator;
-import java.util.Collections;
-import io.towtank.core.journal.internal.Footprint;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
+import io.towtank.core.journal.internal.Footprint;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Times;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,7 +81,9 @@ final class Feed {
         } else if (from > 0 && from < oldest) {
             watcher.fail(Statuses.of(Statuses.tooOld(from, oldest)));
         } else if (from > 0) {
-            channel.history.stream().filter(kept -> kept.change().id() > from).forEach(kept -> watcher.offer(kept.change(), kept.bytes()));
+            channel.history.stream()
+                    .filter(kept -> kept.change().id() > from)
+                    .forEach(kept -> watcher.offer(kept.change(), kept.bytes()));
         }
         channel.watchers.add(watcher);
         return watcher;

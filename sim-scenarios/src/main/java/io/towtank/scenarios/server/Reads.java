@@ -91,6 +91,10 @@ final class Reads {
             throw Statuses.tooOld(asked, version);
         }
         return new Snapshot(
-                Long.toString(++opened), target, version, backend.list(target.kind(), Filter.of(call, target)), feed.passedBytes());
+                Long.toString(++opened),
+                target,
+                version,
+                backend.list(target.kind(), Filter.of(call, target)),
+                feed.passedBytes());
     }
 }

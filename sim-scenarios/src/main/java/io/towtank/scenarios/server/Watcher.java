@@ -101,7 +101,8 @@ final class Watcher {
     private synchronized void tell(String type, ApiObject object, long now, long bytes) {
         if (!ending && queuedBytes + bytes > BACKLOG_BYTES) {
             queue.clear();
-            fail(Statuses.of(new ApiException(410, "Expired", "too old resource version: the watch fell too far behind")));
+            fail(Statuses.of(
+                    new ApiException(410, "Expired", "too old resource version: the watch fell too far behind")));
         }
         add(() -> Fields.of("type", type, "object", presentation.one(object, now)), bytes);
     }

@@ -184,15 +184,15 @@ class WhyTest {
 
     @Test
     void aChangeOfAnyObjectIsPutIntoWords() {
-        Result result = Samples.play("steps: [{at: 1m, scale: {target: deployment/web, replicas: 2}}]", WEB);
+        Result result = Samples.play("steps: [{at: 1m, scale: {target: deployment/web, replicas: 0}}]", WEB);
         Change removal = result.simulation().journal().removals().get(0);
 
         assertThat(Why.of(result.simulation(), removal.about()).toString())
-                .containsSubsequence("is gone from", "spec.replicas went from 3 to 2", "Terminating", "removed");
+                .containsSubsequence("is gone from", "spec.replicas went from 3 to 0", "Terminating", "removed");
         Why why = Why.of(result.simulation(), "deploy/web");
-        assertThat(why.heading()).isEqualTo("deployment/web came to its state");
+        assertThat(why.heading()).isEqualTo("deployment/web wants no pods: it is scaled to zero");
         assertThat(why.lines())
-                .filteredOn(line -> line.text().equals("spec.replicas went from 3 to 2"))
+                .filteredOn(line -> line.text().equals("spec.replicas went from 3 to 0"))
                 .singleElement()
                 .satisfies(line -> {
                     assertThat(line.at()).isEqualTo(Duration.ofMinutes(1));

@@ -27,7 +27,10 @@ class RetentionTest {
     }
 
     private void create(String name) {
-        rig.sim.server().create(Unstructured.of(Kind.CONFIG_MAP, Meta.named("default", name), Fields.of("data", Fields.of("k", MEGABYTE))));
+        rig.sim
+                .server()
+                .create(Unstructured.of(
+                        Kind.CONFIG_MAP, Meta.named("default", name), Fields.of("data", Fields.of("k", MEGABYTE))));
     }
 
     private void flood() {
@@ -58,7 +61,8 @@ class RetentionTest {
     @Test
     void aFloodExpiresTheWatchesOfItsOwnKindAlone() {
         String version = rig.get(MAPS).at("metadata.resourceVersion");
-        rig.post(PODS, "{metadata: {name: p}, spec: {containers: [{name: c, image: c}]}}").is(201);
+        rig.post(PODS, "{metadata: {name: p}, spec: {containers: [{name: c, image: c}]}}")
+                .is(201);
 
         flood();
 

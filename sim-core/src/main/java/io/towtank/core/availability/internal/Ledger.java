@@ -34,6 +34,10 @@ public final class Ledger implements Availability {
     private static final class Host {
         final Set<TrackedPod> pods = new LinkedHashSet<>();
         boolean lives;
+
+        /** The entry by which it last ceased to live. */
+        @Nullable
+        Entry loss;
     }
 
     private final EventLoop loop;
@@ -47,6 +51,9 @@ public final class Ledger implements Availability {
 
     /** The accounts whose counts the present entry has moved. */
     private List<Tally> touched = new ArrayList<>();
+
+    /** The hosts whose loss the present entry tells of. */
+    private final List<Host> justLost = new ArrayList<>();
 
     /** Must be made before the first object is stored. */
     public Ledger(EventLoop loop, ApiServer server, Journal journal) {
@@ -83,6 +90,9 @@ public final class Ledger implements Availability {
                 objectChanged(object, change);
             }
         }
+        while (!justLost.isEmpty()) {
+            justLost.remove(justLost.size() - 1).loss = entry;
+        }
         post(entry);
     }
 
@@ -97,6 +107,9 @@ public final class Ledger implements Availability {
     }
 
     private void setLives(Host host, boolean lives) {
+        if (!lives && (host.lives || host.loss == null)) {
+            justLost.add(host);
+        }
         host.lives = lives;
         host.pods.forEach(this::recount);
     }
@@ -354,6 +367,16 @@ public final class Ledger implements Availability {
     public boolean serves(Pod pod) {
         TrackedPod tracked = pods.get(pod.key());
         return tracked != null && tracked.serves && tracked.pod.uid().equals(pod.uid());
+    }
+
+    @Override
+    public @Nullable Entry nodeLossOf(Pod pod) {
+        TrackedPod tracked = pods.get(pod.key());
+        Host host = hosts.get(pod.nodeName());
+        if (tracked == null || host == null || !tracked.pod.uid().equals(pod.uid())) {
+            return null;
+        }
+        return !host.lives || tracked.stale ? host.loss : null;
     }
 
     @Override

@@ -63,7 +63,7 @@ final class WorkloadTally extends Tally {
 
     void seeJob(String name, @Nullable Unstructured job) {
         jobs = jobs == null ? new HashMap<>() : jobs;
-        int wanted = job == null || job.isTerminating() ? 0 : wantedByJob(job);
+        int wanted = job == null || job.isTerminating() ? 0 : Jobs.wanted(job);
         Integer before = wanted == 0 ? jobs.remove(name) : jobs.put(name, wanted);
         wantedByJobs += wanted - (before == null ? 0 : before);
     }
@@ -95,7 +95,7 @@ final class WorkloadTally extends Tally {
             return wantedByJobs;
         }
         if (object != null && kind.equals(Kind.JOB)) {
-            return wantedByJob(object);
+            return Jobs.wanted(object);
         }
         if (object != null && kind.equals(Kind.DAEMON_SET)) {
             // The controller stops counting a node that is unreachable, though it leaves the pod there.
@@ -108,15 +108,6 @@ final class WorkloadTally extends Tally {
             return replicas.intValue();
         }
         return Math.max(activePods, lostPod ? 1 : 0);
-    }
-
-    private static int wantedByJob(Unstructured job) {
-        boolean over = job.spec().bool("suspend", false)
-                || Stream.of("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget")
-                        .anyMatch(job.conditions()::isTrue);
-        int left = job.spec().integer("completions", Integer.MAX_VALUE)
-                - job.status().integer("succeeded", 0);
-        return over ? 0 : Math.max(0, Math.min(job.spec().integer("parallelism", 1), left));
     }
 
     @Override

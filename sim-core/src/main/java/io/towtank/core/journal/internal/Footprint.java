@@ -27,7 +27,8 @@ public final class Footprint {
      */
     public static long heldBy(Change change) {
         ApiObject before = change.before();
-        return (before == null ? OBJECT : unshared(before, change.object())) + (change.removed() ? of(change.object()) : 0);
+        return (before == null ? OBJECT : unshared(before, change.object()))
+                + (change.removed() ? of(change.object()) : 0);
     }
 
     public static long of(String text) {
@@ -39,14 +40,18 @@ public final class Footprint {
         if (object instanceof Pod pod) {
             Pod next = (Pod) other;
             bytes += unshared(pod.specFields(), next == null ? null : next.specFields());
-            return bytes + unshared(pod.status().toFields(), next == null ? null : next.status().toFields());
+            return bytes
+                    + unshared(
+                            pod.status().toFields(),
+                            next == null ? null : next.status().toFields());
         }
         if (object instanceof Node node) {
             Node next = (Node) other;
             bytes += unshared(node.spec(), next == null ? null : next.spec());
             return bytes + unshared(node.status(), next == null ? null : next.status());
         }
-        return bytes + unshared(((Unstructured) object).body(), other instanceof Unstructured next ? next.body() : null);
+        return bytes
+                + unshared(((Unstructured) object).body(), other instanceof Unstructured next ? next.body() : null);
     }
 
     private static List<Object> parts(Meta meta) {

@@ -61,7 +61,15 @@ public final class Recorder implements Journal {
     public void event(Key<?> about, boolean warning, String reason, String source, Supplier<String> message) {
         Objects.requireNonNull(about, "an event needs the key of the object that it is about");
         Event event = new Event(
-                lastId + 1, loop.now(), loop.current().name(), loop.cause(), about, warning, reason, source, limitsBytes ? worded(message) : message);
+                lastId + 1,
+                loop.now(),
+                loop.current().name(),
+                loop.cause(),
+                about,
+                warning,
+                reason,
+                source,
+                limitsBytes ? worded(message) : message);
         events.add(event);
         append(event, reason.hashCode());
     }
