@@ -33,7 +33,7 @@ class GapTableTest {
         }
         String table = gaps.stream()
                 .sorted(Comparator.comparing(Gap::code))
-                .map(gap -> "| `" + gap.code() + "` | " + gap.summary() + " |\n")
+                .map(gap -> "| `" + gap.code() + "`" + (gap.hinders() ? " †" : "") + " | " + gap.summary() + " |\n")
                 .collect(Collectors.joining("", HEADER, ""));
         Path page = Docs.page("fidelity.md");
         String written = Docs.find(page, "(?m)^\\| Code \\| Arises when \\|\n(\\|.*\n)+")

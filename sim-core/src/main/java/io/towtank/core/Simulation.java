@@ -147,8 +147,10 @@ public final class Simulation {
         List<String> busy = inside(loop::busyScopes);
         String named = String.join(", ", busy.subList(0, Math.min(busy.size(), BUSY_ACTORS_NAMED)));
         String more = busy.size() > BUSY_ACTORS_NAMED ? " and " + (busy.size() - BUSY_ACTORS_NAMED) + " more" : "";
-        world().warn("the cluster did not settle in " + Durations.format(limit.toNanos()) + "; still busy: " + named
-                + more);
+        world().finding(
+                        "unsettled",
+                        "the cluster did not settle in " + Durations.format(limit.toNanos()) + "; still busy: " + named
+                                + more);
         return false;
     }
 

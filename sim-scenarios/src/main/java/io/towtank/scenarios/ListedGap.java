@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A gap as an answer lists it.
@@ -27,8 +28,22 @@ public record ListedGap(String code, String object, String text, String position
                 bears);
     }
 
-    /** The gaps of several runs, each once, in an order that does not depend on theirs. Those that bear come first. */
-    public static List<ListedGap> merged(Collection<ListedGap> gaps) {
+    /** The gaps of a run, for a question about the whole cluster: each bears, unless it is assumed away. */
+    public static List<ListedGap> onEverything(List<Diagnostic> diagnostics) {
+        return diagnostics.stream()
+                .filter(Diagnostic::isGap)
+                .map(gap -> of(gap, !gap.isAssumed()))
+                .toList();
+    }
+
+    /** Each gap once, in an order that does not depend on that of the runs. Those that bear come first. */
+    public static List<ListedGap> merged(List<ListedGap> some, List<ListedGap> more) {
+        return more.isEmpty()
+                ? some
+                : merged(Stream.concat(some.stream(), more.stream()).toList());
+    }
+
+    private static List<ListedGap> merged(Collection<ListedGap> gaps) {
         Set<List<String>> seen = new HashSet<>();
         return gaps.stream()
                 .sorted(Comparator.comparing((ListedGap gap) -> !gap.bears)

@@ -8,12 +8,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.Docs;
+import io.towtank.core.Manifests;
 import io.towtank.core.Simulation;
 import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.assertj.SimulationAssert;
 import io.towtank.scenarios.explore.Exploration;
 import io.towtank.scenarios.explore.Sweep;
+import io.towtank.scenarios.whatif.WhatIf;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -256,6 +259,34 @@ class GapsTest {
                 .hasMessageContainingAll("INCONCLUSIVE", "default/cluster/db", "sim.assume(\"cluster/db\")");
         sim.assume("cluster/db");
         SimulationAssert.assertThat(sim).pods().hasSize(3);
+    }
+
+    @Test
+    void aGapBearsOnEveryQuestionAboutTheWholeCluster() {
+        Scenario scenario = onPool("", WEB, DATABASE);
+        List<Document> pod = Manifests.parse(Samples.pod("p", ""), "pod");
+
+        assertThat(WhatIf.of(scenario).survive("zone").toText())
+                .contains("INCONCLUSIVE", "3 of 3 losses survived")
+                .doesNotContain("SURVIVED");
+        assertThat(WhatIf.of(scenario).survive("zone").survived()).isFalse();
+        assertThat(WhatIf.of(scenario.withAssumption("operator"))
+                        .survive("zone")
+                        .conclusion())
+                .isEqualTo(Conclusion.PASSED);
+        assertThat(WhatIf.of(scenario).capacity(pod, "pod").conclusion()).isEqualTo(Conclusion.INCONCLUSIVE);
+        assertThat(Sweep.of(1, 2).compare(List.of(onPool("", WEB), scenario)).conclusion())
+                .isEqualTo(Conclusion.INCONCLUSIVE);
+        assertThat(WhatIf.of(onPool("")).survive("zone").conclusion()).isEqualTo(Conclusion.UNCHECKED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, INCONCLUSIVE", "1, FAILED"})
+    void aHindranceLeavesALossThatFailsAnywayAFailure(int replicas, Conclusion conclusion) {
+        String claiming = WEB.replace("replicas: 3", "replicas: " + replicas)
+                .replace("      containers:", "      resourceClaims: [{name: gpu}]\n      containers:");
+
+        assertThat(WhatIf.of(onPool("", claiming)).survive("zone").conclusion()).isEqualTo(conclusion);
     }
 
     @Test

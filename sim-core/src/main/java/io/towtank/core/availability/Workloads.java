@@ -27,6 +27,12 @@ public final class Workloads {
         return above == null ? key : of(server, above);
     }
 
+    /** As {@link #of(ApiServer, ApiObject)}. An object that is not there stands for itself. */
+    public static Key<?> of(ApiServer server, Key<?> key) {
+        ApiObject object = server.get(key);
+        return object == null ? key : of(server, object);
+    }
+
     private static boolean isPartOf(Kind<?> kind, Owner owner) {
         return kind.equals(Kind.POD)
                 ? !owner.is(Kind.NODE)
@@ -35,6 +41,6 @@ public final class Workloads {
 
     /** {@code NAMESPACE/KIND/NAME}, with the kind in lower case. An object of the whole cluster has no namespace. */
     public static String nameOf(Key<?> key) {
-        return (key.namespace().isEmpty() ? "" : key.namespace() + "/") + Keys.word(key.kind()) + "/" + key.name();
+        return Keys.qualified(key);
     }
 }

@@ -30,6 +30,7 @@ public final class Diagnostic {
 
     private final Severity severity;
     private final String code;
+    private final boolean hinders;
     private String text;
     private @Nullable Key<?> object;
     private @Nullable Position position;
@@ -39,18 +40,19 @@ public final class Diagnostic {
     private boolean assumed;
     private @Nullable BooleanSupplier withdrawn;
 
-    Diagnostic(Severity severity, String code, String text) {
+    Diagnostic(Severity severity, String code, String text, boolean hinders) {
+        this.hinders = hinders;
         this.severity = severity;
         this.code = code;
         this.text = text;
     }
 
     public static Diagnostic mistake(String code, String text) {
-        return new Diagnostic(Severity.MISTAKE, code, text);
+        return new Diagnostic(Severity.MISTAKE, code, text, false);
     }
 
     public static Diagnostic finding(String code, String text) {
-        return new Diagnostic(Severity.FINDING, code, text);
+        return new Diagnostic(Severity.FINDING, code, text, false);
     }
 
     /** A line for each, but for the gaps that are assumed away. */
@@ -106,6 +108,11 @@ public final class Diagnostic {
     /** Whether a gap can change any pod or node. */
     public boolean affectsAll() {
         return affectsAll;
+    }
+
+    /** As {@link Gap#hinders()}. */
+    public boolean hinders() {
+        return hinders;
     }
 
     /** Whether the user has assumed this gap away, so that it bears on nothing. */
@@ -180,7 +187,7 @@ public final class Diagnostic {
     }
 
     private Diagnostic copy() {
-        Diagnostic copy = new Diagnostic(severity, code, text);
+        Diagnostic copy = new Diagnostic(severity, code, text, hinders);
         copy.object = object;
         copy.position = position;
         copy.at = at;

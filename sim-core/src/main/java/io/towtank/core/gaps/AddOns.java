@@ -23,8 +23,8 @@ final class AddOns {
     static final Gap CAPACITY_REQUEST = new Gap("capacity-request", "A ProvisioningRequest or CapacityBuffer.");
     static final Gap KUEUE = new Gap("kueue", "A workload names a queue of Kueue.");
     static final Gap POD_GROUP = new Gap("pod-group", "Pods belong to a PodGroup, and are to be placed all or none.");
-    static final Gap POLICY_ENGINE =
-            new Gap("policy-engine", "A policy of Kyverno or Gatekeeper refuses or changes pods or their workloads.");
+    static final Gap POLICY_ENGINE = Gap.hindrance(
+            "policy-engine", "A policy of Kyverno or Gatekeeper refuses or changes pods or their workloads.");
 
     private static final String QUEUE = "kueue.x-k8s.io/queue-name";
     private static final List<String> GROUP_NAMES = List.of(

@@ -22,15 +22,15 @@ import java.util.stream.Stream;
 
 /** Finds the new pods and workloads that a webhook, an admission policy or Pod Security could refuse or change. */
 final class AdmissionGaps {
-    static final Gap INJECTION = new Gap(
+    static final Gap INJECTION = Gap.hindrance(
             "mutating-webhook", "A new pod, or its namespace, opts in to a mutating webhook, as for a sidecar.");
-    static final Gap WEBHOOK_DOWN = new Gap(
+    static final Gap WEBHOOK_DOWN = Gap.hindrance(
             "webhook-down",
             "A pod or workload is created while the Service of a webhook that matches it and fails closed is down.");
-    static final Gap POLICY = new Gap(
+    static final Gap POLICY = Gap.hindrance(
             "admission-policy", "A pod or workload is created that a bound admission policy could deny or change.");
-    static final Gap POD_SECURITY =
-            new Gap("pod-security", "A pod is created in a namespace that enforces a level that the pod may not meet.");
+    static final Gap POD_SECURITY = Gap.hindrance(
+            "pod-security", "A pod is created in a namespace that enforces a level that the pod may not meet.");
 
     private static final String GROUP = "admissionregistration.k8s.io";
     private static final String LEVEL = "pod-security.kubernetes.io/enforce";

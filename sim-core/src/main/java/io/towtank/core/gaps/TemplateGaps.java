@@ -10,8 +10,8 @@ import java.util.List;
 
 /** The fields of a pod's spec that are stored and do not act. */
 final class TemplateGaps {
-    static final Gap DEVICES = new Gap("resource-claims", "A pod has `resourceClaims`.");
-    static final Gap PROBE_PORT = new Gap("probe-port", "A probe names a port that its container lacks.");
+    static final Gap DEVICES = Gap.hindrance("resource-claims", "A pod has `resourceClaims`.");
+    static final Gap PROBE_PORT = Gap.hindrance("probe-port", "A probe names a port that its container lacks.");
 
     private static final List<String> PROBES = List.of("startupProbe", "livenessProbe", "readinessProbe");
 

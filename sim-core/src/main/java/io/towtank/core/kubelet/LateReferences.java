@@ -17,7 +17,7 @@ import java.util.Set;
 
 /** What the workloads of time 0 refer to exists, shown or not. Of what a later change brings in, that is not known. */
 final class LateReferences {
-    static final Gap MISSING = new Gap(
+    static final Gap MISSING = Gap.hindrance(
             "missing-reference",
             "After time 0, a workload comes to refer to a ConfigMap, Secret or ServiceAccount that is not in the input.");
 

@@ -24,27 +24,28 @@ import java.util.Objects;
 final class Unmodelled {
     private static final Gap STATIC_POD = new Gap(
             "static-pod-reference", "A static pod refers to a ConfigMap, a Secret, a claim or a ServiceAccount.");
-    private static final Gap MOUNT = new Gap(
+    private static final Gap MOUNT = Gap.hindrance(
             "volume-mount", "A pod that names its node starts while its claim is missing, or waits for the scheduler.");
-    private static final Gap ADMISSION = new Gap(
+    private static final Gap ADMISSION = Gap.hindrance(
             "kubelet-admission",
             "A pod sets an unsafe sysctl that its kubelet does not allow, or has another `spec.os` than its node.");
     private static final Gap ADDRESSES =
-            new Gap("pod-addresses", "A node has more pods than its `podCIDR` has addresses.");
-    private static final Gap POD_LIMITS = new Gap("pod-limits", "A pod with pod-level limits is told what it uses.");
-    private static final Gap PROBE =
-            new Gap("failing-probe", "A container stays unready for longer than its startup or liveness probe allows.");
+            Gap.hindrance("pod-addresses", "A node has more pods than its `podCIDR` has addresses.");
+    private static final Gap POD_LIMITS =
+            Gap.hindrance("pod-limits", "A pod with pod-level limits is told what it uses.");
+    private static final Gap PROBE = Gap.hindrance(
+            "failing-probe", "A container stays unready for longer than its startup or liveness probe allows.");
     private static final Gap READINESS_GATE =
             new Gap("readiness-gate", "A pod waits for a readiness gate whose condition nobody sets.");
-    private static final Gap RESTART = new Gap(
+    private static final Gap RESTART = Gap.hindrance(
             "kubelet-restart",
             "A kubelet returns to pods that it would now reject, or whose init containers would run again.");
-    private static final Gap PRESSURE = new Gap(
+    private static final Gap PRESSURE = Gap.hindrance(
             "node-pressure", "A step sets a pressure condition on a node whose pods a real kubelet would evict.");
-    private static final Gap MEMORY = new Gap(
+    private static final Gap MEMORY = Gap.hindrance(
             "kernel-memory",
             "Pods use more memory than their node has, or `kernelMemcgNotification` would see a shortage sooner.");
-    private static final Gap CPU = new Gap(
+    private static final Gap CPU = Gap.hindrance(
             "cpu-contention",
             "An autoscaler, the descheduler or a client reads the CPU of a node whose pods use more than it has.");
     private static final Gap LOAD = new Gap(

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the distinct volumes of each CSI driver on a node within what its CSINode allows. */
 final class NodeVolumeLimits implements FilterPlugin {
     private static final Gap IN_TREE =
-            new Gap("in-tree-limits", "A pod has an in-tree disk, and a CSINode limits how many volumes attach.");
+            Gap.hindrance("in-tree-limits", "A pod has an in-tree disk, and a CSINode limits how many volumes attach.");
 
     private static final Rejection TOO_MANY = Rejection.of("node(s) exceed max volume count");
     private static final List<String> MIGRATED =

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds each unbound claim a volume that a node can reach, or a class that can make one there. */
 final class VolumeMatcher {
-    private static final Gap CAPACITY =
-            new Gap("storage-capacity", "A claim is to be provisioned by a CSIDriver that tracks `storageCapacity`.");
+    private static final Gap CAPACITY = Gap.hindrance(
+            "storage-capacity", "A claim is to be provisioned by a CSIDriver that tracks `storageCapacity`.");
 
     private final Handle handle;
     private final Storage storage;

@@ -33,6 +33,6 @@ final class CapacityCommand extends QuestionCommand {
         Capacity capacity =
                 WhatIf.of(scenario).withSeed(chosenSeed).capacity(scenarios.documents(workload, terminal), workload);
         terminal.print(output.isJson() ? capacity.toJson() + "\n" : capacity.toText(terminal.text(all)));
-        return Exit.HELD;
+        return Exit.of(capacity.conclusion());
     }
 }

@@ -51,6 +51,6 @@ final class CompareCommand implements Callable<Integer> {
                 files.stream().map(file -> scenarios.load(file, terminal)).toList();
         Comparison comparison = SweepOptions.shown(sweep, terminal, "comparing", each -> each.compare(variants));
         terminal.print(output.isJson() ? comparison.toJson() + "\n" : comparison.toText(terminal.text(sweeps.all)));
-        return comparison.passed() ? Exit.HELD : Exit.FAILED;
+        return Exit.of(comparison.conclusion());
     }
 }

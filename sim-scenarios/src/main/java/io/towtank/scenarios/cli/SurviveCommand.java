@@ -118,6 +118,6 @@ final class SurviveCommand extends QuestionCommand {
             survival = drain ? question.surviveDrain(part) : question.survive(part);
         }
         terminal.print(output.isJson() ? survival.toJson() + "\n" : survival.toText(terminal.text(all)));
-        return survival.survived() ? Exit.HELD : Exit.FAILED;
+        return Exit.of(survival.conclusion());
     }
 }

@@ -1,15 +1,22 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.internal.model.Keys;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Key;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.internal.bearing.Bearing;
+import io.towtank.scenarios.internal.bearing.Topic;
 import io.towtank.scenarios.report.Why;
+import io.towtank.scenarios.report.internal.GapReport;
 import io.towtank.scenarios.report.internal.Style;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -55,9 +62,9 @@ final class WhyCommand extends QuestionCommand {
         Key<?> key = namespace == null ? named : named.kind().key(namespace, named.name());
         Duration until = at == null ? null : Duration.ofNanos(Durations.parse(at));
         Play play = scenario.start(chosenSeed);
-        boolean held = true;
+        Conclusion checks = Conclusion.UNCHECKED;
         if (until == null) {
-            held = play.finish().passed();
+            checks = play.finish().conclusion();
         } else {
             Duration whole = scenario.duration().orElse(until);
             if (until.compareTo(whole) > 0) {
@@ -68,10 +75,18 @@ final class WhyCommand extends QuestionCommand {
         }
         Why why = Why.of(play.simulation(), key);
         terminal.print(output.isJson() ? why.toJson() + "\n" : why.toText(terminal.text(all)));
-        play.simulation().warnings().forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));
-        if (!held) {
+        Bearing bearing = new Bearing(play.simulation());
+        List<Diagnostic> open = bearing.on(checks == Conclusion.INCONCLUSIVE ? Topic.EVERYTHING : Topic.of(key));
+        List<ListedGap> gaps = open.stream().map(gap -> ListedGap.of(gap, true)).toList();
+        play.simulation().warnings().stream()
+                .filter(GapReport.isBesides(gaps))
+                .forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));
+        terminal.err().print(GapReport.text(gaps, Style.PLAIN, all));
+        if (checks == Conclusion.FAILED) {
             terminal.err().println("A check of this run failed; towtank run shows which.");
+        } else if (!gaps.isEmpty()) {
+            terminal.err().println(GapReport.inconclusive(gaps, "this run", Style.PLAIN));
         }
-        return held ? Exit.HELD : Exit.FAILED;
+        return Exit.of(gaps.isEmpty() ? checks : checks.and(Conclusion.INCONCLUSIVE));
     }
 }

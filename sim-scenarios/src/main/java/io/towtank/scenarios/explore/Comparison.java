@@ -1,5 +1,7 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Warning;
@@ -15,13 +17,19 @@ public final class Comparison {
         private final Map<Measure, Estimate> differences;
         private final List<FailedCheck> failedChecks;
         private final List<Warning> warnings;
+        private final Conclusion conclusion;
+        private final List<ListedGap> gaps;
 
         Variant(
                 Scenario scenario,
                 Map<Measure, Estimate> measures,
                 Map<Measure, Estimate> differences,
                 List<FailedCheck> failedChecks,
-                List<Warning> warnings) {
+                List<Warning> warnings,
+                Conclusion conclusion,
+                List<ListedGap> gaps) {
+            this.conclusion = conclusion;
+            this.gaps = gaps;
             this.scenario = scenario;
             this.measures = measures;
             this.differences = differences;
@@ -47,6 +55,11 @@ public final class Comparison {
         /** In the order in which they first failed. */
         public List<FailedCheck> failedChecks() {
             return failedChecks;
+        }
+
+        /** The answer of its runs together. Every gap bears on the measures, so any makes it inconclusive. */
+        public Conclusion conclusion() {
+            return conclusion;
         }
 
         /** The first 100 different ones. */
@@ -106,9 +119,18 @@ public final class Comparison {
         return variants;
     }
 
-    /** Whether no check failed in any run. */
+    public Conclusion conclusion() {
+        return variants.stream().map(Variant::conclusion).reduce(Conclusion.UNCHECKED, Conclusion::and);
+    }
+
+    /** The gaps of all variants, each once. */
+    public List<ListedGap> gaps() {
+        return variants.stream().map(variant -> variant.gaps).reduce(List.of(), ListedGap::merged);
+    }
+
+    /** Whether no check failed in any run, and no gap bears on the measures. */
     public boolean passed() {
-        return variants.stream().allMatch(variant -> variant.failedChecks().isEmpty());
+        return conclusion().isClear();
     }
 
     /** What the command prints with {@code -o json}: one line, without its line break. */
@@ -118,7 +140,7 @@ public final class Comparison {
 
     /** What the command prints. */
     public String toText(TextOption... options) {
-        return new ComparisonText(seeds, variants, options).toString();
+        return new ComparisonText(seeds, variants, gaps(), options).toString();
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Comparison.Variant;
+import io.towtank.scenarios.report.internal.GapReport;
 import java.util.Map;
 
 /** A comparison for programs. */
@@ -14,7 +15,9 @@ final class ComparisonJson {
         return Json.text(Fields.of("apiVersion", "towtank/v1", "kind", "Comparison")
                 .with("seeds", seeds.range())
                 .with("runs", seeds.count())
+                .with("verdict", comparison.conclusion().toString())
                 .with("passed", comparison.passed())
+                .with("gaps", GapReport.json(comparison.gaps()))
                 .with(
                         "variants",
                         comparison.variants().stream().map(ComparisonJson::json).toList()));
@@ -23,6 +26,7 @@ final class ComparisonJson {
     private static Fields json(Variant variant) {
         Scenario scenario = variant.scenario();
         return Fields.of("file", scenario.file(), "scenario", scenario.name(), "hunt", scenario.isHunting())
+                .with("verdict", variant.conclusion().toString())
                 .with("measures", json(variant.measures()))
                 .with("differences", json(variant.differences()))
                 .with(

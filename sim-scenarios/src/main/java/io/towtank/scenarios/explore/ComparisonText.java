@@ -1,8 +1,10 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Comparison.FailedCheck;
 import io.towtank.scenarios.explore.Comparison.Variant;
+import io.towtank.scenarios.report.internal.GapReport;
 import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
 import java.util.ArrayList;
@@ -10,14 +12,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison for people: a row for each measure. */
-record ComparisonText(Seeds seeds, List<Variant> variants, Style style, int mostRows) {
+record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps, Style style, int mostRows) {
     /** Runs whose lengths differ by more than this share earn a warning. */
     private static final double LIKE_LENGTH = 0.01;
 
     private static final double MUCH_UNSERVED = 0.01;
 
-    ComparisonText(Seeds seeds, List<Variant> variants, TextOption... options) {
-        this(seeds, variants, Style.of(options), ExplorationText.mostRows(options));
+    ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps, TextOption... options) {
+        this(seeds, variants, gaps, Style.of(options), ExplorationText.mostRows(options));
     }
 
     @Override
@@ -75,7 +77,7 @@ record ComparisonText(Seeds seeds, List<Variant> variants, Style style, int most
     private String remarks() {
         StringBuilder text = new StringBuilder();
         for (Variant variant : variants) {
-            text.append(ExplorationText.warnings(variant.warnings(), List.of(), name(variant) + ": ", style, mostRows));
+            text.append(ExplorationText.warnings(variant.warnings(), gaps, name(variant) + ": ", style, mostRows));
             if (variant.scenario().isHunting()) {
                 text.append(style.warning("warning: " + name(variant) + ": hunted runs are not typical ones"))
                         .append('\n');
@@ -94,6 +96,13 @@ record ComparisonText(Seeds seeds, List<Variant> variants, Style style, int most
                         .append('\n');
             }
             variant.failedChecks().forEach(check -> text.append(failure(variant, check)));
+        }
+        if (gaps.stream().anyMatch(ListedGap::bears)) {
+            text.append(GapReport.text(gaps, style, mostRows == Integer.MAX_VALUE));
+            if (variants.stream().allMatch(variant -> variant.failedChecks().isEmpty())) {
+                text.append(GapReport.inconclusive(gaps, "these measures", style))
+                        .append('\n');
+            }
         }
         return text.toString();
     }

@@ -12,6 +12,8 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
@@ -22,7 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** Folds the journal of one run into its measures as it is written, so they do not depend on what it retains. */
 final class Meter {
     /** What is kept of a run. The values are by the ordinal of their {@link Measure}; NaN is none. */
-    record Reading(long seed, List<Double> values, List<String> failedChecks, List<String> warnings) {}
+    record Reading(
+            long seed,
+            List<Double> values,
+            List<String> failedChecks,
+            List<String> warnings,
+            Conclusion conclusion,
+            List<ListedGap> gaps) {}
 
     private final PendingTimes pending = new PendingTimes();
     private final Utilization cpu = new Utilization(Resources::cpu);
@@ -58,7 +66,9 @@ final class Meter {
                         .map(measure -> meter.read(measure, result))
                         .toList(),
                 result.failures().stream().map(Verdict::title).distinct().toList(),
-                result.simulation().warnings());
+                result.simulation().warnings(),
+                result.conclusion(),
+                ListedGap.onEverything(result.diagnostics()));
     }
 
     private void fold(long time, @Nullable ApiObject before, ApiObject object, boolean removed) {
@@ -145,7 +155,7 @@ final class Meter {
             case COST -> result.bills().stream().mapToDouble(Result.Bill::cost).sum();
             case DURATION -> (double) result.endedAt().toNanos() / Times.SECOND;
             case FAILED_CHECKS -> result.failures().size();
-            case FAILED_RUNS -> result.passed() ? 0 : 1;
+            case FAILED_RUNS -> result.failures().isEmpty() ? 0 : 1;
         };
     }
 }

@@ -17,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The sum of some runs. Tallies add up to the same in any order, which is why shards can be merged. */
 final class Tally {
@@ -87,11 +86,7 @@ final class Tally {
     }
 
     void addGaps(List<ListedGap> more) {
-        if (!more.isEmpty()) {
-            gaps = ListedGap.merged(Stream.concat(gaps.stream(), more.stream()).toList()).stream()
-                    .limit(MOST_GAPS)
-                    .toList();
-        }
+        gaps = ListedGap.merged(gaps, more).stream().limit(MOST_GAPS).toList();
     }
 
     List<ListedGap> gaps() {

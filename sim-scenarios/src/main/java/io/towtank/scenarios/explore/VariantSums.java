@@ -1,5 +1,7 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Comparison.FailedCheck;
 import io.towtank.scenarios.explore.Comparison.Variant;
@@ -52,6 +54,8 @@ final class VariantSums {
         private final List<Mean> differences = means();
         private final Map<String, FailedCheck> failed = new LinkedHashMap<>();
         private final Map<String, Warning> warnings = new LinkedHashMap<>();
+        private List<ListedGap> gaps = List.of();
+        private Conclusion conclusion = Conclusion.UNCHECKED;
         private int failedRuns;
 
         Account(Scenario scenario) {
@@ -63,6 +67,8 @@ final class VariantSums {
                 values.get(i).add(own.values().get(i));
                 differences.get(i).add(own.values().get(i) - baseline.values().get(i));
             }
+            gaps = ListedGap.merged(gaps, own.gaps());
+            conclusion = conclusion.and(own.conclusion());
             failedRuns += own.failedChecks().isEmpty() ? 0 : 1;
             for (String check : own.failedChecks()) {
                 failed.merge(
@@ -85,7 +91,9 @@ final class VariantSums {
                     Collections.unmodifiableMap(measures),
                     isBaseline ? Map.of() : Collections.unmodifiableMap(estimates(differences, true)),
                     List.copyOf(failed.values()),
-                    List.copyOf(warnings.values()));
+                    List.copyOf(warnings.values()),
+                    gaps.stream().anyMatch(ListedGap::bears) ? conclusion.and(Conclusion.INCONCLUSIVE) : conclusion,
+                    gaps);
         }
 
         private Map<Measure, Estimate> estimates(List<Mean> means, boolean signed) {

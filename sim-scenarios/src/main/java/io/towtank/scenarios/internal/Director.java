@@ -4,6 +4,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.ActorHandle;
 import io.towtank.core.api.ApiException;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Note;
@@ -87,14 +88,14 @@ public final class Director {
         atEnd.forEach(Runnable::run);
         atEnd.clear();
         monitors.forEach(Monitor::warnOfDoubt);
-        for (Behaviour behaviour : simulation.service(Machines.class).unusedBehaviours()) {
-            simulation.world().warn(unused(behaviour));
+        Machines machines = simulation.service(Machines.class);
+        for (Behaviour behaviour : machines.unusedBehaviours()) {
+            String text = "the behaviour " + behaviour + " matched no container on any node in the whole run";
+            simulation
+                    .world()
+                    .report(Diagnostic.mistake("matches-nothing", text)
+                            .unless(() -> !machines.unusedBehaviours().contains(behaviour)));
         }
-    }
-
-    /** The warning of a behaviour that no container followed. */
-    public static String unused(Behaviour behaviour) {
-        return "the behaviour " + behaviour + " matched no container on any node in the whole run";
     }
 
     /** The expectations and then the invariants, in file order. */
@@ -194,6 +195,9 @@ public final class Director {
     }
 
     private void warn(Cue cue, String text) {
-        simulation.world().warn(cue.input().position() + ": " + text);
+        simulation
+                .world()
+                .report(Diagnostic.mistake("step-never-ran", text)
+                        .at(cue.input().position()));
     }
 }

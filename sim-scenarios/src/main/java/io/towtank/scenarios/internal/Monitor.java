@@ -1,6 +1,7 @@
 package io.towtank.scenarios.internal;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
@@ -112,6 +113,9 @@ public final class Monitor {
     }
 
     void warnOfDoubt() {
-        probe.doubt().ifPresent(doubt -> simulation.world().warn(placed.position() + ": " + doubt));
+        probe.doubt()
+                .ifPresent(doubt -> simulation
+                        .world()
+                        .report(Diagnostic.mistake("matches-nothing", doubt).at(placed.position())));
     }
 }

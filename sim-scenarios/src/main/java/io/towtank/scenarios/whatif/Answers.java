@@ -1,9 +1,14 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.model.Fields;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.report.internal.GapReport;
 import io.towtank.scenarios.report.internal.Style;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the reports of all questions have in common. */
 final class Answers {
@@ -19,10 +24,20 @@ final class Answers {
                 .with("seed", seed);
     }
 
-    static String warnings(List<String> warnings, Style style) {
-        StringBuilder text = new StringBuilder(warnings.isEmpty() ? "" : "\n");
-        warnings.forEach(
-                warning -> text.append(style.warning("warning: " + warning)).append('\n'));
-        return text.toString();
+    /** The warnings, and then the gaps that bear. */
+    static String caveats(List<String> warnings, List<ListedGap> gaps, Style style, boolean everything) {
+        String lines = warnings.stream()
+                .filter(GapReport.isBesides(gaps))
+                .map(warning -> style.warning("warning: " + warning) + "\n")
+                .collect(Collectors.joining());
+        return Stream.of(lines, GapReport.text(gaps, style, everything))
+                .filter(part -> !part.isEmpty())
+                .map(part -> "\n" + part)
+                .collect(Collectors.joining());
+    }
+
+    static Fields verdict(Conclusion conclusion, List<ListedGap> gaps) {
+        return Fields.of(
+                "verdict", conclusion.toString(), "passed", conclusion.isClear(), "gaps", GapReport.json(gaps));
     }
 }

@@ -27,7 +27,9 @@ final class Baseline {
         if (!play.stop().verdicts().isEmpty()) {
             play.simulation()
                     .world()
-                    .warn("expectations and invariants have no say in this answer; towtank run judges them");
+                    .finding(
+                            "checks-ignored",
+                            "expectations and invariants have no say in this answer; towtank run judges them");
         }
         return play.simulation();
     }
@@ -43,7 +45,8 @@ final class Baseline {
             cluster.runFor(STRIDE);
         } while (!cluster.isSettled() && cluster.elapsed().compareTo(end) < 0);
         if (!cluster.isSettled()) {
-            cluster.world().warn("the cluster had not settled after an hour, when the question was put");
+            cluster.world()
+                    .finding("unsettled", "the cluster had not settled after an hour, when the question was put");
         }
     }
 
@@ -66,12 +69,15 @@ final class Baseline {
         for (Unstructured cron : cluster.server().list(Kind.CRON_JOB)) {
             if (!cron.spec().bool("suspend", false)) {
                 cluster.server().patch(cron, old -> old.withSpec(old.spec().with("suspend", true)));
-                cluster.world().warn("CronJobs are suspended while the question is put");
+                cluster.world().finding("held-still", "CronJobs are suspended while the question is put");
             }
         }
         for (String component : List.of("scheduler", "kubelet", "controllers")) {
             if (!cluster.isRunning(component)) {
-                cluster.world().warn("the answer is that of a cluster whose " + component + " is switched off");
+                cluster.world()
+                        .mistake(
+                                "component-off",
+                                "the answer is that of a cluster whose " + component + " is switched off");
             }
         }
     }

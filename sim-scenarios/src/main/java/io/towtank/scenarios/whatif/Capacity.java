@@ -1,6 +1,8 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.model.Fields;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.TextOption;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +14,18 @@ public final class Capacity {
     private final Map<String, Integer> byNode;
     private final String why;
     private final List<String> warnings;
+    private final List<ListedGap> gaps;
     private final Fields head;
 
-    Capacity(Fields head, String workload, int fits, Map<String, Integer> byNode, String why, List<String> warnings) {
+    Capacity(
+            Fields head,
+            String workload,
+            int fits,
+            Map<String, Integer> byNode,
+            String why,
+            List<String> warnings,
+            List<ListedGap> gaps) {
+        this.gaps = gaps;
         this.head = head;
         this.workload = workload;
         this.fits = fits;
@@ -46,6 +57,16 @@ public final class Capacity {
     /** What the run met that is not modelled, or that bears on the count. */
     public List<String> warnings() {
         return warnings;
+    }
+
+    /** What the run met that is not modelled. */
+    public List<ListedGap> gaps() {
+        return gaps;
+    }
+
+    /** Inconclusive if a gap bears on the count, and otherwise unchecked: no count is asked for. */
+    public Conclusion conclusion() {
+        return gaps.stream().anyMatch(ListedGap::bears) ? Conclusion.INCONCLUSIVE : Conclusion.UNCHECKED;
     }
 
     /** What the command prints. */

@@ -3,6 +3,7 @@ package io.towtank.scenarios.whatif;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.report.internal.GapReport;
 import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
 import java.util.ArrayList;
@@ -29,7 +30,10 @@ final class CapacityReport {
                 + "\n" + Style.safe("The next: " + capacity.why()) + "\n"
                 + (capacity.fits() == 0 ? "" : "\n" + table)
                 + (hidden > 0 ? style.faint("... " + hidden + " more nodes; --all shows everything") + "\n" : "")
-                + Answers.warnings(capacity.warnings(), style);
+                + Answers.caveats(capacity.warnings(), capacity.gaps(), style, everything)
+                + (capacity.conclusion().isClear()
+                        ? ""
+                        : "\n" + GapReport.inconclusive(capacity.gaps(), "this count", style) + "\n");
     }
 
     /** One JSON object, without a line break. */
@@ -38,6 +42,7 @@ final class CapacityReport {
         capacity.byNode().forEach((node, pods) -> nodes.add(Fields.of("name", node, "pods", pods)));
         return Json.text(Fields.builder()
                 .putAll(head)
+                .putAll(Answers.verdict(capacity.conclusion(), capacity.gaps()))
                 .put("workload", capacity.workload())
                 .put("fits", capacity.fits())
                 .put("why", capacity.why())

@@ -6,7 +6,6 @@ import io.towtank.core.api.ApiServer;
 import io.towtank.core.availability.Workloads;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
-import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.kubelet.Machines;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
@@ -19,10 +18,9 @@ import io.towtank.core.model.Meta;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
-import io.towtank.scenarios.internal.Director;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.report.internal.Columns;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -58,10 +56,11 @@ final class Filling {
         for (String mover : List.of("autoscaler", "descheduler")) {
             if (cluster.isRunning(mover)) {
                 cluster.stopComponent(mover);
-                cluster.world().warn("the " + mover + " is stopped while the pods are counted");
+                cluster.world().finding("held-still", "the " + mover + " is stopped while the pods are counted");
             }
         }
-        List<Behaviour> unused = cluster.service(Machines.class).unusedBehaviours();
+        // The scheduler's count does not depend on what the copies refer to.
+        cluster.assume("missing-reference");
         cluster.applyDocuments(specimen.others());
         cluster.runFor(Baseline.STRIDE);
         Document workload = specimen.workload();
@@ -70,21 +69,17 @@ final class Filling {
         String name = metadata.get("name").string(metadata.get("generateName").string("pod"));
         Key<?> key = server.kind(workload.apiVersion(), workload.kind()).key(namespace, name);
         String why = fill(key.namespace());
+        // The kubelets may not have seen the last copies yet, for which a behaviour may be meant.
+        cluster.runUntil(
+                () -> cluster.service(Machines.class).unusedBehaviours().isEmpty(), Baseline.STRIDE);
         return new Capacity(
-                head, Workloads.nameOf(key), fits, Collections.unmodifiableMap(byNode), why, warnings(unused));
-    }
-
-    /** The scenario ended before there was a copy, and warned then of behaviours that may be meant for the copies. */
-    private List<String> warnings(List<Behaviour> unusedBefore) {
-        Machines machines = cluster.service(Machines.class);
-        // The kubelets may not have seen the last copies yet.
-        cluster.runUntil(() -> machines.unusedBehaviours().isEmpty(), Baseline.STRIDE);
-        List<String> warnings = new ArrayList<>(cluster.warnings());
-        List<Behaviour> unused = machines.unusedBehaviours();
-        unusedBefore.stream()
-                .filter(behaviour -> !unused.contains(behaviour))
-                .forEach(behaviour -> warnings.remove(Director.unused(behaviour)));
-        return List.copyOf(warnings);
+                head,
+                Workloads.nameOf(key),
+                fits,
+                Collections.unmodifiableMap(byNode),
+                why,
+                cluster.warnings(),
+                ListedGap.onEverything(cluster.diagnostics()));
     }
 
     private String fill(String namespace) {
@@ -133,7 +128,10 @@ final class Filling {
 
     /** Each copy that ends makes room for another, so to go on would count the same room again and again. */
     private String stopAt(Pod copy) {
-        cluster.world().warn("the count stopped when a copy ended, and includes that copy; others may end too");
+        cluster.world()
+                .finding(
+                        "copy-ended",
+                        "the count stopped when a copy ended, and includes that copy; others may end too");
         String message = copy.status().message().strip();
         return "a copy on " + copy.nodeName() + " is " + Columns.status(copy)
                 + (message.isEmpty() ? "" : ": " + message);

@@ -4,6 +4,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Workloads;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
@@ -39,13 +40,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Plays one loss, and follows each workload's account through it. */
 final class Outage {
+    private static final Gap CONTROL_PLANE = Gap.hindrance(
+            "control-plane", "A loss takes half of the control plane's nodes or more, and pods had to be replaced.");
+    private static final Gap INJECTED = Gap.hindrance(
+            "injected-resources",
+            "In a loss, a workload's new pods request less than those of the dump, as when a webhook added a sidecar.");
+
     private static final String DRAINED = "towtank/drained";
     /** A cluster that never settles is left once nothing has happened to the touched workloads for this long. */
     private static final long QUIET_WHEN_WHOLE = 5 * Times.MINUTE;
 
     private static final long QUIET = Times.HOUR;
 
-    record Outcome(Loss loss, List<String> warnings) {}
+    record Outcome(Loss loss, List<String> warnings, LossGaps gaps) {}
 
     private final Play play;
     private final Simulation cluster;
@@ -83,16 +90,24 @@ final class Outage {
         Budgets budgets = new Budgets(cluster);
         cluster.availability().subscribe(this::follow);
         cluster.journal().subscribe(this::observe);
+        boolean losesQuorum = !drains && losesQuorum();
         if (drains) {
             drain();
         } else {
-            nodes.forEach(this::fail);
+            nodes.forEach(cluster.service(Machines.class)::fail);
         }
         do {
             cluster.runFor(Baseline.STRIDE);
         } while (!isOver());
         Reasons reasons = new Reasons(cluster, lost, drains, refusals);
         List<Impact> impacts = new Judgement(cluster, terms, reasons, budgets).impacts(headcounts);
+        if (losesQuorum && impacts.stream().anyMatch(impact -> impact.readyAfter() > impact.readyLowest())) {
+            cluster.world()
+                    .report(
+                            CONTROL_PLANE.everywhere(
+                                    name
+                                            + " takes the control plane's quorum; here it goes on replacing pods, and a real one could not"));
+        }
         Map<String, Verdict> failures = new LinkedHashMap<>();
         Stream.concat(failedAnyway.stream(), play.stop().verdicts().stream().filter(Verdict::failed))
                 .forEach(check -> failures.putIfAbsent(check.position() + check.title(), check));
@@ -100,7 +115,8 @@ final class Outage {
                 impacts.stream().allMatch(Impact::survived) && failures.isEmpty() && (!drains || left.isEmpty());
         return new Outcome(
                 new Loss(name, List.copyOf(nodes), survived, impacts, List.copyOf(failures.values()), null),
-                cluster.warnings());
+                cluster.warnings(),
+                LossGaps.of(cluster));
     }
 
     private void takeStock() {
@@ -128,14 +144,17 @@ final class Outage {
         }
     }
 
-    private void fail(String name) {
-        Node node = server.get(Kind.NODE.key(name));
-        if (node != null
-                && (node.labels().has("node-role.kubernetes.io/control-plane")
-                        || node.labels().has("node-role.kubernetes.io/master"))) {
-            cluster.world().warn("the control plane is taken to outlive the loss of its own nodes");
+    private boolean losesQuorum() {
+        List<Node> members = server.list(Kind.NODE).stream()
+                .filter(node -> node.labels().has("node-role.kubernetes.io/control-plane")
+                        || node.labels().has("node-role.kubernetes.io/master"))
+                .toList();
+        long gone = members.stream().filter(node -> lost.contains(node.name())).count();
+        if (gone > 0) {
+            cluster.world()
+                    .finding("control-plane-lives", "the control plane is taken to outlive the loss of its own nodes");
         }
-        cluster.service(Machines.class).fail(name);
+        return gone > 0 && 2 * gone >= members.size();
     }
 
     /** The step takes a selector, and no one label need select these nodes, so they are given one. */
@@ -156,7 +175,8 @@ final class Outage {
             return true;
         }
         if (now - start >= Simulation.HORIZON.toNanos()) {
-            cluster.world().warn("the cluster had not settled 24 hours after a loss, when it was judged");
+            cluster.world()
+                    .finding("unsettled", "the cluster had not settled 24 hours after a loss, when it was judged");
             return true;
         }
         if (left.isEmpty() && now - lastChange >= QUIET_WHEN_WHOLE) {
@@ -228,8 +248,10 @@ final class Outage {
                 headcount.pods.isEmpty() ? asked : headcount.pods.get(0).spec().requests();
         if (asked.cpu() < old.cpu() || asked.memory() < old.memory()) {
             cluster.world()
-                    .warn("new pods of " + headcount.account.name() + " request less than the old ones;"
-                            + " if a webhook adds a sidecar or sets requests, put that into the template");
+                    .report(INJECTED.about(
+                            headcount.key,
+                            "its new pods request less than the old ones;"
+                                    + " if a webhook adds a sidecar or sets requests, put that into the template"));
         }
     }
 }

@@ -49,7 +49,7 @@ final class Outages {
      *
      * @param moment when losses strike; {@code null} for the end of that run, at rest
      */
-    private record Rehearsal(@Nullable Duration moment, List<Verdict> failures, List<String> warnings) {}
+    private record Rehearsal(@Nullable Duration moment, List<Verdict> failures, List<String> warnings, LossGaps gaps) {}
 
     /** What the cluster says before any loss. It holds on to no simulation. */
     private record Plan(
@@ -57,6 +57,7 @@ final class Outages {
             Map<String, String> sameAs,
             Set<String> warnings,
             int pods,
+            boolean judgesAny,
             Duration at) {}
 
     Outages(Scenario scenario, long seed, String part, boolean drains, Terms terms) {
@@ -74,6 +75,7 @@ final class Outages {
         List<String> played = new ArrayList<>(plan.nodesByLoss().keySet());
         played.removeIf(plan.sameAs()::containsKey);
         Map<String, Loss> losses = new TreeMap<>();
+        Set<LossGaps> found = new LinkedHashSet<>();
         Parallel.inOrder(
                 played.size(),
                 threads > 0 ? threads : threadsFor(plan),
@@ -81,6 +83,7 @@ final class Outages {
                 outcome -> {
                     losses.put(outcome.loss().lost(), outcome.loss());
                     plan.warnings().addAll(outcome.warnings());
+                    found.add(outcome.gaps());
                     progress.accept((double) losses.size() / played.size());
                     return true;
                 });
@@ -90,17 +93,21 @@ final class Outages {
             losses.put(
                     lost, new Loss(lost, List.copyOf(nodes), same.survived(), same.workloads(), same.failures(), twin));
         });
+
         List<String> warnings =
                 new ArrayList<>(plan.warnings().stream().limit(MOST_WARNINGS).toList());
         if (plan.warnings().size() > MOST_WARNINGS) {
             warnings.add("there were more warnings than these " + MOST_WARNINGS);
         }
+        LossGaps gaps = found.stream().reduce(rehearsal.gaps(), LossGaps::and);
         return new Survival(
                 Answers.head("Survival", scenario, seed),
                 plan.at(),
                 rehearsal.moment() != null && terms.at() == null,
                 List.copyOf(losses.values()),
-                List.copyOf(warnings));
+                List.copyOf(warnings),
+                losses.values().stream().allMatch(Loss::survived) ? gaps.ifSurvived() : gaps.ifNot(),
+                plan.judgesAny());
     }
 
     private Rehearsal rehearse() {
@@ -114,7 +121,7 @@ final class Outages {
         Simulation cluster = play.simulation();
         Loads loads = cluster.service(Loads.class);
         if (!Baseline.hasPlot(scenario) && !loads.vary()) {
-            return new Rehearsal(at, List.of(), List.of());
+            return new Rehearsal(at, List.of(), List.of(), LossGaps.NONE);
         }
         Peak peak = new Peak(cluster);
         // Without an autoscaler a cluster settles, though its load has yet to rise.
@@ -126,7 +133,7 @@ final class Outages {
         Duration moment = at != null
                 ? at
                 : peak.moment(Baseline.has(scenario, "arrivals")).orElse(null);
-        return new Rehearsal(moment, failures, cluster.warnings());
+        return new Rehearsal(moment, failures, cluster.warnings(), LossGaps.of(cluster));
     }
 
     private Play start(Rehearsal rehearsal) {
@@ -178,7 +185,9 @@ final class Outages {
         }
         Set<String> warnings = new LinkedHashSet<>(rehearsal.warnings());
         warnings.addAll(cluster.warnings());
-        checkSelection(Headcount.allIn(cluster), warnings);
+        List<Headcount> headcounts = Headcount.allIn(cluster);
+        checkSelection(headcounts, warnings);
+        boolean judgesAny = hasChecks || headcounts.stream().anyMatch(Headcount::canMove);
         if (outside > 0) {
             warnings.add((outside == 1 ? "1 node has" : outside + " nodes have") + " no " + part + ", and "
                     + (outside == 1 ? "is" : "are") + " never lost");
@@ -196,7 +205,7 @@ final class Outages {
         if (part.equals(NODE) && !Baseline.hasPlot(scenario) && !hasChecks) {
             Twins.in(cluster.server()).forEach((node, twin) -> sameAs.put(NODE + "=" + node, NODE + "=" + twin));
         }
-        return new Plan(nodesByLoss, sameAs, warnings, pods.size(), cluster.elapsed());
+        return new Plan(nodesByLoss, sameAs, warnings, pods.size(), judgesAny, cluster.elapsed());
     }
 
     /** A selection that leaves nothing to judge would pass any cluster. */

@@ -3,6 +3,8 @@ package io.towtank.scenarios.whatif;
 import io.towtank.core.availability.Workloads;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
 import java.time.Duration;
@@ -159,11 +161,22 @@ public final class Survival {
 
     private final List<Loss> losses;
     private final List<String> warnings;
+    private final List<ListedGap> gaps;
+    private final boolean judgedAny;
     private final Fields head;
     private final Duration at;
     private final boolean atPeak;
 
-    Survival(Fields head, Duration at, boolean atPeak, List<Loss> losses, List<String> warnings) {
+    Survival(
+            Fields head,
+            Duration at,
+            boolean atPeak,
+            List<Loss> losses,
+            List<String> warnings,
+            List<ListedGap> gaps,
+            boolean judgedAny) {
+        this.judgedAny = judgedAny;
+        this.gaps = gaps;
         this.head = head;
         this.at = at;
         this.atPeak = atPeak;
@@ -190,9 +203,30 @@ public final class Survival {
         return warnings;
     }
 
-    /** Whether every loss was survived. */
+    /** What the runs met that is not modelled. */
+    public List<ListedGap> gaps() {
+        return gaps;
+    }
+
+    /** A gap leaves open whether the losses are survived. Only a failed check on which none bears outweighs it. */
+    public Conclusion conclusion() {
+        if (losses.stream()
+                .flatMap(loss -> loss.failures().stream())
+                .anyMatch(check -> check.gaps().isEmpty())) {
+            return Conclusion.FAILED;
+        }
+        if (gaps.stream().anyMatch(ListedGap::bears)) {
+            return Conclusion.INCONCLUSIVE;
+        }
+        if (!losses.stream().allMatch(Loss::survived)) {
+            return Conclusion.FAILED;
+        }
+        return judgedAny ? Conclusion.PASSED : Conclusion.UNCHECKED;
+    }
+
+    /** Whether every loss was survived, and no gap bears on that. */
     public boolean survived() {
-        return losses.stream().allMatch(Loss::survived);
+        return conclusion().isClear();
     }
 
     /** What the command prints. */

@@ -4,9 +4,11 @@ import io.towtank.core.internal.model.Durations;
 import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.internal.steps.Stage;
+import io.towtank.scenarios.report.internal.GapReport;
 import io.towtank.scenarios.report.internal.Style;
 import io.towtank.scenarios.report.internal.Table;
 import io.towtank.scenarios.whatif.Survival.Impact;
@@ -88,7 +90,8 @@ final class SurvivalReport {
         if (survival.isAtPeak()) {
             text.append("\nEach loss strikes at " + rounded(survival.at()) + ", when requests are highest.\n");
         }
-        return text + Answers.warnings(survival.warnings(), style) + "\n" + verdict(survival, style) + "\n";
+        return text + Answers.caveats(survival.warnings(), survival.gaps(), style, everything) + "\n"
+                + verdict(survival, style) + "\n";
     }
 
     private static String rounded(Duration span) {
@@ -119,6 +122,12 @@ final class SurvivalReport {
     private static String verdict(Survival survival, Style style) {
         String count = survival.losses().stream().filter(Loss::survived).count() + " of "
                 + survival.losses().size() + " losses survived";
+        if (survival.conclusion() == Conclusion.INCONCLUSIVE) {
+            return GapReport.inconclusive(survival.gaps(), "this; as far as it is modelled, " + count, style);
+        }
+        if (survival.conclusion() == Conclusion.UNCHECKED) {
+            return style.bold("UNCHECKED: no workload could move, so there was nothing to survive; " + count);
+        }
         return survival.survived() ? style.good("SURVIVED: " + count) : style.bad("NOT SURVIVED: " + count);
     }
 
@@ -126,6 +135,7 @@ final class SurvivalReport {
     static String json(Survival survival, Fields head) {
         return Json.text(Fields.builder()
                 .putAll(head)
+                .putAll(Answers.verdict(survival.conclusion(), survival.gaps()))
                 .put("survived", survival.survived())
                 .put("at", seconds(survival.at()))
                 .put(

@@ -77,6 +77,8 @@ class CommandTest {
                 .doesNotContain("PASSED");
         assertThat(towtank("explore", unsure, "--seeds", "1..2")).isEqualTo(4);
         assertThat(towtank("run", unsure, file("failing.yaml", FAILING))).isEqualTo(1);
+        assertThat(towtank("why", unsure, "node/pool-1")).isEqualTo(4);
+        assertThat(towtank("survive", unsure)).isEqualTo(4);
         assertThat(towtank("run", unsure, "--assume", "db/db")).isZero();
     }
 

@@ -1,9 +1,9 @@
 package io.towtank.core.actor.internal;
 
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.api.WorkloadKeys;
 import io.towtank.core.api.internal.Server;
 import io.towtank.core.api.internal.Storage;
+import io.towtank.core.availability.Workloads;
 import io.towtank.core.diagnostic.internal.DiagnosticLog;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.engine.internal.EventLoop;
@@ -33,7 +33,7 @@ public record Shared(
         Storage storage = new Storage(loop, journal);
         DiagnosticLog diagnostics = new DiagnosticLog(() -> Duration.ofNanos(loop.now() - startTime));
         Server server = new Server(loop, storage, diagnostics);
-        diagnostics.groupBy(key -> WorkloadKeys.of(server, key));
+        diagnostics.groupBy(key -> Workloads.of(server, key));
         Hunt hunt = hunting ? new Hunt(seed) : null;
         Map<Class<?>, Object> services = new HashMap<>();
         services.put(Recorder.class, journal);

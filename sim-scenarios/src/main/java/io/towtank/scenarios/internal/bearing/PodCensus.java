@@ -2,7 +2,7 @@ package io.towtank.scenarios.internal.bearing;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.api.WorkloadKeys;
+import io.towtank.core.availability.Workloads;
 import io.towtank.core.internal.model.WorkloadTemplate;
 import io.towtank.core.journal.Change;
 import io.towtank.core.model.Fields;
@@ -40,14 +40,14 @@ final class PodCensus {
             for (Unstructured workload : server.list(kind)) {
                 WorkloadTemplate template = WorkloadTemplate.of(workload);
                 if (template != null) {
-                    add(new Member(workload.key(), template.labels(), WorkloadKeys.of(server, workload)));
+                    add(new Member(workload.key(), template.labels(), Workloads.of(server, workload)));
                 }
             }
         }
     }
 
     private void add(Pod pod) {
-        Key<?> workload = WorkloadKeys.of(server, pod);
+        Key<?> workload = Workloads.of(server, pod);
         add(new Member(pod.key(), pod.labels(), workload));
         users.put(pod.key(), Set.of(workload));
         for (String claim : pod.claimNames()) {
@@ -69,7 +69,7 @@ final class PodCensus {
     Set<Key<?>> around(Key<?> key) {
         Set<Key<?>> around = new HashSet<>(users.getOrDefault(key, Set.of()));
         around.add(key);
-        around.add(WorkloadKeys.of(server, key));
+        around.add(Workloads.of(server, key));
         if (key.kind().equals(Kind.HORIZONTAL_POD_AUTOSCALER) && server.get(key) instanceof Unstructured autoscaler) {
             Fields target = autoscaler.spec().object("scaleTargetRef");
             around.add(server.kind(target.string("apiVersion", "apps/v1"), target.string("kind", ""))

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for the attach-detach controller, which is not modelled: it warns where that one would hold a pod back. */
 public final class MultiAttachWatch {
-    private static final Gap ATTACH = new Gap(
+    private static final Gap ATTACH = Gap.hindrance(
             "volume-attachment",
             "A disk that attaches to one node is used on two, or moves away from a node that is down.");
 
