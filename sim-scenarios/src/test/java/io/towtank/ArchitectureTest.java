@@ -22,6 +22,16 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final String[] SIMULATOR = {"io.towtank.core..", "io.towtank.plugins.."};
 
+    private static final String[] MACHINERY = {
+        "io.towtank.core.actor.runtime",
+        "io.towtank.core.api.store",
+        "io.towtank.core.availability.ledger",
+        "io.towtank.core.diagnostic.log",
+        "io.towtank.core.engine.loop",
+        "io.towtank.core.journal.recorder",
+        "io.towtank.core.manifest.reader"
+    };
+
     static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location -> !location.contains("test-classes"))
@@ -35,9 +45,9 @@ class ArchitectureTest {
 
     @Test
     void stockPluginsUseOnlyWhatAUsersPluginCan() {
-        forbid("io.towtank.plugins..", "io.towtank.core.*.internal..");
-        // The helpers that they share with the core could have been written by a user.
-        forbid("io.towtank.core.internal..", "io.towtank.core.*.internal..");
+        forbid("io.towtank.plugins..", MACHINERY);
+        // The kit for controllers could have been written by a user.
+        forbid("io.towtank.core.actor", MACHINERY);
     }
 
     @Test
@@ -57,8 +67,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(SIMULATOR)
                 .and()
-                .resideOutsideOfPackages(
-                        "io.towtank.core", "io.towtank.core.manifest..", "io.towtank.core.api.internal..")
+                .resideOutsideOfPackages("io.towtank.core", "io.towtank.core.manifest..", "io.towtank.core.api.store..")
                 .and()
                 .doNotBelongToAnyOf(NodeGroup.Builder.class)
                 .should()

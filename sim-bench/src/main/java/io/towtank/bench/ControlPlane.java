@@ -1,6 +1,6 @@
 package io.towtank.bench;
 
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import java.io.IOException;
 import java.io.InputStream;

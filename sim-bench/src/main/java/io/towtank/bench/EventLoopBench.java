@@ -2,7 +2,7 @@ package io.towtank.bench;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.engine.internal.EventLoop;
+import io.towtank.core.engine.loop.EventLoop;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -1,7 +1,7 @@
 package io.towtank.bench;
 
 import io.towtank.core.engine.Rng;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.towtank.core;
 
-import io.towtank.core.engine.internal.EventLoop;
-import io.towtank.core.engine.internal.Gate;
+import io.towtank.core.engine.loop.EventLoop;
+import io.towtank.core.engine.loop.Gate;
 import io.towtank.core.journal.Journal;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

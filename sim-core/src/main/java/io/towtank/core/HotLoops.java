@@ -1,15 +1,15 @@
 package io.towtank.core;
 
-import io.towtank.core.actor.internal.Shared;
+import io.towtank.core.actor.runtime.Shared;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.availability.Workloads;
-import io.towtank.core.engine.internal.EventLoop;
-import io.towtank.core.internal.model.Durations;
+import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.kubelet.Metrics;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;

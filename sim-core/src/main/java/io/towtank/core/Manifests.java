@@ -2,8 +2,8 @@ package io.towtank.core;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.internal.Fabric8;
-import io.towtank.core.manifest.internal.ManifestReader;
+import io.towtank.core.manifest.reader.Fabric8;
+import io.towtank.core.manifest.reader.ManifestReader;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;

@@ -1,10 +1,10 @@
 package io.towtank.core;
 
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.internal.model.Keys;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Selector;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios;
 
-import io.towtank.scenarios.internal.support.Shell;
+import io.towtank.scenarios.support.Shell;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package io.towtank.scenarios;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.engine.internal.Gate;
-import io.towtank.core.internal.control.Loads;
+import io.towtank.core.actor.Loads;
+import io.towtank.core.engine.loop.Gate;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.plugins.descheduler.DeschedulerFindings;
-import io.towtank.scenarios.internal.Director;
-import io.towtank.scenarios.internal.bearing.Bearing;
+import io.towtank.scenarios.bearing.Bearing;
+import io.towtank.scenarios.script.Director;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

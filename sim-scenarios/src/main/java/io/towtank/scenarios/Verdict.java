@@ -1,13 +1,13 @@
 package io.towtank.scenarios;
 
 import io.towtank.core.diagnostic.Diagnostic;
-import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Position;
-import io.towtank.scenarios.internal.Monitor;
-import io.towtank.scenarios.internal.PlacedCheck;
-import io.towtank.scenarios.internal.bearing.Bearing;
+import io.towtank.scenarios.bearing.Bearing;
+import io.towtank.scenarios.script.Monitor;
+import io.towtank.scenarios.script.PlacedCheck;
 import java.time.Duration;
 import java.util.List;
 

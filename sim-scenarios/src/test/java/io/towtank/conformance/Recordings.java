@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.internal.JsonReport;
+import io.towtank.scenarios.report.format.JsonReport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Holds the public types outside {@code internal} packages to the list of what is promised. */
+/** Holds the public types  to the list of what is promised. */
 class ApiTest {
     private static final Path PROMISED = Path.of("src/test/resources/promised/api.txt");
 
@@ -28,10 +28,7 @@ class ApiTest {
     @BeforeAll
     static void findThePublicTypes() {
         types = new ClassFileImporter()
-                        .withImportOption(
-                                location -> !location.contains("test-classes") && !location.contains("/internal/"))
-                        .importPackages("io.towtank")
-                        .stream()
+                .withImportOption(location -> !location.contains("test-classes")).importPackages("io.towtank").stream()
                         .<Class<?>>map(JavaClass::reflect)
                         .filter(ApiTest::isPromised)
                         .sorted(Comparator.<Class<?>, String>comparing(Class::getPackageName)
@@ -41,7 +38,6 @@ class ApiTest {
 
     private static boolean isPromised(Class<?> type) {
         return Modifier.isPublic(type.getModifiers())
-                && !type.getPackageName().contains(".internal")
                 && (type.getEnclosingClass() == null || isPromised(type.getEnclosingClass()));
     }
 
@@ -109,16 +105,22 @@ class ApiTest {
     }
 
     @Test
-    void aPromisedTypeNamesNoTypeOfOursThatIsNotPromised() {
-        List<String> promised = types.stream()
-                .map(type -> type.getName().substring("io.towtank.".length()))
+    void aPromisedMemberNamesNoTypeOfOursThatIsNotPromised() throws IOException {
+        List<String> lines = Files.readAllLines(PROMISED);
+        List<String> promised = factsByType(lines).keySet().stream()
+                .map(ApiTest::oursIn)
+                .map(names -> names.get(0))
                 .toList();
-        Pattern ours = Pattern.compile("(?<![\\w.])(core|plugins|scenarios)\\.[\\w.$]*\\w");
 
-        assertThat(lines(types).stream()
-                        .flatMap(line -> ours.matcher(line).results())
-                        .map(found -> found.group())
-                        .distinct())
+        assertThat(lines.stream().flatMap(line -> oursIn(line).stream()).distinct())
                 .isSubsetOf(promised);
+    }
+
+    private static List<String> oursIn(String line) {
+        return Pattern.compile("(?<![\\w.])(core|plugins|scenarios)\\.[\\w.$]*\\w")
+                .matcher(line)
+                .results()
+                .map(found -> found.group())
+                .toList();
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.scenarios.cli.Towtank;
 import io.towtank.scenarios.report.Report;
-import io.towtank.scenarios.report.internal.JsonReport;
+import io.towtank.scenarios.report.format.JsonReport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
-import io.towtank.scenarios.internal.Bundle;
+import io.towtank.scenarios.script.Bundle;
 import java.util.List;
 
 /** Small scenarios for tests. The fields of the spec begin on line 4. */

@@ -1,8 +1,8 @@
 package io.towtank.core.actor;
 
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.text.Words;
 import java.util.List;
 
 /** Switches for what no release of Kubernetes has. All are off unless these are given to the builder. */

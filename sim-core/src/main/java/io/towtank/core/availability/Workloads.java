@@ -1,9 +1,9 @@
 package io.towtank.core.availability;
 
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.internal.model.Keys;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
 

@@ -1,8 +1,8 @@
 package io.towtank.core.diagnostic;
 
-import io.towtank.core.internal.model.Keys;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
 import io.towtank.core.model.Position;
 import java.time.Duration;
 import java.util.Collection;

@@ -2,13 +2,13 @@ package io.towtank.core.gaps;
 
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.Reporter;
-import io.towtank.core.internal.model.WorkloadTemplate;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.model.WorkloadTemplate;
 import java.util.List;
 
 /** Looks at each object when it is created, and when what it asks for changes. */

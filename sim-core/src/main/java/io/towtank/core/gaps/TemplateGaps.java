@@ -3,9 +3,9 @@ package io.towtank.core.gaps;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
-import io.towtank.core.internal.model.WorkloadTemplate;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.WorkloadTemplate;
 import java.util.List;
 
 /** The fields of a pod's spec that are stored and do not act. */

@@ -1,9 +1,9 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.diagnostic.Reporter;
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
+import io.towtank.core.text.Words;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

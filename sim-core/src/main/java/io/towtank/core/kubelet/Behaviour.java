@@ -1,9 +1,9 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.Extension;
-import io.towtank.core.internal.model.Durations;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Container;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;

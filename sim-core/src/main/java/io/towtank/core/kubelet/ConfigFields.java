@@ -2,8 +2,8 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.text.Words;
 import java.util.List;
 
 /** Checks the names in a {@code KubeletConfiguration}, most of whose fields have no bearing on a simulation. */

@@ -1,9 +1,8 @@
 package io.towtank.core.kubelet;
 
-import io.towtank.core.availability.internal.CpuLoad;
+import io.towtank.core.availability.ledger.CpuLoad;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.engine.Range;
-import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Container;
@@ -11,6 +10,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resources;
+import io.towtank.core.model.SelectorIndex;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.internal.control.Loads;
+import io.towtank.core.actor.Loads;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

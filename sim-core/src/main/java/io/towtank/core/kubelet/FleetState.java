@@ -4,7 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
-import io.towtank.core.availability.internal.Ledger;
+import io.towtank.core.availability.ledger.Ledger;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;

@@ -1,6 +1,6 @@
 package io.towtank.core.kubelet;
 
-import io.towtank.core.internal.control.Backoff;
+import io.towtank.core.actor.Backoff;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Quantity;

@@ -2,10 +2,10 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.internal.model.Keys;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;

@@ -2,7 +2,6 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.Reporter;
-import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.kubelet.RestingUsage.Target;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Container;
@@ -11,6 +10,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
+import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,8 +1,6 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.internal.model.ScalableKinds;
-import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.model.Container;
@@ -12,6 +10,8 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
+import io.towtank.core.model.ScalableKinds;
+import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.HashMap;

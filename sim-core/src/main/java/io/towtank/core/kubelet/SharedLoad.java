@@ -2,7 +2,7 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
-import io.towtank.core.availability.internal.CpuLoad;
+import io.towtank.core.availability.ledger.CpuLoad;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

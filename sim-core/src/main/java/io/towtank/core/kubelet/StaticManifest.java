@@ -1,10 +1,10 @@
 package io.towtank.core.kubelet;
 
-import io.towtank.core.api.internal.Unstored;
+import io.towtank.core.api.store.Unstored;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.internal.Schema;
+import io.towtank.core.manifest.reader.Schema;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;

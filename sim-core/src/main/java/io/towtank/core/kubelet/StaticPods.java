@@ -4,7 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.engine.Range;
-import io.towtank.core.internal.model.Durations;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;

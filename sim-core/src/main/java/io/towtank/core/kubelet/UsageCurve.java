@@ -1,7 +1,7 @@
 package io.towtank.core.kubelet;
 
-import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Quantity;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

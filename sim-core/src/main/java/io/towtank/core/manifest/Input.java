@@ -1,12 +1,12 @@
 package io.towtank.core.manifest;
 
 import io.towtank.core.engine.Range;
-import io.towtank.core.internal.model.Durations;
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Position;
 import io.towtank.core.model.Quantity;
+import io.towtank.core.text.Words;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package io.towtank.core.model;
 
-import io.towtank.core.internal.text.Words;
+import io.towtank.core.text.Words;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.towtank.core.scheduler;
 
-import io.towtank.core.internal.text.RejectionTally;
+import io.towtank.core.text.RejectionTally;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;

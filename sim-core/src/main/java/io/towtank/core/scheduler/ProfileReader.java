@@ -2,12 +2,12 @@ package io.towtank.core.scheduler;
 
 import io.towtank.core.actor.Setup;
 import io.towtank.core.diagnostic.Reporter;
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
 import io.towtank.core.scheduler.ProfileConfig.Enabled;
 import io.towtank.core.scheduler.ProfileConfig.PluginSet;
+import io.towtank.core.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;

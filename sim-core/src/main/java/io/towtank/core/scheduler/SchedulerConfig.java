@@ -1,8 +1,8 @@
 package io.towtank.core.scheduler;
 
+import io.towtank.core.actor.Backoff;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
-import io.towtank.core.internal.control.Backoff;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;

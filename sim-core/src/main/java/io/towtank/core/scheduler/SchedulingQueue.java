@@ -2,9 +2,9 @@ package io.towtank.core.scheduler;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
+import io.towtank.core.actor.Backoff;
 import io.towtank.core.actor.Beat;
 import io.towtank.core.engine.Urgency;
-import io.towtank.core.internal.control.Backoff;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;

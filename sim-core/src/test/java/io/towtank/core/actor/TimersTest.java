@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.towtank.core.Simulation;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.engine.Urgency;
-import io.towtank.core.internal.control.Backoff;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -7,7 +7,6 @@ import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timing;
-import io.towtank.core.internal.control.WorkQueue;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;

@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.towtank.core.Manifests;
-import io.towtank.core.api.internal.Patches;
+import io.towtank.core.api.store.Patches;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;

@@ -7,7 +7,7 @@ import static io.towtank.core.kubelet.Rig.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.towtank.core.engine.internal.EventLoop;
+import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;

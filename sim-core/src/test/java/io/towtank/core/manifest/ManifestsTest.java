@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.Manifests;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import java.io.ByteArrayInputStream;

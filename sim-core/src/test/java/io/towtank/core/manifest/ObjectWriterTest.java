@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.towtank.core.manifest.internal.Json;
-import io.towtank.core.manifest.internal.ObjectWriter;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.manifest.reader.ObjectWriter;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.towtank.core.Manifests;
-import io.towtank.core.manifest.internal.Json;
-import io.towtank.core.manifest.internal.Yaml;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.manifest.reader.Yaml;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import java.util.List;

@@ -13,7 +13,7 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.towtank.core.Manifests;
-import io.towtank.core.manifest.internal.Schema;
+import io.towtank.core.manifest.reader.Schema;
 import io.towtank.core.model.Fields;
 import java.lang.reflect.Field;
 import java.lang.reflect.ParameterizedType;

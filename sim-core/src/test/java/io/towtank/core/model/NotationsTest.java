@@ -2,7 +2,6 @@ package io.towtank.core.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.towtank.core.internal.model.Durations;
 import java.util.function.Function;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;

@@ -2,7 +2,7 @@ package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.actor.Extension;
 import io.towtank.core.manifest.Input;
-import io.towtank.plugins.internal.Settings;
+import io.towtank.plugins.shared.Settings;
 import java.util.List;
 import java.util.Map;
 

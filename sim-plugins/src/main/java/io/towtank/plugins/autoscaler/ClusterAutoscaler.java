@@ -4,14 +4,14 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.FeatureGates;
+import io.towtank.core.actor.Flags;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.diagnostic.Gap;
-import io.towtank.core.internal.control.Flags;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
-import io.towtank.plugins.internal.Settings;
+import io.towtank.plugins.shared.Settings;
 import java.util.List;
 
 /** cluster-autoscaler, as the component {@code autoscaler}. It runs when {@link AutoscalerSettings} are given. */

@@ -1,8 +1,8 @@
 package io.towtank.plugins.autoscaler;
 
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Resources;
+import io.towtank.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

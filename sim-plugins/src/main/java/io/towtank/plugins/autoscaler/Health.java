@@ -1,7 +1,7 @@
 package io.towtank.plugins.autoscaler;
 
-import io.towtank.core.internal.model.Durations;
 import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Times;

@@ -1,11 +1,11 @@
 package io.towtank.plugins.autoscaler;
 
-import io.towtank.core.internal.model.Provisioning;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
+import io.towtank.core.model.Provisioning;
 
 /** What pods have in common if the filters' answer for one of them is taken for all. */
 record Likeness(String namespace, String owner, Labels labels, Fields spec, boolean fallenBack) {

@@ -1,9 +1,9 @@
 package io.towtank.plugins.autoscaler;
 
-import io.towtank.core.internal.control.Backoff;
-import io.towtank.core.internal.control.Flags;
+import io.towtank.core.actor.Backoff;
+import io.towtank.core.actor.Flags;
 import io.towtank.core.model.Times;
-import io.towtank.plugins.internal.FlagRanges;
+import io.towtank.plugins.shared.FlagRanges;
 import java.util.List;
 
 /** The flags that are modelled, with the defaults of 1.34. Spans are nanoseconds. */

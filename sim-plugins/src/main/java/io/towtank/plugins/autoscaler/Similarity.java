@@ -1,11 +1,11 @@
 package io.towtank.plugins.autoscaler;
 
-import io.towtank.core.internal.control.Flags;
+import io.towtank.core.actor.Flags;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Resources;
-import io.towtank.plugins.internal.FlagRanges;
+import io.towtank.plugins.shared.FlagRanges;
 import java.util.ArrayList;
 import java.util.List;
 

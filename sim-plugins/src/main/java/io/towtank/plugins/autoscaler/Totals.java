@@ -1,6 +1,6 @@
 package io.towtank.plugins.autoscaler;
 
-import io.towtank.core.internal.control.Flags;
+import io.towtank.core.actor.Flags;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Resources;

@@ -1,7 +1,7 @@
 package io.towtank.plugins.autoscaler;
 
-import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.scheduler.NodeInfo;

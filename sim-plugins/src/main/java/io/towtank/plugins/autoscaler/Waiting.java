@@ -1,11 +1,11 @@
 package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.engine.Urgency;
-import io.towtank.core.internal.model.Provisioning;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Provisioning;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.towtank.plugins.controllers;
 
+import io.towtank.core.actor.Flags;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.diagnostic.Reporter;
-import io.towtank.core.internal.control.Flags;
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

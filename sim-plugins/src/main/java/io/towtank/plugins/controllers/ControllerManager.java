@@ -3,13 +3,13 @@ package io.towtank.plugins.controllers;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.Flags;
 import io.towtank.core.actor.Setup;
-import io.towtank.core.internal.control.Flags;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.Kind;
-import io.towtank.plugins.controllers.internal.dump.MissingOwners;
-import io.towtank.plugins.controllers.internal.job.CronJobController;
-import io.towtank.plugins.internal.Settings;
+import io.towtank.plugins.controllers.dump.MissingOwners;
+import io.towtank.plugins.controllers.job.CronJobController;
+import io.towtank.plugins.shared.Settings;
 import java.util.List;
 import java.util.Map;
 

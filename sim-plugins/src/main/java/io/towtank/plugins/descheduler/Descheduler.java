@@ -5,7 +5,7 @@ import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.manifest.Document;
-import io.towtank.plugins.internal.Settings;
+import io.towtank.plugins.shared.Settings;
 import java.util.List;
 import java.util.Optional;
 

@@ -3,7 +3,7 @@ package io.towtank.plugins.descheduler;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
-import io.towtank.plugins.internal.CronSchedule;
+import io.towtank.plugins.shared.CronSchedule;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

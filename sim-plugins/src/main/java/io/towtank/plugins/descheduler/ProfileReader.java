@@ -1,13 +1,13 @@
 package io.towtank.plugins.descheduler;
 
 import io.towtank.core.diagnostic.Diagnostic;
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

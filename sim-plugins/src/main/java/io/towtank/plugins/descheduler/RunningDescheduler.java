@@ -9,7 +9,7 @@ import io.towtank.core.engine.Urgency;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
-import io.towtank.plugins.internal.CronSchedule;
+import io.towtank.plugins.shared.CronSchedule;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.internal.text.RejectionTally;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -14,6 +13,7 @@ import io.towtank.core.scheduler.PostFilterResult;
 import io.towtank.core.scheduler.PreEnqueuePlugin;
 import io.towtank.core.scheduler.Rejection;
 import io.towtank.core.scheduler.WaitingPod;
+import io.towtank.core.text.RejectionTally;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -6,7 +6,7 @@ import io.towtank.core.model.NodeAffinity;
 import io.towtank.core.model.Toleration;
 import io.towtank.core.scheduler.Cluster;
 import io.towtank.core.scheduler.NodeInfo;
-import io.towtank.plugins.internal.SpreadRules;
+import io.towtank.plugins.shared.SpreadRules;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;

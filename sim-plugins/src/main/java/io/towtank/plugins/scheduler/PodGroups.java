@@ -1,10 +1,10 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Requirement;
 import io.towtank.core.model.Selector;
+import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.scheduler.NodeInfo;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -17,7 +17,7 @@ import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.Rejection;
 import io.towtank.core.scheduler.ScorePlugin;
 import io.towtank.core.scheduler.Scoring;
-import io.towtank.plugins.internal.SpreadRules;
+import io.towtank.plugins.shared.SpreadRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

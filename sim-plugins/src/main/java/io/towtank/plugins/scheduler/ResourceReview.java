@@ -1,9 +1,9 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.model.Resources;
 import io.towtank.core.scheduler.Handle;
+import io.towtank.core.text.Words;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

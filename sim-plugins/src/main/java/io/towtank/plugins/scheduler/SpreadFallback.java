@@ -2,9 +2,9 @@ package io.towtank.plugins.scheduler;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.FeatureGates;
-import io.towtank.core.internal.model.Provisioning;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Provisioning;
 import io.towtank.core.model.SpreadConstraint;
 import io.towtank.core.model.Times;
 import io.towtank.core.scheduler.Hints;

@@ -1,15 +1,15 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.NodeSelector;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.StorageClasses;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.Hints;
-import io.towtank.plugins.internal.Volumes;
+import io.towtank.plugins.shared.Volumes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

@@ -1,10 +1,10 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodAffinity;
+import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.scheduler.Cluster;
 import io.towtank.core.scheduler.ClusterIndex;
 import io.towtank.core.scheduler.NodeInfo;

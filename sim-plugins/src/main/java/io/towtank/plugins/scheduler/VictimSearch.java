@@ -9,7 +9,7 @@ import io.towtank.core.scheduler.FailedAttempt;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.Rejection;
-import io.towtank.plugins.internal.NamespacedIndex;
+import io.towtank.plugins.shared.NamespacedIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;

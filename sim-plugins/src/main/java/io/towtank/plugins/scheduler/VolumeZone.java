@@ -1,9 +1,9 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.StorageClasses;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.FilterPlugin;
 import io.towtank.core.scheduler.Filtering;

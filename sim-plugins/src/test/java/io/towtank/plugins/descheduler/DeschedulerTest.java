@@ -14,7 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.api.Deletion;
-import io.towtank.core.engine.internal.EventLoop;
+import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Note;

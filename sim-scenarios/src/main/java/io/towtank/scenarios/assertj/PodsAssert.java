@@ -6,7 +6,7 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
-import io.towtank.scenarios.report.internal.Columns;
+import io.towtank.scenarios.report.format.Columns;
 import java.util.HashMap;
 import java.util.IntSummaryStatistics;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.towtank.scenarios.assertj;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
-import io.towtank.scenarios.internal.targets.Names;
+import io.towtank.scenarios.targets.Names;
 import java.util.List;
 import org.assertj.core.api.AbstractAssert;
 

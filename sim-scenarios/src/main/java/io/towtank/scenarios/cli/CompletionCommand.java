@@ -1,6 +1,6 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.scenarios.internal.support.Packaged;
+import io.towtank.scenarios.support.Packaged;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.text.Words;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.Bundle;
-import io.towtank.scenarios.report.internal.Table;
+import io.towtank.scenarios.report.format.Table;
+import io.towtank.scenarios.script.Bundle;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

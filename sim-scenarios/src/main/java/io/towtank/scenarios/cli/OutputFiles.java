@@ -2,8 +2,8 @@ package io.towtank.scenarios.cli;
 
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
-import io.towtank.scenarios.internal.support.OutputKind;
-import io.towtank.scenarios.internal.support.WholeFile;
+import io.towtank.scenarios.support.OutputKind;
+import io.towtank.scenarios.support.WholeFile;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package io.towtank.scenarios.cli;
 
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Result;
-import io.towtank.scenarios.internal.support.OutputKind;
 import io.towtank.scenarios.report.Recording;
+import io.towtank.scenarios.support.OutputKind;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.support.Packaged;
-import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.support.Packaged;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;

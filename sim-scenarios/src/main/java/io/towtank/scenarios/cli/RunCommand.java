@@ -1,14 +1,14 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.internal.model.Durations;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.report.Report;
-import io.towtank.scenarios.report.internal.JsonReport;
+import io.towtank.scenarios.report.format.JsonReport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

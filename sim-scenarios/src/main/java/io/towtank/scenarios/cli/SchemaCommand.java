@@ -1,7 +1,7 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.support.Packaged;
+import io.towtank.scenarios.support.Packaged;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

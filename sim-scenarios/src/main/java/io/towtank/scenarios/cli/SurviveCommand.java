@@ -1,7 +1,7 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.whatif.Survival;

@@ -2,7 +2,7 @@ package io.towtank.scenarios.cli;
 
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.TextOption;
-import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.format.Style;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

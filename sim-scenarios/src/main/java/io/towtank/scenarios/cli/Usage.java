@@ -1,8 +1,8 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.core.internal.text.Words;
-import io.towtank.scenarios.internal.Bundle;
-import io.towtank.scenarios.report.internal.Style;
+import io.towtank.core.text.Words;
+import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.script.Bundle;
 import java.io.File;
 import java.io.PrintWriter;
 import java.util.Arrays;

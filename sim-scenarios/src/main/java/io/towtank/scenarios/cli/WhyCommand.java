@@ -1,19 +1,19 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.diagnostic.Diagnostic;
-import io.towtank.core.internal.model.Durations;
-import io.towtank.core.internal.model.Keys;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.bearing.Bearing;
-import io.towtank.scenarios.internal.bearing.Topic;
+import io.towtank.scenarios.bearing.Bearing;
+import io.towtank.scenarios.bearing.Topic;
 import io.towtank.scenarios.report.Why;
-import io.towtank.scenarios.report.internal.GapReport;
-import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.format.GapReport;
+import io.towtank.scenarios.report.format.Style;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Comparison.Variant;
-import io.towtank.scenarios.report.internal.GapReport;
+import io.towtank.scenarios.report.format.GapReport;
 import java.util.Map;
 
 /** A comparison for programs. */

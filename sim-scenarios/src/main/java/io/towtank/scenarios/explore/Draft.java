@@ -3,7 +3,7 @@ package io.towtank.scenarios.explore;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.ScenarioDocument;
+import io.towtank.scenarios.script.ScenarioDocument;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

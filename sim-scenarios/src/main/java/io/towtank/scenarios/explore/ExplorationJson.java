@@ -1,14 +1,14 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.manifest.Input;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
 import io.towtank.scenarios.explore.Exploration.Warning;
-import io.towtank.scenarios.internal.ScenarioDocument;
-import io.towtank.scenarios.report.internal.GapReport;
+import io.towtank.scenarios.report.format.GapReport;
+import io.towtank.scenarios.script.ScenarioDocument;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.engine.Range;
-import io.towtank.core.internal.model.Durations;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.Manifests;
-import io.towtank.core.manifest.internal.Yaml;
+import io.towtank.core.manifest.reader.Yaml;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;

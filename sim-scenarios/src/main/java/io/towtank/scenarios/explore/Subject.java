@@ -2,7 +2,7 @@ package io.towtank.scenarios.explore;
 
 import io.towtank.core.engine.Rng;
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.scenarios.Scenario;
 import java.util.HexFormat;
 import java.util.Optional;

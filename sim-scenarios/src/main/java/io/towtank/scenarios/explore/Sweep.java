@@ -5,7 +5,7 @@ import io.towtank.core.model.Position;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.support.Parallel;
+import io.towtank.scenarios.support.Parallel;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongFunction;

@@ -7,7 +7,7 @@ import io.towtank.core.model.Condition;
 import io.towtank.core.model.Pod;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
-import io.towtank.scenarios.report.internal.Columns;
+import io.towtank.scenarios.report.format.Columns;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.TreeSet;

@@ -10,7 +10,7 @@ import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
 import io.towtank.scenarios.explore.Exploration.Warning;
-import io.towtank.scenarios.report.internal.Columns;
+import io.towtank.scenarios.report.format.Columns;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.core.engine.internal.EventLoop;
-import io.towtank.core.engine.internal.Holds;
+import io.towtank.core.engine.loop.EventLoop;
+import io.towtank.core.engine.loop.Holds;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Result;

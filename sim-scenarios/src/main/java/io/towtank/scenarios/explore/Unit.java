@@ -1,6 +1,6 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.core.internal.model.Durations;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -4,7 +4,7 @@ import io.towtank.core.Manifests;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.ScenarioDocument;
+import io.towtank.scenarios.script.ScenarioDocument;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

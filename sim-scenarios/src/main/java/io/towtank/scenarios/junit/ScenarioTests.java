@@ -8,7 +8,7 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.report.Report;
-import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.format.Style;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;

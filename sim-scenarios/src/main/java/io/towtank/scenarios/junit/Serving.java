@@ -2,7 +2,7 @@ package io.towtank.scenarios.junit;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.towtank.core.Simulation;
-import io.towtank.core.engine.internal.Gate;
+import io.towtank.core.engine.loop.Gate;
 import io.towtank.scenarios.server.KubernetesApi;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

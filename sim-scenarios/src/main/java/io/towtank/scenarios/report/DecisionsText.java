@@ -1,8 +1,8 @@
 package io.towtank.scenarios.report;
 
 import io.towtank.core.scheduler.Decision;
-import io.towtank.scenarios.report.internal.Style;
-import io.towtank.scenarios.report.internal.Table;
+import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.report.format.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

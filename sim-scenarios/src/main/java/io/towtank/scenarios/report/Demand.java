@@ -4,7 +4,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Availability;
 import io.towtank.core.availability.Workloads;
-import io.towtank.core.availability.internal.Jobs;
+import io.towtank.core.availability.ledger.Jobs;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;

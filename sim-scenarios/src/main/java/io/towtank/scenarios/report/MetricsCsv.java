@@ -3,7 +3,7 @@ package io.towtank.scenarios.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.towtank.scenarios.Result;
-import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.format.Style;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -3,8 +3,8 @@ package io.towtank.scenarios.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.towtank.scenarios.internal.support.Packaged;
-import io.towtank.scenarios.report.internal.JsonReport;
+import io.towtank.scenarios.report.format.JsonReport;
+import io.towtank.scenarios.support.Packaged;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

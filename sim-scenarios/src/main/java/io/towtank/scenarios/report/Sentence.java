@@ -15,7 +15,7 @@ import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Unstructured;
-import io.towtank.scenarios.report.internal.Columns;
+import io.towtank.scenarios.report.format.Columns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.core.engine.internal.Hold;
-import io.towtank.core.engine.internal.Holds;
+import io.towtank.core.engine.loop.Hold;
+import io.towtank.core.engine.loop.Holds;
 import io.towtank.core.kubelet.Metrics;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
@@ -11,11 +11,11 @@ import io.towtank.plugins.descheduler.DryRunEviction;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
-import io.towtank.scenarios.report.internal.Columns;
-import io.towtank.scenarios.report.internal.GapReport;
-import io.towtank.scenarios.report.internal.Style;
-import io.towtank.scenarios.report.internal.Table;
-import io.towtank.scenarios.report.internal.Tables;
+import io.towtank.scenarios.report.format.Columns;
+import io.towtank.scenarios.report.format.GapReport;
+import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.report.format.Table;
+import io.towtank.scenarios.report.format.Tables;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,14 +1,14 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Note;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.Result;
-import io.towtank.scenarios.internal.targets.Names;
-import io.towtank.scenarios.report.internal.Style;
-import io.towtank.scenarios.report.internal.Table;
+import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.report.format.Table;
+import io.towtank.scenarios.targets.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

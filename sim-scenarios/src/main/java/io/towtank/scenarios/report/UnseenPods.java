@@ -1,9 +1,9 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.core.internal.model.Durations;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;

@@ -1,19 +1,19 @@
 package io.towtank.scenarios.report;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.internal.model.Keys;
-import io.towtank.core.internal.text.Words;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.text.Words;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
-import io.towtank.scenarios.internal.targets.Names;
-import io.towtank.scenarios.report.internal.Style;
-import io.towtank.scenarios.report.internal.Table;
+import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.report.format.Table;
+import io.towtank.scenarios.targets.Names;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Comparator;

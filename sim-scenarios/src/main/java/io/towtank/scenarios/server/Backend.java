@@ -5,7 +5,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.journal.Journal;
-import io.towtank.core.journal.internal.Recorder;
+import io.towtank.core.journal.recorder.Recorder;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 record Backend(Simulation simulation, ApiServer store, Journal journal, ActorContext world, EventLog events) {
     static final List<String> SYSTEM_NAMESPACES = List.of("default", "kube-system", "kube-public", "kube-node-lease");
 
-    /** The most that each record of the past may hold, as {@link io.towtank.core.journal.internal.Footprint} counts. */
+    /** The most that each record of the past may hold, as {@link io.towtank.core.journal.recorder.Footprint} counts. */
     static final long HISTORY_BYTES = 64 << 20;
 
     Backend(Simulation simulation) {

@@ -4,7 +4,7 @@ import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
-import io.towtank.scenarios.report.internal.Columns;
+import io.towtank.scenarios.report.format.Columns;
 import java.util.List;
 import java.util.function.Function;
 

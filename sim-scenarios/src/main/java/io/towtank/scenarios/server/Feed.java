@@ -4,7 +4,7 @@ import io.towtank.core.api.ApiException;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
-import io.towtank.core.journal.internal.Footprint;
+import io.towtank.core.journal.recorder.Footprint;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Times;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.server;
 
-import io.towtank.core.api.internal.Patches;
+import io.towtank.core.api.store.Patches;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;

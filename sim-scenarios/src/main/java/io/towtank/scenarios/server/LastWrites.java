@@ -2,7 +2,7 @@ package io.towtank.scenarios.server;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.journal.Change;
-import io.towtank.core.journal.internal.Footprint;
+import io.towtank.core.journal.recorder.Footprint;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.server;
 
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import java.util.List;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.server;
 
 import io.towtank.core.api.ApiException;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;

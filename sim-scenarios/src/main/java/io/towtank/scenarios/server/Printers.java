@@ -7,14 +7,14 @@ import static io.towtank.scenarios.server.Column.number;
 import static io.towtank.scenarios.server.Column.ratio;
 import static io.towtank.scenarios.server.Column.text;
 
-import io.towtank.core.internal.model.StorageClasses;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
+import io.towtank.core.model.StorageClasses;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import io.towtank.scenarios.report.internal.Columns;
+import io.towtank.scenarios.report.format.Columns;
 import io.towtank.scenarios.server.Column.Row;
 import java.util.ArrayList;
 import java.util.List;

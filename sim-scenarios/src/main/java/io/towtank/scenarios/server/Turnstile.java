@@ -1,6 +1,6 @@
 package io.towtank.scenarios.server;
 
-import io.towtank.core.engine.internal.Gate;
+import io.towtank.core.engine.loop.Gate;
 import io.towtank.core.model.Times;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.server;
 
-import io.towtank.core.manifest.internal.Schema;
+import io.towtank.core.manifest.reader.Schema;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.towtank.scenarios.server;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.journal.Change;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;

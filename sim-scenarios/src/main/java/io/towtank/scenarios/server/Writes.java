@@ -1,9 +1,9 @@
 package io.towtank.scenarios.server;
 
 import io.towtank.core.api.ApiException;
-import io.towtank.core.api.internal.Patches;
-import io.towtank.core.api.internal.Preconditions;
-import io.towtank.core.api.internal.Unstored;
+import io.towtank.core.api.store.Patches;
+import io.towtank.core.api.store.Preconditions;
+import io.towtank.core.api.store.Unstored;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;

@@ -6,7 +6,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.ScenarioDocument;
+import io.towtank.scenarios.script.ScenarioDocument;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;

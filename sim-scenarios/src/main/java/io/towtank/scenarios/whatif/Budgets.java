@@ -1,10 +1,10 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.internal.model.SelectorIndex;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import java.util.HashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.towtank.scenarios.whatif;
 
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.TextOption;
-import io.towtank.scenarios.report.internal.GapReport;
-import io.towtank.scenarios.report.internal.Style;
-import io.towtank.scenarios.report.internal.Table;
+import io.towtank.scenarios.report.format.GapReport;
+import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.report.format.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -19,7 +19,7 @@ import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.ListedGap;
-import io.towtank.scenarios.report.internal.Columns;
+import io.towtank.scenarios.report.format.Columns;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

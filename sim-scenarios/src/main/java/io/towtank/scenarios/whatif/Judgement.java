@@ -2,7 +2,7 @@ package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.availability.Workloads;
-import io.towtank.core.internal.model.Durations;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;

@@ -1,21 +1,21 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.internal.control.Loads;
-import io.towtank.core.internal.control.MachineSupply;
-import io.towtank.core.internal.model.Durations;
-import io.towtank.core.internal.text.Words;
+import io.towtank.core.actor.Loads;
+import io.towtank.core.kubelet.MachineSupply;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Position;
+import io.towtank.core.text.Words;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;
-import io.towtank.scenarios.internal.steps.Stage;
-import io.towtank.scenarios.internal.support.Parallel;
+import io.towtank.scenarios.steps.Stage;
+import io.towtank.scenarios.support.Parallel;
 import io.towtank.scenarios.whatif.Survival.Loss;
 import java.time.Duration;
 import java.util.ArrayList;

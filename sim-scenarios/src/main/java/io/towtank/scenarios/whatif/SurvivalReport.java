@@ -1,16 +1,16 @@
 package io.towtank.scenarios.whatif;
 
-import io.towtank.core.internal.model.Durations;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
-import io.towtank.scenarios.internal.steps.Stage;
-import io.towtank.scenarios.report.internal.GapReport;
-import io.towtank.scenarios.report.internal.Style;
-import io.towtank.scenarios.report.internal.Table;
+import io.towtank.scenarios.report.format.GapReport;
+import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.report.format.Table;
+import io.towtank.scenarios.steps.Stage;
 import io.towtank.scenarios.whatif.Survival.Impact;
 import io.towtank.scenarios.whatif.Survival.Loss;
 import java.time.Duration;

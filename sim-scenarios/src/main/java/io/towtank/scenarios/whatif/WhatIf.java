@@ -4,7 +4,7 @@ import io.towtank.core.Manifests;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.support.Parallel;
+import io.towtank.scenarios.support.Parallel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

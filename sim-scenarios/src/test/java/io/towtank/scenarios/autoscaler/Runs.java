@@ -10,7 +10,7 @@ import io.towtank.core.model.Times;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.Bundle;
+import io.towtank.scenarios.script.Bundle;
 import java.util.List;
 
 /** Builds small autoscaled clusters, and reads what became of them. A node has 4 CPUs unless it says otherwise. */

@@ -12,7 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.engine.internal.EventLoop;
+import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;

@@ -3,10 +3,10 @@ package io.towtank.scenarios.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Samples;
-import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.format.Style;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -10,7 +10,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Exploration;
 import io.towtank.scenarios.formats.Frozen;
-import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.format.Style;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.Docs;
-import io.towtank.scenarios.report.internal.Style;
+import io.towtank.scenarios.report.format.Style;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;

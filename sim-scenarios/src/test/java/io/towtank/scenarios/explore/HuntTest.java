@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.Actor;
-import io.towtank.core.engine.internal.Hold;
-import io.towtank.core.engine.internal.Holds;
+import io.towtank.core.engine.loop.Hold;
+import io.towtank.core.engine.loop.Holds;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Meta;

@@ -11,7 +11,7 @@ import io.towtank.Docs;
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.internal.Bundle;
+import io.towtank.scenarios.script.Bundle;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package io.towtank.scenarios.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.abort;
 
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import java.io.BufferedReader;
 import java.io.File;

@@ -7,15 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.Docs;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.TextOption;
-import io.towtank.scenarios.internal.support.OutputKind;
-import io.towtank.scenarios.internal.support.WholeFile;
+import io.towtank.scenarios.support.OutputKind;
+import io.towtank.scenarios.support.WholeFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

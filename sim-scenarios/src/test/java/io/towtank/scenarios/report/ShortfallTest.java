@@ -5,7 +5,7 @@ import static io.towtank.scenarios.Samples.document;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.scenarios.Samples;

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.journal.Change;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -17,7 +17,7 @@ import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.TextOption;
-import io.towtank.scenarios.internal.Bundle;
+import io.towtank.scenarios.script.Bundle;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;

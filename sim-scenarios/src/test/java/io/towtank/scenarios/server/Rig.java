@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.towtank.core.Manifests;
 import io.towtank.core.Simulation;
 import io.towtank.core.kubelet.NodeGroup;
-import io.towtank.core.manifest.internal.Json;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

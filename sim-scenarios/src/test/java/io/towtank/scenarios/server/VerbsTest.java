@@ -19,7 +19,7 @@ import io.towtank.core.Workload;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.internal.JsonReport;
+import io.towtank.scenarios.report.format.JsonReport;
 import io.towtank.scenarios.server.Rig.Reply;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import io.towtank.core.model.NodeSelector;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Toleration;
-import io.towtank.plugins.internal.SpreadRules;
+import io.towtank.plugins.shared.SpreadRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

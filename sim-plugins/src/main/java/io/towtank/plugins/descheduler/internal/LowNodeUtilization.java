@@ -1,12 +1,12 @@
 package io.towtank.plugins.descheduler.internal;
 
 import io.towtank.core.diagnostic.Gap;
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.kubelet.Usage;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
+import io.towtank.core.text.Words;
 import io.towtank.plugins.descheduler.BalanceStrategy;
 import io.towtank.plugins.descheduler.EvictionRequest;
 import io.towtank.plugins.descheduler.Pass;

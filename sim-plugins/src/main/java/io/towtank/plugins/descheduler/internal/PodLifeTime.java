@@ -1,6 +1,6 @@
 package io.towtank.plugins.descheduler.internal;
 
-import io.towtank.core.internal.model.Durations;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;

@@ -1,8 +1,8 @@
 package io.towtank.plugins.descheduler.internal;
 
-import io.towtank.core.internal.model.Durations;
 import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;

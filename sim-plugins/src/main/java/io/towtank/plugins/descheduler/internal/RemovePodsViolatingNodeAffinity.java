@@ -1,11 +1,11 @@
 package io.towtank.plugins.descheduler.internal;
 
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.NodeAffinity;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
+import io.towtank.core.text.Words;
 import io.towtank.plugins.descheduler.DescheduleStrategy;
 import io.towtank.plugins.descheduler.Pass;
 import io.towtank.plugins.descheduler.PolicyReview;

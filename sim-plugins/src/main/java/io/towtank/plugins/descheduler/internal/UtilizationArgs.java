@@ -1,8 +1,8 @@
 package io.towtank.plugins.descheduler.internal;
 
-import io.towtank.core.internal.text.Words;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
+import io.towtank.core.text.Words;
 import io.towtank.plugins.descheduler.PolicyReview;
 import java.util.List;
 import java.util.Map;

@@ -17,7 +17,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.engine.Timing;
-import io.towtank.core.engine.internal.EventLoop;
+import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;

@@ -7,7 +7,7 @@ import io.towtank.core.journal.Event;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Times;
-import io.towtank.plugins.internal.CronSchedule;
+import io.towtank.plugins.shared.CronSchedule;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

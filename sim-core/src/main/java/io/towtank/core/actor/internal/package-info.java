@@ -1,5 +1,0 @@
-/** What stands behind an actor's context. Not promised to stay as it is. */
-@NullMarked
-package io.towtank.core.actor.internal;
-
-import org.jspecify.annotations.NullMarked;

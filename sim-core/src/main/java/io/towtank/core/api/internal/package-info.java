@@ -1,5 +1,0 @@
-/** The store behind the API server, with its admission and watches. Not promised to stay as it is. */
-@NullMarked
-package io.towtank.core.api.internal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,160 @@
+package io.towtank.core.api.store;
+
+import io.towtank.core.journal.Change;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The objects of one kind, and those who watch them. */
+final class Table {
+    private final Kind<?> kind;
+    private final Map<Key<?>, Row> rows = new LinkedHashMap<>();
+    private final List<Watch<?>> watches = new ArrayList<>();
+    private final Map<String, NodeShare> byNode = new HashMap<>();
+    private int size;
+    private long lastChange;
+
+    /** The pods that are bound to one node, and those who watch them alone. */
+    private static final class NodeShare {
+        final Set<Row> rows = new LinkedHashSet<>(4);
+        final List<Watch<?>> watches = new ArrayList<>(1);
+    }
+
+    /** One name, with its current version and the changes to it that some watcher has yet to see. */
+    final class Row {
+        private final Key<?> key;
+        private @Nullable ApiObject current;
+        private @Nullable Step unseen;
+        private @Nullable NodeShare share;
+        private int deliveriesDue;
+
+        private Row(Key<?> key) {
+            this.key = key;
+        }
+
+        @Nullable
+        ApiObject current() {
+            return current;
+        }
+
+        /** The version that was current when that {@code resourceVersion} was. */
+        @Nullable
+        ApiObject at(long version) {
+            ApiObject object = current;
+            for (Step step = unseen; step != null && step.change.id() > version; step = step.earlier) {
+                object = step.change.before();
+            }
+            return object;
+        }
+
+        /** Lets the old versions go once every watcher is past them. */
+        void delivered() {
+            if (--deliveriesDue == 0) {
+                unseen = null;
+                if (current == null) {
+                    rows.remove(key);
+                }
+            }
+        }
+    }
+
+    /** A change to a row, linked to the one before it. */
+    record Step(Row row, Change change, @Nullable Step earlier) {}
+
+    Table(Kind<?> kind) {
+        this.kind = kind;
+    }
+
+    Kind<?> kind() {
+        return kind;
+    }
+
+    long lastChange() {
+        return lastChange;
+    }
+
+    boolean isEmpty() {
+        return size == 0;
+    }
+
+    @Nullable
+    Row row(Key<?> key) {
+        return rows.get(key);
+    }
+
+    /** All rows, or those of the pods that are now on that node. Some may have no current version. */
+    Collection<Row> rows(@Nullable String node) {
+        return node == null ? rows.values() : share(node).rows;
+    }
+
+    void add(Watch<?> watch) {
+        String node = watch.node();
+        (node == null ? watches : share(node).watches).add(watch);
+    }
+
+    void remove(Watch<?> watch) {
+        String node = watch.node();
+        (node == null ? watches : share(node).watches).remove(watch);
+        if (node != null) {
+            forgetIfIdle(node, share(node));
+        }
+    }
+
+    void apply(Change change) {
+        lastChange = change.id();
+        Row row = rows.get(change.about());
+        if (row == null) {
+            row = new Row(change.about());
+            rows.put(change.about(), row);
+        }
+        size += change.removed() ? -1 : change.before() == null ? 1 : 0;
+        Step step = new Step(row, change, row.unseen);
+        row.current = change.after();
+        row.unseen = step;
+        row.deliveriesDue++;
+        send(step, watches);
+        // A pod never leaves its node, so only the watchers of its present one can be concerned.
+        if (change.object() instanceof Pod pod && pod.isBound()) {
+            NodeShare share = row.share;
+            if (share == null) {
+                share = share(pod.nodeName());
+                share.rows.add(row);
+                row.share = share;
+            }
+            send(step, share.watches);
+            if (change.removed()) {
+                row.share = null;
+                share.rows.remove(row);
+                forgetIfIdle(pod.nodeName(), share);
+            }
+        }
+        row.delivered();
+    }
+
+    private static void send(Step step, List<Watch<?>> receivers) {
+        step.row.deliveriesDue += receivers.size();
+        for (int i = 0; i < receivers.size(); i++) {
+            receivers.get(i).send(step);
+        }
+    }
+
+    private NodeShare share(String node) {
+        return byNode.computeIfAbsent(node, name -> new NodeShare());
+    }
+
+    private void forgetIfIdle(String node, NodeShare share) {
+        if (share.rows.isEmpty() && share.watches.isEmpty()) {
+            byNode.remove(node);
+        }
+    }
+}

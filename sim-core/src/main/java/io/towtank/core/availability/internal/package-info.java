@@ -1,5 +1,0 @@
-/** Keeps the accounts of availability, from the journal and the life of machines. */
-@NullMarked
-package io.towtank.core.availability.internal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,72 @@
+package io.towtank.core.availability.ledger;
+
+import io.towtank.core.model.Labels;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The pods and pod templates of one namespace that have the same labels, and so the same Services. */
+final class LabelGroup {
+    final Labels labels;
+    final Set<TrackedPod> pods = new LinkedHashSet<>(2);
+    final List<ServiceTally> services = new ArrayList<>(0);
+    private final List<LoadTally> loads = new ArrayList<>(0);
+    private int serving;
+    private int active;
+    private int templates;
+    private int wantedByTemplates;
+
+    LabelGroup(Labels labels) {
+        this.labels = labels;
+    }
+
+    void addPods(int moreServing, int moreActive) {
+        serving += moreServing;
+        active += moreActive;
+        for (ServiceTally service : services) {
+            service.servingPods += moreServing;
+            service.activePods += moreActive;
+        }
+    }
+
+    void addTemplates(int more, int moreWanted) {
+        templates += more;
+        wantedByTemplates += moreWanted;
+        for (ServiceTally service : services) {
+            service.templates += more;
+            service.wantedByTemplates += moreWanted;
+        }
+    }
+
+    void addLoad(LoadTally load) {
+        if (!loads.contains(load)) {
+            loads.add(load);
+            services.forEach(service -> service.addLoad(load));
+        }
+    }
+
+    void join(ServiceTally service) {
+        services.add(service);
+        service.groups.add(this);
+        loads.forEach(service::addLoad);
+        addTo(service, 1);
+    }
+
+    void leave(ServiceTally service) {
+        services.remove(service);
+        service.groups.remove(this);
+        addTo(service, -1);
+    }
+
+    private void addTo(ServiceTally service, int sign) {
+        service.servingPods += sign * serving;
+        service.activePods += sign * active;
+        service.templates += sign * templates;
+        service.wantedByTemplates += sign * wantedByTemplates;
+    }
+
+    boolean isEmpty() {
+        return pods.isEmpty() && templates == 0;
+    }
+}

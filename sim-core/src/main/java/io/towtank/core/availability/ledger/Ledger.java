@@ -1,0 +1,409 @@
+package io.towtank.core.availability.ledger;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.availability.Account;
+import io.towtank.core.availability.Availability;
+import io.towtank.core.availability.Workloads;
+import io.towtank.core.engine.loop.EventLoop;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.journal.Journal;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Folds each change of the journal, and each death of a machine, into the accounts that it concerns. */
+public final class Ledger implements Availability {
+    private static final class Host {
+        final Set<TrackedPod> pods = new LinkedHashSet<>();
+        boolean lives;
+
+        /** The entry by which it last ceased to live. */
+        @Nullable
+        Entry loss;
+    }
+
+    private final EventLoop loop;
+    private final ApiServer server;
+    private final Loads loads;
+    private final Map<Key<?>, Tally> accounts = new LinkedHashMap<>();
+    private final Map<Key<?>, TrackedPod> pods = new HashMap<>();
+    private final Map<String, Host> hosts = new HashMap<>();
+    private final Map<String, Namespace> namespaces = new HashMap<>();
+    private final List<Consumer<Account>> listeners = new ArrayList<>();
+
+    /** The accounts whose counts the present entry has moved. */
+    private List<Tally> touched = new ArrayList<>();
+
+    /** The hosts whose loss the present entry tells of. */
+    private final List<Host> justLost = new ArrayList<>();
+
+    /** Must be made before the first object is stored. */
+    public Ledger(EventLoop loop, ApiServer server, Journal journal) {
+        this.loop = loop;
+        this.server = server;
+        this.loads = new Loads(loop);
+        journal.subscribe(this::observe);
+    }
+
+    /** The machine fails or hangs. The caller's next entry in the journal must say so, and posts the change. */
+    public void machineDied(String node) {
+        setLives(host(node), false);
+    }
+
+    /** As {@link #machineDied}. After a restart, a pod serves only once the kubelet has reported on it again. */
+    public void machineReturned(String node, boolean restarted) {
+        Host host = host(node);
+        host.pods.forEach(tracked -> tracked.stale = restarted);
+        setLives(host, true);
+    }
+
+    /** Says which CPU loads fall on a pod from now on. */
+    public void setLoads(Function<Pod, List<CpuLoad.Share>> sharesOf) {
+        loads.replace(sharesOf, accounts.values());
+    }
+
+    private void observe(Entry entry) {
+        if (entry instanceof Change change) {
+            if (change.object() instanceof Pod pod) {
+                podChanged(pod, change.removed());
+            } else if (change.object() instanceof Node node) {
+                nodeChanged(node, change);
+            } else if (change.object() instanceof Unstructured object) {
+                objectChanged(object, change);
+            }
+        }
+        while (!justLost.isEmpty()) {
+            justLost.remove(justLost.size() - 1).loss = entry;
+        }
+        post(entry);
+    }
+
+    private void nodeChanged(Node node, Change change) {
+        if (change.removed()) {
+            setLives(host(node.name()), false);
+            hosts.computeIfPresent(node.name(), (name, host) -> host.pods.isEmpty() ? null : host);
+        } else if (change.before() == null) {
+            Condition ready = node.conditions().get(Condition.READY);
+            setLives(host(node.name()), ready == null || !ready.status().equals("Unknown"));
+        }
+    }
+
+    private void setLives(Host host, boolean lives) {
+        if (!lives && (host.lives || host.loss == null)) {
+            justLost.add(host);
+        }
+        host.lives = lives;
+        host.pods.forEach(this::recount);
+    }
+
+    private void podChanged(Pod pod, boolean removed) {
+        TrackedPod tracked = pods.get(pod.key());
+        Pod before = tracked == null ? null : tracked.pod;
+        if (tracked == null) {
+            tracked = new TrackedPod(pod, workload(Workloads.of(server, pod)), groupOf(pod));
+            pods.put(pod.key(), tracked);
+            enter(tracked);
+        } else {
+            tracked.stale = tracked.stale && pod.status().equals(tracked.pod.status());
+            boolean moved = !pod.labels().equals(tracked.pod.labels())
+                    || !pod.meta().owners().equals(tracked.pod.meta().owners());
+            boolean newSpec = !pod.specFields().equals(tracked.pod.specFields());
+            tracked.pod = pod;
+            if (moved) {
+                move(tracked);
+            } else if (newSpec) {
+                loads.tie(tracked);
+            }
+        }
+        if (pod.isBound() && (before == null || !before.isBound())) {
+            host(pod.nodeName()).pods.add(tracked);
+        }
+        if (removed) {
+            pods.remove(pod.key());
+            leave(tracked);
+            Host host = hosts.get(pod.nodeName());
+            if (host != null && host.pods.remove(tracked) && host.pods.isEmpty() && !host.lives) {
+                hosts.remove(pod.nodeName());
+            }
+        } else {
+            recount(tracked);
+        }
+    }
+
+    private void move(TrackedPod tracked) {
+        leave(tracked);
+        tracked.workload = workload(Workloads.of(server, tracked.pod));
+        tracked.group = groupOf(tracked.pod);
+        enter(tracked);
+        recount(tracked);
+    }
+
+    private void enter(TrackedPod tracked) {
+        tracked.workload.members.add(tracked);
+        tracked.group.pods.add(tracked);
+        loads.tie(tracked);
+        touch(tracked.workload);
+    }
+
+    private void leave(TrackedPod tracked) {
+        count(tracked, false, false);
+        tracked.workload.members.remove(tracked);
+        tracked.group.pods.remove(tracked);
+        touch(tracked.workload);
+        namespace(tracked.pod.namespace()).dropIfEmpty(tracked.group);
+    }
+
+    private void recount(TrackedPod tracked) {
+        Pod pod = tracked.pod;
+        boolean active = pod.isActive() && !tracked.isDone();
+        count(tracked, active && pod.isReady() && !tracked.stale && lives(pod.nodeName()), active);
+    }
+
+    private boolean lives(String node) {
+        Host host = hosts.get(node);
+        return host != null && host.lives;
+    }
+
+    private void count(TrackedPod tracked, boolean serves, boolean active) {
+        int moreServing = Boolean.compare(serves, tracked.serves);
+        int moreActive = Boolean.compare(active, tracked.active);
+        if (moreServing == 0 && moreActive == 0) {
+            return;
+        }
+        tracked.serves = serves;
+        tracked.active = active;
+        WorkloadTally workload = tracked.workload;
+        workload.servingPods += moreServing;
+        workload.activePods += moreActive;
+        loads.addServing(tracked, moreServing);
+        tracked.group.addPods(moreServing, moreActive);
+        if (moreActive != 0) {
+            workload.lostPod = !active && tracked.isDisrupted();
+        }
+        touch(workload);
+        tracked.group.services.forEach(this::touch);
+        if (moreServing < 0 && WorkloadTally.isBatch(workload.key().kind()) && tracked.isDone()) {
+            workload.startAfresh();
+            tracked.group.services.forEach(Tally::startAfresh);
+        }
+    }
+
+    private void objectChanged(Unstructured object, Change change) {
+        Kind<?> kind = object.kind();
+        Unstructured present = change.removed() ? null : object;
+        if (kind.equals(Kind.SERVICE)) {
+            serviceChanged(object, present == null || object.isTerminating());
+        } else if (kind.equals(Kind.NAMESPACE)) {
+            Namespace namespace = namespace(object.name());
+            if (namespace.terminating != (present == null || object.isTerminating())) {
+                namespace.terminating = !namespace.terminating;
+                namespace.accounts.forEach(this::touch);
+                namespace.accounts.forEach(Tally::startAfresh);
+            }
+        } else if (WorkloadTally.runsPods(kind)) {
+            workloadChanged(object, present, change.before());
+        } else if (accounts.get(object.key()) instanceof WorkloadTally custom) {
+            custom.see(present);
+            touch(custom);
+        }
+    }
+
+    private void serviceChanged(Unstructured service, boolean gone) {
+        Labels selector = gone || service.spec().string("type", "").equals("ExternalName")
+                ? Labels.NONE
+                : service.spec().object("selector", Labels::of);
+        Namespace namespace = namespace(service.namespace());
+        if (!selector.isEmpty() && !accounts.containsKey(service.key())) {
+            open(new ServiceTally(service.key(), namespace, loop));
+        }
+        if (accounts.get(service.key()) instanceof ServiceTally account && !account.selector.equals(selector)) {
+            boolean wasGone = account.selector.isEmpty();
+            namespace.select(account, selector);
+            if (wasGone) {
+                account.startAfresh();
+            }
+            touch(account);
+        }
+    }
+
+    private void workloadChanged(Unstructured object, @Nullable Unstructured present, @Nullable ApiObject before) {
+        Key<?> top = Workloads.of(server, object);
+        Key<?> former = before == null ? object.key() : Workloads.of(server, before);
+        if (!former.equals(top) && accounts.get(former) instanceof WorkloadTally left) {
+            tell(left, object, null);
+            List.copyOf(left.members).forEach(this::move);
+        }
+        tell(workload(top), object, present);
+    }
+
+    private void tell(WorkloadTally workload, Unstructured object, @Nullable Unstructured present) {
+        if (workload.key().equals(object.key())) {
+            workload.see(present);
+            touch(workload);
+        } else if (object.kind().equals(Kind.JOB)) {
+            workload.seeJob(object.name(), present);
+            touch(workload);
+        }
+    }
+
+    private WorkloadTally workload(Key<?> key) {
+        if (accounts.get(key) instanceof WorkloadTally known) {
+            return known;
+        }
+        WorkloadTally workload = new WorkloadTally(key, namespace(key.namespace()), loop);
+        if (server.get(key) instanceof Unstructured object) {
+            workload.see(object);
+        }
+        open(workload);
+        return workload;
+    }
+
+    private void open(Tally account) {
+        accounts.put(account.key(), account);
+        namespace(account.key().namespace()).accounts.add(account);
+    }
+
+    private LabelGroup groupOf(Pod pod) {
+        return namespace(pod.namespace()).group(pod.labels());
+    }
+
+    private Namespace namespace(String name) {
+        return namespaces.computeIfAbsent(name, absent -> new Namespace());
+    }
+
+    private Host host(String node) {
+        return hosts.computeIfAbsent(node, absent -> new Host());
+    }
+
+    private void touch(Tally account) {
+        if (!account.touched) {
+            account.touched = true;
+            touched.add(account);
+        }
+    }
+
+    /** Listeners hear only when all accounts are up to date, and may add notes to the journal. */
+    private void post(Entry cause) {
+        if (touched.isEmpty()) {
+            return;
+        }
+        for (int i = 0; i < touched.size(); i++) {
+            if (touched.get(i) instanceof WorkloadTally workload) {
+                updateTemplate(workload);
+            }
+        }
+        List<Tally> changed = touched;
+        touched = new ArrayList<>(2);
+        changed.removeIf(account -> {
+            account.touched = false;
+            boolean same = !account.post(cause);
+            forgetIfOver(account);
+            return same;
+        });
+        for (int i = 0; i < listeners.size(); i++) {
+            changed.forEach(listeners.get(i));
+        }
+    }
+
+    private void updateTemplate(WorkloadTally workload) {
+        LabelGroup before = workload.template;
+        if (workload.templateIsNew) {
+            workload.templateIsNew = false;
+            Fields template = workload.podTemplate();
+            workload.template = template == null
+                    ? null
+                    : workload.namespace().group(template.object("metadata").object("labels", Labels::of));
+            loads.tieTemplate(workload);
+        }
+        LabelGroup after = workload.template;
+        int wanted = after == null ? 0 : workload.countWanted();
+        if (Objects.equals(before, after) && wanted == workload.wantedInTemplate) {
+            return;
+        }
+        if (after != null) {
+            after.addTemplates(1, wanted);
+            after.services.forEach(this::touch);
+        }
+        if (before != null) {
+            before.addTemplates(-1, -workload.wantedInTemplate);
+            before.services.forEach(this::touch);
+            workload.namespace().dropIfEmpty(before);
+        }
+        workload.wantedInTemplate = wanted;
+    }
+
+    /** A long trace has millions of pods and Jobs. A ReplicaSet's account is over when a Deployment adopts it. */
+    private void forgetIfOver(Tally account) {
+        Kind<?> kind = account.key().kind();
+        if (account instanceof WorkloadTally workload
+                && workload.members.isEmpty()
+                && !workload.hasObject()
+                && (kind.equals(Kind.POD) || kind.equals(Kind.JOB) || kind.equals(Kind.REPLICA_SET))
+                && workload.outages().isEmpty()) {
+            accounts.remove(workload.key());
+            workload.namespace().accounts.remove(workload);
+        }
+    }
+
+    @Override
+    public boolean serves(Pod pod) {
+        TrackedPod tracked = pods.get(pod.key());
+        return tracked != null && tracked.serves && tracked.pod.uid().equals(pod.uid());
+    }
+
+    @Override
+    public @Nullable Entry nodeLossOf(Pod pod) {
+        TrackedPod tracked = pods.get(pod.key());
+        Host host = hosts.get(pod.nodeName());
+        if (tracked == null || host == null || !tracked.pod.uid().equals(pod.uid())) {
+            return null;
+        }
+        return !host.lives || tracked.stale ? host.loss : null;
+    }
+
+    @Override
+    public @Nullable Account of(Key<?> subject) {
+        return accounts.get(subject);
+    }
+
+    @Override
+    public List<Account> accounts() {
+        return List.copyOf(accounts.values());
+    }
+
+    @Override
+    public List<Pod> podsOf(Key<?> subject) {
+        Tally account = accounts.get(subject);
+        return account == null
+                ? List.of()
+                : account.pods().map(tracked -> tracked.pod).toList();
+    }
+
+    @Override
+    public double unservedCpu() {
+        return loads.unservedShare();
+    }
+
+    @Override
+    public void subscribe(Consumer<Account> listener) {
+        listeners.add(listener);
+    }
+}

@@ -1,0 +1,42 @@
+package io.towtank.core.availability.ledger;
+
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.ContainerState;
+import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.Pod;
+import java.util.List;
+
+/** The latest version of a pod, where it is counted, and as what. */
+final class TrackedPod {
+    Pod pod;
+    WorkloadTally workload;
+    LabelGroup group;
+    List<CpuLoad.Share> shares = List.of();
+    boolean serves;
+    boolean active;
+
+    /** Its machine has restarted, and the API still shows the status from before. */
+    boolean stale;
+
+    TrackedPod(Pod pod, WorkloadTally workload, LabelGroup group) {
+        this.pod = pod;
+        this.workload = workload;
+        this.group = group;
+    }
+
+    /** Whether the cluster ends it, by eviction, preemption or the loss of its node. */
+    boolean isDisrupted() {
+        return pod.status().conditions().isTrue(Condition.DISRUPTION_TARGET) && !pod.isMirror();
+    }
+
+    /** Whether it has run to an end of its own. Its sidecars may still be stopping. */
+    boolean isDone() {
+        List<ContainerStatus> containers = pod.status().containers();
+        boolean ended = pod.isFinished()
+                || (!pod.isReady()
+                        && !containers.isEmpty()
+                        && containers.stream().allMatch(each -> each.state() instanceof ContainerState.Terminated)
+                        && !pod.specFields().string("restartPolicy", "Always").equals("Always"));
+        return ended && !pod.isTerminating() && !isDisrupted();
+    }
+}

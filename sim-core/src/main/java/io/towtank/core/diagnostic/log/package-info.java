@@ -1,0 +1,5 @@
+/** Keeps the diagnostics of one run. */
+@NullMarked
+package io.towtank.core.diagnostic.log;
+
+import org.jspecify.annotations.NullMarked;

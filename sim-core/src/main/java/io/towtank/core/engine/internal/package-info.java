@@ -1,5 +1,0 @@
-/** The event loop. Not promised to stay as it is. */
-@NullMarked
-package io.towtank.core.engine.internal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The writing side of the journal. Not promised to stay as it is. */
-@NullMarked
-package io.towtank.core.journal.internal;
-
-import org.jspecify.annotations.NullMarked;

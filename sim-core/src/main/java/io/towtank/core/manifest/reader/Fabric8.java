@@ -1,0 +1,38 @@
+package io.towtank.core.manifest.reader;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.model.Fields;
+import java.util.Map;
+
+/** Converts between fabric8's objects and the simulator's. */
+public final class Fabric8 {
+    /** With the modules on the class path, since a custom resource may have fields of {@code java.time}. */
+    private static final ObjectMapper MAPPER = JsonMapper.builder()
+            .findAndAddModules()
+            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+            .build();
+
+    private Fabric8() {}
+
+    /** A copy of the object, whose errors name its kind and name in place of a file. */
+    public static Document toDocument(HasMetadata object) {
+        String name = object.getMetadata() == null ? null : object.getMetadata().getName();
+        return Document.of(
+                Fields.from(MAPPER.convertValue(object, Map.class)),
+                object.getKind() + (name == null ? "" : " " + name));
+    }
+
+    public static <T> T fromFields(Fields fields, Class<T> type) {
+        try {
+            // Through text, since fabric8 takes a Long for no int-or-string, however small it is.
+            return MAPPER.readValue(Json.text(fields), type);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException("this is no " + type.getName() + ": " + e.getOriginalMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,262 @@
+package io.towtank.plugins.controllers.disruption;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.actor.WorkQueue;
+import io.towtank.core.api.ApiClient;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.View;
+import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Owner;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.shared.RateLimit;
+import io.towtank.plugins.controllers.shared.Scalable;
+import io.towtank.plugins.controllers.shared.SelectedPods;
+import io.towtank.plugins.controllers.shared.Share;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the status of each PodDisruptionBudget. The Eviction API counts {@code disruptionsAllowed} down and lists the pod
+ * under {@code disruptedPods}; since this controller writes only over the version that it has read, and takes those
+ * pods as lost, a late view cannot hand an allowance out twice.
+ */
+public final class DisruptionController {
+    private static final Gap OWNERS =
+            new Gap("budget-owners", "A budget of a dump selects pods whose owners are missing.");
+
+    /** A pod that was allowed to go and is still not terminating after this long is counted as healthy again. */
+    private static final long DELETION_TIMEOUT = 2 * Times.MINUTE;
+
+    /** A small Go map is walked from a random one of this many slots, which its keys fill in order. */
+    private static final int MAP_SLOTS = 8;
+
+    private static final String ALLOWED = "DisruptionAllowed";
+
+    private final ActorContext context;
+    private final EventRecorder events;
+    private final View<Unstructured> budgets;
+    private final SelectedPods selected;
+    private final WorkQueue<Key<Unstructured>> queue;
+    private final Map<Key<Unstructured>, BudgetPods> countsByBudget = new HashMap<>();
+    /** For each budget of a dump, the number of pods that the real controller expected. */
+    private final Map<String, Integer> expectedInDump;
+
+    /** How many pods there should be, or else why that is not known. */
+    private record Expected(int pods, String problem) {
+        static Expected unknown(String problem) {
+            return new Expected(0, problem);
+        }
+    }
+
+    private DisruptionController(ActorContext context, ApiClient client, Map<String, Integer> expectedInDump) {
+        this.context = context;
+        this.expectedInDump = expectedInDump;
+        this.events = context.events("controllermanager");
+        this.budgets = context.view(Kind.POD_DISRUPTION_BUDGET);
+        this.selected = new SelectedPods(context, this::podChanged);
+        this.queue = new WorkQueue<>(context, client, 1, this::sync);
+    }
+
+    public static Actor actor(ApiServer server, RateLimit limit) {
+        Map<String, Integer> expectedInDump = new HashMap<>();
+        for (Unstructured budget : server.list(Kind.POD_DISRUPTION_BUDGET)) {
+            int expected = budget.status().integer("expectedPods", 0);
+            if (expected > 0) {
+                expectedInDump.put(budget.uid(), expected);
+            }
+        }
+        return context -> {
+            DisruptionController controller = new DisruptionController(context, limit.connect(context), expectedInDump);
+            controller.budgets.onChange(controller::budgetChanged);
+            controller.selected.start();
+        };
+    }
+
+    private void budgetChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
+        if (after != null) {
+            Key<Unstructured> key = after.key();
+            queue.add(key);
+            if (!selected.has(key, after.selector())) {
+                BudgetPods counts = new BudgetPods();
+                countsByBudget.put(key, counts);
+                selected.put(key, after.selector(), counts::changed);
+            }
+        } else if (before != null) {
+            selected.remove(before.key());
+            countsByBudget.remove(before.key());
+            queue.cancelLater(before.key());
+        }
+    }
+
+    /**
+     * As upstream, a pod's change syncs only one of the budgets that select it now, and leaves the others stale. It is the
+     * first in the order of a map, which is mostly the oldest.
+     */
+    private void podChanged(Pod pod, List<Key<?>> selecting) {
+        if (selecting.isEmpty()) {
+            return;
+        }
+        int slot = selecting.size() == 1 ? 0 : context.random().nextInt(Math.max(MAP_SLOTS, selecting.size()));
+        String chosen = selecting.get(slot < selecting.size() ? slot : 0).name();
+        if (selecting.size() > 1) {
+            Key<Pod> key = pod.key();
+            events.warning(
+                    key,
+                    "MultiplePodDisruptionBudgets",
+                    () -> "Pod \"" + key.namespace() + "\"/\"" + key.name()
+                            + "\" matches multiple PodDisruptionBudgets.  Chose \"" + chosen + "\" arbitrarily.");
+        }
+        queue.add(Kind.POD_DISRUPTION_BUDGET.key(pod.namespace(), chosen));
+    }
+
+    private void sync(Key<Unstructured> key, ApiClient api) {
+        Unstructured budget = budgets.get(key);
+        BudgetPods counts = countsByBudget.get(key);
+        if (budget == null || counts == null) {
+            return;
+        }
+        queue.cancelLater(key);
+        boolean isNew =
+                budget.status().number("observedGeneration", 0) != budget.meta().generation();
+        if (counts.pods() == 0 && (isNew || budget.status().number("currentHealthy", 0) > 0)) {
+            events.normal(key, "NoPods", () -> "No matching pods found");
+        }
+        Fields spec = budget.spec();
+        Object least = spec.get("minAvailable");
+        Object most = spec.get("maxUnavailable");
+        boolean needsScale = most != null || least instanceof String;
+        Expected expected =
+                needsScale ? sumOfScales(budget, counts) : new Expected(least == null ? 0 : counts.pods(), "");
+        Fields status;
+        if (expected.problem().isEmpty()) {
+            int pods = expected.pods();
+            int desired = most != null
+                    ? Math.max(0, pods - Share.of(spec, "maxUnavailable", 0).roundedUp(pods))
+                    : Share.of(spec, "minAvailable", 0).roundedUp(pods);
+            status = counted(budget, counts, pods, desired);
+        } else {
+            Condition failed = Condition.of(ALLOWED, false, "SyncFailed", expected.problem(), context.now());
+            status = budget.conditions().with(failed).into(budget.status().with("disruptionsAllowed", 0));
+        }
+        if (!status.equals(budget.status())) {
+            complain(key, expected.problem(), needsScale ? counts.unmanaged() : 0);
+            api.update(budget.withStatus(status));
+        }
+    }
+
+    private void complain(Key<Unstructured> key, String problem, int unmanaged) {
+        if (!problem.isEmpty()) {
+            events.warning(
+                    key,
+                    "CalculateExpectedPodCountFailed",
+                    () -> "Failed to calculate the number of expected pods: " + problem);
+        } else if (unmanaged > 0) {
+            events.warning(
+                    key,
+                    "UnmanagedPods",
+                    () -> "Pods selected by this PodDisruptionBudget were found to be unmanaged. As a result, the"
+                            + " status of the PDB cannot be calculated correctly, which may result in undefined"
+                            + " behavior.");
+        }
+    }
+
+    private Fields counted(Unstructured budget, BudgetPods counts, int expected, int desired) {
+        int healthy = counts.healthy();
+        Fields listed = budget.status().object("disruptedPods");
+        Fields.Builder disrupted = Fields.builder();
+        for (String name : listed.keys()) {
+            Pod pod = context.view(Kind.POD).get(Kind.POD.key(budget.namespace(), name));
+            if (pod == null || pod.isTerminating() || !budget.selector().matches(pod.labels())) {
+                continue;
+            }
+            long since = listed.time(name);
+            if (since + DELETION_TIMEOUT > context.now()) {
+                disrupted.putTime(name, since);
+                healthy -= pod.isReady() ? 1 : 0;
+                queue.addAt(budget.key(), since + DELETION_TIMEOUT);
+            }
+        }
+        int allowed = expected <= 0 ? 0 : Math.max(0, healthy - desired);
+        long generation = budget.meta().generation();
+        Condition condition = new Condition(
+                ALLOWED,
+                allowed > 0 ? "True" : "False",
+                allowed > 0 ? "SufficientPods" : "InsufficientPods",
+                "",
+                context.now(),
+                Fields.of("observedGeneration", generation));
+        return budget.conditions()
+                .with(condition)
+                .into(Fields.builder()
+                        .put("observedGeneration", generation)
+                        .putUnlessZero("disruptedPods", disrupted.build())
+                        .put("disruptionsAllowed", allowed)
+                        .put("currentHealthy", healthy)
+                        .put("desiredHealthy", desired)
+                        .put("expectedPods", expected)
+                        .build());
+    }
+
+    /** The ReplicaSets of one Deployment count once, at the Deployment's size. */
+    private Expected sumOfScales(Unstructured budget, BudgetPods counts) {
+        Set<String> counted = new HashSet<>();
+        int sum = 0;
+        for (Owner owner : counts.controllers()) {
+            Scalable scalable = Scalable.find(context, owner.apiVersion(), owner.kind());
+            if (scalable == null) {
+                return withoutScale(budget, owner);
+            }
+            Unstructured workload = find(scalable.kind(), budget.namespace(), owner);
+            Owner above = workload == null ? null : workload.meta().controller();
+            if (above != null && owner.is(Kind.REPLICA_SET) && above.is(Kind.DEPLOYMENT)) {
+                workload = find(Kind.DEPLOYMENT, budget.namespace(), above);
+            }
+            if (workload == null) {
+                return withoutOwner(budget, owner);
+            }
+            sum += counted.add(workload.uid()) ? scalable.replicas(workload) : 0;
+        }
+        return new Expected(sum, "");
+    }
+
+    private Expected withoutScale(Unstructured budget, Owner owner) {
+        Kind<?> kind = Kind.namespaced(owner.apiVersion(), owner.kind());
+        return Kind.builtIn().contains(kind) || !expectedInDump.containsKey(budget.uid())
+                ? Expected.unknown(kind + " does not implement the scale subresource")
+                : withoutOwner(budget, owner);
+    }
+
+    private Expected withoutOwner(Unstructured budget, Owner owner) {
+        Integer given = expectedInDump.get(budget.uid());
+        if (given != null) {
+            context.report(OWNERS.about(
+                            budget.key(),
+                            "it selects pods whose owners are missing, so it keeps the"
+                                    + " expectedPods that it was given")
+                    .affectingAll());
+            return new Expected(given, "");
+        }
+        Pod example = selected.of(budget.key()).stream()
+                .filter(pod -> owner.equals(pod.meta().controller()))
+                .findFirst()
+                .orElseThrow();
+        return Expected.unknown("found no controllers for pod \"" + example.name() + "\"");
+    }
+
+    private @Nullable Unstructured find(Kind<Unstructured> kind, String namespace, Owner owner) {
+        Unstructured found = context.view(kind).get(kind.key(namespace, owner.name()));
+        return found != null && found.uid().equals(owner.uid()) ? found : null;
+    }
+}

@@ -1,0 +1,243 @@
+package io.towtank.plugins.controllers.endpoints;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Flags;
+import io.towtank.core.actor.WorkQueue;
+import io.towtank.core.api.ApiClient;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.Call;
+import io.towtank.core.api.View;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Meta;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Owner;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.shared.NodePods;
+import io.towtank.plugins.controllers.shared.RateLimit;
+import io.towtank.plugins.controllers.shared.SelectedPods;
+import io.towtank.plugins.shared.FlagRanges;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the EndpointSlices of each Service that has a selector in step with its pods and their readiness. */
+public final class EndpointSliceController {
+    private static final int MOST_ENDPOINTS = 1000;
+    private static final int WORKERS = 5;
+
+    private final ActorContext context;
+    private final int capacity;
+    private final View<Unstructured> services;
+    private final View<Unstructured> slices;
+    private final View.Index<Key<Unstructured>, Unstructured> slicesByService;
+    private final SelectedPods selected;
+    private final WorkQueue<Key<Unstructured>> queue;
+    private final Map<Key<?>, Published> published = new HashMap<>();
+    /** The nodes that a partial dump left out, which do not count as deleted. */
+    private final Set<String> outsideDump;
+    /** The missing nodes whose pods were left out of a slice. Upstream retries their Services instead. */
+    private final Set<String> awaited = new HashSet<>();
+
+    private @Nullable View<Node> nodes;
+
+    /** A Service's slices, and the pods that have changed since they were worked out. */
+    private record Published(SliceSet set, Set<Key<Pod>> changed) {}
+
+    private EndpointSliceController(ActorContext context, ApiClient client, int capacity, Set<String> outsideDump) {
+        this.outsideDump = outsideDump;
+        this.context = context;
+        this.capacity = capacity;
+        this.services = context.view(Kind.SERVICE);
+        this.slices = context.view(Kind.ENDPOINT_SLICE);
+        this.slicesByService = slices.index(Endpoints::serviceOf);
+        this.selected = new SelectedPods(context);
+        this.queue = new WorkQueue<>(context, client, WORKERS, this::sync);
+    }
+
+    public static Actor actor(ApiServer server, Flags flags, RateLimit limit) {
+        int capacity = FlagRanges.upTo(MOST_ENDPOINTS, flags, "max-endpoints-per-slice", 100);
+        Set<String> outsideDump = new HashSet<>();
+        server.list(Kind.POD).forEach(pod -> outsideDump.add(pod.nodeName()));
+        outsideDump.removeIf(node -> server.get(Kind.NODE.key(node)) != null);
+        return context -> {
+            EndpointSliceController controller =
+                    new EndpointSliceController(context, limit.connect(context), capacity, outsideDump);
+            controller.slices.onChange(controller::sliceChanged);
+            controller.services.onChange(controller::serviceChanged);
+            controller.selected.start();
+        };
+    }
+
+    private void serviceChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
+        if (after == null
+                || after.selector().isNothing()
+                || after.spec().string("type", "").equals("ExternalName")) {
+            // The slices of a deleted Service are the garbage collector's.
+            if (before != null) {
+                selected.remove(before.key());
+                published.remove(before.key());
+            }
+            return;
+        }
+        if (before != null
+                && before.spec().equals(after.spec())
+                && before.labels().equals(after.labels())) {
+            return;
+        }
+        Key<Unstructured> key = after.key();
+        Published state = published.computeIfAbsent(key, unseen -> adopt(after));
+        state.changed().addAll(state.set().pods());
+        state.set().slices().forEach(slice -> slice.unwritten = true);
+        queue.add(key);
+        selected.put(key, after.selector(), (old, pod) -> {
+            Pod listed =
+                    pod != null && Endpoints.isListed(pod) ? pod : old != null && Endpoints.isListed(old) ? old : null;
+            if (listed != null) {
+                state.changed().add(listed.key());
+                queue.add(key);
+            }
+        });
+    }
+
+    private Published adopt(Unstructured service) {
+        SliceSet set = new SliceSet(capacity);
+        for (Unstructured slice : slicesByService.get(service.key())) {
+            if (owns(service, slice)) {
+                set.adopt(slice);
+            }
+        }
+        return new Published(set, new LinkedHashSet<>());
+    }
+
+    private static boolean owns(Unstructured service, Unstructured slice) {
+        return slice.meta().owners().stream().anyMatch(owner -> owner.uid().equals(service.uid()));
+    }
+
+    /** Undoes what somebody else does to a slice. */
+    private void sliceChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
+        Key<Unstructured> service = before == null ? null : Endpoints.serviceOf(before);
+        Published state = service == null ? null : published.get(service);
+        if (before == null || service == null || state == null) {
+            return;
+        }
+        for (SliceSet.Slice slice : state.set().slices()) {
+            Unstructured stored = slice.stored;
+            if (stored != null
+                    && stored.uid().equals(before.uid())
+                    && (after == null || after.meta().version() > stored.meta().version())) {
+                slice.stored = after;
+                slice.unwritten = true;
+                queue.add(service);
+            }
+        }
+    }
+
+    private @Nullable Node nodeOf(Pod pod) {
+        if (nodes == null) {
+            nodes = context.view(Kind.NODE);
+            nodes.onChange(this::nodeChanged);
+        }
+        return nodes.get(Kind.NODE.key(pod.nodeName()));
+    }
+
+    /** As upstream, the loss of a node, or a change of its zone, shows only when something else changes the Service. */
+    private void nodeChanged(@Nullable Node before, @Nullable Node after) {
+        String name = Objects.requireNonNull(after != null ? after : before).name();
+        outsideDump.remove(name);
+        boolean returned = after != null && awaited.remove(name);
+        boolean differs = before != null
+                && (after == null
+                        || !Objects.equals(
+                                before.labels().get(Labels.ZONE), after.labels().get(Labels.ZONE)));
+        if (!returned && !differs) {
+            return;
+        }
+        for (Pod pod : NodePods.list(context, name)) {
+            for (Key<?> service : selected.selecting(pod)) {
+                Objects.requireNonNull(published.get(service)).changed().add(pod.key());
+                if (returned) {
+                    queue.add(Kind.SERVICE.key(service.namespace(), service.name()));
+                }
+            }
+        }
+    }
+
+    private void sync(Key<Unstructured> key, ApiClient api) {
+        Unstructured service = services.get(key);
+        Published state = published.get(key);
+        if (service == null || state == null || service.isTerminating()) {
+            return;
+        }
+        // These are left from an earlier Service of the same name.
+        slicesByService.get(key).stream().filter(slice -> !owns(service, slice)).forEach(api::delete);
+        Selector selector = service.selector();
+        Map<PodSpec, List<Fields>> ports = new HashMap<>();
+        for (Key<Pod> podKey : state.changed()) {
+            Pod pod = context.view(Kind.POD).get(podKey);
+            if (pod == null || !Endpoints.isListed(pod) || !selector.matches(pod.labels())) {
+                state.set().remove(podKey);
+                continue;
+            }
+            Node node = nodeOf(pod);
+            if (node == null && !outsideDump.contains(pod.nodeName()) && !Endpoints.publishesUnready(service)) {
+                awaited.add(pod.nodeName());
+                state.set().remove(podKey);
+            } else {
+                List<Fields> served = ports.computeIfAbsent(pod.spec(), spec -> Endpoints.ports(service, spec));
+                state.set().put(podKey, Endpoints.of(service, pod, node), served);
+            }
+        }
+        state.changed().clear();
+        for (SliceSet.Slice slice : state.set().dropEmpty()) {
+            if (slice.stored != null) {
+                api.delete(slice.stored);
+            }
+        }
+        for (SliceSet.Slice slice : state.set().slices()) {
+            if (slice.unwritten) {
+                write(service, slice, api);
+            }
+        }
+    }
+
+    private void write(Unstructured service, SliceSet.Slice slice, ApiClient api) {
+        slice.unwritten = false;
+        Fields body = slice.body();
+        Labels labels = Endpoints.sliceLabels(service);
+        Unstructured stored = slice.stored;
+        if (stored != null && stored.body().equals(body) && stored.labels().equals(labels)) {
+            return;
+        }
+        Call<Unstructured> call;
+        if (stored == null) {
+            Meta meta = Meta.named(service.namespace(), "")
+                    .withGenerateName(service.name() + "-")
+                    .withLabels(labels)
+                    .withOwners(List.of(Owner.controller(service)));
+            call = api.create(Unstructured.of(Kind.ENDPOINT_SLICE, meta, body));
+        } else {
+            call = api.patch(
+                    stored,
+                    current -> current.withBody(body).withMeta(current.meta().withLabels(labels)));
+        }
+        call.then(reply -> {
+            if (reply.isOk()) {
+                slice.stored = reply.value();
+            } else {
+                slice.unwritten = true;
+            }
+        });
+    }
+}

@@ -1,0 +1,232 @@
+package io.towtank.plugins.controllers.hpa;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.api.ApiException;
+import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.kubelet.Metrics;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Conditions;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.Unstructured;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** One look at one autoscaler's target: the size that it should have, and the status that says why. */
+final class Evaluation {
+    private static final Gap METRIC = new Gap("hpa-metric", "An autoscaler has a metric other than CPU and memory.");
+
+    private static final String ABLE = "AbleToScale";
+    private static final String ACTIVE = "ScalingActive";
+
+    private final ActorContext context;
+    private final EventRecorder events;
+    private final Unstructured autoscaler;
+    private final long now;
+    private final List<Fields> currentMetrics = new ArrayList<>();
+    private Conditions conditions;
+    private int current;
+    private int desired;
+    private String reason = "";
+    private long validUntil = Metrics.FOREVER;
+    private boolean rescaled;
+
+    /** Whether it came to a size. If not, the status keeps the last one. */
+    private boolean decided;
+
+    private record Failure(Condition condition, String error) {}
+
+    Evaluation(ActorContext context, EventRecorder events, Unstructured autoscaler) {
+        this.context = context;
+        this.events = events;
+        this.autoscaler = autoscaler;
+        this.now = context.now();
+        this.conditions = autoscaler.conditions();
+        this.current = autoscaler.status().integer("currentReplicas", 0);
+        this.desired = current;
+    }
+
+    boolean wantsChange() {
+        return desired != current;
+    }
+
+    int desired() {
+        return desired;
+    }
+
+    /** Until when a further evaluation would find the same, if nothing that it reads changes. */
+    long validUntil() {
+        return validUntil;
+    }
+
+    void lackTarget(String problem) {
+        currentMetrics.addAll(autoscaler.status().objects("currentMetrics"));
+        set(
+                ABLE,
+                false,
+                "FailedGetScale",
+                "the HPA controller was unable to get the target's current scale: " + problem);
+        events.warning(autoscaler.key(), "FailedGetScale", () -> problem);
+    }
+
+    /** Tells whether the size is the metrics' to decide: it is neither 0 nor out of bounds. */
+    boolean begin(int size) {
+        current = size;
+        desired = size;
+        set(ABLE, true, "SucceededGetScale", "the HPA controller was able to get the target's current scale");
+        int min = autoscaler.spec().integer("minReplicas", 1);
+        int max = autoscaler.spec().integer("maxReplicas", min);
+        if (size == 0 && min != 0) {
+            set(ACTIVE, false, "ScalingDisabled", "scaling is disabled since the replica count of the target is zero");
+            decided = true;
+            return false;
+        }
+        desired = Math.max(min, Math.min(max, size));
+        reason = "Current number of replicas " + (size > max ? "above Spec.MaxReplicas" : "below Spec.MinReplicas");
+        decided = desired != size;
+        return !decided;
+    }
+
+    void lackSelector() {
+        set(ACTIVE, false, "InvalidSelector", "the HPA target's scale is missing a selector");
+        events.warning(autoscaler.key(), "SelectorRequired", () -> "selector is required");
+    }
+
+    /** Several autoscalers that select the same pods do not fight: each gives up. */
+    void sharePods(Selector selector, List<String> autoscalers) {
+        String message = "pods by selector " + selector + " are controlled by multiple HPAs: ["
+                + String.join(" ", autoscalers) + "]";
+        set(ACTIVE, false, "AmbiguousSelector", message);
+        events.warning(autoscaler.key(), "AmbiguousSelector", () -> message);
+    }
+
+    /** The highest wish wins. While some metric cannot be read, the others may only raise the size. */
+    void measure(ReplicaCalculator calculator, List<Pod> pods, ScalingHistory history) {
+        MetricSpec winner = null;
+        int wish = 0;
+        List<MetricSpec> metrics = MetricSpec.allOf(autoscaler.spec());
+        List<Failure> failures = new ArrayList<>(0);
+        for (MetricSpec metric : metrics) {
+            ReplicaCalculator.Proposal proposal =
+                    metric.isModelled() ? calculator.propose(metric, pods, current) : unmodelled(metric);
+            if (!proposal.problem().isEmpty()) {
+                failures.add(fail(metric, proposal.problem()));
+                // Readers pair the entries with those of the spec by position.
+                currentMetrics.add(Fields.of("type", ""));
+            } else {
+                currentMetrics.add(proposal.status());
+                if (winner == null || proposal.replicas() > wish) {
+                    winner = metric;
+                    wish = proposal.replicas();
+                }
+            }
+        }
+        validUntil = calculator.validUntil();
+        if (!failures.isEmpty() && (winner == null || wish < current)) {
+            giveUp(failures, metrics.size());
+        } else if (winner != null) {
+            String source = winner.description();
+            set(
+                    ACTIVE,
+                    true,
+                    "ValidMetricFound",
+                    "the HPA was able to successfully calculate a replica count from " + source);
+            reason = wish > current ? source + " above target" : wish < current ? "All metrics below target" : "";
+            follow(history.judge(autoscaler.spec(), current, wish, now), wish);
+        }
+    }
+
+    private ReplicaCalculator.Proposal unmodelled(MetricSpec metric) {
+        context.report(METRIC.about(
+                autoscaler.key(),
+                "it has a metric of type " + metric.type()
+                        + (metric.resource().isEmpty() ? "" : " (" + metric.resource() + ")")
+                        + ", which is not modelled: it counts as unavailable, so the target is never scaled down"));
+        return ReplicaCalculator.Proposal.failed("no metrics API serves this metric");
+    }
+
+    private Failure fail(MetricSpec metric, String problem) {
+        String what = !metric.isModelled()
+                ? metric.type().toLowerCase(Locale.ROOT) + " metric"
+                : metric.resource() + (metric.utilization() > 0 ? " utilization" : " usage");
+        String message = "failed to get " + what + ": " + problem;
+        String why = "FailedGet" + metric.type() + "Metric";
+        Condition failed =
+                Condition.of(ACTIVE, false, why, "the HPA was unable to compute the replica count: " + message, now);
+        if (isNews(failed)) {
+            events.warning(autoscaler.key(), why, () -> message);
+        }
+        return new Failure(failed, "failed to get " + metric.source() + " metric value: " + message);
+    }
+
+    private void giveUp(List<Failure> failures, int metrics) {
+        Failure first = failures.get(0);
+        if (isNews(first.condition())) {
+            String message = "invalid metrics (" + failures.size() + " invalid out of " + metrics
+                    + "), first error is: " + first.error();
+            events.warning(autoscaler.key(), "FailedComputeMetricsReplicas", () -> message);
+        }
+        conditions = conditions.with(first.condition());
+    }
+
+    /** Upstream repeats its events in each pass, most of which are slept through here. */
+    private boolean isNews(Condition failed) {
+        Condition known = conditions.get(ACTIVE);
+        return known == null || !known.message().equals(failed.message());
+    }
+
+    private void follow(ScalingHistory.Verdict verdict, int wish) {
+        if (verdict.stabilized() == wish) {
+            set(ABLE, true, "ReadyForNewScale", "recommended size matches current size");
+        } else if (verdict.stabilized() > wish) {
+            set(
+                    ABLE,
+                    true,
+                    "ScaleDownStabilized",
+                    "recent recommendations were higher than current one, applying the highest recent recommendation");
+        } else {
+            set(
+                    ABLE,
+                    true,
+                    "ScaleUpStabilized",
+                    "recent recommendations were lower than current one, applying the lowest recent recommendation");
+        }
+        conditions = conditions.with(verdict.limit().condition(now));
+        desired = verdict.replicas();
+        decided = true;
+        validUntil = Math.min(validUntil, verdict.validUntil());
+    }
+
+    void rescaled() {
+        rescaled = true;
+        set(ABLE, true, "SucceededRescale", "the HPA controller was able to update the target scale to " + desired);
+        String message = "New size: " + desired + "; reason: " + reason;
+        events.normal(autoscaler.key(), "SuccessfulRescale", () -> message);
+    }
+
+    void refused(ApiException refusal) {
+        set(
+                ABLE,
+                false,
+                "FailedUpdateScale",
+                "the HPA controller was unable to update the target scale: " + refusal.getMessage());
+        String message = "New size: " + desired + "; reason: " + reason + "; error: " + refusal.getMessage();
+        events.warning(autoscaler.key(), "FailedRescale", () -> message);
+    }
+
+    Fields status() {
+        return conditions.into(Fields.builder()
+                .putTime("lastScaleTime", rescaled ? now : autoscaler.status().time("lastScaleTime"))
+                .putUnlessZero("currentReplicas", current)
+                .put("desiredReplicas", decided ? desired : autoscaler.status().integer("desiredReplicas", 0))
+                .putUnlessZero("currentMetrics", currentMetrics)
+                .build());
+    }
+
+    private void set(String type, boolean status, String why, String message) {
+        conditions = conditions.with(Condition.of(type, status, why, message, now));
+    }
+}

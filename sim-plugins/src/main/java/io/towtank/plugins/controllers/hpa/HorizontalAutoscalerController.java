@@ -1,0 +1,270 @@
+package io.towtank.plugins.controllers.hpa;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Beat;
+import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.api.ApiClient;
+import io.towtank.core.api.ApiException;
+import io.towtank.core.api.View;
+import io.towtank.core.engine.Urgency;
+import io.towtank.core.kubelet.Metrics;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.shared.RateLimit;
+import io.towtank.plugins.controllers.shared.Scalable;
+import io.towtank.plugins.controllers.shared.SelectedPods;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs each HorizontalPodAutoscaler on a beat of its own. One sleeps while its target, its pods and their usage stay as
+ * they are, and until a past wish or change of size drops out of its window.
+ */
+public final class HorizontalAutoscalerController {
+    private final ActorContext context;
+    private final HpaSettings settings;
+    private final ApiClient api;
+    private final EventRecorder events;
+    private final SelectedPods selected;
+    private final Map<Key<?>, Loop> loops = new LinkedHashMap<>();
+    private final Map<Key<Unstructured>, List<Loop>> byTarget = new HashMap<>();
+    private final Set<Kind<?>> watched = new HashSet<>();
+    /** Those whose next pass is not yet set for the next beat. */
+    private final Set<Loop> asleep = new LinkedHashSet<>();
+
+    private @Nullable Metrics metrics;
+
+    private HorizontalAutoscalerController(ActorContext context, HpaSettings settings, ApiClient api) {
+        this.context = context;
+        this.settings = settings;
+        this.api = api;
+        this.events = context.events("horizontal-pod-autoscaler");
+        this.selected = new SelectedPods(context);
+    }
+
+    public static Actor actor(HpaSettings settings, RateLimit limit) {
+        return context -> new HorizontalAutoscalerController(context, settings, limit.connect(context)).start();
+    }
+
+    private void start() {
+        context.view(Kind.HORIZONTAL_POD_AUTOSCALER).onChange(this::autoscalerChanged);
+        context.view(Kind.CUSTOM_RESOURCE_DEFINITION).onChange((before, after) -> wakeAll());
+        if (context.now() == context.startTime()) {
+            loops.values().forEach(Loop::recallSelector);
+        }
+        selected.start();
+    }
+
+    private void autoscalerChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
+        if (after != null) {
+            Loop loop = loops.computeIfAbsent(after.key(), key -> new Loop(after));
+            loop.autoscaler = after;
+            if (before == null || !before.spec().equals(after.spec())) {
+                loop.wake();
+            }
+        } else if (before != null) {
+            Loop loop = loops.remove(before.key());
+            if (loop != null) {
+                loop.end();
+            }
+        }
+    }
+
+    private Metrics metrics() {
+        if (metrics == null) {
+            metrics = context.service(Metrics.class);
+            metrics.onChange(context, this::wakeAll);
+        }
+        return metrics;
+    }
+
+    private void wakeThoseAimedAt(@Nullable Key<Unstructured> target) {
+        byTarget.getOrDefault(target, List.of()).forEach(Loop::wake);
+    }
+
+    private void wakeAll() {
+        List.copyOf(asleep).forEach(Loop::wake);
+    }
+
+    private View<Unstructured> targets(Kind<Unstructured> kind) {
+        View<Unstructured> view = context.view(kind);
+        if (watched.add(kind)) {
+            view.onChange((before, after) ->
+                    wakeThoseAimedAt((after != null ? after : Objects.requireNonNull(before)).key()));
+        }
+        return view;
+    }
+
+    private final class Loop {
+        private final Beat beat;
+        private Unstructured autoscaler;
+        private @Nullable Key<Unstructured> target;
+        private @Nullable ScalingHistory history;
+        private boolean writing;
+
+        Loop(Unstructured autoscaler) {
+            this.autoscaler = autoscaler;
+            // Upstream queues a new autoscaler through the limiter that spaces its passes, so the first comes late too.
+            this.beat = new Beat(context, context.now() + settings.period(), settings.period(), this::run);
+        }
+
+        void wake() {
+            asleep.remove(this);
+            beat.wake();
+        }
+
+        void end() {
+            beat.cancel();
+            asleep.remove(this);
+            wakeRivals();
+            selected.remove(autoscaler.key());
+            aimAt(null);
+        }
+
+        private void aimAt(@Nullable Key<Unstructured> key) {
+            if (Objects.equals(key, target)) {
+                return;
+            }
+            if (target != null) {
+                byTarget.computeIfPresent(target, (old, aimed) -> aimed.remove(this) && aimed.isEmpty() ? null : aimed);
+            }
+            if (key != null) {
+                byTarget.computeIfAbsent(key, unseen -> new ArrayList<>(1)).add(this);
+            }
+            target = key;
+        }
+
+        private void run() {
+            if (writing) {
+                beat.wake();
+                return;
+            }
+            Evaluation evaluation = new Evaluation(context, events, autoscaler);
+            Fields reference = autoscaler.spec().object("scaleTargetRef");
+            String apiVersion = reference.string("apiVersion", "");
+            String kind = reference.string("kind", "");
+            Scalable scalable = Scalable.find(context, apiVersion, kind);
+            if (scalable == null) {
+                context.mistake(
+                        "unknown-target",
+                        "the HorizontalPodAutoscaler " + autoscaler.key() + " does nothing: no kind " + kind
+                                + " with a scale subresource is known in \"" + apiVersion + "\"");
+                evaluation.lackTarget(
+                        "no matches for kind \"" + kind + "\" in group \"" + Kind.groupOf(apiVersion) + "\"");
+                aimAt(null);
+                finish(evaluation);
+                return;
+            }
+            Key<Unstructured> key = scalable.kind().key(autoscaler.namespace(), reference.string("name", ""));
+            Unstructured workload = targets(scalable.kind()).get(key);
+            aimAt(key);
+            if (workload == null) {
+                evaluation.lackTarget(ApiException.notFound(key).getMessage());
+                finish(evaluation);
+            } else {
+                decide(evaluation, scalable, workload);
+            }
+        }
+
+        private void decide(Evaluation evaluation, Scalable scalable, Unstructured workload) {
+            int size = scalable.replicas(workload);
+            long now = context.now();
+            ScalingHistory past = history != null ? history : new ScalingHistory(settings, size, now);
+            history = past;
+            past.catchUp(now);
+            Selector selector = scalable.selector(workload);
+            if (evaluation.begin(size)) {
+                if (selector.isNothing()) {
+                    evaluation.lackSelector();
+                } else {
+                    select(selector);
+                    Set<Key<?>> sharing = selected.sharing(autoscaler.key());
+                    if (sharing.size() > 1) {
+                        evaluation.sharePods(
+                                selector,
+                                sharing.stream().map(Key::toString).sorted().toList());
+                    } else {
+                        evaluation.measure(
+                                new ReplicaCalculator(metrics(), settings, now), selected.of(autoscaler.key()), past);
+                    }
+                }
+            }
+            if (!evaluation.wantsChange()) {
+                finish(evaluation);
+                return;
+            }
+            writing = true;
+            api.patch(workload, current -> scalable.scaled(current, evaluation.desired()))
+                    .then(reply -> {
+                        if (reply.isOk()) {
+                            past.rescaled(size, evaluation.desired(), now);
+                            evaluation.rescaled();
+                        } else {
+                            evaluation.refused(reply.refusal());
+                            beat.wakeAt(context.now(), Urgency.RETRY);
+                        }
+                        finish(evaluation);
+                    });
+        }
+
+        /** At time 0 the controller has been running, so it knows every selector before its next pass. */
+        void recallSelector() {
+            Fields reference = autoscaler.spec().object("scaleTargetRef");
+            Scalable scalable =
+                    Scalable.find(context, reference.string("apiVersion", ""), reference.string("kind", ""));
+            if (scalable != null) {
+                Unstructured workload = targets(scalable.kind())
+                        .get(scalable.kind().key(autoscaler.namespace(), reference.string("name", "")));
+                if (workload != null && scalable.replicas(workload) > 0) {
+                    select(scalable.selector(workload));
+                }
+            }
+        }
+
+        /** As upstream, a selector counts against other autoscalers from its first use until it is replaced. */
+        private void select(Selector selector) {
+            if (!selector.isNothing() && !selected.has(autoscaler.key(), selector)) {
+                wakeRivals();
+                selected.put(autoscaler.key(), selector, (before, after) -> wake());
+                wakeRivals();
+            }
+        }
+
+        private void wakeRivals() {
+            for (Key<?> key : selected.sharing(autoscaler.key())) {
+                Loop rival = loops.get(key);
+                if (rival != null && !rival.equals(this)) {
+                    rival.wake();
+                }
+            }
+        }
+
+        private void finish(Evaluation evaluation) {
+            writing = false;
+            if (!this.equals(loops.get(autoscaler.key()))) {
+                return;
+            }
+            asleep.add(this);
+            if (evaluation.validUntil() != Metrics.FOREVER) {
+                beat.wakeAt(evaluation.validUntil(), Urgency.WORK);
+            }
+            Fields status = evaluation.status();
+            if (!status.equals(autoscaler.status())) {
+                writing = true;
+                api.patch(autoscaler, current -> current.withStatus(status)).then(reply -> writing = false);
+            }
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package io.towtank.plugins.controllers.hpa;
+
+import io.towtank.core.kubelet.Metrics;
+import io.towtank.core.kubelet.Usage;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Works out, at one moment, how many replicas one metric asks for. */
+final class ReplicaCalculator {
+    /** The span that the metrics server averages over. A CPU sample counts once the pod was Ready for all of it. */
+    private static final long SAMPLE_WINDOW = 15 * Times.SECOND;
+
+    private final Metrics metrics;
+    private final HpaSettings settings;
+    private final long now;
+
+    private long validUntil = Metrics.FOREVER;
+
+    /** What a metric asks for, with its entry in the status; or else why it cannot say. */
+    record Proposal(int replicas, Fields status, String problem) {
+        static Proposal failed(String problem) {
+            return new Proposal(0, Fields.EMPTY, problem);
+        }
+    }
+
+    /** Sums over some pods, in thousandths. Doubles, as thousandths of a large fleet's bytes overflow a long. */
+    private static final class Sum {
+        int pods;
+        double used;
+        double requested;
+
+        void add(int morePods, double moreUsed, double moreRequested) {
+            pods += morePods;
+            used += moreUsed;
+            requested += moreRequested;
+        }
+
+        long percent() {
+            return (long) (used * 100 / requested);
+        }
+
+        long average() {
+            return (long) (used / pods);
+        }
+
+        double ratio(MetricSpec metric) {
+            return metric.utilization() > 0
+                    ? (double) percent() / metric.utilization()
+                    : (double) average() / metric.averageMillis();
+        }
+    }
+
+    ReplicaCalculator(Metrics metrics, HpaSettings settings, long now) {
+        this.metrics = metrics;
+        this.settings = settings;
+        this.now = now;
+    }
+
+    /** Until when the proposals so far hold, unless a pod changes or the metrics tell of a change. */
+    long validUntil() {
+        return validUntil;
+    }
+
+    Proposal propose(MetricSpec metric, List<Pod> pods, int current) {
+        Sum measured = new Sum();
+        Sum unready = new Sum();
+        Sum missing = new Sum();
+        boolean anySample = false;
+        String unrequested = null;
+        for (Pod pod : pods) {
+            // Upstream wants a request even of the pods whose usage it ignores.
+            if (metric.utilization() > 0 && unrequested == null) {
+                unrequested = missingRequest(pod, metric);
+            }
+            if (pod.isTerminating() || pod.phase() == Phase.FAILED) {
+                continue;
+            }
+            double request = metric.millis(request(pod, metric));
+            Usage usage =
+                    metric.container().isEmpty() ? metrics.usageOf(pod) : metrics.usageOf(pod, metric.container());
+            validUntil = Math.min(validUntil, metrics.steadyUntil(pod));
+            anySample |= usage != null;
+            if (pod.phase() == Phase.PENDING || (usage != null && metric.isCpu() && isWarmingUp(pod))) {
+                unready.add(1, 0, request);
+            } else if (usage == null) {
+                missing.add(1, 0, request);
+            } else {
+                measured.add(1, metric.millis(metric.isCpu() ? usage.cpu() : usage.memory()), request);
+            }
+        }
+        if (measured.pods == 0) {
+            return Proposal.failed(
+                    anySample
+                            ? "did not receive metrics for targeted pods (pods might be unready)"
+                            : "unable to get metrics for resource " + metric.resource()
+                                    + ": no metrics returned from resource metrics API");
+        }
+        if (unrequested != null) {
+            return Proposal.failed(unrequested);
+        }
+        if (metric.utilization() > 0 && measured.requested == 0) {
+            return Proposal.failed("no metrics returned matched known pods");
+        }
+        Fields status = metric.status(measured.percent(), measured.average());
+        return new Proposal(replicas(metric, measured, unready, missing, current), status, "");
+    }
+
+    /** Pods without a usable sample are assumed to use whatever damps the change. */
+    private int replicas(MetricSpec metric, Sum measured, Sum unready, Sum missing, int current) {
+        double ratio = measured.ratio(metric);
+        if (missing.pods == 0 && (unready.pods == 0 || ratio <= 1)) {
+            return isTolerated(ratio) ? current : (int) Math.ceil(ratio * measured.pods);
+        }
+        if (ratio > 1) {
+            measured.add(missing.pods + unready.pods, 0, missing.requested + unready.requested);
+        } else if (ratio < 1) {
+            double assumed = metric.utilization() > 0
+                    ? missing.requested * Math.max(100, metric.utilization()) / 100
+                    : (double) missing.pods * metric.averageMillis();
+            measured.add(missing.pods, assumed, missing.requested);
+        }
+        double damped = measured.ratio(metric);
+        int wanted = (int) Math.ceil(damped * measured.pods);
+        boolean turnsRound = damped > 1 ? ratio < 1 || wanted < current : ratio > 1 || wanted > current;
+        return isTolerated(damped) || turnsRound ? current : wanted;
+    }
+
+    private boolean isTolerated(double ratio) {
+        return 1 - settings.tolerance() <= ratio && ratio <= 1 + settings.tolerance();
+    }
+
+    private boolean isWarmingUp(Pod pod) {
+        Condition ready = pod.status().conditions().get(Condition.READY);
+        long started = pod.status().startTime();
+        if (ready == null || started == Times.NEVER) {
+            return true;
+        }
+        boolean notReady = ready.status().equals("False");
+        long initialized = started + settings.cpuInitialization();
+        if (now >= initialized) {
+            return notReady && ready.since() < started + settings.readinessDelay();
+        }
+        long sampled = ready.since() + SAMPLE_WINDOW;
+        if (notReady || now < sampled) {
+            validUntil = Math.min(validUntil, notReady ? initialized : Math.min(initialized, sampled));
+            return true;
+        }
+        return false;
+    }
+
+    private static @Nullable String missingRequest(Pod pod, MetricSpec metric) {
+        String resource = metric.resource();
+        if (usesPodLevelRequests(pod, metric)) {
+            return pod.spec().total("requests").containsKey(resource)
+                    ? null
+                    : "missing pod-level request for " + resource + " in Pod " + pod.name();
+        }
+        for (Container container : pod.spec().allContainers()) {
+            if (counts(container, metric)
+                    && !container
+                            .fields()
+                            .object("resources")
+                            .object("requests")
+                            .has(resource)) {
+                return "missing request for " + resource + " in container " + container.name() + " of Pod "
+                        + pod.name();
+            }
+        }
+        return null;
+    }
+
+    private static long request(Pod pod, MetricSpec metric) {
+        if (usesPodLevelRequests(pod, metric)) {
+            return pod.spec().requests().get(metric.resource());
+        }
+        long sum = 0;
+        for (Container container : pod.spec().allContainers()) {
+            sum += counts(container, metric) ? container.requests().get(metric.resource()) : 0;
+        }
+        return sum;
+    }
+
+    private static boolean usesPodLevelRequests(Pod pod, MetricSpec metric) {
+        return metric.container().isEmpty()
+                && !pod.specFields().object("resources").object("requests").isEmpty();
+    }
+
+    private static boolean counts(Container container, MetricSpec metric) {
+        return container.role() != Container.Role.INIT
+                && (metric.container().isEmpty() || metric.container().equals(container.name()));
+    }
+}

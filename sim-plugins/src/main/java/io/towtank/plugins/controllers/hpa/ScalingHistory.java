@@ -1,0 +1,177 @@
+package io.towtank.plugins.controllers.hpa;
+
+import io.towtank.core.kubelet.Metrics;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Times;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One autoscaler's past wishes and changes of size, and what they leave of a new wish. */
+final class ScalingHistory {
+    /** The longest that the API allows a stabilization window or a policy's period to be. */
+    private static final long LONGEST_MEMORY = Times.HOUR;
+
+    private static final List<Fields> DEFAULT_UP = List.of(policy("Pods", 4), policy("Percent", 100));
+    private static final List<Fields> DEFAULT_DOWN = List.of(policy("Percent", 100));
+
+    private final HpaSettings settings;
+    /** Each size that was wished for, with the last time that it was. */
+    private final Map<Integer, Long> wishes = new TreeMap<>();
+
+    private final List<Rescale> rescales = new ArrayList<>();
+    private @Nullable Integer standingWish;
+
+    private record Rescale(long time, int change) {}
+
+    /**
+     * @param stabilized the wish after the stabilization windows
+     * @param replicas that, within the policies and the bounds
+     * @param limit the reason of the condition {@code ScalingLimited}
+     * @param validUntil when a wish or a change of size that holds it back drops out of its window
+     */
+    record Verdict(int stabilized, int replicas, Limit limit, long validUntil) {}
+
+    /** What, if anything, kept the autoscaler from the size that it wanted. */
+    enum Limit {
+        NONE("DesiredWithinRange", "the desired count is within the acceptable range"),
+        MAXIMUM("TooManyReplicas", "the desired replica count is more than the maximum replica count"),
+        MINIMUM("TooFewReplicas", "the desired replica count is less than the minimum replica count"),
+        UP_RATE("ScaleUpLimit", "the desired replica count is increasing faster than the maximum scale rate"),
+        DOWN_RATE("ScaleDownLimit", "the desired replica count is decreasing faster than the maximum scale rate");
+
+        private final String reason;
+        private final String message;
+
+        Limit(String reason, String message) {
+            this.reason = reason;
+            this.message = message;
+        }
+
+        Condition condition(long now) {
+            return Condition.of("ScalingLimited", this != NONE, reason, message, now);
+        }
+    }
+
+    /** The size that the autoscaler first finds counts as a wish. */
+    ScalingHistory(HpaSettings settings, int firstSize, long now) {
+        this.settings = settings;
+        wishes.put(firstSize, now);
+    }
+
+    private static Fields policy(String type, int value) {
+        return Fields.of("type", type, "value", value, "periodSeconds", 15);
+    }
+
+    /** Call it before each pass: the passes that were slept through would all have repeated the last wish. */
+    void catchUp(long now) {
+        if (standingWish != null) {
+            wishes.merge(standingWish, now - settings.period(), Math::max);
+            standingWish = null;
+        }
+        long oldest = now - Math.max(LONGEST_MEMORY, settings.downscaleWindow());
+        wishes.values().removeIf(time -> time < oldest);
+        rescales.removeIf(rescale -> rescale.time() < oldest);
+    }
+
+    void rescaled(int from, int to, long now) {
+        rescales.add(new Rescale(now, to - from));
+    }
+
+    Verdict judge(Fields spec, int current, int wish, long now) {
+        wishes.put(wish, now);
+        standingWish = wish;
+        boolean hasBehavior = spec.has("behavior");
+        Fields up = spec.object("behavior").object("scaleUp");
+        Fields down = spec.object("behavior").object("scaleDown");
+        long upWindow = window(up, 0);
+        long downWindow = window(down, settings.downscaleWindow());
+        int lowest = wish;
+        int highest = wish;
+        long validUntil = Metrics.FOREVER;
+        for (Map.Entry<Integer, Long> earlier : wishes.entrySet()) {
+            int size = earlier.getKey();
+            long expiry = earlier.getValue() + (size < wish ? upWindow : downWindow);
+            if (size != wish && expiry > now) {
+                lowest = Math.min(lowest, size);
+                highest = Math.max(highest, size);
+                validUntil = Math.min(validUntil, expiry);
+            }
+        }
+        int stabilized = hasBehavior ? Math.min(Math.max(current, lowest), highest) : highest;
+        int min = spec.integer("minReplicas", 1);
+        int max = spec.integer("maxReplicas", min);
+        long ceiling = hasBehavior ? reach(up, DEFAULT_UP, 1, current, now) : Math.max(2L * current, 4);
+        long floor = hasBehavior ? reach(down, DEFAULT_DOWN, -1, current, now) : 0;
+        if (stabilized > Math.min(max, ceiling)) {
+            return max > ceiling
+                    ? new Verdict(
+                            stabilized,
+                            (int) ceiling,
+                            Limit.UP_RATE,
+                            Math.min(validUntil, nextRelief(up, DEFAULT_UP, now)))
+                    : new Verdict(stabilized, max, Limit.MAXIMUM, validUntil);
+        }
+        if (stabilized < Math.max(min, floor)) {
+            return min < floor
+                    ? new Verdict(
+                            stabilized,
+                            (int) floor,
+                            Limit.DOWN_RATE,
+                            Math.min(validUntil, nextRelief(down, DEFAULT_DOWN, now)))
+                    : new Verdict(stabilized, min, Limit.MINIMUM, validUntil);
+        }
+        return new Verdict(stabilized, stabilized, Limit.NONE, validUntil);
+    }
+
+    private static long window(Fields rules, long otherwise) {
+        Long seconds = rules.number("stabilizationWindowSeconds");
+        return seconds == null ? otherwise : Times.seconds(seconds);
+    }
+
+    private static List<Fields> policies(Fields rules, List<Fields> otherwise) {
+        return rules.list("policies").isEmpty() ? otherwise : rules.objects("policies");
+    }
+
+    private static long period(Fields policy) {
+        return Times.seconds(policy.number("periodSeconds", 0));
+    }
+
+    /** The furthest size that the policies allow, upwards for a direction of 1 and downwards for -1. */
+    private long reach(Fields rules, List<Fields> defaults, int direction, int current, long now) {
+        String select = rules.string("selectPolicy", "Max");
+        if (select.equals("Disabled")) {
+            return current;
+        }
+        boolean timid = select.equals("Min");
+        long step = timid ? Long.MAX_VALUE : Long.MIN_VALUE;
+        for (Fields policy : policies(rules, defaults)) {
+            long start = current;
+            for (Rescale rescale : rescales) {
+                start -= rescale.time() + period(policy) > now ? rescale.change() : 0;
+            }
+            long change = direction * policy.number("value", 0);
+            double scaled = start * (1 + change / 100.0);
+            long allowed = policy.string("type", "").equals("Pods")
+                    ? start + change
+                    : (long) (direction > 0 ? Math.ceil(scaled) : scaled);
+            long distance = direction * (allowed - current);
+            step = timid ? Math.min(step, distance) : Math.max(step, distance);
+        }
+        return current + direction * Math.max(0, step);
+    }
+
+    private long nextRelief(Fields rules, List<Fields> defaults, long now) {
+        long next = Metrics.FOREVER;
+        for (Fields policy : policies(rules, defaults)) {
+            for (Rescale rescale : rescales) {
+                long expiry = rescale.time() + period(policy);
+                next = expiry > now ? Math.min(next, expiry) : next;
+            }
+        }
+        return next;
+    }
+}

@@ -1,5 +1,0 @@
-/** The DaemonSet controller. */
-@NullMarked
-package io.towtank.plugins.controllers.internal.daemonset;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The controller that works out how many pods each PodDisruptionBudget can spare. */
-@NullMarked
-package io.towtank.plugins.controllers.internal.disruption;
-
-import org.jspecify.annotations.NullMarked;

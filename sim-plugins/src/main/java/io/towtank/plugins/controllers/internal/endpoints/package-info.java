@@ -1,5 +1,0 @@
-/** The controller that publishes the pods behind each Service as EndpointSlices. */
-@NullMarked
-package io.towtank.plugins.controllers.internal.endpoints;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The controllers that delete what has lost its owner, its node, its namespace or its definition. */
-@NullMarked
-package io.towtank.plugins.controllers.internal.garbage;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The HorizontalPodAutoscaler, on the CPU and memory that pods use. */
-@NullMarked
-package io.towtank.plugins.controllers.internal.hpa;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The controllers of Jobs and CronJobs, and the one that deletes finished Jobs. */
-@NullMarked
-package io.towtank.plugins.controllers.internal.job;
-
-import org.jspecify.annotations.NullMarked;

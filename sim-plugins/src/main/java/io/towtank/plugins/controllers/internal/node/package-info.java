@@ -1,5 +1,0 @@
-/** What the control plane does about nodes that fail, are cordoned or are tainted. */
-@NullMarked
-package io.towtank.plugins.controllers.internal.node;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What the stock controllers share. Nothing here or below is promised to users. */
-@NullMarked
-package io.towtank.plugins.controllers.internal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The controller of ReplicaSets and ReplicationControllers. */
-@NullMarked
-package io.towtank.plugins.controllers.internal.replicaset;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The life of PersistentVolumes and their claims: binding, provisioning, protection and reclaiming. */
-@NullMarked
-package io.towtank.plugins.controllers.internal.volume;
-
-import org.jspecify.annotations.NullMarked;

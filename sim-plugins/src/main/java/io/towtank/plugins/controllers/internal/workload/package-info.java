@@ -1,5 +1,0 @@
-/** What the workload controllers have in common: ownership, expectations, pod templates and revisions. */
-@NullMarked
-package io.towtank.plugins.controllers.internal.workload;
-
-import org.jspecify.annotations.NullMarked;

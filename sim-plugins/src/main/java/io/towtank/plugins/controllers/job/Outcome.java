@@ -1,0 +1,72 @@
+package io.towtank.plugins.controllers.job;
+
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a Job has won or lost. It ends only later, when none of its pods runs any more. */
+final class Outcome {
+    static final String SUCCESS = "SuccessCriteriaMet";
+    static final String FAILURE = "FailureTarget";
+
+    private Outcome() {}
+
+    /**
+     * The condition that seals the Job's fate, if there is one.
+     *
+     * @param deadline when it has been active for too long; {@link Times#NEVER} if it cannot be
+     */
+    static @Nullable Condition of(Unstructured job, JobPods pods, Tally tally, long deadline, long now) {
+        for (String type : List.of(SUCCESS, FAILURE)) {
+            if (job.conditions().isTrue(type)) {
+                return job.conditions().get(type);
+            }
+        }
+        Fields spec = job.spec();
+        int limit = spec.integer("backoffLimit", 6);
+        boolean restartsInPlace =
+                "OnFailure".equals(spec.object("template").object("spec").get("restartPolicy"));
+        int failedIndexes = tally.failedIndexes.cardinality();
+        if (tally.fatal != null) {
+            return condition(FAILURE, true, "PodFailurePolicy", tally.fatal, now);
+        } else if (tally.failed() > limit || (restartsInPlace && pods.restarts >= Math.max(1, limit))) {
+            return condition(FAILURE, true, "BackoffLimitExceeded", "Job has reached the specified backoff limit", now);
+        } else if (deadline != Times.NEVER && now >= deadline) {
+            return condition(FAILURE, true, "DeadlineExceeded", "Job was active longer than specified deadline", now);
+        } else if (failedIndexes > spec.integer("maxFailedIndexes", Integer.MAX_VALUE)) {
+            String message = "Job has exceeded the specified maximal number of failed indexes";
+            return condition(FAILURE, true, "MaxFailedIndexesExceeded", message, now);
+        } else if (failedIndexes > 0 && failedIndexes + tally.succeeded() >= tally.completions) {
+            return condition(FAILURE, true, "FailedIndexes", "Job has failed indexes", now);
+        }
+        int rule = matchingRule(spec.object("successPolicy").objects("rules"), tally);
+        if (rule >= 0) {
+            return condition(SUCCESS, true, "SuccessPolicy", "Matched rules at index " + rule, now);
+        }
+        boolean enough = tally.succeeded() >= (tally.completions < 0 ? 1 : tally.completions);
+        return enough && pods.active.isEmpty()
+                ? condition(SUCCESS, true, "CompletionsReached", "Reached expected number of succeeded pods", now)
+                : null;
+    }
+
+    static Condition condition(String type, boolean status, String reason, String message, long now) {
+        return Condition.of(type, status, reason, message, now).withTime("lastProbeTime", now);
+    }
+
+    private static int matchingRule(List<Fields> rules, Tally tally) {
+        for (int i = 0; i < rules.size(); i++) {
+            String listed = rules.get(i).string("succeededIndexes", "0-" + tally.completions);
+            BitSet indexes = Indexes.parse(listed, tally.completions);
+            int needed = rules.get(i).integer("succeededCount", indexes.cardinality());
+            indexes.and(tally.completedIndexes);
+            if (indexes.cardinality() >= Math.max(1, needed)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+}

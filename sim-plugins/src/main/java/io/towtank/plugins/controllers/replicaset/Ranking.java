@@ -1,0 +1,114 @@
+package io.towtank.plugins.controllers.replicaset;
+
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Pod;
+import io.towtank.plugins.controllers.workload.Victim;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A ReplicaSet's pods in the order of their deletion. Upstream ranks them all anew for each sync, which makes a rollout
+ * cost the square of its size. This comes to the same by ranking anew only the pods of the nodes that have changed.
+ */
+final class Ranking {
+    private final Replicas own;
+    private final List<Replicas> related;
+    private final Map<String, Residents> byNode = new HashMap<>();
+    private Set<Residents> outdated = new LinkedHashSet<>();
+    private Map<Key<Pod>, Pod> unranked = new LinkedHashMap<>();
+    private final VictimLine line = new VictimLine();
+    private long changesWorthFollowing;
+
+    /** One node's active pods: how many the related sets have, and which are the set's own. */
+    private static final class Residents {
+        final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>(2);
+        int siblings;
+        int siblingsWhenRanked;
+    }
+
+    /** The related sets are those of the same owner, this one among them; a set without an owner has none. */
+    Ranking(Replicas own, List<Replicas> related) {
+        this.own = own;
+        this.related = related;
+        for (Replicas set : sources()) {
+            set.forEachActive(pod -> file(set, pod, 1));
+            set.listeners.add(this);
+        }
+    }
+
+    private List<Replicas> sources() {
+        List<Replicas> sets = new ArrayList<>(related);
+        if (!sets.contains(own)) {
+            sets.add(own);
+        }
+        return sets;
+    }
+
+    boolean isAmong(List<Replicas> sets) {
+        return related.equals(sets);
+    }
+
+    /** Hears of an active pod of one of the sets, and ends itself once starting afresh would be cheaper. */
+    void count(Replicas set, Pod pod, int sign) {
+        file(set, pod, sign);
+        if (own.active() == 0 || --changesWorthFollowing < 0) {
+            close();
+        }
+    }
+
+    void close() {
+        sources().forEach(set -> set.listeners.remove(this));
+        own.ranking = null;
+    }
+
+    private void file(Replicas set, Pod pod, int sign) {
+        if (set == own && sign > 0) {
+            unranked.put(pod.key(), pod);
+        } else if (set == own) {
+            unranked.remove(pod.key());
+            line.remove(pod);
+        }
+        // Unscheduled pods are all one another's siblings, so their number decides nothing.
+        if (!pod.isBound() || (set == own && !related.contains(own))) {
+            return;
+        }
+        Residents residents = byNode.computeIfAbsent(pod.nodeName(), unseen -> new Residents());
+        residents.siblings += sign;
+        if (set == own) {
+            residents.pods.compute(pod.key(), (key, former) -> sign > 0 ? pod : null);
+        }
+        if (residents.siblings == 0) {
+            byNode.remove(pod.nodeName());
+        }
+        if (residents.pods.isEmpty()) {
+            outdated.remove(residents);
+        } else {
+            outdated.add(residents);
+        }
+    }
+
+    /** The next victims. They do not lower one another's rank, so a node can be emptied. */
+    List<Pod> first(int count, long now) {
+        changesWorthFollowing =
+                4 * sources().stream().mapToLong(Replicas::active).sum();
+        for (Residents residents : outdated) {
+            if (residents.siblings != residents.siblingsWhenRanked) {
+                residents.siblingsWhenRanked = residents.siblings;
+                unranked.putAll(residents.pods);
+            }
+        }
+        for (Pod pod : unranked.values()) {
+            Residents residents = byNode.get(pod.nodeName());
+            line.put(Victim.ranked(pod, residents == null ? 0 : residents.siblings), now);
+        }
+        // Clearing would cost as much as the tables are large, and they once held every pod.
+        outdated = new LinkedHashSet<>();
+        unranked = new LinkedHashMap<>();
+        return line.first(count, now);
+    }
+}

@@ -1,0 +1,48 @@
+package io.towtank.plugins.controllers.shared;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Latencies;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Journal;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a controller that would watch every pod from costing anything until the cluster has work for it. */
+public final class Dormant implements Actor {
+    private final Actor controller;
+    private boolean needed;
+    private @Nullable ActorContext waiting;
+
+    private Dormant(Actor controller) {
+        this.controller = controller;
+    }
+
+    /** An actor that starts the controller once some write gives cause. It then finds that write in its views. */
+    public static Actor until(Journal journal, Predicate<Change> cause, Actor controller) {
+        Dormant dormant = new Dormant(controller);
+        journal.subscribe(entry -> {
+            if (!dormant.needed && entry instanceof Change change && cause.test(change)) {
+                dormant.wake();
+            }
+        });
+        return dormant;
+    }
+
+    @Override
+    public void start(ActorContext context) {
+        if (needed) {
+            controller.start(context);
+        } else {
+            waiting = context;
+        }
+    }
+
+    private void wake() {
+        needed = true;
+        ActorContext context = waiting;
+        if (context != null) {
+            context.after(context.draw(Latencies.WATCH), () -> controller.start(context));
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.towtank.plugins.controllers.statefulset;
+
+import io.towtank.core.actor.Actor;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.api.View;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.workload.ControlLoop;
+import io.towtank.plugins.controllers.workload.History;
+import io.towtank.plugins.controllers.workload.Revision;
+import io.towtank.plugins.controllers.workload.Sync;
+import io.towtank.plugins.controllers.workload.Tuning;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each ordinal of a StatefulSet its pod and its claims, and rolls updates out from the top. */
+public final class StatefulSetController implements ControlLoop.Controller<Pod, Ordinals> {
+    private final ActorContext context;
+    private final ControlLoop<Pod, Ordinals> loop;
+    private final VolumeClaims claims;
+    private @Nullable History history;
+
+    private StatefulSetController(ActorContext context, Tuning tuning) {
+        this.context = context;
+        this.loop = new ControlLoop<>(context, tuning, Kind.STATEFUL_SET, Kind.POD, this);
+        this.claims = new VolumeClaims(context, loop::wake);
+    }
+
+    public static Actor actor(Tuning tuning) {
+        return context -> new StatefulSetController(context, tuning).loop.start();
+    }
+
+    @Override
+    public Ordinals newDependents() {
+        return new Ordinals();
+    }
+
+    @Override
+    public void watching(View<Pod> view) {
+        history = new History(context, loop);
+    }
+
+    @Override
+    public void sync(Sync sync, Ordinals pods) {
+        Unstructured set = sync.owner();
+        List<Revision> all = Objects.requireNonNull(history).of(set);
+        Revision update = history.latest(sync, pods, all);
+        if (update == null) {
+            return;
+        }
+        if (set.spec().object("updateStrategy").object("rollingUpdate").has("maxUnavailable")) {
+            context.mistake(
+                    "gate-off", set + ": maxUnavailable has no effect, as its feature gate is off in Kubernetes 1.34");
+        }
+        Revision current = named(all, set.status().string("currentRevision", ""), update);
+        new StatefulSetSync(sync, pods, claims, current, update).take();
+        History.cut(
+                sync,
+                all,
+                revision -> revision.equals(update) || revision.equals(current) || pods.countOf(revision) > 0);
+    }
+
+    private static Revision named(List<Revision> all, String name, Revision otherwise) {
+        for (Revision revision : all) {
+            if (revision.name().equals(name)) {
+                return revision;
+            }
+        }
+        return otherwise;
+    }
+}

@@ -1,0 +1,155 @@
+package io.towtank.plugins.controllers.statefulset;
+
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.workload.Calls;
+import io.towtank.plugins.controllers.workload.Revision;
+import io.towtank.plugins.controllers.workload.Sync;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/** One sync of a StatefulSet: it fills gaps, then removes what is too many, then replaces one outdated pod. */
+final class StatefulSetSync {
+    private static final int MOST_IN_ONE_SYNC = 500;
+
+    private final Sync sync;
+    private final Unstructured set;
+    private final Ordinals pods;
+    private final VolumeClaims claims;
+    private final Revision current;
+    private final Revision update;
+    private final Fields strategy;
+
+    StatefulSetSync(Sync sync, Ordinals pods, VolumeClaims claims, Revision current, Revision update) {
+        this.sync = sync;
+        this.set = sync.owner();
+        this.pods = pods;
+        this.claims = claims;
+        this.current = current;
+        this.update = update;
+        this.strategy = set.spec().object("updateStrategy");
+    }
+
+    void take() {
+        List<Pod> pending = new ArrayList<>();
+        for (int ordinal : pods.judge(set, sync.now())) {
+            Pod pod = pods.pod(ordinal);
+            claims.setOwners(sync, pod, pods.isWanted(ordinal));
+            if (pod.phase() == Phase.PENDING && !pod.isTerminating() && pods.isWanted(ordinal)) {
+                pending.add(pod);
+            }
+        }
+        if (!set.isTerminating()) {
+            claims.create(sync, pending, (made, refusal) -> {});
+            sync.blameLastUpset();
+            if ("Parallel".equals(set.spec().get("podManagementPolicy"))) {
+                inParallel();
+            } else {
+                inOrder();
+            }
+        }
+        writeStatus();
+    }
+
+    private void inOrder() {
+        Integer unavailable = pods.wanted(pods.unavailable).ceiling(pods.start());
+        Integer condemned = pods.highestCondemned();
+        if (!pods.missing.isEmpty() && (unavailable == null || pods.missing.first() < unavailable)) {
+            create(1);
+        } else if (unavailable != null) {
+            if (pods.finished.contains(unavailable)) {
+                delete(unavailable);
+            }
+        } else if (condemned == null) {
+            replaceOutdated();
+        } else if (!pods.pod(condemned).isTerminating()
+                && (!pods.unavailable.contains(condemned) || condemned.equals(pods.unavailable.first()))) {
+            delete(condemned);
+        }
+    }
+
+    private void inParallel() {
+        create(MOST_IN_ONE_SYNC);
+        pods.wanted(pods.finished).forEach(this::delete);
+        pods.condemned().forEach(this::delete);
+        replaceOutdated();
+    }
+
+    /** Pods above the highest outdated one must be available; the state of that one itself does not matter. */
+    private void replaceOutdated() {
+        int ordinal = pods.highestOutdated(update);
+        int partition = strategy.object("rollingUpdate").integer("partition", 0);
+        if (isRolling()
+                && ordinal - pods.start() >= partition
+                && !pods.finished.contains(ordinal)
+                && pods.missing.higher(ordinal) == null
+                && pods.wanted(pods.unavailable).higher(ordinal) == null) {
+            delete(ordinal);
+        }
+    }
+
+    private void create(int most) {
+        List<Pod> made = new ArrayList<>();
+        List<Integer> positions = new ArrayList<>();
+        for (Iterator<Integer> missing = pods.missing.iterator(); missing.hasNext() && made.size() < most; ) {
+            int ordinal = missing.next();
+            Pod pod = StatefulPods.podOf(set, ordinal - pods.start() < keptBack() ? current : update, ordinal);
+            if (!claims.mustWait(set, pod)) {
+                made.add(pod);
+                positions.add(ordinal - pods.start());
+            } else if (most == 1) {
+                break;
+            }
+        }
+        long cause = sync.context().cause();
+        claims.create(sync, made, (claimsMade, refusal) -> {
+            if (refusal == null) {
+                sync.context().setCause(cause);
+                Calls.slowStart(
+                        sync.context(),
+                        made.size(),
+                        positions::get,
+                        i -> StatefulPods.create(sync, made.get(i)),
+                        (n, last) -> {});
+            }
+        });
+    }
+
+    /** How many of the lowest ordinals come back with the current revision rather than the update. */
+    private int keptBack() {
+        return strategy.has("rollingUpdate")
+                ? strategy.object("rollingUpdate").integer("partition", 0)
+                : isRolling() ? set.status().integer("currentReplicas", 0) : 0;
+    }
+
+    private void delete(int ordinal) {
+        StatefulPods.delete(sync, pods.pod(ordinal));
+    }
+
+    private boolean isRolling() {
+        return !"OnDelete".equals(strategy.get("type"));
+    }
+
+    private void writeStatus() {
+        int replicas = set.spec().integer("replicas", 1);
+        int updated = pods.countOf(update);
+        boolean complete = updated == replicas
+                && pods.readiness.ready() == replicas
+                && pods.members().size() == replicas;
+        Revision settled = isRolling() && complete ? update : current;
+        sync.writeStatus(Fields.builder()
+                .putUnlessZero("observedGeneration", set.meta().generation())
+                .put("replicas", pods.members().size())
+                .putUnlessZero("readyReplicas", pods.readiness.ready())
+                .putUnlessZero("currentReplicas", pods.countOf(settled))
+                .putUnlessZero("updatedReplicas", updated)
+                .put("currentRevision", settled.name())
+                .put("updateRevision", update.name())
+                .put("collisionCount", set.status().number("collisionCount", 0))
+                .put("availableReplicas", pods.readiness.available(sync))
+                .build());
+    }
+}

@@ -1,0 +1,5 @@
+/** The life of PersistentVolumes and their claims: binding, provisioning, protection and reclaiming. */
+@NullMarked
+package io.towtank.plugins.controllers.volume;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,138 @@
+package io.towtank.scenarios.checks;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.availability.Account;
+import io.towtank.core.availability.Availability;
+import io.towtank.core.availability.Workloads;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Owner;
+import io.towtank.core.model.Pod;
+import io.towtank.scenarios.targets.Names;
+import io.towtank.scenarios.targets.Roster;
+import io.towtank.scenarios.targets.Target;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code readyPods}: a workload has at least that many serving pods. As an invariant it waits for the workload to come up. */
+record ReadyPodsCheck(Target workload, int min) implements Check {
+    private static final List<Kind<?>> KINDS =
+            List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.DAEMON_SET, Kind.REPLICA_SET, Kind.REPLICATION_CONTROLLER);
+
+    static Check read(Input check) {
+        check.only("readyPods", "namespace", "min");
+        return new ReadyPodsCheck(
+                Target.named(check.get("readyPods"), check.get("namespace").string("")),
+                check.get("min").integer(1, Integer.MAX_VALUE));
+    }
+
+    @Override
+    public String expected() {
+        return new Count(min, Long.MAX_VALUE).of("serving pod") + " of " + workload.kind() + "/" + workload.name()
+                + (workload.namespace().isEmpty() ? "" : " in " + workload.namespace());
+    }
+
+    @Override
+    public Probe probe(Roster roster) {
+        Key<?> key = workload.verify(roster, KINDS).key(workload.namespace(), workload.name());
+        return new Floor(roster, key);
+    }
+
+    private final class Floor implements Probe {
+        private final Roster roster;
+        private final ApiServer server;
+        private final Key<?> key;
+        private final Availability availability;
+
+        /** The account that counts its pods, which for a Deployment's ReplicaSet counts others too. */
+        private @Nullable Key<?> counted;
+
+        private int servingInAccount = -1;
+        private long ready;
+        private boolean reached;
+
+        Floor(Roster roster, Key<?> key) {
+            this.roster = roster;
+            this.server = roster.simulation().server();
+            this.availability = roster.simulation().availability();
+            this.key = key;
+            see(server.get(key));
+            recount();
+        }
+
+        private void see(@Nullable ApiObject object) {
+            if (object != null) {
+                counted = Workloads.of(server, object);
+                servingInAccount = -1;
+            }
+        }
+
+        @Override
+        public boolean observe(Entry entry) {
+            if (entry instanceof Change change && change.about().equals(key)) {
+                see(change.object());
+            }
+            return recount();
+        }
+
+        private boolean recount() {
+            Account account = counted == null ? null : availability.of(counted);
+            int serving = account == null ? 0 : account.serving();
+            if (serving == servingInAccount) {
+                return false;
+            }
+            long before = ready;
+            servingInAccount = serving;
+            ready = key.equals(counted)
+                    ? serving
+                    : pods().filter(availability::serves).count();
+            reached |= holds();
+            return ready != before;
+        }
+
+        private Stream<Pod> pods() {
+            return counted == null
+                    ? Stream.empty()
+                    : availability.podsOf(counted).stream().filter(this::belongs);
+        }
+
+        private boolean belongs(Pod pod) {
+            Owner owner = pod.meta().controller();
+            return key.equals(counted) || (owner != null && owner.name().equals(key.name()));
+        }
+
+        @Override
+        public boolean holds() {
+            return ready >= min;
+        }
+
+        @Override
+        public boolean isWarmingUp() {
+            return !reached;
+        }
+
+        @Override
+        public String found() {
+            return ready + (reached ? "" : " (it never had " + min + ")");
+        }
+
+        @Override
+        public List<Pod> witnesses() {
+            return pods().sorted(Comparator.comparing(availability::serves)).toList();
+        }
+
+        @Override
+        public Optional<String> doubt() {
+            return counted != null
+                    ? Optional.empty()
+                    : Optional.of(Names.of(key) + " never existed: " + roster.unknown(key));
+        }
+    }
+}

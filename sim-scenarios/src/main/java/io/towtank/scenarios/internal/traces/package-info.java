@@ -1,5 +1,0 @@
-/** Nodes and arriving pods, read from CSV files or drawn from the seed. */
-@NullMarked
-package io.towtank.scenarios.internal.traces;
-
-import org.jspecify.annotations.NullMarked;

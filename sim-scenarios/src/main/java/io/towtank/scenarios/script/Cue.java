@@ -1,0 +1,68 @@
+package io.towtank.scenarios.script;
+
+import io.towtank.core.engine.Range;
+import io.towtank.core.manifest.Input;
+import io.towtank.scenarios.steps.Step;
+import io.towtank.scenarios.steps.Steps;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One item of {@code steps}: a moment, and what is done or expected then. */
+record Cue(Moment moment, Deed deed, Input input) {
+    sealed interface Moment {}
+
+    record At(Range time) implements Moment {}
+
+    record When(PlacedCheck placed) implements Moment {}
+
+    record AtEnd() implements Moment {}
+
+    sealed interface Deed {}
+
+    record Act(String name, Step step) implements Deed {}
+
+    record Expect(PlacedCheck placed) implements Deed {}
+
+    static Cue read(Input input) {
+        List<String> known = new ArrayList<>(Steps.names());
+        known.addAll(List.of("expect", "at", "when"));
+        List<String> actions =
+                new ArrayList<>(input.only("step", known).fields().keys());
+        actions.removeAll(List.of("at", "when"));
+        if (actions.size() != 1) {
+            throw input.error(
+                    actions.isEmpty()
+                            ? "a step needs an action, such as apply or expect"
+                            : "a step takes one action, but this has " + String.join(" and ", actions));
+        }
+        Moment moment = moment(input);
+        String name = actions.get(0);
+        if (name.equals("expect")) {
+            String occasion = moment instanceof When when
+                    ? "once there are " + when.placed().check().expected()
+                    : "at " + input.get("at").text();
+            return new Cue(moment, new Expect(PlacedCheck.expectation(input.get(name), occasion)), input);
+        }
+        if (moment instanceof AtEnd) {
+            throw input.get("at").error("only an expectation can be at the end");
+        }
+        return new Cue(moment, new Act(name, Steps.read(name, input.get(name))), input);
+    }
+
+    private static Moment moment(Input input) {
+        if (input.has("at") == input.has("when")) {
+            throw input.error("a step needs either at or when");
+        }
+        if (input.has("when")) {
+            return new When(PlacedCheck.standing(input.get("when")));
+        }
+        Input at = input.get("at");
+        return at.text().equals("end") ? new AtEnd() : new At(at.range());
+    }
+
+    @Nullable
+    Step step() {
+        return deed instanceof Act act ? act.step() : null;
+    }
+}

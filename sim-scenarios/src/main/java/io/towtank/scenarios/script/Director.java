@@ -1,0 +1,203 @@
+package io.towtank.scenarios.script;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.ActorHandle;
+import io.towtank.core.api.ApiException;
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.engine.Timer;
+import io.towtank.core.journal.Note;
+import io.towtank.core.kubelet.Behaviour;
+import io.towtank.core.kubelet.Machines;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Durations;
+import io.towtank.scenarios.steps.Stage;
+import io.towtank.scenarios.steps.Step;
+import io.towtank.scenarios.targets.Roster;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Gives one run its steps at their moments, and asks its checks. */
+public final class Director {
+    private final Script script;
+    private final Simulation simulation;
+    private final Roster roster;
+    private final List<Monitor> monitors = new ArrayList<>();
+    private final List<Monitor> judged = new ArrayList<>();
+    private final List<Note> notes = new ArrayList<>();
+    private final List<Runnable> atEnd = new ArrayList<>();
+    private final List<Timer> timedCues = new ArrayList<>();
+    private final List<ActorHandle> feeders;
+    private long lastMoment;
+    private boolean cutShort;
+
+    /** Checks the script against the cluster, and sets its timers. No time passes. */
+    Director(Script script, Simulation simulation) {
+        this.script = script;
+        this.simulation = simulation;
+        List<Step> steps =
+                script.cues.stream().map(Cue::step).filter(Objects::nonNull).toList();
+        List<Document> applied = new ArrayList<>();
+        steps.forEach(step -> applied.addAll(step.creates()));
+        this.roster = new Roster(simulation, applied);
+        steps.forEach(step -> step.verify(roster));
+        simulation.world().spawn("scenario", this::arm);
+        this.feeders = script.arrivals.feed(simulation, time -> lastMoment = Math.max(lastMoment, time));
+        if (!monitors.isEmpty()) {
+            simulation.journal().subscribe(entry -> {
+                for (int i = 0; i < monitors.size(); i++) {
+                    monitors.get(i).observe(entry);
+                }
+            });
+        }
+    }
+
+    public Simulation simulation() {
+        return simulation;
+    }
+
+    /** Runs for what is left of the duration, or else past the last step and arrival until the cluster has settled. */
+    public void runToEnd() {
+        // Each arrival tells only of the next.
+        do {
+            long until = script.duration().orElse(lastMoment);
+            simulation.runFor(
+                    Duration.ofNanos(Math.max(0, until - simulation.elapsed().toNanos())));
+        } while (script.duration().isEmpty()
+                && lastMoment > simulation.elapsed().toNanos());
+        if (script.duration().isEmpty()) {
+            simulation.runUntilSettled();
+        }
+    }
+
+    /** Drops the arrivals, timed steps and expectations that are still to come. */
+    public void cutShort() {
+        cutShort = true;
+        feeders.forEach(ActorHandle::stop);
+        timedCues.forEach(Timer::cancel);
+    }
+
+    /** Asks what is expected at the end, and warns of what never happened. */
+    public void close() {
+        if (cutShort) {
+            return;
+        }
+        atEnd.forEach(Runnable::run);
+        atEnd.clear();
+        monitors.forEach(Monitor::warnOfDoubt);
+        Machines machines = simulation.service(Machines.class);
+        for (Behaviour behaviour : machines.unusedBehaviours()) {
+            String text = "the behaviour " + behaviour + " matched no container on any node in the whole run";
+            simulation
+                    .world()
+                    .report(Diagnostic.mistake("matches-nothing", text)
+                            .unless(() -> !machines.unusedBehaviours().contains(behaviour)));
+        }
+    }
+
+    /** The expectations and then the invariants, in file order. */
+    public List<Monitor> judged() {
+        return judged;
+    }
+
+    /** What the steps have journalled. */
+    public List<Note> notes() {
+        return List.copyOf(notes);
+    }
+
+    private void arm(ActorContext context) {
+        script.cues.forEach(cue -> arm(cue, context));
+        for (PlacedCheck invariant : script.invariants) {
+            Monitor monitor = monitor(invariant);
+            judged.add(monitor);
+            from(invariant, context, () -> monitor.await(false, monitor::decide));
+        }
+    }
+
+    private void arm(Cue cue, ActorContext context) {
+        Runnable deed = deed(cue, context);
+        if (cue.moment() instanceof Cue.At at) {
+            long time = at.time().draw(context.random());
+            timedCues.add(at(time, context, deed));
+            atEnd.add(() -> {
+                if (time > simulation.elapsed().toNanos()) {
+                    warn(cue, "the run ended before this step, at " + Durations.format(time));
+                }
+            });
+        } else if (cue.moment() instanceof Cue.When when) {
+            armWhen(cue, when.placed(), context, deed);
+        } else {
+            atEnd.add(deed);
+        }
+    }
+
+    private void armWhen(Cue cue, PlacedCheck placed, ActorContext context, Runnable deed) {
+        Monitor monitor = monitor(placed);
+        Runnable neverCame = () -> warn(
+                cue,
+                "this step's when never came: it waited for " + placed.check().expected());
+        atEnd.add(neverCame);
+        // The journal's listeners must not write to the API, so the step acts through a timer.
+        from(
+                placed,
+                context,
+                () -> monitor.await(true, () -> {
+                    long cause = monitor.lastChange();
+                    context.after(0, () -> {
+                        atEnd.remove(neverCame);
+                        context.setCause(cause);
+                        deed.run();
+                    });
+                }));
+    }
+
+    private Runnable deed(Cue cue, ActorContext context) {
+        if (cue.deed() instanceof Cue.Act act) {
+            return () -> perform(act, cue.input().get(act.name()), context);
+        }
+        Monitor monitor = monitor(((Cue.Expect) cue.deed()).placed());
+        judged.add(monitor);
+        return monitor::decide;
+    }
+
+    private void perform(Cue.Act act, Input input, ActorContext context) {
+        Stage stage = new Stage(roster, context, act.name(), input, notes::add, atEnd::add);
+        try {
+            input.parsed(() -> {
+                act.step().run(stage);
+                return stage;
+            });
+        } catch (ApiException refusal) {
+            throw input.error(refusal.getMessage());
+        }
+    }
+
+    private Monitor monitor(PlacedCheck placed) {
+        Monitor monitor = new Monitor(placed, roster);
+        monitors.add(monitor);
+        return monitor;
+    }
+
+    private void from(PlacedCheck placed, ActorContext context, Runnable action) {
+        if (placed.from() == 0) {
+            action.run();
+        } else {
+            at(placed.from(), context, action);
+        }
+    }
+
+    private Timer at(long time, ActorContext context, Runnable action) {
+        lastMoment = Math.max(lastMoment, time);
+        return context.at(context.startTime() + time, action);
+    }
+
+    private void warn(Cue cue, String text) {
+        simulation
+                .world()
+                .report(Diagnostic.mistake("step-never-ran", text)
+                        .at(cue.input().position()));
+    }
+}

@@ -1,0 +1,121 @@
+package io.towtank.scenarios.script;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.journal.Event;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Key;
+import io.towtank.scenarios.checks.Probe;
+import io.towtank.scenarios.targets.Roster;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one check through one run. */
+public final class Monitor {
+    private static final int MOST_WITNESSES = 15;
+    private static final int MOST_EVENTS = 10;
+
+    /** What was seen when a check was decided. Only a failure has witnesses and events. */
+    public record Finding(
+            boolean held, Duration at, String found, List<ApiObject> witnesses, List<Event> events, long entry) {
+        public static final Finding NONE = new Finding(true, Duration.ZERO, "", List.of(), List.of(), 0);
+    }
+
+    private final PlacedCheck placed;
+    private final Simulation simulation;
+    private final Probe probe;
+    private long lastChange;
+    private @Nullable Entry lastEntry;
+    private boolean awaited;
+    private @Nullable Runnable onTurn;
+    private @Nullable Finding finding;
+
+    Monitor(PlacedCheck placed, Roster roster) {
+        this.placed = placed;
+        this.simulation = roster.simulation();
+        this.probe = placed.check().probe(roster);
+    }
+
+    public PlacedCheck placed() {
+        return placed;
+    }
+
+    /** The finding; or, for an invariant that is being asked, what is seen now; or else {@code null}. */
+    public @Nullable Finding finding() {
+        return finding == null && onTurn != null ? look() : finding;
+    }
+
+    void observe(Entry entry) {
+        if (probe.observe(entry)) {
+            lastChange = entry.id();
+            lastEntry = entry;
+            turnIfDue();
+        }
+    }
+
+    /** Runs the action once, at the first moment from now on that the check holds, or that it does not. */
+    void await(boolean holding, Runnable action) {
+        probe.startAsking();
+        awaited = holding;
+        onTurn = action;
+        turnIfDue();
+    }
+
+    private void turnIfDue() {
+        Runnable action = onTurn;
+        if (action != null && probe.holds() == awaited && (awaited || !probe.isWarmingUp())) {
+            onTurn = null;
+            action.run();
+        }
+    }
+
+    /** The id of the entry that last changed what the check finds, or 0. */
+    long lastChange() {
+        return lastChange;
+    }
+
+    void decide() {
+        finding = look();
+    }
+
+    private Finding look() {
+        if (probe.holds()) {
+            return new Finding(true, simulation.elapsed(), probe.found(), List.of(), List.of(), lastChange);
+        }
+        List<? extends ApiObject> all = probe.witnesses();
+        List<ApiObject> witnesses = List.copyOf(all.subList(0, Math.min(all.size(), MOST_WITNESSES)));
+        return new Finding(false, simulation.elapsed(), probe.found(), witnesses, eventsAbout(witnesses), lastChange);
+    }
+
+    /** The latest events about the witnesses, and those among the causes of the last change. */
+    private List<Event> eventsAbout(List<ApiObject> witnesses) {
+        Set<Key<?>> keys = new HashSet<>();
+        witnesses.forEach(witness -> keys.add(witness.key()));
+        Entry link = lastEntry;
+        for (int depth = 0; link != null && depth < 2 * MOST_EVENTS; depth++) {
+            keys.add(link.about());
+            link = simulation.journal().entry(link.cause());
+        }
+        List<Event> events = simulation.events();
+        Deque<Event> latest = new ArrayDeque<>();
+        for (int i = events.size() - 1; i >= 0 && latest.size() < MOST_EVENTS; i--) {
+            if (keys.contains(events.get(i).about()) || probe.isExplainedBy(events.get(i))) {
+                latest.addFirst(events.get(i));
+            }
+        }
+        return List.copyOf(latest);
+    }
+
+    void warnOfDoubt() {
+        probe.doubt()
+                .ifPresent(doubt -> simulation
+                        .world()
+                        .report(Diagnostic.mistake("matches-nothing", doubt).at(placed.position())));
+    }
+}

@@ -1,0 +1,25 @@
+package io.towtank.scenarios.steps;
+
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Input;
+import io.towtank.scenarios.targets.Roster;
+import io.towtank.scenarios.targets.Target;
+
+/** {@code addStaticPod}: puts a manifest into a node's folder of static pods. */
+record AddStaticPod(Target target, String name, Document pod) implements Step {
+    static Step read(Input input) {
+        Input pod = input.get("pod");
+        return new AddStaticPod(
+                Target.nodes(input, "pod"), pod.get("metadata").get("name").string(), pod.document());
+    }
+
+    @Override
+    public void verify(Roster roster) {
+        target.verify(roster);
+    }
+
+    @Override
+    public void run(Stage stage) {
+        stage.find(target, ": " + name).forEach(node -> stage.machines().addStaticPod(node.name(), pod));
+    }
+}

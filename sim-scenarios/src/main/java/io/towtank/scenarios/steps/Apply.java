@@ -1,0 +1,39 @@
+package io.towtank.scenarios.steps;
+
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Input;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** {@code apply}: as {@code kubectl apply}, for one object or a list. */
+record Apply(List<Document> creates, String names) implements Step {
+    static Step read(Input input) {
+        List<Document> documents = new ArrayList<>();
+        List<String> names = new ArrayList<>();
+        for (Input object : objectsOf(input)) {
+            object.get("apiVersion").string();
+            Input metadata = object.get("metadata");
+            names.add(object.get("kind").string().toLowerCase(Locale.ROOT) + "/"
+                    + metadata.get(metadata.has("generateName") && !metadata.has("name") ? "generateName" : "name")
+                            .string());
+            documents.add(object.document());
+        }
+        return new Apply(List.copyOf(documents), Stage.listed(names));
+    }
+
+    private static List<Input> objectsOf(Input input) {
+        if (input.isList()) {
+            return input.elements();
+        }
+        return input.get("kind").string().endsWith("List") && input.has("items")
+                ? input.get("items").elements()
+                : List.of(input);
+    }
+
+    @Override
+    public void run(Stage stage) {
+        stage.note(names);
+        stage.simulation().applyDocuments(creates);
+    }
+}

@@ -1,0 +1,31 @@
+package io.towtank.scenarios.steps;
+
+import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.kubelet.NodeGroup;
+import io.towtank.core.kubelet.Stockout;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.scenarios.targets.Roster;
+
+/** {@code stockout}: for a while the cloud has no machines for a group or a zone. */
+record BeginStockout(Stockout stockout, Input input) implements Step {
+    static Step read(Input input) {
+        return new BeginStockout(Stockout.of(input), input);
+    }
+
+    @Override
+    public void verify(Roster roster) {
+        if (input.has("nodeGroup")) {
+            input.get("nodeGroup")
+                    .oneOf(
+                            "node group",
+                            roster.groups().stream().map(NodeGroup::name).toList());
+        }
+    }
+
+    @Override
+    public void run(Stage stage) {
+        stage.note(Json.text(input.fields()));
+        stage.simulation().service(Cloud.class).add(stockout);
+    }
+}

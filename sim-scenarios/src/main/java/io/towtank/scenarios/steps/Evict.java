@@ -1,0 +1,33 @@
+package io.towtank.scenarios.steps;
+
+import io.towtank.core.api.ApiException;
+import io.towtank.core.api.Deletion;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Kind;
+import io.towtank.scenarios.targets.Roster;
+import io.towtank.scenarios.targets.Target;
+import java.util.List;
+
+/** {@code evict}: one try through the Eviction API. */
+record Evict(Target target, Deletion options) implements Step {
+    static Step read(Input input) {
+        return new Evict(Target.read(input, "gracePeriodSeconds"), Delete.gracePeriod(input));
+    }
+
+    @Override
+    public void verify(Roster roster) {
+        target.verify(roster, List.of(Kind.POD));
+    }
+
+    @Override
+    public void run(Stage stage) {
+        for (ApiObject pod : stage.find(target, "")) {
+            try {
+                stage.server().evict(Kind.POD.cast(pod).key(), options);
+            } catch (ApiException refusal) {
+                stage.warn("pod " + pod.key() + " was not evicted: " + refusal.getMessage());
+            }
+        }
+    }
+}

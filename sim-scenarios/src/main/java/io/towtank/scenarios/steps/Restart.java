@@ -1,0 +1,40 @@
+package io.towtank.scenarios.steps;
+
+import io.towtank.core.api.store.Patches;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.targets.Names;
+import io.towtank.scenarios.targets.Roster;
+import io.towtank.scenarios.targets.Target;
+import java.util.List;
+
+/** {@code restart}: as {@code kubectl rollout restart}, which stamps the pod template with the time. */
+record Restart(Target target) implements Step {
+    static Step read(Input input) {
+        return new Restart(Target.read(input));
+    }
+
+    @Override
+    public void verify(Roster roster) {
+        target.verify(roster, List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.DAEMON_SET));
+    }
+
+    @Override
+    public void run(Stage stage) {
+        Fields stamp = Fields.of(
+                "kubectl.kubernetes.io/restartedAt",
+                Times.format(Times.truncate(stage.context().now())));
+        Fields patch = Fields.of("spec", Fields.of("template", Fields.of("metadata", Fields.of("annotations", stamp))));
+        for (ApiObject object : stage.find(target, "")) {
+            if (object instanceof Unstructured workload && workload.spec().bool("paused", false)) {
+                stage.warn(Names.of(object.key()) + " is paused, so it was not restarted");
+            } else {
+                stage.edit(object.key(), old -> Patches.merge(old, patch));
+            }
+        }
+    }
+}

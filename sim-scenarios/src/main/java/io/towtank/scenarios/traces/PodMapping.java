@@ -1,0 +1,92 @@
+package io.towtank.scenarios.traces;
+
+import io.towtank.core.manifest.Input;
+import io.towtank.core.manifest.reader.Schema;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What an arriving pod looks like, but for its name and its times. Equal pods share one model. */
+final class PodMapping {
+    static final List<String> FIELDS =
+            List.of("namespace", "labels", "requests", "priorityClassName", "nodeSelector", "spec");
+
+    private final Input source;
+    private final CellTemplate namespace;
+    private final CellTemplate priorityClass;
+    private final CellTemplates labels;
+    private final CellTemplates requests;
+    private final CellTemplates nodeSelector;
+    private final Map<Fields, Fields> specs = new HashMap<>();
+    private final Map<Fields, Pod> models = new HashMap<>();
+
+    /** A field of {@code own} takes the place of the source's. */
+    PodMapping(Input source, Input own, Set<String> columns) {
+        this.source = own.has("spec") ? own : source;
+        namespace = new CellTemplate(field(source, own, "namespace"), columns);
+        priorityClass = new CellTemplate(field(source, own, "priorityClassName"), columns);
+        labels = new CellTemplates(field(source, own, "labels"), columns);
+        requests = new CellTemplates(field(source, own, "requests"), columns);
+        nodeSelector = new CellTemplates(field(source, own, "nodeSelector"), columns);
+        if (this.source.has("spec")) {
+            checkSpec(this.source);
+        }
+    }
+
+    /** Arriving pods do not pass the door that checks manifests, and a slip in a field's name would go unseen. */
+    private static void checkSpec(Input entry) {
+        Input spec = entry.get("spec")
+                .only(
+                        "affinity",
+                        "runtimeClassName",
+                        "schedulerName",
+                        "terminationGracePeriodSeconds",
+                        "tolerations",
+                        "topologySpreadConstraints");
+        entry.parsed(() -> {
+            List<BadInputException> unknown =
+                    new Schema().check(Fields.of("apiVersion", "v1", "kind", "Pod", "spec", spec.fields()));
+            if (!unknown.isEmpty()) {
+                throw unknown.get(0);
+            }
+            return spec;
+        });
+    }
+
+    private static Input field(Input source, Input own, String key) {
+        return (own.has(key) ? own : source).get(key);
+    }
+
+    static List<String> fieldsAnd(String... more) {
+        List<String> all = new ArrayList<>(FIELDS);
+        all.addAll(List.of(more));
+        return all;
+    }
+
+    Pod model(Row row) {
+        Fields asked = requests.quantities(row);
+        Fields.Builder limits = Fields.builder();
+        // What cannot be overcommitted must have a limit that equals its request.
+        asked.forEach((name, amount) ->
+                limits.put(name, name.contains("/") || name.startsWith("hugepages-") ? amount : null));
+        Fields resources = Fields.EMPTY.withUnlessZero("requests", asked).withUnlessZero("limits", limits.build());
+        Fields spec = source.get("spec")
+                .fields()
+                .with("containers", List.of(Fields.of("name", "main", "image", "arrival:1", "resources", resources)))
+                .with("restartPolicy", "Never")
+                .withUnlessZero("priorityClassName", priorityClass.text(row))
+                .withUnlessZero("nodeSelector", nodeSelector.texts(row));
+        Fields metadata = Fields.of("name", "model")
+                .withUnlessZero("namespace", namespace.text(row))
+                .withUnlessZero("labels", labels.texts(row));
+        return models.computeIfAbsent(
+                Fields.of("metadata", metadata, "spec", specs.computeIfAbsent(spec, same -> same)),
+                manifest -> source.parsed(() -> Kind.POD.decode(manifest)));
+    }
+}
