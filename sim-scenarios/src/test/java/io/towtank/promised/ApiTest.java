@@ -30,15 +30,15 @@ class ApiTest {
         types = new ClassFileImporter()
                 .withImportOption(location -> !location.contains("test-classes")).importPackages("io.towtank").stream()
                         .<Class<?>>map(JavaClass::reflect)
-                        .filter(ApiTest::isPromised)
+                        .filter(ApiTest::isPublic)
                         .sorted(Comparator.<Class<?>, String>comparing(Class::getPackageName)
                                 .thenComparing(Class::getName))
                         .toList();
     }
 
-    private static boolean isPromised(Class<?> type) {
+    private static boolean isPublic(Class<?> type) {
         return Modifier.isPublic(type.getModifiers())
-                && (type.getEnclosingClass() == null || isPromised(type.getEnclosingClass()));
+                && (type.getEnclosingClass() == null || isPublic(type.getEnclosingClass()));
     }
 
     private static List<String> lines(List<Class<?>> of) {
@@ -75,10 +75,11 @@ class ApiTest {
                 return;
             }
             facts.stream()
-                    .filter(fact -> !found.contains(fact))
+                    .filter(fact -> !found.contains(fact) && !found.contains(Signatures.MUST_IMPLEMENT + fact))
                     .forEach(fact -> breaks.add("gone from " + type + ": " + fact));
-            found.stream()
-                    .filter(fact -> fact.startsWith(Signatures.MUST_IMPLEMENT) && !facts.contains(fact))
+            // An interface that is listed without an abstract method is one that only Towtank implements.
+boolean implemented = facts.stream().anyMatch(fact -> fact.startsWith(Signatures.MUST_IMPLEMENT));
+found.stream().filter(fact -> implemented && fact.startsWith(Signatures.MUST_IMPLEMENT) && !facts.contains(fact))
                     .forEach(fact -> breaks.add("needs a default in " + type + ": " + fact));
         });
         return breaks;
