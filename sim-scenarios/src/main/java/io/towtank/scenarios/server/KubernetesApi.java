@@ -7,6 +7,13 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.towtank.core.Simulation;
 import io.towtank.core.engine.loop.Gate;
+import io.towtank.scenarios.server.clock.ClockDriver;
+import io.towtank.scenarios.server.clock.ClockGate;
+import io.towtank.scenarios.server.http.Credentials;
+import io.towtank.scenarios.server.http.HttpsServer;
+import io.towtank.scenarios.server.rest.Router;
+import io.towtank.scenarios.server.rest.Storage;
+import io.towtank.scenarios.server.rest.WatchCache;
 import io.towtank.scenarios.support.OutputKind;
 import io.towtank.scenarios.support.WholeFile;
 import java.io.IOException;
@@ -26,22 +33,22 @@ import java.util.List;
 public final class KubernetesApi implements AutoCloseable {
     private final Gate.Mount mount;
     private final Credentials credentials = new Credentials();
-    private final Turnstile turnstile;
-    private final Pacer pacer;
-    private final Feed feed;
-    private final HttpFront front;
+    private final ClockGate gate;
+    private final ClockDriver driver;
+    private final WatchCache watchCache;
+    private final HttpsServer https;
     private boolean closed;
 
     private KubernetesApi(Simulation simulation, int port) {
-        Backend backend = new Backend(simulation);
-        this.turnstile = new Turnstile(backend::now);
-        this.pacer = new Pacer(simulation, turnstile);
+        Storage storage = new Storage(simulation);
+        this.gate = new ClockGate(storage::now);
+        this.driver = new ClockDriver(simulation, gate);
         this.mount = simulation.service(Gate.Mount.class);
-        mount.set(turnstile);
-        this.feed = new Feed(backend, turnstile);
-        this.front = new HttpFront(credentials, new Router(backend, feed, turnstile), feed);
+        mount.set(gate);
+        this.watchCache = new WatchCache(storage, gate);
+        this.https = new HttpsServer(credentials, new Router(storage, watchCache, gate), watchCache);
         try {
-            front.start(port);
+            https.start(port);
         } catch (IOException e) {
             close();
             throw new UncheckedIOException(e.getMessage(), e);
@@ -73,7 +80,7 @@ public final class KubernetesApi implements AutoCloseable {
 
     /** {@code https://127.0.0.1:PORT}. */
     public URI url() {
-        return front.url();
+        return https.url();
     }
 
     /** The text of a kubeconfig with the address, the certificate and the token. */
@@ -110,17 +117,17 @@ public final class KubernetesApi implements AutoCloseable {
 
     /** Lets the clock run by itself at that many times the wall clock, up to 100,000. At 0, the default, it stands. */
     public void setSpeed(double speed) {
-        pacer.setSpeed(speed);
+        driver.setSpeed(speed);
     }
 
     /** Sets for how long the clients must be silent before the clock moves on: 50 ms by default, at most a minute. */
     public void setPause(Duration pause) {
-        turnstile.setPause(pause);
+        gate.setPause(pause);
     }
 
     /** Waits until the server is closed. What the simulation throws while its clock runs by itself is thrown here. */
     public void await() throws InterruptedException {
-        pacer.await();
+        driver.await();
     }
 
     /** Ends all watches and stops listening. The simulation can be used on, from one thread. */
@@ -128,9 +135,9 @@ public final class KubernetesApi implements AutoCloseable {
     public synchronized void close() {
         if (!closed) {
             closed = true;
-            pacer.stop();
-            feed.close();
-            front.stop();
+            driver.stop();
+            watchCache.close();
+            https.stop();
             mount.set(null);
         }
     }

@@ -9,6 +9,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.server.rest.JsonPath;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;

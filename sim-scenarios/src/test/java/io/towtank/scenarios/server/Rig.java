@@ -8,6 +8,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
+import io.towtank.scenarios.server.rest.JsonPath;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.server.Rig.Reply;
+import io.towtank.scenarios.server.rest.JsonPath;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;

@@ -1,0 +1,215 @@
+package io.towtank.scenarios.server.http;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.towtank.core.api.ApiException;
+import io.towtank.core.manifest.reader.Controls;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.Fields;
+import io.towtank.scenarios.server.rest.ApiRequest;
+import io.towtank.scenarios.server.rest.ApiResponse;
+import io.towtank.scenarios.server.rest.Router;
+import io.towtank.scenarios.server.rest.Statuses;
+import io.towtank.scenarios.server.rest.WatchCache;
+import io.towtank.scenarios.server.rest.Watcher;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.SslConnectionFactory;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.URIUtil;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
+import org.eclipse.jetty.websocket.server.ServerWebSocketContainer;
+
+/** Speaks HTTP: it checks the token, makes a {@link ApiRequest} of each request, and writes the {@link ApiResponse}. */
+public final class HttpsServer {
+    private static final String HOST = "127.0.0.1";
+    private static final String JSON = "application/json";
+    private static final JsonFactory FACTORY =
+            new JsonFactoryBuilder().characterEscapes(Controls.JSON_ESCAPES).build();
+
+    /** The real API server's limit. */
+    private static final int LARGEST_BODY = 3 << 20;
+
+    private static final int MOST_WARNINGS = 10;
+    private static final int LONGEST_WARNING = 256;
+    private static final int BACKLOG = 512;
+
+    private final Credentials credentials;
+    private final Router router;
+    private final WatchCache watchCache;
+    private final Server server;
+    private final ServerConnector connector;
+    private final ServerWebSocketContainer sockets;
+
+    public HttpsServer(Credentials credentials, Router router, WatchCache watchCache) {
+        this.credentials = credentials;
+        this.router = router;
+        this.watchCache = watchCache;
+        QueuedThreadPool threads = new QueuedThreadPool(128, 2);
+        threads.setName("towtank-api");
+        threads.setDaemon(true);
+        server = new Server(threads, new ScheduledExecutorScheduler("towtank-api-timer", true), null);
+        SslContextFactory.Server tls = new SslContextFactory.Server();
+        tls.setSslContext(credentials.tls());
+        HttpConfiguration http = new HttpConfiguration();
+        http.setSendServerVersion(false);
+        http.addCustomizer(new SecureRequestCustomizer(false));
+        connector = new ServerConnector(
+                server, 0, 1, new SslConnectionFactory(tls, "HTTP/1.1"), new HttpConnectionFactory(http));
+        connector.setHost(HOST);
+        connector.setAcceptQueueSize(BACKLOG);
+        connector.setIdleTimeout(TimeUnit.MINUTES.toMillis(2));
+        server.addConnector(connector);
+        sockets = ServerWebSocketContainer.ensure(server);
+        sockets.setIdleTimeout(Duration.ZERO);
+        server.setHandler(new Handler.Abstract() {
+            @Override
+            public boolean handle(Request request, Response response, Callback done) throws IOException {
+                serve(request, response, done);
+                return true;
+            }
+        });
+        server.setErrorHandler((request, response, done) -> {
+            refuse(
+                    new ApiException(response.getStatus(), "", "the server cannot make sense of this HTTP request"),
+                    response,
+                    done);
+            return true;
+        });
+    }
+
+    public void start(int port) throws IOException {
+        connector.setPort(port);
+        try {
+            server.start();
+        } catch (Exception e) {
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            throw new IOException("cannot listen on " + HOST + ":" + port + ": " + cause.getMessage(), e);
+        }
+        sweep();
+    }
+
+    public void stop() {
+        try {
+            server.stop();
+        } catch (Exception e) {
+            throw new IllegalStateException("the API server did not stop", e);
+        }
+    }
+
+    public URI url() {
+        return URI.create("https://" + HOST + ":" + connector.getLocalPort());
+    }
+
+    private void sweep() {
+        watchCache.sweep();
+        server.getScheduler().schedule(() -> server.getThreadPool().execute(this::sweep), Duration.ofMillis(250));
+    }
+
+    private void serve(Request request, Response response, Callback done) throws IOException {
+        ApiRequest apiRequest;
+        try {
+            if (!credentials.accepts(request.getHeaders().get(HttpHeader.AUTHORIZATION))) {
+                throw new ApiException(401, "Unauthorized", "Unauthorized");
+            }
+            apiRequest = read(request);
+        } catch (ApiException refusal) {
+            // Some of the body may be unread.
+            response.getHeaders().put(HttpHeader.CONNECTION, "close");
+            refuse(refusal, response, done);
+            return;
+        }
+        ApiResponse answer = router.answer(apiRequest);
+        apiRequest.warnings().stream()
+                .limit(MOST_WARNINGS)
+                .forEach(text -> response.getHeaders().add("Warning", warning(text)));
+        if (answer instanceof ApiResponse.Body body) {
+            Fields content = body.content().get();
+            response.setStatus(body.code());
+            response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON);
+            try (JsonGenerator out = FACTORY.createGenerator(Content.Sink.asOutputStream(response))) {
+                Json.write(content, out);
+            }
+            done.succeeded();
+        } else if (answer instanceof ApiResponse.Plain plain) {
+            response.getHeaders().put(HttpHeader.CONTENT_TYPE, plain.type());
+            response.write(true, bytes(plain.text()), done);
+        } else {
+            Watcher watcher = ((ApiResponse.Stream) answer).watcher();
+            if (!sockets.upgrade(
+                    (asked, granted, callback) -> new WatchStreams.Socket(watcher, server.getThreadPool()),
+                    request,
+                    response,
+                    done)) {
+                response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON);
+                WatchStreams.chunked(watcher, request, response, done);
+            }
+        }
+    }
+
+    private static ApiRequest read(Request request) throws IOException {
+        byte[] body = request.getLength() > LARGEST_BODY
+                ? null
+                : Content.Source.asInputStream(request).readNBytes(LARGEST_BODY + 1);
+        if (body == null || body.length > LARGEST_BODY) {
+            throw new ApiException(413, "RequestEntityTooLarge", "Request entity too large: limit is " + LARGEST_BODY);
+        }
+        Map<String, String> query = new HashMap<>();
+        Request.extractQueryParameters(request).forEach(field -> query.put(field.getName(), field.getValue()));
+        return new ApiRequest(
+                request.getMethod(),
+                Arrays.stream(request.getHttpURI().getPath().split("/"))
+                        .filter(segment -> !segment.isEmpty())
+                        .map(URIUtil::decodePath)
+                        .toList(),
+                query,
+                header(request, HttpHeader.CONTENT_TYPE)
+                        .split(";", 2)[0]
+                        .strip()
+                        .toLowerCase(Locale.ROOT),
+                header(request, HttpHeader.ACCEPT),
+                header(request, HttpHeader.USER_AGENT),
+                body);
+    }
+
+    private static String header(Request request, HttpHeader name) {
+        return String.join(",", request.getHeaders().getValuesList(name));
+    }
+
+    private static void refuse(ApiException refusal, Response response, Callback done) {
+        response.setStatus(refusal.code());
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON);
+        response.write(true, bytes(Json.text(Statuses.of(refusal))), done);
+    }
+
+    private static ByteBuffer bytes(String text) {
+        return ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static String warning(String text) {
+        String shown = text.substring(0, Math.min(text.length(), LONGEST_WARNING));
+        return "299 - \"" + shown.replaceAll("[^ -~]", "?").replaceAll("[\"\\\\]", "\\\\$0") + "\"";
+    }
+}

@@ -1,0 +1,103 @@
+package io.towtank.scenarios.server.http;
+
+import io.towtank.scenarios.server.rest.Watcher;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.websocket.api.Session;
+import org.eclipse.jetty.websocket.api.StatusCode;
+
+/** The two ways in which a watch's events reach a client. */
+final class WatchStreams {
+    private WatchStreams() {}
+
+    /** One line for each event, in a response that goes on. */
+    static void chunked(Watcher watcher, Request request, Response response, Callback done) {
+        request.addIdleTimeoutListener(silence -> false);
+        request.addFailureListener(failure -> watcher.drop());
+        watcher.attach(request.getComponents().getExecutor(), new Watcher.Sink() {
+            @Override
+            public void send(List<String> events) {
+                StringBuilder lines = new StringBuilder();
+                events.forEach(event -> lines.append(event).append('\n'));
+                ByteBuffer bytes = ByteBuffer.wrap(lines.toString().getBytes(StandardCharsets.UTF_8));
+                response.write(false, bytes, Callback.from(watcher::sent, failure -> watcher.drop()));
+            }
+
+            @Override
+            public void finish() {
+                response.write(true, ByteBuffer.allocate(0), done);
+            }
+
+            @Override
+            public void abort() {
+                Exception why = new TimeoutException("the watcher does not read");
+                request.getConnectionMetaData().getConnection().getEndPoint().close(why);
+                done.failed(why);
+            }
+        });
+    }
+
+    /** One WebSocket message for each event, and a ping whose pong shows that they were read. Public for Jetty. */
+    public static final class Socket implements Session.Listener.AutoDemanding {
+        private final Watcher watcher;
+        private final Executor executor;
+        private volatile long pings;
+
+        Socket(Watcher watcher, Executor executor) {
+            this.watcher = watcher;
+            this.executor = executor;
+        }
+
+        @Override
+        public void onWebSocketOpen(Session session) {
+            watcher.attach(executor, new Watcher.Sink() {
+                @Override
+                public void send(List<String> events) {
+                    events.forEach(event -> session.sendText(event, then(() -> {})));
+                    long number = pings + 1;
+                    pings = number;
+                    watcher.awaitReceipt();
+                    session.sendPing(ByteBuffer.allocate(Long.BYTES).putLong(0, number), then(watcher::sent));
+                }
+
+                @Override
+                public void finish() {
+                    session.close(StatusCode.NORMAL, null, then(() -> {}));
+                }
+
+                @Override
+                public void abort() {
+                    session.disconnect();
+                }
+            });
+        }
+
+        @Override
+        public void onWebSocketPong(ByteBuffer payload) {
+            if (payload.remaining() == Long.BYTES && payload.getLong() == pings) {
+                watcher.received();
+            }
+        }
+
+        @Override
+        public void onWebSocketError(Throwable cause) {
+            watcher.drop();
+        }
+
+        @Override
+        public void onWebSocketClose(int code, String reason, org.eclipse.jetty.websocket.api.Callback done) {
+            watcher.forget();
+            done.succeed();
+        }
+
+        private org.eclipse.jetty.websocket.api.Callback then(Runnable next) {
+            return org.eclipse.jetty.websocket.api.Callback.from(next, failure -> watcher.drop());
+        }
+    }
+}

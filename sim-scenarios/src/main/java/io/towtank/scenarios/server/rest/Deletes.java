@@ -1,0 +1,199 @@
+package io.towtank.scenarios.server.rest;
+
+import io.towtank.core.api.ApiException;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.Deletion;
+import io.towtank.core.api.store.Preconditions;
+import io.towtank.core.api.store.Unstored;
+import io.towtank.core.journal.Change;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Delete, delete collection and evict. */
+final class Deletes {
+    private static final String CLEANUP = "customresourcecleanup.apiextensions.k8s.io";
+    private static final long LONGEST_GRACE_SECONDS = 1L << 31;
+
+    private final Storage storage;
+    private final ApiServer store;
+    private final WatchCache watchCache;
+
+    /** The definitions that are being deleted, by the kind whose last object they wait for. */
+    private final Map<Kind<?>, Key<Unstructured>> retiring = new HashMap<>();
+
+    /** {@code cascades}: {@code orphanDependents} is given as false, which asks to be told of a delay by a 202. */
+    private record Options(Deletion deletion, String version, boolean dryRun, boolean cascades) {}
+
+    Deletes(Storage storage, WatchCache watchCache) {
+        this.storage = storage;
+        this.store = storage.store();
+        this.watchCache = watchCache;
+        watchCache.subscribe(this::observe);
+    }
+
+    ApiResponse delete(ApiRequest request, RequestScope target) {
+        if (!target.subresource().isEmpty()) {
+            throw Statuses.notAllowed();
+        }
+        ApiObject stored = storage.requireStored(target.key());
+        Options options = options(target, given(request));
+        ApiObject object = delete(stored, options);
+        Fields details = Fields.of("name", object.name(), "kind", target.kind().plural(), "uid", object.uid())
+                .withUnlessZero("group", target.resource().group());
+        boolean gone = options.dryRun() ? Unstored.isGone(object) : store.get(object.key()) == null;
+        return ApiResponse.of(
+                !gone && options.cascades() ? 202 : 200,
+                gone && !(object instanceof Pod)
+                        ? Statuses.success(200, details)
+                        : target.resource().shown(object));
+    }
+
+    ApiResponse deleteAll(ApiRequest request, RequestScope target) {
+        if (target.kind().equals(Kind.NAMESPACE)) {
+            throw Statuses.notAllowed();
+        }
+        Options options = options(target, given(request));
+        OutputFormat format = OutputFormat.of(request, target.resource());
+        List<ApiObject> deleted = new ArrayList<>();
+        for (ApiObject object : storage.list(target.kind(), Filter.of(request, target))) {
+            if (store.get(object.key()) != null) {
+                deleted.add(delete(object, options));
+            }
+        }
+        return ApiResponse.of(
+                200,
+                format.list(deleted, Fields.of("resourceVersion", Long.toString(storage.version())), storage.now()));
+    }
+
+    ApiResponse evict(ApiRequest request, RequestScope target) {
+        Fields eviction = RequestBodies.object(request);
+        if (!eviction.object("metadata").string("name", "").equals(target.name())) {
+            throw Statuses.badRequest("name in URL does not match name in Eviction object");
+        }
+        Options options = options(target, eviction.object("deleteOptions"));
+        checkPreconditions(storage.require(target.key()), options);
+        if (request.isDryRun() || options.dryRun()) {
+            request.warnings().add("a dry run of an eviction does not ask the disruption budget");
+        } else {
+            store.evict(Kind.POD.key(target.namespace(), target.name()), options.deletion());
+        }
+        return ApiResponse.of(201, Statuses.success(201, Fields.EMPTY));
+    }
+
+    private ApiObject delete(ApiObject object, Options options) {
+        checkPreconditions(object, options);
+        if (options.dryRun()) {
+            return Unstored.deleted(object, options.deletion(), storage.now());
+        }
+        if (object instanceof Unstructured definition
+                && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)
+                && !object.isTerminating()) {
+            retire(definition);
+        }
+        return store.delete(object.key(), options.deletion());
+    }
+
+    /** A definition takes its objects with it, and stays for as long as one of them does. */
+    private void retire(Unstructured definition) {
+        Kind<?> kind = Definitions.kind(definition, store);
+        store.list(kind).forEach(object -> store.delete(object.key(), Deletion.DEFAULT));
+        if (store.list(kind).isEmpty()) {
+            watchCache.endWatches(kind);
+        } else {
+            List<String> finalizers = new ArrayList<>(definition.meta().finalizers());
+            finalizers.add(CLEANUP);
+            store.update(definition.withMeta(definition.meta().withFinalizers(finalizers)));
+            retiring.put(kind, definition.key());
+        }
+    }
+
+    private void observe(Change change) {
+        Kind<?> kind = change.object().kind();
+        if (change.removed() && retiring.containsKey(kind)) {
+            // The journal's listeners must not write.
+            storage.world().after(0, () -> {
+                Key<Unstructured> key = store.list(kind).isEmpty() ? retiring.remove(kind) : null;
+                if (key != null && store.get(key) != null) {
+                    store.patch(
+                            key,
+                            definition -> definition.withMeta(definition.meta().withoutFinalizer(CLEANUP)));
+                    watchCache.endWatches(kind);
+                }
+            });
+        }
+    }
+
+    private static void checkPreconditions(ApiObject object, Options options) {
+        Preconditions.ofDeletion(object, options.deletion().uid(), options.version());
+    }
+
+    /** The real server reads the query only when there is no body: beside one, even {@code dryRun} counts for nothing. */
+    private static Fields given(ApiRequest request) {
+        if (request.body().length > 0) {
+            return RequestBodies.object(request);
+        }
+        Fields preconditions =
+                Fields.of("uid", request.parameter("uid"), "resourceVersion", request.parameter("resourceVersion"));
+        Fields given =
+                Fields.of("preconditions", preconditions, "propagationPolicy", request.parameter("propagationPolicy"));
+        if (!request.parameter("gracePeriodSeconds").isEmpty()) {
+            given = given.with("gracePeriodSeconds", request.number("gracePeriodSeconds"));
+        }
+        if (!request.parameter("orphanDependents").isEmpty()) {
+            given = given.with("orphanDependents", request.flag("orphanDependents"));
+        }
+        return request.parameter("dryRun").isEmpty()
+                ? given
+                : given.with("dryRun", List.of(request.parameter("dryRun")));
+    }
+
+    private static Options options(RequestScope target, Fields given) {
+        Long grace = given.number("gracePeriodSeconds");
+        // For old clients' sake, these two kinds leave their pods behind unless told otherwise.
+        boolean orphans = given.bool(
+                "orphanDependents",
+                target.kind().equals(Kind.JOB) || target.kind().equals(Kind.REPLICATION_CONTROLLER));
+        String policy = given.string("propagationPolicy", "");
+        if (given.has("orphanDependents") && !policy.isEmpty()) {
+            throw invalid("propagationPolicy: Invalid value: \"" + policy
+                    + "\": orphanDependents and deletionPropagation cannot be both set");
+        }
+        List<String> dryRun = given.strings("dryRun");
+        if (!dryRun.stream().allMatch("All"::equals)) {
+            throw invalid(
+                    "dryRun: Unsupported value: [\"" + String.join("\",\"", dryRun) + "\"]: supported values: \"All\"");
+        }
+        Deletion.Propagation propagation =
+                switch (policy) {
+                    case "" -> orphans ? Deletion.Propagation.ORPHAN : Deletion.Propagation.BACKGROUND;
+                    case "Background" -> Deletion.Propagation.BACKGROUND;
+                    case "Foreground" -> Deletion.Propagation.FOREGROUND;
+                    case "Orphan" -> Deletion.Propagation.ORPHAN;
+                    default ->
+                        throw invalid("propagationPolicy: Unsupported value: \"" + policy
+                                + "\": supported values: \"Foreground\", \"Background\", \"Orphan\", \"nil\"");
+                };
+        if (grace != null && grace > LONGEST_GRACE_SECONDS) {
+            throw Statuses.badRequest("gracePeriodSeconds is above the limit of " + LONGEST_GRACE_SECONDS);
+        }
+        Fields preconditions = given.object("preconditions");
+        Deletion deletion = Deletion.DEFAULT.withPropagation(propagation).withUid(preconditions.string("uid", ""));
+        return new Options(
+                grace == null ? deletion : deletion.withGraceSeconds(grace),
+                preconditions.string("resourceVersion", ""),
+                !dryRun.isEmpty(),
+                given.has("orphanDependents") && !orphans);
+    }
+
+    private static ApiException invalid(String why) {
+        return new ApiException(422, "Invalid", "DeleteOptions.meta.k8s.io \"\" is invalid: " + why);
+    }
+}

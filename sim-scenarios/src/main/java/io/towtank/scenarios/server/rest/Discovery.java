@@ -1,0 +1,189 @@
+package io.towtank.scenarios.server.rest;
+
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The paths that tell what the server is and serves. */
+record Discovery(Catalog catalog) {
+    private static final List<String> VERBS =
+            List.of("create", "delete", "deletecollection", "get", "list", "patch", "update", "watch");
+    private static final String OPENAPI_V2 = "application/com.github.proto-openapi.spec.v2.v1.0+protobuf";
+
+    /** Null for a path that is not one of these. */
+    @Nullable
+    ApiResponse answer(List<String> path) {
+        String joined = String.join("/", path);
+        if (List.of("healthz", "livez", "readyz").contains(joined)) {
+            return new ApiResponse.Plain("text/plain", "ok");
+        } else if (joined.equals("openapi/v2")) {
+            // No bytes are an empty document in protobuf, with which kubectl falls back on its own types.
+            return new ApiResponse.Plain(OPENAPI_V2, "");
+        }
+        Fields document =
+                switch (joined) {
+                    case "" ->
+                        Fields.of(
+                                "paths",
+                                List.of("/api", "/apis", "/healthz", "/livez", "/openapi/v3", "/readyz", "/version"));
+                    case "version" -> version();
+                    case "api" -> Fields.of("kind", "APIVersions", "versions", List.of("v1"));
+                    case "apis" ->
+                        Fields.of(
+                                "kind",
+                                "APIGroupList",
+                                "apiVersion",
+                                "v1",
+                                "groups",
+                                groups().stream().map(this::group).toList());
+                    case "openapi/v3" -> openApiIndex();
+                    default -> path.size() > 3 && !path.get(0).equals("openapi") ? null : ofGroup(path, joined);
+                };
+        return document == null ? null : ApiResponse.of(200, document);
+    }
+
+    private @Nullable Fields ofGroup(List<String> path, String joined) {
+        if (path.size() == 2 && path.get(0).equals("apis") && groups().contains(path.get(1))) {
+            return group(path.get(1)).with("kind", "APIGroup").with("apiVersion", "v1");
+        }
+        for (String apiVersion : apiVersions()) {
+            if (joined.equals(root(apiVersion))) {
+                return resources(apiVersion);
+            } else if (joined.equals("openapi/v3/" + root(apiVersion))) {
+                return openApi(apiVersion);
+            }
+        }
+        return null;
+    }
+
+    private static Fields version() {
+        return Fields.of(
+                        "major",
+                        "1",
+                        "minor",
+                        "34",
+                        "gitVersion",
+                        "v1.34.0+towtank",
+                        "gitCommit",
+                        "",
+                        "gitTreeState",
+                        "clean")
+                .with("buildDate", "2025-01-01T00:00:00Z")
+                .with("goVersion", "")
+                .with("compiler", "javac")
+                .with("platform", "linux/amd64");
+    }
+
+    private static String root(String apiVersion) {
+        return (apiVersion.equals("v1") ? "api/" : "apis/") + apiVersion;
+    }
+
+    private List<String> apiVersions() {
+        return Stream.concat(catalog.all().stream().map(Resource::apiVersion), Stream.of(MetricsApi.API_VERSION))
+                .distinct()
+                .toList();
+    }
+
+    private List<String> groups() {
+        return apiVersions().stream()
+                .map(Kind::groupOf)
+                .filter(group -> !group.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    private Fields group(String name) {
+        List<Fields> versions = apiVersions().stream()
+                .filter(each -> Kind.groupOf(each).equals(name))
+                .map(each -> Fields.of("groupVersion", each, "version", each.substring(name.length() + 1)))
+                .toList();
+        return Fields.of("name", name, "versions", versions, "preferredVersion", versions.get(0));
+    }
+
+    private List<Resource> in(String apiVersion) {
+        return catalog.all().stream()
+                .filter(each -> each.apiVersion().equals(apiVersion))
+                .toList();
+    }
+
+    private Fields resources(String apiVersion) {
+        List<Fields> entries = new ArrayList<>();
+        for (Resource resource : in(apiVersion)) {
+            Kind<?> kind = resource.kind();
+            List<String> verbs = VERBS.stream()
+                    .filter(verb -> !(kind.equals(Kind.NAMESPACE) && verb.equals("deletecollection")))
+                    .toList();
+            Fields entry = entry(kind.plural(), kind.name(), kind.isNamespaced(), verbs);
+            entries.add(entry.with(
+                            "singularName",
+                            resource.names().get("singular") instanceof String given
+                                    ? given
+                                    : kind.name().toLowerCase(Locale.ROOT))
+                    .withUnlessZero("shortNames", kind.shortNames())
+                    .with("categories", resource.names().get("categories")));
+            resource.subresources()
+                    .forEach(name -> entries.add(subresource(entry.with("name", kind.plural() + "/" + name), name)));
+        }
+        if (apiVersion.equals("v1")) {
+            entries.add(entry("bindings", "Binding", true, List.of("create")));
+        } else if (apiVersion.equals(MetricsApi.API_VERSION)) {
+            entries.add(entry("nodes", "NodeMetrics", false, List.of("get", "list")));
+            entries.add(entry("pods", "PodMetrics", true, List.of("get", "list")));
+        }
+        return Fields.of(
+                "kind", "APIResourceList", "apiVersion", "v1", "groupVersion", apiVersion, "resources", entries);
+    }
+
+    private static Fields entry(String name, String kind, boolean namespaced, List<String> verbs) {
+        return Fields.of("name", name, "singularName", "", "namespaced", namespaced, "kind", kind, "verbs", verbs);
+    }
+
+    private static Fields subresource(Fields parent, String name) {
+        Fields entry = parent.with("verbs", List.of("get", "patch", "update"));
+        return switch (name) {
+            case "scale" ->
+                entry.with("kind", "Scale").with("group", "autoscaling").with("version", "v1");
+            case "eviction" ->
+                entry.with("kind", "Eviction")
+                        .with("group", "policy")
+                        .with("version", "v1")
+                        .with("verbs", List.of("create"));
+            case "binding" -> entry.with("kind", "Binding").with("verbs", List.of("create"));
+            default -> entry;
+        };
+    }
+
+    private Fields openApiIndex() {
+        Fields.Builder paths = Fields.builder();
+        apiVersions()
+                .forEach(each -> paths.put(root(each), Fields.of("serverRelativeURL", "/openapi/v3/" + root(each))));
+        return Fields.of("paths", paths.build());
+    }
+
+    /** It has no schemas, and says only what kubectl asks before it applies: that the server validates fields. */
+    private Fields openApi(String apiVersion) {
+        Fields.Builder paths = Fields.builder();
+        Fields validation = Fields.of("name", "fieldValidation", "in", "query", "schema", Fields.of("type", "string"));
+        for (Resource resource : in(apiVersion)) {
+            Kind<?> kind = resource.kind();
+            Fields identity = Fields.of("group", resource.group(), "version", resource.version(), "kind", kind.name());
+            paths.put(
+                    "/" + root(apiVersion) + (kind.isNamespaced() ? "/namespaces/{namespace}/" : "/") + kind.plural()
+                            + "/{name}",
+                    Fields.of(
+                            "patch",
+                            Fields.of("parameters", List.of(validation), "x-kubernetes-group-version-kind", identity)));
+        }
+        return Fields.of(
+                "openapi",
+                "3.0.0",
+                "info",
+                Fields.of("title", "Kubernetes", "version", "v1.34.0"),
+                "paths",
+                paths.build());
+    }
+}

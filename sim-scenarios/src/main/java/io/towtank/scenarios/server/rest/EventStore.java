@@ -1,0 +1,129 @@
+package io.towtank.scenarios.server.rest;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Event;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Meta;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Makes Event objects of the journal's events, and counts repeats as client-go's recorder does. */
+final class EventStore {
+    static final Kind<Unstructured> KIND = Kind.namespaced("v1", "Event");
+
+    private static final int MOST_EVENTS = 20_000;
+
+    /** From the tenth different message, events that are otherwise alike are combined, until they rest this long. */
+    private static final int SIMILAR_MESSAGES = 10;
+
+    private static final long SIMILAR_WITHIN = 10 * Times.MINUTE;
+
+    private final ApiServer store;
+    private final Map<Key<?>, Unstructured> objects = new LinkedHashMap<>();
+    private final Map<Series, Key<?>> series = new LinkedHashMap<>();
+    private final Map<Topic, Similar> similar = new LinkedHashMap<>();
+
+    private record Topic(Key<?> about, String uid, String source, String type, String reason) {}
+
+    /** Combined events have no message of their own. */
+    private record Series(Topic topic, @Nullable String message) {}
+
+    private record Similar(Set<String> messages, long last) {}
+
+    EventStore(ApiServer store) {
+        this.store = store;
+    }
+
+    @Nullable
+    Unstructured get(Key<?> key) {
+        return objects.get(key);
+    }
+
+    Collection<Unstructured> all() {
+        return objects.values();
+    }
+
+    /** Gives the write that a real recorder would have made. */
+    Change add(Event event) {
+        ApiObject subject = store.get(event.about());
+        Topic topic = new Topic(
+                event.about(), subject == null ? "" : subject.uid(), event.source(), event.type(), event.reason());
+        String message = event.message();
+        boolean combined = isOneOfMany(topic, message, event.time());
+        Series id = new Series(topic, combined ? null : message);
+        Unstructured before = objects.get(series.get(id));
+        Unstructured base = before != null ? before : first(event, topic, subject);
+        Unstructured after = base.withMeta(base.meta().withVersion(event.id(), 0))
+                .withBody(base.body()
+                        .with("message", (combined ? "(combined from similar events): " : "") + message)
+                        .with("count", base.body().number("count", 0) + 1)
+                        .with("lastTimestamp", Times.format(event.time())));
+        putLatest(series, id, after.key());
+        putLatest(objects, after.key(), after);
+        return new Change(event.id(), event.time(), event.actor(), event.cause(), before, after, false);
+    }
+
+    private boolean isOneOfMany(Topic topic, String message, long time) {
+        Similar known = similar.get(topic);
+        Set<String> messages =
+                known == null || time - known.last() > SIMILAR_WITHIN ? new HashSet<>() : known.messages();
+        putLatest(similar, topic, new Similar(messages, time));
+        if (messages.size() < SIMILAR_MESSAGES - 1) {
+            messages.add(message);
+        }
+        return !messages.contains(message);
+    }
+
+    private static Unstructured first(Event event, Topic topic, @Nullable ApiObject subject) {
+        Key<?> about = event.about();
+        // Real names end in the time in nanoseconds, which here many events share.
+        Meta meta = Meta.named(
+                        about.namespace().isEmpty() ? "default" : about.namespace(),
+                        about.name() + "." + Long.toHexString(Times.truncate(event.time()) + event.id()))
+                .withIdentity(new UUID(event.time(), event.id()).toString(), event.time());
+        Fields involved = Fields.of(
+                        "apiVersion",
+                        about.kind().apiVersion(),
+                        "kind",
+                        about.kind().name(),
+                        "name",
+                        about.name())
+                .withUnlessZero("namespace", about.namespace())
+                .withUnlessZero("uid", topic.uid());
+        String host = !event.source().equals("kubelet")
+                ? ""
+                : subject instanceof Pod pod ? pod.nodeName() : about.kind().equals(Kind.NODE) ? about.name() : "";
+        return Unstructured.of(
+                KIND,
+                meta,
+                Fields.builder()
+                        .put("involvedObject", involved)
+                        .put("type", event.type())
+                        .put("reason", event.reason())
+                        .put("source", Fields.of("component", event.source()).withUnlessZero("host", host))
+                        .put("reportingComponent", event.source())
+                        .put("reportingInstance", host)
+                        .putTime("firstTimestamp", event.time())
+                        .build());
+    }
+
+    private static <K, V> void putLatest(Map<K, V> map, K key, V value) {
+        map.remove(key);
+        map.put(key, value);
+        if (map.size() > MOST_EVENTS) {
+            map.remove(map.keySet().iterator().next());
+        }
+    }
+}

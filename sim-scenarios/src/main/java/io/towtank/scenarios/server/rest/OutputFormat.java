@@ -1,0 +1,101 @@
+package io.towtank.scenarios.server.rest;
+
+import io.towtank.core.api.ApiException;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import java.util.List;
+
+/**
+ * The form in which a client has asked for objects.
+ *
+ * @param rowObjects what a table's rows carry beside their cells
+ */
+record OutputFormat(Resource resource, Form form, String rowObjects) {
+    private static final String META = "meta.k8s.io/v1";
+    private static final String PARTIAL = "PartialObjectMetadata";
+
+    enum Form {
+        OBJECTS,
+        METADATA,
+        TABLE
+    }
+
+    static OutputFormat of(ApiRequest request, Resource resource) {
+        for (String type : request.accept().replace(" ", "").split(",", -1)) {
+            List<String> parts = List.of(type.split(";", -1));
+            if (List.of("", "*/*", "application/*", "application/json").contains(parts.get(0))
+                    && !parts.contains("v=v1beta1")) {
+                Form form = parts.contains("as=Table")
+                        ? Form.TABLE
+                        : type.contains("as=" + PARTIAL) ? Form.METADATA : Form.OBJECTS;
+                return new OutputFormat(resource, form, request.parameter("includeObject"));
+            }
+        }
+        throw new ApiException(406, "NotAcceptable", "Towtank answers in application/json alone");
+    }
+
+    Fields one(ApiObject object, long now) {
+        return switch (form) {
+            case OBJECTS -> resource.shown(object);
+            case METADATA -> partial(resource.shown(object).object("metadata"));
+            case TABLE ->
+                list(
+                        List.of(object),
+                        Fields.of("resourceVersion", Long.toString(object.meta().version())),
+                        now);
+        };
+    }
+
+    Fields list(List<ApiObject> objects, Fields metadata, long now) {
+        if (form != Form.TABLE) {
+            Fields list = bookmark(metadata);
+            return list.with("kind", list.string("kind", "") + "List")
+                    .with(
+                            "items",
+                            objects.stream().map(object -> one(object, now)).toList());
+        }
+        List<Column> columns = Printers.of(resource);
+        return bookmark(metadata)
+                .with(
+                        "columnDefinitions",
+                        columns.stream().map(Column::definition).toList())
+                .with(
+                        "rows",
+                        objects.stream()
+                                .map(object -> row(new Column.Row(object, resource.shown(object), now), columns))
+                                .toList());
+    }
+
+    /** An object of this form that has nothing but that metadata. */
+    Fields bookmark(Fields metadata) {
+        return switch (form) {
+            case OBJECTS ->
+                Fields.of(
+                        "apiVersion",
+                        resource.apiVersion(),
+                        "kind",
+                        resource.kind().name(),
+                        "metadata",
+                        metadata);
+            case METADATA -> partial(metadata);
+            case TABLE -> Fields.of("apiVersion", META, "kind", "Table", "metadata", metadata);
+        };
+    }
+
+    private Fields row(Column.Row row, List<Column> columns) {
+        Fields object = rowObjects.equals("None")
+                ? null
+                : rowObjects.equals("Object")
+                        ? row.fields()
+                        : partial(row.fields().object("metadata"));
+        return Fields.of(
+                "cells",
+                columns.stream().map(column -> column.cell().apply(row)).toList(),
+                "object",
+                object);
+    }
+
+    private static Fields partial(Fields metadata) {
+        return Fields.of("apiVersion", META, "kind", PARTIAL, "metadata", metadata);
+    }
+}

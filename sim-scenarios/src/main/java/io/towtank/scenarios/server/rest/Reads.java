@@ -1,0 +1,101 @@
+package io.towtank.scenarios.server.rest;
+
+import io.towtank.core.api.ApiException;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Get, list and watch. */
+final class Reads {
+    private static final int MOST_OPEN_LISTS = 128;
+
+    private final Storage storage;
+    private final WatchCache watchCache;
+
+    /** The lists that are being read page by page. Objects are immutable, so each is the cluster of one moment. */
+    private final Map<String, Snapshot> open = new LinkedHashMap<>();
+
+    private long opened;
+
+    private record Snapshot(String id, RequestScope target, long version, List<ApiObject> objects, long passedBytes) {}
+
+    Reads(Storage storage, WatchCache watchCache) {
+        this.storage = storage;
+        this.watchCache = watchCache;
+        watchCache.subscribe(change -> open.values().removeIf(this::isTooOld));
+    }
+
+    /** A snapshot holds on to the objects that have been replaced or deleted since it was taken. */
+    private boolean isTooOld(Snapshot snapshot) {
+        return watchCache.passedBytes() - snapshot.passedBytes() > Storage.HISTORY_BYTES;
+    }
+
+    ApiResponse get(ApiRequest request, RequestScope target) {
+        OutputFormat format = OutputFormat.of(request, target.resource());
+        ApiObject object = storage.require(target.key());
+        long now = storage.now();
+        return target.subresource().equals("scale")
+                ? ApiResponse.of(200, Scales.of(target.resource(), object))
+                : new ApiResponse.Body(200, () -> format.one(object, now));
+    }
+
+    ApiResponse watch(ApiRequest request, RequestScope target) {
+        return new ApiResponse.Stream(
+                watchCache.watch(request, OutputFormat.of(request, target.resource()), Filter.of(request, target)));
+    }
+
+    ApiResponse list(ApiRequest request, RequestScope target) {
+        OutputFormat format = OutputFormat.of(request, target.resource());
+        long limit = request.number("limit");
+        String token = request.parameter("continue");
+        if (!token.matches("(\\d+-\\d{1,9})?")) {
+            throw Statuses.badRequest("continue key is not valid");
+        }
+        Snapshot snapshot = token.isEmpty() ? take(request, target) : open.get(token.substring(0, token.indexOf('-')));
+        if (snapshot == null) {
+            throw new ApiException(
+                    410,
+                    "Expired",
+                    "The provided continue parameter is too old to display a consistent list result. Start a new list without it.");
+        }
+        int size = snapshot.objects().size();
+        int from = token.isEmpty() ? 0 : Integer.parseInt(token.substring(token.indexOf('-') + 1));
+        if (from > size || !snapshot.target().equals(target)) {
+            throw Statuses.badRequest("continue key is not valid");
+        }
+        int to = limit == 0 ? size : (int) Math.min(size, from + limit);
+        if (to < size) {
+            open.remove(snapshot.id());
+            open.put(snapshot.id(), snapshot);
+            if (open.size() > MOST_OPEN_LISTS) {
+                open.remove(open.keySet().iterator().next());
+            }
+        }
+        Fields metadata = Fields.of(
+                        "resourceVersion",
+                        Long.toString(snapshot.version()),
+                        "continue",
+                        to < size ? snapshot.id() + "-" + to : null)
+                .withUnlessZero("remainingItemCount", size - to);
+        long now = storage.now();
+        return new ApiResponse.Body(200, () -> format.list(snapshot.objects().subList(from, to), metadata, now));
+    }
+
+    private Snapshot take(ApiRequest request, RequestScope target) {
+        long asked = request.number("resourceVersion");
+        long version = storage.version();
+        if (asked > version) {
+            throw Statuses.tooNew(asked, version);
+        } else if (asked < version && request.parameter("resourceVersionMatch").equals("Exact")) {
+            throw Statuses.tooOld(asked, version);
+        }
+        return new Snapshot(
+                Long.toString(++opened),
+                target,
+                version,
+                storage.list(target.kind(), Filter.of(request, target)),
+                watchCache.passedBytes());
+    }
+}

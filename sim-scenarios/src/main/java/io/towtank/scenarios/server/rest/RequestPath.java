@@ -1,0 +1,35 @@
+package io.towtank.scenarios.server.rest;
+
+import java.util.List;
+
+/** A path to objects, taken apart. What it does not name is empty. */
+record RequestPath(String apiVersion, String namespace, String plural, String name, String subresource, boolean watch) {
+    static RequestPath of(List<String> path) {
+        int root = path.size() > 2 && path.get(0).equals("api")
+                ? 2
+                : path.size() > 3 && path.get(0).equals("apis") ? 3 : 0;
+        if (root == 0) {
+            throw Statuses.noSuchPath();
+        }
+        boolean watch = path.get(root).equals("watch");
+        List<String> rest = path.subList(root + (watch ? 1 : 0), path.size());
+        boolean inNamespace = rest.size() > 2
+                && rest.get(0).equals("namespaces")
+                && !List.of("status", "finalize").contains(rest.get(2));
+        List<String> parts = inNamespace ? rest.subList(2, rest.size()) : rest;
+        if (parts.size() > 3 && !parts.get(2).equals("proxy")) {
+            throw Statuses.noSuchPath();
+        }
+        return new RequestPath(
+                String.join("/", path.subList(1, root)),
+                inNamespace ? rest.get(1) : "",
+                part(parts, 0),
+                part(parts, 1),
+                part(parts, 2),
+                watch);
+    }
+
+    private static String part(List<String> parts, int index) {
+        return index < parts.size() ? parts.get(index) : "";
+    }
+}

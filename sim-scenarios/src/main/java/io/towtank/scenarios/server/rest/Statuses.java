@@ -1,0 +1,102 @@
+package io.towtank.scenarios.server.rest;
+
+import io.towtank.core.api.ApiException;
+import io.towtank.core.model.Fields;
+import java.util.List;
+
+/** The refusals that only the HTTP API has, and the {@code Status} objects that carry all of them. */
+public final class Statuses {
+    private static final String INVALID = " is invalid: ";
+    private static final String TOO_NEW = "Too large resource version";
+
+    private Statuses() {}
+
+    static ApiException badRequest(String message) {
+        return new ApiException(400, "BadRequest", message);
+    }
+
+    static ApiException undecodable(Fields object, String why) {
+        String kind = object.string("kind", "");
+        String version = object.string("apiVersion", "").replaceFirst(".*/", "");
+        return badRequest(kind + " in version \"" + version + "\" cannot be handled as a " + kind + ": " + why);
+    }
+
+    static ApiException noSuchPath() {
+        return new ApiException(404, "NotFound", "the server could not find the requested resource");
+    }
+
+    static ApiException notAllowed(String message) {
+        return new ApiException(405, "MethodNotAllowed", message);
+    }
+
+    static ApiException notAllowed() {
+        return notAllowed("the server does not allow this method on the requested resource");
+    }
+
+    static ApiException unsupportedType(String type, String accepted) {
+        return new ApiException(
+                415,
+                "UnsupportedMediaType",
+                "the body of the request is " + (type.isEmpty() ? "of no stated type" : type)
+                        + ", but here Towtank takes " + accepted);
+    }
+
+    static ApiException tooOld(long version, long oldest) {
+        return new ApiException(410, "Expired", "too old resource version: " + version + " (" + oldest + ")");
+    }
+
+    static ApiException tooNew(long version, long current) {
+        return new ApiException(504, "Timeout", TOO_NEW + ": " + version + ", current: " + current);
+    }
+
+    static Fields success(int code, Fields details) {
+        return status("Success", code).withUnlessZero("details", details);
+    }
+
+    public static Fields of(ApiException refusal) {
+        return status("Failure", refusal.code())
+                .with("message", refusal.getMessage())
+                .withUnlessZero("reason", refusal.reason())
+                .withUnlessZero("details", details(refusal));
+    }
+
+    private static Fields status(String outcome, int code) {
+        return Fields.of(
+                "kind", "Status", "apiVersion", "v1", "metadata", Fields.EMPTY, "status", outcome, "code", code);
+    }
+
+    /** The store's messages start with their subject, as in {@code deployments.apps "web" not found}. */
+    private static Fields details(ApiException refusal) {
+        String message = refusal.getMessage();
+        if (message.startsWith(TOO_NEW)) {
+            return Fields.of("causes", List.of(Fields.of("reason", "ResourceVersionTooLarge", "message", TOO_NEW)));
+        }
+        int open = message.indexOf(" \"");
+        int close = message.indexOf('"', open + 2);
+        if (open < 0
+                || close < 0
+                || !List.of(403, 404, 409, 422).contains(refusal.code())
+                || message.startsWith("Apply failed")) {
+            return Fields.EMPTY;
+        }
+        String[] kind =
+                message.substring(message.lastIndexOf(' ', open - 1) + 1, open).split("\\.", 2);
+        Fields details = Fields.of(
+                "name", message.substring(open + 2, close), "kind", kind[0], "group", kind.length > 1 ? kind[1] : null);
+        if (!message.startsWith(INVALID, close + 1)) {
+            return details;
+        }
+        String problem = message.substring(close + 1 + INVALID.length());
+        String cause = refusal.field().isEmpty()
+                ? problem
+                : problem.substring(refusal.field().length() + 2);
+        String reason = cause.startsWith("Required")
+                ? "Required"
+                : cause.startsWith("Forbidden")
+                        ? "Forbidden"
+                        : cause.startsWith("Unsupported") ? "NotSupported" : "Invalid";
+        return details.with(
+                "causes",
+                List.of(Fields.of("reason", "FieldValue" + reason, "message", cause, "field", refusal.field())));
+    }
+}

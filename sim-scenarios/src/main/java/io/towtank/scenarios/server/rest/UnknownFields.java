@@ -1,0 +1,73 @@
+package io.towtank.scenarios.server.rest;
+
+import io.towtank.core.manifest.reader.Schema;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Fields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Deals with the fields that a kind does not have, as a request's {@code fieldValidation} asks. */
+final class UnknownFields {
+    private UnknownFields() {}
+
+    /** The object without its unknown fields, of which those that it did not have before earn a warning or a refusal. */
+    static Fields dropped(ApiRequest request, Resource resource, Fields before, Fields object) {
+        List<String> unknown = new ArrayList<>(unknown(object));
+        if (!unknown.isEmpty() && !before.isEmpty()) {
+            unknown.removeAll(unknown(before));
+        }
+        Fields known = object;
+        for (String path : unknown) {
+            known = (Fields) without(known, "." + path);
+        }
+        known = CustomSchema.pruned(resource.schema(), known, unknown::add);
+        List<String> complaints =
+                unknown.stream().map(path -> "unknown field \"" + path + "\"").toList();
+        switch (request.parameter("fieldValidation")) {
+            case "Strict" -> {
+                if (!complaints.isEmpty()) {
+                    throw Statuses.undecodable(
+                            object,
+                            "strict decoding error: "
+                                    + complaints.stream().limit(20).collect(Collectors.joining(", ")));
+                }
+            }
+            case "", "Warn" -> request.warnings().addAll(complaints);
+            case "Ignore" -> {}
+            default -> throw Statuses.badRequest("fieldValidation must be Ignore, Warn or Strict");
+        }
+        return known;
+    }
+
+    private static List<String> unknown(Fields object) {
+        try {
+            return new Schema()
+                    .check(object).stream().map(BadInputException::field).toList();
+        } catch (BadInputException problem) {
+            throw Statuses.undecodable(object, String.valueOf(problem.getMessage()));
+        }
+    }
+
+    /** Keys may hold dots, so the path is matched against the value rather than split. */
+    private static Object without(Object value, String path) {
+        if (value instanceof List<?> list && path.matches("(?s)\\[\\d{1,9}].*")) {
+            int index = Integer.parseInt(path.substring(1, path.indexOf(']')));
+            List<Object> changed = new ArrayList<>(list);
+            changed.set(index, without(list.get(index), path.substring(path.indexOf(']') + 1)));
+            return changed;
+        }
+        if (value instanceof Fields fields && path.startsWith(".")) {
+            if (fields.has(path.substring(1))) {
+                return fields.without(path.substring(1));
+            }
+            for (int i = 0; i < fields.size(); i++) {
+                String step = "." + fields.keyAt(i);
+                if (path.startsWith(step + ".") || path.startsWith(step + "[")) {
+                    return fields.with(fields.keyAt(i), without(fields.valueAt(i), path.substring(step.length())));
+                }
+            }
+        }
+        return value;
+    }
+}

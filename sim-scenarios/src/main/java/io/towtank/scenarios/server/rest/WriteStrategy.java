@@ -1,0 +1,132 @@
+package io.towtank.scenarios.server.rest;
+
+import io.towtank.core.api.store.Patches;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.List;
+
+/** What a client's object goes through before the store's own defaults and validation. */
+final class WriteStrategy {
+    private static final List<String> SET_BY_THE_SERVER = List.of(
+            "uid",
+            "resourceVersion",
+            "generation",
+            "creationTimestamp",
+            "deletionTimestamp",
+            "deletionGracePeriodSeconds",
+            "managedFields",
+            "selfLink");
+
+    private WriteStrategy() {}
+
+    /** The object without nulls, and with the type, namespace and name of its path, which it must not contradict. */
+    static Fields identified(Fields body, RequestScope target) {
+        Fields object = Patches.merge(Fields.EMPTY, body);
+        Fields metadata = object.object("metadata");
+        agree("API version", object.string("apiVersion", ""), target.resource().apiVersion());
+        agree("kind", object.string("kind", ""), target.kind().name());
+        if (target.kind().isNamespaced()) {
+            agree("namespace", metadata.string("namespace", ""), target.namespace());
+        }
+        if (!target.name().isEmpty() && !metadata.string("name", "").equals(target.name())) {
+            throw Statuses.badRequest("the name of the object (" + metadata.string("name", "")
+                    + ") does not match the name on the URL (" + target.name() + ")");
+        }
+        return object.with("apiVersion", target.resource().apiVersion())
+                .with("kind", target.kind().name())
+                .with("metadata", metadata.withUnlessZero("namespace", target.namespace()));
+    }
+
+    /** Of an applied object, what its path can set. */
+    static Fields part(RequestScope target, Fields object) {
+        if (!target.subresource().equals("status")) {
+            return target.resource().has("status") ? object.without("status") : object;
+        }
+        return Fields.of(
+                "apiVersion", object.get("apiVersion"), "kind", object.get("kind"), "status", object.get("status"));
+    }
+
+    /** The object that comes of the write: what its path cannot set stays as it was before. */
+    static Fields settable(RequestScope target, Fields before, Fields wanted) {
+        Fields object = wanted;
+        if (target.subresource().equals("status")) {
+            object = before.with("status", wanted.get("status"));
+            if (!target.resource().isCustom()) {
+                object = object.edit(
+                        "metadata",
+                        metadata -> metadata.with(
+                                "annotations", wanted.object("metadata").get("annotations")));
+            }
+        } else if (target.subresource().equals("finalize")) {
+            object = before.with("spec", wanted.get("spec"));
+        } else if (target.resource().has("status")
+                && !(before.isEmpty() && target.kind().equals(Kind.NODE))) {
+            object = wanted.with("status", before.get("status"));
+            object = target.kind().equals(Kind.NAMESPACE) && !before.isEmpty()
+                    ? object.with("spec", before.get("spec"))
+                    : object;
+        }
+        Fields metadata = object.object("metadata");
+        for (String key : SET_BY_THE_SERVER) {
+            metadata = metadata.with(key, before.object("metadata").get(key));
+        }
+        object = object.with("metadata", metadata);
+        return target.kind().equals(Kind.SECRET) ? withDataAlone(object) : object;
+    }
+
+    /** The rules for a change that the simulation's own components never break. */
+    static void checkChange(ApiObject before, ApiObject after) {
+        if (before.isTerminating()
+                && !before.meta().finalizers().containsAll(after.meta().finalizers())) {
+            throw new BadInputException("Forbidden: no new finalizers can be added if the object is being deleted")
+                    .under("metadata.finalizers");
+        } else if (before instanceof Pod old
+                && after instanceof Pod pod
+                && !old.nodeName().equals(pod.nodeName())) {
+            throw new BadInputException("Forbidden: pod updates may not change it").under("spec.nodeName");
+        } else if (before instanceof Unstructured old && after instanceof Unstructured changed) {
+            if (old.kind().equals(Kind.SECRET)
+                    && old.body().bool("immutable", false)
+                    && !old.body().object("data").equals(changed.body().object("data"))) {
+                throw new BadInputException("Forbidden: field is immutable when `immutable` is set").under("data");
+            } else if (old.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
+                for (String path : List.of("spec.scope", "spec.names.kind")) {
+                    if (!JsonPath.all(old.body(), path).equals(JsonPath.all(changed.body(), path))) {
+                        throw new BadInputException("Invalid value: field is immutable").under(path);
+                    }
+                }
+            }
+        }
+    }
+
+    private static void agree(String what, String given, String expected) {
+        if (!given.isEmpty() && !given.equals(expected)) {
+            throw Statuses.badRequest("the " + what + " of the object (" + given
+                    + ") does not match that of the request (" + expected + ")");
+        }
+    }
+
+    /** {@code stringData} is only a way to write {@code data}. No complaint shows a value. */
+    private static Fields withDataAlone(Fields secret) {
+        Fields.Builder data = Fields.builder();
+        secret.object("data").forEach((key, value) -> {
+            if (!(value instanceof String text) || !text.matches("[A-Za-z0-9+/\\r\\n]*+={0,2}\\s*")) {
+                throw Statuses.undecodable(secret, "illegal base64 data in data[" + key + "]");
+            }
+            data.put(key, value);
+        });
+        secret.object("stringData").forEach((key, value) -> {
+            if (!(value instanceof String text)) {
+                throw Statuses.undecodable(secret, "stringData[" + key + "] is not a string");
+            }
+            data.put(key, Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8)));
+        });
+        return secret.without("stringData").withUnlessZero("data", data.build());
+    }
+}

@@ -1,0 +1,219 @@
+package io.towtank.scenarios.server.rest;
+
+import io.towtank.core.api.ApiException;
+import io.towtank.core.api.store.Patches;
+import io.towtank.core.api.store.Preconditions;
+import io.towtank.core.api.store.Unstored;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Meta;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Create, update, patch, apply and bind. */
+final class Writes {
+    private static final String JSON_PATCH = "application/json-patch+json";
+    private static final String MERGE_PATCH = "application/merge-patch+json";
+    private static final String STRATEGIC_PATCH = "application/strategic-merge-patch+json";
+    private static final String APPLY = "application/apply-patch+yaml";
+
+    private final Storage storage;
+    private final LastClientWrites lastWrites;
+
+    Writes(Storage storage, WatchCache watchCache) {
+        this.storage = storage;
+        this.lastWrites = new LastClientWrites(watchCache);
+    }
+
+    ApiResponse create(ApiRequest request, RequestScope target) {
+        return write(request, target, null, WriteStrategy.identified(RequestBodies.object(request), target), null);
+    }
+
+    ApiResponse update(ApiRequest request, RequestScope target) {
+        Fields body = RequestBodies.object(request);
+        ApiObject current = storage.requireStored(target.key());
+        if (target.subresource().equals("scale")) {
+            return scale(request, target, current, body);
+        }
+        Fields given = WriteStrategy.identified(body, target);
+        if (target.resource().isCustom()
+                && given.object("metadata").string("resourceVersion", "").isEmpty()) {
+            throw ApiException.invalid(
+                    target.key(),
+                    new BadInputException("Invalid value: 0: must be specified for an update")
+                            .under("metadata.resourceVersion"));
+        }
+        return write(request, target, current, given, null);
+    }
+
+    ApiResponse patch(ApiRequest request, RequestScope target) {
+        boolean scaling = target.subresource().equals("scale");
+        List<String> types = target.resource().isCustom() && !scaling
+                ? List.of(JSON_PATCH, MERGE_PATCH, APPLY)
+                : List.of(JSON_PATCH, MERGE_PATCH, STRATEGIC_PATCH, APPLY);
+        if (!types.contains(request.contentType())) {
+            throw Statuses.unsupportedType(request.contentType(), String.join(", ", types));
+        } else if (request.contentType().equals(APPLY) && !scaling) {
+            return apply(request, target);
+        }
+        ApiObject current = storage.requireStored(target.key());
+        Fields before = scaling
+                ? Scales.of(target.resource(), current)
+                : target.resource().shown(current);
+        Fields after =
+                switch (request.contentType()) {
+                    case JSON_PATCH -> RequestBodies.jsonPatched(before, request);
+                    case STRATEGIC_PATCH -> Patches.strategic(before, RequestBodies.patch(request));
+                    default -> Patches.merge(before, RequestBodies.patch(request));
+                };
+        return scaling
+                ? scale(request, target, current, after)
+                : write(request, target, current, WriteStrategy.identified(after, target), null);
+    }
+
+    ApiResponse bind(ApiRequest request, RequestScope target) {
+        Fields binding = RequestBodies.object(request);
+        Meta meta = binding.object("metadata", Meta::of);
+        String node = binding.object("target").string("name", "");
+        if (!target.name().isEmpty() && !target.name().equals(meta.name())) {
+            throw Statuses.badRequest("name in URL does not match name in Binding object");
+        } else if (node.isEmpty()) {
+            throw new ApiException(422, "Invalid", "target.name: Required value");
+        }
+        Pod pod = (Pod) storage.require(Kind.POD.key(target.namespace(), meta.name()));
+        if (!request.isDryRun()) {
+            storage.store()
+                    .bind(
+                            meta.uid().isEmpty() ? pod : pod.withMeta(pod.meta().withIdentity(meta.uid(), Times.NEVER)),
+                            node);
+        }
+        return ApiResponse.of(201, Statuses.success(201, Fields.EMPTY));
+    }
+
+    private ApiResponse apply(ApiRequest request, RequestScope target) {
+        Fields body = RequestBodies.patch(request);
+        if (request.parameter("fieldManager").isEmpty()) {
+            throw new ApiException(422, "Invalid", "fieldManager: Required value: is required for apply patch");
+        } else if (!body.has("apiVersion") || !body.has("kind")) {
+            throw Statuses.badRequest("an applied object must have its apiVersion and kind");
+        } else if (!body.object("metadata").list("managedFields").isEmpty()) {
+            throw Statuses.badRequest("metadata.managedFields must be nil");
+        }
+        boolean exists = storage.find(target.key()) != null;
+        ApiObject current = exists || !target.subresource().isEmpty() ? storage.requireStored(target.key()) : null;
+        Fields applied = WriteStrategy.identified(
+                body.edit("metadata", metadata -> metadata.withDefault("name", target.name())), target);
+        return write(
+                request,
+                target,
+                current,
+                applied,
+                UnknownFields.dropped(request, target.resource(), Fields.EMPTY, WriteStrategy.part(target, applied)));
+    }
+
+    private ApiResponse scale(ApiRequest request, RequestScope target, ApiObject current, Fields scale) {
+        Fields whole = WriteStrategy.identified(Scales.into(target.resource(), current, scale), target);
+        return write(request, target, current, whole, null);
+    }
+
+    /**
+     * @param given the object as the client wants it; of an applied one, only the preconditions are read
+     * @param applied what a server-side apply asks for, or null for any other write
+     */
+    private ApiResponse write(
+            ApiRequest request,
+            RequestScope target,
+            @Nullable ApiObject current,
+            Fields given,
+            @Nullable Fields applied) {
+        Resource resource = target.resource();
+        Fields before = current == null ? Fields.EMPTY : resource.shown(current);
+        Meta meta = given.object("metadata", Meta::of);
+        checkPreconditions(target, current, meta);
+        Ownership ownership = new Ownership(request, target, before, storage.now());
+        if (applied == null) {
+            ownership.takeEntriesOf(given);
+        }
+        ApiObject lastWritten = current == null ? null : lastWrites.of(current);
+        if (lastWritten != null) {
+            ownership.creditControllers(resource.shown(lastWritten));
+        }
+        Fields wanted =
+                applied == null ? UnknownFields.dropped(request, resource, before, given) : ownership.merged(applied);
+        RequestScope named = new RequestScope(resource, target.namespace(), meta.name(), target.subresource());
+        ApiObject object =
+                validly(named, () -> rehearsed(target, current, WriteStrategy.settable(target, before, wanted)));
+        Fields after = resource.shown(object);
+        List<Fields> managed = applied == null ? ownership.afterUpdate(after) : ownership.afterApply(applied, after);
+        Meta owned = object.meta().withOther(object.meta().other().withUnlessZero("managedFields", managed));
+        ApiObject written =
+                request.isDryRun() ? object.withMeta(owned) : store(current, object.withMeta(owned), meta.name());
+        return new ApiResponse.Body(
+                current == null ? 201 : 200,
+                () -> target.subresource().equals("scale") ? Scales.of(resource, written) : resource.shown(written));
+    }
+
+    private ApiObject store(@Nullable ApiObject current, ApiObject object, String name) {
+        lastWrites.requireRoom(current, object);
+        // The rehearsal has made up a name where the store must draw one.
+        ApiObject written = current == null
+                ? storage.store().create(object.withMeta(object.meta().withName(object.namespace(), name)))
+                : storage.store().update(object);
+        // An update that removes the last finalizer removes the object.
+        if (storage.store().get(written.key()) != null) {
+            lastWrites.put(written);
+        }
+        return written;
+    }
+
+    /** The object with its defaults, if it is valid. */
+    private ApiObject rehearsed(RequestScope target, @Nullable ApiObject current, Fields wanted) {
+        Resource resource = target.resource();
+        ApiObject object = resource.stored(CustomSchema.checked(resource.schema(), wanted, storage.world()::warn));
+        if (object instanceof Unstructured definition && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
+            Definitions.check(definition);
+        }
+        if (current == null) {
+            return Unstored.created(object);
+        }
+        WriteStrategy.checkChange(current, object);
+        return Unstored.changed(current, object);
+    }
+
+    private void checkPreconditions(RequestScope target, @Nullable ApiObject current, Meta given) {
+        if (current != null
+                && given.version() != 0
+                && given.version() != current.meta().version()) {
+            throw ApiException.conflict(
+                    current.key(),
+                    "the object has been modified; please apply your changes to the latest version and try again");
+        } else if (current != null) {
+            Preconditions.ofWrite(current, given.uid());
+        } else if (target.name().isEmpty() && given.version() != 0) {
+            throw Statuses.badRequest("resourceVersion should not be set on objects to be created");
+        } else if (!target.name().isEmpty() && !given.uid().isEmpty()) {
+            throw ApiException.conflict(
+                    target.key(),
+                    "uid mismatch: the provided object specified UID " + given.uid()
+                            + ", and no existing object was found");
+        } else if (storage.find(target.kind().key(target.namespace(), given.name())) != null) {
+            throw ApiException.alreadyExists(target.kind().key(target.namespace(), given.name()));
+        } else if (!target.namespace().isEmpty()) {
+            storage.require(Kind.NAMESPACE.key(target.namespace()));
+        }
+    }
+
+    private static ApiObject validly(RequestScope target, Supplier<ApiObject> work) {
+        try {
+            return work.get();
+        } catch (BadInputException problem) {
+            throw ApiException.invalid(target.key(), problem);
+        }
+    }
+}
