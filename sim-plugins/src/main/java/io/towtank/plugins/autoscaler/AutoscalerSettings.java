@@ -14,19 +14,18 @@ import java.util.Map;
  */
 public final class AutoscalerSettings implements Extension {
     private final Input flags;
-    private final boolean keepsSpreadHard;
+    private final boolean ignoresSpreadFallback;
 
-    private AutoscalerSettings(Input flags, boolean keepsSpreadHard) {
+    private AutoscalerSettings(Input flags, boolean ignoresSpreadFallback) {
         this.flags = flags;
-        this.keepsSpreadHard = keepsSpreadHard;
+        this.ignoresSpreadFallback = ignoresSpreadFallback;
     }
 
-    /** Every flag at its default. */
     public static AutoscalerSettings defaults() {
         return of(Map.of());
     }
 
-    /** Its flags, by their own names and without the dashes in front. They are checked when the simulation is built. */
+    /** Takes the flags by name, without leading dashes. They are validated when the simulation is built. */
     public static AutoscalerSettings of(Map<String, ?> flags) {
         return new AutoscalerSettings(Settings.flags(flags, "autoscaler flags"), false);
     }
@@ -42,8 +41,8 @@ public final class AutoscalerSettings implements Extension {
         return flags;
     }
 
-    /** Whether it adds nodes only where a spread constraint allows, even for a pod that has fallen back. */
-    boolean keepsSpreadHard() {
-        return keepsSpreadHard;
+    /** Whether scale-up obeys a spread constraint even for a pod that the scheduler has let fall back from it. */
+    boolean ignoresSpreadFallback() {
+        return ignoresSpreadFallback;
     }
 }

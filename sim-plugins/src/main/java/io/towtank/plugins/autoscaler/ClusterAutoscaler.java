@@ -30,7 +30,7 @@ final class ClusterAutoscaler implements Component {
         return !setup.extensions(AutoscalerSettings.class).isEmpty();
     }
 
-    /** A dump shows that the autoscaler runs, but not the limits of its groups. */
+    /** Reports a gap for an autoscaler's Deployment in a dump, since a dump lacks the limits of the node groups. */
     @Override
     public Document prepare(Document object, Setup setup) {
         if (object.kind().equals(Kind.DEPLOYMENT.name()) && !runs(setup) && isAutoscaler(object.content())) {
@@ -60,7 +60,7 @@ final class ClusterAutoscaler implements Component {
 
     @Override
     public Actor install(Setup setup) {
-        // Few runs start it later, and the others should not pay for reading its flags.
+        // Without settings, the default flags are read only if the component is started later.
         return Settings.inForce(setup, AutoscalerSettings.class)
                 .map(settings -> configured(setup, settings))
                 .orElse(context ->
@@ -70,18 +70,18 @@ final class ClusterAutoscaler implements Component {
     private static Actor configured(Setup setup, AutoscalerSettings settings) {
         Flags flags = new Flags(settings.flags());
         boolean fallback = setup.featureGates().isEnabled(FeatureGates.SPREAD_FALLBACK);
-        if (settings.keepsSpreadHard() && !fallback) {
+        if (settings.ignoresSpreadFallback() && !fallback) {
             setup.world()
                     .mistake(
                             "gate-off",
                             "the autoscaler's spreadFallback has no effect without the feature gate "
                                     + FeatureGates.SPREAD_FALLBACK);
         }
-        Options options = new Options(flags, settings.keepsSpreadHard(), fallback);
+        Options options = new Options(flags, settings.ignoresSpreadFallback(), fallback);
         List<ExpanderFactory> chain =
                 Expanders.chain(flags.get("expander"), setup.extensions(ExpanderFactory.class), options.namespace);
         flags.refuseOthers(UpstreamFlags.names(), UpstreamFlags.DECISIVE, setup.world());
-        return context -> new Loop(context, options, chain).start();
+        return context -> new AutoscalerLoop(context, options, chain).start();
     }
 
     /** For {@code ServiceLoader}, which needs a public class. No code outside this package can name it. */

@@ -15,53 +15,47 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Which pods must move before their node can go, and which keep it from going. */
+/** Decides which pods must move before their node is removed, and which pods block its removal. */
 final class DrainRules {
     private static final List<Kind<Unstructured>> CONTROLLERS =
             List.of(Kind.REPLICA_SET, Kind.REPLICATION_CONTROLLER, Kind.STATEFUL_SET, Kind.JOB, Kind.DAEMON_SET);
 
-    private final Parts parts;
-    private final Budgets budgets;
-    private final Options.Blocking options;
+    private final AutoscalingContext context;
+    private final Options.SkipNodesWith options;
     private final Map<Kind<Unstructured>, View<Unstructured>> controllers = new HashMap<>();
 
-    /**
-     * What keeps a node.
-     *
-     * @param lapsesAt when time alone lifts it, or {@link Times#NEVER}
-     */
-    record Obstacle(String text, long lapsesAt) {
-        static Obstacle of(Pod pod, String why) {
-            return new Obstacle("the pod " + pod.key() + " " + why, Times.NEVER);
+    /** Why a pod blocks its node's removal, and when that ends by itself ({@link Times#NEVER} if it does not). */
+    record BlockingPod(String reason, long expiresAt) {
+        static BlockingPod of(Pod pod, String reason) {
+            return new BlockingPod("the pod " + pod.key() + " " + reason, Times.NEVER);
         }
     }
 
-    DrainRules(Parts parts, Budgets budgets) {
-        this.parts = parts;
-        this.budgets = budgets;
-        this.options = parts.options().blocking;
+    DrainRules(AutoscalingContext context) {
+        this.context = context;
+        this.options = context.options.skipNodesWith;
     }
 
-    /** The pods that need another node, in a new list. Without any, the node counts as empty. */
-    List<Pod> toMove(NodeInfo node) {
+    /** Returns a new list of the pods that need another node. A node without any counts as empty. */
+    List<Pod> podsToMove(NodeInfo node) {
         List<Pod> pods = new ArrayList<>(node.pods());
-        pods.removeIf(pod -> Pods.isResident(pod) || Pods.isOverdue(pod, parts.now()));
+        pods.removeIf(pod -> Pods.isDaemonOrMirror(pod) || Pods.isLongTerminating(pod, context.now()));
         return pods;
     }
 
     @Nullable
-    Obstacle obstacleOn(NodeInfo node) {
+    BlockingPod findBlockingPod(NodeInfo node) {
         for (Pod pod : node.pods()) {
-            Obstacle obstacle = pod.isMirror() || Pods.isOverdue(pod, parts.now()) ? null : obstacleIn(pod);
-            if (obstacle != null) {
-                return obstacle;
+            BlockingPod blocker = pod.isMirror() || Pods.isLongTerminating(pod, context.now()) ? null : check(pod);
+            if (blocker != null) {
+                return blocker;
             }
         }
         return null;
     }
 
     /** The first rule that applies decides. */
-    private @Nullable Obstacle obstacleIn(Pod pod) {
+    private @Nullable BlockingPod check(Pod pod) {
         Owner owner = pod.meta().controller();
         Kind<Unstructured> kind = owner == null
                 ? null
@@ -69,42 +63,42 @@ final class DrainRules {
         if (options.customControllers() && owner != null && kind != null) {
             Unstructured controller = viewOf(kind).get(kind.key(pod.namespace(), owner.name()));
             if (controller == null) {
-                return Obstacle.of(pod, "has a controller that is gone");
+                return BlockingPod.of(pod, "has a controller that is gone");
             }
             if (hasTooFewReplicas(controller)) {
-                return Obstacle.of(pod, "has a controller with fewer replicas than min-replica-count");
+                return BlockingPod.of(pod, "has a controller with fewer replicas than min-replica-count");
             }
         }
         String safeToEvict = Pods.annotation(pod, "safe-to-evict");
         if (Pods.isDaemon(pod) || safeToEvict.equals("true")) {
             return null;
         }
-        if (owner == null || (options.customControllers() && !isStock(owner))) {
-            return Obstacle.of(pod, "is not replicated");
+        if (owner == null || (options.customControllers() && !isBuiltIn(owner))) {
+            return BlockingPod.of(pod, "is not replicated");
         }
-        List<Key<Unstructured>> selecting = budgets.selecting(pod);
+        List<Key<Unstructured>> selecting = context.budgets.selecting(pod);
         if (options.systemPods() && pod.namespace().equals("kube-system") && selecting.isEmpty()) {
-            long lapsesAt = pod.meta().creationTime() + options.systemPodTimeout();
-            return lapsesAt <= parts.now()
+            long expiresAt = pod.meta().creationTime() + options.systemPodTimeout();
+            return expiresAt <= context.now()
                     ? null
-                    : new Obstacle("the system pod " + pod.key() + " has no disruption budget", lapsesAt);
+                    : new BlockingPod("the system pod " + pod.key() + " has no disruption budget", expiresAt);
         }
         if (safeToEvict.equals("false")) {
-            return Obstacle.of(pod, "is annotated as not safe to evict");
+            return BlockingPod.of(pod, "is annotated as not safe to evict");
         }
         if (options.localStorage() && hasLocalStorage(pod)) {
-            return Obstacle.of(pod, "has local storage");
+            return BlockingPod.of(pod, "has local storage");
         }
         for (Key<Unstructured> budget : selecting) {
-            if (budgets.left(budget) < 1) {
-                return Obstacle.of(pod, "is under the budget " + budget.name() + ", which has no disruption left");
+            if (context.budgets.remaining(budget) < 1) {
+                return BlockingPod.of(pod, "is under the budget " + budget.name() + ", which has no disruption left");
             }
         }
         return null;
     }
 
-    /** Upstream goes by the kind's name alone here, whatever its API group. */
-    private static boolean isStock(Owner owner) {
+    /** Upstream compares only the kind here, and not its API group. */
+    private static boolean isBuiltIn(Owner owner) {
         return CONTROLLERS.stream().anyMatch(kind -> kind.name().equals(owner.kind()));
     }
 
@@ -115,10 +109,10 @@ final class DrainRules {
 
     private View<Unstructured> viewOf(Kind<Unstructured> kind) {
         return controllers.computeIfAbsent(kind, unseen -> {
-            View<Unstructured> view = parts.context().view(kind);
+            View<Unstructured> view = context.actor.view(kind);
             view.onChange((before, after) -> {
                 if (before == null || after == null || hasTooFewReplicas(before) != hasTooFewReplicas(after)) {
-                    parts.agenda().changed();
+                    context.clusterChanged();
                 }
             });
             return view;
@@ -126,14 +120,11 @@ final class DrainRules {
     }
 
     private static boolean hasLocalStorage(Pod pod) {
+        String safeToEvict = Pods.annotation(pod, "safe-to-evict-local-volumes");
         for (Fields volume : pod.spec().volumes()) {
-            boolean local = volume.has("hostPath")
-                    || (volume.has("emptyDir")
-                            && !volume.object("emptyDir").string("medium", "").equals("Memory"));
-            if (local
-                    && !List.of(Pods.annotation(pod, "safe-to-evict-local-volumes")
-                                    .split(",", -1))
-                            .contains(volume.string("name", ""))) {
+            boolean inMemory = volume.object("emptyDir").string("medium", "").equals("Memory");
+            boolean local = volume.has("hostPath") || (volume.has("emptyDir") && !inMemory);
+            if (local && !List.of(safeToEvict.split(",", -1)).contains(volume.string("name", ""))) {
                 return true;
             }
         }

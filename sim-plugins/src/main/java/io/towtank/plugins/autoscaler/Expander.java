@@ -6,8 +6,8 @@ import java.util.List;
 @FunctionalInterface
 public interface Expander {
     /**
-     * The best of one or more options. The next expander of the chain narrows them further, and chance settles what is
-     * left. With none, nothing is scaled up until the cluster changes.
+     * Returns the best of one or more options. The next expander in the chain narrows them further, and a tie is broken
+     * at random. An empty result prevents scale-up until the cluster changes.
      */
     List<ExpansionOption> best(List<ExpansionOption> options);
 }

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
-/** Offers an {@link Expander} to the flag {@code expander}. One that has a stock expander's name takes its place. */
+/** Registers an {@link Expander} for the flag {@code expander}. It replaces a built-in expander of the same name. */
 public final class ExpanderFactory implements Extension {
     private final String name;
     private final Function<ActorContext, Expander> create;
@@ -18,12 +18,12 @@ public final class ExpanderFactory implements Extension {
         this.create = create;
     }
 
-    /** Makes the expander each time that the autoscaler starts, from the autoscaler's context. */
+    /** The function is called with the autoscaler's context each time that the autoscaler starts. */
     public static ExpanderFactory of(String name, Function<ActorContext, Expander> create) {
         return new ExpanderFactory(name, create);
     }
 
-    /** An expander in one line, which keeps the options that measure least. Not-a-number counts as the most. */
+    /** Creates an expander that keeps the options with the lowest measure. NaN counts as the highest. */
     public static ExpanderFactory least(String name, ToDoubleFunction<ExpansionOption> measure) {
         return of(name, context -> options -> least(options, measure));
     }
@@ -37,7 +37,6 @@ public final class ExpanderFactory implements Extension {
         return byMeasure.isEmpty() ? List.of() : byMeasure.firstEntry().getValue();
     }
 
-    /** Its name in the flag. */
     public String name() {
         return name;
     }

@@ -8,16 +8,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The stock expanders, and the reading of the flag {@code expander}. */
+/** Defines the built-in expanders, and parses the flag {@code expander}. */
 final class Expanders {
     private static final List<String> NOT_MODELLED = List.of("price", "grpc");
 
     private Expanders() {}
 
-    static List<ExpanderFactory> chain(Input flag, List<ExpanderFactory> users, String namespace) {
+    static List<ExpanderFactory> chain(Input flag, List<ExpanderFactory> custom, String namespace) {
         Map<String, ExpanderFactory> known = new TreeMap<>();
-        users.forEach(factory -> known.putIfAbsent(factory.name(), factory));
-        stock(namespace).forEach(factory -> known.putIfAbsent(factory.name(), factory));
+        custom.forEach(factory -> known.putIfAbsent(factory.name(), factory));
+        builtIn(namespace).forEach(factory -> known.putIfAbsent(factory.name(), factory));
         List<ExpanderFactory> chain = new ArrayList<>();
         for (String name : flag.or("least-waste", Input::text).split(",", -1)) {
             ExpanderFactory factory = known.get(name);
@@ -38,7 +38,7 @@ final class Expanders {
         return chain;
     }
 
-    private static List<ExpanderFactory> stock(String namespace) {
+    private static List<ExpanderFactory> builtIn(String namespace) {
         return List.of(
                 ExpanderFactory.least("least-waste", Expanders::waste),
                 ExpanderFactory.least("least-nodes", ExpansionOption::nodeCount),

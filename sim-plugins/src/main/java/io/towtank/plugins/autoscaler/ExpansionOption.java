@@ -5,7 +5,7 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import java.util.List;
 
-/** One way to scale up: so many more nodes of one group would take these pods. */
+/** A possible scale-up: a number of new nodes in one group, and the pods that would fit them. */
 public final class ExpansionOption {
     private final NodeGroup group;
     private final Node template;
@@ -19,12 +19,11 @@ public final class ExpansionOption {
         this.pods = List.copyOf(pods);
     }
 
-    /** The group that would grow. */
     public NodeGroup group() {
         return group;
     }
 
-    /** What the autoscaler expects each of the new nodes to look like. */
+    /** The autoscaler expects each new node to look like this one. */
     public Node template() {
         return template;
     }

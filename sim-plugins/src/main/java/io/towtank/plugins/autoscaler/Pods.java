@@ -1,13 +1,13 @@
 package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.model.Condition;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 
-/** What the autoscaler asks of a pod in more than one place. */
+/** Classifies pods as the autoscaler does. */
 final class Pods {
-    /** How the names of the autoscaler's annotations begin. */
     static final String PREFIX = "cluster-autoscaler.kubernetes.io/";
 
     static final String GPU = "nvidia.com/gpu";
@@ -16,11 +16,10 @@ final class Pods {
 
     private Pods() {}
 
-    /** The value of one of the autoscaler's annotations; empty when it is absent. */
+    /** Returns one of the autoscaler's annotations, or an empty string if it is absent. */
     static String annotation(Pod pod, String name) {
-        return pod.meta().annotations().isEmpty()
-                ? ""
-                : pod.meta().annotations().string(PREFIX + name, "");
+        Fields annotations = pod.meta().annotations();
+        return annotations.isEmpty() ? "" : annotations.string(PREFIX + name, "");
     }
 
     /** A DaemonSet of any API group counts. */
@@ -30,8 +29,7 @@ final class Pods {
                 || "true".equals(pod.meta().annotations().get(DAEMON_ANNOTATION));
     }
 
-    /** Whether it belongs to its node, and so comes and goes with it. */
-    static boolean isResident(Pod pod) {
+    static boolean isDaemonOrMirror(Pod pod) {
         return pod.isMirror() || isDaemon(pod);
     }
 
@@ -45,7 +43,7 @@ final class Pods {
                 && scheduled.reason().equals("Unschedulable");
     }
 
-    /** Whether two versions of a pod are the same in all that the autoscaler reads outside the status. */
+    /** Compares everything that the autoscaler reads of a pod, except the status. */
     static boolean isSameButForStatus(Pod before, Pod after) {
         return before.meta().deletionTime() == after.meta().deletionTime()
                 && before.specFields().equals(after.specFields())
@@ -54,12 +52,12 @@ final class Pods {
                 && before.meta().owners().equals(after.meta().owners());
     }
 
-    /** From when a terminating pod is taken for stuck. As upstream, this counts its grace period a second time. */
-    static long overdueAt(Pod pod) {
+    /** When a terminating pod starts to be ignored. Like upstream, this adds the grace period a second time. */
+    static long longTerminatingAt(Pod pod) {
         return pod.meta().deletionTime() + Times.seconds(pod.spec().gracePeriodSeconds()) + 30 * Times.SECOND;
     }
 
-    static boolean isOverdue(Pod pod, long now) {
-        return pod.isTerminating() && overdueAt(pod) <= now;
+    static boolean isLongTerminating(Pod pod, long now) {
+        return pod.isTerminating() && longTerminatingAt(pod) <= now;
     }
 }

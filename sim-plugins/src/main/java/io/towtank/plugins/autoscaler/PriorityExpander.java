@@ -14,19 +14,19 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Keeps the groups that a ConfigMap ranks highest. Without a usable map, or without any match, it keeps all. */
+/** Keeps the groups with the highest priority in the ConfigMap. Without a valid one or a match, it keeps all. */
 final class PriorityExpander implements Expander {
     private final ActorContext context;
     private final Key<Unstructured> key;
 
-    private record Rank(int priority, Pattern pattern) {}
+    private record PriorityRule(int priority, Pattern pattern) {}
 
-    private record Ranks(List<Rank> all) {
+    private record Priorities(List<PriorityRule> all) {
         double of(ExpansionOption option) {
             return all.stream()
-                    .filter(rank ->
-                            rank.pattern().matcher(option.group().name()).find())
-                    .mapToDouble(Rank::priority)
+                    .filter(rule ->
+                            rule.pattern().matcher(option.group().name()).find())
+                    .mapToDouble(PriorityRule::priority)
                     .max()
                     .orElse(Double.NEGATIVE_INFINITY);
         }
@@ -44,8 +44,8 @@ final class PriorityExpander implements Expander {
             if (map == null) {
                 throw new BadInputException("it does not exist");
             }
-            Ranks ranks = map.body().object("data").decoded(Ranks.class, PriorityExpander::read);
-            return ExpanderFactory.least(options, option -> -ranks.of(option));
+            Priorities priorities = map.body().object("data").decoded(Priorities.class, PriorityExpander::read);
+            return ExpanderFactory.least(options, option -> -priorities.of(option));
         } catch (BadInputException problem) {
             context.mistake(
                     "bad-priorities",
@@ -55,19 +55,20 @@ final class PriorityExpander implements Expander {
         }
     }
 
-    private static Ranks read(Fields data) {
+    private static Priorities read(Fields data) {
         List<Document> documents = Manifests.parse(data.string("priorities", ""), "priorities");
         if (documents.isEmpty()) {
             throw new BadInputException("it has no data.priorities");
         }
-        List<Rank> ranks = new ArrayList<>();
+        List<PriorityRule> priorities = new ArrayList<>();
         documents.get(0).input().entries().forEach((priority, patterns) -> {
             if (!priority.matches("[+-]?\\d{1,9}")) {
                 throw patterns.error("a priority must be a whole number");
             }
-            patterns.elements().forEach(pattern -> ranks.add(new Rank(Integer.parseInt(priority), compile(pattern))));
+            patterns.elements()
+                    .forEach(pattern -> priorities.add(new PriorityRule(Integer.parseInt(priority), compile(pattern))));
         });
-        return new Ranks(List.copyOf(ranks));
+        return new Priorities(List.copyOf(priorities));
     }
 
     private static Pattern compile(Input pattern) {

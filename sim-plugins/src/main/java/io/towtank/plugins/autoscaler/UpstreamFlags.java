@@ -3,7 +3,7 @@ package io.towtank.plugins.autoscaler;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The flags of cluster-autoscaler 1.34 that are not modelled, with those of its logging and its leader election. */
+/** Lists the flags of cluster-autoscaler 1.34 that are not modelled. */
 final class UpstreamFlags {
     private static final String NAMES = """
         add-dir-header add_dir_header address alsologtostderr async-node-groups aws-use-static-instance-list

@@ -5,9 +5,9 @@ import io.towtank.core.model.Resources;
 import io.towtank.core.scheduler.NodeInfo;
 import java.math.BigDecimal;
 
-/** The shares of a node's allocatable that its pods request. A node with GPUs is judged by those alone. */
+/** The fractions of a node's allocatable that its pods request. On a node with GPUs, only the GPUs count. */
 record Utilization(double cpu, double memory, double gpu, String resource) {
-    static Utilization of(NodeInfo node, Options.Candidacy options, long now) {
+    static Utilization of(NodeInfo node, Options.Eligibility options, long now) {
         if (node.allocatable(Pods.GPU) > 0) {
             return new Utilization(0, 0, share(node, Pods.GPU, options, now), Pods.GPU);
         }
@@ -16,7 +16,7 @@ record Utilization(double cpu, double memory, double gpu, String resource) {
         return new Utilization(cpu, memory, 0, cpu > memory ? Resources.CPU : Resources.MEMORY);
     }
 
-    private static double share(NodeInfo node, String resource, Options.Candidacy options, long now) {
+    private static double share(NodeInfo node, String resource, Options.Eligibility options, long now) {
         long allocatable = node.allocatable(resource);
         if (allocatable == 0) {
             return Double.NaN;
@@ -25,7 +25,7 @@ record Utilization(double cpu, double memory, double gpu, String resource) {
         for (Pod pod : node.pods()) {
             boolean ignored =
                     (options.ignoreDaemonSets() && Pods.isDaemon(pod)) || (options.ignoreMirrors() && pod.isMirror());
-            if (ignored || Pods.isOverdue(pod, now)) {
+            if (ignored || Pods.isLongTerminating(pod, now)) {
                 long amount = pod.spec().requests().get(resource);
                 requested -= amount;
                 allocatable -= ignored ? amount : 0;
@@ -38,18 +38,18 @@ record Utilization(double cpu, double memory, double gpu, String resource) {
         return Math.max(gpu, Math.max(cpu, memory));
     }
 
-    boolean isLow(Options.Candidacy options) {
+    boolean isLow(Options.Eligibility options) {
         return value() <= (resource.equals(Pods.GPU) ? options.gpuThreshold() : options.threshold());
     }
 
-    /** As Go prints upstream's struct, whose fourth field is for devices that are claimed. */
+    /** Formats as Go prints upstream's struct, whose fourth field is the utilization of DRA devices. */
     @Override
     public String toString() {
-        return "{" + plain(cpu) + " " + plain(memory) + " " + plain(gpu) + " 0 " + resource + " " + plain(value())
+        return "{" + format(cpu) + " " + format(memory) + " " + format(gpu) + " 0 " + resource + " " + format(value())
                 + "}";
     }
 
-    private static String plain(double share) {
+    private static String format(double share) {
         return Double.isFinite(share)
                 ? BigDecimal.valueOf(share).stripTrailingZeros().toPlainString()
                 : "NaN";

@@ -1,4 +1,4 @@
-/** The cluster autoscaler, after cluster-autoscaler 1.34: its settings, and the expander as its extension point. */
+/** The cluster autoscaler, which follows cluster-autoscaler 1.34. Its settings and its expanders are public. */
 @NullMarked
 package io.towtank.plugins.autoscaler;
 

@@ -2,6 +2,5 @@ package io.towtank.plugins.descheduler;
 
 /** The extension point {@code balance}: a strategy that judges pods as a group, after every {@link DescheduleStrategy}. */
 public interface BalanceStrategy<A extends Record> extends DeschedulerPlugin<A> {
-    /** Asks the pass to evict the pods that should go. */
     void balance(A args, Pass pass);
 }

@@ -2,6 +2,5 @@ package io.towtank.plugins.descheduler;
 
 /** The extension point {@code deschedule}: a strategy that judges each pod by itself. */
 public interface DescheduleStrategy<A extends Record> extends DeschedulerPlugin<A> {
-    /** Asks the pass to evict the pods that should go. */
     void deschedule(A args, Pass pass);
 }

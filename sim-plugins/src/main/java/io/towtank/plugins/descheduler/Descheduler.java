@@ -42,7 +42,7 @@ final class Descheduler implements Component {
         Policy policy = new PolicyReader(setup, document.get()).read();
         DeschedulerSettings settings = given.orElseGet(DeschedulerSettings::once);
         LoopDetector loops = new LoopDetector(setup.server(), findings);
-        return context -> new RunningDescheduler(context, policy, settings, findings, loops).start();
+        return context -> new DeschedulerLoop(context, policy, settings, findings, loops).start();
     }
 
     /** For {@code ServiceLoader}, which needs a public class. No code outside this package can name it. */

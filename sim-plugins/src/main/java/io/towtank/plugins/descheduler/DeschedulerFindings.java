@@ -3,7 +3,7 @@ package io.towtank.plugins.descheduler;
 import java.util.List;
 
 /**
- * What the descheduler finds: {@code simulation.service(DeschedulerFindings.class)}. Its lists grow with the run.
+ * The descheduler's findings so far, available as {@code simulation.service(DeschedulerFindings.class)}.
  *
  * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */

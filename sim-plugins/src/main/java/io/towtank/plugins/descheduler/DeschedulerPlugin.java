@@ -4,22 +4,21 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.manifest.Input;
 
 /**
- * What a {@code DeschedulerPolicy} can name. Implement one or more of the interfaces that extend this one, each of which
- * is an extension point. A plugin that is given to the builder replaces a stock one of its name.
+ * A plugin that a {@code DeschedulerPolicy} can enable. Implement one or more of the subinterfaces, each of which is an
+ * extension point. A plugin that is given to the builder replaces a built-in one of the same name.
  *
- * @param <A> the record that its {@code args} are read into, as {@link Input#bind} describes. To refuse a value, throw an
- *     {@code IllegalArgumentException} from the record's constructor.
+ * @param <A> the record that {@link Input#bind} reads its {@code args} into. To reject a value, throw an {@code
+ * IllegalArgumentException} from the record's constructor.
  */
 public interface DeschedulerPlugin<A extends Record> extends Extension {
-    /** Its name in a policy; by default, that of its class. */
+    /** A policy refers to the plugin by this name. */
     default String name() {
         return getClass().getSimpleName();
     }
 
-    /** The record that its {@code args} are read into. */
     Class<A> argsType();
 
-    /** Looks over its args when the policy is read, and returns those to run with. */
+    /** Validates the args when the policy is read, and returns the args to run with. */
     default A review(A args, PolicyReview review) {
         return args;
     }

@@ -33,12 +33,12 @@ public final class DeschedulerSettings implements Extension {
         this.burst = burst;
     }
 
-    /** As a Job: one pass when the component starts. */
+    /** Runs like a Job: one pass when the component starts. */
     public static DeschedulerSettings once() {
         return ONCE;
     }
 
-    /** As a Deployment: a pass when the component starts, and then at that interval. */
+    /** Runs like a Deployment: one pass when the component starts, and then one every interval. */
     public static DeschedulerSettings every(Duration interval) {
         if (interval.compareTo(Duration.ofSeconds(1)) < 0 || interval.toDays() > 3650) {
             throw new BadInputException("the interval must be between a second and ten years");
@@ -46,7 +46,7 @@ public final class DeschedulerSettings implements Extension {
         return new DeschedulerSettings(interval, null, false, ONCE.callsPerSecond, ONCE.burst);
     }
 
-    /** As a CronJob: a pass at each time of a cron schedule, which is in UTC unless it starts with {@code CRON_TZ=}. */
+    /** Runs like a CronJob. The schedule is in UTC unless it starts with {@code CRON_TZ=}. */
     public static DeschedulerSettings onSchedule(String schedule) {
         CronSchedule.parse(schedule);
         return new DeschedulerSettings(null, schedule, false, ONCE.callsPerSecond, ONCE.burst);
@@ -77,7 +77,7 @@ public final class DeschedulerSettings implements Extension {
         return new DeschedulerSettings(interval, schedule, true, callsPerSecond, burst);
     }
 
-    /** How fast it may ask for evictions. The default is 5 a second after a burst of 10. */
+    /** Limits the rate of eviction requests. The default is 5 a second after a burst of 10. */
     public DeschedulerSettings withRateLimit(double perSecond, int inBurst) {
         if (!(perSecond >= 0.01 && perSecond <= 1e6) || inBurst < 1 || inBurst > 1_000_000) {
             throw new BadInputException(

@@ -8,6 +8,6 @@ import java.util.Comparator;
  * {@code sort} an order comes before a strategy's own; under {@code presort} it breaks the ties that are left.
  */
 public interface EvictionOrder<A extends Record> extends DeschedulerPlugin<A> {
-    /** Puts first the pods that should go first. */
+    /** Pods that sort first are evicted first. */
     Comparator<Pod> order(A args, Pass pass);
 }

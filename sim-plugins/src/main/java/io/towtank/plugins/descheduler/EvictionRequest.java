@@ -5,7 +5,7 @@ import io.towtank.core.model.Node;
 import java.util.function.Predicate;
 
 /** An eviction that a strategy has just asked for. */
-public sealed interface EvictionRequest permits Request {
+public sealed interface EvictionRequest permits PendingEviction {
     /** Runs the action if the pod is evicted, before the next step or request. */
     EvictionRequest onEvicted(Runnable action);
 
@@ -13,11 +13,11 @@ public sealed interface EvictionRequest permits Request {
     EvictionRequest causedBy(ApiObject object);
 
     /**
-     * Says where the replacement should go; by default, to any node that the workload is not being evicted from.
-     * Replacements that go elsewhere pass after pass make an {@link EvictionLoop}.
+     * Names the nodes on which the replacement pod should land. The default is any node that the workload is not being
+     * evicted from. Replacements that land elsewhere pass after pass are reported as an {@link EvictionLoop}.
      */
     EvictionRequest towards(Predicate<Node> nodes);
 
-    /** Says that the aim is a new pod, wherever it runs, so that doing this again and again is no loop. */
+    /** Marks the eviction as meant to recreate the pod on any node, so that repeating it is not an eviction loop. */
     EvictionRequest toRenew();
 }

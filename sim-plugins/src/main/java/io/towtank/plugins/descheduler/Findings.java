@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** What one simulation's descheduler has found, over all its restarts. */
+/** Collects the findings of one simulation, across restarts of the descheduler. */
 final class Findings implements DeschedulerFindings {
     record Loop(long time, Key<?> workload, String strategy, Optional<String> schedulerPlugin, String message)
             implements EvictionLoop {}
@@ -18,11 +18,11 @@ final class Findings implements DeschedulerFindings {
     record WouldEvict(long time, Key<Pod> pod, String node, String profile, String strategy, String why)
             implements DryRunEviction {}
 
-    private static final int MOST_LISTED = 200_000;
+    private static final int MAX_LISTED = 200_000;
 
     private final List<EvictionLoop> loops = new ArrayList<>();
     private final List<DryRunEviction> wouldEvict = new ArrayList<>();
-    private final Set<List<Object>> looping = new HashSet<>();
+    private final Set<List<Object>> reportedLoops = new HashSet<>();
     private final Set<String> listedUids = new HashSet<>();
 
     @Override
@@ -36,20 +36,20 @@ final class Findings implements DeschedulerFindings {
     }
 
     void add(EvictionLoop loop, ActorContext context) {
-        if (looping.add(List.of(loop.workload(), loop.strategy()))) {
+        if (reportedLoops.add(List.of(loop.workload(), loop.strategy()))) {
             loops.add(loop);
             context.finding("eviction-loop", loop.message());
             context.note(loop.workload(), loop::message);
         }
     }
 
-    void addDryRun(Request request, ActorContext context) {
+    void addDryRun(PendingEviction request, ActorContext context) {
         Pod pod = request.pod;
         if (listedUids.contains(pod.uid())) {
             return;
         }
-        if (wouldEvict.size() == MOST_LISTED) {
-            context.finding("too-many", "the descheduler's dry run lists only the first " + MOST_LISTED + " pods");
+        if (wouldEvict.size() == MAX_LISTED) {
+            context.finding("too-many", "the descheduler's dry run lists only the first " + MAX_LISTED + " pods");
             return;
         }
         DryRunEviction entry = new WouldEvict(

@@ -27,9 +27,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Recognizes evictions that have no effect. A round is one pass's evictions of one workload by one strategy. There is a
- * loop after three rounds in a row whose replacements all missed the nodes that the strategy meant, or after four that
- * each started from a placement seen before. It stands outside the cluster, and changes nothing in it.
+ * Detects eviction loops. A round is one pass's evictions of one workload by one strategy. A loop is three rounds in a
+ * row whose replacements all missed the intended nodes, or four that each began with a placement seen before. The
+ * detector is not part of the simulated cluster, and changes nothing in it.
  */
 final class LoopDetector {
     private static final int ROUNDS = 3;
@@ -37,31 +37,33 @@ final class LoopDetector {
 
     private final ApiServer server;
     private final Findings findings;
-    private final Map<String, Map<String, Streak>> byOwner = new LinkedHashMap<>();
-    private long passes;
-    private boolean listens;
+    private final Map<String, Map<String, History>> byOwner = new LinkedHashMap<>();
+    private long passCount;
+    private boolean subscribed;
 
-    /** The rounds of one workload and strategy so far, and the latest of them in full. */
-    private static final class Streak {
+    /** The history of one workload and strategy. The sets and pod counts describe the latest round. */
+    private static final class History {
         final Deque<Long> placements = new ArrayDeque<>();
-        final Set<String> left = new HashSet<>();
-        final Set<Predicate<Node>> aims = new LinkedHashSet<>();
+        final Set<String> sourceNodes = new HashSet<>();
+        final Set<Predicate<Node>> targets = new LinkedHashSet<>();
         long pass;
         long expiry;
         int evicted;
-        int astray;
+        int misplaced;
         int futileRounds;
         int repeatedRounds;
         boolean explained;
 
         @Nullable
-        Blame blame;
+        MisplacementCause cause;
 
-        boolean aimsAt(Node node) {
-            return aims.isEmpty() ? !left.contains(node.name()) : aims.stream().anyMatch(aim -> aim.test(node));
+        boolean isIntended(Node node) {
+            return targets.isEmpty()
+                    ? !sourceNodes.contains(node.name())
+                    : targets.stream().anyMatch(target -> target.test(node));
         }
 
-        boolean needsEvidence() {
+        boolean needsExplanation() {
             return futileRounds > 0 && futileRounds < ROUNDS && !explained;
         }
     }
@@ -71,58 +73,59 @@ final class LoopDetector {
         this.findings = findings;
     }
 
-    /** Gives what hears of the evictions of a new pass. */
-    Consumer<Request> pass(ActorContext context, Sight sight, long period) {
-        passes++;
-        byOwner.values().removeIf(streaks -> {
-            streaks.values().removeIf(streak -> streak.expiry < context.now());
-            return streaks.isEmpty();
+    /** Returns the listener for the evictions of a new pass. */
+    Consumer<PendingEviction> beginPass(ActorContext context, ClusterCache cluster, long period) {
+        passCount++;
+        byOwner.values().removeIf(histories -> {
+            histories.values().removeIf(history -> history.expiry < context.now());
+            return histories.isEmpty();
         });
-        sight.onBound(this::bound);
+        cluster.onBound(this::bound);
         // Budgets and minPodAge can put many passes between two rounds.
         long expiry = context.now() + Math.max(Times.HOUR, ROUNDS * period);
         return request -> {
-            Owner owner = Sight.ownerOf(request.pod);
-            if (owner != null && !request.renews) {
-                evicted(request, owner, context, sight).expiry = expiry;
+            Owner owner = ClusterCache.ownerOf(request.pod);
+            if (owner != null && !request.recreatesOnly) {
+                evicted(request, owner, context, cluster).expiry = expiry;
             }
         };
     }
 
-    private Streak evicted(Request request, Owner owner, ActorContext context, Sight sight) {
-        Streak streak = byOwner.computeIfAbsent(owner.uid(), uid -> new LinkedHashMap<>(2))
-                .computeIfAbsent(request.strategy, strategy -> new Streak());
-        if (streak.pass != passes) {
-            beginRound(streak, placement(sight.podsOf(owner)));
-            if (streak.futileRounds == 1) {
-                listen(context);
+    private History evicted(PendingEviction request, Owner owner, ActorContext context, ClusterCache cluster) {
+        History history = byOwner.computeIfAbsent(owner.uid(), uid -> new LinkedHashMap<>(2))
+                .computeIfAbsent(request.strategy, strategy -> new History());
+        if (history.pass != passCount) {
+            beginRound(history, placement(cluster.podsOf(owner)));
+            if (history.futileRounds == 1) {
+                subscribe(context);
             }
-            if (streak.futileRounds == ROUNDS || streak.repeatedRounds == ROUNDS + 1) {
-                findings.add(loop(streak, request, context.now()), context);
+            if (history.futileRounds == ROUNDS || history.repeatedRounds == ROUNDS + 1) {
+                findings.add(loop(history, request, context.now()), context);
             }
         }
-        streak.evicted++;
-        streak.left.add(request.pod.nodeName());
+        history.evicted++;
+        history.sourceNodes.add(request.pod.nodeName());
         if (request.towards != null) {
-            streak.aims.add(request.towards);
+            history.targets.add(request.towards);
         }
-        return streak;
+        return history;
     }
 
-    private void beginRound(Streak streak, long placement) {
-        streak.futileRounds = streak.evicted > 0 && streak.astray >= streak.evicted ? streak.futileRounds + 1 : 0;
-        streak.repeatedRounds = streak.placements.contains(placement) ? streak.repeatedRounds + 1 : 0;
-        streak.placements.addLast(placement);
-        if (streak.placements.size() > PLACEMENTS_KEPT) {
-            streak.placements.removeFirst();
+    private void beginRound(History history, long placement) {
+        history.futileRounds =
+                history.evicted > 0 && history.misplaced >= history.evicted ? history.futileRounds + 1 : 0;
+        history.repeatedRounds = history.placements.contains(placement) ? history.repeatedRounds + 1 : 0;
+        history.placements.addLast(placement);
+        if (history.placements.size() > PLACEMENTS_KEPT) {
+            history.placements.removeFirst();
         }
-        streak.blame = streak.futileRounds == 0 ? null : streak.blame;
-        streak.pass = passes;
-        streak.evicted = 0;
-        streak.astray = 0;
-        streak.explained = false;
-        streak.left.clear();
-        streak.aims.clear();
+        history.cause = history.futileRounds == 0 ? null : history.cause;
+        history.pass = passCount;
+        history.evicted = 0;
+        history.misplaced = 0;
+        history.explained = false;
+        history.sourceNodes.clear();
+        history.targets.clear();
     }
 
     /** A hash of how many of the pods each node holds. */
@@ -134,25 +137,25 @@ final class LoopDetector {
         return hash;
     }
 
-    private Collection<Streak> streaksOf(Pod pod) {
-        Owner owner = byOwner.isEmpty() ? null : Sight.ownerOf(pod);
-        Map<String, Streak> streaks = owner == null ? null : byOwner.get(owner.uid());
-        return streaks == null ? List.of() : streaks.values();
+    private Collection<History> historiesOf(Pod pod) {
+        Owner owner = byOwner.isEmpty() ? null : ClusterCache.ownerOf(pod);
+        Map<String, History> histories = owner == null ? null : byOwner.get(owner.uid());
+        return histories == null ? List.of() : histories.values();
     }
 
     private void bound(Pod pod) {
-        for (Streak streak : streaksOf(pod)) {
+        for (History history : historiesOf(pod)) {
             Node node = server.get(Kind.NODE.key(pod.nodeName()));
-            streak.astray += node == null || streak.aimsAt(node) ? 0 : 1;
+            history.misplaced += node == null || history.isIntended(node) ? 0 : 1;
         }
     }
 
-    /** An explained decision costs the scheduler time, so it is asked for only once a round has been futile. */
-    private void listen(ActorContext context) {
-        if (!listens) {
-            listens = true;
+    /** Subscribes to the scheduler's decisions. They are slow to record, so this waits for a futile round. */
+    private void subscribe(ActorContext context) {
+        if (!subscribed) {
+            subscribed = true;
             try {
-                context.service(Placements.class).listen(this::needsEvidence, this::decided);
+                context.service(Placements.class).listen(this::needsExplanation, this::decided);
             } catch (IllegalStateException replaced) {
                 context.finding(
                         "eviction-loop", "an eviction loop cannot name a scheduler plugin: " + replaced.getMessage());
@@ -160,9 +163,9 @@ final class LoopDetector {
         }
     }
 
-    private boolean needsEvidence(Pod pod) {
-        for (Streak streak : streaksOf(pod)) {
-            if (streak.needsEvidence()) {
+    private boolean needsExplanation(Pod pod) {
+        for (History history : historiesOf(pod)) {
+            if (history.needsExplanation()) {
                 return true;
             }
         }
@@ -175,28 +178,28 @@ final class LoopDetector {
         if (pod == null || chosen == null) {
             return;
         }
-        for (Streak streak : streaksOf(pod)) {
-            Predicate<String> meant = name -> {
+        for (History history : historiesOf(pod)) {
+            Predicate<String> intended = name -> {
                 Node node = server.get(Kind.NODE.key(name));
-                return node != null && streak.aimsAt(node);
+                return node != null && history.isIntended(node);
             };
-            if (streak.needsEvidence() && !meant.test(chosen)) {
-                Blame blame = Blame.of(decision, chosen, meant);
-                streak.explained = true;
-                streak.blame = streak.blame == null || blame.plugin().isPresent() ? blame : streak.blame;
+            if (history.needsExplanation() && !intended.test(chosen)) {
+                MisplacementCause cause = MisplacementCause.of(decision, chosen, intended);
+                history.explained = true;
+                history.cause = history.cause == null || cause.plugin().isPresent() ? cause : history.cause;
             }
         }
     }
 
-    private EvictionLoop loop(Streak streak, Request request, long now) {
+    private EvictionLoop loop(History history, PendingEviction request, long now) {
         Key<?> workload = Workloads.of(server, request.pod);
-        Optional<Blame> blame = Optional.ofNullable(streak.futileRounds == ROUNDS ? streak.blame : null);
-        String otherwise = streak.futileRounds == ROUNDS
+        Optional<MisplacementCause> cause = Optional.ofNullable(history.futileRounds == ROUNDS ? history.cause : null);
+        String generalReason = history.futileRounds == ROUNDS
                 ? "their replacements do not go where it wants them"
                 : "they keep coming back to the same nodes";
         String message = "eviction loop: " + request.strategy + " evicts the pods of "
                 + workload.kind().name() + " " + workload + " pass after pass, to no effect: "
-                + blame.map(Blame::evidence).orElse(otherwise);
-        return new Findings.Loop(now, workload, request.strategy, blame.flatMap(Blame::plugin), message);
+                + cause.map(MisplacementCause::explanation).orElse(generalReason);
+        return new Findings.Loop(now, workload, request.strategy, cause.flatMap(MisplacementCause::plugin), message);
     }
 }

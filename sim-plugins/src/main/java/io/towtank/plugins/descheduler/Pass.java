@@ -16,9 +16,9 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
- * One profile's share of one pass of the descheduler: the cluster as the descheduler has seen it so far, and the way to
- * evict. Read the world through this alone, because the descheduler sleeps until something that was read here changes.
- * Times are nanoseconds since the epoch.
+ * Gives a profile's plugins the cluster and the Eviction API during one pass, or descheduling cycle. Read the cluster
+ * only through this interface, because the descheduler skips passes until something that was read here changes. Times
+ * are nanoseconds since the epoch.
  */
 public sealed interface Pass permits ProfilePass {
     /** The Ready nodes that the policy selects, in an order that the seed decides. */
@@ -27,22 +27,23 @@ public sealed interface Pass permits ProfilePass {
     /** The Ready nodes that match a selector, whether or not the policy selects them. */
     List<Node> readyNodes(Selector selector);
 
-    /** The wanted pods of a node that have not finished, terminating ones too, in a new list that is {@link #sort}ed. */
+    /** Returns a new, {@link #sort}ed list of the node's wanted pods that have not Succeeded or Failed. */
     List<Pod> podsOn(Node node, Predicate<Pod> wanted);
 
-    /** As {@link #podsOn}, with the Succeeded and Failed pods. */
+    /** Works like {@link #podsOn}, but includes Succeeded and Failed pods. */
     List<Pod> allPodsOn(Node node, Predicate<Pod> wanted);
 
-    /** All objects of any kind. */
     <T extends ApiObject> List<T> list(Kind<T> kind);
 
-    /** Puts first the pods that should go first: by the profile's {@link EvictionOrder}s, that order, and the seed. */
+    /**
+     * Sorts into eviction order: by the {@code sort} plugins, this order, the {@code presort} plugins, and the seed.
+     */
     void sort(List<Pod> pods, Comparator<Pod> order);
 
-    /** Whether that time has come. If not, there will be a pass when it has. */
+    /** Whether the clock has reached the time. If not, a pass is scheduled for then. */
     boolean hasCome(long time);
 
-    /** The clock. Reading it keeps the descheduler from sleeping through any pass, so prefer {@link #hasCome}. */
+    /** Reading the clock keeps the descheduler from skipping any pass, so prefer {@link #hasCome}. */
     long now();
 
     /** What the node's containers really use, if the metrics server knows. */
@@ -51,7 +52,7 @@ public sealed interface Pass permits ProfilePass {
     /** What the pod's containers really use, if the metrics server knows. */
     Optional<Usage> usage(Pod pod);
 
-    /** The descheduler's own stream of chance, which the seed decides. */
+    /** The descheduler's seeded source of randomness. */
     Rng random();
 
     /** A pod's requests as the descheduler counts them: a sidecar is a plain init container. */
@@ -60,16 +61,14 @@ public sealed interface Pass permits ProfilePass {
     /** The sum of the {@link #requests} of a node's pods that have not finished. */
     Resources requested(Node node);
 
-    /** The descheduler's own test of fit, which is weaker than the scheduler's filters and reserves nothing. */
+    /** Applies the {@code nodeFit} rules, which are weaker than the scheduler's filters and reserve nothing. */
     boolean fits(Pod pod, Node node);
 
-    /** Accepts a pod that {@link #fits} one of the wanted nodes other than its own. Ask one such test about many pods. */
+    /** Accepts a pod that {@link #fits} a wanted node other than its own. The predicate caches, so reuse it. */
     Predicate<Pod> fitsAnother(List<Node> nodes, Predicate<Node> wanted);
 
-    /** Whether every {@link EvictionFilter} of the profile accepts the pod. */
     boolean passesFilters(Pod pod);
 
-    /** Whether every {@link PreEvictionFilter} of the profile accepts the pod. */
     boolean passesPreEvictionFilters(Pod pod);
 
     /**
@@ -86,6 +85,6 @@ public sealed interface Pass permits ProfilePass {
      */
     <T> void inTurn(List<T> items, Consumer<T> step);
 
-    /** Tells the user of something that is not modelled, or looks wrong. A repeated text is told once. */
+    /** Warns the user. A repeated text is shown once. */
     void warn(String text);
 }

@@ -5,102 +5,86 @@ import io.towtank.core.model.Node;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
- * Runs one pass. The real descheduler blocks on each eviction; here a strategy leaves requests and steps behind, and
- * this works through them depth first, waiting for each answer.
+ * Runs one pass. The real descheduler blocks on each eviction. Here a strategy queues its evictions and steps, and the
+ * runner executes them depth first, waiting for the reply to each eviction.
  */
 final class PassRunner {
     private final ActorContext context;
     private final Policy policy;
-    private final Sight sight;
-    private final Evictor evictor;
+    private final ClusterCache cluster;
+    private final PodEvictor evictor;
     private final Runnable done;
     private final Deque<Runnable> strategies = new ArrayDeque<>();
-    private final Deque<Iterator<Runnable>> agenda = new ArrayDeque<>();
-    private final List<Iterator<Runnable>> asked = new ArrayList<>();
+    private final Deque<Runnable> steps = new ArrayDeque<>();
+    private final List<Runnable> newSteps = new ArrayList<>();
     private String strategy = "";
-    private boolean waiting;
+    private boolean awaitingReply;
 
-    PassRunner(ActorContext context, Policy policy, Sight sight, Evictor evictor, Runnable done) {
+    PassRunner(ActorContext context, Policy policy, ClusterCache cluster, PodEvictor evictor, Runnable done) {
         this.context = context;
         this.policy = policy;
-        this.sight = sight;
+        this.cluster = cluster;
         this.evictor = evictor;
         this.done = done;
     }
 
     void start() {
-        sight.beginPass();
-        List<Node> nodes = sight.readyNodes(policy.nodeSelector());
+        cluster.beginPass();
+        List<Node> nodes = cluster.readyNodes(policy.nodeSelector());
         if (nodes.size() >= 2) {
             context.random().shuffle(nodes);
             List<Runnable> balancing = new ArrayList<>();
             for (Policy.Profile profile : policy.profiles()) {
-                Pass pass = new ProfilePass(context, profile, sight, this, List.copyOf(nodes));
-                profile.deschedule().forEach(each -> strategies.add(() -> begin(each, pass)));
-                profile.balance().forEach(each -> balancing.add(() -> begin(each, pass)));
+                Pass pass = new ProfilePass(context, profile, cluster, this, List.copyOf(nodes));
+                profile.deschedule()
+                        .forEach(each -> strategies.add(withStrategyName(each, () -> each.deschedule(pass))));
+                profile.balance().forEach(each -> balancing.add(withStrategyName(each, () -> each.balance(pass))));
             }
             strategies.addAll(balancing);
         }
         proceed();
     }
 
-    private void begin(Policy.Enabled<Runnable> enabled, Pass pass) {
-        strategy = enabled.name();
-        enabled.start().apply(pass).run();
+    private Runnable withStrategyName(ConfiguredPlugin<?> configured, Runnable run) {
+        return () -> {
+            strategy = configured.plugin().name();
+            run.run();
+        };
     }
 
-    /** The name of the strategy that is running. */
-    String strategy() {
+    String currentStrategy() {
         return strategy;
     }
 
-    void ask(Request request) {
-        inTurn(List.of(request), each -> {
-            Evictor.Verdict verdict = evictor.evict(each, this::proceed);
-            waiting = verdict == Evictor.Verdict.SENT;
-            if (verdict == Evictor.Verdict.STOP) {
-                agenda.clear();
+    void queue(PendingEviction request) {
+        newSteps.add(() -> {
+            PodEvictor.Result result = evictor.evict(request, this::proceed);
+            awaitingReply = result == PodEvictor.Result.SENT;
+            if (result == PodEvictor.Result.STOP) {
+                steps.clear();
             }
         });
     }
 
-    <T> void inTurn(List<T> items, Consumer<T> step) {
-        Iterator<T> rest = List.copyOf(items).iterator();
-        asked.add(new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-                return rest.hasNext();
-            }
-
-            @Override
-            public Runnable next() {
-                T item = rest.next();
-                return () -> step.accept(item);
-            }
-        });
+    void queue(Runnable step) {
+        newSteps.add(step);
     }
 
     private void proceed() {
-        waiting = false;
-        while (!waiting) {
-            for (int i = asked.size() - 1; i >= 0; i--) {
-                agenda.push(asked.get(i));
+        awaitingReply = false;
+        while (!awaitingReply) {
+            while (!newSteps.isEmpty()) {
+                steps.push(newSteps.remove(newSteps.size() - 1));
             }
-            asked.clear();
-            Iterator<Runnable> innermost = agenda.peek();
-            if (innermost != null && innermost.hasNext()) {
-                innermost.next().run();
-            } else if (innermost != null) {
-                agenda.pop();
+            if (!steps.isEmpty()) {
+                steps.pop().run();
             } else if (!strategies.isEmpty()) {
                 strategies.remove().run();
             } else {
-                sight.endPass();
+                cluster.endPass();
                 done.run();
                 return;
             }

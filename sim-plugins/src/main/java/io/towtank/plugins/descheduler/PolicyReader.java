@@ -1,9 +1,7 @@
 package io.towtank.plugins.descheduler;
 
 import io.towtank.core.actor.Setup;
-import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
-import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
@@ -18,7 +16,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
-/** Reads a policy: it refuses what the real descheduler refuses, and warns of what that one passes over in silence. */
+/** Reads a policy. It rejects what the real descheduler rejects, and warns of what that one silently ignores. */
 final class PolicyReader {
     private static final String VERSION = "descheduler/v1alpha2";
     private static final List<String> FIELDS = List.of(
@@ -34,14 +32,14 @@ final class PolicyReader {
             "metricsCollector",
             "metricsProviders",
             "gracePeriodSeconds");
-    private static final String SHAPE =
+    private static final String EXAMPLE =
             "profiles: [{name: main, pluginConfig: [{name: NAME, args: {...}}], plugins: {deschedule: {enabled:"
                     + " [NAME]}}}]";
 
-    private final Setup setup;
+    final Setup setup;
+    final Input policy;
+    final Map<String, DeschedulerPlugin<?>> plugins = new TreeMap<>();
     private final Document document;
-    private final Input policy;
-    private final Map<String, DeschedulerPlugin<?>> plugins = new TreeMap<>();
     private final List<BadInputException> problems = new ArrayList<>();
 
     PolicyReader(Setup setup, Document document) {
@@ -55,16 +53,16 @@ final class PolicyReader {
 
     Policy read() {
         checkVersion();
-        warnOfOthers(policy, FIELDS);
+        warnOfUnknownFields(policy, FIELDS);
         List<Policy.Profile> profiles = new ArrayList<>();
         for (Input profile : policy.get("profiles").elements()) {
             new ProfileReader(this, profile).read().ifPresent(profiles::add);
         }
         if (policy.get("profiles").elements().isEmpty()) {
-            warn(policy.get("profiles"), "there are none, so nothing is evicted; write " + SHAPE);
+            warn(policy.get("profiles"), "there are none, so nothing is evicted; write " + EXAMPLE);
         }
         checkMetricsProviders();
-        refuseProblems();
+        throwProblems();
         Input grace = policy.get("gracePeriodSeconds");
         return new Policy(
                 profiles,
@@ -76,20 +74,8 @@ final class PolicyReader {
                 grace.isPresent() ? Deletion.DEFAULT.withGraceSeconds(grace.number()) : Deletion.DEFAULT);
     }
 
-    Input policy() {
-        return policy;
-    }
-
-    Map<String, DeschedulerPlugin<?>> plugins() {
-        return plugins;
-    }
-
-    ApiServer server() {
-        return setup.server();
-    }
-
-    /** Keeps a reason to refuse the policy, so that all of them can be told together. */
-    void problem(BadInputException problem) {
+    /** Collects an error, so that all errors can be reported together. */
+    void addProblem(BadInputException problem) {
         problems.add(problem);
     }
 
@@ -97,12 +83,8 @@ final class PolicyReader {
         setup.world().mistake("descheduler-policy", about.error(text));
     }
 
-    void report(Diagnostic diagnostic) {
-        setup.world().report(diagnostic);
-    }
-
     /** Outside {@code args}, the real descheduler ignores the fields that it does not know. */
-    void warnOfOthers(Input object, List<String> known) {
+    void warnOfUnknownFields(Input object, List<String> known) {
         object.entries().forEach((key, value) -> {
             if (known.contains(key)) {
                 return;
@@ -113,7 +95,7 @@ final class PolicyReader {
                     misplaced
                             ? "the descheduler ignores it here, so it enables nothing; plugins and pluginConfig belong"
                                     + " side by side in a profile: "
-                                    + SHAPE
+                                    + EXAMPLE
                             : "the descheduler ignores it: " + Words.unknown("field", key, known));
         });
     }
@@ -124,7 +106,7 @@ final class PolicyReader {
         }
         String fix = policy.has("strategies")
                 ? ", and turn each of the strategies into a pluginConfig entry whose args are its params, enabled"
-                        + " under deschedule or balance: " + SHAPE
+                        + " under deschedule or balance: " + EXAMPLE
                         + "; the evict... flags, nodeFit and thresholdPriority become "
                         + "the args of DefaultEvictor"
                 : "";
@@ -134,42 +116,42 @@ final class PolicyReader {
     }
 
     private Selector nodeSelector() {
-        Input written = policy.get("nodeSelector");
-        String text = written.string("");
+        Input field = policy.get("nodeSelector");
+        String text = field.string("");
         try {
             return Selector.parse(text);
         } catch (BadInputException unreadable) {
-            warn(written, "the descheduler evicts nothing, because this does not parse: " + unreadable.problem());
+            warn(field, "the descheduler evicts nothing, because this does not parse: " + unreadable.problem());
             return Selector.NOTHING;
         }
     }
 
-    private long limit(String field) {
-        Input written = policy.get(field);
-        long most = written.or(Long.MAX_VALUE, Input::number);
-        if (most < 0) {
-            throw written.error("decoding error: " + most + " must not be negative");
+    private long limit(String name) {
+        Input field = policy.get(name);
+        long limit = field.or(Long.MAX_VALUE, Input::number);
+        if (limit < 0) {
+            throw field.error("decoding error: " + limit + " must not be negative");
         }
-        if (most == 0) {
-            warn(written, "a limit of 0 lets no pod go; leave it out for no limit");
+        if (limit == 0) {
+            warn(field, "a limit of 0 lets no pod go; leave it out for no limit");
         }
-        return most;
+        return limit;
     }
 
     private void checkMetricsProviders() {
         Set<String> sources = new HashSet<>();
-        warnOfOthers(policy.get("metricsCollector"), List.of("enabled"));
+        warnOfUnknownFields(policy.get("metricsCollector"), List.of("enabled"));
         for (Input provider : policy.get("metricsProviders").elements()) {
-            warnOfOthers(provider, List.of("source", "prometheus"));
+            warnOfUnknownFields(provider, List.of("source", "prometheus"));
             String source = provider.get("source").string("");
             if (!sources.add(source)) {
-                problem(provider.error("metric provider \"" + source
+                addProblem(provider.error("metric provider \"" + source
                         + "\" is already configured, each source can be configured only once"));
             } else if (source.equals("Prometheus")) {
                 checkPrometheus(provider.get("prometheus"));
             } else if (source.equals("KubernetesMetrics")
                     && policy.get("metricsCollector").get("enabled").bool(false)) {
-                problem(provider.error(
+                addProblem(provider.error(
                         "it is not allowed to combine metrics provider when metrics collector is enabled"));
             }
         }
@@ -178,20 +160,20 @@ final class PolicyReader {
     private void checkPrometheus(Input prometheus) {
         Input secret = prometheus.get("authToken").get("secretReference");
         if (!prometheus.isPresent()) {
-            problem(prometheus.error("prometheus configuration is required when prometheus source is enabled"));
+            addProblem(prometheus.error("prometheus configuration is required when prometheus source is enabled"));
         } else if (prometheus.get("url").string("").isEmpty()) {
-            problem(prometheus.error("prometheus URL is required when prometheus is enabled"));
+            addProblem(prometheus.error("prometheus URL is required when prometheus is enabled"));
         }
         if (prometheus.has("authToken") && !secret.isPresent()) {
-            problem(secret.error("prometheus authToken secret is expected to be set when authToken field is"));
+            addProblem(secret.error("prometheus authToken secret is expected to be set when authToken field is"));
         } else if (secret.isPresent()
                 && (secret.get("name").string("").isEmpty()
                         || secret.get("namespace").string("").isEmpty())) {
-            problem(secret.error("prometheus authToken secret reference does not set both namespace and name"));
+            addProblem(secret.error("prometheus authToken secret reference does not set both namespace and name"));
         }
     }
 
-    private void refuseProblems() {
+    private void throwProblems() {
         if (problems.size() == 1) {
             throw problems.get(0);
         }

@@ -6,7 +6,7 @@ import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import java.util.Optional;
 
-/** What a plugin is given to look over its args. */
+/** Lets a plugin validate its args when the policy is read. */
 public sealed interface PolicyReview extends Reporter permits ProfileReader.Review {
     /** The args as they were written. Throw the {@link Input#error} of one of them to refuse the policy. */
     Input args();
@@ -14,10 +14,10 @@ public sealed interface PolicyReview extends Reporter permits ProfileReader.Revi
     /** The whole policy as it was written. */
     Input policy();
 
-    /** An object of the cluster of time 0. */
+    /** Looks up an object in the cluster as it is at time 0. */
     <T extends ApiObject> Optional<T> get(Key<T> key);
 
-    /** Tells the user of a value that does not do what it seems to. */
+    /** Warns of a value that does not do what it seems to. */
     void warn(Input about, String text);
 
     /** Warns, and keeps the whole profile from running if it enables this plugin. */

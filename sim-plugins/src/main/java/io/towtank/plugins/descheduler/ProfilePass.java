@@ -14,41 +14,47 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the plugins of one profile are given in one pass. */
+/** Implements {@link Pass} for the plugins of one profile. */
 final class ProfilePass implements Pass {
     private final ActorContext context;
     private final String profile;
-    private final Sight sight;
+    private final ClusterCache cluster;
     private final PassRunner runner;
     private final List<Node> nodes;
 
-    // Each accepts every pod until its plugins have started, which they do with this pass in hand.
+    // A plugin may call this pass while it creates its filter. Until then, the filters accept every pod.
     private Predicate<Pod> filter = pod -> true;
     private Predicate<Pod> preEvictionFilter = pod -> true;
     private @Nullable Comparator<Pod> sort;
     private @Nullable Comparator<Pod> presort;
 
-    ProfilePass(ActorContext context, Policy.Profile profile, Sight sight, PassRunner runner, List<Node> nodes) {
+    ProfilePass(
+            ActorContext context, Policy.Profile profile, ClusterCache cluster, PassRunner runner, List<Node> nodes) {
         this.context = context;
         this.profile = profile.name();
-        this.sight = sight;
+        this.cluster = cluster;
         this.runner = runner;
         this.nodes = nodes;
-        filter = started(profile.filters()).reduce(Predicate::and).orElse(filter);
-        preEvictionFilter =
-                started(profile.preEvictionFilters()).reduce(Predicate::and).orElse(preEvictionFilter);
-        sort = started(profile.sort()).reduce(Comparator::thenComparing).orElse(null);
-        presort = started(profile.presort()).reduce(Comparator::thenComparing).orElse(null);
+        filter = combine(profile.filters(), each -> each.filter(this), Predicate::and)
+                .orElse(filter);
+        preEvictionFilter = combine(profile.preEvictionFilters(), each -> each.preEvictionFilter(this), Predicate::and)
+                .orElse(preEvictionFilter);
+        sort = combine(profile.sort(), each -> each.order(this), Comparator::thenComparing)
+                .orElse(null);
+        presort = combine(profile.presort(), each -> each.order(this), Comparator::thenComparing)
+                .orElse(null);
     }
 
-    private <T> Stream<T> started(List<Policy.Enabled<T>> plugins) {
-        return plugins.stream().map(plugin -> plugin.start().apply(this));
+    private static <T> Optional<T> combine(
+            List<ConfiguredPlugin<?>> plugins, Function<ConfiguredPlugin<?>, T> create, BinaryOperator<T> combiner) {
+        return plugins.stream().map(create).reduce(combiner);
     }
 
     @Override
@@ -58,48 +64,40 @@ final class ProfilePass implements Pass {
 
     @Override
     public List<Node> readyNodes(Selector selector) {
-        return sight.readyNodes(selector);
+        return cluster.readyNodes(selector);
     }
 
     @Override
     public List<Pod> podsOn(Node node, Predicate<Pod> wanted) {
-        return arranged(sight.unfinishedOn(node), wanted);
+        return filterAndSort(cluster.unfinishedOn(node), wanted);
     }
 
     @Override
     public List<Pod> allPodsOn(Node node, Predicate<Pod> wanted) {
-        return arranged(sight.podsOn(node), wanted);
+        return filterAndSort(cluster.podsOn(node), wanted);
     }
 
-    private List<Pod> arranged(Collection<Pod> all, Predicate<Pod> wanted) {
-        List<Pod> pods = new ArrayList<>(all.size());
-        for (Pod pod : all) {
-            if (wanted.test(pod)) {
-                pods.add(pod);
-            }
-        }
-        arrange(pods, null);
+    private List<Pod> filterAndSort(Collection<Pod> all, Predicate<Pod> wanted) {
+        List<Pod> pods = new ArrayList<>(all);
+        pods.removeIf(wanted.negate());
+        sort(pods, null);
         return pods;
     }
 
     @Override
     public <T extends ApiObject> List<T> list(Kind<T> kind) {
-        return sight.list(kind);
+        return cluster.watch(kind).list();
     }
 
+    /** Sorting is stable, so the most significant order is applied last. */
     @Override
-    public void sort(List<Pod> pods, Comparator<Pod> order) {
-        arrange(pods, order);
-    }
-
-    /** Sorting is stable, so the order that counts most comes last. */
-    private void arrange(List<Pod> pods, @Nullable Comparator<Pod> own) {
+    public void sort(List<Pod> pods, @Nullable Comparator<Pod> order) {
         context.random().shuffle(pods);
         if (presort != null) {
             pods.sort(presort);
         }
-        if (own != null) {
-            pods.sort(own);
+        if (order != null) {
+            pods.sort(order);
         }
         if (sort != null) {
             pods.sort(sort);
@@ -108,22 +106,28 @@ final class ProfilePass implements Pass {
 
     @Override
     public boolean hasCome(long time) {
-        return sight.hasCome(time);
+        if (time > context.now()) {
+            cluster.expireAt(time);
+        }
+        return time <= context.now();
     }
 
     @Override
     public long now() {
-        return sight.now();
+        cluster.clockWasRead = true;
+        return context.now();
     }
 
     @Override
     public Optional<Usage> usage(Node node) {
-        return sight.usage(node);
+        cluster.expireAt(cluster.metrics().steadyUntil(node));
+        return Optional.ofNullable(cluster.metrics().usageOf(node));
     }
 
     @Override
     public Optional<Usage> usage(Pod pod) {
-        return sight.usage(pod);
+        cluster.expireAt(cluster.metrics().steadyUntil(pod));
+        return Optional.ofNullable(cluster.metrics().usageOf(pod));
     }
 
     @Override
@@ -133,22 +137,22 @@ final class ProfilePass implements Pass {
 
     @Override
     public Resources requests(Pod pod) {
-        return Sight.requests(pod);
+        return ClusterCache.requests(pod);
     }
 
     @Override
     public Resources requested(Node node) {
-        return sight.requested(node);
+        return cluster.requested(node);
     }
 
     @Override
     public boolean fits(Pod pod, Node node) {
-        return Fit.takes(sight, node, pod, node.name().equals(pod.nodeName()));
+        return NodeFit.fitsNode(cluster, node, pod, node.name().equals(pod.nodeName()));
     }
 
     @Override
-    public Predicate<Pod> fitsAnother(List<Node> among, Predicate<Node> wanted) {
-        return new Fit(sight, among, wanted);
+    public Predicate<Pod> fitsAnother(List<Node> candidates, Predicate<Node> wanted) {
+        return new NodeFit(cluster, candidates, wanted);
     }
 
     @Override
@@ -163,16 +167,16 @@ final class ProfilePass implements Pass {
 
     @Override
     public EvictionRequest evict(Pod pod, Supplier<String> why) {
-        Request request = new Request(pod, profile, runner.strategy(), why);
+        PendingEviction request = new PendingEviction(pod, profile, runner.currentStrategy(), why);
         if (passesFilters(pod) && passesPreEvictionFilters(pod)) {
-            runner.ask(request);
+            runner.queue(request);
         }
         return request;
     }
 
     @Override
     public <T> void inTurn(List<T> items, Consumer<T> step) {
-        runner.inTurn(items, step);
+        items.forEach(item -> runner.queue(() -> step.accept(item)));
     }
 
     @Override

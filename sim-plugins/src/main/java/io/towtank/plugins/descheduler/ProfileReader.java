@@ -17,22 +17,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Reads one profile of a policy. */
 final class ProfileReader {
-    private static final String EVICTOR = "DefaultEvictor";
-    private static final List<String> POINTS =
+    private static final String DEFAULT_EVICTOR = "DefaultEvictor";
+    private static final List<String> EXTENSION_POINTS =
             List.of("presort", "sort", "deschedule", "balance", "filter", "preevictionfilter");
 
     private final PolicyReader reader;
     private final Input profile;
     private final String name;
     private final Map<String, Input> entries = new LinkedHashMap<>();
-    private final Map<String, Configured<?>> configured = new HashMap<>();
+    private final Map<String, ConfiguredPlugin<?>> configured = new HashMap<>();
     private final Map<String, Runnable> skipIfEnabled = new HashMap<>();
-    private final Set<String> named = new HashSet<>();
+    private final Set<String> enabledNames = new HashSet<>();
     private boolean skipped;
 
     ProfileReader(PolicyReader reader, Input profile) {
@@ -41,39 +39,39 @@ final class ProfileReader {
         this.name = profile.get("name").string("");
     }
 
-    /** Empty for a profile that the real descheduler logs an error for, and skips. */
+    /** Returns nothing for a profile that the real descheduler skips with an error in its log. */
     Optional<Policy.Profile> read() {
-        reader.warnOfOthers(profile, List.of("name", "pluginConfig", "plugins"));
-        reader.warnOfOthers(profile.get("plugins"), POINTS);
+        reader.warnOfUnknownFields(profile, List.of("name", "pluginConfig", "plugins"));
+        reader.warnOfUnknownFields(profile.get("plugins"), EXTENSION_POINTS);
         for (Input entry : profile.get("pluginConfig").elements()) {
-            reader.warnOfOthers(entry, List.of("name", "args"));
+            reader.warnOfUnknownFields(entry, List.of("name", "args"));
             configure(entry.get("name").string(""), entry);
         }
-        if (!entries.containsKey(EVICTOR)) {
-            configure(EVICTOR, Input.of(Fields.EMPTY, EVICTOR));
+        if (!entries.containsKey(DEFAULT_EVICTOR)) {
+            configure(DEFAULT_EVICTOR, Input.of(Fields.EMPTY, DEFAULT_EVICTOR));
         }
-        Policy.Profile read = new Policy.Profile(
+        Policy.Profile result = new Policy.Profile(
                 name,
-                enabled("deschedule", Configured::deschedule),
-                enabled("balance", Configured::balance),
-                withEvictor("filter", Configured::filter),
-                withEvictor("preevictionfilter", Configured::preEvictionFilter),
-                enabled("presort", Configured::order),
-                enabled("sort", Configured::order));
+                enabled("deschedule", DescheduleStrategy.class),
+                enabled("balance", BalanceStrategy.class),
+                withDefaultEvictor("filter", EvictionFilter.class),
+                withDefaultEvictor("preevictionfilter", PreEvictionFilter.class),
+                enabled("presort", EvictionOrder.class),
+                enabled("sort", EvictionOrder.class));
         entries.forEach((plugin, entry) -> {
-            if (configured.containsKey(plugin) && !named.contains(plugin)) {
+            if (configured.containsKey(plugin) && !enabledNames.contains(plugin)) {
                 reader.warn(
                         entry, plugin + " is configured but not enabled, so it does not run; " + howToEnable(plugin));
             }
         });
-        return skipped ? Optional.empty() : Optional.of(read);
+        return skipped ? Optional.empty() : Optional.of(result);
     }
 
     private void configure(String plugin, Input entry) {
-        DeschedulerPlugin<?> found = reader.plugins().get(plugin);
+        DeschedulerPlugin<?> found = reader.plugins.get(plugin);
         boolean first = entries.putIfAbsent(plugin, entry) == null;
         if (found == null) {
-            reader.problem(entry.get("name")
+            reader.addProblem(entry.get("name")
                     .error("in profile " + name + ": plugin " + plugin + " in pluginConfig not registered"
                             + nearest(plugin)));
             return;
@@ -85,23 +83,24 @@ final class ProfileReader {
         try {
             configured.putIfAbsent(plugin, bind(found, entry.get("args"), first));
         } catch (BadInputException problem) {
-            reader.problem(reworded(problem, entry));
+            reader.addProblem(withUpstreamMessage(problem, entry));
         }
     }
 
-    private <A extends Record> Configured<A> bind(DeschedulerPlugin<A> plugin, Input written, boolean counts) {
+    private <A extends Record> ConfiguredPlugin<A> bind(
+            DeschedulerPlugin<A> plugin, Input written, boolean shouldReview) {
         Input args = written;
         if (written.has("apiVersion") || written.has("kind")) {
-            Fields own = written.fields().without("apiVersion").without("kind");
-            args = new Document(own, written.document().locator()).input();
+            Fields stripped = written.fields().without("apiVersion").without("kind");
+            args = new Document(stripped, written.document().locator()).input();
         }
         A bound = args.bind(plugin.argsType());
-        return new Configured<>(
+        return new ConfiguredPlugin<>(
                 plugin,
-                counts ? written.parsed(() -> plugin.review(bound, new Review(plugin.name(), written))) : bound);
+                shouldReview ? written.parsed(() -> plugin.review(bound, new Review(plugin.name(), written))) : bound);
     }
 
-    private BadInputException reworded(BadInputException problem, Input entry) {
+    private BadInputException withUpstreamMessage(BadInputException problem, Input entry) {
         String text = problem.problem();
         if (text.startsWith("unknown field")) {
             text = "strict decoding error: " + text;
@@ -114,54 +113,51 @@ final class ProfileReader {
                 .under(problem.field());
     }
 
-    private <T> List<Policy.Enabled<T>> withEvictor(
-            String point, Function<Configured<?>, @Nullable Function<Pass, T>> role) {
-        List<Policy.Enabled<T>> all = enabled(point, role);
-        Configured<?> evictor = configured.get(EVICTOR);
-        Function<Pass, T> start = evictor == null ? null : role.apply(evictor);
-        named.add(EVICTOR);
-        if (start != null && all.stream().noneMatch(each -> each.name().equals(EVICTOR))) {
-            all.add(0, new Policy.Enabled<>(EVICTOR, start));
+    private List<ConfiguredPlugin<?>> withDefaultEvictor(String point, Class<?> type) {
+        List<ConfiguredPlugin<?>> all = enabled(point, type);
+        ConfiguredPlugin<?> evictor = configured.get(DEFAULT_EVICTOR);
+        enabledNames.add(DEFAULT_EVICTOR);
+        if (evictor != null && type.isInstance(evictor.plugin()) && !all.contains(evictor)) {
+            all.add(0, evictor);
         }
         return all;
     }
 
-    private <T> List<Policy.Enabled<T>> enabled(
-            String point, Function<Configured<?>, @Nullable Function<Pass, T>> role) {
+    private List<ConfiguredPlugin<?>> enabled(String point, Class<?> type) {
         Input lists = profile.get("plugins").get(point);
-        reader.warnOfOthers(lists, List.of("enabled", "disabled"));
+        reader.warnOfUnknownFields(lists, List.of("enabled", "disabled"));
         for (Input disabled : lists.get("disabled").elements()) {
             if (lists.get("enabled").strings().contains(disabled.string())) {
                 reader.warn(
                         disabled,
                         "the descheduler ignores disabled, so " + disabled.string() + " runs; take it out of enabled");
-            } else if (disabled.string().equals(EVICTOR)) {
+            } else if (disabled.string().equals(DEFAULT_EVICTOR)) {
                 reader.warn(
                         disabled,
-                        "the descheduler ignores disabled, and " + EVICTOR + " always runs; loosen it by its args");
+                        "the descheduler ignores disabled, and " + DEFAULT_EVICTOR
+                                + " always runs; loosen it by its args");
             }
         }
-        List<Policy.Enabled<T>> all = new ArrayList<>();
+        List<ConfiguredPlugin<?>> all = new ArrayList<>();
         for (Input entry : lists.get("enabled").elements()) {
             String plugin = entry.string();
-            named.add(plugin);
-            Configured<?> known = configured.get(plugin);
-            Function<Pass, T> start = known == null ? null : role.apply(known);
-            if (start != null) {
-                all.add(new Policy.Enabled<>(plugin, start));
+            enabledNames.add(plugin);
+            ConfiguredPlugin<?> known = configured.get(plugin);
+            if (known != null && type.isInstance(known.plugin())) {
+                all.add(known);
                 skipIfEnabled.getOrDefault(plugin, () -> {}).run();
             } else if (point.endsWith("sort")) {
                 // Upstream never reads these two lists, so nothing in them can fail a profile.
-                reader.warn(entry, "the descheduler ignores it: " + whyNot(plugin, point));
+                reader.warn(entry, "the descheduler ignores it: " + whyNotEnabled(plugin, point));
             } else {
-                skip(entry, whyNot(plugin, point));
+                skip(entry, whyNotEnabled(plugin, point));
             }
         }
         return all;
     }
 
-    private String whyNot(String plugin, String point) {
-        if (!reader.plugins().containsKey(plugin)) {
+    private String whyNotEnabled(String plugin, String point) {
+        if (!reader.plugins.containsKey(plugin)) {
             return "there is no plugin " + plugin + nearest(plugin);
         }
         return configured.containsKey(plugin)
@@ -170,7 +166,7 @@ final class ProfileReader {
     }
 
     private String howToEnable(String plugin) {
-        DeschedulerPlugin<?> found = reader.plugins().get(plugin);
+        DeschedulerPlugin<?> found = reader.plugins.get(plugin);
         String point = "sort";
         if (found instanceof DescheduleStrategy) {
             point = "deschedule";
@@ -185,7 +181,7 @@ final class ProfileReader {
     }
 
     private String nearest(String plugin) {
-        String nearest = Words.nearest(plugin, reader.plugins().keySet());
+        String nearest = Words.nearest(plugin, reader.plugins.keySet());
         return nearest == null ? "" : "; did you mean \"" + nearest + "\"?";
     }
 
@@ -210,17 +206,17 @@ final class ProfileReader {
 
         @Override
         public Input policy() {
-            return reader.policy();
+            return reader.policy;
         }
 
         @Override
         public <T extends ApiObject> Optional<T> get(Key<T> key) {
-            return Optional.ofNullable(reader.server().get(key));
+            return Optional.ofNullable(reader.setup.server().get(key));
         }
 
         @Override
         public void report(Diagnostic diagnostic) {
-            reader.report(diagnostic);
+            reader.setup.world().report(diagnostic);
         }
 
         @Override

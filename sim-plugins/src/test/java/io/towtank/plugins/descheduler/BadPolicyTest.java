@@ -59,7 +59,7 @@ class BadPolicyTest {
     }
 
     @Test
-    void severalFaultsAreToldTogether() {
+    void severalErrorsAreReportedTogether() {
         assertThatThrownBy(
                         alone(policy("profiles: [{name: p, pluginConfig: [{name: PodLifeTime}, {name: X}]}]"))::build)
                 .hasMessageEndingWith(

@@ -64,7 +64,7 @@ class DeschedulerTest {
     }
 
     @Test
-    void anIdleWeekIsFreeAndAChangeWakesItOnItsBeat() {
+    void anIdleWeekIsFreeAndAChangeWakesItAtTheNextInterval() {
         Simulation simulation = settled(alone(TAINTS + cluster(1)).with(EVERY_MINUTE));
         long before = simulation.service(EventLoop.class).handled();
         simulation.runFor(Duration.ofDays(7).plusSeconds(10));
@@ -286,7 +286,7 @@ class DeschedulerTest {
     }
 
     @Test
-    void aPodThatIsSentToAndFroIsALoopWithoutAPluginToBlame() {
+    void aPodThatAlternatesBetweenNodesIsALoopThatNamesNoPlugin() {
         String policy =
                 strategy("balance", "LowNodeUtilization", "thresholds: {memory: 20}, targetThresholds: {memory: 50}");
         Simulation simulation = Simulation.builder()

@@ -56,7 +56,7 @@ final class Fixtures {
         return yaml.toString();
     }
 
-    /** The descheduler by itself. */
+    /** Builds a simulation that runs only the descheduler. */
     static SimulationBuilder alone(String yaml) {
         return Simulation.builder()
                 .components()

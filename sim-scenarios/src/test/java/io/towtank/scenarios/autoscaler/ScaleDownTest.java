@@ -81,7 +81,7 @@ class ScaleDownTest {
     }
 
     @Test
-    void aScaleUpHoldsEveryRemovalBackUnlessTheDelaysAreLocal() {
+    void aScaleUpDelaysEveryScaleDownUnlessTheDelaysAreLocal() {
         String spec = """
             nodeGroups: [{name: pool, size: 1, maxSize: 1}, {name: big, size: 0, maxSize: 1, allocatable: {cpu: "8", memory: 8Gi}}]
             steps: [{at: 295s, scale: {target: deployment/web, replicas: 1}}]
@@ -101,7 +101,7 @@ class ScaleDownTest {
     }
 
     @Test
-    void aBlockedNodeIsLookedAtAgainOnItsOwnBeatEvenAfterALongSleep() {
+    void aBlockedNodeIsLookedAtAgainAtItsRecheckTimeEvenAfterALongSleep() {
         Result result = holds(
                 TWO_NODES + "- {at: 1d, delete: {target: poddisruptionbudget/web}}",
                 web(1, "1"),

@@ -185,7 +185,7 @@ class ScaleUpTest {
     }
 
     @Test
-    void aGroupOfSeveralZonesIsTriedWithAModelFromEach() {
+    void aGroupOfSeveralZonesIsTriedWithASampleNodeFromEach() {
         for (int seed = 1; seed <= 8; seed++) {
             Result result = scenario(
                             flags("scale-down-enabled: false") + """

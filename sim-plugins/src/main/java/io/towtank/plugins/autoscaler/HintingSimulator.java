@@ -1,0 +1,63 @@
+package io.towtank.plugins.autoscaler;
+
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Pod;
+import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.Sandbox;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Schedules pods in the sandbox. It tries the pod's node of the last pass first, and then the nodes round-robin. */
+final class HintingSimulator {
+    private final Sandbox sandbox;
+    private Map<Key<Pod>, String> oldHints = new HashMap<>();
+    private Map<Key<Pod>, String> hints = new HashMap<>();
+    private int next;
+
+    HintingSimulator(Sandbox sandbox) {
+        this.sandbox = sandbox;
+    }
+
+    void beginPass() {
+        oldHints = hints;
+        hints = new HashMap<>();
+    }
+
+    /** Returns the chosen node, or null if none fits. Nodes that have left the sandbox are skipped. */
+    @Nullable
+    NodeInfo schedule(Pod pod, List<NodeInfo> nodes, Predicate<NodeInfo> allowed) {
+        String hint = oldHints.get(pod.key());
+        NodeInfo chosen = hint == null ? null : sandbox.cluster().node(hint);
+        if (chosen == null || !fits(chosen, pod, allowed)) {
+            chosen = search(pod, nodes, allowed);
+        }
+        if (chosen != null) {
+            sandbox.putPod(pod, chosen.name());
+            hints.put(pod.key(), chosen.name());
+        }
+        return chosen;
+    }
+
+    private @Nullable NodeInfo search(Pod pod, List<NodeInfo> nodes, Predicate<NodeInfo> allowed) {
+        int size = nodes.size();
+        for (int i = 0; i < size; i++) {
+            int position = (next + i) % size;
+            NodeInfo node = nodes.get(position);
+            if (fits(node, pod, allowed)) {
+                next = position + 1;
+                return node;
+            }
+        }
+        return null;
+    }
+
+    private boolean fits(NodeInfo node, Pod pod, Predicate<NodeInfo> allowed) {
+        return node.index() >= 0
+                && allowed.test(node)
+                && sandbox.fits(pod, node)
+                && !node.node().isUnschedulable();
+    }
+}

@@ -1,0 +1,79 @@
+package io.towtank.plugins.autoscaler;
+
+import io.towtank.core.actor.Flags;
+import io.towtank.core.kubelet.NodeGroup;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Resources;
+import io.towtank.plugins.shared.FlagRanges;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Decides which node groups are similar enough to share a scale-up.
+ *
+ * @param onlyLabels the values of {@code balancing-label}; if there are any, nothing else is compared
+ */
+record NodeGroupComparator(
+        boolean enabled,
+        List<String> ignoredLabels,
+        List<String> onlyLabels,
+        double memoryRatio,
+        double allocatableRatio,
+        double freeRatio) {
+    static NodeGroupComparator of(Flags flags) {
+        List<String> ignored = new ArrayList<>(flags.strings("balancing-ignore-label"));
+        List<String> only = flags.strings("balancing-label");
+        if (!ignored.isEmpty() && !only.isEmpty()) {
+            throw flags.get("balancing-label").error("cannot be combined with balancing-ignore-label");
+        }
+        ignored.addAll(List.of(Labels.HOSTNAME, Labels.ZONE, Labels.REGION, Labels.OLD_ZONE, Labels.OLD_REGION));
+        ignored.addAll(List.of("beta.kubernetes.io/fluentd-ds-ready", "kops.k8s.io/instancegroup"));
+        return new NodeGroupComparator(
+                flags.bool("balance-similar-node-groups", false),
+                List.copyOf(ignored),
+                only,
+                FlagRanges.notNegative(flags, "memory-difference-ratio", 0.015),
+                FlagRanges.notNegative(flags, "max-allocatable-difference-ratio", 0.05),
+                FlagRanges.notNegative(flags, "max-free-difference-ratio", 0.05));
+    }
+
+    /** Whether balancing is enabled but cannot work, because the label with the group's name is not ignored. */
+    boolean isIneffective() {
+        return enabled && onlyLabels.isEmpty() && !ignoredLabels.contains(NodeGroup.LABEL);
+    }
+
+    boolean areSimilar(NodeTemplate one, NodeTemplate other) {
+        Labels first = one.node().labels();
+        Labels second = other.node().labels();
+        if (!onlyLabels.isEmpty()) {
+            return onlyLabels.stream().allMatch(key -> {
+                String value = first.get(key);
+                return value != null && value.equals(second.get(key));
+            });
+        }
+        Resources a = one.node().capacity();
+        Resources b = other.node().capacity();
+        return a.with(Resources.MEMORY, 0).equals(b.with(Resources.MEMORY, 0))
+                && isWithinRatio(a.memory(), b.memory(), memoryRatio)
+                && isWithinRatio(one.node().allocatable(), other.node().allocatable(), allocatableRatio)
+                && isWithinRatio(one.free(), other.free(), freeRatio)
+                && comparedLabels(first).equals(comparedLabels(second));
+    }
+
+    private Fields comparedLabels(Labels labels) {
+        Fields rest = labels.toFields();
+        for (String key : ignoredLabels) {
+            rest = rest.without(key);
+        }
+        return rest;
+    }
+
+    private static boolean isWithinRatio(Resources a, Resources b, double ratio) {
+        return a.max(b).names().stream().allMatch(name -> isWithinRatio(a.get(name), b.get(name), ratio));
+    }
+
+    private static boolean isWithinRatio(long a, long b, double ratio) {
+        return a == b || (double) Math.abs(a - b) <= (double) Math.max(a, b) * ratio;
+    }
+}

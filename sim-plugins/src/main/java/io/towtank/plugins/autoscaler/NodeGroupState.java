@@ -1,0 +1,63 @@
+package io.towtank.plugins.autoscaler;
+
+import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.kubelet.NodeGroup;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Times;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The autoscaler's state for one node group. */
+final class NodeGroupState {
+    final NodeGroup spec;
+    final Map<String, Node> nodes = new LinkedHashMap<>();
+
+    // These are counted in each pass. All other nodes of the group are Ready.
+    int starting;
+    int unready;
+    int longUnregistered;
+
+    // These describe the scale-up in progress. There is none while requestedIncrease is 0.
+    int requestedIncrease;
+    long requestedAt = Times.NEVER;
+    long requestCause;
+
+    // These hold the exponential backoff after failed scale-ups.
+    int failures;
+    long failedAt = Times.NEVER;
+    long backoffEnd = Times.NEVER;
+
+    /** When the group's scale-down delays end. They apply only with {@code scale-down-delay-type-local}. */
+    long cooldownEnd = Times.NEVER;
+
+    boolean mayShrink;
+
+    private final Cloud cloud;
+
+    NodeGroupState(NodeGroup spec, Cloud cloud) {
+        this.spec = spec;
+        this.cloud = cloud;
+    }
+
+    String name() {
+        return spec.name();
+    }
+
+    int targetSize() {
+        return cloud.targetSize(spec.name());
+    }
+
+    /** How many more nodes its {@code maxSize} allows. */
+    int headroom() {
+        return Math.max(0, spec.maxSize() - targetSize());
+    }
+
+    int ready() {
+        return nodes.size() - starting - unready;
+    }
+
+    /** How many nodes are expected to become Ready. */
+    int upcoming() {
+        return Math.max(0, targetSize() - ready() - unready - longUnregistered);
+    }
+}

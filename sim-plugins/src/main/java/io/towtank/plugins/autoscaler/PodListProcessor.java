@@ -1,0 +1,112 @@
+package io.towtank.plugins.autoscaler;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import io.towtank.core.scheduler.NodeInfo;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Filters out the pending pods that need no new node, and reserves room for them in the sandbox. */
+final class PodListProcessor {
+    private static final long POD_TIME_BUFFER = 2 * Times.SECOND;
+    private static final long GPU_POD_TIME_BUFFER = 30 * Times.SECOND;
+
+    private final AutoscalingContext context;
+    private final HintingSimulator simulator;
+    private final Set<String> reservedNodes = new LinkedHashSet<>();
+
+    PodListProcessor(AutoscalingContext context) {
+        this.context = context;
+        this.simulator = new HintingSimulator(context.sandbox);
+    }
+
+    /**
+     * Returns the pods that fit no node and are old enough, highest priority first.
+     *
+     * @param drainingPods the pods of nodes that are being drained
+     * @param upcoming the indexes of the sandbox's nodes that do not exist yet
+     */
+    List<Pod> process(List<Pod> drainingPods, BitSet upcoming) {
+        List<Pod> pods = new ArrayList<>(drainingPods);
+        for (Pod pod : context.unschedulable.pods()) {
+            String nominated = pod.status().nominatedNodeName();
+            if (pod.spec().priority() < context.options.expendablePriorityCutoff) {
+                context.unschedulable.note(pod, "is expendable, by its priority, and so causes no scale-up");
+            } else if (context.snapshot.node(nominated) != null) {
+                context.sandbox.putPod(pod, nominated);
+                reservedNodes.add(nominated);
+            } else {
+                pods.add(pod);
+            }
+        }
+        pods.sort(Comparator.comparingInt((Pod pod) -> pod.spec().priority()).reversed());
+        simulator.beginPass();
+        List<NodeInfo> nodes = context.sandbox.cluster().nodes();
+        Set<PodEquivalenceKey> unschedulableKeys = new HashSet<>();
+        List<Pod> needNodes = new ArrayList<>();
+        for (Pod pod : pods) {
+            PodEquivalenceKey key = PodEquivalenceKey.of(pod);
+            NodeInfo node = unschedulableKeys.contains(key) ? null : simulator.schedule(pod, nodes, any -> true);
+            if (node == null) {
+                unschedulableKeys.add(key);
+                if (Pods.isDaemon(pod)) {
+                    context.unschedulable.note(pod, "belongs to a DaemonSet, and so causes no scale-up");
+                } else if (isOldEnough(pod)) {
+                    needNodes.add(pod);
+                }
+            } else if (upcoming.get(node.index())) {
+                context.unschedulable.fitsUpcoming(pod);
+            } else {
+                reservedNodes.add(node.name());
+                context.unschedulable.note(
+                        pod, "fits the node " + node.name() + " as the autoscaler sees it, so it needs no scale-up");
+            }
+        }
+        return needNodes;
+    }
+
+    /** Returns the names of the existing nodes on which room was reserved since the last call. */
+    List<String> takeReservedNodes() {
+        List<String> names = List.copyOf(reservedNodes);
+        reservedNodes.clear();
+        return names;
+    }
+
+    private boolean isOldEnough(Pod pod) {
+        long delay = context.options.scaleUp.newPodDelay();
+        String annotation = Pods.annotation(pod, "pod-scale-up-delay");
+        try {
+            delay = Math.max(delay, annotation.isEmpty() ? 0 : Durations.parse(annotation));
+        } catch (BadInputException problem) {
+            context.actor.mistake(
+                    "bad-annotation",
+                    "the annotation " + Pods.PREFIX + "pod-scale-up-delay is ignored: " + problem.problem());
+        }
+        boolean old = context.hasReached(pod.meta().creationTime() + delay);
+        if (!old) {
+            context.unschedulable.note(pod, "causes no scale-up until it is " + Durations.format(delay) + " old");
+        }
+        return old;
+    }
+
+    /** Whether the pods are so new that scale-up waits for more to arrive. It waits longer for GPU pods. */
+    boolean areAllNew(List<Pod> pods) {
+        long oldest = Long.MAX_VALUE;
+        long oldestWithGpu = Long.MAX_VALUE;
+        for (Pod pod : pods) {
+            oldest = Math.min(oldest, pod.meta().creationTime());
+            if (pod.spec().requests().get(Pods.GPU) > 0) {
+                oldestWithGpu = Math.min(oldestWithGpu, pod.meta().creationTime());
+            }
+        }
+        return !context.hasReached(oldest + POD_TIME_BUFFER)
+                || (oldestWithGpu != Long.MAX_VALUE && !context.hasReached(oldestWithGpu + GPU_POD_TIME_BUFFER));
+    }
+}

@@ -1,0 +1,254 @@
+package io.towtank.plugins.autoscaler;
+
+import io.towtank.core.engine.Urgency;
+import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.model.Pod;
+import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.PluginRejection;
+import io.towtank.plugins.autoscaler.ResourceLimiter.Capacity;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses a node group, or a set of similar ones, for the unschedulable pods, and asks the cloud for nodes. */
+final class ScaleUpOrchestrator {
+    private final AutoscalingContext context;
+    private final Options.ScaleUpOptions options;
+
+    /** Equivalent pods, with the number of node groups that gave each reason for rejecting them. */
+    private static final class PodGroup {
+        final List<Pod> pods = new ArrayList<>();
+        final Map<String, Integer> reasons = new TreeMap<>();
+        boolean schedulable;
+
+        void count(String reason) {
+            reasons.merge(reason, 1, Integer::sum);
+        }
+    }
+
+    /** A node group that may grow, with the indexes of the pod groups that fit a new node of it. */
+    private record Candidate(NodeGroupState group, BitSet podGroups) {}
+
+    ScaleUpOrchestrator(AutoscalingContext context) {
+        this.context = context;
+        this.options = context.options.scaleUp;
+    }
+
+    /** Whether {@code max-nodes-total} is reached. If so, the pods get an event that says so. */
+    boolean isAtMaxNodesTotal(List<Pod> pods) {
+        boolean full = options.maxNodesTotal() > 0 && context.snapshot.readyCount() >= options.maxNodesTotal();
+        if (full) {
+            context.events.statusWarning(
+                    "MaxNodesTotalReached", "Max total nodes in cluster reached: " + options.maxNodesTotal());
+            pods.forEach(pod -> context.unschedulable.notTriggered(pod, "max total nodes in cluster reached"));
+        }
+        return full;
+    }
+
+    /** Returns whether the cloud accepted a request for nodes. */
+    boolean scaleUp(List<Pod> pods) {
+        Map<PodEquivalenceKey, PodGroup> byKey = new LinkedHashMap<>();
+        pods.forEach(pod -> byKey.computeIfAbsent(PodEquivalenceKey.of(pod), unseen -> new PodGroup())
+                .pods
+                .add(pod));
+        List<PodGroup> podGroups = List.copyOf(byKey.values());
+        Capacity used = capacityInUse();
+        List<Candidate> candidates = new ArrayList<>();
+        for (NodeGroupState group : context.snapshot.groups()) {
+            String skipReason = skipReason(group, used);
+            if (skipReason == null) {
+                candidates.add(matchPods(group, podGroups));
+            } else {
+                podGroups.forEach(podGroup -> podGroup.count(skipReason));
+            }
+        }
+        Map<ExpansionOption, List<NodeGroupState>> groupsByOption = new LinkedHashMap<>();
+        for (Candidate candidate : candidates) {
+            List<NodeGroupState> groups = withSimilar(candidate, candidates);
+            List<List<Pod>> fitting = candidate.podGroups().stream()
+                    .mapToObj(i -> podGroups.get(i).pods)
+                    .toList();
+            ExpansionOption option = BinpackingEstimator.estimate(
+                    context.sandbox,
+                    candidate.group(),
+                    context.templates.of(candidate.group()),
+                    fitting,
+                    maxNewNodes(groups));
+            if (option.nodeCount() > 0) {
+                groupsByOption.put(option, groups);
+            }
+        }
+        ExpansionOption best = choose(List.copyOf(groupsByOption.keySet()));
+        if (best == null) {
+            podGroups.forEach(this::reportNoScaleUp);
+            context.templates.retryInOtherZones();
+            return false;
+        }
+        List<NodeGroupState> groups = groupsByOption.get(best);
+        if (groups == null) {
+            throw new IllegalStateException("an expander chose an option that it was not given, for "
+                    + best.group().name());
+        }
+        int count = Math.min(
+                best.nodeCount(), context.options.resourceLimiter.nodesAllowed(used, Capacity.of(best.template())));
+        return execute(ScaleUpInfo.balanced(groups, count), best.pods());
+    }
+
+    /** Grows the groups that are below their {@code minSize}. Returns whether the cloud accepted any request. */
+    boolean scaleUpToMinSizes() {
+        boolean accepted = false;
+        for (NodeGroupState group : context.snapshot.groups()) {
+            int size = group.targetSize();
+            if (size < group.spec.minSize() && skipReason(group, capacityInUse()) == null) {
+                int allowed = context.options.resourceLimiter.nodesAllowed(capacityInUse(), sizeOf(group));
+                if (options.maxNodesTotal() > 0) {
+                    // Upstream compares only this group's size with max-nodes-total here.
+                    allowed = Math.min(allowed, options.maxNodesTotal() - size);
+                }
+                int count = Math.min(group.spec.minSize() - size, allowed);
+                accepted |= count > 0 && request(new ScaleUpInfo(group, size, size + count));
+            }
+        }
+        return accepted;
+    }
+
+    private Capacity capacityInUse() {
+        Capacity used = context.snapshot.ungroupedCapacity();
+        for (NodeGroupState group : context.snapshot.groups()) {
+            used = used.plus(sizeOf(group), group.targetSize());
+        }
+        return used;
+    }
+
+    private Capacity sizeOf(NodeGroupState group) {
+        return Capacity.of(context.templates.of(group).node());
+    }
+
+    /** Returns why the group cannot be scaled up, or null if it can. */
+    private @Nullable String skipReason(NodeGroupState group, Capacity used) {
+        if (!context.clusterState.isHealthy(group)) {
+            return "not ready for scale-up";
+        }
+        if (group.backoffEnd > context.now()) {
+            context.schedulePass(
+                    group.backoffEnd, context.cloud.refusesForGood(group.name()) ? Urgency.IDLE : Urgency.WORK);
+            return "in backoff after failed scale-up";
+        }
+        if (group.headroom() == 0) {
+            return "max node group size reached";
+        }
+        List<String> exceeded = context.options.resourceLimiter.exceeded(used, sizeOf(group));
+        return exceeded.isEmpty() ? null : "max cluster " + String.join(", ", exceeded) + " limit reached";
+    }
+
+    private Candidate matchPods(NodeGroupState group, List<PodGroup> podGroups) {
+        int mark = context.sandbox.mark();
+        NodeInfo newNode = context.templates.of(group).addTo(context.sandbox, "fresh");
+        BitSet fitting = new BitSet();
+        for (int i = 0; i < podGroups.size(); i++) {
+            PodGroup podGroup = podGroups.get(i);
+            PluginRejection rejection = context.sandbox.whyNot(podGroup.pods.get(0), newNode);
+            if (rejection == null) {
+                podGroup.schedulable = true;
+                fitting.set(i);
+            } else {
+                rejection.reasons().forEach(podGroup::count);
+            }
+        }
+        context.sandbox.undo(mark);
+        return new Candidate(group, fitting);
+    }
+
+    /** Returns the candidate's group, followed by the similar groups that share its scale-up. */
+    private List<NodeGroupState> withSimilar(Candidate candidate, List<Candidate> candidates) {
+        List<NodeGroupState> groups = new ArrayList<>(List.of(candidate.group()));
+        NodeGroupComparator comparator = context.options.comparator;
+        for (Candidate other : comparator.enabled() ? candidates : List.<Candidate>of()) {
+            if (!other.equals(candidate)
+                    && candidate.podGroups().stream().allMatch(other.podGroups()::get)
+                    && comparator.areSimilar(
+                            context.templates.of(candidate.group()), context.templates.of(other.group()))) {
+                groups.add(other.group());
+            }
+        }
+        return groups;
+    }
+
+    private int maxNewNodes(List<NodeGroupState> groups) {
+        int limit = groups.stream().mapToInt(NodeGroupState::headroom).sum();
+        if (options.maxNodesPerScaleUp() > 0) {
+            limit = Math.min(limit, options.maxNodesPerScaleUp());
+        }
+        if (options.maxNodesTotal() > 0) {
+            int upcoming = context.snapshot.groups().stream()
+                    .mapToInt(NodeGroupState::upcoming)
+                    .sum();
+            limit = Math.min(limit, options.maxNodesTotal() - context.snapshot.readyCount() - upcoming);
+        }
+        return limit;
+    }
+
+    private @Nullable ExpansionOption choose(List<ExpansionOption> all) {
+        List<ExpansionOption> left = all;
+        for (Expander expander : context.expanders) {
+            left = left.isEmpty() ? left : expander.best(left);
+            if (left.size() == 1) {
+                break;
+            }
+        }
+        return left.isEmpty() ? null : context.actor.random().pick(left);
+    }
+
+    private void reportNoScaleUp(PodGroup podGroup) {
+        if (podGroup.schedulable) {
+            podGroup.pods.forEach(pod -> context.unschedulable.note(
+                    pod, "fits a new node, but max-nodes-total or the expander allows none"));
+            return;
+        }
+        StringJoiner reasons = new StringJoiner(", ");
+        podGroup.reasons.forEach((reason, count) -> reasons.add(count + " " + reason));
+        String text = reasons.toString();
+        podGroup.pods.forEach(pod -> context.unschedulable.notTriggered(pod, text));
+    }
+
+    private boolean execute(List<ScaleUpInfo> scaleUps, List<Pod> pods) {
+        StringJoiner message = new StringJoiner(" ", "pod triggered scale-up: [", "]");
+        for (ScaleUpInfo scaleUp : scaleUps) {
+            context.unschedulable.setCauseTo(pods.get(0));
+            if (!request(scaleUp)) {
+                String note = "needs a node of the group " + scaleUp.group().name() + ", which the cloud refused";
+                pods.forEach(pod -> context.unschedulable.note(pod, note));
+                return false;
+            }
+            message.add(scaleUp.toString());
+        }
+        String text = message.toString();
+        pods.forEach(pod -> context.unschedulable.triggered(pod, text));
+        return true;
+    }
+
+    private boolean request(ScaleUpInfo scaleUp) {
+        NodeGroupState group = scaleUp.group();
+        String sizes = scaleUp.to() + " instead of " + scaleUp.from() + " (max: " + group.spec.maxSize() + ")";
+        context.events.status("ScaledUpGroup", "Scale-up: setting group " + group.name() + " size to " + sizes);
+        long cause = context.actor.cause();
+        if (context.cloud.request(group.name(), scaleUp.to() - scaleUp.from()) != Cloud.Answer.ACCEPTED) {
+            context.events.statusWarning(
+                    "FailedToScaleUpGroup", "Scale-up failed for group " + group.name() + ": out of stock");
+            context.clusterState.backOff(group);
+            return false;
+        }
+        group.requestedIncrease += scaleUp.to() - scaleUp.from();
+        group.requestedAt = context.now();
+        group.requestCause = cause;
+        group.cooldownEnd = Math.max(group.cooldownEnd, context.now() + context.options.delays.afterAdd());
+        context.events.status("ScaledUpGroup", "Scale-up: group " + group.name() + " size set to " + sizes);
+        context.clusterChanged();
+        return true;
+    }
+}
