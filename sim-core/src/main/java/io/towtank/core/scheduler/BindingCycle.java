@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One pod's way from the choice of its node until it is bound: reserve, permit, pre-bind, bind and post-bind. */
+/** Takes one pod from the choice of its node to its binding: reserve, permit, pre-bind, bind and post-bind. */
 final class BindingCycle {
     /** What the bindings of one scheduler share. */
     record Shared(PluginHost host, SchedulingQueue queue, FailureHandler failureHandler, Set<BindingCycle> waiting) {}
@@ -26,8 +26,8 @@ final class BindingCycle {
     private final Profile profile;
     private final Pod pod;
     private final String nodeName;
-    private @Nullable Map<String, Timer> awaited;
-    private boolean over;
+    private @Nullable Map<String, Timer> permitTimers;
+    private boolean finished;
     private boolean seenBound;
     private @Nullable String failure;
 
@@ -59,26 +59,26 @@ final class BindingCycle {
         }
     }
 
-    /** The message, if it has failed. */
+    /** Returns the failure's message, or null if the binding has not failed. */
     @Nullable
     String failure() {
         return failure;
     }
 
-    /** The view shows the pod bound, here or by somebody else. */
+    /** Called when the watch shows the pod as bound, by this cycle or by someone else. */
     void seenBound(String actualNode) {
         seenBound = true;
-        if (awaited != null || !actualNode.equals(nodeName)) {
+        if (permitTimers != null || !actualNode.equals(nodeName)) {
             abandon();
         }
     }
 
-    /** Gives up without a word, and tells whether there was anything to give up. */
+    /** Unreserves without reporting a failure. Returns false if the cycle had already finished. */
     boolean abandon() {
-        if (over) {
+        if (finished) {
             return false;
         }
-        over = true;
+        finished = true;
         stopWaiting();
         for (int i = profile.reserve.size() - 1; i >= 0; i--) {
             profile.reserve.get(i).plugin().unreserve(pod, nodeName);
@@ -86,7 +86,7 @@ final class BindingCycle {
         return true;
     }
 
-    WaitingPod seenBy(String plugin) {
+    WaitingPod asWaitingPod(String plugin) {
         return new WaitingPod() {
             @Override
             public Pod pod() {
@@ -105,7 +105,7 @@ final class BindingCycle {
 
             @Override
             public void reject(String reason) {
-                if (awaited != null) {
+                if (permitTimers != null) {
                     BindingCycle.this.reject(plugin, reason);
                 }
             }
@@ -128,7 +128,7 @@ final class BindingCycle {
             return;
         }
         Map<String, Timer> timers = new LinkedHashMap<>();
-        awaited = timers;
+        permitTimers = timers;
         waits.forEach((plugin, timeout) -> timers.put(plugin.name(), timeOut(plugin.name(), timeout)));
         shared.waiting().add(this);
         shared.queue().watchFor(pending, List.copyOf(waits.keySet()));
@@ -140,7 +140,7 @@ final class BindingCycle {
     private Timer timeOut(String plugin, Duration wanted) {
         // Upstream cuts every wait to a quarter of an hour.
         long timeout = wanted.toMinutes() >= 15 ? 15 * Times.MINUTE : wanted.toNanos();
-        // The members of a gang that never fills would wake each other for ever.
+        // Retries do not keep the run going, since the members of an incomplete gang would wake each other for ever.
         Urgency urgency = pending.rejections == 0 ? Urgency.WORK : Urgency.RETRY;
         return context.at(
                 context.now() + timeout,
@@ -151,7 +151,7 @@ final class BindingCycle {
     }
 
     private void allow(String plugin) {
-        Map<String, Timer> timers = awaited;
+        Map<String, Timer> timers = permitTimers;
         Timer timer = timers == null ? null : timers.remove(plugin);
         if (timers != null && timer != null) {
             timer.cancel();
@@ -163,9 +163,9 @@ final class BindingCycle {
     }
 
     private void stopWaiting() {
-        if (awaited != null) {
-            awaited.values().forEach(Timer::cancel);
-            awaited = null;
+        if (permitTimers != null) {
+            permitTimers.values().forEach(Timer::cancel);
+            permitTimers = null;
             shared.waiting().remove(this);
             shared.queue().remove(pending);
         }
@@ -186,7 +186,7 @@ final class BindingCycle {
     }
 
     private void bound() {
-        over = true;
+        finished = true;
         Key<Pod> key = pod.key();
         String node = nodeName;
         profile.events.normal(
@@ -211,7 +211,7 @@ final class BindingCycle {
         shared.failureHandler().failed(pending, reason, message, rejectors, "");
     }
 
-    /** The end of one plugin's step. */
+    /** Receives the result of one PreBind or Bind plugin. */
     private final class Step implements Completion {
         private final String point;
         private final String plugin;
@@ -240,7 +240,7 @@ final class BindingCycle {
         }
 
         private boolean isFirstReport() {
-            boolean first = !reported && !over;
+            boolean first = !reported && !finished;
             reported = true;
             return first;
         }

@@ -3,10 +3,10 @@ package io.towtank.core.scheduler;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The local filters' and scores' results for one pod spec, by node index. Each holds for one version of its node. */
+/** Caches the node-local filter and score results of one pod spec, by node index, each for one node version. */
 final class CachedResults {
     /** Filling the arrays pays only for a spec that keeps coming. */
-    private static final int USES_BEFORE_KEEPING = 4;
+    private static final int USES_BEFORE_CACHING = 4;
 
     long[] filteredAt = {};
 
@@ -18,19 +18,19 @@ final class CachedResults {
     long[] scores = {};
 
     private int uses;
-    private long filterShape;
-    private long scoreShape;
+    private long filterFingerprint;
+    private long scoreFingerprint;
     private @Nullable Failure failure;
 
-    private record Failure(PodSignature signature, long shape, long version, Diagnosis diagnosis) {}
+    private record Failure(PodSignature signature, long fingerprint, long version, Diagnosis diagnosis) {}
 
     void use() {
-        uses = Math.min(uses + 1, USES_BEFORE_KEEPING);
+        uses = Math.min(uses + 1, USES_BEFORE_CACHING);
     }
 
-    /** Makes ready for those filters, and tells whether results are kept. */
-    boolean keepsFilters(long shape, int indexLimit) {
-        if (uses < USES_BEFORE_KEEPING) {
+    /** Prepares the cache for that set of filters. Returns false while the spec is too rare to cache. */
+    boolean keepsFilters(long fingerprint, int indexLimit) {
+        if (uses < USES_BEFORE_CACHING) {
             return false;
         }
         if (filteredAt.length < indexLimit) {
@@ -39,43 +39,43 @@ final class CachedResults {
             rejections = Arrays.copyOf(rejections, length);
             rejectedAt = Arrays.copyOf(rejectedAt, length);
         }
-        if (shape != filterShape) {
-            filterShape = shape;
+        if (fingerprint != filterFingerprint) {
+            filterFingerprint = fingerprint;
             Arrays.fill(filteredAt, 0);
         }
         return true;
     }
 
-    /** Makes ready for the sum of those scores, and tells whether it is kept. */
-    boolean keepsScores(long shape, int indexLimit) {
-        if (uses < USES_BEFORE_KEEPING) {
+    /** Prepares the cache for that set of scores. Returns false while the spec is too rare to cache. */
+    boolean keepsScores(long fingerprint, int indexLimit) {
+        if (uses < USES_BEFORE_CACHING) {
             return false;
         }
         if (scoredAt.length < indexLimit) {
             scoredAt = Arrays.copyOf(scoredAt, withHeadroom(indexLimit));
             scores = Arrays.copyOf(scores, scoredAt.length);
         }
-        if (shape != scoreShape) {
-            scoreShape = shape;
+        if (fingerprint != scoreFingerprint) {
+            scoreFingerprint = fingerprint;
             Arrays.fill(scoredAt, 0);
         }
         return true;
     }
 
-    /** Why a like pod fitted nowhere, if nothing has changed since. */
+    /** Returns the diagnosis of an equivalent pod that fitted nowhere, if nothing has changed since. */
     @Nullable
     Diagnosis knownFailure(PreparedFilters filters, long version) {
-        boolean holds = failure != null
+        boolean isValid = failure != null
                 && failure.version() == version
                 && filters.isRepeatable()
-                && failure.shape() == filters.shape()
+                && failure.fingerprint() == filters.fingerprint()
                 && failure.signature().equals(PodSignature.of(filters.pod()));
-        return holds && failure != null ? failure.diagnosis() : null;
+        return isValid && failure != null ? failure.diagnosis() : null;
     }
 
     void failed(PreparedFilters filters, long version, Diagnosis diagnosis) {
         if (filters.isRepeatable()) {
-            failure = new Failure(PodSignature.of(filters.pod()), filters.shape(), version, diagnosis);
+            failure = new Failure(PodSignature.of(filters.pod()), filters.fingerprint(), version, diagnosis);
         }
     }
 

@@ -19,8 +19,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one picture of nodes and their pods that plugins read. It is upstream's cache and snapshot in one: it is live,
- * and is never copied for an attempt.
+ * The nodes and pods that plugins read. It is upstream's cache and snapshot in one: it is live, and is never copied for
+ * an attempt.
  */
 public final class Cluster {
     private final Map<String, NodeInfo> byName = new HashMap<>();
@@ -51,12 +51,10 @@ public final class Cluster {
         return Collections.unmodifiableList(Arrays.asList(order()));
     }
 
-    /** How many nodes there are. */
     public int size() {
         return size;
     }
 
-    /** The node of that name; {@code null} when there is none. */
     public @Nullable NodeInfo node(String name) {
         NodeInfo node = byName.get(name);
         return node != null && node.exists() ? node : null;
@@ -67,7 +65,7 @@ public final class Cluster {
         return usedIndexes.length();
     }
 
-    /** This cluster's one index of that type. The first call makes it, and tells it of all that is there. */
+    /** Returns the cluster's index of that type. The first call creates it and adds the existing nodes and pods. */
     public <T extends ClusterIndex> T index(Class<T> type, Function<Cluster, T> create) {
         ClusterIndex known = indexesByType.get(type);
         if (known != null) {
@@ -75,7 +73,7 @@ public final class Cluster {
         }
         T index = create.apply(this);
         for (NodeInfo node : order()) {
-            introduce(node, index);
+            addToIndex(node, index);
         }
         indexesByType.put(type, index);
         indexes = Arrays.copyOf(indexes, indexes.length + 1);
@@ -104,7 +102,6 @@ public final class Cluster {
         return order;
     }
 
-    /** Adds a node, or takes a new version of it. */
     void putNode(Node node) {
         NodeInfo info = infoOf(node.name());
         String zone = node.zoneKey();
@@ -112,7 +109,7 @@ public final class Cluster {
         List<ClusterIndex> affected = new ArrayList<>(Arrays.asList(indexes));
         if (info.exists()) {
             affected.removeIf(each -> each.countsAlike(info.node(), node));
-            affected.forEach(each -> withdraw(info, each));
+            affected.forEach(each -> removeFromIndex(info, each));
             if (!zone.equals(info.node().zoneKey())) {
                 leaveZone(info);
             }
@@ -125,7 +122,7 @@ public final class Cluster {
             order = null;
         }
         info.setNode(node, index, ++version);
-        affected.forEach(each -> introduce(info, each));
+        affected.forEach(each -> addToIndex(info, each));
     }
 
     /** Its pods stay known, and count again if the node comes back. */
@@ -133,7 +130,7 @@ public final class Cluster {
         NodeInfo info = node(name);
         if (info != null) {
             for (ClusterIndex index : indexes) {
-                withdraw(info, index);
+                removeFromIndex(info, index);
             }
             leaveZone(info);
             usedIndexes.clear(info.index());
@@ -149,7 +146,6 @@ public final class Cluster {
         return placement == null ? null : placement.pod;
     }
 
-    /** Adds a pod that names its node, or takes a new version of it. */
     void putPod(Pod pod) {
         Placement old = placed.get(pod.key());
         if (old != null && countsAlike(old.pod, pod)) {
@@ -185,7 +181,7 @@ public final class Cluster {
         return nomination == null ? "" : nomination.node.name();
     }
 
-    /** Promises the pod room on that node, or for an empty name on none. */
+    /** Nominates the pod to the node. An empty name clears the nomination. */
     void nominate(Pod pod, String nodeName) {
         Placement old = nominations.isEmpty() ? null : nominations.remove(pod.key());
         if (old != null) {
@@ -204,7 +200,7 @@ public final class Cluster {
         }
     }
 
-    /** Counts a pod on a node. By itself this changes no version, as a dry run must not. */
+    /** Adds a pod to a node without changing any version, as a dry run requires. */
     void attach(Pod pod, NodeInfo node) {
         node.add(pod);
         if (node.exists()) {
@@ -249,14 +245,14 @@ public final class Cluster {
         order = null;
     }
 
-    private static void introduce(NodeInfo node, ClusterIndex index) {
+    private static void addToIndex(NodeInfo node, ClusterIndex index) {
         index.nodeAdded(node);
         if (node.podCount() > 0) {
             node.pods().forEach(pod -> index.podAdded(pod, node));
         }
     }
 
-    private static void withdraw(NodeInfo node, ClusterIndex index) {
+    private static void removeFromIndex(NodeInfo node, ClusterIndex index) {
         node.pods().forEach(pod -> index.podRemoved(pod, node));
         index.nodeRemoved(node);
     }

@@ -4,25 +4,24 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 
 /**
- * Something that a plugin keeps up as nodes and pods come and go, in dry runs too. A node comes before its pods and
- * goes after them. A change to a node, or to a pod's labels, spec or termination, is a removal and then an addition;
- * other changes to a pod are not told.
+ * State that a plugin maintains as nodes and pods change, in dry runs too. A node is added before its pods and removed
+ * after them. A change to a node, or to a pod's labels, spec or termination, arrives as a removal and an addition.
+ * Other changes to a pod are not reported.
  */
 public interface ClusterIndex {
-    /** The node has come, and has its {@link NodeInfo#index()}. */
+    /** The node already has its {@link NodeInfo#index()}. */
     default void nodeAdded(NodeInfo node) {}
 
-    /** The node is about to go, or to change, and still is as it was. */
+    /** Called before the node is removed or changed. */
     default void nodeRemoved(NodeInfo node) {}
 
-    /** Whether both versions of a node, with its pods, come to the same here. If so, the change is not told. */
+    /** Whether the two versions of a node are the same for this index. If so, the change is not reported. */
     default boolean countsAlike(Node before, Node after) {
         return false;
     }
 
-    /** The pod counts on that node, whose sums have it already. */
+    /** The node's sums already include the pod. */
     default void podAdded(Pod pod, NodeInfo node) {}
 
-    /** The pod has ceased to count on that node. */
     default void podRemoved(Pod pod, NodeInfo node) {}
 }

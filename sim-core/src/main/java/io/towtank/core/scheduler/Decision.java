@@ -41,7 +41,6 @@ public final class Decision {
         return time;
     }
 
-    /** The pod that was tried. */
     public Key<Pod> pod() {
         return pod;
     }
@@ -51,7 +50,7 @@ public final class Decision {
         return node;
     }
 
-    /** That of the {@code PodScheduled} condition; {@code null} unless the attempt failed. */
+    /** The message of the {@code PodScheduled} condition; {@code null} unless the attempt failed. */
     public @Nullable String message() {
         return message;
     }

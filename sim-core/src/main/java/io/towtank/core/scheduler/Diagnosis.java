@@ -7,7 +7,7 @@ import java.util.StringJoiner;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Why a pod fits no node. Like pods share one for as long as the cluster stays as it is. */
+/** Explains why a pod fits no node. Equivalent pods share one until the cluster changes. */
 final class Diagnosis {
     static final int NODES_NAMED = 3;
 
@@ -41,7 +41,7 @@ final class Diagnosis {
         return rejectors;
     }
 
-    /** Which plugin refused how many nodes, and the first of them. The journal may keep this, as it holds nothing for each node. */
+    /** Says which plugin rejected how many nodes. It is small enough for the journal to retain. */
     Supplier<String> summary() {
         return summary;
     }

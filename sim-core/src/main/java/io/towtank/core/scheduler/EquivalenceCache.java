@@ -4,7 +4,7 @@ import io.towtank.core.model.PodSpec;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** What is remembered for the pod specs that one profile has met lately. */
+/** An LRU cache of filter and score results for the pod specs of one profile. */
 final class EquivalenceCache {
     private static final int SPECS_KEPT = 64;
 

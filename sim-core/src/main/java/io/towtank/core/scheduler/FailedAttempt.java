@@ -6,19 +6,18 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An attempt in which no node passed the filters. It is of use only until the post-filter returns. */
+/** An attempt in which no node passed the filters. It is valid only until the post-filter returns. */
 public final class FailedAttempt {
     private final PreparedFilters filters;
     private final Diagnosis diagnosis;
 
-    private record LocalKey(PodSpec spec, long shape) {}
+    private record LocalKey(PodSpec spec, long fingerprint) {}
 
     FailedAttempt(PreparedFilters filters, Diagnosis diagnosis) {
         this.filters = filters;
         this.diagnosis = diagnosis;
     }
 
-    /** The pod that fitted nowhere. */
     public Pod pod() {
         return filters.pod();
     }
@@ -28,7 +27,6 @@ public final class FailedAttempt {
         return filters.nominatedNode();
     }
 
-    /** Why the filters refused that node. */
     public Rejection rejectionOf(NodeInfo node) {
         return diagnosis.rejectionOf(node);
     }
@@ -53,7 +51,7 @@ public final class FailedAttempt {
         }
     }
 
-    /** Whether that attempt was for a like pod in the very same cluster, so that every dry run would end as it did. */
+    /** Whether that attempt was for an equivalent pod in an unchanged cluster, so that dry runs would repeat. */
     public boolean repeats(FailedAttempt earlier) {
         return diagnosis == earlier.diagnosis;
     }
@@ -63,6 +61,6 @@ public final class FailedAttempt {
      * {@code null} when some filter reads more than that node.
      */
     public @Nullable Object dryRunKey() {
-        return filters.isLocal() && nominatedNode() == null ? new LocalKey(pod().spec(), filters.shape()) : null;
+        return filters.isLocal() && nominatedNode() == null ? new LocalKey(pod().spec(), filters.fingerprint()) : null;
     }
 }

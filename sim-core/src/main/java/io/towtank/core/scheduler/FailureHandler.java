@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the API and the queue of an attempt that failed. */
+/** Reports a failed attempt to the API server, and requeues the pod. */
 final class FailureHandler {
     private final PluginHost host;
     private final SchedulingQueue queue;
@@ -54,7 +54,7 @@ final class FailureHandler {
                                         .withNominatedNodeName(nomination)));
     }
 
-    /** Wakes those of the parked pods that may use the room that a pod held on a node without being bound to it. */
+    /** Requeues the unschedulable pods that may fit now that an assumed or nominated pod has left the node. */
     void roomFreed(Pod pod, String nodeName, Predicate<Pod> among) {
         queue.changed(Kind.POD, pod.withNodeName(nodeName), null, among);
     }

@@ -10,12 +10,12 @@ import io.towtank.core.model.Pod;
 import java.util.List;
 
 /**
- * What a plugin is given of the scheduler that runs it.
+ * Gives a plugin access to the scheduler that runs it.
  *
  * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Handle {
-    /** The clock, timers, chance, notes and warnings. */
+    /** Provides the clock, timers, randomness, journal notes and warnings. */
     ActorContext context();
 
     /** The nodes, and the pods that are bound to them or about to be. */
@@ -33,6 +33,6 @@ public interface Handle {
     /** The pods that wait for a permit, oldest first, as a new list. */
     List<WaitingPod> waitingPods();
 
-    /** Has a parked or backed-off pod tried again now: for what no {@link Hints hint} can tell, as the passing of time. */
+    /** Moves an unschedulable or backed-off pod to the active queue, for a change that no {@link Hints hint} covers. */
     void activate(Pod pod);
 }

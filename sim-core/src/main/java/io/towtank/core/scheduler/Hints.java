@@ -9,12 +9,13 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a plugin says what may help the pods that it refused. They stay parked, at no cost, until then.
+ * Registers a plugin's queueing hints: the changes that may help the pods that it rejected. Until one occurs, those
+ * pods stay in the unschedulable pool at no cost.
  *
  * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Hints {
-    /** The change helps no pod, and so no parked pod is looked at. */
+    /** The change helps no pod, so no unschedulable pod is examined. */
     Predicate<Pod> NONE = pod -> false;
 
     /** The change may help every pod. */

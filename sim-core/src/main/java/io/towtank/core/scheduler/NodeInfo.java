@@ -40,7 +40,6 @@ public final class NodeInfo {
         this.name = name;
     }
 
-    /** The name of the node. */
     public String name() {
         return name;
     }
@@ -57,7 +56,6 @@ public final class NodeInfo {
         return node;
     }
 
-    /** Those of the {@link #node()}. */
     public Labels labels() {
         return node().labels();
     }
@@ -92,12 +90,10 @@ public final class NodeInfo {
         };
     }
 
-    /** The size of {@link #pods()}. */
     public int podCount() {
         return podCount;
     }
 
-    /** The pending pods that have preempted here. */
     public List<Pod> nominatedPods() {
         return nominated;
     }
@@ -112,7 +108,6 @@ public final class NodeInfo {
         return allocatableMemory;
     }
 
-    /** How many pods it has room for in all. */
     public long allocatablePods() {
         return allocatablePods;
     }
@@ -148,7 +143,7 @@ public final class NodeInfo {
         return name;
     }
 
-    /** False while only pods speak of it. */
+    /** False for a node that pods refer to but that the scheduler has not seen, or that was deleted. */
     boolean exists() {
         return node != null;
     }

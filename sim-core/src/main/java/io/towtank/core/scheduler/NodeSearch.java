@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds feasible nodes, with upstream's sampling. As a list, it is those that the last search found. */
 final class NodeSearch extends AbstractList<NodeInfo> {
-    private static final int LEAST_NODES = 100;
-    private static final int LEAST_PERCENTAGE = 5;
+    private static final int MIN_FEASIBLE_NODES = 100;
+    private static final int MIN_FEASIBLE_PERCENTAGE = 5;
 
     private final Cluster cluster;
     private boolean explains;
@@ -29,7 +29,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
 
     private NodeInfo[] feasible = {};
 
-    // Both speak of positions in the nodes.
+    // Both are indexed by position in nodes. A rejector is the position of the filter that rejected the node.
     private @Nullable Rejection[] rejections = {};
     private int[] rejectors = {};
 
@@ -37,7 +37,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         this.cluster = cluster;
     }
 
-    /** Whether there is a listener, from now on. */
+    /** Turns on the recording of every node's rejection, for a decision listener. */
     void explain(boolean value) {
         explains = value;
     }
@@ -72,26 +72,29 @@ final class NodeSearch extends AbstractList<NodeInfo> {
             rejectors = new int[feasible.length];
         }
         start = nodes.length == 0 ? 0 : nextStart % nodes.length;
-        int wanted = profile.score.isEmpty() ? 1 : wanted(nodes.length, profile.config.percentage());
-        boolean kept =
-                names == null && filters.localCount() > 0 && cached.keepsFilters(filters.shape(), cluster.indexLimit());
-        boolean sifts = !explains && filters.isRepeatable() && !cluster.hasNominations();
-        if (sifts) {
-            sift(filters, (kept && filters.isLocal()) ? cached : null, wanted);
+        int wanted = profile.score.isEmpty() ? 1 : numFeasibleNodesToFind(nodes.length, profile.config.percentage());
+        boolean useCache = names == null
+                && filters.localCount() > 0
+                && cached.keepsFilters(filters.fingerprint(), cluster.indexLimit());
+        boolean batched = !explains && filters.isRepeatable() && !cluster.hasNominations();
+        if (batched) {
+            filterInBatches(filters, (useCache && filters.isLocal()) ? cached : null, wanted);
         }
-        if (!sifts || found == 0) {
-            scan(filters, kept ? cached : null, wanted);
+        if (!batched || found == 0) {
+            filterEachNode(filters, useCache ? cached : null, wanted);
         }
         nextStart = (nextStart + examined) % cluster.size();
     }
 
-    private static int wanted(int nodes, int percentage) {
-        int share = percentage > 0 ? percentage : Math.max(LEAST_PERCENTAGE, 50 - nodes / 125);
-        return Math.max(LEAST_NODES, nodes * share / 100);
+    private static int numFeasibleNodesToFind(int nodes, int percentage) {
+        int share = percentage > 0 ? percentage : Math.max(MIN_FEASIBLE_PERCENTAGE, 50 - nodes / 125);
+        return Math.max(MIN_FEASIBLE_NODES, nodes * share / 100);
     }
 
-    /** Finds what {@link #scan} finds, one filter at a time, but keeps no reasons. A batch never reaches too far. */
-    private void sift(PreparedFilters filters, @Nullable CachedResults cached, int wanted) {
+    /**
+     * Finds the same nodes as {@link #filterEachNode}, faster, by running one filter at a time and keeping no reasons.
+     */
+    private void filterInBatches(PreparedFilters filters, @Nullable CachedResults cached, int wanted) {
         found = 0;
         examined = 0;
         while (found < wanted && examined < nodes.length) {
@@ -100,12 +103,12 @@ final class NodeSearch extends AbstractList<NodeInfo> {
             System.arraycopy(nodes, position, feasible, found, batch);
             found = cached == null
                     ? filters.retain(feasible, found, found + batch)
-                    : retainRemembered(filters, cached, found, found + batch);
+                    : retainCached(filters, cached, found, found + batch);
             examined += batch;
         }
     }
 
-    private int retainRemembered(PreparedFilters filters, CachedResults cached, int from, int to) {
+    private int retainCached(PreparedFilters filters, CachedResults cached, int from, int to) {
         NodeInfo[] batch = feasible;
         long[] filteredAt = cached.filteredAt;
         @Nullable Rejection[] verdicts = cached.rejections;
@@ -127,14 +130,14 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         return end;
     }
 
-    private void scan(PreparedFilters filters, @Nullable CachedResults cached, int wanted) {
+    private void filterEachNode(PreparedFilters filters, @Nullable CachedResults cached, int wanted) {
         NodeInfo[] all = nodes;
         NodeInfo[] passed = feasible;
         int count = 0;
         int seen = 0;
         for (int position = start; seen < all.length && count < wanted; seen++) {
             NodeInfo node = all[position];
-            Rejection rejection = cached == null ? check(filters, node) : recall(filters, cached, node);
+            Rejection rejection = cached == null ? check(filters, node) : checkCached(filters, cached, node);
             if (rejection == null) {
                 passed[count++] = node;
             }
@@ -155,7 +158,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         return rejection;
     }
 
-    private @Nullable Rejection recall(PreparedFilters filters, CachedResults cached, NodeInfo node) {
+    private @Nullable Rejection checkCached(PreparedFilters filters, CachedResults cached, NodeInfo node) {
         boolean local = filters.isLocal();
         if (node.hasNominated() && (!local || node == filters.nominatedNode())) {
             return check(filters, node);

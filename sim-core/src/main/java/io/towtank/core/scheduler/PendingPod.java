@@ -28,17 +28,17 @@ final class PendingPod {
     /** Whether a pre-enqueue plugin holds it back. */
     boolean gated;
 
-    /** Whether something that may help it came while it waited for a permit. */
-    boolean helped;
+    /** Whether a queueing hint fired while the pod waited for a permit. */
+    boolean hintFired;
 
-    long parkedAt;
+    long unschedulableSince;
 
-    /** Ends its parking for the sake of a time-based hint. */
+    /** Requeues the pod when a time-based hint is due. */
     @Nullable
     Timer timeHint;
 
-    // It has at most one of these, but for a pod that waits for a permit, which has the last two.
-    SchedulingQueue.@Nullable Ticket ticket;
+    // At most one of these is set, except that a pod which waits for a permit has the last two.
+    SchedulingQueue.@Nullable Entry queueEntry;
     UnschedulablePods.@Nullable Group group;
 
     @Nullable

@@ -15,12 +15,11 @@ public final class Permit {
         this.timeout = timeout;
     }
 
-    /** The pod goes on. */
     public static Permit allow() {
         return ALLOW;
     }
 
-    /** The pod gives up its room, and is parked. */
+    /** Unreserves the pod and makes it unschedulable. */
     public static Permit reject(String reason) {
         return new Permit(reason, null);
     }

@@ -23,8 +23,8 @@ public final class Placements {
         subscriptions.add(new Subscription(wanted, listener));
     }
 
-    /** Those that hear of every attempt, and those that want this pod. */
-    List<DecisionListener> audience(Pod pod, List<DecisionListener> always) {
+    /** Returns the listeners for every attempt, and those that want this pod. */
+    List<DecisionListener> listenersFor(Pod pod, List<DecisionListener> always) {
         List<DecisionListener> all = always;
         for (int i = 0; i < subscriptions.size(); i++) {
             if (subscriptions.get(i).wanted().test(pod)) {

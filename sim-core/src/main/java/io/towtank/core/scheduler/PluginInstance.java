@@ -19,7 +19,7 @@ final class PluginInstance implements Hints {
     private final Map<Kind<?>, List<Hint<?>>> hints = new LinkedHashMap<>();
     private BiPredicate<Pod, Pod> ownChange = (before, after) -> false;
     private final List<ToLongFunction<Pod>> timeHints = new ArrayList<>(0);
-    private boolean asked;
+    private boolean hintsRegistered;
 
     PluginInstance(String name, Plugin plugin) {
         this.name = name;
@@ -34,10 +34,10 @@ final class PluginInstance implements Hints {
         return plugin;
     }
 
-    /** Takes the plugin's hints and watches their kinds, which is put off until it first refuses a pod. */
+    /** Registers the plugin's hints and watches their kinds. This is deferred until it first rejects a pod. */
     void listen(PluginHost host) {
-        if (!asked) {
-            asked = true;
+        if (!hintsRegistered) {
+            hintsRegistered = true;
             plugin.hints(this);
             hints.keySet().forEach(host::view);
         }

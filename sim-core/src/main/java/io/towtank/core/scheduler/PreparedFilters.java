@@ -16,7 +16,7 @@ final class PreparedFilters {
     private final PluginInstance[] owners;
     private int count;
     private int localCount;
-    private long shape;
+    private long fingerprint;
     private boolean repeatable = true;
     private @Nullable String refusal;
     private @Nullable Set<String> nodeNames;
@@ -47,14 +47,14 @@ final class PreparedFilters {
     }
 
     private void add(int position, PluginInstance owner, NodeFilter filter, Filtering.Reads reads) {
-        // The shape has two bits for each plugin; one beyond its room is never taken for known.
-        boolean described = position < Long.SIZE / 2 && reads != Filtering.Reads.ANYTHING;
-        boolean local = described && reads == Filtering.Reads.NODE;
+        // The fingerprint has two bits for each plugin. A plugin beyond the 32nd is never cached.
+        boolean cacheable = position < Long.SIZE / 2 && reads != Filtering.Reads.ANYTHING;
+        boolean local = cacheable && reads == Filtering.Reads.NODE;
         if (local && localCount == count) {
             localCount++;
         }
-        repeatable &= described;
-        shape |= (local ? 1L : 2L) << (2 * Math.min(position, Long.SIZE / 2 - 1));
+        repeatable &= cacheable;
+        fingerprint |= (local ? 1L : 2L) << (2 * Math.min(position, Long.SIZE / 2 - 1));
         owners[count] = owner;
         checks[count++] = filter;
     }
@@ -110,7 +110,7 @@ final class PreparedFilters {
         return preRejectors;
     }
 
-    /** What holds for the nodes that are not filtered at all. */
+    /** The rejection of the nodes that a PreFilter has ruled out. */
     Rejection ruledOut() {
         return Rejection.unresolvable(refusal != null ? refusal : unsatisfied());
     }
@@ -132,14 +132,14 @@ final class PreparedFilters {
         return localCount == count;
     }
 
-    /** Whether a like pod in the same cluster would get the same answers. */
+    /** Whether an equivalent pod in an unchanged cluster would get the same results. */
     boolean isRepeatable() {
         return repeatable && refusal == null && nodeNames == null && nominatedNode == null;
     }
 
-    /** Tells which plugins take part, and which of them are local. */
-    long shape() {
-        return shape;
+    /** Encodes which plugins take part, and which of them are local. Cached results are valid for one fingerprint. */
+    long fingerprint() {
+        return fingerprint;
     }
 
     /** The position of the filter that gave the last rejection. */
@@ -181,15 +181,15 @@ final class PreparedFilters {
     }
 
     private @Nullable Rejection checkWithNominated(NodeInfo node) {
-        List<Pod> rivals = new ArrayList<>(node.nominatedPods());
-        rivals.removeIf(other ->
+        List<Pod> nominated = new ArrayList<>(node.nominatedPods());
+        nominated.removeIf(other ->
                 other.spec().priority() < pod.spec().priority() || other.key().equals(pod.key()));
-        if (rivals.isEmpty()) {
+        if (nominated.isEmpty()) {
             return null;
         }
-        rivals.forEach(rival -> cluster.attach(rival, node));
+        nominated.forEach(other -> cluster.attach(other, node));
         Rejection rejection = run(node, 0, count);
-        rivals.forEach(rival -> cluster.detach(rival, node));
+        nominated.forEach(other -> cluster.detach(other, node));
         return rejection;
     }
 

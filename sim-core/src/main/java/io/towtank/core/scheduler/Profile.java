@@ -15,7 +15,7 @@ import java.util.Set;
 
 /** The plugins of one profile, made and sorted into their extension points. */
 final class Profile {
-    private static final Gap HALF = new Gap(
+    private static final Gap MISSING_PRE_STEP = new Gap(
             "half-a-plugin",
             "A scheduler profile runs a plugin's filter or score without its `preFilter` or `preScore`.");
 
@@ -26,7 +26,7 @@ final class Profile {
         }
     }
 
-    /** A filter plugin, and which of its two halves are enabled. */
+    /** A filter plugin, and whether it is enabled at preFilter and at filter. */
     record FilterSlot(PluginInstance instance, FilterPlugin plugin, boolean preFilters, boolean filters) {}
 
     final ProfileConfig config;
@@ -72,8 +72,8 @@ final class Profile {
                 (FilterPlugin) instance.plugin(),
                 preFilters.contains(instance),
                 filters.contains(instance))));
-        warnOfHalves(filters, preFilters, ExtensionPoint.PRE_FILTER, host);
-        warnOfHalves(
+        reportMissingPreStep(filters, preFilters, ExtensionPoint.PRE_FILTER, host);
+        reportMissingPreStep(
                 instancesAt(ExtensionPoint.SCORE),
                 instancesAt(ExtensionPoint.PRE_SCORE),
                 ExtensionPoint.PRE_SCORE,
@@ -101,12 +101,12 @@ final class Profile {
         return instances.containsKey(name) ? List.of(instance(name)) : List.of();
     }
 
-    private void warnOfHalves(
+    private void reportMissingPreStep(
             List<PluginInstance> main, List<PluginInstance> prepared, ExtensionPoint pre, PluginHost host) {
         for (PluginInstance instance : main) {
             if (!prepared.contains(instance)) {
                 host.context()
-                        .report(HALF.everywhere("the profile " + config.name() + " runs " + instance.name()
+                        .report(MISSING_PRE_STEP.everywhere("the profile " + config.name() + " runs " + instance.name()
                                 + " without its " + pre.field
                                 + ": here the plugin works all the same, but the real one may fail"));
             }

@@ -21,7 +21,7 @@ public final class QueuedPod {
         return pod;
     }
 
-    /** That of the pod's spec, at hand because a queue compares it so often. */
+    /** The pod's priority, cached because the queue compares it so often. */
     public int priority() {
         return priority;
     }

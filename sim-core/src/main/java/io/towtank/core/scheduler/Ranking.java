@@ -17,7 +17,7 @@ final class Ranking {
     private final Rng random;
     private boolean explains;
     private long[] totals = {};
-    private long[] column = {};
+    private long[] pluginScores = {};
     private Map<String, Map<String, Long>> explained = Map.of();
 
     /** A plugin gave a score out of range, which fails the attempt as it does upstream. */
@@ -37,7 +37,7 @@ final class Ranking {
         this.random = random;
     }
 
-    /** Whether there is a listener, from now on. */
+    /** Turns on the recording of each plugin's scores, for a decision listener. */
     void explain(boolean value) {
         explains = value;
     }
@@ -51,12 +51,12 @@ final class Ranking {
         int count = feasible.size();
         if (totals.length < count) {
             totals = new long[CachedResults.withHeadroom(count)];
-            column = new long[totals.length];
+            pluginScores = new long[totals.length];
         }
         Arrays.fill(totals, 0, count, 0);
         explained = explains ? new TreeMap<>() : Map.of();
         List<Local> locals = new ArrayList<>(2);
-        long shape = 0;
+        long fingerprint = 0;
         for (int i = 0; i < profile.score.size(); i++) {
             Profile.Slot<ScorePlugin> slot = profile.score.get(i);
             Scoring scoring = slot.plugin().prepareScore(pod, feasible);
@@ -65,34 +65,34 @@ final class Ranking {
                 addConstant(slot, scoring, feasible);
             } else if (scoring.local && !explains && i < Long.SIZE) {
                 locals.add(new Local(slot, scorer));
-                shape |= 1L << i;
+                fingerprint |= 1L << i;
             } else {
-                addColumn(slot, scorer, scoring.normalizer, feasible);
+                addPluginScores(slot, scorer, scoring.normalizer, feasible);
             }
         }
-        if (shape != 0 && cached.keepsScores(shape, cluster.indexLimit())) {
-            addRemembered(locals, feasible, cached);
+        if (fingerprint != 0 && cached.keepsScores(fingerprint, cluster.indexLimit())) {
+            addCached(locals, feasible, cached);
         } else {
-            locals.forEach(local -> addColumn(local.slot(), local.scorer(), null, feasible));
+            locals.forEach(local -> addPluginScores(local.slot(), local.scorer(), null, feasible));
         }
         return feasible.get(drawBest(count));
     }
 
-    /** The same for every node changes no ranking, and only a listener needs it. */
+    /** A constant score cannot change the ranking, so it is added only for a listener. */
     private void addConstant(Profile.Slot<ScorePlugin> slot, Scoring scoring, NodeSearch feasible) {
         weighted(slot, scoring.constant);
         if (explains && !scoring.isSkip()) {
-            addColumn(slot, node -> scoring.constant, null, feasible);
+            addPluginScores(slot, node -> scoring.constant, null, feasible);
         }
     }
 
-    private void addColumn(
+    private void addPluginScores(
             Profile.Slot<ScorePlugin> slot,
             ToLongFunction<NodeInfo> scorer,
             Scoring.@Nullable Normalizer normalizer,
             NodeSearch feasible) {
         int count = feasible.size();
-        long[] scores = column;
+        long[] scores = pluginScores;
         if (scorer instanceof Scoring.Bulk bulk && !explains) {
             bulk.scoreAll(feasible.array(), count, scores);
         } else {
@@ -114,17 +114,18 @@ final class Ranking {
     private void addWeighted(Profile.Slot<ScorePlugin> slot, long[] scores, int count) {
         long[] sums = totals;
         long weight = slot.weight();
-        long outside = 0;
+        // This turns negative if any score is below 0 or above the maximum.
+        long outOfRange = 0;
         for (int i = 0; i < count; i++) {
             sums[i] += scores[i] * weight;
-            outside |= scores[i] | (Scoring.MAX - scores[i]);
+            outOfRange |= scores[i] | (Scoring.MAX - scores[i]);
         }
-        for (int i = 0; outside < 0 && i < count; i++) {
+        for (int i = 0; outOfRange < 0 && i < count; i++) {
             weighted(slot, scores[i]);
         }
     }
 
-    private void addRemembered(List<Local> locals, NodeSearch feasible, CachedResults cached) {
+    private void addCached(List<Local> locals, NodeSearch feasible, CachedResults cached) {
         NodeInfo[] nodes = feasible.array();
         for (int i = 0, count = feasible.size(); i < count; i++) {
             NodeInfo node = nodes[i];
@@ -160,10 +161,10 @@ final class Ranking {
                 best = totals[i];
                 ties = 0;
             }
-            // The column is free by now, and takes the places of the best; writing always spares a branch.
-            column[ties] = i;
+            // pluginScores is reused for the positions of the best nodes. Writing unconditionally avoids a branch.
+            pluginScores[ties] = i;
             ties += totals[i] == best ? 1 : 0;
         }
-        return (int) column[ties == 1 ? 0 : random.nextInt(ties)];
+        return (int) pluginScores[ties == 1 ? 0 : random.nextInt(ties)];
     }
 }

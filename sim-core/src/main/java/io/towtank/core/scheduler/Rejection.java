@@ -28,7 +28,6 @@ public final class Rejection {
         return new Rejection(List.of(reasons), false);
     }
 
-    /** At least one. */
     public List<String> reasons() {
         return reasons;
     }

@@ -3,10 +3,10 @@ package io.towtank.core.scheduler;
 import io.towtank.core.model.Pod;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps books on a pod that has been given a node, but is not bound yet. */
+/** Reserves resources for a pod that has been assumed on a node, but is not bound yet. */
 @FunctionalInterface
 public interface ReservePlugin extends Plugin {
-    /** {@code null} to go on. */
+    /** Returns {@code null} on success. */
     @Nullable
     Rejection reserve(Pod pod, NodeInfo node);
 

@@ -38,7 +38,7 @@ public final class Sandbox {
         return new Sandbox(context, context.service(Source.class).profile());
     }
 
-    /** What has been put into it, as a live picture. */
+    /** Returns a live view of its nodes and pods. */
     public Cluster cluster() {
         return cluster;
     }
@@ -91,7 +91,7 @@ public final class Sandbox {
         return filtersFor(pod).rejectionOf(node);
     }
 
-    /** Whether {@link #whyNot} has no answer, without making one. Asking for one pod on many nodes is cheap. */
+    /** A cheaper form of {@link #whyNot} that gives no reason. Testing one pod on many nodes is fast. */
     public boolean fits(Pod pod, NodeInfo node) {
         PreparedFilters filters = filtersFor(pod);
         return filters.considers(node) && filters.check(node) == null;

@@ -43,7 +43,7 @@ final class Scheduler implements PluginHost.Control {
         cluster = host.cluster();
         configuration.profiles().forEach(config -> profiles.put(config.name(), new Profile(config, host)));
         queue = new SchedulingQueue(
-                host, commonSort(List.copyOf(profiles.values())), configuration.backoff(), this::carryOn);
+                host, commonSort(List.copyOf(profiles.values())), configuration.backoff(), this::scheduleNextAttempt);
         failureHandler = new FailureHandler(host, queue);
         cycle = new SchedulingCycle(new BindingCycle.Shared(host, queue, failureHandler, waiting), listeners);
     }
@@ -73,7 +73,7 @@ final class Scheduler implements PluginHost.Control {
     @Override
     public List<WaitingPod> waitingPods(String plugin) {
         List<WaitingPod> pods = new ArrayList<>(waiting.size());
-        waiting.forEach(binding -> pods.add(binding.seenBy(plugin)));
+        waiting.forEach(binding -> pods.add(binding.asWaitingPod(plugin)));
         return pods;
     }
 
@@ -103,7 +103,7 @@ final class Scheduler implements PluginHost.Control {
         if (before != null && !before.isBound()) {
             pendingChanged(before, after);
         } else if (after != null && !after.isBound()) {
-            arrived(after);
+            addPending(after);
         }
         if (after != null && after.isBound()) {
             cluster.putPod(after);
@@ -121,7 +121,7 @@ final class Scheduler implements PluginHost.Control {
         return now != null && now.isBound();
     }
 
-    private void arrived(Pod pod) {
+    private void addPending(Pod pod) {
         Profile profile = profiles.get(pod.spec().schedulerName());
         if (profile == null) {
             context.report(OTHER_SCHEDULER
@@ -143,7 +143,7 @@ final class Scheduler implements PluginHost.Control {
         if (after == null || after.isBound()) {
             PendingPod pending = pendingPods.remove(before.key());
             if (pending != null) {
-                departed(pending, after);
+                removePending(pending, after);
             }
             return;
         }
@@ -163,9 +163,9 @@ final class Scheduler implements PluginHost.Control {
         }
     }
 
-    private void departed(PendingPod pending, @Nullable Pod bound) {
+    private void removePending(PendingPod pending, @Nullable Pod bound) {
         Pod pod = pending.pod;
-        String promised = cluster.nominationOf(pod);
+        String nominated = cluster.nominationOf(pod);
         cluster.nominate(pod, "");
         queue.remove(pending);
         if (pending.errorsInARow > 0) {
@@ -179,8 +179,8 @@ final class Scheduler implements PluginHost.Control {
             binding.abandon();
             cluster.removePod(pod.key());
             changed(Kind.POD, assumed, null);
-        } else if (!promised.isEmpty()) {
-            nominationEnded(pod, promised);
+        } else if (!nominated.isEmpty()) {
+            nominationEnded(pod, nominated);
         }
     }
 
@@ -189,7 +189,7 @@ final class Scheduler implements PluginHost.Control {
                 pod, nodeName, other -> other.spec().priority() <= pod.spec().priority());
     }
 
-    private void carryOn() {
+    private void scheduleNextAttempt() {
         if (!busy && queue.hasWork()) {
             busy = true;
             context.after(context.draw(Latencies.SCHEDULING_CYCLE), nextAttempt);
@@ -221,6 +221,6 @@ final class Scheduler implements PluginHost.Control {
 
     private void finish() {
         busy = false;
-        carryOn();
+        scheduleNextAttempt();
     }
 }

@@ -21,8 +21,8 @@ final class SchedulingCycle {
     private final NodeSearch search;
     private final Ranking ranking;
 
-    /** Who hears of the present attempt if it finds a node. */
-    private List<DecisionListener> audience = List.of();
+    /** These are notified if the current attempt finds a node. */
+    private List<DecisionListener> attemptListeners = List.of();
 
     SchedulingCycle(BindingCycle.Shared bindings, List<DecisionListener> listeners) {
         this.host = bindings.host();
@@ -41,9 +41,9 @@ final class SchedulingCycle {
         if (cluster.size() == 0) {
             return failWithoutRejection(pending, UNSCHEDULABLE, "no nodes available to schedule pods");
         }
-        audience = placements.audience(pod, listeners);
-        search.explain(!audience.isEmpty());
-        ranking.explain(!audience.isEmpty());
+        attemptListeners = placements.listenersFor(pod, listeners);
+        search.explain(!attemptListeners.isEmpty());
+        ranking.explain(!attemptListeners.isEmpty());
         PreparedFilters filters = new PreparedFilters(pending.profile, cluster, pod);
         NodeInfo nominated = filters.nominatedNode();
         if (nominated != null && filters.refusal() == null && filters.check(nominated) == null) {
@@ -83,19 +83,19 @@ final class SchedulingCycle {
             Map<String, PluginRejection> rejected,
             Map<String, Map<String, Long>> scores) {
         Pod pod = pending.pod;
-        String promised = cluster.nominationOf(pod);
+        String nominatedName = cluster.nominationOf(pod);
         BindingCycle binding = new BindingCycle(bindings, pending, node.name());
         binding.start(node);
-        if (!promised.isEmpty() && !promised.equals(node.name())) {
+        if (!nominatedName.isEmpty() && !nominatedName.equals(node.name())) {
             bindings.failureHandler()
                     .roomFreed(
                             pod,
-                            promised,
+                            nominatedName,
                             other -> other.spec().priority() <= pod.spec().priority());
         }
-        if (!audience.isEmpty()) {
+        if (!attemptListeners.isEmpty()) {
             String failure = binding.failure();
-            tell(new Decision(
+            notifyListeners(new Decision(
                     host.context().now(),
                     pod.key(),
                     failure == null ? node.name() : null,
@@ -114,23 +114,23 @@ final class SchedulingCycle {
         String nomination = pending.profile.postFilter.isEmpty() ? "" : cluster.nominationOf(pod);
         String nominated = null;
         List<Key<Pod>> victims = List.of();
-        List<String> remarks = new ArrayList<>(2);
+        List<String> messages = new ArrayList<>(2);
         for (Profile.Slot<PostFilterPlugin> slot : pending.profile.postFilter) {
             PostFilterResult result = slot.plugin().postFilter(attempt);
             nomination = result.nomination == null ? nomination : result.nomination;
-            remarks.add(result.message);
+            messages.add(result.message);
             if (result.isFinal) {
-                remarks.subList(0, remarks.size() - 1).clear();
+                messages.subList(0, messages.size() - 1).clear();
                 nominated = result.nomination;
                 victims = result.victims;
                 break;
             }
         }
-        remarks.removeIf(String::isEmpty);
+        messages.removeIf(String::isEmpty);
         String message =
-                remarks.isEmpty() ? diagnosis.message() : diagnosis.message() + " " + String.join(", ", remarks);
+                messages.isEmpty() ? diagnosis.message() : diagnosis.message() + " " + String.join(", ", messages);
         if (!listeners.isEmpty()) {
-            tell(new Decision(
+            notifyListeners(new Decision(
                     host.context().now(),
                     pod.key(),
                     null,
@@ -144,11 +144,12 @@ final class SchedulingCycle {
     }
 
     private @Nullable Call<Pod> failWithoutRejection(PendingPod pending, String reason, String message) {
-        tell(new Decision(host.context().now(), pending.pod.key(), null, message, Map.of(), Map.of(), null, List.of()));
+        notifyListeners(new Decision(
+                host.context().now(), pending.pod.key(), null, message, Map.of(), Map.of(), null, List.of()));
         return bindings.failureHandler().failed(pending, reason, message, List.of(), "");
     }
 
-    private void tell(Decision decision) {
-        (decision.node() == null ? listeners : audience).forEach(listener -> listener.decided(decision));
+    private void notifyListeners(Decision decision) {
+        (decision.node() == null ? listeners : attemptListeners).forEach(listener -> listener.decided(decision));
     }
 }

@@ -17,33 +17,33 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The pods that wait for an attempt: active, backing off, or parked until something may help them. */
+/** Holds the pods that wait for an attempt: in the active queue, in a backoff queue, or in the unschedulable pool. */
 final class SchedulingQueue {
     private static final long FLUSH_PERIOD = 30 * Times.SECOND;
-    private static final long LONGEST_PARKED = 5 * Times.MINUTE;
+    private static final long MAX_IN_UNSCHEDULABLE = 5 * Times.MINUTE;
 
     private final ActorContext context;
     private final Cluster cluster;
     private final Backoff backoff;
     private final Runnable onWork;
     private final UnschedulablePods unschedulable;
-    private final Set<PendingPod> parkedInOrder = new LinkedHashSet<>();
+    private final Set<PendingPod> unschedulableByAge = new LinkedHashSet<>();
     private final Beat flush;
     private final Alarm errorsDue;
-    private final PriorityQueue<Ticket> active;
-    private final PriorityQueue<Ticket> backingOff;
-    private final PriorityQueue<Ticket> afterError;
+    private final PriorityQueue<Entry> activeQ;
+    private final PriorityQueue<Entry> backoffQ;
+    private final PriorityQueue<Entry> errorBackoffQ;
     private long sequence;
 
-    /** A place in one of the heaps. It is void, and dropped when it comes up, once its pod holds another or none. */
-    static final class Ticket {
+    /** An entry in a heap. Removal is lazy: an entry that its pod no longer points to is dropped at the head. */
+    static final class Entry {
         private final PendingPod pending;
         private final QueuedPod queued;
         private final long sequence;
         private final long backoffEnd;
-        private PriorityQueue<Ticket> heap;
+        private PriorityQueue<Entry> heap;
 
-        private Ticket(PendingPod pending, PriorityQueue<Ticket> heap) {
+        private Entry(PendingPod pending, PriorityQueue<Entry> heap) {
             this.pending = pending;
             this.queued = new QueuedPod(pending.pod, pending.pod.spec().priority(), pending.queuedAt, pending.attempts);
             this.sequence = pending.sequence;
@@ -58,52 +58,52 @@ final class SchedulingQueue {
         this.backoff = backoff;
         this.onWork = onWork;
         unschedulable = new UnschedulablePods(host);
-        flush = new Beat(context, context.now() + FLUSH_PERIOD, FLUSH_PERIOD, this::flushParked);
+        flush = new Beat(context, context.now() + FLUSH_PERIOD, FLUSH_PERIOD, this::flushUnschedulable);
         errorsDue = new Alarm(context, this::flushErrors);
-        Comparator<Ticket> order = (a, b) -> {
+        Comparator<Entry> order = (a, b) -> {
             int sorted = sort.compare(a.queued, b.queued);
             return sorted != 0 ? sorted : Long.compare(a.sequence, b.sequence);
         };
-        Comparator<Ticket> byBackoff =
+        Comparator<Entry> byBackoff =
                 (a, b) -> a.backoffEnd == b.backoffEnd ? order.compare(a, b) : Long.compare(a.backoffEnd, b.backoffEnd);
-        active = new PriorityQueue<>(order);
-        backingOff = new PriorityQueue<>(byBackoff);
-        afterError = new PriorityQueue<>(byBackoff);
+        activeQ = new PriorityQueue<>(order);
+        backoffQ = new PriorityQueue<>(byBackoff);
+        errorBackoffQ = new PriorityQueue<>(byBackoff);
     }
 
     void add(PendingPod pending) {
         stamp(pending);
-        enqueue(pending, active);
+        enqueue(pending, activeQ);
     }
 
     void remove(PendingPod pending) {
-        pending.ticket = null;
+        pending.queueEntry = null;
         if (pending.group != null) {
             unschedulable.remove(pending);
-            parkedInOrder.remove(pending);
+            unschedulableByAge.remove(pending);
             cancelTimeHint(pending);
         }
     }
 
     boolean hasWork() {
-        return head(active) != null || head(backingOff) != null;
+        return head(activeQ) != null || head(backoffQ) != null;
     }
 
     /** The next pod to try. An idle scheduler does not wait for a rejected pod's back-off. */
     @Nullable
     PendingPod pop() {
-        promote(backingOff);
-        PriorityQueue<Ticket> heap = head(active) != null ? active : backingOff;
-        Ticket ticket = heap.poll();
-        if (ticket == null) {
+        flushBackoff(backoffQ);
+        PriorityQueue<Entry> heap = head(activeQ) != null ? activeQ : backoffQ;
+        Entry queueEntry = heap.poll();
+        if (queueEntry == null) {
             return null;
         }
-        ticket.pending.ticket = null;
-        ticket.pending.attempts++;
-        return ticket.pending;
+        queueEntry.pending.queueEntry = null;
+        queueEntry.pending.attempts++;
+        return queueEntry.pending;
     }
 
-    /** Takes back a pod that those plugins rejected; or, without any, one whose attempt ended in an error. */
+    /** Requeues a pod that those plugins rejected. An empty list means that the attempt ended in an error. */
     void failed(PendingPod pending, List<PluginInstance> rejectors) {
         stamp(pending);
         pending.rejectors = rejectors;
@@ -111,34 +111,34 @@ final class SchedulingQueue {
         int failures = rejectors.isEmpty() ? pending.errorsInARow : ++pending.rejections;
         pending.backoffEnd = Times.truncate(context.now() + backoff.after(failures)) + Times.SECOND;
         if (rejectors.isEmpty()) {
-            enqueue(pending, afterError);
-        } else if (pending.helped) {
-            enqueue(pending, backingOff);
+            enqueue(pending, errorBackoffQ);
+        } else if (pending.hintFired) {
+            enqueue(pending, backoffQ);
         } else {
-            park(pending, rejectors);
+            addUnschedulable(pending, rejectors);
         }
-        pending.helped = false;
+        pending.hintFired = false;
     }
 
-    /** Listens for a pod whose attempt goes on, so that it misses nothing if those plugins reject it in the end. */
+    /** Applies the plugins' hints to a pod that is still in flight, so that it misses no event if they reject it. */
     void watchFor(PendingPod pending, List<PluginInstance> plugins) {
         unschedulable.add(pending, plugins);
     }
 
-    /** Takes the pod's new version. */
     void update(PendingPod pending, Pod pod) {
         Pod before = pending.pod;
         pending.pod = pod;
         UnschedulablePods.Group group = pending.group;
-        Ticket ticket = pending.ticket;
+        Entry queueEntry = pending.queueEntry;
         if (group != null && (pending.gated || isHelped(group.plugins(), before, pod))) {
-            wake(pending);
-        } else if ((group != null || ticket != null) && !PodSignature.of(before).equals(PodSignature.of(pod))) {
+            requeue(pending);
+        } else if ((group != null || queueEntry != null)
+                && !PodSignature.of(before).equals(PodSignature.of(pod))) {
             if (group != null) {
                 unschedulable.remove(pending);
                 unschedulable.add(pending, group.plugins());
-            } else if (ticket != null) {
-                issue(pending, ticket.heap);
+            } else if (queueEntry != null) {
+                push(pending, queueEntry.heap);
             }
         }
         awaitTimeHint(pending);
@@ -153,27 +153,27 @@ final class SchedulingQueue {
         return false;
     }
 
-    /** Wakes those of the pods that a change may help which also meet the condition. */
+    /** Requeues the pods that the change may help and that match the predicate. */
     <T extends ApiObject> void changed(Kind<T> kind, @Nullable T before, @Nullable T after, Predicate<Pod> among) {
         List<PendingPod> helped = unschedulable.helpedBy(kind, before, after);
         for (int i = 0; i < helped.size(); i++) {
             if (among.test(helped.get(i).pod)) {
-                wake(helped.get(i));
+                requeue(helped.get(i));
             }
         }
     }
 
     /** Makes a pod active, whatever its back-off. */
     void activate(PendingPod pending) {
-        if (pending.binding == null && (pending.group != null || pending.ticket != null)) {
+        if (pending.binding == null && (pending.group != null || pending.queueEntry != null)) {
             remove(pending);
-            enqueue(pending, active);
+            enqueue(pending, activeQ);
         }
     }
 
     /** Sets the alarm for the pods that back off after an error. Without nodes their attempts only repeat themselves. */
     void awaitErrors() {
-        Ticket first = head(afterError);
+        Entry first = head(errorBackoffQ);
         if (first == null) {
             errorsDue.cancel();
         } else {
@@ -186,52 +186,52 @@ final class SchedulingQueue {
         pending.sequence = sequence++;
     }
 
-    private void wake(PendingPod pending) {
+    private void requeue(PendingPod pending) {
         remove(pending);
         if (pending.binding != null) {
-            pending.helped = true;
+            pending.hintFired = true;
         } else {
-            enqueue(pending, pending.backoffEnd > context.now() ? backingOff : active);
+            enqueue(pending, pending.backoffEnd > context.now() ? backoffQ : activeQ);
         }
     }
 
-    private void enqueue(PendingPod pending, PriorityQueue<Ticket> heap) {
+    private void enqueue(PendingPod pending, PriorityQueue<Entry> heap) {
         pending.cause = context.cause();
         for (Profile.Slot<PreEnqueuePlugin> gate : pending.profile.preEnqueue) {
             if (!gate.plugin().admits(pending.pod)) {
                 Set<PluginInstance> awaited = new LinkedHashSet<>(pending.rejectors);
                 awaited.add(gate.instance());
                 pending.gated = true;
-                park(pending, List.copyOf(awaited));
+                addUnschedulable(pending, List.copyOf(awaited));
                 return;
             }
         }
         pending.gated = false;
-        issue(pending, heap);
-        if (heap == afterError) {
+        push(pending, heap);
+        if (heap == errorBackoffQ) {
             awaitErrors();
         } else {
             onWork.run();
         }
     }
 
-    private static void issue(PendingPod pending, PriorityQueue<Ticket> heap) {
-        Ticket ticket = new Ticket(pending, heap);
-        pending.ticket = ticket;
-        heap.add(ticket);
+    private static void push(PendingPod pending, PriorityQueue<Entry> heap) {
+        Entry queueEntry = new Entry(pending, heap);
+        pending.queueEntry = queueEntry;
+        heap.add(queueEntry);
     }
 
-    private void park(PendingPod pending, List<PluginInstance> plugins) {
+    private void addUnschedulable(PendingPod pending, List<PluginInstance> plugins) {
         unschedulable.add(pending, plugins);
         if (pending.attempts > 0) {
-            pending.parkedAt = context.now();
-            parkedInOrder.add(pending);
-            flush.wakeAt(pending.parkedAt + LONGEST_PARKED + 1, Urgency.IDLE);
+            pending.unschedulableSince = context.now();
+            unschedulableByAge.add(pending);
+            flush.wakeAt(pending.unschedulableSince + MAX_IN_UNSCHEDULABLE + 1, Urgency.IDLE);
             awaitTimeHint(pending);
         }
     }
 
-    /** Sets a timer for the first round of time-based hints that would wake the pod, if it is parked. */
+    /** Sets a timer for the first flush at which a time-based hint requeues the pod, if it is unschedulable. */
     private void awaitTimeHint(PendingPod pending) {
         cancelTimeHint(pending);
         if (pending.group == null || pending.binding != null) {
@@ -242,7 +242,7 @@ final class SchedulingQueue {
             due = Math.min(due, plugin.helpedByTime(pending.pod, pending.queuedAt));
         }
         if (due != Long.MAX_VALUE) {
-            pending.timeHint = context.at(flush.beatFrom(Math.max(due, context.now())), () -> wake(pending));
+            pending.timeHint = context.at(flush.beatFrom(Math.max(due, context.now())), () -> requeue(pending));
         }
     }
 
@@ -253,35 +253,35 @@ final class SchedulingQueue {
         }
     }
 
-    private void flushParked() {
-        while (!parkedInOrder.isEmpty()) {
-            PendingPod oldest = parkedInOrder.iterator().next();
-            if (context.now() - oldest.parkedAt <= LONGEST_PARKED) {
-                flush.wakeAt(oldest.parkedAt + LONGEST_PARKED + 1, Urgency.IDLE);
+    private void flushUnschedulable() {
+        while (!unschedulableByAge.isEmpty()) {
+            PendingPod oldest = unschedulableByAge.iterator().next();
+            if (context.now() - oldest.unschedulableSince <= MAX_IN_UNSCHEDULABLE) {
+                flush.wakeAt(oldest.unschedulableSince + MAX_IN_UNSCHEDULABLE + 1, Urgency.IDLE);
                 return;
             }
             context.setCause(oldest.cause);
-            wake(oldest);
+            requeue(oldest);
         }
     }
 
     private void flushErrors() {
-        promote(afterError);
+        flushBackoff(errorBackoffQ);
         awaitErrors();
         onWork.run();
     }
 
-    /** Makes active those whose back-off has ended. */
-    private void promote(PriorityQueue<Ticket> heap) {
-        for (Ticket first = head(heap); first != null && first.backoffEnd <= context.now(); first = head(heap)) {
-            first.heap = active;
-            active.add(heap.remove());
+    /** Moves the pods whose backoff has ended to the active queue. */
+    private void flushBackoff(PriorityQueue<Entry> heap) {
+        for (Entry first = head(heap); first != null && first.backoffEnd <= context.now(); first = head(heap)) {
+            first.heap = activeQ;
+            activeQ.add(heap.remove());
         }
     }
 
-    private static @Nullable Ticket head(PriorityQueue<Ticket> heap) {
-        Ticket first = heap.peek();
-        while (first != null && first.pending.ticket != first) {
+    private static @Nullable Entry head(PriorityQueue<Entry> heap) {
+        Entry first = heap.peek();
+        while (first != null && first.pending.queueEntry != first) {
             heap.remove();
             first = heap.peek();
         }

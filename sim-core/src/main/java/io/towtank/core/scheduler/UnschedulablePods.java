@@ -14,29 +14,29 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The refused pods, which are said to be parked here. They are filed so that a change costs only for the plugins that
- * it concerns, and once for all pods of one signature.
+ * The pool of unschedulable pods. They are indexed by the plugins that rejected them and grouped by signature, so that
+ * a hint is evaluated once for each group that it concerns.
  */
 final class UnschedulablePods {
     private final PluginHost host;
-    private final Map<Grouping, Group> groups = new HashMap<>();
+    private final Map<GroupKey, Group> groups = new HashMap<>();
     private final Map<PluginInstance, Set<Group>> byPlugin = new LinkedHashMap<>();
 
-    private record Grouping(PodSignature signature, List<PluginInstance> plugins) {}
+    private record GroupKey(PodSignature signature, List<PluginInstance> plugins) {}
 
-    /** Like pods that wait for the same plugins. */
+    /** Equivalent pods that wait for the same plugins. */
     static final class Group {
-        private final Grouping grouping;
+        private final GroupKey key;
         private final Pod sample;
         private final Set<PendingPod> pods = new LinkedHashSet<>();
 
-        private Group(Grouping grouping, Pod sample) {
-            this.grouping = grouping;
+        private Group(GroupKey key, Pod sample) {
+            this.key = key;
             this.sample = sample;
         }
 
         List<PluginInstance> plugins() {
-            return grouping.plugins();
+            return key.plugins();
         }
     }
 
@@ -45,11 +45,11 @@ final class UnschedulablePods {
     }
 
     void add(PendingPod pending, List<PluginInstance> plugins) {
-        Grouping grouping = new Grouping(PodSignature.of(pending.pod), plugins);
-        Group group = groups.get(grouping);
+        GroupKey key = new GroupKey(PodSignature.of(pending.pod), plugins);
+        Group group = groups.get(key);
         if (group == null) {
-            group = new Group(grouping, pending.pod);
-            groups.put(grouping, group);
+            group = new Group(key, pending.pod);
+            groups.put(key, group);
             for (PluginInstance plugin : plugins) {
                 plugin.listen(host);
                 byPlugin.computeIfAbsent(plugin, unseen -> new LinkedHashSet<>())
@@ -68,11 +68,11 @@ final class UnschedulablePods {
         pending.group = null;
         group.pods.remove(pending);
         if (group.pods.isEmpty()) {
-            groups.remove(group.grouping);
+            groups.remove(group.key);
             for (PluginInstance plugin : group.plugins()) {
-                byPlugin.computeIfPresent(plugin, (same, filed) -> {
-                    filed.remove(group);
-                    return filed.isEmpty() ? null : filed;
+                byPlugin.computeIfPresent(plugin, (same, pluginGroups) -> {
+                    pluginGroups.remove(group);
+                    return pluginGroups.isEmpty() ? null : pluginGroups;
                 });
             }
         }
@@ -84,10 +84,10 @@ final class UnschedulablePods {
             return List.of();
         }
         Set<Group> helped = new LinkedHashSet<>();
-        byPlugin.forEach((plugin, filed) -> {
+        byPlugin.forEach((plugin, pluginGroups) -> {
             Predicate<Pod> helps = plugin.helpedBy(kind, before, after);
             if (helps != Hints.NONE) {
-                for (Group group : filed) {
+                for (Group group : pluginGroups) {
                     if (helps.test(group.sample)) {
                         helped.add(group);
                     }

@@ -11,12 +11,11 @@ public interface WaitingPod {
     /** Its version when it was given its node. */
     Pod pod();
 
-    /** The node on which it holds room. */
     String nodeName();
 
     /** This plugin no longer holds it back. */
     void allow();
 
-    /** It gives up its room, and is parked. */
+    /** Unreserves the pod and makes it unschedulable. */
     void reject(String reason);
 }

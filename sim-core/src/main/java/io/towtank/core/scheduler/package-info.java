@@ -8,7 +8,7 @@
  *
  * <p>To read the code, begin at {@code Scheduler}, which feeds the {@code Cluster} and the {@code SchedulingQueue} from
  * its views. {@code SchedulingCycle} tries one pod: {@code NodeSearch} filters, {@code Ranking} scores, and then {@code
- * BindingCycle} binds it, or {@code FailureHandler} parks it among the {@code UnschedulablePods}. {@code
+ * BindingCycle} binds it, or {@code FailureHandler} puts it among the {@code UnschedulablePods}. {@code
  * SchedulerConfig} and {@code ProfileReader} read the configuration. The {@code EquivalenceCache} is only for speed.
  */
 @NullMarked

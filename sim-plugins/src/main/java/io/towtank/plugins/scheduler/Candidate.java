@@ -6,21 +6,22 @@ import io.towtank.core.scheduler.NodeInfo;
 import java.util.List;
 
 /**
- * A node on which a pod would fit without those victims. The lesser of two candidates is the better.
+ * A node on which the preemptor fits once the victims are gone. The better candidate sorts first.
  *
  * @param victims the most important first
  * @param prioritySum with each priority made positive, so that fewer victims weigh less
- * @param topStart the start of the most important victim
+ * @param topStart the start time of the most important victim
  */
-record Candidate(NodeInfo node, List<Pod> victims, int violations, int topPriority, long prioritySum, long topStart)
+record Candidate(NodeInfo node, List<Pod> victims, int pdbViolations, int topPriority, long prioritySum, long topStart)
         implements Comparable<Candidate> {
-    static Candidate of(NodeInfo node, List<Pod> victims, int violations) {
+    static Candidate of(NodeInfo node, List<Pod> victims, int pdbViolations) {
         victims.sort(Candidate::byImportance);
         long sum = 0;
         for (Pod victim : victims) {
             sum += (long) victim.spec().priority() - Integer.MIN_VALUE;
         }
-        return new Candidate(node, victims, violations, victims.get(0).spec().priority(), sum, startOf(victims.get(0)));
+        return new Candidate(
+                node, victims, pdbViolations, victims.get(0).spec().priority(), sum, startOf(victims.get(0)));
     }
 
     /** Higher priority first, then the earlier start. */
@@ -38,7 +39,7 @@ record Candidate(NodeInfo node, List<Pod> victims, int violations, int topPriori
 
     @Override
     public int compareTo(Candidate other) {
-        int order = Integer.compare(violations, other.violations);
+        int order = Integer.compare(pdbViolations, other.pdbViolations);
         order = order != 0 ? order : Integer.compare(topPriority, other.topPriority);
         order = order != 0 ? order : Long.compare(prioritySum, other.prioritySum);
         order = order != 0 ? order : Integer.compare(victims.size(), other.victims.size());

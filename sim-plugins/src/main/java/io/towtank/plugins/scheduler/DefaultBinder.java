@@ -6,7 +6,7 @@ import io.towtank.core.scheduler.BindPlugin;
 import io.towtank.core.scheduler.Completion;
 import io.towtank.core.scheduler.Handle;
 
-/** Binds through the API. */
+/** Binds a pod through the API server. */
 final class DefaultBinder implements BindPlugin {
     private final ApiClient api;
 

@@ -28,7 +28,7 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
     private static final String REASON = "PreemptionByScheduler";
     private static final PostFilterResult NEVER =
             PostFilterResult.pass("preemption: not eligible due to preemptionPolicy=Never.");
-    private static final PostFilterResult UNDER_WAY =
+    private static final PostFilterResult VICTIMS_TERMINATING =
             PostFilterResult.pass("preemption: not eligible due to a terminating pod on the nominated node.");
     private static final Rejection NOT_HELPFUL = Rejection.unresolvable("Preemption is not helpful for scheduling");
 
@@ -36,7 +36,7 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
     private final Handle handle;
     private final VictimSearch search;
     private final Set<Key<Pod>> preempting = new HashSet<>();
-    private @Nullable Hopeless last;
+    private @Nullable CachedFailure lastFailure;
 
     record Args(Optional<Integer> minCandidateNodesPercentage, Optional<Integer> minCandidateNodesAbsolute) {
         Args {
@@ -55,7 +55,7 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
         }
     }
 
-    private record Hopeless(FailedAttempt attempt, PostFilterResult remedy) {}
+    private record CachedFailure(FailedAttempt attempt, PostFilterResult result) {}
 
     DefaultPreemption(Args args, Handle handle) {
         this.args = args;
@@ -71,7 +71,7 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
 
     @Override
     public void hints(Hints hints) {
-        // A pod that was woken while it was held back must not wait for a second sign from those that rejected it.
+        // Any freed room ends the gating, so the pod need not also wait for a hint of the plugins that rejected it.
         hints.on(Kind.POD, (before, after) -> Hints.freesRoom(before, after) ? Hints.ALL : Hints.NONE);
     }
 
@@ -81,21 +81,21 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
             return NEVER;
         }
         if (awaitsVictims(attempt)) {
-            return UNDER_WAY;
+            return VICTIMS_TERMINATING;
         }
-        // Drawn whether or not it is needed, so that knowing the answer already changes no later draw.
-        long chance = handle.context().random().nextLong() >>> 1;
-        if (last != null && attempt.repeats(last.attempt())) {
-            return last.remedy();
+        // The offset is drawn even if the result is cached, so that caching changes no later random number.
+        long randomOffset = handle.context().random().nextLong() >>> 1;
+        if (lastFailure != null && attempt.repeats(lastFailure.attempt())) {
+            return lastFailure.result();
         }
         RejectionTally tally = new RejectionTally();
-        List<Candidate> best = bestCandidates(attempt, chance, tally);
+        List<Candidate> best = bestCandidates(attempt, randomOffset, tally);
         if (best.isEmpty()) {
-            last = new Hopeless(
+            lastFailure = new CachedFailure(
                     attempt,
                     PostFilterResult.noNode(
                             "preemption: " + tally.message(handle.cluster().size())));
-            return last.remedy();
+            return lastFailure.result();
         }
         Candidate chosen = handle.context().random().pick(best);
         preempt(attempt.pod(), chosen);
@@ -122,24 +122,24 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
     }
 
     /** Looks at nodes from a random one on, until there are enough candidates and one of them violates no budget. */
-    private List<Candidate> bestCandidates(FailedAttempt attempt, long chance, RejectionTally tally) {
+    private List<Candidate> bestCandidates(FailedAttempt attempt, long randomOffset, RejectionTally tally) {
         List<NodeInfo> nodes = attempt.resolvableNodes();
         tally.add(NOT_HELPFUL.reasons(), handle.cluster().size() - nodes.size());
         int wanted = Math.max(1, args.candidatesAmong(nodes.size()));
         search.begin(attempt);
         List<Candidate> best = new ArrayList<>();
-        int harmless = 0;
+        int nonViolating = 0;
         int violating = 0;
-        int position = nodes.isEmpty() ? 0 : (int) (chance % nodes.size());
-        for (int i = 0; i < nodes.size() && (harmless == 0 || harmless + violating < wanted); i++) {
+        int position = nodes.isEmpty() ? 0 : (int) (randomOffset % nodes.size());
+        for (int i = 0; i < nodes.size() && (nonViolating == 0 || nonViolating + violating < wanted); i++) {
             VictimSearch.Result result = search.on(nodes.get(position), attempt);
             position = position + 1 == nodes.size() ? 0 : position + 1;
             Candidate candidate = result.candidate();
             if (candidate == null) {
                 tally.add(Objects.requireNonNull(result.rejection()).reasons(), best.isEmpty() ? 1 : 0);
-            } else if (candidate.violations() == 0 || violating < wanted) {
-                harmless += candidate.violations() == 0 ? 1 : 0;
-                violating += candidate.violations() == 0 ? 0 : 1;
+            } else if (candidate.pdbViolations() == 0 || violating < wanted) {
+                nonViolating += candidate.pdbViolations() == 0 ? 1 : 0;
+                violating += candidate.pdbViolations() == 0 ? 0 : 1;
                 int order = best.isEmpty() ? 0 : candidate.compareTo(best.get(0));
                 if (order < 0) {
                     best.clear();
@@ -162,12 +162,12 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
                                 + String.join(
                                         ", ", names.stream().map(Key::toString).toList()) + " on " + node);
         preempting.add(pod.key());
-        // Those that were promised this node with a lower priority may no longer fit, and must look again.
-        for (Pod rival : chosen.node().nominatedPods()) {
-            if (rival.spec().priority() < pod.spec().priority()) {
+        // Lower-priority pods that are nominated to this node may no longer fit, so they lose their nomination.
+        for (Pod nominated : chosen.node().nominatedPods()) {
+            if (nominated.spec().priority() < pod.spec().priority()) {
                 handle.api()
                         .patch(
-                                rival,
+                                nominated,
                                 current -> current.withStatus(current.status().withNominatedNodeName("")));
             }
         }
@@ -184,7 +184,7 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
                 });
             }
         };
-        // The pod must be parked first, or it would miss a victim that goes at once.
+        // The deletions start once the pod is in the unschedulable pool, or it could miss a victim's deletion.
         handle.context().after(0, () -> {
             victims.subList(0, victims.size() - 1)
                     .forEach(victim -> remove(victim, pod, node, deleted -> oneDone.run()));

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The domains of one topology key, as small numbers, and the nodes whose pods count in them. */
+/** Numbers the domains of one topology key, and tracks which nodes are eligible: only their pods are counted. */
 final class Domains {
     static final int NONE = -1;
 
@@ -73,7 +73,7 @@ final class Domains {
     private final BitSet ids = new BitSet();
     private final BitSet included = new BitSet();
 
-    // One more than the domain, so that 0 is none.
+    // This holds each node's domain plus one, so that 0 means none.
     private int[] byNode;
     private int size;
     private int labelled;
@@ -85,7 +85,7 @@ final class Domains {
         cluster.nodes().forEach(this::add);
     }
 
-    /** {@link #NONE} for a node without the key. A node that does not count may yet lie in a domain. */
+    /** Returns {@link #NONE} for a node without the key. A node that is not eligible may still have a domain. */
     int of(NodeInfo node) {
         return byNode[node.index()] - 1;
     }
@@ -94,12 +94,11 @@ final class Domains {
         return included.get(node.index());
     }
 
-    /** How many domains have a node that counts. */
+    /** The number of domains that have an eligible node. */
     int size() {
         return size;
     }
 
-    /** Whether every node has the key. */
     boolean coversAllNodes() {
         return labelled == cluster.size();
     }

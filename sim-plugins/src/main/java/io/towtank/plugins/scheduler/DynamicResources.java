@@ -7,10 +7,10 @@ import io.towtank.core.scheduler.Filtering;
 import io.towtank.core.scheduler.PostFilterPlugin;
 import io.towtank.core.scheduler.PostFilterResult;
 
-/** What shows of DynamicResources in a cluster without devices: its words in a failed pod's message. The API server warns of claims. */
+/** Adds upstream's DynamicResources text to a failed pod's message. Devices are not modelled. */
 final class DynamicResources implements FilterPlugin, PostFilterPlugin {
     private static final PostFilterResult NOTHING_TO_FREE = PostFilterResult.pass("no new claims to deallocate");
-    private static final PostFilterResult UNPREPARED = PostFilterResult.abort("not found");
+    private static final PostFilterResult NO_CYCLE_STATE = PostFilterResult.abort("not found");
 
     @Override
     public Filtering prepareFilter(Pod pod) {
@@ -18,9 +18,9 @@ final class DynamicResources implements FilterPlugin, PostFilterPlugin {
         return Filtering.skip();
     }
 
-    /** When an earlier plugin has refused the pod outright, upstream's misses its own state, which ends the post-filters. */
+    /** If an earlier PreFilter rejected the pod, upstream's plugin finds no cycle state and aborts the PostFilters. */
     @Override
     public PostFilterResult postFilter(FailedAttempt attempt) {
-        return attempt.wasRefusedOutright() ? UNPREPARED : NOTHING_TO_FREE;
+        return attempt.wasRefusedOutright() ? NO_CYCLE_STATE : NOTHING_TO_FREE;
     }
 }

@@ -18,14 +18,14 @@ import java.util.Map;
 /** Prefers the nodes that have the pod's images, and the more so the larger and the more widespread these are. */
 final class ImageLocality implements ScorePlugin {
     private static final long MEBIBYTE = 1 << 20;
-    private static final long LEAST = 23 * MEBIBYTE;
-    private static final long MOST_FOR_A_CONTAINER = 1000 * MEBIBYTE;
-    private static final Scoring NOWHERE = Scoring.constant(0);
+    private static final long MIN_THRESHOLD = 23 * MEBIBYTE;
+    private static final long MAX_CONTAINER_THRESHOLD = 1000 * MEBIBYTE;
+    private static final Scoring NO_IMAGES = Scoring.constant(0);
 
     private final Cluster cluster;
     private final Images images;
 
-    /** An image has the size that the first of its nodes gave. */
+    /** The size is the one that the first node with the image reported. */
     private record Image(long size, BitSet nodes) {}
 
     private static final class Images implements ClusterIndex {
@@ -63,7 +63,7 @@ final class ImageLocality implements ScorePlugin {
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
         if (images.byName.isEmpty()) {
-            return NOWHERE;
+            return NO_IMAGES;
         }
         List<Container> containers = pod.spec().allContainers();
         List<Image> scaled = new ArrayList<>();
@@ -74,9 +74,9 @@ final class ImageLocality implements ScorePlugin {
                 scaled.add(new Image((long) (image.size() * spread), image.nodes()));
             }
         }
-        long most = MOST_FOR_A_CONTAINER * containers.size();
+        long maxThreshold = MAX_CONTAINER_THRESHOLD * containers.size();
         return scaled.isEmpty()
-                ? NOWHERE
+                ? NO_IMAGES
                 : Scoring.by(node -> {
                     long sum = 0;
                     for (int i = 0; i < scaled.size(); i++) {
@@ -84,7 +84,9 @@ final class ImageLocality implements ScorePlugin {
                                 ? scaled.get(i).size()
                                 : 0;
                     }
-                    return Scoring.MAX * (Math.min(Math.max(sum, LEAST), most) - LEAST) / (most - LEAST);
+                    return Scoring.MAX
+                            * (Math.min(Math.max(sum, MIN_THRESHOLD), maxThreshold) - MIN_THRESHOLD)
+                            / (maxThreshold - MIN_THRESHOLD);
                 });
     }
 

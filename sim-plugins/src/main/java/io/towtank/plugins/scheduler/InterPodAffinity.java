@@ -21,12 +21,13 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Pod affinity and anti-affinity, both the pending pod's and that of the pods that are there. */
+/** Applies the pod affinity and anti-affinity of both the incoming pod and the existing pods. */
 final class InterPodAffinity implements FilterPlugin, ScorePlugin {
     private static final Rejection NO_AFFINITY = Rejection.unresolvable("node(s) didn't match pod affinity rules");
-    private static final Rejection REPELLED = Rejection.of("node(s) didn't match pod anti-affinity rules");
-    private static final Rejection UNWANTED = Rejection.of("node(s) didn't satisfy existing pods anti-affinity rules");
-    private static final Counts[] NO_COUNTS = {};
+    private static final Rejection ANTI_AFFINITY = Rejection.of("node(s) didn't match pod anti-affinity rules");
+    private static final Rejection EXISTING_ANTI_AFFINITY =
+            Rejection.of("node(s) didn't satisfy existing pods anti-affinity rules");
+    private static final DomainCounts[] NO_COUNTS = {};
 
     private final Args args;
     private final Handle handle;
@@ -42,7 +43,7 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
         }
     }
 
-    private record Weighted(Counts counts, long weight) {}
+    private record Weighted(DomainCounts counts, long weight) {}
 
     InterPodAffinity(Args args, Handle handle) {
         this.args = args;
@@ -52,102 +53,102 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
 
     @Override
     public Filtering prepareFilter(Pod pod) {
-        Counts[] unwanting = unwanting(pod);
-        boolean free = pod.spec().podAffinity().required().isEmpty()
+        DomainCounts[] existingAntiAffinity = existingAntiAffinity(pod);
+        boolean hasNoTerms = pod.spec().podAffinity().required().isEmpty()
                 && pod.spec().podAntiAffinity().required().isEmpty();
-        return free && allEmpty(unwanting)
+        return hasNoTerms && allEmpty(existingAntiAffinity)
                 ? Filtering.skip()
-                : Filtering.by(Filtering.Reads.CLUSTER, new Filter(pod, unwanting));
+                : Filtering.by(Filtering.Reads.CLUSTER, new Filter(pod, existingAntiAffinity));
     }
 
     private final class Filter implements NodeFilter {
         private final Pod pod;
-        private final Counts[] attracting;
-        private final Counts[] repelling;
-        private final boolean attractsItself;
-        private Counts[] unwanting;
-        private long termsMade = topology.termsMade();
+        private final DomainCounts[] affinityCounts;
+        private final DomainCounts[] antiAffinityCounts;
+        private final boolean matchesOwnTerms;
+        private DomainCounts[] existingAntiAffinity;
+        private long termsVersion = topology.termsVersion();
 
-        Filter(Pod pod, Counts[] unwanting) {
+        Filter(Pod pod, DomainCounts[] existingAntiAffinity) {
             this.pod = pod;
-            this.unwanting = unwanting;
+            this.existingAntiAffinity = existingAntiAffinity;
             List<PodAffinity.Term> affinity = pod.spec().podAffinity().required();
             List<PodAffinity.Term> antiAffinity = pod.spec().podAntiAffinity().required();
             // A pod counts for the required affinity only if it meets all of its terms.
             PodQuery all = query(pod, affinity);
-            attractsItself = all.matches(pod.namespace(), pod.labels(), false);
-            attracting = new Counts[affinity.size()];
+            matchesOwnTerms = all.matches(pod.namespace(), pod.labels(), false);
+            affinityCounts = new DomainCounts[affinity.size()];
             Arrays.setAll(
-                    attracting,
+                    affinityCounts,
                     i -> topology.counts(all, Domains.Scope.of(affinity.get(i).topologyKey())));
-            repelling = new Counts[antiAffinity.size()];
-            Arrays.setAll(repelling, i -> counts(pod, antiAffinity.get(i)));
+            antiAffinityCounts = new DomainCounts[antiAffinity.size()];
+            Arrays.setAll(antiAffinityCounts, i -> counts(pod, antiAffinity.get(i)));
         }
 
         @Override
         public @Nullable Rejection check(NodeInfo node) {
-            if (attracting.length > 0 && !isAttracted(node)) {
+            if (affinityCounts.length > 0 && !satisfiesAffinity(node)) {
                 return NO_AFFINITY;
             }
-            if (anyAround(repelling, node)) {
-                return REPELLED;
+            if (anyInDomain(antiAffinityCounts, node)) {
+                return ANTI_AFFINITY;
             }
-            if (termsMade != topology.termsMade()) {
+            if (termsVersion != topology.termsVersion()) {
                 // A nominated pod has brought a term of its own.
-                termsMade = topology.termsMade();
-                unwanting = unwanting(pod);
+                termsVersion = topology.termsVersion();
+                existingAntiAffinity = existingAntiAffinity(pod);
             }
-            return anyAround(unwanting, node) ? UNWANTED : null;
+            return anyInDomain(existingAntiAffinity, node) ? EXISTING_ANTI_AFFINITY : null;
         }
 
         @Override
         public int retain(NodeInfo[] nodes, int from, int to) {
-            if (attracting.length > 0 || termsMade != topology.termsMade()) {
+            if (affinityCounts.length > 0 || termsVersion != topology.termsVersion()) {
                 return NodeFilter.super.retain(nodes, from, to);
             }
             int end = to;
-            for (Counts counts : repelling) {
-                end = counts.retainVacant(nodes, from, end);
+            for (DomainCounts counts : antiAffinityCounts) {
+                end = counts.retainEmptyDomains(nodes, from, end);
             }
-            for (Counts counts : unwanting) {
-                end = counts.retainVacant(nodes, from, end);
+            for (DomainCounts counts : existingAntiAffinity) {
+                end = counts.retainEmptyDomains(nodes, from, end);
             }
             return end;
         }
 
-        private boolean isAttracted(NodeInfo node) {
+        private boolean satisfiesAffinity(NodeInfo node) {
             boolean met = true;
-            for (Counts counts : attracting) {
+            for (DomainCounts counts : affinityCounts) {
                 if (counts.domains().of(node) == Domains.NONE) {
                     return false;
                 }
-                met &= counts.around(node) > 0;
+                met &= counts.inDomainOf(node) > 0;
             }
-            // The first of a group that wants to be together may go anywhere.
-            return met || (attractsItself && allEmpty(attracting));
+            // The first pod of a group with affinity to itself may go anywhere.
+            return met || (matchesOwnTerms && allEmpty(affinityCounts));
         }
     }
 
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
-        List<PodAffinity.Term> liked = pod.spec().podAffinity().preferred();
-        List<PodAffinity.Term> disliked = pod.spec().podAntiAffinity().preferred();
-        if (args.ignorePreferredTermsOfExistingPods() && liked.isEmpty() && disliked.isEmpty()) {
+        List<PodAffinity.Term> preferred = pod.spec().podAffinity().preferred();
+        List<PodAffinity.Term> avoided = pod.spec().podAntiAffinity().preferred();
+        if (args.ignorePreferredTermsOfExistingPods() && preferred.isEmpty() && avoided.isEmpty()) {
             return Scoring.skip();
         }
         List<Weighted> sources = new ArrayList<>();
-        liked.forEach(term -> sources.add(new Weighted(counts(pod, term), term.weight())));
-        disliked.forEach(term -> sources.add(new Weighted(counts(pod, term), -term.weight())));
-        for (Topology.Held held : topology.termsSelecting(pod.labels())) {
+        preferred.forEach(term -> sources.add(new Weighted(counts(pod, term), term.weight())));
+        avoided.forEach(term -> sources.add(new Weighted(counts(pod, term), -term.weight())));
+        for (Topology.ExistingTerm existing : topology.termsSelecting(pod.labels())) {
             long weight =
-                    switch (held.role) {
-                        case REQUIRES -> args.hardPodAffinityWeight().orElse(1);
-                        case PREFERS -> held.term.weight();
-                        case AVOIDS -> -held.term.weight();
-                        case FORBIDS -> 0;
+                    switch (existing.role) {
+                        case REQUIRED_AFFINITY -> args.hardPodAffinityWeight().orElse(1);
+                        case PREFERRED_AFFINITY -> existing.term.weight();
+                        case PREFERRED_ANTI_AFFINITY -> -existing.term.weight();
+                        case REQUIRED_ANTI_AFFINITY -> 0;
                     };
-            if (weight != 0 && reaches(held.term, held.namespaces, pod.namespace())) {
-                sources.add(new Weighted(held.holders, weight));
+            if (weight != 0 && coversNamespace(existing.term, existing.namespaces, pod.namespace())) {
+                sources.add(new Weighted(existing.podCounts, weight));
             }
         }
         sources.removeIf(source -> source.counts().isEmpty());
@@ -165,17 +166,18 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
                 return Hints.NONE;
             }
             Pod old = before != null && before.isBound() ? before : null;
-            return pod -> (attracts(after, pod) && !attracts(old, pod)) || (repels(old, pod) && !repels(after, pod));
+            return pod -> (matchesAffinity(after, pod) && !matchesAffinity(old, pod))
+                    || (violatesAntiAffinity(old, pod) && !violatesAntiAffinity(after, pod));
         });
         hints.onOwnChange((before, after) -> !before.labels().equals(after.labels()));
     }
 
-    private boolean attracts(@Nullable Pod other, Pod pod) {
+    private boolean matchesAffinity(@Nullable Pod other, Pod pod) {
         List<PodAffinity.Term> terms = pod.spec().podAffinity().required();
         return other != null && !terms.isEmpty() && query(pod, terms).matches(other.namespace(), other.labels(), false);
     }
 
-    private boolean repels(@Nullable Pod other, Pod pod) {
+    private boolean violatesAntiAffinity(@Nullable Pod other, Pod pod) {
         if (other == null) {
             return false;
         }
@@ -187,26 +189,26 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
         }
         for (PodAffinity.Term term : other.spec().podAntiAffinity().required()) {
             if (term.selector().matches(pod.labels())
-                    && reaches(term, term.namedNamespaces(other.namespace()), pod.namespace())) {
+                    && coversNamespace(term, term.namedNamespaces(other.namespace()), pod.namespace())) {
                 return true;
             }
         }
         return false;
     }
 
-    /** The holders of each required anti-affinity term that selects the pod. */
-    private Counts[] unwanting(Pod pod) {
-        List<Counts> found = new ArrayList<>(0);
-        for (Topology.Held held : topology.termsSelecting(pod.labels())) {
-            if (held.role == Topology.Role.FORBIDS && reaches(held.term, held.namespaces, pod.namespace())) {
-                found.add(held.holders);
+    /** Returns the counts of the existing pods whose required anti-affinity selects the pod, one for each term. */
+    private DomainCounts[] existingAntiAffinity(Pod pod) {
+        List<DomainCounts> found = new ArrayList<>(0);
+        for (Topology.ExistingTerm existing : topology.termsSelecting(pod.labels())) {
+            if (existing.role == Topology.Role.REQUIRED_ANTI_AFFINITY
+                    && coversNamespace(existing.term, existing.namespaces, pod.namespace())) {
+                found.add(existing.podCounts);
             }
         }
         return found.toArray(NO_COUNTS);
     }
 
-    /** Whether a placed pod's term holds for the pods of that namespace. */
-    private boolean reaches(PodAffinity.Term term, List<String> named, String namespace) {
+    private boolean coversNamespace(PodAffinity.Term term, List<String> named, String namespace) {
         if (named.contains(namespace) || term.namespaceSelector().isNothing()) {
             return named.contains(namespace);
         }
@@ -214,7 +216,7 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
         return term.namespaceSelector().matches(found == null ? Labels.NONE : found.labels());
     }
 
-    private Counts counts(Pod pod, PodAffinity.Term term) {
+    private DomainCounts counts(Pod pod, PodAffinity.Term term) {
         return topology.counts(query(pod, List.of(term)), Domains.Scope.of(term.topologyKey()));
     }
 
@@ -243,17 +245,17 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
         return names;
     }
 
-    private static boolean anyAround(Counts[] all, NodeInfo node) {
-        for (Counts counts : all) {
-            if (counts.around(node) > 0) {
+    private static boolean anyInDomain(DomainCounts[] all, NodeInfo node) {
+        for (DomainCounts counts : all) {
+            if (counts.inDomainOf(node) > 0) {
                 return true;
             }
         }
         return false;
     }
 
-    private static boolean allEmpty(Counts[] all) {
-        for (Counts counts : all) {
+    private static boolean allEmpty(DomainCounts[] all) {
+        for (DomainCounts counts : all) {
             if (!counts.isEmpty()) {
                 return false;
             }
@@ -264,7 +266,7 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
     private static long sum(List<Weighted> sources, NodeInfo node) {
         long sum = 0;
         for (int i = 0; i < sources.size(); i++) {
-            sum += sources.get(i).weight() * sources.get(i).counts().around(node);
+            sum += sources.get(i).weight() * sources.get(i).counts().inDomainOf(node);
         }
         return sum;
     }

@@ -33,8 +33,8 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
     private static final int FAILS_OWN = 2;
 
     private final NodeAffinity added;
-    private final NodeAnswers<NodeAffinity> verdicts;
-    private final NodeAnswers<NodeAffinity> preferences;
+    private final NodeResultCache<NodeAffinity> filterResults;
+    private final NodeResultCache<NodeAffinity> preferences;
 
     record Args(Input addedAffinity) {
         Args {
@@ -52,8 +52,8 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
     NodeAffinityPlugin(Args args, Handle handle) {
         NodeAffinity enforced = Args.compile(args.addedAffinity());
         added = enforced;
-        verdicts = new NodeAnswers<>(handle.cluster(), (own, node) -> verdict(enforced, own, node));
-        preferences = new NodeAnswers<>(
+        filterResults = new NodeResultCache<>(handle.cluster(), (own, node) -> filterResult(enforced, own, node));
+        preferences = new NodeResultCache<>(
                 handle.cluster(), (own, node) -> own.preferenceFor(node) + enforced.preferenceFor(node));
     }
 
@@ -65,12 +65,12 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
         }
         Set<String> names = namedNodes(own.required());
         if (names == null) {
-            NodeAnswers<NodeAffinity>.Column column = verdicts.to(own);
-            return Filtering.by(Filtering.Reads.NODE, column.filter(NodeAffinityPlugin::rejection));
+            NodeResultCache<NodeAffinity>.Results results = filterResults.forRule(own);
+            return Filtering.by(Filtering.Reads.NODE, results.filter(NodeAffinityPlugin::rejection));
         }
         return names.isEmpty()
                 ? Filtering.refuse("pod affinity terms conflict")
-                : Filtering.by(Filtering.Reads.NODE, node -> rejection(verdict(added, own, node.node())))
+                : Filtering.by(Filtering.Reads.NODE, node -> rejection(filterResult(added, own, node.node())))
                         .onlyOn(names);
     }
 
@@ -79,7 +79,7 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
         NodeAffinity own = pod.spec().nodeAffinity();
         return own.preferred().isEmpty() && added.preferred().isEmpty()
                 ? Scoring.skip()
-                : Scoring.normalized(preferences.to(own)::of, Scoring::higherIsBetter);
+                : Scoring.normalized(preferences.forRule(own)::of, Scoring::higherIsBetter);
     }
 
     @Override
@@ -94,15 +94,15 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
     }
 
     private boolean fits(Pod pod, Node node) {
-        return verdict(added, pod.spec().nodeAffinity(), node) == FITS;
+        return filterResult(added, pod.spec().nodeAffinity(), node) == FITS;
     }
 
-    private static int verdict(NodeAffinity added, NodeAffinity own, Node node) {
+    private static int filterResult(NodeAffinity added, NodeAffinity own, Node node) {
         return !added.matches(node) ? FAILS_ADDED : own.matches(node) ? FITS : FAILS_OWN;
     }
 
-    private static @Nullable Rejection rejection(int verdict) {
-        return verdict == FITS ? null : verdict == FAILS_ADDED ? NOT_ENFORCED : NOT_MATCHED;
+    private static @Nullable Rejection rejection(int filterResult) {
+        return filterResult == FITS ? null : filterResult == FAILS_ADDED ? NOT_ENFORCED : NOT_MATCHED;
     }
 
     /** The nodes that the terms name, if every one of them names some, as a DaemonSet's pod does. */

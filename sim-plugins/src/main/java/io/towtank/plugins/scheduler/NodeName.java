@@ -5,7 +5,7 @@ import io.towtank.core.scheduler.FilterPlugin;
 import io.towtank.core.scheduler.Filtering;
 import io.towtank.core.scheduler.Rejection;
 
-/** Holds a pod to the node that it names. A pod that names one is bound, so in the scheduler this never refuses. */
+/** Restricts a pod to its {@code nodeName}. Such a pod is already bound, so the scheduler never sees it. */
 final class NodeName implements FilterPlugin {
     private static final Rejection OTHER_NODE = Rejection.unresolvable("node(s) didn't match the requested node name");
 

@@ -13,7 +13,7 @@ import java.util.Set;
 /** Prefers the nodes whose resources would be used in equal shares. */
 final class NodeResourcesBalancedAllocation implements ScorePlugin {
     private final List<ResourceWeight> resources;
-    private final ResourceReview review;
+    private final ResourceNameCheck nameCheck;
     private final boolean cpuAndMemory;
     private final double[] shares;
 
@@ -30,14 +30,14 @@ final class NodeResourcesBalancedAllocation implements ScorePlugin {
 
     NodeResourcesBalancedAllocation(Args args, Handle handle) {
         resources = ResourceWeight.orDefault(args.resources());
-        review = new ResourceReview("NodeResourcesBalancedAllocation", resources, handle);
+        nameCheck = new ResourceNameCheck("NodeResourcesBalancedAllocation", resources, handle);
         cpuAndMemory = ResourceWeight.isDefault(resources);
         shares = new double[resources.size()];
     }
 
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
-        review.once();
+        nameCheck.warnOnce();
         Resources requests = pod.spec().requests();
         List<ResourceWeight> counted = cpuAndMemory ? resources : ResourceWeight.countedFor(resources, requests);
         boolean requestsAny = false;

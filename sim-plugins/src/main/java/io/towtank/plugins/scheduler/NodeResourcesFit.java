@@ -17,8 +17,8 @@ import java.util.Optional;
 final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
     private final Args args;
     private final ScoredRequests scored;
-    private final ResourceReview review;
-    private final Shortages shortages = new Shortages();
+    private final ResourceNameCheck nameCheck;
+    private final ResourceFilter resourceFilter = new ResourceFilter();
 
     record Args(
             List<String> ignoredResources,
@@ -43,7 +43,7 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
 
     NodeResourcesFit(Args args, Handle handle) {
         this.args = args;
-        review = new ResourceReview(
+        nameCheck = new ResourceNameCheck(
                 "NodeResourcesFit",
                 args.scoringStrategy().orElse(ScoringStrategy.DEFAULT).resources(),
                 handle);
@@ -53,12 +53,12 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
     @Override
     public Filtering prepareFilter(Pod pod) {
         Resources requests = pod.spec().requests();
-        return Filtering.by(Filtering.Reads.NODE, shortages.filter(requests, furtherResources(requests)));
+        return Filtering.by(Filtering.Reads.NODE, resourceFilter.filter(requests, otherResources(requests)));
     }
 
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
-        review.once();
+        nameCheck.warnOnce();
         return Scoring.local(args.scoringStrategy()
                 .orElse(ScoringStrategy.DEFAULT)
                 .scorer(ScoredRequests.ofPending(pod.spec()), scored));
@@ -72,22 +72,22 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
             if (after == null || (before != null && before.allocatable().equals(after.allocatable()))) {
                 return Hints.NONE;
             }
-            Resources had = before == null ? Resources.NONE : before.allocatable();
-            return pod -> grewToHold(had, after.allocatable(), pod.spec().requests());
+            Resources oldAllocatable = before == null ? Resources.NONE : before.allocatable();
+            return pod ->
+                    grewEnough(oldAllocatable, after.allocatable(), pod.spec().requests());
         });
     }
 
-    /** What the pod requests beyond pods, CPU and memory. */
-    private List<String> furtherResources(Resources requests) {
+    private List<String> otherResources(Resources requests) {
         if (requests.ephemeralStorage() == 0 && requests.otherNames().isEmpty()) {
             return List.of();
         }
         List<String> names = requests.names();
-        names.removeIf(name -> Shortages.COMMON.contains(name) || args.ignores(name));
+        names.removeIf(name -> ResourceFilter.COMMON.contains(name) || args.ignores(name));
         return names;
     }
 
-    private boolean grewToHold(Resources before, Resources after, Resources requests) {
+    private boolean grewEnough(Resources before, Resources after, Resources requests) {
         boolean grew = false;
         for (String name : requests.names()) {
             if (!args.ignores(name) && requests.get(name) > after.get(name)) {

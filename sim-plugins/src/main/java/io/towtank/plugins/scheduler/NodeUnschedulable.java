@@ -16,15 +16,15 @@ final class NodeUnschedulable implements FilterPlugin {
     private static final Taint CORDON = Taint.of(Taint.UNSCHEDULABLE, Taint.Effect.NO_SCHEDULE);
     private static final Rejection CORDONED = Rejection.unresolvable("node(s) were unschedulable");
 
-    private final NodeCensus census;
+    private final TaintCounts taintCounts;
 
     NodeUnschedulable(Handle handle) {
-        census = NodeCensus.of(handle.cluster());
+        taintCounts = TaintCounts.of(handle.cluster());
     }
 
     @Override
     public Filtering prepareFilter(Pod pod) {
-        if (census.cordoned == 0 || tolerates(pod)) {
+        if (taintCounts.cordoned == 0 || tolerates(pod)) {
             return Filtering.skip();
         }
         return Filtering.by(Filtering.Reads.NODE, node -> node.node().isUnschedulable() ? CORDONED : null);

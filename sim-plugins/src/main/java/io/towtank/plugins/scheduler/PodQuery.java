@@ -5,7 +5,7 @@ import io.towtank.core.model.Selector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The pods that meet all of some clauses. */
+/** Selects the pods that match every clause. */
 record PodQuery(List<Clause> clauses, boolean withTerminating) {
     /**
      * Labels and namespaces that a pod must have.

@@ -75,7 +75,7 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
         }
     }
 
-    /** A constraint as it holds for one pod. */
+    /** A constraint with the selector that it has for one pod. */
     private record Rule(SpreadConstraint constraint, Selector selector) {
         String key() {
             return constraint.topologyKey();
@@ -83,30 +83,30 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
     }
 
     /** A hard constraint: the pod fits where the domain's count is at most {@code slack} above the least. */
-    private record Limit(Counts counts, int slack, int minDomains) implements NodeFilter {
+    private record SkewFilter(DomainCounts counts, int slack, int minDomains) implements NodeFilter {
         @Override
         public @Nullable Rejection check(NodeInfo node) {
             int domain = counts.domains().of(node);
             if (domain == Domains.NONE) {
                 return NO_LABEL;
             }
-            return counts.in(domain) > most() ? SKEWED : null;
+            return counts.in(domain) > maxCount() ? SKEWED : null;
         }
 
         @Override
         public int retain(NodeInfo[] nodes, int from, int to) {
             Domains domains = counts.domains();
-            long most = most();
+            long maxCount = maxCount();
             int end = from;
             for (int i = from; i < to; i++) {
-                if (domains.of(nodes[i]) != Domains.NONE && counts.around(nodes[i]) <= most) {
+                if (domains.of(nodes[i]) != Domains.NONE && counts.inDomainOf(nodes[i]) <= maxCount) {
                     nodes[end++] = nodes[i];
                 }
             }
             return end;
         }
 
-        private long most() {
+        private long maxCount() {
             return (long) slack + (counts.domains().size() < minDomains ? 0 : counts.min());
         }
     }
@@ -131,14 +131,14 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
         NodeFilter all = null;
         for (Rule rule : rules) {
             int slack = rule.constraint().maxSkew() - (rule.selector().matches(pod.labels()) ? 1 : 0);
-            NodeFilter limit = new Limit(
+            NodeFilter filter = new SkewFilter(
                     counts(pod, rule, scope(pod, rule, keys)),
                     slack,
                     rule.constraint().minDomains());
-            all = all == null ? limit : inTurn(all, limit);
+            all = all == null ? filter : both(all, filter);
         }
         return Filtering.by(
-                fallback.concerns(pod) ? Filtering.Reads.ANYTHING : Filtering.Reads.CLUSTER,
+                fallback.appliesTo(pod) ? Filtering.Reads.ANYTHING : Filtering.Reads.CLUSTER,
                 Objects.requireNonNull(all));
     }
 
@@ -156,7 +156,7 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
         for (int i = 0; i < terms.length; i++) {
             Rule rule = rules.get(i);
             boolean byNode = rule.key().equals(Labels.HOSTNAME);
-            Counts counts = counts(pod, rule, byNode ? Domains.Scope.onEachNode() : scope(pod, rule, keys));
+            DomainCounts counts = counts(pod, rule, byNode ? Domains.Scope.onEachNode() : scope(pod, rule, keys));
             terms[i] = new SpreadScore.Term(counts, rule.constraint().maxSkew(), byNode);
         }
         return new SpreadScore(terms, needsAllKeys).over(feasible);
@@ -171,7 +171,7 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
                     && before.taints().equals(after.taints())) {
                 return Hints.NONE;
             }
-            return pod -> fallback.concerns(pod) || hasKeys(before, pod) || hasKeys(after, pod);
+            return pod -> fallback.appliesTo(pod) || hasKeys(before, pod) || hasKeys(after, pod);
         });
         hints.on(
                 Kind.POD,
@@ -203,7 +203,6 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
         return constraint.hard() && !fallback.relaxes(constraint, pod);
     }
 
-    /** Those of the pod's constraints that are wanted. */
     private List<Rule> rules(Pod pod, Predicate<SpreadConstraint> wanted) {
         List<SpreadConstraint> own = pod.spec().spreadConstraints();
         List<Rule> rules = new ArrayList<>(0);
@@ -223,7 +222,7 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
         return rules;
     }
 
-    private Counts counts(Pod pod, Rule rule, Domains.Scope scope) {
+    private DomainCounts counts(Pod pod, Rule rule, Domains.Scope scope) {
         Selector selector = rule.selector().isEverything() ? Selector.NOTHING : rule.selector();
         return topology.counts(
                 new PodQuery(List.of(new PodQuery.Clause(selector, List.of(pod.namespace()))), false), scope);
@@ -245,7 +244,7 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
         return keys;
     }
 
-    private static NodeFilter inTurn(NodeFilter first, NodeFilter second) {
+    private static NodeFilter both(NodeFilter first, NodeFilter second) {
         return node -> {
             Rejection rejection = first.check(node);
             return rejection != null ? rejection : second.check(node);

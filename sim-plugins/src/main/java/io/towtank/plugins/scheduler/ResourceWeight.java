@@ -27,7 +27,7 @@ record ResourceWeight(String name, long weight) {
         return resources.equals(CPU_AND_MEMORY);
     }
 
-    /** Those that count for a pod: one that not every node has counts only if the pod asks for it. */
+    /** Returns the resources that are scored for a pod. An extended resource counts only if the pod requests it. */
     static List<ResourceWeight> countedFor(List<ResourceWeight> resources, Resources requests) {
         List<ResourceWeight> counted = new ArrayList<>(resources);
         counted.removeIf(each -> switch (each.name()) {

@@ -12,12 +12,12 @@ import io.towtank.core.scheduler.NodeInfo;
 import java.util.Arrays;
 import java.util.Map;
 
-/** Each node's requests as NodeResourcesFit's score counts them: a container that asks for nothing still weighs. */
+/** Sums each node's requests for NodeResourcesFit's score, which gives default requests to containers without any. */
 final class ScoredRequests implements ClusterIndex {
     private static final Quantity DEFAULT_CPU = Quantity.parse("100m");
     private static final Quantity DEFAULT_MEMORY = Quantity.parse("200Mi");
 
-    // CPU and memory in turn, by node index.
+    // CPU is at twice the node's index, and memory follows it.
     private long[] sums = {};
 
     /** Upstream ignores a pod's pod-level requests while it is pending, but not once it is on a node. */

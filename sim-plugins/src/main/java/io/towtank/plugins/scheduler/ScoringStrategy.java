@@ -18,9 +18,8 @@ record ScoringStrategy(Type type, List<ResourceWeight> resources, Optional<Ratio
         RequestedToCapacityRatio
     }
 
-    /** One corner of a {@link Ratio}'s line. */
-    record Corner(int utilization, int score) {
-        Corner {
+    record ShapePoint(int utilization, int score) {
+        ShapePoint {
             if (utilization < 0 || utilization > 100 || score < 0 || score > 10) {
                 throw new IllegalArgumentException(
                         "utilization must lie between 0 and 100, and score between 0 and 10");
@@ -28,8 +27,8 @@ record ScoringStrategy(Type type, List<ResourceWeight> resources, Optional<Ratio
         }
     }
 
-    /** A score for each utilization, as straight lines between corners. */
-    record Ratio(List<Corner> shape) {
+    /** Maps utilization to a score by linear interpolation between the points. */
+    record Ratio(List<ShapePoint> shape) {
         private static final int SCALE = 10;
 
         Ratio {
@@ -44,9 +43,9 @@ record ScoringStrategy(Type type, List<ResourceWeight> resources, Optional<Ratio
         }
 
         long at(long utilization) {
-            Corner left = shape.get(0);
+            ShapePoint left = shape.get(0);
             for (int i = 1; i < shape.size() && utilization > left.utilization(); i++) {
-                Corner right = shape.get(i);
+                ShapePoint right = shape.get(i);
                 if (utilization <= right.utilization()) {
                     long rise = (long) SCALE * (right.score() - left.score()) * (utilization - left.utilization());
                     return (long) SCALE * left.score() + rise / (right.utilization() - left.utilization());

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** KEP-3990: a hard spread constraint only scores for a pod that meets one of its {@code fallbackCriteria}. */
+/**
+ * Implements KEP-3990: a hard spread constraint turns soft for a pod that meets one of its {@code fallbackCriteria}.
+ */
 final class SpreadFallback {
     private static final String FIELD = "fallbackCriteria";
     private static final String PREEMPTION_FAILED = "PreemptionFailed";
@@ -32,7 +34,7 @@ final class SpreadFallback {
     }
 
     /** Whether the pod's constraints depend on its status and on the clock. */
-    boolean concerns(Pod pod) {
+    boolean appliesTo(Pod pod) {
         List<SpreadConstraint> constraints = pod.spec().spreadConstraints();
         for (int i = 0; i < constraints.size(); i++) {
             if (constraints.get(i).fields().has(FIELD)) {
@@ -50,7 +52,7 @@ final class SpreadFallback {
         if (!enabled) {
             return false;
         }
-        // The API server has seen to it that any other criterion is provisioning's, under one of its two names.
+        // Validation ensures that any other criterion is one of the two names for failed provisioning.
         for (String criterion : constraint.fields().strings(FIELD)) {
             if (criterion.equals(PREEMPTION_FAILED) ? preemptionFailed(pod) : provisioningFailed(pod)) {
                 return true;
@@ -74,7 +76,7 @@ final class SpreadFallback {
     }
 
     private static boolean preemptionFailed(Pod pod) {
-        return refusal(pod) != null && pod.status().nominatedNodeName().isEmpty();
+        return failedScheduling(pod) != null && pod.status().nominatedNodeName().isEmpty();
     }
 
     private boolean provisioningFailed(Pod pod) {
@@ -83,12 +85,14 @@ final class SpreadFallback {
     }
 
     private long timesOutAt(Pod pod) {
-        Condition refusal = refusal(pod);
-        return timeout == null || refusal == null ? Times.NEVER : Math.max(0, refusal.since()) + timeout.toNanos();
+        Condition failedScheduling = failedScheduling(pod);
+        return timeout == null || failedScheduling == null
+                ? Times.NEVER
+                : Math.max(0, failedScheduling.since()) + timeout.toNanos();
     }
 
     /** A pod that was held by a scheduling gate has the condition too, but has not been tried. */
-    private static @Nullable Condition refusal(Pod pod) {
+    private static @Nullable Condition failedScheduling(Pod pod) {
         Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
         return scheduled != null
                         && scheduled.status().equals("False")

@@ -5,7 +5,7 @@ import io.towtank.core.scheduler.Scoring;
 import java.util.BitSet;
 import java.util.List;
 
-/** PodTopologySpread's score for one pod: the fewer like pods in a node's domains, the better. */
+/** PodTopologySpread's score for one pod. The fewer matching pods in a node's domains, the better. */
 final class SpreadScore implements Scoring.Bulk {
     private static final long IGNORED = -1;
 
@@ -18,7 +18,7 @@ final class SpreadScore implements Scoring.Bulk {
      *
      * @param byNode whether every node is a domain of its own, as for the host name
      */
-    record Term(Counts counts, int maxSkew, boolean byNode) {}
+    record Term(DomainCounts counts, int maxSkew, boolean byNode) {}
 
     SpreadScore(Term[] terms, boolean needsAllKeys) {
         this.terms = terms;

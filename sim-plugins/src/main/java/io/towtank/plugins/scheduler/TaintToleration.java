@@ -20,30 +20,31 @@ final class TaintToleration implements FilterPlugin, ScorePlugin {
     private static final Rejection TAINTED = Rejection.unresolvable("node(s) had untolerated taint(s)");
     private static final Scoring ALL_CLEAN = Scoring.constant(Scoring.MAX);
 
-    private final NodeCensus census;
-    private final NodeAnswers<List<Toleration>> hard;
-    private final NodeAnswers<List<Toleration>> soft;
+    private final TaintCounts taintCounts;
+    private final NodeResultCache<List<Toleration>> hard;
+    private final NodeResultCache<List<Toleration>> soft;
 
     TaintToleration(Handle handle) {
-        census = NodeCensus.of(handle.cluster());
-        hard = new NodeAnswers<>(handle.cluster(), (tolerations, node) -> untolerated(tolerations, node, false));
-        soft = new NodeAnswers<>(handle.cluster(), (tolerations, node) -> untolerated(tolerations, node, true));
+        taintCounts = TaintCounts.of(handle.cluster());
+        hard = new NodeResultCache<>(handle.cluster(), (tolerations, node) -> untolerated(tolerations, node, false));
+        soft = new NodeResultCache<>(handle.cluster(), (tolerations, node) -> untolerated(tolerations, node, true));
     }
 
     @Override
     public Filtering prepareFilter(Pod pod) {
-        if (census.hardTaints == 0) {
+        if (taintCounts.hardTaints == 0) {
             return Filtering.skip();
         }
-        NodeAnswers<List<Toleration>>.Column untolerated = hard.to(pod.spec().tolerations());
+        NodeResultCache<List<Toleration>>.Results untolerated =
+                hard.forRule(pod.spec().tolerations());
         return Filtering.by(Filtering.Reads.NODE, untolerated.filter(count -> TAINTED));
     }
 
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
-        return census.softTaints == 0
+        return taintCounts.softTaints == 0
                 ? ALL_CLEAN
-                : Scoring.normalized(soft.to(pod.spec().tolerations())::of, Scoring::lowerIsBetter);
+                : Scoring.normalized(soft.forRule(pod.spec().tolerations())::of, Scoring::lowerIsBetter);
     }
 
     @Override

@@ -18,50 +18,49 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts of pods by topology domain, kept up as pods and nodes come and go: those that pending pods ask for, and those of
- * the placed pods that hold each affinity term. A count is made on first need, and dropped after long disuse.
+ * Keeps pod counts by topology domain up to date: those that pending pods query, and those of the existing pods that
+ * have each affinity term. A count is created on first use, and dropped after long disuse.
  */
 final class Topology implements ClusterIndex {
-    /** So many requests make a period; what a whole period has not used is dropped. */
+    /** A count is dropped if none of this many consecutive requests has used it. */
     static final int PERIOD = 16_384;
 
-    /** What a placed pod's term means for the pods that it selects. */
     enum Role {
-        REQUIRES,
-        FORBIDS,
-        PREFERS,
-        AVOIDS
+        REQUIRED_AFFINITY,
+        REQUIRED_ANTI_AFFINITY,
+        PREFERRED_AFFINITY,
+        PREFERRED_ANTI_AFFINITY
     }
 
-    /** A term, and the placed pods that hold it. */
-    static final class Held {
+    /** An affinity term, with the counts of the existing pods that have it. */
+    static final class ExistingTerm {
         final Role role;
         final PodAffinity.Term term;
         final List<String> namespaces;
-        final Counts holders;
+        final DomainCounts podCounts;
         private int pods;
 
-        private Held(HeldKey key, Counts holders) {
+        private ExistingTerm(TermKey key, DomainCounts podCounts) {
             this.role = Role.valueOf(key.role());
             this.term = key.term();
             this.namespaces = key.namespaces();
-            this.holders = holders;
+            this.podCounts = podCounts;
         }
     }
 
-    private record HeldKey(String role, PodAffinity.Term term, List<String> namespaces) {}
+    private record TermKey(String role, PodAffinity.Term term, List<String> namespaces) {}
 
     private record CountKey(PodQuery query, Domains.Scope scope) {}
 
     private final Cluster cluster;
     private final Map<Domains.Scope, Domains> domains = new LinkedHashMap<>();
-    private final Map<HeldKey, Held> held = new LinkedHashMap<>();
-    private final SelectorIndex<Held> heldBySelector = new SelectorIndex<>();
+    private final Map<TermKey, ExistingTerm> existingTerms = new LinkedHashMap<>();
+    private final SelectorIndex<ExistingTerm> termsBySelector = new SelectorIndex<>();
     private Map<CountKey, PodGroups.Subscription> used = new LinkedHashMap<>();
     private Map<CountKey, PodGroups.Subscription> unused = new LinkedHashMap<>();
     private @Nullable PodGroups groups;
     private int requests;
-    private long termsMade;
+    private long termsVersion;
 
     private Topology(Cluster cluster) {
         this.cluster = cluster;
@@ -71,13 +70,13 @@ final class Topology implements ClusterIndex {
         return cluster.index(Topology.class, Topology::new);
     }
 
-    /** Live counts, good for the attempt in which they are asked for. */
-    Counts counts(PodQuery query, Domains.Scope scope) {
-        tick();
+    /** The counts are live, and valid only during the current scheduling attempt. */
+    DomainCounts counts(PodQuery query, Domains.Scope scope) {
+        countRequestAndEvict();
         return used.computeIfAbsent(new CountKey(query, scope), key -> {
                     PodGroups.Subscription subscription = unused.remove(key);
                     if (subscription == null) {
-                        subscription = new PodGroups.Subscription(query, new Counts(domainsOf(scope)));
+                        subscription = new PodGroups.Subscription(query, new DomainCounts(domainsOf(scope)));
                         groups().subscribe(subscription);
                     }
                     return subscription;
@@ -89,19 +88,19 @@ final class Topology implements ClusterIndex {
         return domains.computeIfAbsent(scope, unseen -> new Domains(scope, cluster));
     }
 
-    /** The terms whose label selector matches, whatever their namespaces. Some may have no holder left. */
-    List<Held> termsSelecting(Labels labels) {
-        return heldBySelector.matching(labels);
+    /** Returns the terms whose label selector matches, whatever their namespaces. Some may have no pods left. */
+    List<ExistingTerm> termsSelecting(Labels labels) {
+        return termsBySelector.matching(labels);
     }
 
-    /** Changes whenever {@link #termsSelecting} may have more to tell. */
-    long termsMade() {
-        return termsMade;
+    /** Grows whenever a new term appears. */
+    long termsVersion() {
+        return termsVersion;
     }
 
-    /** How many counts and terms are kept up. */
+    /** The number of counts and terms that are maintained. */
     int size() {
-        return used.size() + unused.size() + held.size();
+        return used.size() + unused.size() + existingTerms.size();
     }
 
     @Override
@@ -142,26 +141,26 @@ final class Topology implements ClusterIndex {
         PodAffinity affinity = pod.spec().podAffinity();
         PodAffinity antiAffinity = pod.spec().podAntiAffinity();
         if (!affinity.isEmpty() || !antiAffinity.isEmpty()) {
-            hold(Role.REQUIRES, affinity.required(), pod, node, change);
-            hold(Role.PREFERS, affinity.preferred(), pod, node, change);
-            hold(Role.FORBIDS, antiAffinity.required(), pod, node, change);
-            hold(Role.AVOIDS, antiAffinity.preferred(), pod, node, change);
+            countTerms(Role.REQUIRED_AFFINITY, affinity.required(), pod, node, change);
+            countTerms(Role.PREFERRED_AFFINITY, affinity.preferred(), pod, node, change);
+            countTerms(Role.REQUIRED_ANTI_AFFINITY, antiAffinity.required(), pod, node, change);
+            countTerms(Role.PREFERRED_ANTI_AFFINITY, antiAffinity.preferred(), pod, node, change);
         }
     }
 
-    private void hold(Role role, List<PodAffinity.Term> terms, Pod pod, NodeInfo node, int change) {
+    private void countTerms(Role role, List<PodAffinity.Term> terms, Pod pod, NodeInfo node, int change) {
         for (PodAffinity.Term term : terms) {
-            HeldKey key = new HeldKey(role.name(), term, term.namedNamespaces(pod.namespace()));
-            Held entry = held.get(key);
+            TermKey key = new TermKey(role.name(), term, term.namedNamespaces(pod.namespace()));
+            ExistingTerm entry = existingTerms.get(key);
             if (entry == null) {
-                tick();
-                entry = new Held(key, new Counts(domainsOf(Domains.Scope.of(term.topologyKey()))));
-                held.put(key, entry);
-                heldBySelector.put(entry, term.selector());
-                termsMade++;
+                countRequestAndEvict();
+                entry = new ExistingTerm(key, new DomainCounts(domainsOf(Domains.Scope.of(term.topologyKey()))));
+                existingTerms.put(key, entry);
+                termsBySelector.put(entry, term.selector());
+                termsVersion++;
             }
             entry.pods += change;
-            entry.holders.add(node, change);
+            entry.podCounts.add(node, change);
         }
     }
 
@@ -176,7 +175,7 @@ final class Topology implements ClusterIndex {
         return groups;
     }
 
-    private void tick() {
+    private void countRequestAndEvict() {
         if (++requests < PERIOD) {
             return;
         }
@@ -186,13 +185,13 @@ final class Topology implements ClusterIndex {
         used = new LinkedHashMap<>();
         Set<Domains> needed = new HashSet<>();
         unused.values().forEach(subscription -> needed.add(subscription.counts().domains()));
-        for (Iterator<Held> terms = held.values().iterator(); terms.hasNext(); ) {
-            Held term = terms.next();
+        for (Iterator<ExistingTerm> terms = existingTerms.values().iterator(); terms.hasNext(); ) {
+            ExistingTerm term = terms.next();
             if (term.pods == 0) {
                 terms.remove();
-                heldBySelector.remove(term);
+                termsBySelector.remove(term);
             } else {
-                needed.add(term.holders.domains());
+                needed.add(term.podCounts.domains());
             }
         }
         domains.values().retainAll(needed);

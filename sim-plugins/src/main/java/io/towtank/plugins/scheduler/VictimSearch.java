@@ -17,16 +17,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the pods that must leave one node for a preemptor, and remembers the answer while it holds. */
+/** Selects the victims on one node for a preemptor, and caches the result until the node changes. */
 final class VictimSearch {
     private static final Rejection NO_VICTIMS = Rejection.unresolvable("No preemption victims found for incoming pod");
 
     private final Handle handle;
     private final NamespacedIndex<Unstructured> budgets = new NamespacedIndex<>();
     private boolean watchesBudgets;
-    private @Nullable Object rememberedFor;
-    private boolean remembers;
-    private @Nullable Result[] remembered = {};
+    private @Nullable Object cacheKey;
+    private boolean isCacheable;
+    private @Nullable Result[] cache = {};
 
     /** Either a candidate, or why the node is none. */
     record Result(
@@ -38,23 +38,23 @@ final class VictimSearch {
         this.handle = handle;
     }
 
-    /** Comes before the nodes of each attempt. */
+    /** Must be called once for each attempt, before {@link #on}. */
     void begin(FailedAttempt attempt) {
         Object key = attempt.dryRunKey();
-        remembers = key != null;
+        isCacheable = key != null;
         int nodes = handle.cluster().indexLimit();
-        if (key != null && (!key.equals(rememberedFor) || remembered.length < nodes)) {
-            rememberedFor = key;
-            remembered = new Result[nodes];
+        if (key != null && (!key.equals(cacheKey) || cache.length < nodes)) {
+            cacheKey = key;
+            cache = new Result[nodes];
         }
     }
 
     Result on(NodeInfo node, FailedAttempt attempt) {
-        Result result = remembers ? remembered[node.index()] : null;
+        Result result = isCacheable ? cache[node.index()] : null;
         if (result == null || result.nodeVersion() != node.version()) {
             result = search(node, attempt);
-            if (remembers) {
-                remembered[node.index()] = result;
+            if (isCacheable) {
+                cache[node.index()] = result;
             }
         }
         return result;
@@ -74,7 +74,7 @@ final class VictimSearch {
                 : attempt.dryRun(node, run -> choose(run, node, lower));
     }
 
-    /** Removes them all, then puts back each that leaves room: first those whose loss would violate a budget. */
+    /** Removes all lower-priority pods, then reprieves each that fits, first those that a budget protects. */
     private Result choose(DryRun run, NodeInfo node, List<Pod> lower) {
         lower.forEach(run::remove);
         Rejection rejection = run.check();
@@ -102,7 +102,7 @@ final class VictimSearch {
         }
     }
 
-    /** Takes out of the list the pods that come after a budget of theirs is spent. */
+    /** Removes and returns the pods whose eviction would violate a PodDisruptionBudget. */
     private List<Pod> takeViolating(List<Pod> pods) {
         watchBudgets();
         if (budgets.isEmpty()) {
@@ -139,7 +139,7 @@ final class VictimSearch {
             if (after != null && !after.selector().isEverything()) {
                 budgets.put(after.namespace(), after.selector(), after);
             }
-            rememberedFor = null;
+            cacheKey = null;
         });
         watchesBudgets = true;
     }

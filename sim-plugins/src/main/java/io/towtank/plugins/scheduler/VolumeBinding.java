@@ -43,7 +43,7 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
 
     private final Storage storage;
     private final VolumeMatcher matcher;
-    private final VolumeWaits waits;
+    private final VolumeBinder binder;
     private final Map<Key<Pod>, List<Choice>> reserved = new HashMap<>();
 
     record Args(Optional<Integer> bindTimeoutSeconds, Input shape) {
@@ -57,7 +57,8 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
     VolumeBinding(Args args, Handle handle) {
         storage = new Storage(handle);
         matcher = new VolumeMatcher(handle);
-        waits = new VolumeWaits(handle, Times.seconds(args.bindTimeoutSeconds().orElse(600)));
+        binder =
+                new VolumeBinder(handle, Times.seconds(args.bindTimeoutSeconds().orElse(600)));
         if (args.shape().isPresent()) {
             handle.context()
                     .mistake(
@@ -116,7 +117,7 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
 
     @Override
     public void unreserve(Pod pod, String nodeName) {
-        waits.cancel(pod.key());
+        binder.cancel(pod.key());
         release(pod);
     }
 
@@ -126,7 +127,7 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
         if (choices == null) {
             done.succeed();
         } else {
-            waits.start(pod.key(), choices, done, () -> release(pod));
+            binder.start(pod.key(), choices, done, () -> release(pod));
         }
     }
 

@@ -32,14 +32,14 @@ final class VolumeMatcher {
     private final Map<String, Key<Unstructured>> claimOfVolume = new HashMap<>();
     private final Map<Key<Unstructured>, Choice> chosen = new HashMap<>();
 
-    // Filed by the node labels that they need, so that a node's local volumes are found without trying all.
+    // These are indexed by their node affinity, so that a node's local volumes are found without trying all.
     private final SelectorIndex<Unstructured> free = new SelectorIndex<>();
     private View.@Nullable Index<Key<Unstructured>, Unstructured> byClaim;
 
     /**
-     * What is to become of one claim.
+     * The planned binding of one claim.
      *
-     * @param volume {@code null} for one that is to be provisioned
+     * @param volume {@code null} if it is to be provisioned
      */
     record Choice(Unstructured claim, @Nullable Unstructured volume, String node) {}
 
@@ -98,16 +98,16 @@ final class VolumeMatcher {
         }
     }
 
-    /** The volume that is promised to the claim, or else the smallest free one that suits it. */
+    /** Returns the volume that is pre-bound to the claim, or else the smallest available one that matches. */
     private @Nullable Unstructured volumeFor(Unstructured claim, Node node, List<Choice> taken) {
-        List<Unstructured> promised = new ArrayList<>(byClaim().get(claim.key()));
+        List<Unstructured> preBound = new ArrayList<>(byClaim().get(claim.key()));
         Choice assumed = chosen.get(claim.key());
         if (assumed != null && assumed.volume() != null) {
-            promised.add(assumed.volume());
+            preBound.add(assumed.volume());
         }
-        for (Unstructured volume : promised) {
+        for (Unstructured volume : preBound) {
             String uid = Volumes.claimUid(volume);
-            if ((uid.isEmpty() || uid.equals(claim.uid())) && holds(volume, claim)) {
+            if ((uid.isEmpty() || uid.equals(claim.uid())) && isCompatible(volume, claim)) {
                 return Storage.reaches(volume, node) ? volume : null;
             }
         }
@@ -115,8 +115,8 @@ final class VolumeMatcher {
         for (Unstructured volume : free.matching(node.labels())) {
             if ((smallest == null || capacityOf(volume).compareTo(capacityOf(smallest)) < 0)
                     && !claimOfVolume.containsKey(volume.name())
-                    && holds(volume, claim)
-                    && suits(volume, claim)
+                    && isCompatible(volume, claim)
+                    && matchesSelectorAndModes(volume, claim)
                     && Storage.reaches(volume, node)
                     && taken.stream().noneMatch(choice -> volume.equals(choice.volume()))) {
                 smallest = volume;
@@ -129,7 +129,7 @@ final class VolumeMatcher {
         return Size.of(volume.spec().object("capacity"));
     }
 
-    private static boolean holds(Unstructured volume, Unstructured claim) {
+    private static boolean isCompatible(Unstructured volume, Unstructured claim) {
         return StorageClasses.nameOf(volume).equals(StorageClasses.nameOf(claim))
                 && !volume.isTerminating()
                 && capacityOf(volume).compareTo(requestOf(claim)) >= 0
@@ -139,7 +139,7 @@ final class VolumeMatcher {
                         .equals(claim.spec().string("volumeAttributesClassName", ""));
     }
 
-    private static boolean suits(Unstructured volume, Unstructured claim) {
+    private static boolean matchesSelectorAndModes(Unstructured volume, Unstructured claim) {
         return (!claim.spec().has("selector")
                         || Selector.at(claim.spec(), "selector").matches(volume.labels()))
                 && volume.spec().strings("accessModes").containsAll(claim.spec().strings("accessModes"));
@@ -177,13 +177,13 @@ final class VolumeMatcher {
     private View.Index<Key<Unstructured>, Unstructured> byClaim() {
         if (byClaim == null) {
             View<Unstructured> volumes = handle.view(Kind.PERSISTENT_VOLUME);
-            volumes.onChange(this::file);
+            volumes.onChange(this::indexIfAvailable);
             byClaim = volumes.index(Volumes::claimOf);
         }
         return byClaim;
     }
 
-    private void file(@Nullable Unstructured before, @Nullable Unstructured after) {
+    private void indexIfAvailable(@Nullable Unstructured before, @Nullable Unstructured after) {
         if (before != null) {
             free.remove(before);
         }

@@ -19,7 +19,7 @@ final class VolumeZone implements FilterPlugin {
     private static final List<String> KEYS = List.of(Labels.OLD_ZONE, Labels.OLD_REGION, Labels.ZONE, Labels.REGION);
 
     private final Storage storage;
-    private final NodeAnswers<List<Label>> verdicts;
+    private final NodeResultCache<List<Label>> verdicts;
 
     /** A volume's label, which lists values as {@code a__b}. */
     private record Label(String key, List<String> values) {
@@ -38,7 +38,7 @@ final class VolumeZone implements FilterPlugin {
     VolumeZone(Handle handle) {
         storage = new Storage(handle);
         // A node without any such label is taken to be in a cluster of one zone.
-        verdicts = new NodeAnswers<>(
+        verdicts = new NodeResultCache<>(
                 handle.cluster(),
                 (labels, node) -> KEYS.stream().noneMatch(node.labels()::has)
                                 || labels.stream().allMatch(label -> label.admits(node.labels()))
@@ -69,7 +69,7 @@ final class VolumeZone implements FilterPlugin {
         if (labels.isEmpty()) {
             return Filtering.skip();
         }
-        NodeAnswers<List<Label>>.Column fits = verdicts.to(labels);
+        NodeResultCache<List<Label>>.Results fits = verdicts.forRule(labels);
         return Filtering.by(Filtering.Reads.CLUSTER, node -> fits.of(node) == 1 ? null : ELSEWHERE);
     }
 

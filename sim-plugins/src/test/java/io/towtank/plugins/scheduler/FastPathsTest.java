@@ -171,7 +171,7 @@ class FastPathsTest {
                 .build();
         Cluster cluster = clusters.get(0);
         Rng random = Rng.of(seed, "queries");
-        NodeAnswers<String> answers = new NodeAnswers<>(
+        NodeResultCache<String> answers = new NodeResultCache<>(
                 cluster, (key, node) -> Objects.hashCode(node.labels().get(key)));
 
         churn(sim, seed, () -> {
@@ -186,24 +186,26 @@ class FastPathsTest {
                     cluster,
                     scope,
                     pod -> query.matches(pod.namespace(), pod.labels(), pod.isTerminating()));
-            for (Topology.Held held : Topology.of(cluster).termsSelecting(Labels.of("app", random.pick(APPS)))) {
+            for (Topology.ExistingTerm existing :
+                    Topology.of(cluster).termsSelecting(Labels.of("app", random.pick(APPS)))) {
                 assertCounts(
-                        held.holders,
+                        existing.podCounts,
                         cluster,
-                        Domains.Scope.of(held.term.topologyKey()),
-                        pod -> (held.role == Topology.Role.FORBIDS
+                        Domains.Scope.of(existing.term.topologyKey()),
+                        pod -> (existing.role == Topology.Role.REQUIRED_ANTI_AFFINITY
                                         ? pod.spec().podAntiAffinity()
                                         : pod.spec().podAffinity())
                                 .required()
-                                .contains(held.term));
+                                .contains(existing.term));
             }
             assertThat(cluster.nodes())
-                    .allMatch(node -> answers.to(Labels.ZONE).of(node)
+                    .allMatch(node -> answers.forRule(Labels.ZONE).of(node)
                             == Objects.hashCode(node.labels().get(Labels.ZONE)));
         });
     }
 
-    private static void assertCounts(Counts counts, Cluster cluster, Domains.Scope scope, Predicate<Pod> counted) {
+    private static void assertCounts(
+            DomainCounts counts, Cluster cluster, Domains.Scope scope, Predicate<Pod> counted) {
         Map<String, Integer> naive = new TreeMap<>();
         for (NodeInfo node : cluster.nodes()) {
             if (node.labels().has(scope.key()) && scope.includes(node.node())) {
@@ -214,7 +216,7 @@ class FastPathsTest {
             }
         }
         assertThat(cluster.nodes())
-                .allMatch(node -> counts.around(node)
+                .allMatch(node -> counts.inDomainOf(node)
                         == naive.getOrDefault(String.valueOf(node.labels().get(scope.key())), 0));
         assertThat(counts.domains().size()).isEqualTo(naive.size());
         assertThat(counts.min())
@@ -227,7 +229,7 @@ class FastPathsTest {
         Sandbox sandbox = Sandbox.open(rig.sim.world());
         sandbox.putNode(rig.sim.server().list(Kind.NODE).get(0));
         Topology topology = Topology.of(sandbox.cluster());
-        Function<Integer, Counts> ask = app -> topology.counts(
+        Function<Integer, DomainCounts> ask = app -> topology.counts(
                 new PodQuery(List.of(new PodQuery.Clause(Selector.matching(Labels.of("app", "a" + app)), null)), true),
                 Domains.Scope.of(Labels.HOSTNAME));
 

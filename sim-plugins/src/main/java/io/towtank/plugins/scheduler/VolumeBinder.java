@@ -27,7 +27,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the choices for a pod's claims to the API, and waits until the volume controller has bound them all. */
-final class VolumeWaits {
+final class VolumeBinder {
     private final Handle handle;
     private final Storage storage;
     private final long timeout;
@@ -35,7 +35,7 @@ final class VolumeWaits {
     private final Map<Key<?>, Set<Wait>> byObject = new HashMap<>();
     private boolean watching;
 
-    VolumeWaits(Handle handle, long timeout) {
+    VolumeBinder(Handle handle, long timeout) {
         this.handle = handle;
         this.timeout = timeout;
         storage = new Storage(handle);
@@ -65,7 +65,7 @@ final class VolumeWaits {
             T object = Objects.requireNonNull(after == null ? before : after);
             Set<Wait> waits = byObject.get(object.key());
             if (waits != null) {
-                waits.forEach(Wait::lookAgain);
+                waits.forEach(Wait::scheduleCheck);
             }
         });
     }
@@ -79,7 +79,7 @@ final class VolumeWaits {
         private final Map<Key<?>, Long> written = new HashMap<>();
         private @Nullable Beat poll;
         private @Nullable Timer deadline;
-        private boolean over;
+        private boolean finished;
 
         Wait(Key<Pod> pod, List<Choice> choices, Completion done, Runnable onBound) {
             this.pod = pod;
@@ -89,7 +89,7 @@ final class VolumeWaits {
         }
 
         void write(int position) {
-            if (over) {
+            if (finished) {
                 return;
             }
             if (position == choices.size()) {
@@ -104,7 +104,7 @@ final class VolumeWaits {
                                     choice.claim(),
                                     claim -> claim.withMeta(
                                             claim.meta().withAnnotation(Volumes.SELECTED_NODE, choice.node())))
-                    : handle.api().patch(volume, current -> promised(current, choice.claim()));
+                    : handle.api().patch(volume, current -> withClaimRef(current, choice.claim()));
             call.then(reply -> {
                 if (reply.isOk()) {
                     written.put(reply.value().key(), reply.value().meta().version());
@@ -115,10 +115,10 @@ final class VolumeWaits {
             });
         }
 
-        /** Upstream looks once a second. Here a look is spared while nothing that it reads has changed. */
+        /** Upstream polls once a second. Here a poll is skipped while nothing that it reads has changed. */
         private void await() {
             ActorContext context = handle.context();
-            poll = new Beat(context, context.now() + Times.SECOND, Times.SECOND, this::look);
+            poll = new Beat(context, context.now() + Times.SECOND, Times.SECOND, this::checkBindings);
             deadline = context.at(
                     context.now() + timeout,
                     Urgency.RETRY,
@@ -130,7 +130,7 @@ final class VolumeWaits {
             written.keySet().stream().sorted().forEach(this::listenTo);
             choices.forEach(choice -> listenTo(choice.claim().key()));
             listenTo(Kind.NODE.key(node));
-            lookAgain();
+            scheduleCheck();
         }
 
         private void listenTo(Key<?> key) {
@@ -138,18 +138,18 @@ final class VolumeWaits {
             byObject.computeIfAbsent(key, unseen -> new LinkedHashSet<>()).add(this);
         }
 
-        void lookAgain() {
+        void scheduleCheck() {
             if (poll != null) {
                 poll.wake();
             }
         }
 
-        private void look() {
+        private void checkBindings() {
             boolean allBound = true;
-            for (int i = 0; i < choices.size() && !over; i++) {
+            for (int i = 0; i < choices.size() && !finished; i++) {
                 allBound &= isBound(choices.get(i));
             }
-            if (allBound && !over) {
+            if (allBound && !finished) {
                 cancel(pod);
                 onBound.run();
                 done.succeed();
@@ -197,7 +197,7 @@ final class VolumeWaits {
         }
 
         void end() {
-            over = true;
+            finished = true;
             if (deadline != null) {
                 deadline.cancel();
             }
@@ -206,7 +206,7 @@ final class VolumeWaits {
         }
     }
 
-    private static Unstructured promised(Unstructured volume, Unstructured claim) {
+    private static Unstructured withClaimRef(Unstructured volume, Unstructured claim) {
         Key<Unstructured> holder = Volumes.claimOf(volume);
         if (holder != null && !holder.equals(claim.key())) {
             throw ApiException.conflict(

@@ -8,22 +8,22 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Upstream takes any name in a score's {@code resources}, so a misspelt one counts for nothing, in silence. */
-final class ResourceReview {
+/** Warns of a misspelt name in a score's {@code resources}, which upstream silently ignores. */
+final class ResourceNameCheck {
     private final String plugin;
     private final List<ResourceWeight> resources;
     private final Handle handle;
     private boolean reviewed;
 
-    ResourceReview(String plugin, List<ResourceWeight> resources, Handle handle) {
+    ResourceNameCheck(String plugin, List<ResourceWeight> resources, Handle handle) {
         this.plugin = plugin;
         this.resources = resources;
         this.handle = handle;
         reviewed = ResourceWeight.isDefault(resources);
     }
 
-    /** Call it when a pod is scored. The first time, it warns of each resource that no node has or will have. */
-    void once() {
+    /** On the first call, warns of each resource that no node or node group has. */
+    void warnOnce() {
         if (!reviewed) {
             reviewed = true;
             warnOfUnknown();

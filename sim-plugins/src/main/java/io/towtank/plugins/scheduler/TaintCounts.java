@@ -6,14 +6,14 @@ import io.towtank.core.scheduler.Cluster;
 import io.towtank.core.scheduler.ClusterIndex;
 import io.towtank.core.scheduler.NodeInfo;
 
-/** How many nodes are cordoned or tainted, so that a plugin can drop out when none is. */
-final class NodeCensus implements ClusterIndex {
+/** Counts the cordoned nodes and the taints, so that a plugin can be skipped when there are none. */
+final class TaintCounts implements ClusterIndex {
     int cordoned;
     int hardTaints;
     int softTaints;
 
-    static NodeCensus of(Cluster cluster) {
-        return cluster.index(NodeCensus.class, unused -> new NodeCensus());
+    static TaintCounts of(Cluster cluster) {
+        return cluster.index(TaintCounts.class, unused -> new TaintCounts());
     }
 
     @Override

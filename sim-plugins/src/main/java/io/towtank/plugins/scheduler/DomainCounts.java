@@ -4,24 +4,24 @@ import io.towtank.core.scheduler.NodeFilter;
 import io.towtank.core.scheduler.NodeInfo;
 import java.util.Arrays;
 
-/** How many pods of some sort each domain holds. */
-final class Counts {
+/** Counts the matching pods in each topology domain. */
+final class DomainCounts {
     private static final int PAGE_BITS = 4;
     private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
 
     private final Domains domains;
 
-    // In pages, so that a small app among thousands of nodes takes little memory. Untouched pages are all this one.
+    // Counts are paged, so that a small app among thousands of nodes takes little memory. Unused pages share this.
     private final int[] zeros = new int[1 << PAGE_BITS];
     private int[][] pages = {};
 
-    // How many domains hold each number of pods, from 1 up; none holds fewer than the floor, unless it is empty.
+    // histogram[n] is the number of domains with n pods. No occupied domain has fewer than floor.
     private int[] histogram = new int[4];
     private int floor = 1;
     private int occupied;
     private int total;
 
-    Counts(Domains domains) {
+    DomainCounts(Domains domains) {
         this.domains = domains;
     }
 
@@ -34,19 +34,19 @@ final class Counts {
         return page < pages.length ? pages[page][domain & PAGE_MASK] : 0;
     }
 
-    /** The count of the node's domain; 0 for a node without one. */
-    int around(NodeInfo node) {
+    /** Returns 0 for a node that has no domain. */
+    int inDomainOf(NodeInfo node) {
         return in(domains.of(node));
     }
 
-    /** As {@link NodeFilter#retain}, for the nodes with none around. */
-    int retainVacant(NodeInfo[] nodes, int from, int to) {
+    /** Works like {@link NodeFilter#retain}, and keeps the nodes whose domain has no matching pod. */
+    int retainEmptyDomains(NodeInfo[] nodes, int from, int to) {
         if (total == 0) {
             return to;
         }
         int end = from;
         for (int i = from; i < to; i++) {
-            if (around(nodes[i]) == 0) {
+            if (inDomainOf(nodes[i]) == 0) {
                 nodes[end++] = nodes[i];
             }
         }
@@ -57,7 +57,7 @@ final class Counts {
         return total == 0;
     }
 
-    /** The least count among the domains that have a node that counts. */
+    /** The lowest count among the eligible domains. */
     int min() {
         if (occupied == 0 || occupied < domains.size()) {
             return 0;
