@@ -17,10 +17,9 @@ import java.time.Duration;
 import java.util.function.Supplier;
 
 /**
- * All that an actor has of the world. To keep a run repeatable, take time and chance from here alone. Times are
- * nanoseconds since the epoch, and delays are nanoseconds.
- *
- * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ * An actor's access to the simulation. To keep a run repeatable, take time and randomness from here alone. Times are
+ * nanoseconds since the epoch, and delays are nanoseconds. Towtank implements this interface, and may add methods to
+ * it.
  */
 public interface ActorContext extends Reporter {
     /** The name under which the journal credits this actor. */
@@ -29,22 +28,18 @@ public interface ActorContext extends Reporter {
     /** The virtual clock, which stands still while an actor runs. */
     long now();
 
-    /** Time 0 of the simulation. */
     long startTime();
 
     /** This actor's own stream, derived from the seed and its name. */
     Rng random();
 
-    /** That of the simulation. */
     Timing timing();
 
-    /** Draws a delay from that latency's range. */
     long draw(Latency latency);
 
     /** Sets a timer. A time in the past means now, after all else that is due; {@code Long.MAX_VALUE} means never. */
     Timer at(long time, Urgency urgency, Runnable action);
 
-    /** Sets a timer of the urgency {@link Urgency#WORK}. */
     default Timer at(long time, Runnable action) {
         return at(time, Urgency.WORK, action);
     }
@@ -55,7 +50,6 @@ public interface ActorContext extends Reporter {
         return at(now + Math.min(delay, Long.MAX_VALUE - now), action);
     }
 
-    /** Sets a timer of the urgency {@link Urgency#WORK}, that long from now. */
     default Timer after(Duration delay, Runnable action) {
         return after(delay.toNanos(), action);
     }
@@ -88,7 +82,10 @@ public interface ActorContext extends Reporter {
     /** The id of the journal entry that the running code answers. Timers and calls inherit it. */
     long cause();
 
-    /** Takes up an earlier {@link #cause()} again, as when work is taken from a queue. */
+    /**
+     * Sets the cause of all that the running timer does from here on. To restore the cause afterwards, use {@link
+     * #because}.
+     */
     void setCause(long cause);
 
     /** Tells the user of something that looks wrong. For what is not modelled, report a {@link Gap}. */

@@ -1,18 +1,17 @@
 package io.towtank.core.actor;
 
 /**
- * A running actor, with all that it has spawned.
- *
- * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
+ * Controls a running actor and the actors that it has spawned. Towtank implements this interface, and may add methods
+ * to it.
  */
 public interface ActorHandle {
-    /** Freezes it: its timers, calls and watches wait. */
+    /** Suspends the actor's timers, calls and watches. */
     void pause();
 
-    /** Lets it catch up with all that it missed, in order. */
+    /** Delivers all that the actor missed while it was paused, in order. */
     void resume();
 
-    /** Ends it for good. Calls that are on their way are lost. */
+    /** Ends the actor. Calls in flight are lost. */
     void stop();
 
     /** Runs code at once in its name, so that the journal credits it with what the code does. */

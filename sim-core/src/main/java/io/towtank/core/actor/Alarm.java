@@ -4,14 +4,13 @@ import io.towtank.core.engine.Timer;
 import io.towtank.core.engine.Urgency;
 import org.jspecify.annotations.Nullable;
 
-/** One action that is pending at most once: at the earliest of the times that it has been asked for. */
+/** A timer that can be requested many times, and runs once, at the earliest of the requested times. */
 public final class Alarm {
     private final ActorContext context;
     private final Runnable action;
     private @Nullable Timer timer;
     private Urgency urgency = Urgency.IDLE;
 
-    /** One that is not pending yet. The action runs as a timer of that actor. */
     public Alarm(ActorContext context, Runnable action) {
         this.context = context;
         this.action = action;
@@ -22,7 +21,7 @@ public final class Alarm {
         ringBy(time, Urgency.WORK);
     }
 
-    /** As {@link #ringBy(long)}. Of two requests, the earlier time and the greater urgency hold. */
+    /** When there are two requests, the earlier time and the greater urgency apply. */
     public void ringBy(long time, Urgency wanted) {
         if (time == Long.MAX_VALUE) {
             return;
@@ -42,12 +41,10 @@ public final class Alarm {
         timer = context.at(due, greater, action);
     }
 
-    /** Whether the action has been asked for, and has not run since. */
     public boolean isPending() {
         return timer != null && timer.isPending();
     }
 
-    /** Takes back all that has been asked for. */
     public void cancel() {
         if (timer != null) {
             timer.cancel();

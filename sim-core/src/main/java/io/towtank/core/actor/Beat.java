@@ -3,8 +3,8 @@ package io.towtank.core.actor;
 import io.towtank.core.engine.Urgency;
 
 /**
- * A periodic pass that sleeps while it has nothing to do, and wakes on its old beat. Nothing runs until it is woken, and
- * a pass that wants another must ask for it.
+ * Runs a periodic pass only when it is woken, on the ticks of a fixed period. A pass that needs another must request
+ * it.
  */
 public final class Beat {
     private final ActorContext context;
@@ -26,25 +26,24 @@ public final class Beat {
         });
     }
 
-    /** Asks for a pass on the next beat, because something that it reads has changed. */
+    /** Requests a pass on the next tick. */
     public void wake() {
         wakeAt(context.now(), Urgency.WORK);
     }
 
     /**
-     * Asks for a pass on the first beat at or after a deadline; for {@code Long.MAX_VALUE}, for none. An earlier pass
-     * forgets it, and must ask again.
+     * Requests a pass on the first tick at or after the deadline; {@code Long.MAX_VALUE} requests none. An earlier pass
+     * drops the request.
      */
     public void wakeAt(long deadline, Urgency urgency) {
         alarm.ringBy(beatFrom(Math.max(deadline, context.now())), urgency);
     }
 
-    /** Takes back the pass that has been asked for, if any. */
     public void cancel() {
         alarm.cancel();
     }
 
-    /** The first beat at or after that time on which no pass has run. */
+    /** Returns the first tick at or after that time on which no pass has run. */
     public long beatFrom(long time) {
         if (time > Long.MAX_VALUE - period) {
             return Long.MAX_VALUE;

@@ -6,15 +6,12 @@ import java.util.function.Supplier;
 /** Emits Kubernetes events. A message is made only when somebody reads it, so it must capture only what cannot change. */
 @FunctionalInterface
 public interface EventRecorder {
-    /** Emits one of either type. */
     void emit(Key<?> about, boolean warning, String reason, Supplier<String> message);
 
-    /** Emits one of the type {@code Normal}. */
     default void normal(Key<?> about, String reason, Supplier<String> message) {
         emit(about, false, reason, message);
     }
 
-    /** Emits one of the type {@code Warning}. */
     default void warning(Key<?> about, String reason, Supplier<String> message) {
         emit(about, true, reason, message);
     }

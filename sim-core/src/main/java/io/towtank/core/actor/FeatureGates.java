@@ -39,7 +39,6 @@ public final class FeatureGates implements Extension {
                 KNOWN.stream().filter(name -> input.get(name).bool(false)).toList());
     }
 
-    /** Whether the gate of that name is on. */
     public boolean isEnabled(String name) {
         return enabled.contains(name);
     }

@@ -41,7 +41,6 @@ public final class Latencies {
 
     private Latencies() {}
 
-    /** Those that a scenario can set. */
     public static List<Latency> all() {
         return List.of(
                 API_CALL,

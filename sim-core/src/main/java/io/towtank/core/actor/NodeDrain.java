@@ -25,7 +25,7 @@ public final class NodeDrain {
     private final BiPredicate<String, List<Pod>> mayEmpty;
     private final Consumer<String> warn;
 
-    /** For the uid of each pod that must still leave the present node: what holds it. */
+    /** Maps the uid of each pod that must still leave the current node to the reason why it has not. */
     private final Map<String, String> held = new LinkedHashMap<>();
 
     private String node = "";

@@ -36,7 +36,7 @@ public interface Setup {
     /** The record of the run, which has the given objects in it already when components are installed. */
     Journal journal();
 
-    /** The last that were given to the builder; without any, all gates are off. */
+    /** Returns the last gates that were given to the builder. By default all gates are off. */
     default FeatureGates featureGates() {
         List<FeatureGates> given = extensions(FeatureGates.class);
         return given.isEmpty() ? FeatureGates.enabling() : given.get(given.size() - 1);

@@ -20,7 +20,7 @@ public final class WorkQueue<K> {
     /** client-go's default wait after a failed sync. */
     public static final Backoff RETRIES = new Backoff(5 * Times.MILLISECOND, 1000 * Times.SECOND);
 
-    /** Brings the world in line for one key. */
+    /** Reconciles the object that a key names. */
     @FunctionalInterface
     public interface Sync<K> {
         /**
@@ -79,7 +79,7 @@ public final class WorkQueue<K> {
         }
     }
 
-    /** For a sync that did nothing, as its view is behind: it then counts neither as a success nor as a failure. */
+    /** Marks a sync that did nothing because its view is stale. It counts neither as a success nor as a failure. */
     public void postpone(K key) {
         Item item = items.get(key);
         if (item != null) {
@@ -164,7 +164,7 @@ public final class WorkQueue<K> {
             }
             if (refusal != null) {
                 failures++;
-                // A conflict comes from a late view, which passes by itself; any other refusal needs a change.
+                // A conflict comes from a stale view, which catches up by itself. Any other refusal needs a change.
                 boolean passing = refusal.reason().equals("Conflict");
                 // As in client-go, a retry that is due sooner is not put off by a further failure.
                 retry = retry == null ? new Alarm(context, this::add) : retry;

@@ -25,10 +25,8 @@ public interface Account {
      */
     int wanted();
 
-    /** How many of its pods serve. */
     int serving();
 
-    /** Whether any of its pods has ever served. */
     boolean hasServed();
 
     /** Whether it is in an outage. One that has never served is not. */
@@ -43,13 +41,12 @@ public interface Account {
      */
     double lowestShare();
 
-    /** The sum of its outages. */
     Duration downtime();
 
     /** Its outages, oldest first. The last may still go on. */
     List<Outage> outages();
 
-    /** For how long fewer pods served than it wanted and had had before. Its downtime is part of that. */
+    /** Returns how long fewer pods served than it both wanted and had reached before. This includes its downtime. */
     Duration shortTime();
 
     /** The entry that first left it short of pods. */

@@ -10,7 +10,6 @@ import java.time.Duration;
  * @param cause the entry that began it, such as the deletion of the last pod or the failure of its node
  */
 public record Outage(Duration from, Duration to, boolean ongoing, Entry cause) {
-    /** The time from its start to its end. */
     public Duration length() {
         return to.minus(from);
     }

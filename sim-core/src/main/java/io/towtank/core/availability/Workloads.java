@@ -27,7 +27,6 @@ public final class Workloads {
         return above == null ? key : of(server, above);
     }
 
-    /** As {@link #of(ApiServer, ApiObject)}. An object that is not there stands for itself. */
     public static Key<?> of(ApiServer server, Key<?> key) {
         ApiObject object = server.get(key);
         return object == null ? key : of(server, object);

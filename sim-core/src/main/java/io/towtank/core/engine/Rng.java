@@ -29,7 +29,6 @@ public final class Rng {
         return z ^ (z >>> 31);
     }
 
-    /** Any {@code long}, negative ones too. */
     public long nextLong() {
         state += GOLDEN_GAMMA;
         return mix(state);
@@ -53,12 +52,10 @@ public final class Rng {
         return (nextLong() >>> 11) * 0x1.0p-53;
     }
 
-    /** One element of a list that is not empty. */
     public <T> T pick(List<T> list) {
         return list.get(nextInt(list.size()));
     }
 
-    /** Puts the list into a random order, in place. */
     public void shuffle(List<?> list) {
         for (int i = list.size() - 1; i > 0; i--) {
             Collections.swap(list, i, nextInt(i + 1));

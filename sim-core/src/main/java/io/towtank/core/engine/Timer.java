@@ -9,7 +9,6 @@ public interface Timer {
     /** When it is due, in nanoseconds since the epoch. */
     long time();
 
-    /** Whether it has neither run nor been cancelled. */
     boolean isPending();
 
     /** Keeps it from running. Does nothing to a timer that is not pending. */

@@ -28,19 +28,16 @@ public final class Timing {
         return new Timing(true, new HashMap<>());
     }
 
-    /** A copy in which that latency has that range. */
     public Timing with(Latency latency, Range range) {
         Map<String, Range> changed = new HashMap<>(overrides);
         changed.put(latency.name(), range);
         return new Timing(instant, changed);
     }
 
-    /** A copy in which that latency always takes that long. */
     public Timing with(Latency latency, Duration exactly) {
         return with(latency, Range.of(exactly));
     }
 
-    /** A copy in which that latency is drawn evenly from between those bounds. */
     public Timing with(Latency latency, Duration min, Duration max) {
         return with(latency, Range.of(min, max));
     }

@@ -28,7 +28,6 @@ public abstract sealed class Entry permits Change, Event, Note {
         return time;
     }
 
-    /** Its {@link #time()} on the virtual wall clock. */
     public final Instant instant() {
         return Times.toInstant(time);
     }
@@ -43,6 +42,5 @@ public abstract sealed class Entry permits Change, Event, Note {
         return cause;
     }
 
-    /** The object that it concerns. */
     public abstract Key<?> about();
 }

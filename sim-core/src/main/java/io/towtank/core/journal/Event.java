@@ -35,7 +35,6 @@ public final class Event extends Entry {
         return about;
     }
 
-    /** Whether its {@link #type()} is {@code Warning}. */
     public boolean warning() {
         return warning;
     }
@@ -50,7 +49,6 @@ public final class Event extends Entry {
         return source;
     }
 
-    /** {@code Normal} or {@code Warning}. */
     public String type() {
         return warning ? "Warning" : "Normal";
     }

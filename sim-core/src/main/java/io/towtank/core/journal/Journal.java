@@ -24,7 +24,6 @@ public interface Journal {
     /** The retained removals of pods and nodes, oldest first. */
     List<Change> removals();
 
-    /** The id of the latest entry, which is how many there have been. */
     long lastId();
 
     /** How many of the oldest events are no longer retained. */

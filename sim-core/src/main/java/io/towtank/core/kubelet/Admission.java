@@ -12,7 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The kubelet's own check of a pod that it is given. It knows less than the scheduler, and knows it sooner. */
+/** The kubelet's admission check. It has fewer predicates than the scheduler, but a more recent view of its node. */
 final class Admission {
     private static final Taint MEMORY_PRESSURE = Taint.of(Taint.MEMORY_PRESSURE, Taint.Effect.NO_SCHEDULE);
 
@@ -79,7 +79,7 @@ final class Admission {
         }
     }
 
-    /** The first reason that no preemption would lift. */
+    /** Returns the first reason to reject the pod that preemption cannot resolve. */
     static @Nullable Refusal misfit(Pod pod, boolean isStatic, Node node, Collection<PodWorker> admitted) {
         PodSpec spec = pod.spec();
         if (!spec.nodeAffinity().matches(node)) {

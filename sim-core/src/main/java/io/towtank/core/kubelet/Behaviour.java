@@ -49,7 +49,7 @@ public final class Behaviour implements Extension {
         return new Behaviour(input);
     }
 
-    /** One that says nothing yet, of the pods that match a selector such as {@code app=web}. */
+    /** Starts a behaviour for the pods that match a selector such as {@code app=web}. */
     public static Behaviour of(String selector) {
         return new Behaviour(Input.of(Fields.of("selector", selector), "behaviour"));
     }
@@ -74,7 +74,6 @@ public final class Behaviour implements Extension {
         return with("runFor", time);
     }
 
-    /** They exit after exactly this long. */
     public Behaviour runFor(Duration time) {
         return runFor(Durations.format(time.toNanos()));
     }
@@ -89,7 +88,6 @@ public final class Behaviour implements Extension {
         return with("readyAfter", time);
     }
 
-    /** They are Ready exactly this long after their start. */
     public Behaviour readyAfter(Duration time) {
         return readyAfter(Durations.format(time.toNanos()));
     }
@@ -99,7 +97,6 @@ public final class Behaviour implements Extension {
         return with("stopAfter", time);
     }
 
-    /** They take exactly this long to exit on SIGTERM. */
     public Behaviour stopAfter(Duration time) {
         return stopAfter(Durations.format(time.toNanos()));
     }

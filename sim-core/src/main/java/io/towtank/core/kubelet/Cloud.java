@@ -25,7 +25,6 @@ public interface Cloud {
             this.registered = registered;
         }
 
-        /** The name of its node. */
         public String name() {
             return name;
         }
@@ -46,7 +45,6 @@ public interface Cloud {
         }
     }
 
-    /** The answer to a request for nodes. */
     enum Answer {
         /** The target has grown. In a silent stockout the machines never come all the same. */
         ACCEPTED,

@@ -41,7 +41,10 @@ final class ConfigFields {
 
     private ConfigFields() {}
 
-    /** Refuses a slip of the keyboard. Any other unknown field may be of a newer kubelet, and earns a warning. */
+    /**
+     * Rejects a field that looks like a typo. Any other unknown field may belong to a newer kubelet, and gets a
+     * warning.
+     */
     static void check(Input config, Reporter reporter) {
         config.entries().forEach((name, value) -> {
             if (!KNOWN.contains(name)) {

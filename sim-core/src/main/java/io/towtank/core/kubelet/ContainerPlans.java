@@ -56,7 +56,7 @@ final class ContainerPlans {
     private record Recipe(
             PodSpec spec, Fields annotations, List<Integer> behaviours, List<RestingUsage.Target> targets) {}
 
-    /** The plans of a pod of which nothing is said. */
+    /** The plans of a pod that has no annotations or behaviours. */
     private record Plain(List<ContainerPlan> plans) {}
 
     ContainerPlans(Reporter reporter, RestingUsage resting, DeclaredLoads loads) {
@@ -77,7 +77,7 @@ final class ContainerPlans {
         this.loads = original.loads;
     }
 
-    /** For an onlooker: it follows these behaviours, and later ones, without marking any as used here. */
+    /** Returns a read-only view that follows these behaviours, and later ones, without marking any as used. */
     ContainerPlans reportingTo(Reporter others) {
         return new ContainerPlans(this, others);
     }
@@ -134,7 +134,7 @@ final class ContainerPlans {
         return sources.stream().anyMatch(source -> source.cpuLoad() != null);
     }
 
-    /** A container's own use comes first, at the level where its curve ends. */
+    /** A container's own usage, at the last point of its curve, is subtracted from its limit first. */
     List<CpuLoad.Share> cpuShares(Pod pod) {
         List<ContainerPlan> plans = of(pod);
         List<CpuLoad.Share> shares = new ArrayList<>(1);
@@ -190,7 +190,7 @@ final class ContainerPlans {
             about.removeIf(source -> !source.covers().test(container));
             List<Source> ofMain = new ArrayList<>(about);
             ofMain.removeIf(source -> !source.named() && container.role() != Container.Role.MAIN);
-            // A load falls on the first container that its behaviour is about.
+            // A load applies to the first container that its behaviour selects.
             List<Source> loads = new ArrayList<>(ofMain);
             loads.removeIf(source -> !source.named()
                     && !container.equals(spec.containers().stream()

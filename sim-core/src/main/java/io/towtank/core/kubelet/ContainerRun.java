@@ -36,7 +36,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     private Fields other = Fields.EMPTY;
     private @Nullable Timer timer;
     private boolean ready;
-    /** It waits for something that no timer brings: an image, a ConfigMap, or whatever held it in a dump. */
+    /** It waits for an image, a ConfigMap, or whatever blocked it in a dump. No timer ends this wait. */
     private boolean blocked;
 
     private boolean signalled;
@@ -89,7 +89,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         return state instanceof Terminated end && end.exitCode() == 0;
     }
 
-    /** Whether it has exited, and its restart policy leaves it at that. */
+    /** Whether it has exited, and its restart policy does not restart it. */
     boolean isDone() {
         RestartPolicy policy = worker.pod().spec().restartPolicy();
         if (!(state instanceof Terminated) || spec.role() == Container.Role.SIDECAR) {
@@ -297,7 +297,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         arm();
     }
 
-    /** Its pod is ending, so a restart that it waits for will not come. */
+    /** Cancels a pending restart, because the pod is ending. */
     void giveUp() {
         if (!isRunning()) {
             cancel();
@@ -316,7 +316,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         }
     }
 
-    /** The machine has been restarted under it. */
+    /** Terminates the container because its machine has restarted. */
     void lose() {
         if (isRunning()) {
             end(255, "Unknown");

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What one behaviour, or one set of annotations, says of containers. What it leaves open is {@code null}. */
+/** The container settings of one behaviour, or of one set of annotations. A value that is not set is {@code null}. */
 record ContainerSettings(
         @Nullable Range runFor,
         @Nullable Integer exitCode,

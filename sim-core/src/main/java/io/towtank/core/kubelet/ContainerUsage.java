@@ -15,7 +15,7 @@ abstract class ContainerUsage implements MemoryForecast {
         this.plan = plan;
     }
 
-    /** Sets anew the timers that depend on its memory. */
+    /** Resets the timers that depend on its memory. */
     abstract void replan();
 
     final void startCurves(long now) {
@@ -33,7 +33,7 @@ abstract class ContainerUsage implements MemoryForecast {
         setServing(served);
     }
 
-    /** Tells whether that has changed what it uses. */
+    /** Returns whether the container's usage has changed as a result. */
     final boolean setServing(boolean value) {
         if (serving == value) {
             return false;

@@ -35,7 +35,7 @@ final class EvictionManager implements MemoryForecast {
     private long softSince;
     private boolean pressure;
     private boolean evicting;
-    /** The journal entry that last added to the node's load, which is what a shortage comes from. */
+    /** The journal entry that last added to the node's load. It is the cause of any shortage. */
     private long filledBy;
 
     EvictionManager(Kubelet kubelet) {
@@ -46,7 +46,7 @@ final class EvictionManager implements MemoryForecast {
         this.beat = new Beat(context, context.now() + context.random().nextLong(TICK), TICK, this::look);
     }
 
-    /** What the running code answers has added to the load. */
+    /** Records the current cause as the one that last added to the node's load. */
     void filled() {
         filledBy = context.cause();
     }
@@ -106,7 +106,7 @@ final class EvictionManager implements MemoryForecast {
             context.setCause(filledBy);
         }
         softSince = (before & MemoryThresholds.SOFT) == 0 ? now : softSince;
-        // The ticks that were slept through saw what the last one did.
+        // The skipped ticks would have observed the same as the last one.
         lastMet = met != 0 ? now : before != 0 ? Math.max(lastMet, now - TICK) : lastMet;
         if (pressure != (met != 0 || (pressure && now - lastMet < config.pressureTransition))) {
             pressure = !pressure;

@@ -93,7 +93,6 @@ final class Fleet implements Machines, Heartbeats {
         });
     }
 
-    /** The machine as it was last seen. */
     @Nullable
     Machine peek(String name) {
         return machines.get(name);

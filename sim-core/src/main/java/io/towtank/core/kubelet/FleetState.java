@@ -44,7 +44,7 @@ final class FleetState {
         this.configs = new MissingConfigs(world, server);
     }
 
-    /** For a node where no kubelet runs, and so nobody else tells when a pod's usage ends. */
+    /** Returns the pods of a node without a kubelet, and watches them for the end of their usage. */
     Collection<Pod> podsOn(String node) {
         if (podsByNode == null) {
             View<Pod> pods = world.view(Kind.POD);
@@ -58,7 +58,7 @@ final class FleetState {
         return podsByNode.get(node);
     }
 
-    /** The account reads the plans as an onlooker, so it warns of nothing and marks no behaviour as used. */
+    /** Availability reads the plans without reporting warnings or marking behaviours as used. */
     void behavioursChanged() {
         if (plans.hasCpuLoad()) {
             ledger.setLoads(plans.reportingTo(diagnostic -> {})::cpuShares);

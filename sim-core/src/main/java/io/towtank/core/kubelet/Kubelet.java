@@ -92,7 +92,7 @@ final class Kubelet {
         if (after.isTerminating() && (before == null || !before.isTerminating())) {
             whenFree(() -> terminate(after));
         } else if (after.isFinished() && worker != null) {
-            // Somebody else has declared it over.
+            // Another actor has marked the pod as finished.
             whenFree(() -> worker.stop(after.spec().gracePeriodSeconds(), StopReason.PLAIN));
         }
     }
@@ -277,7 +277,7 @@ final class Kubelet {
         }
     }
 
-    /** Takes up its work again after a silence, in which the node controller may have marked its pods unready. */
+    /** Resumes after a silence, in which the node controller may have marked its pods unready. */
     void returned(boolean restarted) {
         Unmodelled.inReturn(admitted.values(), requested, machine.node(), context);
         for (PodWorker worker : List.copyOf(workers)) {

@@ -15,7 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What the workloads of time 0 refer to exists, shown or not. Of what a later change brings in, that is not known. */
+/** Reports references that appear after time 0 to objects that are missing. Those of time 0 are assumed to exist. */
 final class LateReferences {
     static final Gap MISSING = Gap.hindrance(
             "missing-reference",

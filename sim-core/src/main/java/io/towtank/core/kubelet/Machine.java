@@ -76,7 +76,7 @@ final class Machine {
         node = newer;
         if (!older.conditions().equals(newer.conditions())) {
             rememberTroubles();
-            // The node controller may give up on a node just as it returns.
+            // The node controller may set Ready to Unknown just as the kubelet returns.
             if (silentSince == Times.NEVER && NodeStatus.isUnknown(newer, Condition.READY)) {
                 postStatus();
             }

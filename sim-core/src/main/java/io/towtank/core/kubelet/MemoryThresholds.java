@@ -21,7 +21,7 @@ final class MemoryThresholds {
         this.config = config;
         long allocatable = node.allocatable().memory();
         nominal = Math.max(node.capacity().memory(), allocatable);
-        // A node that lists no memory has no level to reach.
+        // A node that lists no memory has no threshold.
         hard = nominal == 0 ? 0 : config.hardMemory.of(nominal);
         soft = nominal == 0 ? 0 : config.softMemory.of(nominal);
         // A given allocatable has the hard threshold taken out already, even if it equals the capacity.

@@ -49,8 +49,8 @@ public interface Metrics {
     void onChange(ActorContext listener, Runnable action);
 
     /**
-     * The same readings for an onlooker, such as a report. What is doubtful about them goes to that consumer, perhaps
-     * more than once, and the run's own warnings stay as they would be without it.
+     * Returns the same readings for a report. Their warnings go to that reporter, perhaps repeatedly, and not to the
+     * run.
      */
     Metrics reportingTo(Reporter reporter);
 }

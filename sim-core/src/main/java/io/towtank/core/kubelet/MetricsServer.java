@@ -18,7 +18,7 @@ final class MetricsServer implements Metrics {
     private final Reporter reporter;
     private boolean warnedOfCpu;
 
-    /** A container that only its pod's phase vouches for. */
+    /** A container that is assumed to run because its pod's phase is Running. */
     private static final class Assumed extends ContainerUsage {
         Assumed(Container spec, ContainerPlan plan, long since) {
             super(spec, plan);

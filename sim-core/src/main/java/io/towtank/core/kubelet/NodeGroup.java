@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code NodeGroup.named("pool").size(3).zones("a", "b", "c").allocatable("8", "32Gi").build()}</pre>
  */
 public final class NodeGroup implements Extension {
-    /** The label that names a node's group. */
     public static final String LABEL = "towtank/node-group";
 
     private static final int MOST_NODES = 100_000;
@@ -105,7 +104,6 @@ public final class NodeGroup implements Extension {
         return new Builder(name);
     }
 
-    /** What its nodes' names begin with. */
     public String name() {
         return name;
     }
@@ -115,12 +113,10 @@ public final class NodeGroup implements Extension {
         return size;
     }
 
-    /** The fewest nodes that an autoscaler leaves it. */
     public int minSize() {
         return minSize;
     }
 
-    /** The most nodes that the {@link Cloud} gives it. */
     public int maxSize() {
         return maxSize;
     }
@@ -140,7 +136,7 @@ public final class NodeGroup implements Extension {
         return price;
     }
 
-    /** This group with other fields in the same place, and with further labels that carry a node's zone. */
+    /** Returns a copy with other fields, and with further labels that carry a node's zone. */
     NodeGroup completed(Fields fields, List<String> labelsOfZone) {
         return new NodeGroup(input.document().withContent(fields).input(), List.copyOf(labelsOfZone));
     }
@@ -211,7 +207,6 @@ public final class NodeGroup implements Extension {
             return add("capacity", resources);
         }
 
-        /** Adds a label to each node. */
         public Builder label(String key, String value) {
             return add("labels", Map.of(key, value));
         }

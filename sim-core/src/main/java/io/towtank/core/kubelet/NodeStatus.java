@@ -6,7 +6,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Node;
 import java.util.List;
 
-/** The conditions that a kubelet keeps on its node, in its words. */
+/** Builds the node conditions that a kubelet posts, with upstream's reasons and messages. */
 final class NodeStatus {
     static final String MEMORY_PRESSURE = "MemoryPressure";
     static final List<String> PRESSURES = List.of(MEMORY_PRESSURE, "DiskPressure", "PIDPressure");
@@ -39,14 +39,14 @@ final class NodeStatus {
         return condition.withTime("lastHeartbeatTime", now);
     }
 
-    /** Those of a node without any pressure. */
+    /** Returns the conditions of a node without any pressure. */
     static Conditions fresh(boolean ready, long now) {
         return new Conditions(TYPES.stream()
                 .map(type -> condition(type, ready && type.equals(Condition.READY), now))
                 .toList());
     }
 
-    /** Those of a node that has been healthy since that time. */
+    /** Returns the conditions of a node that has been healthy since that time. */
     static Conditions readySince(long since, long now) {
         return new Conditions(fresh(true, now).all().stream()
                 .map(each -> each.withSince(since))

@@ -124,7 +124,7 @@ final class PodWorker {
         seeStatus(newer);
     }
 
-    /** Puts its readiness right if somebody else has changed it, or has opened a readiness gate. */
+    /** Corrects the Ready condition if another actor has changed it, or has satisfied a readiness gate. */
     void seeStatus(Pod shown) {
         if (status.see(shown) && stage == Stage.RUNNING && shown.isReady() != isReady()) {
             report();
@@ -203,7 +203,7 @@ final class PodWorker {
         }
     }
 
-    /** The end has a report of its own. */
+    /** A pod that has ended gets a final status of its own. */
     private void reportUnlessEnded() {
         if (stage != Stage.ENDED) {
             report();
@@ -241,7 +241,7 @@ final class PodWorker {
         }
     }
 
-    /** Begins to stop it. A stop that has begun is not hurried. */
+    /** Begins to stop the pod. A later call does not shorten the grace period. */
     void stop(long graceSeconds, StopReason why) {
         if (stage.compareTo(Stage.STOPPING) >= 0) {
             stopReason = stage == Stage.STOPPING && stopReason.equals(StopReason.PLAIN) ? why : stopReason;
@@ -308,7 +308,7 @@ final class PodWorker {
         containerChanged();
     }
 
-    /** Takes its part of any load while it is Ready and reachable, and gives it up otherwise. */
+    /** Takes a share of any load while the pod is Ready and reachable, and gives it up otherwise. */
     void share() {
         boolean serving = stage == Stage.RUNNING && kubelet.isLive() && isReady();
         for (ContainerRun container : containers) {

@@ -36,7 +36,7 @@ final class StaticPods {
 
         long mirroredAt = Times.NEVER;
         boolean leaving;
-        /** The file that has taken its place, and waits for it to stop. */
+        /** The manifest that has replaced this one, and waits for its pod to stop. */
         @Nullable
         Pod successor;
 

@@ -32,7 +32,7 @@ record StatusUpdate(
         Fields addresses)
         implements UnaryOperator<Pod> {
 
-    /** Of a pod that is up at that moment, as if it had always been. */
+    /** Returns the status of a pod that is already running at that time. */
     static StatusUpdate running(PodSpec spec, long time, Fields addresses) {
         List<ContainerStatus> all = spec.allContainers().stream()
                 .map(container -> Containers.assumed(container, time, true))
@@ -84,7 +84,7 @@ record StatusUpdate(
                 phase == Phase.FAILED ? status.withReason(stopReason.reason(), stopReason.message()) : status);
     }
 
-    /** For each readiness gate that keeps the pod from being Ready, why. */
+    /** Returns a message for each readiness gate that keeps the pod from being Ready. */
     static List<String> closedGates(Pod pod) {
         List<Fields> gates = pod.specFields().objects("readinessGates");
         if (gates.isEmpty()) {

@@ -21,7 +21,7 @@ final class StatusWriter {
         this.target = target;
     }
 
-    /** With {@code null}, statuses go nowhere. */
+    /** Sets the pod that receives the statuses. With {@code null}, they are dropped. */
     void aimAt(@Nullable Pod object) {
         target = object;
     }
@@ -31,7 +31,7 @@ final class StatusWriter {
         lastWritten = object.meta().version();
     }
 
-    /** Tells whether that version was written by somebody else, after all that this writer had to say. */
+    /** Returns whether another actor wrote that version after this writer's last status. */
     boolean see(Pod shown) {
         if (target == null || !target.uid().equals(shown.uid())) {
             return false;

@@ -15,7 +15,6 @@ public final class Stockout {
     /** Empty for every group. */
     final String nodeGroup;
 
-    /** Empty for every zone. */
     final String zone;
 
     final long span;

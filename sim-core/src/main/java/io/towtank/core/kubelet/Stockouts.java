@@ -20,7 +20,7 @@ final class Stockouts {
         return holding(group, zone, now).anyMatch(stockout -> !stockout.silent);
     }
 
-    /** Whether it always will be. */
+    /** Whether such a request is refused by a stockout without an end. */
     boolean refusesForGood(String group, String zone, long now) {
         return holding(group, zone, now).anyMatch(stockout -> !stockout.silent && stockout.isEndless());
     }

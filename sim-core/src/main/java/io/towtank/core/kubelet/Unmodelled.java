@@ -211,7 +211,7 @@ final class Unmodelled {
         }
     }
 
-    /** A hook of a container runs, whose time that annotation could stand for but does not. */
+    /** A container runs a hook of unknown duration, and the annotation that could account for it is not set. */
     static void inHook(Container container, String hook, String annotation, ActorContext context) {
         context.finding(
                 "instant-hook",

@@ -88,7 +88,7 @@ final class UsageCurve {
         return peak;
     }
 
-    /** What is left of it between two shares of the whole, so that the parts of a split add up exactly. */
+    /** Returns the part between two fractions of the curve, so that the parts of a split add up exactly. */
     UsageCurve part(double from, double to) {
         long[] parts = new long[amounts.length];
         Arrays.setAll(parts, i -> (long) (to * (double) amounts[i]) - (long) (from * (double) amounts[i]));

@@ -2,24 +2,19 @@ package io.towtank.core.model;
 
 /** One immutable version of an object in the API. Its hash code is the same in every JVM. */
 public sealed interface ApiObject permits Pod, Node, Unstructured {
-    /** Its kind, namespace and name. */
     Key<?> key();
 
-    /** Its {@code metadata}. */
     Meta meta();
 
-    /** A copy with other metadata. */
     ApiObject withMeta(Meta meta);
 
     /** The whole object, as {@code kubectl get -o json} shows it. */
     Fields toFields();
 
-    /** The kind of its key. */
     default Kind<?> kind() {
         return key().kind();
     }
 
-    /** Without the namespace. */
     default String name() {
         return meta().name();
     }
@@ -34,7 +29,6 @@ public sealed interface ApiObject permits Pod, Node, Unstructured {
         return meta().uid();
     }
 
-    /** Those of its metadata. */
     default Labels labels() {
         return meta().labels();
     }

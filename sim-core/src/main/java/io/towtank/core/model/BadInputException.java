@@ -15,7 +15,6 @@ public final class BadInputException extends RuntimeException {
         this(problem, "", null);
     }
 
-    /** A problem at that place. */
     public BadInputException(Position position, String problem) {
         this(problem, "", position);
     }
@@ -48,7 +47,6 @@ public final class BadInputException extends RuntimeException {
         return field;
     }
 
-    /** Where the fault is, or {@code null} if that is not known. */
     public @Nullable Position position() {
         return position;
     }

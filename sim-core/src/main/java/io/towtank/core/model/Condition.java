@@ -16,12 +16,10 @@ public record Condition(String type, String status, String reason, String messag
         since = Times.truncate(since);
     }
 
-    /** A condition without a reason or a message. */
     public static Condition of(String type, boolean status, long since) {
         return of(type, status, "", "", since);
     }
 
-    /** A condition that is {@code True} or {@code False} since that time. */
     public static Condition of(String type, boolean status, String reason, String message, long since) {
         return new Condition(type, status ? "True" : "False", reason, message, since, Fields.EMPTY);
     }
@@ -46,7 +44,6 @@ public record Condition(String type, String status, String reason, String messag
         return status.equals("True");
     }
 
-    /** A copy with another {@code lastTransitionTime}. */
     public Condition withSince(long time) {
         return new Condition(type, status, reason, message, time, other);
     }

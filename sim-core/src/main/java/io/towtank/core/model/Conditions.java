@@ -12,7 +12,6 @@ public record Conditions(List<Condition> all) {
         all = List.copyOf(all);
     }
 
-    /** Reads those of a {@code status} object. */
     public static Conditions of(Fields status) {
         return status.has("conditions")
                 ? status.decoded(
@@ -20,13 +19,11 @@ public record Conditions(List<Condition> all) {
                 : NONE;
     }
 
-    /** The condition of that type, or {@code null}. */
     public @Nullable Condition get(String type) {
         int index = indexOf(type);
         return index < 0 ? null : all.get(index);
     }
 
-    /** Whether there is a condition of that type, and it is {@code True}. */
     public boolean isTrue(String type) {
         Condition condition = get(type);
         return condition != null && condition.isTrue();
@@ -45,7 +42,6 @@ public record Conditions(List<Condition> all) {
         return new Conditions(changed);
     }
 
-    /** These conditions less that of one type. */
     public Conditions without(String type) {
         return indexOf(type) < 0
                 ? this

@@ -6,7 +6,6 @@ package io.towtank.core.model;
  * @param fields the container as it is stored, for what is not compiled here
  */
 public record Container(String name, String image, Role role, Resources requests, Resources limits, Fields fields) {
-    /** When a container runs. */
     public enum Role {
         /** To its end, before the next container starts. */
         INIT,

@@ -2,9 +2,7 @@ package io.towtank.core.model;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a container is doing. */
 public sealed interface ContainerState {
-    /** It has not started, or waits to start again. */
     record Waiting(String reason, String message) implements ContainerState {
         @Override
         public Fields toFields() {
@@ -14,7 +12,6 @@ public sealed interface ContainerState {
         }
     }
 
-    /** It runs. */
     record Running(long startedAt) implements ContainerState {
         public Running {
             startedAt = Times.truncate(startedAt);
@@ -27,7 +24,6 @@ public sealed interface ContainerState {
         }
     }
 
-    /** It has exited. */
     record Terminated(int exitCode, String reason, String message, long startedAt, long finishedAt)
             implements ContainerState {
         public Terminated {

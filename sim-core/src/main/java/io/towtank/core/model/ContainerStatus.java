@@ -18,7 +18,7 @@ public record ContainerStatus(
         int restartCount,
         Fields other) {
 
-    /** A state as it was given is kept in {@code other} for its further fields, for as long as it is the state. */
+    /** The original state is kept in {@code other}, with its unmodelled fields, until the state changes. */
     public ContainerStatus {
         if (other.has("state") && !state.equals(stateOf(other))) {
             other = other.without("state");

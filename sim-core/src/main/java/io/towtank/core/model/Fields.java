@@ -72,7 +72,6 @@ public final class Fields {
         return builder.build();
     }
 
-    /** A builder with no keys yet. */
     public static Builder builder() {
         return new Builder();
     }
@@ -82,7 +81,6 @@ public final class Fields {
         return keys.length;
     }
 
-    /** Whether it has no key. */
     public boolean isEmpty() {
         return keys.length == 0;
     }
@@ -92,7 +90,6 @@ public final class Fields {
         return Collections.unmodifiableList(Arrays.asList(keys));
     }
 
-    /** The key at that place, counting from 0. */
     public String keyAt(int index) {
         return keys[index];
     }
@@ -107,7 +104,7 @@ public final class Fields {
         return indexOf(key, keys, keys.length);
     }
 
-    /** A string keeps its hash, which tells nearly all keys apart without a look at their characters. */
+    /** Cached string hashes rule out most keys without comparing characters. */
     private static int indexOf(String key, String[] keys, int size) {
         int wanted = key.hashCode();
         for (int i = 0; i < size; i++) {
@@ -136,23 +133,19 @@ public final class Fields {
         return get(key) != null;
     }
 
-    /** The string under that key, or {@code null}. */
     public @Nullable String string(String key) {
         return typed(key, String.class, "a string");
     }
 
-    /** The string under that key, or the fallback. */
     public String string(String key, String otherwise) {
         String value = string(key);
         return value == null ? otherwise : value;
     }
 
-    /** The whole number under that key, or {@code null}. */
     public @Nullable Long number(String key) {
         return typed(key, Long.class, "a whole number");
     }
 
-    /** The whole number under that key, or the fallback. */
     public long number(String key, long otherwise) {
         Long value = number(key);
         return value == null ? otherwise : value;
@@ -167,7 +160,6 @@ public final class Fields {
         return (int) value;
     }
 
-    /** The boolean under that key, or the fallback. */
     public boolean bool(String key, boolean otherwise) {
         Boolean value = typed(key, Boolean.class, "true or false");
         return value == null ? otherwise : value;
@@ -363,7 +355,7 @@ public final class Fields {
         return (List<T>) list;
     }
 
-    /** The complaint about a value that is not what was expected, such as "a string". */
+    /** Returns the error for a value that is not of the expected type, such as "a string". */
     public static BadInputException mismatch(String expected, Object found) {
         String described = found instanceof Fields
                 ? "an object"
@@ -467,7 +459,6 @@ public final class Fields {
             return this;
         }
 
-        /** The number of different keys so far. */
         public int size() {
             return size;
         }

@@ -16,7 +16,6 @@ public final class Key<T extends ApiObject> implements Comparable<Key<?>> {
         this.hash = (kind.hashCode() * 31 + namespace.hashCode()) * 92821 + name.hashCode();
     }
 
-    /** What kind of object it names. */
     public Kind<T> kind() {
         return kind;
     }
@@ -26,12 +25,11 @@ public final class Key<T extends ApiObject> implements Comparable<Key<?>> {
         return namespace;
     }
 
-    /** Without the namespace. */
     public String name() {
         return name;
     }
 
-    /** This key if the metadata still has its name, so that the versions of an object share one. */
+    /** Returns this key if the metadata still has its name, so that all versions of an object share one key. */
     Key<T> following(Meta meta) {
         return name.equals(meta.name()) && namespace.equals(meta.namespace())
                 ? this

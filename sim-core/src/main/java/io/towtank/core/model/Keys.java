@@ -33,7 +33,7 @@ public final class Keys {
         return (key.namespace().isEmpty() ? "" : key.namespace() + "/") + word(key.kind()) + "/" + key.name();
     }
 
-    /** What stands for that kind before the slash. */
+    /** Returns the {@code KIND} part of {@code KIND/NAME}. */
     public static String word(Kind<?> kind) {
         return kind.name().toLowerCase(Locale.ROOT);
     }

@@ -126,7 +126,6 @@ public final class Kind<T extends ApiObject> {
         return of(apiVersion, name, pluralOf(name), false, List.of(shortNames));
     }
 
-    /** The kinds that every cluster has. */
     public static List<Kind<?>> builtIn() {
         return BUILT_IN;
     }
@@ -154,7 +153,6 @@ public final class Kind<T extends ApiObject> {
         return group;
     }
 
-    /** As in a manifest's {@code kind}. */
     public String name() {
         return name;
     }
@@ -169,7 +167,6 @@ public final class Kind<T extends ApiObject> {
         return shortNames;
     }
 
-    /** False for a kind whose objects belong to the whole cluster. */
     public boolean isNamespaced() {
         return namespaced;
     }

@@ -24,7 +24,6 @@ public final class Labels {
         this.fields = fields;
     }
 
-    /** Reads an object whose values are all strings. */
     public static Labels of(Fields fields) {
         return fields.isEmpty() ? NONE : fields.decoded(Labels.class, Labels::new);
     }
@@ -34,18 +33,15 @@ public final class Labels {
         return of(Fields.of((Object[]) keysAndValues));
     }
 
-    /** The label's value, or {@code null}. */
     public @Nullable String get(String key) {
         int index = fields.indexOf(key);
         return index < 0 ? null : (String) fields.valueAt(index);
     }
 
-    /** Whether there is such a label, with any value. */
     public boolean has(String key) {
         return fields.indexOf(key) >= 0;
     }
 
-    /** Whether there is no label. */
     public boolean isEmpty() {
         return fields.isEmpty();
     }
@@ -55,7 +51,6 @@ public final class Labels {
         return fields.keys();
     }
 
-    /** Visits each key with its value, in the order of {@link #keys()}. */
     public void forEach(BiConsumer<String, String> action) {
         fields.forEach((key, value) -> action.accept(key, (String) value));
     }
@@ -65,7 +60,6 @@ public final class Labels {
         return of(fields.with(key, value));
     }
 
-    /** As in a manifest. */
     public Fields toFields() {
         return fields;
     }

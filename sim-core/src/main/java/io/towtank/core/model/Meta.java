@@ -46,7 +46,6 @@ public final class Meta {
         return new Meta().withName(namespace, name);
     }
 
-    /** Reads a manifest's {@code metadata}. */
     public static Meta of(Fields fields) {
         Meta meta = new Meta();
         meta.name = fields.string("name", "");
@@ -77,7 +76,7 @@ public final class Meta {
         return meta;
     }
 
-    /** Versions are opaque to clients, so one that is no number is merely one that nothing has. */
+    /** Versions are opaque to clients, so one that is not a number is valid and matches no object. */
     private static long versionOf(String text) {
         try {
             return text.isEmpty() ? 0 : Long.parseLong(text);
@@ -131,22 +130,18 @@ public final class Meta {
         return deletionGraceSeconds;
     }
 
-    /** Whether it has a {@code deletionTimestamp}. */
     public boolean isTerminating() {
         return deletionTime != Times.NEVER;
     }
 
-    /** What selectors match. */
     public Labels labels() {
         return labels;
     }
 
-    /** Strings by key. */
     public Fields annotations() {
         return annotations;
     }
 
-    /** Its {@code ownerReferences}. */
     public List<Owner> owners() {
         return owners;
     }
@@ -171,7 +166,6 @@ public final class Meta {
         return other;
     }
 
-    /** A copy with another namespace and name. */
     public Meta withName(String newNamespace, String newName) {
         Meta copy = copy();
         copy.namespace = newNamespace;
@@ -210,14 +204,12 @@ public final class Meta {
         return copy;
     }
 
-    /** A copy with these labels in place of all. */
     public Meta withLabels(Labels value) {
         Meta copy = copy();
         copy.labels = value;
         return copy;
     }
 
-    /** A copy with these annotations in place of all. */
     public Meta withAnnotations(Fields value) {
         Meta copy = copy();
         copy.annotations = value;
@@ -229,7 +221,6 @@ public final class Meta {
         return withAnnotations(annotations.with(key, value));
     }
 
-    /** A copy with these owners in place of all. */
     public Meta withOwners(List<Owner> value) {
         Meta copy = copy();
         copy.owners = List.copyOf(value);
@@ -244,27 +235,23 @@ public final class Meta {
         return copy;
     }
 
-    /** A copy with these finalizers in place of all. */
     public Meta withFinalizers(List<String> value) {
         Meta copy = copy();
         copy.finalizers = List.copyOf(value);
         return copy;
     }
 
-    /** A copy less that finalizer. */
     public Meta withoutFinalizer(String finalizer) {
         return withFinalizers(
                 finalizers.stream().filter(each -> !each.equals(finalizer)).toList());
     }
 
-    /** A copy with these in place of {@link #other()}. */
     public Meta withOther(Fields value) {
         Meta copy = copy();
         copy.other = value;
         return copy;
     }
 
-    /** As a manifest's {@code metadata}. */
     public Fields toFields() {
         return Fields.builder()
                 .putUnlessZero("name", name)

@@ -49,17 +49,14 @@ public final class Node implements ApiObject {
         return meta;
     }
 
-    /** As it is stored. */
     public Fields spec() {
         return spec;
     }
 
-    /** As it is stored. */
     public Fields status() {
         return status;
     }
 
-    /** Those of its spec. */
     public List<Taint> taints() {
         return taints;
     }
@@ -79,7 +76,6 @@ public final class Node implements ApiObject {
         return Resources.of(status.object("capacity"));
     }
 
-    /** Those of its status. */
     public Conditions conditions() {
         return conditions;
     }
@@ -106,22 +102,18 @@ public final class Node implements ApiObject {
         return new Node(key.following(value), value, spec, status);
     }
 
-    /** A copy with another spec. */
     public Node withSpec(Fields value) {
         return new Node(key, meta, value, status);
     }
 
-    /** A copy with another status. */
     public Node withStatus(Fields value) {
         return new Node(key, meta, spec, value);
     }
 
-    /** A copy that is cordoned, or is not. */
     public Node withUnschedulable(boolean value) {
         return withSpec(spec.withUnlessZero("unschedulable", value));
     }
 
-    /** A copy with these taints in place of all. */
     public Node withTaints(List<Taint> value) {
         return withSpec(spec.withUnlessZero(
                 "taints", value.stream().map(Taint::toFields).toList()));
@@ -146,7 +138,6 @@ public final class Node implements ApiObject {
                 : this;
     }
 
-    /** See {@link Conditions#with}. */
     public Node withCondition(Condition condition) {
         return withStatus(conditions.with(condition).into(status));
     }

@@ -27,7 +27,7 @@ public record NodeSelector(List<Term> terms) {
         }
     }
 
-    /** A term that a node is the better for meeting. */
+    /** A preferred node affinity term, with its weight. */
     public record Preference(int weight, Term term) {
         static Preference of(Fields preference) {
             return new Preference(preference.integer("weight", 0), preference.object("preference", Term::of));
@@ -40,7 +40,6 @@ public record NodeSelector(List<Term> terms) {
                 NodeSelector.class, fields -> new NodeSelector(fields.objects("nodeSelectorTerms", Term::of)));
     }
 
-    /** Whether the node matches any of the terms. */
     public boolean matches(Node node) {
         for (int i = 0; i < terms.size(); i++) {
             if (terms.get(i).matches(node)) {

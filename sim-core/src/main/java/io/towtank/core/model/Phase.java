@@ -1,6 +1,5 @@
 package io.towtank.core.model;
 
-/** Where a pod is in its life. */
 public enum Phase {
     PENDING("Pending"),
     RUNNING("Running"),

@@ -43,7 +43,6 @@ public final class Pod implements ApiObject {
         return meta;
     }
 
-    /** What the simulator reads of its spec, which equal pods share. */
     public PodSpec spec() {
         PodSpec compiled = spec;
         if (compiled == null) {
@@ -63,17 +62,14 @@ public final class Pod implements ApiObject {
         return nodeName;
     }
 
-    /** Pending and otherwise empty for a new pod. */
     public PodStatus status() {
         return status;
     }
 
-    /** That of its status. */
     public Phase phase() {
         return status.phase();
     }
 
-    /** Whether it has a node. */
     public boolean isBound() {
         return !nodeName.isEmpty();
     }
@@ -98,7 +94,6 @@ public final class Pod implements ApiObject {
         return meta.annotations().has(MIRROR_ANNOTATION);
     }
 
-    /** Whether its controller is of that kind. */
     public boolean isControlledBy(Kind<?> kind) {
         Owner controller = meta.controller();
         return controller != null && controller.is(kind);
@@ -132,12 +127,10 @@ public final class Pod implements ApiObject {
         return new Pod(key, meta, specFields, spec, value, status);
     }
 
-    /** A copy with another status. */
     public Pod withStatus(PodStatus value) {
         return new Pod(key, meta, specFields, spec, nodeName, value);
     }
 
-    /** See {@link Conditions#with}. */
     public Pod withCondition(Condition condition) {
         return withStatus(status.withCondition(condition));
     }

@@ -35,7 +35,6 @@ public record PodAffinity(List<Term> required, List<Term> preferred) {
                         each -> each.object("podAffinityTerm", term -> Term.of(term, each.integer("weight", 0)))));
     }
 
-    /** Whether it has no term of either sort. */
     public boolean isEmpty() {
         return required.isEmpty() && preferred.isEmpty();
     }

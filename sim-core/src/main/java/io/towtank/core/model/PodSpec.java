@@ -12,7 +12,6 @@ public final class PodSpec {
     /** From this priority up a pod is system-critical. */
     public static final int CRITICAL_PRIORITY = 2_000_000_000;
 
-    /** When the kubelet starts a container again that has exited. */
     public enum RestartPolicy {
         ALWAYS("Always"),
         ON_FAILURE("OnFailure"),
@@ -93,7 +92,6 @@ public final class PodSpec {
         return containers;
     }
 
-    /** The init containers, then the main ones. */
     public List<Container> allContainers() {
         return allContainers;
     }
@@ -136,7 +134,6 @@ public final class PodSpec {
         return peak;
     }
 
-    /** As it follows from the requests and limits of CPU and memory. */
     public QosClass qosClass() {
         return qosClass;
     }
@@ -168,12 +165,10 @@ public final class PodSpec {
         return nodeAffinity;
     }
 
-    /** Empty if it has none. */
     public PodAffinity podAffinity() {
         return podAffinity;
     }
 
-    /** Empty if it has none. */
     public PodAffinity podAntiAffinity() {
         return podAntiAffinity;
     }
@@ -183,7 +178,6 @@ public final class PodSpec {
         return spreadConstraints;
     }
 
-    /** As they are stored. */
     public List<Fields> volumes() {
         return volumes;
     }
@@ -193,7 +187,6 @@ public final class PodSpec {
         return schedulingGates;
     }
 
-    /** {@code Always} unless it is set. */
     public RestartPolicy restartPolicy() {
         return restartPolicy;
     }
@@ -208,7 +201,6 @@ public final class PodSpec {
         return priority;
     }
 
-    /** Its {@code terminationGracePeriodSeconds}. */
     public long gracePeriodSeconds() {
         return gracePeriodSeconds;
     }

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A pod's status. A text that is not set is empty. */
 public final class PodStatus {
-    /** The status of a new pod. */
     static final PodStatus PENDING = new PodStatus();
 
     private static final List<String> COMPILED = List.of(
@@ -64,12 +63,10 @@ public final class PodStatus {
         return reason;
     }
 
-    /** The words that go with {@link #reason()}. */
     public String message() {
         return message;
     }
 
-    /** {@code PodScheduled}, {@code Ready} and the like. */
     public Conditions conditions() {
         return conditions;
     }
@@ -99,14 +96,12 @@ public final class PodStatus {
         return other;
     }
 
-    /** A copy in another phase. */
     public PodStatus withPhase(Phase value) {
         PodStatus copy = copy();
         copy.phase = value;
         return copy;
     }
 
-    /** A copy with another reason and message. */
     public PodStatus withReason(String newReason, String newMessage) {
         PodStatus copy = copy();
         copy.reason = newReason;
@@ -114,19 +109,16 @@ public final class PodStatus {
         return copy;
     }
 
-    /** A copy with these conditions in place of all. */
     public PodStatus withConditions(Conditions value) {
         PodStatus copy = copy();
         copy.conditions = value;
         return copy;
     }
 
-    /** See {@link Conditions#with}. */
     public PodStatus withCondition(Condition condition) {
         return withConditions(conditions.with(condition));
     }
 
-    /** A copy with another {@link #startTime()}. */
     public PodStatus withStartTime(long value) {
         PodStatus copy = copy();
         copy.startTime = Times.truncate(value);
@@ -148,14 +140,12 @@ public final class PodStatus {
         return copy;
     }
 
-    /** A copy with these in place of {@link #other()}. */
     public PodStatus withOther(Fields value) {
         PodStatus copy = copy();
         copy.other = value;
         return copy;
     }
 
-    /** As the {@code status} of a manifest. */
     public Fields toFields() {
         return Fields.builder()
                 .put("phase", phase.toString())
@@ -222,7 +212,7 @@ public final class PodStatus {
         return hash;
     }
 
-    /** The digest is made of this, so it tells how a container fares. */
+    /** The digest uses this hash, so it must cover the container's state. */
     private static int hashOf(ContainerStatus container) {
         ContainerState last =
                 container.state() instanceof ContainerState.Waiting ? container.lastState() : container.state();

@@ -2,7 +2,7 @@ package io.towtank.core.model;
 
 import java.util.List;
 
-/** A pod's quality of service, from the first to be given up to the last. */
+/** A pod's quality of service class, in the order of eviction. */
 public enum QosClass {
     BEST_EFFORT("BestEffort"),
     BURSTABLE("Burstable"),

@@ -93,7 +93,6 @@ public final class Quantity implements Comparable<Quantity> {
         return amount.scale() <= 3 ? this : new Quantity(amount.setScale(3, RoundingMode.UP), notation);
     }
 
-    /** -1, 0 or 1. */
     public int signum() {
         return amount.signum();
     }
@@ -103,7 +102,6 @@ public final class Quantity implements Comparable<Quantity> {
         return new Quantity(amount.add(other.amount), signum() == 0 ? other.notation : notation);
     }
 
-    /** The difference, which may be negative. */
     public Quantity minus(Quantity other) {
         return plus(new Quantity(other.amount.negate(), other.notation));
     }

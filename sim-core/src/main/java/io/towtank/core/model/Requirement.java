@@ -30,7 +30,6 @@ public record Requirement(String key, Operator operator, List<String> values) {
         values = List.copyOf(values);
     }
 
-    /** Reads one of a selector's {@code matchExpressions}. */
     public static Requirement of(Fields expression) {
         return new Requirement(
                 expression.string("key", ""),
@@ -38,7 +37,6 @@ public record Requirement(String key, Operator operator, List<String> values) {
                 expression.strings("values"));
     }
 
-    /** Whether it {@link #accepts} what these labels have under its key. */
     public boolean matches(Labels labels) {
         return accepts(labels.get(key));
     }
@@ -63,7 +61,6 @@ public record Requirement(String key, Operator operator, List<String> values) {
         }
     }
 
-    /** In kubectl's notation. */
     @Override
     public String toString() {
         String joined = String.join(",", values);

@@ -75,7 +75,6 @@ public final class Resources {
         return ephemeralStorage;
     }
 
-    /** The number of pods, which only a node's resources have. */
     public long pods() {
         return pods;
     }
@@ -128,7 +127,6 @@ public final class Resources {
         return combine(other, (a, b) -> b > 0 && a > Long.MAX_VALUE - b ? Long.MAX_VALUE : a + b);
     }
 
-    /** The difference, in which an amount may be negative. */
     public Resources minus(Resources other) {
         return combine(other, (a, b) -> a - b);
     }
@@ -138,7 +136,6 @@ public final class Resources {
         return combine(other, Math::max);
     }
 
-    /** As a resource list, in canonical quantities. */
     public Fields toFields() {
         Fields.Builder list = Fields.builder();
         names().forEach(name -> list.put(name, Quantity.of(name, get(name)).toString()));

@@ -28,7 +28,6 @@ public final class Selector {
         this.hash = sum;
     }
 
-    /** The selector that asks for all of these. */
     public static Selector of(List<Requirement> requirements) {
         List<Requirement> sorted = new ArrayList<>(requirements);
         sorted.sort(Comparator.comparing(Requirement::key));
@@ -60,7 +59,6 @@ public final class Selector {
         return of(SelectorSyntax.parse(text));
     }
 
-    /** Whether the labels meet every requirement. */
     public boolean matches(Labels labels) {
         for (int i = 0; i < requirements.size(); i++) {
             if (!requirements.get(i).matches(labels)) {
@@ -109,7 +107,6 @@ public final class Selector {
         return hash;
     }
 
-    /** In kubectl's notation. */
     @Override
     public String toString() {
         return nothing

@@ -16,7 +16,6 @@ public record SpreadConstraint(
         boolean honorsTaints,
         Fields fields) {
 
-    /** Reads one of a pod's {@code topologySpreadConstraints}. */
     public static SpreadConstraint of(Fields constraint) {
         return new SpreadConstraint(
                 constraint.integer("maxSkew", 1),

@@ -17,7 +17,6 @@ public record Taint(String key, String value, Effect effect, long timeAdded) {
     public static final String NETWORK_UNAVAILABLE = "node.kubernetes.io/network-unavailable";
     public static final String OUT_OF_SERVICE = "node.kubernetes.io/out-of-service";
 
-    /** What a taint does to the pods that do not tolerate it. */
     public enum Effect {
         NO_SCHEDULE("NoSchedule"),
         PREFER_NO_SCHEDULE("PreferNoSchedule"),
@@ -39,12 +38,10 @@ public record Taint(String key, String value, Effect effect, long timeAdded) {
         timeAdded = Times.truncate(timeAdded);
     }
 
-    /** A taint without a value. */
     public static Taint of(String key, Effect effect) {
         return new Taint(key, "", effect, Times.NEVER);
     }
 
-    /** Reads it as it stands in a node's spec. */
     public static Taint of(Fields taint) {
         return new Taint(
                 taint.string("key", ""),
@@ -68,7 +65,6 @@ public record Taint(String key, String value, Effect effect, long timeAdded) {
         return false;
     }
 
-    /** As in a manifest. */
     public Fields toFields() {
         return Fields.builder()
                 .put("key", key)

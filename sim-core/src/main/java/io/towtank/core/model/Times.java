@@ -10,7 +10,9 @@ import java.time.ZoneOffset;
 
 /** Moments, as nanoseconds since the epoch, and their form in the API. */
 public final class Times {
-    /** A timestamp that is not set. It is earlier than any that is, so it cannot stand for "not before the end of time". */
+    /**
+     * A timestamp that is not set. It is earlier than any real time; for a time that never comes, use {@link #FOREVER}.
+     */
     public static final long NEVER = Long.MIN_VALUE;
 
     public static final long MILLISECOND = 1_000_000L;

@@ -2,7 +2,7 @@ package io.towtank.core.model;
 
 import org.jspecify.annotations.Nullable;
 
-/** A pod's leave to be on a tainted node. */
+/** One of a pod's {@code tolerations}. */
 public final class Toleration {
     private final Fields fields;
     private final String key;
@@ -29,12 +29,11 @@ public final class Toleration {
                 && (exists || value.equals(taint.value()));
     }
 
-    /** How long a NoExecute taint is borne; {@code null} for ever. */
+    /** Returns {@code tolerationSeconds}, or {@code null} if the taint is tolerated forever. */
     public @Nullable Long seconds() {
         return seconds;
     }
 
-    /** As it is stored. */
     public Fields fields() {
         return fields;
     }

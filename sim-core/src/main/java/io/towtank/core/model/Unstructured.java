@@ -45,7 +45,6 @@ public final class Unstructured implements ApiObject {
         return body.object("status");
     }
 
-    /** Those of its status. */
     public Conditions conditions() {
         return Conditions.of(status());
     }
@@ -64,12 +63,10 @@ public final class Unstructured implements ApiObject {
         return new Unstructured(key.following(value), value, body);
     }
 
-    /** A copy with these in place of {@link #body()}. */
     public Unstructured withBody(Fields value) {
         return new Unstructured(key, meta, value);
     }
 
-    /** A copy with another spec. */
     public Unstructured withSpec(Fields value) {
         return withBody(body.with("spec", value));
     }

@@ -48,7 +48,6 @@ public record WorkloadTemplate(ApiObject workload, Labels labels, Fields annotat
         return false;
     }
 
-    /** The init containers and the containers. */
     public List<Fields> containers() {
         return Stream.concat(spec.objects("initContainers").stream(), spec.objects("containers").stream())
                 .toList();

@@ -57,7 +57,7 @@ final class ControllerChoice {
         modelled.removeIf(name -> !runs(name));
     }
 
-    /** The first mention of a name decides, and the star speaks for the rest. */
+    /** The first mention of a name decides, and {@code *} decides for the rest. */
     private boolean runs(String name) {
         for (String entry : entries) {
             if (entry.equals(name) || entry.equals("-" + name)) {

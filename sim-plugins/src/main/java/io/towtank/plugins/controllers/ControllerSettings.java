@@ -23,7 +23,6 @@ public final class ControllerSettings implements Extension {
         this.conditionTaints = conditionTaints;
     }
 
-    /** Every flag at its default. */
     public static ControllerSettings defaults() {
         return of(Map.of());
     }

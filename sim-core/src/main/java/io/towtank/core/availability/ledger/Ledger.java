@@ -29,13 +29,13 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Folds each change of the journal, and each death of a machine, into the accounts that it concerns. */
+/** Applies each change in the journal, and each failure of a machine, to the accounts that it affects. */
 public final class Ledger implements Availability {
     private static final class Host {
         final Set<TrackedPod> pods = new LinkedHashSet<>();
         boolean lives;
 
-        /** The entry by which it last ceased to live. */
+        /** The journal entry in which the machine last failed. */
         @Nullable
         Entry loss;
     }
@@ -49,10 +49,10 @@ public final class Ledger implements Availability {
     private final Map<String, Namespace> namespaces = new HashMap<>();
     private final List<Consumer<Account>> listeners = new ArrayList<>();
 
-    /** The accounts whose counts the present entry has moved. */
+    /** The accounts whose counts the current journal entry has changed. */
     private List<Tally> touched = new ArrayList<>();
 
-    /** The hosts whose loss the present entry tells of. */
+    /** The machines whose failure the current journal entry records. */
     private final List<Host> justLost = new ArrayList<>();
 
     /** Must be made before the first object is stored. */
@@ -63,7 +63,7 @@ public final class Ledger implements Availability {
         journal.subscribe(this::observe);
     }
 
-    /** The machine fails or hangs. The caller's next entry in the journal must say so, and posts the change. */
+    /** Marks the machine as failed or hung. The caller must then journal the failure, which updates the accounts. */
     public void machineDied(String node) {
         setLives(host(node), false);
     }
@@ -300,7 +300,7 @@ public final class Ledger implements Availability {
         }
     }
 
-    /** Listeners hear only when all accounts are up to date, and may add notes to the journal. */
+    /** Listeners are called after all accounts are up to date, and may add notes to the journal. */
     private void post(Entry cause) {
         if (touched.isEmpty()) {
             return;

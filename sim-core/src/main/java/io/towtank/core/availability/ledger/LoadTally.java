@@ -47,7 +47,7 @@ final class LoadTally {
         containersByCapacity.merge(capacity, more, (one, other) -> one + other == 0 ? null : one + other);
     }
 
-    /** A load asks for nothing once a later behaviour has replaced it for all its pods. */
+    /** A load counts as zero once a later behaviour has replaced it for all its pods. */
     void setSuperseded(boolean value) {
         if (superseded != value) {
             advance();
@@ -75,7 +75,7 @@ final class LoadTally {
         return new Sums(asked, unserved);
     }
 
-    /** The containers share the load evenly, so one that is at its limit hands nothing on. */
+    /** The containers share the load evenly, so the excess of one that is at its limit goes unserved. */
     private double meanUnserved(double first, double last) {
         if (containers == 0) {
             return (first + last) / 2;

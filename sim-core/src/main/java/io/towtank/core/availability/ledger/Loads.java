@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Ties the CPU loads to the pods that serve them, and to the accounts of those pods. */
+/** Maps each CPU load to the pods that serve it, and to the accounts of those pods. */
 final class Loads {
     private final EventLoop loop;
     private final Map<CpuLoad, LoadTally> tallies = new LinkedHashMap<>();
@@ -21,7 +21,7 @@ final class Loads {
         this.loop = loop;
     }
 
-    /** A load that no pod or template is tied to anew has been superseded. */
+    /** A load that no longer applies to any pod or template is marked as superseded. */
     void replace(Function<Pod, List<CpuLoad.Share>> shares, Collection<Tally> accounts) {
         sharesOf = shares;
         tallies.values().forEach(tally -> tally.setSuperseded(true));
@@ -41,7 +41,7 @@ final class Loads {
         }
     }
 
-    /** A load also falls on a workload whose pods are never created. */
+    /** A load also applies to a workload whose pods are never created. */
     void tieTemplate(WorkloadTally workload) {
         LabelGroup group = workload.template;
         Fields template = workload.podTemplate();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 abstract class Tally implements Account {
     private static final int UNSET = Integer.MAX_VALUE;
 
-    /** The pods that serve, and those that are neither done nor terminating. {@link #post} takes them in. */
+    /** The pods that serve, and those that are neither done nor terminating. {@link #post} records them. */
     int servingPods;
 
     int activePods;
@@ -53,7 +53,7 @@ abstract class Tally implements Account {
 
     abstract Stream<TrackedPod> pods();
 
-    /** Takes in the present counts, and tells whether they differ from the last. */
+    /** Records the current counts, and returns whether they have changed. */
     final boolean post(Entry cause) {
         int nowWanted = countWanted();
         boolean down = started && nowWanted > 0 && servingPods == 0;
@@ -80,7 +80,7 @@ abstract class Tally implements Account {
         return true;
     }
 
-    /** What follows is a first start again, as after a deletion or between the runs of a Job. */
+    /** Treats what follows as a first start, as after a deletion or between the runs of a Job. */
     final void startAfresh() {
         closeInstant();
         started = servingPods > 0;

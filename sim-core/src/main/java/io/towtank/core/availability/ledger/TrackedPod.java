@@ -6,7 +6,7 @@ import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Pod;
 import java.util.List;
 
-/** The latest version of a pod, where it is counted, and as what. */
+/** The latest version of a pod, and the accounts in which it is counted. */
 final class TrackedPod {
     Pod pod;
     WorkloadTally workload;
@@ -29,7 +29,7 @@ final class TrackedPod {
         return pod.status().conditions().isTrue(Condition.DISRUPTION_TARGET) && !pod.isMirror();
     }
 
-    /** Whether it has run to an end of its own. Its sidecars may still be stopping. */
+    /** Whether it has finished by itself. Its sidecars may still be stopping. */
     boolean isDone() {
         List<ContainerStatus> containers = pod.status().containers();
         boolean ended = pod.isFinished()

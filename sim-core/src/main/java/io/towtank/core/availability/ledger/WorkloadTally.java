@@ -26,7 +26,9 @@ final class WorkloadTally extends Tally {
     /** Its object has a version whose template has not been read yet. */
     boolean templateIsNew;
 
-    /** A disruption took a pod, and no other has come. Only a workload without a number of replicas goes by this. */
+    /**
+     * A disruption removed a pod, and none has replaced it. This matters only for a workload without {@code replicas}.
+     */
     boolean lostPod;
 
     private final Namespace namespace;
@@ -51,7 +53,7 @@ final class WorkloadTally extends Tally {
         return kind.equals(Kind.JOB) || kind.equals(Kind.CRON_JOB);
     }
 
-    /** Sees a new version of its object; {@code null} when that is gone, or has become part of another workload. */
+    /** Takes a new version of the workload, or {@code null} when it is deleted or has been adopted by another. */
     void see(@Nullable Unstructured version) {
         object = version;
         templateIsNew = true;

@@ -8,13 +8,13 @@ import java.util.Map;
 
 /** Runs timers on one thread, in order of virtual time and then of being set. Times are nanoseconds since the epoch. */
 public final class EventLoop {
-    /** The cause of what nothing caused. */
+    /** The cause of an entry that has no cause. */
     public static final long NO_CAUSE = 0;
 
     /** Far above what the largest cluster does at one instant, so only actors that feed each other reach it. */
     private static final long MOST_EVENTS_AT_ONE_INSTANT = 20_000_000;
 
-    /** Each node that ever was brings a name. One that returns after this many others merely repeats its streams. */
+    /** Bounds the memory for scope names. A name that is reused after this many others repeats its random streams. */
     private static final int NAMES_KEPT = 8192;
 
     private final TaskQueue queue = new TaskQueue();
@@ -56,7 +56,6 @@ public final class EventLoop {
         return seed;
     }
 
-    /** Time 0. */
     public long start() {
         return start;
     }
@@ -65,12 +64,12 @@ public final class EventLoop {
         return now;
     }
 
-    /** Whose timer is running; between timers, the scope of the user. */
+    /** Returns the scope of the running timer, or the user's scope between timers. */
     public Scope current() {
         return current;
     }
 
-    /** What the running code is an answer to. The loop only carries this number from each timer to those it sets. */
+    /** Returns the id of the journal entry that caused the running code. Each timer passes it to those that it sets. */
     public long cause() {
         return cause;
     }
@@ -79,12 +78,11 @@ public final class EventLoop {
         this.cause = cause;
     }
 
-    /** How many timers have run. */
     public long handled() {
         return handled;
     }
 
-    /** Notes that the world has changed, so the pending retries may now fare otherwise. */
+    /** Records that an object has changed, so pending retries may now succeed. */
     public void noteProgress() {
         progress++;
         retriesSetSinceProgress = 0;
@@ -106,12 +104,14 @@ public final class EventLoop {
                 .toList();
     }
 
-    /** How many timers have been set. */
     public long timersSet() {
         return sequence;
     }
 
-    /** Whether work is pending that is among the first so many timers set, or that is due after that time. */
+    /**
+     * Whether a work timer is pending that is among the first {@code amongFirst} timers set, or is due after {@code
+     * dueAfter}.
+     */
     public boolean hasWork(long amongFirst, long dueAfter) {
         return queue.all()
                 .anyMatch(task -> task.urgency == Urgency.WORK && (task.sequence < amongFirst || task.time > dueAfter));

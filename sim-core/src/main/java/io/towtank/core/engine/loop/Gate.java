@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * gives {@code true}; the simulation then runs what they have caused, and asks again.
  */
 public interface Gate {
-    /** Where a simulation takes its gate. */
+    /** The service that installs a gate in a simulation. */
     interface Mount {
         /**
          * From now on the simulation's methods pass that gate, as do those of its server, journal, world and services;

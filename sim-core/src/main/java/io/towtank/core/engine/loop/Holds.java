@@ -4,6 +4,6 @@ import java.util.List;
 
 /** A service that tells what the hunting mode has held back. */
 public interface Holds {
-    /** Those so far, in order; none in the plain mode. */
+    /** Returns the holds so far, in order. There are none outside the hunting mode. */
     List<Hold> all();
 }

@@ -6,7 +6,7 @@ import java.util.List;
 /** A binary heap that, unlike {@code PriorityQueue}, removes any task in logarithmic time. */
 final class TaskHeap {
     private Task[] tasks = new Task[64];
-    // The tasks' times once more, so that finding a way through a large heap need not visit the tasks.
+    // A copy of the tasks' times, so that sifting through a large heap does not dereference the tasks.
     private long[] times = new long[tasks.length];
     private int size;
 

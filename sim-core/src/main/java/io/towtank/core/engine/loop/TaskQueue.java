@@ -4,8 +4,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pending tasks, in order. Most are deliveries and calls that are due in a moment; these have a heap of their own, so
- * that they need not climb past a deadline for each of a large cluster's pods.
+ * The pending tasks, in order. Deliveries and calls that are due soon have a heap of their own, so that they are not
+ * sifted past the many distant deadlines of a large cluster.
  */
 final class TaskQueue {
     private static final long A_MOMENT = 100_000_000;

@@ -74,7 +74,7 @@ public final class Recorder implements Journal {
         append(event, reason.hashCode());
     }
 
-    /** A message that is yet to be made may hold on to whole objects, and events outlast the other entries. */
+    /** A lazy message may retain whole objects, and events are kept longer than other entries. */
     private static Supplier<String> worded(Supplier<String> message) {
         String text = message.get();
         return () -> text;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class DaemonSpec {
     private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
 
-    /** What a node is to a DaemonSet. */
+    /** Whether a node should run the DaemonSet's pod. */
     enum Fit {
         /** It should have a pod. */
         RUN,
@@ -68,7 +68,7 @@ final class DaemonSpec {
         return fit;
     }
 
-    /** A pod that only that node will do for. It still goes through the scheduler. */
+    /** Returns a pod with node affinity to that node. It still goes through the scheduler. */
     Pod podFor(String node) {
         Fields byName = Fields.of("key", "metadata.name", "operator", "In", "values", List.of(node));
         Fields pinned = Fields.of("nodeSelectorTerms", List.of(Fields.of("matchFields", List.of(byName))));
@@ -109,7 +109,7 @@ final class DaemonSpec {
         return spec.with("tolerations", tolerations);
     }
 
-    /** The template's own toleration of the same loses its {@code tolerationSeconds}. */
+    /** A matching toleration of the template loses its {@code tolerationSeconds}. */
     private static void tolerate(List<Fields> tolerations, Taint.Effect effect, String... keys) {
         for (String key : keys) {
             Fields forEver = Fields.of("key", key, "operator", "Exists", "effect", effect.toString());

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** A DaemonSet's pods by node. A sync judges only the nodes that have changed since the last, and keeps totals. */
+/** A DaemonSet's pods by node. A sync evaluates only the nodes that have changed since the last, and keeps totals. */
 final class Daemons extends Dependents<Pod> {
     private final Rng random;
     private final Map<String, Slot> slots = new LinkedHashMap<>();
@@ -75,7 +75,7 @@ final class Daemons extends Dependents<Pod> {
                 : spec.fit(node) == DaemonSpec.Fit.RUN;
     }
 
-    /** Brings the facts up to date. */
+    /** Updates the states of the nodes that have changed. */
     DaemonSpec judge(Sync sync, Revision revision, View<Node> nodes) {
         DaemonSpec wanted = spec;
         if (wanted == null
@@ -108,7 +108,7 @@ final class Daemons extends Dependents<Pod> {
         return totals.getOrDefault(fact, 0);
     }
 
-    /** Some nodes of which that holds, chosen by chance. */
+    /** Returns a random sample of the nodes that are in that state. */
     List<Slot> take(Fact fact, int most) {
         return pool(fact).draw(most, random);
     }

@@ -1,6 +1,6 @@
 package io.towtank.plugins.controllers.daemonset;
 
-/** What can hold of one node, for one DaemonSet. */
+/** The states that a node can be in for one DaemonSet. Several can hold at once. */
 enum Fact {
     DESIRED,
     SCHEDULED,
@@ -10,7 +10,7 @@ enum Fact {
     UPDATED,
     /** In a set that surges, its old pod is available; or its new one, if it has no old one. */
     SERVED,
-    /** It uses up one of {@code maxUnavailable}, or of {@code maxSurge} if the set surges. */
+    /** It counts against {@code maxUnavailable}, or against {@code maxSurge} if the set surges. */
     IN_FLUX,
     NEEDS_POD,
     /** It has pods that must go. */

@@ -25,7 +25,7 @@ final class Slot {
     final List<Pod> doomed = new ArrayList<>(0);
     final Set<Fact> facts = EnumSet.noneOf(Fact.class);
 
-    /** When the clock alone changes the facts; {@code Long.MAX_VALUE} if it does not. */
+    /** When the states change without any event; {@code Long.MAX_VALUE} if they do not. */
     long recheckAt = Long.MAX_VALUE;
 
     /** The pod that an update replaces. */
@@ -70,7 +70,7 @@ final class Slot {
                 continue;
             }
             if (fit == DaemonSpec.Fit.NONE) {
-                // The pods on a node that is gone are the pod collector's.
+                // The pod garbage collector deletes the pods of a node that is gone.
                 doom(pod, seen != null || !pod.isBound());
             } else if (pod.isFinished()) {
                 doom(pod, pod.phase() != Phase.FAILED || hasCome(lastFailure + AFTER_FAILURE.after(failures), now));

@@ -25,7 +25,7 @@ final class SlotPool {
         }
     }
 
-    /** At most that many different slots, which stay in the pool. */
+    /** Returns at most that many different nodes, which stay in the set. */
     List<Slot> draw(int most, Rng random) {
         List<Slot> drawn = new ArrayList<>();
         for (int i = 0; i < Math.min(most, slots.size()); i++) {

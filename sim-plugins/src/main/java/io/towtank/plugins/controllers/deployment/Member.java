@@ -14,7 +14,7 @@ final class Member {
                     member -> member.set.meta().creationTime())
             .thenComparing(member -> member.set.name());
 
-    /** The numbers that the controller notes in a set's annotations. */
+    /** The revision and replica counts that the controller stores in a ReplicaSet's annotations. */
     record Marks(long revision, OptionalLong desired, OptionalLong max) {
         private static Marks of(Fields annotations) {
             return new Marks(

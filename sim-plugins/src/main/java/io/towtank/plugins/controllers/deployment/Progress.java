@@ -43,7 +43,7 @@ final class Progress {
         return updated == spec.replicas() && replicas == updated && available == updated;
     }
 
-    /** A pause stops the clock of the deadline, and its end starts it anew. */
+    /** Pausing stops the progress deadline, and resuming restarts it. */
     void notePause() {
         String reason = reason();
         if (spec.deadline() >= 0 && !reason.equals(TIMED_OUT) && spec.paused() != reason.equals(PAUSED)) {
@@ -69,7 +69,7 @@ final class Progress {
         }
     }
 
-    /** Judges the rollout, and asks for a sync at its deadline. */
+    /** Sets the Progressing condition, and requests a sync at the progress deadline. */
     void noteRollout() {
         copyFailure();
         String reason = reason();

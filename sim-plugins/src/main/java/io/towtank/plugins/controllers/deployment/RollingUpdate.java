@@ -20,7 +20,7 @@ final class RollingUpdate {
         }
     }
 
-    /** Tells whether to go on, which it does not past a set whose status still counts pods that it has let go. */
+    /** Returns whether to continue, which is false after a set whose status still counts pods that it has deleted. */
     private static boolean dropUnavailable(ReplicaSets sets, int most) {
         int left = most;
         for (Member member : sets.old) {

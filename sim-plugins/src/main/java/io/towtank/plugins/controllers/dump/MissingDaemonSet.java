@@ -38,7 +38,7 @@ final class MissingDaemonSet {
         return pods.ownerWith(pods.spec(others.isEmpty() ? unpinned : requiring(unpinned, terms(hosts, others))));
     }
 
-    /** Kubernetes' own taints come and go, so they do not count. */
+    /** Ignores the taints that Kubernetes sets itself, which are transient. */
     private static boolean repels(Node node, PodSpec spec) {
         return node.taints().stream()
                 .anyMatch(taint -> taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE
@@ -62,7 +62,10 @@ final class MissingDaemonSet {
                 .toList();
     }
 
-    /** A label that tells the two apart also decides for nodes to come; failing that, the shorter list of names. */
+    /**
+     * Prefers a label that separates the two groups, as it also covers future nodes. Otherwise uses the shorter list of
+     * names.
+     */
     private static List<Fields> terms(List<Node> hosts, List<Node> others) {
         Labels labels = hosts.isEmpty() ? Labels.NONE : hosts.get(0).labels();
         for (String key : labels.keys()) {

@@ -57,7 +57,7 @@ public final class MissingOwners {
         }
     }
 
-    /** Without them admission would refuse the pod's replacement. */
+    /** Without the pod's priority and runtime classes, admission would reject its replacement. */
     private void createClassesOf(Pod pod) {
         Fields spec = pod.specFields();
         String priority = spec.string("priorityClassName", "");
@@ -81,7 +81,7 @@ public final class MissingOwners {
         List<Siblings> replicas = new ArrayList<>();
         podsByOwner.forEach((key, pods) -> {
             if (pods.stream().noneMatch(Pod::isActive)) {
-                // Nothing says that their owner still wants any pod.
+                // No pod is active, so the owner may want none.
                 return;
             }
             Siblings siblings = Siblings.of(key, pods);

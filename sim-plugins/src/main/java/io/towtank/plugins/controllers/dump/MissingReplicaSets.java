@@ -60,7 +60,7 @@ final class MissingReplicaSets {
     }
 
     private void createUnder(Key<Unstructured> key, List<Siblings> sets) {
-        // Of a rollout under way the pods do not tell the size, so its ReplicaSets are left to stand alone.
+        // During a rollout the pods do not reveal the Deployment's size, so its ReplicaSets get no owner.
         if (server.get(key) == null && sets.size() == 1 && !givenSets.containsKey(key)) {
             create.accept(deploymentOf(key, sets.get(0)));
         }

@@ -63,7 +63,7 @@ record Siblings(Key<Unstructured> owner, List<Pod> all, List<Pod> active, Pod mo
         return spec;
     }
 
-    /** Takes out of each selector what admission made of the {@code matchLabelKeys} beside it. */
+    /** Removes from each selector the requirements that admission derived from its {@code matchLabelKeys}. */
     private static Object unfolded(Object value) {
         if (value instanceof List<?> list) {
             return list.stream().map(Siblings::unfolded).toList();

@@ -84,7 +84,7 @@ public final class EndpointSliceController {
         if (after == null
                 || after.selector().isNothing()
                 || after.spec().string("type", "").equals("ExternalName")) {
-            // The slices of a deleted Service are the garbage collector's.
+            // The garbage collector deletes the slices of a deleted Service.
             if (before != null) {
                 selected.remove(before.key());
                 published.remove(before.key());

@@ -97,7 +97,7 @@ public final class GarbageCollector {
         if (dependents.isEmpty() || owners.stream().noneMatch(graph::awaitsDependents)) {
             return server.delete(object.key(), Deletion.DEFAULT);
         }
-        // Owners that wait for each other in a ring would wait for ever, so this one stops blocking its own.
+        // A cycle of owners would block forever, so this object unblocks its own owner references.
         if (dependents.stream().map(server::get).anyMatch(GarbageCollector::isInForeground)) {
             server.update(object.withMeta(object.meta()
                     .withOwners(owners.stream().map(GarbageCollector::unblocked).toList())));

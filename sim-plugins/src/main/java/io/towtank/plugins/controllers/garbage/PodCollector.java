@@ -63,7 +63,7 @@ public final class PodCollector {
     private final Map<Key<Pod>, Pod> neverStarted = new LinkedHashMap<>();
     private final Set<String> underWay = new HashSet<>();
 
-    /** The nodes that new pods of time 0 name and that have yet to exist, which may be a slip of the pen. */
+    /** The missing nodes that new pods of time 0 name, which may be typos. */
     private final Set<String> strays;
 
     private PodCollector(

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** One look at one autoscaler's target: the size that it should have, and the status that says why. */
+/** One reconciliation of a HorizontalPodAutoscaler, which computes the desired replicas and the status. */
 final class Evaluation {
     private static final Gap METRIC = new Gap("hpa-metric", "An autoscaler has a metric other than CPU and memory.");
 
@@ -34,7 +34,7 @@ final class Evaluation {
     private long validUntil = Metrics.FOREVER;
     private boolean rescaled;
 
-    /** Whether it came to a size. If not, the status keeps the last one. */
+    /** Whether desired replicas were computed. If not, the status keeps the last value. */
     private boolean decided;
 
     private record Failure(Condition condition, String error) {}
@@ -72,7 +72,7 @@ final class Evaluation {
         events.warning(autoscaler.key(), "FailedGetScale", () -> problem);
     }
 
-    /** Tells whether the size is the metrics' to decide: it is neither 0 nor out of bounds. */
+    /** Returns whether the metrics decide the size, which they do unless it is 0 or out of bounds. */
     boolean begin(int size) {
         current = size;
         desired = size;
@@ -95,7 +95,7 @@ final class Evaluation {
         events.warning(autoscaler.key(), "SelectorRequired", () -> "selector is required");
     }
 
-    /** Several autoscalers that select the same pods do not fight: each gives up. */
+    /** Autoscalers that select the same pods stop scaling, with the reason AmbiguousSelector. */
     void sharePods(Selector selector, List<String> autoscalers) {
         String message = "pods by selector " + selector + " are controlled by multiple HPAs: ["
                 + String.join(" ", autoscalers) + "]";
@@ -103,7 +103,7 @@ final class Evaluation {
         events.warning(autoscaler.key(), "AmbiguousSelector", () -> message);
     }
 
-    /** The highest wish wins. While some metric cannot be read, the others may only raise the size. */
+    /** The highest recommendation wins. While some metric cannot be read, the others may only scale up. */
     void measure(ReplicaCalculator calculator, List<Pod> pods, ScalingHistory history) {
         MetricSpec winner = null;
         int wish = 0;
@@ -172,7 +172,7 @@ final class Evaluation {
         conditions = conditions.with(first.condition());
     }
 
-    /** Upstream repeats its events in each pass, most of which are slept through here. */
+    /** Upstream repeats its events in each pass. Most passes are skipped here. */
     private boolean isNews(Condition failed) {
         Condition known = conditions.get(ACTIVE);
         return known == null || !known.message().equals(failed.message());

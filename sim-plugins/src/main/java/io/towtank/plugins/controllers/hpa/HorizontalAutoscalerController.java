@@ -29,8 +29,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs each HorizontalPodAutoscaler on a beat of its own. One sleeps while its target, its pods and their usage stay as
- * they are, and until a past wish or change of size drops out of its window.
+ * Reconciles each HorizontalPodAutoscaler periodically. Passes are skipped while its target, its pods and their usage
+ * stay the same, until a past recommendation or scale event leaves its window.
  */
 public final class HorizontalAutoscalerController {
     private final ActorContext context;

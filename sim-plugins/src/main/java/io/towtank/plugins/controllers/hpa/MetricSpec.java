@@ -53,14 +53,14 @@ record MetricSpec(String type, String resource, String container, long utilizati
         return isCpu() ? amount : amount * 1000.0;
     }
 
-    /** As the error that it cannot be read names it. */
+    /** Names the metric as error messages do. */
     String source() {
         return isModelled()
                 ? resource + (container.isEmpty() ? " resource" : " container")
                 : type.toLowerCase(Locale.ROOT);
     }
 
-    /** As events name it. */
+    /** Names the metric as events do. */
     String description() {
         return resource + (container.isEmpty() ? "" : " container") + " resource"
                 + (utilization > 0 ? " utilization (percentage of request)" : "");

@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One autoscaler's past wishes and changes of size, and what they leave of a new wish. */
+/**
+ * Applies one autoscaler's stabilization windows and scaling policies, from its past recommendations and scale events.
+ */
 final class ScalingHistory {
     /** The longest that the API allows a stabilization window or a policy's period to be. */
     private static final long LONGEST_MEMORY = Times.HOUR;
@@ -19,7 +21,7 @@ final class ScalingHistory {
     private static final List<Fields> DEFAULT_DOWN = List.of(policy("Percent", 100));
 
     private final HpaSettings settings;
-    /** Each size that was wished for, with the last time that it was. */
+    /** Maps each recommended size to the last time that it was recommended. */
     private final Map<Integer, Long> wishes = new TreeMap<>();
 
     private final List<Rescale> rescales = new ArrayList<>();
@@ -28,10 +30,9 @@ final class ScalingHistory {
     private record Rescale(long time, int change) {}
 
     /**
-     * @param stabilized the wish after the stabilization windows
-     * @param replicas that, within the policies and the bounds
-     * @param limit the reason of the condition {@code ScalingLimited}
-     * @param validUntil when a wish or a change of size that holds it back drops out of its window
+     * The result of limiting a recommendation. {@code stabilized} is the size after the stabilization windows, and
+     * {@code replicas} after the policies and bounds too. {@code limit} is the reason of the condition {@code
+     * ScalingLimited}. It holds until {@code validUntil}, when an entry of the history leaves its window.
      */
     record Verdict(int stabilized, int replicas, Limit limit, long validUntil) {}
 
@@ -56,7 +57,7 @@ final class ScalingHistory {
         }
     }
 
-    /** The size that the autoscaler first finds counts as a wish. */
+    /** The target's initial size counts as a recommendation. */
     ScalingHistory(HpaSettings settings, int firstSize, long now) {
         this.settings = settings;
         wishes.put(firstSize, now);
@@ -66,7 +67,7 @@ final class ScalingHistory {
         return Fields.of("type", type, "value", value, "periodSeconds", 15);
     }
 
-    /** Call it before each pass: the passes that were slept through would all have repeated the last wish. */
+    /** Must be called before each pass, since the skipped passes would have repeated the last recommendation. */
     void catchUp(long now) {
         if (standingWish != null) {
             wishes.merge(standingWish, now - settings.period(), Math::max);

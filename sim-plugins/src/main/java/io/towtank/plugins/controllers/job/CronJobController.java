@@ -69,7 +69,7 @@ public final class CronJobController implements ControlLoop.Controller<Unstructu
         DueTimes due = DueTimes.of(schedule, from, sync.now());
         boolean isDue = due.latest() != Times.NEVER;
         boolean forbidden = isDue && "Forbid".equals(spec.get("concurrencyPolicy")) && status.has("active");
-        // While a Job is in the way, each due time only repeats the event.
+        // While an active Job forbids another, each scheduled time only repeats the event.
         sync.againAt(
                 due.next() == Times.NEVER ? Times.NEVER : due.next() + MARGIN, forbidden ? Urgency.IDLE : Urgency.WORK);
         if (due.many()) {

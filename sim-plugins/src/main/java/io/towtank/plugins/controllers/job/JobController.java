@@ -113,7 +113,7 @@ public final class JobController implements ControlLoop.Controller<Pod, JobPods>
         return owner == null || job == null || !job.uid().equals(owner.uid()) || Jobs.end(job) != null;
     }
 
-    /** The view of Jobs may be behind that of pods, so the server has the last word. */
+    /** The view of Jobs may lag behind that of pods, so the Job is read from the API server. */
     private static void release(Key<Pod> key, ApiClient api) {
         api.call(server -> server.patch(key, pod -> isStray(pod, server::get) ? Jobs.untracked(pod) : pod));
     }

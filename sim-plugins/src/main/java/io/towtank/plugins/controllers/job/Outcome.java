@@ -8,7 +8,7 @@ import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a Job has won or lost. It ends only later, when none of its pods runs any more. */
+/** Decides whether a Job has succeeded or failed. The Job finishes later, when none of its pods runs any more. */
 final class Outcome {
     static final String SUCCESS = "SuccessCriteriaMet";
     static final String FAILURE = "FailureTarget";
@@ -16,9 +16,8 @@ final class Outcome {
     private Outcome() {}
 
     /**
-     * The condition that seals the Job's fate, if there is one.
-     *
-     * @param deadline when it has been active for too long; {@link Times#NEVER} if it cannot be
+     * Returns the condition that decides the Job's outcome, if any. The deadline is {@link Times#NEVER} if the Job has
+     * none.
      */
     static @Nullable Condition of(Unstructured job, JobPods pods, Tally tally, long deadline, long now) {
         for (String type : List.of(SUCCESS, FAILURE)) {

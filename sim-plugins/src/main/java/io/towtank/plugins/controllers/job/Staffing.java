@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Works out which pods a running Job has too many of, and which it lacks. */
+/** Computes the pods that a running Job must delete and create. */
 final class Staffing {
     private static final int MOST_IN_ONE_SYNC = 500;
 
@@ -37,7 +37,9 @@ final class Staffing {
         }
     }
 
-    /** Pods without an index of their own come first, and then those that have come least far. */
+    /**
+     * Returns the pods to delete: first those without a valid index, and then those that have made the least progress.
+     */
     List<Pod> surplus() {
         List<Pod> surplus = new ArrayList<>();
         BitSet taken = pods.activeIndexes.taken;

@@ -83,9 +83,8 @@ final class Tally {
     }
 
     /**
-     * Settles the pods that have yet to end, for a Job that is decided or is being deleted.
-     *
-     * @param asFailures whether they count as failed, however they end; that fails no index
+     * Counts the unfinished pods of a Job that is decided or is being deleted. With {@code asFailures} they count as
+     * failed however they end, which fails no index.
      */
     void settleAll(JobPods pods, boolean asFailures) {
         List<Pod> rest = Stream.concat(
@@ -179,7 +178,7 @@ final class Tally {
         return status.integer("failed", 0) + failures.size();
     }
 
-    /** That status as it is written before the finalizers go. */
+    /** Returns the status to write before the finalizers are removed. */
     Fields listedIn(Fields other) {
         Fields uncounted = Fields.EMPTY.withUnlessZero("succeeded", successes).withUnlessZero("failed", failures);
         Fields listed = other.with("uncountedTerminatedPods", uncounted);
@@ -190,7 +189,7 @@ final class Tally {
                         .with("failedIndexes", limitsEachIndex() ? Indexes.format(failedIndexes) : null);
     }
 
-    /** That status as it is written once they have gone. */
+    /** Returns the status to write after the finalizers are removed. */
     Fields countedIn(Fields listed) {
         return listed.with("uncountedTerminatedPods", Fields.EMPTY)
                 .withUnlessZero("succeeded", succeeded())

@@ -24,10 +24,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives up on nodes that have gone silent, and gives those that are not Ready their NoExecute taint, zone by zone.
- *
- * <p>The real monitor looks at every node on each beat. This one looks only at those whose readiness has changed, or
- * whose grace period has run out.
+ * Sets the conditions of silent nodes to Unknown, and gives nodes that are not Ready their NoExecute taint, zone by
+ * zone. Upstream's monitor checks every node in each period; this one checks only those whose readiness has changed, or
+ * whose grace period has ended.
  */
 public final class NodeLifecycleController {
     private static final Taint UNREACHABLE = Taint.of(Taint.UNREACHABLE, Taint.Effect.NO_EXECUTE);

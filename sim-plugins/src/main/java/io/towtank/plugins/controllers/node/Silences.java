@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Works out when the monitor, which notes new leases on its own beat, would give up on each silent node. */
+/**
+ * Computes when the node monitor, which sees lease renewals only once a period, finds each silent node unresponsive.
+ */
 final class Silences {
     private static final List<String> POSTED_BY_KUBELET =
             List.of(Condition.READY, "MemoryPressure", "DiskPressure", "PIDPressure");
@@ -41,7 +43,7 @@ final class Silences {
         heartbeats.silentNodes().forEach(this::heardFrom);
     }
 
-    /** A new status counts as a sign of life, whoever wrote it. */
+    /** A new status counts as a heartbeat, whoever wrote it. */
     void heardFrom(String node) {
         countFrom(node, context.now());
     }
@@ -63,12 +65,12 @@ final class Silences {
         if (heartbeats.isSilent(name)) {
             long period = settings.monitorPeriod();
             long noted = firstBeat + (Math.max(0, lastSign - firstBeat) + period - 1) / period * period;
-            // Just before the beat, so that one pass finds all nodes that are due on it.
+            // The timer runs just before the monitor's pass, so that one pass finds all nodes that are due.
             deadlines.put(name, context.at(noted + settings.gracePeriod() - 1, () -> overdue.accept(name)));
         }
     }
 
-    /** The node as the monitor leaves it when it gives up. The time of its last heartbeat stays. */
+    /** Returns the node with its conditions set to Unknown. The time of its last heartbeat stays. */
     static Node unknown(Node node, long now) {
         Conditions conditions = node.conditions();
         for (String type : POSTED_BY_KUBELET) {

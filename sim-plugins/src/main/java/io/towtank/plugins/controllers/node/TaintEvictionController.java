@@ -22,7 +22,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Deletes the pods of a node that has NoExecute taints, each when its tolerations run out. Budgets have no say. */
+/**
+ * Deletes the pods of a node that has NoExecute taints, each when its tolerations run out. Disruption budgets do not
+ * apply.
+ */
 public final class TaintEvictionController {
     private static final String REASON = "TaintManagerEviction";
     private static final long FOR_EVER = Long.MAX_VALUE;
@@ -171,7 +174,7 @@ public final class TaintEvictionController {
         private void consider(Pod pod) {
             Timer set = evictions.get(pod.key());
             long stay = stay(pod, taints);
-            // A count that is running is not begun again for a further taint, unless that one is not tolerated at all.
+            // A further taint does not restart a running timer, unless the pod does not tolerate it at all.
             if (set != null && (!set.isPending() || (stay != FOR_EVER && toleratesAll(pod, taints)))) {
                 return;
             }

@@ -20,7 +20,7 @@ public record TaintRule(String condition, String status, Taint taint) {
 
     private static final List<String> STATUSES = List.of("True", "False", "Unknown");
 
-    /** A user's rule. */
+    /** Validates a rule that a user gave. */
     public static TaintRule checked(String condition, String status, Taint taint) {
         if (!STATUSES.contains(status)) {
             throw new BadInputException(Words.unknown("status", status, STATUSES)).under("status");

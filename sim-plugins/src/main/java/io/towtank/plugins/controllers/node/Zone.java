@@ -87,7 +87,7 @@ final class Zone {
 
     private void awaitToken() {
         if (rate > 0 && !waiting.isEmpty()) {
-            // The pass that found the node ends first, so that its verdict on the zone holds for this node too.
+            // The pass that found the node ends first, so that the zone's new state applies to this node too.
             tainting.wakeAt(Math.max(nextToken, context.now() + 1), Urgency.WORK);
         } else {
             tainting.cancel();

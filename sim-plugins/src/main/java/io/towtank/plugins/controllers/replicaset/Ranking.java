@@ -24,7 +24,7 @@ final class Ranking {
     private final VictimLine line = new VictimLine();
     private long changesWorthFollowing;
 
-    /** One node's active pods: how many the related sets have, and which are the set's own. */
+    /** Counts the related ReplicaSets' active pods on one node, and lists those of this set. */
     private static final class Residents {
         final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>(2);
         int siblings;
@@ -53,7 +53,7 @@ final class Ranking {
         return related.equals(sets);
     }
 
-    /** Hears of an active pod of one of the sets, and ends itself once starting afresh would be cheaper. */
+    /** Counts an active pod of one of the sets. The ranking is discarded once rebuilding it would be cheaper. */
     void count(Replicas set, Pod pod, int sign) {
         file(set, pod, sign);
         if (own.active() == 0 || --changesWorthFollowing < 0) {
@@ -73,7 +73,7 @@ final class Ranking {
             unranked.remove(pod.key());
             line.remove(pod);
         }
-        // Unscheduled pods are all one another's siblings, so their number decides nothing.
+        // All unscheduled pods have the same rank, so their number does not matter.
         if (!pod.isBound() || (set == own && !related.contains(own))) {
             return;
         }
@@ -92,7 +92,7 @@ final class Ranking {
         }
     }
 
-    /** The next victims. They do not lower one another's rank, so a node can be emptied. */
+    /** Returns the pods to delete next. They do not lower one another's rank, so a node can be emptied. */
     List<Pod> first(int count, long now) {
         changesWorthFollowing =
                 4 * sources().stream().mapToLong(Replicas::active).sum();

@@ -40,7 +40,7 @@ final class Replicas extends Dependents<Pod> {
             active += sign;
             fullyLabeled += isFullyLabeled(pod) ? sign : 0;
             readiness.count(pod, sign);
-            // From the last, since one may take itself off the list.
+            // The loop runs backwards, since a listener may remove itself.
             for (int i = listeners.size() - 1; i >= 0; i--) {
                 listeners.get(i).count(this, pod, sign);
             }
@@ -80,7 +80,6 @@ final class Replicas extends Dependents<Pod> {
         }
     }
 
-    /** How many active pods have all these labels of the template. */
     int fullyLabeled(Labels labels) {
         if (!labels.equals(templateLabels)) {
             templateLabels = labels;

@@ -15,16 +15,15 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * Victims in a ReplicaSet's order, in which ages compare by their order of magnitude and then UIDs decide.
- *
- * <p>That order is not transitive, upstream either: restarts and creation count only between pods that became Ready in
- * the same second. So those form a cohort, and only the first of each cohort is held against the others. Whenever one pod
- * precedes all the rest, it is the one that this finds.
+ * Orders a ReplicaSet's pods for deletion, comparing ages on a logarithmic scale and then UIDs. As upstream, that order
+ * is not transitive: restarts and creation time count only between pods that became Ready in the same second. Those
+ * pods form a cohort, and only the first of each cohort is compared with the others. If one pod precedes all the rest,
+ * it comes first.
  */
 final class VictimLine {
     private record Cohort(int stage, int cost, int siblings, long readySince) {}
 
-    /** A victim with the magnitudes of its two ages, which hold until the expiry. */
+    /** A candidate with the logarithms of its two ages, which are valid until the expiry. */
     private record Place(Victim victim, String uid, int readyAge, int age, long expiry) {
         static Place of(Victim victim, long now) {
             long ready = victim.readySince();
@@ -52,7 +51,7 @@ final class VictimLine {
             return order != 0 ? order : byUid(other);
         }
 
-        /** Nothing keeps the pods of a snapshot from sharing a UID. */
+        /** The pods of a snapshot may share a UID. */
         private int byUid(Place other) {
             int order = uid.compareTo(other.uid);
             return order != 0
@@ -68,7 +67,7 @@ final class VictimLine {
     /** The pods by when their places expire. Those that have left since are passed over. */
     private final NavigableMap<Long, List<Key<Pod>>> expiries = new TreeMap<>();
 
-    /** Adds a victim, in place of an earlier one of the same pod. */
+    /** Adds a candidate, replacing an earlier one for the same pod. */
     void put(Victim victim, long now) {
         Place place = Place.of(victim, now);
         Place former = places.put(victim.pod().key(), place);
@@ -89,7 +88,7 @@ final class VictimLine {
         }
     }
 
-    /** That many of those who are to go first. They stay in line until they are removed. */
+    /** Returns the first pods to delete. They stay in the queue until they are removed. */
     List<Pod> first(int count, long now) {
         while (!expiries.isEmpty() && expiries.firstKey() <= now) {
             for (Key<Pod> key : expiries.pollFirstEntry().getValue()) {
@@ -140,7 +139,7 @@ final class VictimLine {
 
     private static long nextMagnitudeAt(long time, long now) {
         long next = time + (1L << (magnitude(time, now) + 1));
-        // What is negative has overflowed, or never was a time.
+        // A negative value has overflowed, or comes from an unset time.
         return next < 0 ? Long.MAX_VALUE : next;
     }
 }

@@ -8,7 +8,7 @@ import io.towtank.core.journal.Journal;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a controller that would watch every pod from costing anything until the cluster has work for it. */
+/** Delays the start of a controller that would watch every pod until the cluster has work for it. */
 public final class Dormant implements Actor {
     private final Actor controller;
     private boolean needed;
@@ -18,7 +18,7 @@ public final class Dormant implements Actor {
         this.controller = controller;
     }
 
-    /** An actor that starts the controller once some write gives cause. It then finds that write in its views. */
+    /** Starts the controller at the first change that matches. The controller then finds that change in its views. */
     public static Actor until(Journal journal, Predicate<Change> cause, Actor controller) {
         Dormant dormant = new Dormant(controller);
         journal.subscribe(entry -> {

@@ -107,7 +107,7 @@ final class Ordinals extends Dependents<Pod> {
         }
     }
 
-    /** Catches up with the set's spec and the clock. It returns the ordinals that it had to look at. */
+    /** Applies the set's spec and the current time, and returns the ordinals that were evaluated. */
     List<Integer> judge(Unstructured set, long now) {
         if (generation != set.meta().generation()) {
             generation = set.meta().generation();

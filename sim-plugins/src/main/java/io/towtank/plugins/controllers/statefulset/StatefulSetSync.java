@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
-/** One sync of a StatefulSet: it fills gaps, then removes what is too many, then replaces one outdated pod. */
+/** One sync of a StatefulSet: it creates missing pods, deletes condemned ones, and then replaces one outdated pod. */
 final class StatefulSetSync {
     private static final int MOST_IN_ONE_SYNC = 500;
 

@@ -161,7 +161,7 @@ final class Provisioner {
         return Labels.NONE;
     }
 
-    /** As upstream's provisioner does, this deals the claims of a StatefulSet round the zones by their ordinals. */
+    /** As upstream's provisioner does, this assigns a StatefulSet's claims to the zones round robin, by ordinal. */
     private String inTurn(Unstructured claim, List<String> domains) {
         String ordinal = claim.name().substring(claim.name().lastIndexOf('-') + 1);
         if (!ordinal.matches("\\d{1,9}") || ordinal.equals(claim.name())) {

@@ -54,7 +54,7 @@ final class Reclaimer {
                 api.update(Volumes.inPhase(volume, "Available"));
             }
         } else if (!isWanted(volume, claims.get(claimKey))) {
-            // The view may be late, and data is at stake, so the API has the last word.
+            // The view may be stale and data could be lost, so the claim is read from the API server.
             api.get(claimKey).then(reply -> {
                 if (!isWanted(volume, reply.isOk() ? reply.value() : null)) {
                     reclaim(volume, api);

@@ -37,7 +37,7 @@ public final class VolumeBinder {
             "missing-storage",
             "A claim of a dump is bound to a volume that is not in the input; or a claim waits, and the input has no class and no volume at all.");
 
-    /** Objects that are applied together reach the views one after the other, so a complaint waits this long. */
+    /** Objects that are applied together reach the views one after the other, so a warning waits this long. */
     private static final long PATIENCE = Times.SECOND;
 
     private static final Comparator<Unstructured> TIGHTEST = Comparator.<Unstructured>comparingInt(
@@ -88,7 +88,10 @@ public final class VolumeBinder {
         };
     }
 
-    /** The uids of the bound claims and volumes whose other half was never in the file, and so was not deleted. */
+    /**
+     * Returns the uids of the bound claims and volumes whose counterpart is missing from the dump, and so was not
+     * deleted.
+     */
     private static Set<String> halvesOfDump(ApiServer server) {
         Set<String> halves = new HashSet<>();
         for (Unstructured claim : server.list(Kind.PERSISTENT_VOLUME_CLAIM)) {

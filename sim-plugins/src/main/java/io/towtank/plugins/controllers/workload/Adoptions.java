@@ -96,7 +96,9 @@ final class Adoptions<T extends ApiObject> {
         return sent;
     }
 
-    /** An owner that is being deleted adopts nothing, and a late view cannot vouch that it is not. */
+    /**
+     * An owner that is being deleted adopts nothing. The view may be stale, so the owner is read from the API server.
+     */
     private T claim(ApiServer server, Unstructured owner, T object, boolean adopts) {
         Unstructured live = server.get(owner.key());
         if (live == null || !live.uid().equals(owner.uid()) || live.isTerminating()) {

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes several calls, and goes on when all are answered. A missing object does not count as a refusal. */
 public final class Calls {
-    /** What follows the calls. */
     @FunctionalInterface
     public interface Done {
         void run(int succeeded, @Nullable ApiException refusal);
@@ -48,8 +47,8 @@ public final class Calls {
     }
 
     /**
-     * Calls in batches that double, so that what is doomed, as by a quota, is tried only a few times. Upstream makes the
-     * calls of a batch side by side, so their order is chance.
+     * Makes calls in batches that double in size, so that calls which must fail are tried only a few times. Upstream
+     * makes the calls of a batch concurrently, so their order is random.
      */
     public static void slowStart(ActorContext context, int count, IntFunction<Call<?>> call, Done done) {
         slowStart(context, count, index -> index, call, done);

@@ -22,15 +22,15 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The frame of a workload controller. It sorts the dependents by owner, settles who owns what, and syncs an owner when
- * it or one of them changes. It holds a sync back until the views show the last one's writes, which upstream calls
- * expectations. The dependents are not watched until there is an owner.
+ * The loop that workload controllers share. It groups dependents by owner, adopts and releases them, and syncs an owner
+ * when it or a dependent changes. As with upstream's expectations, a sync waits until the views show the last sync's
+ * writes. Dependents are not watched until there is an owner.
  */
 public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
     private static final Gap UNREADABLE = new Gap(
             "unreadable-workload", "A controller cannot read a field of its workload that the API server accepted.");
 
-    /** What one kind of workload adds to the frame. */
+    /** The logic of one kind of workload. */
     public interface Controller<T extends ApiObject, D extends Dependents<T>> {
         D newDependents();
 
@@ -39,7 +39,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         /** Called once, when the dependents are first watched. */
         default void watching(View<T> view) {}
 
-        /** How long a change waits for others to join it, unless it is one of the owner's spec. */
+        /** How long changes are batched before a sync. A change of the owner's spec is not batched. */
         default long batchPeriod() {
             return 0;
         }
@@ -96,7 +96,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         queue.add(key);
     }
 
-    /** As {@link #wake}, for a change that {@link Sync#blameLastUpset} is to name. */
+    /** As {@link #wake}, and records the change as the cause that {@link Sync#blameLastUpset} uses. */
     public void upset(Unstructured owner) {
         dependentsOf(owner).lastUpset = context.cause();
         queue.add(owner.key());

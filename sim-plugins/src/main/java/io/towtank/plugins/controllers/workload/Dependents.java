@@ -26,7 +26,7 @@ public class Dependents<T extends ApiObject> {
 
     boolean hasAdopted;
 
-    /** Whether it is past the point at which a revision may be made to stand for the pods of a dump. */
+    /** Whether the owner has a revision, so that no new one is matched with the pods of a dump. */
     boolean hasHistory;
 
     /** The versions of the last writes to a member and to the owner, which the views must reach before a sync. */
@@ -42,10 +42,10 @@ public class Dependents<T extends ApiObject> {
         return members.values();
     }
 
-    /** Counts a member in with a sign of 1, or out with -1. A change is one of each. */
+    /** Adds a member to the counts with a sign of 1, or removes it with -1. An update does both. */
     protected void count(T member, int sign) {}
 
-    /** Whether a change of a member that stays one is worth a sync. */
+    /** Whether an update of a member needs a sync. */
     protected boolean matters(T before, T after) {
         return true;
     }
@@ -55,7 +55,7 @@ public class Dependents<T extends ApiObject> {
         return true;
     }
 
-    /** Takes a member in, out, or in its next version. */
+    /** Adds, removes or updates a member. */
     public final void replace(@Nullable T before, @Nullable T after) {
         if (before != null) {
             count(before, -1);

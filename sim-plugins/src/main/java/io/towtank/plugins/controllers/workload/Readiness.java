@@ -17,7 +17,7 @@ public final class Readiness {
     // Kept only from the first time that the workload has a minReadySeconds, which few have.
     private @Nullable NavigableMap<Long, Integer> bySince;
 
-    /** Takes what shows each pod that has been counted in, and not out again. */
+    /** {@code counted} visits each pod that is currently counted. */
     public Readiness(Consumer<Consumer<Pod>> counted) {
         this.counted = counted;
     }

@@ -65,7 +65,7 @@ public final class Sync {
                 .onSuccess(written -> dependents.ownerWrite = written.meta().version());
     }
 
-    /** Writes the status, if it is news. */
+    /** Writes the status if it has changed. */
     public void writeStatus(Fields status) {
         if (!status.equals(owner.status())) {
             patchOwner(current -> current.withStatus(status));
@@ -84,7 +84,7 @@ public final class Sync {
         }
     }
 
-    /** Puts what follows down to the last change of the spec or loss of a pod, rather than to what woke this sync. */
+    /** Sets the cause to the last change of the spec or loss of a pod, instead of the event that woke this sync. */
     public void blameLastUpset() {
         context.setCause(dependents.lastUpset);
     }

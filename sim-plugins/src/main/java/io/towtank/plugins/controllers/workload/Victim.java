@@ -16,14 +16,14 @@ import java.util.List;
 public record Victim(Pod pod, int stage, int cost, int siblings, long readySince, int restarts, int sidecarRestarts) {
     private static final String DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
 
-    /** A ReplicaSet's view of a pod. */
+    /** Ranks a pod as a ReplicaSet does. */
     public static Victim ranked(Pod pod, int siblings) {
         Object cost = pod.meta().annotations().get(DELETION_COST);
         boolean valid = cost instanceof String text && text.matches("-?[0-9]{1,10}");
         return of(pod, valid ? (int) Long.parseLong(String.valueOf(cost)) : 0, siblings);
     }
 
-    /** A Job's view of a pod, in which neither cost nor siblings count. */
+    /** Ranks a pod as a Job does, without deletion cost or siblings. */
     public static Victim plain(Pod pod) {
         return of(pod, 0, 0);
     }
