@@ -233,7 +233,7 @@ final class HotLoops {
                 || directions.containsValue(FELL)
                 || loop.hasWork(firstTimer, loop.now() + LONGEST_BACKOFF)
                 || server.list(Kind.POD).stream()
-                        .anyMatch(pod ->
-                                pod.meta().version() < firstEntry && metrics.steadyUntil(pod) != Metrics.FOREVER);
+                        .anyMatch(
+                                pod -> pod.meta().version() < firstEntry && metrics.steadyUntil(pod) != Times.FOREVER);
     }
 }

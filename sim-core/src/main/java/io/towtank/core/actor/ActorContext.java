@@ -88,6 +88,14 @@ public interface ActorContext extends Reporter {
      */
     void setCause(long cause);
 
+    /** Runs the action with that cause, and then restores the current one. */
+    default void because(long cause, Runnable action) {
+        long current = cause();
+        setCause(cause);
+        action.run();
+        setCause(current);
+    }
+
     /** Tells the user of something that looks wrong. For what is not modelled, report a {@link Gap}. */
     default void warn(String message) {
         mistake("warning", message);

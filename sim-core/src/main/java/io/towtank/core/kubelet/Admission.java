@@ -80,7 +80,7 @@ final class Admission {
     }
 
     /** Returns the first reason to reject the pod that preemption cannot resolve. */
-    static @Nullable Refusal misfit(Pod pod, boolean isStatic, Node node, Collection<PodWorker> admitted) {
+    static @Nullable Refusal mismatch(Pod pod, boolean isStatic, Node node, Collection<PodWorker> admitted) {
         PodSpec spec = pod.spec();
         if (!spec.nodeAffinity().matches(node)) {
             return predicate("NodeAffinity", "didn't match Pod's node affinity/selector");

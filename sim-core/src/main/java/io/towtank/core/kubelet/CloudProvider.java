@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class CloudProvider implements Cloud, MachineSupply {
     private static final Taint NOT_READY = Taint.of(Taint.NOT_READY, Taint.Effect.NO_SCHEDULE);
 
-    private final FleetState shared;
-    private final Fleet fleet;
+    private final KubeletEnvironment shared;
+    private final MachineManager machines;
     private final ActorContext context;
     private final Map<String, NodePool> pools;
     private final Input kubeletSettings;
@@ -35,14 +35,14 @@ final class CloudProvider implements Cloud, MachineSupply {
     private int addresses;
 
     CloudProvider(
-            FleetState shared,
-            Fleet fleet,
+            KubeletEnvironment shared,
+            MachineManager machines,
             ActorContext context,
             Map<String, NodePool> pools,
             Input kubeletSettings,
             boolean hasControllers) {
         this.shared = shared;
-        this.fleet = fleet;
+        this.machines = machines;
         this.context = context;
         this.pools = pools;
         this.kubeletSettings = kubeletSettings;
@@ -124,7 +124,7 @@ final class CloudProvider implements Cloud, MachineSupply {
 
     private Node node(NodePool pool, Member member, Fields conditions) {
         List<Fields> reachable = List.of(
-                Fields.of("type", "InternalIP", "address", FleetState.address(++addresses % (1 << 22) + 3)),
+                Fields.of("type", "InternalIP", "address", KubeletEnvironment.address(++addresses % (1 << 22) + 3)),
                 Fields.of("type", "Hostname", "address", member.name));
         return pool.node(member.name, member.zone, conditions.with("addresses", reachable));
     }
@@ -180,11 +180,11 @@ final class CloudProvider implements Cloud, MachineSupply {
             return;
         }
         member.registered = true;
-        Machine machine = fleet.find(member.name);
+        Machine machine = machines.find(member.name);
         if (machine != null) {
-            pool.staticPods.forEach(manifest -> fleet.addStaticPod(machine, manifest));
+            pool.staticPods.forEach(manifest -> machines.addStaticPod(machine, manifest));
             member.timer = context.at(readyAt, () -> {
-                if (machine.equals(fleet.find(member.name))) {
+                if (machine.equals(machines.find(member.name))) {
                     machine.becomeReady(hasControllers ? null : NOT_READY);
                 }
             });
@@ -196,7 +196,7 @@ final class CloudProvider implements Cloud, MachineSupply {
         pools.values().forEach(pool -> pool.remove(node, context.now()));
         if (shared.server.get(Kind.NODE.key(node)) != null) {
             shared.server.delete(Kind.NODE.key(node), Deletion.DEFAULT);
-            fleet.find(node);
+            machines.find(node);
         }
     }
 

@@ -11,6 +11,7 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.SelectorIndex;
+import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -29,7 +30,7 @@ final class ContainerPlans {
     private final List<Behaviour> behaviours;
     private final List<Source> sources;
     private final SelectorIndex<Integer> index;
-    private final RestingUsage resting;
+    private final HpaTargetUsage hpaTargets;
     private final DeclaredLoads loads;
     private final Map<Recipe, List<ContainerPlan>> remembered = new HashMap<>();
     private final BitSet followed = new BitSet();
@@ -54,17 +55,17 @@ final class ContainerPlans {
     }
 
     private record Recipe(
-            PodSpec spec, Fields annotations, List<Integer> behaviours, List<RestingUsage.Target> targets) {}
+            PodSpec spec, Fields annotations, List<Integer> behaviours, List<HpaTargetUsage.Target> targets) {}
 
     /** The plans of a pod that has no annotations or behaviours. */
     private record Plain(List<ContainerPlan> plans) {}
 
-    ContainerPlans(Reporter reporter, RestingUsage resting, DeclaredLoads loads) {
+    ContainerPlans(Reporter reporter, HpaTargetUsage hpaTargets, DeclaredLoads loads) {
         this.reporter = reporter;
         this.behaviours = new ArrayList<>();
         this.sources = new ArrayList<>();
         this.index = new SelectorIndex<>();
-        this.resting = resting;
+        this.hpaTargets = hpaTargets;
         this.loads = loads;
     }
 
@@ -73,7 +74,7 @@ final class ContainerPlans {
         this.behaviours = original.behaviours;
         this.sources = original.sources;
         this.index = original.index;
-        this.resting = original.resting;
+        this.hpaTargets = original.hpaTargets;
         this.loads = original.loads;
     }
 
@@ -110,7 +111,7 @@ final class ContainerPlans {
         }
         Fields annotations = pod.meta().annotations();
         boolean annotated = Annotations.anyIn(annotations);
-        List<RestingUsage.Target> targets = resting.over(pod);
+        List<HpaTargetUsage.Target> targets = hpaTargets.over(pod);
         if (matching.isEmpty() && !annotated && targets.isEmpty()) {
             return pod.specFields()
                     .decoded(Plain.class, spec -> new Plain(compose(PodSpec.of(spec), List.of())))
@@ -122,7 +123,7 @@ final class ContainerPlans {
         return remembered.computeIfAbsent(
                 new Recipe(pod.spec(), annotated ? annotations : Fields.EMPTY, matching, targets), recipe -> {
                     List<Source> all = sourcesOf(recipe, pod);
-                    return RestingUsage.meeting(
+                    return HpaTargetUsage.meeting(
                             targets,
                             recipe.spec().allContainers(),
                             compose(recipe.spec(), all),
@@ -142,7 +143,7 @@ final class ContainerPlans {
             SharedLoad load = plans.get(i).cpuLoad();
             if (load != null) {
                 long limit = pod.spec().allContainers().get(i).limits().cpu();
-                long own = plans.get(i).cpu().at(Metrics.FOREVER);
+                long own = plans.get(i).cpu().at(Times.FOREVER);
                 shares.add(new CpuLoad.Share(load, limit > 0 ? Math.max(0, limit - own) : CpuLoad.Share.UNLIMITED));
             }
         }
@@ -175,10 +176,10 @@ final class ContainerPlans {
             all.add(new Source(settings, covers, !name.isEmpty(), null, null));
         });
         if (all.stream().anyMatch(source -> source.settings().memory() != null || source.memoryLoad() != null)) {
-            Unmodelled.inUsage(pod, Resources.MEMORY, reporter);
+            KubeletGaps.inUsage(pod, Resources.MEMORY, reporter);
         }
         if (all.stream().anyMatch(source -> source.settings().cpu() != null || source.cpuLoad() != null)) {
-            Unmodelled.inUsage(pod, Resources.CPU, reporter);
+            KubeletGaps.inUsage(pod, Resources.CPU, reporter);
         }
         return all;
     }

@@ -26,7 +26,6 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     static final Waiting CREATING = new Waiting("ContainerCreating", "");
     static final Waiting INITIALIZING = new Waiting("PodInitializing", "");
 
-    private static final long NEVER = Metrics.FOREVER;
     private static final int KILLED = 137;
     private static final long BACKOFF_RESET = 10 * Times.MINUTE;
 
@@ -50,10 +49,10 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     private int restarts;
     private int failures;
     private int exitCode;
-    private long startupAt = NEVER;
-    private long readyAt = NEVER;
-    private long exitAt = NEVER;
-    private long oomAt = NEVER;
+    private long startupAt = Times.FOREVER;
+    private long readyAt = Times.FOREVER;
+    private long exitAt = Times.FOREVER;
+    private long oomAt = Times.FOREVER;
     private long countedPeak;
 
     ContainerRun(PodWorker worker, Container spec, ContainerPlan plan, Waiting first) {
@@ -113,7 +112,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
             awaitsStartup = false;
             begin(running, context().now());
             ready = given.ready() && !ContainerSettings.NEVER.equals(plan.readyAfter());
-            readyAt = ready || plan.readyAfter() == null ? NEVER : readyAt;
+            readyAt = ready || plan.readyAfter() == null ? Times.FOREVER : readyAt;
             checkProbes(context().now(), false);
             replan();
         } else if (!(given.state() instanceof Waiting waiting)
@@ -176,7 +175,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
             timer = context().after(plan.postStart().sleep(), this);
         } else {
             if (!plan.postStart().known() && plan.readyAfter() == null) {
-                Unmodelled.inHook(spec, "postStart", "ready-after", context());
+                KubeletGaps.inHook(spec, "postStart", "ready-after", context());
             }
             restarts += hasStarted() ? 1 : 0;
             lastState = state instanceof Terminated ? state : lastState;
@@ -200,7 +199,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         exitCode = plan.exitCode();
         exitAt = plan.runFor() != null
                 ? after(since, plan.runFor())
-                : spec.role() == Container.Role.INIT ? since + context().draw(Latencies.INIT_CONTAINER) : NEVER;
+                : spec.role() == Container.Role.INIT ? since + context().draw(Latencies.INIT_CONTAINER) : Times.FOREVER;
     }
 
     /** A container that is told when it is Ready passes its startup probe at that same moment. */
@@ -208,7 +207,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         Range given = plan.readyAfter();
         readyAt = given != null ? after(since, given) : since + plan.probes().readyPass();
         startupAt = !awaitsStartup
-                ? NEVER
+                ? Times.FOREVER
                 : given != null ? readyAt : since + plan.probes().startupPass();
         ready = false;
         passProbes();
@@ -218,23 +217,23 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         long now = context().now();
         if (startupAt <= now) {
             awaitsStartup = false;
-            startupAt = NEVER;
+            startupAt = Times.FOREVER;
         }
         if (readyAt <= now) {
             ready = true;
-            readyAt = NEVER;
+            readyAt = Times.FOREVER;
         }
     }
 
     private void checkProbes(long since, boolean atStart) {
         if (!ready && plan.readyAfter() != null) {
-            Unmodelled.inUnreadiness(
+            KubeletGaps.inUnreadiness(
                     worker.pod(), spec, plan.probes(), Math.min(readyAt, exitAt) - since, atStart, context());
         }
     }
 
     private long after(long since, Range range) {
-        return since + Math.min(range.draw(context().random()), NEVER - since);
+        return since + Math.min(range.draw(context().random()), Times.FOREVER - since);
     }
 
     /** Follows a change of its pod, or of the behaviours. Times that have changed count from now. */
@@ -280,7 +279,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         worker.normal("Killing", () -> "Stopping container " + name);
         long now = context().now();
         if (!plan.preStop().known() && plan.stopAfter() == null) {
-            Unmodelled.inHook(spec, "preStop", "stop-after", context());
+            KubeletGaps.inHook(spec, "preStop", "stop-after", context());
         }
         long hook = Math.min(plan.preStop().sleep(), Math.max(0, deadline - now));
         long killAt = Math.max(deadline, now + hook + PodWorker.LEAST_GRACE);
@@ -292,13 +291,13 @@ final class ContainerRun extends ContainerUsage implements Runnable {
             exitAt = stopAt;
             exitCode = obeys > killAt - hook ? KILLED : 0;
         }
-        startupAt = NEVER;
-        readyAt = NEVER;
+        startupAt = Times.FOREVER;
+        readyAt = Times.FOREVER;
         arm();
     }
 
     /** Cancels a pending restart, because the pod is ending. */
-    void giveUp() {
+    void cancelRestart() {
         if (!isRunning()) {
             cancel();
             if (state instanceof Waiting && lastState != null) {
@@ -329,7 +328,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         if (isRunning()) {
             long peak = memoryPeak();
             long limit = spec.limits().memory();
-            oomAt = limit > 0 && peak > limit ? firstMoment(context().now(), wanted -> wanted > limit) : NEVER;
+            oomAt = limit > 0 && peak > limit ? firstMoment(context().now(), wanted -> wanted > limit) : Times.FOREVER;
             count(limited(peak, limit));
             arm();
         }
@@ -349,7 +348,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         long next = Math.min(Math.min(startupAt, readyAt), Math.min(exitAt, oomAt));
         if (timer == null || timer.time() != next) {
             cancel();
-            timer = next == NEVER ? null : context().at(next, this);
+            timer = next == Times.FOREVER ? null : context().at(next, this);
         }
     }
 

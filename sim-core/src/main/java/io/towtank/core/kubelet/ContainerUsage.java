@@ -69,7 +69,7 @@ abstract class ContainerUsage implements MemoryForecast {
     }
 
     /** As {@link #linearUntil}, for its CPU as well as its memory. */
-    final long nextCorner(long time) {
+    final long allLinearUntil(long time) {
         SharedLoad load = plan.cpuLoad();
         long own = Math.min(linearUntil(time), plan.cpu().linearUntil(cpuOrigin, time));
         return serving && load != null ? Math.min(own, load.linearUntil(time)) : own;

@@ -29,7 +29,7 @@ final class CriticalPodPreemption {
 
     /** The refusal, if there is too little room even with all candidates gone. */
     @Nullable
-    Refusal hopeless() {
+    Refusal refusalWithoutVictims() {
         long[] left = leftWithout(candidates);
         StringBuilder lacking = new StringBuilder();
         for (int i = 0; i < left.length; i++) {

@@ -2,6 +2,7 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Loads;
+import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ final class DeclaredLoads implements Loads {
                 memory ? behaviour.settings().memory() : behaviour.settings().cpu();
         declarations += total != null || each != null ? 1 : 0;
         SharedLoad load = total == null ? null : new SharedLoad(total, memory, world);
-        if (load != null && load.steadyUntil(world.now()) != Metrics.FOREVER) {
+        if (load != null && load.steadyUntil(world.now()) != Times.FOREVER) {
             curves.add(load);
         }
         return load;
@@ -51,7 +52,7 @@ final class DeclaredLoads implements Loads {
         return curves.stream()
                 .mapToLong(load -> load.linearUntil(world.now()))
                 .min()
-                .orElse(Metrics.FOREVER);
+                .orElse(Times.FOREVER);
     }
 
     @Override

@@ -64,9 +64,7 @@ final class EvictionManager implements MemoryForecast {
         long now = context.now();
         hanging = reset(
                 hanging,
-                thresholds.hang == Long.MAX_VALUE
-                        ? Metrics.FOREVER
-                        : firstMoment(now, usage -> usage >= thresholds.hang),
+                thresholds.hang == Long.MAX_VALUE ? Times.FOREVER : firstMoment(now, usage -> usage >= thresholds.hang),
                 this::hang);
         long due = firstMoment(now, usage -> thresholds.met(usage, reclaiming) != met);
         if (met == 0 && pressure) {
@@ -74,14 +72,14 @@ final class EvictionManager implements MemoryForecast {
         } else if (met != 0 && victim(now) != null) {
             due = met == MemoryThresholds.SOFT ? Math.min(due, softSince + config.softGrace) : now;
         }
-        crossing = reset(crossing, evicting ? Metrics.FOREVER : due, () -> beat.wakeAt(context.now(), Urgency.WORK));
+        crossing = reset(crossing, evicting ? Times.FOREVER : due, () -> beat.wakeAt(context.now(), Urgency.WORK));
     }
 
     private @Nullable Timer reset(@Nullable Timer old, long time, Runnable action) {
         if (old != null) {
             old.cancel();
         }
-        return time == Metrics.FOREVER ? null : context.at(time, action);
+        return time == Times.FOREVER ? null : context.at(time, action);
     }
 
     private void hang() {
@@ -101,7 +99,7 @@ final class EvictionManager implements MemoryForecast {
         long usage = memoryAt(now);
         int before = met;
         met = thresholds.met(usage, reclaiming);
-        Unmodelled.inMemory(thresholds, usage, met, kubelet);
+        KubeletGaps.inMemory(thresholds, usage, met, kubelet);
         if (met != 0) {
             context.setCause(filledBy);
         }
@@ -187,7 +185,7 @@ final class EvictionManager implements MemoryForecast {
 
     @Override
     public long linearUntil(long time) {
-        long until = Metrics.FOREVER;
+        long until = Times.FOREVER;
         for (PodWorker worker : kubelet.workers()) {
             for (ContainerRun container : worker.containers) {
                 if (container.isRunning() && time < container.oomAt()) {

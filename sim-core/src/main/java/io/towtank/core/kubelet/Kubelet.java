@@ -79,7 +79,7 @@ final class Kubelet {
         if (after == null) {
             if (worker != null) {
                 whenFree(() -> {
-                    worker.status().aimAt(null);
+                    worker.status().setTarget(null);
                     release(worker);
                     worker.stop(0, StopReason.PLAIN);
                 });
@@ -160,7 +160,7 @@ final class Kubelet {
         Refusal refusal = critical ? null : Admission.underPressure(spec, machine.pressures());
         if (refusal == null) {
             refusal = critical || shortages.isEmpty()
-                    ? Admission.misfit(pod, isStatic, machine.node(), admitted.values())
+                    ? Admission.mismatch(pod, isStatic, machine.node(), admitted.values())
                     : shortages.get(0).refusal();
         }
         if (refusal == null && shortages.isEmpty()) {
@@ -169,7 +169,7 @@ final class Kubelet {
         }
         if (refusal == null) {
             CriticalPodPreemption preemption = new CriticalPodPreemption(pod, shortages, admitted.values());
-            refusal = preemption.hopeless();
+            refusal = preemption.refusalWithoutVictims();
             if (refusal == null) {
                 busy = true;
                 Iterator<PodWorker> victims =
@@ -194,11 +194,9 @@ final class Kubelet {
         }
         accept.run();
         busy = false;
-        long cause = context.cause();
         while (!busy && !backlog.isEmpty()) {
             backlog.removeFirst().run();
         }
-        context.setCause(cause);
     }
 
     private void refuse(Pod pod, boolean isStatic, Refusal refusal) {
@@ -246,10 +244,7 @@ final class Kubelet {
     void whenFree(Runnable work) {
         if (busy) {
             long cause = context.cause();
-            backlog.addLast(() -> {
-                context.setCause(cause);
-                work.run();
-            });
+            backlog.addLast(() -> context.because(cause, work));
         } else {
             work.run();
         }
@@ -279,7 +274,7 @@ final class Kubelet {
 
     /** Resumes after a silence, in which the node controller may have marked its pods unready. */
     void returned(boolean restarted) {
-        Unmodelled.inReturn(admitted.values(), requested, machine.node(), context);
+        KubeletGaps.inReturn(admitted.values(), requested, machine.node(), context);
         for (PodWorker worker : List.copyOf(workers)) {
             if (restarted) {
                 worker.loseContainers();
@@ -322,7 +317,7 @@ final class Kubelet {
         return machine;
     }
 
-    FleetState shared() {
+    KubeletEnvironment shared() {
         return machine.shared();
     }
 

@@ -81,23 +81,23 @@ final class KubeletComponent implements Component {
         KubeletConfig config = new KubeletConfig(settings, null);
         Map<String, NodePool> pools = new LinkedHashMap<>();
 
-        FleetState shared = new FleetState(world, setup.server());
+        KubeletEnvironment shared = new KubeletEnvironment(world, setup.server());
         List<Behaviour> behaviours = setup.extensions(Behaviour.class);
         ObservedUsage.behaviours(setup.server(), behaviours, world).forEach(shared.plans::add);
         behaviours.forEach(shared.plans::add);
         shared.behavioursChanged();
         List<ActorContext> cloud = new ArrayList<>(1);
         world.spawn("cloud", cloud::add);
-        Fleet fleet = new Fleet(
+        MachineManager machines = new MachineManager(
                 shared,
                 node -> {
                     NodePool pool = pools.get(NodeGroup.nameOf(node));
                     return pool == null ? config : pool.config;
                 },
                 cloud.get(0).random().nextLong());
-        fleet.followAutoscalers(setup.journal());
+        machines.followAutoscalers(setup.journal());
         CloudProvider provider =
-                new CloudProvider(shared, fleet, cloud.get(0), pools, settings, setup.isListed("controllers"));
+                new CloudProvider(shared, machines, cloud.get(0), pools, settings, setup.isListed("controllers"));
         List<Node> given = setup.server().list(Kind.NODE);
         List<NodeGroup> groups = NodeGroupDiscovery.with(setup.extensions(NodeGroup.class), given, world);
         NodeGroup.checkTotal(groups, given.size());
@@ -108,17 +108,17 @@ final class KubeletComponent implements Component {
             provider.nodeChanged(before, after);
             Node node = after != null ? after : before;
             if (node != null) {
-                fleet.find(node.name());
+                machines.find(node.name());
             }
         });
 
-        setup.provide(Machines.class, fleet);
-        setup.provide(Heartbeats.class, fleet);
-        setup.provide(Metrics.class, new MetricsServer(shared, fleet));
+        setup.provide(Machines.class, machines);
+        setup.provide(Heartbeats.class, machines);
+        setup.provide(Metrics.class, new MetricsServer(shared, machines));
         setup.provide(Cloud.class, provider);
         setup.provide(MachineSupply.class, provider);
         setup.provide(Loads.class, shared.loads);
-        return fleet::runKubelets;
+        return machines::runKubelets;
     }
 
     /** For {@code ServiceLoader}, which needs a public class. No code outside this package can name it. */

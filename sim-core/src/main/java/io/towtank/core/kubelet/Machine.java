@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class Machine {
     static final long LEASE_PERIOD = 10 * Times.SECOND;
 
-    private final FleetState shared;
+    private final KubeletEnvironment shared;
     private final KubeletConfig config;
     /** The kubelet's conditions that are other than healthy, which it posts again after a silence. */
-    private final Map<String, Condition> troubles = new TreeMap<>();
+    private final Map<String, Condition> unhealthyConditions = new TreeMap<>();
 
     private final List<Consumer<Kubelet>> beforeStart = new ArrayList<>(0);
     private Node node;
@@ -31,12 +31,12 @@ final class Machine {
     private boolean hung;
     private boolean switchedOff;
 
-    Machine(FleetState shared, KubeletConfig config, Node node, long firstRenewal) {
+    Machine(KubeletEnvironment shared, KubeletConfig config, Node node, long firstRenewal) {
         this.shared = shared;
         this.config = config;
         this.node = node;
         this.firstRenewal = firstRenewal;
-        rememberTroubles();
+        rememberConditions();
         Condition ready = node.conditions().get(Condition.READY);
         if (ready != null && ready.status().equals("Unknown")) {
             failed = true;
@@ -75,7 +75,7 @@ final class Machine {
         Node older = node;
         node = newer;
         if (!older.conditions().equals(newer.conditions())) {
-            rememberTroubles();
+            rememberConditions();
             // The node controller may set Ready to Unknown just as the kubelet returns.
             if (silentSince == Times.NEVER && NodeStatus.isUnknown(newer, Condition.READY)) {
                 postStatus();
@@ -86,7 +86,7 @@ final class Machine {
         }
     }
 
-    private void rememberTroubles() {
+    private void rememberConditions() {
         for (String type : NodeStatus.TYPES) {
             Condition condition = node.conditions().get(type);
             if (condition != null && !condition.status().equals("Unknown")) {
@@ -97,17 +97,19 @@ final class Machine {
 
     private void remember(Condition condition) {
         if (condition.isTrue() == condition.type().equals(Condition.READY)) {
-            troubles.remove(condition.type());
+            unhealthyConditions.remove(condition.type());
         } else {
-            troubles.put(condition.type(), condition);
+            unhealthyConditions.put(condition.type(), condition);
         }
     }
 
     List<String> pressures() {
-        if (troubles.isEmpty()) {
+        if (unhealthyConditions.isEmpty()) {
             return List.of();
         }
-        return NodeStatus.PRESSURES.stream().filter(troubles::containsKey).toList();
+        return NodeStatus.PRESSURES.stream()
+                .filter(unhealthyConditions::containsKey)
+                .toList();
     }
 
     /** Writes a condition from outside, at once. */
@@ -132,7 +134,7 @@ final class Machine {
 
     /** Reports the node Ready, unless it is silent, and lifts the given taint if no controller will. */
     void becomeReady(@Nullable Taint lifted) {
-        troubles.remove(Condition.READY);
+        unhealthyConditions.remove(Condition.READY);
         if (lifted != null) {
             shared.server.patch(node, shown -> shown.withoutTaint(lifted));
         }
@@ -148,11 +150,11 @@ final class Machine {
             node = shared.server.patch(node, shown -> {
                 Node posted = shown;
                 for (String type : NodeStatus.TYPES) {
-                    Condition trouble = troubles.get(type);
+                    Condition unhealthy = unhealthyConditions.get(type);
                     if (type.equals(Condition.READY) || NodeStatus.isUnknown(shown, type)) {
                         posted = posted.withCondition(
-                                trouble != null
-                                        ? trouble.withSince(now)
+                                unhealthy != null
+                                        ? unhealthy.withSince(now)
                                         : NodeStatus.condition(type, type.equals(Condition.READY), now));
                     }
                 }
@@ -188,10 +190,10 @@ final class Machine {
         }
         note.run();
         boolean wasSilent = silentSince != Times.NEVER;
-        boolean troubled = troubles.remove(Condition.READY) != null;
+        boolean wasNotReady = unhealthyConditions.remove(Condition.READY) != null;
         failed = false;
         adjust();
-        if (troubled && !wasSilent) {
+        if (wasNotReady && !wasSilent) {
             postStatus();
         }
     }
@@ -259,7 +261,7 @@ final class Machine {
         return node;
     }
 
-    FleetState shared() {
+    KubeletEnvironment shared() {
         return shared;
     }
 

@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Metrics {
-    /** What {@code steadyUntil} gives for usage that will not change by itself. */
-    long FOREVER = Long.MAX_VALUE;
 
     /** The sum over its running containers; {@code null} when none runs, or its node is silent. */
     @Nullable
@@ -30,14 +28,14 @@ public interface Metrics {
     @Nullable
     Usage usageOf(Node node);
 
-    /** Until when the pod's usage stays as it is: now, if it is rising or falling, and at most {@link #FOREVER}. */
+    /** Until when the pod's usage stays as it is: now, if it is rising or falling, and at most {@code Times.FOREVER}. */
     long steadyUntil(Pod pod);
 
     /** The same for all pods of a node. */
     long steadyUntil(Node node);
 
     /**
-     * Until when all usage on that node keeps to straight lines, at most {@link #FOREVER}. Who reads at each such
+     * Until when all usage on that node keeps to straight lines, at most {@code Times.FOREVER}. Who reads at each such
      * moment misses no peak.
      */
     long linearUntil(Node node);

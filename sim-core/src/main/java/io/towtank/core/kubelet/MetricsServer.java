@@ -6,14 +6,15 @@ import io.towtank.core.model.Container;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads usage off the running containers. Where no kubelet runs, a pod in phase Running counts as running since time 0. */
 final class MetricsServer implements Metrics {
-    private final FleetState shared;
-    private final Fleet fleet;
+    private final KubeletEnvironment shared;
+    private final MachineManager machines;
     private final ContainerPlans plans;
     private final Reporter reporter;
     private boolean warnedOfCpu;
@@ -31,20 +32,20 @@ final class MetricsServer implements Metrics {
         }
     }
 
-    MetricsServer(FleetState shared, Fleet fleet) {
-        this(shared, fleet, shared.plans, shared.world);
+    MetricsServer(KubeletEnvironment shared, MachineManager machines) {
+        this(shared, machines, shared.plans, shared.world);
     }
 
-    private MetricsServer(FleetState shared, Fleet fleet, ContainerPlans plans, Reporter reporter) {
+    private MetricsServer(KubeletEnvironment shared, MachineManager machines, ContainerPlans plans, Reporter reporter) {
         this.shared = shared;
-        this.fleet = fleet;
+        this.machines = machines;
         this.plans = plans;
         this.reporter = reporter;
     }
 
     @Override
     public Metrics reportingTo(Reporter others) {
-        return new MetricsServer(shared, fleet, plans.reportingTo(others), others);
+        return new MetricsServer(shared, machines, plans.reportingTo(others), others);
     }
 
     @Override
@@ -66,7 +67,7 @@ final class MetricsServer implements Metrics {
             return null;
         }
         Usage usage = sum(running(node));
-        warnedOfCpu = warnedOfCpu || Unmodelled.inCpu(usage.cpu(), node, reporter);
+        warnedOfCpu = warnedOfCpu || KubeletGaps.inCpu(usage.cpu(), node, reporter);
         return usage;
     }
 
@@ -80,9 +81,9 @@ final class MetricsServer implements Metrics {
             requested += container.spec.requests().cpu();
         }
         // However crowded a real node is, containers get the CPU that they request.
-        Machine machine = warnedOfCpu || usage.cpu() <= requested ? null : fleet.peek(pod.nodeName());
+        Machine machine = warnedOfCpu || usage.cpu() <= requested ? null : machines.peek(pod.nodeName());
         if (machine != null && machine.kubelet() != null) {
-            warnedOfCpu = Unmodelled.inCpu(sum(running(machine.node())).cpu(), machine.node(), reporter);
+            warnedOfCpu = KubeletGaps.inCpu(sum(running(machine.node())).cpu(), machine.node(), reporter);
         }
         return usage;
     }
@@ -99,9 +100,9 @@ final class MetricsServer implements Metrics {
 
     @Override
     public long linearUntil(Node node) {
-        long until = FOREVER;
+        long until = Times.FOREVER;
         for (ContainerUsage container : running(node)) {
-            until = Math.min(until, container.nextCorner(shared.world.now()));
+            until = Math.min(until, container.allLinearUntil(shared.world.now()));
         }
         return until;
     }
@@ -113,7 +114,7 @@ final class MetricsServer implements Metrics {
 
     private List<ContainerUsage> running(Pod pod) {
         List<ContainerUsage> found = new ArrayList<>(2);
-        Machine machine = fleet.peek(pod.nodeName());
+        Machine machine = machines.peek(pod.nodeName());
         if (machine == null || shared.silent.contains(pod.nodeName())) {
             return found;
         }
@@ -125,7 +126,7 @@ final class MetricsServer implements Metrics {
             for (int i = 0; i < all.size(); i++) {
                 Container spec = pod.spec().allContainers().get(i);
                 if (spec.role() != Container.Role.INIT) {
-                    Unmodelled.inAssumption(pod, all.get(i), reporter);
+                    KubeletGaps.inAssumption(pod, all.get(i), reporter);
                     found.add(new Assumed(spec, all.get(i), shared.world.startTime()));
                 }
             }
@@ -135,7 +136,7 @@ final class MetricsServer implements Metrics {
 
     private List<ContainerUsage> running(Node node) {
         List<ContainerUsage> found = new ArrayList<>();
-        Machine machine = fleet.peek(node.name());
+        Machine machine = machines.peek(node.name());
         if (machine == null || shared.silent.contains(node.name())) {
             return found;
         }
@@ -167,7 +168,7 @@ final class MetricsServer implements Metrics {
     }
 
     private long earliest(List<ContainerUsage> containers) {
-        long until = FOREVER;
+        long until = Times.FOREVER;
         for (ContainerUsage container : containers) {
             until = Math.min(until, container.steadyUntil(shared.world.now()));
         }

@@ -94,7 +94,7 @@ final class MissingConfigs {
     private void watch() {
         if (!watching) {
             watching = true;
-            long cause = world.cause();
+
             for (Kind<Unstructured> kind : List.of(Kind.CONFIG_MAP, Kind.SECRET)) {
                 world.view(kind).onChange((before, after) -> {
                     Set<PodWorker> woken = after == null ? null : waiting.remove(after.key());
@@ -103,7 +103,6 @@ final class MissingConfigs {
                     }
                 });
             }
-            world.setCause(cause);
         }
     }
 }

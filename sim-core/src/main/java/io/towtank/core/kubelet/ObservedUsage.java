@@ -2,7 +2,7 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.Reporter;
-import io.towtank.core.kubelet.RestingUsage.Target;
+import io.towtank.core.kubelet.HpaTargetUsage.Target;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
@@ -29,7 +29,7 @@ final class ObservedUsage {
         int autoscalers = 0;
         for (Scaled scaled : scaled(server)) {
             int before = inferred.size();
-            for (Target target : RestingUsage.targetsOf(scaled.autoscaler())) {
+            for (Target target : HpaTargetUsage.targetsOf(scaled.autoscaler())) {
                 if (!scaled.pods().isEmpty() && !isSet(scaled.pods().get(0), target.resource(), given)) {
                     inferred.add(behaviour(scaled, target));
                 }
@@ -49,7 +49,7 @@ final class ObservedUsage {
         List<Scaled> all = new ArrayList<>();
         Map<String, SelectorIndex<Integer>> byNamespace = new HashMap<>();
         for (Unstructured autoscaler : server.list(Kind.HORIZONTAL_POD_AUTOSCALER)) {
-            Key<Unstructured> key = RestingUsage.workloadOf(autoscaler);
+            Key<Unstructured> key = HpaTargetUsage.workloadOf(autoscaler);
             Unstructured workload = key == null ? null : server.get(key);
             if (workload != null && autoscaler.status().number("currentReplicas", 0) > 0) {
                 byNamespace
@@ -86,7 +86,7 @@ final class ObservedUsage {
         String container = target.container();
         // Without a reading the real autoscaler stands still, as this one does when usage is on target.
         Fields reading = scaled.autoscaler().status().objects("currentMetrics").stream()
-                .map(RestingUsage::sourceOf)
+                .map(HpaTargetUsage::sourceOf)
                 .filter(current ->
                         resource.equals(current.get("name")) && container.equals(current.string("container", "")))
                 .map(current -> current.object("current"))

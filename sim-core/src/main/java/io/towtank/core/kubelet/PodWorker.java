@@ -63,7 +63,7 @@ final class PodWorker {
             containers[i] = new ContainerRun(
                     this, specs.get(i), plans.get(i), initialized ? ContainerRun.CREATING : ContainerRun.INITIALIZING);
         }
-        Unmodelled.inPlans(pod, plans, context());
+        KubeletGaps.inPlans(pod, plans, context());
     }
 
     Pod pod() {
@@ -83,7 +83,7 @@ final class PodWorker {
     }
 
     void start() {
-        Unmodelled.inAdmission(pod, kubelet);
+        KubeletGaps.inAdmission(pod, kubelet);
         long delay = context().draw(Latencies.POD_STARTUP);
         pause = context().after(delay, this::resume);
         setDeadline();
@@ -135,7 +135,7 @@ final class PodWorker {
     void follow() {
         List<ContainerPlan> plans = kubelet.shared().plans.of(pod);
         if (stage != Stage.ENDED && plans.size() == containers.length) {
-            Unmodelled.inPlans(pod, plans, context());
+            KubeletGaps.inPlans(pod, plans, context());
             for (int i = 0; i < containers.length; i++) {
                 containers[i].follow(pod.spec().allContainers().get(i), plans.get(i));
             }
@@ -167,7 +167,7 @@ final class PodWorker {
             }
         }
         if (stage == Stage.CREATING) {
-            Unmodelled.inVolumes(pod, kubelet.shared().server, context());
+            KubeletGaps.inVolumes(pod, kubelet.shared().server, context());
         }
         stage = Stage.RUNNING;
         containerChanged();
@@ -253,7 +253,7 @@ final class PodWorker {
         cancel(pause);
         cancel(deadline);
         for (ContainerRun container : containers) {
-            container.giveUp();
+            container.cancelRestart();
         }
         stopNext();
         if (why.alwaysFails()) {
@@ -300,7 +300,7 @@ final class PodWorker {
     /** The machine has been restarted. */
     void loseContainers() {
         if (stage == Stage.RUNNING) {
-            Unmodelled.inRestart(pod, containers, context());
+            KubeletGaps.inRestart(pod, containers, context());
         }
         for (ContainerRun container : containers) {
             container.lose();
@@ -327,10 +327,10 @@ final class PodWorker {
         if (!containersReady()) {
             return false;
         }
-        if (StatusUpdate.closedGates(pod).isEmpty()) {
+        if (StatusUpdate.unmetReadinessGates(pod).isEmpty()) {
             return true;
         }
-        Unmodelled.inReadinessGates(pod, kubelet.shared().server, context());
+        KubeletGaps.inReadinessGates(pod, kubelet.shared().server, context());
         return false;
     }
 

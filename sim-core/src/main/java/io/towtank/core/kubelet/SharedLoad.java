@@ -3,6 +3,7 @@ package io.towtank.core.kubelet;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.availability.ledger.CpuLoad;
+import io.towtank.core.model.Times;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,7 +13,7 @@ final class SharedLoad implements CpuLoad {
     /** The total before {@code heldFrom}, which the account of unserved load may not have read yet. */
     private final UsageCurve given;
 
-    private long heldFrom = Metrics.FOREVER;
+    private long heldFrom = Times.FOREVER;
     private UsageCurve total;
     private final long origin;
     private final Set<ContainerUsage> members = new LinkedHashSet<>();
@@ -59,7 +60,7 @@ final class SharedLoad implements CpuLoad {
 
     @Override
     public long linearUntil(long time) {
-        return time < heldFrom ? Math.min(heldFrom, given.linearUntil(origin, time)) : Metrics.FOREVER;
+        return time < heldFrom ? Math.min(heldFrom, given.linearUntil(origin, time)) : Times.FOREVER;
     }
 
     long steadyUntil(long time) {

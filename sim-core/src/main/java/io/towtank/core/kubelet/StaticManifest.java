@@ -40,7 +40,7 @@ record StaticManifest(Pod template) {
             List<Fields> tolerations = new ArrayList<>(given.specFields().objects("tolerations"));
             tolerations.remove(TOLERATION);
             tolerations.add(TOLERATION);
-            Unmodelled.inStaticPod(given, reporter);
+            KubeletGaps.inStaticPod(given, reporter);
             Annotations.checkPod(document.input());
             return new StaticManifest(Kind.POD.cast(
                     Unstored.created(Pod.of(meta, given.specFields().with("tolerations", tolerations)))));

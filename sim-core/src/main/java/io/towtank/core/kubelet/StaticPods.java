@@ -87,7 +87,7 @@ final class StaticPods {
                 () -> {
                     PodWorker worker = kubelet.take(pod, true);
                     entry.worker = worker;
-                    worker.status().aimAt(entry.mirror);
+                    worker.status().setTarget(entry.mirror);
                     worker.start();
                     if (entry.mirror == null) {
                         mirror(entry, () -> {});
@@ -106,7 +106,7 @@ final class StaticPods {
         if (!entry.leaving) {
             entry.leaving = true;
             context.note(key, () -> "the static pod's file was removed");
-            worker.status().aimAt(null);
+            worker.status().setTarget(null);
             worker.stop(entry.pod.spec().gracePeriodSeconds(), StopReason.PLAIN);
             worker.afterEnd(() -> dropMirror(entry, () -> {
                 entries.remove(key);
@@ -124,7 +124,7 @@ final class StaticPods {
                 entry.mirror = reply.value();
                 entry.mirroredAt = context.now();
                 if (entry.worker != null && !entry.leaving) {
-                    entry.worker.status().aimAt(reply.value());
+                    entry.worker.status().setTarget(reply.value());
                     entry.worker.report();
                 }
             } else {

@@ -64,7 +64,7 @@ record StatusUpdate(
         }
         own.add(Condition.of("PodReadyToStartContainers", hasSandbox, time));
         own.add(initialization());
-        List<String> gates = containersReady ? closedGates(pod) : List.of();
+        List<String> gates = containersReady ? unmetReadinessGates(pod) : List.of();
         own.add(
                 gates.isEmpty()
                         ? readiness(Condition.READY, pod.spec())
@@ -85,7 +85,7 @@ record StatusUpdate(
     }
 
     /** Returns a message for each readiness gate that keeps the pod from being Ready. */
-    static List<String> closedGates(Pod pod) {
+    static List<String> unmetReadinessGates(Pod pod) {
         List<Fields> gates = pod.specFields().objects("readinessGates");
         if (gates.isEmpty()) {
             return List.of();

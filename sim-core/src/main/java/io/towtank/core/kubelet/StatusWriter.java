@@ -22,7 +22,7 @@ final class StatusWriter {
     }
 
     /** Sets the pod that receives the statuses. With {@code null}, they are dropped. */
-    void aimAt(@Nullable Pod object) {
+    void setTarget(@Nullable Pod object) {
         target = object;
     }
 
@@ -53,7 +53,7 @@ final class StatusWriter {
     static Fields addresses(Pod pod, Fields host, int address) {
         String ip = pod.specFields().bool("hostNetwork", false) && host.has("hostIP")
                 ? host.string("hostIP", "")
-                : FleetState.address(address);
+                : KubeletEnvironment.address(address);
         return Fields.builder()
                 .putAll(host)
                 .put("podIP", ip)

@@ -3,6 +3,7 @@ package io.towtank.core.kubelet;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Times;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +68,7 @@ final class UsageCurve {
     /** The time of the next point of a curve that began at {@code origin}. Until then it is one straight line. */
     long linearUntil(long origin, long time) {
         int next = ages.length == 1 ? 1 : pointAfter(time - origin);
-        return next == ages.length ? Metrics.FOREVER : timeOf(next, origin);
+        return next == ages.length ? Times.FOREVER : timeOf(next, origin);
     }
 
     /** See {@link Metrics#steadyUntil}. */
@@ -77,7 +78,7 @@ final class UsageCurve {
                 return Math.max(time, timeOf(i - 1, origin));
             }
         }
-        return Metrics.FOREVER;
+        return Times.FOREVER;
     }
 
     long peak() {
@@ -96,7 +97,7 @@ final class UsageCurve {
     }
 
     private long timeOf(int point, long origin) {
-        return ages[point] > Metrics.FOREVER - origin ? Metrics.FOREVER : origin + ages[point];
+        return ages[point] > Times.FOREVER - origin ? Times.FOREVER : origin + ages[point];
     }
 
     private int pointAfter(long age) {

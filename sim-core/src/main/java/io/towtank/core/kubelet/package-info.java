@@ -9,7 +9,7 @@
  * <p>To read the code, begin at {@code Kubelet}, which admits a pod by {@code Admission} and gives it a {@code
  * PodWorker}. That has a {@code ContainerRun} for each container, which follows its {@code ContainerPlan}, and it sends
  * each {@code StatusUpdate} through a {@code StatusWriter}. {@code StaticPods}, {@code CriticalPodPreemption} and
- * {@code EvictionManager} are upstream's parts of those names. Below the kubelets, the {@code Fleet} keeps a {@code
+ * {@code EvictionManager} are upstream's parts of those names. Below the kubelets, the {@code MachineManager} keeps a {@code
  * Machine} for each node, and the {@code CloudProvider} a {@code NodePool} for each group. {@code KubeletComponent}
  * puts all together.
  */

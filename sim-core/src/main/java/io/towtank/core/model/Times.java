@@ -15,6 +15,9 @@ public final class Times {
      */
     public static final long NEVER = Long.MIN_VALUE;
 
+    /** A time that never comes. It is later than any real time. */
+    public static final long FOREVER = Long.MAX_VALUE;
+
     public static final long MILLISECOND = 1_000_000L;
     public static final long SECOND = 1000 * MILLISECOND;
     public static final long MINUTE = 60 * SECOND;

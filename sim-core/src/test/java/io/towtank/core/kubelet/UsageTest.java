@@ -11,6 +11,7 @@ import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.model.ContainerState.Terminated;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
+import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -167,7 +168,7 @@ class UsageTest {
         assertThat(rig.second(rig.metrics().steadyUntil(rig.get("p")))).isEqualTo(100);
         assertThat(rig.second(rig.until(150).metrics().steadyUntil(rig.node("n-1"))))
                 .isEqualTo(150);
-        assertThat(rig.until(200).metrics().steadyUntil(rig.get("p"))).isEqualTo(Metrics.FOREVER);
+        assertThat(rig.until(200).metrics().steadyUntil(rig.get("p"))).isEqualTo(Times.FOREVER);
         rig.until(300).sim.apply(pod("q"));
         rig.until(400);
         assertThat(woken).containsExactly(300L);

@@ -37,7 +37,7 @@ final class ControllerManager implements Component {
             MissingOwners.infer(setup.server(), setup.world());
         }
         Map<String, Actor> controllers = StockControllers.all(setup, flags, settings.conditionTaints());
-        ControllerChoice.of(flags).applyTo(controllers.keySet(), setup.world());
+        EnabledControllers.of(flags).applyTo(controllers.keySet(), setup.world());
         flags.refuseOthers(UpstreamNames.flags(), UpstreamNames.DECISIVE_FLAGS, setup.world());
         return context -> controllers.forEach(context::spawn);
     }

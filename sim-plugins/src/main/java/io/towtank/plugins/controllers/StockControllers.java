@@ -29,7 +29,7 @@ import io.towtank.plugins.controllers.volume.EphemeralVolumeController;
 import io.towtank.plugins.controllers.volume.MultiAttachWatch;
 import io.towtank.plugins.controllers.volume.VolumeBinder;
 import io.towtank.plugins.controllers.volume.VolumeProtection;
-import io.towtank.plugins.controllers.workload.Tuning;
+import io.towtank.plugins.controllers.workload.SyncOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -48,22 +48,25 @@ final class StockControllers {
     }
 
     private static void addForWorkloads(Map<String, Actor> controllers, Setup setup, Flags flags, RateLimit limit) {
-        controllers.put("deployment-controller", DeploymentController.actor(Tuning.of(flags, limit, "deployment")));
+        controllers.put(
+                "deployment-controller", DeploymentController.actor(SyncOptions.of(flags, limit, "deployment")));
         controllers.put(
                 "replicaset-controller",
-                ReplicaSetController.actor(Tuning.of(flags, limit, "replicaset"), Kind.REPLICA_SET));
+                ReplicaSetController.actor(SyncOptions.of(flags, limit, "replicaset"), Kind.REPLICA_SET));
         controllers.put(
                 "replicationcontroller-controller",
-                ReplicaSetController.actor(Tuning.of(flags, limit, "rc"), Kind.REPLICATION_CONTROLLER));
-        controllers.put("statefulset-controller", StatefulSetController.actor(Tuning.of(flags, limit, "statefulset")));
-        controllers.put("daemonset-controller", DaemonSetController.actor(Tuning.of(flags, limit, "daemonset")));
+                ReplicaSetController.actor(SyncOptions.of(flags, limit, "rc"), Kind.REPLICATION_CONTROLLER));
+        controllers.put(
+                "statefulset-controller", StatefulSetController.actor(SyncOptions.of(flags, limit, "statefulset")));
+        controllers.put("daemonset-controller", DaemonSetController.actor(SyncOptions.of(flags, limit, "daemonset")));
         controllers.put(
                 "job-controller",
                 JobController.actor(
-                        Tuning.of(flags, limit, "job"), setup.server().list(Kind.POD)));
-        controllers.put("cronjob-controller", CronJobController.actor(Tuning.of(flags, limit, "cron-job")));
+                        SyncOptions.of(flags, limit, "job"), setup.server().list(Kind.POD)));
+        controllers.put("cronjob-controller", CronJobController.actor(SyncOptions.of(flags, limit, "cron-job")));
         controllers.put(
-                "ttl-after-finished-controller", TtlController.actor(Tuning.of(flags, limit, "ttl-after-finished")));
+                "ttl-after-finished-controller",
+                TtlController.actor(SyncOptions.of(flags, limit, "ttl-after-finished")));
     }
 
     private static void addForCluster(

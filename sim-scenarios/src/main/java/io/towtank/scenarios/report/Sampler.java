@@ -53,8 +53,8 @@ final class Sampler {
     private void sample(Track track) {
         follow(track);
         Node node = track.node;
-        long corner = node == null ? Metrics.FOREVER : metrics.linearUntil(node);
-        if (corner != Metrics.FOREVER) {
+        long corner = node == null ? Times.FOREVER : metrics.linearUntil(node);
+        if (corner != Times.FOREVER) {
             alarm(track).ringBy(Math.max(corner, context.now() + 1), Urgency.IDLE);
         }
     }

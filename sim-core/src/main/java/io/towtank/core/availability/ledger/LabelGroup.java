@@ -10,8 +10,8 @@ import java.util.Set;
 final class LabelGroup {
     final Labels labels;
     final Set<TrackedPod> pods = new LinkedHashSet<>(2);
-    final List<ServiceTally> services = new ArrayList<>(0);
-    private final List<LoadTally> loads = new ArrayList<>(0);
+    final List<TrackedService> services = new ArrayList<>(0);
+    private final List<TrackedLoad> loads = new ArrayList<>(0);
     private int serving;
     private int active;
     private int templates;
@@ -24,7 +24,7 @@ final class LabelGroup {
     void addPods(int moreServing, int moreActive) {
         serving += moreServing;
         active += moreActive;
-        for (ServiceTally service : services) {
+        for (TrackedService service : services) {
             service.servingPods += moreServing;
             service.activePods += moreActive;
         }
@@ -33,33 +33,33 @@ final class LabelGroup {
     void addTemplates(int more, int moreWanted) {
         templates += more;
         wantedByTemplates += moreWanted;
-        for (ServiceTally service : services) {
+        for (TrackedService service : services) {
             service.templates += more;
             service.wantedByTemplates += moreWanted;
         }
     }
 
-    void addLoad(LoadTally load) {
+    void addLoad(TrackedLoad load) {
         if (!loads.contains(load)) {
             loads.add(load);
             services.forEach(service -> service.addLoad(load));
         }
     }
 
-    void join(ServiceTally service) {
+    void join(TrackedService service) {
         services.add(service);
         service.groups.add(this);
         loads.forEach(service::addLoad);
         addTo(service, 1);
     }
 
-    void leave(ServiceTally service) {
+    void leave(TrackedService service) {
         services.remove(service);
         service.groups.remove(this);
         addTo(service, -1);
     }
 
-    private void addTo(ServiceTally service, int sign) {
+    private void addTo(TrackedService service, int sign) {
         service.servingPods += sign * serving;
         service.activePods += sign * active;
         service.templates += sign * templates;

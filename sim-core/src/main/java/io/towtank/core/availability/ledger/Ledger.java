@@ -42,15 +42,15 @@ public final class Ledger implements Availability {
 
     private final EventLoop loop;
     private final ApiServer server;
-    private final Loads loads;
-    private final Map<Key<?>, Tally> accounts = new LinkedHashMap<>();
+    private final CpuLoadIndex loads;
+    private final Map<Key<?>, TrackedAccount> accounts = new LinkedHashMap<>();
     private final Map<Key<?>, TrackedPod> pods = new HashMap<>();
     private final Map<String, Host> hosts = new HashMap<>();
-    private final Map<String, Namespace> namespaces = new HashMap<>();
+    private final Map<String, ServiceIndex> namespaces = new HashMap<>();
     private final List<Consumer<Account>> listeners = new ArrayList<>();
 
     /** The accounts whose counts the current journal entry has changed. */
-    private List<Tally> touched = new ArrayList<>();
+    private List<TrackedAccount> touched = new ArrayList<>();
 
     /** The machines whose failure the current journal entry records. */
     private final List<Host> justLost = new ArrayList<>();
@@ -59,7 +59,7 @@ public final class Ledger implements Availability {
     public Ledger(EventLoop loop, ApiServer server, Journal journal) {
         this.loop = loop;
         this.server = server;
-        this.loads = new Loads(loop);
+        this.loads = new CpuLoadIndex(loop);
         journal.subscribe(this::observe);
     }
 
@@ -190,7 +190,7 @@ public final class Ledger implements Availability {
         }
         tracked.serves = serves;
         tracked.active = active;
-        WorkloadTally workload = tracked.workload;
+        TrackedWorkload workload = tracked.workload;
         workload.servingPods += moreServing;
         workload.activePods += moreActive;
         loads.addServing(tracked, moreServing);
@@ -200,9 +200,9 @@ public final class Ledger implements Availability {
         }
         touch(workload);
         tracked.group.services.forEach(this::touch);
-        if (moreServing < 0 && WorkloadTally.isBatch(workload.key().kind()) && tracked.isDone()) {
+        if (moreServing < 0 && TrackedWorkload.isBatch(workload.key().kind()) && tracked.isDone()) {
             workload.startAfresh();
-            tracked.group.services.forEach(Tally::startAfresh);
+            tracked.group.services.forEach(TrackedAccount::startAfresh);
         }
     }
 
@@ -212,15 +212,15 @@ public final class Ledger implements Availability {
         if (kind.equals(Kind.SERVICE)) {
             serviceChanged(object, present == null || object.isTerminating());
         } else if (kind.equals(Kind.NAMESPACE)) {
-            Namespace namespace = namespace(object.name());
+            ServiceIndex namespace = namespace(object.name());
             if (namespace.terminating != (present == null || object.isTerminating())) {
                 namespace.terminating = !namespace.terminating;
                 namespace.accounts.forEach(this::touch);
-                namespace.accounts.forEach(Tally::startAfresh);
+                namespace.accounts.forEach(TrackedAccount::startAfresh);
             }
-        } else if (WorkloadTally.runsPods(kind)) {
+        } else if (TrackedWorkload.runsPods(kind)) {
             workloadChanged(object, present, change.before());
-        } else if (accounts.get(object.key()) instanceof WorkloadTally custom) {
+        } else if (accounts.get(object.key()) instanceof TrackedWorkload custom) {
             custom.see(present);
             touch(custom);
         }
@@ -230,11 +230,11 @@ public final class Ledger implements Availability {
         Labels selector = gone || service.spec().string("type", "").equals("ExternalName")
                 ? Labels.NONE
                 : service.spec().object("selector", Labels::of);
-        Namespace namespace = namespace(service.namespace());
+        ServiceIndex namespace = namespace(service.namespace());
         if (!selector.isEmpty() && !accounts.containsKey(service.key())) {
-            open(new ServiceTally(service.key(), namespace, loop));
+            open(new TrackedService(service.key(), namespace, loop));
         }
-        if (accounts.get(service.key()) instanceof ServiceTally account && !account.selector.equals(selector)) {
+        if (accounts.get(service.key()) instanceof TrackedService account && !account.selector.equals(selector)) {
             boolean wasGone = account.selector.isEmpty();
             namespace.select(account, selector);
             if (wasGone) {
@@ -247,14 +247,14 @@ public final class Ledger implements Availability {
     private void workloadChanged(Unstructured object, @Nullable Unstructured present, @Nullable ApiObject before) {
         Key<?> top = Workloads.of(server, object);
         Key<?> former = before == null ? object.key() : Workloads.of(server, before);
-        if (!former.equals(top) && accounts.get(former) instanceof WorkloadTally left) {
+        if (!former.equals(top) && accounts.get(former) instanceof TrackedWorkload left) {
             tell(left, object, null);
             List.copyOf(left.members).forEach(this::move);
         }
         tell(workload(top), object, present);
     }
 
-    private void tell(WorkloadTally workload, Unstructured object, @Nullable Unstructured present) {
+    private void tell(TrackedWorkload workload, Unstructured object, @Nullable Unstructured present) {
         if (workload.key().equals(object.key())) {
             workload.see(present);
             touch(workload);
@@ -264,11 +264,11 @@ public final class Ledger implements Availability {
         }
     }
 
-    private WorkloadTally workload(Key<?> key) {
-        if (accounts.get(key) instanceof WorkloadTally known) {
+    private TrackedWorkload workload(Key<?> key) {
+        if (accounts.get(key) instanceof TrackedWorkload known) {
             return known;
         }
-        WorkloadTally workload = new WorkloadTally(key, namespace(key.namespace()), loop);
+        TrackedWorkload workload = new TrackedWorkload(key, namespace(key.namespace()), loop);
         if (server.get(key) instanceof Unstructured object) {
             workload.see(object);
         }
@@ -276,7 +276,7 @@ public final class Ledger implements Availability {
         return workload;
     }
 
-    private void open(Tally account) {
+    private void open(TrackedAccount account) {
         accounts.put(account.key(), account);
         namespace(account.key().namespace()).accounts.add(account);
     }
@@ -285,15 +285,15 @@ public final class Ledger implements Availability {
         return namespace(pod.namespace()).group(pod.labels());
     }
 
-    private Namespace namespace(String name) {
-        return namespaces.computeIfAbsent(name, absent -> new Namespace());
+    private ServiceIndex namespace(String name) {
+        return namespaces.computeIfAbsent(name, absent -> new ServiceIndex());
     }
 
     private Host host(String node) {
         return hosts.computeIfAbsent(node, absent -> new Host());
     }
 
-    private void touch(Tally account) {
+    private void touch(TrackedAccount account) {
         if (!account.touched) {
             account.touched = true;
             touched.add(account);
@@ -306,11 +306,11 @@ public final class Ledger implements Availability {
             return;
         }
         for (int i = 0; i < touched.size(); i++) {
-            if (touched.get(i) instanceof WorkloadTally workload) {
+            if (touched.get(i) instanceof TrackedWorkload workload) {
                 updateTemplate(workload);
             }
         }
-        List<Tally> changed = touched;
+        List<TrackedAccount> changed = touched;
         touched = new ArrayList<>(2);
         changed.removeIf(account -> {
             account.touched = false;
@@ -323,7 +323,7 @@ public final class Ledger implements Availability {
         }
     }
 
-    private void updateTemplate(WorkloadTally workload) {
+    private void updateTemplate(TrackedWorkload workload) {
         LabelGroup before = workload.template;
         if (workload.templateIsNew) {
             workload.templateIsNew = false;
@@ -351,9 +351,9 @@ public final class Ledger implements Availability {
     }
 
     /** A long trace has millions of pods and Jobs. A ReplicaSet's account is over when a Deployment adopts it. */
-    private void forgetIfOver(Tally account) {
+    private void forgetIfOver(TrackedAccount account) {
         Kind<?> kind = account.key().kind();
-        if (account instanceof WorkloadTally workload
+        if (account instanceof TrackedWorkload workload
                 && workload.members.isEmpty()
                 && !workload.hasObject()
                 && (kind.equals(Kind.POD) || kind.equals(Kind.JOB) || kind.equals(Kind.REPLICA_SET))
@@ -391,7 +391,7 @@ public final class Ledger implements Availability {
 
     @Override
     public List<Pod> podsOf(Key<?> subject) {
-        Tally account = accounts.get(subject);
+        TrackedAccount account = accounts.get(subject);
         return account == null
                 ? List.of()
                 : account.pods().map(tracked -> tracked.pod).toList();

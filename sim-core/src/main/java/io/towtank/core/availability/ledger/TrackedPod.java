@@ -9,7 +9,7 @@ import java.util.List;
 /** The latest version of a pod, and the accounts in which it is counted. */
 final class TrackedPod {
     Pod pod;
-    WorkloadTally workload;
+    TrackedWorkload workload;
     LabelGroup group;
     List<CpuLoad.Share> shares = List.of();
     boolean serves;
@@ -18,7 +18,7 @@ final class TrackedPod {
     /** Its machine has restarted, and the API still shows the status from before. */
     boolean stale;
 
-    TrackedPod(Pod pod, WorkloadTally workload, LabelGroup group) {
+    TrackedPod(Pod pod, TrackedWorkload workload, LabelGroup group) {
         this.pod = pod;
         this.workload = workload;
         this.group = group;

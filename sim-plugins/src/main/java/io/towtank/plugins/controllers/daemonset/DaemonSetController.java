@@ -10,44 +10,44 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.shared.Share;
+import io.towtank.plugins.controllers.shared.IntOrPercent;
 import io.towtank.plugins.controllers.workload.ControlLoop;
-import io.towtank.plugins.controllers.workload.History;
+import io.towtank.plugins.controllers.workload.ControllerHistory;
 import io.towtank.plugins.controllers.workload.PodControl;
 import io.towtank.plugins.controllers.workload.Revision;
 import io.towtank.plugins.controllers.workload.Sync;
-import io.towtank.plugins.controllers.workload.Tuning;
+import io.towtank.plugins.controllers.workload.SyncOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one pod of a DaemonSet on each node that suits it, and rolls updates out. */
-public final class DaemonSetController implements ControlLoop.Controller<Pod, Daemons> {
+public final class DaemonSetController implements ControlLoop.Controller<Pod, DaemonPods> {
     private static final int MOST_IN_ONE_SYNC = 250;
 
     private final ActorContext context;
-    private final ControlLoop<Pod, Daemons> loop;
-    private @Nullable History history;
+    private final ControlLoop<Pod, DaemonPods> loop;
+    private @Nullable ControllerHistory history;
 
-    private DaemonSetController(ActorContext context, Tuning tuning) {
+    private DaemonSetController(ActorContext context, SyncOptions options) {
         this.context = context;
-        this.loop = new ControlLoop<>(context, tuning, Kind.DAEMON_SET, Kind.POD, this);
+        this.loop = new ControlLoop<>(context, options, Kind.DAEMON_SET, Kind.POD, this);
     }
 
-    public static Actor actor(Tuning tuning) {
-        return context -> new DaemonSetController(context, tuning).loop.start();
+    public static Actor actor(SyncOptions options) {
+        return context -> new DaemonSetController(context, options).loop.start();
     }
 
     @Override
-    public Daemons newDependents() {
-        return new Daemons(context.random());
+    public DaemonPods newDependents() {
+        return new DaemonPods(context.random());
     }
 
     @Override
     public void watching(View<Pod> view) {
         context.view(Kind.NODE).onChange(this::nodeChanged);
-        history = new History(context, loop);
+        history = new ControllerHistory(context, loop);
     }
 
     private void nodeChanged(@Nullable Node before, @Nullable Node after) {
@@ -61,13 +61,13 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
         String name = (after != null ? after : Objects.requireNonNull(before)).name();
         for (Unstructured set : context.view(Kind.DAEMON_SET).list()) {
             if (loop.dependentsOf(set).nodeChanged(set, name, after)) {
-                loop.upset(set);
+                loop.trigger(set);
             }
         }
     }
 
     @Override
-    public void sync(Sync sync, Daemons daemons) {
+    public void sync(Sync sync, DaemonPods daemons) {
         if (sync.owner().isTerminating()) {
             return;
         }
@@ -76,29 +76,29 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
         if (latest == null) {
             return;
         }
-        DaemonSpec spec = daemons.judge(sync, latest, context.view(Kind.NODE));
-        List<Slot> toFill = daemons.take(Fact.NEEDS_POD, MOST_IN_ONE_SYNC);
+        DaemonSpec spec = daemons.evaluate(sync, latest, context.view(Kind.NODE));
+        List<NodeDaemonPods> toFill = daemons.take(NodeState.NEEDS_POD, MOST_IN_ONE_SYNC);
         List<Pod> toDelete = new ArrayList<>();
-        for (Slot slot : daemons.take(Fact.HAS_DOOMED, MOST_IN_ONE_SYNC)) {
-            slot.doomed.forEach(pod -> noteIfFinished(sync, slot, pod));
-            toDelete.addAll(slot.doomed);
+        for (NodeDaemonPods entry : daemons.take(NodeState.HAS_PODS_TO_DELETE, MOST_IN_ONE_SYNC)) {
+            entry.toDelete.forEach(pod -> noteIfFinished(sync, entry, pod));
+            toDelete.addAll(entry.toDelete);
         }
         if (toFill.isEmpty() && toDelete.isEmpty()) {
-            for (Slot slot : toUpdate(spec, daemons)) {
+            for (NodeDaemonPods entry : toUpdate(spec, daemons)) {
                 if (spec.surges()) {
-                    toFill.add(slot);
+                    toFill.add(entry);
                 } else {
-                    toDelete.add(Objects.requireNonNull(slot.outdated));
+                    toDelete.add(Objects.requireNonNull(entry.outdated));
                 }
             }
-            int spare = daemons.total(Fact.SERVED) - daemons.total(Fact.DESIRED);
-            for (Slot slot : daemons.take(Fact.WAITS_FOR_REMOVAL, Math.min(spare, MOST_IN_ONE_SYNC))) {
-                toDelete.add(Objects.requireNonNull(slot.outdated));
+            int spare = daemons.total(NodeState.SERVED) - daemons.total(NodeState.DESIRED);
+            for (NodeDaemonPods entry : daemons.take(NodeState.WAITS_FOR_REMOVAL, Math.min(spare, MOST_IN_ONE_SYNC))) {
+                toDelete.add(Objects.requireNonNull(entry.outdated));
             }
-            History.cut(sync, all, revision -> revision.equals(latest) || daemons.hasPodsOf(revision));
+            ControllerHistory.cut(sync, all, revision -> revision.equals(latest) || daemons.hasPodsOf(revision));
         }
         Fields status = status(sync.owner(), daemons);
-        sync.blameLastUpset();
+        sync.attributeToLastTrigger();
         PodControl.create(
                 sync,
                 toFill.size(),
@@ -106,19 +106,19 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
                 (made, refusal) -> PodControl.delete(sync, toDelete, (gone, last) -> sync.writeStatus(status)));
     }
 
-    private static List<Slot> toUpdate(DaemonSpec spec, Daemons daemons) {
-        Share share = spec.surges() ? spec.maxSurge : spec.maxUnavailable;
-        int room = Math.max(1, share.roundedUp(daemons.total(Fact.DESIRED))) - daemons.total(Fact.IN_FLUX);
-        List<Slot> slots = daemons.take(Fact.FREE_TO_UPDATE, MOST_IN_ONE_SYNC);
-        slots.addAll(daemons.take(Fact.WAITS_FOR_UPDATE, Math.min(room, MOST_IN_ONE_SYNC - slots.size())));
-        return slots;
+    private static List<NodeDaemonPods> toUpdate(DaemonSpec spec, DaemonPods daemons) {
+        IntOrPercent share = spec.surges() ? spec.maxSurge : spec.maxUnavailable;
+        int room = Math.max(1, share.roundedUp(daemons.total(NodeState.DESIRED))) - daemons.total(NodeState.UPDATING);
+        List<NodeDaemonPods> entries = daemons.take(NodeState.FREE_TO_UPDATE, MOST_IN_ONE_SYNC);
+        entries.addAll(daemons.take(NodeState.WAITS_FOR_UPDATE, Math.min(room, MOST_IN_ONE_SYNC - entries.size())));
+        return entries;
     }
 
-    private static void noteIfFinished(Sync sync, Slot slot, Pod pod) {
+    private static void noteIfFinished(Sync sync, NodeDaemonPods entry, Pod pod) {
         Key<Pod> key = pod.key();
-        String node = slot.node;
+        String node = entry.node;
         if (pod.phase() == Phase.FAILED) {
-            slot.noteFailure(sync.now());
+            entry.noteFailure(sync.now());
             sync.warning(
                     "FailedDaemonPod",
                     () -> "Found failed daemon pod " + key + " on node " + node + ", will try to kill it");
@@ -129,16 +129,17 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
         }
     }
 
-    private static Fields status(Unstructured set, Daemons daemons) {
+    private static Fields status(Unstructured set, DaemonPods daemons) {
         return Fields.builder()
-                .put("currentNumberScheduled", daemons.total(Fact.SCHEDULED))
-                .put("numberMisscheduled", daemons.total(Fact.MISSCHEDULED))
-                .put("desiredNumberScheduled", daemons.total(Fact.DESIRED))
-                .put("numberReady", daemons.total(Fact.READY))
+                .put("currentNumberScheduled", daemons.total(NodeState.SCHEDULED))
+                .put("numberMisscheduled", daemons.total(NodeState.MISSCHEDULED))
+                .put("desiredNumberScheduled", daemons.total(NodeState.DESIRED))
+                .put("numberReady", daemons.total(NodeState.READY))
                 .putUnlessZero("observedGeneration", set.meta().generation())
-                .putUnlessZero("updatedNumberScheduled", daemons.total(Fact.UPDATED))
-                .putUnlessZero("numberAvailable", daemons.total(Fact.AVAILABLE))
-                .putUnlessZero("numberUnavailable", daemons.total(Fact.DESIRED) - daemons.total(Fact.AVAILABLE))
+                .putUnlessZero("updatedNumberScheduled", daemons.total(NodeState.UPDATED))
+                .putUnlessZero("numberAvailable", daemons.total(NodeState.AVAILABLE))
+                .putUnlessZero(
+                        "numberUnavailable", daemons.total(NodeState.DESIRED) - daemons.total(NodeState.AVAILABLE))
                 .build();
     }
 }

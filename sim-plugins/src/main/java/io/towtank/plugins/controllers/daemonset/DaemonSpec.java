@@ -5,7 +5,7 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.shared.Share;
+import io.towtank.plugins.controllers.shared.IntOrPercent;
 import io.towtank.plugins.controllers.workload.Readiness;
 import io.towtank.plugins.controllers.workload.Revision;
 import java.util.ArrayList;
@@ -29,8 +29,8 @@ final class DaemonSpec {
     final Revision revision;
     final long minReady;
     final boolean rolling;
-    final Share maxSurge;
-    final Share maxUnavailable;
+    final IntOrPercent maxSurge;
+    final IntOrPercent maxUnavailable;
     private final Pod model;
 
     DaemonSpec(Unstructured set, Revision revision) {
@@ -39,8 +39,8 @@ final class DaemonSpec {
         this.revision = revision;
         this.minReady = Readiness.minReady(set);
         this.rolling = !"OnDelete".equals(strategy.get("type"));
-        this.maxSurge = Share.of(strategy.object("rollingUpdate"), "maxSurge", 0);
-        this.maxUnavailable = Share.of(strategy.object("rollingUpdate"), "maxUnavailable", 1);
+        this.maxSurge = IntOrPercent.of(strategy.object("rollingUpdate"), "maxSurge", 0);
+        this.maxUnavailable = IntOrPercent.of(strategy.object("rollingUpdate"), "maxUnavailable", 1);
         Pod pod = revision.podOf(set);
         this.model = pod.withSpec(withDaemonTolerations(pod.specFields()));
     }

@@ -14,7 +14,7 @@ import io.towtank.plugins.controllers.workload.ControlLoop;
 import io.towtank.plugins.controllers.workload.Dependents;
 import io.towtank.plugins.controllers.workload.PodControl;
 import io.towtank.plugins.controllers.workload.Sync;
-import io.towtank.plugins.controllers.workload.Tuning;
+import io.towtank.plugins.controllers.workload.SyncOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Rolls a Deployment's template out by making ReplicaSets and resizing them. */
@@ -28,13 +28,13 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
     /** The pods of each ReplicaSet, by its UID. */
     private record PodsBySet(View.Index<String, Pod> all, View.Index<String, Pod> unfinished) {}
 
-    private DeploymentController(ActorContext context, Tuning tuning) {
+    private DeploymentController(ActorContext context, SyncOptions options) {
         this.context = context;
-        this.loop = new ControlLoop<>(context, tuning, Kind.DEPLOYMENT, Kind.REPLICA_SET, this);
+        this.loop = new ControlLoop<>(context, options, Kind.DEPLOYMENT, Kind.REPLICA_SET, this);
     }
 
-    public static Actor actor(Tuning tuning) {
-        return context -> new DeploymentController(context, tuning).loop.start();
+    public static Actor actor(SyncOptions options) {
+        return context -> new DeploymentController(context, options).loop.start();
     }
 
     @Override
@@ -46,7 +46,7 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
     public void sync(Sync sync, Dependents<Unstructured> dependents) {
         ReplicaSets sets = new ReplicaSets(sync, dependents.members());
         Progress progress = new Progress(sync, sets);
-        Member current = sets.current;
+        ScaledReplicaSet current = sets.current;
         if (sync.owner().isTerminating()) {
             sync.writeStatus(progress.status());
             return;
@@ -71,7 +71,7 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
         write(sync, progress.status(), current == null ? null : sets.revision());
     }
 
-    private static void advance(ReplicaSets sets, Member current, Progress progress) {
+    private static void advance(ReplicaSets sets, ScaledReplicaSet current, Progress progress) {
         if (sets.spec.rolling()) {
             RollingUpdate.step(sets, current);
         } else if (current.size != sets.spec.replicas()) {
@@ -98,11 +98,11 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
 
     private static void write(Sync sync, Fields status, @Nullable String revision) {
         if (revision == null
-                || revision.equals(sync.owner().meta().annotations().get(Member.REVISION))) {
+                || revision.equals(sync.owner().meta().annotations().get(ScaledReplicaSet.REVISION))) {
             sync.writeStatus(status);
         } else {
             sync.patchOwner(deployment -> deployment
-                    .withMeta(deployment.meta().withAnnotation(Member.REVISION, revision))
+                    .withMeta(deployment.meta().withAnnotation(ScaledReplicaSet.REVISION, revision))
                     .withStatus(status));
         }
     }
@@ -110,7 +110,7 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
     /** Scales the old sets to nothing, and tells whether any of their pods is left, terminating ones included. */
     private boolean stopOldPods(ReplicaSets sets) {
         boolean left = false;
-        for (Member member : sets.old) {
+        for (ScaledReplicaSet member : sets.old) {
             left |= member.size > 0
                     || member.replicas > 0
                     || pods().unfinished().count(member.set.uid()) > 0;

@@ -3,7 +3,7 @@ package io.towtank.plugins.controllers.deployment;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.shared.Share;
+import io.towtank.plugins.controllers.shared.IntOrPercent;
 
 /**
  * What a Deployment asks for, with its percentages worked out.
@@ -26,8 +26,9 @@ record DeploymentSpec(
         int replicas = spec.integer("replicas", 1);
         boolean rolling = !spec.object("strategy").string("type", "").equals("Recreate");
         Fields limits = spec.object("strategy").object("rollingUpdate");
-        int surge = rolling ? Share.of(limits, "maxSurge", "25%").roundedUp(replicas) : 0;
-        int unavailable = rolling ? Share.of(limits, "maxUnavailable", "25%").roundedDown(replicas) : 0;
+        int surge = rolling ? IntOrPercent.of(limits, "maxSurge", "25%").roundedUp(replicas) : 0;
+        int unavailable =
+                rolling ? IntOrPercent.of(limits, "maxUnavailable", "25%").roundedDown(replicas) : 0;
         if (rolling && surge == 0 && unavailable == 0) {
             unavailable = 1;
         }

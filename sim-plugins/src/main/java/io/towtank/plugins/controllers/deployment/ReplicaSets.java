@@ -23,18 +23,18 @@ final class ReplicaSets {
     private static final List<String> NOT_COPIED = List.of(
             "kubectl.kubernetes.io/last-applied-configuration",
             "deprecated.deployment.rollback.to",
-            Member.REVISION,
+            ScaledReplicaSet.REVISION,
             HISTORY,
-            Member.DESIRED,
-            Member.MAX);
+            ScaledReplicaSet.DESIRED,
+            ScaledReplicaSet.MAX);
 
     /** Oldest first. */
-    final List<Member> all = new ArrayList<>(2);
+    final List<ScaledReplicaSet> all = new ArrayList<>(2);
 
-    final List<Member> old = new ArrayList<>(2);
+    final List<ScaledReplicaSet> old = new ArrayList<>(2);
 
     /** The one that has the Deployment's template. */
-    final @Nullable Member current;
+    final @Nullable ScaledReplicaSet current;
 
     final DeploymentSpec spec;
     private final Sync sync;
@@ -44,11 +44,11 @@ final class ReplicaSets {
         this.sync = sync;
         this.deployment = sync.owner();
         this.spec = DeploymentSpec.of(deployment);
-        sets.forEach(set -> all.add(new Member(set)));
-        all.sort(Member.OLDEST_FIRST);
+        sets.forEach(set -> all.add(new ScaledReplicaSet(set)));
+        all.sort(ScaledReplicaSet.OLDEST_FIRST);
         PodTemplate template = PodTemplate.of(deployment);
-        Member found = null;
-        for (Member member : all) {
+        ScaledReplicaSet found = null;
+        for (ScaledReplicaSet member : all) {
             if (found == null && PodTemplate.of(member.set).isSameAs(template)) {
                 found = member;
             } else {
@@ -62,9 +62,9 @@ final class ReplicaSets {
         return total(member -> member.size);
     }
 
-    int total(ToIntFunction<Member> count) {
+    int total(ToIntFunction<ScaledReplicaSet> count) {
         int sum = 0;
-        for (Member member : all) {
+        for (ScaledReplicaSet member : all) {
             sum += count.applyAsInt(member);
         }
         return sum;
@@ -73,7 +73,7 @@ final class ReplicaSets {
     /** The revision that the current set has, or is about to get. */
     String revision() {
         long revision = current == null ? 1 : Math.max(1, current.revision());
-        for (Member member : old) {
+        for (ScaledReplicaSet member : old) {
             revision = Math.max(revision, member.revision() + 1);
         }
         return Long.toString(revision);
@@ -86,7 +86,7 @@ final class ReplicaSets {
     }
 
     /** Hands the revision, the annotations and {@code minReadySeconds} down to the current set. */
-    void refresh(Member member) {
+    void refresh(ScaledReplicaSet member) {
         String revision = revision();
         if (!refreshed(member.set, revision).equals(member.set)) {
             sync.expect(sync.api().patch(member.set, set -> refreshed(set, revision)));
@@ -101,13 +101,13 @@ final class ReplicaSets {
                 annotations = annotations.with(given.keyAt(i), given.valueAt(i));
             }
         }
-        String former = annotations.string(Member.REVISION, revision);
+        String former = annotations.string(ScaledReplicaSet.REVISION, revision);
         if (!former.equals(revision)) {
             String history = annotations.has(HISTORY) ? annotations.string(HISTORY) + "," + former : former;
             int cut = history.length() > LONGEST_HISTORY ? history.indexOf(',') + 1 : 0;
             annotations = annotations.with(HISTORY, history.substring(cut));
         }
-        annotations = annotations.with(Member.REVISION, revision);
+        annotations = annotations.with(ScaledReplicaSet.REVISION, revision);
         Fields setSpec =
                 set.spec().withUnlessZero("minReadySeconds", deployment.spec().get("minReadySeconds"));
         return annotations.equals(set.meta().annotations()) && setSpec.equals(set.spec())
@@ -146,7 +146,7 @@ final class ReplicaSets {
     }
 
     /** Gives a set that size, and notes on it what the Deployment asked for at the time. */
-    void scale(Member member, int size) {
+    void scale(ScaledReplicaSet member, int size) {
         int from = member.size;
         member.size = size;
         if (from != size
@@ -159,8 +159,8 @@ final class ReplicaSets {
 
     private Unstructured resized(Unstructured set, int size) {
         Meta meta = set.meta()
-                .withAnnotation(Member.DESIRED, Integer.toString(spec.replicas()))
-                .withAnnotation(Member.MAX, Integer.toString(spec.maxReplicas()));
+                .withAnnotation(ScaledReplicaSet.DESIRED, Integer.toString(spec.replicas()))
+                .withAnnotation(ScaledReplicaSet.MAX, Integer.toString(spec.maxReplicas()));
         return set.withMeta(meta).withSpec(set.spec().with("replicas", size));
     }
 
@@ -178,9 +178,9 @@ final class ReplicaSets {
         if (old.size() <= spec.historyLimit()) {
             return;
         }
-        List<Member> history = new ArrayList<>(old);
+        List<ScaledReplicaSet> history = new ArrayList<>(old);
         history.removeIf(member -> member.set.isTerminating());
-        history.sort(Comparator.comparingLong(Member::revision));
+        history.sort(Comparator.comparingLong(ScaledReplicaSet::revision));
         for (int i = 0; i < history.size() - spec.historyLimit(); i++) {
             if (history.get(i).isEmpty()) {
                 sync.expect(sync.api().delete(history.get(i).set));

@@ -4,7 +4,7 @@ package io.towtank.plugins.controllers.deployment;
 final class RollingUpdate {
     private RollingUpdate() {}
 
-    static void step(ReplicaSets sets, Member current) {
+    static void step(ReplicaSets sets, ScaledReplicaSet current) {
         int replicas = sets.spec.replicas();
         int size = current.size >= replicas ? replicas : sets.grownSize(current.size);
         if (current.size != replicas) {
@@ -23,7 +23,7 @@ final class RollingUpdate {
     /** Returns whether to continue, which is false after a set whose status still counts pods that it has deleted. */
     private static boolean dropUnavailable(ReplicaSets sets, int most) {
         int left = most;
-        for (Member member : sets.old) {
+        for (ScaledReplicaSet member : sets.old) {
             int unavailable = member.size - member.available;
             if (left > 0 && member.size > 0 && unavailable != 0) {
                 if (unavailable < 0) {
@@ -39,7 +39,7 @@ final class RollingUpdate {
 
     private static void dropAvailable(ReplicaSets sets) {
         int left = sets.total(member -> member.available) - sets.spec.minAvailable();
-        for (Member member : sets.old) {
+        for (ScaledReplicaSet member : sets.old) {
             int dropped = Math.min(left, member.size);
             if (dropped > 0) {
                 sets.scale(member, member.size - dropped);

@@ -11,7 +11,7 @@ final class Scaling {
     /** Whether a set with pods was sized for another number of replicas. */
     static boolean isDue(ReplicaSets sets) {
         int replicas = sets.spec.replicas();
-        for (Member member : sets.all) {
+        for (ScaledReplicaSet member : sets.all) {
             if (member.size > 0 && member.marks.desired().orElse(replicas) != replicas) {
                 return true;
             }
@@ -20,13 +20,13 @@ final class Scaling {
     }
 
     static void apply(ReplicaSets sets, int formerReplicas) {
-        List<Member> active = new ArrayList<>(sets.all);
+        List<ScaledReplicaSet> active = new ArrayList<>(sets.all);
         active.removeIf(member -> member.size == 0);
         int replicas = sets.spec.replicas();
-        Member current = sets.current;
+        ScaledReplicaSet current = sets.current;
         if (active.size() <= 1 && !sets.all.isEmpty()) {
-            Member latest = current != null ? current : sets.all.get(sets.all.size() - 1);
-            Member only = active.isEmpty() ? latest : active.get(0);
+            ScaledReplicaSet latest = current != null ? current : sets.all.get(sets.all.size() - 1);
+            ScaledReplicaSet only = active.isEmpty() ? latest : active.get(0);
             if (only.size != replicas) {
                 sets.scale(only, replicas);
             }
@@ -41,16 +41,16 @@ final class Scaling {
         }
     }
 
-    private static void inProportion(ReplicaSets sets, List<Member> active, int formerReplicas) {
+    private static void inProportion(ReplicaSets sets, List<ScaledReplicaSet> active, int formerReplicas) {
         int allowed = sets.spec.replicas() == 0 ? 0 : sets.spec.maxReplicas();
         int change = allowed - sets.totalSize();
         // Largest first; of equals, the newer grows first and the older shrinks first.
-        active.sort(Comparator.<Member>comparingInt(member -> -member.size)
-                .thenComparing(change > 0 ? Member.OLDEST_FIRST.reversed() : Member.OLDEST_FIRST));
+        active.sort(Comparator.<ScaledReplicaSet>comparingInt(member -> -member.size)
+                .thenComparing(change > 0 ? ScaledReplicaSet.OLDEST_FIRST.reversed() : ScaledReplicaSet.OLDEST_FIRST));
         int[] sizes = new int[active.size()];
         int left = change;
         for (int i = 0; i < sizes.length; i++) {
-            Member member = active.get(i);
+            ScaledReplicaSet member = active.get(i);
             long former = member.marks.max().orElse(0) > 0 ? member.marks.max().orElse(0) : formerReplicas;
             int fair = former == 0 ? 0 : (int) Math.round((double) member.size * allowed / former) - member.size;
             int share = left == 0 ? 0 : change > 0 ? Math.min(fair, left) : Math.max(fair, left);

@@ -16,10 +16,10 @@ import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.shared.IntOrPercent;
 import io.towtank.plugins.controllers.shared.RateLimit;
 import io.towtank.plugins.controllers.shared.Scalable;
 import io.towtank.plugins.controllers.shared.SelectedPods;
-import io.towtank.plugins.controllers.shared.Share;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -143,8 +143,9 @@ public final class DisruptionController {
         if (expected.problem().isEmpty()) {
             int pods = expected.pods();
             int desired = most != null
-                    ? Math.max(0, pods - Share.of(spec, "maxUnavailable", 0).roundedUp(pods))
-                    : Share.of(spec, "minAvailable", 0).roundedUp(pods);
+                    ? Math.max(
+                            0, pods - IntOrPercent.of(spec, "maxUnavailable", 0).roundedUp(pods))
+                    : IntOrPercent.of(spec, "minAvailable", 0).roundedUp(pods);
             status = counted(budget, counts, pods, desired);
         } else {
             Condition failed = Condition.of(ALLOWED, false, "SyncFailed", expected.problem(), context.now());

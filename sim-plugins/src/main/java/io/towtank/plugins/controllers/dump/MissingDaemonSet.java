@@ -21,7 +21,7 @@ final class MissingDaemonSet {
 
     private MissingDaemonSet() {}
 
-    static Unstructured of(Siblings pods, List<Node> nodes) {
+    static Unstructured of(OwnedPods pods, List<Node> nodes) {
         Fields unpinned = requiring(pods.podSpec(), List.of());
         PodSpec spec = PodSpec.of(unpinned);
         Set<String> served = new HashSet<>();

@@ -78,13 +78,13 @@ public final class MissingOwners {
     }
 
     private void createAll() {
-        List<Siblings> replicas = new ArrayList<>();
+        List<OwnedPods> replicas = new ArrayList<>();
         podsByOwner.forEach((key, pods) -> {
             if (pods.stream().noneMatch(Pod::isActive)) {
                 // No pod is active, so the owner may want none.
                 return;
             }
-            Siblings siblings = Siblings.of(key, pods);
+            OwnedPods siblings = OwnedPods.of(key, pods);
             if (siblings.labels().isEmpty()) {
                 giveUp(key, "its pods share no label");
             } else if (key.kind().equals(Kind.REPLICA_SET)) {
@@ -103,7 +103,7 @@ public final class MissingOwners {
         }
     }
 
-    private @Nullable Unstructured ownerOf(Siblings siblings) {
+    private @Nullable Unstructured ownerOf(OwnedPods siblings) {
         Kind<Unstructured> kind = siblings.owner().kind();
         if (kind.equals(Kind.DAEMON_SET)) {
             return MissingDaemonSet.of(siblings, server.list(Kind.NODE));

@@ -42,9 +42,9 @@ final class MissingReplicaSets {
         }
     }
 
-    void createAll(List<Siblings> sets) {
-        Map<Key<Unstructured>, List<Siblings>> byDeployment = new LinkedHashMap<>();
-        for (Siblings set : sets) {
+    void createAll(List<OwnedPods> sets) {
+        Map<Key<Unstructured>, List<OwnedPods>> byDeployment = new LinkedHashMap<>();
+        for (OwnedPods set : sets) {
             String name = set.owner().name();
             String ending = "-" + set.labels().string(HASH_LABEL, "");
             if (name.endsWith(ending)) {
@@ -59,20 +59,20 @@ final class MissingReplicaSets {
         byDeployment.forEach(this::createUnder);
     }
 
-    private void createUnder(Key<Unstructured> key, List<Siblings> sets) {
+    private void createUnder(Key<Unstructured> key, List<OwnedPods> sets) {
         // During a rollout the pods do not reveal the Deployment's size, so its ReplicaSets get no owner.
         if (server.get(key) == null && sets.size() == 1 && !givenSets.containsKey(key)) {
             create.accept(deploymentOf(key, sets.get(0)));
         }
         Unstructured deployment = server.get(key);
-        Siblings current = deployment == null ? null : currentOf(deployment, sets);
+        OwnedPods current = deployment == null ? null : currentOf(deployment, sets);
         sets.forEach(set -> createSet(
                 set,
                 deployment != null && deployment.selector().matches(Labels.of(set.labels())) ? deployment : null,
                 current != null && set.owner().equals(current.owner())));
     }
 
-    private static Unstructured deploymentOf(Key<Unstructured> key, Siblings set) {
+    private static Unstructured deploymentOf(Key<Unstructured> key, OwnedPods set) {
         Fields labels = set.labels().without(HASH_LABEL);
         Fields spec = set.spec()
                 .with("replicas", set.active().size())
@@ -87,7 +87,7 @@ final class MissingReplicaSets {
      * The set that has the Deployment's template, if any. The hash cannot be worked out again, and webhooks change pods,
      * so the Deployment's status is asked first, and the images only after it.
      */
-    private @Nullable Siblings currentOf(Unstructured deployment, List<Siblings> sets) {
+    private @Nullable OwnedPods currentOf(Unstructured deployment, List<OwnedPods> sets) {
         PodTemplate template = PodTemplate.of(deployment);
         if (givenSets.getOrDefault(deployment.key(), List.of()).stream()
                 .anyMatch(set -> PodTemplate.of(set).isSameAs(template))) {
@@ -98,7 +98,7 @@ final class MissingReplicaSets {
                 && status.number("observedGeneration", 0) >= deployment.meta().generation();
         return sets.stream()
                 .filter(set -> updated || hasImagesOf(template, set.model()))
-                .max(Comparator.<Siblings, Boolean>comparing(set -> hasImagesOf(template, set.model()))
+                .max(Comparator.<OwnedPods, Boolean>comparing(set -> hasImagesOf(template, set.model()))
                         .thenComparingLong(set -> set.model().meta().creationTime()))
                 .orElse(null);
     }
@@ -109,7 +109,7 @@ final class MissingReplicaSets {
                         .anyMatch(container -> container.image().equals(wanted.get("image"))));
     }
 
-    private void createSet(Siblings pods, @Nullable Unstructured deployment, boolean current) {
+    private void createSet(OwnedPods pods, @Nullable Unstructured deployment, boolean current) {
         int count = pods.active().size();
         long ready = pods.active().stream().filter(Pod::isReady).count();
         Fields spec = pods.spec().with("replicas", count);

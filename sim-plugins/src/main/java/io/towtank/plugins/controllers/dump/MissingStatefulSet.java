@@ -18,7 +18,7 @@ final class MissingStatefulSet {
     private MissingStatefulSet() {}
 
     /** Gives {@code null} if the ordinals have a gap, which the controller would fill with pods that may exist. */
-    static @Nullable Unstructured of(Siblings pods, ApiServer server) {
+    static @Nullable Unstructured of(OwnedPods pods, ApiServer server) {
         String prefix = pods.owner().name() + "-";
         IntSummaryStatistics ordinals = new IntSummaryStatistics();
         for (Pod pod : pods.all()) {

@@ -40,10 +40,8 @@ public final class GarbageCollector {
         OwnerGraph graph = new OwnerGraph(setup.server(), setup.journal());
         return context -> {
             GarbageCollector collector = new GarbageCollector(context, graph, limit.connect(context));
-            graph.reportTo((key, cause) -> context.after(context.draw(Latencies.WATCH), () -> {
-                context.setCause(cause);
-                collector.queue.add(key);
-            }));
+            graph.reportTo((key, cause) -> context.after(
+                    context.draw(Latencies.WATCH), () -> context.because(cause, () -> collector.queue.add(key))));
             context.view(Kind.CUSTOM_RESOURCE_DEFINITION).onChange((before, after) -> {
                 if (after == null && before != null) {
                     context.api().call(server -> deleteObjectsOf(server, before));

@@ -20,7 +20,7 @@ import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Times;
-import io.towtank.plugins.controllers.shared.Dormant;
+import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.plugins.controllers.shared.NodePods;
 import io.towtank.plugins.controllers.shared.RateLimit;
 import java.util.Comparator;
@@ -93,7 +93,9 @@ public final class PodCollector {
         }
         Actor collector =
                 context -> new PodCollector(context, limit.connect(context), threshold, outsideDump, strays).start();
-        return hasWork ? collector : Dormant.until(setup.journal(), change -> givesWork(server, change), collector);
+        return hasWork
+                ? collector
+                : LazyController.until(setup.journal(), change -> givesWork(server, change), collector);
     }
 
     private static boolean givesWork(ApiServer server, Change change) {

@@ -4,12 +4,12 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.EventRecorder;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.diagnostic.Gap;
-import io.towtank.core.kubelet.Metrics;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Conditions;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
+import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ final class Evaluation {
     private int current;
     private int desired;
     private String reason = "";
-    private long validUntil = Metrics.FOREVER;
+    private long validUntil = Times.FOREVER;
     private boolean rescaled;
 
     /** Whether desired replicas were computed. If not, the status keeps the last value. */
@@ -106,7 +106,7 @@ final class Evaluation {
     /** The highest recommendation wins. While some metric cannot be read, the others may only scale up. */
     void measure(ReplicaCalculator calculator, List<Pod> pods, ScalingHistory history) {
         MetricSpec winner = null;
-        int wish = 0;
+        int recommendation = 0;
         List<MetricSpec> metrics = MetricSpec.allOf(autoscaler.spec());
         List<Failure> failures = new ArrayList<>(0);
         for (MetricSpec metric : metrics) {
@@ -118,14 +118,14 @@ final class Evaluation {
                 currentMetrics.add(Fields.of("type", ""));
             } else {
                 currentMetrics.add(proposal.status());
-                if (winner == null || proposal.replicas() > wish) {
+                if (winner == null || proposal.replicas() > recommendation) {
                     winner = metric;
-                    wish = proposal.replicas();
+                    recommendation = proposal.replicas();
                 }
             }
         }
         validUntil = calculator.validUntil();
-        if (!failures.isEmpty() && (winner == null || wish < current)) {
+        if (!failures.isEmpty() && (winner == null || recommendation < current)) {
             giveUp(failures, metrics.size());
         } else if (winner != null) {
             String source = winner.description();
@@ -134,8 +134,10 @@ final class Evaluation {
                     true,
                     "ValidMetricFound",
                     "the HPA was able to successfully calculate a replica count from " + source);
-            reason = wish > current ? source + " above target" : wish < current ? "All metrics below target" : "";
-            follow(history.judge(autoscaler.spec(), current, wish, now), wish);
+            reason = recommendation > current
+                    ? source + " above target"
+                    : recommendation < current ? "All metrics below target" : "";
+            follow(history.judge(autoscaler.spec(), current, recommendation, now), recommendation);
         }
     }
 
@@ -156,7 +158,7 @@ final class Evaluation {
         String why = "FailedGet" + metric.type() + "Metric";
         Condition failed =
                 Condition.of(ACTIVE, false, why, "the HPA was unable to compute the replica count: " + message, now);
-        if (isNews(failed)) {
+        if (hasChanged(failed)) {
             events.warning(autoscaler.key(), why, () -> message);
         }
         return new Failure(failed, "failed to get " + metric.source() + " metric value: " + message);
@@ -164,7 +166,7 @@ final class Evaluation {
 
     private void giveUp(List<Failure> failures, int metrics) {
         Failure first = failures.get(0);
-        if (isNews(first.condition())) {
+        if (hasChanged(first.condition())) {
             String message = "invalid metrics (" + failures.size() + " invalid out of " + metrics
                     + "), first error is: " + first.error();
             events.warning(autoscaler.key(), "FailedComputeMetricsReplicas", () -> message);
@@ -173,15 +175,15 @@ final class Evaluation {
     }
 
     /** Upstream repeats its events in each pass. Most passes are skipped here. */
-    private boolean isNews(Condition failed) {
+    private boolean hasChanged(Condition failed) {
         Condition known = conditions.get(ACTIVE);
         return known == null || !known.message().equals(failed.message());
     }
 
-    private void follow(ScalingHistory.Verdict verdict, int wish) {
-        if (verdict.stabilized() == wish) {
+    private void follow(ScalingHistory.Verdict verdict, int recommendation) {
+        if (verdict.stabilized() == recommendation) {
             set(ABLE, true, "ReadyForNewScale", "recommended size matches current size");
-        } else if (verdict.stabilized() > wish) {
+        } else if (verdict.stabilized() > recommendation) {
             set(
                     ABLE,
                     true,

@@ -13,6 +13,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Selector;
+import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.shared.RateLimit;
 import io.towtank.plugins.controllers.shared.Scalable;
@@ -257,7 +258,7 @@ public final class HorizontalAutoscalerController {
                 return;
             }
             asleep.add(this);
-            if (evaluation.validUntil() != Metrics.FOREVER) {
+            if (evaluation.validUntil() != Times.FOREVER) {
                 beat.wakeAt(evaluation.validUntil(), Urgency.WORK);
             }
             Fields status = evaluation.status();

@@ -20,7 +20,7 @@ final class ReplicaCalculator {
     private final HpaSettings settings;
     private final long now;
 
-    private long validUntil = Metrics.FOREVER;
+    private long validUntil = Times.FOREVER;
 
     /** What a metric asks for, with its entry in the status; or else why it cannot say. */
     record Proposal(int replicas, Fields status, String problem) {

@@ -1,6 +1,5 @@
 package io.towtank.plugins.controllers.hpa;
 
-import io.towtank.core.kubelet.Metrics;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
@@ -22,10 +21,10 @@ final class ScalingHistory {
 
     private final HpaSettings settings;
     /** Maps each recommended size to the last time that it was recommended. */
-    private final Map<Integer, Long> wishes = new TreeMap<>();
+    private final Map<Integer, Long> recommendations = new TreeMap<>();
 
     private final List<Rescale> rescales = new ArrayList<>();
-    private @Nullable Integer standingWish;
+    private @Nullable Integer lastRecommendation;
 
     private record Rescale(long time, int change) {}
 
@@ -60,7 +59,7 @@ final class ScalingHistory {
     /** The target's initial size counts as a recommendation. */
     ScalingHistory(HpaSettings settings, int firstSize, long now) {
         this.settings = settings;
-        wishes.put(firstSize, now);
+        recommendations.put(firstSize, now);
     }
 
     private static Fields policy(String type, int value) {
@@ -69,12 +68,12 @@ final class ScalingHistory {
 
     /** Must be called before each pass, since the skipped passes would have repeated the last recommendation. */
     void catchUp(long now) {
-        if (standingWish != null) {
-            wishes.merge(standingWish, now - settings.period(), Math::max);
-            standingWish = null;
+        if (lastRecommendation != null) {
+            recommendations.merge(lastRecommendation, now - settings.period(), Math::max);
+            lastRecommendation = null;
         }
         long oldest = now - Math.max(LONGEST_MEMORY, settings.downscaleWindow());
-        wishes.values().removeIf(time -> time < oldest);
+        recommendations.values().removeIf(time -> time < oldest);
         rescales.removeIf(rescale -> rescale.time() < oldest);
     }
 
@@ -82,21 +81,21 @@ final class ScalingHistory {
         rescales.add(new Rescale(now, to - from));
     }
 
-    Verdict judge(Fields spec, int current, int wish, long now) {
-        wishes.put(wish, now);
-        standingWish = wish;
+    Verdict judge(Fields spec, int current, int recommendation, long now) {
+        recommendations.put(recommendation, now);
+        lastRecommendation = recommendation;
         boolean hasBehavior = spec.has("behavior");
         Fields up = spec.object("behavior").object("scaleUp");
         Fields down = spec.object("behavior").object("scaleDown");
         long upWindow = window(up, 0);
         long downWindow = window(down, settings.downscaleWindow());
-        int lowest = wish;
-        int highest = wish;
-        long validUntil = Metrics.FOREVER;
-        for (Map.Entry<Integer, Long> earlier : wishes.entrySet()) {
+        int lowest = recommendation;
+        int highest = recommendation;
+        long validUntil = Times.FOREVER;
+        for (Map.Entry<Integer, Long> earlier : recommendations.entrySet()) {
             int size = earlier.getKey();
-            long expiry = earlier.getValue() + (size < wish ? upWindow : downWindow);
-            if (size != wish && expiry > now) {
+            long expiry = earlier.getValue() + (size < recommendation ? upWindow : downWindow);
+            if (size != recommendation && expiry > now) {
                 lowest = Math.min(lowest, size);
                 highest = Math.max(highest, size);
                 validUntil = Math.min(validUntil, expiry);
@@ -166,7 +165,7 @@ final class ScalingHistory {
     }
 
     private long nextRelief(Fields rules, List<Fields> defaults, long now) {
-        long next = Metrics.FOREVER;
+        long next = Times.FOREVER;
         for (Fields policy : policies(rules, defaults)) {
             for (Rescale rescale : rescales) {
                 long expiry = rescale.time() + period(policy);

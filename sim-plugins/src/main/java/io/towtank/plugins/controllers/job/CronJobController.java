@@ -13,7 +13,7 @@ import io.towtank.plugins.controllers.workload.ControlLoop;
 import io.towtank.plugins.controllers.workload.Dependents;
 import io.towtank.plugins.controllers.workload.PodControl;
 import io.towtank.plugins.controllers.workload.Sync;
-import io.towtank.plugins.controllers.workload.Tuning;
+import io.towtank.plugins.controllers.workload.SyncOptions;
 import io.towtank.plugins.shared.CronSchedule;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,8 +26,8 @@ public final class CronJobController implements ControlLoop.Controller<Unstructu
 
     private CronJobController() {}
 
-    public static Actor actor(Tuning tuning) {
-        return context -> new ControlLoop<>(context, tuning, Kind.CRON_JOB, Kind.JOB, new CronJobController()).start();
+    public static Actor actor(SyncOptions options) {
+        return context -> new ControlLoop<>(context, options, Kind.CRON_JOB, Kind.JOB, new CronJobController()).start();
     }
 
     /** Refuses what the real API server does; the simulated one cannot read a schedule. */
@@ -93,7 +93,7 @@ public final class CronJobController implements ControlLoop.Controller<Unstructu
     private static void start(Sync sync, Collection<Unstructured> jobs, Fields status, long due) {
         Unstructured job = jobFor(sync.owner(), due);
         // Each run is a cause of its own, or the chain of causes would lead through all the runs before.
-        sync.blameLastUpset();
+        sync.attributeToLastTrigger();
         sync.context().note(sync.owner().key(), () -> "its schedule is due at " + Times.format(due));
         List<Fields> active = new ArrayList<>(status.objects("active"));
         if ("Replace".equals(sync.owner().spec().get("concurrencyPolicy"))) {

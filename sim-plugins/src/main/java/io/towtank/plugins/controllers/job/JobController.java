@@ -15,7 +15,7 @@ import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.workload.ControlLoop;
 import io.towtank.plugins.controllers.workload.Sync;
-import io.towtank.plugins.controllers.workload.Tuning;
+import io.towtank.plugins.controllers.workload.SyncOptions;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +34,11 @@ public final class JobController implements ControlLoop.Controller<Pod, JobPods>
     private final View<Unstructured> jobs;
     private final WorkQueue<Key<Pod>> strays;
 
-    private JobController(ActorContext context, Tuning tuning) {
+    private JobController(ActorContext context, SyncOptions options) {
         this.context = context;
-        this.loop = new ControlLoop<>(context, tuning, Kind.JOB, Kind.POD, this);
+        this.loop = new ControlLoop<>(context, options, Kind.JOB, Kind.POD, this);
         this.jobs = context.view(Kind.JOB);
-        this.strays = new WorkQueue<>(context, loop.client(), tuning.workers(), JobController::release);
+        this.strays = new WorkQueue<>(context, loop.client(), options.workers(), JobController::release);
     }
 
     /**
@@ -46,9 +46,9 @@ public final class JobController implements ControlLoop.Controller<Pod, JobPods>
      *
      * @param givenPods the pods of time 0, of which some may be held for a Job that is not there
      */
-    public static Actor actor(Tuning tuning, List<Pod> givenPods) {
+    public static Actor actor(SyncOptions options, List<Pod> givenPods) {
         boolean anyTracked = givenPods.stream().anyMatch(Jobs::isTracked);
-        return context -> new JobController(context, tuning).start(anyTracked);
+        return context -> new JobController(context, options).start(anyTracked);
     }
 
     private void start(boolean watchPods) {

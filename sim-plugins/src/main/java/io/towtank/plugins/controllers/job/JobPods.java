@@ -23,7 +23,7 @@ final class JobPods extends Dependents<Pod> {
     final Occupancy activeIndexes = new Occupancy();
     final Occupancy terminatingIndexes = new Occupancy();
     /** As of the last status that was written. */
-    Retries retries = Retries.NONE;
+    BackoffRecord retries = BackoffRecord.NONE;
 
     int ready;
     int terminating;

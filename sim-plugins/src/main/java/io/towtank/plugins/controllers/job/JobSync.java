@@ -21,7 +21,7 @@ final class JobSync {
     private final Sync sync;
     private final Unstructured job;
     private final JobPods pods;
-    private final Tally tally;
+    private final FinishedPods finishedPods;
     private final boolean suspended;
     private Fields status;
     private Conditions conditions;
@@ -33,7 +33,7 @@ final class JobSync {
         this.sync = sync;
         this.job = sync.owner();
         this.pods = pods;
-        this.tally = new Tally(job, pods);
+        this.finishedPods = new FinishedPods(job, pods);
         this.suspended = job.spec().bool("suspend", false);
         this.status = job.status();
         this.conditions = job.conditions();
@@ -47,16 +47,16 @@ final class JobSync {
             status = status.with("startTime", Times.format(sync.now()));
         }
         // Upstream looks at the deadline before it resumes a Job, which so fails if its first deadline has passed.
-        Condition outcome = Outcome.of(job, pods, tally, deadline(), sync.now());
+        Condition outcome = FinishedCondition.of(job, pods, finishedPods, deadline(), sync.now());
         if (outcome != null) {
             conditions = conditions.with(outcome);
-            tally.settleAll(pods, outcome.type().equals(Outcome.FAILURE));
+            finishedPods.settleAll(pods, outcome.type().equals(FinishedCondition.FAILURE));
             delete(new ArrayList<>(pods.active.values()), () -> record(outcome));
         } else if (job.isTerminating()) {
-            tally.settleAll(pods, false);
+            finishedPods.settleAll(pods, false);
             record(null);
         } else {
-            tally.holdUnreplaced();
+            finishedPods.holdUnreplaced();
             noteSuspension();
             sync.againAt(deadline());
             staff();
@@ -75,31 +75,32 @@ final class JobSync {
             status = suspended ? status : status.with("startTime", Times.format(sync.now()));
             String reason = suspended ? SUSPENDED : "Resumed";
             String message = suspended ? "Job suspended" : "Job resumed";
-            conditions = conditions.with(Outcome.condition(SUSPENDED, suspended, "Job" + reason, message, sync.now()));
+            conditions = conditions.with(
+                    FinishedCondition.condition(SUSPENDED, suspended, "Job" + reason, message, sync.now()));
             sync.normal(reason, () -> message);
         }
     }
 
     private void staff() {
-        Staffing staffing = new Staffing(sync, pods, tally);
-        List<Pod> surplus = staffing.surplus();
-        if (!surplus.isEmpty()) {
+        JobPodDiff diff = new JobPodDiff(sync, pods, finishedPods);
+        List<Pod> excess = diff.excess();
+        if (!excess.isEmpty()) {
             // Without the finalizer, they do not count as failures.
-            Calls.all(surplus, this::untrack, (count, refusal) -> delete(surplus, () -> record(null)));
+            Calls.all(excess, this::untrack, (count, refusal) -> delete(excess, () -> record(null)));
             return;
         }
         pods.untracked
                 .values()
                 .forEach(pod ->
                         sync.expect(sync.api().patch(pod, live -> live.isActive() ? Jobs.tracked(live) : live)));
-        List<Pod> lacking = staffing.lacking();
-        if (lacking.isEmpty() && staffing.waits()) {
+        List<Pod> missing = diff.missing();
+        if (missing.isEmpty() && diff.waits()) {
             // Upstream 1.34 reports no active pod during a back-off. With a Ready pod the server refuses that status,
             // so nothing is counted until the back-off ends.
             active = 0;
         }
-        sync.blameLastUpset();
-        PodControl.create(sync, lacking.size(), lacking::get, (made, refusal) -> {
+        sync.attributeToLastTrigger();
+        PodControl.create(sync, missing.size(), missing::get, (made, refusal) -> {
             active += made;
             record(null);
         });
@@ -120,11 +121,11 @@ final class JobSync {
 
     private void record(@Nullable Condition outcome) {
         Fields listed = conditions
-                .into(tally.listedIn(status))
+                .into(finishedPods.listedIn(status))
                 .withUnlessZero("active", active)
                 .with("terminating", terminating)
                 .with("ready", ready);
-        if (tally.settled.isEmpty() || listed.equals(job.status())) {
+        if (finishedPods.settled.isEmpty() || listed.equals(job.status())) {
             count(listed, outcome);
         } else {
             sync.patchOwner(live -> live.withStatus(listed)).onSuccess(written -> count(listed, outcome));
@@ -133,23 +134,23 @@ final class JobSync {
 
     /** Takes the finalizers off the pods that the status lists, and then moves them into its numbers. */
     private void count(Fields listed, @Nullable Condition outcome) {
-        pods.retries = tally.retries;
-        Calls.all(tally.settled, this::untrack, (count, refusal) -> {
+        pods.retries = finishedPods.retries;
+        Calls.all(finishedPods.settled, this::untrack, (count, refusal) -> {
             if (refusal != null) {
                 return;
             }
-            Fields counted = tally.countedIn(listed);
+            Fields counted = finishedPods.countedIn(listed);
             if (outcome != null && terminating == 0) {
                 finish(counted, outcome);
-            } else if (!counted.equals(tally.settled.isEmpty() ? job.status() : listed)) {
+            } else if (!counted.equals(finishedPods.settled.isEmpty() ? job.status() : listed)) {
                 sync.patchOwner(live -> live.withStatus(counted));
             }
         });
     }
 
     private void finish(Fields counted, Condition outcome) {
-        boolean won = outcome.type().equals(Outcome.SUCCESS);
-        Condition end = Outcome.condition(
+        boolean won = outcome.type().equals(FinishedCondition.SUCCESS);
+        Condition end = FinishedCondition.condition(
                 won ? Jobs.COMPLETE : Jobs.FAILED, true, outcome.reason(), outcome.message(), sync.now());
         Fields last = conditions.with(end).into(counted).with("completionTime", won ? Times.format(sync.now()) : null);
         sync.patchOwner(live -> live.withStatus(last)).onSuccess(ended -> {

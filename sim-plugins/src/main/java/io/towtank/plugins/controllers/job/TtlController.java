@@ -11,7 +11,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.workload.Tuning;
+import io.towtank.plugins.controllers.workload.SyncOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes a finished Job, and its pods, after its {@code ttlSecondsAfterFinished}. */
@@ -20,15 +20,15 @@ public final class TtlController {
     private final View<Unstructured> jobs;
     private final WorkQueue<Key<Unstructured>> queue;
 
-    private TtlController(ActorContext context, Tuning tuning) {
+    private TtlController(ActorContext context, SyncOptions options) {
         this.context = context;
         this.jobs = context.view(Kind.JOB);
-        this.queue = new WorkQueue<>(context, tuning.limit().connect(context), tuning.workers(), this::sync);
+        this.queue = new WorkQueue<>(context, options.limit().connect(context), options.workers(), this::sync);
     }
 
-    public static Actor actor(Tuning tuning) {
+    public static Actor actor(SyncOptions options) {
         return context -> {
-            TtlController controller = new TtlController(context, tuning);
+            TtlController controller = new TtlController(context, options);
             controller.jobs.onChange(controller::changed);
         };
     }

@@ -40,7 +40,7 @@ public final class NodeLifecycleController {
     private final EventRecorder events;
     private final View<Node> nodes;
     private final Beat monitor;
-    private final Silences silences;
+    private final NodeHealthMonitor healthMonitor;
     private final Map<String, Zone> zones = new TreeMap<>();
     /** The nodes that the next pass looks at, each with the cause. */
     private final Map<String, Long> changed = new LinkedHashMap<>();
@@ -62,7 +62,7 @@ public final class NodeLifecycleController {
         this.nodes = context.view(Kind.NODE);
         long firstBeat = context.now() + context.random().nextLong(settings.monitorPeriod());
         this.monitor = new Beat(context, firstBeat, settings.monitorPeriod(), this::startPass);
-        this.silences = new Silences(context, settings, firstBeat, this::lookAt);
+        this.healthMonitor = new NodeHealthMonitor(context, settings, firstBeat, this::lookAt);
     }
 
     public static Actor actor(NodeLifecycleSettings settings, List<TaintRule> rules, RateLimit limit) {
@@ -76,7 +76,7 @@ public final class NodeLifecycleController {
     private void start() {
         nodes.onChange(this::nodeChanged);
         started = true;
-        silences.start();
+        healthMonitor.start();
     }
 
     private void nodeChanged(@Nullable Node before, @Nullable Node after) {
@@ -84,7 +84,7 @@ public final class NodeLifecycleController {
             if (before == null) {
                 added(after);
             } else if (after.isReady() && !before.isReady()) {
-                silences.heardFrom(after.name());
+                healthMonitor.recordHeartbeat(after.name());
             }
             learn(after);
         } else if (before != null) {
@@ -98,7 +98,7 @@ public final class NodeLifecycleController {
                 count(last, -1);
                 zoneOf(last).dequeue(name);
             }
-            silences.forget(name);
+            healthMonitor.forget(name);
             reviewZonesSoon();
         }
     }
@@ -110,7 +110,7 @@ public final class NodeLifecycleController {
                     node.key(),
                     "RegisteredNode",
                     () -> "Node " + name + " event: Registered Node " + name + " in Controller");
-            silences.heardFrom(name);
+            healthMonitor.recordHeartbeat(name);
         } else if (!node.isReady()) {
             // Upstream checks the node of each pod that it sees for the first time.
             markNotReady(NodePods.list(context, name).iterator(), () -> {});
@@ -183,8 +183,8 @@ public final class NodeLifecycleController {
             Map.Entry<String, Long> next = toExamine.removeFirst();
             context.setCause(next.getValue());
             Node node = known.get(next.getKey());
-            if (node != null && silences.isOverdue(node.name()) && !UNREACHABLE.equals(taintDue(node))) {
-                giveUpOn(node);
+            if (node != null && healthMonitor.isOverdue(node.name()) && !UNREACHABLE.equals(taintDue(node))) {
+                markUnknown(node);
                 return;
             } else if (node != null) {
                 decideOnTaint(node);
@@ -198,10 +198,14 @@ public final class NodeLifecycleController {
         }
     }
 
-    private void giveUpOn(Node node) {
+    private void markUnknown(Node node) {
         String name = node.name();
         // The lease stands in for the version check: a kubelet that returns meanwhile wins.
-        api.patch(node, current -> silences.isOverdue(name) ? Silences.unknown(current, context.now()) : current)
+        api.patch(
+                        node,
+                        current -> healthMonitor.isOverdue(name)
+                                ? NodeHealthMonitor.unknown(current, context.now())
+                                : current)
                 .then(reply -> {
                     if (!reply.isOk() || reply.value().isReady()) {
                         work();
@@ -274,7 +278,7 @@ public final class NodeLifecycleController {
             if (allDown) {
                 known.values().forEach(this::decideOnTaint);
             } else {
-                silences.restartGracePeriods();
+                healthMonitor.restartGracePeriods();
             }
         }
         zones.values().forEach(zone -> zone.setRate(allDown ? 0 : zone.rateFor(settings)));

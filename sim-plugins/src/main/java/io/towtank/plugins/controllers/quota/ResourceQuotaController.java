@@ -36,7 +36,7 @@ public final class ResourceQuotaController {
     private final View<Unstructured> quotas;
     private final WorkQueue<Key<Unstructured>> queue;
     private final WorkQueue<Key<Unstructured>> recounts;
-    private final Map<String, Map<Key<Unstructured>, Ledger>> ledgers = new HashMap<>();
+    private final Map<String, Map<Key<Unstructured>, QuotaUsage>> ledgers = new HashMap<>();
     private final Map<Kind<?>, View.Index<String, ? extends ApiObject>> byNamespace = new HashMap<>();
     private final Set<Key<Unstructured>> mayFall = new HashSet<>();
     /** When each terminating pod stops being charged, as it must when its node is dead. */
@@ -78,13 +78,14 @@ public final class ResourceQuotaController {
     }
 
     private void open(Unstructured quota) {
-        Map<Key<Unstructured>, Ledger> open = ledgers.computeIfAbsent(quota.namespace(), name -> new LinkedHashMap<>());
-        Ledger old = open.get(quota.key());
+        Map<Key<Unstructured>, QuotaUsage> open =
+                ledgers.computeIfAbsent(quota.namespace(), name -> new LinkedHashMap<>());
+        QuotaUsage old = open.get(quota.key());
         if (old != null && old.isFor(quota, discovery)) {
             return;
         }
-        List<Kind<?>> kinds = Ledger.kindsUnder(quota, discovery.get());
-        Ledger ledger = new Ledger(quota, kinds);
+        List<Kind<?>> kinds = QuotaUsage.kindsUnder(quota, discovery.get());
+        QuotaUsage ledger = new QuotaUsage(quota, kinds);
         for (Kind<?> kind : kinds) {
             for (ApiObject object :
                     byNamespace.computeIfAbsent(kind, this::watch).get(quota.namespace())) {
@@ -114,7 +115,7 @@ public final class ResourceQuotaController {
         if (expiry != null) {
             expiry.cancel();
         }
-        Map<Key<Unstructured>, Ledger> open = ledgers.get(key.namespace());
+        Map<Key<Unstructured>, QuotaUsage> open = ledgers.get(key.namespace());
         if (open == null) {
             return;
         }
@@ -142,7 +143,7 @@ public final class ResourceQuotaController {
      */
     private void awaitRecount(Key<Unstructured> key) {
         Unstructured quota = quotas.get(key);
-        Ledger ledger = ledgers.getOrDefault(key.namespace(), Map.of()).get(key);
+        QuotaUsage ledger = ledgers.getOrDefault(key.namespace(), Map.of()).get(key);
         if (quota != null && ledger != null && ledger.differsFrom(quota.status())) {
             recounts.addAt(key, context.now() + RECOUNT_PERIOD - (context.now() - startedAt) % RECOUNT_PERIOD);
         } else {
@@ -153,7 +154,7 @@ public final class ResourceQuotaController {
     private void sync(Key<Unstructured> key, ApiClient api) {
         awaitRecount(key);
         Unstructured quota = quotas.get(key);
-        Ledger ledger = ledgers.getOrDefault(key.namespace(), Map.of()).get(key);
+        QuotaUsage ledger = ledgers.getOrDefault(key.namespace(), Map.of()).get(key);
         boolean falls = mayFall.remove(key);
         if (quota == null || ledger == null || !(falls || ledger.exceeds(quota.status()))) {
             return;

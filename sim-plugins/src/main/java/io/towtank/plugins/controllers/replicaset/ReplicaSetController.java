@@ -15,38 +15,38 @@ import io.towtank.plugins.controllers.workload.ControlLoop;
 import io.towtank.plugins.controllers.workload.PodControl;
 import io.towtank.plugins.controllers.workload.PodTemplate;
 import io.towtank.plugins.controllers.workload.Sync;
-import io.towtank.plugins.controllers.workload.Tuning;
+import io.towtank.plugins.controllers.workload.SyncOptions;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the number of a ReplicaSet's active pods at its {@code replicas}; or that of a ReplicationController's. */
-public final class ReplicaSetController implements ControlLoop.Controller<Pod, Replicas> {
+public final class ReplicaSetController implements ControlLoop.Controller<Pod, ReplicaSetPods> {
     private static final int MOST_IN_ONE_SYNC = 500;
     private static final String FAILURE = "ReplicaFailure";
 
     private final ActorContext context;
     private final Kind<Unstructured> kind;
-    private final ControlLoop<Pod, Replicas> loop;
+    private final ControlLoop<Pod, ReplicaSetPods> loop;
     private View.@Nullable Index<String, Unstructured> byController;
 
-    private ReplicaSetController(ActorContext context, Tuning tuning, Kind<Unstructured> kind) {
+    private ReplicaSetController(ActorContext context, SyncOptions options, Kind<Unstructured> kind) {
         this.context = context;
         this.kind = kind;
-        this.loop = new ControlLoop<>(context, tuning, kind, Kind.POD, this);
+        this.loop = new ControlLoop<>(context, options, kind, Kind.POD, this);
     }
 
-    public static Actor actor(Tuning tuning, Kind<Unstructured> kind) {
-        return context -> new ReplicaSetController(context, tuning, kind).loop.start();
-    }
-
-    @Override
-    public Replicas newDependents() {
-        return new Replicas();
+    public static Actor actor(SyncOptions options, Kind<Unstructured> kind) {
+        return context -> new ReplicaSetController(context, options, kind).loop.start();
     }
 
     @Override
-    public void sync(Sync sync, Replicas pods) {
+    public ReplicaSetPods newDependents() {
+        return new ReplicaSetPods();
+    }
+
+    @Override
+    public void sync(Sync sync, ReplicaSetPods pods) {
         Unstructured set = sync.owner();
         PodTemplate template = PodTemplate.of(set);
         Fields status = Fields.builder()
@@ -62,7 +62,7 @@ public final class ReplicaSetController implements ControlLoop.Controller<Pod, R
             sync.writeStatus(status);
             return;
         }
-        sync.blameLastUpset();
+        sync.attributeToLastTrigger();
         int count = Math.min(Math.abs(lacking), MOST_IN_ONE_SYNC);
         if (lacking > 0) {
             Pod pod = pods.nextPod(set, template);
@@ -76,7 +76,8 @@ public final class ReplicaSetController implements ControlLoop.Controller<Pod, R
         }
     }
 
-    private static void finish(Sync sync, Replicas pods, Fields status, String reason, @Nullable ApiException refusal) {
+    private static void finish(
+            Sync sync, ReplicaSetPods pods, Fields status, String reason, @Nullable ApiException refusal) {
         if (refusal == null || PodControl.isNamespaceGoing(refusal)) {
             sync.writeStatus(status);
             return;
@@ -90,19 +91,19 @@ public final class ReplicaSetController implements ControlLoop.Controller<Pod, R
         sync.writeStatus(conditions.into(status));
     }
 
-    private List<Pod> victims(Unstructured set, Replicas pods, int count) {
-        List<Replicas> related = related(set);
+    private List<Pod> victims(Unstructured set, ReplicaSetPods pods, int count) {
+        List<ReplicaSetPods> related = related(set);
         if (pods.ranking != null && !pods.ranking.isAmong(related)) {
             pods.ranking.close();
         }
         if (pods.ranking == null) {
-            pods.ranking = new Ranking(pods, related);
+            pods.ranking = new DeletionRanking(pods, related);
         }
         return pods.ranking.first(count, context.now());
     }
 
-    private List<Replicas> related(Unstructured set) {
-        List<Replicas> related = new ArrayList<>();
+    private List<ReplicaSetPods> related(Unstructured set) {
+        List<ReplicaSetPods> related = new ArrayList<>();
         String controller = controllerOf(set);
         if (controller != null) {
             if (byController == null) {

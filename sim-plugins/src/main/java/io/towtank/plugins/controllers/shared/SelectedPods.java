@@ -80,9 +80,8 @@ public final class SelectedPods {
         started = true;
         if (!watching && !subscriptions.isEmpty()) {
             watching = true;
-            long cause = context.cause();
+
             context.view(Kind.POD).onChange(this::podChanged);
-            context.setCause(cause);
         }
     }
 

@@ -81,7 +81,7 @@ final class Ordinals extends Dependents<Pod> {
         set(unjudged, ordinal, in);
         if (!pod.isTerminating()) {
             set(finished, ordinal, in && pod.isFinished());
-            set(staying.computeIfAbsent(Revision.markOf(pod), mark -> new TreeSet<>()), ordinal, in);
+            set(staying.computeIfAbsent(Revision.hashLabelOf(pod), mark -> new TreeSet<>()), ordinal, in);
         }
     }
 
@@ -108,7 +108,7 @@ final class Ordinals extends Dependents<Pod> {
     }
 
     /** Applies the set's spec and the current time, and returns the ordinals that were evaluated. */
-    List<Integer> judge(Unstructured set, long now) {
+    List<Integer> evaluate(Unstructured set, long now) {
         if (generation != set.meta().generation()) {
             generation = set.meta().generation();
             start = set.spec().object("ordinals").integer("start", 0);

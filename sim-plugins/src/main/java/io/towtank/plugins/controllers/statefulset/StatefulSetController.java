@@ -7,10 +7,10 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.workload.ControlLoop;
-import io.towtank.plugins.controllers.workload.History;
+import io.towtank.plugins.controllers.workload.ControllerHistory;
 import io.towtank.plugins.controllers.workload.Revision;
 import io.towtank.plugins.controllers.workload.Sync;
-import io.towtank.plugins.controllers.workload.Tuning;
+import io.towtank.plugins.controllers.workload.SyncOptions;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,16 +20,16 @@ public final class StatefulSetController implements ControlLoop.Controller<Pod, 
     private final ActorContext context;
     private final ControlLoop<Pod, Ordinals> loop;
     private final VolumeClaims claims;
-    private @Nullable History history;
+    private @Nullable ControllerHistory history;
 
-    private StatefulSetController(ActorContext context, Tuning tuning) {
+    private StatefulSetController(ActorContext context, SyncOptions options) {
         this.context = context;
-        this.loop = new ControlLoop<>(context, tuning, Kind.STATEFUL_SET, Kind.POD, this);
+        this.loop = new ControlLoop<>(context, options, Kind.STATEFUL_SET, Kind.POD, this);
         this.claims = new VolumeClaims(context, loop::wake);
     }
 
-    public static Actor actor(Tuning tuning) {
-        return context -> new StatefulSetController(context, tuning).loop.start();
+    public static Actor actor(SyncOptions options) {
+        return context -> new StatefulSetController(context, options).loop.start();
     }
 
     @Override
@@ -39,7 +39,7 @@ public final class StatefulSetController implements ControlLoop.Controller<Pod, 
 
     @Override
     public void watching(View<Pod> view) {
-        history = new History(context, loop);
+        history = new ControllerHistory(context, loop);
     }
 
     @Override
@@ -56,7 +56,7 @@ public final class StatefulSetController implements ControlLoop.Controller<Pod, 
         }
         Revision current = named(all, set.status().string("currentRevision", ""), update);
         new StatefulSetSync(sync, pods, claims, current, update).take();
-        History.cut(
+        ControllerHistory.cut(
                 sync,
                 all,
                 revision -> revision.equals(update) || revision.equals(current) || pods.countOf(revision) > 0);

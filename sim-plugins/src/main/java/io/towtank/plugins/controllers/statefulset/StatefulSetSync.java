@@ -35,7 +35,7 @@ final class StatefulSetSync {
 
     void take() {
         List<Pod> pending = new ArrayList<>();
-        for (int ordinal : pods.judge(set, sync.now())) {
+        for (int ordinal : pods.evaluate(set, sync.now())) {
             Pod pod = pods.pod(ordinal);
             claims.setOwners(sync, pod, pods.isWanted(ordinal));
             if (pod.phase() == Phase.PENDING && !pod.isTerminating() && pods.isWanted(ordinal)) {
@@ -44,7 +44,7 @@ final class StatefulSetSync {
         }
         if (!set.isTerminating()) {
             claims.create(sync, pending, (made, refusal) -> {});
-            sync.blameLastUpset();
+            sync.attributeToLastTrigger();
             if ("Parallel".equals(set.spec().get("podManagementPolicy"))) {
                 inParallel();
             } else {

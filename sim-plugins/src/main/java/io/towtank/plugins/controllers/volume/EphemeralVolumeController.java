@@ -13,7 +13,7 @@ import io.towtank.core.model.Meta;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.shared.Dormant;
+import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.plugins.controllers.shared.RateLimit;
 import java.util.List;
 
@@ -31,7 +31,7 @@ public final class EphemeralVolumeController {
         Actor controller = context -> new EphemeralVolumeController(context, limit.connect(context)).start();
         return setup.server().list(Kind.POD).stream().anyMatch(EphemeralVolumeController::needsClaims)
                 ? controller
-                : Dormant.until(
+                : LazyController.until(
                         setup.journal(),
                         change -> change.before() == null && change.object() instanceof Pod pod && needsClaims(pod),
                         controller);

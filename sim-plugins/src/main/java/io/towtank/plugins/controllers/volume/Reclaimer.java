@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** Releases a volume whose claim has been deleted, and then keeps, deletes or frees it, as its policy says. */
 final class Reclaimer {
     private final ActorContext context;
-    private final Set<String> halvesOfDump;
+    private final Set<String> unpairedInDump;
     private final View<Unstructured> volumes;
     private final View<Unstructured> claims;
     private final WorkQueue<Key<Unstructured>> queue;
 
-    Reclaimer(ActorContext context, ApiClient client, Set<String> halvesOfDump) {
+    Reclaimer(ActorContext context, ApiClient client, Set<String> unpairedInDump) {
         this.context = context;
-        this.halvesOfDump = halvesOfDump;
+        this.unpairedInDump = unpairedInDump;
         this.volumes = context.view(Kind.PERSISTENT_VOLUME);
         this.claims = context.view(Kind.PERSISTENT_VOLUME_CLAIM);
         this.queue = new WorkQueue<>(context, client, 1, this::sync);
@@ -45,7 +45,7 @@ final class Reclaimer {
 
     private void sync(Key<Unstructured> key, ApiClient api) {
         Unstructured volume = volumes.get(key);
-        if (volume == null || halvesOfDump.contains(volume.uid())) {
+        if (volume == null || unpairedInDump.contains(volume.uid())) {
             return;
         }
         Key<Unstructured> claimKey = Volumes.claimOf(volume);

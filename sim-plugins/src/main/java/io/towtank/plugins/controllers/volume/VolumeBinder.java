@@ -55,15 +55,15 @@ public final class VolumeBinder {
     private final View.Index<Key<Unstructured>, Unstructured> claimsByVolume;
     private final WorkQueue<Key<Unstructured>> queue;
     private final Provisioner provisioner;
-    private final Set<String> halvesOfDump;
+    private final Set<String> unpairedInDump;
     /** The free volumes that a write is on its way to, or whose binding the view has yet to show. */
     private final Set<Key<Unstructured>> promised = new HashSet<>();
 
     private final Map<Key<Unstructured>, Timer> complaints = new HashMap<>();
 
-    private VolumeBinder(ActorContext context, ApiClient client, Set<String> halvesOfDump) {
+    private VolumeBinder(ActorContext context, ApiClient client, Set<String> unpairedInDump) {
         this.context = context;
-        this.halvesOfDump = halvesOfDump;
+        this.unpairedInDump = unpairedInDump;
         this.events = context.events("persistentvolume-controller");
         this.claims = context.view(Kind.PERSISTENT_VOLUME_CLAIM);
         this.volumes = context.view(Kind.PERSISTENT_VOLUME);
@@ -80,7 +80,7 @@ public final class VolumeBinder {
     }
 
     public static Actor actor(ApiServer server, RateLimit limit) {
-        Set<String> halves = halvesOfDump(server);
+        Set<String> halves = unpairedInDump(server);
         return context -> {
             ApiClient client = limit.connect(context);
             new VolumeBinder(context, client, halves).start();
@@ -92,7 +92,7 @@ public final class VolumeBinder {
      * Returns the uids of the bound claims and volumes whose counterpart is missing from the dump, and so was not
      * deleted.
      */
-    private static Set<String> halvesOfDump(ApiServer server) {
+    private static Set<String> unpairedInDump(ApiServer server) {
         Set<String> halves = new HashSet<>();
         for (Unstructured claim : server.list(Kind.PERSISTENT_VOLUME_CLAIM)) {
             Key<Unstructured> volume = Volumes.volumeOf(claim);
@@ -175,7 +175,7 @@ public final class VolumeBinder {
                 || Volumes.phase(claim).equals("Lost");
         if (volume != null && (Volumes.pointsAt(volume, claim) || (wasBound && Volumes.claimOf(volume) == null))) {
             bind(claim, volume, api);
-        } else if (wasBound && volume == null && halvesOfDump.contains(claim.uid())) {
+        } else if (wasBound && volume == null && unpairedInDump.contains(claim.uid())) {
             context.report(STORAGE.about(
                     claim.key(),
                     "it is bound to a volume that was not given; it stays Bound, but no new pod can use it"));

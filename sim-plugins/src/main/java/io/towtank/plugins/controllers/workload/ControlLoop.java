@@ -59,7 +59,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
     private final WorkQueue<Key<Unstructured>> queue;
     private final EventRecorder events;
     private final View<Unstructured> owners;
-    private final Adoptions<T> adoptions;
+    private final ControllerRefManager<T> adoptions;
     private final Map<String, D> byUid = new HashMap<>();
     private final PriorityQueue<Held> heldForOwner = new PriorityQueue<>(Comparator.comparingLong(Held::version));
     private final PriorityQueue<Held> heldForMember = new PriorityQueue<>(Comparator.comparingLong(Held::version));
@@ -68,7 +68,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
 
     public ControlLoop(
             ActorContext context,
-            Tuning tuning,
+            SyncOptions options,
             Kind<Unstructured> ownerKind,
             Kind<T> kind,
             Controller<T, D> controller) {
@@ -78,9 +78,9 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         this.controller = controller;
         this.events = context.events(context.name());
         this.owners = context.view(ownerKind);
-        this.client = tuning.limit().connect(context);
-        this.queue = new WorkQueue<>(context, client, tuning.workers(), controller.retries(), this::sync);
-        this.adoptions = new Adoptions<>(kind, this::wakeSoon);
+        this.client = options.limit().connect(context);
+        this.queue = new WorkQueue<>(context, client, options.workers(), controller.retries(), this::sync);
+        this.adoptions = new ControllerRefManager<>(kind, this::wakeSoon);
     }
 
     public void start() {
@@ -96,9 +96,9 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         queue.add(key);
     }
 
-    /** As {@link #wake}, and records the change as the cause that {@link Sync#blameLastUpset} uses. */
-    public void upset(Unstructured owner) {
-        dependentsOf(owner).lastUpset = context.cause();
+    /** As {@link #wake}, and records the change as the cause that {@link Sync#attributeToLastTrigger} uses. */
+    public void trigger(Unstructured owner) {
+        dependentsOf(owner).lastTrigger = context.cause();
         queue.add(owner.key());
     }
 
@@ -119,10 +119,8 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         if (view == null) {
             View<T> started = context.view(kind);
             view = started;
-            long cause = context.cause();
             started.onChange(this::memberChanged);
             controller.watching(started);
-            context.setCause(cause);
         }
         return view;
     }
@@ -147,7 +145,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
                 adoptions.ownerCame(after, dependents);
             }
             if (before == null || before.meta().generation() != after.meta().generation()) {
-                upset(after);
+                trigger(after);
             } else {
                 wakeSoon(after.key());
             }
@@ -170,7 +168,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         D former = stays ? home : homeOf(from);
         if (former != null && before instanceof Pod was && was.isActive()) {
             if (!stays || !(after instanceof Pod pod && pod.isActive())) {
-                former.lastUpset = context.cause();
+                former.lastTrigger = context.cause();
             }
         }
         if (!stays && former != null && from != null) {
@@ -213,13 +211,10 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
     }
 
     private void release(PriorityQueue<Held> held, View<?> awaited) {
-        long cause = context.cause();
         while (!held.isEmpty() && held.element().version() <= awaited.version()) {
             Held next = held.remove();
-            context.setCause(next.cause());
-            queue.add(next.key());
+            context.because(next.cause(), () -> queue.add(next.key()));
         }
-        context.setCause(cause);
     }
 
     private void sync(Key<Unstructured> key, ApiClient api) {

@@ -36,7 +36,7 @@ public class Dependents<T extends ApiObject> {
     boolean hasTimer;
 
     /** The journal entry of the last change of the owner's spec, or of the last loss of an active pod. */
-    long lastUpset;
+    long lastTrigger;
 
     public final Collection<T> members() {
         return members.values();

@@ -14,7 +14,7 @@ public record Revision(Unstructured object, PodTemplate template, List<String> m
     public static final String LABEL = "controller-revision-hash";
 
     /** The pod's value of {@link #LABEL}, or an empty text. */
-    public static String markOf(Pod pod) {
+    public static String hashLabelOf(Pod pod) {
         return Objects.requireNonNullElse(pod.labels().get(LABEL), "");
     }
 
@@ -23,7 +23,7 @@ public record Revision(Unstructured object, PodTemplate template, List<String> m
     }
 
     public boolean covers(Pod pod) {
-        return marks.contains(markOf(pod));
+        return marks.contains(hashLabelOf(pod));
     }
 
     /** A pod of this revision, for the controller to finish. */

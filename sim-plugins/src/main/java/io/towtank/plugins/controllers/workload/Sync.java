@@ -85,8 +85,8 @@ public final class Sync {
     }
 
     /** Sets the cause to the last change of the spec or loss of a pod, instead of the event that woke this sync. */
-    public void blameLastUpset() {
-        context.setCause(dependents.lastUpset);
+    public void attributeToLastTrigger() {
+        context.setCause(dependents.lastTrigger);
     }
 
     public void normal(String reason, Supplier<String> message) {

@@ -10,7 +10,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
-import io.towtank.plugins.controllers.workload.Victim;
+import io.towtank.plugins.controllers.workload.DeletionCandidate;
 import java.util.ArrayList;
 import java.util.List;
 import net.jqwik.api.ForAll;
@@ -22,8 +22,8 @@ class RankingTest {
 
     private final List<Pod> ownPods = new ArrayList<>();
     private final List<Pod> otherPods = new ArrayList<>();
-    private final Replicas own = new Replicas();
-    private final Replicas other = new Replicas();
+    private final ReplicaSetPods own = new ReplicaSetPods();
+    private final ReplicaSetPods other = new ReplicaSetPods();
     private long now = START;
 
     @Property(tries = 40, seed = "1")
@@ -32,12 +32,12 @@ class RankingTest {
     }
 
     private void churn(Rng random, boolean owned) {
-        List<Replicas> related = owned ? List.of(other, own) : List.of();
-        Ranking kept = null;
+        List<ReplicaSetPods> related = owned ? List.of(other, own) : List.of();
+        DeletionRanking kept = null;
         for (int step = 0; step < 200; step++) {
             boolean mine = random.nextInt(4) > 0;
             List<Pod> pods = mine ? ownPods : otherPods;
-            Replicas set = mine ? own : other;
+            ReplicaSetPods set = mine ? own : other;
             if (random.nextInt(5) < 2 && !pods.isEmpty()) {
                 set.replace(pods.remove(random.nextInt(pods.size())), null);
             } else {
@@ -46,10 +46,10 @@ class RankingTest {
             }
             now += random.nextInt(3) * 700L * Times.MILLISECOND;
             if (kept == null || !own.listeners.contains(kept)) {
-                kept = new Ranking(own, related);
+                kept = new DeletionRanking(own, related);
             }
             if (step % 3 == 0) {
-                Ranking fresh = new Ranking(own, related);
+                DeletionRanking fresh = new DeletionRanking(own, related);
                 List<Pod> victims = kept.first(5, now);
                 assertThat(victims).hasSize(Math.min(5, ownPods.size())).isEqualTo(fresh.first(5, now));
                 assertUpstreamAgrees(victims, owned);
@@ -78,8 +78,8 @@ class RankingTest {
 
     /** Whenever one of the remaining pods precedes all the others, it must be the next. */
     private void assertUpstreamAgrees(List<Pod> victims, boolean owned) {
-        List<Victim> rest = new ArrayList<>();
-        ownPods.forEach(pod -> rest.add(Victim.ranked(pod, owned && pod.isBound() ? siblingsOf(pod) : 0)));
+        List<DeletionCandidate> rest = new ArrayList<>();
+        ownPods.forEach(pod -> rest.add(DeletionCandidate.ranked(pod, owned && pod.isBound() ? siblingsOf(pod) : 0)));
         for (Pod victim : victims) {
             rest.stream()
                     .filter(one -> rest.stream().allMatch(another -> compare(one, another) <= 0))
@@ -95,7 +95,7 @@ class RankingTest {
                 .count();
     }
 
-    private int compare(Victim a, Victim b) {
+    private int compare(DeletionCandidate a, DeletionCandidate b) {
         if (a.stage() != b.stage() || a.cost() != b.cost()) {
             return a.stage() != b.stage() ? a.stage() - b.stage() : a.cost() - b.cost();
         }

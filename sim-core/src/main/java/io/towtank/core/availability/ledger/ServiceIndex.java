@@ -1,0 +1,92 @@
+package io.towtank.core.availability.ledger;
+
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.SelectorIndex;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Matches the Services of one namespace with its label groups. Neither side is scanned when the other changes. */
+final class ServiceIndex {
+    final Set<TrackedAccount> accounts = new LinkedHashSet<>();
+    boolean terminating;
+
+    private final SelectorIndex<TrackedService> services = new SelectorIndex<>();
+    private final Map<Labels, LabelGroup> groups = new LinkedHashMap<>();
+
+    /** The groups by label and value, for those labels alone that a Service has selected on. */
+    private final Map<String, Map<String, Set<LabelGroup>>> byLabel = new HashMap<>();
+
+    LabelGroup group(Labels labels) {
+        LabelGroup known = groups.get(labels);
+        if (known != null) {
+            return known;
+        }
+        LabelGroup group = new LabelGroup(labels);
+        groups.put(labels, group);
+        labels.forEach((label, value) -> {
+            Map<String, Set<LabelGroup>> byValue = byLabel.get(label);
+            if (byValue != null) {
+                file(byValue, value, group);
+            }
+        });
+        services.matching(labels).forEach(group::join);
+        return group;
+    }
+
+    void dropIfEmpty(LabelGroup group) {
+        if (!group.isEmpty()) {
+            return;
+        }
+        groups.remove(group.labels);
+        List.copyOf(group.services).forEach(group::leave);
+        group.labels.forEach((label, value) -> {
+            Map<String, Set<LabelGroup>> byValue = byLabel.get(label);
+            if (byValue != null) {
+                byValue.computeIfPresent(value, (same, filed) -> filed.remove(group) && filed.isEmpty() ? null : filed);
+            }
+        });
+    }
+
+    /** Gives a Service another selector. An empty one selects nothing. */
+    void select(TrackedService service, Labels labels) {
+        List.copyOf(service.groups).forEach(group -> group.leave(service));
+        service.selector = labels;
+        if (labels.isEmpty()) {
+            services.remove(service);
+            return;
+        }
+        Selector selector = Selector.matching(labels);
+        services.put(service, selector);
+        List<Set<LabelGroup>> candidates = new ArrayList<>();
+        labels.forEach((label, value) ->
+                candidates.add(byLabel.computeIfAbsent(label, this::index).getOrDefault(value, Set.of())));
+        candidates.sort(Comparator.comparingInt(Set::size));
+        for (LabelGroup group : candidates.get(0)) {
+            if (selector.matches(group.labels)) {
+                group.join(service);
+            }
+        }
+    }
+
+    private Map<String, Set<LabelGroup>> index(String label) {
+        Map<String, Set<LabelGroup>> byValue = new HashMap<>();
+        for (LabelGroup group : groups.values()) {
+            String value = group.labels.get(label);
+            if (value != null) {
+                file(byValue, value, group);
+            }
+        }
+        return byValue;
+    }
+
+    private static void file(Map<String, Set<LabelGroup>> byValue, String value, LabelGroup group) {
+        byValue.computeIfAbsent(value, absent -> new LinkedHashSet<>(2)).add(group);
+    }
+}

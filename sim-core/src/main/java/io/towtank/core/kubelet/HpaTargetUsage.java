@@ -1,0 +1,196 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Journal;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.ScalableKinds;
+import io.towtank.core.model.SelectorIndex;
+import io.towtank.core.model.Unstructured;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the pods of a HorizontalPodAutoscaler use its target, unless their usage is declared, so that it stays at rest. */
+final class HpaTargetUsage {
+    /** A resource metric of an autoscaler. The container is empty for the whole pod. */
+    record Target(String resource, String container, Fields value) {
+        boolean counts(Container candidate) {
+            return candidate.role() != Container.Role.INIT
+                    && (container.isEmpty() || container.equals(candidate.name()));
+        }
+
+        double amount(long requested) {
+            Object average = value.get("averageValue");
+            return average != null
+                    ? (double) Quantity.parse(average).amountOf(resource)
+                    : (double) requested * (double) value.number("averageUtilization", 100) / 100;
+        }
+    }
+
+    private final ApiServer server;
+    private final Map<String, SelectorIndex<Key<?>>> autoscalersByNamespace = new HashMap<>();
+    private final Map<Key<?>, Set<Key<Unstructured>>> autoscalersByWorkload = new HashMap<>();
+    private final Map<Key<?>, List<Target>> targets = new HashMap<>();
+
+    HpaTargetUsage(ApiServer server) {
+        this.server = server;
+    }
+
+    /** Follows the autoscalers of now and later, and tells the listener each namespace whose targets change. */
+    void watch(Journal journal, Consumer<String> listener) {
+        server.list(Kind.HORIZONTAL_POD_AUTOSCALER).forEach(this::put);
+        journal.subscribe(entry -> {
+            if (entry instanceof Change change
+                    && change.object() instanceof Unstructured object
+                    && follow(change, object)) {
+                listener.accept(object.namespace());
+            }
+        });
+    }
+
+    private boolean follow(Change change, Unstructured object) {
+        Unstructured before = (Unstructured) change.before();
+        if (!object.kind().equals(Kind.HORIZONTAL_POD_AUTOSCALER)) {
+            Set<Key<Unstructured>> aimed = before == null ? autoscalersByWorkload.get(object.key()) : null;
+            if (aimed != null) {
+                aimed.forEach(autoscaler -> index(autoscaler, object));
+            }
+            return aimed != null;
+        }
+        if (before != null && !change.removed() && before.spec().equals(object.spec())) {
+            return false;
+        }
+        if (before != null) {
+            remove(before);
+        }
+        if (!change.removed()) {
+            put(object);
+        }
+        return true;
+    }
+
+    private void put(Unstructured autoscaler) {
+        Key<Unstructured> key = workloadOf(autoscaler);
+        if (key == null) {
+            return;
+        }
+        targets.put(autoscaler.key(), targetsOf(autoscaler));
+        autoscalersByWorkload
+                .computeIfAbsent(key, absent -> new LinkedHashSet<>())
+                .add(autoscaler.key());
+        Unstructured workload = server.get(key);
+        if (workload != null) {
+            index(autoscaler.key(), workload);
+        }
+    }
+
+    private void index(Key<?> autoscaler, Unstructured workload) {
+        autoscalersByNamespace
+                .computeIfAbsent(workload.namespace(), absent -> new SelectorIndex<>())
+                .put(autoscaler, workload.selector());
+    }
+
+    private void remove(Unstructured autoscaler) {
+        targets.remove(autoscaler.key());
+        autoscalersByWorkload.computeIfPresent(
+                workloadOf(autoscaler),
+                (key, aimed) -> aimed.remove(autoscaler.key()) && aimed.isEmpty() ? null : aimed);
+        SelectorIndex<Key<?>> index = autoscalersByNamespace.get(autoscaler.namespace());
+        if (index != null) {
+            index.remove(autoscaler.key());
+        }
+    }
+
+    static @Nullable Key<Unstructured> workloadOf(Unstructured autoscaler) {
+        Fields reference = autoscaler.spec().object("scaleTargetRef");
+        return ScalableKinds.ALL.stream()
+                .filter(kind -> kind.name().equals(reference.get("kind")))
+                .map(kind -> kind.key(autoscaler.namespace(), reference.string("name", "")))
+                .findFirst()
+                .orElse(null);
+    }
+
+    static List<Target> targetsOf(Unstructured autoscaler) {
+        return autoscaler.spec().objects("metrics").stream()
+                .map(HpaTargetUsage::sourceOf)
+                .map(source ->
+                        new Target(source.string("name", ""), source.string("container", ""), source.object("target")))
+                .filter(target -> List.of(Resources.CPU, Resources.MEMORY).contains(target.resource()))
+                .toList();
+    }
+
+    /** The part of a metric, in a spec or a status, that names its resource. */
+    static Fields sourceOf(Fields metric) {
+        return metric.object(metric.has("containerResource") ? "containerResource" : "resource");
+    }
+
+    /** The targets of the autoscalers that measure this pod. */
+    List<Target> over(Pod pod) {
+        SelectorIndex<Key<?>> index = autoscalersByNamespace.get(pod.namespace());
+        if (index == null) {
+            return List.of();
+        }
+        List<Target> all = new ArrayList<>();
+        index.matching(pod.labels()).forEach(autoscaler -> all.addAll(Objects.requireNonNull(targets.get(autoscaler))));
+        return all;
+    }
+
+    /**
+     * The plans with the usage that meets the targets. An autoscaler follows its highest metric, so a container that
+     * several targets count takes the lowest share.
+     *
+     * @param declared whether a container's usage of a resource is declared
+     */
+    static List<ContainerPlan> meeting(
+            List<Target> targets,
+            List<Container> containers,
+            List<ContainerPlan> requested,
+            BiPredicate<Container, String> declared) {
+        List<ContainerPlan> plans = new ArrayList<>(requested);
+        for (String resource : List.of(Resources.CPU, Resources.MEMORY)) {
+            Map<Integer, Long> amounts = new HashMap<>();
+            for (Target target : targets) {
+                int[] counted = IntStream.range(0, containers.size())
+                        .filter(i -> target.resource().equals(resource) && target.counts(containers.get(i)))
+                        .toArray();
+                if (IntStream.of(counted).anyMatch(i -> declared.test(containers.get(i), resource))) {
+                    continue;
+                }
+                long sum = IntStream.of(counted)
+                        .mapToLong(i -> requested.get(i).usage(resource).peak())
+                        .sum();
+                for (int i : counted) {
+                    double share = sum == 0
+                            ? target.amount(sum) / counted.length
+                            : target.amount(sum)
+                                    * (double) requested.get(i).usage(resource).peak()
+                                    / (double) sum;
+                    long limit = containers.get(i).limits().get(resource);
+                    amounts.merge(i, ContainerUsage.limited((long) share, limit), Math::min);
+                }
+            }
+            for (int i = 0; i < plans.size(); i++) {
+                Long amount = amounts.get(i);
+                if (amount != null) {
+                    plans.set(i, plans.get(i).using(resource, UsageCurve.constant(amount)));
+                }
+            }
+        }
+        return List.copyOf(plans);
+    }
+}

@@ -1,0 +1,102 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Alarm;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.View;
+import io.towtank.core.availability.ledger.Ledger;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What the machines of one simulation have in common. */
+final class KubeletEnvironment {
+    /** Pods take their addresses from 10.128.0.0/9, in turn. */
+    private static final int POD_ADDRESSES = 1 << 23;
+
+    final ActorContext world;
+    final ApiServer server;
+    final HpaTargetUsage hpaTargets;
+    final DeclaredLoads loads;
+    final ContainerPlans plans;
+    final MissingConfigs configs;
+    final Ledger ledger;
+    final Set<String> silent = new LinkedHashSet<>();
+    private final List<Consumer<String>> heartbeatListeners = new ArrayList<>();
+    private final List<Alarm> usageListeners = new ArrayList<>();
+    private View.@Nullable Index<String, Pod> podsByNode;
+    private int podAddresses;
+
+    KubeletEnvironment(ActorContext world, ApiServer server) {
+        this.world = world;
+        this.server = server;
+        this.ledger = world.service(Ledger.class);
+        this.hpaTargets = new HpaTargetUsage(server);
+        this.loads = new DeclaredLoads(world, this::usageChanged);
+        this.plans = new ContainerPlans(world, hpaTargets, loads);
+        this.configs = new MissingConfigs(world, server);
+    }
+
+    /** Returns the pods of a node without a kubelet, and watches them for the end of their usage. */
+    Collection<Pod> podsOn(String node) {
+        if (podsByNode == null) {
+            View<Pod> pods = world.view(Kind.POD);
+            podsByNode = pods.index(Pod::nodeName);
+            pods.onChange((before, after) -> {
+                if (before != null && before.phase() == Phase.RUNNING) {
+                    usageChanged();
+                }
+            });
+        }
+        return podsByNode.get(node);
+    }
+
+    /** Availability reads the plans without reporting warnings or marking behaviours as used. */
+    void behavioursChanged() {
+        if (plans.hasCpuLoad()) {
+            ledger.setLoads(plans.reportingTo(diagnostic -> {})::cpuShares);
+        }
+    }
+
+    void onUsageChange(ActorContext listener, Runnable action) {
+        Alarm alarm = new Alarm(listener, action);
+        usageListeners.add(alarm);
+        listener.onStop(() -> usageListeners.remove(alarm));
+    }
+
+    void usageChanged() {
+        for (int i = 0; i < usageListeners.size(); i++) {
+            usageListeners.get(i).ringBy(world.now());
+        }
+    }
+
+    void onHeartbeatChange(ActorContext listener, Consumer<String> action) {
+        Consumer<String> later = node -> listener.after(0, () -> action.accept(node));
+        heartbeatListeners.add(later);
+        listener.onStop(() -> heartbeatListeners.remove(later));
+    }
+
+    void setSilent(String node, boolean value) {
+        if (value ? silent.add(node) : silent.remove(node)) {
+            heartbeatListeners.forEach(listener -> listener.accept(node));
+            usageChanged();
+        }
+    }
+
+    int nextPodAddress() {
+        podAddresses = podAddresses % (POD_ADDRESSES - 2) + 1;
+        return POD_ADDRESSES + podAddresses;
+    }
+
+    /** That address of 10.0.0.0/8. */
+    static String address(int number) {
+        return "10." + (number >> 16 & 255) + "." + (number >> 8 & 255) + "." + (number & 255);
+    }
+}

@@ -1,0 +1,317 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.diagnostic.Reporter;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.FieldTrees;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
+import io.towtank.core.model.Resources;
+import io.towtank.core.model.StorageClasses;
+import io.towtank.core.model.Unstructured;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+
+/** Reports what a real kubelet or kernel would do and this one does not, at the moment at which that could show. */
+final class KubeletGaps {
+    private static final Gap STATIC_POD = new Gap(
+            "static-pod-reference", "A static pod refers to a ConfigMap, a Secret, a claim or a ServiceAccount.");
+    private static final Gap MOUNT = Gap.hindrance(
+            "volume-mount", "A pod that names its node starts while its claim is missing, or waits for the scheduler.");
+    private static final Gap ADMISSION = Gap.hindrance(
+            "kubelet-admission",
+            "A pod sets an unsafe sysctl that its kubelet does not allow, or has another `spec.os` than its node.");
+    private static final Gap ADDRESSES =
+            Gap.hindrance("pod-addresses", "A node has more pods than its `podCIDR` has addresses.");
+    private static final Gap POD_LIMITS =
+            Gap.hindrance("pod-limits", "A pod with pod-level limits is told what it uses.");
+    private static final Gap PROBE = Gap.hindrance(
+            "failing-probe", "A container stays unready for longer than its startup or liveness probe allows.");
+    private static final Gap READINESS_GATE =
+            new Gap("readiness-gate", "A pod waits for a readiness gate whose condition nobody sets.");
+    private static final Gap RESTART = Gap.hindrance(
+            "kubelet-restart",
+            "A kubelet returns to pods that it would now reject, or whose init containers would run again.");
+    private static final Gap PRESSURE = Gap.hindrance(
+            "node-pressure", "A step sets a pressure condition on a node whose pods a real kubelet would evict.");
+    private static final Gap MEMORY = Gap.hindrance(
+            "kernel-memory",
+            "Pods use more memory than their node has, or `kernelMemcgNotification` would see a shortage sooner.");
+    private static final Gap CPU = Gap.hindrance(
+            "cpu-contention",
+            "An autoscaler, the descheduler or a client reads the CPU of a node whose pods use more than it has.");
+    private static final Gap LOAD = new Gap(
+            "load-without-kubelet", "A `totalCpu` or `totalMemory` is read while the component `kubelet` is off.");
+
+    private static final List<String> SAFE_SYSCTLS = List.of(
+            "kernel.shm_rmid_forced",
+            "net.ipv4.ip_local_port_range",
+            "net.ipv4.ip_local_reserved_ports",
+            "net.ipv4.ip_unprivileged_port_start",
+            "net.ipv4.ping_group_range",
+            "net.ipv4.tcp_fin_timeout",
+            "net.ipv4.tcp_keepalive_intvl",
+            "net.ipv4.tcp_keepalive_probes",
+            "net.ipv4.tcp_keepalive_time",
+            "net.ipv4.tcp_rmem",
+            "net.ipv4.tcp_syncookies",
+            "net.ipv4.tcp_wmem");
+
+    private static final List<String> API_REFERENCES = List.of(
+            "configMap",
+            "configMapKeyRef",
+            "configMapRef",
+            "ephemeral",
+            "imagePullSecrets",
+            "persistentVolumeClaim",
+            "secret",
+            "secretKeyRef",
+            "secretRef",
+            "serviceAccountName",
+            "serviceAccountToken");
+
+    private KubeletGaps() {}
+
+    /** A static pod's manifest has been read. */
+    static void inStaticPod(Pod pod, Reporter reporter) {
+        if (FieldTrees.hasAny(pod.specFields().without("nodeSelector"), API_REFERENCES)) {
+            reporter.report(STATIC_POD
+                    .about(
+                            pod.key(),
+                            "this static pod runs here, but a real kubelet refuses one that refers to"
+                                    + " a ConfigMap, a Secret, a claim or a service account")
+                    .affectingAll());
+        }
+    }
+
+    /** A pod is about to start its containers. Unless it named its node itself, the scheduler has seen to its claims. */
+    static void inVolumes(Pod pod, ApiServer server, ActorContext context) {
+        if (pod.spec().volumes().isEmpty()) {
+            return;
+        }
+        for (String name : pod.claimNames()) {
+            Unstructured claim = server.get(Kind.PERSISTENT_VOLUME_CLAIM.key(pod.namespace(), name));
+            if (claim == null || waitsForScheduler(claim, server)) {
+                context.report(MOUNT.about(
+                        pod.key(),
+                        "mounting is not modelled: a pod starts although its claim is missing, or waits for the scheduler, where"
+                                + " a real kubelet would leave it in ContainerCreating"));
+            }
+        }
+    }
+
+    /** Any other claim that is unbound is bound within seconds, or earns the volume controller's warning. */
+    private static boolean waitsForScheduler(Unstructured claim, ApiServer server) {
+        Unstructured storageClass = server.get(Kind.STORAGE_CLASS.key(StorageClasses.nameOf(claim)));
+        return claim.spec().string("volumeName", "").isEmpty() && StorageClasses.waitsForConsumer(storageClass);
+    }
+
+    /** A pod has been admitted. */
+    static void inAdmission(Pod pod, Kubelet kubelet) {
+        ActorContext context = kubelet.context();
+        Node node = kubelet.node();
+        String system = pod.specFields().object("os").string("name");
+        if (system != null
+                && !system.equals(Objects.requireNonNullElse(node.labels().get("kubernetes.io/os"), "linux"))) {
+            context.report(ADMISSION.about(
+                    pod.key(),
+                    "spec.os is not checked: a real kubelet of another system rejects a " + system + " pod"));
+        }
+        inAddresses(pod, kubelet);
+        List<Fields> sysctls = pod.specFields().object("securityContext").objects("sysctls");
+        for (int i = 0; i < sysctls.size(); i++) {
+            String name = sysctls.get(i).string("name", "").replace('/', '.');
+            if (!SAFE_SYSCTLS.contains(name) && !kubelet.config().allowsSysctl(name)) {
+                context.report(ADMISSION.about(
+                        pod.key(),
+                        "sysctls are not checked: a real kubelet rejects a pod that sets " + name
+                                + " as SysctlForbidden, unless its allowedUnsafeSysctls has it"));
+            }
+        }
+    }
+
+    /** The range's own address, the gateway's and the broadcast address go to no pod. */
+    private static void inAddresses(Pod pod, Kubelet kubelet) {
+        String range = kubelet.node().spec().string("podCIDR", "");
+        if (range.isEmpty() || !range.matches("[\\d.]+/(2[2-9]|3[0-2])")) {
+            return;
+        }
+        long addresses = (1L << (32 - Integer.parseInt(range.substring(range.indexOf('/') + 1)))) - 3;
+        if (kubelet.workers().size() > addresses
+                && kubelet.workers().stream()
+                                .filter(worker -> !worker.pod().isFinished()
+                                        && !worker.pod().specFields().bool("hostNetwork", false))
+                                .count()
+                        > addresses) {
+            kubelet.context()
+                    .report(ADDRESSES.about(
+                            pod.key(),
+                            "the podCIDR " + range + " of " + kubelet.node().name()
+                                    + " is used up; the pod starts here, and would wait for an address"));
+        }
+    }
+
+    /** A pod's containers are ready, and its gates are not. */
+    static void inReadinessGates(Pod pod, ApiServer server, ActorContext context) {
+        for (Fields gate : pod.specFields().objects("readinessGates")) {
+            String type = gate.string("conditionType", "");
+            if (pod.status().conditions().get(type) == null) {
+                context.report(READINESS_GATE
+                        .about(
+                                pod.key(),
+                                "its pods are not Ready, as nothing in the simulation sets their readiness gate "
+                                        + type)
+                        .unless(() -> {
+                            Pod now = server.get(pod.key());
+                            return now != null && now.status().conditions().get(type) != null;
+                        }));
+            }
+        }
+    }
+
+    /** A pod has been given its plans, one for each container. */
+    static void inPlans(Pod pod, List<ContainerPlan> plans, ActorContext context) {
+        boolean ends = true;
+        for (int i = pod.spec().initContainers().size(); i < plans.size(); i++) {
+            ContainerPlan plan = plans.get(i);
+            ends &= plan.runFor() != null;
+            if (plan.runFor() == null && plan.exitCode() != 0) {
+                context.mistake(
+                        "endless-container",
+                        "an exit code has no effect without towtank/run-for: the container with the image "
+                                + pod.spec().allContainers().get(i).image() + " runs until it is stopped");
+            }
+        }
+        if (!ends && pod.isControlledBy(Kind.JOB)) {
+            context.mistake(
+                    "endless-container",
+                    "a Job's pod with the image "
+                            + pod.spec().containers().get(0).image()
+                            + " has a container without towtank/run-for, so it never ends");
+        }
+    }
+
+    /** A pod is told to use another amount of that resource than it requests. */
+    static void inUsage(Pod pod, String resource, Reporter reporter) {
+        if (pod.specFields().object("resources").object("limits").has(resource)) {
+            reporter.report(POD_LIMITS.about(
+                    pod.key(),
+                    "pod-level limits are not enforced: only a container's own "
+                            + (resource.equals(Resources.CPU)
+                                    ? "CPU limit throttles it"
+                                    : "memory limit gets it OOM-killed")));
+        }
+    }
+
+    /** A container runs a hook of unknown duration, and the annotation that could account for it is not set. */
+    static void inHook(Container container, String hook, String annotation, ActorContext context) {
+        context.finding(
+                "instant-hook",
+                "the " + hook + " hook of the container " + container.name()
+                        + " takes no time, as only a plain sleep is understood; count it into towtank/" + annotation);
+    }
+
+    /** A container is going to run for that long without being Ready. A startup probe counts only at its start. */
+    static void inUnreadiness(
+            Pod pod, Container container, Probes probes, long span, boolean atStart, ActorContext context) {
+        boolean startup = atStart && probes.hasStartup();
+        long limit = startup ? probes.startupLimit() : probes.livenessLimit();
+        if (span > limit) {
+            context.report(PROBE.about(
+                    pod.key(),
+                    "probes that fail are not modelled: the container " + container.name() + " with the image "
+                            + container.image() + " is not Ready after " + Durations.format(limit)
+                            + ", when a real kubelet would kill it if its "
+                            + (startup ? "startupProbe" : "livenessProbe")
+                            + " failed too"));
+        }
+    }
+
+    /** A kubelet is back from a silence, with those pods, which together request that much. */
+    static void inReturn(Collection<PodWorker> admitted, Resources requested, Node node, ActorContext context) {
+        boolean mismatch = !Admission.shortages(requested, Resources.NONE, node).isEmpty();
+        for (PodWorker worker : admitted) {
+            mismatch |= !worker.pod().spec().nodeAffinity().matches(node);
+        }
+        if (mismatch) {
+            context.report(RESTART.about(
+                            node.key(),
+                            "a kubelet that returns keeps its pods: a real one that was restarted admits them anew, and"
+                                    + " rejects those that no longer match their node's labels or fit its allocatable")
+                    .affecting(podsOf(admitted)));
+        }
+    }
+
+    /** The machine has been restarted under a pod, whose containers will start again unless its policy forbids it. */
+    static void inRestart(Pod pod, ContainerRun[] containers, ActorContext context) {
+        for (ContainerRun container : containers) {
+            if (container.spec.role() == Container.Role.INIT
+                    && container.hasSucceeded()
+                    && pod.spec().restartPolicy() != PodSpec.RestartPolicy.NEVER) {
+                context.report(RESTART.about(
+                        pod.key(),
+                        "init containers do not run again when a hung node has been restarted, so its pods are"
+                                + " Ready sooner than real ones"));
+            }
+        }
+    }
+
+    /** A pressure condition has been set from outside on a node with those pods. */
+    static void inPressure(String condition, Kubelet kubelet, ActorContext context) {
+        if (kubelet.workers().stream().anyMatch(worker -> !worker.isCritical())) {
+            context.report(PRESSURE.about(
+                            kubelet.node().key(),
+                            condition + " that is set from outside evicts nothing: the kubelet refuses new pods, but a"
+                                    + " real one would also evict running pods until the shortage ends")
+                    .affecting(podsOf(kubelet.workers())));
+        }
+    }
+
+    /** The eviction manager has looked at a node whose pods use that much, and found those thresholds met. */
+    static void inMemory(MemoryThresholds thresholds, long usage, int met, Kubelet kubelet) {
+        boolean overrun = thresholds.isOverrun(usage);
+        if (overrun || (met != 0 && kubelet.config().isNotifiedOfMemory)) {
+            String text = overrun
+                    ? "pods use more memory than their node has; the kernel's OOM killer is not modelled, so they"
+                            + " run on until the kubelet evicts one"
+                    : "kernelMemcgNotification is not modelled: the kubelet sees a shortage of memory up to 10s"
+                            + " later than a real one";
+            kubelet.context().report(MEMORY.about(kubelet.node().key(), text).affecting(podsOf(kubelet.workers())));
+        }
+    }
+
+    private static List<Key<Pod>> podsOf(Collection<PodWorker> workers) {
+        return workers.stream().map(worker -> worker.pod().key()).toList();
+    }
+
+    /** Somebody reads the usage of a container that no kubelet runs. */
+    static void inAssumption(Pod pod, ContainerPlan plan, Reporter reporter) {
+        if (plan.cpuLoad() != null || plan.memoryLoad() != null) {
+            reporter.report(LOAD.about(
+                    pod.key(),
+                    "totalCpu and totalMemory count as 0 without the component kubelet, which shares them out"));
+        }
+    }
+
+    /** Somebody reads the CPU of a node, or of a pod that is above its request there. Tells whether it warned. */
+    static boolean inCpu(long usage, Node node, Reporter reporter) {
+        long capacity = Math.max(node.capacity().cpu(), node.allocatable().cpu());
+        boolean overrun = capacity > 0 && usage > capacity;
+        if (overrun) {
+            reporter.report(CPU.about(
+                            node.key(),
+                            "pods use more CPU than their node has; contention is not modelled, so metrics and"
+                                    + " autoscalers see more than real pods could get")
+                    .affectingAll());
+        }
+        return overrun;
+    }
+}

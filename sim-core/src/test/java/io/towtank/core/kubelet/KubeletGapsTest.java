@@ -1,0 +1,202 @@
+package io.towtank.core.kubelet;
+
+import static io.towtank.core.kubelet.Rig.NODE;
+import static io.towtank.core.kubelet.Rig.config;
+import static io.towtank.core.kubelet.Rig.pod;
+import static io.towtank.core.kubelet.Rig.requests;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.model.Kind;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each gap warns where it can matter, and not just short of that. */
+class KubeletGapsTest {
+    private static void assertWarns(Rig rig, String words) {
+        if (words.equals("-")) {
+            assertThat(rig.sim.warnings()).isEmpty();
+        } else {
+            assertThat(rig.sim.warnings()).singleElement().asString().contains(words);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        towtank/ready-after: 20s | livenessProbe: {grpc: {port: 1}} | -
+        towtank/ready-after: 21s | livenessProbe: {grpc: {port: 1}} | after 20s, when a real kubelet would kill it if its livenessProbe
+        towtank/ready-after: never, towtank/run-for: 5s | livenessProbe: {grpc: {port: 1}} | -
+        towtank/ready-after: never | readinessProbe: {grpc: {port: 1}} | -
+        towtank/ready-after: 50s | livenessProbe: {grpc: {port: 1}}, startupProbe: {grpc: {port: 1}, failureThreshold: 6} | -
+        towtank/ready-after: 41s | startupProbe: {grpc: {port: 1}, initialDelaySeconds: 15} | after 40s, when a real kubelet would kill it if its startupProbe
+        `` | livenessProbe: {grpc: {port: 1}}, readinessProbe: {grpc: {port: 1}, initialDelaySeconds: 90} | -
+        `` | lifecycle: {postStart: {exec: {command: [warm-up]}}} | the postStart hook of the container main takes no time
+        towtank/exit-code: '1' | `` | an exit code has no effect without towtank/run-for
+        towtank/exit-code: '1', towtank/run-for: 1h | `` | -
+        towtank/ready-after: 5s | lifecycle: {postStart: {exec: {command: [warm-up]}}} | -
+        """)
+    void probesAndHooks(String annotations, String container, String words) {
+        assertWarns(new Rig(pod("p", annotations, container, ""), NODE).until(60), words);
+    }
+
+    @Test
+    void aRunningContainerThatTurnsUnreadyIsPastItsStartupProbe() {
+        String probes = "livenessProbe: {grpc: {port: 1}}, startupProbe: {grpc: {port: 1}, failureThreshold: 60}";
+        Rig rig = new Rig(pod("p", "", probes, ""), NODE).until(60);
+
+        rig.machines().add(Behaviour.of("app=web").readyAfter("1m"));
+
+        assertWarns(rig.until(61), "livenessProbe");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        net.ipv4.tcp_syncookies | `` | -
+        net.core.somaxconn | allowedUnsafeSysctls: [kernel.msg*, net.core] | sets net.core.somaxconn as SysctlForbidden
+        net/core/somaxconn | allowedUnsafeSysctls: [net.core.*] | -
+        net.core.somaxconn | allowedUnsafeSysctls: [net.core.somaxconn] | -
+        """)
+    void sysctls(String name, String settings, String words) {
+        String spec = "securityContext: {sysctls: [{name: " + name + ", value: '1'}]}";
+
+        assertWarns(new Rig(pod("p", "", "", spec) + config(settings), NODE).until(1), words);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        cpuCFSQuota: true, memorySwap: {}, nodeLeaseDurationSeconds: 40, kernelMemcgNotification: true | -
+        featureGates: {RotateKubeletServerCertificate: true, ReduceDefaultCrashLoopBackOffDecay: false} | -
+        cpuCFSQuota: false | cpuCFSQuota: is not modelled
+        memorySwap: {swapBehavior: LimitedSwap} | swapBehavior: is not modelled
+        nodeLeaseDurationSeconds: 20 | nodeLeaseDurationSeconds: is not modelled
+        featureGates: {ReduceDefaultCrashLoopBackOffDecay: true} | back-off begins at 10s
+        kernelMemcgNotification: true, evictionHard: {memory.available: 3Gi} | up to 10s later
+        """)
+    void settings(String fields, String words) {
+        NodeGroup node = NodeGroup.named("n").capacity(Map.of("memory", "4Gi")).build();
+
+        assertWarns(new Rig(pod("p", "towtank/memory: 2Gi", "", "") + config(fields), node).until(20), words);
+    }
+
+    @Test
+    void moreCpuThanTheNodeHasMattersForThePodThatIsAboveItsRequest() {
+        String pods = pod("modest", "", requests("cpu: 1"), "") + pod("greedy", "towtank/cpu: '0s=1,100s=2'", "", "");
+        Rig rig = new Rig(pods, NODE).until(0);
+        rig.usage("greedy");
+        rig.until(50).usage("modest");
+        assertWarns(rig, "-");
+
+        assertThat(rig.usage("greedy").cpu()).isEqualTo(1500);
+        assertWarns(rig, "more CPU than their node has");
+
+        Rig byNode = new Rig(pods, NODE).until(50);
+        byNode.metrics().usageOf(byNode.node("n-1"));
+        assertWarns(byNode, "more CPU than their node has");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        volumes: [{name: v, hostPath: {path: /etc}}] | -
+        volumes: [{name: v, secret: {secretName: key}}] | pod/s: this static pod runs here
+        imagePullSecrets: [], serviceAccountName: "" | -
+        serviceAccountName: admin | pod/s: this static pod runs here
+        hostNetwrok: true | static:1:
+        """)
+    void staticPods(String spec, String words) {
+        Rig rig = new Rig("", NODE);
+
+        rig.addStatic("{apiVersion: v1, kind: Pod, metadata: {name: s}, spec: {containers: [{name: c, image: a}], "
+                + spec + "}}");
+
+        assertWarns(rig.until(1), words);
+    }
+
+    @Test
+    void aClaimMattersIfItIsMissingOrWaitsForTheScheduler() {
+        String pod = pod("p", "", "", "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]");
+        String late = "---\n{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: late},"
+                + " provisioner: example.com/disk, volumeBindingMode: WaitForFirstConsumer}\n";
+        String claim = "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data},"
+                + " spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}";
+
+        assertWarns(new Rig(pod, NODE).until(1), "mounting is not modelled");
+        assertWarns(new Rig(pod + claim + "}}", NODE).until(1), "-");
+        assertWarns(new Rig(pod + late + claim + ", storageClassName: late}}", NODE).until(1), "mounting is not");
+        assertWarns(new Rig(pod + late + claim + ", storageClassName: late, volumeName: disk}}", NODE).until(1), "-");
+    }
+
+    @Test
+    void aSharedLoadMattersWhereNoKubeletSharesItOut() {
+        Simulation sim = Simulation.builder()
+                .components()
+                .with(NODE, Behaviour.of("app=web").totalCpu("1"))
+                .add(pod("p").replace("}}\n", "}, status: {phase: Running}}"))
+                .build();
+        assertThat(sim.warnings()).isEmpty();
+
+        sim.service(Metrics.class).usageOf(sim.server().list(Kind.POD).get(0));
+
+        assertThat(sim.warnings()).singleElement().asString().contains("totalCpu and totalMemory count as 0");
+    }
+
+    @Test
+    void aPodLevelLimitMattersOnlyForAUsageThatIsGiven() {
+        String limit = "resources: {limits: {cpu: 1}}";
+
+        assertWarns(new Rig(pod("p", "towtank/memory: 1Gi", "", limit), NODE).until(1), "-");
+        assertWarns(new Rig(pod("p", "towtank/cpu: '2'", "", limit), NODE).until(1), "own CPU limit throttles it");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        initContainers: [{name: setup, image: a}] | init containers do not run again
+        initContainers: [{name: setup, image: a}], restartPolicy: Never | -
+        initContainers: [{name: proxy, image: a, restartPolicy: Always}] | -
+        """)
+    void aRestartOfAHungNodeMattersForAPodThatWouldInitializeAgain(String spec, String words) {
+        Rig rig = new Rig(
+                pod("p", "towtank/memory: '0s=0,100s=3Gi'", "", spec),
+                NodeGroup.named("n").allocatable("2", "4Gi").hangAt("50%").build());
+        assertThat(rig.until(90).sim.service(Heartbeats.class).isSilent("n-1")).isTrue();
+        assertWarns(rig, "-");
+
+        rig.machines().recover("n-1");
+
+        assertWarns(rig.until(91), words);
+    }
+
+    @Test
+    void pressureFromOutsideMattersOnANodeWithPods() {
+        Rig rig = new Rig("", NODE).until(1);
+        rig.machines().setCondition("n-1", "DiskPressure", "True", "", "");
+        rig.machines().setCondition("n-1", "DiskPressure", "False", "", "");
+        rig.sim.apply(pod("p"));
+        rig.until(2).machines().setCondition("n-1", "KernelDeadlock", "True", "", "");
+        assertWarns(rig, "-");
+
+        rig.machines().setCondition("n-1", "DiskPressure", "True", "", "");
+
+        assertWarns(rig, "DiskPressure that is set from outside evicts nothing");
+    }
+
+    @Test
+    void aKubeletsReturnMattersOnceAPodNoLongerMatchesItsNode() {
+        Rig rig = new Rig(pod("p", "", "", "nodeSelector: {kubernetes.io/os: linux}"), NODE).until(1);
+        rig.machines().fail("n-1");
+        rig.machines().recover("n-1");
+        rig.sim
+                .server()
+                .patch(
+                        rig.node("n-1"),
+                        node -> node.withMeta(
+                                node.meta().withLabels(node.labels().with("kubernetes.io/os", null))));
+        rig.until(2).machines().fail("n-1");
+        assertWarns(rig, "-");
+
+        rig.machines().recover("n-1");
+
+        assertWarns(rig, "admits them anew");
+    }
+}

@@ -1,0 +1,114 @@
+package io.towtank.plugins.controllers.replicaset;
+
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Pod;
+import io.towtank.plugins.controllers.workload.DeletionCandidate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A ReplicaSet's pods in the order of their deletion. Upstream ranks them all anew for each sync, which makes a rollout
+ * cost the square of its size. This comes to the same by ranking anew only the pods of the nodes that have changed.
+ */
+final class DeletionRanking {
+    private final ReplicaSetPods own;
+    private final List<ReplicaSetPods> related;
+    private final Map<String, NodePodCounts> byNode = new HashMap<>();
+    private Set<NodePodCounts> outdated = new LinkedHashSet<>();
+    private Map<Key<Pod>, Pod> unranked = new LinkedHashMap<>();
+    private final DeletionQueue line = new DeletionQueue();
+    private long changesWorthFollowing;
+
+    /** Counts the related ReplicaSets' active pods on one node, and lists those of this set. */
+    private static final class NodePodCounts {
+        final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>(2);
+        int siblings;
+        int siblingsWhenRanked;
+    }
+
+    /** The related sets are those of the same owner, this one among them; a set without an owner has none. */
+    DeletionRanking(ReplicaSetPods own, List<ReplicaSetPods> related) {
+        this.own = own;
+        this.related = related;
+        for (ReplicaSetPods set : sources()) {
+            set.forEachActive(pod -> file(set, pod, 1));
+            set.listeners.add(this);
+        }
+    }
+
+    private List<ReplicaSetPods> sources() {
+        List<ReplicaSetPods> sets = new ArrayList<>(related);
+        if (!sets.contains(own)) {
+            sets.add(own);
+        }
+        return sets;
+    }
+
+    boolean isAmong(List<ReplicaSetPods> sets) {
+        return related.equals(sets);
+    }
+
+    /** Counts an active pod of one of the sets. The ranking is discarded once rebuilding it would be cheaper. */
+    void count(ReplicaSetPods set, Pod pod, int sign) {
+        file(set, pod, sign);
+        if (own.active() == 0 || --changesWorthFollowing < 0) {
+            close();
+        }
+    }
+
+    void close() {
+        sources().forEach(set -> set.listeners.remove(this));
+        own.ranking = null;
+    }
+
+    private void file(ReplicaSetPods set, Pod pod, int sign) {
+        if (set == own && sign > 0) {
+            unranked.put(pod.key(), pod);
+        } else if (set == own) {
+            unranked.remove(pod.key());
+            line.remove(pod);
+        }
+        // All unscheduled pods have the same rank, so their number does not matter.
+        if (!pod.isBound() || (set == own && !related.contains(own))) {
+            return;
+        }
+        NodePodCounts residents = byNode.computeIfAbsent(pod.nodeName(), unseen -> new NodePodCounts());
+        residents.siblings += sign;
+        if (set == own) {
+            residents.pods.compute(pod.key(), (key, former) -> sign > 0 ? pod : null);
+        }
+        if (residents.siblings == 0) {
+            byNode.remove(pod.nodeName());
+        }
+        if (residents.pods.isEmpty()) {
+            outdated.remove(residents);
+        } else {
+            outdated.add(residents);
+        }
+    }
+
+    /** Returns the pods to delete next. They do not lower one another's rank, so a node can be emptied. */
+    List<Pod> first(int count, long now) {
+        changesWorthFollowing =
+                4 * sources().stream().mapToLong(ReplicaSetPods::active).sum();
+        for (NodePodCounts residents : outdated) {
+            if (residents.siblings != residents.siblingsWhenRanked) {
+                residents.siblingsWhenRanked = residents.siblings;
+                unranked.putAll(residents.pods);
+            }
+        }
+        for (Pod pod : unranked.values()) {
+            NodePodCounts residents = byNode.get(pod.nodeName());
+            line.put(DeletionCandidate.ranked(pod, residents == null ? 0 : residents.siblings), now);
+        }
+        // Clearing would cost as much as the tables are large, and they once held every pod.
+        outdated = new LinkedHashSet<>();
+        unranked = new LinkedHashMap<>();
+        return line.first(count, now);
+    }
+}
