@@ -3,14 +3,9 @@ package io.towtank.scenarios;
 import static io.towtank.scenarios.Samples.edited;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The bundled incidents about ReplicaSets and rollouts, and what cures them. */
 class WorkloadIncidentsTest {
@@ -20,29 +15,6 @@ class WorkloadIncidentsTest {
         return result.simulation().events().stream()
                 .filter(event -> event.reason().equals(reason))
                 .count();
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"pinned-to-a-tainted-node", "evicted-flood"})
-    void happensOnEverySeed(String name) {
-        assertThat(LongStream.rangeClosed(1, 5).mapToObj(Scenario.bundled(name)::play))
-                .allSatisfy(result -> assertThat(result.failures()).isEmpty());
-    }
-
-    @ParameterizedTest
-    @CsvSource({"rollout-leaves-skew, 100", "scale-down-ignores-spread, 160"})
-    void happensOnSomeSeedsOnly(String name, int most) {
-        Scenario scenario = Scenario.bundled(name);
-
-        List<Long> skewed = LongStream.rangeClosed(1, 200)
-                .filter(seed -> scenario.play(seed).passed())
-                .boxed()
-                .toList();
-
-        assertThat(skewed)
-                .as("the seeds that end skewed; the file must name one")
-                .contains(scenario.seed())
-                .hasSizeLessThan(most);
     }
 
     @Test

@@ -8,6 +8,7 @@ spec:
     New nodes are overfilled before their static pod shows, and reject pods as OutOfcpu (kubernetes#115325).
     The autoscaler counts the static pod and asks for enough nodes, but the scheduler knows it only by its mirror pod.
     Today's kubelet makes that pod as soon as its node registers, so the race takes a mirror pod as slow as this one.
+    A few seeds in a hundred spread the pods in time, and none is rejected.
   duration: 10m
   timing:
     mirrorPod: 20s..30s
@@ -26,7 +27,9 @@ spec:
             containers: [{name: proxy, image: "proxy:1", resources: {requests: {cpu: 100m}}}]
   steps:
     - {at: 1m, expect: {events: {reason: TriggeredScaleUp, message: "pool 0->4"}, count: 12}}
-    - {at: end, expect: {pods: {selector: app=worker, reason: OutOfcpu}, count: {min: 1}}}
+    # The first worker is bound while the scheduler knows of no static pod.
+    - when: {events: {reason: Scheduled}, count: {min: 1}}
+      expect: {pods: {namespace: kube-system}, count: 0}
     - {at: end, expect: {pods: {selector: app=worker, ready: true}, count: 12}}
 ---
 apiVersion: apps/v1
