@@ -1,18 +1,17 @@
 package io.towtank.scenarios.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assumptions.abort;
 
+import io.towtank.Programs;
+import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A headless Chromium, and as much of the WebDriver protocol as the tests need. */
 final class Browser implements AutoCloseable {
@@ -36,12 +34,12 @@ final class Browser implements AutoCloseable {
         this.driver = driver;
     }
 
-    /** Skips the test where there is no browser. */
     static Browser start() throws IOException, InterruptedException {
-        Path binary = onPath("chromium", "chromium-browser", "google-chrome", "chrome");
-        Browser browser = new Browser(new ProcessBuilder(onPath("chromedriver").toString(), "--port=0")
-                .redirectErrorStream(true)
-                .start());
+        Path binary = Programs.find("chromium", "chromium-browser", "google-chrome", "chrome");
+        Browser browser =
+                new Browser(new ProcessBuilder(Programs.find("chromedriver").toString(), "--port=0")
+                        .redirectErrorStream(true)
+                        .start());
         try {
             browser.connect(binary);
             return browser;
@@ -49,15 +47,6 @@ final class Browser implements AutoCloseable {
             browser.close();
             throw problem;
         }
-    }
-
-    private static Path onPath(String... names) {
-        return Stream.of(Objects.requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator, -1))
-                .flatMap(folder -> Stream.of(names).map(name -> Path.of(folder, name)))
-                .filter(Files::isExecutable)
-                .findFirst()
-                .orElseGet(
-                        () -> abort("there is no " + names[0] + " on the PATH; install chromium and chromium-driver"));
     }
 
     private void connect(Path binary) throws IOException, InterruptedException {

@@ -2,6 +2,7 @@ package io.towtank.scenarios.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ class KubectlTest {
 
     @BeforeEach
     void serve() throws IOException {
-        program = Binaries.find("kubectl");
+        program = Programs.find("kubectl");
         rig.api.writeKubeconfig(folder.resolve("kubeconfig"));
         rig.api.setSpeed(100);
         Files.writeString(folder.resolve("web.yaml"), WEB);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.towtank.Docs;
+import io.towtank.Programs;
 import io.towtank.core.Simulation;
 import io.towtank.core.Workload;
 import io.towtank.scenarios.Scenario;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RealSchedulerTest {
     @Test
     void placesThePodsOfAClusterThatHasNoSchedulerOfItsOwn(@TempDir Path folder) throws Exception {
-        Path program = Binaries.find("kube-scheduler");
+        Path program = Programs.find("kube-scheduler");
         Simulation sim = Scenario.parse("""
                 apiVersion: towtank/v1
                 kind: Scenario
