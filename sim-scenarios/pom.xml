@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>scenarios</module.name>
+    <!-- Test classes run in two JVMs, not in two threads: a served simulation waits for busy threads of its own JVM. -->
+    <forkCount>2</forkCount>
     <runnable.jar>towtank.jar</runnable.jar>
     <runnable.main>io.towtank.scenarios.cli.Towtank</runnable.main>
   </properties>
@@ -26,17 +28,14 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty.websocket</groupId>
       <artifactId>jetty-websocket-jetty-server</artifactId>
-      <version>12.1.15</version>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -69,7 +68,6 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -80,13 +78,11 @@
     <dependency>
       <groupId>io.javaoperatorsdk</groupId>
       <artifactId>operator-framework-core</artifactId>
-      <version>5.3.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
-      <version>2.0.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
