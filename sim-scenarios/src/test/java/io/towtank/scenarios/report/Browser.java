@@ -3,7 +3,6 @@ package io.towtank.scenarios.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.towtank.Programs;
-import io.towtank.core.manifest.internal.Json;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import java.io.BufferedReader;
