@@ -7,33 +7,47 @@ import io.towtank.core.manifest.reader.ManifestReader;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Secrets;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
- * The door between what users hold, which is YAML, JSON and fabric8's objects, and the values that actors and plugins
- * work with.
+ * Converts YAML, JSON and fabric8's objects to the values that actors and plugins work with.
  *
  * <p>Text is read as kubectl reads it. Each item of a list is a document of its own, and so is a configuration inside a
  * ConfigMap. The values of Secrets are dropped. What cannot be read is refused with a {@link BadInputException}.
  */
 public final class Manifests {
+    /** A Scenario is decoded as strictly as a component's configuration, and a null in its patches removes a field. */
+    private static final ManifestReader.Options OPTIONS = new ManifestReader.Options(
+            Stream.concat(EmbeddedConfigs.KINDS.stream(), Stream.of("Scenario")).toList(),
+            List.of("steps", "invariants"));
+
     private Manifests() {}
 
-    /** The documents of a file; or of the YAML and JSON files in and below a folder, by name, less the hidden ones. */
+    /** The documents of a file; or of the YAML and JSON files in and below a folder, sorted by name, except hidden ones. */
     public static List<Document> read(Path fileOrFolder) {
-        return ManifestReader.read(fileOrFolder);
+        return load(reader -> reader.read(fileOrFolder));
     }
 
     /** The documents of a stream, which is left open. Errors name the origin in place of a file. */
     public static List<Document> read(InputStream bytes, String origin) {
-        return ManifestReader.read(bytes, origin);
+        return load(reader -> reader.read(bytes, origin));
     }
 
     /** The documents of a text. Errors name the origin in place of a file. */
     public static List<Document> parse(String text, String origin) {
-        return ManifestReader.parse(text, origin);
+        return load(reader -> reader.parse(text, origin));
+    }
+
+    private static List<Document> load(Function<ManifestReader, List<Document>> source) {
+        ManifestReader reader = new ManifestReader(OPTIONS);
+        List<Document> documents = EmbeddedConfigs.extract(source.apply(reader), reader);
+        documents.replaceAll(document -> document.withContent(Secrets.redacted(document.content())));
+        return documents;
     }
 
     /** A copy of the object as a document, whose errors name its kind and name in place of a file. */

@@ -8,10 +8,9 @@ import java.util.List;
 /**
  * One object of a manifest: a YAML document, or an item of a list.
  *
- * @param warnings what the reader noticed and the content no longer shows, such as a key that came twice
+ * @param warnings what the reader noticed and the content no longer shows, such as a duplicate key
  */
 public record Document(Fields content, Locator locator, List<String> warnings) {
-    /** A document without warnings. */
     public Document(Fields content, Locator locator) {
         this(content, locator, List.of());
     }
@@ -20,7 +19,7 @@ public record Document(Fields content, Locator locator, List<String> warnings) {
     @FunctionalInterface
     public interface Locator {
         /**
-         * The place of the field with that path, such as {@code spec.containers[0].image}, or else of the nearest field
+         * The position of the field with that path, such as {@code spec.containers[0].image}, or else of the nearest field
          * around it. An empty path is the document itself.
          */
         Position locate(String path);
@@ -31,32 +30,30 @@ public record Document(Fields content, Locator locator, List<String> warnings) {
         return new Document(content, path -> Position.of(origin));
     }
 
-    /** Other content in the same place. */
     public Document withContent(Fields value) {
         return new Document(value, locator, warnings);
     }
 
-    /** Empty if it has none. */
+    /** The {@code apiVersion}, or an empty string. */
     public String apiVersion() {
         return content.get("apiVersion") instanceof String text ? text : "";
     }
 
-    /** Empty if it has none. */
+    /** The {@code kind}, or an empty string. */
     public String kind() {
         return content.get("kind") instanceof String text ? text : "";
     }
 
-    /** Where the document starts. */
     public Position position() {
         return locator.locate("");
     }
 
-    /** The problem, placed at its field of this document. */
+    /** Adds the position of the problem's field to the problem. */
     public BadInputException locate(BadInputException problem) {
         return problem.at(locator.locate(problem.field()));
     }
 
-    /** A reader of its fields, whose complaints name their place. */
+    /** A reader of its fields, whose errors name their position. */
     public Input input() {
         return new Input(content, "", locator);
     }

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value that a user wrote, or left out, with its place. Every reading method throws a {@link BadInputException} that
+ * A value that a user wrote, or left out, with its position. Every reading method throws a {@link BadInputException} that
  * names the file, line and column; one without a fallback also throws when the value is absent.
  */
 public final class Input {
@@ -41,12 +41,10 @@ public final class Input {
         return value != null;
     }
 
-    /** Whether it is a mapping of keys to values. */
     public boolean isObject() {
         return value instanceof Fields;
     }
 
-    /** Whether it is a sequence. */
     public boolean isList() {
         return value instanceof List;
     }
@@ -59,22 +57,22 @@ public final class Input {
         return value;
     }
 
-    /** As in {@code spec.steps[2].at}. */
+    /** The path from the document, such as {@code spec.steps[2].at}. */
     public String path() {
         return path;
     }
 
-    /** Where it stands; for an absent value, where the nearest one around it does. */
+    /** The position of this value, or of its nearest ancestor when it is absent. */
     public Position position() {
         return locator.locate(path);
     }
 
-    /** A complaint about this value, to throw; or whose message serves as a warning. */
+    /** An error at this value, to throw or to use as the text of a warning. */
     public BadInputException error(String problem) {
         return new BadInputException(position(), problem).under(path);
     }
 
-    /** Runs a parser, and gives any complaint of its this value's place. */
+    /** Runs a parser, and adds this value's position to any error that it throws. */
     public <T> T parsed(Supplier<T> parser) {
         try {
             return parser.get();
@@ -102,7 +100,7 @@ public final class Input {
         return fields().has(key);
     }
 
-    /** This object less one field, for a reader that does not know it. */
+    /** This object without one field, for a reader that does not know it. */
     public Input without(String key) {
         return new Input(fields().without(key), path, locator);
     }
@@ -119,7 +117,7 @@ public final class Input {
         return only("field", List.of(known));
     }
 
-    /** Refuses any key but these, calling it a field, a flag, a step or whatever it is. */
+    /** Refuses any key but these. The message calls a key {@code what}, such as "flag" or "step". */
     public Input only(String what, Collection<String> known) {
         for (String key : fields().keys()) {
             if (!known.contains(key)) {
@@ -137,7 +135,7 @@ public final class Input {
         return elements;
     }
 
-    /** This object as a document of its own, which keeps its place. */
+    /** This object as a document of its own, which keeps its position. */
     public Document document() {
         Fields content = as(Fields.class, "an object");
         return new Document(
@@ -145,7 +143,7 @@ public final class Input {
                 inner -> locator.locate(inner.isEmpty() || path.isEmpty() ? path + inner : path + "." + inner));
     }
 
-    /** What the reader makes of this value, or the fallback when it is absent. */
+    /** Applies the reader to this value, or returns the fallback when it is absent. */
     public <T> T or(T otherwise, Function<Input, T> reader) {
         return value == null ? otherwise : reader.apply(this);
     }
@@ -155,7 +153,6 @@ public final class Input {
         return as(String.class, "a string");
     }
 
-    /** As {@link #string()}, or the fallback when it is absent. */
     public String string(String otherwise) {
         return value == null ? otherwise : string();
     }
@@ -170,7 +167,6 @@ public final class Input {
         return elements().stream().map(Input::string).toList();
     }
 
-    /** One of these words. */
     public String oneOf(String what, Collection<String> known) {
         String word = string();
         if (!known.contains(word)) {
@@ -179,7 +175,6 @@ public final class Input {
         return word;
     }
 
-    /** A whole number. */
     public long number() {
         return as(Long.class, "a whole number");
     }
@@ -193,7 +188,6 @@ public final class Input {
         return (int) number;
     }
 
-    /** Any number. */
     public double decimal() {
         return as(Number.class, "a number").doubleValue();
     }
@@ -203,12 +197,11 @@ public final class Input {
         return as(Boolean.class, "true or false");
     }
 
-    /** As {@link #bool()}, or the fallback when it is absent. */
     public boolean bool(boolean otherwise) {
         return value == null ? otherwise : bool();
     }
 
-    /** In nanoseconds. */
+    /** A duration such as {@code 90s}, in nanoseconds. */
     public long duration() {
         return parsed(() -> Durations.parse(text()));
     }
@@ -227,7 +220,7 @@ public final class Input {
      * This object as a record whose components have its fields' names. Components may be strings, booleans, numbers,
      * enums, {@code Duration}, {@link Quantity}, {@code Selector}, {@link Fields}, {@code Input}, records, and a {@code
      * List}, {@code Map} or {@code Optional} of any of these. What is left out is zero, empty, or else {@code null}; an
-     * unknown field is refused. An {@code IllegalArgumentException} of the record's constructor becomes a complaint.
+     * unknown field is refused. An {@code IllegalArgumentException} of the record's constructor becomes an error at this value.
      */
     public <R extends Record> R bind(Class<R> type) {
         return RecordBinder.bind(this, type);

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Fills a record from an {@link Input}. Jackson could, but would neither know the places nor start as fast. */
+/** Fills a record from an {@link Input}. Jackson could, but would neither know the positions nor start as fast. */
 final class RecordBinder {
     private RecordBinder() {}
 

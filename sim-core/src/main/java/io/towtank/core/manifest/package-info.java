@@ -1,4 +1,4 @@
-/** What a user wrote, with its place in the file, so that a complaint about it can name the line. */
+/** What a user wrote, with its position in the file, so that an error can name the line. */
 @NullMarked
 package io.towtank.core.manifest;
 

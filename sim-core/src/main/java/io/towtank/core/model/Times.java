@@ -1,9 +1,7 @@
 package io.towtank.core.model;
 
-import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -50,7 +48,7 @@ public final class Times {
         }
     }
 
-    /** Whether it has the one form that the API writes, which a dump holds by the million. */
+    /** Whether it has the form that the API writes. A dump holds millions; {@code CodecBench} shows the gain. */
     private static boolean isPlain(String text) {
         if (text.length() != PLAIN.length()) {
             return false;
@@ -83,23 +81,7 @@ public final class Times {
 
     /** Writes a moment as the API does, in whole seconds. */
     public static String format(long time) {
-        // By hand, as a result holds six of these for each pod and the JDK's way makes ten times the garbage.
-        LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(time, DAY));
-        int second = (int) (Math.floorMod(time, DAY) / SECOND);
-        byte[] text = PLAIN.getBytes(StandardCharsets.ISO_8859_1);
-        putDigits(text, 4, date.getYear());
-        putDigits(text, 7, date.getMonthValue());
-        putDigits(text, 10, date.getDayOfMonth());
-        putDigits(text, 13, second / 3600);
-        putDigits(text, 16, second / 60 % 60);
-        putDigits(text, 19, second % 60);
-        return new String(text, StandardCharsets.ISO_8859_1);
-    }
-
-    private static void putDigits(byte[] text, int end, int number) {
-        for (int rest = number, place = end - 1; rest > 0; rest /= 10, place--) {
-            text[place] = (byte) ('0' + rest % 10);
-        }
+        return Instant.ofEpochSecond(Math.floorDiv(time, SECOND)).toString();
     }
 
     /** Drops the fraction of a second, as the API does with every timestamp that it stores. */

@@ -17,6 +17,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Unstructured;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -106,6 +107,16 @@ class ApplyTest {
                         .build());
 
         assertThat(cluster.get(Kind.SECRET, "s").body().object("stringData")).isEqualTo(Fields.of("key", ""));
+    }
+
+    @Test
+    void noErrorQuotesTheValueOfASecretFromJava() {
+        Document secret = Document.of(
+                json("{`apiVersion`: `v1`, `kind`: `Secret`, `metadata`: {`name`: `s`}, `data`: `hunter2`}"), "test");
+
+        assertThatThrownBy(() -> Cluster.of().sim().applyDocuments(List.of(secret)))
+                .hasMessageContaining("data: expected an object")
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test

@@ -76,6 +76,31 @@ class ManifestsTest {
     }
 
     @Test
+    void anAccentInWindows1252DoesNotStopAFile() {
+        byte[] bytes = POD.getBytes(Charset.forName("windows-1252"));
+
+        assertThat(Manifests.read(new ByteArrayInputStream(bytes), "-").get(0).content())
+                .isEqualTo(only(POD));
+    }
+
+    @Test
+    void jsonAndYamlMixInALongFileAndKeepTheirLines() {
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < 300; i++) {
+            // Tabs are valid only in JSON, and the lengths put separators all over the reader's buffer.
+            String padding = "x".repeat(i % 50 == 0 ? 70_000 : 7 * i);
+            text.append("{\n\t\"kind\": \"A\", \"a\": \"" + padding + "\"}\r\n--- # next\r\nkind: B\n---\n");
+        }
+        List<Document> documents = parse(text.toString());
+
+        assertThat(documents).hasSize(600);
+        for (int i = 0; i < 300; i++) {
+            assertThat(documents.get(2 * i).locator().locate("kind")).hasToString("f:" + (5 * i + 2) + ":2");
+            assertThat(documents.get(2 * i + 1).position()).hasToString("f:" + (5 * i + 4) + ":1");
+        }
+    }
+
+    @Test
     void scalarsAnchorsAndMergeKeysMeanWhatTheyMeanToKubectl() {
         Fields read = only("""
             base: &base {a: 1, b: 2}
@@ -113,7 +138,10 @@ class ManifestsTest {
                 "[{\"kind\": \"A\"}, {\"kind\": \"B\"}]",
                 "{\"kind\": \"A\",}\n---\n{kind: B}",
                 "{\"kind\": \"A\"}\n---\nkind: B",
+                "{\"kind\": A}\n--- {\"kind\": 'B'} # flow style\n---",
+                "%YAML 1.1\n---\nkind: A\n...\n%YAML 1.1\n---\nkind: B",
                 "kind: A\n---\n# empty\n---\n\uFEFFkind: B",
+                "kind: A\n\uFEFF---\nkind: B",
                 "kind: List\nitems:\n- kind: A\n- {kind: List, items: [{kind: B}]}"
             })
     void everyWayToWriteTwoObjectsGivesTwo(String text) {
@@ -192,6 +220,9 @@ class ManifestsTest {
                 Arguments.of("a:\u00a01\nb: 2", "f:1:1", "no-break spaces"),
                 Arguments.of("```yaml\na: 1\n```", "f:1:1", "Markdown"),
                 Arguments.of("// note\n{}", "f:1:1", "// comments"),
+                Arguments.of("\u001f\uFFFD\b", "f:1:1", "compressed"),
+                Arguments.of("a: 1\n---\n{\"a\": 1\n\"b\": 2}", "f:4:1", "not valid JSON"),
+                Arguments.of("a: 1\n---\na: 1\nb: {{ .Values.b }}", "f:4:", "helm template"),
                 Arguments.of("a: .inf", "f:1:4", "not finite"),
                 Arguments.of("{\"items\": [\n{\"a\": 1", "f:2:", "cut off"),
                 Arguments.of("{\"a\": 1\n\"b\": 2}", "f:2:1", "not valid JSON"),

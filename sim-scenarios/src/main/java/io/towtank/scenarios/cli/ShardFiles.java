@@ -1,12 +1,15 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.core.manifest.reader.Unicode;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.explore.Exploration;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +22,7 @@ final class ShardFiles {
     static List<Exploration> read(List<String> files, InputStream standardInput) {
         List<Exploration> shards = new ArrayList<>();
         for (String file : files) {
-            List<String> lines = text(file, standardInput).lines().toList();
+            List<String> lines = lines(file, standardInput);
             if (lines.stream().allMatch(String::isBlank)) {
                 throw new BadInputException(Position.of(file), "is empty, so its shard did not finish");
             }
@@ -40,14 +43,16 @@ final class ShardFiles {
         }
     }
 
-    private static String text(String file, InputStream standardInput) {
+    private static List<String> lines(String file, InputStream standardInput) {
         try (InputStream in = file.equals("-") ? standardInput : new FileInputStream(file)) {
             byte[] bytes = in.readNBytes(MOST_BYTES + 1);
             if (bytes.length > MOST_BYTES) {
                 throw new BadInputException(Position.of(file), "is larger than the limit of 256 MiB");
             }
-            return new String(bytes, StandardCharsets.UTF_8);
-        } catch (IOException e) {
+            return new BufferedReader(Unicode.reader(new ByteArrayInputStream(bytes)))
+                    .lines()
+                    .toList();
+        } catch (IOException | UncheckedIOException e) {
             throw new BadInputException(Position.of(file), "cannot be read: " + e.getMessage());
         }
     }

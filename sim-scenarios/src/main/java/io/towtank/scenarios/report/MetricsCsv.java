@@ -1,54 +1,65 @@
 package io.towtank.scenarios.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.report.format.Style;
-import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.regex.Pattern;
 
 /** The gauges as a tidy table, by RFC 4180. The rows of several runs can be put under one heading. */
 final class MetricsCsv {
     /** A spreadsheet takes a cell that starts with one of these for a formula. */
     private static final String FORMULA_STARTS = "=+-@";
 
+    /** Anything but a plain word is quoted, so that a spreadsheet that splits at semicolons keeps it in one cell. */
+    private static final QuoteStrategy QUOTES = new QuoteStrategy() {
+        private final Pattern plain = Pattern.compile("[\\w.-]*");
+
+        @Override
+        public boolean quoteValue(int line, int column, String value) {
+            return !plain.matcher(value).matches();
+        }
+    };
+
     private MetricsCsv() {}
 
     static void write(Result result, History history, OutputStream out) throws IOException {
-        Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
-        writer.write("scenario,seed,node,metric,seconds,value\r\n");
-        String run = cell(result.scenario().name()) + "," + result.seed() + ",";
-        rows(run, history.cluster, writer);
-        for (Track track : history.tracks()) {
-            rows(run, track, writer);
+        CsvWriter csv = CsvWriter.builder().quoteStrategy(QUOTES).build(out);
+        try {
+            csv.writeRecord("scenario", "seed", "node", "metric", "seconds", "value");
+            rows(result, history.cluster, csv);
+            history.tracks().forEach(track -> rows(result, track, csv));
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
-        writer.flush();
+        csv.flush();
     }
 
-    private static void rows(String run, Track track, Writer writer) throws IOException {
+    private static void rows(Result result, Track track, CsvWriter csv) {
+        String scenario = asText(result.scenario().name());
+        String seed = Long.toString(result.seed());
+        String node = asText(track.name);
         for (Gauge gauge : Gauge.values()) {
-            String start = run + cell(track.name) + "," + gauge.label() + ",";
             Series series = track.gauges.getOrDefault(gauge, new Series());
             if (series.size() == 0 || series.time(0) > 0) {
-                writer.write(start + "0,0\r\n");
+                csv.writeRecord(scenario, seed, node, gauge.label(), "0", "0");
             }
             for (int i = 0; i < series.size(); i++) {
                 String seconds = BigDecimal.valueOf(series.time(i), 9)
                         .stripTrailingZeros()
                         .toPlainString();
-                writer.write(start + seconds + "," + series.value(i) + "\r\n");
+                csv.writeRecord(scenario, seed, node, gauge.label(), seconds, Long.toString(series.value(i)));
             }
         }
     }
 
-    private static String cell(String text) {
-        String safe = Style.safe(text);
+    private static String asText(String name) {
+        String safe = Style.safe(name);
         String bare = safe.stripLeading();
-        String inert = !bare.isEmpty() && FORMULA_STARTS.indexOf(bare.charAt(0)) >= 0 ? "'" + safe : safe;
-        return inert.matches("[\\w.-]*") ? inert : '"' + inert.replace("\"", "\"\"") + '"';
+        return !bare.isEmpty() && FORMULA_STARTS.indexOf(bare.charAt(0)) >= 0 ? "'" + safe : safe;
     }
 }

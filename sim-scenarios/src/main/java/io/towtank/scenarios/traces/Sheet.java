@@ -4,14 +4,12 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.manifest.reader.Encodings;
+import io.towtank.core.manifest.reader.Unicode;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.core.text.Words;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -32,6 +30,7 @@ public final class Sheet {
     private static final int LONGEST_ROW = 1 << 20;
     private static final int ROWS_BEFORE_HEADER = 50;
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+    private static final Pattern PACKED = Pattern.compile("(?i).*\\.(gz|zip|xlsx|ods)");
     private static final Pattern TOTAL = Pattern.compile("((Grand|GRAND) )?(Totals?|TOTALS?|Sum|SUM):?");
 
     private final Input source;
@@ -187,13 +186,16 @@ public final class Sheet {
             if (Files.size(path) > MOST_BYTES) {
                 throw new BadInputException(file, "this file is larger than the limit of 1 GiB");
             }
+            if (PACKED.matcher(path.toString()).matches()) {
+                throw new BadInputException(file, "this file is compressed; unpack it, or save the workbook as CSV");
+            }
             for (CsvRecord record : CsvReader.builder()
                     .fieldSeparator(separator)
                     .allowExtraFields(true)
                     .allowMissingFields(true)
                     .trimWhitespacesAroundQuotes(true)
                     .maxBufferSize(LONGEST_ROW)
-                    .ofCsvRecord(withoutMark(Encodings.decode(bytes, path.toString())))) {
+                    .ofCsvRecord(Unicode.reader(bytes))) {
                 if (!goOn.test(record)) {
                     return;
                 }
@@ -206,14 +208,5 @@ public final class Sheet {
         } catch (IOException | UncheckedIOException e) {
             throw new BadInputException(file, "cannot be read: " + e.getMessage());
         }
-    }
-
-    private static Reader withoutMark(Reader text) throws IOException {
-        BufferedReader reader = new BufferedReader(text);
-        reader.mark(1);
-        if (reader.read() != '\uFEFF') {
-            reader.reset();
-        }
-        return reader;
     }
 }

@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -74,7 +75,8 @@ class SweepCommandsTest {
         List<String> shards = Stream.of(0, 1, 2, 3)
                 .map(i -> towtank(EXPLORE + " -o json --shard " + i + "/4").out())
                 .toList();
-        Files.writeString(folder.resolve("a.json"), shards.get(2));
+        // PowerShell's > writes UTF-16.
+        Files.writeString(folder.resolve("a.json"), "\uFEFF" + shards.get(2), StandardCharsets.UTF_16LE);
         String piped = shards.get(3) + shards.get(0) + shards.get(1);
 
         assertThat(towtank("explore --merge DIR/a.json - -o json", piped)).isEqualTo(towtank(EXPLORE + " -o json"));

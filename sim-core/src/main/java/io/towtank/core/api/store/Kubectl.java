@@ -5,13 +5,13 @@ import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.log.DiagnosticLog;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.reader.Schema;
-import io.towtank.core.manifest.reader.Secrets;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Secrets;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -121,7 +121,7 @@ public final class Kubectl {
             served.add(document.kind());
         }
         document.warnings().forEach(text -> diagnostics.mistake("duplicate", text));
-        for (BadInputException unknown : schema.check(document.content())) {
+        for (BadInputException unknown : schema.check(content(document))) {
             // A dump of a newer cluster has the same unknown field in every pod.
             if (timesWarned.merge(unknown.problem(), 1, Integer::sum) <= PLACES_OF_ONE_WARNING) {
                 diagnostics.report(Schema.unknownField(document, unknown));

@@ -4,11 +4,11 @@ import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.reader.Schema;
-import io.towtank.core.manifest.reader.Secrets;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Secrets;
 
 /** The API's patch formats. In both, {@link Fields#NULL} removes a key. */
 public final class Patches {

@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** Converts between fabric8's objects and the simulator's. */
 public final class Fabric8 {
-    /** With the modules on the class path, since a custom resource may have fields of {@code java.time}. */
+    /** Modules on the class path are registered, since a custom resource may have fields of {@code java.time}. */
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .findAndAddModules()
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
@@ -29,10 +29,10 @@ public final class Fabric8 {
 
     public static <T> T fromFields(Fields fields, Class<T> type) {
         try {
-            // Through text, since fabric8 takes a Long for no int-or-string, however small it is.
+            // This goes through text, since fabric8 refuses a Long for an int-or-string.
             return MAPPER.readValue(Json.text(fields), type);
         } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException("this is no " + type.getName() + ": " + e.getOriginalMessage(), e);
+            throw new IllegalArgumentException("this is not a " + type.getName() + ": " + e.getOriginalMessage(), e);
         }
     }
 }

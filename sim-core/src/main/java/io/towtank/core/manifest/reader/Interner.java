@@ -1,14 +1,14 @@
 package io.towtank.core.manifest.reader;
 
-/** Shares equal values in bounded memory: each has one slot, and takes it from whatever was there. */
+/** Shares equal values through a direct-mapped cache, which grows with its misses up to a fixed size. */
 final class Interner {
-    private static final int MOST_BITS = 18;
+    private static final int MAX_BITS = 18;
 
     private int bits = 8;
     private Object[] slots = new Object[1 << bits];
     private int misses;
 
-    /** An equal value that came before, or else this one. */
+    /** Returns an equal value from the cache, or else caches and returns this one. */
     @SuppressWarnings("unchecked") // Equal values are of one type.
     <T> T intern(T value) {
         int slot = slotOf(value);
@@ -16,7 +16,7 @@ final class Interner {
             return (T) slots[slot];
         }
         slots[slot] = value;
-        if (bits < MOST_BITS && ++misses > slots.length / 4) {
+        if (bits < MAX_BITS && ++misses > slots.length / 4) {
             Object[] known = slots;
             bits += 2;
             slots = new Object[1 << bits];

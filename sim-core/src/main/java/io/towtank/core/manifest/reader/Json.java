@@ -11,13 +11,12 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** The values that {@link Fields} holds, as JSON. */
+/** Reads and writes the values that {@link Fields} holds as JSON. */
 public final class Json {
     private static final JsonFactory FACTORY = new JsonFactory();
 
     private Json() {}
 
-    /** Streams a value to the generator. */
     public static void write(Object value, JsonGenerator out) throws IOException {
         if (value instanceof String text) {
             out.writeString(text);
@@ -70,14 +69,15 @@ public final class Json {
      */
     public static Object parseValue(String text, String origin) {
         try {
-            Tokens tokens = new JsonTokens(new StringReader(text), origin);
+            Tokens tokens = new JsonTokens(new StringReader(text), new Position(origin, 1, 1));
             Token first = tokens.next();
             if (first == Token.END_OF_TEXT) {
                 throw tokens.error("not valid JSON: the text is empty");
             }
-            Values.Notes notes = new Values.Notes(tokens.position());
-            notes.keepsNulls = true;
-            Object value = new Values(tokens, new Interner()).read(first, 0, notes);
+            ValueBuilder.ObjectState state = new ValueBuilder.ObjectState(tokens.position(), List.of());
+            state.keepsNulls = true;
+            Object value =
+                    new ValueBuilder(tokens, new Interner(), new ValueBuilder.AliasBudget()).read(first, 0, state);
             if (tokens.next() != Token.END_OF_TEXT) {
                 throw tokens.error("not valid JSON: more follows after the value");
             }

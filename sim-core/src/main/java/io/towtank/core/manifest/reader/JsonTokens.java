@@ -13,34 +13,28 @@ import java.io.IOException;
 import java.io.Reader;
 import org.jspecify.annotations.Nullable;
 
-/** JSON values in a row, with or without {@code ---} between them. */
+/** Jackson's tokens, of any number of JSON values in a row. */
 final class JsonTokens implements Tokens {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            // An interned key equals a string literal by identity, which makes lookups fast.
+            .enable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            .build();
+
     private final JsonParser parser;
-    private final String origin;
+    private final Position start;
     private Object scalar = Fields.NULL;
-    private @Nullable JsonLocation tokenPlace;
-    private boolean malformed;
+    private @Nullable JsonLocation tokenLocation;
 
-    JsonTokens(Reader text, String origin) throws IOException {
-        // A factory of its own, whose table of names goes when the text is read.
-        this.parser = JsonFactory.builder()
-                // A key is then the very string that the code asks for, and the two compare at once.
-                .enable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-                .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-                .build()
-                .createParser(new WithoutSeparators(text));
-        this.origin = origin;
-    }
-
-    /** Whether the text proved not to be JSON. */
-    boolean isMalformed() {
-        return malformed;
+    JsonTokens(Reader text, Position start) throws IOException {
+        this.parser = FACTORY.createParser(text);
+        this.start = start;
     }
 
     @Override
     public Token next() throws IOException {
         try {
-            tokenPlace = null;
+            tokenLocation = null;
             JsonToken token = parser.nextToken();
             if (token == null) {
                 return Token.END_OF_TEXT;
@@ -60,10 +54,9 @@ final class JsonTokens implements Tokens {
             }
             return Token.SCALAR;
         } catch (JsonProcessingException e) {
-            malformed = true;
-            JsonLocation place = e.getLocation() == null ? parser.currentLocation() : e.getLocation();
+            JsonLocation at = e.getLocation() == null ? parser.currentLocation() : e.getLocation();
             throw new BadInputException(
-                    new Position(origin, place.getLineNr(), Math.max(1, place.getColumnNr())),
+                    new Position(origin(), start.line() + at.getLineNr() - 1, Math.max(1, at.getColumnNr())),
                     "not valid JSON: " + cause(e));
         }
     }
@@ -79,7 +72,7 @@ final class JsonTokens implements Tokens {
         }
     }
 
-    /** Jackson's message without its advice to programmers, and without a word of the text, which may be a secret. */
+    /** Jackson's message without its advice to programmers. It never quotes the text, which may be confidential. */
     private static String cause(JsonProcessingException e) {
         String message = String.valueOf(e.getOriginalMessage());
         if (e instanceof JsonEOFException || message.contains("end-of-input")) {
@@ -97,61 +90,23 @@ final class JsonTokens implements Tokens {
 
     @Override
     public String origin() {
-        return origin;
+        return start.file();
     }
 
     @Override
     public int line() {
-        return place().getLineNr();
+        return start.line() + location().getLineNr() - 1;
     }
 
     @Override
     public int column() {
-        return place().getColumnNr();
+        return location().getColumnNr();
     }
 
-    private JsonLocation place() {
-        if (tokenPlace == null) {
-            tokenPlace = parser.currentTokenLocation();
+    private JsonLocation location() {
+        if (tokenLocation == null) {
+            tokenLocation = parser.currentTokenLocation();
         }
-        return tokenPlace;
-    }
-
-    /** Turns {@code ---} at the start of a line, which cannot be part of JSON, into spaces. */
-    private static final class WithoutSeparators extends Reader {
-        private static final int DASHES = 3;
-
-        private final Reader text;
-        private char previous = '\n';
-
-        WithoutSeparators(Reader text) {
-            this.text = text;
-        }
-
-        @Override
-        public int read(char[] buffer, int offset, int length) throws IOException {
-            int end = offset + text.read(buffer, offset, Math.max(1, length - DASHES));
-            char before = previous;
-            for (int i = offset; i < end; i++) {
-                if (buffer[i] == '-' && before == '\n') {
-                    while (end < Math.min(i + DASHES, offset + length) && text.read(buffer, end, 1) > 0) {
-                        end++;
-                    }
-                    if (i + DASHES <= end && buffer[i + 1] == '-' && buffer[i + 2] == '-') {
-                        buffer[i] = ' ';
-                        buffer[i + 1] = ' ';
-                        buffer[i + 2] = ' ';
-                    }
-                }
-                before = buffer[i];
-            }
-            previous = before;
-            return end - offset;
-        }
-
-        @Override
-        public void close() {
-            // The text belongs to the caller, who may read it again as YAML.
-        }
+        return tokenLocation;
     }
 }

@@ -1,6 +1,6 @@
 package io.towtank.core.manifest.reader;
 
-/** The most that the reader takes. Each is far above real use; docs/manifests.md states them. */
+/** The reader's limits. Each is far above real use; docs/manifests.md states them. */
 final class Limits {
     static final long FILE_BYTES = 4L << 30;
     static final int OBJECTS_IN_A_FILE = 1_000_000;

@@ -6,7 +6,6 @@ import io.towtank.core.model.Position;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -18,52 +17,84 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds the files, tells JSON from YAML, and reads the documents of each. */
+/** Finds the files, tells JSON from YAML, and reads the documents of each. Equal values are shared between them. */
 public final class ManifestReader {
-    private static final Pattern JSON_START = Pattern.compile("\\s*+(?:---\\s*+)?(?:\\[\\s*+)?\\{\\s*+\"");
-    private static final Pattern TABLE_START = Pattern.compile("\\s*+NAME(?:SPACE)?[ \\t]++[A-Z]{2}");
-    private static final Pattern DESCRIPTION_START = Pattern.compile("\\s*+Name: {2,}\\S");
     private static final Pattern EXTENSION = Pattern.compile("(?i).*\\.(?:ya?ml|json)");
+    private static final Pattern JSON_START = Pattern.compile("\\s*+(?:\\[\\s*+)?\\{\\s*+\"");
+
+    /** Flow-style YAML is told from JSON by what this lacks: bare words, single quotes, comments, trailing commas. */
+    private static final Pattern JSON_TOKENS = Pattern.compile("(?:[ \\t\\r\\n{}\\[\\]:]++|,(?!\\s*+[}\\]])"
+            + "|\"(?:[^\"\\\\\\n]++|\\\\[\"\\\\/bfnrtu])*+\""
+            + "|(?:-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?(?:[eE][-+]?\\d++)?|true|false|null)(?=[\\s,}\\]]))*+");
+
+    private static final List<WrongFormat> WRONG_FORMATS = List.of(
+            new WrongFormat(
+                    Pattern.compile("\\s*+(?:NAME(?:SPACE)?[ \\t]++[A-Z]{2}|Name: {2,}\\S)"),
+                    "this is kubectl's table or description for people; run kubectl get with -o yaml or -o json"),
+            new WrongFormat(Pattern.compile("\\s*+```"), "remove the ``` lines of Markdown"),
+            new WrongFormat(Pattern.compile("\\s*+//"), "remove the // comments, which JSON and YAML lack"),
+            new WrongFormat(Pattern.compile("\\x1f\\x{fffd}|PK\\x03"), "this file is compressed; unpack it first"));
 
     private final Interner interner = new Interner();
-    private final Embedded embedded = new Embedded();
+    private final Options options;
 
-    private ManifestReader() {}
+    /**
+     * The exceptions to how kubectl reads a document.
+     *
+     * @param strictKinds the kinds in which a duplicate key is an error and not a warning
+     * @param patchFields the fields of {@code spec} in which nulls are kept; all other nulls are dropped
+     */
+    public record Options(List<String> strictKinds, List<String> patchFields) {}
 
-    /** The documents of a file, or of all the {@link #files} of a folder. */
-    public static List<Document> read(Path fileOrFolder) {
-        ManifestReader reader = new ManifestReader();
+    private record WrongFormat(Pattern start, String message) {}
+
+    public ManifestReader(Options options) {
+        this.options = options;
+    }
+
+    public List<Document> read(Path fileOrFolder) {
         List<Document> documents = new ArrayList<>();
         for (Path file : files(fileOrFolder)) {
             try (InputStream bytes = Files.newInputStream(file)) {
                 if (Files.size(file) > Limits.FILE_BYTES) {
-                    throw Text.tooLarge(file.toString());
+                    throw Sections.tooLarge(file.toString());
                 }
-                documents.addAll(reader.documents(Encodings.decode(bytes, file.toString()), file.toString()));
+                documents.addAll(read(bytes, file.toString()));
             } catch (IOException e) {
                 throw unreadable(file.toString(), e);
             }
         }
-        return reader.withConfigurations(documents);
+        return documents;
     }
 
-    /** The documents of a stream, which is left open. Errors name the origin in place of a file. */
-    public static List<Document> read(InputStream bytes, String origin) {
-        ManifestReader reader = new ManifestReader();
+    public List<Document> read(InputStream bytes, String origin) {
         try {
-            return reader.withConfigurations(reader.documents(Encodings.decode(bytes, origin), origin));
+            Sections sections = new Sections(Unicode.reader(bytes), origin);
+            if (sections.isEmpty()) {
+                throw new BadInputException(Position.of(origin), "this is empty; did the command that wrote it fail?");
+            }
+            return documents(sections);
         } catch (IOException e) {
             throw unreadable(origin, e);
+        } catch (OutOfMemoryError full) {
+            // What was read of this file is garbage by now, which leaves room for the message.
+            throw new BadInputException(
+                    Position.of(origin),
+                    "this file needs more than the heap of "
+                            + (Runtime.getRuntime().maxMemory() >> 20) + " MiB; raise it with -Xmx");
         }
     }
 
-    /** The documents of a text. Errors name the origin in place of a file. */
-    public static List<Document> parse(String text, String origin) {
-        ManifestReader reader = new ManifestReader();
-        return reader.withConfigurations(reader.documents(text, origin));
+    public List<Document> parse(String text, String origin) {
+        try {
+            return documents(new Sections(new StringReader(text), origin));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The file itself; or the YAML and JSON files in and below a folder, sorted by name, without the hidden ones. */
@@ -105,67 +136,25 @@ public final class ManifestReader {
         }
     }
 
-    private List<Document> withConfigurations(List<Document> documents) {
-        return embedded.surface(documents, this::documents);
+    private List<Document> documents(Sections sections) throws IOException {
+        DocumentBuilder builder = new DocumentBuilder(sections, interner, options);
+        do {
+            builder.read(tokens(sections));
+        } while (sections.next());
+        return builder.documents();
     }
 
-    private List<Document> documents(String text, String origin) {
-        try {
-            return documents(new StringReader(text), origin);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private List<Document> documents(Reader source, String origin) throws IOException {
-        Text text = new Text(source, origin);
-        String head = text.head();
-        if (TABLE_START.matcher(head).lookingAt()
-                || DESCRIPTION_START.matcher(head).lookingAt()) {
-            throw new BadInputException(
-                    new Position(origin, 1, 1),
-                    "this is kubectl's table or description for people; run kubectl get with -o yaml or -o json");
-        }
-        String start = head.stripLeading();
-        if (start.startsWith("```") || start.startsWith("//")) {
-            String stray = start.startsWith("//") ? "// comments, which JSON and YAML lack" : "``` lines of Markdown";
-            throw new BadInputException(new Position(origin, 1, 1), "remove the " + stray);
-        }
-        try {
-            return JSON_START.matcher(head).lookingAt() ? jsonOrYaml(text, origin) : yaml(text, origin);
-        } catch (OutOfMemoryError full) {
-            // All that was read of this file is garbage by now, which leaves room to say so.
-            throw new BadInputException(
-                    Position.of(origin),
-                    "this file needs more than the heap of "
-                            + (Runtime.getRuntime().maxMemory() >> 20) + " MiB; raise it with -Xmx");
-        }
-    }
-
-    /** What opens like JSON may be YAML in flow style. If it is neither, the parser that came further knows why. */
-    private List<Document> jsonOrYaml(Text text, String origin) throws IOException {
-        JsonTokens json = new JsonTokens(text, origin);
-        try {
-            return new Documents(json, text, interner, embedded).read();
-        } catch (BadInputException asJson) {
-            if (!json.isMalformed() || !text.rewind()) {
-                throw asJson;
-            }
-            try {
-                return yaml(text, origin);
-            } catch (BadInputException asYaml) {
-                throw lineOf(asYaml) > lineOf(asJson) ? asYaml : asJson;
+    private static Tokens tokens(Sections section) throws IOException {
+        CharSequence head = section.head();
+        for (WrongFormat format : WRONG_FORMATS) {
+            if (format.start().matcher(head).lookingAt()) {
+                throw new BadInputException(section.start(), format.message());
             }
         }
-    }
-
-    private List<Document> yaml(Text text, String origin) throws IOException {
-        return new Documents(new YamlTokens(text, origin), text, interner, embedded).read();
-    }
-
-    private static int lineOf(BadInputException problem) {
-        Position position = problem.position();
-        return position == null ? 0 : position.line();
+        // Matching stops short of the end only at something that JSON does not have.
+        Matcher tokens = JSON_TOKENS.matcher(head);
+        boolean isJson = JSON_START.matcher(head).lookingAt() && tokens.lookingAt() && tokens.hitEnd();
+        return isJson ? new JsonTokens(section, section.start()) : new YamlTokens(section, section.start());
     }
 
     private static BadInputException unreadable(String origin, IOException cause) {

@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers recent results in bounded memory: what was not asked for in a whole generation is forgotten. */
+/** A bounded cache of two generations. An entry that is not read for a whole generation is evicted. */
 public final class Memo<K, V> {
     private static final int GENERATION = 4096;
 

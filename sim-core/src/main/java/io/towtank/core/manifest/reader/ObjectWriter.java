@@ -7,10 +7,10 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
-import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodStatus;
+import io.towtank.core.model.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -18,32 +18,32 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams many objects as JSON, each just as {@link ApiObject#toFields()} has it. What replicas and equal nodes have in
- * common is worked out and encoded once. The values of Secrets are left out.
+ * Streams many objects as JSON, each just as {@link ApiObject#toFields()} has it. The parts that replicas or equal nodes
+ * share are encoded once; {@code CodecBench} shows the gain. The values of Secrets are left out.
  */
 public final class ObjectWriter {
     private static final int SLOT_BITS = 10;
 
     private final JsonFactory factory;
     private final JsonGenerator out;
-    /** Each part has one slot, and takes it from whatever was there. */
+    /** A direct-mapped cache. */
     private final @Nullable Part[] parts = new Part[1 << SLOT_BITS];
 
-    /** Encoded only when it comes again, since most parts of a dump come once. */
+    /** A part is encoded on its second use, since most parts of a dump are used once. */
     private static final class Part {
-        final Object value;
+        final Object key;
         final Fields fields;
 
         @Nullable
         SerializableString members;
 
-        Part(Object value, Fields fields) {
-            this.value = value;
+        Part(Object key, Fields fields) {
+            this.key = key;
             this.fields = fields;
         }
     }
 
-    /** Writes to a generator of bytes from that factory. */
+    /** The generator must write bytes, and come from that factory. */
     public ObjectWriter(JsonFactory factory, JsonGenerator out) {
         this.factory = factory;
         this.out = out;
@@ -77,7 +77,7 @@ public final class ObjectWriter {
             out.writeEndObject();
         } else {
             // A client of the API may have written a Secret with its values.
-            Json.write(object.kind().equals(Kind.SECRET) ? Secrets.emptied(object.toFields()) : object.toFields(), out);
+            Json.write(Secrets.redacted(object.toFields()), out);
         }
     }
 
@@ -98,13 +98,13 @@ public final class ObjectWriter {
         return Long.hashCode(hash);
     }
 
-    /** One object: first the members that all with an equal value share, and then its own. */
-    private void object(Object value, int hash, Supplier<Fields> shared, Fields own) throws IOException {
+    /** Writes one object: the members that are cached under {@code key}, and then its own. */
+    private void object(Object key, int hash, Supplier<Fields> shared, Fields own) throws IOException {
         out.writeStartObject();
         int slot = (hash * 0x9e3779b1) >>> (Integer.SIZE - SLOT_BITS);
         Part part = parts[slot];
-        if (part == null || !part.value.equals(value)) {
-            part = new Part(value, shared.get());
+        if (part == null || !part.key.equals(key)) {
+            part = new Part(key, shared.get());
             parts[slot] = part;
             Json.writeMembers(part.fields, out);
         } else if (!part.fields.isEmpty()) {
@@ -121,7 +121,7 @@ public final class ObjectWriter {
         out.writeEndObject();
     }
 
-    /** Without the braces. */
+    /** Encodes the members, without the braces around them. */
     private SerializableString encode(Fields fields) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator json = factory.createGenerator(bytes)) {

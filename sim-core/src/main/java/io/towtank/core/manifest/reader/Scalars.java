@@ -6,7 +6,7 @@ import java.math.BigInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a YAML scalar without quotes means to kubectl, which reads YAML 1.1 and hands it on as JSON. */
+/** Resolves unquoted YAML scalars as kubectl does, which reads YAML 1.1 and converts it to JSON. */
 final class Scalars {
     private static final Pattern WHOLE =
             Pattern.compile("([-+]?)(?:0[xX](\\p{XDigit}+)|0[bB]([01]+)|0[oO]?([0-7]+)|([1-9]\\d*|0))");

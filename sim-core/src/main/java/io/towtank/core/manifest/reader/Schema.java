@@ -19,10 +19,10 @@ import java.util.Map;
  * the parts that it has checked, so use one for a batch of objects, on one thread.
  */
 public final class Schema {
-    private final Map<String, Map<String, Shape>> kinds = new HashMap<>();
+    private final Map<String, Map<String, FieldType>> kinds = new HashMap<>();
 
-    private final Memo<Fields, Shape> checked = new Memo<>();
-    private final Memo<String, Shape> goodTexts = new Memo<>();
+    private final Memo<Fields, FieldType> checked = new Memo<>();
+    private final Memo<String, FieldType> validTexts = new Memo<>();
 
     public Schema() {}
 
@@ -35,19 +35,20 @@ public final class Schema {
     /**
      * Checks a whole object. Of a kind without a known schema, only the metadata is checked.
      *
-     * @return its unknown fields, each as a complaint with the field's path
-     * @throws BadInputException with the path of the first value that does not fit its field
+     * @return its unknown fields, each as an exception with the field's path
+     * @throws BadInputException with the path of the first value that does not fit its field; its message
+     *     may quote that value
      */
     public List<BadInputException> check(Fields object) {
-        Shape shape = kinds.computeIfAbsent(object.string("apiVersion", ""), version -> new HashMap<>())
+        FieldType type = kinds.computeIfAbsent(object.string("apiVersion", ""), version -> new HashMap<>())
                 .computeIfAbsent(
-                        object.string("kind", ""), kind -> Shape.ofKind(object.string("apiVersion", ""), kind));
+                        object.string("kind", ""), kind -> FieldType.ofKind(object.string("apiVersion", ""), kind));
         List<BadInputException> unknown = new ArrayList<>(0);
-        checkFields("Secret".equals(object.get("kind")) ? Secrets.emptied(object) : object, shape, unknown);
+        checkFields(object, type, unknown);
         return unknown;
     }
 
-    /** As {@link #check(Fields)}, but each error, and each warning of an unknown field, names its place. */
+    /** As {@link #check(Fields)}, but errors and warnings name their position in the file. */
     public void check(Document document, Reporter reporter) {
         try {
             for (BadInputException unknown : check(document.content())) {
@@ -63,8 +64,8 @@ public final class Schema {
                 .at(document.locator().locate(unknown.field()));
     }
 
-    private void checkValue(Object value, Shape shape, List<BadInputException> unknown) {
-        switch (shape.type()) {
+    private void checkValue(Object value, FieldType type, List<BadInputException> unknown) {
+        switch (type.category()) {
             case STRING -> {
                 if (value instanceof Number || value instanceof Boolean) {
                     throw new BadInputException(
@@ -79,61 +80,61 @@ public final class Schema {
                 expect(isInt(value), "a number that fits in 32 bits", value);
             }
             case INT_OR_STRING -> expect(value instanceof String || isInt(value), "a whole number or a string", value);
-            case QUANTITY, TIME -> checkNotation(value, shape);
+            case QUANTITY, TIME -> checkFormat(value, type);
             case LIST -> {
                 expect(value instanceof List, "a list", value);
                 List<?> list = (List<?>) value;
                 for (int i = 0; i < list.size(); i++) {
-                    checkUnder("", i, list.get(i), shape.element(), unknown);
+                    checkUnder("", i, list.get(i), type.element(), unknown);
                 }
             }
             case MAP, OBJECT -> {
                 expect(value instanceof Fields, "an object", value);
                 Fields fields = (Fields) value;
-                if (!shape.equals(checked.get(fields))) {
-                    checkFields(fields, shape, unknown);
-                    checked.put(fields, shape);
+                if (!type.equals(checked.get(fields))) {
+                    checkFields(fields, type, unknown);
+                    checked.put(fields, type);
                 }
             }
             case ANY -> {}
         }
     }
 
-    private void checkNotation(Object value, Shape shape) {
-        if (value instanceof String text && shape.equals(goodTexts.get(text))) {
+    private void checkFormat(Object value, FieldType type) {
+        if (value instanceof String text && type.equals(validTexts.get(text))) {
             return;
         }
-        if (shape.type() == Shape.Type.QUANTITY) {
+        if (type.category() == FieldType.Category.QUANTITY) {
             Quantity.parse(value);
         } else {
             expect(value instanceof String, "a timestamp such as 2025-01-01T00:00:00Z", value);
             Times.parse((String) value);
         }
         if (value instanceof String text) {
-            goodTexts.put(text, shape);
+            validTexts.put(text, type);
         }
     }
 
-    private void checkFields(Fields fields, Shape shape, List<BadInputException> unknown) {
+    private void checkFields(Fields fields, FieldType type, List<BadInputException> unknown) {
         for (int i = 0; i < fields.size(); i++) {
             String key = fields.keyAt(i);
-            Shape inner = shape.field(key);
+            FieldType inner = type.field(key);
             if (inner != null) {
                 checkUnder(key, -1, fields.valueAt(i), inner, unknown);
             } else if (unknown.size() < Limits.WARNINGS_OF_AN_OBJECT) {
-                String nearest = Words.nearest(key, shape.fieldNames());
+                String nearest = Words.nearest(key, type.fieldNames());
                 String advice = nearest == null ? "" : "; did you mean \"" + nearest + "\"?";
                 unknown.add(new BadInputException("unknown field \"" + key + "\"" + advice).under(key));
             }
         }
     }
 
-    /** Checks the value of a key, or of a list's index. Paths are made only for complaints. */
-    private void checkUnder(String key, int index, Object value, Shape shape, List<BadInputException> unknown) {
+    /** Checks the value of a key, or of a list's index. Paths are built only for errors. */
+    private void checkUnder(String key, int index, Object value, FieldType type, List<BadInputException> unknown) {
         int known = unknown.size();
         try {
             if (!Fields.NULL.equals(value)) {
-                checkValue(value, shape, unknown);
+                checkValue(value, type, unknown);
             }
         } catch (BadInputException problem) {
             throw problem.under(index < 0 ? key : "[" + index + "]");

@@ -5,12 +5,12 @@ import io.towtank.core.model.Position;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON or YAML text as a stream of tokens, one document after another. A key is a scalar like any other. */
+/** A JSON or YAML text as a stream of tokens, one document after another. A key is a scalar. */
 sealed interface Tokens permits JsonTokens, YamlTokens {
     enum Token {
         MAP,
         LIST,
-        /** Of a map or a list. */
+        /** The end of a map or a list. */
         END,
         SCALAR,
         ALIAS,
@@ -45,7 +45,7 @@ sealed interface Tokens permits JsonTokens, YamlTokens {
         return false;
     }
 
-    /** Where the current scalar's first line starts, if its lines stand in the file as they are. */
+    /** Where the text of a literal block scalar ({@code |}) starts; null for any other token. */
     default @Nullable Position blockStart() {
         return null;
     }

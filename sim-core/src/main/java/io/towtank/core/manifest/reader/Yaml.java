@@ -1,6 +1,5 @@
 package io.towtank.core.manifest.reader;
 
-import io.towtank.core.Manifests;
 import io.towtank.core.model.Fields;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -22,16 +21,15 @@ import org.yaml.snakeyaml.events.SequenceStartEvent;
 import org.yaml.snakeyaml.events.StreamEndEvent;
 import org.yaml.snakeyaml.events.StreamStartEvent;
 
-/** Writes YAML in kubectl's layout, which {@link Manifests} and kubectl read back unchanged. */
+/** Writes YAML in kubectl's layout, which {@link ManifestReader} and kubectl read back unchanged. */
 public final class Yaml {
     private Yaml() {}
 
-    /** One document. */
     public static String text(Fields document) {
         return text(List.of(document));
     }
 
-    /** Documents, with {@code ---} between them. */
+    /** Puts {@code ---} between the documents. */
     public static String text(List<Fields> documents) {
         DumperOptions options = new DumperOptions();
         options.setSplitLines(false);
@@ -74,9 +72,9 @@ public final class Yaml {
     }
 
     private static ScalarStyle styleOf(String text) {
-        boolean mistakable = Scalars.isNotFinite(text) || !text.equals(Scalars.resolve(text)) || text.equals("<<");
+        boolean ambiguous = Scalars.isNotFinite(text) || !text.equals(Scalars.resolve(text)) || text.equals("<<");
         // Some characters beyond ASCII end a line in YAML 1.1, and only escapes keep them.
-        if (mistakable || text.chars().anyMatch(c -> c > '~')) {
+        if (ambiguous || text.chars().anyMatch(c -> c > '~')) {
             return ScalarStyle.DOUBLE_QUOTED;
         }
         return text.contains("\n") ? ScalarStyle.LITERAL : ScalarStyle.PLAIN;

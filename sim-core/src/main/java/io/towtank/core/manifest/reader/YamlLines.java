@@ -7,31 +7,32 @@ import java.io.Reader;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.reader.StreamReader;
 
-/** Passes a text on to SnakeYAML, and notes of its latest lines what the parser's events do not tell. */
+/** Passes a text on to SnakeYAML, and records the indentation and template braces of recent lines for messages. */
 final class YamlLines extends Reader {
-    private static final int REMEMBERED = 2048;
+    private static final int RECENT_LINES = 2048;
 
     private final Reader text;
     private final String origin;
-    private final short[] indents = new short[REMEMBERED];
-    private final boolean[] templates = new boolean[REMEMBERED];
-    private int line = 1;
+    private final short[] indents = new short[RECENT_LINES];
+    private final boolean[] templates = new boolean[RECENT_LINES];
+    private int line;
     private int column;
     private char previous;
     private @Nullable Position unprintable;
 
-    YamlLines(Reader text, String origin) {
+    YamlLines(Reader text, Position start) {
         this.text = text;
-        this.origin = origin;
+        this.origin = start.file();
+        this.line = start.line();
     }
 
     int indent(int number) {
-        return isRemembered(number) ? indents[number % REMEMBERED] : 0;
+        return isRecent(number) ? indents[number % RECENT_LINES] : 0;
     }
 
     /** Whether a value or a key of that line opens with two braces. */
     boolean hasTemplate(int number) {
-        return isRemembered(number) && templates[number % REMEMBERED];
+        return isRecent(number) && templates[number % RECENT_LINES];
     }
 
     Position firstUnprintable() {
@@ -48,11 +49,10 @@ final class YamlLines extends Reader {
                 return -1;
             }
             for (int i = offset; i < end; i++) {
-                char c = buffer[i];
-                // Files that were joined keep their byte-order marks.
-                if (c != '\uFEFF' || column > 0) {
-                    note(c);
-                    buffer[kept++] = c;
+                // Files joined by cat leave U+FEFF at the start of a line, where no decoder removes it.
+                if (buffer[i] != '\uFEFF' || column > 0) {
+                    record(buffer[i]);
+                    buffer[kept++] = buffer[i];
                 }
             }
         }
@@ -64,19 +64,19 @@ final class YamlLines extends Reader {
         return kept - offset;
     }
 
-    private void note(char c) {
+    private void record(char c) {
         if (c == '\n' || c == '\r') {
             if (c == '\r' || previous != '\r') {
                 line++;
                 column = 0;
-                indents[line % REMEMBERED] = 0;
-                templates[line % REMEMBERED] = false;
+                indents[line % RECENT_LINES] = 0;
+                templates[line % RECENT_LINES] = false;
             }
         } else {
-            if (c == ' ' && indents[line % REMEMBERED] == column) {
-                indents[line % REMEMBERED]++;
+            if (c == ' ' && indents[line % RECENT_LINES] == column) {
+                indents[line % RECENT_LINES]++;
             } else if (c == '{' && previous == '{') {
-                templates[line % REMEMBERED] = true;
+                templates[line % RECENT_LINES] = true;
             } else if ((c < ' ' || c > '~')
                     && unprintable == null
                     && !Character.isSurrogate(c)
@@ -88,12 +88,12 @@ final class YamlLines extends Reader {
         previous = c;
     }
 
-    private boolean isRemembered(int number) {
-        return number > 0 && number <= line && number > line - REMEMBERED;
+    private boolean isRecent(int number) {
+        return number > 0 && number <= line && number > line - RECENT_LINES;
     }
 
     @Override
     public void close() {
-        // The text belongs to the caller.
+        // The caller owns the text.
     }
 }

@@ -24,23 +24,23 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 
-/** SnakeYAML's events as tokens. No message quotes the text, which may hold a secret. */
+/** SnakeYAML's events as tokens. No message quotes the text, which may be confidential. */
 final class YamlTokens implements Tokens {
     private static final String TEMPLATE =
             "this is a template whose {{ }} has not been rendered; give the output of `helm template`";
 
     private final YamlLines lines;
     private final Parser parser;
-    private final String origin;
+    private final Position start;
     private Event event;
     private Object scalar = Fields.NULL;
 
-    YamlTokens(Reader text, String origin) {
+    YamlTokens(Reader text, Position start) {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
-        this.lines = new YamlLines(text, origin);
+        this.lines = new YamlLines(text, start);
         this.parser = new ParserImpl(new StreamReader(lines), options);
-        this.origin = origin;
+        this.start = start;
         this.event = new StreamEndEvent(null, null);
     }
 
@@ -84,9 +84,9 @@ final class YamlTokens implements Tokens {
     private BadInputException malformed(MarkedYAMLException e) {
         Mark mark = e.getProblemMark();
         Mark context = e.getContextMark() == null ? mark : e.getContextMark();
-        for (int line : new int[] {mark.getLine() + 1, context.getLine() + 1, mark.getLine()}) {
+        for (int line : new int[] {lineOf(mark), lineOf(context), lineOf(mark) - 1}) {
             if (lines.hasTemplate(line)) {
-                return new BadInputException(new Position(origin, line, lines.indent(line) + 1), TEMPLATE);
+                return new BadInputException(new Position(origin(), line, lines.indent(line) + 1), TEMPLATE);
             }
         }
         String problem = e.getProblem().replaceFirst("(?s)(?<=tag handle|hexadecimal numbers).*", "");
@@ -98,7 +98,7 @@ final class YamlTokens implements Tokens {
             problem = problem.contains("':'") ? "expected \"key: value\"" : "this quote is never closed";
         }
         return new BadInputException(
-                new Position(origin, mark.getLine() + 1, mark.getColumn() + 1), "not valid YAML: " + problem);
+                new Position(origin(), lineOf(mark), mark.getColumn() + 1), "not valid YAML: " + problem);
     }
 
     private Object resolve(ScalarEvent text) {
@@ -129,12 +129,16 @@ final class YamlTokens implements Tokens {
 
     @Override
     public String origin() {
-        return origin;
+        return start.file();
     }
 
     @Override
     public int line() {
-        return event.getStartMark() == null ? 1 : event.getStartMark().getLine() + 1;
+        return event.getStartMark() == null ? start.line() : lineOf(event.getStartMark());
+    }
+
+    private int lineOf(Mark mark) {
+        return start.line() + mark.getLine();
     }
 
     @Override
@@ -156,11 +160,13 @@ final class YamlTokens implements Tokens {
 
     @Override
     public @Nullable Position blockStart() {
-        if (!(event instanceof ScalarEvent text) || text.getScalarStyle() != ScalarStyle.LITERAL) {
+        if (!(event instanceof ScalarEvent text)
+                || text.getScalarStyle() != ScalarStyle.LITERAL
+                || text.getValue().isEmpty()) {
             return null;
         }
         String value = text.getValue();
         int blankLines = (int) value.chars().takeWhile(c -> c == '\n').count();
-        return new Position(origin, line() + 1, lines.indent(line() + 1 + blankLines) + 1);
+        return new Position(origin(), line() + 1, lines.indent(line() + 1 + blankLines) + 1);
     }
 }

@@ -3,6 +3,7 @@ package io.towtank.scenarios.server.rest;
 import io.towtank.core.manifest.reader.Schema;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -43,7 +44,9 @@ final class UnknownFields {
     private static List<String> unknown(Fields object) {
         try {
             return new Schema()
-                    .check(object).stream().map(BadInputException::field).toList();
+                    .check(Secrets.redacted(object)).stream()
+                            .map(BadInputException::field)
+                            .toList();
         } catch (BadInputException problem) {
             throw Statuses.undecodable(object, String.valueOf(problem.getMessage()));
         }

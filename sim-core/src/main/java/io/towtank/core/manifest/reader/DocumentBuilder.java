@@ -10,47 +10,44 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Makes documents of a text's tokens. Each item of a list is read as a document of its own. */
-final class Documents {
+/** Builds the documents of one file from its tokens. Each item of a list becomes a document of its own. */
+final class DocumentBuilder {
     private static final String LIST = "List";
 
-    private final Tokens tokens;
-    private final Text text;
+    private final Sections text;
     private final Interner interner;
-    private final Embedded embedded;
-    private final Values values;
+    private final ManifestReader.Options options;
+    private final ValueBuilder.AliasBudget aliasBudget = new ValueBuilder.AliasBudget();
     private final List<Document> documents = new ArrayList<>();
 
-    Documents(Tokens tokens, Text text, Interner interner, Embedded embedded) {
-        this.tokens = tokens;
+    DocumentBuilder(Sections text, Interner interner, ManifestReader.Options options) {
         this.text = text;
         this.interner = interner;
-        this.embedded = embedded;
-        this.values = new Values(tokens, interner);
+        this.options = options;
     }
 
-    List<Document> read() throws IOException {
-        for (Token token = tokens.next(); token != Token.END_OF_TEXT; token = tokens.next()) {
-            values.forgetAnchors();
-            document(token, 0);
-        }
-        documents.replaceAll(
-                each -> each.kind().equals("Secret") ? each.withContent(Secrets.emptied(each.content())) : each);
+    List<Document> documents() {
         return documents;
     }
 
-    private void items(int nesting) throws IOException {
+    void read(Tokens tokens) throws IOException {
+        for (Token token = tokens.next(); token != Token.END_OF_TEXT; token = tokens.next()) {
+            document(tokens, new ValueBuilder(tokens, interner, aliasBudget), token, 0);
+        }
+    }
+
+    private void items(Tokens tokens, ValueBuilder values, int nesting) throws IOException {
         if (nesting > Limits.NESTING) {
             throw tokens.error("lists are nested deeper than the limit of " + Limits.NESTING + " levels");
         }
         for (Token token = tokens.next(); token != Token.END; token = tokens.next()) {
-            document(token, nesting + 1);
+            document(tokens, values, token, nesting + 1);
         }
     }
 
-    private void document(Token token, int nesting) throws IOException {
+    private void document(Tokens tokens, ValueBuilder values, Token token, int nesting) throws IOException {
         if (token == Token.LIST) {
-            items(nesting);
+            items(tokens, values, nesting);
             return;
         }
         if (token == Token.SCALAR && !Fields.NULL.equals(tokens.scalar())) {
@@ -59,28 +56,27 @@ final class Documents {
         Position start = tokens.position();
         text.startObject(start);
         int firstItem = documents.size();
-        Values.Notes notes = new Values.Notes(start) {
+        ValueBuilder.ObjectState state = new ValueBuilder.ObjectState(start, options.patchFields()) {
             @Override
-            boolean takesItems(@Nullable Object kindSoFar) throws IOException {
+            boolean readItems(@Nullable Object kindSoFar) throws IOException {
                 // kubectl writes the items before the kind.
                 boolean takes = kindSoFar == null || kindSoFar.toString().endsWith(LIST);
                 if (takes) {
-                    items(nesting);
+                    items(tokens, values, nesting);
                 }
                 return takes;
             }
         };
-        if (values.read(token, 0, notes) instanceof Fields content && !content.isEmpty()) {
+        if (values.read(token, 0, state) instanceof Fields content && !content.isEmpty()) {
             List<Document> items = documents.subList(firstItem, documents.size());
-            Document document = new Document(content, notes.trail.build(interner));
+            Document document = new Document(content, state.positions.build(interner));
             if (!isList(document)) {
                 Fields whole = items.isEmpty()
                         ? content
                         : content.with(
                                 "items", items.stream().map(Document::content).toList());
                 items.clear();
-                embedded.note(notes.blocks);
-                add(new Document(whole, document.locator(), warnings(document, notes.duplicates)));
+                add(new Document(whole, document.locator(), warnings(document, state.duplicates)));
             } else if (!document.kind().equals(LIST) && !document.kind().isEmpty()) {
                 String kind = document.kind().substring(0, document.kind().length() - LIST.length());
                 items.replaceAll(item -> item.withContent(item.content()
@@ -114,12 +110,11 @@ final class Documents {
         return listed && (items != null || !named);
     }
 
-    /** kubectl takes the last of two equal keys. The components refuse them in a configuration, and so does a Scenario. */
-    private static List<String> warnings(Document document, List<BadInputException> duplicates) {
+    private List<String> warnings(Document document, List<BadInputException> duplicates) {
         if (duplicates.isEmpty()) {
             return List.of();
         }
-        if (document.kind().equals("Scenario") || Embedded.KINDS.contains(document.kind())) {
+        if (options.strictKinds().contains(document.kind())) {
             throw duplicates.get(0);
         }
         return duplicates.stream()

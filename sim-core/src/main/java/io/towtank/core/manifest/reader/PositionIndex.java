@@ -5,25 +5,28 @@ import io.towtank.core.model.Position;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The places of a document's keys and list elements, in a few bytes each: its depth, a hash of the key or else the
- * index, and how far it lies from the one before. Documents that are laid out alike share the bytes.
+ * The positions of a document's keys and list elements. Each is packed as four varints: its depth, its key's hash or
+ * its index, and its line and column relative to the previous one. Documents with the same layout share the bytes.
  */
-final class Trail implements Document.Locator {
+public final class PositionIndex implements Document.Locator {
+    /** The last step of a path that leads to the text of a literal block scalar, and not to its key. */
+    public static final String BLOCK_TEXT = "|";
+
     private static final int HASH_MASK = (1 << 21) - 1;
-    private static final int LENGTH_WORTH_KEEPING = 16_384;
+    private static final int CACHED_ABOVE_LENGTH = 16_384;
 
     private final String file;
     private final int line;
     private final int column;
     private final String marks;
 
-    // Kept only for a long document. Threads that race make equal arrays.
+    // This is cached only for a long document. Threads that race make equal arrays.
     private volatile Mark @Nullable [] unpacked;
 
-    /** With the index of the first mark that is not inside it. */
+    /** A key or an element. {@code end} is the index of the first mark after its descendants. */
     private record Mark(int hash, int line, int column, int end) {}
 
-    private Trail(Position start, String marks) {
+    private PositionIndex(Position start, String marks) {
         this.file = start.file();
         this.line = start.line();
         this.column = start.column();
@@ -38,7 +41,7 @@ final class Trail implements Document.Locator {
         Mark[] all = unpacked;
         if (all == null) {
             all = unpack();
-            unpacked = marks.length() > LENGTH_WORTH_KEEPING ? all : null;
+            unpacked = marks.length() > CACHED_ABOVE_LENGTH ? all : null;
         }
         int found = 0;
         int from = 0;
@@ -56,14 +59,14 @@ final class Trail implements Document.Locator {
         return new Position(file, all[found].line(), all[found].column());
     }
 
-    /** Of a key, or of {@code [index]} or {@code [key]}. */
+    /** A step is a key, {@code [index]} or {@code [key]}. */
     private static int hashOf(String step) {
         boolean bracketed = step.startsWith("[") && step.endsWith("]");
         String inner = bracketed ? step.substring(1, step.length() - 1) : step;
         return (bracketed && inner.matches("\\d{1,9}") ? Integer.parseInt(inner) : inner.hashCode()) & HASH_MASK;
     }
 
-    /** The last such child, since a key that comes again wins; or 0. */
+    /** The index of the last child with that hash, since the last of duplicate keys wins; 0 if there is none. */
     private static int child(Mark[] all, int parent, int hash) {
         int found = 0;
         for (int i = parent + 1; i < all[parent].end(); i = all[i].end()) {
@@ -108,10 +111,12 @@ final class Trail implements Document.Locator {
             this.column = start.column();
         }
 
-        /** Notes that the current token is the key with that hash code, or the element with that index. */
+        /** Records that the current token is the key with that hash code, or the element with that index. */
         void mark(int depth, int hash, Tokens tokens) {
-            int newLine = tokens.line();
-            int newColumn = tokens.column();
+            mark(depth, hash, tokens.line(), tokens.column());
+        }
+
+        void mark(int depth, int hash, int newLine, int newColumn) {
             append(depth);
             append(hash & HASH_MASK);
             append(newLine - line);
@@ -120,8 +125,8 @@ final class Trail implements Document.Locator {
             column = newColumn;
         }
 
-        Trail build(Interner interner) {
-            return new Trail(start, interner.intern(marks.toString()));
+        PositionIndex build(Interner interner) {
+            return new PositionIndex(start, interner.intern(marks.toString()));
         }
 
         private void append(int number) {

@@ -1,13 +1,44 @@
-package io.towtank.core.manifest.reader;
+package io.towtank.core.model;
 
-import io.towtank.core.model.Fields;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Drops what a Secret holds, so that no output or message can show it. */
+/** Drops the values of Secrets, so that no output or message can show them. */
 public final class Secrets {
     private static final List<String> HARMLESS = List.of("apiVersion", "kind", "type", "immutable");
 
     private Secrets() {}
+
+    /** The object, with the Secret that it is or any that it holds {@link #emptied}. */
+    public static Fields redacted(Fields object) {
+        return "Secret".equals(object.get("kind")) ? emptied(object) : (Fields) redactNested(object);
+    }
+
+    /** Returns the same instance where nothing changes, so that shared values stay shared. */
+    @SuppressWarnings("ReferenceEquality")
+    private static Object redactNested(Object value) {
+        if (value instanceof String || value instanceof Long || value instanceof Boolean) {
+            return value;
+        }
+        if (value instanceof Fields fields) {
+            // A reference to a Secret has its kind too, but no metadata.
+            if ("Secret".equals(fields.get("kind")) && fields.has("metadata")) {
+                return emptied(fields);
+            }
+            Fields result = fields;
+            for (int i = 0; i < fields.size(); i++) {
+                Object inner = redactNested(fields.valueAt(i));
+                result = inner == fields.valueAt(i) ? result : result.with(fields.keyAt(i), inner);
+            }
+            return result;
+        }
+        if (value instanceof List<?> list) {
+            List<Object> result = new ArrayList<>(list);
+            result.replaceAll(Secrets::redactNested);
+            return result.equals(list) ? list : List.copyOf(result);
+        }
+        return value;
+    }
 
     /** The Secret with its keys but not their values, and without its annotations, in which tools keep copies of it. */
     public static Fields emptied(Fields secret) {

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -12,23 +13,23 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of a field of the API, as fabric8's model classes declare it. A class is looked into only when a manifest
- * uses it, and its annotations never are, since they would load Jackson's databind.
+ * The type of a field of the API, as fabric8's model classes declare it. A class is inspected only when a manifest
+ * uses it. Its annotations are never read, since that would load Jackson's databind.
  */
-final class Shape {
+final class FieldType {
     private static final String MODEL = "io.fabric8.kubernetes.api.model.";
-    private static final Shape ANY = new Shape(Type.ANY, Object.class, null);
-    private static final Shape TIME = new Shape(Type.TIME, String.class, null);
-    private static final List<String> ODD_TIMES = List.of("time", "timeAdded", "startedAt", "finishedAt");
+    private static final FieldType ANY = new FieldType(Category.ANY, Object.class, null);
+    private static final FieldType TIME = new FieldType(Category.TIME, String.class, null);
+    private static final List<String> OTHER_TIME_FIELDS = List.of("time", "timeAdded", "startedAt", "finishedAt");
 
-    private static final ClassValue<Shape> OF_CLASS = new ClassValue<>() {
+    private static final ClassValue<FieldType> OF_CLASS = new ClassValue<>() {
         @Override
-        protected Shape computeValue(Class<?> type) {
-            return new Shape(typeOf(type), type, null);
+        protected FieldType computeValue(Class<?> type) {
+            return new FieldType(categoryOf(type), type, null);
         }
     };
 
-    enum Type {
+    enum Category {
         STRING,
         BOOLEAN,
         INT,
@@ -42,27 +43,27 @@ final class Shape {
         ANY
     }
 
-    private final Type type;
+    private final Category category;
     private final Class<?> model;
-    private final @Nullable Shape element;
+    private final @Nullable FieldType element;
 
-    // Worked out on first use. Threads that race make equal, immutable maps.
-    private volatile @Nullable Map<String, Shape> fields;
+    // This is computed on first use. Threads that race make equal, immutable maps.
+    private volatile @Nullable Map<String, FieldType> fields;
 
-    private Shape(Type type, Class<?> model, @Nullable Shape element) {
-        this.type = type;
+    private FieldType(Category category, Class<?> model, @Nullable FieldType element) {
+        this.category = category;
         this.model = model;
         this.element = element;
     }
 
     /** An object of which only the metadata is known. */
-    private static Shape anyObject() {
-        Shape shape = new Shape(Type.OBJECT, Object.class, ANY);
-        shape.fields = Map.of("metadata", OF_CLASS.get(ObjectMeta.class));
-        return shape;
+    private static FieldType anyObject() {
+        FieldType type = new FieldType(Category.OBJECT, Object.class, ANY);
+        type.fields = Map.of("metadata", OF_CLASS.get(ObjectMeta.class));
+        return type;
     }
 
-    static Shape ofKind(String apiVersion, String kind) {
+    static FieldType ofKind(String apiVersion, String kind) {
         String folder =
                 switch (apiVersion) {
                     case "v1" -> "";
@@ -87,26 +88,26 @@ final class Shape {
         }
     }
 
-    Type type() {
-        return type;
+    Category category() {
+        return category;
     }
 
-    Shape element() {
+    FieldType element() {
         return element == null ? ANY : element;
     }
 
-    /** Null for a key that is unknown. */
+    /** Returns null for an unknown key. */
     @Nullable
-    Shape field(String key) {
-        return type == Type.MAP ? element : fields().getOrDefault(key, element);
+    FieldType field(String key) {
+        return category == Category.MAP ? element : fields().getOrDefault(key, element);
     }
 
     Collection<String> fieldNames() {
         return new TreeSet<>(fields().keySet());
     }
 
-    private Map<String, Shape> fields() {
-        Map<String, Shape> known = fields;
+    private Map<String, FieldType> fields() {
+        Map<String, FieldType> known = fields;
         if (known == null) {
             known = new HashMap<>();
             for (Field field : model.getDeclaredFields()) {
@@ -117,8 +118,8 @@ final class Shape {
                 }
             }
             if (model.getSimpleName().equals("TopologySpreadConstraint")) {
-                // KEP-3990's field, which the scheduler reads and speaks of itself.
-                known.put("fallbackCriteria", new Shape(Type.LIST, List.class, OF_CLASS.get(String.class)));
+                // fabric8 lacks this field of KEP-3990. The scheduler reads it and reports on it.
+                known.put("fallbackCriteria", new FieldType(Category.LIST, List.class, OF_CLASS.get(String.class)));
             }
             fields = known;
         }
@@ -134,29 +135,29 @@ final class Shape {
     }
 
     private static boolean isTime(String name) {
-        return name.endsWith("Time") || name.endsWith("Timestamp") || ODD_TIMES.contains(name);
+        return name.endsWith("Time") || name.endsWith("Timestamp") || OTHER_TIME_FIELDS.contains(name);
     }
 
-    private static Shape of(java.lang.reflect.Type declared) {
+    private static FieldType of(Type declared) {
         if (declared instanceof ParameterizedType generic) {
-            java.lang.reflect.Type[] arguments = generic.getActualTypeArguments();
-            Type type = generic.getRawType().equals(List.class) ? Type.LIST : Type.MAP;
-            return new Shape(type, Object.class, of(arguments[arguments.length - 1]));
+            Type[] arguments = generic.getActualTypeArguments();
+            Category category = generic.getRawType().equals(List.class) ? Category.LIST : Category.MAP;
+            return new FieldType(category, Object.class, of(arguments[arguments.length - 1]));
         }
         return declared instanceof Class<?> plain ? OF_CLASS.get(plain) : ANY;
     }
 
-    private static Type typeOf(Class<?> type) {
+    private static Category categoryOf(Class<?> type) {
         return switch (type.getName().substring(type.getName().lastIndexOf('.') + 1)) {
-            case "String" -> Type.STRING;
-            case "Boolean" -> Type.BOOLEAN;
-            case "Integer" -> Type.INT;
-            case "Long" -> Type.LONG;
-            case "IntOrString" -> Type.INT_OR_STRING;
-            case "Quantity" -> Type.QUANTITY;
-            case "ZonedDateTime", "MicroTime" -> Type.TIME;
-            case "FieldsV1", "RawExtension", "Duration" -> Type.ANY;
-            default -> type.getName().startsWith(MODEL) && !type.isInterface() ? Type.OBJECT : Type.ANY;
+            case "String" -> Category.STRING;
+            case "Boolean" -> Category.BOOLEAN;
+            case "Integer" -> Category.INT;
+            case "Long" -> Category.LONG;
+            case "IntOrString" -> Category.INT_OR_STRING;
+            case "Quantity" -> Category.QUANTITY;
+            case "ZonedDateTime", "MicroTime" -> Category.TIME;
+            case "FieldsV1", "RawExtension", "Duration" -> Category.ANY;
+            default -> type.getName().startsWith(MODEL) && !type.isInterface() ? Category.OBJECT : Category.ANY;
         };
     }
 }
