@@ -48,7 +48,7 @@ public final class Times {
         }
     }
 
-    /** Whether it has the form that the API writes. A dump holds millions; {@code CodecBench} shows the gain. */
+    /** Whether it has the form that the API writes. A dump holds millions; {@code TimesBench} shows the gain. */
     private static boolean isPlain(String text) {
         if (text.length() != PLAIN.length()) {
             return false;

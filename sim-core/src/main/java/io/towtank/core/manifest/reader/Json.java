@@ -22,7 +22,10 @@ public final class Json {
             out.writeString(text);
         } else if (value instanceof Fields fields) {
             out.writeStartObject();
-            writeMembers(fields, out);
+            for (int i = 0; i < fields.size(); i++) {
+                out.writeFieldName(fields.keyAt(i));
+                write(fields.valueAt(i), out);
+            }
             out.writeEndObject();
         } else if (value instanceof List<?> list) {
             out.writeStartArray();
@@ -41,13 +44,6 @@ public final class Json {
         } else {
             throw new IllegalArgumentException(
                     "not a JSON value: " + value.getClass().getName());
-        }
-    }
-
-    static void writeMembers(Fields fields, JsonGenerator out) throws IOException {
-        for (int i = 0; i < fields.size(); i++) {
-            out.writeFieldName(fields.keyAt(i));
-            write(fields.valueAt(i), out);
         }
     }
 

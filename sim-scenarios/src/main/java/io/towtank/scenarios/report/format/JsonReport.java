@@ -13,11 +13,11 @@ import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Event;
 import io.towtank.core.manifest.reader.Controls;
 import io.towtank.core.manifest.reader.Json;
-import io.towtank.core.manifest.reader.ObjectWriter;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Position;
+import io.towtank.core.model.Secrets;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.plugins.descheduler.DryRunEviction;
 import io.towtank.scenarios.Result;
@@ -41,12 +41,10 @@ public final class JsonReport {
             .build();
 
     private final JsonGenerator json;
-    private final ObjectWriter objects;
     private final long start;
 
     private JsonReport(JsonGenerator json, long start) {
         this.json = json;
-        this.objects = new ObjectWriter(FACTORY, json);
         this.start = start;
     }
 
@@ -103,10 +101,15 @@ public final class JsonReport {
         json.writeArrayFieldStart("objects");
         for (Kind<?> kind : server.kinds()) {
             for (ApiObject object : server.list(kind)) {
-                objects.write(object);
+                object(object);
             }
         }
         json.writeEndArray();
+    }
+
+    /** A client of the API may have written a Secret with its values. */
+    private void object(ApiObject object) throws IOException {
+        value(object.kind().equals(Kind.SECRET) ? Secrets.emptied(object.toFields()) : object.toFields());
     }
 
     private void diagnostic(Diagnostic diagnostic) throws IOException {
@@ -186,7 +189,7 @@ public final class JsonReport {
     private void removal(Change removal) throws IOException {
         at(removal.time());
         json.writeFieldName("object");
-        objects.write(removal.object());
+        object(removal.object());
     }
 
     private void decision(Decision decision) throws IOException {
