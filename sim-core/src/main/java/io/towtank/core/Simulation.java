@@ -66,7 +66,7 @@ public final class Simulation {
     private final Components components;
     private final Kubectl kubectl;
     private final List<NodeDrain> drains = new ArrayList<>();
-    private @Nullable Gated gated;
+    private @Nullable Gate gate;
 
     Simulation(Shared shared, ActorContext world, Components components, Kubectl kubectl) {
         this.shared = shared;
@@ -85,11 +85,7 @@ public final class Simulation {
 
     /** Lets that much virtual time pass. */
     public void runFor(Duration span) {
-        if (gated == null) {
-            loop.runUntil(deadline(span));
-        } else {
-            gated.runUntil(() -> false, deadline(span));
-        }
+        runUntil(() -> false, span);
     }
 
     /**
@@ -99,19 +95,17 @@ public final class Simulation {
      */
     public boolean runUntil(BooleanSupplier condition, Duration limit) {
         long deadline = deadline(limit);
-        if (gated != null) {
-            return gated.runUntil(condition, deadline);
-        }
-        long asked = -1;
+        Supplier<Long> lastId = shared.journal()::lastId;
+        Supplier<Boolean> turn = () -> step(deadline) || (gate != null && gate.holdAtEnd(false));
+        long checkedId = -1;
         do {
-            if (asked != journal().lastId()) {
-                asked = journal().lastId();
-                if (condition.getAsBoolean()) {
-                    return true;
-                }
+            long id = inside(lastId);
+            // The condition runs outside the gate, since it may call the API through a client.
+            if (id != checkedId && condition.getAsBoolean()) {
+                return true;
             }
-        } while (loop.runNext(deadline));
-        loop.runUntil(deadline);
+            checkedId = id;
+        } while (inside(turn));
         return condition.getAsBoolean();
     }
 
@@ -120,7 +114,7 @@ public final class Simulation {
      * it gives up after an hour or so, with a warning that names the loop.
      */
     public boolean runUntilSettled() {
-        if (gated != null) {
+        if (gate != null) {
             return runUntilSettled(HORIZON);
         }
         long start = loop.now();
@@ -139,8 +133,7 @@ public final class Simulation {
      * @return whether it settled
      */
     public boolean runUntilSettled(Duration limit) {
-        long deadline = deadline(limit);
-        return (gated == null ? settle(deadline) : gated.runUntilSettled(deadline)) || warnUnsettled(limit);
+        return settle(deadline(limit)) || warnUnsettled(limit);
     }
 
     private boolean warnUnsettled(Duration limit) {
@@ -155,18 +148,31 @@ public final class Simulation {
     }
 
     private boolean settle(long deadline) {
-        while (!loop.isSettled()) {
-            if (!loop.runNext(deadline)) {
-                loop.runUntil(deadline);
-                return false;
+        Supplier<Boolean> turn = () -> loop.isSettled() ? gate != null && gate.holdAtEnd(true) : step(deadline);
+        while (inside(turn)) {
+            // Each turn runs one timer, or waits a moment for the clients.
+        }
+        return isSettled();
+    }
+
+    /** Runs one timer or waits for the clients. Returns false once the clock is at the deadline, with nothing due. */
+    private boolean step(long deadline) {
+        if (gate != null) {
+            long next = Math.min(loop.nextTime(), deadline);
+            if (next > loop.now() && gate.holdBefore(next)) {
+                return true;
             }
         }
-        return true;
+        if (loop.runNext(deadline)) {
+            return true;
+        }
+        loop.runUntil(deadline);
+        return false;
     }
 
     /** Whether nothing more would change by itself. */
     public boolean isSettled() {
-        return gated == null ? loop.isSettled() : inside(loop::isSettled);
+        return inside(loop::isSettled);
     }
 
     /** The virtual wall clock. */
@@ -441,11 +447,11 @@ public final class Simulation {
 
     private final class Mount implements Gate.Mount {
         @Override
-        public void set(@Nullable Gate gate) {
-            if (gate != null && gated != null) {
+        public void set(@Nullable Gate next) {
+            if (next != null && gate != null) {
                 throw new IllegalStateException("this simulation is being served already");
             }
-            gated = gate == null ? null : new Gated(gate, loop, shared.journal());
+            gate = next;
         }
 
         @Override
@@ -455,11 +461,11 @@ public final class Simulation {
     }
 
     private <T> T guarded(Class<T> type, T part) {
-        return gated == null ? part : gated.guard(type, part);
+        return gate == null ? part : GateProxy.of(gate, type, part);
     }
 
     private <T> T inside(Supplier<T> work) {
-        return gated == null ? work.get() : gated.gate().pass(work);
+        return gate == null ? work.get() : gate.pass(work);
     }
 
     private void doInside(Runnable work) {

@@ -101,7 +101,7 @@ public final class KubernetesApi implements AutoCloseable {
     public Config config() {
         return new ConfigBuilder(Config.empty())
                 .withMasterUrl(url().toString())
-                .withCaCertData(credentials.authority())
+                .withCaCertData(credentials.certificateAuthorityData())
                 .withOauthToken(credentials.token())
                 .withNamespace("default")
                 .build();

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.towtank.scenarios.server.Rig.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -14,8 +13,7 @@ class CustomResourcesTest {
     private static final String DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
     private static final String SITES = "/apis/example.com/v1/namespaces/default/websites";
 
-    @AutoClose
-    private final Rig rig = new Rig();
+    private final Rig rig = new RestRig();
 
     @BeforeEach
     void define() throws IOException {

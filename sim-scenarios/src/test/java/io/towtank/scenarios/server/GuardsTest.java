@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class GuardsTest {
     @AutoClose
-    private final Rig rig = new Rig();
+    private final HttpsRig rig = new HttpsRig();
 
     @BeforeAll
     void createAMap() {
@@ -49,6 +49,14 @@ class GuardsTest {
                 .isEqualTo("rw-------");
         assertThatThrownBy(() -> rig.api.writeKubeconfig(other)).isInstanceOf(FileAlreadyExistsException.class);
         assertThat(other).hasContent("current-context: production");
+    }
+
+    @Test
+    void aWarningIsSentAsAQuotedHeader() {
+        assertThat(rig.post(MAPS + "?dryRun=All", "{metadata: {name: w}, dtaa: {}}")
+                        .is(201)
+                        .warnings())
+                .containsExactly("299 - \"unknown field \\\"dtaa\\\"\"");
     }
 
     @Test

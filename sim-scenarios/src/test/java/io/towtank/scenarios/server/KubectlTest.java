@@ -28,7 +28,7 @@ class KubectlTest {
             """;
 
     @AutoClose
-    private final Rig rig = new Rig();
+    private final HttpsRig rig = new HttpsRig();
 
     @TempDir
     Path folder;

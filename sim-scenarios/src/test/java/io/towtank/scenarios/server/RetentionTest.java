@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Timeout;
 class RetentionTest {
     private static final String MEGABYTE = "x".repeat(1_000_000);
 
-    private final Rig rig = new Rig();
+    private final HttpsRig rig = new HttpsRig();
 
     @AfterEach
     void close() {

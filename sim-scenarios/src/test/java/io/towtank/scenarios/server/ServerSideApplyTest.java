@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.scenarios.server.Rig.Reply;
 import java.time.Duration;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class ServerSideApplyTest {
     private static final String CONTAINERS = "spec.template.spec.containers";
 
-    @AutoClose
-    private final Rig rig = new Rig();
+    private final Rig rig = new RestRig();
 
     private Reply apply(String manager, String spec) {
         return rig.raw(

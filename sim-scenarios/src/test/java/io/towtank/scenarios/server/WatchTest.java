@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(180)
 class WatchTest {
     @AutoClose
-    private final Rig rig = new Rig();
+    private final HttpsRig rig = new HttpsRig();
 
     private static String summary(Fields event) {
         return event.get("type") + " "

@@ -11,23 +11,23 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Tells a client in this JVM that is silent because it is thinking, as while it loads its classes, from one that is
- * done. Only threads that were started after the server can be a client's.
+ * Detects a client in this JVM that sends nothing because it is still computing, for example loading classes. Only
+ * threads that were started after the server count as a client's.
  */
 final class BusyThreads {
-    /** Whoever computes for this long is not answering the API. */
-    private static final long LONGEST_THOUGHT = 10 * Times.SECOND;
+    /** A thread that is busy for this long is taken to be no client, and is ignored from then on. */
+    private static final long MAX_BUSY_TIME = 10 * Times.SECOND;
 
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     private final Set<Long> ignored = new HashSet<>();
     private long busyFor;
-    private long lastLook;
+    private long lastCheck;
 
     BusyThreads() {
         Arrays.stream(threads.getAllThreadIds()).forEach(ignored::add);
     }
 
-    boolean anyAtWork() {
+    boolean anyRunning() {
         long self = threadId();
         long[] candidates = Arrays.stream(threads.getAllThreadIds())
                 .filter(id -> id != self && !ignored.contains(id))
@@ -39,9 +39,9 @@ final class BusyThreads {
                 .map(ThreadInfo::getThreadId)
                 .toList();
         long now = System.nanoTime();
-        busyFor = busy.isEmpty() ? 0 : busyFor + Math.min(now - lastLook, Times.SECOND / 10);
-        lastLook = now;
-        if (busyFor > LONGEST_THOUGHT) {
+        busyFor = busy.isEmpty() ? 0 : busyFor + Math.min(now - lastCheck, Times.SECOND / 10);
+        lastCheck = now;
+        if (busyFor > MAX_BUSY_TIME) {
             ignored.addAll(busy);
             busyFor = 0;
         }
@@ -50,7 +50,7 @@ final class BusyThreads {
 
     /** JUnit runs parallel tests in a fork-join pool of its own. */
     private static boolean runsAnotherTest(String name) {
-        return name.startsWith("ForkJoinPool-") || name.equals(ClockDriver.THREAD);
+        return name.startsWith("ForkJoinPool-") || name.equals(ClockDriver.THREAD_NAME);
     }
 
     @SuppressWarnings("deprecation") // Its successor, threadId, came after Java 17.

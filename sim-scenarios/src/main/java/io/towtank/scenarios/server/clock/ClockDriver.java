@@ -10,20 +10,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the clock by itself, at a multiple of the wall clock. */
 public final class ClockDriver {
-    static final String THREAD = "towtank-clock";
+    static final String THREAD_NAME = "towtank-clock";
 
-    private static final double FASTEST = 100_000;
+    private static final double MAX_SPEED = 100_000;
 
-    private static final long BEAT = 10 * Times.MILLISECOND;
+    private static final long INTERVAL = 10 * Times.MILLISECOND;
 
-    /** Time that was lost to a wait or to a slow machine is made up for no further than this. */
-    private static final long LONGEST_BEAT = 100 * Times.MILLISECOND;
+    /** After a wait or on a slow machine, the clock catches up on at most this much wall-clock time. */
+    private static final long MAX_CATCH_UP = 100 * Times.MILLISECOND;
 
     private final Simulation simulation;
     private final ClockGate gate;
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile double speed;
-    private volatile @Nullable Throwable fault;
+    private volatile @Nullable Throwable failure;
     private @Nullable Thread thread;
 
     public ClockDriver(Simulation simulation, ClockGate gate) {
@@ -32,35 +32,35 @@ public final class ClockDriver {
     }
 
     public synchronized void setSpeed(double value) {
-        if (!(value >= 0 && value <= FASTEST)) {
+        if (!(value >= 0 && value <= MAX_SPEED)) {
             throw new IllegalArgumentException("the speed must be from 0 to 100000, but is " + value);
         }
         speed = value;
         if (value == 0) {
-            halt();
+            stopThread();
         } else if (thread == null && ended.getCount() > 0) {
-            thread = new Thread(this::run, THREAD);
+            thread = new Thread(this::run, THREAD_NAME);
             thread.setDaemon(true);
-            gate.setPacer(thread);
+            gate.setDriverThread(thread);
             thread.start();
         }
     }
 
     public void await() throws InterruptedException {
         ended.await();
-        if (fault instanceof Error error) {
+        if (failure instanceof Error error) {
             throw error;
-        } else if (fault instanceof RuntimeException thrown) {
+        } else if (failure instanceof RuntimeException thrown) {
             throw thrown;
         }
     }
 
     public synchronized void stop() {
-        halt();
+        stopThread();
         ended.countDown();
     }
 
-    private void halt() {
+    private void stopThread() {
         if (thread != null) {
             thread.interrupt();
             try {
@@ -75,16 +75,16 @@ public final class ClockDriver {
     private void run() {
         try {
             long last = System.nanoTime();
-            while (!ended.await(BEAT, TimeUnit.NANOSECONDS)) {
+            while (!ended.await(INTERVAL, TimeUnit.NANOSECONDS)) {
                 long now = System.nanoTime();
-                Duration span = Duration.ofNanos((long) (Math.min(now - last, LONGEST_BEAT) * speed));
+                Duration span = Duration.ofNanos((long) (Math.min(now - last, MAX_CATCH_UP) * speed));
                 simulation.runUntil(() -> Thread.currentThread().isInterrupted(), span);
                 last = now;
             }
-        } catch (InterruptedException | CancellationException halted) {
+        } catch (InterruptedException | CancellationException stopped) {
             // The clock stays where it is.
         } catch (RuntimeException | Error problem) {
-            fault = problem;
+            failure = problem;
             ended.countDown();
         }
     }

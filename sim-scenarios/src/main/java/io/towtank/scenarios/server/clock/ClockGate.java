@@ -20,28 +20,28 @@ import org.jspecify.annotations.Nullable;
 public final class ClockGate implements Gate {
     private static final long TICK = 5 * Times.MILLISECOND;
 
-    /** How far the clock runs on before it waits, so that a burst of changes costs one pause. It is the clients' lag. */
-    private static final long STRIDE = 100 * Times.MILLISECOND;
+    /** The clock may run this far ahead of the clients before it waits, so that a burst of changes costs one pause. */
+    private static final long MAX_LAG = 100 * Times.MILLISECOND;
 
-    /** To get further than this past the last traffic takes a longer pause. */
-    private static final long NEAR = 10 * Times.SECOND;
+    /** After one pause the clock may move this far past the last activity. A longer jump takes several pauses. */
+    private static final long MAX_SHORT_JUMP = 10 * Times.SECOND;
 
-    private static final int PAUSES_BEFORE_A_LEAP = 5;
+    private static final int PAUSES_BEFORE_LONG_JUMP = 5;
 
     /** After waiting this long for a pause, the clock follows the wall clock. */
-    private static final long PATIENCE = 10 * Times.SECOND;
+    private static final long MAX_HOLD = 10 * Times.SECOND;
 
     private final ReentrantLock lock = new ReentrantLock(true);
     private final Condition neverSignalled = lock.newCondition();
     private final LongSupplier clock;
     private final BusyThreads threads = new BusyThreads();
     private volatile long pauseTicks = 10;
-    private volatile @Nullable Thread driver;
+    private volatile @Nullable Thread driverThread;
     private BooleanSupplier watchesAreBehind = () -> false;
     private long quietTicks = Integer.MAX_VALUE;
-    private long firstTraffic;
-    private long firstTrafficOnWall;
-    private long lastTraffic;
+    private long burstStart;
+    private long burstStartOnWallClock;
+    private long lastActivity;
     private long heldFor;
 
     public ClockGate(LongSupplier clock) {
@@ -55,21 +55,21 @@ public final class ClockGate implements Gate {
         pauseTicks = (pause.toNanos() + TICK - 1) / TICK;
     }
 
-    public void waitFor(BooleanSupplier behind) {
+    public void setWatchBacklogCheck(BooleanSupplier behind) {
         watchesAreBehind = behind;
     }
 
-    /** The thread that runs the clock by itself may always keep up with the wall clock, which outruns nobody. */
-    void setPacer(Thread thread) {
-        driver = thread;
+    /** The {@link ClockDriver}'s thread may always move the clock at real speed, which any client can follow. */
+    void setDriverThread(Thread thread) {
+        driverThread = thread;
     }
 
-    /** Notes, inside the gate, that a client has asked or been told something. */
-    public void noteTraffic() {
-        lastTraffic = clock.getAsLong();
+    /** Records a request or a watch event. The caller must be inside the gate. */
+    public void recordActivity() {
+        lastActivity = clock.getAsLong();
         if (quietTicks >= pauseTicks) {
-            firstTraffic = lastTraffic;
-            firstTrafficOnWall = System.nanoTime();
+            burstStart = lastActivity;
+            burstStartOnWallClock = System.nanoTime();
             heldFor = 0;
         }
         quietTicks = 0;
@@ -87,27 +87,29 @@ public final class ClockGate implements Gate {
 
     @Override
     public boolean holdBefore(long time) {
-        if (quietTicks >= PAUSES_BEFORE_A_LEAP * pauseTicks) {
+        if (quietTicks >= PAUSES_BEFORE_LONG_JUMP * pauseTicks) {
             return false;
         }
-        long credit = isPacer() ? System.nanoTime() - firstTrafficOnWall : Math.max(0, heldFor - PATIENCE);
-        long byWallClock = firstTraffic + STRIDE + credit;
-        return time > Math.max(byWallClock, quietTicks >= pauseTicks ? lastTraffic + NEAR : 0) && tick();
+        long wallClockAllowance =
+                onDriverThread() ? System.nanoTime() - burstStartOnWallClock : Math.max(0, heldFor - MAX_HOLD);
+        long byWallClock = burstStart + MAX_LAG + wallClockAllowance;
+        return time > Math.max(byWallClock, quietTicks >= pauseTicks ? lastActivity + MAX_SHORT_JUMP : 0)
+                && waitOneTick();
     }
 
     @Override
     public boolean holdAtEnd(boolean settled) {
-        return !isPacer()
-                && quietTicks < (settled ? PAUSES_BEFORE_A_LEAP : 1) * pauseTicks
-                && heldFor < PATIENCE + PAUSES_BEFORE_A_LEAP * pauseTicks * TICK
-                && tick();
+        return !onDriverThread()
+                && quietTicks < (settled ? PAUSES_BEFORE_LONG_JUMP : 1) * pauseTicks
+                && heldFor < MAX_HOLD + PAUSES_BEFORE_LONG_JUMP * pauseTicks * TICK
+                && waitOneTick();
     }
 
-    private boolean isPacer() {
-        return Thread.currentThread().equals(driver);
+    private boolean onDriverThread() {
+        return Thread.currentThread().equals(driverThread);
     }
 
-    private boolean tick() {
+    private boolean waitOneTick() {
         long start = System.nanoTime();
         try {
             for (long left = TICK; left > 0; ) {
@@ -118,7 +120,7 @@ public final class ClockGate implements Gate {
             throw new CancellationException("interrupted while the clock waited for the API's clients");
         }
         heldFor += System.nanoTime() - start;
-        if (!watchesAreBehind.getAsBoolean() && !threads.anyAtWork()) {
+        if (!watchesAreBehind.getAsBoolean() && !threads.anyRunning()) {
             quietTicks++;
         }
         return true;

@@ -22,7 +22,7 @@ public final class Credentials {
     private static final String BEARER = "Bearer ";
 
     private final String token;
-    private final String authority;
+    private final String certificateAuthorityData;
     private final SSLContext tls;
 
     public Credentials() {
@@ -37,7 +37,7 @@ public final class Credentials {
             String pem = "-----BEGIN CERTIFICATE-----\n"
                     + Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(certificate.getEncoded())
                     + "\n-----END CERTIFICATE-----\n";
-            authority = Base64.getEncoder().encodeToString(pem.getBytes(UTF_8));
+            certificateAuthorityData = Base64.getEncoder().encodeToString(pem.getBytes(UTF_8));
             // PKCS12 would spend a good part of a second to protect a key that is never written.
             KeyStore store = KeyStore.getInstance("JKS");
             store.load(null, null);
@@ -55,9 +55,8 @@ public final class Credentials {
         return token;
     }
 
-    /** The certificate as a kubeconfig holds it. */
-    public String authority() {
-        return authority;
+    public String certificateAuthorityData() {
+        return certificateAuthorityData;
     }
 
     SSLContext tls() {
@@ -89,6 +88,6 @@ public final class Credentials {
                 - name: towtank
                   user:
                     token: "%s"
-                """.formatted(server, authority, token);
+                """.formatted(server, certificateAuthorityData, token);
     }
 }

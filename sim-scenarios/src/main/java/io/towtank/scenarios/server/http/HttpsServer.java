@@ -10,7 +10,6 @@ import io.towtank.core.model.Fields;
 import io.towtank.scenarios.server.rest.ApiRequest;
 import io.towtank.scenarios.server.rest.ApiResponse;
 import io.towtank.scenarios.server.rest.Router;
-import io.towtank.scenarios.server.rest.Statuses;
 import io.towtank.scenarios.server.rest.WatchCache;
 import io.towtank.scenarios.server.rest.Watcher;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
@@ -42,7 +42,7 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 import org.eclipse.jetty.websocket.server.ServerWebSocketContainer;
 
-/** Speaks HTTP: it checks the token, makes a {@link ApiRequest} of each request, and writes the {@link ApiResponse}. */
+/** Serves the {@link Router} over HTTPS on the loopback address, to clients that have the bearer token. */
 public final class HttpsServer {
     private static final String HOST = "127.0.0.1";
     private static final String JSON = "application/json";
@@ -50,18 +50,18 @@ public final class HttpsServer {
             new JsonFactoryBuilder().characterEscapes(Controls.JSON_ESCAPES).build();
 
     /** The real API server's limit. */
-    private static final int LARGEST_BODY = 3 << 20;
+    private static final int MAX_BODY_BYTES = 3 << 20;
 
-    private static final int MOST_WARNINGS = 10;
-    private static final int LONGEST_WARNING = 256;
-    private static final int BACKLOG = 512;
+    private static final int MAX_WARNINGS = 10;
+    private static final int MAX_WARNING_LENGTH = 256;
+    private static final int ACCEPT_QUEUE_SIZE = 512;
 
     private final Credentials credentials;
     private final Router router;
     private final WatchCache watchCache;
     private final Server server;
     private final ServerConnector connector;
-    private final ServerWebSocketContainer sockets;
+    private final ServerWebSocketContainer webSockets;
 
     public HttpsServer(Credentials credentials, Router router, WatchCache watchCache) {
         this.credentials = credentials;
@@ -79,11 +79,11 @@ public final class HttpsServer {
         connector = new ServerConnector(
                 server, 0, 1, new SslConnectionFactory(tls, "HTTP/1.1"), new HttpConnectionFactory(http));
         connector.setHost(HOST);
-        connector.setAcceptQueueSize(BACKLOG);
+        connector.setAcceptQueueSize(ACCEPT_QUEUE_SIZE);
         connector.setIdleTimeout(TimeUnit.MINUTES.toMillis(2));
         server.addConnector(connector);
-        sockets = ServerWebSocketContainer.ensure(server);
-        sockets.setIdleTimeout(Duration.ZERO);
+        webSockets = ServerWebSocketContainer.ensure(server);
+        webSockets.setIdleTimeout(Duration.ZERO);
         server.setHandler(new Handler.Abstract() {
             @Override
             public boolean handle(Request request, Response response, Callback done) throws IOException {
@@ -92,7 +92,7 @@ public final class HttpsServer {
             }
         });
         server.setErrorHandler((request, response, done) -> {
-            refuse(
+            writeError(
                     new ApiException(response.getStatus(), "", "the server cannot make sense of this HTTP request"),
                     response,
                     done);
@@ -135,17 +135,17 @@ public final class HttpsServer {
                 throw new ApiException(401, "Unauthorized", "Unauthorized");
             }
             apiRequest = read(request);
-        } catch (ApiException refusal) {
+        } catch (ApiException error) {
             // Some of the body may be unread.
             response.getHeaders().put(HttpHeader.CONNECTION, "close");
-            refuse(refusal, response, done);
+            writeError(error, response, done);
             return;
         }
-        ApiResponse answer = router.answer(apiRequest);
+        ApiResponse result = router.handle(apiRequest);
         apiRequest.warnings().stream()
-                .limit(MOST_WARNINGS)
-                .forEach(text -> response.getHeaders().add("Warning", warning(text)));
-        if (answer instanceof ApiResponse.Body body) {
+                .limit(MAX_WARNINGS)
+                .forEach(text -> response.getHeaders().add("Warning", warningHeader(text)));
+        if (result instanceof ApiResponse.JsonBody body) {
             Fields content = body.content().get();
             response.setStatus(body.code());
             response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON);
@@ -153,13 +153,14 @@ public final class HttpsServer {
                 Json.write(content, out);
             }
             done.succeeded();
-        } else if (answer instanceof ApiResponse.Plain plain) {
-            response.getHeaders().put(HttpHeader.CONTENT_TYPE, plain.type());
+        } else if (result instanceof ApiResponse.Text plain) {
+            response.getHeaders().put(HttpHeader.CONTENT_TYPE, plain.contentType());
             response.write(true, bytes(plain.text()), done);
         } else {
-            Watcher watcher = ((ApiResponse.Stream) answer).watcher();
-            if (!sockets.upgrade(
-                    (asked, granted, callback) -> new WatchStreams.Socket(watcher, server.getThreadPool()),
+            Watcher watcher = ((ApiResponse.Watch) result).watcher();
+            if (!webSockets.upgrade(
+                    (upgradeRequest, upgradeResponse, callback) ->
+                            new WatchStreams.WebSocket(watcher, server.getThreadPool()),
                     request,
                     response,
                     done)) {
@@ -170,11 +171,12 @@ public final class HttpsServer {
     }
 
     private static ApiRequest read(Request request) throws IOException {
-        byte[] body = request.getLength() > LARGEST_BODY
+        byte[] body = request.getLength() > MAX_BODY_BYTES
                 ? null
-                : Content.Source.asInputStream(request).readNBytes(LARGEST_BODY + 1);
-        if (body == null || body.length > LARGEST_BODY) {
-            throw new ApiException(413, "RequestEntityTooLarge", "Request entity too large: limit is " + LARGEST_BODY);
+                : Content.Source.asInputStream(request).readNBytes(MAX_BODY_BYTES + 1);
+        if (body == null || body.length > MAX_BODY_BYTES) {
+            throw new ApiException(
+                    413, "RequestEntityTooLarge", "Request entity too large: limit is " + MAX_BODY_BYTES);
         }
         Map<String, String> query = new HashMap<>();
         Request.extractQueryParameters(request).forEach(field -> query.put(field.getName(), field.getValue()));
@@ -191,25 +193,26 @@ public final class HttpsServer {
                         .toLowerCase(Locale.ROOT),
                 header(request, HttpHeader.ACCEPT),
                 header(request, HttpHeader.USER_AGENT),
-                body);
+                body,
+                new ArrayList<>());
     }
 
     private static String header(Request request, HttpHeader name) {
         return String.join(",", request.getHeaders().getValuesList(name));
     }
 
-    private static void refuse(ApiException refusal, Response response, Callback done) {
-        response.setStatus(refusal.code());
+    private static void writeError(ApiException error, Response response, Callback done) {
+        response.setStatus(error.code());
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON);
-        response.write(true, bytes(Json.text(Statuses.of(refusal))), done);
+        response.write(true, bytes(Json.text(ApiResponse.of(error).content().get())), done);
     }
 
     private static ByteBuffer bytes(String text) {
         return ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8));
     }
 
-    private static String warning(String text) {
-        String shown = text.substring(0, Math.min(text.length(), LONGEST_WARNING));
+    private static String warningHeader(String text) {
+        String shown = text.substring(0, Math.min(text.length(), MAX_WARNING_LENGTH));
         return "299 - \"" + shown.replaceAll("[^ -~]", "?").replaceAll("[\"\\\\]", "\\\\$0") + "\"";
     }
 }

@@ -64,7 +64,7 @@ final class SelfSignedCertificate {
         return CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(signed));
     }
 
-    /** A tag, a length below 65,536, and the parts. */
+    /** Encodes a DER value, whose length must be below 65,536. */
     private static byte[] der(int tag, byte[]... parts) {
         ByteArrayOutputStream value = new ByteArrayOutputStream();
         for (byte[] part : parts) {

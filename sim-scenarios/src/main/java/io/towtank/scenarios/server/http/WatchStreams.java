@@ -16,9 +16,9 @@ import org.eclipse.jetty.websocket.api.StatusCode;
 final class WatchStreams {
     private WatchStreams() {}
 
-    /** One line for each event, in a response that goes on. */
+    /** One line for each event, in a chunked response. */
     static void chunked(Watcher watcher, Request request, Response response, Callback done) {
-        request.addIdleTimeoutListener(silence -> false);
+        request.addIdleTimeoutListener(timeout -> false);
         request.addFailureListener(failure -> watcher.drop());
         watcher.attach(request.getComponents().getExecutor(), new Watcher.Sink() {
             @Override
@@ -44,12 +44,12 @@ final class WatchStreams {
     }
 
     /** One WebSocket message for each event, and a ping whose pong shows that they were read. Public for Jetty. */
-    public static final class Socket implements Session.Listener.AutoDemanding {
+    public static final class WebSocket implements Session.Listener.AutoDemanding {
         private final Watcher watcher;
         private final Executor executor;
         private volatile long pings;
 
-        Socket(Watcher watcher, Executor executor) {
+        WebSocket(Watcher watcher, Executor executor) {
             this.watcher = watcher;
             this.executor = executor;
         }
@@ -62,7 +62,7 @@ final class WatchStreams {
                     events.forEach(event -> session.sendText(event, then(() -> {})));
                     long number = pings + 1;
                     pings = number;
-                    watcher.awaitReceipt();
+                    watcher.awaitPong();
                     session.sendPing(ByteBuffer.allocate(Long.BYTES).putLong(0, number), then(watcher::sent));
                 }
 
@@ -81,7 +81,7 @@ final class WatchStreams {
         @Override
         public void onWebSocketPong(ByteBuffer payload) {
             if (payload.remaining() == Long.BYTES && payload.getLong() == pings) {
-                watcher.received();
+                watcher.pongReceived();
             }
         }
 
@@ -92,7 +92,7 @@ final class WatchStreams {
 
         @Override
         public void onWebSocketClose(int code, String reason, org.eclipse.jetty.websocket.api.Callback done) {
-            watcher.forget();
+            watcher.markClosed();
             done.succeed();
         }
 

@@ -1,18 +1,23 @@
 package io.towtank.scenarios.server.rest;
 
+import io.towtank.core.api.ApiException;
 import io.towtank.core.model.Fields;
 import java.util.function.Supplier;
 
-/** What a {@link ApiRequest} gets. */
+/** The response to an {@link ApiRequest}. */
 public sealed interface ApiResponse {
-    /** JSON, which is made outside the gate and so must depend on immutable values alone. */
-    record Body(int code, Supplier<Fields> content) implements ApiResponse {}
+    /** The content is built outside the gate, so it may read only immutable values. */
+    record JsonBody(int code, Supplier<Fields> content) implements ApiResponse {}
 
-    record Plain(String type, String text) implements ApiResponse {}
+    record Text(String contentType, String text) implements ApiResponse {}
 
-    record Stream(Watcher watcher) implements ApiResponse {}
+    record Watch(Watcher watcher) implements ApiResponse {}
 
-    static ApiResponse of(int code, Fields content) {
-        return new Body(code, () -> content);
+    static JsonBody of(int code, Fields content) {
+        return new JsonBody(code, () -> content);
+    }
+
+    static JsonBody of(ApiException error) {
+        return of(error.code(), Statuses.of(error));
     }
 }

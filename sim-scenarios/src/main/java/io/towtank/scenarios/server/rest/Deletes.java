@@ -19,18 +19,19 @@ import java.util.Map;
 
 /** Delete, delete collection and evict. */
 final class Deletes {
-    private static final String CLEANUP = "customresourcecleanup.apiextensions.k8s.io";
-    private static final long LONGEST_GRACE_SECONDS = 1L << 31;
+    private static final String CRD_FINALIZER = "customresourcecleanup.apiextensions.k8s.io";
+    private static final long MAX_GRACE_SECONDS = 1L << 31;
 
     private final Storage storage;
     private final ApiServer store;
     private final WatchCache watchCache;
 
-    /** The definitions that are being deleted, by the kind whose last object they wait for. */
-    private final Map<Kind<?>, Key<Unstructured>> retiring = new HashMap<>();
+    /** The CRDs that wait for their custom resources to be deleted, by the kind that they define. */
+    private final Map<Kind<?>, Key<Unstructured>> terminatingCrds = new HashMap<>();
 
-    /** {@code cascades}: {@code orphanDependents} is given as false, which asks to be told of a delay by a 202. */
-    private record Options(Deletion deletion, String version, boolean dryRun, boolean cascades) {}
+    /** With an explicit {@code orphanDependents: false}, a deletion that is not immediate returns 202. */
+    private record DeleteOptions(
+            Deletion deletion, String resourceVersion, boolean dryRun, boolean orphanDependentsIsFalse) {}
 
     Deletes(Storage storage, WatchCache watchCache) {
         this.storage = storage;
@@ -41,26 +42,26 @@ final class Deletes {
 
     ApiResponse delete(ApiRequest request, RequestScope target) {
         if (!target.subresource().isEmpty()) {
-            throw Statuses.notAllowed();
+            throw Statuses.methodNotAllowed();
         }
-        ApiObject stored = storage.requireStored(target.key());
-        Options options = options(target, given(request));
+        ApiObject stored = storage.requireWritable(target.key());
+        DeleteOptions options = options(target, optionFields(request));
         ApiObject object = delete(stored, options);
         Fields details = Fields.of("name", object.name(), "kind", target.kind().plural(), "uid", object.uid())
                 .withUnlessZero("group", target.resource().group());
         boolean gone = options.dryRun() ? Unstored.isGone(object) : store.get(object.key()) == null;
         return ApiResponse.of(
-                !gone && options.cascades() ? 202 : 200,
+                !gone && options.orphanDependentsIsFalse() ? 202 : 200,
                 gone && !(object instanceof Pod)
                         ? Statuses.success(200, details)
                         : target.resource().shown(object));
     }
 
-    ApiResponse deleteAll(ApiRequest request, RequestScope target) {
+    ApiResponse deleteCollection(ApiRequest request, RequestScope target) {
         if (target.kind().equals(Kind.NAMESPACE)) {
-            throw Statuses.notAllowed();
+            throw Statuses.methodNotAllowed();
         }
-        Options options = options(target, given(request));
+        DeleteOptions options = options(target, optionFields(request));
         OutputFormat format = OutputFormat.of(request, target.resource());
         List<ApiObject> deleted = new ArrayList<>();
         for (ApiObject object : storage.list(target.kind(), Filter.of(request, target))) {
@@ -78,7 +79,7 @@ final class Deletes {
         if (!eviction.object("metadata").string("name", "").equals(target.name())) {
             throw Statuses.badRequest("name in URL does not match name in Eviction object");
         }
-        Options options = options(target, eviction.object("deleteOptions"));
+        DeleteOptions options = options(target, eviction.object("deleteOptions"));
         checkPreconditions(storage.require(target.key()), options);
         if (request.isDryRun() || options.dryRun()) {
             request.warnings().add("a dry run of an eviction does not ask the disruption budget");
@@ -88,7 +89,7 @@ final class Deletes {
         return ApiResponse.of(201, Statuses.success(201, Fields.EMPTY));
     }
 
-    private ApiObject delete(ApiObject object, Options options) {
+    private ApiObject delete(ApiObject object, DeleteOptions options) {
         checkPreconditions(object, options);
         if (options.dryRun()) {
             return Unstored.deleted(object, options.deletion(), storage.now());
@@ -96,47 +97,47 @@ final class Deletes {
         if (object instanceof Unstructured definition
                 && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)
                 && !object.isTerminating()) {
-            retire(definition);
+            deleteCustomResources(definition);
         }
         return store.delete(object.key(), options.deletion());
     }
 
-    /** A definition takes its objects with it, and stays for as long as one of them does. */
-    private void retire(Unstructured definition) {
+    /** A finalizer keeps the CRD until the last of its custom resources is gone. */
+    private void deleteCustomResources(Unstructured definition) {
         Kind<?> kind = Definitions.kind(definition, store);
         store.list(kind).forEach(object -> store.delete(object.key(), Deletion.DEFAULT));
         if (store.list(kind).isEmpty()) {
             watchCache.endWatches(kind);
         } else {
             List<String> finalizers = new ArrayList<>(definition.meta().finalizers());
-            finalizers.add(CLEANUP);
+            finalizers.add(CRD_FINALIZER);
             store.update(definition.withMeta(definition.meta().withFinalizers(finalizers)));
-            retiring.put(kind, definition.key());
+            terminatingCrds.put(kind, definition.key());
         }
     }
 
     private void observe(Change change) {
         Kind<?> kind = change.object().kind();
-        if (change.removed() && retiring.containsKey(kind)) {
+        if (change.removed() && terminatingCrds.containsKey(kind)) {
             // The journal's listeners must not write.
             storage.world().after(0, () -> {
-                Key<Unstructured> key = store.list(kind).isEmpty() ? retiring.remove(kind) : null;
+                Key<Unstructured> key = store.list(kind).isEmpty() ? terminatingCrds.remove(kind) : null;
                 if (key != null && store.get(key) != null) {
                     store.patch(
                             key,
-                            definition -> definition.withMeta(definition.meta().withoutFinalizer(CLEANUP)));
+                            definition -> definition.withMeta(definition.meta().withoutFinalizer(CRD_FINALIZER)));
                     watchCache.endWatches(kind);
                 }
             });
         }
     }
 
-    private static void checkPreconditions(ApiObject object, Options options) {
-        Preconditions.ofDeletion(object, options.deletion().uid(), options.version());
+    private static void checkPreconditions(ApiObject object, DeleteOptions options) {
+        Preconditions.ofDeletion(object, options.deletion().uid(), options.resourceVersion());
     }
 
-    /** The real server reads the query only when there is no body: beside one, even {@code dryRun} counts for nothing. */
-    private static Fields given(ApiRequest request) {
+    /** The real server reads the query only when there is no body: with a body, even {@code dryRun} is ignored. */
+    private static Fields optionFields(ApiRequest request) {
         if (request.body().length > 0) {
             return RequestBodies.object(request);
         }
@@ -155,7 +156,7 @@ final class Deletes {
                 : given.with("dryRun", List.of(request.parameter("dryRun")));
     }
 
-    private static Options options(RequestScope target, Fields given) {
+    private static DeleteOptions options(RequestScope target, Fields given) {
         Long grace = given.number("gracePeriodSeconds");
         // For old clients' sake, these two kinds leave their pods behind unless told otherwise.
         boolean orphans = given.bool(
@@ -181,12 +182,12 @@ final class Deletes {
                         throw invalid("propagationPolicy: Unsupported value: \"" + policy
                                 + "\": supported values: \"Foreground\", \"Background\", \"Orphan\", \"nil\"");
                 };
-        if (grace != null && grace > LONGEST_GRACE_SECONDS) {
-            throw Statuses.badRequest("gracePeriodSeconds is above the limit of " + LONGEST_GRACE_SECONDS);
+        if (grace != null && grace > MAX_GRACE_SECONDS) {
+            throw Statuses.badRequest("gracePeriodSeconds is above the limit of " + MAX_GRACE_SECONDS);
         }
         Fields preconditions = given.object("preconditions");
         Deletion deletion = Deletion.DEFAULT.withPropagation(propagation).withUid(preconditions.string("uid", ""));
-        return new Options(
+        return new DeleteOptions(
                 grace == null ? deletion : deletion.withGraceSeconds(grace),
                 preconditions.string("resourceVersion", ""),
                 !dryRun.isEmpty(),

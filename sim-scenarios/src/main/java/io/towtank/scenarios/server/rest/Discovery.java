@@ -8,21 +8,21 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The paths that tell what the server is and serves. */
+/** Serves discovery, OpenAPI, the version and the health checks. */
 record Discovery(Catalog catalog) {
     private static final List<String> VERBS =
             List.of("create", "delete", "deletecollection", "get", "list", "patch", "update", "watch");
     private static final String OPENAPI_V2 = "application/com.github.proto-openapi.spec.v2.v1.0+protobuf";
 
-    /** Null for a path that is not one of these. */
+    /** Returns null for any other path. */
     @Nullable
-    ApiResponse answer(List<String> path) {
+    ApiResponse handle(List<String> path) {
         String joined = String.join("/", path);
         if (List.of("healthz", "livez", "readyz").contains(joined)) {
-            return new ApiResponse.Plain("text/plain", "ok");
+            return new ApiResponse.Text("text/plain", "ok");
         } else if (joined.equals("openapi/v2")) {
-            // No bytes are an empty document in protobuf, with which kubectl falls back on its own types.
-            return new ApiResponse.Plain(OPENAPI_V2, "");
+            // An empty body is an empty protobuf document, which makes kubectl use its built-in types.
+            return new ApiResponse.Text(OPENAPI_V2, "");
         }
         Fields document =
                 switch (joined) {
@@ -164,7 +164,7 @@ record Discovery(Catalog catalog) {
         return Fields.of("paths", paths.build());
     }
 
-    /** It has no schemas, and says only what kubectl asks before it applies: that the server validates fields. */
+    /** The document has no schemas. It only tells kubectl that the server supports {@code fieldValidation}. */
     private Fields openApi(String apiVersion) {
         Fields.Builder paths = Fields.builder();
         Fields validation = Fields.of("name", "fieldValidation", "in", "query", "schema", Fields.of("type", "string"));

@@ -23,24 +23,24 @@ import org.jspecify.annotations.Nullable;
 final class EventStore {
     static final Kind<Unstructured> KIND = Kind.namespaced("v1", "Event");
 
-    private static final int MOST_EVENTS = 20_000;
+    private static final int MAX_EVENTS = 20_000;
 
-    /** From the tenth different message, events that are otherwise alike are combined, until they rest this long. */
-    private static final int SIMILAR_MESSAGES = 10;
+    /** From the tenth different message, events that are otherwise alike are combined, until none comes for this long. */
+    private static final int AGGREGATE_MAX_EVENTS = 10;
 
-    private static final long SIMILAR_WITHIN = 10 * Times.MINUTE;
+    private static final long AGGREGATE_INTERVAL = 10 * Times.MINUTE;
 
     private final ApiServer store;
     private final Map<Key<?>, Unstructured> objects = new LinkedHashMap<>();
-    private final Map<Series, Key<?>> series = new LinkedHashMap<>();
-    private final Map<Topic, Similar> similar = new LinkedHashMap<>();
+    private final Map<SeriesKey, Key<?>> series = new LinkedHashMap<>();
+    private final Map<AggregateKey, Aggregate> aggregates = new LinkedHashMap<>();
 
-    private record Topic(Key<?> about, String uid, String source, String type, String reason) {}
+    private record AggregateKey(Key<?> about, String uid, String source, String type, String reason) {}
 
     /** Combined events have no message of their own. */
-    private record Series(Topic topic, @Nullable String message) {}
+    private record SeriesKey(AggregateKey key, @Nullable String message) {}
 
-    private record Similar(Set<String> messages, long last) {}
+    private record Aggregate(Set<String> messages, long last) {}
 
     EventStore(ApiServer store) {
         this.store = store;
@@ -55,16 +55,20 @@ final class EventStore {
         return objects.values();
     }
 
-    /** Gives the write that a real recorder would have made. */
+    /** Returns the write that a real recorder would have made. */
     Change add(Event event) {
-        ApiObject subject = store.get(event.about());
-        Topic topic = new Topic(
-                event.about(), subject == null ? "" : subject.uid(), event.source(), event.type(), event.reason());
+        ApiObject involvedObject = store.get(event.about());
+        AggregateKey key = new AggregateKey(
+                event.about(),
+                involvedObject == null ? "" : involvedObject.uid(),
+                event.source(),
+                event.type(),
+                event.reason());
         String message = event.message();
-        boolean combined = isOneOfMany(topic, message, event.time());
-        Series id = new Series(topic, combined ? null : message);
+        boolean combined = shouldAggregate(key, message, event.time());
+        SeriesKey id = new SeriesKey(key, combined ? null : message);
         Unstructured before = objects.get(series.get(id));
-        Unstructured base = before != null ? before : first(event, topic, subject);
+        Unstructured base = before != null ? before : newEvent(event, key, involvedObject);
         Unstructured after = base.withMeta(base.meta().withVersion(event.id(), 0))
                 .withBody(base.body()
                         .with("message", (combined ? "(combined from similar events): " : "") + message)
@@ -75,18 +79,18 @@ final class EventStore {
         return new Change(event.id(), event.time(), event.actor(), event.cause(), before, after, false);
     }
 
-    private boolean isOneOfMany(Topic topic, String message, long time) {
-        Similar known = similar.get(topic);
+    private boolean shouldAggregate(AggregateKey key, String message, long time) {
+        Aggregate known = aggregates.get(key);
         Set<String> messages =
-                known == null || time - known.last() > SIMILAR_WITHIN ? new HashSet<>() : known.messages();
-        putLatest(similar, topic, new Similar(messages, time));
-        if (messages.size() < SIMILAR_MESSAGES - 1) {
+                known == null || time - known.last() > AGGREGATE_INTERVAL ? new HashSet<>() : known.messages();
+        putLatest(aggregates, key, new Aggregate(messages, time));
+        if (messages.size() < AGGREGATE_MAX_EVENTS - 1) {
             messages.add(message);
         }
         return !messages.contains(message);
     }
 
-    private static Unstructured first(Event event, Topic topic, @Nullable ApiObject subject) {
+    private static Unstructured newEvent(Event event, AggregateKey key, @Nullable ApiObject involvedObject) {
         Key<?> about = event.about();
         // Real names end in the time in nanoseconds, which here many events share.
         Meta meta = Meta.named(
@@ -101,10 +105,12 @@ final class EventStore {
                         "name",
                         about.name())
                 .withUnlessZero("namespace", about.namespace())
-                .withUnlessZero("uid", topic.uid());
+                .withUnlessZero("uid", key.uid());
         String host = !event.source().equals("kubelet")
                 ? ""
-                : subject instanceof Pod pod ? pod.nodeName() : about.kind().equals(Kind.NODE) ? about.name() : "";
+                : involvedObject instanceof Pod pod
+                        ? pod.nodeName()
+                        : about.kind().equals(Kind.NODE) ? about.name() : "";
         return Unstructured.of(
                 KIND,
                 meta,
@@ -122,7 +128,7 @@ final class EventStore {
     private static <K, V> void putLatest(Map<K, V> map, K key, V value) {
         map.remove(key);
         map.put(key, value);
-        if (map.size() > MOST_EVENTS) {
+        if (map.size() > MAX_EVENTS) {
             map.remove(map.keySet().iterator().next());
         }
     }

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each object as the last client left it, which shows what the simulation's own components have changed since. Their
- * sum is held to a quota, as etcd's is, so that clients cannot fill the heap.
+ * Keeps each object as a client last wrote it, so that later changes can be given to the controllers in
+ * {@code managedFields}. The total size is held to a quota, as etcd's is, so that clients cannot fill the heap.
  */
 final class LastClientWrites {
     private final long quota = Runtime.getRuntime().maxMemory() / 2;
@@ -22,7 +22,7 @@ final class LastClientWrites {
         watchCache.subscribe(this::observe);
     }
 
-    /** Null if no client has written the object, or nobody else has since. */
+    /** Returns null if no client has written the object, or if it has not changed since. */
     @Nullable
     ApiObject of(ApiObject current) {
         ApiObject last = objects.get(current.key());
@@ -30,7 +30,7 @@ final class LastClientWrites {
     }
 
     /** A write that frees space is always let through, as it may be the removal of a finalizer. */
-    void requireRoom(@Nullable ApiObject current, ApiObject next) {
+    void checkQuota(@Nullable ApiObject current, ApiObject next) {
         long growth = Footprint.of(next) - bytesOf(current);
         if (growth > 0 && bytes + growth > quota) {
             throw new ApiException(

@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 record MetricsApi(Storage storage) {
     static final String API_VERSION = "metrics.k8s.io/v1beta1";
 
-    Fields answer(ApiRequest request, RequestPath path) {
+    Fields handle(ApiRequest request, RequestPath path) {
         if (!List.of("pods", "nodes").contains(path.plural())
                 || !path.subresource().isEmpty()) {
-            throw Statuses.noSuchPath();
+            throw Statuses.pathNotFound();
         } else if (path.watch() || request.flag("watch")) {
-            throw Statuses.notAllowed();
+            throw Statuses.methodNotAllowed();
         }
         Kind<?> kind = path.plural().equals("pods") ? Kind.POD : Kind.NODE;
         Resource resource = new Resource("v1", kind, List.of(), Fields.EMPTY, Fields.EMPTY);

@@ -5,14 +5,10 @@ import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import java.util.List;
 
-/**
- * The form in which a client has asked for objects.
- *
- * @param rowObjects what a table's rows carry beside their cells
- */
-record OutputFormat(Resource resource, Form form, String rowObjects) {
-    private static final String META = "meta.k8s.io/v1";
-    private static final String PARTIAL = "PartialObjectMetadata";
+/** The format that a client has negotiated: whole objects, their metadata alone, or a Table. */
+record OutputFormat(Resource resource, Form form, String includeObject) {
+    private static final String META_V1 = "meta.k8s.io/v1";
+    private static final String PARTIAL_OBJECT_METADATA = "PartialObjectMetadata";
 
     enum Form {
         OBJECTS,
@@ -27,14 +23,14 @@ record OutputFormat(Resource resource, Form form, String rowObjects) {
                     && !parts.contains("v=v1beta1")) {
                 Form form = parts.contains("as=Table")
                         ? Form.TABLE
-                        : type.contains("as=" + PARTIAL) ? Form.METADATA : Form.OBJECTS;
+                        : type.contains("as=" + PARTIAL_OBJECT_METADATA) ? Form.METADATA : Form.OBJECTS;
                 return new OutputFormat(resource, form, request.parameter("includeObject"));
             }
         }
         throw new ApiException(406, "NotAcceptable", "Towtank answers in application/json alone");
     }
 
-    Fields one(ApiObject object, long now) {
+    Fields object(ApiObject object, long now) {
         return switch (form) {
             case OBJECTS -> resource.shown(object);
             case METADATA -> partial(resource.shown(object).object("metadata"));
@@ -52,7 +48,7 @@ record OutputFormat(Resource resource, Form form, String rowObjects) {
             return list.with("kind", list.string("kind", "") + "List")
                     .with(
                             "items",
-                            objects.stream().map(object -> one(object, now)).toList());
+                            objects.stream().map(object -> object(object, now)).toList());
         }
         List<Column> columns = Printers.of(resource);
         return bookmark(metadata)
@@ -66,7 +62,7 @@ record OutputFormat(Resource resource, Form form, String rowObjects) {
                                 .toList());
     }
 
-    /** An object of this form that has nothing but that metadata. */
+    /** Returns an object in this format that has only metadata. */
     Fields bookmark(Fields metadata) {
         return switch (form) {
             case OBJECTS ->
@@ -78,14 +74,14 @@ record OutputFormat(Resource resource, Form form, String rowObjects) {
                         "metadata",
                         metadata);
             case METADATA -> partial(metadata);
-            case TABLE -> Fields.of("apiVersion", META, "kind", "Table", "metadata", metadata);
+            case TABLE -> Fields.of("apiVersion", META_V1, "kind", "Table", "metadata", metadata);
         };
     }
 
     private Fields row(Column.Row row, List<Column> columns) {
-        Fields object = rowObjects.equals("None")
+        Fields object = includeObject.equals("None")
                 ? null
-                : rowObjects.equals("Object")
+                : includeObject.equals("Object")
                         ? row.fields()
                         : partial(row.fields().object("metadata"));
         return Fields.of(
@@ -96,6 +92,6 @@ record OutputFormat(Resource resource, Form form, String rowObjects) {
     }
 
     private static Fields partial(Fields metadata) {
-        return Fields.of("apiVersion", META, "kind", PARTIAL, "metadata", metadata);
+        return Fields.of("apiVersion", META_V1, "kind", PARTIAL_OBJECT_METADATA, "metadata", metadata);
     }
 }

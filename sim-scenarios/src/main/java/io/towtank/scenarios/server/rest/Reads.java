@@ -9,27 +9,28 @@ import java.util.Map;
 
 /** Get, list and watch. */
 final class Reads {
-    private static final int MOST_OPEN_LISTS = 128;
+    private static final int MAX_SNAPSHOTS = 128;
 
     private final Storage storage;
     private final WatchCache watchCache;
 
-    /** The lists that are being read page by page. Objects are immutable, so each is the cluster of one moment. */
-    private final Map<String, Snapshot> open = new LinkedHashMap<>();
+    /** The paginated lists in progress, least recently used first. Each is consistent, as objects are immutable. */
+    private final Map<String, Snapshot> snapshots = new LinkedHashMap<>();
 
-    private long opened;
+    private long lastSnapshotId;
 
-    private record Snapshot(String id, RequestScope target, long version, List<ApiObject> objects, long passedBytes) {}
+    private record Snapshot(
+            String id, RequestScope target, long version, List<ApiObject> objects, long supersededBytes) {}
 
     Reads(Storage storage, WatchCache watchCache) {
         this.storage = storage;
         this.watchCache = watchCache;
-        watchCache.subscribe(change -> open.values().removeIf(this::isTooOld));
+        watchCache.subscribe(change -> snapshots.values().removeIf(this::isTooOld));
     }
 
     /** A snapshot holds on to the objects that have been replaced or deleted since it was taken. */
     private boolean isTooOld(Snapshot snapshot) {
-        return watchCache.passedBytes() - snapshot.passedBytes() > Storage.HISTORY_BYTES;
+        return watchCache.supersededBytes() - snapshot.supersededBytes() > Storage.MAX_HISTORY_BYTES;
     }
 
     ApiResponse get(ApiRequest request, RequestScope target) {
@@ -38,11 +39,11 @@ final class Reads {
         long now = storage.now();
         return target.subresource().equals("scale")
                 ? ApiResponse.of(200, Scales.of(target.resource(), object))
-                : new ApiResponse.Body(200, () -> format.one(object, now));
+                : new ApiResponse.JsonBody(200, () -> format.object(object, now));
     }
 
     ApiResponse watch(ApiRequest request, RequestScope target) {
-        return new ApiResponse.Stream(
+        return new ApiResponse.Watch(
                 watchCache.watch(request, OutputFormat.of(request, target.resource()), Filter.of(request, target)));
     }
 
@@ -53,7 +54,8 @@ final class Reads {
         if (!token.matches("(\\d+-\\d{1,9})?")) {
             throw Statuses.badRequest("continue key is not valid");
         }
-        Snapshot snapshot = token.isEmpty() ? take(request, target) : open.get(token.substring(0, token.indexOf('-')));
+        Snapshot snapshot =
+                token.isEmpty() ? takeSnapshot(request, target) : snapshots.get(token.substring(0, token.indexOf('-')));
         if (snapshot == null) {
             throw new ApiException(
                     410,
@@ -67,10 +69,10 @@ final class Reads {
         }
         int to = limit == 0 ? size : (int) Math.min(size, from + limit);
         if (to < size) {
-            open.remove(snapshot.id());
-            open.put(snapshot.id(), snapshot);
-            if (open.size() > MOST_OPEN_LISTS) {
-                open.remove(open.keySet().iterator().next());
+            snapshots.remove(snapshot.id());
+            snapshots.put(snapshot.id(), snapshot);
+            if (snapshots.size() > MAX_SNAPSHOTS) {
+                snapshots.remove(snapshots.keySet().iterator().next());
             }
         }
         Fields metadata = Fields.of(
@@ -80,22 +82,24 @@ final class Reads {
                         to < size ? snapshot.id() + "-" + to : null)
                 .withUnlessZero("remainingItemCount", size - to);
         long now = storage.now();
-        return new ApiResponse.Body(200, () -> format.list(snapshot.objects().subList(from, to), metadata, now));
+        return new ApiResponse.JsonBody(
+                200, () -> format.list(snapshot.objects().subList(from, to), metadata, now));
     }
 
-    private Snapshot take(ApiRequest request, RequestScope target) {
-        long asked = request.number("resourceVersion");
+    private Snapshot takeSnapshot(ApiRequest request, RequestScope target) {
+        long requested = request.number("resourceVersion");
         long version = storage.version();
-        if (asked > version) {
-            throw Statuses.tooNew(asked, version);
-        } else if (asked < version && request.parameter("resourceVersionMatch").equals("Exact")) {
-            throw Statuses.tooOld(asked, version);
+        if (requested > version) {
+            throw Statuses.tooLargeResourceVersion(requested, version);
+        } else if (requested < version
+                && request.parameter("resourceVersionMatch").equals("Exact")) {
+            throw Statuses.tooOldResourceVersion(requested, version);
         }
         return new Snapshot(
-                Long.toString(++opened),
+                Long.toString(++lastSnapshotId),
                 target,
                 version,
                 storage.list(target.kind(), Filter.of(request, target)),
-                watchCache.passedBytes());
+                watchCache.supersededBytes());
     }
 }

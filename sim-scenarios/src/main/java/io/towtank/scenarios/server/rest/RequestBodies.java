@@ -37,7 +37,7 @@ final class RequestBodies {
             String cure = request.contentType().endsWith("protobuf")
                     ? "; set the client's content type, or with kubectl add --dry-run=client -o yaml and apply the output"
                     : "";
-            throw Statuses.unsupportedType(request.contentType(), "application/json or application/yaml" + cure);
+            throw Statuses.unsupportedMediaType(request.contentType(), "application/json or application/yaml" + cure);
         }
         return patch(request);
     }
@@ -51,7 +51,7 @@ final class RequestBodies {
     }
 
     /** The target after the call's JSON patch (RFC 6902). */
-    static Fields jsonPatched(Fields target, ApiRequest request) {
+    static Fields applyJsonPatch(Fields target, ApiRequest request) {
         if (!(read(request) instanceof List<?> operations)
                 || !operations.stream().allMatch(Fields.class::isInstance)) {
             throw Statuses.badRequest("a JSON patch must be a list of operations");

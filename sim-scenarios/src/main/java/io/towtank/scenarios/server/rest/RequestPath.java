@@ -2,14 +2,14 @@ package io.towtank.scenarios.server.rest;
 
 import java.util.List;
 
-/** A path to objects, taken apart. What it does not name is empty. */
+/** The parts of a resource's URL path. A part that the path lacks is empty. */
 record RequestPath(String apiVersion, String namespace, String plural, String name, String subresource, boolean watch) {
     static RequestPath of(List<String> path) {
         int root = path.size() > 2 && path.get(0).equals("api")
                 ? 2
                 : path.size() > 3 && path.get(0).equals("apis") ? 3 : 0;
         if (root == 0) {
-            throw Statuses.noSuchPath();
+            throw Statuses.pathNotFound();
         }
         boolean watch = path.get(root).equals("watch");
         List<String> rest = path.subList(root + (watch ? 1 : 0), path.size());
@@ -18,7 +18,7 @@ record RequestPath(String apiVersion, String namespace, String plural, String na
                 && !List.of("status", "finalize").contains(rest.get(2));
         List<String> parts = inNamespace ? rest.subList(2, rest.size()) : rest;
         if (parts.size() > 3 && !parts.get(2).equals("proxy")) {
-            throw Statuses.noSuchPath();
+            throw Statuses.pathNotFound();
         }
         return new RequestPath(
                 String.join("/", path.subList(1, root)),

@@ -6,7 +6,7 @@ import io.towtank.scenarios.server.clock.ClockGate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes each call through the gate, to the code for its path and method. */
+/** Handles each request inside the gate, by the handler for its path and method. */
 public final class Router {
     private static final List<String> NOT_MODELLED =
             List.of("log", "exec", "attach", "portforward", "proxy", "ephemeralcontainers", "resize", "token");
@@ -18,8 +18,8 @@ public final class Router {
     private final Reads reads;
     private final Writes writes;
     private final Deletes deletes;
-    /** The call that is inside the gate, which is told of the diagnostics that it causes. */
-    private @Nullable ApiRequest answering;
+    /** The diagnostics that this request causes become its warnings. */
+    private @Nullable ApiRequest current;
 
     public Router(Storage storage, WatchCache watchCache, ClockGate gate) {
         this.storage = storage;
@@ -30,46 +30,42 @@ public final class Router {
         this.writes = new Writes(storage, watchCache);
         this.deletes = new Deletes(storage, watchCache);
         storage.simulation().onDiagnostic(diagnostic -> {
-            if (answering != null && !diagnostic.isAssumed() && !diagnostic.isProvisional()) {
-                answering.warnings().add(diagnostic.toString());
+            if (current != null && !diagnostic.isAssumed() && !diagnostic.isProvisional()) {
+                current.warnings().add(diagnostic.toString());
             }
         });
     }
 
-    public ApiResponse answer(ApiRequest request) {
+    public ApiResponse handle(ApiRequest request) {
         try {
             return gate.pass(() -> {
-                gate.noteTraffic();
-                answering = request;
+                gate.recordActivity();
+                current = request;
                 try {
                     return route(request);
                 } finally {
-                    answering = null;
+                    current = null;
                 }
             });
-        } catch (ApiException refusal) {
-            return refused(refusal);
+        } catch (ApiException error) {
+            return ApiResponse.of(error);
         } catch (BadInputException problem) {
-            return refused(Statuses.badRequest(String.valueOf(problem.getMessage())));
+            return ApiResponse.of(Statuses.badRequest(String.valueOf(problem.getMessage())));
         } catch (RuntimeException fault) {
-            return refused(new ApiException(500, "InternalError", "a fault in the simulator: " + fault));
+            return ApiResponse.of(new ApiException(500, "InternalError", "a fault in the simulator: " + fault));
         }
     }
 
-    private static ApiResponse refused(ApiException refusal) {
-        return ApiResponse.of(refusal.code(), Statuses.of(refusal));
-    }
-
     private ApiResponse route(ApiRequest request) {
-        ApiResponse described = discovery.answer(request.path());
-        if (described != null) {
+        ApiResponse document = discovery.handle(request.path());
+        if (document != null) {
             requireMethod(request, "GET");
-            return described;
+            return document;
         }
         RequestPath path = RequestPath.of(request.path());
         if (path.apiVersion().equals(MetricsApi.API_VERSION)) {
             requireMethod(request, "GET");
-            return ApiResponse.of(200, new MetricsApi(storage).answer(request, path));
+            return ApiResponse.of(200, new MetricsApi(storage).handle(request, path));
         }
         RequestScope target = target(path);
         if (target.subresource().equals("binding") || target.subresource().equals("eviction")) {
@@ -85,15 +81,15 @@ public final class Router {
                     : collection ? reads.list(request, target) : reads.get(request, target);
         }
         if (path.watch() || (target.kind().isNamespaced() && target.namespace().isEmpty())) {
-            throw Statuses.notAllowed();
+            throw Statuses.methodNotAllowed();
         }
-        return switch (request.method() + (collection ? " all" : "")) {
-            case "POST all" -> writes.create(request, target);
+        return switch (request.method() + (collection ? " collection" : "")) {
+            case "POST collection" -> writes.create(request, target);
             case "PUT" -> writes.update(request, target);
             case "PATCH" -> writes.patch(request, target);
             case "DELETE" -> deletes.delete(request, target);
-            case "DELETE all" -> deletes.deleteAll(request, target);
-            default -> throw Statuses.notAllowed();
+            case "DELETE collection" -> deletes.deleteCollection(request, target);
+            default -> throw Statuses.methodNotAllowed();
         };
     }
 
@@ -105,7 +101,7 @@ public final class Router {
                 || (resource.kind().isNamespaced()
                         ? path.namespace().isEmpty() && !path.name().isEmpty()
                         : !path.namespace().isEmpty())) {
-            throw Statuses.noSuchPath();
+            throw Statuses.pathNotFound();
         }
         if (NOT_MODELLED.contains(subresource) && resource.group().isEmpty()) {
             // Clients would retry a 501 for many seconds.
@@ -113,14 +109,14 @@ public final class Router {
                     path.plural() + "/" + subresource + " is not modelled: Towtank runs no containers");
         }
         if (!subresource.isEmpty() && !resource.has(subresource)) {
-            throw Statuses.noSuchPath();
+            throw Statuses.pathNotFound();
         }
         return new RequestScope(resource, path.namespace(), path.name(), subresource);
     }
 
     private static void requireMethod(ApiRequest request, String method) {
         if (!request.method().equals(method)) {
-            throw Statuses.notAllowed();
+            throw Statuses.methodNotAllowed();
         }
     }
 }

@@ -4,8 +4,8 @@ import io.towtank.core.api.ApiException;
 import io.towtank.core.model.Fields;
 import java.util.List;
 
-/** The refusals that only the HTTP API has, and the {@code Status} objects that carry all of them. */
-public final class Statuses {
+/** Builds {@code Status} objects, and the errors that only clients of the REST API can get. */
+final class Statuses {
     private static final String INVALID = " is invalid: ";
     private static final String TOO_NEW = "Too large resource version";
 
@@ -21,19 +21,19 @@ public final class Statuses {
         return badRequest(kind + " in version \"" + version + "\" cannot be handled as a " + kind + ": " + why);
     }
 
-    static ApiException noSuchPath() {
+    static ApiException pathNotFound() {
         return new ApiException(404, "NotFound", "the server could not find the requested resource");
     }
 
-    static ApiException notAllowed(String message) {
+    static ApiException methodNotAllowed(String message) {
         return new ApiException(405, "MethodNotAllowed", message);
     }
 
-    static ApiException notAllowed() {
-        return notAllowed("the server does not allow this method on the requested resource");
+    static ApiException methodNotAllowed() {
+        return methodNotAllowed("the server does not allow this method on the requested resource");
     }
 
-    static ApiException unsupportedType(String type, String accepted) {
+    static ApiException unsupportedMediaType(String type, String accepted) {
         return new ApiException(
                 415,
                 "UnsupportedMediaType",
@@ -41,11 +41,11 @@ public final class Statuses {
                         + ", but here Towtank takes " + accepted);
     }
 
-    static ApiException tooOld(long version, long oldest) {
+    static ApiException tooOldResourceVersion(long version, long oldest) {
         return new ApiException(410, "Expired", "too old resource version: " + version + " (" + oldest + ")");
     }
 
-    static ApiException tooNew(long version, long current) {
+    static ApiException tooLargeResourceVersion(long version, long current) {
         return new ApiException(504, "Timeout", TOO_NEW + ": " + version + ", current: " + current);
     }
 
@@ -53,11 +53,11 @@ public final class Statuses {
         return status("Success", code).withUnlessZero("details", details);
     }
 
-    public static Fields of(ApiException refusal) {
-        return status("Failure", refusal.code())
-                .with("message", refusal.getMessage())
-                .withUnlessZero("reason", refusal.reason())
-                .withUnlessZero("details", details(refusal));
+    static Fields of(ApiException error) {
+        return status("Failure", error.code())
+                .with("message", error.getMessage())
+                .withUnlessZero("reason", error.reason())
+                .withUnlessZero("details", details(error));
     }
 
     private static Fields status(String outcome, int code) {
@@ -66,8 +66,8 @@ public final class Statuses {
     }
 
     /** The store's messages start with their subject, as in {@code deployments.apps "web" not found}. */
-    private static Fields details(ApiException refusal) {
-        String message = refusal.getMessage();
+    private static Fields details(ApiException error) {
+        String message = error.getMessage();
         if (message.startsWith(TOO_NEW)) {
             return Fields.of("causes", List.of(Fields.of("reason", "ResourceVersionTooLarge", "message", TOO_NEW)));
         }
@@ -75,7 +75,7 @@ public final class Statuses {
         int close = message.indexOf('"', open + 2);
         if (open < 0
                 || close < 0
-                || !List.of(403, 404, 409, 422).contains(refusal.code())
+                || !List.of(403, 404, 409, 422).contains(error.code())
                 || message.startsWith("Apply failed")) {
             return Fields.EMPTY;
         }
@@ -87,9 +87,9 @@ public final class Statuses {
             return details;
         }
         String problem = message.substring(close + 1 + INVALID.length());
-        String cause = refusal.field().isEmpty()
+        String cause = error.field().isEmpty()
                 ? problem
-                : problem.substring(refusal.field().length() + 2);
+                : problem.substring(error.field().length() + 2);
         String reason = cause.startsWith("Required")
                 ? "Required"
                 : cause.startsWith("Forbidden")
@@ -97,6 +97,6 @@ public final class Statuses {
                         : cause.startsWith("Unsupported") ? "NotSupported" : "Invalid";
         return details.with(
                 "causes",
-                List.of(Fields.of("reason", "FieldValue" + reason, "message", cause, "field", refusal.field())));
+                List.of(Fields.of("reason", "FieldValue" + reason, "message", cause, "field", error.field())));
     }
 }

@@ -16,12 +16,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What is served: the simulation's store, and the events of its journal. For use inside the gate alone. */
+/** The served objects: those of the simulation's store, and its Events. Use it only inside the gate. */
 public record Storage(Simulation simulation, ApiServer store, Journal journal, ActorContext world, EventStore events) {
     static final List<String> SYSTEM_NAMESPACES = List.of("default", "kube-system", "kube-public", "kube-node-lease");
 
-    /** The most that each record of the past may hold, as {@link io.towtank.core.journal.recorder.Footprint} counts. */
-    static final long HISTORY_BYTES = 64 << 20;
+    /** The limit for the journal, the watch cache and a paginated list each, as {@link io.towtank.core.journal.recorder.Footprint} counts. */
+    static final long MAX_HISTORY_BYTES = 64 << 20;
 
     public Storage(Simulation simulation) {
         this(
@@ -35,7 +35,7 @@ public record Storage(Simulation simulation, ApiServer store, Journal journal, A
                 store.create(Unstructured.of(Kind.NAMESPACE, Meta.named("", name), Fields.EMPTY));
             }
         }
-        simulation.service(Recorder.class).limitBytes(HISTORY_BYTES);
+        simulation.service(Recorder.class).limitBytes(MAX_HISTORY_BYTES);
         journal.events().forEach(events::add);
     }
 
@@ -62,10 +62,10 @@ public record Storage(Simulation simulation, ApiServer store, Journal journal, A
         return object;
     }
 
-    /** As {@link #require}, for a write. */
-    ApiObject requireStored(Key<?> key) {
+    /** As {@link #require}, but refuses the Events of the simulation's own components. */
+    ApiObject requireWritable(Key<?> key) {
         if (store.get(key) == null && events.get(key) != null) {
-            throw Statuses.notAllowed("the events of the simulation's own components can only be read");
+            throw Statuses.methodNotAllowed("the events of the simulation's own components can only be read");
         }
         return require(key);
     }

@@ -8,12 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Deals with the fields that a kind does not have, as a request's {@code fieldValidation} asks. */
+/** Prunes the fields that a kind does not have, as a request's {@code fieldValidation} asks. */
 final class UnknownFields {
     private UnknownFields() {}
 
-    /** The object without its unknown fields, of which those that it did not have before earn a warning or a refusal. */
-    static Fields dropped(ApiRequest request, Resource resource, Fields before, Fields object) {
+    /** Returns the object without its unknown fields. Those that are new cause a warning or an error. */
+    static Fields prune(ApiRequest request, Resource resource, Fields before, Fields object) {
         List<String> unknown = new ArrayList<>(unknown(object));
         if (!unknown.isEmpty() && !before.isEmpty()) {
             unknown.removeAll(unknown(before));
@@ -23,18 +23,18 @@ final class UnknownFields {
             known = (Fields) without(known, "." + path);
         }
         known = CustomSchema.pruned(resource.schema(), known, unknown::add);
-        List<String> complaints =
+        List<String> messages =
                 unknown.stream().map(path -> "unknown field \"" + path + "\"").toList();
         switch (request.parameter("fieldValidation")) {
             case "Strict" -> {
-                if (!complaints.isEmpty()) {
+                if (!messages.isEmpty()) {
                     throw Statuses.undecodable(
                             object,
                             "strict decoding error: "
-                                    + complaints.stream().limit(20).collect(Collectors.joining(", ")));
+                                    + messages.stream().limit(20).collect(Collectors.joining(", ")));
                 }
             }
-            case "", "Warn" -> request.warnings().addAll(complaints);
+            case "", "Warn" -> request.warnings().addAll(messages);
             case "Ignore" -> {}
             default -> throw Statuses.badRequest("fieldValidation must be Ignore, Warn or Strict");
         }

@@ -19,27 +19,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Follows the journal: it keeps the latest changes of each kind for watches that start in the past, and tells watchers. */
+/** Dispatches the journal's changes to watchers, and keeps the latest for watches from an older resourceVersion. */
 public final class WatchCache {
-    private static final int CHANGES_OF_A_KIND = 10_000;
-    private static final int MOST_WATCHES = 10_000;
-    private static final long LONGEST_WATCH_SECONDS = 3600;
+    private static final int MAX_CHANGES_PER_KIND = 10_000;
+    private static final int MAX_WATCHES = 10_000;
+    private static final long MAX_TIMEOUT_SECONDS = 3600;
 
     private final Storage storage;
     private final ClockGate gate;
     private final long firstVersion;
-    private final Map<Kind<?>, Channel> channels = new LinkedHashMap<>();
+    private final Map<Kind<?>, KindCache> caches = new LinkedHashMap<>();
     private final List<Consumer<Change>> listeners = new ArrayList<>();
-    private long keptBytes;
-    private long passedBytes;
+    private long cachedBytes;
+    private long supersededBytes;
     private boolean closed;
 
-    private record Kept(Change change, long bytes) {}
+    private record CachedChange(Change change, long bytes) {}
 
-    private static final class Channel {
-        final Deque<Kept> history = new ArrayDeque<>();
+    private static final class KindCache {
+        final Deque<CachedChange> history = new ArrayDeque<>();
         final List<Watcher> watchers = new ArrayList<>();
-        long forgottenUpTo;
+        long lastEvictedVersion;
         long bytes;
     }
 
@@ -48,7 +48,7 @@ public final class WatchCache {
         this.gate = gate;
         this.firstVersion = storage.version();
         storage.journal().subscribe(this::observe);
-        gate.waitFor(() -> watchers().stream().anyMatch(Watcher::isBehind));
+        gate.setWatchBacklogCheck(() -> watchers().stream().anyMatch(Watcher::isBehind));
     }
 
     void subscribe(Consumer<Change> listener) {
@@ -56,50 +56,50 @@ public final class WatchCache {
     }
 
     /** The bytes of all the versions that have been replaced or deleted since the server started. */
-    long passedBytes() {
-        return passedBytes;
+    long supersededBytes() {
+        return supersededBytes;
     }
 
     Watcher watch(ApiRequest request, OutputFormat format, Filter filter) {
-        if (watchers().size() >= MOST_WATCHES) {
-            throw new ApiException(429, "TooManyRequests", "there are more watches than the limit of " + MOST_WATCHES);
+        if (watchers().size() >= MAX_WATCHES) {
+            throw new ApiException(429, "TooManyRequests", "there are more watches than the limit of " + MAX_WATCHES);
         }
         long from = request.number("resourceVersion");
         long seconds = request.number("timeoutSeconds");
-        long lifetime = Times.seconds(seconds == 0 ? LONGEST_WATCH_SECONDS : Math.min(seconds, LONGEST_WATCH_SECONDS));
-        Watcher watcher = new Watcher(format, filter, request.flag("allowWatchBookmarks"), lifetime);
-        Channel channel = channel(watcher.kind());
-        long oldest = Math.max(firstVersion, channel.forgottenUpTo);
-        boolean streamedList = request.flag("sendInitialEvents");
+        long timeout = Times.seconds(seconds == 0 ? MAX_TIMEOUT_SECONDS : Math.min(seconds, MAX_TIMEOUT_SECONDS));
+        Watcher watcher = new Watcher(format, filter, request.flag("allowWatchBookmarks"), timeout);
+        KindCache cache = cache(watcher.kind());
+        long oldest = Math.max(firstVersion, cache.lastEvictedVersion);
+        boolean watchList = request.flag("sendInitialEvents");
         if (from > storage.version()) {
-            watcher.fail(Statuses.of(Statuses.tooNew(from, storage.version())));
-        } else if (streamedList
+            watcher.fail(Statuses.of(Statuses.tooLargeResourceVersion(from, storage.version())));
+        } else if (watchList
                 || (from == 0 && request.parameter("sendInitialEvents").isEmpty())) {
-            storage.list(watcher.kind(), filter).forEach(object -> watcher.tell("ADDED", object, storage.now()));
-            if (streamedList) {
+            storage.list(watcher.kind(), filter).forEach(object -> watcher.enqueue("ADDED", object, storage.now()));
+            if (watchList) {
                 watcher.bookmark(storage.version(), Fields.of("k8s.io/initial-events-end", "true"));
             }
         } else if (from > 0 && from < oldest) {
-            watcher.fail(Statuses.of(Statuses.tooOld(from, oldest)));
+            watcher.fail(Statuses.of(Statuses.tooOldResourceVersion(from, oldest)));
         } else if (from > 0) {
-            channel.history.stream()
-                    .filter(kept -> kept.change().id() > from)
-                    .forEach(kept -> watcher.offer(kept.change(), kept.bytes()));
+            cache.history.stream()
+                    .filter(cached -> cached.change().id() > from)
+                    .forEach(cached -> watcher.offer(cached.change(), cached.bytes()));
         }
-        channel.watchers.add(watcher);
+        cache.watchers.add(watcher);
         return watcher;
     }
 
     /** Ends the watches of a kind that is no longer served. */
     void endWatches(Kind<?> kind) {
-        channel(kind).watchers.forEach(Watcher::end);
+        cache(kind).watchers.forEach(Watcher::end);
     }
 
     /** Sends bookmarks, ends the watches whose time is up, and drops those that are not read. */
     public void sweep() {
         gate.pass(() -> {
-            channels.values()
-                    .forEach(channel -> channel.watchers.removeIf(
+            caches.values()
+                    .forEach(cache -> cache.watchers.removeIf(
                             watcher -> watcher.sweep(storage.version(), storage.world()::warn)));
             return true;
         });
@@ -108,20 +108,20 @@ public final class WatchCache {
     public void close() {
         gate.pass(() -> {
             watchers().forEach(Watcher::drop);
-            channels.clear();
+            caches.clear();
             closed = true;
             return true;
         });
     }
 
     private List<Watcher> watchers() {
-        return channels.values().stream()
-                .flatMap(channel -> channel.watchers.stream())
+        return caches.values().stream()
+                .flatMap(cache -> cache.watchers.stream())
                 .toList();
     }
 
-    private Channel channel(Kind<?> kind) {
-        return channels.computeIfAbsent(kind, absent -> new Channel());
+    private KindCache cache(Kind<?> kind) {
+        return caches.computeIfAbsent(kind, absent -> new KindCache());
     }
 
     private void observe(Entry entry) {
@@ -132,30 +132,30 @@ public final class WatchCache {
         }
     }
 
-    private void forgetOldest(Channel channel) {
-        Kept oldest = channel.history.remove();
-        channel.forgottenUpTo = oldest.change().id();
-        channel.bytes -= oldest.bytes();
-        keptBytes -= oldest.bytes();
+    private void evictOldest(KindCache cache) {
+        CachedChange oldest = cache.history.remove();
+        cache.lastEvictedVersion = oldest.change().id();
+        cache.bytes -= oldest.bytes();
+        cachedBytes -= oldest.bytes();
     }
 
     private void publish(Change change) {
-        Channel channel = channel(change.object().kind());
+        KindCache cache = cache(change.object().kind());
         long bytes = Footprint.heldBy(change);
-        channel.history.add(new Kept(change, bytes));
-        channel.bytes += bytes;
-        keptBytes += bytes;
-        passedBytes += bytes;
-        if (channel.history.size() > CHANGES_OF_A_KIND) {
-            forgetOldest(channel);
+        cache.history.add(new CachedChange(change, bytes));
+        cache.bytes += bytes;
+        cachedBytes += bytes;
+        supersededBytes += bytes;
+        if (cache.history.size() > MAX_CHANGES_PER_KIND) {
+            evictOldest(cache);
         }
-        while (keptBytes > Storage.HISTORY_BYTES) {
-            // A flood of one kind leaves the history of the others alone.
-            forgetOldest(Collections.max(channels.values(), Comparator.comparingLong(each -> each.bytes)));
+        while (cachedBytes > Storage.MAX_HISTORY_BYTES) {
+            // Evicting from the largest cache keeps one busy kind from expiring the watches of the others.
+            evictOldest(Collections.max(caches.values(), Comparator.comparingLong(each -> each.bytes)));
         }
-        for (Watcher watcher : channel.watchers) {
+        for (Watcher watcher : cache.watchers) {
             if (watcher.offer(change, bytes)) {
-                gate.noteTraffic();
+                gate.recordActivity();
             }
         }
         listeners.forEach(listener -> listener.accept(change));

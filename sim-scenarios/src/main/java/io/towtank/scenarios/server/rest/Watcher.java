@@ -23,22 +23,22 @@ import org.jspecify.annotations.Nullable;
  * one batch at a time, so a client that does not read blocks nothing.
  */
 public final class Watcher {
-    private static final int BATCH = 64;
-    private static final int BATCH_CHARACTERS = 1 << 20;
-    private static final int LONGEST_BACKLOG = 500_000;
+    private static final int MAX_BATCH_EVENTS = 64;
+    private static final int MAX_BATCH_CHARACTERS = 1 << 20;
+    private static final int MAX_BACKLOG_EVENTS = 500_000;
 
     /** A watch may begin with the whole history, and still fall behind by as much again. */
-    private static final long BACKLOG_BYTES = 2 * Storage.HISTORY_BYTES;
+    private static final long MAX_BACKLOG_BYTES = 2 * Storage.MAX_HISTORY_BYTES;
 
     /** A client that takes longer than this over a batch no longer holds the clock. */
-    private static final long SLOW = 2 * Times.SECOND;
+    private static final long HOLD_TIMEOUT = 2 * Times.SECOND;
 
-    /** One that takes longer than this is dropped. */
-    private static final long STUCK = 5 * Times.SECOND;
+    /** A client that takes longer than this over a batch is dropped. */
+    private static final long WRITE_TIMEOUT = 5 * Times.SECOND;
 
-    private static final long BETWEEN_BOOKMARKS = 30 * Times.SECOND;
+    private static final long BOOKMARK_INTERVAL = 30 * Times.SECOND;
 
-    /** Where events go. Each {@code send} is answered by {@link Watcher#sent} or {@link Watcher#drop}. */
+    /** The connection to the client. It completes each {@code send} by calling {@link Watcher#sent} or {@link Watcher#drop}. */
     public interface Sink {
         void send(List<String> events);
 
@@ -52,36 +52,36 @@ public final class Watcher {
     private final OutputFormat format;
     private final Filter filter;
     private final boolean bookmarks;
-    private final long endsAt;
+    private final long deadline;
     private final Queue<Queued> queue = new ArrayDeque<>();
     private long queuedBytes;
     private @Nullable Sink sink;
     private @Nullable Executor executor;
     private boolean writing = true;
     private boolean ending;
-    private boolean over;
-    private boolean awaitsReceipt;
+    private boolean closed;
+    private boolean awaitsPong;
     private long writingSince = System.nanoTime();
-    private long awaitingSince;
+    private long pingSentAt;
     private long lastBookmark = writingSince;
 
-    Watcher(OutputFormat format, Filter filter, boolean bookmarks, long lifetime) {
+    Watcher(OutputFormat format, Filter filter, boolean bookmarks, long timeout) {
         this.format = format;
         this.filter = filter;
         this.bookmarks = bookmarks;
-        this.endsAt = writingSince + lifetime;
+        this.deadline = writingSince + timeout;
     }
 
     Kind<?> kind() {
         return format.resource().kind();
     }
 
-    /** Tells the client of the change if it is concerned, and gives whether it is. */
+    /** Queues an event if the change matches the watch's selectors, and returns whether it does. */
     boolean offer(Change change, long bytes) {
         ApiObject before = change.before();
         boolean matched = before != null && filter.matches(before);
         if (!change.removed() && filter.matches(change.object())) {
-            tell(matched ? "MODIFIED" : "ADDED", change.object(), change.time(), bytes);
+            enqueue(matched ? "MODIFIED" : "ADDED", change.object(), change.time(), bytes);
             return true;
         }
         if (before != null && matched) {
@@ -89,22 +89,22 @@ public final class Watcher {
                     ? change.object()
                     : before.withMeta(
                             before.meta().withVersion(change.id(), before.meta().generation()));
-            tell("DELETED", last, change.time(), bytes);
+            enqueue("DELETED", last, change.time(), bytes);
         }
         return matched;
     }
 
-    void tell(String type, ApiObject object, long now) {
-        tell(type, object, now, 0);
+    void enqueue(String type, ApiObject object, long now) {
+        enqueue(type, object, now, 0);
     }
 
-    private synchronized void tell(String type, ApiObject object, long now, long bytes) {
-        if (!ending && queuedBytes + bytes > BACKLOG_BYTES) {
+    private synchronized void enqueue(String type, ApiObject object, long now, long bytes) {
+        if (!ending && queuedBytes + bytes > MAX_BACKLOG_BYTES) {
             queue.clear();
             fail(Statuses.of(
                     new ApiException(410, "Expired", "too old resource version: the watch fell too far behind")));
         }
-        add(() -> Fields.of("type", type, "object", format.one(object, now)), bytes);
+        add(() -> Fields.of("type", type, "object", format.object(object, now)), bytes);
     }
 
     void bookmark(long version, Fields annotations) {
@@ -121,17 +121,17 @@ public final class Watcher {
     /** Ends the watch once the client has what is queued. */
     synchronized void end() {
         ending = true;
-        wake();
+        scheduleWrite();
     }
 
-    /** Does what the wall clock asks for, and gives whether the watch is over. */
+    /** Sends a bookmark or ends the watch when one is due by the wall clock. Returns whether the watch is closed. */
     boolean sweep(long version, Consumer<String> warnings) {
         long now = System.nanoTime();
         boolean stuck;
         synchronized (this) {
-            stuck = !over && ((writing && now - writingSince > STUCK) || queue.size() > LONGEST_BACKLOG);
-            boolean expired = now - endsAt >= 0;
-            if (bookmarks && (expired || now - lastBookmark > BETWEEN_BOOKMARKS)) {
+            stuck = !closed && ((writing && now - writingSince > WRITE_TIMEOUT) || queue.size() > MAX_BACKLOG_EVENTS);
+            boolean expired = now - deadline >= 0;
+            if (bookmarks && (expired || now - lastBookmark > BOOKMARK_INTERVAL)) {
                 lastBookmark = now;
                 bookmark(version, Fields.EMPTY);
             }
@@ -143,22 +143,22 @@ public final class Watcher {
             drop();
             warnings.accept("a client's watch of " + kind() + " was dropped, since the client did not read it");
         }
-        return isOver();
+        return isClosed();
     }
 
     synchronized boolean isBehind() {
         long now = System.nanoTime();
-        return !over && (awaitsReceipt ? now - awaitingSince < SLOW : writing && now - writingSince < SLOW);
+        return !closed && (awaitsPong ? now - pingSentAt < HOLD_TIMEOUT : writing && now - writingSince < HOLD_TIMEOUT);
     }
 
     public void attach(Executor threads, Sink target) {
-        boolean late;
+        boolean alreadyClosed;
         synchronized (this) {
             executor = threads;
             sink = target;
-            late = over;
+            alreadyClosed = closed;
         }
-        if (late) {
+        if (alreadyClosed) {
             target.abort();
         } else {
             // The client waits for the response to begin, whether or not there is an event.
@@ -169,55 +169,55 @@ public final class Watcher {
     public synchronized void sent() {
         writing = false;
         if (!queue.isEmpty() || ending) {
-            wake();
+            scheduleWrite();
         }
     }
 
-    public synchronized void awaitReceipt() {
-        awaitingSince = awaitsReceipt ? awaitingSince : System.nanoTime();
-        awaitsReceipt = true;
+    public synchronized void awaitPong() {
+        pingSentAt = awaitsPong ? pingSentAt : System.nanoTime();
+        awaitsPong = true;
     }
 
-    public synchronized void received() {
-        awaitsReceipt = false;
+    public synchronized void pongReceived() {
+        awaitsPong = false;
     }
 
     /** Cuts the connection. */
     public void drop() {
-        Sink target = forget();
+        Sink target = markClosed();
         if (target != null) {
             target.abort();
         }
     }
 
-    /** Marks the watch as over. Only the first caller gets the outlet, to close. */
-    public synchronized @Nullable Sink forget() {
-        Sink target = over ? null : sink;
-        over = true;
+    /** Returns the sink to the first caller only, who must close it. */
+    public synchronized @Nullable Sink markClosed() {
+        Sink target = closed ? null : sink;
+        closed = true;
         queue.clear();
         return target;
     }
 
-    private synchronized boolean isOver() {
-        return over;
+    private synchronized boolean isClosed() {
+        return closed;
     }
 
     private synchronized void add(Supplier<Fields> event, long bytes) {
-        if (!ending && !over) {
+        if (!ending && !closed) {
             queue.add(new Queued(event, bytes));
             queuedBytes += bytes;
-            wake();
+            scheduleWrite();
         }
     }
 
-    private void wake() {
-        if (!writing && !over && executor != null) {
+    private void scheduleWrite() {
+        if (!writing && !closed && executor != null) {
             writing = true;
             writingSince = System.nanoTime();
             try {
                 executor.execute(this::write);
             } catch (RejectedExecutionException serverHasStopped) {
-                over = true;
+                closed = true;
             }
         }
     }
@@ -231,7 +231,7 @@ public final class Watcher {
     private void write() {
         List<String> batch = new ArrayList<>();
         int characters = 0;
-        while (batch.size() < BATCH && characters < BATCH_CHARACTERS) {
+        while (batch.size() < MAX_BATCH_EVENTS && characters < MAX_BATCH_CHARACTERS) {
             Queued next = next();
             if (next == null) {
                 break;
@@ -242,7 +242,7 @@ public final class Watcher {
         }
         Sink target;
         synchronized (this) {
-            target = batch.isEmpty() ? forget() : over ? null : sink;
+            target = batch.isEmpty() ? markClosed() : closed ? null : sink;
         }
         if (target != null && batch.isEmpty()) {
             target.finish();

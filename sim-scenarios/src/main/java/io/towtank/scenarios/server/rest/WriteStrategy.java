@@ -11,7 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
 
-/** What a client's object goes through before the store's own defaults and validation. */
+/** Prepares a client's object for a create or an update, before the store defaults and validates it. */
 final class WriteStrategy {
     private static final List<String> SET_BY_THE_SERVER = List.of(
             "uid",
@@ -25,14 +25,17 @@ final class WriteStrategy {
 
     private WriteStrategy() {}
 
-    /** The object without nulls, and with the type, namespace and name of its path, which it must not contradict. */
-    static Fields identified(Fields body, RequestScope target) {
+    /** Drops nulls, and sets the type and namespace from the URL. An object that contradicts the URL is refused. */
+    static Fields withPathIdentity(Fields body, RequestScope target) {
         Fields object = Patches.merge(Fields.EMPTY, body);
         Fields metadata = object.object("metadata");
-        agree("API version", object.string("apiVersion", ""), target.resource().apiVersion());
-        agree("kind", object.string("kind", ""), target.kind().name());
+        requireMatch(
+                "API version",
+                object.string("apiVersion", ""),
+                target.resource().apiVersion());
+        requireMatch("kind", object.string("kind", ""), target.kind().name());
         if (target.kind().isNamespaced()) {
-            agree("namespace", metadata.string("namespace", ""), target.namespace());
+            requireMatch("namespace", metadata.string("namespace", ""), target.namespace());
         }
         if (!target.name().isEmpty() && !metadata.string("name", "").equals(target.name())) {
             throw Statuses.badRequest("the name of the object (" + metadata.string("name", "")
@@ -43,8 +46,8 @@ final class WriteStrategy {
                 .with("metadata", metadata.withUnlessZero("namespace", target.namespace()));
     }
 
-    /** Of an applied object, what its path can set. */
-    static Fields part(RequestScope target, Fields object) {
+    /** Drops from an applied object the fields that this resource or subresource cannot set. */
+    static Fields withoutResetFields(RequestScope target, Fields object) {
         if (!target.subresource().equals("status")) {
             return target.resource().has("status") ? object.without("status") : object;
         }
@@ -52,8 +55,8 @@ final class WriteStrategy {
                 "apiVersion", object.get("apiVersion"), "kind", object.get("kind"), "status", object.get("status"));
     }
 
-    /** The object that comes of the write: what its path cannot set stays as it was before. */
-    static Fields settable(RequestScope target, Fields before, Fields wanted) {
+    /** Returns the object to store. Fields that this resource or subresource cannot set keep their old values. */
+    static Fields prepare(RequestScope target, Fields before, Fields wanted) {
         Fields object = wanted;
         if (target.subresource().equals("status")) {
             object = before.with("status", wanted.get("status"));
@@ -77,11 +80,11 @@ final class WriteStrategy {
             metadata = metadata.with(key, before.object("metadata").get(key));
         }
         object = object.with("metadata", metadata);
-        return target.kind().equals(Kind.SECRET) ? withDataAlone(object) : object;
+        return target.kind().equals(Kind.SECRET) ? mergeStringData(object) : object;
     }
 
-    /** The rules for a change that the simulation's own components never break. */
-    static void checkChange(ApiObject before, ApiObject after) {
+    /** The store skips these checks, since the simulation's own components never break them. */
+    static void validateUpdate(ApiObject before, ApiObject after) {
         if (before.isTerminating()
                 && !before.meta().finalizers().containsAll(after.meta().finalizers())) {
             throw new BadInputException("Forbidden: no new finalizers can be added if the object is being deleted")
@@ -105,15 +108,15 @@ final class WriteStrategy {
         }
     }
 
-    private static void agree(String what, String given, String expected) {
+    private static void requireMatch(String what, String given, String expected) {
         if (!given.isEmpty() && !given.equals(expected)) {
             throw Statuses.badRequest("the " + what + " of the object (" + given
                     + ") does not match that of the request (" + expected + ")");
         }
     }
 
-    /** {@code stringData} is only a way to write {@code data}. No complaint shows a value. */
-    private static Fields withDataAlone(Fields secret) {
+    /** {@code stringData} is only a way to write {@code data}. No error shows a value. */
+    private static Fields mergeStringData(Fields secret) {
         Fields.Builder data = Fields.builder();
         secret.object("data").forEach((key, value) -> {
             if (!(value instanceof String text) || !text.matches("[A-Za-z0-9+/\\r\\n]*+={0,2}\\s*")) {

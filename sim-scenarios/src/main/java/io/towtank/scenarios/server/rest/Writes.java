@@ -24,24 +24,25 @@ final class Writes {
     private static final String APPLY = "application/apply-patch+yaml";
 
     private final Storage storage;
-    private final LastClientWrites lastWrites;
+    private final LastClientWrites lastClientWrites;
 
     Writes(Storage storage, WatchCache watchCache) {
         this.storage = storage;
-        this.lastWrites = new LastClientWrites(watchCache);
+        this.lastClientWrites = new LastClientWrites(watchCache);
     }
 
     ApiResponse create(ApiRequest request, RequestScope target) {
-        return write(request, target, null, WriteStrategy.identified(RequestBodies.object(request), target), null);
+        return write(
+                request, target, null, WriteStrategy.withPathIdentity(RequestBodies.object(request), target), null);
     }
 
     ApiResponse update(ApiRequest request, RequestScope target) {
         Fields body = RequestBodies.object(request);
-        ApiObject current = storage.requireStored(target.key());
+        ApiObject current = storage.requireWritable(target.key());
         if (target.subresource().equals("scale")) {
             return scale(request, target, current, body);
         }
-        Fields given = WriteStrategy.identified(body, target);
+        Fields given = WriteStrategy.withPathIdentity(body, target);
         if (target.resource().isCustom()
                 && given.object("metadata").string("resourceVersion", "").isEmpty()) {
             throw ApiException.invalid(
@@ -58,23 +59,23 @@ final class Writes {
                 ? List.of(JSON_PATCH, MERGE_PATCH, APPLY)
                 : List.of(JSON_PATCH, MERGE_PATCH, STRATEGIC_PATCH, APPLY);
         if (!types.contains(request.contentType())) {
-            throw Statuses.unsupportedType(request.contentType(), String.join(", ", types));
+            throw Statuses.unsupportedMediaType(request.contentType(), String.join(", ", types));
         } else if (request.contentType().equals(APPLY) && !scaling) {
             return apply(request, target);
         }
-        ApiObject current = storage.requireStored(target.key());
+        ApiObject current = storage.requireWritable(target.key());
         Fields before = scaling
                 ? Scales.of(target.resource(), current)
                 : target.resource().shown(current);
         Fields after =
                 switch (request.contentType()) {
-                    case JSON_PATCH -> RequestBodies.jsonPatched(before, request);
+                    case JSON_PATCH -> RequestBodies.applyJsonPatch(before, request);
                     case STRATEGIC_PATCH -> Patches.strategic(before, RequestBodies.patch(request));
                     default -> Patches.merge(before, RequestBodies.patch(request));
                 };
         return scaling
                 ? scale(request, target, current, after)
-                : write(request, target, current, WriteStrategy.identified(after, target), null);
+                : write(request, target, current, WriteStrategy.withPathIdentity(after, target), null);
     }
 
     ApiResponse bind(ApiRequest request, RequestScope target) {
@@ -106,25 +107,26 @@ final class Writes {
             throw Statuses.badRequest("metadata.managedFields must be nil");
         }
         boolean exists = storage.find(target.key()) != null;
-        ApiObject current = exists || !target.subresource().isEmpty() ? storage.requireStored(target.key()) : null;
-        Fields applied = WriteStrategy.identified(
+        ApiObject current = exists || !target.subresource().isEmpty() ? storage.requireWritable(target.key()) : null;
+        Fields applied = WriteStrategy.withPathIdentity(
                 body.edit("metadata", metadata -> metadata.withDefault("name", target.name())), target);
         return write(
                 request,
                 target,
                 current,
                 applied,
-                UnknownFields.dropped(request, target.resource(), Fields.EMPTY, WriteStrategy.part(target, applied)));
+                UnknownFields.prune(
+                        request, target.resource(), Fields.EMPTY, WriteStrategy.withoutResetFields(target, applied)));
     }
 
     private ApiResponse scale(ApiRequest request, RequestScope target, ApiObject current, Fields scale) {
-        Fields whole = WriteStrategy.identified(Scales.into(target.resource(), current, scale), target);
+        Fields whole = WriteStrategy.withPathIdentity(Scales.into(target.resource(), current, scale), target);
         return write(request, target, current, whole, null);
     }
 
     /**
      * @param given the object as the client wants it; of an applied one, only the preconditions are read
-     * @param applied what a server-side apply asks for, or null for any other write
+     * @param applied the configuration of a server-side apply, or null for any other write
      */
     private ApiResponse write(
             ApiRequest request,
@@ -140,40 +142,40 @@ final class Writes {
         if (applied == null) {
             ownership.takeEntriesOf(given);
         }
-        ApiObject lastWritten = current == null ? null : lastWrites.of(current);
+        ApiObject lastWritten = current == null ? null : lastClientWrites.of(current);
         if (lastWritten != null) {
             ownership.creditControllers(resource.shown(lastWritten));
         }
         Fields wanted =
-                applied == null ? UnknownFields.dropped(request, resource, before, given) : ownership.merged(applied);
+                applied == null ? UnknownFields.prune(request, resource, before, given) : ownership.merged(applied);
         RequestScope named = new RequestScope(resource, target.namespace(), meta.name(), target.subresource());
         ApiObject object =
-                validly(named, () -> rehearsed(target, current, WriteStrategy.settable(target, before, wanted)));
+                orInvalid(named, () -> dryRun(target, current, WriteStrategy.prepare(target, before, wanted)));
         Fields after = resource.shown(object);
         List<Fields> managed = applied == null ? ownership.afterUpdate(after) : ownership.afterApply(applied, after);
         Meta owned = object.meta().withOther(object.meta().other().withUnlessZero("managedFields", managed));
         ApiObject written =
                 request.isDryRun() ? object.withMeta(owned) : store(current, object.withMeta(owned), meta.name());
-        return new ApiResponse.Body(
+        return new ApiResponse.JsonBody(
                 current == null ? 201 : 200,
                 () -> target.subresource().equals("scale") ? Scales.of(resource, written) : resource.shown(written));
     }
 
     private ApiObject store(@Nullable ApiObject current, ApiObject object, String name) {
-        lastWrites.requireRoom(current, object);
-        // The rehearsal has made up a name where the store must draw one.
+        lastClientWrites.checkQuota(current, object);
+        // The dry run filled in a placeholder for generateName, but the store must generate the real name.
         ApiObject written = current == null
                 ? storage.store().create(object.withMeta(object.meta().withName(object.namespace(), name)))
                 : storage.store().update(object);
         // An update that removes the last finalizer removes the object.
         if (storage.store().get(written.key()) != null) {
-            lastWrites.put(written);
+            lastClientWrites.put(written);
         }
         return written;
     }
 
-    /** The object with its defaults, if it is valid. */
-    private ApiObject rehearsed(RequestScope target, @Nullable ApiObject current, Fields wanted) {
+    /** Defaults and validates the object without storing it. */
+    private ApiObject dryRun(RequestScope target, @Nullable ApiObject current, Fields wanted) {
         Resource resource = target.resource();
         ApiObject object = resource.stored(CustomSchema.checked(resource.schema(), wanted, storage.world()::warn));
         if (object instanceof Unstructured definition && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
@@ -182,7 +184,7 @@ final class Writes {
         if (current == null) {
             return Unstored.created(object);
         }
-        WriteStrategy.checkChange(current, object);
+        WriteStrategy.validateUpdate(current, object);
         return Unstored.changed(current, object);
     }
 
@@ -209,7 +211,7 @@ final class Writes {
         }
     }
 
-    private static ApiObject validly(RequestScope target, Supplier<ApiObject> work) {
+    private static ApiObject orInvalid(RequestScope target, Supplier<ApiObject> work) {
         try {
             return work.get();
         } catch (BadInputException problem) {
