@@ -11,6 +11,7 @@ import io.towtank.core.api.ApiServer;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Kind;
 import io.towtank.core.text.Words;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -54,6 +55,20 @@ final class Components implements Setup {
         }
     }
 
+    Collection<Component> all() {
+        return byName.values();
+    }
+
+    /** Whether a component that runs acts on that kind. */
+    boolean actsOn(Kind<?> kind) {
+        return byName.values().stream()
+                .anyMatch(component -> component.kinds().contains(kind) && runsAtStart(component));
+    }
+
+    private boolean runsAtStart(Component component) {
+        return component.runs(this) || (listed != null && listed.contains(component.name()));
+    }
+
     Collection<String> names() {
         return byName.keySet();
     }
@@ -83,7 +98,7 @@ final class Components implements Setup {
 
     void startAll() {
         byName.forEach((name, component) -> {
-            if (component.runs(this) || (listed != null && listed.contains(name))) {
+            if (runsAtStart(component)) {
                 start(name);
             }
         });

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Component;
 import io.towtank.core.actor.NodeDrain;
 import io.towtank.core.actor.runtime.Shared;
 import io.towtank.core.api.ApiServer;
@@ -41,6 +42,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -333,6 +335,11 @@ public final class Simulation {
     /** The names of all components, running or not. */
     public List<String> components() {
         return List.copyOf(components.names());
+    }
+
+    /** The names of the components that pass that test, such as {@code Component::movesPods}. */
+    public List<String> components(Predicate<Component> test) {
+        return components.all().stream().filter(test).map(Component::name).toList();
     }
 
     /** A copy of that object. The namespace is ignored for a kind that has none. */

@@ -3,7 +3,9 @@ package io.towtank.core;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.Section;
 import io.towtank.core.actor.runtime.RunningActor;
 import io.towtank.core.actor.runtime.Shared;
 import io.towtank.core.api.store.Kubectl;
@@ -22,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -169,10 +172,30 @@ public final class SimulationBuilder {
         kubectl.load(parts.prepare(objects));
         parts.installAll();
         assumptions.forEach(shared.diagnostics()::assume);
-        GapScanner.start(shared.server(), shared.journal(), world);
+        GapScanner.start(shared.server(), shared.journal(), world, parts::actsOn);
         parts.startAll();
         actors.forEach(world::spawn);
         return new Simulation(shared, world, parts, kubectl);
+    }
+
+    /** The Scenario sections of the components that have been given so far, and of those on the class path. */
+    public List<Section> sections() {
+        Map<String, Section> byName = new TreeMap<>();
+        knownComponents()
+                .flatMap(component -> component.sections().stream())
+                .forEach(section -> byName.putIfAbsent(section.name(), section));
+        return List.copyOf(byName.values());
+    }
+
+    private Stream<Component> knownComponents() {
+        return Stream.concat(flattened(extensions).stream(), flattened(OnClassPath.EXTENSIONS).stream())
+                .filter(Component.class::isInstance)
+                .map(Component.class::cast);
+    }
+
+    /** The names of the components that have been given so far, and of those on the class path. */
+    public List<String> componentNames() {
+        return knownComponents().map(Component::name).distinct().sorted().toList();
     }
 
     /** Looked for once, since opening every jar of a test's class path takes longer than a small run. */

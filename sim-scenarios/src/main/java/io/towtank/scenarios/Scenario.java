@@ -8,6 +8,7 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.engine.loop.Holds;
 import io.towtank.core.engine.loop.Hunt;
 import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.core.scheduler.Decision;
@@ -19,6 +20,7 @@ import io.towtank.scenarios.script.CommandOption;
 import io.towtank.scenarios.script.Director;
 import io.towtank.scenarios.script.Includes;
 import io.towtank.scenarios.script.ScenarioDocument;
+import io.towtank.scenarios.script.ScenarioSchema;
 import io.towtank.scenarios.script.Script;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -85,6 +87,11 @@ public final class Scenario {
     /** The names of the scenarios that come with Towtank, sorted. */
     public static List<String> bundledNames() {
         return Bundle.names();
+    }
+
+    /** The JSON Schema of a scenario's file, with the sections of these extensions too. */
+    public static String schema(Extension... extensions) {
+        return Json.text(ScenarioSchema.of(extensions)) + "\n";
     }
 
     private static Scenario of(Origin origin, List<Document> documents, List<Path> read) {

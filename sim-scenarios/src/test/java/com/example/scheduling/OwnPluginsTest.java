@@ -123,7 +123,7 @@ class OwnPluginsTest {
     @Test
     void theManualShowsThisCode() throws IOException {
         StringBuilder code = new StringBuilder();
-        for (String file : List.of("Gang.java", "MyPlugins.java", "OwnPluginsTest.java")) {
+        for (String file : List.of("Gang.java", "MyPlugins.java", "OwnPluginsTest.java", "../chaos/PodKiller.java")) {
             code.append(Files.readString(SOURCES.resolve(file)).replaceAll("\\s", ""));
         }
 

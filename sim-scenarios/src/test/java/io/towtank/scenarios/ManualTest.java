@@ -54,7 +54,7 @@ class ManualTest {
     void namesEveryStep() throws IOException {
         String manual = Files.readString(Docs.page("scenarios.md"));
 
-        assertThat(Steps.names()).allMatch(step -> manual.contains("`" + step + "`"));
+        assertThat(Steps.form().names()).allMatch(step -> manual.contains("`" + step + "`"));
     }
 
     @Test

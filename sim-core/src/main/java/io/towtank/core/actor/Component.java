@@ -1,6 +1,7 @@
 package io.towtank.core.actor;
 
 import io.towtank.core.manifest.Document;
+import io.towtank.core.model.Kind;
 import java.util.List;
 
 /** A program of the cluster that can be switched on and off as a whole, such as the scheduler or the controllers. */
@@ -11,6 +12,26 @@ public interface Component extends Extension {
     /** The kinds of the documents that configure it and are no API objects, such as {@code KubeletConfiguration}. */
     default List<String> configurationKinds() {
         return List.of();
+    }
+
+    /** The fields of a Scenario's {@code spec} that configure it. */
+    default List<Section> sections() {
+        return List.of();
+    }
+
+    /** The custom kinds whose objects it acts on. While it runs, none of those objects is a gap. */
+    default List<Kind<?>> kinds() {
+        return List.of();
+    }
+
+    /** Whether it evicts pods or adds and removes nodes of its own accord. It is stopped while capacity is counted. */
+    default boolean movesPods() {
+        return false;
+    }
+
+    /** Whether a cluster cannot replace a pod without it. A question warns if it is off. */
+    default boolean isEssential() {
+        return false;
     }
 
     /** Whether it runs from time 0. By default it does unless a list of components leaves it out. */

@@ -2,6 +2,8 @@ package io.towtank.core.actor;
 
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.core.text.Words;
 import java.util.List;
 
@@ -10,7 +12,13 @@ public final class FeatureGates implements Extension {
     /** Lets a spread constraint's {@code fallbackCriteria} act, as KEP-3990 proposes. */
     public static final String SPREAD_FALLBACK = "PodTopologySpreadFallbackMode";
 
-    private static final List<String> KNOWN = List.of(SPREAD_FALLBACK);
+    public static final Form FORM = Form.EMPTY.field(
+            SPREAD_FALLBACK,
+            Types.BOOLEAN,
+            false,
+            "Lets a spread constraint's `fallbackCriteria` act, as KEP-3990 proposes.");
+
+    private static final List<String> KNOWN = FORM.names();
 
     private final List<String> enabled;
 

@@ -6,9 +6,11 @@ import java.util.List;
 
 /** A user's word that some gaps do not matter: a gap's code, {@code KIND/NAME} or {@code NAMESPACE/KIND/NAME}. */
 public record Assumption(String text) {
+    public static final String SYNTAX = "[^/\\s,]+(/[^/\\s,]+){0,2}";
+
     /** @throws BadInputException if the text has none of those forms */
     public Assumption {
-        if (!text.matches("[^/\\s,]+(/[^/\\s,]+){0,2}")) {
+        if (!text.matches(SYNTAX)) {
             throw new BadInputException(
                     "\"" + text + "\" cannot be assumed: give a gap's code, KIND/NAME or NAMESPACE/KIND/NAME");
         }

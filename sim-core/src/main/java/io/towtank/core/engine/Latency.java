@@ -4,15 +4,26 @@ package io.towtank.core.engine;
 public final class Latency {
     private final String name;
     private final Range realistic;
+    private final String description;
 
-    private Latency(String name, Range realistic) {
+    private Latency(String name, Range realistic, String description) {
+        this.description = description;
         this.name = name;
         this.realistic = realistic;
     }
 
     /** A latency for a component of your own. To a {@link Timing}, two of one name are the same. */
     public static Latency of(String name, Range realistic) {
-        return new Latency(name, realistic);
+        return new Latency(name, realistic, "");
+    }
+
+    /** A copy with a sentence for editors. */
+    public Latency describedAs(String sentence) {
+        return new Latency(name, realistic, sentence);
+    }
+
+    public String description() {
+        return description;
     }
 
     /** For a stock latency, its key under {@code timing} in a scenario. */

@@ -10,27 +10,30 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Looks at each object when it is created, and when what it asks for changes. */
 public final class GapScanner {
     private final Reporter reporter;
+    private final Predicate<Kind<?>> isActedOn;
     private final Operators operators;
     private final AddOns addOns;
     private final AdmissionGaps admission;
     private final ObjectGaps objects;
     private final ServiceEndpoints endpoints = new ServiceEndpoints();
 
-    private GapScanner(ApiServer server, Reporter reporter) {
+    private GapScanner(ApiServer server, Reporter reporter, Predicate<Kind<?>> isActedOn) {
+        this.isActedOn = isActedOn;
         this.reporter = reporter;
-        this.operators = new Operators(server, reporter);
+        this.operators = new Operators(server, reporter, isActedOn);
         this.addOns = new AddOns(server, reporter);
         this.admission = new AdmissionGaps(server, endpoints, reporter);
         this.objects = new ObjectGaps(server, reporter);
     }
 
-    /** Looks at the objects that are there, and then follows the journal. */
-    public static void start(ApiServer server, Journal journal, Reporter reporter) {
-        GapScanner scanner = new GapScanner(server, reporter);
+    /** Looks at the objects that are there, and then follows the journal. A kind that is acted on is no gap. */
+    public static void start(ApiServer server, Journal journal, Reporter reporter, Predicate<Kind<?>> isActedOn) {
+        GapScanner scanner = new GapScanner(server, reporter, isActedOn);
         server.list(Kind.ENDPOINT_SLICE).forEach(slice -> scanner.endpoints.sliceChanged(null, slice));
         List<Kind<?>> kinds = server.kinds();
         kinds.forEach(kind -> server.list(kind).forEach(scanner.admission::learn));
@@ -74,7 +77,7 @@ public final class GapScanner {
         operators.noteOwners(object, given);
         if (object instanceof Pod pod) {
             objects.inPod(pod);
-        } else if (object instanceof Unstructured other && !addOns.inResource(other)) {
+        } else if (object instanceof Unstructured other && !isActedOn.test(other.kind()) && !addOns.inResource(other)) {
             objects.inResource(other);
             operators.inResource(other);
         }

@@ -14,6 +14,7 @@ import io.towtank.core.model.WorkloadTemplate;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the custom resources whose operator would run pods, and is not there. */
@@ -29,10 +30,12 @@ final class Operators {
 
     private final ApiServer server;
     private final Reporter reporter;
+    private final Predicate<Kind<?>> isActedOn;
     /** The custom resources that own a simulated workload, or for which a controller has made something. */
     private final Set<Key<?>> served = new HashSet<>();
 
-    Operators(ApiServer server, Reporter reporter) {
+    Operators(ApiServer server, Reporter reporter, Predicate<Kind<?>> isActedOn) {
+        this.isActedOn = isActedOn;
         this.server = server;
         this.reporter = reporter;
     }
@@ -48,7 +51,10 @@ final class Operators {
             Key<?> key = keyOf(owner, object);
             if (WorkloadTemplate.KINDS.contains(object.kind()) || !given) {
                 markServed(key);
-            } else if (object instanceof Pod pod && owner.controller() && !pod.isFinished()) {
+            } else if (object instanceof Pod pod
+                    && owner.controller()
+                    && !pod.isFinished()
+                    && !isActedOn.test(key.kind())) {
                 report(key, "it controls pods, but its operator is not simulated, so none of them is ever replaced");
             }
         }

@@ -6,6 +6,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.text.Words;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +20,13 @@ record Annotations(Map<String, ContainerSettings> byContainer) {
     static final Annotations NONE = new Annotations(Map.of());
 
     private static final String PREFIX = "towtank/";
-    /** In the order of {@link ContainerSettings#FIELDS}. */
+    /** The fields of a behaviour, with {@code runFor} written as {@code run-for}. */
     private static final List<String> NAMES =
-            List.of("run-for", "exit-code", "ready-after", "stop-after", "image-pull", "cpu", "memory");
+            ContainerSettings.FORM.names().stream().map(Annotations::dashed).toList();
+
+    private static String dashed(String field) {
+        return field.replaceAll("(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
+    }
 
     static boolean anyIn(Fields annotations) {
         for (int i = 0; i < annotations.size(); i++) {
@@ -86,8 +91,7 @@ record Annotations(Map<String, ContainerSettings> byContainer) {
                 String suffix = key.substring(PREFIX.length() + name.length());
                 byContainer.computeIfAbsent(
                         suffix.isEmpty() ? "" : suffix.substring(1),
-                        container -> ContainerSettings.read(field ->
-                                annotations.get(PREFIX + NAMES.get(ContainerSettings.FIELDS.indexOf(field)) + suffix)));
+                        container -> ContainerSettings.read(field -> annotations.get(PREFIX + dashed(field) + suffix)));
             }
         });
         return new Annotations(Collections.unmodifiableMap(byContainer));

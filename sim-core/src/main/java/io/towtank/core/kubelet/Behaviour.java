@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.Section;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Durations;
@@ -8,9 +9,10 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Selector;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,29 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code Behaviour.of("app=web").readyAfter("20s").memory("0s=1Gi,2h=3Gi")}</pre>
  */
 public final class Behaviour implements Extension {
+    private static final Form FORM = Form.EMPTY
+            .field("selector", Types.TEXT, "The pods that it is about. The default is all.")
+            .field("namespace", Types.TEXT, "Narrows it to the pods of this namespace.")
+            .field("image", Types.TEXT, "Narrows it to the containers with this image.")
+            .field(
+                    "container",
+                    Types.TEXT,
+                    "Narrows it to the containers of this name, which may be init containers or sidecars.")
+            .field("totalCpu", Types.CURVE, "A load over time that the Ready pods share evenly, on top of their `cpu`.")
+            .field(
+                    "totalMemory",
+                    Types.CURVE,
+                    "A load over time that the Ready pods share evenly, on top of their `memory`.")
+            .and(ContainerSettings.FORM);
+
+    public static final ValueType TYPE = FORM.named("behaviour");
+
+    static final Section SECTION = new Section(
+            "behaviours",
+            "What containers do, for pods that one cannot annotate. A later one overrides an earlier one.",
+            setup -> TYPE.list(),
+            list -> list.elements().stream().map(Behaviour::of).toList());
+
     private final Fields fields;
     private final Selector selector;
     private final String namespace;
@@ -30,10 +55,7 @@ public final class Behaviour implements Extension {
     private final @Nullable UsageCurve totalMemory;
 
     private Behaviour(Input input) {
-        List<String> known =
-                new ArrayList<>(List.of("selector", "namespace", "image", "container", "totalCpu", "totalMemory"));
-        known.addAll(ContainerSettings.FIELDS);
-        fields = input.only("field", known).fields();
+        fields = FORM.check(input).fields();
         Input pods = input.get("selector");
         selector = pods.parsed(() -> Selector.parse(pods.string("")));
         namespace = input.get("namespace").string("");

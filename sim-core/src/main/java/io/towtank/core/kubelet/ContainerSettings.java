@@ -3,6 +3,9 @@ package io.towtank.core.kubelet;
 import io.towtank.core.engine.Range;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Resources;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +23,46 @@ record ContainerSettings(
     /** Stands for the word {@code never}. */
     static final Range NEVER = new Range(Long.MAX_VALUE, Long.MAX_VALUE);
 
-    static final List<String> FIELDS =
-            List.of("runFor", "exitCode", "readyAfter", "stopAfter", "imagePull", "cpu", "memory");
+    private static final ValueType SPAN = Types.RANGE.or(Types.exactly("never"));
 
-    /** Reads the values that the function finds for the {@link #FIELDS}. */
+    static final Form FORM = Form.EMPTY
+            .field("runFor", SPAN, "never", "They exit after this long. As the annotation towtank/run-for.")
+            .field(
+                    "exitCode",
+                    ValueType.ANY.with(
+                            "type",
+                            List.of("integer", "string"),
+                            "minimum",
+                            0,
+                            "maximum",
+                            255,
+                            "pattern",
+                            "^\\d{1,3}$"),
+                    0,
+                    "The code that they then exit with. As the annotation towtank/exit-code.")
+            .field(
+                    "readyAfter",
+                    SPAN,
+                    "From their start until they are Ready. The default follows the readiness probe. As the annotation towtank/ready-after.")
+            .field(
+                    "stopAfter",
+                    SPAN,
+                    "How long they take to exit on SIGTERM. The default is the timing's `podShutdown`. As the annotation towtank/stop-after.")
+            .field(
+                    "imagePull",
+                    Types.oneOf("succeeds", "fails"),
+                    "succeeds",
+                    "`fails` holds them in ImagePullBackOff. As the annotation towtank/image-pull.")
+            .field(
+                    "cpu",
+                    Types.CURVE,
+                    "What each pod uses: 200m, or points over its age, 0s=200m,1h=2. The default is its request. As the annotation towtank/cpu.")
+            .field(
+                    "memory",
+                    Types.CURVE,
+                    "What each pod uses: 300Mi, or points over its age, 0s=1Gi,2h=3Gi. The default is its request. As the annotation towtank/memory.");
+
+    /** Reads the values that the function finds for the fields of the {@link #FORM}. */
     static ContainerSettings read(Function<String, Input> field) {
         return new ContainerSettings(
                 optional(field.apply("runFor"), ContainerSettings::rangeOrNever),

@@ -5,6 +5,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Loads;
+import io.towtank.core.actor.Section;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
@@ -32,6 +33,11 @@ final class KubeletComponent implements Component {
     @Override
     public List<String> configurationKinds() {
         return List.of(CONFIGURATION);
+    }
+
+    @Override
+    public List<Section> sections() {
+        return List.of(NodeGroup.SECTION, Behaviour.SECTION);
     }
 
     /** Checks the {@code towtank/} annotations, and works out the allocatable of a node that lacks it. */
@@ -71,6 +77,11 @@ final class KubeletComponent implements Component {
         return setup.configuration(CONFIGURATION)
                 .orElse(Document.of(Fields.EMPTY, CONFIGURATION))
                 .input();
+    }
+
+    @Override
+    public boolean isEssential() {
+        return true;
     }
 
     @Override

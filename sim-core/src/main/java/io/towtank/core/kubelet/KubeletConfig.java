@@ -6,12 +6,36 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a kubelet: those of its node group, over the {@code KubeletConfiguration}, over the defaults. */
 final class KubeletConfig {
+    /** The switches under {@code towtank}, which the real kubelet lacks. */
+    private static final Form OWN = Form.EMPTY
+            .field(
+                    "hangAt",
+                    Types.QUANTITY.or(Types.text("\\d{1,3}(\\.\\d+)?%", "a share such as 98%")),
+                    "The node falls silent once its pods use this much memory: a quantity, or a share of the capacity such as 98%.")
+            .field(
+                    "mirrorPodFirst",
+                    Types.BOOLEAN,
+                    false,
+                    "The kubelet makes a static pod's mirror, and waits for it, before it preempts.")
+            .field(
+                    "requireConfigMapsAndSecrets",
+                    Types.BOOLEAN,
+                    false,
+                    "A pod waits for the ConfigMaps and Secrets that it names.");
+
+    static final ValueType TYPE = Types.OBJECT.with(
+            "properties",
+            ValueType.ANY.with("towtank", OWN.with("description", "Switches that the real kubelet lacks.")));
+
     private static final String MEMORY = "memory.available";
     private static final String DISK = "nodefs.available";
     private static final List<String> SIGNALS = List.of(
@@ -148,9 +172,9 @@ final class KubeletConfig {
 
     /** A switch that the real kubelet does not have. */
     private Input own(String field) {
-        List<String> known = List.of("hangAt", "mirrorPodFirst", "requireConfigMapsAndSecrets");
-        Input ofCluster = cluster.get("towtank").only("field", known).get(field);
-        Input ofGroup = group.get("towtank").only("field", known).get(field);
+
+        Input ofCluster = OWN.check(cluster.get("towtank")).get(field);
+        Input ofGroup = OWN.check(group.get("towtank")).get(field);
         return ofGroup.isPresent() ? ofGroup : ofCluster;
     }
 

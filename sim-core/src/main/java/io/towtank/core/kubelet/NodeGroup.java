@@ -2,6 +2,7 @@ package io.towtank.core.kubelet;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.Section;
 import io.towtank.core.engine.Range;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.manifest.reader.Fabric8;
@@ -11,6 +12,9 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Taint;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +34,44 @@ public final class NodeGroup implements Extension {
     private static final int MOST_NODES = 100_000;
     private static final Range PROVISIONING = Range.of(Duration.ofSeconds(90));
 
+    private static final ValueType SIZE = Types.integer(0, MOST_NODES);
+    private static final Form FORM = Form.EMPTY
+            .required(
+                    "name",
+                    Types.text(
+                            "[a-z0-9]([-a-z0-9.]{0,53}[a-z0-9])?",
+                            "at most 55 lower-case letters, digits, dots and inner dashes"),
+                    "Its nodes are NAME-1, NAME-2 and so on.")
+            .field("size", SIZE, "How many nodes are Ready at time 0. The default is `minSize`, or else 1.")
+            .field(
+                    "minSize",
+                    SIZE,
+                    "The fewest nodes that the autoscaler leaves. The default is 0 beside a `maxSize`, or else the size.")
+            .field("maxSize", SIZE, "The most nodes that the autoscaler asks for. The default is the size.")
+            .field(
+                    "zones",
+                    Types.SCALAR.list(),
+                    "The values of topology.kubernetes.io/zone that its nodes take in turn.")
+            .field(
+                    "allocatable",
+                    Types.QUANTITY.map(),
+                    "What pods can have of each node; without `capacity`, its capacity too. The default is 4 CPUs and 16Gi.")
+            .field(
+                    "capacity",
+                    Types.QUANTITY.map(),
+                    "What each node has before the kubelet's reservations and thresholds are taken out.")
+            .field("labels", Types.TEXT.map(), "Labels of each node.")
+            .field("taints", Types.TAINT.named("taint").list(), "Taints of each node.")
+            .field("kubelet", KubeletConfig.TYPE, "KubeletConfiguration fields, for this group alone.")
+            .field(
+                    "staticPods",
+                    Types.MANIFEST.list(),
+                    "Pod manifests that run on each of its nodes, from the moment it starts.")
+            .field("provisioning", Types.RANGE, "90s", "From the request for a node until it is Ready.")
+            .field("price", Types.NUMBER.with("minimum", 0), 0, "Of one node for one hour.");
+
+    static final Section SECTION = Section.listOf("nodeGroups", "Pools of equal nodes.", FORM, NodeGroup::of);
+
     private final Input input;
     private final String name;
     private final int size;
@@ -42,20 +84,7 @@ public final class NodeGroup implements Extension {
 
     private NodeGroup(Input input, List<String> zoneLabels) {
         this.zoneLabels = zoneLabels;
-        this.input = input.only(
-                "name",
-                "size",
-                "minSize",
-                "maxSize",
-                "zones",
-                "allocatable",
-                "capacity",
-                "labels",
-                "taints",
-                "kubelet",
-                "staticPods",
-                "provisioning",
-                "price");
+        this.input = FORM.check(input);
         name = input.get("name").string();
         if (!name.matches("[a-z0-9][-a-z0-9.]{0,54}(?<![-.])")) {
             throw input.get("name").error("must be at most 55 lower-case letters, digits, dots and inner dashes");
@@ -77,7 +106,7 @@ public final class NodeGroup implements Extension {
         }
         input.get("labels").parsed(() -> Labels.of(input.get("labels").fields()));
         for (Input taint : input.get("taints").elements()) {
-            taint.only("key", "value", "effect").parsed(() -> Taint.of(taint.fields()));
+            Types.TAINT.check(taint).parsed(() -> Taint.of(taint.fields()));
         }
     }
 

@@ -2,6 +2,8 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Times;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import java.time.Duration;
 
 /**
@@ -10,6 +12,17 @@ import java.time.Duration;
  * <pre>{@code cloud.add(Stockout.ofNodeGroup("spot").inZone("a").lasting(Duration.ofMinutes(30)))}</pre>
  */
 public final class Stockout {
+    public static final Form FORM = Form.EMPTY
+            .field("nodeGroup", Types.TEXT, "The group. The default is every group.")
+            .field("zone", Types.SCALAR, "The zone. The default is every zone.")
+            .field("for", Types.DURATION, "How long it lasts. The default is for ever.")
+            .field(
+                    "silent",
+                    Types.BOOLEAN,
+                    false,
+                    "Requests for nodes are accepted and never met, instead of being refused at once.")
+            .atLeastOne("nodeGroup", "zone");
+
     private static final long ENDLESS = Times.seconds(Long.MAX_VALUE);
 
     /** Empty for every group. */
@@ -39,7 +52,7 @@ public final class Stockout {
 
     /** Reads a scenario's {@code {nodeGroup, zone, for, silent}}. */
     public static Stockout of(Input input) {
-        input.only("nodeGroup", "zone", "for", "silent");
+        FORM.check(input);
         if (!input.has("nodeGroup") && !input.has("zone")) {
             throw input.error("needs a nodeGroup or a zone");
         }

@@ -22,6 +22,11 @@ final class SchedulerComponent implements Component {
     }
 
     @Override
+    public boolean isEssential() {
+        return true;
+    }
+
+    @Override
     public Actor install(Setup setup) {
         setup.provide(FeatureGates.class, setup.featureGates());
         ProfileReader reader = new ProfileReader(setup);

@@ -1,7 +1,11 @@
 package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.Section;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import io.towtank.plugins.shared.Settings;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +17,12 @@ import java.util.Map;
  * <pre>{@code Simulation.builder().with(group, AutoscalerSettings.of(Map.of("expander", "most-pods")))}</pre>
  */
 public final class AutoscalerSettings implements Extension {
+    static final Section SECTION = new Section(
+            "autoscaler",
+            "Turns the cluster autoscaler on; `{}` leaves every flag at its default.",
+            setup -> form(ClusterAutoscaler.flagsType(setup)),
+            input -> List.of(of(input)));
+
     private final Input flags;
     private final boolean ignoresSpreadFallback;
 
@@ -21,6 +31,20 @@ public final class AutoscalerSettings implements Extension {
         this.ignoresSpreadFallback = ignoresSpreadFallback;
     }
 
+    private static Form form(ValueType flags) {
+        return Form.EMPTY
+                .field(
+                        "flags",
+                        flags,
+                        "cluster-autoscaler's flags, by their own names and without the dashes in front.")
+                .field(
+                        "spreadFallback",
+                        Types.oneOf("follow", "ignore"),
+                        "follow",
+                        "`follow`: a pod whose spread has fallen back may get a node in any zone. `ignore`: only where its constraint allows.");
+    }
+
+    /** Every flag at its default. */
     public static AutoscalerSettings defaults() {
         return of(Map.of());
     }
@@ -32,7 +56,7 @@ public final class AutoscalerSettings implements Extension {
 
     /** Reads a scenario's {@code autoscaler}. */
     public static AutoscalerSettings of(Input section) {
-        section.only("flags", "spreadFallback");
+        form(Types.OBJECT).check(section);
         String mode = section.get("spreadFallback").or("", word -> word.oneOf("value", List.of("follow", "ignore")));
         return new AutoscalerSettings(section.get("flags"), mode.equals("ignore"));
     }

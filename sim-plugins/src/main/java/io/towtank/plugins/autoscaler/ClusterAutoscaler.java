@@ -5,12 +5,15 @@ import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.FeatureGates;
 import io.towtank.core.actor.Flags;
+import io.towtank.core.actor.Section;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import io.towtank.plugins.shared.Settings;
 import java.util.List;
 
@@ -59,6 +62,16 @@ final class ClusterAutoscaler implements Component {
     }
 
     @Override
+    public List<Section> sections() {
+        return List.of(AutoscalerSettings.SECTION);
+    }
+
+    @Override
+    public boolean movesPods() {
+        return true;
+    }
+
+    @Override
     public Actor install(Setup setup) {
         // Without settings, the default flags are read only if the component is started later.
         return Settings.inForce(setup, AutoscalerSettings.class)
@@ -68,7 +81,10 @@ final class ClusterAutoscaler implements Component {
     }
 
     private static Actor configured(Setup setup, AutoscalerSettings settings) {
-        Flags flags = new Flags(settings.flags());
+        return configured(setup, settings, new Flags(settings.flags()));
+    }
+
+    private static Actor configured(Setup setup, AutoscalerSettings settings, Flags flags) {
         boolean fallback = setup.featureGates().isEnabled(FeatureGates.SPREAD_FALLBACK);
         if (settings.ignoresSpreadFallback() && !fallback) {
             setup.world()
@@ -79,9 +95,23 @@ final class ClusterAutoscaler implements Component {
         }
         Options options = new Options(flags, settings.ignoresSpreadFallback(), fallback);
         List<ExpanderFactory> chain =
-                Expanders.chain(flags.get("expander"), setup.extensions(ExpanderFactory.class), options.namespace);
+                Expanders.chain(expander(flags), setup.extensions(ExpanderFactory.class), options.namespace);
         flags.refuseOthers(UpstreamFlags.names(), UpstreamFlags.DECISIVE, setup.world());
         return context -> new AutoscalerLoop(context, options, chain).start();
+    }
+
+    private static Input expander(Flags flags) {
+        return flags.get(
+                "expander",
+                Types.TEXT.with("examples", List.of("least-waste", "least-nodes", "most-pods", "priority", "random")),
+                "least-waste",
+                "How it chooses among node groups: a name, or several with commas between them.");
+    }
+
+    static ValueType flagsType(Setup setup) {
+        Flags flags = new Flags(AutoscalerSettings.defaults().flags());
+        configured(setup, AutoscalerSettings.defaults(), flags);
+        return flags.type(UpstreamFlags.names());
     }
 
     /** For {@code ServiceLoader}, which needs a public class. No code outside this package can name it. */

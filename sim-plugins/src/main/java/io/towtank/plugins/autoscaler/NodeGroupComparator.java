@@ -5,7 +5,6 @@ import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Resources;
-import io.towtank.plugins.shared.FlagRanges;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,20 +21,25 @@ record NodeGroupComparator(
         double allocatableRatio,
         double freeRatio) {
     static NodeGroupComparator of(Flags flags) {
-        List<String> ignored = new ArrayList<>(flags.strings("balancing-ignore-label"));
-        List<String> only = flags.strings("balancing-label");
+        List<String> ignored = new ArrayList<>(flags.strings(
+                "balancing-ignore-label", "Labels in which similar groups may differ, such as towtank/node-group."));
+        List<String> only = flags.strings(
+                "balancing-label", "Groups are similar if these labels are equal, whatever else differs.");
         if (!ignored.isEmpty() && !only.isEmpty()) {
             throw flags.get("balancing-label").error("cannot be combined with balancing-ignore-label");
         }
         ignored.addAll(List.of(Labels.HOSTNAME, Labels.ZONE, Labels.REGION, Labels.OLD_ZONE, Labels.OLD_REGION));
         ignored.addAll(List.of("beta.kubernetes.io/fluentd-ds-ready", "kops.k8s.io/instancegroup"));
         return new NodeGroupComparator(
-                flags.bool("balance-similar-node-groups", false),
+                flags.bool("balance-similar-node-groups", false, "Whether it splits a scale-up among similar groups."),
                 List.copyOf(ignored),
                 only,
-                FlagRanges.notNegative(flags, "memory-difference-ratio", 0.015),
-                FlagRanges.notNegative(flags, "max-allocatable-difference-ratio", 0.05),
-                FlagRanges.notNegative(flags, "max-free-difference-ratio", 0.05));
+                flags.decimal(
+                        "memory-difference-ratio", 0.015, "How far similar groups may differ in memory capacity."),
+                flags.decimal(
+                        "max-allocatable-difference-ratio", 0.05, "How far similar groups may differ in allocatable."),
+                flags.decimal(
+                        "max-free-difference-ratio", 0.05, "How far similar groups may differ in free resources."));
     }
 
     /** Whether balancing is enabled but cannot work, because the label with the group's name is not ignored. */

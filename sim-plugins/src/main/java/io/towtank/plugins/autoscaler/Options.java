@@ -3,7 +3,7 @@ package io.towtank.plugins.autoscaler;
 import io.towtank.core.actor.Backoff;
 import io.towtank.core.actor.Flags;
 import io.towtank.core.model.Times;
-import io.towtank.plugins.shared.FlagRanges;
+import io.towtank.core.schema.Types;
 import java.util.List;
 
 /** The flags that are modelled, with the defaults of 1.34. Durations are in nanoseconds. */
@@ -74,59 +74,135 @@ final class Options {
     Options(Flags flags, boolean ignoresSpreadFallback, boolean setsProvisioningCondition) {
         this.ignoresSpreadFallback = ignoresSpreadFallback;
         this.setsProvisioningCondition = setsProvisioningCondition;
-        scanInterval = FlagRanges.period(flags, "scan-interval", 10 * Times.SECOND);
-        flags.get("estimator").or("", name -> name.oneOf("estimator", List.of("binpacking")));
-        expendablePriorityCutoff = flags.integer("expendable-pods-priority-cutoff", -10);
-        namespace = flags.string("namespace", "kube-system");
-        statusConfigMapName = flags.string("status-config-map-name", "cluster-autoscaler-status");
-        writesStatus = flags.bool("write-status-configmap", true);
-        recordsDuplicateEvents = flags.bool("record-duplicated-events", false);
-        scaleDownEnabled = flags.bool("scale-down-enabled", true);
+        scanInterval = flags.period("scan-interval", 10 * Times.SECOND, "The time between two passes.");
+        flags.get("estimator", Types.oneOf("binpacking"), "binpacking", "How it works out the nodes that pods need.")
+                .or("", name -> name.oneOf("estimator", List.of("binpacking")));
+        expendablePriorityCutoff = flags.integer(
+                "expendable-pods-priority-cutoff",
+                -10,
+                "Pods below this priority cause no scale-up, and keep no node.");
+        namespace = flags.string("namespace", "kube-system", "Where its ConfigMaps are.");
+        statusConfigMapName = flags.string(
+                "status-config-map-name", "cluster-autoscaler-status", "The name of its status ConfigMap.");
+        writesStatus = flags.bool("write-status-configmap", true, "Whether it writes its status ConfigMap.");
+        recordsDuplicateEvents = flags.bool(
+                "record-duplicated-events",
+                false,
+                "Whether one reason may reach one object more than once in 5 minutes.");
+        scaleDownEnabled = flags.bool("scale-down-enabled", true, "Whether it removes nodes.");
         scaleUp = new ScaleUpOptions(
-                flags.duration("new-pod-scale-up-delay", 0),
-                FlagRanges.atLeast(0, flags, "max-nodes-total", 0),
-                FlagRanges.atLeast(0, flags, "max-nodes-per-scaleup", 1000),
-                flags.bool("enforce-node-group-min-size", false),
-                flags.bool("force-ds", false));
+                flags.duration("new-pod-scale-up-delay", 0, "Younger pods cause no scale-up."),
+                flags.atLeast("max-nodes-total", 0, 0, "The most nodes in the cluster; 0 for no limit."),
+                flags.atLeast("max-nodes-per-scaleup", 0, 1000, "The most nodes of one scale-up."),
+                flags.bool(
+                        "enforce-node-group-min-size", false, "Whether it grows a group that is below its `minSize`."),
+                flags.bool("force-ds", false, "Whether a template node counts DaemonSet pods that its model lacks."));
         health = new HealthOptions(
-                flags.duration("max-node-provision-time", 15 * Times.MINUTE),
+                flags.duration(
+                        "max-node-provision-time",
+                        15 * Times.MINUTE,
+                        "How long it waits for a node that it asked for."),
                 new Backoff(
-                        flags.duration("initial-node-group-backoff-duration", 5 * Times.MINUTE),
-                        flags.duration("max-node-group-backoff-duration", 30 * Times.MINUTE)),
-                flags.duration("node-group-backoff-reset-timeout", 3 * Times.HOUR),
-                FlagRanges.atLeast(0, flags, "ok-total-unready-count", 3),
-                FlagRanges.notNegative(flags, "max-total-unready-percentage", 45),
-                flags.bool("force-delete-unregistered-nodes", false));
+                        flags.duration(
+                                "initial-node-group-backoff-duration",
+                                5 * Times.MINUTE,
+                                "How long a group is left alone after its first failure."),
+                        flags.duration(
+                                "max-node-group-backoff-duration",
+                                30 * Times.MINUTE,
+                                "The longest that a group is left alone after failures.")),
+                flags.duration(
+                        "node-group-backoff-reset-timeout",
+                        3 * Times.HOUR,
+                        "After this long without a failure, the back-off starts anew."),
+                flags.atLeast("ok-total-unready-count", 0, 3, "This many nodes may be unready, whatever their share."),
+                flags.decimal(
+                        "max-total-unready-percentage",
+                        45,
+                        "It halts when a greater percentage of the nodes is unready."),
+                flags.bool(
+                        "force-delete-unregistered-nodes",
+                        false,
+                        "Whether it gives up nodes that never registered even below a group's `minSize`."));
         eligibility = new Eligibility(
-                FlagRanges.notNegative(flags, "scale-down-utilization-threshold", 0.5),
-                FlagRanges.notNegative(flags, "scale-down-gpu-utilization-threshold", 0.5),
-                flags.bool("ignore-daemonsets-utilization", false),
-                flags.bool("ignore-mirror-pods-utilization", false),
-                flags.bool("scale-down-unready-enabled", true),
-                flags.duration("unremovable-node-recheck-timeout", 5 * Times.MINUTE));
+                flags.decimal(
+                        "scale-down-utilization-threshold",
+                        0.5,
+                        "A node may go when its pods request less than this share of it."),
+                flags.decimal(
+                        "scale-down-gpu-utilization-threshold",
+                        0.5,
+                        "The same for a node with GPUs, by its GPUs alone."),
+                flags.bool("ignore-daemonsets-utilization", false, "Whether utilization leaves DaemonSet pods out."),
+                flags.bool("ignore-mirror-pods-utilization", false, "Whether utilization leaves mirror pods out."),
+                flags.bool("scale-down-unready-enabled", true, "Whether it removes unready nodes."),
+                flags.duration(
+                        "unremovable-node-recheck-timeout",
+                        5 * Times.MINUTE,
+                        "How long until it looks again at a node that could not go."));
         skipNodesWith = new SkipNodesWith(
-                flags.bool("skip-nodes-with-system-pods", true),
-                flags.duration("blocking-system-pod-distruption-timeout", Times.HOUR),
-                flags.bool("skip-nodes-with-local-storage", true),
-                flags.bool("skip-nodes-with-custom-controller-pods", true),
-                FlagRanges.atLeast(0, flags, "min-replica-count", 0));
+                flags.bool(
+                        "skip-nodes-with-system-pods",
+                        true,
+                        "Whether a pod of kube-system without a budget keeps its node."),
+                flags.duration(
+                        "blocking-system-pod-distruption-timeout",
+                        Times.HOUR,
+                        "At this age such a pod keeps its node no longer. The spelling is upstream's."),
+                flags.bool("skip-nodes-with-local-storage", true, "Whether a pod with local storage keeps its node."),
+                flags.bool(
+                        "skip-nodes-with-custom-controller-pods",
+                        true,
+                        "Whether a pod of a custom controller keeps its node."),
+                flags.atLeast(
+                        "min-replica-count",
+                        0,
+                        0,
+                        "A pod keeps its node if its ReplicaSet or ReplicationController has fewer replicas."));
         delays = new Delays(
-                flags.duration("scale-down-unneeded-time", 10 * Times.MINUTE),
-                flags.duration("scale-down-unready-time", 20 * Times.MINUTE),
-                flags.duration("scale-down-delay-after-add", 10 * Times.MINUTE),
-                flags.duration("scale-down-delay-after-delete", 0),
-                flags.duration("scale-down-delay-after-failure", 3 * Times.MINUTE),
-                flags.bool("scale-down-delay-type-local", false));
+                flags.duration(
+                        "scale-down-unneeded-time",
+                        10 * Times.MINUTE,
+                        "How long a node must be unneeded before it goes."),
+                flags.duration("scale-down-unready-time", 20 * Times.MINUTE, "The same for an unready node."),
+                flags.duration(
+                        "scale-down-delay-after-add",
+                        10 * Times.MINUTE,
+                        "No scale-down for this long after a scale-up."),
+                flags.duration(
+                        "scale-down-delay-after-delete", 0, "No scale-down for this long after a node's deletion."),
+                flags.duration(
+                        "scale-down-delay-after-failure",
+                        3 * Times.MINUTE,
+                        "No scale-down for this long after one that failed."),
+                flags.bool(
+                        "scale-down-delay-type-local",
+                        false,
+                        "Whether those three delays hold for each group by itself."));
         deletion = new DeletionOptions(
-                FlagRanges.atLeast(0, flags, "max-scale-down-parallelism", 10),
-                FlagRanges.atLeast(0, flags, "max-drain-parallelism", 1),
-                FlagRanges.atLeast(0, flags, "max-bulk-soft-taint-count", 10),
-                flags.duration("node-delete-delay-after-taint", 5 * Times.SECOND),
-                flags.bool("cordon-node-before-terminating", true),
-                FlagRanges.atLeast(0, flags, "max-graceful-termination-sec", 600),
-                flags.duration("max-pod-eviction-time", 2 * Times.MINUTE),
-                flags.bool("daemonset-eviction-for-empty-nodes", false),
-                flags.bool("daemonset-eviction-for-occupied-nodes", true));
+                flags.atLeast("max-scale-down-parallelism", 0, 10, "The most nodes that go at once."),
+                flags.atLeast("max-drain-parallelism", 0, 1, "The most nodes that are drained at once."),
+                flags.atLeast(
+                        "max-bulk-soft-taint-count",
+                        0,
+                        10,
+                        "The most nodes that gain or lose the soft taint in one pass; 0 turns it off."),
+                flags.duration(
+                        "node-delete-delay-after-taint",
+                        5 * Times.SECOND,
+                        "The wait between tainting a node and emptying it."),
+                flags.bool("cordon-node-before-terminating", true, "Whether it cordons a node that goes."),
+                flags.atLeast(
+                        "max-graceful-termination-sec", 0, 600, "The most seconds that an evicted pod has to stop."),
+                flags.duration("max-pod-eviction-time", 2 * Times.MINUTE, "How long it tries to evict a pod."),
+                flags.bool(
+                        "daemonset-eviction-for-empty-nodes",
+                        false,
+                        "Whether it evicts the DaemonSet pods of an empty node."),
+                flags.bool(
+                        "daemonset-eviction-for-occupied-nodes",
+                        true,
+                        "Whether it evicts the DaemonSet pods of a node that it drains."));
         resourceLimiter = ResourceLimiter.of(flags);
         comparator = NodeGroupComparator.of(flags);
         taints = TaintConfig.of(flags);

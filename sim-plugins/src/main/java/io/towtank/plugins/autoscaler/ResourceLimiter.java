@@ -4,6 +4,7 @@ import io.towtank.core.actor.Flags;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Resources;
+import io.towtank.core.schema.Types;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,13 +25,16 @@ record ResourceLimiter(Capacity min, Capacity max) {
     }
 
     static ResourceLimiter of(Flags flags) {
-        long[] cores = bounds(flags.get("cores-total"), 320_000);
-        long[] gibibytes = bounds(flags.get("memory-total"), 6_400_000);
+        long[] cores =
+                bounds(flags, "cores-total", 320_000, "The fewest and the most cores in the cluster, as MIN:MAX.");
+        long[] gibibytes = bounds(
+                flags, "memory-total", 6_400_000, "The least and the most GiB of memory in the cluster, as MIN:MAX.");
         return new ResourceLimiter(
                 new Capacity(cores[0], gibibytes[0] << 30), new Capacity(cores[1], gibibytes[1] << 30));
     }
 
-    private static long[] bounds(Input flag, long max) {
+    private static long[] bounds(Flags flags, String name, long max, String description) {
+        Input flag = flags.get(name, Types.text("\\d+:\\d+", "MIN:MAX"), "0:" + max, description);
         String text = flag.or("0:" + max, Input::text);
         if (!text.matches("\\d{1,9}:\\d{1,9}")) {
             throw flag.error("must be a text of the form MIN:MAX, such as \"0:64\"");

@@ -36,9 +36,12 @@ record TaintConfig(List<String> startup, List<String> status) {
             Taint.of(Taint.NETWORK_UNAVAILABLE, Taint.Effect.NO_SCHEDULE));
 
     static TaintConfig of(Flags flags) {
-        List<String> startup = new ArrayList<>(flags.strings("startup-taint"));
-        startup.addAll(flags.strings("ignore-taint"));
-        return new TaintConfig(List.copyOf(startup), flags.strings("status-taint"));
+        List<String> startup =
+                new ArrayList<>(flags.strings("startup-taint", "Keys of taints that a node has only while it starts."));
+        startup.addAll(flags.strings("ignore-taint", "The old name of `startup-taint`."));
+        return new TaintConfig(
+                List.copyOf(startup),
+                flags.strings("status-taint", "Keys of taints that are left out of a group's template node."));
     }
 
     /** Returns the taint with the Unix time as its value. */

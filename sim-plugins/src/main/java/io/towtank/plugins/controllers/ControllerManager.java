@@ -4,9 +4,11 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Flags;
+import io.towtank.core.actor.Section;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.Kind;
+import io.towtank.core.schema.ValueType;
 import io.towtank.plugins.controllers.dump.MissingOwners;
 import io.towtank.plugins.controllers.job.CronJobController;
 import io.towtank.plugins.shared.Settings;
@@ -29,6 +31,16 @@ final class ControllerManager implements Component {
     }
 
     @Override
+    public boolean isEssential() {
+        return true;
+    }
+
+    @Override
+    public List<Section> sections() {
+        return List.of(ControllerSettings.SECTION);
+    }
+
+    @Override
     public Actor install(Setup setup) {
         ControllerSettings settings =
                 Settings.inForce(setup, ControllerSettings.class).orElseGet(ControllerSettings::defaults);
@@ -40,6 +52,13 @@ final class ControllerManager implements Component {
         EnabledControllers.of(flags).applyTo(controllers.keySet(), setup.world());
         flags.refuseOthers(UpstreamNames.flags(), UpstreamNames.DECISIVE_FLAGS, setup.world());
         return context -> controllers.forEach(context::spawn);
+    }
+
+    static ValueType flagsType(Setup setup) {
+        Flags flags = new Flags(ControllerSettings.defaults().flags());
+        StockControllers.all(setup, flags, List.of());
+        EnabledControllers.of(flags);
+        return flags.type(UpstreamNames.flags());
     }
 
     /** For {@code ServiceLoader}, which needs a public class. No code outside this package can name it. */

@@ -1,8 +1,12 @@
 package io.towtank.plugins.controllers;
 
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.Section;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Taint;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import io.towtank.plugins.controllers.node.TaintRule;
 import io.towtank.plugins.shared.Settings;
 import java.util.List;
@@ -15,6 +19,12 @@ import java.util.stream.Stream;
  * <pre>{@code Simulation.builder().with(ControllerSettings.of(Map.of("node-monitor-grace-period", "20s")))}</pre>
  */
 public final class ControllerSettings implements Extension {
+    static final Section SECTION = new Section(
+            "controllers",
+            "Settings of kube-controller-manager.",
+            setup -> form(ControllerManager.flagsType(setup)),
+            input -> List.of(of(input)));
+
     private final Input flags;
     private final List<TaintRule> conditionTaints;
 
@@ -23,6 +33,13 @@ public final class ControllerSettings implements Extension {
         this.conditionTaints = conditionTaints;
     }
 
+    private static Form form(ValueType flags) {
+        return Form.EMPTY
+                .field("flags", flags, "Its flags, by their own names and without the dashes in front.")
+                .field("conditionTaints", TaintRule.FORM.list(), "Rules that turn a node's condition into a taint.");
+    }
+
+    /** Every flag at its default. */
     public static ControllerSettings defaults() {
         return of(Map.of());
     }
@@ -34,7 +51,7 @@ public final class ControllerSettings implements Extension {
 
     /** Reads a scenario's {@code controllers}. */
     public static ControllerSettings of(Input section) {
-        section.only("flags", "conditionTaints");
+        form(Types.OBJECT).check(section);
         List<Input> rules = section.get("conditionTaints").elements();
         return new ControllerSettings(
                 section.get("flags"), rules.stream().map(TaintRule::read).toList());

@@ -22,7 +22,8 @@ final class EnabledControllers {
 
     static EnabledControllers of(Flags flags) {
         EnabledControllers choice = new EnabledControllers(flags.get("controllers"));
-        for (String list : flags.strings("controllers")) {
+        for (String list : flags.strings(
+                "controllers", "Which controllers run: * for all, NAME to run one, -NAME to leave it out.")) {
             for (String entry : list.split(",", -1)) {
                 choice.add(entry.strip());
             }

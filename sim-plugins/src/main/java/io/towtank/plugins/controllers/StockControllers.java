@@ -75,7 +75,7 @@ final class StockControllers {
         NodeLifecycleSettings nodes = NodeLifecycleSettings.of(flags, setup.world());
         controllers.put("node-lifecycle-controller", NodeLifecycleController.actor(nodes, rules, limit));
         controllers.put("taint-eviction-controller", TaintEvictionController.actor(limit));
-        if (flags.bool("enable-garbage-collector", true)) {
+        if (flags.bool("enable-garbage-collector", true, "Whether the dependents of a deleted owner are deleted.")) {
             controllers.put("garbage-collector-controller", GarbageCollector.actor(setup, limit));
         }
         controllers.put("pod-garbage-collector-controller", PodCollector.actor(setup, flags, limit));

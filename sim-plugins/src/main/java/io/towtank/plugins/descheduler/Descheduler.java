@@ -3,6 +3,7 @@ package io.towtank.plugins.descheduler;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.Section;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.manifest.Document;
 import io.towtank.plugins.shared.Settings;
@@ -26,6 +27,16 @@ final class Descheduler implements Component {
     @Override
     public boolean runs(Setup setup) {
         return setup.configuration(KIND).isPresent();
+    }
+
+    @Override
+    public List<Section> sections() {
+        return List.of(DeschedulerSettings.SECTION);
+    }
+
+    @Override
+    public boolean movesPods() {
+        return true;
     }
 
     @Override

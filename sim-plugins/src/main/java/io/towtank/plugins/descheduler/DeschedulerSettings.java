@@ -1,8 +1,11 @@
 package io.towtank.plugins.descheduler;
 
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.Section;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.plugins.shared.CronSchedule;
 import java.time.Duration;
 import java.util.Optional;
@@ -17,6 +20,27 @@ import org.jspecify.annotations.Nullable;
 public final class DeschedulerSettings implements Extension {
     // The descheduler leaves its client's rate limit to client-go's defaults.
     private static final DeschedulerSettings ONCE = new DeschedulerSettings(null, null, false, 5, 10);
+
+    private static final Form FORM = Form.EMPTY
+            .field("interval", Types.DURATION, "As a Deployment: a pass at time 0, and then at this interval.")
+            .field(
+                    "schedule",
+                    Types.TEXT,
+                    "As a CronJob: a pass at each time of this cron schedule, in UTC unless it starts with CRON_TZ=.")
+            .field("dryRun", Types.BOOLEAN, false, "Evicts nothing. The result lists what would go, and why.")
+            .field(
+                    "clientConnectionQps",
+                    Types.NUMBER.with("minimum", 0.01, "maximum", 1000000),
+                    5,
+                    "How many evictions it may ask for in a second.")
+            .field("clientConnectionBurst", Types.integer(1, 1_000_000), 10, "How many it may ask for at once.")
+            .rule("not", Form.having("interval", "schedule"));
+
+    static final Section SECTION = Section.of(
+            "descheduler",
+            "How the descheduler runs, if there is a DeschedulerPolicy. The default is one pass at time 0.",
+            FORM,
+            DeschedulerSettings::of);
 
     private final @Nullable Duration interval;
     private final @Nullable String schedule;
@@ -54,7 +78,7 @@ public final class DeschedulerSettings implements Extension {
 
     /** Reads a scenario's {@code descheduler}. */
     public static DeschedulerSettings of(Input section) {
-        section.only("interval", "schedule", "dryRun", "clientConnectionQps", "clientConnectionBurst");
+        FORM.check(section);
         Input interval = section.get("interval");
         Input schedule = section.get("schedule");
         if (interval.isPresent() && schedule.isPresent()) {

@@ -1,15 +1,27 @@
 package io.towtank.scenarios.checks;
 
 import io.towtank.core.manifest.Input;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 
 /** How many are allowed, both bounds included. */
 record Count(long min, long max) {
+    private static final Form BOUNDS = Form.EMPTY
+            .field("min", Types.COUNT, "The fewest.")
+            .field("max", Types.COUNT, "The most.")
+            .atLeastOne("min", "max");
+
+    static final Form FIELD = Form.EMPTY.required(
+            "count",
+            Types.COUNT.or(BOUNDS).named("count"),
+            "How many: a number, or `{min, max}` with either left out.");
+
     static Count read(Input count) {
         if (!count.isObject()) {
             int exactly = count.integer(0, Integer.MAX_VALUE);
             return new Count(exactly, exactly);
         }
-        if (count.only("min", "max").fields().isEmpty()) {
+        if (BOUNDS.check(count).fields().isEmpty()) {
             throw count.error("needs min, max or both");
         }
         int min = count.get("min").or(0, bound -> bound.integer(0, Integer.MAX_VALUE));

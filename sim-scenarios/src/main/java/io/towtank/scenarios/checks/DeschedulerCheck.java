@@ -5,6 +5,8 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Note;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Key;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.plugins.descheduler.DeschedulerFindings;
 import io.towtank.plugins.descheduler.DryRunEviction;
 import io.towtank.plugins.descheduler.EvictionLoop;
@@ -23,10 +25,43 @@ record DeschedulerCheck<T>(
         Count count,
         Input written)
         implements Check {
+    static final CheckKind LOOPS = new CheckKind(
+            Form.EMPTY
+                    .required(
+                            "evictionLoops",
+                            Form.EMPTY
+                                    .field(
+                                            "strategy",
+                                            Types.TEXT,
+                                            "The descheduler's strategy, such as RemoveDuplicates.")
+                                    .field(
+                                            "schedulerPlugin",
+                                            Types.TEXT,
+                                            "The scheduler's filter or score that decided otherwise.")
+                                    .field("namespace", Types.TEXT, "The workload's namespace.")
+                                    .field("name", Types.TEXT, "The workload's name."),
+                            "That many loops so far match, in which the scheduler undoes the descheduler's work.")
+                    .and(Count.FIELD),
+            DeschedulerCheck::loops);
+
+    static final CheckKind WOULD_EVICT = new CheckKind(
+            Form.EMPTY
+                    .required(
+                            "wouldEvict",
+                            Form.EMPTY
+                                    .field(
+                                            "strategy",
+                                            Types.TEXT,
+                                            "The descheduler's strategy, such as RemoveDuplicates.")
+                                    .field("namespace", Types.TEXT, "The pods' namespace.")
+                                    .field("name", Types.TEXT, "The pod's name.")
+                                    .field("node", Types.TEXT, "The pods' node."),
+                            "That many pods of the descheduler's dry run so far match.")
+                    .and(Count.FIELD),
+            DeschedulerCheck::wouldEvict);
+
     static Check loops(Input check) {
-        Input loops = check.only("evictionLoops", "count")
-                .get("evictionLoops")
-                .only("strategy", "schedulerPlugin", "namespace", "name");
+        Input loops = check.get("evictionLoops");
         Filter<EvictionLoop> filter = Filter.<EvictionLoop>any()
                 .equal(loops, "strategy", EvictionLoop::strategy)
                 .equal(loops, "schedulerPlugin", loop -> loop.schedulerPlugin().orElse(""))
@@ -43,7 +78,7 @@ record DeschedulerCheck<T>(
     }
 
     static Check wouldEvict(Input check) {
-        Input pods = check.only("wouldEvict", "count").get("wouldEvict").only("strategy", "namespace", "name", "node");
+        Input pods = check.get("wouldEvict");
         Filter<DryRunEviction> filter = Filter.<DryRunEviction>any()
                 .equal(pods, "strategy", DryRunEviction::strategy)
                 .equal(pods, "namespace", entry -> entry.pod().namespace())

@@ -13,6 +13,8 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.ScalableKinds;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Names;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
@@ -35,6 +37,16 @@ import org.jspecify.annotations.Nullable;
  * @param target {@code null} for each workload and Service
  */
 record DowntimeCheck(@Nullable Target target, String namespace, long max) implements Check {
+    static final CheckKind KIND = new CheckKind(
+            Form.EMPTY
+                    .required(
+                            "downtime",
+                            Types.text("(all|[^/]+/[^/]+)", "KIND/NAME, such as deployment/web, or all"),
+                            "This workload or Service, KIND/NAME, has been down for at most `max`. `all` stands for each of them.")
+                    .field("namespace", Types.TEXT, "Its namespace. By default that is default, and with `all` any.")
+                    .required("max", Types.DURATION, "The most that its outages may add up to."),
+            DowntimeCheck::read);
+
     static final String ALL = "all";
 
     private static final int MOST_NAMED = 3;
@@ -44,7 +56,7 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
             .toList();
 
     static Check read(Input check) {
-        Input subject = check.only("downtime", "namespace", "max").get("downtime");
+        Input subject = check.get("downtime");
         String namespace = check.get("namespace").string("");
         return new DowntimeCheck(
                 subject.string().equals(ALL) ? null : Target.named(subject, namespace),

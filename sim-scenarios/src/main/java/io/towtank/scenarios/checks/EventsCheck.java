@@ -4,15 +4,30 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 import java.util.List;
 import java.util.Optional;
 
 /** {@code events}: that many so far match. */
 record EventsCheck(Filter<Event> filter, Count count, Input kind, String reason) implements Check {
+    static final CheckKind KIND = new CheckKind(
+            Form.EMPTY
+                    .required(
+                            "events",
+                            Form.EMPTY
+                                    .field("reason", Types.TEXT, "The event's reason, such as FailedScheduling.")
+                                    .field("kind", Types.TEXT, "The kind of the object that it is about.")
+                                    .field("namespace", Types.TEXT, "That object's namespace.")
+                                    .field("name", Types.TEXT, "That object's name.")
+                                    .field("message", Types.TEXT, "A part of the event's message."),
+                            "That many events so far match every field given.")
+                    .and(Count.FIELD),
+            EventsCheck::read);
+
     static Check read(Input check) {
-        Input events =
-                check.only("events", "count").get("events").only("reason", "kind", "namespace", "name", "message");
+        Input events = check.get("events");
         // The message comes last, so that it is made only for an event that matches in all else.
         Filter<Event> filter = Filter.<Event>any()
                 .equal(events, "reason", Event::reason)

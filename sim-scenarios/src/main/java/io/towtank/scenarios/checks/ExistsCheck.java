@@ -5,6 +5,8 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Names;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
@@ -14,8 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code object} with {@code exists}: the object is there, or is not. One that is terminating is still there. */
 record ExistsCheck(Target target, boolean wanted) implements Check {
+    static final CheckKind KIND = new CheckKind(
+            Form.EMPTY
+                    .required("object", Types.KIND_AND_NAME, "This object, KIND/NAME, is there or is not.")
+                    .field("namespace", Types.TEXT, "default", "The object's namespace.")
+                    .required("exists", Types.BOOLEAN, "Whether it is there. One that is terminating still is."),
+            ExistsCheck::read);
+
     static Check read(Input check) {
-        check.only("object", "namespace", "exists");
         return new ExistsCheck(
                 Target.named(check.get("object"), check.get("namespace").string("")),
                 check.get("exists").bool());

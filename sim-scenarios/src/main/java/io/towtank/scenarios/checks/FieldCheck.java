@@ -6,6 +6,9 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import io.towtank.scenarios.targets.Names;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
@@ -16,11 +19,24 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code object}: a field has that value. */
 record FieldCheck(Target target, FieldPath path, @Nullable Object wanted) implements Check {
+    static final CheckKind KIND = new CheckKind(
+            Form.EMPTY
+                    .required("object", Types.KIND_AND_NAME, "A field of this object, KIND/NAME, has a value.")
+                    .field("namespace", Types.TEXT, "default", "The object's namespace.")
+                    .required(
+                            "path",
+                            Types.NAME,
+                            "The field, as in status.availableReplicas, spec.containers[0].image or status.conditions[type=Ready].status.")
+                    .required(
+                            "equals",
+                            ValueType.ANY,
+                            "Its value. A field that is absent equals 0, false, \"\" and null."),
+            FieldCheck::read);
+
     /** The API leaves these out, so a field that is absent equals each of them. */
     private static final List<Object> ZEROES = List.of(0L, false, "", List.of(), Fields.EMPTY);
 
     static Check read(Input check) {
-        check.only("object", "namespace", "path", "equals");
         Input equals = check.get("equals");
         if (!check.fields().keys().contains("equals")) {
             throw equals.error("is required");

@@ -3,6 +3,8 @@ package io.towtank.scenarios.checks;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Selector;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +14,12 @@ import java.util.function.Predicate;
 
 /** The fields that a user gave, as one test and in words. */
 record Filter<T>(List<Predicate<T>> tests, List<String> words) {
+    /** The fields that {@link #identity} reads, for pods. */
+    static final Form PODS = Form.EMPTY
+            .field("selector", Types.TEXT, "The pods' labels.")
+            .field("namespace", Types.TEXT, "The pods' namespace. The default is all.")
+            .field("name", Types.TEXT, "The pod's name.");
+
     static <T> Filter<T> any() {
         return new Filter<>(List.of(), List.of());
     }

@@ -14,6 +14,8 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Names;
 import io.towtank.scenarios.targets.Roster;
 import java.util.ArrayList;
@@ -34,11 +36,41 @@ import org.jspecify.annotations.Nullable;
 record ObjectsCheck<T extends ApiObject>(
         Kind<T> kind, Filter<T> identity, Filter<T> filter, Count count, Input nodeName, String reason)
         implements Check {
+    static final CheckKind PODS = new CheckKind(
+            Form.EMPTY
+                    .required(
+                            "pods",
+                            Filter.PODS
+                                    .field("node", Types.TEXT, "The pods' node; \"\" for pods without one.")
+                                    .field(
+                                            "phase",
+                                            Types.oneOf("Pending", "Running", "Succeeded", "Failed", "Unknown"),
+                                            "The pods' phase. A dead node's pods keep Running.")
+                                    .field(
+                                            "reason",
+                                            Types.TEXT,
+                                            "The reason of the pod (Evicted), of its PodScheduled condition (Unschedulable) or of a container's state (CrashLoopBackOff).")
+                                    .field("ready", Types.BOOLEAN, "Whether they are Ready.")
+                                    .field("terminating", Types.BOOLEAN, false, "Whether they are terminating."),
+                            "That many pods match every field given.")
+                    .and(Count.FIELD),
+            ObjectsCheck::pods);
+
+    static final CheckKind NODES = new CheckKind(
+            Form.EMPTY
+                    .required(
+                            "nodes",
+                            Form.EMPTY
+                                    .field("selector", Types.TEXT, "The nodes' labels.")
+                                    .field("name", Types.TEXT, "The node's name.")
+                                    .field("ready", Types.BOOLEAN, "Whether they are Ready.")
+                                    .field("unschedulable", Types.BOOLEAN, "Whether they are cordoned."),
+                            "That many nodes match every field given.")
+                    .and(Count.FIELD),
+            ObjectsCheck::nodes);
 
     static Check pods(Input check) {
-        Input pods = check.only("pods", "count")
-                .get("pods")
-                .only("selector", "namespace", "name", "node", "phase", "reason", "ready", "terminating");
+        Input pods = check.get("pods");
         if (pods.has("phase")) {
             pods.get("phase")
                     .oneOf(
@@ -64,7 +96,7 @@ record ObjectsCheck<T extends ApiObject>(
     }
 
     static Check nodes(Input check) {
-        Input nodes = check.only("nodes", "count").get("nodes").only("selector", "name", "ready", "unschedulable");
+        Input nodes = check.get("nodes");
         Filter<Node> identity = Filter.identity(nodes);
         Filter<Node> filter =
                 identity.flag(nodes, "ready", Node::isReady).flag(nodes, "unschedulable", Node::isUnschedulable);

@@ -10,6 +10,8 @@ import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Names;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
@@ -24,14 +26,30 @@ import java.util.Optional;
  * @param within the most nanoseconds from the first turn to the second
  */
 record OscillationsCheck(Filter<Unstructured> filter, long within, Count count) implements Check {
+    static final CheckKind KIND = new CheckKind(
+            Form.EMPTY
+                    .required(
+                            "oscillations",
+                            Form.EMPTY
+                                    .field("selector", Types.TEXT, "The workloads' labels.")
+                                    .field("namespace", Types.TEXT, "The workloads' namespace. The default is all.")
+                                    .field("name", Types.TEXT, "The workload's name.")
+                                    .field(
+                                            "within",
+                                            Types.DURATION,
+                                            "10m",
+                                            "The most time from the first turn to the second."),
+                            "That many times so far, a workload's replicas turned twice: up, down and up, or the reverse.")
+                    .and(Count.FIELD),
+            OscillationsCheck::read);
+
     private static final long USUAL_WINDOW = 10 * Times.MINUTE;
 
     /** The way that a workload last moved, and when and where it turned into it. */
     private record Leg(boolean rising, long turnedAt, long from) {}
 
     static Check read(Input check) {
-        Input workloads =
-                check.only("oscillations", "count").get("oscillations").only("selector", "namespace", "name", "within");
+        Input workloads = check.get("oscillations");
         return new OscillationsCheck(
                 Filter.identity(workloads),
                 workloads.get("within").or(USUAL_WINDOW, Input::duration),

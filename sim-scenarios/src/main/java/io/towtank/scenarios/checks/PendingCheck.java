@@ -10,6 +10,8 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,10 +21,16 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code pending}: no pod has now been Pending for longer than {@code max} nanoseconds. */
 record PendingCheck(Filter<Pod> filter, long max) implements Check {
+    static final CheckKind KIND = new CheckKind(
+            Form.EMPTY
+                    .required("pending", Filter.PODS, "No such pod has now been Pending for longer than `max`.")
+                    .required("max", Types.DURATION, "The longest wait."),
+            PendingCheck::read);
+
     private record Wait(Pod pod, long since) {}
 
     static Check read(Input check) {
-        Input pods = check.only("pending", "max").get("pending").only("selector", "namespace", "name");
+        Input pods = check.get("pending");
         return new PendingCheck(Filter.identity(pods), check.get("max").duration());
     }
 

@@ -3,6 +3,8 @@ package io.towtank.scenarios.checks;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import io.towtank.core.text.Words;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -10,8 +12,23 @@ import java.util.regex.Pattern;
 
 /** Checks that are given in a word, such as {@code no-rejections}. */
 public final class ReadyMade {
+    private static final List<String> EXAMPLES = List.of(
+            "no-downtime",
+            "no-rejections",
+            "no-eviction-loops",
+            "no-oscillations",
+            "max-pending=2m",
+            "min-ready=deployment/web:2");
+
     public static final List<String> NAMES =
-            List.of("no-downtime", "no-rejections", "no-eviction-loops", "no-oscillations", "max-pending", "min-ready");
+            EXAMPLES.stream().map(example -> example.split("=", 2)[0]).toList();
+
+    static final ValueType TYPE = Types.text(
+                    "(no-(downtime|rejections|eviction-loops|oscillations)|max-pending=" + Types.DURATION_SYNTAX
+                            + "|min-ready=\\w+/([^/]+/)?[^/:]+:0*[1-9]\\d*)",
+                    "a check, or one of " + String.join(", ", EXAMPLES))
+            .with("description", "A check in one word.", "examples", EXAMPLES);
+
     private static final Pattern WORKLOAD = Pattern.compile("(\\w+)/(?:([^/]+)/)?([^/:]+):(\\d{1,9})");
 
     private ReadyMade() {}

@@ -12,6 +12,8 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Names;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
@@ -23,11 +25,20 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code readyPods}: a workload has at least that many serving pods. As an invariant it waits for the workload to come up. */
 record ReadyPodsCheck(Target workload, int min) implements Check {
+    static final CheckKind KIND = new CheckKind(
+            Form.EMPTY
+                    .required(
+                            "readyPods",
+                            Types.KIND_AND_NAME,
+                            "This workload, KIND/NAME, has at least `min` serving pods. An invariant waits for it to get there.")
+                    .field("namespace", Types.TEXT, "default", "The object's namespace.")
+                    .required("min", Types.integer(1, Integer.MAX_VALUE), "The fewest serving pods."),
+            ReadyPodsCheck::read);
+
     private static final List<Kind<?>> KINDS =
             List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.DAEMON_SET, Kind.REPLICA_SET, Kind.REPLICATION_CONTROLLER);
 
     static Check read(Input check) {
-        check.only("readyPods", "namespace", "min");
         return new ReadyPodsCheck(
                 Target.named(check.get("readyPods"), check.get("namespace").string("")),
                 check.get("min").integer(1, Integer.MAX_VALUE));

@@ -6,18 +6,29 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 import java.util.Optional;
 
 /** {@code rejections}: that many pods so far were refused by their kubelet. One that is deleted since still counts. */
 record RejectionsCheck(Filter<Pod> identity, Filter<Pod> filter, Count count, Input written) implements Check {
+    static final CheckKind KIND = new CheckKind(
+            Form.EMPTY
+                    .required(
+                            "rejections",
+                            Filter.PODS
+                                    .field("node", Types.TEXT, "The node that refused them.")
+                                    .field("reason", Types.TEXT, "The kubelet's reason, such as OutOfpods."),
+                            "That many pods so far were refused by their kubelet, deleted ones too.")
+                    .and(Count.FIELD),
+            RejectionsCheck::read);
+
     /** The reasons are many, and other failures share some. Every kubelet begins the message so. */
     private static final String REJECTED = "Pod was rejected: ";
 
     static Check read(Input check) {
-        Input pods = check.only("rejections", "count")
-                .get("rejections")
-                .only("selector", "namespace", "name", "node", "reason");
+        Input pods = check.get("rejections");
         Filter<Pod> identity = Filter.identity(pods);
         Filter<Pod> filter = identity.equal(pods, "node", Pod::nodeName)
                 .equal(pods, "reason", pod -> pod.status().reason());

@@ -8,6 +8,8 @@ import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 import java.util.HashMap;
 import java.util.List;
@@ -20,10 +22,25 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code skew}: over the Ready nodes' domains, most pods less fewest pods lies within bounds. */
 record SkewCheck(Filter<Pod> pods, String topologyKey, Count bounds) implements Check {
+    static final CheckKind KIND = new CheckKind(
+            Form.EMPTY
+                    .required(
+                            "skew",
+                            Form.EMPTY
+                                    .field("selector", Types.TEXT, "The pods' labels.")
+                                    .field("namespace", Types.TEXT, "The pods' namespace. The default is all.")
+                                    .required(
+                                            "topologyKey", Types.TEXT, "The node label whose values are the domains."),
+                            "Over the Ready nodes' domains, most pods less fewest pods lies within the bounds.")
+                    .field("min", Types.COUNT, "The least difference.")
+                    .field("max", Types.COUNT, "The greatest difference.")
+                    .atLeastOne("min", "max"),
+            SkewCheck::read);
+
     private static final int DOMAINS_SHOWN = 12;
 
     static Check read(Input check) {
-        Input skew = check.only("skew", "min", "max").get("skew").only("selector", "namespace", "topologyKey");
+        Input skew = check.get("skew");
         return new SkewCheck(
                 Filter.identity(skew), skew.get("topologyKey").string(), Count.read(check.without("skew")));
     }

@@ -1,10 +1,14 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.core.actor.Extension;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.support.Packaged;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "schema",
@@ -15,6 +19,9 @@ import picocli.CommandLine.Command;
             "  towtank schema > towtank.json"
         })
 final class SchemaCommand implements Callable<Integer> {
+    @Option(names = "--plugins", paramLabel = "JAR", description = "Add the sections of the components in this jar.")
+    List<Path> plugins = new ArrayList<>();
+
     private final Terminal terminal;
 
     SchemaCommand(Terminal terminal) {
@@ -23,7 +30,10 @@ final class SchemaCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        terminal.print(Packaged.text(Scenario.class, "scenario.schema.json"));
+        terminal.print(
+                plugins.isEmpty()
+                        ? Scenario.schema()
+                        : Scenario.schema(PluginJars.load(plugins).toArray(Extension[]::new)));
         return Exit.HELD;
     }
 }

@@ -13,23 +13,13 @@ import java.util.stream.LongStream;
 
 /** Takes things out of a failing scenario, in rounds, until no single cut leaves it failing in the same way. */
 final class Shrinker {
-    /** Steps come first, as they may name objects that cannot go before them. */
+    /** The lists inside the sections. */
     private static final List<String> LISTS = List.of(
-            "spec.invariants",
-            "spec.steps",
-            "objects",
-            "spec.nodeGroups",
-            "spec.nodes",
-            "spec.arrivals",
-            "spec.behaviours",
             "spec.steps.*.apply",
             "spec.steps.*.apply.items",
             "spec.nodeGroups.*.staticPods",
             "spec.nodeGroups.*.taints",
             "spec.nodeGroups.*.zones");
-
-    private static final List<String> SECTIONS =
-            List.of("spec.autoscaler", "spec.descheduler", "spec.controllers", "spec.featureGates", "spec.timing");
 
     private static final List<String> COUNTS = List.of(
             "spec.nodeGroups.*.minSize",
@@ -59,8 +49,19 @@ final class Shrinker {
             before = best;
             hit = trials.calibrate(best.documents(), hit);
             endEarly();
+            // Steps come first, as they may name objects that cannot go before them.
+            List.of("spec.invariants", "spec.steps", "objects").forEach(this::thin);
+            List<String> sections = best.tree().object("spec").keys();
+            sections.stream()
+                    .filter(name ->
+                            !List.of("invariants", "steps", "components").contains(name))
+                    .forEach(name -> thin("spec." + name));
             LISTS.forEach(pattern -> best.paths(pattern).forEach(this::thin));
-            SECTIONS.forEach(pattern -> best.paths(pattern).forEach(path -> attempt(best.with(path, null))));
+            for (String name : sections) {
+                if (best.get("spec." + name) instanceof Fields) {
+                    attempt(best.with("spec." + name, null));
+                }
+            }
             if (best.get("spec.timing") instanceof Fields latencies) {
                 latencies.keys().forEach(name -> attempt(best.with("spec.timing." + name, null)));
             }

@@ -2,6 +2,9 @@ package io.towtank.scenarios.script;
 
 import io.towtank.core.engine.Range;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.scenarios.checks.Checks;
 import io.towtank.scenarios.steps.Step;
 import io.towtank.scenarios.steps.Steps;
 import java.util.ArrayList;
@@ -10,6 +13,25 @@ import org.jspecify.annotations.Nullable;
 
 /** One item of {@code steps}: a moment, and what is done or expected then. */
 record Cue(Moment moment, Deed deed, Input input) {
+    static final Form FORM = Form.EMPTY
+            .field(
+                    "at",
+                    Types.RANGE.or(Types.exactly("end")),
+                    "When it runs: a time after time 0, a range that the seed draws from, or `end` for an `expect`.")
+            .field("when", Checks.TYPE, "It runs at the first moment that this check holds.")
+            .field(
+                    "expect",
+                    Checks.TYPE.with("not", Form.having("from").with("type", "object")),
+                    "Fails the run unless this check holds at that moment.")
+            .and(Steps.form())
+            .exactlyOne("at", "when")
+            .rule("minProperties", 2, "maxProperties", 2)
+            .rule(
+                    "if",
+                    Form.where("at", Types.exactly("end")).with("required", List.of("at")),
+                    "then",
+                    Form.having("expect"));
+
     sealed interface Moment {}
 
     record At(Range time) implements Moment {}
@@ -25,10 +47,9 @@ record Cue(Moment moment, Deed deed, Input input) {
     record Expect(PlacedCheck placed) implements Deed {}
 
     static Cue read(Input input) {
-        List<String> known = new ArrayList<>(Steps.names());
-        known.addAll(List.of("expect", "at", "when"));
+
         List<String> actions =
-                new ArrayList<>(input.only("step", known).fields().keys());
+                new ArrayList<>(input.only("step", FORM.names()).fields().keys());
         actions.removeAll(List.of("at", "when"));
         if (actions.size() != 1) {
             throw input.error(

@@ -3,6 +3,9 @@ package io.towtank.scenarios.script;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -12,7 +15,20 @@ public final class ScenarioDocument {
     static final String API_VERSION = "towtank/v1";
     static final String KIND = "Scenario";
 
+    static final Form METADATA = Form.EMPTY
+            .field("name", Types.TEXT, "Its name in results. The default is the file's name without the ending.")
+            .field("labels", Types.TEXT.map(), "For your own tools; Towtank does not read them.")
+            .field("annotations", Types.TEXT.map(), "For your own tools; Towtank does not read them.");
+
     private ScenarioDocument() {}
+
+    static Form form(ValueType spec) {
+        return Form.EMPTY
+                .required("apiVersion", Types.oneOf(API_VERSION), "The version of this format.")
+                .required("kind", Types.oneOf(KIND), "A run has at most one Scenario.")
+                .field("metadata", METADATA, "What the scenario is called.")
+                .field("spec", spec, "The cluster's settings, what happens to it, and what must hold.");
+    }
 
     /** Whether the document is meant as a Scenario, even if its kind or version is misspelt. */
     public static boolean is(Document document) {

@@ -6,17 +6,37 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
-import io.towtank.core.text.Words;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.scenarios.checks.Checks;
 import io.towtank.scenarios.traces.Arrivals;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.Function;
 
 /** A Scenario document, read and checked as far as it can be without a cluster. */
 public final class Script {
     private static final int MOST_STEPS = 100_000;
     private static final int MOST_CHECKS = 10_000;
+
+    static final Form FORM = Form.EMPTY
+            .field("description", Types.TEXT, "For people. `towtank list` shows its first sentence.")
+            .field("seed", Types.INTEGER, 1, "Decides every draw of the run.")
+            .field(
+                    "hunt",
+                    Types.BOOLEAN,
+                    false,
+                    "Whether seeds are read in the hunting mode, which holds deliveries back to provoke races.")
+            .field(
+                    "duration",
+                    Types.DURATION,
+                    "How long it runs. The default is past the last step, until the cluster has settled.")
+            .field("include", Types.TEXT.list(), "Files and folders of more documents, relative to this file.")
+            .field(
+                    "arrivals",
+                    Arrivals.TYPE,
+                    "Bare pods that come over time: drawn from the seed, or from the rows of a CSV file.")
+            .field("steps", Cue.FORM.list(), "What happens. Steps of equal times run in file order.")
+            .field("invariants", Checks.TYPE.list(), "Checks that must hold after every single change.");
 
     private final Input spec;
     private final String name;
@@ -24,27 +44,20 @@ public final class Script {
     private final long seed;
     private final boolean hunts;
     private final OptionalLong duration;
-    private final List<Sections.Section> sections = new ArrayList<>();
+    private final Sections sections;
     final Arrivals arrivals;
     final List<Cue> cues;
     final List<PlacedCheck> invariants;
 
     private Script(Input document) {
-        document.only("apiVersion", "kind", "metadata", "spec");
-        List<String> known = new ArrayList<>(Sections.READERS.keySet());
-        known.addAll(List.of("description", "seed", "hunt", "duration", "include", "arrivals", "steps", "invariants"));
-        spec = document.get("spec").only("field", known);
+        ScenarioDocument.form(Types.OBJECT).check(document);
+        spec = document.get("spec");
         name = nameIn(document.get("metadata"));
         description = spec.get("description").string("").strip();
         seed = spec.get("seed").or(1L, Input::number);
         hunts = spec.get("hunt").bool(false);
         duration = spec.get("duration").or(OptionalLong.empty(), span -> OptionalLong.of(span.duration()));
-        spec.entries().forEach((key, input) -> {
-            Function<Input, Sections.Section> reader = Sections.READERS.get(key);
-            if (reader != null) {
-                sections.add(reader.apply(input));
-            }
-        });
+        sections = new Sections(spec, FORM.names());
         arrivals = new Arrivals(spec.get("arrivals"));
         cues = limited(spec.get("steps"), MOST_STEPS).stream().map(Cue::read).toList();
         invariants = limited(spec.get("invariants"), MOST_CHECKS).stream()
@@ -69,7 +82,7 @@ public final class Script {
 
     /** A namespace is refused, as it would look like the default of steps and checks. */
     private static String nameIn(Input metadata) {
-        metadata.only("name", "labels", "annotations");
+        ScenarioDocument.METADATA.check(metadata);
         for (String map : List.of("labels", "annotations")) {
             metadata.get(map).entries().values().forEach(Input::string);
         }
@@ -124,22 +137,12 @@ public final class Script {
     }
 
     public void configure(SimulationBuilder builder) {
-        sections.forEach(section -> section.accept(builder));
+        sections.applyTo(builder);
     }
 
     /** Builds the simulation, and arms the steps and checks in it. */
     public Director direct(SimulationBuilder builder) {
-        try {
-            return new Director(this, builder.build());
-        } catch (BadInputException problem) {
-            // Only the builder knows the components, but only the document knows where they stand.
-            for (Input component : spec.get("components").elements()) {
-                if (problem.position() == null
-                        && problem.problem().startsWith(Words.unknown("component", component.string(), List.of()))) {
-                    throw component.error(problem.problem());
-                }
-            }
-            throw problem;
-        }
+        sections.complete(builder);
+        return new Director(this, builder.build());
     }
 }

@@ -1,86 +1,167 @@
 package io.towtank.scenarios.script;
 
+import io.towtank.core.Simulation;
 import io.towtank.core.SimulationBuilder;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.FeatureGates;
 import io.towtank.core.actor.Latencies;
+import io.towtank.core.actor.Section;
 import io.towtank.core.diagnostic.Assumption;
 import io.towtank.core.engine.Latency;
+import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timing;
-import io.towtank.core.kubelet.Behaviour;
-import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
-import io.towtank.plugins.autoscaler.AutoscalerSettings;
-import io.towtank.plugins.controllers.ControllerSettings;
-import io.towtank.plugins.descheduler.DeschedulerSettings;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.core.text.Words;
 import io.towtank.scenarios.traces.NodeTable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The fields of a Scenario's spec that set the simulation up. Each is read once, and then serves every run. */
 final class Sections {
-    /** What a section does to the builder of each run. */
-    interface Section extends Consumer<SimulationBuilder> {}
+    private static final Form TIMING = timingForm();
 
-    static final Map<String, Function<Input, Section>> READERS = Map.ofEntries(
-            Map.entry("assume", Sections::assume),
-            Map.entry("autoscaler", input -> with(AutoscalerSettings.of(input))),
-            Map.entry("behaviours", input -> each(input, Behaviour::of)),
-            Map.entry("components", Sections::components),
-            Map.entry("controllers", input -> with(ControllerSettings.of(input))),
-            Map.entry("descheduler", input -> with(DeschedulerSettings.of(input))),
-            Map.entry("featureGates", input -> with(FeatureGates.of(input))),
-            Map.entry("nodeGroups", input -> each(input, NodeGroup::of)),
-            Map.entry("nodes", Sections::nodes),
-            Map.entry("startTime", Sections::startTime),
-            Map.entry("timing", Sections::timing));
+    /** The fields that belong to no component. */
+    static final Form FORM = Form.EMPTY
+            .field(
+                    "assume",
+                    Types.text(Assumption.SYNTAX, "a gap's code, or KIND/NAME").list(),
+                    "Gaps that are to bear on nothing, each as its code, or its object as KIND/NAME.")
+            .field(
+                    "components",
+                    Types.COMPONENT.list(),
+                    List.of("scheduler", "kubelet", "controllers"),
+                    "The components that run from time 0. The API server always acts.")
+            .field("featureGates", FeatureGates.FORM, "Switches for what no release of Kubernetes has.")
+            .field("nodes", NodeTable.FORM.list(), "CSV files with a node in each row.")
+            .field(
+                    "startTime",
+                    Types.text(
+                            "\\d{4}-\\d\\d-\\d\\d[Tt ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?([Zz]|[+-]\\d\\d:\\d\\d)",
+                            "a time such as 2025-01-01T00:00:00Z"),
+                    "The wall clock at time 0. The default is 2025-01-01T00:00:00Z, or a dump's last creation or heartbeat.")
+            .field(
+                    "timing",
+                    TIMING,
+                    "Latencies: each a value, or a range that the seed draws from. The defaults are those of `realistic`.");
 
-    private Sections() {}
+    private final Input spec;
+    private final List<String> known = new ArrayList<>();
+    private final List<Consumer<SimulationBuilder>> settings = new ArrayList<>();
 
-    private static Section with(Extension... extensions) {
+    /** A field that is unknown, and no slip for a known one, may be the section of a component that code adds later. */
+    Sections(Input spec, List<String> otherFields) {
+        this.spec = spec;
+        List<Section> onClassPath = Simulation.builder().sections();
+        known.addAll(otherFields);
+        known.addAll(FORM.names());
+        onClassPath.forEach(section -> known.add(section.name()));
+        spec.entries().forEach((name, input) -> {
+            if (!known.contains(name) && Words.nearest(name, known) != null) {
+                throw input.error(Words.unknown("field", name, known));
+            }
+        });
+        for (Section section : onClassPath) {
+            if (spec.has(section.name())) {
+                settings.add(read(section));
+            }
+        }
+        for (String name : FORM.names()) {
+            if (spec.has(name)) {
+                settings.add(read(name, spec.get(name)));
+            }
+        }
+    }
+
+    void applyTo(SimulationBuilder builder) {
+        settings.forEach(setting -> setting.accept(builder));
+    }
+
+    /** Reads what needs the components that code has given to the builder, and refuses what is still unknown. */
+    void complete(SimulationBuilder builder) {
+        if (!known.containsAll(spec.fields().keys())) {
+            List<Section> added = builder.sections().stream()
+                    .filter(section -> !known.contains(section.name()))
+                    .toList();
+            spec.only(
+                    "field",
+                    Stream.concat(known.stream(), added.stream().map(Section::name))
+                            .toList());
+            added.stream()
+                    .filter(section -> spec.has(section.name()))
+                    .forEach(section -> read(section).accept(builder));
+        }
+        spec.get("components").elements().forEach(name -> name.oneOf("component", builder.componentNames()));
+    }
+
+    private Consumer<SimulationBuilder> read(Section section) {
+        Extension[] extensions =
+                section.reader().apply(spec.get(section.name())).toArray(Extension[]::new);
         return builder -> builder.with(extensions);
     }
 
-    private static Section each(Input list, Function<Input, Extension> reader) {
-        return with(list.elements().stream().map(reader).toArray(Extension[]::new));
+    private static Consumer<SimulationBuilder> read(String name, Input input) {
+        return switch (name) {
+            case "assume" -> setting(assumptions(input), SimulationBuilder::assume);
+            case "components" -> setting(input.strings().toArray(String[]::new), SimulationBuilder::components);
+            case "featureGates" -> setting(FeatureGates.of(input), SimulationBuilder::with);
+            case "nodes" ->
+                setting(
+                        input.elements().stream()
+                                .flatMap(table -> NodeTable.of(table).nodes().stream())
+                                .toList(),
+                        SimulationBuilder::addDocuments);
+            case "startTime" -> setting(startTime(input), SimulationBuilder::startTime);
+            case "timing" -> setting(timing(input), SimulationBuilder::timing);
+            default -> throw new IllegalArgumentException(name);
+        };
     }
 
-    private static Section nodes(Input list) {
-        List<NodeTable> tables = list.elements().stream().map(NodeTable::of).toList();
-        return builder -> tables.forEach(table -> builder.addDocuments(table.nodes()));
+    private static <T> Consumer<SimulationBuilder> setting(T value, BiConsumer<SimulationBuilder, T> setter) {
+        return builder -> setter.accept(builder, value);
     }
 
-    private static Section assume(Input list) {
-        String[] gaps = list.elements().stream()
+    private static String[] assumptions(Input list) {
+        return list.elements().stream()
                 .map(gap -> gap.parsed(() -> new Assumption(gap.string())).text())
                 .toArray(String[]::new);
-        return builder -> builder.assume(gaps);
     }
 
-    private static Section components(Input input) {
-        String[] names = input.strings().toArray(String[]::new);
-        return builder -> builder.components(names);
-    }
-
-    private static Section startTime(Input input) {
+    private static Instant startTime(Input input) {
         // YAML's own timestamps may have a blank for the T, and tools that rewrite a file make them so.
         long time = input.parsed(() -> Times.parse(input.string().replaceFirst("^([\\d-]{10}) ", "$1T")));
         if (time < 0) {
             throw input.error("must not be before 1970");
         }
-        Instant start = Times.toInstant(time);
-        return builder -> builder.startTime(start);
+        return Times.toInstant(time);
     }
 
-    private static Section timing(Input input) {
-        List<String> known = new ArrayList<>(List.of("preset"));
-        Latencies.all().forEach(latency -> known.add(latency.name()));
-        input.only("latency", known);
+    private static Form timingForm() {
+        Form form = Form.EMPTY.field(
+                "preset",
+                Types.oneOf("realistic", "instant"),
+                "realistic",
+                "`instant` has no latency anywhere; timers such as back-off and grace periods still hold.");
+        for (Latency latency : Latencies.all()) {
+            Range range = latency.realistic();
+            form = form.field(
+                    latency.name(),
+                    Types.RANGE,
+                    Durations.format(range.min()) + ".." + Durations.format(range.max()),
+                    latency.description());
+        }
+        return form;
+    }
+
+    private static Timing timing(Input input) {
+        input.only("latency", TIMING.names());
         String preset = input.get("preset").or("", word -> word.oneOf("preset", List.of("realistic", "instant")));
         Timing timing = preset.equals("instant") ? Timing.instant() : Timing.realistic();
         for (Latency latency : Latencies.all()) {
@@ -88,7 +169,6 @@ final class Sections {
                 timing = timing.with(latency, input.get(latency.name()).range());
             }
         }
-        Timing chosen = timing;
-        return builder -> builder.timing(chosen);
+        return timing;
     }
 }

@@ -6,6 +6,12 @@ import java.util.List;
 
 /** {@code behaviours}: changes what containers do from now on. */
 record AddBehaviours(List<Behaviour> behaviours) implements Step {
+    static final StepKind KIND = new StepKind(
+            "behaviours",
+            "Changes what containers do, running ones too: one behaviour, or a list.",
+            Behaviour.TYPE.or(Behaviour.TYPE.list()),
+            AddBehaviours::read);
+
     static Step read(Input input) {
         return new AddBehaviours((input.isList() ? input.elements() : List.of(input))
                 .stream().map(Behaviour::of).toList());

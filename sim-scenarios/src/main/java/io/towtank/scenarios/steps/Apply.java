@@ -2,12 +2,19 @@ package io.towtank.scenarios.steps;
 
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** {@code apply}: as {@code kubectl apply}, for one object or a list. */
 record Apply(List<Document> creates, String names) implements Step {
+    private static final ValueType OBJECT = Types.OBJECT.with("required", List.of("kind"));
+
+    static final StepKind KIND =
+            new StepKind("apply", "As kubectl apply, for one object or a list.", OBJECT.or(OBJECT.list()), Apply::read);
+
     static Step read(Input input) {
         List<Document> documents = new ArrayList<>();
         List<String> names = new ArrayList<>();

@@ -9,6 +9,9 @@ import io.towtank.scenarios.targets.Roster;
 
 /** {@code stockout}: for a while the cloud has no machines for a group or a zone. */
 record BeginStockout(Stockout stockout, Input input) implements Step {
+    static final StepKind KIND = new StepKind(
+            "stockout", "The cloud has no machines for a node group or a zone.", Stockout.FORM, BeginStockout::read);
+
     static Step read(Input input) {
         return new BeginStockout(Stockout.of(input), input);
     }

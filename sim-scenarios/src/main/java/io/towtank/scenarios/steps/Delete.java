@@ -2,6 +2,8 @@ package io.towtank.scenarios.steps;
 
 import io.towtank.core.api.Deletion;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
 import java.util.List;
@@ -9,8 +11,18 @@ import java.util.Locale;
 
 /** {@code delete}: as {@code kubectl delete}. */
 record Delete(Target target, Deletion options) implements Step {
+    private static final Form FORM = Target.OBJECTS
+            .field("gracePeriodSeconds", Types.COUNT, "Seconds that a pod has to stop. The default is its own.")
+            .field(
+                    "cascade",
+                    Types.oneOf("background", "foreground", "orphan"),
+                    "background",
+                    "What becomes of its dependents.");
+
+    static final StepKind KIND = new StepKind("delete", "As kubectl delete.", FORM, Delete::read);
+
     static Step read(Input input) {
-        Target target = Target.read(input, "gracePeriodSeconds", "cascade");
+        Target target = Target.read(input, FORM);
         String cascade = input.get("cascade")
                 .or("background", word -> word.oneOf("value", List.of("background", "foreground", "orphan")));
         return new Delete(

@@ -4,6 +4,8 @@ import io.towtank.core.actor.NodeDrain;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Pod;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
 import java.util.ArrayList;
@@ -19,8 +21,22 @@ import java.util.function.Predicate;
  * @param deleteEmptyDirData as {@code --delete-emptydir-data}
  */
 record Drain(Target nodes, boolean force, boolean deleteEmptyDirData) implements Step {
+    private static final Form FORM = Target.NODES
+            .field("force", Types.BOOLEAN, false, "As --force: go on even if a pod has no controller.")
+            .field(
+                    "deleteEmptyDirData",
+                    Types.BOOLEAN,
+                    false,
+                    "As --delete-emptydir-data: go on even if a pod has an emptyDir.");
+
+    static final StepKind KIND = new StepKind(
+            "drain",
+            "As kubectl drain --ignore-daemonsets, which tries a refused eviction again every 5 s.",
+            Types.NAME.or(FORM),
+            Drain::read);
+
     static Step read(Input input) {
-        Target nodes = Target.nodes(input, "force", "deleteEmptyDirData");
+        Target nodes = Target.nodes(input, FORM);
         return input.isObject()
                 ? new Drain(
                         nodes,

@@ -4,13 +4,22 @@ import io.towtank.core.api.store.Patches;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
 
 /** {@code patch}: a JSON merge patch or a strategic one, as {@code kubectl patch}. */
 record Patch(Target target, Patches.Type type, Document patch) implements Step {
+    private static final Form FORM = Target.OBJECTS
+            .field("merge", Types.OBJECT, "A JSON merge patch: it replaces lists, and null removes a key.")
+            .field("strategic", Types.OBJECT, "A strategic merge patch.")
+            .exactlyOne("merge", "strategic");
+
+    static final StepKind KIND = new StepKind("patch", "As kubectl patch.", FORM, Patch::read);
+
     static Step read(Input input) {
-        Target target = Target.read(input, "merge", "strategic");
+        Target target = Target.read(input, FORM);
         boolean strategic = input.has("strategic");
         if (strategic == input.has("merge")) {
             throw input.error("needs either merge or strategic");

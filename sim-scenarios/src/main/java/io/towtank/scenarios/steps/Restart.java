@@ -14,8 +14,10 @@ import java.util.List;
 
 /** {@code restart}: as {@code kubectl rollout restart}, which stamps the pod template with the time. */
 record Restart(Target target) implements Step {
+    static final StepKind KIND = new StepKind("restart", "As kubectl rollout restart.", Target.OBJECTS, Restart::read);
+
     static Step read(Input input) {
-        return new Restart(Target.read(input));
+        return new Restart(Target.read(input, Target.OBJECTS));
     }
 
     @Override

@@ -1,15 +1,26 @@
 package io.towtank.scenarios.steps;
 
 import io.towtank.core.manifest.Input;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
 import java.util.List;
 
 /** {@code setCondition}: reports a problem of a node, as the node problem detector does. */
 record SetCondition(Target target, String type, String status, String reason, String message) implements Step {
+    private static final Form FORM = Target.NODES
+            .required("type", Types.TEXT, "The condition's type, such as KernelDeadlock.")
+            .field("status", Types.CONDITION_STATUS, "True", "The condition's status.")
+            .field("reason", Types.TEXT, "The condition's reason.")
+            .field("message", Types.TEXT, "The condition's message.");
+
+    static final StepKind KIND = new StepKind(
+            "setCondition", "Gives a node a condition, as the node problem detector does.", FORM, SetCondition::read);
+
     static Step read(Input input) {
         return new SetCondition(
-                Target.nodes(input, "type", "status", "reason", "message"),
+                Target.nodes(input, FORM),
                 input.get("type").string(),
                 input.get("status").or("True", SetCondition::status),
                 input.get("reason").string(""),

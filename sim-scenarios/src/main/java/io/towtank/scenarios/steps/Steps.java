@@ -1,42 +1,50 @@
 package io.towtank.scenarios.steps;
 
 import io.towtank.core.manifest.Input;
+import io.towtank.core.schema.Form;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
 
 /** Every kind of step, by its key. */
 public final class Steps {
-    private static final Map<String, Function<Input, Step>> READERS = Map.ofEntries(
-            Map.entry("addStaticPod", AddStaticPod::read),
-            Map.entry("apply", Apply::read),
-            Map.entry("behaviours", AddBehaviours::read),
-            Map.entry("delete", Delete::read),
-            Map.entry("drain", Drain::read),
-            Map.entry("evict", Evict::read),
-            Map.entry("failNode", SwitchNode::fail),
-            Map.entry("patch", Patch::read),
-            Map.entry("recoverNode", SwitchNode::recover),
-            Map.entry("removeStaticPod", RemoveStaticPod::read),
-            Map.entry("restart", Restart::read),
-            Map.entry("scale", Scale::read),
-            Map.entry("setCondition", SetCondition::read),
-            Map.entry("startComponent", SwitchComponent::start),
-            Map.entry("stockout", BeginStockout::read),
-            Map.entry("stopComponent", SwitchComponent::stop));
+    private static final List<StepKind> KINDS = List.of(
+            AddBehaviours.KIND,
+            AddStaticPod.KIND,
+            Apply.KIND,
+            BeginStockout.KIND,
+            Delete.KIND,
+            Drain.KIND,
+            Evict.KIND,
+            Patch.KIND,
+            RemoveStaticPod.KIND,
+            Restart.KIND,
+            Scale.KIND,
+            SetCondition.KIND,
+            SwitchComponent.START,
+            SwitchComponent.STOP,
+            SwitchNode.FAIL,
+            SwitchNode.RECOVER);
 
     private Steps() {}
 
-    public static List<String> names() {
-        return READERS.keySet().stream().sorted().toList();
+    /** A field for each kind of step. */
+    public static Form form() {
+        Form form = Form.EMPTY;
+        for (StepKind kind : KINDS) {
+            form = form.field(kind.name(), kind.type(), kind.description());
+        }
+        return form;
     }
 
-    /** Reads what stands under one of the {@link #names()}. */
+    /** Reads what stands under one of the fields of the {@link #form()}. */
     public static Step read(String name, Input action) {
         if (!action.isPresent()) {
             throw action.error("is empty");
         }
-        return Objects.requireNonNull(READERS.get(name)).apply(action);
+        return KINDS.stream()
+                .filter(kind -> kind.name().equals(name))
+                .findFirst()
+                .orElseThrow()
+                .reader()
+                .apply(action);
     }
 }

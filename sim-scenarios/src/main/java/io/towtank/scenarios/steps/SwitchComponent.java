@@ -1,10 +1,20 @@
 package io.towtank.scenarios.steps;
 
 import io.towtank.core.manifest.Input;
+import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 
 /** {@code startComponent} and {@code stopComponent}. */
 record SwitchComponent(Input name, boolean on) implements Step {
+    static final StepKind START = new StepKind(
+            "startComponent",
+            "Starts a component. One that starts again has forgotten all that it knew.",
+            Types.COMPONENT,
+            SwitchComponent::start);
+
+    static final StepKind STOP =
+            new StepKind("stopComponent", "Stops a component.", Types.COMPONENT, SwitchComponent::stop);
+
     static Step start(Input input) {
         return new SwitchComponent(input, true);
     }

@@ -2,18 +2,27 @@ package io.towtank.scenarios.steps;
 
 import io.towtank.core.kubelet.Machines;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
 import java.util.function.BiConsumer;
 
 /** {@code failNode} and {@code recoverNode}. */
 record SwitchNode(Target target, BiConsumer<Machines, String> action) implements Step {
+    private static final ValueType NODES = Types.NAME.or(Target.NODES).named("nodes");
+
+    static final StepKind FAIL = new StepKind("failNode", "The node's kubelet goes silent.", NODES, SwitchNode::fail);
+
+    static final StepKind RECOVER =
+            new StepKind("recoverNode", "The node's kubelet comes back.", NODES, SwitchNode::recover);
+
     static Step fail(Input input) {
-        return new SwitchNode(Target.nodes(input), Machines::fail);
+        return new SwitchNode(Target.nodes(input, Target.NODES), Machines::fail);
     }
 
     static Step recover(Input input) {
-        return new SwitchNode(Target.nodes(input), Machines::recover);
+        return new SwitchNode(Target.nodes(input, Target.NODES), Machines::recover);
     }
 
     @Override

@@ -3,15 +3,17 @@ package io.towtank.scenarios.targets;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.ScalableKinds;
 import io.towtank.core.model.Selector;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * The objects that a step acts on: one by its name, or those of a kind that a selector matches.
@@ -21,12 +23,48 @@ import java.util.stream.Stream;
  * @param place where the user named it
  */
 public record Target(String kind, String namespace, String name, Selector selector, int pick, Input place) {
+    /** The fields by which a step names its objects. */
+    public static final Form OBJECTS = Form.EMPTY
+            .required("target", Types.TEXT, "KIND/NAME, or a bare kind beside a `selector`.")
+            .field("namespace", Types.TEXT, "default", "The target's namespace.")
+            .field("selector", Types.TEXT, "The labels of the objects to act on.")
+            .field(
+                    "pick",
+                    Types.integer(1, Integer.MAX_VALUE),
+                    "The seed picks this many of the selector's matches. The default is all.")
+            .rule(
+                    "if",
+                    Form.having("selector"),
+                    "then",
+                    Form.where("target", Types.text("[^/]+", "a bare kind, such as pod, beside a selector")),
+                    "else",
+                    Form.where("target", Types.KIND_AND_NAME))
+            .rule("dependencies", Fields.of("pick", List.of("selector")));
+
+    private static final Form SELECTION = Form.EMPTY
+            .required("selector", Types.TEXT, "The labels of the nodes to act on.")
+            .field(
+                    "pick",
+                    Types.integer(1, Integer.MAX_VALUE),
+                    "The seed picks this many of the selector's matches. The default is all.");
+
+    /** The fields by which a step names its nodes. */
+    public static final Form NODES = Form.EMPTY
+            .field("node", Types.NAME.or(SELECTION.named("nodeSelection")), "The node's name, or `{selector, pick}`.")
+            .field("selector", Types.TEXT, "The labels of the nodes to act on.")
+            .field(
+                    "pick",
+                    Types.integer(1, Integer.MAX_VALUE),
+                    "The seed picks this many of the selector's matches. The default is all.")
+            .exactlyOne("node", "selector")
+            .rule("dependencies", Fields.of("pick", List.of("selector")));
+
     /** The kinds that have {@code spec.replicas}. */
     public static final List<Kind<?>> SCALABLE = List.copyOf(ScalableKinds.ALL);
 
-    /** Reads {@code target}, {@code namespace}, {@code selector} and {@code pick}, beside the step's own fields. */
-    public static Target read(Input step, String... ownFields) {
-        step.only("field", with(ownFields, "target", "namespace", "selector", "pick"));
+    /** Reads the {@link #OBJECTS} of a step that has that form. */
+    public static Target read(Input step, Form form) {
+        form.check(step);
         Input target = step.get("target");
         String namespace = step.get("namespace").string("");
         if (!step.has("selector")) {
@@ -48,8 +86,8 @@ public record Target(String kind, String namespace, String name, Selector select
         return new Target(parts[0], namespace, parts[1], Selector.EVERYTHING, 0, target);
     }
 
-    /** Reads a node's name, or an object with {@code node} or {@code selector}, beside the step's own fields. */
-    public static Target nodes(Input step, String... ownFields) {
+    /** Reads a node's name, or the {@link #NODES} of a step that has that form. */
+    public static Target nodes(Input step, Form form) {
         if (!step.isObject()) {
             String name = step.string().startsWith("node/") ? step.string().substring(5) : step.string();
             if (name.isEmpty()) {
@@ -62,7 +100,7 @@ public record Target(String kind, String namespace, String name, Selector select
                     .error("is no field; write selector: " + Labels.ZONE + "="
                             + step.get("zone").text());
         }
-        step.only("field", with(ownFields, "node", "selector", "pick"));
+        form.check(step);
         if (step.has("node") == step.has("selector")) {
             throw step.error("needs either node or selector");
         }
@@ -71,7 +109,7 @@ public record Target(String kind, String namespace, String name, Selector select
         }
         refusePick(step);
         Input node = step.get("node");
-        return node.isObject() ? selected("node", "", node.only("selector", "pick"), node) : nodes(node);
+        return node.isObject() ? selected("node", "", SELECTION.check(node), node) : nodes(node, form);
     }
 
     private static Target selected(String kind, String namespace, Input step, Input place) {
@@ -87,10 +125,6 @@ public record Target(String kind, String namespace, String name, Selector select
         if (step.has("pick")) {
             throw step.get("pick").error("needs a selector to pick from");
         }
-    }
-
-    private static List<String> with(String[] some, String... more) {
-        return Stream.concat(Stream.of(some), Stream.of(more)).toList();
     }
 
     /** Refuses, before the run, a kind or a node that cannot exist. */

@@ -4,6 +4,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorHandle;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.schema.ValueType;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -12,6 +13,8 @@ import java.util.function.LongConsumer;
 
 /** A scenario's {@code arrivals}. They keep no state, so they serve any number of runs at once. */
 public final class Arrivals {
+    public static final ValueType TYPE = Generator.FORM.or(Trace.FORM).list();
+
     /** Each gives its arrivals in the order of time. */
     private final List<Function<Rng, Iterator<Arrival>>> sources = new ArrayList<>();
 

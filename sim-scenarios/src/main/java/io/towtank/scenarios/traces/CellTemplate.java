@@ -2,6 +2,8 @@ package io.towtank.scenarios.traces;
 
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A value of a mapping, in which {@code ${NAME}} stands for a row's cell of the column NAME. */
 final class CellTemplate {
+    static final ValueType TYPE = Types.TEXT.with(
+            "pattern", "\\$\\{[^{}]+\\}", "errorMessage", "Expected a value with a column, such as ${NAME}.");
+
     private static final Pattern COLUMN = Pattern.compile("\\$\\{([^{}]+)}");
 
     private final Input input;

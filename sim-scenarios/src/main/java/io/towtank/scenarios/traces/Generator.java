@@ -7,6 +7,8 @@ import io.towtank.core.model.Durations;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Position;
 import io.towtank.core.model.Times;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -25,6 +27,27 @@ final class Generator {
     private static final long LONGEST = Times.seconds(Long.MAX_VALUE);
     private static final Pattern RATE = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?) ?/ ?(s|m|h|d)");
 
+    private static final Form POD = PodMapping.form(Types.QUANTITY)
+            .field("runFor", Types.RANGE, "How long each pod runs once it has started. Without it they stay.");
+    private static final Form SIZE =
+            POD.field("weight", Types.integer(1, MOST_WEIGHT), 1, "How likely this size is, against the others.");
+
+    static final Form FORM = POD.field("name", Types.TEXT, "The pods are NAME-1, NAME-2 and so on.")
+            .field(
+                    "rate",
+                    Types.text(RATE.pattern(), "a rate such as 2/s, 30/m or 100/h"),
+                    "Pods come at random, this many per s, m, h or d.")
+            .field("every", Types.RANGE, "The gap between two pods.")
+            .field("from", Types.DURATION, "0s", "When they begin to come.")
+            .field("for", Types.DURATION, "For how long they come.")
+            .field("count", Types.integer(0, MOST), "The most that come.")
+            .field(
+                    "sizes",
+                    SIZE.list(),
+                    "Kinds of pod, of which the seed picks one for each. A field of a size takes the place of the entry's.")
+            .exactlyOne("rate", "every")
+            .atLeastOne("for", "count");
+
     /** One kind of pod, with the sum of the weights up to and with its own. */
     private record Size(Pod model, @Nullable Range runFor, long weights) {}
 
@@ -38,9 +61,7 @@ final class Generator {
     private final List<Size> sizes = new ArrayList<>();
 
     Generator(Input source, String defaultStem) {
-        source.only(
-                "field",
-                PodMapping.fieldsAnd("csv", "name", "rate", "every", "from", "for", "count", "runFor", "sizes"));
+        FORM.check(source);
         if (source.has("rate") == source.has("every")) {
             throw source.error("needs one of csv, rate and every");
         }
@@ -55,7 +76,7 @@ final class Generator {
         end = Math.min(LONGEST, from + source.get("for").or(LONGEST, Input::duration));
         count = source.get("count").or(Integer.MAX_VALUE, given -> given.integer(0, MOST));
         List<Input> given = source.get("sizes").elements();
-        given.forEach(size -> size.only("field", PodMapping.fieldsAnd("weight", "runFor")));
+        given.forEach(SIZE::check);
         (given.isEmpty() ? List.of(source) : given).forEach(size -> add(source, size));
         boolean stay = sizes.stream().anyMatch(size -> size.runFor() == null);
         int most = stay ? MOST_THAT_STAY : MOST;

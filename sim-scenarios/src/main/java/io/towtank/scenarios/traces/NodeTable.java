@@ -6,6 +6,8 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Position;
 import io.towtank.core.model.Resources;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,11 +15,19 @@ import java.util.Set;
 
 /** An entry of a scenario's {@code nodes}: one node for each row of a CSV file. */
 public record NodeTable(List<Document> nodes) {
+    public static final Form FORM = Sheet.FORM
+            .field("name", Types.SCALAR, "The node's name. The default is node-1, node-2 and so on.")
+            .required(
+                    "allocatable",
+                    Types.QUANTITY.or(CellTemplate.TYPE).map().with("minProperties", 1),
+                    "What pods can have of the node. The unit follows the cell, as in ${mem}Mi.")
+            .field("labels", Types.SCALAR.map(), "The node's labels. An empty cell leaves one out.");
+
     private static final int MOST_NODES = 100_000;
 
     /** The file is read once, however many copies are made of the scenario. */
     public static NodeTable of(Input source) {
-        source.only("csv", "decimalMark", "name", "allocatable", "labels");
+        FORM.check(source);
         return source.fields().isEmpty()
                 ? read(source)
                 : source.fields().decoded(NodeTable.class, same -> read(source));

@@ -6,7 +6,9 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
-import java.util.ArrayList;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +16,13 @@ import java.util.Set;
 
 /** What an arriving pod looks like, but for its name and its times. Equal pods share one model. */
 final class PodMapping {
-    static final List<String> FIELDS =
-            List.of("namespace", "labels", "requests", "priorityClassName", "nodeSelector", "spec");
+    private static final Form SPEC = Form.EMPTY
+            .field("affinity", Types.OBJECT, "As in a Pod.")
+            .field("runtimeClassName", Types.TEXT, "As in a Pod.")
+            .field("schedulerName", Types.TEXT, "As in a Pod.")
+            .field("terminationGracePeriodSeconds", Types.INTEGER, "As in a Pod.")
+            .field("tolerations", Types.OBJECT.list(), "As in a Pod.")
+            .field("topologySpreadConstraints", Types.OBJECT.list(), "As in a Pod.");
 
     private final Input source;
     private final CellTemplate namespace;
@@ -41,14 +48,7 @@ final class PodMapping {
 
     /** Arriving pods do not pass the door that checks manifests, and a slip in a field's name would go unseen. */
     private static void checkSpec(Input entry) {
-        Input spec = entry.get("spec")
-                .only(
-                        "affinity",
-                        "runtimeClassName",
-                        "schedulerName",
-                        "terminationGracePeriodSeconds",
-                        "tolerations",
-                        "topologySpreadConstraints");
+        Input spec = SPEC.check(entry.get("spec"));
         entry.parsed(() -> {
             List<BadInputException> unknown =
                     new Schema().check(Fields.of("apiVersion", "v1", "kind", "Pod", "spec", spec.fields()));
@@ -63,10 +63,18 @@ final class PodMapping {
         return (own.has(key) ? own : source).get(key);
     }
 
-    static List<String> fieldsAnd(String... more) {
-        List<String> all = new ArrayList<>(FIELDS);
-        all.addAll(List.of(more));
-        return all;
+    /** The fields of a pod whose requests are of that type. */
+    static Form form(ValueType amount) {
+        return Form.EMPTY
+                .field("namespace", Types.SCALAR, "default", "The pods' namespace.")
+                .field("labels", Types.SCALAR.map(), "The pods' labels.")
+                .field(
+                        "requests",
+                        amount.map(),
+                        "What each pod requests. An extended resource gets a limit equal to its request.")
+                .field("priorityClassName", Types.SCALAR, "The pods' PriorityClass.")
+                .field("nodeSelector", Types.SCALAR.map(), "Labels that a pod's node must have.")
+                .field("spec", SPEC.named("arrivalSpec"), "Further fields of the pods' spec, the same for all.");
     }
 
     Pod model(Row row) {

@@ -7,6 +7,8 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.manifest.reader.Unicode;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.core.text.Words;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +28,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A CSV file as spreadsheets save it. Its header is the first row that has every column that the mapping names. */
 public final class Sheet {
+    /** The fields that name the file. */
+    static final Form FORM = Form.EMPTY
+            .required(
+                    "csv",
+                    Types.TEXT,
+                    "The file, relative to this one. In the values beside it, ${NAME} stands for a row's cell of the column NAME.")
+            .field("decimalMark", Types.oneOf(".", ","), "Needed only for a number in doubt, such as 12,000.");
+
     private static final long MOST_BYTES = 1L << 30;
     private static final int LONGEST_ROW = 1 << 20;
     private static final int ROWS_BEFORE_HEADER = 50;

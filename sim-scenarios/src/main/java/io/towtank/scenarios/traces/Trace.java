@@ -4,6 +4,9 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,12 +24,32 @@ record Trace(List<Arrival> arrivals) {
     private static final long LONGEST = Times.seconds(Long.MAX_VALUE);
     private static final Pattern COUNT = Pattern.compile("(\\d{1,19}(?:\\.\\d{1,19})?)(ns|us|ms|s|m|h|d)");
 
+    private static final ValueType MOMENT = Types.DURATION.or(
+            CellTemplate.TYPE,
+            Types.TEXT.with(
+                    "pattern",
+                    "^\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d",
+                    "errorMessage",
+                    "Expected a date such as 2025-01-31 08:00:00."));
+
+    static final Form FORM = Sheet.FORM
+            .and(PodMapping.form(Types.QUANTITY.or(CellTemplate.TYPE)))
+            .field("name", Types.SCALAR, "The pod's name. The default is a numbered one.")
+            .field("at", MOMENT, "0s", "When the pod comes: a time with its unit, as in ${start}s, or a date.")
+            .field("until", MOMENT, "When it is deleted, started or not.")
+            .field("runFor", Types.DURATION.or(CellTemplate.TYPE), "How long it runs once it has started.")
+            .field(
+                    "fromFirst",
+                    Types.BOOLEAN,
+                    false,
+                    "The first arrival is time 0, as for seconds since 1970. Dates always count so.");
+
     /** A time of a row, and whether it is a date or counts from time 0. */
     private record Moment(long time, boolean dated) {}
 
     /** The file is read once, however many copies are made of the scenario. */
     static Trace of(Input source, String stem) {
-        source.only("field", PodMapping.fieldsAnd("csv", "decimalMark", "name", "at", "until", "runFor", "fromFirst"));
+        FORM.check(source);
         return source.has("name")
                 ? source.fields().decoded(Trace.class, same -> read(source, stem))
                 : read(source, stem);

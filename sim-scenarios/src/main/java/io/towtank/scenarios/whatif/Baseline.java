@@ -1,6 +1,7 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.actor.Component;
 import io.towtank.core.availability.Account;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
@@ -8,7 +9,6 @@ import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.script.ScenarioDocument;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -72,7 +72,7 @@ final class Baseline {
                 cluster.world().finding("held-still", "CronJobs are suspended while the question is put");
             }
         }
-        for (String component : List.of("scheduler", "kubelet", "controllers")) {
+        for (String component : cluster.components(Component::isEssential)) {
             if (!cluster.isRunning(component)) {
                 cluster.world()
                         .mistake(

@@ -1,6 +1,7 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.actor.Component;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.availability.Workloads;
@@ -22,7 +23,6 @@ import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.report.format.Columns;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -53,7 +53,7 @@ final class Filling {
     }
 
     Capacity run(Fields head) {
-        for (String mover : List.of("autoscaler", "descheduler")) {
+        for (String mover : cluster.components(Component::movesPods)) {
             if (cluster.isRunning(mover)) {
                 cluster.stopComponent(mover);
                 cluster.world().finding("held-still", "the " + mover + " is stopped while the pods are counted");

@@ -27,8 +27,8 @@ final class ScenarioSchema {
     private ScenarioSchema() {}
 
     private static JsonNode read() {
-        try (var in = Scenario.class.getResourceAsStream("scenario.schema.json")) {
-            return JSON.readTree(in);
+        try {
+            return JSON.readTree(Scenario.schema());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

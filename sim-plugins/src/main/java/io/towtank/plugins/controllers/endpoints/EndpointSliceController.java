@@ -22,7 +22,6 @@ import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.shared.NodePods;
 import io.towtank.plugins.controllers.shared.RateLimit;
 import io.towtank.plugins.controllers.shared.SelectedPods;
-import io.towtank.plugins.shared.FlagRanges;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -67,7 +66,8 @@ public final class EndpointSliceController {
     }
 
     public static Actor actor(ApiServer server, Flags flags, RateLimit limit) {
-        int capacity = FlagRanges.upTo(MOST_ENDPOINTS, flags, "max-endpoints-per-slice", 100);
+        int capacity = flags.integer(
+                "max-endpoints-per-slice", 1, MOST_ENDPOINTS, 100, "The most endpoints in one EndpointSlice.");
         Set<String> outsideDump = new HashSet<>();
         server.list(Kind.POD).forEach(pod -> outsideDump.add(pod.nodeName()));
         outsideDump.removeIf(node -> server.get(Kind.NODE.key(node)) != null);

@@ -77,7 +77,10 @@ public final class PodCollector {
     }
 
     public static Actor actor(Setup setup, Flags flags, RateLimit limit) {
-        int threshold = flags.integer("terminated-pod-gc-threshold", 12_500);
+        int threshold = flags.integer(
+                "terminated-pod-gc-threshold",
+                12_500,
+                "How many finished pods may exist before the oldest are deleted; 0 or less keeps all.");
         ApiServer server = setup.server();
         Set<String> outsideDump = new TreeSet<>();
         Set<String> strays = new HashSet<>();

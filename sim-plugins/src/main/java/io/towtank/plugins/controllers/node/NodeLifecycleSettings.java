@@ -4,7 +4,6 @@ import io.towtank.core.actor.Flags;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Times;
-import io.towtank.plugins.shared.FlagRanges;
 
 /**
  * The node controller's flags. Spans are in nanoseconds, and rates in nodes a second for each zone.
@@ -18,18 +17,28 @@ public record NodeLifecycleSettings(
     private static final long LEASE_RENEWAL = 10 * Times.SECOND;
 
     public static NodeLifecycleSettings of(Flags flags, Reporter reporter) {
-        long grace = FlagRanges.period(flags, "node-monitor-grace-period", 50 * Times.SECOND);
+        long grace = flags.period(
+                "node-monitor-grace-period",
+                50 * Times.SECOND,
+                "How long a node may be silent before it is marked unreachable.");
         if (grace <= LEASE_RENEWAL) {
             reporter.report(FLAPPING.everywhere(
                     "node-monitor-grace-period is no longer than the 10s between a kubelet's lease renewals:"
                             + " real nodes would flap between Ready and Unknown, which is not modelled"));
         }
         return new NodeLifecycleSettings(
-                FlagRanges.period(flags, "node-monitor-period", 5 * Times.SECOND),
+                flags.period("node-monitor-period", 5 * Times.SECOND, "How often the nodes' health is looked at."),
                 grace,
-                FlagRanges.notNegative(flags, "node-eviction-rate", 0.1),
-                FlagRanges.notNegative(flags, "secondary-node-eviction-rate", 0.01),
-                flags.integer("large-cluster-size-threshold", 50),
-                FlagRanges.notNegative(flags, "unhealthy-zone-threshold", 0.55));
+                flags.decimal(
+                        "node-eviction-rate", 0.1, "Nodes a second that get a NoExecute taint in a healthy zone."),
+                flags.decimal("secondary-node-eviction-rate", 0.01, "The same in an unhealthy zone that is large."),
+                flags.integer(
+                        "large-cluster-size-threshold",
+                        50,
+                        "An unhealthy zone of at most this many nodes has no evictions."),
+                flags.decimal(
+                        "unhealthy-zone-threshold",
+                        0.55,
+                        "The share of nodes that are not Ready from which a zone is unhealthy."));
     }
 }

@@ -5,11 +5,21 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Taint;
+import io.towtank.core.schema.Form;
+import io.towtank.core.schema.Types;
 import io.towtank.core.text.Words;
 import java.util.List;
 
 /** A node has the taint while its condition of that type has that status. */
 public record TaintRule(String condition, String status, Taint taint) {
+    public static final Form FORM = Form.EMPTY
+            .required("condition", Types.NAME, "The condition's type, such as KernelDeadlock.")
+            .field("status", Types.CONDITION_STATUS, "True", "The status that brings the taint.")
+            .required(
+                    "taint",
+                    Types.TAINT.named("taint"),
+                    "The node has this taint while it has the condition, and loses it otherwise.");
+
     static final List<TaintRule> STOCK = List.of(
             noSchedule(Condition.READY, "False", Taint.NOT_READY),
             noSchedule(Condition.READY, "Unknown", Taint.UNREACHABLE),
@@ -40,8 +50,8 @@ public record TaintRule(String condition, String status, Taint taint) {
 
     /** Reads a rule such as {@code {condition: KernelDeadlock, taint: {key: deadlock, effect: NoExecute}}}. */
     public static TaintRule read(Input rule) {
-        rule.only("condition", "status", "taint");
-        Input taint = rule.get("taint").only("key", "value", "effect");
+        FORM.check(rule);
+        Input taint = Types.TAINT.check(rule.get("taint"));
         String condition = rule.get("condition").string();
         // YAML reads an unquoted True as a boolean.
         String status = rule.get("status")

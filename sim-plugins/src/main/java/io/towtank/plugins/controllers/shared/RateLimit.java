@@ -3,7 +3,6 @@ package io.towtank.plugins.controllers.shared;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Flags;
 import io.towtank.core.api.ApiClient;
-import io.towtank.plugins.shared.FlagRanges;
 
 /**
  * The limit that each controller's client has for itself. It makes a hot loop cost virtual time, so it cannot be
@@ -14,11 +13,11 @@ public record RateLimit(double callsPerSecond, int burst) {
 
     /** Reads {@code kube-api-qps} and {@code kube-api-burst}. */
     public static RateLimit of(Flags flags) {
-        double rate = flags.decimal("kube-api-qps", 20);
-        if (rate < 0.01 || rate > MOST) {
-            throw flags.get("kube-api-qps").error("must be between 0.01 and " + MOST);
-        }
-        return new RateLimit(rate, FlagRanges.upTo(MOST, flags, "kube-api-burst", 30));
+        double rate =
+                flags.decimal("kube-api-qps", 0.01, MOST, 20, "How many calls each controller may make in a second.");
+
+        return new RateLimit(
+                rate, flags.integer("kube-api-burst", 1, MOST, 30, "How many calls each controller may make at once."));
     }
 
     /** For the few controllers that upstream gives a multiple of the limit. */
