@@ -45,6 +45,10 @@ class GapsTest {
             example.com/v1 | Thing | {main: {resources: {requests: {memory: 1Gi}}}} | operator
             example.com/v1 | Thing | {template: {spec: {containers: [{name: c}]}}} | operator
             example.com/v1 | Thing | {resources: {requests: {storage: 1Gi}}, limits: {rate: 5}} | ''
+            example.com/v1 | Thing | {members: 3} | operator
+            example.com/v1 | Thing | {size: 8Gi, servers: [{port: 80}]} | ''
+            rabbitmq.com/v1beta1 | RabbitmqCluster | {} | operator
+            chaos-mesh.org/v1alpha1 | PodChaos | {} | chaos
             example.com/v1 | Thing | 1 | ''
             monitoring.coreos.com/v1 | ServiceMonitor | {selector: {}, endpoints: [{port: http}]} | ''
             kafka.strimzi.io/v1beta2 | KafkaTopic | {replicas: 3} | ''
@@ -287,6 +291,36 @@ class GapsTest {
                 .replace("      containers:", "      resourceClaims: [{name: gpu}]\n      containers:");
 
         assertThat(WhatIf.of(onPool("", claiming)).survive("zone").conclusion()).isEqualTo(conclusion);
+    }
+
+    @Test
+    void anOperatorBearsOnTheWorkloadThatItsResourceNames() {
+        String canary =
+                custom("example.com/v1", "Canary", "c", "{replicas: 1, workloadRef: {kind: Deployment, name: web}}");
+
+        assertThat(play("invariants: ['min-ready=deployment/web:3']", WEB, canary)
+                        .conclusion())
+                .isEqualTo(Conclusion.INCONCLUSIVE);
+    }
+
+    @Test
+    void aGapOfTheCopiesThatAreCountedIsToldOfTheirWorkload() {
+        List<Document> queued = Manifests.parse(
+                WEB.replace("{name: web}", "{name: web, labels: {kueue.x-k8s.io/queue-name: q}}"), "web");
+
+        assertThat(WhatIf.of(onPool("")).capacity(queued, "web").gaps())
+                .singleElement()
+                .returns("kueue", ListedGap::code)
+                .returns("default/deployment/web", ListedGap::object);
+    }
+
+    @Test
+    void anOutageThatOutlastsTheRunIsNoPass() {
+        Result result = play(
+                "invariants: [{downtime: deployment/web, max: 48h}]\nsteps: [{at: 1m, failNode: {selector: towtank/node-group=pool}}]",
+                WEB);
+
+        assertThat(result.conclusion()).isEqualTo(Conclusion.INCONCLUSIVE);
     }
 
     @Test

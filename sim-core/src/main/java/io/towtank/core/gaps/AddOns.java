@@ -26,6 +26,8 @@ final class AddOns {
     static final Gap POLICY_ENGINE = Gap.hindrance(
             "policy-engine", "A policy of Kyverno or Gatekeeper refuses or changes pods or their workloads.");
 
+    static final Gap CHAOS = Gap.hindrance("chaos", "An experiment of Chaos Mesh or Litmus.");
+
     private static final String QUEUE = "kueue.x-k8s.io/queue-name";
     private static final List<String> GROUP_NAMES = List.of(
             "scheduling.x-k8s.io/pod-group",
@@ -79,6 +81,10 @@ final class AddOns {
             case "ProvisioningRequest.autoscaling.x-k8s.io", "CapacityBuffer.autoscaling.x-k8s.io" ->
                 onAll(CAPACITY_REQUEST, key, "it is not simulated, so it adds no node");
             default -> {
+                if (group.equals("chaos-mesh.org") || object.kind().name().equals("ChaosEngine")) {
+                    onAll(CHAOS, key, "the experiment is not simulated, so it harms no pod or node");
+                    return true;
+                }
                 if (governsPods(object)) {
                     onAll(POLICY_ENGINE, key, "its policy engine is not simulated, so it refuses and changes no pod");
                 }

@@ -1,6 +1,7 @@
 package io.towtank.core.gaps;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.ApiObject;
@@ -11,6 +12,7 @@ import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,15 +26,28 @@ final class Operators {
             "A custom resource controls pods, has a `scale` subresource, or has replicas, instances, resource requests"
                     + " or a pod template in its spec; and it owns no workload that is simulated.");
 
-    private static final List<String> COUNTS =
-            List.of("replicas", "instances", "replicaCount", "minReplicas", "maxReplicas");
-    private static final List<String> TEMPLATES = List.of("containers", "podTemplate", "nodeSets");
+    private static final List<String> COUNTS = List.of(
+            "replicas",
+            "instances",
+            "replicaCount",
+            "minReplicas",
+            "maxReplicas",
+            "numberOfInstances",
+            "members",
+            "clusterSize",
+            "size",
+            "nodeCount",
+            "servers",
+            "cores");
+    private static final List<String> TEMPLATES = List.of("containers", "container", "podTemplate", "nodeSets");
+    /** These run pods even if their spec says nothing of them. */
+    private static final List<String> RUNNERS = List.of("RabbitmqCluster", "PipelineRun", "TaskRun", "Workflow");
 
     private final ApiServer server;
     private final Reporter reporter;
     private final Predicate<Kind<?>> isActedOn;
     /** The custom resources that own a simulated workload, or for which a controller has made something. */
-    private final Set<Key<?>> served = new HashSet<>();
+    private final Set<Key<?>> reconciled = new HashSet<>();
 
     Operators(ApiServer server, Reporter reporter, Predicate<Kind<?>> isActedOn) {
         this.isActedOn = isActedOn;
@@ -50,20 +65,21 @@ final class Operators {
             }
             Key<?> key = keyOf(owner, object);
             if (WorkloadTemplate.KINDS.contains(object.kind()) || !given) {
-                markServed(key);
+                markReconciled(key);
             } else if (object instanceof Pod pod
                     && owner.controller()
                     && !pod.isFinished()
                     && !isActedOn.test(key.kind())) {
-                report(key, "it controls pods, but its operator is not simulated, so none of them is ever replaced");
+                reporter.report(unlessReconciled(
+                        key, "it controls pods, but its operator is not simulated, so none of them is ever replaced"));
             }
         }
     }
 
-    private void markServed(Key<?> key) {
-        ApiObject owner = served.add(key) ? server.get(key) : null;
+    private void markReconciled(Key<?> key) {
+        ApiObject owner = reconciled.add(key) ? server.get(key) : null;
         if (owner != null) {
-            owner.meta().owners().forEach(next -> markServed(keyOf(next, owner)));
+            owner.meta().owners().forEach(next -> markReconciled(keyOf(next, owner)));
         }
     }
 
@@ -79,20 +95,43 @@ final class Operators {
         if (sign == null && isScalable(object.kind())) {
             sign = "a scale subresource";
         }
-        if (sign != null) {
-            report(object.key(), "it has " + sign + ", but its operator is not simulated, so it runs no pod");
+        if (sign != null || RUNNERS.contains(object.kind().name())) {
+            String text = (sign == null ? "" : "it has " + sign + ", but ")
+                    + "its operator is not simulated, so it runs no pod";
+            List<Key<?>> named = new ArrayList<>();
+            addNamedWorkloads(object.body().get("spec"), object.namespace(), named);
+            Diagnostic gap = unlessReconciled(object.key(), text).affecting(named);
+            // Containers beside a selector are added to the pods of others.
+            boolean injects =
+                    object.body().get("spec") instanceof Fields spec && spec.has("containers") && spec.has("selector");
+            reporter.report(injects ? gap.affectingAll() : gap);
         }
     }
 
-    private void report(Key<?> resource, String text) {
-        reporter.report(OPERATOR.about(resource, text).unless(() -> served.contains(resource)));
+    /** An operator may scale or replace a workload that its resource refers to. */
+    private static void addNamedWorkloads(@Nullable Object value, String namespace, List<Key<?>> into) {
+        if (value instanceof Fields fields) {
+            for (Kind<?> kind : WorkloadTemplate.KINDS) {
+                if (kind.name().equals(fields.get("kind")) && fields.get("name") instanceof String name) {
+                    into.add(kind.key(namespace, name));
+                }
+            }
+            fields.forEach((key, inner) -> addNamedWorkloads(inner, namespace, into));
+        }
     }
 
-    /** An issuer's template is for a solver, a topic's replicas are copies of data, and a record mirrors its owner. */
+    private Diagnostic unlessReconciled(Key<?> resource, String text) {
+        return OPERATOR.about(resource, text).unless(() -> reconciled.contains(resource));
+    }
+
+    /** An issuer's template is for a solver, a topic's replicas are copies of data, a finished run is over, and a
+     * record mirrors its owner. */
     private static boolean runsNoPods(Unstructured object) {
         Owner controller = object.meta().controller();
         return object.kind().group().endsWith("cert-manager.io")
                 || object.kind().name().endsWith("Topic")
+                || (object.body().get("status") instanceof Fields status
+                        && (status.has("completionTime") || status.has("finishedAt")))
                 || (controller != null && (WorkloadTemplate.isWorkload(controller) || controller.is(Kind.POD)));
     }
 
@@ -115,7 +154,7 @@ final class Operators {
     private static boolean speaksOfPods(String key, Object value) {
         if (COUNTS.contains(key)) {
             return value instanceof Number
-                    || (value instanceof String text && text.matches("\\d+"))
+                    || (value instanceof String text && text.matches("\\d{1,4}"))
                     || (key.equals("instances") && isListOfObjects(value));
         }
         if (TEMPLATES.contains(key)) {

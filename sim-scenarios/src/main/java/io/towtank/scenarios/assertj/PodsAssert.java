@@ -23,7 +23,7 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
 
     /** Those that serve: Ready, and neither finished nor terminating. */
     public PodsAssert ready() {
-        return narrowed("ready", PodsAssert::serves);
+        return narrowed("ready", PodsAssert::isReady);
     }
 
     /** In the phase Running, which a dead node's pods keep: {@link #ready()} is mostly what you want. */
@@ -73,7 +73,7 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
 
     /** There are some, and all are ready. */
     public PodsAssert areReady() {
-        return all("ready", PodsAssert::serves);
+        return all("ready", PodsAssert::isReady);
     }
 
     /** There are some, and over the Ready nodes' domains most pods less fewest pods is at most {@code maxSkew}. */
@@ -119,7 +119,7 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
         return narrowed(phase.toString(), pod -> pod.phase() == phase && !pod.isTerminating());
     }
 
-    private static boolean serves(Pod pod) {
+    private static boolean isReady(Pod pod) {
         return pod.isReady() && pod.isActive();
     }
 

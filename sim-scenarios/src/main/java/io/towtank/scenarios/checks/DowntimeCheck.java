@@ -181,6 +181,11 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
         }
 
         @Override
+        public boolean isCounting() {
+            return !alarms.isEmpty();
+        }
+
+        @Override
         public boolean isWarmingUp() {
             return overdue.isEmpty();
         }
@@ -199,7 +204,9 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
             if (key == null) {
                 return "none beyond that";
             }
-            return latest == null ? "no account of " + Names.of(key) : Durations.format(downtime(latest));
+            return latest == null
+                    ? "no such workload or Service as " + Names.of(key)
+                    : Durations.format(downtime(latest));
         }
 
         private String describe(Account account) {

@@ -21,6 +21,11 @@ public interface Probe {
         return false;
     }
 
+    /** Whether it would fail if things stayed as they are for long enough. */
+    default boolean isCounting() {
+        return false;
+    }
+
     /** What is there in place of what is expected, as in {@code 3}. */
     String found();
 

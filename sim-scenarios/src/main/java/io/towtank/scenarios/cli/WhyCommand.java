@@ -58,10 +58,11 @@ final class WhyCommand extends QuestionCommand {
 
     @Override
     int answer(Scenario scenario, long chosenSeed) throws IOException {
-        Key<?> named = Keys.parse(target);
-        Key<?> key = namespace == null ? named : named.kind().key(namespace, named.name());
+
         Duration until = at == null ? null : Duration.ofNanos(Durations.parse(at));
         Play play = scenario.start(chosenSeed);
+        Key<?> named = Keys.parse(target, play.simulation().server().kinds(), "a target such as pod/NAME or node/NAME");
+        Key<?> key = namespace == null ? named : named.kind().key(namespace, named.name());
         Conclusion checks = Conclusion.UNCHECKED;
         if (until == null) {
             checks = play.finish().conclusion();

@@ -5,6 +5,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.ActorHandle;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.journal.Note;
 import io.towtank.core.kubelet.Behaviour;
@@ -22,6 +23,10 @@ import java.util.Objects;
 
 /** Gives one run its steps at their moments, and asks its checks. */
 public final class Director {
+    private static final Gap CUT_SHORT = new Gap(
+            "cut-short",
+            "A run without a `duration` is stopped while an outage has yet to reach the `max` of a `downtime` check.");
+
     private final Script script;
     private final Simulation simulation;
     private final Roster roster;
@@ -68,8 +73,15 @@ public final class Director {
                     Duration.ofNanos(Math.max(0, until - simulation.elapsed().toNanos())));
         } while (script.duration().isEmpty()
                 && lastMoment > simulation.elapsed().toNanos());
-        if (script.duration().isEmpty()) {
-            simulation.runUntilSettled();
+        if (script.duration().isEmpty() && !simulation.runUntilSettled()) {
+            judged.stream()
+                    .filter(Monitor::isStillCounting)
+                    .forEach(monitor -> simulation
+                            .world()
+                            .report(CUT_SHORT
+                                    .everywhere(
+                                            "the run stopped while something was down, before that could pass this limit; give a duration")
+                                    .at(monitor.placed().position())));
         }
     }
 

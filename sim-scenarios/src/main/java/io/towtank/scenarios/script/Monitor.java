@@ -112,6 +112,10 @@ public final class Monitor {
         return List.copyOf(latest);
     }
 
+    boolean isStillCounting() {
+        return finding == null && probe.holds() && probe.isCounting();
+    }
+
     void warnOfDoubt() {
         probe.doubt()
                 .ifPresent(doubt -> simulation

@@ -5,6 +5,7 @@ import io.towtank.core.actor.Component;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.availability.Workloads;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.kubelet.Machines;
@@ -23,6 +24,7 @@ import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.report.format.Columns;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands the cluster one copy of a pod after another, until one finds no node. */
 final class Filling {
     private static final int MOST = 500_000;
+    private static final String COPY = "towtank-copy-";
     private static final int FORBIDDEN = 403;
     /** Time enough for a volume to be provisioned. */
     private static final Duration PATIENCE = Duration.ofMinutes(15);
@@ -72,14 +75,28 @@ final class Filling {
         // The kubelets may not have seen the last copies yet, for which a behaviour may be meant.
         cluster.runUntil(
                 () -> cluster.service(Machines.class).unusedBehaviours().isEmpty(), Baseline.STRIDE);
+        // The copies are not in the input, so their gaps are told of the workload.
+        cluster.diagnostics().stream()
+                .filter(Filling::isOfCopy)
+                .forEach(gap -> cluster.world().report(gap.about(key).at(workload.position())));
+        List<Diagnostic> told =
+                cluster.diagnostics().stream().filter(each -> !isOfCopy(each)).toList();
         return new Capacity(
                 head,
                 Workloads.nameOf(key),
                 fits,
                 Collections.unmodifiableMap(byNode),
                 why,
-                cluster.warnings(),
-                ListedGap.onEverything(cluster.diagnostics()));
+                Diagnostic.lines(told),
+                ListedGap.onEverything(told));
+    }
+
+    private static boolean isOfCopy(Diagnostic diagnostic) {
+        return diagnostic.isGap()
+                && diagnostic
+                        .object()
+                        .filter(key -> key.kind().equals(OWNER) || key.name().startsWith(COPY))
+                        .isPresent();
     }
 
     private String fill(String namespace) {
@@ -94,8 +111,7 @@ final class Filling {
                     Kind.POD.decode(specimen.pod(namespace, "copy", reference).content());
             cluster.journal().subscribe(entry -> watchCopies(entry, owner.uid()));
             while (fits < MOST) {
-                Key<Pod> key = server.create(
-                                model.withMeta(model.meta().withName(namespace, "towtank-copy-" + (fits + 1))))
+                Key<Pod> key = server.create(model.withMeta(model.meta().withName(namespace, COPY + (fits + 1))))
                         .key();
                 cluster.runUntil(() -> isDecided(key), PATIENCE);
                 Pod pod = server.get(key);

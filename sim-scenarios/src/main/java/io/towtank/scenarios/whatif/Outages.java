@@ -11,7 +11,9 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Position;
 import io.towtank.core.text.Words;
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.steps.Stage;
@@ -48,8 +50,14 @@ final class Outages {
      * What a run of the scenario without any loss tells.
      *
      * @param moment when losses strike; {@code null} for the end of that run, at rest
+     * @param dropsSteps whether that moment is the peak, and steps come after it
      */
-    private record Rehearsal(@Nullable Duration moment, List<Verdict> failures, List<String> warnings, LossGaps gaps) {}
+    private record Rehearsal(
+            @Nullable Duration moment,
+            boolean dropsSteps,
+            List<Verdict> failures,
+            List<String> warnings,
+            LossGaps gaps) {}
 
     /** What the cluster says before any loss. It holds on to no simulation. */
     private record Plan(
@@ -71,6 +79,19 @@ final class Outages {
     /** For 0 threads it chooses their number itself. */
     Survival run(int threads, DoubleConsumer progress) {
         Rehearsal rehearsal = rehearse();
+        Survival first = run(rehearsal, threads, progress);
+        if (!rehearsal.dropsSteps() || first.conclusion() == Conclusion.FAILED) {
+            return first;
+        }
+        // The steps after the peak may be a planned change, after which the cluster must survive too.
+        Survival atEnd = run(
+                new Rehearsal(null, false, rehearsal.failures(), rehearsal.warnings(), rehearsal.gaps()),
+                threads,
+                progress);
+        return atEnd.conclusion().compareTo(first.conclusion()) < 0 ? atEnd : first;
+    }
+
+    private Survival run(Rehearsal rehearsal, int threads, DoubleConsumer progress) {
         Plan plan = plan(rehearsal);
         List<String> played = new ArrayList<>(plan.nodesByLoss().keySet());
         played.removeIf(plan.sameAs()::containsKey);
@@ -121,19 +142,24 @@ final class Outages {
         Simulation cluster = play.simulation();
         Loads loads = cluster.service(Loads.class);
         if (!Baseline.hasPlot(scenario) && !loads.vary()) {
-            return new Rehearsal(at, List.of(), List.of(), LossGaps.NONE);
+            return new Rehearsal(at, false, List.of(), List.of(), LossGaps.NONE);
         }
         Peak peak = new Peak(cluster);
         // Without an autoscaler a cluster settles, though its load has yet to rise.
         while (whole == null && loads.nextPoint() != Long.MAX_VALUE) {
             cluster.runFor(Duration.ofNanos(loads.nextPoint() - cluster.world().now()));
         }
+        Result result = play.finish();
         List<Verdict> failures =
-                play.finish().verdicts().stream().filter(Verdict::failed).toList();
+                result.verdicts().stream().filter(Verdict::failed).toList();
         Duration moment = at != null
                 ? at
                 : peak.moment(Baseline.has(scenario, "arrivals")).orElse(null);
-        return new Rehearsal(moment, failures, cluster.warnings(), LossGaps.of(cluster));
+        boolean dropsSteps = at == null
+                && moment != null
+                && result.steps().stream()
+                        .anyMatch(step -> step.time() - cluster.world().startTime() > moment.toNanos());
+        return new Rehearsal(moment, dropsSteps, failures, cluster.warnings(), LossGaps.of(cluster));
     }
 
     private Play start(Rehearsal rehearsal) {

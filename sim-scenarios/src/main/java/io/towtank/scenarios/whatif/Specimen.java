@@ -46,6 +46,17 @@ record Specimen(Document workload, List<Document> others) {
         };
     }
 
+    /** Kueue takes the queue from the workload, and holds back its pods. */
+    private Fields labels() {
+        String queue = "kueue.x-k8s.io/queue-name";
+        Fields own = template().get("metadata").get("labels").fields();
+        return own.has(queue)
+                ? own
+                : own.with(
+                        queue,
+                        workload.input().get("metadata").get("labels").fields().get(queue));
+    }
+
     /** A pod of that name that the scheduler must place and that never ends, in the template's place in its file. */
     Document pod(String namespace, String name, Fields owner) {
         Fields spec = template()
@@ -67,8 +78,7 @@ record Specimen(Document workload, List<Document> others) {
         Fields metadata = Fields.of("name", name, "namespace", namespace, "ownerReferences", List.of(owner))
                 // An annotation comes before any of the scenario's behaviours.
                 .with("annotations", Fields.of("towtank/run-for", "never"))
-                .withUnlessZero(
-                        "labels", template().get("metadata").get("labels").fields());
+                .withUnlessZero("labels", labels());
         return template()
                 .document()
                 .withContent(Fields.of(

@@ -53,6 +53,14 @@ class SurvivalTest {
         assertThat(web.recoveredAfter().orElseThrow()).isBetween(Duration.ofSeconds(340), Duration.ofSeconds(365));
     }
 
+    @Test
+    void aPlannedChangeAfterThePeakMustSurviveToo() {
+        String plan =
+                "behaviours: [{selector: app=web, totalCpu: '0s=2,1h=1'}]\nsteps: [{at: 2h, scale: {target: deployment/web, replicas: 1}}]";
+
+        assertThat(of(POOL + plan, WEB).survive("zone").survived()).isFalse();
+    }
+
     static Stream<Arguments> causes() {
         return Stream.of(
                 Arguments.of(BIG, "2 Insufficient cpu"),
