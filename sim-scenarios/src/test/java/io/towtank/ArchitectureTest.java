@@ -51,6 +51,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void theCloudAndTheMetricsServerUseOnlyTheirInterfacesToTheKubelet() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.towtank.core.cloud", "io.towtank.core.metrics")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("io.towtank.core.kubelet.(MachineManager|KubeletConfig|Annotations|HpaTargetUsage)")
+                .check(MAIN);
+    }
+
+    @Test
     void theEngineKnowsNothingOfKubernetes() {
         classes()
                 .that()

@@ -6,7 +6,7 @@ import io.towtank.core.availability.Workloads;
 import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
-import io.towtank.core.kubelet.Metrics;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Durations;

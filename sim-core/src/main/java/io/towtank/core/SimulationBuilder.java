@@ -11,6 +11,7 @@ import io.towtank.core.actor.runtime.Shared;
 import io.towtank.core.api.store.Kubectl;
 import io.towtank.core.availability.ledger.Ledger;
 import io.towtank.core.diagnostic.Assumption;
+import io.towtank.core.dump.DumpTime;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.gaps.GapScanner;
 import io.towtank.core.manifest.Document;
@@ -151,7 +152,7 @@ public final class SimulationBuilder {
      * @throws BadInputException if an object or a configuration is refused
      */
     public Simulation build() {
-        long start = startTime != null ? Times.of(startTime) : Snapshots.lastMoment(documents, Times.of(DEFAULT_START));
+        long start = startTime != null ? Times.of(startTime) : DumpTime.lastMoment(documents, Times.of(DEFAULT_START));
         if (start == Times.NEVER) {
             throw new BadInputException("the start time must not be before 1970");
         }

@@ -1,8 +1,8 @@
 package io.towtank.scenarios;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.actor.Loads;
 import io.towtank.core.engine.loop.Gate;
+import io.towtank.core.kubelet.Loads;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.plugins.descheduler.DeschedulerFindings;
 import io.towtank.scenarios.bearing.Bearing;

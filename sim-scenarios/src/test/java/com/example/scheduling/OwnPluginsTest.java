@@ -8,6 +8,9 @@ import io.towtank.Docs;
 import io.towtank.core.Simulation;
 import io.towtank.core.Workload;
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.Flags;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Fields;
 import io.towtank.core.scheduler.PluginFactory;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.cli.Towtank;
@@ -76,6 +79,25 @@ class OwnPluginsTest {
     }
 
     @Test
+    void aControllerDeletesAFinishedPodAfterItsTtl() {
+        Simulation sim = Simulation.builder()
+                .add(node("grey", "") + """
+        ---
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: once, annotations: {towtank/run-for: 10s}}
+        spec: {restartPolicy: Never, containers: [{name: main, image: task}]}
+        """)
+                .withActor("cleaner", FinishedPodCleaner.actor(new Flags(Input.of(Fields.of("ttl", "2m"), "flags"))))
+                .build();
+
+        sim.runFor(Duration.ofMinutes(2));
+        assertThat(sim.pod("once").getStatus().getPhase()).isEqualTo("Succeeded");
+        sim.runFor(Duration.ofMinutes(1));
+        assertThat(sim.pods()).isEmpty();
+    }
+
+    @Test
     void aGangIsBoundWholeOrNotAtAll() throws IOException {
         assertThat(Scenario.parse(examples("yaml").get(0))
                         .withSettings(builder -> builder.with(Gang.FACTORY))
@@ -123,7 +145,12 @@ class OwnPluginsTest {
     @Test
     void theManualShowsThisCode() throws IOException {
         StringBuilder code = new StringBuilder();
-        for (String file : List.of("Gang.java", "MyPlugins.java", "OwnPluginsTest.java", "../chaos/PodKiller.java")) {
+        for (String file : List.of(
+                "FinishedPodCleaner.java",
+                "Gang.java",
+                "MyPlugins.java",
+                "OwnPluginsTest.java",
+                "../chaos/PodKiller.java")) {
             code.append(Files.readString(SOURCES.resolve(file)).replaceAll("\\s", ""));
         }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param byContainer under an empty name are those of the whole pod
  */
-record Annotations(Map<String, ContainerSettings> byContainer) {
+public record Annotations(Map<String, ContainerSettings> byContainer) {
     static final Annotations NONE = new Annotations(Map.of());
 
     private static final String PREFIX = "towtank/";
@@ -38,7 +38,7 @@ record Annotations(Map<String, ContainerSettings> byContainer) {
     }
 
     /** Throws {@code BadInputException} if an annotation of that pod, or of that pod template, cannot be read. */
-    static void checkPod(Input pod) {
+    public static void checkPod(Input pod) {
         Input annotations = annotationsOf(pod);
         if (annotations != null) {
             annotations.fields().decoded(Annotations.class, same -> read(annotations));
@@ -46,7 +46,7 @@ record Annotations(Map<String, ContainerSettings> byContainer) {
     }
 
     /** Checks the pod template of any other object, and warns of annotations that have been put beside it. */
-    static void checkOther(Input object, Reporter reporter) {
+    public static void checkOther(Input object, Reporter reporter) {
         Input misplaced = annotationsOf(object);
         if (misplaced != null) {
             misplaced.entries().forEach((key, value) -> {

@@ -39,7 +39,7 @@ public final class Behaviour implements Extension {
 
     public static final ValueType TYPE = FORM.named("behaviour");
 
-    static final Section SECTION = new Section(
+    public static final Section SECTION = new Section(
             "behaviours",
             "What containers do, for pods that one cannot annotate. A later one overrides an earlier one.",
             setup -> TYPE.list(),
@@ -154,6 +154,14 @@ public final class Behaviour implements Extension {
 
     Selector selector() {
         return selector;
+    }
+
+    /** Whether it says how much of that resource the pod uses. */
+    public boolean setsUsage(Pod pod, String resource) {
+        boolean memory = resource.equals(Resources.MEMORY);
+        return covers(pod)
+                && (load(memory) != null
+                        || (memory ? settings().memory() : settings().cpu()) != null);
     }
 
     boolean covers(Pod pod) {

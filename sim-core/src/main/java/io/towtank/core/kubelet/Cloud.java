@@ -11,39 +11,8 @@ import java.util.List;
  * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Cloud {
-    /** A machine of a group, as it was when it was listed. */
-    final class Instance {
-        private final String name;
-        private final String zone;
-        private final long requestedAt;
-        private final boolean registered;
-
-        Instance(String name, String zone, long requestedAt, boolean registered) {
-            this.name = name;
-            this.zone = zone;
-            this.requestedAt = requestedAt;
-            this.registered = registered;
-        }
-
-        public String name() {
-            return name;
-        }
-
-        /** Empty in a group without zones. */
-        public String zone() {
-            return zone;
-        }
-
-        /** In nanoseconds since the epoch. */
-        public long requestedAt() {
-            return requestedAt;
-        }
-
-        /** Whether its node is in the API yet. */
-        public boolean registered() {
-            return registered;
-        }
-    }
+    /** A machine of a group, as it was when it was listed. It has the name of its node; its zone may be empty. */
+    record Instance(String name, String zone, long requestedAt, boolean registered) {}
 
     enum Answer {
         /** The target has grown. In a silent stockout the machines never come all the same. */

@@ -3,7 +3,7 @@ package io.towtank.core.kubelet;
 import io.towtank.core.model.Container;
 
 /** What one container uses over time: its own curves, and while its pod is Ready a share of any load. */
-abstract class ContainerUsage implements MemoryForecast {
+public abstract class ContainerUsage implements MemoryForecast {
     Container spec;
     ContainerPlan plan;
     private long cpuOrigin;
@@ -13,6 +13,10 @@ abstract class ContainerUsage implements MemoryForecast {
     ContainerUsage(Container spec, ContainerPlan plan) {
         this.spec = spec;
         this.plan = plan;
+    }
+
+    public final Container spec() {
+        return spec;
     }
 
     /** Resets the timers that depend on its memory. */
@@ -69,13 +73,13 @@ abstract class ContainerUsage implements MemoryForecast {
     }
 
     /** As {@link #linearUntil}, for its CPU as well as its memory. */
-    final long allLinearUntil(long time) {
+    public final long allLinearUntil(long time) {
         SharedLoad load = plan.cpuLoad();
         long own = Math.min(linearUntil(time), plan.cpu().linearUntil(cpuOrigin, time));
         return serving && load != null ? Math.min(own, load.linearUntil(time)) : own;
     }
 
-    final Usage usageAt(long time) {
+    public final Usage usageAt(long time) {
         SharedLoad load = plan.cpuLoad();
         long cpu = plan.cpu().at(time - cpuOrigin) + (serving && load != null ? load.shareAt(time) : 0);
         return Usage.of(
@@ -83,7 +87,7 @@ abstract class ContainerUsage implements MemoryForecast {
                 limited(memoryAt(time), spec.limits().memory()));
     }
 
-    final long steadyUntil(long time) {
+    public final long steadyUntil(long time) {
         long until =
                 Math.min(plan.cpu().steadyUntil(cpuOrigin, time), plan.memory().steadyUntil(memoryOrigin, time));
         if (serving && plan.cpuLoad() != null) {

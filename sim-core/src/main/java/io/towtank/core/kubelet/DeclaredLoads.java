@@ -1,7 +1,6 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.actor.Loads;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.List;

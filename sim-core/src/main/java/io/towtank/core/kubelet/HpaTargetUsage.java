@@ -26,15 +26,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the pods of a HorizontalPodAutoscaler use its target, unless their usage is declared, so that it stays at rest. */
-final class HpaTargetUsage {
+public final class HpaTargetUsage {
     /** A resource metric of an autoscaler. The container is empty for the whole pod. */
-    record Target(String resource, String container, Fields value) {
+    public record Target(String resource, String container, Fields value) {
         boolean counts(Container candidate) {
             return candidate.role() != Container.Role.INIT
                     && (container.isEmpty() || container.equals(candidate.name()));
         }
 
-        double amount(long requested) {
+        public double amount(long requested) {
             Object average = value.get("averageValue");
             return average != null
                     ? (double) Quantity.parse(average).amountOf(resource)
@@ -116,7 +116,7 @@ final class HpaTargetUsage {
         }
     }
 
-    static @Nullable Key<Unstructured> workloadOf(Unstructured autoscaler) {
+    public static @Nullable Key<Unstructured> workloadOf(Unstructured autoscaler) {
         Fields reference = autoscaler.spec().object("scaleTargetRef");
         return ScalableKinds.ALL.stream()
                 .filter(kind -> kind.name().equals(reference.get("kind")))
@@ -125,7 +125,7 @@ final class HpaTargetUsage {
                 .orElse(null);
     }
 
-    static List<Target> targetsOf(Unstructured autoscaler) {
+    public static List<Target> targetsOf(Unstructured autoscaler) {
         return autoscaler.spec().objects("metrics").stream()
                 .map(HpaTargetUsage::sourceOf)
                 .map(source ->
@@ -135,7 +135,7 @@ final class HpaTargetUsage {
     }
 
     /** The part of a metric, in a spec or a status, that names its resource. */
-    static Fields sourceOf(Fields metric) {
+    public static Fields sourceOf(Fields metric) {
         return metric.object(metric.has("containerResource") ? "containerResource" : "resource");
     }
 

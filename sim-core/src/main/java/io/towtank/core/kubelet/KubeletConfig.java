@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a kubelet: those of its node group, over the {@code KubeletConfiguration}, over the defaults. */
-final class KubeletConfig {
+public final class KubeletConfig {
     /** The switches under {@code towtank}, which the real kubelet lacks. */
     private static final Form OWN = Form.EMPTY
             .field(
@@ -75,7 +75,7 @@ final class KubeletConfig {
     private final int maxPods;
     private final int podsPerCore;
 
-    KubeletConfig(Input cluster, @Nullable NodeGroup nodeGroup) {
+    public KubeletConfig(Input cluster, @Nullable NodeGroup nodeGroup) {
         Input entry = nodeGroup == null ? Input.of(Fields.EMPTY, "") : nodeGroup.input();
         this.cluster = cluster;
         this.group = entry.get("kubelet");
@@ -118,7 +118,7 @@ final class KubeletConfig {
     }
 
     /** A node's status with the {@code capacity} and {@code allocatable} that it lacks. */
-    Fields withResources(Fields status) {
+    public Fields withResources(Fields status) {
         Fields given = status.object("allocatable");
         Fields capacity = status.object("capacity");
         // Reading them here puts the path of a bad quantity into the complaint.

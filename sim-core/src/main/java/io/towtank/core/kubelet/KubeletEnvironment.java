@@ -33,6 +33,7 @@ final class KubeletEnvironment {
     private final List<Alarm> usageListeners = new ArrayList<>();
     private View.@Nullable Index<String, Pod> podsByNode;
     private int podAddresses;
+    private int hostAddresses;
 
     KubeletEnvironment(ActorContext world, ApiServer server) {
         this.world = world;
@@ -88,6 +89,10 @@ final class KubeletEnvironment {
             heartbeatListeners.forEach(listener -> listener.accept(node));
             usageChanged();
         }
+    }
+
+    String nextHostAddress() {
+        return address(++hostAddresses % (1 << 22) + 3);
     }
 
     int nextPodAddress() {

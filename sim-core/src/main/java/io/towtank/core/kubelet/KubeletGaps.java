@@ -45,9 +45,7 @@ final class KubeletGaps {
     private static final Gap MEMORY = Gap.hindrance(
             "kernel-memory",
             "Pods use more memory than their node has, or `kernelMemcgNotification` would see a shortage sooner.");
-    private static final Gap CPU = Gap.hindrance(
-            "cpu-contention",
-            "An autoscaler, the descheduler or a client reads the CPU of a node whose pods use more than it has.");
+
     private static final Gap LOAD = new Gap(
             "load-without-kubelet", "A `totalCpu` or `totalMemory` is read while the component `kubelet` is off.");
 
@@ -299,19 +297,5 @@ final class KubeletGaps {
                     pod.key(),
                     "totalCpu and totalMemory count as 0 without the component kubelet, which shares them out"));
         }
-    }
-
-    /** Somebody reads the CPU of a node, or of a pod that is above its request there. Tells whether it warned. */
-    static boolean inCpu(long usage, Node node, Reporter reporter) {
-        long capacity = Math.max(node.capacity().cpu(), node.allocatable().cpu());
-        boolean overrun = capacity > 0 && usage > capacity;
-        if (overrun) {
-            reporter.report(CPU.about(
-                            node.key(),
-                            "pods use more CPU than their node has; contention is not modelled, so metrics and"
-                                    + " autoscalers see more than real pods could get")
-                    .affectingAll());
-        }
-        return overrun;
     }
 }

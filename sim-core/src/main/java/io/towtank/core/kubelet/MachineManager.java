@@ -2,9 +2,11 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
+import io.towtank.core.actor.Setup;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Key;
@@ -20,16 +22,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one machine behind each node of the API. */
-final class MachineManager implements Machines, Heartbeats {
+public final class MachineManager implements Machines, Heartbeats, Kubelets {
     private static final List<String> STATUSES = List.of("True", "False", "Unknown");
 
     private final KubeletEnvironment shared;
-    private final Function<Node, KubeletConfig> configOf;
+    private final Input settings;
+    private final KubeletConfig defaultConfig;
+    private final Map<String, KubeletConfig> configByGroup = new HashMap<>();
     private final long leaseSalt;
     private final Map<String, Machine> machines = new LinkedHashMap<>();
     /** The files that were put on each node, beside those that its mirror pods show. */
@@ -38,10 +41,41 @@ final class MachineManager implements Machines, Heartbeats {
     private boolean started;
     private boolean switchedOff;
 
-    MachineManager(KubeletEnvironment shared, Function<Node, KubeletConfig> configOf, long leaseSalt) {
-        this.shared = shared;
-        this.configOf = configOf;
+    public MachineManager(Setup setup, Input settings, long leaseSalt) {
+        ConfigFields.check(settings, setup.world());
+        this.settings = settings;
+        this.defaultConfig = new KubeletConfig(settings, null);
+        this.shared = new KubeletEnvironment(setup.world(), setup.server());
         this.leaseSalt = leaseSalt;
+    }
+
+    public StatsProvider stats() {
+        return new StatsProvider(shared, this, shared.plans, shared.world);
+    }
+
+    public Loads loads() {
+        return shared.loads;
+    }
+
+    /** Reports later references to missing objects. The node groups of time 0 must have been added. */
+    public void watchReferences(Setup setup) {
+        LateReferences.watch(
+                setup,
+                defaultConfig.requiresConfig || configByGroup.values().stream().anyMatch(each -> each.requiresConfig));
+    }
+
+    @Override
+    public NodeBootstrap bootstrap(NodeGroup group) {
+        return new NodeBootstrap(this, shared, settings, group);
+    }
+
+    void configure(String group, KubeletConfig config) {
+        configByGroup.put(group, config);
+    }
+
+    @Override
+    public void sync(String node) {
+        find(node);
     }
 
     /** Brings the machine of that name in line with the API, whose watch may be an instant behind. */
@@ -67,7 +101,8 @@ final class MachineManager implements Machines, Heartbeats {
         long phase = now > shared.world.startTime()
                 ? 0
                 : Math.floorMod(Rng.mix(leaseSalt + node.name().hashCode()), Machine.LEASE_PERIOD);
-        Machine machine = new Machine(shared, configOf.apply(node), node, now - phase);
+        Machine machine = new Machine(
+                shared, configByGroup.getOrDefault(NodeGroup.nameOf(node), defaultConfig), node, now - phase);
         machines.put(node.name(), machine);
         machine.switchOff(switchedOff);
         if (started) {
@@ -77,7 +112,7 @@ final class MachineManager implements Machines, Heartbeats {
     }
 
     /** Kubelets outlive a stop of their component, as their containers do: they fall silent, and return with it. */
-    void runKubelets(ActorContext component) {
+    public void runKubelets(ActorContext component) {
         boolean first = !started;
         if (!first) {
             // A node may have been deleted in this very instant.
@@ -185,8 +220,10 @@ final class MachineManager implements Machines, Heartbeats {
         replan(behaviour::covers);
     }
 
-    /** Lets running pods follow the autoscalers that come, change and go. All that do so at once cost one pass. */
-    void followAutoscalers(Journal journal) {
+    /** Sets the behaviours of time 0, and updates running pods when autoscalers change, in one pass for each instant. */
+    public void planUsage(List<Behaviour> behaviours, Journal journal) {
+        behaviours.forEach(shared.plans::add);
+        shared.behavioursChanged();
         Set<String> namespaces = new HashSet<>();
         Alarm pass = new Alarm(shared.world, () -> {
             replan(pod -> namespaces.contains(pod.namespace())

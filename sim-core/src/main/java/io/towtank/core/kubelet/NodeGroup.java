@@ -18,6 +18,7 @@ import io.towtank.core.schema.ValueType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,15 @@ import org.jspecify.annotations.Nullable;
 public final class NodeGroup implements Extension {
     public static final String LABEL = "towtank/node-group";
 
+    private static final List<String> CLOUD_LABELS = List.of(
+            "kubernetes.azure.com/agentpool",
+            "agentpool",
+            "eks.amazonaws.com/nodegroup",
+            "alpha.eksctl.io/nodegroup-name",
+            "cloud.google.com/gke-nodepool",
+            "karpenter.sh/nodepool",
+            "karpenter.sh/provisioner-name");
+    private static final int LONGEST_NAME = 55;
     private static final int MOST_NODES = 100_000;
     private static final Range PROVISIONING = Range.of(Duration.ofSeconds(90));
 
@@ -70,7 +80,7 @@ public final class NodeGroup implements Extension {
             .field("provisioning", Types.RANGE, "90s", "From the request for a node until it is Ready.")
             .field("price", Types.NUMBER.with("minimum", 0), 0, "Of one node for one hour.");
 
-    static final Section SECTION = Section.listOf("nodeGroups", "Pools of equal nodes.", FORM, NodeGroup::of);
+    public static final Section SECTION = Section.listOf("nodeGroups", "Pools of equal nodes.", FORM, NodeGroup::of);
 
     private final Input input;
     private final String name;
@@ -117,8 +127,21 @@ public final class NodeGroup implements Extension {
 
     /** The name of the node's group: its {@link #LABEL}, or else what the label of AKS, EKS, GKE or Karpenter says. */
     public static @Nullable String nameOf(Node node) {
-        String name = node.labels().get(LABEL);
-        return name != null ? name : NodeGroupDiscovery.nameOf(node);
+        if (node.labels().has(LABEL)) {
+            return node.labels().get(LABEL);
+        }
+        for (String label : CLOUD_LABELS) {
+            String value = node.labels().get(label);
+            if (value != null && !value.isEmpty()) {
+                // The name must be valid as the prefix of a node's name.
+                int end = Math.min(value.length(), LONGEST_NAME);
+                while (end > 1 && !Character.isLetterOrDigit(value.charAt(end - 1))) {
+                    end--;
+                }
+                return value.substring(0, end).toLowerCase(Locale.ROOT).replace('_', '-');
+            }
+        }
+        return null;
     }
 
     /** The node's zone: by the usual label, or else by the old one, or else by a plain {@code zone}. */
@@ -166,12 +189,12 @@ public final class NodeGroup implements Extension {
     }
 
     /** Returns a copy with other fields, and with further labels that carry a node's zone. */
-    NodeGroup completed(Fields fields, List<String> labelsOfZone) {
+    public NodeGroup completed(Fields fields, List<String> labelsOfZone) {
         return new NodeGroup(input.document().withContent(fields).input(), List.copyOf(labelsOfZone));
     }
 
     /** Refuses, before any node is made, groups that are too large together with the nodes that are given. */
-    static void checkTotal(List<NodeGroup> groups, int given) {
+    public static void checkTotal(List<NodeGroup> groups, int given) {
         int total = given;
         for (NodeGroup group : groups) {
             total += group.size;
@@ -181,11 +204,11 @@ public final class NodeGroup implements Extension {
         }
     }
 
-    List<String> zoneLabels() {
+    public List<String> zoneLabels() {
         return zoneLabels;
     }
 
-    Input input() {
+    public Input input() {
         return input;
     }
 

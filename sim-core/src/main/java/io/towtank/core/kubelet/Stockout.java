@@ -25,13 +25,10 @@ public final class Stockout {
 
     private static final long ENDLESS = Times.seconds(Long.MAX_VALUE);
 
-    /** Empty for every group. */
-    final String nodeGroup;
-
-    final String zone;
-
-    final long span;
-    final boolean silent;
+    private final String nodeGroup;
+    private final String zone;
+    private final long span;
+    private final boolean silent;
 
     private Stockout(String nodeGroup, String zone, long span, boolean silent) {
         this.nodeGroup = nodeGroup;
@@ -81,11 +78,22 @@ public final class Stockout {
         return new Stockout(nodeGroup, zone, span, true);
     }
 
-    boolean isEndless() {
-        return span >= ENDLESS;
+    /** Empty for every group. */
+    public String nodeGroup() {
+        return nodeGroup;
     }
 
-    boolean covers(String group, String inZone) {
-        return (nodeGroup.isEmpty() || nodeGroup.equals(group)) && (zone.isEmpty() || zone.equals(inZone));
+    /** Empty for every zone. */
+    public String zone() {
+        return zone;
+    }
+
+    /** Returns when it ends if it begins at that time, or {@link Times#FOREVER}. */
+    public long endFrom(long start) {
+        return span >= ENDLESS ? Times.FOREVER : start + span;
+    }
+
+    public boolean isSilent() {
+        return silent;
     }
 }

@@ -71,7 +71,7 @@ final class UsageCurve {
         return next == ages.length ? Times.FOREVER : timeOf(next, origin);
     }
 
-    /** See {@link Metrics#steadyUntil}. */
+    /** Returns until when the amount stays as it is at that time. */
     long steadyUntil(long origin, long time) {
         for (int i = Math.max(1, pointAfter(time - origin)); i < ages.length; i++) {
             if (amounts[i] != amounts[i - 1]) {

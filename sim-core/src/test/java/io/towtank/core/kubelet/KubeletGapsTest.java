@@ -7,6 +7,7 @@ import static io.towtank.core.kubelet.Rig.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.Kind;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -8,6 +8,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.journal.Event;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;

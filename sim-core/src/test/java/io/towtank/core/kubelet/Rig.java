@@ -6,6 +6,7 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.journal.Event;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.engine.loop.EventLoop;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.ContainerState.Terminated;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;

@@ -2,7 +2,7 @@ package io.towtank.plugins.descheduler;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.View;
-import io.towtank.core.kubelet.Metrics;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Container;

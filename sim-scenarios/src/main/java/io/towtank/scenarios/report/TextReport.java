@@ -2,7 +2,7 @@ package io.towtank.scenarios.report;
 
 import io.towtank.core.engine.loop.Hold;
 import io.towtank.core.engine.loop.Holds;
-import io.towtank.core.kubelet.Metrics;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;

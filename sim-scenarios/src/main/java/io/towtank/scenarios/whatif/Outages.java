@@ -1,8 +1,8 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.actor.Loads;
-import io.towtank.core.kubelet.MachineSupply;
+import io.towtank.core.cloud.MachineSupply;
+import io.towtank.core.kubelet.Loads;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.journal.Event;
-import io.towtank.core.kubelet.Metrics;
 import io.towtank.core.kubelet.Usage;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;

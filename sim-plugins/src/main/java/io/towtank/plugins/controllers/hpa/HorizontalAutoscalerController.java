@@ -8,7 +8,7 @@ import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.View;
 import io.towtank.core.engine.Urgency;
-import io.towtank.core.kubelet.Metrics;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;

@@ -1,7 +1,7 @@
 package io.towtank.plugins.controllers.hpa;
 
-import io.towtank.core.kubelet.Metrics;
 import io.towtank.core.kubelet.Usage;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;

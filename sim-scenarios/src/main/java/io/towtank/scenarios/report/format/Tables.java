@@ -1,8 +1,8 @@
 package io.towtank.scenarios.report.format;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.kubelet.Metrics;
 import io.towtank.core.kubelet.Usage;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;

@@ -1,8 +1,8 @@
 package io.towtank.scenarios.server.rest;
 
 import io.towtank.core.api.ApiException;
-import io.towtank.core.kubelet.Metrics;
 import io.towtank.core.kubelet.Usage;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;

@@ -1,4 +1,4 @@
-package io.towtank.core.actor;
+package io.towtank.core.kubelet;
 
 /** A service for the total loads that behaviours put on pods. Times are nanoseconds since the epoch. */
 public interface Loads {

@@ -1,4 +1,4 @@
-package io.towtank.core;
+package io.towtank.core.dump;
 
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.BadInputException;
@@ -7,11 +7,11 @@ import io.towtank.core.model.Times;
 import java.util.List;
 
 /** Works out when a dump was taken. */
-final class Snapshots {
-    private Snapshots() {}
+public final class DumpTime {
+    private DumpTime() {}
 
     /** The last creation or heartbeat that the documents tell of, or the fallback when they tell of none. */
-    static long lastMoment(List<Document> documents, long otherwise) {
+    public static long lastMoment(List<Document> documents, long otherwise) {
         long last = Times.NEVER;
         for (Document document : documents) {
             try {

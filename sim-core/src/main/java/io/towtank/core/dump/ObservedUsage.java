@@ -1,7 +1,9 @@
-package io.towtank.core.kubelet;
+package io.towtank.core.dump;
 
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.Reporter;
+import io.towtank.core.kubelet.Behaviour;
+import io.towtank.core.kubelet.HpaTargetUsage;
 import io.towtank.core.kubelet.HpaTargetUsage.Target;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Container;
@@ -18,13 +20,13 @@ import java.util.List;
 import java.util.Map;
 
 /** Reads what pods use off the last readings of the HorizontalPodAutoscalers of a dump. */
-final class ObservedUsage {
+public final class ObservedUsage {
     private record Scaled(Unstructured autoscaler, Unstructured workload, List<Pod> pods) {}
 
     private ObservedUsage() {}
 
-    /** Behaviours for the pods whose usage neither an annotation nor one of the given behaviours sets. */
-    static List<Behaviour> behaviours(ApiServer server, List<Behaviour> given, Reporter reporter) {
+    /** Returns behaviours for the pods whose usage nothing declares, followed by the given ones. */
+    public static List<Behaviour> with(List<Behaviour> given, ApiServer server, Reporter reporter) {
         List<Behaviour> inferred = new ArrayList<>();
         int autoscalers = 0;
         for (Scaled scaled : scaled(server)) {
@@ -42,6 +44,7 @@ final class ObservedUsage {
                     "what their pods use is inferred from " + autoscalers + " HorizontalPodAutoscaler"
                             + (autoscalers == 1 ? "" : "s"));
         }
+        inferred.addAll(given);
         return inferred;
     }
 
@@ -69,15 +72,9 @@ final class ObservedUsage {
     }
 
     private static boolean isSet(Pod pod, String resource, List<Behaviour> given) {
-        boolean memory = resource.equals(Resources.MEMORY);
+
         return pod.meta().annotations().keys().stream().anyMatch(key -> key.startsWith("towtank/" + resource))
-                || given.stream()
-                        .filter(behaviour -> behaviour.covers(pod))
-                        .anyMatch(behaviour -> behaviour.load(memory) != null
-                                || (memory
-                                                ? behaviour.settings().memory()
-                                                : behaviour.settings().cpu())
-                                        != null);
+                || given.stream().anyMatch(behaviour -> behaviour.setsUsage(pod, resource));
     }
 
     /** CPU is a load that the Ready pods share; memory stays with each pod. */

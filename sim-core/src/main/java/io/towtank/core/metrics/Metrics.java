@@ -1,7 +1,8 @@
-package io.towtank.core.kubelet;
+package io.towtank.core.metrics;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.diagnostic.Reporter;
+import io.towtank.core.kubelet.Usage;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import org.jspecify.annotations.Nullable;

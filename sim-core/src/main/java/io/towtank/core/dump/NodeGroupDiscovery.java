@@ -1,60 +1,36 @@
-package io.towtank.core.kubelet;
+package io.towtank.core.dump;
 
 import io.towtank.core.diagnostic.Reporter;
+import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Taint;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Recognizes the node groups of a dump by the labels that the clouds put on their nodes. */
-final class NodeGroupDiscovery {
-    private static final List<String> LABELS = List.of(
-            "kubernetes.azure.com/agentpool",
-            "agentpool",
-            "eks.amazonaws.com/nodegroup",
-            "alpha.eksctl.io/nodegroup-name",
-            "cloud.google.com/gke-nodepool",
-            "karpenter.sh/nodepool",
-            "karpenter.sh/provisioner-name");
-    private static final List<String> PASSING_TAINTS = List.of(
+public final class NodeGroupDiscovery {
+    private static final List<String> TRANSIENT_TAINTS = List.of(
             "node.kubernetes.io/",
             "node.cloudprovider.kubernetes.io/",
             "karpenter.sh/",
             "ToBeDeletedByClusterAutoscaler",
             "DeletionCandidateOfClusterAutoscaler");
-    private static final int LONGEST_NAME = 55;
+
     private static final int GROUPS_NAMED = 5;
 
     private NodeGroupDiscovery() {}
 
-    /** The cloud's name for the node's group, spelt so that it can begin a node's name. */
-    static @Nullable String nameOf(Node node) {
-        for (String label : LABELS) {
-            String value = node.labels().get(label);
-            if (value != null && !value.isEmpty()) {
-                int end = Math.min(value.length(), LONGEST_NAME);
-                while (end > 1 && !Character.isLetterOrDigit(value.charAt(end - 1))) {
-                    end--;
-                }
-                return value.substring(0, end).toLowerCase(Locale.ROOT).replace('_', '-');
-            }
-        }
-        return null;
-    }
-
     /** The declared groups and then the recognized ones. One that is both takes from its nodes what it leaves out. */
-    static List<NodeGroup> with(List<NodeGroup> declared, List<Node> nodes, Reporter reporter) {
+    public static List<NodeGroup> with(List<NodeGroup> declared, List<Node> nodes, Reporter reporter) {
         Map<String, List<Node>> found = new TreeMap<>();
         for (Node node : nodes) {
-            String name = node.labels().has(NodeGroup.LABEL) ? null : nameOf(node);
+            String name = node.labels().has(NodeGroup.LABEL) ? null : NodeGroup.nameOf(node);
             if (name != null) {
                 found.computeIfAbsent(name, same -> new ArrayList<>()).add(node);
             }
@@ -111,7 +87,7 @@ final class NodeGroupDiscovery {
                 .sorted()
                 .toList();
         List<Fields> taints = model.taints().stream()
-                .filter(taint -> PASSING_TAINTS.stream().noneMatch(taint.key()::startsWith))
+                .filter(taint -> TRANSIENT_TAINTS.stream().noneMatch(taint.key()::startsWith))
                 .filter(taint -> members.stream().allMatch(node -> node.hasTaint(taint)))
                 .map(Taint::toFields)
                 .map(taint -> taint.without("timeAdded"))

@@ -1,22 +1,35 @@
-package io.towtank.core.kubelet;
+package io.towtank.core;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
-import io.towtank.core.actor.Loads;
 import io.towtank.core.actor.Section;
 import io.towtank.core.actor.Setup;
+import io.towtank.core.cloud.CloudProvider;
+import io.towtank.core.cloud.MachineSupply;
+import io.towtank.core.dump.NodeGroupDiscovery;
+import io.towtank.core.dump.ObservedUsage;
+import io.towtank.core.kubelet.Annotations;
+import io.towtank.core.kubelet.Behaviour;
+import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.kubelet.Heartbeats;
+import io.towtank.core.kubelet.KubeletConfig;
+import io.towtank.core.kubelet.Loads;
+import io.towtank.core.kubelet.MachineManager;
+import io.towtank.core.kubelet.Machines;
+import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.metrics.Metrics;
+import io.towtank.core.metrics.MetricsServer;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Resources;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 
 /**
  * The component {@code kubelet}, which runs one kubelet for each node. Whether or not it runs, it makes the nodes of each
@@ -87,48 +100,31 @@ final class KubeletComponent implements Component {
     @Override
     public Actor install(Setup setup) {
         ActorContext world = setup.world();
-        Input settings = settings(setup);
-        ConfigFields.check(settings, world);
-        KubeletConfig config = new KubeletConfig(settings, null);
-        Map<String, NodePool> pools = new LinkedHashMap<>();
+        List<ActorContext> spawned = new ArrayList<>(1);
+        world.spawn("cloud", spawned::add);
+        ActorContext cloudContext = spawned.get(0);
+        MachineManager machines =
+                new MachineManager(setup, settings(setup), cloudContext.random().nextLong());
+        machines.planUsage(
+                ObservedUsage.with(setup.extensions(Behaviour.class), setup.server(), world), setup.journal());
 
-        KubeletEnvironment shared = new KubeletEnvironment(world, setup.server());
-        List<Behaviour> behaviours = setup.extensions(Behaviour.class);
-        ObservedUsage.behaviours(setup.server(), behaviours, world).forEach(shared.plans::add);
-        behaviours.forEach(shared.plans::add);
-        shared.behavioursChanged();
-        List<ActorContext> cloud = new ArrayList<>(1);
-        world.spawn("cloud", cloud::add);
-        MachineManager machines = new MachineManager(
-                shared,
-                node -> {
-                    NodePool pool = pools.get(NodeGroup.nameOf(node));
-                    return pool == null ? config : pool.config;
-                },
-                cloud.get(0).random().nextLong());
-        machines.followAutoscalers(setup.journal());
-        CloudProvider provider =
-                new CloudProvider(shared, machines, cloud.get(0), pools, settings, setup.isListed("controllers"));
+        CloudProvider cloud = new CloudProvider(setup, cloudContext, machines);
         List<Node> given = setup.server().list(Kind.NODE);
         List<NodeGroup> groups = NodeGroupDiscovery.with(setup.extensions(NodeGroup.class), given, world);
         NodeGroup.checkTotal(groups, given.size());
-        groups.forEach(provider::add);
-        LateReferences.watch(
-                setup, config.requiresConfig || pools.values().stream().anyMatch(pool -> pool.config.requiresConfig));
+        groups.forEach(cloud::add);
+        machines.watchReferences(setup);
         world.view(Kind.NODE).onChange((before, after) -> {
-            provider.nodeChanged(before, after);
-            Node node = after != null ? after : before;
-            if (node != null) {
-                machines.find(node.name());
-            }
+            cloud.nodeChanged(before, after);
+            machines.sync(Objects.requireNonNull(after != null ? after : before).name());
         });
 
         setup.provide(Machines.class, machines);
         setup.provide(Heartbeats.class, machines);
-        setup.provide(Metrics.class, new MetricsServer(shared, machines));
-        setup.provide(Cloud.class, provider);
-        setup.provide(MachineSupply.class, provider);
-        setup.provide(Loads.class, shared.loads);
+        setup.provide(Loads.class, machines.loads());
+        setup.provide(Metrics.class, new MetricsServer(world, machines.stats(), world));
+        setup.provide(Cloud.class, cloud);
+        setup.provide(MachineSupply.class, cloud);
         return machines::runKubelets;
     }
 

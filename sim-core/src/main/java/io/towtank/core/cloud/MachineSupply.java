@@ -1,4 +1,4 @@
-package io.towtank.core.kubelet;
+package io.towtank.core.cloud;
 
 import io.towtank.core.model.Node;
 import java.util.function.Predicate;

@@ -1,0 +1,108 @@
+package io.towtank.core.kubelet;
+
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.diagnostic.Reporter;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Phase;
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a metrics server reads of the kubelets: the running containers and their usage. Where no kubelet runs, a pod in
+ * phase Running counts as running since time 0.
+ */
+public final class StatsProvider {
+    private final KubeletEnvironment shared;
+    private final MachineManager machines;
+    private final ContainerPlans plans;
+    private final Reporter reporter;
+
+    /** A container that is assumed to run because its pod's phase is Running. */
+    private static final class Assumed extends ContainerUsage {
+        Assumed(Container spec, ContainerPlan plan, long since) {
+            super(spec, plan);
+            startCurves(since);
+        }
+
+        @Override
+        void replan() {
+            // Without a kubelet nothing acts on its memory.
+        }
+    }
+
+    StatsProvider(KubeletEnvironment shared, MachineManager machines, ContainerPlans plans, Reporter reporter) {
+        this.shared = shared;
+        this.machines = machines;
+        this.plans = plans;
+        this.reporter = reporter;
+    }
+
+    /** Returns a view whose warnings go to that reporter, and that marks no behaviour as used. */
+    public StatsProvider reportingTo(Reporter others) {
+        return new StatsProvider(shared, machines, plans.reportingTo(others), others);
+    }
+
+    public void onChange(ActorContext listener, Runnable action) {
+        shared.onUsageChange(listener, action);
+    }
+
+    public boolean isSilent(Node node) {
+        return machines.isSilent(node.name());
+    }
+
+    /** Returns the pod's node, if a kubelet runs there. */
+    public @Nullable Node hostOf(Pod pod) {
+        Machine machine = machines.peek(pod.nodeName());
+        return machine == null || machine.kubelet() == null ? null : machine.node();
+    }
+
+    public List<ContainerUsage> running(Pod pod) {
+        List<ContainerUsage> found = new ArrayList<>(2);
+        Machine machine = machines.peek(pod.nodeName());
+        if (machine == null || shared.silent.contains(pod.nodeName())) {
+            return found;
+        }
+        Kubelet kubelet = machine.kubelet();
+        if (kubelet != null) {
+            collect(kubelet.workerOf(pod), found);
+        } else if (pod.phase() == Phase.RUNNING) {
+            List<ContainerPlan> all = plans.of(pod);
+            for (int i = 0; i < all.size(); i++) {
+                Container spec = pod.spec().allContainers().get(i);
+                if (spec.role() != Container.Role.INIT) {
+                    KubeletGaps.inAssumption(pod, all.get(i), reporter);
+                    found.add(new Assumed(spec, all.get(i), shared.world.startTime()));
+                }
+            }
+        }
+        return found;
+    }
+
+    public List<ContainerUsage> running(Node node) {
+        List<ContainerUsage> found = new ArrayList<>();
+        Machine machine = machines.peek(node.name());
+        if (machine == null || shared.silent.contains(node.name())) {
+            return found;
+        }
+        Kubelet kubelet = machine.kubelet();
+        if (kubelet != null) {
+            kubelet.workers().forEach(worker -> collect(worker, found));
+            return found;
+        }
+        shared.podsOn(node.name()).forEach(pod -> found.addAll(running(pod)));
+        return found;
+    }
+
+    private static void collect(@Nullable PodWorker worker, List<ContainerUsage> into) {
+        if (worker != null) {
+            for (ContainerRun container : worker.containers) {
+                if (container.isRunning()) {
+                    into.add(container);
+                }
+            }
+        }
+    }
+}
