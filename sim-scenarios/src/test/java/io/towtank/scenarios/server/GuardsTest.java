@@ -76,7 +76,8 @@ class GuardsTest {
         400 | POST   | ~                          | json                        | {"metadata": {"name": "b", "namespace": "other"}}
         400 | POST   | ~                          | json                        | {"metadata": {"name": "b"}, "data": {"k": 1e999}}
         400 | POST   | ~                          | json                        | {"metadata": {"name": "b"}, "data": {"k": 1}}
-        400 | POST   | ~                          | yaml                        | {metadata: &m {name: b}, data: *m}
+        400 | POST   | ~                          | yaml                        | {metadata: {name: b}, data: *m}
+        400 | POST   | ~                          | json                        | {metadata: {name: b}}
         422 | POST   | ~                          | json                        | {"metadata": {"name": "B!"}}
         422 | POST   | ~                          | json                        | {}
         415 | POST   | ~                          | xml                         | <a/>

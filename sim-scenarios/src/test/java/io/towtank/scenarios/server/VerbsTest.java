@@ -37,6 +37,14 @@ class VerbsTest {
     }
 
     @Test
+    void aYamlBodyIsReadAsAManifestIs() {
+        Reply created =
+                rig.raw("POST", MAPS, "application/yaml", "{\"metadata\": {name: a, labels: &l {k: v}}, data: *l}");
+
+        assertThat(created.is(201).at("data.k")).isEqualTo("v");
+    }
+
+    @Test
     void thePagesOfAListShowOneMoment() {
         for (String name : List.of("e", "d", "c", "b", "a")) {
             rig.post(MAPS, "{metadata: {name: %s, labels: {vowel: '%s'}}}".formatted(name, "ae".contains(name)));

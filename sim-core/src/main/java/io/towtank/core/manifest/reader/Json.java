@@ -2,7 +2,6 @@ package io.towtank.core.manifest.reader;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.towtank.core.manifest.reader.Tokens.Token;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Position;
 import java.io.IOException;
@@ -65,19 +64,7 @@ public final class Json {
      */
     public static Object parseValue(String text, String origin) {
         try {
-            Tokens tokens = new JsonTokens(new StringReader(text), new Position(origin, 1, 1));
-            Token first = tokens.next();
-            if (first == Token.END_OF_TEXT) {
-                throw tokens.error("not valid JSON: the text is empty");
-            }
-            ValueBuilder.ObjectState state = new ValueBuilder.ObjectState(tokens.position(), List.of());
-            state.keepsNulls = true;
-            Object value =
-                    new ValueBuilder(tokens, new Interner(), new ValueBuilder.AliasBudget()).read(first, 0, state);
-            if (tokens.next() != Token.END_OF_TEXT) {
-                throw tokens.error("not valid JSON: more follows after the value");
-            }
-            return value;
+            return ValueBuilder.only(new JsonTokens(new StringReader(text), new Position(origin, 1, 1)), "JSON");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -61,6 +61,21 @@ final class ValueBuilder {
         this.budget = budget;
     }
 
+    /** Reads a text that has exactly one value, and keeps its nulls. */
+    static Object only(Tokens tokens, String format) throws IOException {
+        Token first = tokens.next();
+        if (first == Token.END_OF_TEXT) {
+            throw tokens.error("not valid " + format + ": the text is empty");
+        }
+        ObjectState state = new ObjectState(tokens.position(), List.of());
+        state.keepsNulls = true;
+        Object value = new ValueBuilder(tokens, new Interner(), new AliasBudget()).read(first, 0, state);
+        if (tokens.next() != Token.END_OF_TEXT) {
+            throw tokens.error("not valid " + format + ": more follows after the value");
+        }
+        return value;
+    }
+
     /** The value that starts with the current token, at that depth of its document. */
     Object read(Token token, int depth, ObjectState state) throws IOException {
         String anchor = tokens.anchor();

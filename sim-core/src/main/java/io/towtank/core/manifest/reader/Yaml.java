@@ -1,7 +1,9 @@
 package io.towtank.core.manifest.reader;
 
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Position;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.HexFormat;
@@ -24,6 +26,15 @@ import org.yaml.snakeyaml.events.StreamStartEvent;
 /** Writes YAML in kubectl's layout, which {@link ManifestReader} and kubectl read back unchanged. */
 public final class Yaml {
     private Yaml() {}
+
+    /** As {@link Json#parseValue}, for one YAML document. */
+    public static Object parseValue(String text, String origin) {
+        try {
+            return ValueBuilder.only(new YamlTokens(new StringReader(text), new Position(origin, 1, 1)), "YAML");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
     public static String text(Fields document) {
         return text(List.of(document));
