@@ -12,13 +12,13 @@ import org.assertj.core.api.AbstractAssert;
 
 /** Assertions on what a workload or Service has served so far. Pods on a dead node serve nobody. */
 public final class AvailabilityAssert extends AbstractAssert<AvailabilityAssert, Account> {
-    private static final int MOST_OUTAGES = 5;
+    private static final int MAX_OUTAGES = 5;
 
-    private final Complaints complaints;
+    private final FailureMessages messages;
 
-    AvailabilityAssert(Complaints complaints, Account account) {
+    AvailabilityAssert(FailureMessages messages, Account account) {
         super(account, AvailabilityAssert.class);
-        this.complaints = complaints;
+        this.messages = messages;
     }
 
     /** Exactly that many of its pods serve now. */
@@ -64,15 +64,15 @@ public final class AvailabilityAssert extends AbstractAssert<AvailabilityAssert,
         if (holds) {
             return this;
         }
-        throw complaints.failure(info, Names.of(actual.key()) + " " + expected, found, () -> {
-            Simulation simulation = complaints.simulation();
+        throw messages.failure(info, Names.of(actual.key()) + " " + expected, found, () -> {
+            Simulation simulation = messages.simulation();
             List<Outage> outages = actual.outages();
             StringBuilder text = new StringBuilder();
-            for (Outage outage : outages.subList(Math.max(0, outages.size() - MOST_OUTAGES), outages.size())) {
+            for (Outage outage : outages.subList(Math.max(0, outages.size() - MAX_OUTAGES), outages.size())) {
                 text.append("  down from " + format(outage.from()) + " to "
                         + (outage.ongoing() ? "now" : format(outage.to())) + ", after " + outage.cause() + "\n");
             }
-            return text + complaints.pods(simulation.availability().podsOf(actual.key()));
+            return text + messages.pods(simulation.availability().podsOf(actual.key()));
         });
     }
 

@@ -5,8 +5,8 @@ import java.util.List;
 
 /** Assertions on the Kubernetes events so far, one for each time that one was emitted. */
 public final class EventsAssert extends SelectionAssert<EventsAssert, Event> {
-    EventsAssert(Complaints complaints, Selection<Event> selection) {
-        super(complaints, selection, EventsAssert.class);
+    EventsAssert(FailureMessages messages, Selection<Event> selection) {
+        super(messages, selection, EventsAssert.class);
     }
 
     /** Those with exactly that reason, such as {@code FailedScheduling}. */
@@ -28,18 +28,17 @@ public final class EventsAssert extends SelectionAssert<EventsAssert, Event> {
                         && (slash < 0 || event.about().kind().isCalled(object.substring(0, slash))));
     }
 
-    /** Those of the type Warning. */
     public EventsAssert warnings() {
         return narrowed("warnings", Event::warning);
     }
 
     @Override
     EventsAssert with(Selection<Event> narrower) {
-        return new EventsAssert(complaints, narrower);
+        return new EventsAssert(messages, narrower);
     }
 
     @Override
     String evidence(List<Event> shown) {
-        return complaints.events(shown);
+        return messages.events(shown);
     }
 }

@@ -8,8 +8,8 @@ import org.assertj.core.api.ListAssert;
 
 /** Assertions on nodes. */
 public final class NodesAssert extends SelectionAssert<NodesAssert, Node> {
-    NodesAssert(Complaints complaints, Selection<Node> selection) {
-        super(complaints, selection, NodesAssert.class);
+    NodesAssert(FailureMessages messages, Selection<Node> selection) {
+        super(messages, selection, NodesAssert.class);
     }
 
     /** Those whose condition Ready is True, cordoned or not. */
@@ -58,11 +58,11 @@ public final class NodesAssert extends SelectionAssert<NodesAssert, Node> {
 
     @Override
     NodesAssert with(Selection<Node> narrower) {
-        return new NodesAssert(complaints, narrower);
+        return new NodesAssert(messages, narrower);
     }
 
     @Override
     String evidence(List<Node> shown) {
-        return complaints.nodes(shown);
+        return messages.nodes(shown);
     }
 }

@@ -17,8 +17,8 @@ import org.assertj.core.api.ListAssert;
 
 /** Assertions on pods. A terminating pod is neither ready, running nor pending, whatever its status says. */
 public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
-    PodsAssert(Complaints complaints, Selection<Pod> selection) {
-        super(complaints, selection, PodsAssert.class);
+    PodsAssert(FailureMessages messages, Selection<Pod> selection) {
+        super(messages, selection, PodsAssert.class);
     }
 
     /** Those that serve: Ready, and neither finished nor terminating. */
@@ -61,7 +61,6 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
         return narrowed("named " + name, pod -> pod.name().equals(name));
     }
 
-    /** Those of that namespace alone. */
     public PodsAssert inNamespace(String namespace) {
         return narrowed("in " + namespace, pod -> pod.namespace().equals(namespace));
     }
@@ -80,7 +79,7 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
     public PodsAssert areSpreadOver(String topologyKey, int maxSkew) {
         Map<String, String> domainOfNode = new HashMap<>();
         Map<String, Integer> counts = new TreeMap<>();
-        for (Node node : complaints.simulation().server().list(Kind.NODE)) {
+        for (Node node : messages.simulation().server().list(Kind.NODE)) {
             String domain = node.labels().get(topologyKey);
             if (domain != null && node.isReady()) {
                 domainOfNode.put(node.name(), domain);
@@ -98,7 +97,7 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
             String expected =
                     "the " + selection.describe(true) + " to differ by at most " + maxSkew + " across " + topologyKey;
             String found = sizes.getSum() == 0 ? "none on a Ready node with that label" : counts.toString();
-            throw complaints.failure(info, expected, found, () -> evidence(actual));
+            throw messages.failure(info, expected, found, () -> evidence(actual));
         }
         return this;
     }
@@ -125,11 +124,11 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
 
     @Override
     PodsAssert with(Selection<Pod> narrower) {
-        return new PodsAssert(complaints, narrower);
+        return new PodsAssert(messages, narrower);
     }
 
     @Override
     String evidence(List<Pod> shown) {
-        return complaints.pods(shown);
+        return messages.pods(shown);
     }
 }

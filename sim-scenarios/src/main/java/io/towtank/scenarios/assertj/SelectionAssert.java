@@ -14,12 +14,12 @@ import org.assertj.core.api.AbstractAssert;
  */
 public abstract sealed class SelectionAssert<S extends SelectionAssert<S, T>, T> extends AbstractAssert<S, List<T>>
         permits PodsAssert, NodesAssert, EventsAssert {
-    final Complaints complaints;
+    final FailureMessages messages;
     final Selection<T> selection;
 
-    SelectionAssert(Complaints complaints, Selection<T> selection, Class<?> self) {
+    SelectionAssert(FailureMessages messages, Selection<T> selection, Class<?> self) {
         super(selection.matching(), self);
-        this.complaints = complaints;
+        this.messages = messages;
         this.selection = selection;
     }
 
@@ -27,17 +27,14 @@ public abstract sealed class SelectionAssert<S extends SelectionAssert<S, T>, T>
 
     abstract String evidence(List<T> shown);
 
-    /** Exactly that many are selected. */
     public S hasSize(int size) {
         return expect(actual.size() == size, "", size);
     }
 
-    /** At least that many are selected. */
     public S hasSizeGreaterThanOrEqualTo(int least) {
         return expect(actual.size() >= least, "at least ", least);
     }
 
-    /** At most that many are selected. */
     public S hasSizeLessThanOrEqualTo(int most) {
         return expect(actual.size() <= most, "at most ", most);
     }
@@ -47,12 +44,10 @@ public abstract sealed class SelectionAssert<S extends SelectionAssert<S, T>, T>
         return expect(actual.size() >= least && actual.size() <= most, least + " to ", most);
     }
 
-    /** None is selected. */
     public S isEmpty() {
         return hasSize(0);
     }
 
-    /** At least one is selected. */
     public S isNotEmpty() {
         return hasSizeGreaterThanOrEqualTo(1);
     }
@@ -68,7 +63,7 @@ public abstract sealed class SelectionAssert<S extends SelectionAssert<S, T>, T>
         List<T> others = actual.stream().filter(test.negate()).toList();
         if (actual.isEmpty() || !others.isEmpty()) {
             String found = actual.isEmpty() ? "none" : others.size() + " of " + actual.size() + " otherwise";
-            throw complaints.failure(
+            throw messages.failure(
                     info, "the " + selection.describe(true) + " to be " + words, found, () -> evidence(others));
         }
         return myself;
@@ -76,16 +71,16 @@ public abstract sealed class SelectionAssert<S extends SelectionAssert<S, T>, T>
 
     private S expect(boolean holds, String bound, int size) {
         if (!holds) {
-            // Too many are shown themselves; of too few it is the others that tell why.
+            // With too many, show the matches. With too few, show the candidates that did not match.
             List<T> shown = actual.size() > size ? actual : selection.candidates();
-            throw complaints.failure(
+            throw messages.failure(
                     info,
                     bound + size + " " + selection.describe(size != 1),
                     "" + actual.size(),
                     () -> evidence(shown));
         }
         if (selection.candidates().isEmpty() && !selection.words().equals(selection.selector())) {
-            complaints.warnIfNeverMatched(selection.noun(), selection.selector());
+            messages.warnIfNeverMatched(selection.noun(), selection.selector());
         }
         return myself;
     }

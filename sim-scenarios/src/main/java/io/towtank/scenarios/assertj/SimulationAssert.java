@@ -26,11 +26,11 @@ import org.assertj.core.api.AbstractAssert;
  * }</pre>
  */
 public final class SimulationAssert extends AbstractAssert<SimulationAssert, Simulation> {
-    private final Complaints complaints;
+    private final FailureMessages messages;
 
     private SimulationAssert(Simulation simulation, boolean probing) {
         super(simulation, SimulationAssert.class);
-        this.complaints = new Complaints(simulation, probing);
+        this.messages = new FailureMessages(simulation, probing);
     }
 
     /** Starts an assertion. Only {@link #eventually} and {@link #always} let time pass. */
@@ -45,7 +45,7 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
 
     /** The pods of all namespaces that match a label selector such as {@code app=web}. */
     public PodsAssert pods(String selector) {
-        return new PodsAssert(complaints, select(Kind.POD, selector)).as(info.description());
+        return new PodsAssert(messages, select(Kind.POD, selector)).as(info.description());
     }
 
     /** All nodes, Ready or not. */
@@ -55,18 +55,18 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
 
     /** The nodes that match a label selector such as {@code topology.kubernetes.io/zone=a}. */
     public NodesAssert nodes(String selector) {
-        return new NodesAssert(complaints, select(Kind.NODE, selector)).as(info.description());
+        return new NodesAssert(messages, select(Kind.NODE, selector)).as(info.description());
     }
 
     /** The events so far. Fails if the journal has dropped any, as a count of the rest would mislead. */
     public EventsAssert events() {
-        complaints.requireNoGap(Topic.EVERYTHING);
+        messages.requireNoGap(Topic.EVERYTHING);
         long dropped = actual.journal().droppedEvents();
         if (dropped > 0) {
-            throw complaints.failure(
+            throw messages.failure(
                     info, "the journal to hold all events", dropped + " dropped; raise journalLimit", () -> "");
         }
-        return new EventsAssert(complaints, Selection.of("event", "", actual.events())).as(info.description());
+        return new EventsAssert(messages, Selection.of("event", "", actual.events())).as(info.description());
     }
 
     /** The Deployment {@code namespace/name}, or {@code name} in the namespace {@code default}. It must exist. */
@@ -90,18 +90,18 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
      */
     public AvailabilityAssert availability(String target) {
         Key<?> key = Keys.parse(target, actual.server().kinds(), "a target such as deployment/NAME or service/NAME");
-        complaints.requireNoGap(Topic.of(key));
+        messages.requireNoGap(Topic.of(key));
         Account account = actual.service(Gate.Mount.class)
                 .pass(() -> Optional.ofNullable(actual.availability().of(key)).map(Account::snapshot))
-                .orElseThrow(() -> complaints.failure(
+                .orElseThrow(() -> messages.failure(
                         info, target + " to be a workload, or a Service with a selector", "no such one", () -> ""));
-        return new AvailabilityAssert(complaints, account).as(info.description());
+        return new AvailabilityAssert(messages, account).as(info.description());
     }
 
     /** The run has met nothing that is not modelled, or that looks like a mistake. */
     public SimulationAssert hasNoWarnings() {
         if (!actual.warnings().isEmpty()) {
-            throw complaints.failure(info, "no warnings", "" + actual.warnings().size(), () -> "");
+            throw messages.failure(info, "no warnings", "" + actual.warnings().size(), () -> "");
         }
         return this;
     }
@@ -111,7 +111,7 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
         if (!actual.runUntil(() -> hold(assertions), limit)) {
             report("Not within " + Durations.format(limit.toNanos()), assertions);
         } else if (actual.diagnostics().stream().anyMatch(gap -> gap.isGap() && !gap.isAssumed())) {
-            // Asked in earnest, they fail if a gap bears on them.
+            // Outside of probing, the assertions also fail if a gap affects them.
             assertions.accept(this);
         }
         return this;
@@ -122,7 +122,7 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
         if (actual.runUntil(() -> !hold(assertions), span)) {
             report("Not for all of " + Durations.format(span.toNanos()), assertions);
         }
-        // Asked in earnest, they warn if their selector has never matched.
+        // Outside of probing, the assertions warn if their selector has never matched.
         assertions.accept(this);
         return this;
     }
@@ -151,7 +151,7 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
 
     private <T extends ApiObject> Selection<T> select(Kind<T> kind, String selector) {
         Selector wanted = Selector.parse(selector);
-        complaints.requireNoGap(kind.equals(Kind.POD) ? Topic.pods(wanted) : Topic.EVERYTHING);
+        messages.requireNoGap(kind.equals(Kind.POD) ? Topic.pods(wanted) : Topic.EVERYTHING);
         List<T> matching = actual.server().list(kind).stream()
                 .filter(object -> wanted.matches(object.labels()))
                 .toList();
@@ -160,16 +160,16 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
 
     private WorkloadAssert workload(Kind<Unstructured> kind, String name) {
         Key<Unstructured> key = kind.parseKey(name);
-        complaints.requireNoGap(Topic.of(key));
+        messages.requireNoGap(Topic.of(key));
         Unstructured found = actual.server().get(key);
         if (found == null) {
             List<Key<Unstructured>> others = actual.server().list(kind).stream()
                     .map(Unstructured::key)
                     .limit(20)
                     .toList();
-            throw complaints.failure(
+            throw messages.failure(
                     info, "a " + kind.name() + " " + key, others.isEmpty() ? "none" : "only " + others, () -> "");
         }
-        return new WorkloadAssert(complaints, found).as(info.description());
+        return new WorkloadAssert(messages, found).as(info.description());
     }
 }

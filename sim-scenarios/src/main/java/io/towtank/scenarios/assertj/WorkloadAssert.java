@@ -9,11 +9,11 @@ import org.assertj.core.api.AbstractAssert;
 
 /** Assertions on a Deployment, StatefulSet or DaemonSet, by its status as its controller last wrote it. */
 public final class WorkloadAssert extends AbstractAssert<WorkloadAssert, Unstructured> {
-    private final Complaints complaints;
+    private final FailureMessages messages;
 
-    WorkloadAssert(Complaints complaints, Unstructured workload) {
+    WorkloadAssert(FailureMessages messages, Unstructured workload) {
         super(workload, WorkloadAssert.class);
-        this.complaints = complaints;
+        this.messages = messages;
     }
 
     /** It wants that many pods, as an autoscaler may have set it. */
@@ -38,7 +38,7 @@ public final class WorkloadAssert extends AbstractAssert<WorkloadAssert, Unstruc
 
     /** The pods that its selector picks. */
     public PodsAssert pods() {
-        return new PodsAssert(complaints, Selection.of("pod", "of " + Names.of(actual.key()), itsPods()));
+        return new PodsAssert(messages, Selection.of("pod", "of " + Names.of(actual.key()), itsPods()));
     }
 
     private long wanted() {
@@ -56,7 +56,7 @@ public final class WorkloadAssert extends AbstractAssert<WorkloadAssert, Unstruc
     }
 
     private List<Pod> itsPods() {
-        return complaints.simulation().server().list(Kind.POD).stream()
+        return messages.simulation().server().list(Kind.POD).stream()
                 .filter(pod -> pod.namespace().equals(actual.namespace())
                         && actual.selector().matches(pod.labels()))
                 .toList();
@@ -68,13 +68,13 @@ public final class WorkloadAssert extends AbstractAssert<WorkloadAssert, Unstruc
         }
         String found = wanted() + " wanted, " + count("updatedReplicas", "updatedNumberScheduled") + " up to date and "
                 + count("readyReplicas", "numberReady") + " ready";
-        throw complaints.failure(info, Names.of(actual.key()) + " " + expected, found, () -> {
+        throw messages.failure(info, Names.of(actual.key()) + " " + expected, found, () -> {
             StringBuilder text = new StringBuilder();
             actual.conditions()
                     .all()
                     .forEach(each -> text.append("  " + each.type() + "=" + each.status() + " " + each.reason() + ": "
                             + each.message() + "\n"));
-            return text + complaints.pods(itsPods()) + complaints.why(List.of(actual));
+            return text + messages.pods(itsPods()) + messages.why(List.of(actual));
         });
     }
 }

@@ -3,7 +3,7 @@ package io.towtank.scenarios.cli;
 import io.towtank.scenarios.Scenario;
 import java.util.Iterator;
 
-/** What the shell offers for a scenario. They are listed only when its script is made. */
+/** The bundled scenarios' names for shell completion. They are listed only when the script is generated. */
 final class BundledNames implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {

@@ -49,7 +49,8 @@ final class CompareCommand implements Callable<Integer> {
         Sweep sweep = sweeps.sweep();
         List<Scenario> variants =
                 files.stream().map(file -> scenarios.load(file, terminal)).toList();
-        Comparison comparison = SweepOptions.shown(sweep, terminal, "comparing", each -> each.compare(variants));
+        Comparison comparison =
+                SweepOptions.withProgressBar(sweep, terminal, "comparing", each -> each.compare(variants));
         terminal.print(output.isJson() ? comparison.toJson() + "\n" : comparison.toText(terminal.text(sweeps.all)));
         return Exit.of(comparison.conclusion());
     }

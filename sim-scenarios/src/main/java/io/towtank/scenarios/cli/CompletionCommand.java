@@ -72,7 +72,7 @@ final class CompletionCommand implements Callable<Integer> {
         return Exit.HELD;
     }
 
-    /** What comes before them would change the user's options and aliases in zsh, and what follows them we replace. */
+    /** Keeps only the functions of picocli's script: its preamble would change the user's zsh options and aliases. */
     private static String functions(CommandLine command) {
         String script = AutoComplete.bash("towtank", command);
         return script.substring(script.indexOf("\nfunction ") + 1, script.lastIndexOf("\n}\n")) + "\n}\n\n";

@@ -3,7 +3,6 @@ package io.towtank.scenarios.cli;
 import io.towtank.scenarios.Conclusion;
 import java.util.List;
 
-/** The command's exit statuses. */
 final class Exit {
     static final int HELD = 0;
     static final int FAILED = 1;

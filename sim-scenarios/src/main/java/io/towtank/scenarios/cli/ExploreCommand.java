@@ -92,10 +92,11 @@ final class ExploreCommand implements Callable<Integer> {
         WholeFile target = shrink == null
                 ? null
                 : scenarios.outputs(files.get(0), scenario).claim(shrink, OutputKind.SHRUNK);
-        Exploration exploration = SweepOptions.shown(sweep, terminal, "exploring", each -> each.explore(scenario));
+        Exploration exploration =
+                SweepOptions.withProgressBar(sweep, terminal, "exploring", each -> each.explore(scenario));
         int status = show(exploration);
         if (target != null) {
-            tell(
+            printNotice(
                     exploration.failures().isEmpty()
                             ? "Nothing failed, so nothing was shrunk.\n"
                             : shrink(sweep, scenario, exploration, target));
@@ -130,7 +131,7 @@ final class ExploreCommand implements Callable<Integer> {
     private String shrink(Sweep sweep, Scenario scenario, Exploration exploration, WholeFile target)
             throws IOException {
         long seed = exploration.failures().get(0).seed();
-        Shrunk shrunk = SweepOptions.shown(sweep, terminal, "shrinking", each -> each.shrink(scenario, seed));
+        Shrunk shrunk = SweepOptions.withProgressBar(sweep, terminal, "shrinking", each -> each.shrink(scenario, seed));
         target.write(OutputKind.SHRUNK_HEADING + "\n" + shrunk.yaml());
         Scenario written = scenarios.loadWritten(target.path());
         return "Shrunk to " + Style.safe(written.file()) + ": objects "
@@ -142,7 +143,7 @@ final class ExploreCommand implements Callable<Integer> {
     }
 
     /** With JSON, the standard output holds nothing else. */
-    private void tell(String text) throws IOException {
+    private void printNotice(String text) throws IOException {
         if (output.isJson()) {
             terminal.err().print(text);
         } else {

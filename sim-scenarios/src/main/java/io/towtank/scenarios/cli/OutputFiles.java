@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** The files that one command is to write. Each is claimed before the work begins, so that a refusal comes at once. */
+/** The files that one command is to write. Each is checked before the work begins, so that an error comes at once. */
 final class OutputFiles {
     private final List<Path> inputs;
     private final List<Path> claimed = new ArrayList<>(List.of(Path.of("/dev/stdout"), Path.of("/dev/stderr")));

@@ -34,7 +34,7 @@ abstract class QuestionCommand implements Callable<Integer> {
         this.terminal = terminal;
     }
 
-    /** Prints the answer, and gives the exit status. */
+    /** Prints the answer, and returns the exit status. */
     abstract int answer(Scenario scenario, long chosenSeed) throws IOException;
 
     @Override

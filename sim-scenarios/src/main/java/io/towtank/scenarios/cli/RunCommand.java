@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
             "  towtank run outage.yaml --with k8s/ -o json"
         })
 final class RunCommand implements Callable<Integer> {
-    private static final int ENTRIES_FOR_A_LOOK_AT_THE_CLOCK = 256;
+    private static final int ENTRIES_PER_CLOCK_CHECK = 256;
 
     @Parameters(
             arity = "1..*",
@@ -83,7 +83,7 @@ final class RunCommand implements Callable<Integer> {
             try {
                 worst = Exit.worse(worst, run(file));
             } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError problem) {
-                worst = Exit.worse(worst, terminal.complain(problem));
+                worst = Exit.worse(worst, terminal.printError(problem));
                 if (output.isJson()) {
                     JsonReport.writeError(file, Terminal.describe(problem), terminal.out());
                 }
@@ -133,7 +133,7 @@ final class RunCommand implements Callable<Integer> {
 
     private static void follow(Simulation simulation, long duration, ProgressBar bar) {
         simulation.journal().subscribe(entry -> {
-            if (entry.id() % ENTRIES_FOR_A_LOOK_AT_THE_CLOCK == 0) {
+            if (entry.id() % ENTRIES_PER_CLOCK_CHECK == 0) {
                 long elapsed = simulation.elapsed().toNanos();
                 bar.update(
                         duration == 0 ? -1 : (double) elapsed / duration,

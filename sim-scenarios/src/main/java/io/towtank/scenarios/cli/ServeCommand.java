@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
             "  towtank serve pod-lifetime --kubeconfig sim.config --start-now"
         })
 final class ServeCommand implements Callable<Integer> {
-    private static final int HIGHEST_PORT = 65_535;
+    private static final int MAX_PORT = 65_535;
 
     @Parameters(paramLabel = "FILE", completionCandidates = BundledNames.class, description = ScenarioOptions.FILE)
     String file = "";
@@ -67,8 +67,8 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (port < 0 || port > HIGHEST_PORT) {
-            throw new BadInputException("--port must be from 0 to " + HIGHEST_PORT);
+        if (port < 0 || port > MAX_PORT) {
+            throw new BadInputException("--port must be from 0 to " + MAX_PORT);
         }
         Scenario loaded = options.load(file, terminal);
         options.outputs(file, loaded).claim(kubeconfig, OutputKind.KUBECONFIG);

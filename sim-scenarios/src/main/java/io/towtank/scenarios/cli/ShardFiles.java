@@ -15,7 +15,7 @@ import java.util.List;
 
 /** Reads what shards wrote: one to a line, and so any number to a file. */
 final class ShardFiles {
-    private static final int MOST_BYTES = 256 << 20;
+    private static final int MAX_BYTES = 256 << 20;
 
     private ShardFiles() {}
 
@@ -45,8 +45,8 @@ final class ShardFiles {
 
     private static List<String> lines(String file, InputStream standardInput) {
         try (InputStream in = file.equals("-") ? standardInput : new FileInputStream(file)) {
-            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-            if (bytes.length > MOST_BYTES) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
                 throw new BadInputException(Position.of(file), "is larger than the limit of 256 MiB");
             }
             return new BufferedReader(Unicode.reader(new ByteArrayInputStream(bytes)))

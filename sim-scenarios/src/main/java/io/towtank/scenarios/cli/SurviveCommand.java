@@ -79,7 +79,7 @@ final class SurviveCommand extends QuestionCommand {
         super(terminal);
     }
 
-    private WhatIf withTerms(WhatIf plain) {
+    private WhatIf withOptions(WhatIf plain) {
         WhatIf question = read("--allow-downtime", () -> plain.withAllowedDowntime(span(allowedDowntime)));
         String time = at;
         if (time != null) {
@@ -110,7 +110,7 @@ final class SurviveCommand extends QuestionCommand {
 
     @Override
     int answer(Scenario scenario, long chosenSeed) throws IOException {
-        WhatIf seeded = withTerms(WhatIf.of(scenario).withSeed(chosenSeed));
+        WhatIf seeded = withOptions(WhatIf.of(scenario).withSeed(chosenSeed));
         Survival survival;
         try (ProgressBar bar = new ProgressBar(terminal)) {
             WhatIf question = (threads == null ? seeded : seeded.withThreads(threads))

@@ -28,8 +28,7 @@ final class SweepOptions {
         return threads == null ? Sweep.of(seeds) : Sweep.of(seeds).withThreads(threads);
     }
 
-    /** Does the work with a progress bar. */
-    static <T> T shown(Sweep sweep, Terminal terminal, String doing, Function<Sweep, T> work) {
+    static <T> T withProgressBar(Sweep sweep, Terminal terminal, String doing, Function<Sweep, T> work) {
         try (ProgressBar bar = new ProgressBar(terminal)) {
             return work.apply(sweep.withProgress(share ->
                     bar.update(share, () -> share < 0 ? doing : doing + ", " + (int) (100 * share) + "%")));

@@ -56,10 +56,10 @@ record Terminal(InputStream in, OutputStream out, PrintStream err, Style style, 
         out.flush();
     }
 
-    /** Tells the user what went wrong, and gives the exit status for it. */
-    int complain(Throwable problem) {
+    /** Prints the error, and returns its exit status. */
+    int printError(Throwable problem) {
         if (problem instanceof IOException && "Broken pipe".equals(problem.getMessage())) {
-            // A reader such as head has seen enough, which other commands do not remark on either.
+            // A broken pipe, as with head, is no error.
             return Exit.FAULT;
         }
         describe(problem).lines().forEach(line -> err.println(Style.safe(line)));

@@ -77,7 +77,6 @@ public final class Towtank {
         };
     }
 
-    /** With all its commands. */
     static CommandLine commandLine(Terminal terminal) {
         return commandLine(terminal, COMMANDS);
     }
@@ -94,8 +93,8 @@ public final class Towtank {
                         CommandLine.Help.defaultColorScheme(terminal.style() == Style.COLOUR ? Ansi.ON : Ansi.OFF))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setParameterExceptionHandler(Usage::refuse)
-                .setExecutionExceptionHandler((problem, line, parsed) -> terminal.complain(problem));
+                .setParameterExceptionHandler(UsageErrors::refuse)
+                .setExecutionExceptionHandler((problem, line, parsed) -> terminal.printError(problem));
     }
 
     static int run(Terminal terminal, String... args) {
@@ -107,7 +106,7 @@ public final class Towtank {
             boolean unknown = args.length > 0 && !named && !args[0].startsWith("-");
             return unknown ? command.execute(args[0]) : command.execute(args);
         } catch (VirtualMachineError | LinkageError | AssertionError problem) {
-            return terminal.complain(problem);
+            return terminal.printError(problem);
         }
     }
 }

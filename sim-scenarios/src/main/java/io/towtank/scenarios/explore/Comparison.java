@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** Variants of a cluster side by side, each played with the same seeds. */
 public final class Comparison {
-    /** How one scenario fared. */
+    /** The results of one scenario. */
     public static final class Variant {
         private final Scenario scenario;
         private final Map<Measure, Estimate> measures;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A comparison for people: a row for each measure. */
 record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps, Style style, int mostRows) {
     /** Runs whose lengths differ by more than this share earn a warning. */
-    private static final double LIKE_LENGTH = 0.01;
+    private static final double DURATION_TOLERANCE = 0.01;
 
     private static final double MUCH_UNSERVED = 0.01;
 
@@ -24,9 +24,9 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
 
     @Override
     public String toString() {
-        List<String> heads = new ArrayList<>(List.of("MEASURE", name(variants.get(0))));
-        others().forEach(variant -> heads.addAll(List.of(name(variant), "DIFFERENCE")));
-        Table table = new Table().row(style::bold, heads);
+        List<String> headings = new ArrayList<>(List.of("MEASURE", name(variants.get(0))));
+        others().forEach(variant -> headings.addAll(List.of(name(variant), "DIFFERENCE")));
+        Table table = new Table().row(style::bold, headings);
         for (Measure measure : Measure.values()) {
             List<String> cells = new ArrayList<>(List.of(measure.label, value(variants.get(0), measure)));
             others().forEach(variant -> cells.addAll(List.of(value(variant, measure), difference(variant, measure))));
@@ -46,10 +46,10 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
     /** Copies of one file often keep its name. */
     private String name(Variant variant) {
         String name = variant.scenario().name();
-        long namesakes = variants.stream()
+        long sameName = variants.stream()
                 .filter(other -> other.scenario().name().equals(name))
                 .count();
-        return namesakes > 1 ? variant.scenario().file() : name;
+        return sameName > 1 ? variant.scenario().file() : name;
     }
 
     private String value(Variant variant, Measure measure) {
@@ -84,7 +84,7 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
             }
             Estimate length = variant.measures().get(Measure.DURATION);
             Estimate longer = variant.differences().get(Measure.DURATION);
-            if (length != null && longer != null && Math.abs(longer.value()) > LIKE_LENGTH * length.value()) {
+            if (length != null && longer != null && Math.abs(longer.value()) > DURATION_TOLERANCE * length.value()) {
                 text.append(style.warning("warning: " + name(variant) + ": its runs are not as long as the first"
                                 + " variant's, and that alone changes sums and averages; give both one duration"))
                         .append('\n');

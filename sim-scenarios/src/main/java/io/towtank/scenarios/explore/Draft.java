@@ -19,17 +19,17 @@ record Draft(String name, Fields tree) {
         List<Fields> objects = new ArrayList<>();
         for (Document document : scenario.documents()) {
             if (ScenarioDocument.is(document)) {
-                spec = anchored(document);
+                spec = withResolvedPaths(document);
             } else {
-                objects.add(headed(document));
+                objects.add(withTypeFirst(document));
             }
         }
         return new Draft(
                 scenario.name(), Fields.of("spec", spec.without("description"), "objects", List.copyOf(objects)));
     }
 
-    /** The spec, with paths to its tables that hold wherever it is written. */
-    private static Fields anchored(Document scenario) {
+    /** Makes the paths of the spec's CSV files independent of where the draft is written. */
+    private static Fields withResolvedPaths(Document scenario) {
         Draft draft = new Draft("", scenario.content());
         for (String place : List.of("spec.nodes.*.csv", "spec.arrivals.*.csv")) {
             for (String path : draft.paths(place)) {
@@ -40,8 +40,8 @@ record Draft(String name, Fields tree) {
         return draft.tree().object("spec");
     }
 
-    /** An item of a typed list has its apiVersion and kind last, where nobody looks for them. */
-    private static Fields headed(Document document) {
+    /** Moves apiVersion and kind to the front, since an item of a typed list has them last. */
+    private static Fields withTypeFirst(Document document) {
         return Fields.builder()
                 .put("apiVersion", document.apiVersion())
                 .put("kind", document.kind())

@@ -7,7 +7,7 @@ package io.towtank.scenarios.explore;
 public record Estimate(double value, double low, double high) {
     static final double Z_95 = 1.959964;
 
-    /** Wilson's interval, which stays honest at and near 0 and 1. */
+    /** Wilson's interval, which stays valid at and near 0 and 1. */
     static Estimate ofShare(long hits, long runs) {
         double squared = Z_95 * Z_95;
         double centre = (hits + squared / 2) / (runs + squared);

@@ -12,9 +12,8 @@ import java.util.stream.IntStream;
 
 /** What came of playing one scenario with many seeds. */
 public final class Exploration {
-    private static final int MOST_MISSING_NAMED = 10;
+    private static final int MAX_MISSING_NAMED = 10;
 
-    /** A run that failed. */
     public static final class Failure {
         private final long seed;
         private final String text;
@@ -110,12 +109,12 @@ public final class Exploration {
         }
     }
 
-    final Subject subject;
-    final Tally tally;
+    final SweepInput subject;
+    final RunTotals totals;
 
-    Exploration(Subject subject, Tally tally) {
+    Exploration(SweepInput subject, RunTotals totals) {
         this.subject = subject;
-        this.tally = tally;
+        this.totals = totals;
     }
 
     /**
@@ -137,11 +136,11 @@ public final class Exploration {
         if (shards.isEmpty()) {
             throw new BadInputException("there are no shards to merge");
         }
-        Subject first = shards.get(0).subject;
-        Map<Integer, Subject> byIndex = new TreeMap<>();
-        Tally sum = new Tally();
+        SweepInput first = shards.get(0).subject;
+        Map<Integer, SweepInput> byIndex = new TreeMap<>();
+        RunTotals sum = new RunTotals();
         for (Exploration shard : shards) {
-            Subject own = shard.subject;
+            SweepInput own = shard.subject;
             if (!own.sweep().equals(first.sweep())) {
                 throw new BadInputException(
                         "the shards are of different sweeps: " + first.sweep() + " and " + own.sweep());
@@ -149,29 +148,29 @@ public final class Exploration {
             if (byIndex.put(own.seeds().shard(), own) != null) {
                 throw new BadInputException("the shard " + own.seeds().part() + " is given twice");
             }
-            sum.add(shard.tally);
+            sum.add(shard.totals);
         }
         int count = first.seeds().shards();
         if (byIndex.size() < count) {
             List<String> missing = IntStream.range(0, count)
                     .filter(index -> !byIndex.containsKey(index))
-                    .limit(MOST_MISSING_NAMED)
+                    .limit(MAX_MISSING_NAMED)
                     .mapToObj(index -> index + "/" + count)
                     .toList();
             throw new BadInputException("shards are missing: " + String.join(", ", missing)
                     + (count - byIndex.size() > missing.size() ? ", ..." : ""));
         }
         // Only a shard with a failure has told how to replay one.
-        Subject teller = byIndex.values().stream()
+        SweepInput withReplay = byIndex.values().stream()
                 .filter(each -> !each.replay().isEmpty())
                 .findFirst()
                 .orElse(byIndex.getOrDefault(0, first));
-        return new Exploration(teller.whole(), sum);
+        return new Exploration(withReplay.whole(), sum);
     }
 
     /** How many seeds were played. */
     public int runs() {
-        return tally.runs();
+        return totals.runs();
     }
 
     /** The answer of all runs together. */
@@ -186,22 +185,22 @@ public final class Exploration {
 
     /** The gaps of all runs, each once: the first 1,000, of which those that bear come first. */
     public List<ListedGap> gaps() {
-        return tally.gaps();
+        return totals.gaps();
     }
 
     /** In order of their seeds. */
     public List<Failure> failures() {
-        return tally.failures();
+        return totals.failures();
     }
 
     /** The commonest first. */
     public List<Outcome> outcomes() {
-        return tally.outcomes();
+        return totals.outcomes();
     }
 
     /** The first 100 different ones. */
     public List<Warning> warnings() {
-        return tally.warnings();
+        return totals.warnings();
     }
 
     /** The share of runs that fail. It is empty for a hunt, whose runs are far from typical, and for no runs. */

@@ -21,7 +21,7 @@ final class ExplorationJson {
     private ExplorationJson() {}
 
     static String write(Exploration exploration) {
-        Subject subject = exploration.subject;
+        SweepInput subject = exploration.subject;
         return Json.text(Fields.of("apiVersion", "towtank/v1", "kind", KIND)
                 .with("file", subject.file())
                 .with("scenario", subject.scenario())
@@ -33,7 +33,7 @@ final class ExplorationJson {
                 .with("verdict", exploration.conclusion().toString())
                 .with("passed", exploration.passed())
                 .with("gaps", GapReport.json(exploration.gaps()))
-                .with("digest", HexFormat.of().toHexDigits(exploration.tally.digest()))
+                .with("digest", HexFormat.of().toHexDigits(exploration.totals.digest()))
                 .with(
                         "replay",
                         exploration.replayCommand().map(Object.class::cast).orElse(Fields.NULL))
@@ -77,21 +77,21 @@ final class ExplorationJson {
         ScenarioDocument.requireVersion(json);
         Seeds seeds = json.parsed(() ->
                 Seeds.parse(json.get("seeds").string()).shard(json.get("shard").string("0/1")));
-        Subject subject = new Subject(
+        SweepInput subject = new SweepInput(
                 json.get("file").string(),
                 json.get("scenario").string(),
                 json.get("inputDigest").string(),
                 json.get("hunt").bool(),
                 seeds,
-                Subject.withoutSeed(json.get("replay").string("")));
-        Tally tally = tally(json, seeds.count());
-        int failed = tally.outcomes().stream()
+                SweepInput.withoutSeed(json.get("replay").string("")));
+        RunTotals totals = totals(json, seeds.count());
+        int failed = totals.outcomes().stream()
                 .mapToInt(outcome -> outcome.conclusion() == Conclusion.FAILED ? outcome.count() : 0)
                 .sum();
-        if (tally.runs() != seeds.count() || failed != tally.failures().size()) {
+        if (totals.runs() != seeds.count() || failed != totals.failures().size()) {
             throw json.error("its outcomes do not add up to its seeds and its failures");
         }
-        return new Exploration(subject, tally);
+        return new Exploration(subject, totals);
     }
 
     /** The shards of release 1.0.0 have only {@code passed}. */
@@ -104,28 +104,29 @@ final class ExplorationJson {
                         word -> Conclusion.valueOf(word.oneOf("verdict", words).toUpperCase(Locale.ROOT)));
     }
 
-    private static Tally tally(Input json, int runs) {
-        Tally tally = new Tally();
+    private static RunTotals totals(Input json, int runs) {
+        RunTotals totals = new RunTotals();
         for (Input each : json.get("failed").elements()) {
-            tally.add(new Failure(each.get("seed").number(), each.get("failure").string()));
+            totals.add(
+                    new Failure(each.get("seed").number(), each.get("failure").string()));
         }
         for (Input each : json.get("outcomes").elements()) {
-            tally.add(new Outcome(
+            totals.add(new Outcome(
                     each.get("count").integer(1, runs),
                     each.get("firstSeed").number(),
                     conclusion(each),
                     each.get("summary").string()));
         }
         for (Input each : json.get("warnings").elements()) {
-            tally.add(
+            totals.add(
                     new Warning(each.get("firstSeed").number(), each.get("text").string()));
         }
-        tally.addGaps(GapReport.read(json.get("gaps")));
+        totals.addGaps(GapReport.read(json.get("gaps")));
         Input digest = json.get("digest");
         if (!digest.string().matches("[0-9a-f]{16}")) {
             throw digest.error("is not 16 hexadecimal digits");
         }
-        tally.addDigest(HexFormat.fromHexDigitsToLong(digest.string()));
-        return tally;
+        totals.addDigest(HexFormat.fromHexDigitsToLong(digest.string()));
+        return totals;
     }
 }

@@ -16,23 +16,23 @@ import java.util.stream.Collectors;
 
 /** An exploration for people. */
 record ExplorationText(Exploration exploration, Style style, int mostRows) {
-    private static final int MOST_ROWS = 10;
+    private static final int MAX_ROWS = 10;
 
     ExplorationText(Exploration exploration, TextOption... options) {
         this(exploration, Style.of(options), mostRows(options));
     }
 
     static int mostRows(TextOption... options) {
-        return List.of(options).contains(TextOption.ALL) ? Integer.MAX_VALUE : MOST_ROWS;
+        return List.of(options).contains(TextOption.ALL) ? Integer.MAX_VALUE : MAX_ROWS;
     }
 
     @Override
     public String toString() {
-        Subject subject = exploration.subject;
+        SweepInput subject = exploration.subject;
         String heading =
                 style.bold(subject.scenario()) + ", " + subject.seeds() + (subject.hunted() ? ", hunting" : "");
         String warnings = warnings(exploration.warnings(), exploration.gaps(), "", style, mostRows);
-        String gaps = GapReport.text(exploration.gaps(), style, mostRows > MOST_ROWS);
+        String gaps = GapReport.text(exploration.gaps(), style, mostRows > MAX_ROWS);
         return heading + "\n\n" + outcomes() + "\n" + (warnings.isEmpty() ? "" : warnings + "\n")
                 + (gaps.isEmpty() ? "" : gaps + "\n") + verdict();
     }
@@ -74,7 +74,7 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
                         .collect(Collectors.joining())
                 + (more <= 0
                         ? ""
-                        : "... and " + (warnings.size() == Tally.MOST_WARNINGS ? "at least " : "") + more
+                        : "... and " + (warnings.size() == RunTotals.MOST_WARNINGS ? "at least " : "") + more
                                 + " more warnings\n");
     }
 
@@ -82,11 +82,11 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
         List<Failure> failures = exploration.failures();
         String runs = " of " + exploration.runs() + (exploration.runs() == 1 ? " run" : " runs");
         if (exploration.conclusion() == Conclusion.INCONCLUSIVE) {
-            int unsure = exploration.outcomes().stream()
+            int inconclusive = exploration.outcomes().stream()
                     .filter(outcome -> !outcome.passed())
                     .mapToInt(Outcome::count)
                     .sum();
-            return GapReport.inconclusive(exploration.gaps(), "the checks in " + unsure + runs, style) + "\n";
+            return GapReport.inconclusive(exploration.gaps(), "the checks in " + inconclusive + runs, style) + "\n";
         }
         if (exploration.conclusion() == Conclusion.UNCHECKED) {
             return style.bold("UNCHECKED") + ": nothing was checked in any" + runs + "; add an --invariant.\n";

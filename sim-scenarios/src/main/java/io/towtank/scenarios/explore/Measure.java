@@ -2,11 +2,11 @@ package io.towtank.scenarios.explore;
 
 /** What a {@link Comparison} takes from each run. Times are seconds, and shares run from 0 to 1. */
 public enum Measure {
-    /** The median of the pods' time in the phase Pending. A wait that is cut short counts as far as it came. */
+    /** The median of the pods' time in the phase Pending. A wait that is cut short counts up to its end. */
     PENDING_MEDIAN("pendingMedian", "Pending, median", Unit.SECONDS),
     /** The 99th percentile of the same, by nearest rank. */
     PENDING_P99("pendingP99", "Pending, 99th percentile", Unit.SECONDS),
-    /** The lowest share of its replicas that any Deployment or StatefulSet had serving, but for coming up or growing. */
+    /** The lowest share of its replicas that any Deployment or StatefulSet had serving, except during start-up or a scale-up. */
     LOWEST_AVAILABILITY("lowestAvailability", "Lowest availability", Unit.SHARE),
     /** The most downtime of any workload or Service. A long-running workload that never served counts the whole run. */
     DOWNTIME("downtime", "Downtime", Unit.SECONDS),
@@ -24,7 +24,7 @@ public enum Measure {
     MEMORY_UTILIZATION("memoryUtilization", "Memory requested", Unit.SHARE),
     /** As {@link #CPU_IMBALANCE}, of memory. */
     MEMORY_IMBALANCE("memoryImbalance", "Memory imbalance", Unit.SHARE),
-    /** What the node groups ran up, and the hours for which other nodes existed. */
+    /** The billed hours of the node groups, plus the hours for which other nodes existed. */
     NODE_HOURS("nodeHours", "Node-hours", Unit.NUMBER),
     /** The node groups' hours at their prices. */
     COST("cost", "Cost", Unit.NUMBER),

@@ -32,7 +32,7 @@ final class Moments {
                 .toList();
     }
 
-    /** With either end of a range in place of the range. */
+    /** Returns drafts in which a range of times is replaced by either of its ends. */
     static List<Draft> pinned(Draft draft, String path) {
         Range time = all(draft).getOrDefault(path, Range.ZERO);
         return time.min() == time.max()
@@ -42,7 +42,7 @@ final class Moments {
                         .toList();
     }
 
-    /** With each round wait, the shortest first, that is less than the one between this moment and the one before. */
+    /** Returns drafts in which the wait before this step is a shorter round duration, the shortest first. */
     static List<Draft> sooner(Draft draft, String path) {
         Map<String, Range> all = all(draft);
         long time = all.getOrDefault(path, Range.ZERO).min();
@@ -73,7 +73,7 @@ final class Moments {
         return shifted;
     }
 
-    /** With a shorter duration that still covers the failure, unless the run's end is itself when a check is asked. */
+    /** Shortens the duration so that it still covers the failure, unless a check is made at the end of the run. */
     static Optional<Draft> endingAfter(Draft draft, Duration failure) {
         long end = Times.seconds(2 * (failure.toSeconds() + 1));
         boolean askedAtEnd = draft.paths("spec.steps.*.at").stream().anyMatch(path -> "end".equals(draft.get(path)));

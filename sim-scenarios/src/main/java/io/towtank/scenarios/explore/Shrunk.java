@@ -5,7 +5,6 @@ import io.towtank.scenarios.Verdict;
 
 /** A small scenario that fails as a larger one did. */
 public final class Shrunk {
-    /** How large a scenario is. */
     public static final class Size {
         private final int objects;
         private final int steps;
@@ -57,7 +56,6 @@ public final class Shrunk {
         return yaml;
     }
 
-    /** How it fails. */
     public Verdict failure() {
         return failure;
     }

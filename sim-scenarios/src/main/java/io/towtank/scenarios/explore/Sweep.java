@@ -58,13 +58,13 @@ public final class Sweep {
 
     /** Plays every seed, and groups the runs by outcome. */
     public Exploration explore(Scenario scenario) {
-        Tally tally = new Tally();
-        play(seed -> Tally.of(finish(scenario, scenario.start(seed))), run -> {
-            tally.add(run);
-            progress.accept((double) tally.runs() / seeds.count());
+        RunTotals totals = new RunTotals();
+        play(seed -> RunTotals.of(finish(scenario, scenario.start(seed))), run -> {
+            totals.add(run);
+            progress.accept((double) totals.runs() / seeds.count());
             return true;
         });
-        return new Exploration(Subject.of(scenario, seeds), tally);
+        return new Exploration(SweepInput.of(scenario, seeds), totals);
     }
 
     /** Plays every variant with every seed, and measures the runs. The first variant is the baseline. */
@@ -73,11 +73,15 @@ public final class Sweep {
             throw new BadInputException("a comparison needs at least two scenarios and one seed");
         }
         VariantSums sums = new VariantSums(variants);
-        play(seed -> variants.stream().map(each -> Meter.measure(each, seed)).toList(), readings -> {
-            sums.add(readings);
-            progress.accept((double) sums.runs() / seeds.count());
-            return true;
-        });
+        play(
+                seed -> variants.stream()
+                        .map(each -> MeasureCollector.measure(each, seed))
+                        .toList(),
+                readings -> {
+                    sums.add(readings);
+                    progress.accept((double) sums.runs() / seeds.count());
+                    return true;
+                });
         return new Comparison(seeds, sums.variants());
     }
 
@@ -94,16 +98,16 @@ public final class Sweep {
         return seeds.count();
     }
 
-    /** Hands what is made of each seed to the taker, in order, until that answers false. */
-    <R> void play(LongFunction<R> run, Predicate<R> taker) {
-        play(seeds.count(), run, taker);
+    /** Passes each seed's result to the consumer, in order, until the consumer returns false. */
+    <R> void play(LongFunction<R> run, Predicate<R> consumer) {
+        play(seeds.count(), run, consumer);
     }
 
-    <R> void play(int most, LongFunction<R> run, Predicate<R> taker) {
-        Parallel.inOrder(Math.min(most, seeds.count()), threads, index -> run.apply(seeds.get(index)), taker);
+    <R> void play(int most, LongFunction<R> run, Predicate<R> consumer) {
+        Parallel.inOrder(Math.min(most, seeds.count()), threads, index -> run.apply(seeds.get(index)), consumer);
     }
 
-    /** What goes wrong in the midst of a run may do so for this seed alone, so the message names it. */
+    /** An error during a run may occur for this seed alone, so the message names the seed. */
     static Result finish(Scenario scenario, Play play) {
         long seed = play.simulation().seed();
         try {

@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out whether smaller scenarios still fail as the original did, within a budget that is the same everywhere. */
 final class Trials {
-    /** In timers and journal entries: some minutes of one core. */
+    /** The budget counts timers and journal entries, and lasts some minutes on one core. */
     private static final long BUDGET = 100_000_000;
 
     private static final long COST_OF_STARTING = 200;
 
-    /** A draft gets as many seeds as the last needed for this many hits, so an equal one is missed 1 time in 150. */
+    /** A draft gets as many seeds as the last needed for this many failures, so an equal one is missed 1 time in 150. */
     private static final int HITS_FOR_A_RATE = 5;
 
-    private static final int FEWEST_TRIES = 16;
+    private static final int MIN_TRIES = 16;
 
     /** One run of a draft. Its failure is {@code null} unless it failed in the same way. */
     record Trial(long seed, @Nullable Verdict failure, int holds, long cost) {}
@@ -32,9 +32,9 @@ final class Trials {
     final Trial first;
 
     private final Sweep sweep;
-    private final Symptom symptom;
+    private final FailureSignature signature;
     private final Runnable onRun;
-    private int tries = FEWEST_TRIES;
+    private int tries = MIN_TRIES;
     private int searched;
     private long spent;
 
@@ -43,7 +43,7 @@ final class Trials {
         this.original = original;
         this.onRun = onRun;
         Result result = original.play(seed);
-        this.symptom = Symptom.of(Symptom.firstFailure(result), result);
+        this.signature = FailureSignature.of(FailureSignature.firstFailure(result), result);
         this.first = judge(result);
     }
 
@@ -60,21 +60,21 @@ final class Trials {
                     ? Optional.of(trial)
                     : search(scenario, tries, 1).stream().findFirst();
         } catch (BadInputException broken) {
-            // What was taken out is needed by what was left in.
+            // The draft is invalid, since what remains refers to something that was removed.
             spent += COST_OF_STARTING + documents.size();
             return Optional.empty();
         }
     }
 
-    /** Learns how rare the failure is in those documents, and gives the hit with the fewest deliveries held back. */
+    /** Measures how rare the failure is, and returns the failing run with the fewest deliveries held back. */
     Trial calibrate(List<Document> documents, Trial known) {
         List<Trial> hits = new ArrayList<>(List.of(known));
         try {
             List<Trial> found = search(original.withOnly(documents), sweep.size(), HITS_FOR_A_RATE);
-            tries = found.size() < HITS_FOR_A_RATE ? sweep.size() : Math.max(FEWEST_TRIES, searched);
+            tries = found.size() < HITS_FOR_A_RATE ? sweep.size() : Math.max(MIN_TRIES, searched);
             hits.addAll(found);
         } catch (BadInputException forSomeSeed) {
-            tries = FEWEST_TRIES;
+            tries = MIN_TRIES;
         }
         return hits.stream().min(Comparator.comparingInt(Trial::holds)).orElseThrow();
     }
@@ -100,7 +100,7 @@ final class Trials {
 
     Trial judge(Result result) {
         Verdict same = result.failures().stream()
-                .filter(verdict -> symptom.recursIn(Symptom.of(verdict, result)))
+                .filter(verdict -> signature.recursIn(FailureSignature.of(verdict, result)))
                 .findFirst()
                 .orElse(null);
         long cost = COST_OF_STARTING

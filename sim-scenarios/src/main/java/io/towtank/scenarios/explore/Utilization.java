@@ -22,8 +22,8 @@ final class Utilization {
 
     private final ToLongFunction<Resources> amount;
     private final Map<String, Load> byNode = new HashMap<>();
-    private final TimeSum share = new TimeSum();
-    private final TimeSum imbalance = new TimeSum();
+    private final TimeIntegral share = new TimeIntegral();
+    private final TimeIntegral imbalance = new TimeIntegral();
     private long nodes;
     private long requested;
     private long allocatable;

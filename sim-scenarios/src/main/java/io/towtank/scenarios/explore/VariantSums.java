@@ -6,7 +6,7 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Comparison.FailedCheck;
 import io.towtank.scenarios.explore.Comparison.Variant;
 import io.towtank.scenarios.explore.Exploration.Warning;
-import io.towtank.scenarios.explore.Meter.Reading;
+import io.towtank.scenarios.explore.MeasureCollector.Measurements;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -19,18 +19,18 @@ import java.util.stream.Stream;
 final class VariantSums {
     private static final List<Measure> MEASURES = List.of(Measure.values());
 
-    private final List<Account> accounts = new ArrayList<>();
+    private final List<Sums> sums = new ArrayList<>();
     private int runs;
 
     VariantSums(List<Scenario> variants) {
-        variants.forEach(scenario -> accounts.add(new Account(scenario)));
+        variants.forEach(scenario -> sums.add(new Sums(scenario)));
     }
 
     /** Takes one seed's reading of each variant. */
-    void add(List<Reading> readings) {
+    void add(List<Measurements> readings) {
         runs++;
-        for (int i = 0; i < accounts.size(); i++) {
-            accounts.get(i).add(readings.get(i), readings.get(0));
+        for (int i = 0; i < sums.size(); i++) {
+            sums.get(i).add(readings.get(i), readings.get(0));
         }
     }
 
@@ -39,30 +39,30 @@ final class VariantSums {
     }
 
     List<Variant> variants() {
-        return accounts.stream()
-                .map(account -> account.variant(account == accounts.get(0)))
+        return sums.stream()
+                .map(variantSums -> variantSums.variant(variantSums == sums.get(0)))
                 .toList();
     }
 
-    private static List<Mean> means() {
-        return Stream.generate(Mean::new).limit(MEASURES.size()).toList();
+    private static List<RunningMean> means() {
+        return Stream.generate(RunningMean::new).limit(MEASURES.size()).toList();
     }
 
-    private final class Account {
+    private final class Sums {
         private final Scenario scenario;
-        private final List<Mean> values = means();
-        private final List<Mean> differences = means();
+        private final List<RunningMean> values = means();
+        private final List<RunningMean> differences = means();
         private final Map<String, FailedCheck> failed = new LinkedHashMap<>();
         private final Map<String, Warning> warnings = new LinkedHashMap<>();
         private List<ListedGap> gaps = List.of();
         private Conclusion conclusion = Conclusion.UNCHECKED;
         private int failedRuns;
 
-        Account(Scenario scenario) {
+        Sums(Scenario scenario) {
             this.scenario = scenario;
         }
 
-        void add(Reading own, Reading baseline) {
+        void add(Measurements own, Measurements baseline) {
             for (int i = 0; i < MEASURES.size(); i++) {
                 values.get(i).add(own.values().get(i));
                 differences.get(i).add(own.values().get(i) - baseline.values().get(i));
@@ -77,7 +77,7 @@ final class VariantSums {
                         (old, one) -> new FailedCheck(check, old.count() + 1, old.firstSeed()));
             }
             for (String text : own.warnings()) {
-                if (warnings.size() < Tally.MOST_WARNINGS) {
+                if (warnings.size() < RunTotals.MOST_WARNINGS) {
                     warnings.putIfAbsent(text, new Warning(own.seed(), text));
                 }
             }
@@ -96,7 +96,7 @@ final class VariantSums {
                     gaps);
         }
 
-        private Map<Measure, Estimate> estimates(List<Mean> means, boolean signed) {
+        private Map<Measure, Estimate> estimates(List<RunningMean> means, boolean signed) {
             Map<Measure, Estimate> estimates = new EnumMap<>(Measure.class);
             for (int i = 0; i < MEASURES.size(); i++) {
                 Measure measure = MEASURES.get(i);

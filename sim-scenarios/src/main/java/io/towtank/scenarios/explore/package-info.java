@@ -1,8 +1,8 @@
 /**
- * Plays scenarios over many seeds: to find races, to shrink them, and to compare cures.
+ * Plays scenarios over many seeds: to find races, to shrink them, and to compare fixes.
  *
- * <p>Start with {@link io.towtank.scenarios.explore.Sweep}. Behind its three questions, a {@code Tally} sums up runs, the
- * {@code Shrinker} cuts a {@code Draft} for as long as its {@code Symptom} recurs, and a {@code Meter} measures a run.
+ * <p>Start with {@link io.towtank.scenarios.explore.Sweep}. {@code RunTotals} sums up runs, the
+ * {@code Shrinker} cuts a {@code Draft} for as long as its {@code FailureSignature} recurs, and a {@code MeasureCollector} measures a run.
  */
 @NullMarked
 package io.towtank.scenarios.explore;

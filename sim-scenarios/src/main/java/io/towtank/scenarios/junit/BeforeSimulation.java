@@ -8,8 +8,8 @@ import java.lang.annotation.Target;
 
 /**
  * A method that gets the {@code SimulationBuilder} of each run of its class's {@link SimulationTest}s, to add plugins,
- * actors, configurations or settings. It has the last word after the scenario, but must leave the seed and the
- * hunting mode alone.
+ * actors, configurations or settings. It overrides the scenario, but must not change the seed or
+ * the hunting mode.
  *
  * <pre>{@code
  * @BeforeSimulation

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.function.Supplier;
 
-/** Leaves a failed test's report where its build tool keeps what it makes. */
+/** Writes a failed test's HTML report into the build tool's output folder. */
 final class FailurePage {
     /** Names another folder for the pages. */
     static final String PROPERTY = "towtank.reports";
@@ -18,12 +18,12 @@ final class FailurePage {
     private FailurePage() {}
 
     /**
-     * Writes the page, and gives the line that names it. A page that cannot be made must not hide the failure.
+     * Writes the page, and returns the line that names it. A page that cannot be made must not hide the failure.
      *
      * @param identity tells apart tests of the same name
      * @param failure what the test said, unless it was a check of the scenario that failed
      */
-    static String leave(String name, String identity, Recording recording, Supplier<Result> outcome, String failure) {
+    static String write(String name, String identity, Recording recording, Supplier<Result> outcome, String failure) {
         try {
             Result result = outcome.get();
             String plain = name.replaceAll("[^\\w.-]+", "-").replaceFirst("^[.-]+", "");

@@ -71,7 +71,7 @@ public final class ScenarioTests {
             Result result = play.finish();
             String page = result.passed()
                     ? ""
-                    : FailurePage.leave(name, scenario.file() + result.digest(), recording, () -> result, "");
+                    : FailurePage.write(name, scenario.file() + result.digest(), recording, () -> result, "");
             result.warnings().forEach(warning -> System.err.println(Style.safe(name + ": warning: " + warning)));
             List<DynamicNode> nodes = new ArrayList<>();
             result.verdicts().forEach(verdict -> nodes.add(test(result, verdict, page)));
@@ -88,7 +88,7 @@ public final class ScenarioTests {
     }
 
     private static long seedOr(long own) {
-        return Seeds.asked(Optional.ofNullable(System.getProperty(Seeds.PROPERTY)))
+        return Seeds.requested(Optional.ofNullable(System.getProperty(Seeds.PROPERTY)))
                 .orElse(own);
     }
 

@@ -41,7 +41,7 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
                 ParameterResolver,
                 InvocationInterceptor,
                 AfterEachCallback {
-    private static final int MOST_PAGES = 10;
+    private static final int MAX_PAGES = 10;
 
     private record Run(Play play, Recording recording) {}
 
@@ -58,15 +58,15 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
         Class<?> type = parameter.getParameter().getType();
-        return (type == Simulation.class || type == Play.class || Serving.offers(type))
+        return (type == Simulation.class || type == Play.class || LazyApiServer.offers(type))
                 && context.getTestMethod().isPresent();
     }
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
         Class<?> type = parameter.getParameter().getType();
-        if (Serving.offers(type)) {
-            return serving(context).resolve(type, play(context).simulation());
+        if (LazyApiServer.offers(type)) {
+            return apiServer(context).resolve(type, play(context).simulation());
         }
         return type == Play.class ? play(context) : play(context).simulation();
     }
@@ -80,7 +80,7 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
 
     @Override
     public void afterEach(ExtensionContext context) throws InterruptedException {
-        serving(context).close();
+        apiServer(context).close();
     }
 
     @Override
@@ -106,15 +106,15 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
         } catch (TestAbortedException skipped) {
             throw skipped;
         } catch (AssertionError failure) {
-            throw reworded(failure, message(failure.getMessage(), context));
+            throw withReplayHint(failure, message(failure.getMessage(), context));
         } catch (Exception error) {
             throw new IllegalStateException(message(error.toString(), context), error);
         }
     }
 
     /** It takes the failure's place and does not wrap it, since build tools would print the long message twice. */
-    private static AssertionFailedError reworded(AssertionError failure, String message) {
-        AssertionFailedError reworded =
+    private static AssertionFailedError withReplayHint(AssertionError failure, String message) {
+        AssertionFailedError withReplayHint =
                 failure instanceof AssertionFailedError values && values.isExpectedDefined() && values.isActualDefined()
                         ? new AssertionFailedError(
                                 message,
@@ -122,9 +122,9 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
                                 values.getActual().getEphemeralValue(),
                                 failure.getCause())
                         : new AssertionFailedError(message, failure.getCause());
-        reworded.setStackTrace(failure.getStackTrace());
-        Arrays.stream(failure.getSuppressed()).forEach(reworded::addSuppressed);
-        return reworded;
+        withReplayHint.setStackTrace(failure.getStackTrace());
+        Arrays.stream(failure.getSuppressed()).forEach(withReplayHint::addSuppressed);
+        return withReplayHint;
     }
 
     private static String name(ExtensionContext context) {
@@ -141,12 +141,12 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
         Run run = run(context);
         AtomicInteger pages = store(context.getParent().orElse(context))
                 .getOrComputeIfAbsent(AtomicInteger.class, type -> new AtomicInteger(), AtomicInteger.class);
-        if (pages.incrementAndGet() > MOST_PAGES) {
+        if (pages.incrementAndGet() > MAX_PAGES) {
             return "";
         }
         return "\n"
-                + serving(context)
-                        .exclusively(() -> FailurePage.leave(
+                + apiServer(context)
+                        .exclusively(() -> FailurePage.write(
                                 name(context), context.getUniqueId(), run.recording(), run.play()::stop, failure));
     }
 
@@ -155,8 +155,9 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
                 + Seeds.VARIABLE + "=" + seed + " in the environment.";
     }
 
-    private static Serving serving(ExtensionContext context) {
-        return store(context).getOrComputeIfAbsent(Serving.class, type -> new Serving(), Serving.class);
+    private static LazyApiServer apiServer(ExtensionContext context) {
+        return store(context)
+                .getOrComputeIfAbsent(LazyApiServer.class, type -> new LazyApiServer(), LazyApiServer.class);
     }
 
     private static Run run(ExtensionContext context) {

@@ -3,7 +3,7 @@ package io.towtank.scenarios.junit;
 import io.towtank.core.model.BadInputException;
 import java.util.Optional;
 
-/** The seed that the user asks to have replayed. */
+/** Reads the seed to replay from a system property or the environment. */
 final class Seeds {
     static final String PROPERTY = "towtank.seed";
 
@@ -12,7 +12,7 @@ final class Seeds {
 
     private Seeds() {}
 
-    static Optional<Long> asked(Optional<String> property) {
+    static Optional<Long> requested(Optional<String> property) {
         Optional<String> given = property.filter(text -> !text.isBlank())
                 .or(() -> Optional.ofNullable(System.getenv(VARIABLE)).filter(text -> !text.isBlank()));
         try {

@@ -18,12 +18,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** What was down or short in a run, for how long, and why. */
+/** Describes what was down or short of pods in a run, for how long, and why. */
 record AvailabilityText(Result result, Style style) {
-    private static final int MOST_SHOWN = 8;
+    private static final int MAX_SHOWN = 8;
     private static final int LONGEST_REASON = 160;
-    private static final Duration LEAST_SHORT_TIME = Duration.ofSeconds(1);
-    private static final double LEAST_UNSERVED = 0.001;
+    private static final Duration MIN_SHORT_TIME = Duration.ofSeconds(1);
+    private static final double MIN_UNSERVED = 0.001;
 
     String render(boolean everything) {
         List<Account> accounts = result.availability();
@@ -43,7 +43,7 @@ record AvailabilityText(Result result, Style style) {
         if (troubled.isEmpty()) {
             return "Nothing was down or short of pods.\n";
         }
-        int shown = everything ? troubled.size() : Math.min(troubled.size(), MOST_SHOWN);
+        int shown = everything ? troubled.size() : Math.min(troubled.size(), MAX_SHOWN);
         StringBuilder text = new StringBuilder();
         for (Account account : troubled.subList(0, shown)) {
             text.append(style.bold(account.name()) + " " + String.join("; ", facts(account)) + "\n");
@@ -53,7 +53,7 @@ record AvailabilityText(Result result, Style style) {
         return text + (more == 0 ? "" : style.faint("... and " + more + " more (--all lists them)") + "\n");
     }
 
-    /** A Service that was only short, or whose pods never served, would repeat its workloads. */
+    /** A Service that was only short of pods, or whose pods never served, would repeat its workloads. */
     private boolean isWorthTelling(Account account) {
         return account.key().kind().equals(Kind.SERVICE)
                 ? !account.outages().isEmpty()
@@ -66,7 +66,7 @@ record AvailabilityText(Result result, Style style) {
     }
 
     private static boolean wasShort(Account account) {
-        return account.shortTime().minus(account.downtime()).compareTo(LEAST_SHORT_TIME) >= 0;
+        return account.shortTime().minus(account.downtime()).compareTo(MIN_SHORT_TIME) >= 0;
     }
 
     private static List<String> facts(Account account) {
@@ -84,7 +84,7 @@ record AvailabilityText(Result result, Style style) {
         } else if (account.serving() < account.wanted()) {
             facts.add("ends with " + account.serving() + " of " + account.wanted() + " pods serving");
         }
-        if (account.unservedCpu() >= LEAST_UNSERVED) {
+        if (account.unservedCpu() >= MIN_UNSERVED) {
             facts.add(String.format(Locale.ROOT, "left %.1f%% of its load unserved", 100 * account.unservedCpu()));
         }
         return facts;
@@ -96,19 +96,20 @@ record AvailabilityText(Result result, Style style) {
                 .max(Comparator.comparing(Outage::length))
                 .map(Outage::cause)
                 .or(() -> wasShort(account) ? account.firstLoss() : Optional.empty())
-                .ifPresent(cause -> reasons.add(sentence(cause)));
+                .ifPresent(cause -> reasons.add(description(cause)));
         if (account.serving() < account.wanted()) {
             reasons.add("at the end, " + obstacle(account));
         }
-        if (account.unservedCpu() >= LEAST_UNSERVED && account.hasServed() && reasons.isEmpty()) {
+        if (account.unservedCpu() >= MIN_UNSERVED && account.hasServed() && reasons.isEmpty()) {
             reasons.add("the load was more than the CPU limits of its serving pods allow");
         }
         return reasons;
     }
 
-    private String sentence(Entry entry) {
+    private String description(Entry entry) {
         return "at " + Timeline.span(entry.time() - result.simulation().world().startTime()) + ", "
-                + Names.of(entry.about()) + ": " + Sentence.of(entry).text();
+                + Names.of(entry.about()) + ": "
+                + EntryDescription.of(entry, false).text();
     }
 
     private String obstacle(Account account) {

@@ -18,14 +18,14 @@ import java.util.Map;
 
 /** The Chrome trace format: a process for the cluster and for each node, and a thread for each pod. */
 final class ChromeTrace {
-    private record Place(int process, int thread) {}
+    private record ThreadId(int process, int thread) {}
 
-    private record Stay(long since, Place place) {}
+    private record OpenSlice(long since, ThreadId place) {}
 
     private final JsonGenerator json;
     private final long start;
     private final long end;
-    private final Map<Key<?>, List<Stay>> stays = new HashMap<>();
+    private final Map<Key<?>, List<OpenSlice>> openSlices = new HashMap<>();
     private int ids;
 
     private ChromeTrace(JsonGenerator json, Result result) {
@@ -45,39 +45,43 @@ final class ChromeTrace {
     }
 
     private void events(Result result, History history) throws IOException {
-        Place cluster = process(history.cluster, "cluster: " + result.scenario().name() + ", seed " + result.seed());
-        List<Place> nodes = new ArrayList<>();
-        for (Track track : history.tracks()) {
-            Place place = process(track, "node/" + track.name);
+        ThreadId cluster =
+                process(history.cluster, "cluster: " + result.scenario().name() + ", seed " + result.seed());
+        List<ThreadId> nodes = new ArrayList<>();
+        for (NodeHistory nodeHistory : history.nodeHistories()) {
+            ThreadId place = process(nodeHistory, "node/" + nodeHistory.name);
             nodes.add(place);
-            stays.put(Kind.NODE.key(track.name), List.of(new Stay(0, place)));
-            slices(place, track.states, Track.STATES);
+            openSlices.put(Kind.NODE.key(nodeHistory.name), List.of(new OpenSlice(0, place)));
+            slices(place, nodeHistory.states, NodeHistory.STATES);
         }
-        for (Life life : history.lives()) {
-            Track track = life.track;
-            Place place = new Place((track == null ? cluster : nodes.get(track.index)).process(), ++ids);
-            name("thread_name", place, life.key.toString());
-            stays.computeIfAbsent(life.key, key -> new ArrayList<>(1)).add(new Stay(life.createdAt, place));
-            slices(place, life.states, Life.STATES);
+        for (PodHistory podHistory : history.podHistories()) {
+            NodeHistory nodeHistory = podHistory.nodeHistory;
+            ThreadId place =
+                    new ThreadId((nodeHistory == null ? cluster : nodes.get(nodeHistory.index)).process(), ++ids);
+            name("thread_name", place, podHistory.key.toString());
+            openSlices
+                    .computeIfAbsent(podHistory.key, key -> new ArrayList<>(1))
+                    .add(new OpenSlice(podHistory.createdAt, place));
+            slices(place, podHistory.states, PodHistory.STATES);
         }
         for (Note step : result.steps()) {
             instant(cluster, step.message(), step, "g", step.message());
         }
         for (Event event : result.simulation().events()) {
-            Place place = cluster;
-            for (Stay stay : stays.getOrDefault(event.about(), List.of())) {
+            ThreadId place = cluster;
+            for (OpenSlice stay : openSlices.getOrDefault(event.about(), List.of())) {
                 place = stay.since() <= event.time() - start ? stay.place() : place;
             }
             instant(place, event.reason(), event, "t", event.message());
         }
     }
 
-    private Place process(Track track, String name) throws IOException {
-        Place place = new Place(++ids, ids);
+    private ThreadId process(NodeHistory nodeHistory, String name) throws IOException {
+        ThreadId place = new ThreadId(++ids, ids);
         name("process_name", place, name);
-        name("thread_name", place, track.name.isEmpty() ? "events" : "node");
-        for (Map.Entry<Gauge, Series> gauge : track.gauges.entrySet()) {
-            Series series = gauge.getValue();
+        name("thread_name", place, nodeHistory.name.isEmpty() ? "events" : "node");
+        for (Map.Entry<Gauge, TimeSeries> gauge : nodeHistory.gauges.entrySet()) {
+            TimeSeries series = gauge.getValue();
             for (int i = 0; i < series.size(); i++) {
                 open("C", place, gauge.getKey().label(), series.time(i));
                 json.writeObjectFieldStart("args");
@@ -88,7 +92,7 @@ final class ChromeTrace {
         return place;
     }
 
-    private void slices(Place place, Series states, List<String> names) throws IOException {
+    private void slices(ThreadId place, TimeSeries states, List<String> names) throws IOException {
         for (int i = 0; i < states.size(); i++) {
             if (states.value(i) != 0) {
                 long until = i + 1 < states.size() ? states.time(i + 1) : end;
@@ -99,14 +103,14 @@ final class ChromeTrace {
         }
     }
 
-    private void name(String what, Place place, String name) throws IOException {
+    private void name(String what, ThreadId place, String name) throws IOException {
         open("M", place, what, 0);
         json.writeObjectFieldStart("args");
         json.writeStringField("name", name);
         close();
     }
 
-    private void instant(Place place, String name, Entry entry, String scope, String message) throws IOException {
+    private void instant(ThreadId place, String name, Entry entry, String scope, String message) throws IOException {
         open("i", place, name, entry.time() - start);
         json.writeStringField("s", scope);
         json.writeObjectFieldStart("args");
@@ -115,7 +119,7 @@ final class ChromeTrace {
         close();
     }
 
-    private void open(String phase, Place place, String name, long time) throws IOException {
+    private void open(String phase, ThreadId place, String name, long time) throws IOException {
         json.writeStartObject();
         json.writeStringField("ph", phase);
         json.writeStringField("name", name);

@@ -11,16 +11,16 @@ import java.util.stream.Collectors;
 
 /** The scheduler's attempts, each with the best nodes' scores and some of the refusals. */
 record DecisionsText(long start, Style style) {
-    private static final int MOST_ATTEMPTS = 20;
-    private static final int MOST_NODES = 5;
+    private static final int MAX_ATTEMPTS = 20;
+    private static final int MAX_NODES = 5;
 
     String of(List<Decision> decisions, boolean everything) {
-        int shown = everything ? decisions.size() : Math.min(decisions.size(), MOST_ATTEMPTS);
+        int shown = everything ? decisions.size() : Math.min(decisions.size(), MAX_ATTEMPTS);
         StringBuilder text = new StringBuilder();
         for (Decision decision : decisions.subList(0, shown)) {
             text.append(style.bold(heading(decision)))
                     .append('\n')
-                    .append(nodes(decision, everything ? Integer.MAX_VALUE : MOST_NODES)
+                    .append(nodes(decision, everything ? Integer.MAX_VALUE : MAX_NODES)
                             .indent(2));
         }
         if (shown < decisions.size()) {

@@ -22,21 +22,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The nodes, pods and gauges of a run through time, in bounded memory. Times are nanoseconds since time 0. */
 final class History {
-    private static final int MOST_REMOVED_PODS = 200_000;
+    private static final int MAX_REMOVED_PODS = 200_000;
     private static final int CLUSTER_POINTS = 8192;
-    /** What all nodes together may keep of one gauge. */
+    /** The limit on the points of one gauge, over all nodes. */
     private static final int NODE_POINTS = 400_000;
 
-    private static final int FEWEST_POINTS = 48;
+    private static final int MIN_POINTS = 48;
 
-    final Track cluster = new Track("", -1);
+    final NodeHistory cluster = new NodeHistory("", -1);
 
-    /** What is doubtful about the usage that was read. */
-    final Set<String> doubts = new LinkedHashSet<>();
+    /** The warnings about the usage that was sampled. */
+    final Set<String> usageWarnings = new LinkedHashSet<>();
 
-    private final Map<String, Track> tracks = new LinkedHashMap<>();
-    private final Map<Key<Pod>, Life> present = new LinkedHashMap<>();
-    private final Deque<Life> removed = new ArrayDeque<>();
+    private final Map<String, NodeHistory> nodeHistories = new LinkedHashMap<>();
+    private final Map<Key<Pod>, PodHistory> present = new LinkedHashMap<>();
+    private final Deque<PodHistory> removed = new ArrayDeque<>();
     private final Availability availability;
     private long forgotten;
 
@@ -44,34 +44,34 @@ final class History {
         this.availability = availability;
     }
 
-    Collection<Track> tracks() {
-        return tracks.values();
+    Collection<NodeHistory> nodeHistories() {
+        return nodeHistories.values();
     }
 
-    Track track(String node) {
-        Track track = tracks.get(node);
-        if (track == null) {
-            track = new Track(node, tracks.size());
-            tracks.put(node, track);
+    NodeHistory nodeHistory(String node) {
+        NodeHistory nodeHistory = nodeHistories.get(node);
+        if (nodeHistory == null) {
+            nodeHistory = new NodeHistory(node, nodeHistories.size());
+            nodeHistories.put(node, nodeHistory);
         }
-        return track;
+        return nodeHistory;
     }
 
-    /** The track of the node that it names, or that the pod of that name is on. */
+    /** The history of that node, or of the node that that pod is on. */
     @Nullable
-    Track trackOf(Key<?> key) {
+    NodeHistory nodeHistoryOf(Key<?> key) {
         if (key.kind().equals(Kind.NODE)) {
-            return tracks.get(key.name());
+            return nodeHistories.get(key.name());
         }
-        Life life = present.get(key);
-        return life == null ? null : life.track;
+        PodHistory podHistory = present.get(key);
+        return podHistory == null ? null : podHistory.nodeHistory;
     }
 
     /** Oldest first. */
-    List<Life> lives() {
-        List<Life> all = new ArrayList<>(removed);
+    List<PodHistory> podHistories() {
+        List<PodHistory> all = new ArrayList<>(removed);
         all.addAll(present.values());
-        all.sort(Comparator.comparingLong(life -> life.createdAt));
+        all.sort(Comparator.comparingLong(podHistory -> podHistory.createdAt));
         return all;
     }
 
@@ -82,7 +82,7 @@ final class History {
 
     void apply(Change change, long time) {
         if (change.object() instanceof Node node) {
-            see(node.name(), change.removed() ? null : node, time);
+            update(node.name(), change.removed() ? null : node, time);
         } else if (change.object() instanceof Pod pod) {
             if (change.before() instanceof Pod before) {
                 count(before, -1, time);
@@ -90,96 +90,100 @@ final class History {
             if (change.removed()) {
                 remove(pod, change.id(), time);
             } else {
-                see(pod, time);
+                update(pod, time);
             }
         }
     }
 
-    void see(String name, @Nullable Node node, long time) {
-        Track track = track(name);
-        track.see(node, time, nodeLimit());
+    void update(String name, @Nullable Node node, long time) {
+        NodeHistory nodeHistory = nodeHistory(name);
+        nodeHistory.update(node, time, nodeLimit());
         Resources allocatable = node == null ? Resources.NONE : node.allocatable();
-        set(track, Gauge.NODES, time, node == null ? 0 : 1);
-        set(track, Gauge.NODES_READY, time, node != null && node.isReady() ? 1 : 0);
-        set(track, Gauge.CPU_ALLOCATABLE, time, allocatable.cpu());
-        set(track, Gauge.MEMORY_ALLOCATABLE, time, allocatable.memory());
+        set(nodeHistory, Gauge.NODES, time, node == null ? 0 : 1);
+        set(nodeHistory, Gauge.NODES_READY, time, node != null && node.isReady() ? 1 : 0);
+        set(nodeHistory, Gauge.CPU_ALLOCATABLE, time, allocatable.cpu());
+        set(nodeHistory, Gauge.MEMORY_ALLOCATABLE, time, allocatable.memory());
     }
 
-    void see(Pod pod, long time) {
-        Life life = present.computeIfAbsent(pod.key(), key -> new Life(pod, time));
-        if (life.track == null && pod.isBound()) {
-            life.track = track(pod.nodeName());
-            life.boundAt = time;
+    void update(Pod pod, long time) {
+        PodHistory podHistory = present.computeIfAbsent(pod.key(), key -> new PodHistory(pod, time));
+        if (podHistory.nodeHistory == null && pod.isBound()) {
+            podHistory.nodeHistory = nodeHistory(pod.nodeName());
+            podHistory.boundAt = time;
         }
-        if (life.track != null) {
-            life.track.pods.put(pod.key(), pod);
+        if (podHistory.nodeHistory != null) {
+            podHistory.nodeHistory.pods.put(pod.key(), pod);
         }
-        setServing(life, availability.serves(pod), time);
-        life.see(pod, time);
+        setServing(podHistory, availability.serves(pod), time);
+        podHistory.update(pod, time);
         count(pod, 1, time);
     }
 
     /** A machine that dies or returns changes what its pods serve, though the pods stay as they are. */
-    void reviewPods(Track track, long time) {
-        track.pods.forEach((key, pod) -> {
-            Life life = present.get(key);
-            if (life != null && life.serves != availability.serves(pod)) {
-                setServing(life, !life.serves, time);
-                life.see(pod, time);
+    void reviewPods(NodeHistory nodeHistory, long time) {
+        nodeHistory.pods.forEach((key, pod) -> {
+            PodHistory podHistory = present.get(key);
+            if (podHistory != null && podHistory.serves != availability.serves(pod)) {
+                setServing(podHistory, !podHistory.serves, time);
+                podHistory.update(pod, time);
             }
         });
     }
 
-    private void setServing(Life life, boolean serves, long time) {
-        add(life.track, Gauge.PODS_READY, time, Boolean.compare(serves, life.serves));
-        life.serves = serves;
+    private void setServing(PodHistory podHistory, boolean serves, long time) {
+        add(podHistory.nodeHistory, Gauge.PODS_READY, time, Boolean.compare(serves, podHistory.serves));
+        podHistory.serves = serves;
     }
 
     private void remove(Pod pod, long entry, long time) {
-        Life life = present.remove(pod.key());
-        if (life != null) {
-            if (life.track != null) {
-                life.track.pods.remove(pod.key());
+        PodHistory podHistory = present.remove(pod.key());
+        if (podHistory != null) {
+            if (podHistory.nodeHistory != null) {
+                podHistory.nodeHistory.pods.remove(pod.key());
             }
-            setServing(life, false, time);
-            life.see(null, time);
-            life.until = entry;
-            removed.addLast(life);
+            setServing(podHistory, false, time);
+            podHistory.update(null, time);
+            podHistory.until = entry;
+            removed.addLast(podHistory);
         }
-        if (removed.size() > MOST_REMOVED_PODS) {
+        if (removed.size() > MAX_REMOVED_PODS) {
             removed.removeFirst();
             forgotten++;
         }
     }
 
     private void count(Pod pod, int sign, long time) {
-        Track track = pod.isBound() ? track(pod.nodeName()) : null;
-        add(track, Gauge.PODS_PENDING, time, pod.phase() == Phase.PENDING && pod.isActive() ? sign : 0);
-        add(track, Gauge.PODS_FAILED, time, pod.phase() == Phase.FAILED && !pod.isTerminating() ? sign : 0);
-        if (track != null && !pod.isFinished()) {
-            add(track, Gauge.CPU_REQUESTED, time, sign * pod.spec().requests().cpu());
+        NodeHistory nodeHistory = pod.isBound() ? nodeHistory(pod.nodeName()) : null;
+        add(nodeHistory, Gauge.PODS_PENDING, time, pod.phase() == Phase.PENDING && pod.isActive() ? sign : 0);
+        add(nodeHistory, Gauge.PODS_FAILED, time, pod.phase() == Phase.FAILED && !pod.isTerminating() ? sign : 0);
+        if (nodeHistory != null && !pod.isFinished()) {
             add(
-                    track,
+                    nodeHistory,
+                    Gauge.CPU_REQUESTED,
+                    time,
+                    sign * pod.spec().requests().cpu());
+            add(
+                    nodeHistory,
                     Gauge.MEMORY_REQUESTED,
                     time,
                     sign * pod.spec().requests().memory());
         }
     }
 
-    void set(Track track, Gauge gauge, long time, long value) {
-        add(track, gauge, time, value - track.last(gauge));
+    void set(NodeHistory nodeHistory, Gauge gauge, long time, long value) {
+        add(nodeHistory, gauge, time, value - nodeHistory.last(gauge));
     }
 
-    private void add(@Nullable Track track, Gauge gauge, long time, long change) {
+    private void add(@Nullable NodeHistory nodeHistory, Gauge gauge, long time, long change) {
         if (change != 0) {
             cluster.add(gauge, time, change, CLUSTER_POINTS);
-            if (track != null) {
-                track.add(gauge, time, change, nodeLimit());
+            if (nodeHistory != null) {
+                nodeHistory.add(gauge, time, change, nodeLimit());
             }
         }
     }
 
     private int nodeLimit() {
-        return Math.max(FEWEST_POINTS, Math.min(CLUSTER_POINTS, NODE_POINTS / tracks.size()));
+        return Math.max(MIN_POINTS, Math.min(CLUSTER_POINTS, NODE_POINTS / nodeHistories.size()));
     }
 }

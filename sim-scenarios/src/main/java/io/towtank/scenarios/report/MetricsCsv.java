@@ -32,19 +32,19 @@ final class MetricsCsv {
         try {
             csv.writeRecord("scenario", "seed", "node", "metric", "seconds", "value");
             rows(result, history.cluster, csv);
-            history.tracks().forEach(track -> rows(result, track, csv));
+            history.nodeHistories().forEach(nodeHistory -> rows(result, nodeHistory, csv));
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
         csv.flush();
     }
 
-    private static void rows(Result result, Track track, CsvWriter csv) {
+    private static void rows(Result result, NodeHistory nodeHistory, CsvWriter csv) {
         String scenario = asText(result.scenario().name());
         String seed = Long.toString(result.seed());
-        String node = asText(track.name);
+        String node = asText(nodeHistory.name);
         for (Gauge gauge : Gauge.values()) {
-            Series series = track.gauges.getOrDefault(gauge, new Series());
+            TimeSeries series = nodeHistory.gauges.getOrDefault(gauge, new TimeSeries());
             if (series.size() == 0 || series.time(0) > 0) {
                 csv.writeRecord(scenario, seed, node, gauge.label(), "0", "0");
             }

@@ -23,10 +23,10 @@ final class PageData {
     private final JsonGenerator json;
     private final Result result;
     private final History history;
-    private final Narrator narrator;
+    private final Explainer explainer;
     private final long start;
-    private final List<Link> links = new ArrayList<>();
-    private final Map<Link, Integer> numbers = new HashMap<>();
+    private final List<CauseLink> links = new ArrayList<>();
+    private final Map<CauseLink, Integer> numbers = new HashMap<>();
 
     @FunctionalInterface
     private interface Item<T> {
@@ -37,7 +37,7 @@ final class PageData {
         this.json = json;
         this.result = result;
         this.history = history;
-        this.narrator = new Narrator(result.simulation());
+        this.explainer = new Explainer(result.simulation());
         this.start = result.simulation().world().startTime();
     }
 
@@ -53,14 +53,14 @@ final class PageData {
         json.writeNumberField("end", result.endedAt().toMillis());
         json.writeStringField("verdict", result.conclusion().toString());
         array("warnings", warnings(), json::writeString);
-        array("podStates", Life.STATES, json::writeString);
-        array("nodeStates", Track.STATES, json::writeString);
+        array("podStates", PodHistory.STATES, json::writeString);
+        array("nodeStates", NodeHistory.STATES, json::writeString);
         array("checks", result.verdicts(), this::check);
         array("steps", result.steps(), this::step);
         json.writeFieldName("cluster");
         gauges(history.cluster);
-        array("nodes", history.tracks(), this::node);
-        array("pods", history.lives(), this::pod);
+        array("nodes", history.nodeHistories(), this::node);
+        array("pods", history.podHistories(), this::pod);
         array("events", result.simulation().events(), this::event);
         json.writeArrayFieldStart("links");
         // Writing a link numbers its cause, so the list grows meanwhile.
@@ -73,7 +73,7 @@ final class PageData {
 
     private List<String> warnings() {
         Set<String> all = new LinkedHashSet<>(result.warnings());
-        all.addAll(history.doubts);
+        all.addAll(history.usageWarnings);
         if (history.forgotten() > 0) {
             all.add("the lanes lack the " + history.forgotten() + " pods that were removed first");
         }
@@ -97,7 +97,7 @@ final class PageData {
         json.writeStringField("found", verdict.found());
         json.writeNumberField("at", verdict.at().toMillis());
         json.writeFieldName("story");
-        story(verdict.failed() ? narrator.of(verdict) : Story.empty("", false));
+        explanation(verdict.failed() ? explainer.of(verdict) : Explanation.empty("", false));
         json.writeEndObject();
     }
 
@@ -106,20 +106,24 @@ final class PageData {
         json.writeEndArray();
     }
 
-    private void node(Track track) throws IOException {
-        row(track.name, track.zone);
-        series(track.states);
-        gauges(track);
-        story(narrator.of(Kind.NODE.key(track.name), Narrator.NOW));
+    private void node(NodeHistory nodeHistory) throws IOException {
+        row(nodeHistory.name, nodeHistory.zone);
+        series(nodeHistory.states);
+        gauges(nodeHistory);
+        explanation(explainer.of(Kind.NODE.key(nodeHistory.name), Explainer.NOW));
         json.writeEndArray();
     }
 
-    private void pod(Life life) throws IOException {
-        Track track = life.track;
-        row(life.key.namespace(), life.key.name(), life.workload, track == null ? NONE : track.index);
-        json.writeNumber(millis(life.boundAt));
-        series(life.states);
-        story(narrator.of(life.key, life.until));
+    private void pod(PodHistory podHistory) throws IOException {
+        NodeHistory nodeHistory = podHistory.nodeHistory;
+        row(
+                podHistory.key.namespace(),
+                podHistory.key.name(),
+                podHistory.workload,
+                nodeHistory == null ? NONE : nodeHistory.index);
+        json.writeNumber(millis(podHistory.boundAt));
+        series(podHistory.states);
+        explanation(explainer.of(podHistory.key, podHistory.until));
         json.writeEndArray();
     }
 
@@ -134,22 +138,22 @@ final class PageData {
         json.writeEndArray();
     }
 
-    private void link(Link link) throws IOException {
+    private void link(CauseLink link) throws IOException {
         row(link.order, millis(link.time - start), link.actor, Why.subject(link.about), link.text);
         json.writeNumber(number(link.cause));
         json.writeNumber(link.cut ? 1 : 0);
         json.writeEndArray();
     }
 
-    private void story(Story story) throws IOException {
-        row(story.heading(), story.beginningLost() ? 1 : 0);
-        for (List<Link> part : List.of(story.chains(), story.asides())) {
+    private void explanation(Explanation explanation) throws IOException {
+        row(explanation.heading(), explanation.beginningLost() ? 1 : 0);
+        for (List<CauseLink> part : List.of(explanation.chains(), explanation.remarks())) {
             json.writeArray(part.stream().mapToInt(this::number).toArray(), 0, part.size());
         }
         json.writeEndArray();
     }
 
-    private int number(@Nullable Link link) {
+    private int number(@Nullable CauseLink link) {
         if (link == null) {
             return NONE;
         }
@@ -159,16 +163,16 @@ final class PageData {
         });
     }
 
-    private void gauges(Track track) throws IOException {
+    private void gauges(NodeHistory nodeHistory) throws IOException {
         json.writeStartObject();
-        for (Map.Entry<Gauge, Series> gauge : track.gauges.entrySet()) {
+        for (Map.Entry<Gauge, TimeSeries> gauge : nodeHistory.gauges.entrySet()) {
             json.writeFieldName(gauge.getKey().label());
             series(gauge.getValue());
         }
         json.writeEndObject();
     }
 
-    private void series(Series series) throws IOException {
+    private void series(TimeSeries series) throws IOException {
         json.writeStartArray();
         for (int i = 0; i < series.size(); i++) {
             json.writeNumber(millis(series.time(i)));

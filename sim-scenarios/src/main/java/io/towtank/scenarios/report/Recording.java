@@ -29,17 +29,17 @@ import java.util.List;
 public final class Recording {
     private final Simulation simulation;
     private final History history;
-    private final Sampler sampler;
+    private final UsageSampler sampler;
 
     private Recording(Simulation simulation) {
         this.simulation = simulation;
         this.history = new History(simulation.availability());
         long now = simulation.elapsed().toNanos();
-        simulation.server().list(Kind.NODE).forEach(node -> history.see(node.name(), node, now));
-        simulation.server().list(Kind.POD).forEach(pod -> history.see(pod, now));
+        simulation.server().list(Kind.NODE).forEach(node -> history.update(node.name(), node, now));
+        simulation.server().list(Kind.POD).forEach(pod -> history.update(pod, now));
         List<ActorContext> context = new ArrayList<>(1);
         simulation.world().spawn("towtank-recording", context::add);
-        sampler = new Sampler(context.get(0), history);
+        sampler = new UsageSampler(context.get(0), history);
         sampler.sampleAll();
     }
 
@@ -51,16 +51,17 @@ public final class Recording {
     }
 
     private void observe(Entry entry) {
-        Track track = history.trackOf(entry.about());
+        NodeHistory nodeHistory = history.nodeHistoryOf(entry.about());
         if (entry instanceof Change change) {
             history.apply(change, entry.time() - simulation.world().startTime());
-            track = track != null ? track : history.trackOf(entry.about());
+            nodeHistory = nodeHistory != null ? nodeHistory : history.nodeHistoryOf(entry.about());
         }
-        if (track != null) {
+        if (nodeHistory != null) {
             if (entry.about().kind().equals(Kind.NODE)) {
-                history.reviewPods(track, entry.time() - simulation.world().startTime());
+                history.reviewPods(
+                        nodeHistory, entry.time() - simulation.world().startTime());
             }
-            sampler.notice(entry, track);
+            sampler.observe(entry, nodeHistory);
         }
     }
 
@@ -72,7 +73,7 @@ public final class Recording {
     /** As {@link #writeHtml(Result, Path)}, for a run that failed outside its checks with that message. */
     public void writeHtml(Result result, String failure, Path file) throws IOException {
         prepare(result, file, OutputKind.REPORT)
-                .write(out -> Page.write(out, json -> new PageData(json, result, history).write(failure)));
+                .write(out -> HtmlPage.write(out, json -> new PageData(json, result, history).write(failure)));
     }
 
     /** Writes the Chrome trace format, which Perfetto opens. */

@@ -34,22 +34,22 @@ import org.jspecify.annotations.Nullable;
 final class Shortfall {
     private static final int NAMES_SHOWN = 3;
 
-    /** What pods with an equal cause share. A node that hung and one that was failed differ in who reported the loss. */
-    private record Ailment(String text, String nodeLossBy) {}
+    /** Groups the pods that have the same problem. {@code nodeLossBy} tells a hung node from a failed one. */
+    private record Problem(String text, String nodeLossBy) {}
 
     private final Simulation simulation;
     private final Availability availability;
-    private final Narrator narrator;
-    private final Demand demand;
+    private final Explainer explainer;
+    private final DesiredPods demand;
     private final Unstructured subject;
 
     /** The latest attempt of each controller to create a pod, failed or not. */
     private final Map<Key<?>, Event> creations = new HashMap<>();
 
-    Shortfall(Simulation simulation, Narrator narrator, Demand demand) {
+    Shortfall(Simulation simulation, Explainer explainer, DesiredPods demand) {
         this.simulation = simulation;
         this.availability = simulation.availability();
-        this.narrator = narrator;
+        this.explainer = explainer;
         this.demand = demand;
         this.subject = demand.subject();
         for (Event event : simulation.events()) {
@@ -60,38 +60,38 @@ final class Shortfall {
     }
 
     /** The count, as a heading. Only a workload that wants no pods has lines: what brought it to that. */
-    Story summary() {
+    Explanation summary() {
         String name = Names.of(subject.key());
         if (demand.wanted() == 0) {
             String heading = name + " wants no pods" + whyNoneIsWanted(subject);
-            return isService() ? Story.empty(heading, false) : story(subject.key(), heading);
+            return isService() ? Explanation.empty(heading, false) : explanation(subject.key(), heading);
         }
         long serving = serving();
         String state = serving >= demand.wanted()
                 ? "at full strength"
                 : serving > 0 ? "short of pods" : "without a serving pod";
         String count = serving + " of " + demand.wanted() + (demand.wanted() == 1 ? " pod serves" : " pods serve");
-        return Story.empty(name + " is " + state + ": " + count + lastOutage(), false);
+        return Explanation.empty(name + " is " + state + ": " + count + lastOutage(), false);
     }
 
-    /** One story for each different cause. */
-    List<Story> causes() {
+    /** Returns one explanation for each distinct cause. */
+    List<Explanation> causes() {
         boolean isShort = serving() < demand.wanted();
-        List<Story> causes = new ArrayList<>(ailments(isShort));
+        List<Explanation> causes = new ArrayList<>(problems(isShort));
         if (!isService()) {
-            causes.addAll(isShort ? absence(demand) : List.of());
+            causes.addAll(isShort ? whyPodsAreMissing(demand) : List.of());
         } else if (isShort || demand.wanted() == 0) {
-            List<Demand> behind = workloadsBehind();
-            for (Demand workload : behind) {
+            List<DesiredPods> behind = workloadsBehind();
+            for (DesiredPods workload : behind) {
                 Key<?> key = workload.subject().key();
                 causes.addAll(
                         demand.wanted() > 0
-                                ? absence(workload)
-                                : List.of(story(
+                                ? whyPodsAreMissing(workload)
+                                : List.of(explanation(
                                         key, Names.of(key) + " wants no pods" + whyNoneIsWanted(workload.subject()))));
             }
             if (isShort && behind.isEmpty() && demand.pods().isEmpty()) {
-                causes.add(story(subject.key(), selectsNothing()));
+                causes.add(explanation(subject.key(), selectsNothing()));
             }
         }
         return causes;
@@ -139,23 +139,23 @@ final class Shortfall {
     }
 
     /** Pods that have ended or are terminating matter only while nothing has taken their place. */
-    private List<Story> ailments(boolean isShort) {
+    private List<Explanation> problems(boolean isShort) {
         boolean unreplaced =
                 (isShort && demand.absent() > 0) || subject.conditions().isTrue("Failed");
-        Map<Ailment, List<Pod>> groups = new LinkedHashMap<>();
+        Map<Problem, List<Pod>> groups = new LinkedHashMap<>();
         demand.pods().stream()
                 .filter(pod -> !availability.serves(pod))
                 .filter(pod -> pod.isActive() || (unreplaced && pod.phase() != Phase.SUCCEEDED))
                 .sorted(Comparator.comparing(Pod::name))
-                .forEach(
-                        pod -> groups.computeIfAbsent(new Ailment(ailment(pod), lossBy(pod)), same -> new ArrayList<>())
-                                .add(pod));
+                .forEach(pod -> groups.computeIfAbsent(
+                                new Problem(problem(pod), nodeLossActor(pod)), same -> new ArrayList<>())
+                        .add(pod));
         return groups.entrySet().stream()
                 .sorted(Comparator.comparingInt(group -> -group.getValue().size()))
                 .map(group -> {
                     List<Pod> pods = group.getValue();
                     String names = some(pods.stream().map(Pod::name).toList());
-                    return story(
+                    return explanation(
                             pods.get(0).key(),
                             pods(pods.size(), "is", "are") + " "
                                     + group.getKey().text() + " (" + names + ")");
@@ -163,23 +163,23 @@ final class Shortfall {
                 .toList();
     }
 
-    private String lossBy(Pod pod) {
+    private String nodeLossActor(Pod pod) {
         Entry loss = availability.nodeLossOf(pod);
         return loss == null ? "" : loss.actor().split("/", 2)[0];
     }
 
-    private String ailment(Pod pod) {
+    private String problem(Pod pod) {
         Entry loss = pod.isFinished() ? null : availability.nodeLossOf(pod);
         if (loss != null) {
             return pod.isTerminating()
                     ? "Terminating on a node that died"
                     : "on a node that died" + (pod.isReady() ? ", though the API still shows Ready" : "");
         }
-        String trouble = Sentence.trouble(pod);
+        String containerProblem = EntryDescription.containerProblem(pod);
         if (pod.isFinished()) {
             return "Failed"
                     + (pod.status().reason().isEmpty()
-                            ? trouble
+                            ? containerProblem
                             : ": " + pod.status().reason());
         } else if (pod.isTerminating()) {
             return "Terminating";
@@ -192,10 +192,10 @@ final class Shortfall {
         boolean restarted = Stream.concat(pod.status().initContainers().stream(), pod.status().containers().stream())
                 .anyMatch(container -> container.restartCount() > 0);
         String status = Columns.status(pod);
-        if (restarted && (!trouble.isEmpty() || status.endsWith("CrashLoopBackOff"))) {
-            return "crash-looping" + trouble;
+        if (restarted && (!containerProblem.isEmpty() || status.endsWith("CrashLoopBackOff"))) {
+            return "crash-looping" + containerProblem;
         }
-        return (status.equals("Running") ? "Running but not Ready" : "in " + status) + trouble;
+        return (status.equals("Running") ? "Running but not Ready" : "in " + status) + containerProblem;
     }
 
     private static String firstSentence(String message) {
@@ -203,7 +203,7 @@ final class Shortfall {
     }
 
     /** Why a workload has fewer pods in the API than it wants. */
-    private List<Story> absence(Demand workload) {
+    private List<Explanation> whyPodsAreMissing(DesiredPods workload) {
         if (workload.absent() == 0) {
             return List.of();
         }
@@ -212,8 +212,8 @@ final class Shortfall {
                 + (isService() ? " for " + Names.of(owner.key()) : "");
         Event refusal = latestRefusal(owner);
         if (refusal != null) {
-            return List.of(new Story(
-                    heading + ": " + refusal.message().strip(), List.of(narrator.link(refusal)), List.of(), false));
+            return List.of(new Explanation(
+                    heading + ": " + refusal.message().strip(), List.of(explainer.link(refusal)), List.of(), false));
         }
         if (owner.kind().equals(Kind.STATEFUL_SET)) {
             boolean ordered = !owner.spec().string("podManagementPolicy", "").equals("Parallel");
@@ -222,11 +222,11 @@ final class Shortfall {
                     .map(Pod::name)
                     .toList();
             if (!awaited.isEmpty()) {
-                return List.of(Story.empty(heading + ": the StatefulSet waits for " + some(awaited), false));
+                return List.of(Explanation.empty(heading + ": the StatefulSet waits for " + some(awaited), false));
             }
         }
         boolean paused = Objects.equals(owner.spec().get("paused"), true);
-        return List.of(story(owner.key(), heading + (paused ? ": it is paused" : "")));
+        return List.of(explanation(owner.key(), heading + (paused ? ": it is paused" : "")));
     }
 
     /** The API server's refusal of a pod, unless the controller has since created one or has ceased to want any. */
@@ -240,23 +240,23 @@ final class Shortfall {
 
     private boolean createsFor(@Nullable ApiObject creator, Unstructured owner) {
         if (!(creator instanceof Unstructured object)
-                || !(object.key().equals(owner.key()) || Demand.isControlledBy(object, owner))) {
+                || !(object.key().equals(owner.key()) || DesiredPods.isControlledBy(object, owner))) {
             return false;
         }
-        Demand own = Demand.of(simulation, object);
+        DesiredPods own = DesiredPods.of(simulation, object);
         return own != null && own.absent() > 0;
     }
 
     /** The workloads whose pod template the Service selects. */
-    private List<Demand> workloadsBehind() {
+    private List<DesiredPods> workloadsBehind() {
         Selector selector = subject.selector();
-        List<Demand> behind = new ArrayList<>();
+        List<DesiredPods> behind = new ArrayList<>();
         for (Account account : availability.accounts()) {
             if (account.key().namespace().equals(subject.namespace())
                     && simulation.server().get(account.key()) instanceof Unstructured workload
                     && workload.spec().get("template") instanceof Fields template
                     && selector.matches(template.object("metadata").object("labels", Labels::of))) {
-                behind.add(new Demand(workload, account.wanted(), availability.podsOf(account.key())));
+                behind.add(new DesiredPods(workload, account.wanted(), availability.podsOf(account.key())));
             }
         }
         return behind;
@@ -281,9 +281,9 @@ final class Shortfall {
                 .collect(Collectors.joining(","));
     }
 
-    private Story story(Key<?> key, String heading) {
-        Story story = narrator.of(key, Narrator.NOW);
-        return new Story(heading, story.chains(), story.asides(), story.beginningLost());
+    private Explanation explanation(Key<?> key, String heading) {
+        Explanation explanation = explainer.of(key, Explainer.NOW);
+        return new Explanation(heading, explanation.chains(), explanation.remarks(), explanation.beginningLost());
     }
 
     private static String pods(int count, String singular, String plural) {

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 
 /** A result for people. Each part is empty or ends in a line break. */
 final class TextReport {
-    private static final int MOST_ROWS = 40;
+    private static final int MAX_ROWS = 40;
 
     private final Result result;
     private final Style style;
@@ -70,7 +70,7 @@ final class TextReport {
                 .map(warning -> style.warning("warning: " + warning) + "\n")
                 .collect(Collectors.joining()));
         result.failures().forEach(failure -> parts.add(evidence(failure)));
-        parts.add(unsure());
+        parts.add(inconclusiveFailures());
         parts.add(new AvailabilityText(result, style).render(everything));
         parts.add(GapReport.text(result.gaps(), style, everything));
         parts.add(verdict());
@@ -111,18 +111,18 @@ final class TextReport {
         if (pods.isEmpty()) {
             return "No pods.\n";
         }
-        if (everything || pods.size() <= MOST_ROWS) {
+        if (everything || pods.size() <= MAX_ROWS) {
             return Tables.pods(pods, end, style).toString();
         }
         List<Pod> unwell =
-                first(pods.stream().filter(pod -> !Tables.isWell(pod)).toList());
+                first(pods.stream().filter(pod -> !Tables.isHealthy(pod)).toList());
         String counts = Columns.census(pods, Columns::status);
         return (unwell.isEmpty() ? "" : Tables.pods(unwell, end, style).toString())
                 + Style.safe(pods.size() + " pods: " + counts) + style.faint(" (--all lists them)") + "\n";
     }
 
     private static <T> List<T> first(List<T> all) {
-        return all.subList(0, Math.min(all.size(), MOST_ROWS));
+        return all.subList(0, Math.min(all.size(), MAX_ROWS));
     }
 
     private String more(int count, String noun) {
@@ -196,7 +196,7 @@ final class TextReport {
     }
 
     /** The checks that failed in the model, where a gap may be the reason. */
-    private String unsure() {
+    private String inconclusiveFailures() {
         return result.verdicts().stream()
                 .filter(verdict -> verdict.failed() && !verdict.gaps().isEmpty())
                 .map(verdict -> Style.safe("Failed, but a gap bears on it: " + verdict) + "\n")

@@ -19,7 +19,7 @@ import java.util.function.Function;
 
 /** The steps and events of a run, folded until they fit on a screen. */
 final class Timeline {
-    private static final int MOST_LINES = 40;
+    private static final int MAX_LINES = 40;
     private static final int LONGEST_MESSAGE = 160;
     private static final List<String> ROUTINE = List.of("Pulling", "Pulled", "Created");
 
@@ -52,15 +52,15 @@ final class Timeline {
         List<Entry> entries = entries(result);
         entries.removeIf(entry -> entry instanceof Event event && ROUTINE.contains(event.reason()));
         List<Line> lines = fold(entries, event -> List.of(event.reason(), event.about()));
-        if (lines.size() > MOST_LINES) {
+        if (lines.size() > MAX_LINES) {
             lines = fold(entries, event -> List.of(event.reason(), event.about().kind()));
         }
-        if (lines.size() <= MOST_LINES) {
+        if (lines.size() <= MAX_LINES) {
             return table(lines, LONGEST_MESSAGE);
         }
-        return table(lines.subList(0, MOST_LINES / 2), LONGEST_MESSAGE)
-                + style.faint("... " + (lines.size() - MOST_LINES) + " more lines; --all shows everything") + "\n"
-                + table(lines.subList(lines.size() - MOST_LINES / 2, lines.size()), LONGEST_MESSAGE);
+        return table(lines.subList(0, MAX_LINES / 2), LONGEST_MESSAGE)
+                + style.faint("... " + (lines.size() - MAX_LINES) + " more lines; --all shows everything") + "\n"
+                + table(lines.subList(lines.size() - MAX_LINES / 2, lines.size()), LONGEST_MESSAGE);
     }
 
     String of(List<Event> events) {
@@ -119,8 +119,8 @@ final class Timeline {
     }
 
     private String repeats(Line line) {
-        boolean drawnOut = line.lastTime - line.first.time() >= Times.MINUTE;
-        String until = drawnOut ? " until " + clock(line.lastTime - start).replaceFirst("\\.\\d+$", "") : "";
+        boolean spansTime = line.lastTime - line.first.time() >= Times.MINUTE;
+        String until = spansTime ? " until " + clock(line.lastTime - start).replaceFirst("\\.\\d+$", "") : "";
         return line.count > 1 ? " (x" + line.count + until + ")" : "";
     }
 

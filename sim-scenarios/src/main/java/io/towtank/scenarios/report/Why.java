@@ -89,19 +89,19 @@ public final class Why {
 
     private final List<Why> causes;
 
-    private Why(Simulation simulation, Story story) {
-        this(simulation, story, List.of());
+    private Why(Simulation simulation, Explanation explanation) {
+        this(simulation, explanation, List.of());
     }
 
-    private Why(Simulation simulation, Story story, List<Story> causes) {
+    private Why(Simulation simulation, Explanation explanation, List<Explanation> causes) {
         this.causes = causes.stream().map(cause -> new Why(simulation, cause)).toList();
         long start = simulation.world().startTime();
-        this.heading = story.heading();
-        this.own = story.lines().stream()
+        this.heading = explanation.heading();
+        this.own = explanation.lines().stream()
                 .map(link ->
                         new Line(link.entry, Duration.ofNanos(link.time - start), link.actor, link.about, link.text))
                 .toList();
-        this.cutShort = story.isCutShort();
+        this.cutShort = explanation.isCutShort();
     }
 
     /**
@@ -119,26 +119,26 @@ public final class Why {
      * @throws BadInputException if the run knows of no such object
      */
     public static Why of(Simulation simulation, Key<?> key) {
-        Narrator narrator = new Narrator(simulation);
-        if (!narrator.objects().contains(key) && simulation.server().get(key) == null) {
-            throw unknown(simulation, narrator, key);
+        Explainer explainer = new Explainer(simulation);
+        if (!explainer.objects().contains(key) && simulation.server().get(key) == null) {
+            throw unknown(simulation, explainer, key);
         }
-        Demand demand =
-                simulation.server().get(key) instanceof Unstructured object ? Demand.of(simulation, object) : null;
+        DesiredPods demand =
+                simulation.server().get(key) instanceof Unstructured object ? DesiredPods.of(simulation, object) : null;
         if (demand == null) {
-            return new Why(simulation, narrator.of(key, Narrator.NOW));
+            return new Why(simulation, explainer.of(key, Explainer.NOW));
         }
-        Shortfall shortfall = new Shortfall(simulation, narrator, demand);
+        Shortfall shortfall = new Shortfall(simulation, explainer, demand);
         return new Why(simulation, shortfall.summary(), shortfall.causes());
     }
 
-    /** Explains what a check found when it was decided. It has no lines if nothing ever bore on the check. */
+    /** Explains what a check found when it was decided. It has no lines if nothing ever affected the check. */
     public static Why of(Result result, Verdict verdict) {
-        return new Why(result.simulation(), new Narrator(result.simulation()).of(verdict));
+        return new Why(result.simulation(), new Explainer(result.simulation()).of(verdict));
     }
 
-    private static BadInputException unknown(Simulation simulation, Narrator narrator, Key<?> key) {
-        Set<Key<?>> known = new LinkedHashSet<>(narrator.objects());
+    private static BadInputException unknown(Simulation simulation, Explainer explainer, Key<?> key) {
+        Set<Key<?>> known = new LinkedHashSet<>(explainer.objects());
         simulation.server().list(key.kind()).forEach(object -> known.add(object.key()));
         known.removeIf(other -> !other.kind().equals(key.kind()));
         String nearest =

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What the reports of all questions have in common. */
+/** The parts that the reports of {@code survive} and {@code capacity} share. */
 final class Answers {
     static final int MOST_ROWS = 30;
 
@@ -24,7 +24,7 @@ final class Answers {
                 .with("seed", seed);
     }
 
-    /** The warnings, and then the gaps that bear. */
+    /** The warnings, and then the gaps that affect the answer. */
     static String caveats(List<String> warnings, List<ListedGap> gaps, Style style, boolean everything) {
         String lines = warnings.stream()
                 .filter(GapReport.isBesides(gaps))

@@ -21,15 +21,16 @@ final class Budgets {
         }
 
         boolean isMet() {
-            return serving >= asked();
+            return serving >= desiredHealthy();
         }
 
-        private long asked() {
+        private long desiredHealthy() {
             return object.status().number("desiredHealthy", 0);
         }
 
         String shortfall() {
-            return "the PodDisruptionBudget " + object.key() + " asks for " + asked() + " pods, and has " + serving;
+            return "the PodDisruptionBudget " + object.key() + " asks for " + desiredHealthy() + " pods, and has "
+                    + serving;
         }
     }
 
@@ -48,12 +49,12 @@ final class Budgets {
         }
         for (Pod pod : budgets.isEmpty() ? List.<Pod>of() : cluster.server().list(Kind.POD)) {
             if (cluster.availability().serves(pod)) {
-                over(pod).forEach(budget -> budget.serving++);
+                selecting(pod).forEach(budget -> budget.serving++);
             }
         }
     }
 
-    private List<Budget> over(Pod pod) {
+    private List<Budget> selecting(Pod pod) {
         SelectorIndex<Key<?>> index = byNamespace.get(pod.namespace());
         return index == null
                 ? List.of()
@@ -64,10 +65,10 @@ final class Budgets {
     }
 
     /** The budgets that select all the pods that the workload had. */
-    List<Budget> of(Headcount workload) {
+    List<Budget> of(WorkloadTracker workload) {
         return workload.pods.stream()
                 .limit(1)
-                .flatMap(pod -> over(pod).stream())
+                .flatMap(pod -> selecting(pod).stream())
                 .filter(budget -> workload.pods.stream().map(Pod::labels).allMatch(budget.object.selector()::matches))
                 .toList();
     }

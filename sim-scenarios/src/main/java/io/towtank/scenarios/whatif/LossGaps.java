@@ -5,7 +5,7 @@ import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.scenarios.ListedGap;
 import java.util.List;
 
-/** The gaps of the runs so far, as they bear if every loss is survived, and if one is not. It holds on to no run. */
+/** The gaps that affect the verdict if every loss is survived, and those that do if one is not. */
 record LossGaps(List<ListedGap> ifSurvived, List<ListedGap> ifNot) {
     static final LossGaps NONE = new LossGaps(List.of(), List.of());
 

@@ -22,12 +22,12 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Says why a workload has not come back. It names no lost node, so that what it says also holds for an equal one. */
-record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>, Event> refusals) {
+/** Explains why a workload has not recovered. It names no lost node, so the text also holds for an equivalent node. */
+record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>, Event> failedCreates) {
     private static final List<Kind<?>> REPLACING =
             List.of(Kind.REPLICA_SET, Kind.STATEFUL_SET, Kind.JOB, Kind.REPLICATION_CONTROLLER, Kind.DAEMON_SET);
 
-    /** The scheduler's words for a pod without a node, and then the spread constraints, which those do not name. */
+    /** Returns the scheduler's message for an unscheduled pod, plus the spread constraints, which it omits. */
     static String unscheduled(Pod pod) {
         Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
         if (scheduled == null || scheduled.message().isEmpty()) {
@@ -42,19 +42,19 @@ record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>
                 : scheduled.message();
     }
 
-    String missing(Headcount headcount) {
-        if (headcount.failure != null) {
-            return headcount.failure;
+    String missing(WorkloadTracker tracker) {
+        if (tracker.failure != null) {
+            return tracker.failure;
         }
-        Pod pending = first(headcount, pod -> pod.isActive() && !pod.isBound());
+        Pod pending = first(tracker, pod -> pod.isActive() && !pod.isBound());
         if (pending != null) {
             return unscheduled(pending);
         }
-        Event refusal = refusals.get(headcount.key);
-        if (headcount.wasDown || headcount.pods.isEmpty()) {
-            return notStarted(headcount, refusal);
+        Event failedCreate = failedCreates.get(tracker.key);
+        if (tracker.wasDown || tracker.pods.isEmpty()) {
+            return notStarted(tracker, failedCreate);
         }
-        Owner owner = headcount.pods.get(0).meta().controller();
+        Owner owner = tracker.pods.get(0).meta().controller();
         if (owner == null) {
             return "a bare pod has no controller to replace it";
         }
@@ -62,18 +62,18 @@ record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>
             return "its controller, a " + owner.kind() + ", is not simulated; the real one may replace the pod";
         }
         ApiServer server = cluster.server();
-        if (server.get(server.kind(owner.apiVersion(), owner.kind()).key(headcount.key.namespace(), owner.name()))
+        if (server.get(server.kind(owner.apiVersion(), owner.kind()).key(tracker.key.namespace(), owner.name()))
                 == null) {
             return "its " + owner.kind() + " is not there to replace the pod";
         }
-        if (refusal != null) {
-            return refusal.message();
+        if (failedCreate != null) {
+            return failedCreate.message();
         }
-        Pod stuck = drained ? null : first(headcount, pod -> !pod.isFinished() && lost.contains(pod.nodeName()));
+        Pod stuck = drained ? null : first(tracker, pod -> !pod.isFinished() && lost.contains(pod.nodeName()));
         if (stuck != null && !stuck.isTerminating()) {
             return neverEvicted(stuck);
         }
-        Pod starting = first(headcount, pod -> pod.isActive() && !pod.isReady());
+        Pod starting = first(tracker, pod -> pod.isActive() && !pod.isReady());
         if (starting != null) {
             return notReady(starting);
         }
@@ -84,14 +84,14 @@ record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>
         return "its " + owner.kind() + " has made no new pod";
     }
 
-    private String notStarted(Headcount headcount, @Nullable Event refusal) {
-        if (headcount.pods.isEmpty()) {
-            Pod ended = first(headcount, pod -> !pod.status().message().isEmpty());
-            return refusal != null
-                    ? refusal.message()
+    private String notStarted(WorkloadTracker tracker, @Nullable Event failedCreate) {
+        if (tracker.pods.isEmpty()) {
+            Pod ended = first(tracker, pod -> !pod.status().message().isEmpty());
+            return failedCreate != null
+                    ? failedCreate.message()
                     : ended != null ? ended.status().message() : "its controller has made no pod";
         }
-        Pod pod = headcount.pods.get(0);
+        Pod pod = tracker.pods.get(0);
         return pod.isReady() ? "its pod is on a node that is dead or missing" : notReady(pod);
     }
 
@@ -114,13 +114,13 @@ record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>
                 : "so many nodes are down that the node controller evicts nothing";
     }
 
-    /** Gives {@code null} if its pods have left, or only wait for their node's turn. */
+    /** Returns {@code null} if its pods have left, or only wait for their node's turn. */
     @Nullable
-    String holdingUpDrain(Headcount headcount) {
-        for (Pod pod : drained ? cluster.availability().podsOf(headcount.key) : List.<Pod>of()) {
+    String holdingUpDrain(WorkloadTracker tracker) {
+        for (Pod pod : drained ? cluster.availability().podsOf(tracker.key) : List.<Pod>of()) {
             String why = pod.isFinished() || !lost.contains(pod.nodeName()) ? null : holding(pod);
             if (why != null) {
-                Pod pending = first(headcount, each -> each.isActive() && !each.isBound());
+                Pod pending = first(tracker, each -> each.isActive() && !each.isBound());
                 return pending == null ? why : why + "; a replacement finds no node: " + unscheduled(pending);
             }
         }
@@ -150,8 +150,8 @@ record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>
                 + status.number("desiredHealthy", 0) + " healthy, and has " + status.number("currentHealthy", 0);
     }
 
-    private @Nullable Pod first(Headcount headcount, Predicate<Pod> test) {
-        return cluster.availability().podsOf(headcount.key).stream()
+    private @Nullable Pod first(WorkloadTracker tracker, Predicate<Pod> test) {
+        return cluster.availability().podsOf(tracker.key).stream()
                 .filter(test)
                 .findFirst()
                 .orElse(null);

@@ -208,7 +208,7 @@ public final class Survival {
         return gaps;
     }
 
-    /** A gap leaves open whether the losses are survived. Only a failed check on which none bears outweighs it. */
+    /** Inconclusive if a gap affects the losses, unless a check that no gap affects has failed. */
     public Conclusion conclusion() {
         if (losses.stream()
                 .flatMap(loss -> loss.failures().stream())

@@ -22,44 +22,45 @@ public final class WhatIf {
     private final long seed;
     private final int threads;
     private final DoubleConsumer progress;
-    private final Terms terms;
+    private final SurvivalOptions options;
 
-    private WhatIf(Scenario cluster, long seed, int threads, DoubleConsumer progress, Terms terms) {
+    private WhatIf(Scenario cluster, long seed, int threads, DoubleConsumer progress, SurvivalOptions options) {
         this.cluster = cluster;
         this.seed = seed;
         this.threads = threads;
         this.progress = progress;
-        this.terms = terms;
+        this.options = options;
     }
 
     /** Nothing is played before a question is put. */
     public static WhatIf of(Scenario cluster) {
-        return new WhatIf(cluster, cluster.seed(), 0, share -> {}, Terms.DEFAULT);
+        return new WhatIf(cluster, cluster.seed(), 0, share -> {}, SurvivalOptions.DEFAULT);
     }
 
     /** The default is the scenario's own. */
     public WhatIf withSeed(long value) {
-        return new WhatIf(cluster, value, threads, progress, terms);
+        return new WhatIf(cluster, value, threads, progress, options);
     }
 
     /** How many losses are played at once. The default is one for each core, or as many as the heap holds. */
     public WhatIf withThreads(int count) {
-        return new WhatIf(cluster, seed, Parallel.requireThreads(count), progress, terms);
+        return new WhatIf(cluster, seed, Parallel.requireThreads(count), progress, options);
     }
 
     /** Tells the listener, on the caller's thread and after each loss, the share that is done. */
     public WhatIf withProgress(DoubleConsumer listener) {
-        return new WhatIf(cluster, seed, threads, listener, terms);
+        return new WhatIf(cluster, seed, threads, listener, options);
     }
 
     /** How long, in all, a workload may have no serving pod in one loss. The default is not at all. */
     public WhatIf withAllowedDowntime(Duration span) {
-        return with(new Terms(requireSpan(span), terms.at(), terms.only(), terms.ignored()));
+        return with(new SurvivalOptions(requireSpan(span), options.at(), options.only(), options.ignored()));
     }
 
     /** Lets each loss strike that long after time 0, instead of at rest or at the peak of the requests. */
     public WhatIf withLossAt(Duration time) {
-        return with(new Terms(terms.allowedDowntime(), requireSpan(time), terms.only(), terms.ignored()));
+        return with(
+                new SurvivalOptions(options.allowedDowntime(), requireSpan(time), options.only(), options.ignored()));
     }
 
     /**
@@ -68,15 +69,17 @@ public final class WhatIf {
      * @param selector labels such as {@code app=web}, or {@code KIND/NAME}, or {@code NAMESPACE/KIND/NAME}
      */
     public WhatIf withOnly(String selector) {
-        return with(new Terms(terms.allowedDowntime(), terms.at(), plus(terms.only(), selector), terms.ignored()));
+        return with(new SurvivalOptions(
+                options.allowedDowntime(), options.at(), plus(options.only(), selector), options.ignored()));
     }
 
     /** Leaves out the workloads and Services that match a selector, written as for {@link #withOnly}. */
     public WhatIf withIgnored(String selector) {
-        return with(new Terms(terms.allowedDowntime(), terms.at(), terms.only(), plus(terms.ignored(), selector)));
+        return with(new SurvivalOptions(
+                options.allowedDowntime(), options.at(), options.only(), plus(options.ignored(), selector)));
     }
 
-    private WhatIf with(Terms changed) {
+    private WhatIf with(SurvivalOptions changed) {
         return new WhatIf(cluster, seed, threads, progress, changed);
     }
 
@@ -100,7 +103,7 @@ public final class WhatIf {
      * @throws BadInputException if the cluster has no such part
      */
     public Survival survive(String part) {
-        return new Outages(cluster, seed, part, false, terms).run(threads, progress);
+        return new LossRuns(cluster, seed, part, false, options).run(threads, progress);
     }
 
     /**
@@ -108,7 +111,7 @@ public final class WhatIf {
      * {@code kubectl drain --ignore-daemonsets --force --delete-emptydir-data}.
      */
     public Survival surviveDrain(String part) {
-        return new Outages(cluster, seed, part, true, terms).run(threads, progress);
+        return new LossRuns(cluster, seed, part, true, options).run(threads, progress);
     }
 
     /**

@@ -14,7 +14,7 @@ record WorkloadSelector(String text, Selector labels) {
         return new WorkloadSelector(text, name ? Selector.NOTHING : Selector.parse(text));
     }
 
-    boolean matches(Headcount workload) {
+    boolean matches(WorkloadTracker workload) {
         return ("/" + workload.account.name()).endsWith("/" + text) || labels.matches(workload.labels());
     }
 }

@@ -195,11 +195,11 @@ class CommandTest {
 
     @Test
     void aReaderThatHasSeenEnoughIsNotRemarkedOn() {
-        assertThat(terminal("", Style.PLAIN).complain(new IOException("Broken pipe")))
+        assertThat(terminal("", Style.PLAIN).printError(new IOException("Broken pipe")))
                 .isEqualTo(3);
         assertThat(err.size()).isZero();
 
-        assertThat(terminal("", Style.PLAIN).complain(new IOException("No space")))
+        assertThat(terminal("", Style.PLAIN).printError(new IOException("No space")))
                 .isEqualTo(3);
         assertThat(err.toString(UTF_8)).contains("cannot write the output: No space");
     }

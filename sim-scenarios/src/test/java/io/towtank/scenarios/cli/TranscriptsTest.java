@@ -35,7 +35,7 @@ class TranscriptsTest {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("transcripts")
-    void theCommandPrintsWhatIsShown(String command, String shown, @TempDir Path folder) {
+    void theCommandPrintsWhatIsShown(String command, String withProgressBar, @TempDir Path folder) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         String[] words = Stream.of(command.split(" "))
                 .map(word -> word.endsWith(".yaml") ? folder.resolve(word).toString() : word)
@@ -46,6 +46,6 @@ class TranscriptsTest {
                 words);
 
         assertThat(out.toString(UTF_8).replace(folder + File.separator, ""))
-                .containsSubsequence(shown.split("\\[\\.\\.\\.]\n?"));
+                .containsSubsequence(withProgressBar.split("\\[\\.\\.\\.]\n?"));
     }
 }

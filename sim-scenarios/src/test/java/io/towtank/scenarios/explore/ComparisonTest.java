@@ -143,9 +143,9 @@ class ComparisonTest {
 
     @Test
     void intervalsAgreeWithTheTables() {
-        Mean few = new Mean();
+        RunningMean few = new RunningMean();
         DoubleStream.of(1, 2, 3, Double.NaN).forEach(few::add);
-        Mean many = new Mean();
+        RunningMean many = new RunningMean();
         IntStream.rangeClosed(1, 21).forEach(many::add);
 
         assertThat(few.estimate().orElseThrow().high()).isCloseTo(2 + 4.303 / Math.sqrt(3), within(1e-3));

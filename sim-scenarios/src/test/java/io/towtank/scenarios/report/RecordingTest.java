@@ -157,7 +157,7 @@ class RecordingTest {
 
     @Test
     void thinningKeepsThePeaksTheTroughsAndTheEnd() {
-        Series series = new Series();
+        TimeSeries series = new TimeSeries();
 
         for (int i = 1; i <= 100_000; i++) {
             series.put(i * 1000L, i == 777 ? 900 : i == 55_555 ? -900 : i % 7 + 1, 48);

@@ -21,13 +21,16 @@ public final class Columns {
 
     /** A pod's READY: {@code 1/2}. Sidecars count. */
     public static String ready(Pod pod) {
-        long ready = lasting(pod).stream()
-                .filter(container -> container.ready() && container.state() instanceof ContainerState.Running)
-                .count();
         long all = pod.spec().allContainers().stream()
                 .filter(container -> container.role() != Container.Role.INIT)
                 .count();
-        return ready + "/" + all;
+        return readyContainers(pod) + "/" + all;
+    }
+
+    private static long readyContainers(Pod pod) {
+        return mainAndSidecarStatuses(pod).stream()
+                .filter(container -> container.ready() && container.state() instanceof ContainerState.Running)
+                .count();
     }
 
     /** A pod's STATUS: {@code Running}, {@code Init:0/2}, {@code CrashLoopBackOff}, {@code OutOfpods}. */
@@ -41,7 +44,7 @@ public final class Columns {
         }
         for (ContainerStatus container : pod.status().containers()) {
             String reason = reason(container.state());
-            if (reason.equals("Completed") && !ready(pod).startsWith("0/")) {
+            if (reason.equals("Completed") && readyContainers(pod) > 0) {
                 return pod.isReady() ? "Running" : "NotReady";
             }
             if (!reason.isEmpty()) {
@@ -61,8 +64,9 @@ public final class Columns {
     public static String restarts(Pod pod, long now) {
         int restarts = 0;
         long last = Times.NEVER;
-        for (ContainerStatus container :
-                initStatus(pod).isEmpty() ? lasting(pod) : pod.status().initContainers()) {
+        for (ContainerStatus container : initStatus(pod).isEmpty()
+                ? mainAndSidecarStatuses(pod)
+                : pod.status().initContainers()) {
             restarts += container.restartCount();
             if (container.lastState() instanceof ContainerState.Terminated end) {
                 last = Math.max(last, end.finishedAt());
@@ -110,7 +114,7 @@ public final class Columns {
         return shown && amount != 0 ? amount + unit : "";
     }
 
-    /** Empty once the init containers are through. */
+    /** Empty once the init containers have finished. */
     private static String initStatus(Pod pod) {
         List<ContainerStatus> statuses = pod.status().initContainers();
         if (pod.status().conditions().isTrue("Initialized")) {
@@ -118,10 +122,10 @@ public final class Columns {
         }
         for (int i = 0; i < statuses.size(); i++) {
             ContainerState state = statuses.get(i).state();
-            boolean through = state instanceof ContainerState.Terminated end
+            boolean initialized = state instanceof ContainerState.Terminated end
                     ? end.exitCode() == 0
                     : state instanceof ContainerState.Running && isSidecar(pod, statuses.get(i));
-            if (!through) {
+            if (!initialized) {
                 String reason = reason(state);
                 return "Init:"
                         + (reason.isEmpty() || reason.equals(INITIALIZING)
@@ -139,8 +143,7 @@ public final class Columns {
         return state instanceof ContainerState.Waiting waiting ? waiting.reason() : "";
     }
 
-    /** The statuses of the main containers and the sidecars. */
-    private static List<ContainerStatus> lasting(Pod pod) {
+    private static List<ContainerStatus> mainAndSidecarStatuses(Pod pod) {
         List<ContainerStatus> statuses = new ArrayList<>(pod.status().containers());
         pod.status().initContainers().stream()
                 .filter(status -> isSidecar(pod, status))

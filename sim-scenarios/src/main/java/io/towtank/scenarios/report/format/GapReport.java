@@ -13,18 +13,18 @@ import java.util.stream.Collectors;
 
 /** The gaps of an answer, for people and as JSON. */
 public final class GapReport {
-    private static final int MOST_ROWS = 15;
+    private static final int MAX_ROWS = 15;
 
     private GapReport() {}
 
-    /** The gaps that bear, and the line that assumes them away; or nothing. */
+    /** Lists the gaps that affect the answer, and the line that assumes them away. Empty without such gaps. */
     public static String text(List<ListedGap> gaps, Style style, boolean everything) {
         List<ListedGap> bearing = gaps.stream().filter(ListedGap::bears).toList();
         if (bearing.isEmpty()) {
             return "";
         }
         List<ListedGap> shown =
-                everything ? bearing : bearing.stream().limit(MOST_ROWS).toList();
+                everything ? bearing : bearing.stream().limit(MAX_ROWS).toList();
         StringBuilder text = new StringBuilder(style.bold("What is not modelled, and bears on the answer:") + "\n");
         for (ListedGap gap : shown) {
             text.append("  " + style.warning(gap.object() + " [" + gap.code() + "]")
@@ -66,7 +66,7 @@ public final class GapReport {
         List<ListedGap> gaps =
                 bearing.stream().map(gap -> ListedGap.of(gap, true)).toList();
         String call = bearing.stream()
-                .limit(MOST_ROWS)
+                .limit(MAX_ROWS)
                 .map(gap -> Json.text(gap.assumption()))
                 .distinct()
                 .collect(Collectors.joining(", "));

@@ -4,7 +4,7 @@ import io.towtank.core.manifest.reader.Controls;
 import io.towtank.scenarios.TextOption;
 import java.util.List;
 
-/** How text is shown. Whatever passes through it has lost its power over a terminal. */
+/** Colours text, and escapes the characters that could control a terminal. */
 public enum Style {
     PLAIN,
     /** With ANSI colours. */

@@ -27,7 +27,7 @@ public final class Tables {
                 .row(style::bold, cells(namespaces, "NAMESPACE", "NAME", "READY", "STATUS", "RESTARTS", "AGE", "NODE"));
         for (Pod pod : sorted(pods)) {
             UnaryOperator<String> paint =
-                    isWell(pod) ? Style::safe : pod.phase() == Phase.FAILED ? style::bad : style::warning;
+                    isHealthy(pod) ? Style::safe : pod.phase() == Phase.FAILED ? style::bad : style::warning;
             table.row(
                     paint,
                     cells(
@@ -101,8 +101,8 @@ public final class Tables {
         return table;
     }
 
-    /** Whether it is Ready or has succeeded, and is not on its way out. */
-    public static boolean isWell(Pod pod) {
+    /** Whether it is Ready or has succeeded, and is not terminating. */
+    public static boolean isHealthy(Pod pod) {
         return !pod.isTerminating() && (pod.isReady() || pod.phase() == Phase.SUCCEEDED);
     }
 

@@ -19,11 +19,11 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the entries that explain an object's state. Their causes then tell the rest. */
-final class Narrator {
+/** Chooses the entries that explain an object's state. Each brings its chain of causes. */
+final class Explainer {
     static final long NOW = Long.MAX_VALUE;
 
-    private static final List<String> ROUTINE = List.of(
+    private static final List<String> ROUTINE_REASONS = List.of(
             "Scheduled",
             "Pulling",
             "Pulled",
@@ -36,80 +36,81 @@ final class Narrator {
             "NodeNotReady");
 
     private final Simulation simulation;
-    private final Causes causes;
+    private final CauseIndex causes;
 
-    Narrator(Simulation simulation) {
+    Explainer(Simulation simulation) {
         this.simulation = simulation;
-        this.causes = new Causes(simulation.journal());
+        this.causes = new CauseIndex(simulation.journal());
     }
 
     Set<Key<?>> objects() {
         return causes.objects();
     }
 
-    Link link(Entry entry) {
+    CauseLink link(Entry entry) {
         return causes.link(entry);
     }
 
-    /** What broke an invariant; or else what ails the most telling witness; or else the last change of what was found. */
-    Story of(Verdict verdict) {
+    /** Explains the change that broke an invariant, or else the first unhealthy witness, or else the last change. */
+    Explanation of(Verdict verdict) {
         long then = simulation.world().startTime() + verdict.at().toNanos();
         Entry entry = causes.entry(verdict.entry());
         boolean brokeThen = entry != null && entry.time() == then;
         for (ApiObject witness : brokeThen ? List.<ApiObject>of() : verdict.witnesses()) {
-            if (isUnwell(witness)) {
+            if (isUnhealthy(witness)) {
                 return of(witness.key(), causes.lastBy(then));
             }
         }
         return entry == null
-                ? Story.empty("", verdict.entry() != 0)
+                ? Explanation.empty("", verdict.entry() != 0)
                 : of(entry.about(), entry.id()).with(causes.link(entry));
     }
 
-    private static boolean isUnwell(ApiObject object) {
-        return object instanceof Pod pod ? !Tables.isWell(pod) : object instanceof Node node && !node.isReady();
+    private static boolean isUnhealthy(ApiObject object) {
+        return object instanceof Pod pod ? !Tables.isHealthy(pod) : object instanceof Node node && !node.isReady();
     }
 
-    /** The story of the object that had that name when the entry with that id was written. */
-    Story of(Key<?> key, long until) {
-        List<Entry> life = lastLife(causes.about(key, until));
+    /** Explains the object that had that name when the entry with that id was written. */
+    Explanation of(Key<?> key, long until) {
+        List<Entry> history = sinceLastCreation(causes.about(key, until));
         Change last = null;
-        Change lastTelling = null;
-        for (int i = life.size() - 1; i >= 0 && lastTelling == null; i--) {
-            if (life.get(i) instanceof Change change) {
+        Change lastSignificant = null;
+        for (int i = history.size() - 1; i >= 0 && lastSignificant == null; i--) {
+            if (history.get(i) instanceof Change change) {
                 last = last == null ? change : last;
-                lastTelling = Sentence.of(change).telling() ? change : null;
+                lastSignificant = causes.describe(change).isSignificant() ? change : null;
             }
         }
         ApiObject state = last != null
                 ? last.object()
                 : until == NOW ? simulation.server().get(key) : null;
-        boolean born = !life.isEmpty() && isCreation(life.get(0));
-        List<Link> chains = new ArrayList<>();
-        List<Link> asides = new ArrayList<>(UnseenPods.in(life, causes));
-        if (lastTelling != null) {
-            chains.add(causes.link(lastTelling));
+        boolean hasCreation = !history.isEmpty() && isCreation(history.get(0));
+        List<CauseLink> chains = new ArrayList<>();
+        List<CauseLink> remarks = new ArrayList<>(BindingRace.in(history, causes));
+        if (lastSignificant != null) {
+            chains.add(causes.link(lastSignificant));
         }
         boolean ended = state instanceof Pod pod && !pod.isActive();
-        if (born && !ended && state instanceof Pod) {
-            chains.add(causes.link(life.get(0)));
+        if (hasCreation && !ended && state instanceof Pod) {
+            chains.add(causes.link(history.get(0)));
         }
-        turningPoints(life).forEach(change -> chains.add(causes.link(change)));
+        turningPoints(history).forEach(change -> chains.add(causes.link(change)));
         if (state instanceof Pod pod && !pod.status().containers().isEmpty()) {
             // Only the event says why the kubelet chose this pod.
-            life.stream()
+            history.stream()
                     .filter(entry ->
                             entry instanceof Event event && event.reason().equals("Evicted"))
                     .findFirst()
-                    .ifPresent(eviction -> asides.add(causes.link(eviction)));
+                    .ifPresent(eviction -> remarks.add(causes.link(eviction)));
         }
         // What wakes the scheduler for another attempt says nothing of why the pod waits.
         boolean waits = state instanceof Pod pod && !pod.isBound();
-        for (Entry word : lastWords(life, (waits && !ended) || lastTelling == null ? 0 : lastTelling.id())) {
-            (word instanceof Note && !waits ? chains : asides).add(causes.link(word));
+        for (Entry message :
+                lastMessages(history, (waits && !ended) || lastSignificant == null ? 0 : lastSignificant.id())) {
+            (message instanceof Note && !waits ? chains : remarks).add(causes.link(message));
         }
         String heading = Names.of(key) + " " + condition(state, last != null && last.removed());
-        if (waits && born && !ended && life.stream().noneMatch(Narrator::isAttempt)) {
+        if (waits && hasCreation && !ended && history.stream().noneMatch(Explainer::isAttempt)) {
             heading += ", and no scheduler has tried it";
         }
         Entry loss = state instanceof Pod pod && !pod.isFinished()
@@ -121,7 +122,7 @@ final class Narrator {
                     ? ", but does not serve: its node died, though the API still shows the pod as Ready"
                     : ", and its node died";
         }
-        return new Story(heading, chains, asides, !born && !causes.isComplete());
+        return new Explanation(heading, chains, remarks, !hasCreation && !causes.isComplete());
     }
 
     private static boolean isAttempt(Entry entry) {
@@ -132,7 +133,7 @@ final class Narrator {
         return entry instanceof Change change && change.before() == null;
     }
 
-    private static List<Entry> lastLife(List<Entry> entries) {
+    private static List<Entry> sinceLastCreation(List<Entry> entries) {
         int first = Math.max(0, entries.size() - 1);
         while (first > 0 && !isCreation(entries.get(first))) {
             first--;
@@ -140,11 +141,11 @@ final class Narrator {
         return entries.subList(first, entries.size());
     }
 
-    /** What may lie well before the last change: a deletion, a pod's end, a node's last turn of readiness. */
-    private static List<Change> turningPoints(List<Entry> life) {
+    /** Finds the earlier changes that still matter: a deletion, a pod's end, a node's last change of readiness. */
+    private static List<Change> turningPoints(List<Entry> history) {
         List<Change> points = new ArrayList<>(2);
         Change readiness = null;
-        for (Entry entry : life) {
+        for (Entry entry : history) {
             if (entry instanceof Change change && change.before() != null) {
                 ApiObject before = change.before();
                 ApiObject after = change.object();
@@ -163,19 +164,19 @@ final class Narrator {
     }
 
     /** Each actor's last note and last event since that id. */
-    private static List<Entry> lastWords(List<Entry> life, long since) {
-        List<Entry> words = new ArrayList<>();
+    private static List<Entry> lastMessages(List<Entry> history, long since) {
+        List<Entry> messages = new ArrayList<>();
         Set<String> noted = new HashSet<>();
         Set<String> reported = new HashSet<>();
-        for (int i = life.size() - 1; i >= 0 && life.get(i).id() > since; i--) {
-            Entry entry = life.get(i);
+        for (int i = history.size() - 1; i >= 0 && history.get(i).id() > since; i--) {
+            Entry entry = history.get(i);
             if (entry instanceof Event event
-                    ? !ROUTINE.contains(event.reason()) && reported.add(event.actor())
+                    ? !ROUTINE_REASONS.contains(event.reason()) && reported.add(event.actor())
                     : entry instanceof Note && noted.add(entry.actor())) {
-                words.add(entry);
+                messages.add(entry);
             }
         }
-        return words;
+        return messages;
     }
 
     private static String condition(@Nullable ApiObject state, boolean removed) {

@@ -12,22 +12,22 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Finds what a scheduler had yet to see when it bound a pod that the kubelet then had no room for: a pod that somebody
- * else put on the node, which the journal knew of before the refusal, and the API only after what the scheduler acted on.
+ * Explains a kubelet's rejection of a scheduled pod by a race: another pod took the room on the node before the
+ * rejection, but reached the API too late for the scheduler to see it.
  */
-final class UnseenPods {
+final class BindingRace {
     /** How far the watches of two kinds are taken to drift apart. One kind's watch keeps its order. */
     private static final long DRIFT = Times.SECOND;
 
-    private static final int MOST_NAMED = 3;
+    private static final int MAX_NAMED = 3;
 
-    private UnseenPods() {}
+    private BindingRace() {}
 
-    /** A remark on the binding, if that life of a pod holds such a race. */
-    static List<Link> in(List<Entry> life, Causes causes) {
+    /** Returns a remark on the binding, if these entries of one pod show such a race. */
+    static List<CauseLink> in(List<Entry> podHistory, CauseIndex causes) {
         Change binding = null;
-        for (Entry entry : life) {
-            if (entry instanceof Change change && change.before() != null && Causes.isArrival(change)) {
+        for (Entry entry : podHistory) {
+            if (entry instanceof Change change && change.before() != null && CauseIndex.isArrival(change)) {
                 binding = change;
             } else if (binding != null
                     && entry instanceof Event event
@@ -38,14 +38,14 @@ final class UnseenPods {
         return List.of();
     }
 
-    private static List<Link> behind(Change binding, Event refusal, Causes causes) {
+    private static List<CauseLink> behind(Change binding, Event refusal, CauseIndex causes) {
         String node = ((Pod) binding.object()).nodeName();
         Entry seen = causes.entry(binding.cause());
         Change podSeen = seen instanceof Change change && change.object() instanceof Pod ? change : null;
         long since = podSeen != null ? podSeen.time() : binding.time() - DRIFT;
         Map<Key<?>, String> unseen = new LinkedHashMap<>();
         for (Change arrival : causes.arrivals(node, since)) {
-            if (unseen.size() < MOST_NAMED
+            if (unseen.size() < MAX_NAMED
                     && !arrival.actor().equals(binding.actor())
                     && (podSeen == null || arrival.id() > podSeen.id())
                     && wasThereFor(refusal, arrival, causes)) {
@@ -56,12 +56,12 @@ final class UnseenPods {
             return List.of();
         }
         String saw = podSeen != null && leftGap(podSeen, node) ? "saw the gap on " : "chose ";
-        return List.of(Link.remark(
+        return List.of(CauseLink.remark(
                 binding, "the scheduler " + saw + node + " before it saw " + String.join(", and ", unseen.values())));
     }
 
-    /** A static pod is the kubelet's before the API has it, and only that kubelet's notes tell of it. */
-    private static boolean wasThereFor(Event refusal, Change arrival, Causes causes) {
+    /** A static pod runs before its mirror pod exists, so only the kubelet's notes show it. */
+    private static boolean wasThereFor(Event refusal, Change arrival, CauseIndex causes) {
         List<Entry> known = causes.about(arrival.about(), refusal.id());
         if (known.isEmpty()) {
             return false;

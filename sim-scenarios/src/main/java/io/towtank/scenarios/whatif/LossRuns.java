@@ -33,33 +33,33 @@ import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each node, zone or other part from a cluster in turn, always from the same start. */
-final class Outages {
+final class LossRuns {
     private static final String NODE = "node";
     private static final String ZONE = "zone";
     private static final String GROUP = "group";
     private static final long HEAP_FOR_A_POD = 8 << 10;
-    private static final int MOST_WARNINGS = 200;
+    private static final int MAX_WARNINGS = 200;
 
     private final Scenario scenario;
     private final String part;
     private final boolean drains;
     private final long seed;
-    private final Terms terms;
+    private final SurvivalOptions options;
 
     /**
-     * What a run of the scenario without any loss tells.
+     * The result of running the scenario without any loss.
      *
      * @param moment when losses strike; {@code null} for the end of that run, at rest
      * @param dropsSteps whether that moment is the peak, and steps come after it
      */
-    private record Rehearsal(
+    private record ControlRun(
             @Nullable Duration moment,
             boolean dropsSteps,
             List<Verdict> failures,
             List<String> warnings,
             LossGaps gaps) {}
 
-    /** What the cluster says before any loss. It holds on to no simulation. */
+    /** The losses to play, read from the cluster before any loss. It keeps no reference to a simulation. */
     private record Plan(
             Map<String, List<String>> nodesByLoss,
             Map<String, String> sameAs,
@@ -68,31 +68,31 @@ final class Outages {
             boolean judgesAny,
             Duration at) {}
 
-    Outages(Scenario scenario, long seed, String part, boolean drains, Terms terms) {
+    LossRuns(Scenario scenario, long seed, String part, boolean drains, SurvivalOptions options) {
         this.scenario = scenario;
         this.seed = seed;
         this.part = part;
         this.drains = drains;
-        this.terms = terms;
+        this.options = options;
     }
 
-    /** For 0 threads it chooses their number itself. */
+    /** With 0 threads, it uses as many as the cores and the heap allow. */
     Survival run(int threads, DoubleConsumer progress) {
-        Rehearsal rehearsal = rehearse();
-        Survival first = run(rehearsal, threads, progress);
-        if (!rehearsal.dropsSteps() || first.conclusion() == Conclusion.FAILED) {
+        ControlRun controlRun = runWithoutLoss();
+        Survival first = run(controlRun, threads, progress);
+        if (!controlRun.dropsSteps() || first.conclusion() == Conclusion.FAILED) {
             return first;
         }
         // The steps after the peak may be a planned change, after which the cluster must survive too.
         Survival atEnd = run(
-                new Rehearsal(null, false, rehearsal.failures(), rehearsal.warnings(), rehearsal.gaps()),
+                new ControlRun(null, false, controlRun.failures(), controlRun.warnings(), controlRun.gaps()),
                 threads,
                 progress);
         return atEnd.conclusion().compareTo(first.conclusion()) < 0 ? atEnd : first;
     }
 
-    private Survival run(Rehearsal rehearsal, int threads, DoubleConsumer progress) {
-        Plan plan = plan(rehearsal);
+    private Survival run(ControlRun controlRun, int threads, DoubleConsumer progress) {
+        Plan plan = plan(controlRun);
         List<String> played = new ArrayList<>(plan.nodesByLoss().keySet());
         played.removeIf(plan.sameAs()::containsKey);
         Map<String, Loss> losses = new TreeMap<>();
@@ -100,7 +100,7 @@ final class Outages {
         Parallel.inOrder(
                 played.size(),
                 threads > 0 ? threads : threadsFor(plan),
-                index -> play(played.get(index), plan, rehearsal),
+                index -> play(played.get(index), plan, controlRun),
                 outcome -> {
                     losses.put(outcome.loss().lost(), outcome.loss());
                     plan.warnings().addAll(outcome.warnings());
@@ -108,31 +108,32 @@ final class Outages {
                     progress.accept((double) losses.size() / played.size());
                     return true;
                 });
-        plan.sameAs().forEach((lost, twin) -> {
-            Loss same = Objects.requireNonNull(losses.get(twin));
+        plan.sameAs().forEach((lost, equivalent) -> {
+            Loss same = Objects.requireNonNull(losses.get(equivalent));
             List<String> nodes = Objects.requireNonNull(plan.nodesByLoss().get(lost));
             losses.put(
-                    lost, new Loss(lost, List.copyOf(nodes), same.survived(), same.workloads(), same.failures(), twin));
+                    lost,
+                    new Loss(lost, List.copyOf(nodes), same.survived(), same.workloads(), same.failures(), equivalent));
         });
 
         List<String> warnings =
-                new ArrayList<>(plan.warnings().stream().limit(MOST_WARNINGS).toList());
-        if (plan.warnings().size() > MOST_WARNINGS) {
-            warnings.add("there were more warnings than these " + MOST_WARNINGS);
+                new ArrayList<>(plan.warnings().stream().limit(MAX_WARNINGS).toList());
+        if (plan.warnings().size() > MAX_WARNINGS) {
+            warnings.add("there were more warnings than these " + MAX_WARNINGS);
         }
-        LossGaps gaps = found.stream().reduce(rehearsal.gaps(), LossGaps::and);
+        LossGaps gaps = found.stream().reduce(controlRun.gaps(), LossGaps::and);
         return new Survival(
                 Answers.head("Survival", scenario, seed),
                 plan.at(),
-                rehearsal.moment() != null && terms.at() == null,
+                controlRun.moment() != null && options.at() == null,
                 List.copyOf(losses.values()),
                 List.copyOf(warnings),
                 losses.values().stream().allMatch(Loss::survived) ? gaps.ifSurvived() : gaps.ifNot(),
                 plan.judgesAny());
     }
 
-    private Rehearsal rehearse() {
-        Duration at = terms.at();
+    private ControlRun runWithoutLoss() {
+        Duration at = options.at();
         Duration whole = scenario.duration().orElse(null);
         if (at != null && whole != null && at.compareTo(whole) > 0) {
             throw new BadInputException("a loss at " + Durations.format(at.toNanos())
@@ -142,9 +143,9 @@ final class Outages {
         Simulation cluster = play.simulation();
         Loads loads = cluster.service(Loads.class);
         if (!Baseline.hasPlot(scenario) && !loads.vary()) {
-            return new Rehearsal(at, false, List.of(), List.of(), LossGaps.NONE);
+            return new ControlRun(at, false, List.of(), List.of(), LossGaps.NONE);
         }
-        Peak peak = new Peak(cluster);
+        PeakFinder peak = new PeakFinder(cluster);
         // Without an autoscaler a cluster settles, though its load has yet to rise.
         while (whole == null && loads.nextPoint() != Long.MAX_VALUE) {
             cluster.runFor(Duration.ofNanos(loads.nextPoint() - cluster.world().now()));
@@ -159,15 +160,15 @@ final class Outages {
                 && moment != null
                 && result.steps().stream()
                         .anyMatch(step -> step.time() - cluster.world().startTime() > moment.toNanos());
-        return new Rehearsal(moment, dropsSteps, failures, cluster.warnings(), LossGaps.of(cluster));
+        return new ControlRun(moment, dropsSteps, failures, cluster.warnings(), LossGaps.of(cluster));
     }
 
-    private Play start(Rehearsal rehearsal) {
+    private Play start(ControlRun controlRun) {
         Play play = scenario.start(seed);
-        Duration moment = rehearsal.moment();
+        Duration moment = controlRun.moment();
         if (moment == null) {
             Baseline.toRest(scenario, play);
-        } else if (terms.at() != null) {
+        } else if (options.at() != null) {
             Baseline.toMoment(play, moment, account -> account.wanted() > 0 && !account.hasServed());
         } else {
             Baseline.toMoment(play, moment, account -> account.serving() < account.wanted());
@@ -175,14 +176,14 @@ final class Outages {
         return play;
     }
 
-    private Outage.Outcome play(String lost, Plan plan, Rehearsal rehearsal) {
+    private LossRun.Outcome play(String lost, Plan plan, ControlRun controlRun) {
         List<String> nodes = Objects.requireNonNull(plan.nodesByLoss().get(lost));
-        Play play = start(rehearsal);
+        Play play = start(controlRun);
         // The machines of a drained group are replaced, as in an upgrade.
         if (!drains || part.equals(ZONE)) {
             play.simulation().service(MachineSupply.class).cutOff(node -> lost.equals(lossOf(node)));
         }
-        return new Outage(play, nodes, drains).play(lost, terms, rehearsal.failures());
+        return new LossRun(play, nodes, drains).play(lost, options, controlRun.failures());
     }
 
     private static int threadsFor(Plan plan) {
@@ -191,8 +192,8 @@ final class Outages {
         return (int) Math.max(1, Math.min(runtime.availableProcessors(), copies));
     }
 
-    private Plan plan(Rehearsal rehearsal) {
-        Play play = start(rehearsal);
+    private Plan plan(ControlRun controlRun) {
+        Play play = start(controlRun);
         boolean hasChecks = !play.stop().verdicts().isEmpty();
         Simulation cluster = play.simulation();
         List<Node> nodes = cluster.server().list(Kind.NODE);
@@ -209,11 +210,11 @@ final class Outages {
         if (nodesByLoss.isEmpty()) {
             throw new BadInputException(Position.of(scenario.file()), nothingToLose(nodes));
         }
-        Set<String> warnings = new LinkedHashSet<>(rehearsal.warnings());
+        Set<String> warnings = new LinkedHashSet<>(controlRun.warnings());
         warnings.addAll(cluster.warnings());
-        List<Headcount> headcounts = Headcount.allIn(cluster);
-        checkSelection(headcounts, warnings);
-        boolean judgesAny = hasChecks || headcounts.stream().anyMatch(Headcount::canMove);
+        List<WorkloadTracker> trackers = WorkloadTracker.allIn(cluster);
+        checkSelection(trackers, warnings);
+        boolean judgesAny = hasChecks || trackers.stream().anyMatch(WorkloadTracker::canMove);
         if (outside > 0) {
             warnings.add((outside == 1 ? "1 node has" : outside + " nodes have") + " no " + part + ", and "
                     + (outside == 1 ? "is" : "are") + " never lost");
@@ -229,34 +230,35 @@ final class Outages {
         // A step may have left something behind that the API does not show, such as a node that has just failed.
         // And a check may name a node.
         if (part.equals(NODE) && !Baseline.hasPlot(scenario) && !hasChecks) {
-            Twins.in(cluster.server()).forEach((node, twin) -> sameAs.put(NODE + "=" + node, NODE + "=" + twin));
+            EquivalentNodes.in(cluster.server())
+                    .forEach((node, equivalent) -> sameAs.put(NODE + "=" + node, NODE + "=" + equivalent));
         }
         return new Plan(nodesByLoss, sameAs, warnings, pods.size(), judgesAny, cluster.elapsed());
     }
 
     /** A selection that leaves nothing to judge would pass any cluster. */
-    private void checkSelection(List<Headcount> all, Set<String> warnings) {
-        for (WorkloadSelector selector : terms.only()) {
+    private void checkSelection(List<WorkloadTracker> all, Set<String> warnings) {
+        for (WorkloadSelector selector : options.only()) {
             if (all.stream().noneMatch(each -> selector.matches(each) && !(each.isService() && each.wasDown))) {
                 throw new BadInputException(
                         Position.of(scenario.file()), "no workload that wants pods matches " + selector.text());
             }
         }
-        for (WorkloadSelector selector : terms.ignored()) {
+        for (WorkloadSelector selector : options.ignored()) {
             if (all.stream().noneMatch(selector::matches)) {
                 warnings.add("nothing that wants pods matches " + selector.text() + ", which is to be ignored");
             }
         }
-        boolean selects = !terms.only().isEmpty() || !terms.ignored().isEmpty();
+        boolean selects = !options.only().isEmpty() || !options.ignored().isEmpty();
         if (selects
                 && all.stream()
-                        .noneMatch(each -> terms.judges(each)
-                                && (!each.isService() || !terms.only().isEmpty()))) {
+                        .noneMatch(each -> options.judges(each)
+                                && (!each.isService() || !options.only().isEmpty()))) {
             throw new BadInputException(
                     Position.of(scenario.file()), "every workload is ignored, so nothing is left to judge");
         }
         List<String> idle = all.stream()
-                .filter(each -> each.isService() && each.wasDown && each.pods.isEmpty() && terms.judges(each))
+                .filter(each -> each.isService() && each.wasDown && each.pods.isEmpty() && options.judges(each))
                 .map(each -> each.account.name())
                 .toList();
         if (!idle.isEmpty()) {

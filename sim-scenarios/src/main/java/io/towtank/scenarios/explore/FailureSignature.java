@@ -15,15 +15,15 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
- * The way in which a check failed, without names and times. A smaller scenario can fail a check for duller reasons, as
- * when its workload or its last node is gone, and this tells such a failure from the one that is being shrunk.
+ * The way in which a check failed, without names and times. The shrinker compares signatures, since a smaller
+ * scenario can fail the same check for another reason, such as that its workload or its last node is gone.
  *
- * @param check what was expected; and what was found, unless that was just too many
+ * @param check what was expected, and what was found unless the check is an upper bound
  * @param witness the kind and state of the object that shows it best
  * @param causes who did what to which kind, along the chain of causes
- * @param complaints why the scheduler refuses the witness, and what the run warned of
+ * @param messageWords the words of the witness's PodScheduled message and of the run's warnings
  */
-record Symptom(String check, String witness, Set<String> causes, Set<String> complaints) {
+record FailureSignature(String check, String witness, Set<String> causes, Set<String> messageWords) {
     private static final int CAUSES_FOLLOWED = 16;
     private static final Pattern PLAIN_WORD = Pattern.compile("(?<!\\S)[A-Za-z]+(?=[,.;:]?(\\s|$))");
 
@@ -33,9 +33,9 @@ record Symptom(String check, String witness, Set<String> causes, Set<String> com
                 .orElseThrow(() -> new IllegalArgumentException("nothing failed in " + result));
     }
 
-    static Symptom of(Verdict verdict, Result result) {
-        Set<String> complaints = new TreeSet<>();
-        result.simulation().warnings().forEach(warning -> addWords(warning, complaints));
+    static FailureSignature of(Verdict verdict, Result result) {
+        Set<String> messageWords = new TreeSet<>();
+        result.simulation().warnings().forEach(warning -> addWords(warning, messageWords));
         String witness = "";
         if (!verdict.witnesses().isEmpty()) {
             ApiObject first = verdict.witnesses().get(0);
@@ -43,14 +43,14 @@ record Symptom(String check, String witness, Set<String> causes, Set<String> com
             if (first instanceof Pod pod) {
                 witness += " " + Columns.status(pod) + " " + pod.isBound() + " " + pod.isReady();
                 Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
-                addWords(scheduled == null ? "" : scheduled.message(), complaints);
+                addWords(scheduled == null ? "" : scheduled.message(), messageWords);
             }
         }
         boolean tooMany =
                 verdict.expected().startsWith("no ") || verdict.expected().startsWith("at most ");
         String check =
                 verdict.occasion().split(" ", 2)[0] + " " + verdict.expected() + (tooMany ? "" : " " + verdict.found());
-        return new Symptom(check, witness, causes(verdict, result), complaints);
+        return new FailureSignature(check, witness, causes(verdict, result), messageWords);
     }
 
     private static void addWords(String text, Set<String> words) {
@@ -72,11 +72,11 @@ record Symptom(String check, String witness, Set<String> causes, Set<String> com
         return causes;
     }
 
-    /** Whether the other came about by all the same causes, and with no new complaint. */
-    boolean recursIn(Symptom other) {
+    /** Whether the other failure has all the causes of this one, and no new message. */
+    boolean recursIn(FailureSignature other) {
         return check.equals(other.check)
                 && witness.equals(other.witness)
                 && other.causes.containsAll(causes)
-                && complaints.containsAll(other.complaints);
+                && messageWords.containsAll(other.messageWords);
     }
 }

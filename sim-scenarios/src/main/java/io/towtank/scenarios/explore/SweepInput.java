@@ -10,16 +10,16 @@ import java.util.Optional;
 /**
  * What an exploration played.
  *
- * @param inputDigest a hash of the documents, by which shards know each other
- * @param replay the command that plays a seed, less the seed at its end; or empty
+ * @param inputDigest a hash of the documents, which all shards of a sweep must share
+ * @param replay the command that plays a seed, without the seed at its end; or empty
  */
-record Subject(String file, String scenario, String inputDigest, boolean hunted, Seeds seeds, String replay) {
-    static Subject of(Scenario scenario, Seeds seeds) {
+record SweepInput(String file, String scenario, String inputDigest, boolean hunted, Seeds seeds, String replay) {
+    static SweepInput of(Scenario scenario, Seeds seeds) {
         long hash = 0;
         for (Document document : scenario.documents()) {
             hash = Rng.of(hash, Json.text(document.content())).nextLong();
         }
-        return new Subject(
+        return new SweepInput(
                 scenario.file(),
                 scenario.name(),
                 HexFormat.of().toHexDigits(hash),
@@ -36,8 +36,8 @@ record Subject(String file, String scenario, String inputDigest, boolean hunted,
         return replay.isEmpty() ? Optional.empty() : Optional.of(replay + seed);
     }
 
-    Subject whole() {
-        return new Subject(file, scenario, inputDigest, hunted, seeds.shard(0, 1), replay);
+    SweepInput whole() {
+        return new SweepInput(file, scenario, inputDigest, hunted, seeds.shard(0, 1), replay);
     }
 
     /** What all shards of one sweep have in common. */

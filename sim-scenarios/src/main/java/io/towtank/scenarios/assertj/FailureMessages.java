@@ -28,13 +28,13 @@ import java.util.function.Supplier;
 import org.assertj.core.api.AssertionInfo;
 
 /**
- * Words an assertion's failure: what was expected, the table of what was found, and why.
+ * Builds the message of a failed assertion: what was expected, the table of what was found, and why.
  *
  * @param probing whether the failure only means "not yet", so that nobody will read it
  */
-record Complaints(Simulation simulation, boolean probing) {
-    private static final int MOST_ROWS = 15;
-    private static final int MOST_REASONS = 5;
+record FailureMessages(Simulation simulation, boolean probing) {
+    private static final int MAX_ROWS = 15;
+    private static final int MAX_REASONS = 5;
 
     AssertionError failure(AssertionInfo info, String expected, String found, Supplier<String> evidence) {
         if (probing) {
@@ -53,7 +53,7 @@ record Complaints(Simulation simulation, boolean probing) {
         }
         text.append(evidence.get());
         simulation.warnings().stream()
-                .limit(MOST_REASONS)
+                .limit(MAX_REASONS)
                 .forEach(warning -> text.append("warning: " + Style.safe(warning) + "\n"));
         return new AssertionError(text.toString().stripTrailing());
     }
@@ -85,29 +85,29 @@ record Complaints(Simulation simulation, boolean probing) {
         }
     }
 
-    /** The pods, those that are unwell first, and what keeps those from running. */
+    /** The pods, the unhealthy ones first, and what keeps those from running. */
     String pods(List<Pod> pods) {
         List<Pod> shown = pods.stream()
                 .sorted(Comparator.comparing(pod -> pod.isReady() && pod.isActive()))
-                .limit(MOST_ROWS)
+                .limit(MAX_ROWS)
                 .toList();
-        List<Pod> unwell =
+        List<Pod> unhealthy =
                 shown.stream().filter(pod -> !pod.isReady() || !pod.isActive()).toList();
-        return section(Tables.pods(shown, simulation.world().now(), Style.PLAIN), pods.size()) + why(unwell);
+        return section(Tables.pods(shown, simulation.world().now(), Style.PLAIN), pods.size()) + why(unhealthy);
     }
 
     String nodes(List<Node> nodes) {
         List<Node> shown = nodes.stream()
                 .sorted(Comparator.comparing(Node::isReady))
-                .limit(MOST_ROWS)
+                .limit(MAX_ROWS)
                 .toList();
-        List<Node> unwell = shown.stream().filter(node -> !node.isReady()).toList();
-        return section(Tables.nodes(shown, simulation.world().now(), Style.PLAIN), nodes.size()) + why(unwell);
+        List<Node> unhealthy = shown.stream().filter(node -> !node.isReady()).toList();
+        return section(Tables.nodes(shown, simulation.world().now(), Style.PLAIN), nodes.size()) + why(unhealthy);
     }
 
     /** The latest of the events. */
     String events(List<Event> events) {
-        return section(table(events.subList(Math.max(0, events.size() - MOST_ROWS), events.size())), events.size());
+        return section(table(events.subList(Math.max(0, events.size() - MAX_ROWS), events.size())), events.size());
     }
 
     /** The chain of causes behind the first of the objects, and the last warnings about the others that say more. */
@@ -128,7 +128,7 @@ record Complaints(Simulation simulation, boolean probing) {
         Map<String, Event> distinct = new LinkedHashMap<>();
         latest.values().forEach(event -> distinct.putIfAbsent(event.message().strip(), event));
         chain.lines().forEach(line -> distinct.keySet().removeIf(line.text()::endsWith));
-        List<Event> others = distinct.values().stream().limit(MOST_REASONS).toList();
+        List<Event> others = distinct.values().stream().limit(MAX_REASONS).toList();
         return "\nWhy: " + chain
                 + (others.isEmpty()
                         ? ""
@@ -143,7 +143,7 @@ record Complaints(Simulation simulation, boolean probing) {
     }
 
     private static String section(Table table, int rows) {
-        String more = rows > MOST_ROWS ? "... and " + (rows - MOST_ROWS) + " more\n" : "";
+        String more = rows > MAX_ROWS ? "... and " + (rows - MAX_ROWS) + " more\n" : "";
         return rows == 0 ? "" : "\n" + (table + more).indent(2);
     }
 

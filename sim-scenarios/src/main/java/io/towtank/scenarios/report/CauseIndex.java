@@ -3,6 +3,7 @@ package io.towtank.scenarios.report;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Journal;
+import io.towtank.core.journal.Note;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
 import java.util.ArrayDeque;
@@ -17,21 +18,21 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The retained journal, by object and by cause. Each entry is worded once, however many stories pass through it. */
-final class Causes {
-    /** The nearest entry worth a line, at or before some entry; or the lack of one. */
-    private record Reach(@Nullable Link link, boolean cut) {}
+/** The retained journal, by object and by cause. Each entry is described once, however many chains include it. */
+final class CauseIndex {
+    /** The nearest significant entry among an entry and its causes, if there is one. */
+    private record Ancestor(@Nullable CauseLink link, boolean cut) {}
 
-    private static final Reach ROOT = new Reach(null, false);
-    private static final Reach LOST = new Reach(null, true);
+    private static final Ancestor ROOT = new Ancestor(null, false);
+    private static final Ancestor TRUNCATED = new Ancestor(null, true);
 
     private final Journal journal;
     private final List<Entry> entries;
     private final Map<Key<?>, List<Entry>> byObject = new LinkedHashMap<>();
     private final Map<String, List<Change>> arrivals = new HashMap<>();
-    private final Map<Long, Reach> reaches = new HashMap<>();
+    private final Map<Long, Ancestor> ancestors = new HashMap<>();
 
-    Causes(Journal journal) {
+    CauseIndex(Journal journal) {
         this.journal = journal;
         this.entries = journal.entries();
         for (Entry entry : entries) {
@@ -95,39 +96,52 @@ final class Causes {
         return low;
     }
 
-    /** The entry's line, even if it would be passed over in the middle of a chain. */
-    Link link(Entry entry) {
-        Link own = reach(entry.id()).link();
+    EntryDescription describe(Entry entry) {
+        List<Entry> earlier = about(entry.about(), entry.id() - 1);
+        for (int i = earlier.size() - 1;
+                entry instanceof Change && i >= 0 && !(earlier.get(i) instanceof Change);
+                i--) {
+            if (earlier.get(i) instanceof Note note && note.actor().equals(entry.actor())) {
+                return EntryDescription.of(entry, true);
+            }
+        }
+        return EntryDescription.of(entry, false);
+    }
+
+    /** The entry's line, even if it would be skipped in the middle of a chain. */
+    CauseLink link(Entry entry) {
+        CauseLink own = ancestor(entry.id()).link();
         if (own != null && own.entry == entry.id()) {
             return own;
         }
-        Reach cause = reach(entry.cause());
-        return new Link(entry, Sentence.of(entry).text(), cause.link(), cause.cut());
+        Ancestor cause = ancestor(entry.cause());
+        return new CauseLink(entry, describe(entry).text(), cause.link(), cause.cut());
     }
 
     /** A chain may be as long as the journal, so this does not recurse. */
-    private Reach reach(long id) {
-        Deque<Entry> unworded = new ArrayDeque<>();
-        Reach reach = known(id);
-        for (long next = id; reach == null; reach = known(next)) {
+    private Ancestor ancestor(long id) {
+        Deque<Entry> undescribed = new ArrayDeque<>();
+        Ancestor ancestor = known(id);
+        for (long next = id; ancestor == null; ancestor = known(next)) {
             Entry entry = Objects.requireNonNull(journal.entry(next));
-            unworded.push(entry);
+            undescribed.push(entry);
             next = entry.cause() < entry.id() ? entry.cause() : 0;
         }
-        for (Entry entry : unworded) {
-            Sentence sentence = Sentence.of(entry);
-            if (sentence.telling()) {
-                reach = new Reach(new Link(entry, sentence.text(), reach.link(), reach.cut()), false);
+        for (Entry entry : undescribed) {
+            EntryDescription description = describe(entry);
+            if (description.isSignificant()) {
+                ancestor =
+                        new Ancestor(new CauseLink(entry, description.text(), ancestor.link(), ancestor.cut()), false);
             }
-            reaches.put(entry.id(), reach);
+            ancestors.put(entry.id(), ancestor);
         }
-        return reach;
+        return ancestor;
     }
 
-    private @Nullable Reach known(long id) {
+    private @Nullable Ancestor known(long id) {
         if (id <= 0) {
             return ROOT;
         }
-        return journal.entry(id) == null ? LOST : reaches.get(id);
+        return journal.entry(id) == null ? TRUNCATED : ancestors.get(id);
     }
 }

@@ -22,9 +22,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Folds the journal of one run into its measures as it is written, so they do not depend on what it retains. */
-final class Meter {
+final class MeasureCollector {
     /** What is kept of a run. The values are by the ordinal of their {@link Measure}; NaN is none. */
-    record Reading(
+    record Measurements(
             long seed,
             List<Double> values,
             List<String> failedChecks,
@@ -35,12 +35,12 @@ final class Meter {
     private final PendingTimes pending = new PendingTimes();
     private final Utilization cpu = new Utilization(Resources::cpu);
     private final Utilization memory = new Utilization(Resources::memory);
-    private final TimeSum looseNodes = new TimeSum();
+    private final TimeIntegral ungroupedNodes = new TimeIntegral();
     private final List<String> groups;
     private long evictions;
     private long nodeFailures;
 
-    private Meter(Simulation simulation) {
+    private MeasureCollector(Simulation simulation) {
         groups = simulation.service(Cloud.class).groups().stream()
                 .map(NodeGroup::name)
                 .toList();
@@ -55,15 +55,15 @@ final class Meter {
         });
     }
 
-    static Reading measure(Scenario scenario, long seed) {
+    static Measurements measure(Scenario scenario, long seed) {
         Play play = scenario.start(seed);
-        Meter meter = new Meter(play.simulation());
+        MeasureCollector collector = new MeasureCollector(play.simulation());
         Result result = Sweep.finish(scenario, play);
-        meter.pending.close(result.simulation().world().now());
-        return new Reading(
+        collector.pending.close(result.simulation().world().now());
+        return new Measurements(
                 seed,
                 List.of(Measure.values()).stream()
-                        .map(measure -> meter.read(measure, result))
+                        .map(measure -> collector.read(measure, result))
                         .toList(),
                 result.failures().stream().map(Verdict::title).distinct().toList(),
                 result.simulation().warnings(),
@@ -89,7 +89,8 @@ final class Meter {
 
     private void fold(long time, @Nullable Node before, Node node, boolean removed) {
         nodeFailures += before != null && before.isReady() && !node.isReady() ? 1 : 0;
-        looseNodes.set(time, looseNodes.level() + loose(removed ? null : node) - loose(before));
+        ungroupedNodes.set(
+                time, ungroupedNodes.level() + countUngrouped(removed ? null : node) - countUngrouped(before));
         cpu.update(time, node, removed);
         memory.update(time, node, removed);
     }
@@ -99,8 +100,8 @@ final class Meter {
         return target != null && target.isTrue();
     }
 
-    /** A node of no group, and so on no bill. */
-    private int loose(@Nullable Node node) {
+    /** Counts a node that is in no node group, and so is not billed. */
+    private int countUngrouped(@Nullable Node node) {
         if (node == null) {
             return 0;
         }
@@ -148,7 +149,7 @@ final class Meter {
             case MEMORY_UTILIZATION -> memory.share(end);
             case MEMORY_IMBALANCE -> memory.imbalance(end);
             case NODE_HOURS ->
-                looseNodes.total(end) / Times.HOUR
+                ungroupedNodes.total(end) / Times.HOUR
                         + result.bills().stream()
                                 .mapToDouble(Result.Bill::nodeHours)
                                 .sum();

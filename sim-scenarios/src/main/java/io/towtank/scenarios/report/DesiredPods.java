@@ -14,21 +14,21 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The pods that a workload or Service wants, and those that it has, whether or not they serve. */
-record Demand(Unstructured subject, int wanted, List<Pod> pods) {
+record DesiredPods(Unstructured subject, int wanted, List<Pod> pods) {
     /** Null for an object that neither runs nor selects pods. */
-    static @Nullable Demand of(Simulation simulation, Unstructured subject) {
+    static @Nullable DesiredPods of(Simulation simulation, Unstructured subject) {
         Availability availability = simulation.availability();
         boolean job = subject.kind().equals(Kind.JOB);
         if (job || subject.kind().equals(Kind.REPLICA_SET)) {
-            // These may be part of a larger workload, which alone has an account.
+            // These may belong to a larger workload, and availability is recorded only for that one.
             List<Pod> pods = availability.podsOf(Workloads.of(simulation.server(), subject)).stream()
                     .filter(pod -> isControlledBy(pod, subject))
                     .toList();
             int wanted = job ? Jobs.wanted(subject) : subject.spec().integer("replicas", 1);
-            return new Demand(subject, subject.isTerminating() ? 0 : wanted, pods);
+            return new DesiredPods(subject, subject.isTerminating() ? 0 : wanted, pods);
         }
         Account account = availability.of(subject.key());
-        return account == null ? null : new Demand(subject, account.wanted(), availability.podsOf(subject.key()));
+        return account == null ? null : new DesiredPods(subject, account.wanted(), availability.podsOf(subject.key()));
     }
 
     static boolean isControlledBy(ApiObject object, ApiObject controller) {

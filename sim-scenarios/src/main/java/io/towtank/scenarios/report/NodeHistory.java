@@ -12,15 +12,15 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The past of the nodes of one name, or of the whole cluster. */
-final class Track {
-    /** A later one is worse, and so outlasts the thinning of a {@link Series}. The page knows them by number. */
+/** The history of the nodes of one name, or of the whole cluster. */
+final class NodeHistory {
+    /** Ordered from best to worst, so that downsampling keeps the worst. The page refers to them by index. */
     static final List<String> STATES = List.of("", "Ready", "Cordoned", "Under pressure", "NotReady");
 
     final String name;
     final int index;
-    final Series states = new Series();
-    final Map<Gauge, Series> gauges = new EnumMap<>(Gauge.class);
+    final TimeSeries states = new TimeSeries();
+    final Map<Gauge, TimeSeries> gauges = new EnumMap<>(Gauge.class);
     /** The pods that are on it now. */
     final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>();
 
@@ -29,22 +29,22 @@ final class Track {
     @Nullable
     Node node;
 
-    Track(String name, int index) {
+    NodeHistory(String name, int index) {
         this.name = name;
         this.index = index;
     }
 
     long last(Gauge gauge) {
-        Series series = gauges.get(gauge);
+        TimeSeries series = gauges.get(gauge);
         return series == null ? 0 : series.last();
     }
 
     void add(Gauge gauge, long time, long change, int limit) {
-        Series series = gauges.computeIfAbsent(gauge, unseen -> new Series());
+        TimeSeries series = gauges.computeIfAbsent(gauge, unseen -> new TimeSeries());
         series.put(time, series.last() + change, limit);
     }
 
-    void see(@Nullable Node latest, long time, int limit) {
+    void update(@Nullable Node latest, long time, int limit) {
         node = latest;
         if (latest != null) {
             zone = Objects.requireNonNullElse(NodeGroup.zoneOf(latest), "");

@@ -23,10 +23,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches a run for the moment at which its pods request most. Of equal moments it takes that of the highest load, and
- * of those the one after the last step.
+ * Watches a run for the moment at which its pods request most. Ties go to the highest load, and then to the moment
+ * after the last step.
  */
-final class Peak {
+final class PeakFinder {
     /** The weight of a pod that requests all of one resource of the cluster. */
     private static final double WHOLE_CLUSTER = 1e9;
 
@@ -50,25 +50,26 @@ final class Peak {
     private final Loads loads;
     private final int firstDeclarations;
     private final Alarm nextPoint;
-    private final Map<String, Long> room = new TreeMap<>(Map.of(Resources.CPU, 1000L, Resources.MEMORY, 4L << 30));
+    private final Map<String, Long> allocatable =
+            new TreeMap<>(Map.of(Resources.CPU, 1000L, Resources.MEMORY, 4L << 30));
     private final Map<Key<?>, Demand> demands = new HashMap<>();
     private final Map<Key<?>, Share> shares = new HashMap<>();
     private long requests;
     private boolean stepped;
     private Moment best = new Moment(Duration.ZERO, 0, 0, 0, false);
 
-    Peak(Simulation cluster) {
+    PeakFinder(Simulation cluster) {
         this.cluster = cluster;
         this.loads = cluster.service(Loads.class);
         this.firstDeclarations = loads.declarations();
-        this.nextPoint = new Alarm(cluster.world(), this::passPoint);
+        this.nextPoint = new Alarm(cluster.world(), this::atLoadPoint);
         for (Node node : cluster.server().list(Kind.NODE)) {
             node.allocatable()
                     .names()
-                    .forEach(name -> room.merge(name, node.allocatable().get(name), Long::sum));
+                    .forEach(name -> allocatable.merge(name, node.allocatable().get(name), Long::sum));
         }
         cluster.server().list(Kind.POD).forEach(pod -> count(pod, pod.isActive()));
-        passPoint();
+        atLoadPoint();
         cluster.journal().subscribe(this::observe);
     }
 
@@ -91,12 +92,12 @@ final class Peak {
             world.at(world.now() + Baseline.STRIDE.toNanos(), Urgency.IDLE, () -> {
                 // A step that changes usage may have lowered it, though the requests have yet to follow.
                 consider(loads.declarations() == best.declarations());
-                passPoint();
+                atLoadPoint();
             });
         }
     }
 
-    private void passPoint() {
+    private void atLoadPoint() {
         consider(false);
         nextPoint.ringBy(loads.nextPoint(), Urgency.IDLE);
     }
@@ -116,7 +117,7 @@ final class Peak {
         if (share != null && !active) {
             shares.remove(pod.key());
             add(share, -1);
-        } else if (share == null && active && !Headcount.isTiedToNode(pod)) {
+        } else if (share == null && active && !WorkloadTracker.isTiedToNode(pod)) {
             share = new Share(demands.computeIfAbsent(Workloads.of(cluster.server(), pod), Demand::new), weigh(pod));
             shares.put(pod.key(), share);
             add(share, 1);
@@ -140,7 +141,7 @@ final class Peak {
     /** A pod without requests still counts for something. */
     private long weigh(Pod pod) {
         long weight = 1;
-        for (Map.Entry<String, Long> resource : room.entrySet()) {
+        for (Map.Entry<String, Long> resource : allocatable.entrySet()) {
             double share =
                     (double) pod.spec().requests().get(resource.getKey()) / (double) Math.max(1, resource.getValue());
             weight += (long) (Math.min(1, share) * WHOLE_CLUSTER);

@@ -9,37 +9,37 @@ import io.towtank.core.model.Pod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The past of one pod. */
-final class Life {
-    /** A later one is worse, and so outlasts the thinning of a {@link Series}. The page knows them by number. */
+/** The history of one pod. */
+final class PodHistory {
+    /** Ordered from best to worst, so that downsampling keeps the worst. The page refers to them by index. */
     static final List<String> STATES =
             List.of("", "Succeeded", "Serving", "Unscheduled", "Not serving", "Terminating", "Crashing", "Failed");
 
-    private static final int MOST_STATES = 240;
+    private static final int MAX_STATES = 240;
 
     final Key<Pod> key;
     final String workload;
-    final Series states = new Series();
+    final TimeSeries states = new TimeSeries();
     final long createdAt;
     long boundAt;
     boolean serves;
 
     /** {@code null} until it is bound. */
     @Nullable
-    Track track;
+    NodeHistory nodeHistory;
 
     /** The id of the journal entry that removed it. */
-    long until = Narrator.NOW;
+    long until = Explainer.NOW;
 
-    Life(Pod pod, long time) {
+    PodHistory(Pod pod, long time) {
         Owner owner = pod.meta().controller();
         this.key = pod.key();
         this.workload = owner == null ? "" : owner.name();
         this.createdAt = time;
     }
 
-    void see(@Nullable Pod pod, long time) {
-        states.put(time, STATES.indexOf(pod == null ? "" : state(pod)), MOST_STATES);
+    void update(@Nullable Pod pod, long time) {
+        states.put(time, STATES.indexOf(pod == null ? "" : state(pod)), MAX_STATES);
     }
 
     private String state(Pod pod) {

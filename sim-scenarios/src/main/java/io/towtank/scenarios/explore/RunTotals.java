@@ -19,11 +19,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The sum of some runs. Tallies add up to the same in any order, which is why shards can be merged. */
-final class Tally {
+final class RunTotals {
     /** Warnings may name pods, and so be new in every run. */
     static final int MOST_WARNINGS = 100;
 
-    private static final int MOST_GAPS = 1000;
+    private static final int MAX_GAPS = 1000;
 
     private final List<Failure> failures = new ArrayList<>();
     private final Map<String, Outcome> outcomes = new LinkedHashMap<>();
@@ -32,17 +32,17 @@ final class Tally {
     private int runs;
     private long digest;
 
-    static Tally of(Result result) {
+    static RunTotals of(Result result) {
         long seed = result.seed();
-        Tally tally = new Tally();
-        tally.add(new Outcome(1, seed, result.conclusion(), summary(result)));
-        tally.addGaps(result.gaps());
+        RunTotals totals = new RunTotals();
+        totals.add(new Outcome(1, seed, result.conclusion(), summary(result)));
+        totals.addGaps(result.gaps());
         if (result.conclusion() == Conclusion.FAILED) {
-            tally.add(new Failure(seed, Symptom.firstFailure(result).toString()));
+            totals.add(new Failure(seed, FailureSignature.firstFailure(result).toString()));
         }
-        result.warnings().forEach(text -> tally.add(new Warning(seed, text)));
-        tally.addDigest(Rng.of(seed, result.digest()).nextLong());
-        return tally;
+        result.warnings().forEach(text -> totals.add(new Warning(seed, text)));
+        totals.addDigest(Rng.of(seed, result.digest()).nextLong());
+        return totals;
     }
 
     /** Leaves out names and times, which differ in every run. */
@@ -55,7 +55,7 @@ final class Tally {
                 + Columns.census(server.list(Kind.NODE), Columns::status);
     }
 
-    void add(Tally other) {
+    void add(RunTotals other) {
         failures.addAll(other.failures);
         other.outcomes.values().forEach(this::add);
         other.warnings.values().forEach(this::add);
@@ -86,7 +86,7 @@ final class Tally {
     }
 
     void addGaps(List<ListedGap> more) {
-        gaps = ListedGap.merged(gaps, more).stream().limit(MOST_GAPS).toList();
+        gaps = ListedGap.merged(gaps, more).stream().limit(MAX_GAPS).toList();
     }
 
     List<ListedGap> gaps() {

@@ -38,8 +38,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plays one loss, and follows each workload's account through it. */
-final class Outage {
+/** Plays one loss, and tracks each workload's serving pods through it. */
+final class LossRun {
     private static final Gap CONTROL_PLANE = Gap.hindrance(
             "control-plane", "A loss takes half of the control plane's nodes or more, and pods had to be replaced.");
     private static final Gap INJECTED = Gap.hindrance(
@@ -47,8 +47,8 @@ final class Outage {
             "In a loss, a workload's new pods request less than those of the dump, as when a webhook added a sidecar.");
 
     private static final String DRAINED = "towtank/drained";
-    /** A cluster that never settles is left once nothing has happened to the touched workloads for this long. */
-    private static final long QUIET_WHEN_WHOLE = 5 * Times.MINUTE;
+    /** If the cluster never settles, the run ends once the affected workloads have not changed for this long. */
+    private static final long QUIET_WHEN_RECOVERED = 5 * Times.MINUTE;
 
     private static final long QUIET = Times.HOUR;
 
@@ -60,12 +60,12 @@ final class Outage {
     private final List<String> nodes;
     private final Set<String> lost;
     private final boolean drains;
-    private final Map<Key<?>, Headcount> headcounts = new LinkedHashMap<>();
-    private final List<Headcount> touched = new ArrayList<>();
+    private final Map<Key<?>, WorkloadTracker> trackers = new LinkedHashMap<>();
+    private final List<WorkloadTracker> affected = new ArrayList<>();
     /** Each workload's last {@code FailedCreate}. */
-    private final Map<Key<?>, Event> refusals = new HashMap<>();
+    private final Map<Key<?>, Event> failedCreates = new HashMap<>();
     /** The pods that could move, and are still active on the lost nodes. */
-    private final Set<String> left = new HashSet<>();
+    private final Set<String> stillOnLostNodes = new HashSet<>();
 
     /** The pods that were evicted or preempted. */
     private final Set<String> disrupted = new HashSet<>();
@@ -73,7 +73,7 @@ final class Outage {
     private final long start;
     private long lastChange;
 
-    Outage(Play play, List<String> nodes, boolean drains) {
+    LossRun(Play play, List<String> nodes, boolean drains) {
         this.play = play;
         this.cluster = play.simulation();
         this.server = cluster.server();
@@ -85,8 +85,8 @@ final class Outage {
     }
 
     /** The checks that have failed even without a loss fail this loss too. */
-    Outcome play(String name, Terms terms, List<Verdict> failedAnyway) {
-        takeStock();
+    Outcome play(String name, SurvivalOptions options, List<Verdict> failedAnyway) {
+        recordInitialState();
         Budgets budgets = new Budgets(cluster);
         cluster.availability().subscribe(this::follow);
         cluster.journal().subscribe(this::observe);
@@ -99,8 +99,8 @@ final class Outage {
         do {
             cluster.runFor(Baseline.STRIDE);
         } while (!isOver());
-        Reasons reasons = new Reasons(cluster, lost, drains, refusals);
-        List<Impact> impacts = new Judgement(cluster, terms, reasons, budgets).impacts(headcounts);
+        Reasons reasons = new Reasons(cluster, lost, drains, failedCreates);
+        List<Impact> impacts = new SurvivalRules(cluster, options, reasons, budgets).impacts(trackers);
         if (losesQuorum && impacts.stream().anyMatch(impact -> impact.readyAfter() > impact.readyLowest())) {
             cluster.world()
                     .report(
@@ -111,36 +111,37 @@ final class Outage {
         Map<String, Verdict> failures = new LinkedHashMap<>();
         Stream.concat(failedAnyway.stream(), play.stop().verdicts().stream().filter(Verdict::failed))
                 .forEach(check -> failures.putIfAbsent(check.position() + check.title(), check));
-        boolean survived =
-                impacts.stream().allMatch(Impact::survived) && failures.isEmpty() && (!drains || left.isEmpty());
+        boolean survived = impacts.stream().allMatch(Impact::survived)
+                && failures.isEmpty()
+                && (!drains || stillOnLostNodes.isEmpty());
         return new Outcome(
                 new Loss(name, List.copyOf(nodes), survived, impacts, List.copyOf(failures.values()), null),
                 cluster.warnings(),
                 LossGaps.of(cluster));
     }
 
-    private void takeStock() {
-        for (Headcount headcount : Headcount.allIn(cluster)) {
-            headcounts.put(headcount.key, headcount);
-            for (Pod pod : headcount.canMove() ? headcount.pods : List.<Pod>of()) {
+    private void recordInitialState() {
+        for (WorkloadTracker tracker : WorkloadTracker.allIn(cluster)) {
+            trackers.put(tracker.key, tracker);
+            for (Pod pod : tracker.canMove() ? tracker.pods : List.<Pod>of()) {
                 // Even a pod that does not serve can hold up a drain.
                 if (lost.contains(pod.nodeName())
                         && (drains || cluster.availability().serves(pod))) {
-                    left.add(pod.uid());
-                    touch(headcount);
+                    stillOnLostNodes.add(pod.uid());
+                    markAffected(tracker);
                 }
             }
         }
-        if (headcounts.values().stream().anyMatch(headcount -> headcount.wasDown)) {
+        if (trackers.values().stream().anyMatch(tracker -> tracker.wasDown)) {
             cluster.events().forEach(this::observe);
-            refusals.keySet().removeIf(key -> !headcounts.containsKey(key) || !headcounts.get(key).wasDown);
+            failedCreates.keySet().removeIf(key -> !trackers.containsKey(key) || !trackers.get(key).wasDown);
         }
     }
 
-    private void touch(Headcount headcount) {
-        if (!headcount.touched) {
-            headcount.touched = true;
-            touched.add(headcount);
+    private void markAffected(WorkloadTracker tracker) {
+        if (!tracker.affected) {
+            tracker.affected = true;
+            affected.add(tracker);
         }
     }
 
@@ -157,7 +158,7 @@ final class Outage {
         return gone > 0 && 2 * gone >= members.size();
     }
 
-    /** The step takes a selector, and no one label need select these nodes, so they are given one. */
+    /** The drain step takes a selector, so these nodes get a label of their own. */
     private void drain() {
         for (String name : nodes) {
             server.patch(
@@ -179,19 +180,19 @@ final class Outage {
                     .finding("unsettled", "the cluster had not settled 24 hours after a loss, when it was judged");
             return true;
         }
-        if (left.isEmpty() && now - lastChange >= QUIET_WHEN_WHOLE) {
-            return now - lastChange >= QUIET || touched.stream().allMatch(Headcount::isWhole);
+        if (stillOnLostNodes.isEmpty() && now - lastChange >= QUIET_WHEN_RECOVERED) {
+            return now - lastChange >= QUIET || affected.stream().allMatch(WorkloadTracker::hasNeededPods);
         }
         // The pods of a failed node may tolerate it for hours.
         return drains && now - lastChange >= QUIET;
     }
 
     private void follow(Account account) {
-        Headcount headcount = headcounts.get(account.key());
-        if (headcount != null) {
+        WorkloadTracker tracker = trackers.get(account.key());
+        if (tracker != null) {
             long now = cluster.world().now();
-            headcount.follow(Duration.ofNanos(now - start));
-            lastChange = headcount.touched ? now : lastChange;
+            tracker.follow(Duration.ofNanos(now - start));
+            lastChange = tracker.affected ? now : lastChange;
         }
     }
 
@@ -204,52 +205,52 @@ final class Outage {
             jobChanged(job);
         } else if (entry instanceof Event event && event.reason().equals("FailedCreate")) {
             ApiObject creator = server.get(event.about());
-            refusals.put(creator == null ? event.about() : Workloads.of(server, creator), event);
+            failedCreates.put(creator == null ? event.about() : Workloads.of(server, creator), event);
         }
     }
 
-    /** A Job that has ended wants no pods, so its account alone would show it as whole. */
+    /** A Job that has ended wants no pods, so its pod counts alone would show it as recovered. */
     private void jobChanged(Unstructured job) {
-        Headcount headcount = headcounts.get(Workloads.of(server, job));
+        WorkloadTracker tracker = trackers.get(Workloads.of(server, job));
         Condition failed = job.conditions().get(job.conditions().isTrue("Failed") ? "Failed" : "FailureTarget");
-        if (headcount != null && headcount.touched && failed != null && failed.isTrue()) {
-            headcount.failure = failed.message();
-        } else if (headcount != null
+        if (tracker != null && tracker.affected && failed != null && failed.isTrue()) {
+            tracker.failure = failed.message();
+        } else if (tracker != null
                 && job.status().object("uncountedTerminatedPods").strings("succeeded").stream()
                         .anyMatch(disrupted::contains)) {
-            headcount.failure = "its pod exited with 0 on SIGTERM, so the Job counts the unfinished work as done";
+            tracker.failure = "its pod exited with 0 on SIGTERM, so the Job counts the unfinished work as done";
         }
     }
 
     private void podChanged(@Nullable Pod before, Pod pod, boolean removed) {
         if (removed || pod.isFinished() || (pod.isTerminating() && !drains)) {
-            left.remove(pod.uid());
+            stillOnLostNodes.remove(pod.uid());
         }
-        Headcount headcount = headcounts.get(Workloads.of(server, pod));
-        if (headcount == null || !headcount.canMove()) {
+        WorkloadTracker tracker = trackers.get(Workloads.of(server, pod));
+        if (tracker == null || !tracker.canMove()) {
             return;
         }
         if (before == null) {
-            compare(headcount, pod);
+            checkRequests(tracker, pod);
         } else if (before.isActive()
                 && before.isReady()
                 && (pod.status().conditions().isTrue(Condition.DISRUPTION_TARGET)
                         || !pod.status().reason().isEmpty())) {
             // A pod elsewhere that is preempted or evicted is a part of the loss.
             disrupted.add(pod.uid());
-            touch(headcount);
-            follow(headcount.account);
+            markAffected(tracker);
+            follow(tracker.account);
         }
     }
 
-    private void compare(Headcount headcount, Pod fresh) {
-        Resources asked = fresh.spec().requests();
+    private void checkRequests(WorkloadTracker tracker, Pod fresh) {
+        Resources requests = fresh.spec().requests();
         Resources old =
-                headcount.pods.isEmpty() ? asked : headcount.pods.get(0).spec().requests();
-        if (asked.cpu() < old.cpu() || asked.memory() < old.memory()) {
+                tracker.pods.isEmpty() ? requests : tracker.pods.get(0).spec().requests();
+        if (requests.cpu() < old.cpu() || requests.memory() < old.memory()) {
             cluster.world()
                     .report(INJECTED.about(
-                            headcount.key,
+                            tracker.key,
                             "its new pods request less than the old ones;"
                                     + " if a webhook adds a sidecar or sets requests, put that into the template"));
         }

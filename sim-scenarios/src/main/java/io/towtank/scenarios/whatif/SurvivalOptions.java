@@ -5,19 +5,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a user has said about how losses are played and judged.
+ * The user's options for how losses are played and judged.
  *
  * @param at when they strike; {@code null} to let the scenario decide
  */
-record Terms(
+record SurvivalOptions(
         Duration allowedDowntime, @Nullable Duration at, List<WorkloadSelector> only, List<WorkloadSelector> ignored) {
-    static final Terms DEFAULT = new Terms(Duration.ZERO, null, List.of(), List.of());
+    static final SurvivalOptions DEFAULT = new SurvivalOptions(Duration.ZERO, null, List.of(), List.of());
 
-    boolean judges(Headcount workload) {
+    boolean judges(WorkloadTracker workload) {
         return (only.isEmpty() || only.stream().anyMatch(selector -> selector.matches(workload))) && !ignores(workload);
     }
 
-    boolean ignores(Headcount workload) {
+    boolean ignores(WorkloadTracker workload) {
         return ignored.stream().anyMatch(selector -> selector.matches(workload));
     }
 }

@@ -4,8 +4,8 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.model.Key;
 import org.jspecify.annotations.Nullable;
 
-/** One line of a story, and the line that caused it. Stories share their links, so two are equal only if identical. */
-final class Link {
+/** One line of an explanation, and the line that caused it. Links are shared, and compared by identity. */
+final class CauseLink {
     final long entry;
     /** Its place among the lines. A remark on an entry comes just before that entry's own line. */
     final long order;
@@ -14,15 +14,15 @@ final class Link {
     final String actor;
     final Key<?> about;
     final String text;
-    final @Nullable Link cause;
+    final @Nullable CauseLink cause;
     /** Whether it has a cause which the journal no longer retains. */
     final boolean cut;
 
-    Link(Entry source, String text, @Nullable Link cause, boolean cut) {
+    CauseLink(Entry source, String text, @Nullable CauseLink cause, boolean cut) {
         this(source, 2 * source.id(), text, cause, cut);
     }
 
-    private Link(Entry source, long order, String text, @Nullable Link cause, boolean cut) {
+    private CauseLink(Entry source, long order, String text, @Nullable CauseLink cause, boolean cut) {
         this.entry = source.id();
         this.order = order;
         this.time = source.time();
@@ -33,7 +33,7 @@ final class Link {
         this.cut = cut;
     }
 
-    static Link remark(Entry source, String text) {
-        return new Link(source, 2 * source.id() - 1, text, null, false);
+    static CauseLink remark(Entry source, String text) {
+        return new CauseLink(source, 2 * source.id() - 1, text, null, false);
     }
 }

@@ -3,7 +3,7 @@ package io.towtank.scenarios.explore;
 import java.util.Optional;
 
 /** A running mean and variance, by Welford's method. */
-final class Mean {
+final class RunningMean {
     /** The 97.5th percentile of Student's t, for 1 to 10 degrees of freedom. */
     private static final double[] T_95 = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228};
 
@@ -24,15 +24,17 @@ final class Mean {
         if (count == 0) {
             return Optional.empty();
         }
-        long freedom = count - 1;
-        double half = freedom == 0 ? Double.POSITIVE_INFINITY : t(freedom) * Math.sqrt(squares / freedom / count);
+        long degreesOfFreedom = count - 1;
+        double half = degreesOfFreedom == 0
+                ? Double.POSITIVE_INFINITY
+                : t(degreesOfFreedom) * Math.sqrt(squares / degreesOfFreedom / count);
         return Optional.of(Estimate.around(mean, mean, half));
     }
 
     /** Beyond the table, Fisher's expansion is right to three places. */
-    private static double t(long freedom) {
-        return freedom <= T_95.length
-                ? T_95[(int) freedom - 1]
-                : Estimate.Z_95 + (2.3723 + (2.8225 + 2.5558 / freedom) / freedom) / freedom;
+    private static double t(long degreesOfFreedom) {
+        return degreesOfFreedom <= T_95.length
+                ? T_95[(int) degreesOfFreedom - 1]
+                : Estimate.Z_95 + (2.3723 + (2.8225 + 2.5558 / degreesOfFreedom) / degreesOfFreedom) / degreesOfFreedom;
     }
 }

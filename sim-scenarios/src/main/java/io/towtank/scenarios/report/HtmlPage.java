@@ -19,7 +19,7 @@ import java.util.zip.GZIPOutputStream;
  * Puts the report's page together from its resources. All that the run says is JSON: gzipped and in Base64 for a large
  * run, and otherwise plain, so that the page is drawn by the time it has loaded, as a screenshot needs.
  */
-final class Page {
+final class HtmlPage {
     private static final List<String> SCRIPTS =
             List.of("base.js", "axis.js", "charts.js", "lanes.js", "why.js", "events.js", "main.js");
     private static final int PACKED_FROM = 400_000;
@@ -30,7 +30,7 @@ final class Page {
         void write(JsonGenerator json) throws IOException;
     }
 
-    private Page() {}
+    private HtmlPage() {}
 
     static void write(OutputStream out, Data data) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
@@ -40,10 +40,10 @@ final class Page {
         }
         StringBuilder script = new StringBuilder();
         for (String name : SCRIPTS) {
-            script.append(Packaged.text(Page.class, name));
+            script.append(Packaged.text(HtmlPage.class, name));
         }
-        String[] halves = Packaged.text(Page.class, "report.html")
-                .replace("/* style */", Packaged.text(Page.class, "report.css"))
+        String[] halves = Packaged.text(HtmlPage.class, "report.html")
+                .replace("/* style */", Packaged.text(HtmlPage.class, "report.css"))
                 .replace("/* script */", script)
                 .split("DATA", 2);
         out.write(halves[0].getBytes(UTF_8));

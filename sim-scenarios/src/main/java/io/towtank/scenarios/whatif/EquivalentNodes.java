@@ -20,25 +20,26 @@ import java.util.Set;
 
 /**
  * Finds the nodes that could trade names without anything in the cluster noticing: they are alike, hold like pods of the
- * same owners, and nothing singles either out by name. To lose one is then to lose the other, but for the seed's draws.
+ * same owners, and nothing singles either out by name. Losing one then has the same effect as losing the other,
+ * apart from chance.
  */
-final class Twins {
-    /** These name a node only to tell of it. */
+final class EquivalentNodes {
+    /** These kinds name a node only to report on it. */
     private static final List<Kind<?>> REPORTS =
             List.of(Kind.POD, Kind.NODE, Kind.LEASE, Kind.CSI_NODE, Kind.ENDPOINT_SLICE);
 
     private final ApiServer server;
     private final Set<String> names = new HashSet<>();
-    private final Set<String> singledOut = new HashSet<>();
+    private final Set<String> referencedByName = new HashSet<>();
     private final Map<String, Map<List<?>, Integer>> podsByNode = new HashMap<>();
 
-    private Twins(ApiServer server) {
+    private EquivalentNodes(ApiServer server) {
         this.server = server;
     }
 
-    /** For each node that has an earlier twin, the first such. */
+    /** Maps each node to the first earlier node that is equivalent, if there is one. */
     static Map<String, String> in(ApiServer server) {
-        return new Twins(server).find();
+        return new EquivalentNodes(server).find();
     }
 
     private Map<String, String> find() {
@@ -46,7 +47,7 @@ final class Twins {
         for (Node node : nodes) {
             names.add(node.name());
             if (!hostname(node).equals(node.name()) && !names.add(hostname(node))) {
-                singledOut.add(hostname(node));
+                referencedByName.add(hostname(node));
             }
         }
         for (Kind<?> kind : server.kinds()) {
@@ -56,16 +57,16 @@ final class Twins {
         }
         server.list(Kind.POD).forEach(this::add);
         Map<List<?>, String> firsts = new HashMap<>();
-        Map<String, String> twins = new LinkedHashMap<>();
+        Map<String, String> equivalents = new LinkedHashMap<>();
         for (Node node : nodes) {
-            if (!singledOut.contains(node.name()) && !singledOut.contains(hostname(node))) {
-                String first = firsts.putIfAbsent(traits(node), node.name());
+            if (!referencedByName.contains(node.name()) && !referencedByName.contains(hostname(node))) {
+                String first = firsts.putIfAbsent(signature(node), node.name());
                 if (first != null) {
-                    twins.put(node.name(), first);
+                    equivalents.put(node.name(), first);
                 }
             }
         }
-        return twins;
+        return equivalents;
     }
 
     private static String hostname(Node node) {
@@ -78,7 +79,7 @@ final class Twins {
         } else if (value instanceof List<?> list) {
             list.forEach(this::findNames);
         } else if (value instanceof String text && names.contains(text)) {
-            singledOut.add(text);
+            referencedByName.add(text);
         }
     }
 
@@ -93,11 +94,11 @@ final class Twins {
         boolean replica = owner != null
                 && !owner.is(Kind.STATEFUL_SET)
                 && pod.claimNames().isEmpty();
-        // A dump's pods differ in the name of their token's volume, so their specs are compared in what counts.
-        List<?> traits = Arrays.asList(
+        // A dump's pods differ in the name of their token's volume, so only the relevant fields are compared.
+        List<?> signature = Arrays.asList(
                 pod.isMirror() ? pod.namespace() : replica && owner != null ? owner : pod.key(),
                 pod.labels(),
-                controls(pod.meta().annotations()),
+                activeAnnotations(pod.meta().annotations()),
                 pod.phase(),
                 pod.isReady(),
                 pod.isTerminating(),
@@ -112,17 +113,17 @@ final class Twins {
                         .toList(),
                 spec.list("tolerations"),
                 affinity);
-        podsByNode.computeIfAbsent(pod.nodeName(), node -> new HashMap<>()).merge(traits, 1, Integer::sum);
+        podsByNode.computeIfAbsent(pod.nodeName(), node -> new HashMap<>()).merge(signature, 1, Integer::sum);
     }
 
-    private List<?> traits(Node node) {
+    private List<?> signature(Node node) {
         Unstructured storage = server.get(Kind.CSI_NODE.key(node.name()));
         List<Fields> drivers =
                 new ArrayList<>(storage == null ? List.of() : storage.spec().objects("drivers"));
         drivers.replaceAll(driver -> driver.without("nodeID"));
         return List.of(
                 node.labels().with(Labels.HOSTNAME, node.labels().has(Labels.HOSTNAME) ? "" : null),
-                controls(node.meta().annotations()),
+                activeAnnotations(node.meta().annotations()),
                 node.taints(),
                 node.isUnschedulable(),
                 node.allocatable(),
@@ -136,7 +137,7 @@ final class Twins {
     }
 
     /** The annotations that a simulated component obeys. */
-    private static Fields controls(Fields annotations) {
+    private static Fields activeAnnotations(Fields annotations) {
         Fields.Builder kept = Fields.builder();
         annotations.forEach((key, value) -> {
             if (key.startsWith("towtank/")

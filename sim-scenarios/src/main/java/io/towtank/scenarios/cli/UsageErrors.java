@@ -14,9 +14,9 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Tells what is wrong with a command line, in few enough lines that the cause stays in sight. */
-final class Usage {
-    private Usage() {}
+/** Reports a usage error briefly, without the whole help text. */
+final class UsageErrors {
+    private UsageErrors() {}
 
     static int refuse(ParameterException problem, String[] args) {
         CommandLine command = problem.getCommandLine();

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.explore;
 
-/** A level that changes in steps, summed over virtual time. Time at the level NaN does not count. */
-final class TimeSum {
+/** Integrates a step function over virtual time. Time during which its level is NaN does not count. */
+final class TimeIntegral {
     private double level;
     private long since = Long.MIN_VALUE;
     private double total;

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The Kubernetes API of one run, and its client. Neither is started before a parameter asks for it. */
-final class Serving {
+final class LazyApiServer {
     private @Nullable KubernetesApi api;
     private @Nullable KubernetesClient client;
     private Gate.@Nullable Mount mount;

@@ -19,77 +19,77 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the rules of a survived loss, once the loss has been played. */
-final class Judgement {
+/** Decides which workloads and Services survived, once a loss has been played. */
+final class SurvivalRules {
     private static final List<String> LABELS_OF_ONE_POD =
             List.of("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index");
 
     private final Simulation cluster;
-    private final Terms terms;
+    private final SurvivalOptions options;
     private final Reasons reasons;
     private final Budgets earlierBudgets;
     private final Budgets budgets;
 
-    Judgement(Simulation cluster, Terms terms, Reasons reasons, Budgets earlierBudgets) {
+    SurvivalRules(Simulation cluster, SurvivalOptions options, Reasons reasons, Budgets earlierBudgets) {
         this.cluster = cluster;
-        this.terms = terms;
+        this.options = options;
         this.reasons = reasons;
         this.earlierBudgets = earlierBudgets;
         this.budgets = new Budgets(cluster);
     }
 
     /** The workloads that the loss touched or that fail, and the Services that fail though their workloads do not. */
-    List<Impact> impacts(Map<Key<?>, Headcount> headcounts) {
+    List<Impact> impacts(Map<Key<?>, WorkloadTracker> trackers) {
         List<Impact> impacts = new ArrayList<>();
         Set<Key<?>> passed = new HashSet<>();
         Map<Key<?>, Integer> servicesOfOnePod = new HashMap<>();
-        for (Headcount each : headcounts.values()) {
+        for (WorkloadTracker each : trackers.values()) {
             if (each.isService()) {
                 if (selectsOnePod(each)) {
                     workloadsOf(each).forEach(workload -> servicesOfOnePod.merge(workload, 1, Integer::sum));
                 }
                 continue;
             }
-            boolean judged = terms.judges(each);
-            String blocker = each.touched ? reasons.holdingUpDrain(each) : null;
-            String fault = blocker == null && judged ? faultOf(each) : blocker;
-            if (fault != null || (judged && each.touched)) {
-                impacts.add(impact(each, fault, blocker == null));
+            boolean judged = options.judges(each);
+            String blocker = each.affected ? reasons.holdingUpDrain(each) : null;
+            String failure = blocker == null && judged ? whyNotSurvived(each) : blocker;
+            if (failure != null || (judged && each.affected)) {
+                impacts.add(impact(each, failure, blocker == null));
             }
-            if (judged && fault == null) {
+            if (judged && failure == null) {
                 passed.add(each.key);
             }
         }
-        for (Headcount each : headcounts.values()) {
-            String fault = each.isService() && !each.wasDown && !terms.ignores(each) ? outageOf(each) : null;
-            if (fault == null || each.pods.stream().allMatch(Pod::isMirror)) {
+        for (WorkloadTracker each : trackers.values()) {
+            String failure = each.isService() && !each.wasDown && !options.ignores(each) ? whyDown(each) : null;
+            if (failure == null || each.pods.stream().allMatch(Pod::isMirror)) {
                 continue;
             }
             // Where each member has a Service of its own, clients turn to the other members.
             boolean oneOfMany =
                     selectsOnePod(each) && workloadsOf(each).anyMatch(key -> servicesOfOnePod.getOrDefault(key, 0) > 1);
             if (!oneOfMany && (workloadsOf(each).allMatch(passed::contains) || isNamed(each))) {
-                impacts.add(impact(each, fault, true));
+                impacts.add(impact(each, failure, true));
             }
         }
         impacts.sort(Comparator.comparing(Impact::name));
         return List.copyOf(impacts);
     }
 
-    private boolean isNamed(Headcount service) {
-        return !terms.only().isEmpty() && terms.judges(service);
+    private boolean isNamed(WorkloadTracker service) {
+        return !options.only().isEmpty() && options.judges(service);
     }
 
-    private Stream<Key<?>> workloadsOf(Headcount service) {
+    private Stream<Key<?>> workloadsOf(WorkloadTracker service) {
         return service.pods.stream().map(pod -> Workloads.of(cluster.server(), pod));
     }
 
-    private boolean selectsOnePod(Headcount service) {
+    private boolean selectsOnePod(WorkloadTracker service) {
         return cluster.server().get(service.key) instanceof Unstructured object
                 && LABELS_OF_ONE_POD.stream().anyMatch(object.spec().object("selector")::has);
     }
 
-    private @Nullable String faultOf(Headcount workload) {
+    private @Nullable String whyNotSurvived(WorkloadTracker workload) {
         if (workload.wasDown) {
             return "no pod served even before the loss: " + reasons.missing(workload);
         }
@@ -97,26 +97,26 @@ final class Judgement {
             return null;
         }
         List<Budget> own = budgets.of(workload);
-        if (!workload.isWhole() && (own.isEmpty() || workload.account.serving() == 0)) {
+        if (!workload.hasNeededPods() && (own.isEmpty() || workload.account.serving() == 0)) {
             return reasons.missing(workload);
         }
         for (Budget budget : own) {
-            // A budget may span several workloads, and one that is whole is not to blame for what the others lost.
-            if (!budget.isMet() && !workload.isWhole()) {
+            // A budget may span several workloads. One that has all its pods is not to blame for the others.
+            if (!budget.isMet() && !workload.hasNeededPods()) {
                 return budget.shortfall() + ": " + reasons.missing(workload);
             }
             if (!budget.isMet() && earlierBudgets.isUnmet(budget.object.key())) {
                 return budget.shortfall() + "; it was short even before the loss";
             }
         }
-        return outageOf(workload);
+        return whyDown(workload);
     }
 
-    private @Nullable String outageOf(Headcount subject) {
+    private @Nullable String whyDown(WorkloadTracker subject) {
         if (subject.account.isDown()) {
             return subject.isService() ? "no pod that it selects serves any more" : reasons.missing(subject);
         }
-        Duration allowed = terms.allowedDowntime();
+        Duration allowed = options.allowedDowntime();
         return subject.downtime().compareTo(allowed) <= 0
                 ? null
                 : "no pod served for a time, and "
@@ -124,20 +124,20 @@ final class Judgement {
                         + " allowed";
     }
 
-    private Impact impact(Headcount subject, @Nullable String fault, boolean free) {
-        boolean recovered = free && subject.isWhole() && !subject.wasDown && !subject.account.isDown();
+    private Impact impact(WorkloadTracker subject, @Nullable String failure, boolean drainable) {
+        boolean recovered = drainable && subject.hasNeededPods() && !subject.wasDown && !subject.account.isDown();
         return new Impact(
                 subject.key,
                 new Impact.Counts(
                         subject.wasDown,
                         subject.before,
                         subject.lowest,
-                        subject.isWhole() && subject.isBatch() ? subject.before : subject.account.serving()),
+                        subject.hasNeededPods() && subject.isBatch() ? subject.before : subject.account.serving()),
                 subject.downtime(),
                 recovered ? subject.recoveredAfter : null,
-                fault == null,
-                fault == null && !recovered
+                failure == null,
+                failure == null && !recovered
                         ? "short of pods, but within its budget: " + reasons.missing(subject)
-                        : fault);
+                        : failure);
     }
 }

@@ -4,16 +4,16 @@ import java.util.Arrays;
 
 /**
  * A number through time, which is 0 at first and holds each value until the next. It stays within a limit by keeping only
- * the lowest, the highest and the last value of each stretch of time, so no peak is lost.
+ * the lowest, the highest and the last value of each time bucket, so no peak is lost.
  */
-final class Series {
-    private static final int KEPT_OF_A_STRETCH = 3;
+final class TimeSeries {
+    private static final int POINTS_PER_BUCKET = 3;
 
     /** Times and values in turn. */
     private long[] points = new long[6];
 
     private int size;
-    private int stretchBits;
+    private int bucketBits;
 
     int size() {
         return size;
@@ -44,7 +44,7 @@ final class Series {
             }
         }
         if (size >= limit) {
-            thin(Math.max(1, limit / 2 / KEPT_OF_A_STRETCH));
+            downsample(Math.max(1, limit / 2 / POINTS_PER_BUCKET));
         }
         if (2 * size == points.length) {
             points = Arrays.copyOf(points, 2 * points.length);
@@ -53,9 +53,9 @@ final class Series {
         points[2 * size++ + 1] = value;
     }
 
-    private void thin(int mostStretches) {
-        while (stretches() > mostStretches) {
-            stretchBits++;
+    private void downsample(int mostStretches) {
+        while (buckets() > mostStretches) {
+            bucketBits++;
         }
         long[] kept = new long[points.length];
         int count = 0;
@@ -64,7 +64,7 @@ final class Series {
             int low = from;
             int high = from;
             int to = from;
-            for (; to < size && stretch(to) == stretch(from); to++) {
+            for (; to < size && bucket(to) == bucket(from); to++) {
                 low = value(to) < value(low) ? to : low;
                 high = value(to) > value(high) ? to : high;
             }
@@ -79,15 +79,15 @@ final class Series {
         size = count;
     }
 
-    private int stretches() {
+    private int buckets() {
         int count = 1;
         for (int i = 1; i < size; i++) {
-            count += stretch(i) == stretch(i - 1) ? 0 : 1;
+            count += bucket(i) == bucket(i - 1) ? 0 : 1;
         }
         return count;
     }
 
-    private long stretch(int index) {
-        return (time(index) - time(0)) >> stretchBits;
+    private long bucket(int index) {
+        return (time(index) - time(0)) >> bucketBits;
     }
 }

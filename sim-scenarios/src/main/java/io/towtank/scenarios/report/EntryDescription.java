@@ -24,45 +24,48 @@ import java.util.Objects;
 /**
  * A journal entry in plain words, which follow the name of its object.
  *
- * @param telling false for bookkeeping, such as a status that only counts pods, which a chain passes over
+ * @param isSignificant false for bookkeeping, such as a status that only counts pods, which a chain of causes skips
  */
-record Sentence(String text, boolean telling) {
-    static Sentence of(Entry entry) {
+record EntryDescription(String text, boolean isSignificant) {
+    /** @param explainedByNote whether the actor wrote a note on the object since the change before this one */
+    static EntryDescription of(Entry entry, boolean explainedByNote) {
         if (entry instanceof Note note) {
-            return told(note.message());
+            return significant(note.message());
         }
         if (entry instanceof Event event) {
-            return told(event.reason() + ": " + event.message().strip());
+            return significant(event.reason() + ": " + event.message().strip());
         }
         Change change = (Change) entry;
         ApiObject before = change.before();
         ApiObject after = change.object();
         if (change.removed()) {
-            return told("removed from the API" + (before instanceof Pod pod ? freed(pod) : ""));
+            return significant("removed from the API" + (before instanceof Pod pod ? freedRoom(pod) : ""));
         }
         if (before == null) {
-            return told(created(after));
+            return significant(created(after));
         }
         if (after.isTerminating() && !before.isTerminating()) {
-            return told("deleted, and now Terminating" + (after instanceof Pod pod ? disruption(pod) : ""));
+            return significant("deleted, and now Terminating" + (after instanceof Pod pod ? disruption(pod) : ""));
         }
-        Sentence sentence;
+        EntryDescription description;
         if (after instanceof Pod pod) {
-            sentence = pod((Pod) before, pod);
+            description = pod((Pod) before, pod, explainedByNote);
         } else if (after instanceof Node node) {
-            sentence = node((Node) before, node);
+            description = node((Node) before, node);
         } else {
-            sentence = other((Unstructured) before, (Unstructured) after);
+            description = other((Unstructured) before, (Unstructured) after);
         }
-        return sentence.telling || before.labels().equals(after.labels()) ? sentence : told("its labels changed");
+        return description.isSignificant || before.labels().equals(after.labels())
+                ? description
+                : significant("its labels changed");
     }
 
-    private static Sentence told(String text) {
-        return new Sentence(text, true);
+    private static EntryDescription significant(String text) {
+        return new EntryDescription(text, true);
     }
 
-    private static Sentence minor(String text) {
-        return new Sentence(text, false);
+    private static EntryDescription minor(String text) {
+        return new EntryDescription(text, false);
     }
 
     private static String created(ApiObject object) {
@@ -75,10 +78,10 @@ record Sentence(String text, boolean telling) {
         Owner owner = object.meta().controller();
         return "created"
                 + (owner == null ? "" : " for " + owner.kind().toLowerCase(Locale.ROOT) + "/" + owner.name())
-                + (object instanceof Pod pod ? given(pod) : "");
+                + (object instanceof Pod pod ? initialState(pod) : "");
     }
 
-    private static String given(Pod pod) {
+    private static String initialState(Pod pod) {
         return (pod.isBound() ? " on " + pod.nodeName() : "")
                 + (pod.phase() == Phase.PENDING ? "" : ", already " + Columns.status(pod))
                 + (pod.spec().schedulingGates().isEmpty()
@@ -87,7 +90,7 @@ record Sentence(String text, boolean telling) {
                                 + String.join(", ", pod.spec().schedulingGates()));
     }
 
-    private static String freed(Pod pod) {
+    private static String freedRoom(Pod pod) {
         return pod.isBound() && !pod.isFinished() ? ", which leaves a gap on " + pod.nodeName() : "";
     }
 
@@ -96,53 +99,53 @@ record Sentence(String text, boolean telling) {
         return target == null || !target.isTrue() ? "" : " (" + target.reason() + ")";
     }
 
-    private static Sentence pod(Pod before, Pod after) {
+    private static EntryDescription pod(Pod before, Pod after, boolean explainedByNote) {
         if (after.isBound() && !before.isBound()) {
-            return told("bound to " + after.nodeName());
+            return significant("bound to " + after.nodeName());
         }
         if (after.isFinished() && !before.isFinished()) {
-            return told(finished(before, after));
+            return significant(finished(before, after));
         }
         if (after.isReady() != before.isReady() && after.isReady()) {
-            return told("Running and Ready");
+            return significant("Running and Ready");
         }
         String status = Columns.status(after);
         if (!status.equals(Columns.status(before)) && !status.equals("ContainerCreating")) {
-            return told(status + (status.equals("Running") ? ", but not Ready" : trouble(after)));
+            return significant(status + (status.equals("Running") ? ", but not Ready" : containerProblem(after)));
         }
         if (after.isReady() != before.isReady()) {
-            return told("no longer Ready");
+            return significant("no longer Ready");
         }
         if (!after.specFields().equals(before.specFields())) {
-            return told("its spec changed");
+            return significant("its spec changed");
         }
         String nominated = after.status().nominatedNodeName();
         if (!nominated.isEmpty() && !nominated.equals(before.status().nominatedNodeName())) {
-            return told("nominated for " + nominated);
+            return significant("nominated for " + nominated);
         }
-        // The scheduler notes each refusal by its filters, which says more than the condition; these have no note.
+        // The scheduler's note on a rejection says more than the condition does.
         Condition scheduled = after.status().conditions().get(Condition.POD_SCHEDULED);
         if (scheduled != null
                 && !scheduled.isTrue()
                 && !scheduled.message().isEmpty()
-                && !scheduled.message().startsWith("0/")
+                && !(explainedByNote && scheduled.reason().equals("Unschedulable"))
                 && !scheduled.equals(before.status().conditions().get(Condition.POD_SCHEDULED))) {
-            return told("not scheduled: " + scheduled.message());
+            return significant("not scheduled: " + scheduled.message());
         }
         return minor("updated, and " + status);
     }
 
     private static String finished(Pod before, Pod after) {
         String reason = after.status().reason();
-        String cause = reason.isEmpty() ? disruption(after) + trouble(after) : " (" + reason + ")";
+        String cause = reason.isEmpty() ? disruption(after) + containerProblem(after) : " (" + reason + ")";
         boolean refused = after.status().containers().isEmpty() && !reason.isEmpty();
         return after.phase()
                 + cause
-                + (refused ? ": " + after.status().message().strip() : freed(before));
+                + (refused ? ": " + after.status().message().strip() : freedRoom(before));
     }
 
-    /** What the first container that is in trouble has to say. */
-    static String trouble(Pod pod) {
+    /** Describes the first container that waits with a message or has exited with an error. */
+    static String containerProblem(Pod pod) {
         List<ContainerStatus> all = new ArrayList<>(pod.status().initContainers());
         all.addAll(pod.status().containers());
         for (ContainerStatus container : all) {
@@ -161,7 +164,7 @@ record Sentence(String text, boolean telling) {
         return "";
     }
 
-    private static Sentence node(Node before, Node after) {
+    private static EntryDescription node(Node before, Node after) {
         List<String> parts = new ArrayList<>();
         if (after.isReady() != before.isReady()) {
             Condition ready = after.conditions().get(Condition.READY);
@@ -182,7 +185,7 @@ record Sentence(String text, boolean telling) {
         if (!after.allocatable().equals(before.allocatable())) {
             parts.add("its allocatable changed");
         }
-        return parts.isEmpty() ? minor("updated") : told(String.join("; ", parts));
+        return parts.isEmpty() ? minor("updated") : significant(String.join("; ", parts));
     }
 
     private static List<String> taintsOnlyOn(Node node, Node other) {
@@ -195,18 +198,18 @@ record Sentence(String text, boolean telling) {
         return names;
     }
 
-    private static Sentence other(Unstructured before, Unstructured after) {
+    private static EntryDescription other(Unstructured before, Unstructured after) {
         List<String> spec = differences("spec", before.spec(), after.spec());
         if (!spec.isEmpty()) {
-            return told(String.join(", ", spec));
+            return significant(String.join(", ", spec));
         }
         List<String> status = differences("status", before.status(), after.status());
         if (status.isEmpty()) {
-            return new Sentence("updated", !before.body().equals(after.body()));
+            return new EntryDescription("updated", !before.body().equals(after.body()));
         }
         boolean newPhase =
                 !Objects.equals(before.status().get("phase"), after.status().get("phase"));
-        return new Sentence(String.join(", ", status), newPhase);
+        return new EntryDescription(String.join(", ", status), newPhase);
     }
 
     private static List<String> differences(String path, Fields before, Fields after) {

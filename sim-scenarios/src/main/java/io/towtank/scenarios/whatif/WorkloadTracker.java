@@ -14,8 +14,8 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The account of one workload or Service, counted from the moment of a loss. */
-final class Headcount {
+/** Tracks the serving pods of one workload or Service from the moment of a loss. */
+final class WorkloadTracker {
     final Key<?> key;
     final Account account;
     /** Its active pods before the loss, those that served first. */
@@ -27,7 +27,7 @@ final class Headcount {
 
     int lowest;
     /** Whether the loss took one of its pods, or made the cluster preempt or evict one. */
-    boolean touched;
+    boolean affected;
     /** How long after the loss it last came to have as many pods as it needs. */
     Duration recoveredAfter = Duration.ZERO;
     /** The message of its Job, if that has failed since the loss. */
@@ -36,9 +36,9 @@ final class Headcount {
 
     private final @Nullable ApiObject object;
     private final Duration earlierDowntime;
-    private boolean whole = true;
+    private boolean hadNeededPods = true;
 
-    private Headcount(Simulation cluster, Account account) {
+    private WorkloadTracker(Simulation cluster, Account account) {
         this.key = account.key();
         this.account = account;
         this.pods = cluster.availability().podsOf(key).stream()
@@ -53,10 +53,10 @@ final class Headcount {
     }
 
     /** One for each workload and Service that wants or has pods now. */
-    static List<Headcount> allIn(Simulation cluster) {
+    static List<WorkloadTracker> allIn(Simulation cluster) {
         return cluster.availability().accounts().stream()
                 .filter(account -> account.wanted() > 0 || account.serving() > 0)
-                .map(account -> new Headcount(cluster, account))
+                .map(account -> new WorkloadTracker(cluster, account))
                 .toList();
     }
 
@@ -92,10 +92,10 @@ final class Headcount {
     int needed() {
         boolean knowsItsSize = object instanceof Unstructured workload
                 && (isBatch() || workload.spec().has("replicas"));
-        return failure == null && (knowsItsSize || !touched) ? Math.min(before, account.wanted()) : before;
+        return failure == null && (knowsItsSize || !affected) ? Math.min(before, account.wanted()) : before;
     }
 
-    boolean isWhole() {
+    boolean hasNeededPods() {
         return account.serving() >= needed();
     }
 
@@ -104,10 +104,10 @@ final class Headcount {
     }
 
     void follow(Duration sinceLoss) {
-        if (!isWhole()) {
+        if (!hasNeededPods()) {
             lowest = Math.min(lowest, account.serving());
         }
-        recoveredAfter = whole ? recoveredAfter : sinceLoss;
-        whole = isWhole();
+        recoveredAfter = hadNeededPods ? recoveredAfter : sinceLoss;
+        hadNeededPods = hasNeededPods();
     }
 }
