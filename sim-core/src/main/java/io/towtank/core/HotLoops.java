@@ -12,6 +12,7 @@ import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
@@ -129,12 +130,12 @@ final class HotLoops {
             String end = removed || !pod.isFinished()
                     ? "deleted"
                     : pod.phase() == Phase.SUCCEEDED ? "ended" : before.phase() == Phase.PENDING ? "refused" : "failed";
-            repeat(Workloads.nameOf(Workloads.of(server, pod)), "a pod was made and " + end + reason);
+            repeat(Keys.qualified(Workloads.of(server, pod)), "a pod was made and " + end + reason);
         } else if (restarts(pod) > restarts(before)) {
             // A Job's restarts count towards its backoffLimit.
             progressed = pod.isControlledBy(Kind.JOB);
             restarted.add(pod.key());
-            repeat(Workloads.nameOf(Workloads.of(server, pod)), "a container ended and was restarted");
+            repeat(Keys.qualified(Workloads.of(server, pod)), "a container ended and was restarted");
         } else if (pod.isBound() && isOld(pod)) {
             movedOn.add(pod.key());
         }
@@ -163,7 +164,7 @@ final class HotLoops {
                 novel.add(object.key());
             } else {
                 novel.remove(object.key());
-                repeat(Workloads.nameOf(object.key()), "it was changed back and forth");
+                repeat(Keys.qualified(object.key()), "it was changed back and forth");
             }
         }
     }

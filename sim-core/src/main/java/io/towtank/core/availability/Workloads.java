@@ -3,11 +3,10 @@ package io.towtank.core.availability;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
-import io.towtank.core.model.Keys;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
 
-/** Finds and names the workload that a pod belongs to. */
+/** Finds the workload that a pod belongs to. */
 public final class Workloads {
     private Workloads() {}
 
@@ -36,10 +35,5 @@ public final class Workloads {
         return kind.equals(Kind.POD)
                 ? !owner.is(Kind.NODE)
                 : kind.equals(Kind.REPLICA_SET) || (kind.equals(Kind.JOB) && owner.is(Kind.CRON_JOB));
-    }
-
-    /** {@code NAMESPACE/KIND/NAME}, with the kind in lower case. An object of the whole cluster has no namespace. */
-    public static String nameOf(Key<?> key) {
-        return Keys.qualified(key);
     }
 }

@@ -33,7 +33,6 @@ public sealed interface ApiObject permits Pod, Node, Unstructured {
         return meta().labels();
     }
 
-    /** Whether it has a {@code deletionTimestamp}. */
     default boolean isTerminating() {
         return meta().isTerminating();
     }

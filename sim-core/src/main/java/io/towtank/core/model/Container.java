@@ -7,7 +7,7 @@ package io.towtank.core.model;
  */
 public record Container(String name, String image, Role role, Resources requests, Resources limits, Fields fields) {
     public enum Role {
-        /** To its end, before the next container starts. */
+        /** An init container runs to completion before the next container starts. */
         INIT,
         /** An init container with {@code restartPolicy: Always}, which stays beside the main ones. */
         SIDECAR,

@@ -45,7 +45,6 @@ public sealed interface ContainerState {
         }
     }
 
-    /** As a container status's {@code state}. */
     Fields toFields();
 
     /** Reads a container status's {@code state}; an empty one gives {@code null}. */

@@ -3,7 +3,6 @@ package io.towtank.core.model;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Searches an object and all that is inside it. */
 public final class FieldTrees {
     private FieldTrees() {}
 

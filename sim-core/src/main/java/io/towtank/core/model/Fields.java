@@ -85,7 +85,6 @@ public final class Fields {
         return keys.length == 0;
     }
 
-    /** In the order in which they were added. */
     public List<String> keys() {
         return Collections.unmodifiableList(Arrays.asList(keys));
     }
@@ -165,7 +164,6 @@ public final class Fields {
         return value == null ? otherwise : value;
     }
 
-    /** The timestamp under that key, or {@link Times#NEVER}. */
     public long time(String key) {
         String text = string(key);
         try {
@@ -175,24 +173,20 @@ public final class Fields {
         }
     }
 
-    /** The object under that key, or an empty one. */
     public Fields object(String key) {
         Fields value = typed(key, Fields.class, "an object");
         return value == null ? EMPTY : value;
     }
 
-    /** The list under that key, or an empty one. */
     public List<?> list(String key) {
         List<?> value = typed(key, List.class, "a list");
         return value == null ? List.of() : value;
     }
 
-    /** The list of objects under that key, or an empty one. */
     public List<Fields> objects(String key) {
         return listOf(key, Fields.class, "an object");
     }
 
-    /** The list of strings under that key, or an empty one. */
     public List<String> strings(String key) {
         return listOf(key, String.class, "a string");
     }
@@ -250,7 +244,6 @@ public final class Fields {
         return with(key, isZero(value) ? null : value);
     }
 
-    /** A copy with that value if the key has none. */
     public Fields withDefault(String key, Object value) {
         return has(key) ? this : with(key, value);
     }
@@ -450,7 +443,6 @@ public final class Fields {
             return time == Times.NEVER ? this : put(key, Times.format(time));
         }
 
-        /** Adds every key of that object, in its order. */
         public Builder putAll(Fields fields) {
             for (int i = 0; i < fields.size(); i++) {
                 int place = placeOf(fields.keys[i]);

@@ -20,7 +20,6 @@ public final class Key<T extends ApiObject> implements Comparable<Key<?>> {
         return kind;
     }
 
-    /** Empty for an object of the whole cluster. */
     public String namespace() {
         return namespace;
     }

@@ -8,7 +8,6 @@ import java.util.Locale;
 public final class Keys {
     private Keys() {}
 
-    /** For an object of a built-in kind. */
     public static Key<?> parse(String target) {
         return parse(target, Kind.builtIn(), "a target such as pod/NAME or node/NAME");
     }

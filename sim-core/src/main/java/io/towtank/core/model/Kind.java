@@ -148,7 +148,6 @@ public final class Kind<T extends ApiObject> {
         return apiVersion;
     }
 
-    /** Empty for the core group. */
     public String group() {
         return group;
     }

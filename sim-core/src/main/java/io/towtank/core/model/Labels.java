@@ -46,7 +46,6 @@ public final class Labels {
         return fields.isEmpty();
     }
 
-    /** In the order in which they were written. */
     public List<String> keys() {
         return fields.keys();
     }

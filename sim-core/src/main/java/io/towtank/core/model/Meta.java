@@ -95,12 +95,10 @@ public final class Meta {
         return generateName;
     }
 
-    /** Empty for an object of the whole cluster. */
     public String namespace() {
         return namespace;
     }
 
-    /** Empty until the API server has stored the object. */
     public String uid() {
         return uid;
     }
@@ -125,7 +123,6 @@ public final class Meta {
         return deletionTime;
     }
 
-    /** The grace period of a terminating object. */
     public long deletionGraceSeconds() {
         return deletionGraceSeconds;
     }
@@ -146,7 +143,6 @@ public final class Meta {
         return owners;
     }
 
-    /** The owner that is the controller, if there is one. */
     public @Nullable Owner controller() {
         for (int i = 0; i < owners.size(); i++) {
             if (owners.get(i).controller()) {
@@ -156,7 +152,6 @@ public final class Meta {
         return null;
     }
 
-    /** What holds a terminating object in the API. */
     public List<String> finalizers() {
         return finalizers;
     }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One version of a node. */
 public final class Node implements ApiObject {
     private final Key<Node> key;
     private final Meta meta;
@@ -61,12 +60,10 @@ public final class Node implements ApiObject {
         return taints;
     }
 
-    /** Whether it is cordoned. */
     public boolean isUnschedulable() {
         return unschedulable;
     }
 
-    /** What its pods may request in all. */
     public Resources allocatable() {
         return allocatable;
     }

@@ -9,7 +9,6 @@ public record NodeAffinity(
     static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
     static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
-    /** Joins a node selector and a {@code nodeAffinity} object. */
     public static NodeAffinity of(Labels nodeSelector, Fields nodeAffinity) {
         return new NodeAffinity(
                 Selector.matching(nodeSelector),

@@ -27,14 +27,12 @@ public record NodeSelector(List<Term> terms) {
         }
     }
 
-    /** A preferred node affinity term, with its weight. */
     public record Preference(int weight, Term term) {
         static Preference of(Fields preference) {
             return new Preference(preference.integer("weight", 0), preference.object("preference", Term::of));
         }
     }
 
-    /** Reads an object with {@code nodeSelectorTerms}. */
     public static NodeSelector of(Fields selector) {
         return selector.decoded(
                 NodeSelector.class, fields -> new NodeSelector(fields.objects("nodeSelectorTerms", Term::of)));

@@ -2,7 +2,6 @@ package io.towtank.core.model;
 
 import java.util.List;
 
-/** One of an object's {@code ownerReferences}. */
 public record Owner(
         String apiVersion, String kind, String name, String uid, boolean controller, boolean blocksOwnerDeletion) {
     private static final List<String> FLAGS = List.of("controller", "blockOwnerDeletion");
@@ -22,7 +21,6 @@ public record Owner(
                 reference.bool("blockOwnerDeletion", false));
     }
 
-    /** Whether the owner is of that kind, in any version. */
     public boolean is(Kind<?> other) {
         return kind.equals(other.name()) && Kind.groupOf(apiVersion).equals(other.group());
     }

@@ -13,7 +13,6 @@ public enum Phase {
         this.text = text;
     }
 
-    /** Whether the pod has ended for good. */
     public boolean isFinished() {
         return this == SUCCEEDED || this == FAILED;
     }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One version of a pod. */
 public final class Pod implements ApiObject {
     /** The annotation that marks the API's copy of a static pod. */
     public static final String MIRROR_ANNOTATION = "kubernetes.io/config.mirror";
@@ -79,7 +78,6 @@ public final class Pod implements ApiObject {
         return status.phase().isFinished();
     }
 
-    /** Whether it is neither finished nor terminating. */
     public boolean isActive() {
         return !isFinished() && !isTerminating();
     }
@@ -89,7 +87,6 @@ public final class Pod implements ApiObject {
         return status.conditions().isTrue(Condition.READY);
     }
 
-    /** Whether it is the API's copy of a static pod. */
     public boolean isMirror() {
         return meta.annotations().has(MIRROR_ANNOTATION);
     }

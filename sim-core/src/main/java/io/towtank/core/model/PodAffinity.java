@@ -2,7 +2,6 @@ package io.towtank.core.model;
 
 import java.util.List;
 
-/** A pod's affinity, or its anti-affinity, to other pods. */
 public record PodAffinity(List<Term> required, List<Term> preferred) {
     /**
      * The pods that one rule is about, and the label whose value makes nodes one domain.

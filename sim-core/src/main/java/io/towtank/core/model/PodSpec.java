@@ -77,7 +77,6 @@ public final class PodSpec {
         return spec.decoded(PodSpec.class, PodSpec::new);
     }
 
-    /** The spec as it is stored, for what is not compiled here. */
     public Fields fields() {
         return fields;
     }
@@ -138,12 +137,12 @@ public final class PodSpec {
         return qosClass;
     }
 
-    /** Those of the main containers and the sidecars. */
+    /** Returns the host ports of the main containers and the sidecars. */
     public List<HostPort> hostPorts() {
         return hostPorts;
     }
 
-    /** For a stored pod, also those that admission added. */
+    /** For a stored pod, this includes the tolerations that admission added. */
     public List<Toleration> tolerations() {
         return tolerations;
     }
@@ -160,7 +159,6 @@ public final class PodSpec {
         return true;
     }
 
-    /** The {@code nodeSelector} and the node affinity together. */
     public NodeAffinity nodeAffinity() {
         return nodeAffinity;
     }
@@ -191,12 +189,10 @@ public final class PodSpec {
         return restartPolicy;
     }
 
-    /** The profile that places the pod. */
     public String schedulerName() {
         return schedulerName;
     }
 
-    /** 0 when the spec has none. */
     public int priority() {
         return priority;
     }

@@ -53,7 +53,6 @@ public final class PodStatus {
         return status;
     }
 
-    /** Pending unless it is set. */
     public Phase phase() {
         return phase;
     }
@@ -86,7 +85,6 @@ public final class PodStatus {
         return initContainers;
     }
 
-    /** Its {@code containerStatuses}. */
     public List<ContainerStatus> containers() {
         return containers;
     }

@@ -4,7 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The pod condition of KEP-3990 by which a node autoscaler tells whether a node is on its way for the pod. */
 public final class Provisioning {
-    /** The condition's type. */
     public static final String CONDITION = "NodeProvisioningInProgress";
 
     /** Its name in the KEP's text, which counts where the newer is absent. */
@@ -12,7 +11,6 @@ public final class Provisioning {
 
     private Provisioning() {}
 
-    /** The condition, under either name. */
     public static @Nullable Condition conditionOf(Pod pod) {
         Condition condition = pod.status().conditions().get(CONDITION);
         return condition != null ? condition : pod.status().conditions().get(OLD_CONDITION);

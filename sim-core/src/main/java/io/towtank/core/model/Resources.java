@@ -60,17 +60,14 @@ public final class Resources {
         return all;
     }
 
-    /** In millicores. */
     public long cpu() {
         return cpu;
     }
 
-    /** In bytes. */
     public long memory() {
         return memory;
     }
 
-    /** In bytes. */
     public long ephemeralStorage() {
         return ephemeralStorage;
     }
@@ -131,7 +128,6 @@ public final class Resources {
         return combine(other, (a, b) -> a - b);
     }
 
-    /** The larger amount of each resource. */
     public Resources max(Resources other) {
         return combine(other, Math::max);
     }

@@ -6,9 +6,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A label selector: requirements that must all hold. */
 public final class Selector {
-    /** The empty selector, {@code {}}. */
     public static final Selector EVERYTHING = new Selector(List.of(), false);
 
     /** What a selector that is left out means. */
@@ -47,7 +45,6 @@ public final class Selector {
         return parent.has(key) ? parent.object(key, Selector::of) : NOTHING;
     }
 
-    /** Selects what has all these labels. */
     public static Selector matching(Labels labels) {
         List<Requirement> all = new ArrayList<>();
         labels.forEach((key, value) -> all.add(new Requirement(key, Requirement.Operator.IN, List.of(value))));
@@ -68,7 +65,6 @@ public final class Selector {
         return !nothing;
     }
 
-    /** The selector that matches what both do. */
     public Selector and(Selector other) {
         if (nothing || other.nothing) {
             return NOTHING;

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a selector in kubectl's notation. */
 final class SelectorSyntax {
     private static final Pattern REQUIREMENT = Pattern.compile("\\s*+(?<not>!)?\\s*+(?<key>[A-Za-z0-9][\\w./-]*+)"
             + "(?:\\s*+(?<sign>==|!=|=|<|>)\\s*+(?<value>[\\w.-]*+)"

@@ -74,7 +74,6 @@ public record Taint(String key, String value, Effect effect, long timeAdded) {
                 .build();
     }
 
-    /** In kubectl's notation: {@code key=value:Effect}. */
     @Override
     public String toString() {
         return key + (value.isEmpty() ? "" : "=" + value) + ":" + effect;

@@ -2,7 +2,6 @@ package io.towtank.core.model;
 
 import org.jspecify.annotations.Nullable;
 
-/** One of a pod's {@code tolerations}. */
 public final class Toleration {
     private final Fields fields;
     private final String key;

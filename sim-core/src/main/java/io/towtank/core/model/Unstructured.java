@@ -35,12 +35,10 @@ public final class Unstructured implements ApiObject {
         return body;
     }
 
-    /** Empty if it has none. */
     public Fields spec() {
         return body.object("spec");
     }
 
-    /** Empty if it has none. */
     public Fields status() {
         return body.object("status");
     }

@@ -4,7 +4,6 @@ import io.towtank.core.Simulation;
 import io.towtank.core.actor.Component;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.availability.Workloads;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
@@ -15,6 +14,7 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Owner;
@@ -83,7 +83,7 @@ final class Filling {
                 cluster.diagnostics().stream().filter(each -> !isOfCopy(each)).toList();
         return new Capacity(
                 head,
-                Workloads.nameOf(key),
+                Keys.qualified(key),
                 fits,
                 Collections.unmodifiableMap(byNode),
                 why,

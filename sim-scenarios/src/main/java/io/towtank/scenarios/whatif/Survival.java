@@ -1,8 +1,8 @@
 package io.towtank.scenarios.whatif;
 
-import io.towtank.core.availability.Workloads;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.TextOption;
@@ -107,7 +107,7 @@ public final class Survival {
 
         /** As in {@code default/deployment/web}, or {@code default/pod/p} for a bare pod. */
         public String name() {
-            return Workloads.nameOf(key);
+            return Keys.qualified(key);
         }
 
         boolean wasDown() {

@@ -2,9 +2,9 @@ package io.towtank.core.availability.ledger;
 
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Outage;
-import io.towtank.core.availability.Workloads;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ record AccountSnapshot(
 
     @Override
     public String name() {
-        return Workloads.nameOf(key);
+        return Keys.qualified(key);
     }
 
     @Override

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Maps each CPU load to the pods that serve it, and to the accounts of those pods. */
 final class CpuLoadIndex {
     private final EventLoop loop;
-    private final Map<CpuLoad, TrackedLoad> tallies = new LinkedHashMap<>();
+    private final Map<CpuLoad, TrackedLoad> loads = new LinkedHashMap<>();
     private @Nullable Function<Pod, List<CpuLoad.Share>> sharesOf;
 
     CpuLoadIndex(EventLoop loop) {
@@ -24,7 +24,7 @@ final class CpuLoadIndex {
     /** A load that no longer applies to any pod or template is marked as superseded. */
     void replace(Function<Pod, List<CpuLoad.Share>> shares, Collection<TrackedAccount> accounts) {
         sharesOf = shares;
-        tallies.values().forEach(tracked -> tracked.setSuperseded(true));
+        loads.values().forEach(tracked -> tracked.setSuperseded(true));
         for (TrackedAccount account : accounts) {
             if (account instanceof TrackedWorkload workload) {
                 tieTemplate(workload);
@@ -68,10 +68,10 @@ final class CpuLoadIndex {
     }
 
     private TrackedLoad trackedLoadOf(CpuLoad load) {
-        return tallies.computeIfAbsent(load, absent -> new TrackedLoad(load, loop));
+        return loads.computeIfAbsent(load, absent -> new TrackedLoad(load, loop));
     }
 
     double unservedShare() {
-        return tallies.isEmpty() ? Double.NaN : TrackedLoad.unservedShare(tallies.values());
+        return loads.isEmpty() ? Double.NaN : TrackedLoad.unservedShare(loads.values());
     }
 }

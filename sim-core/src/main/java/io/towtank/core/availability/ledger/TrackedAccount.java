@@ -2,10 +2,10 @@ package io.towtank.core.availability.ledger;
 
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Outage;
-import io.towtank.core.availability.Workloads;
 import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,7 +141,7 @@ abstract class TrackedAccount implements Account {
 
     @Override
     public final String name() {
-        return Workloads.nameOf(key);
+        return Keys.qualified(key);
     }
 
     @Override

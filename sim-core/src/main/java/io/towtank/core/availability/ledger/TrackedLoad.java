@@ -1,6 +1,7 @@
 package io.towtank.core.availability.ledger;
 
 import io.towtank.core.engine.loop.EventLoop;
+import io.towtank.core.model.Counts;
 import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
@@ -44,7 +45,7 @@ final class TrackedLoad {
         sums = hasServed ? sums : new Sums(0, 0);
         hasServed = true;
         containers += more;
-        containersByCapacity.merge(capacity, more, (one, other) -> one + other == 0 ? null : one + other);
+        Counts.add(containersByCapacity, capacity, more);
     }
 
     /** A load counts as zero once a later behaviour has replaced it for all its pods. */

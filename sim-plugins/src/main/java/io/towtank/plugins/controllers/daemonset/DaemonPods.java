@@ -2,6 +2,7 @@ package io.towtank.plugins.controllers.daemonset;
 
 import io.towtank.core.api.View;
 import io.towtank.core.engine.Rng;
+import io.towtank.core.model.Counts;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
@@ -41,11 +42,7 @@ final class DaemonPods extends Dependents<Pod> {
 
     @Override
     protected void count(Pod pod, int sign) {
-        podsByHash.compute(
-                Revision.hashLabelOf(pod),
-                (mark, count) -> count == null
-                        ? Integer.valueOf(sign)
-                        : count + sign == 0 ? null : Integer.valueOf(count + sign));
+        Counts.add(podsByHash, Revision.hashLabelOf(pod), sign);
         String node = DaemonSpec.nodeOf(pod);
         if (node.isEmpty() || (pod.isFinished() && pod.isTerminating())) {
             return;

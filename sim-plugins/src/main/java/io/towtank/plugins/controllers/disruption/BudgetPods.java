@@ -1,5 +1,6 @@
 package io.towtank.plugins.controllers.disruption;
 
+import io.towtank.core.model.Counts;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import java.util.LinkedHashMap;
@@ -34,7 +35,7 @@ final class BudgetPods {
         if (controller == null) {
             unmanaged += change;
         } else {
-            byController.merge(controller, change, (old, more) -> old + more == 0 ? null : old + more);
+            Counts.add(byController, controller, change);
         }
     }
 

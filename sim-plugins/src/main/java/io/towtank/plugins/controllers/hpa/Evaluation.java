@@ -180,10 +180,10 @@ final class Evaluation {
         return known == null || !known.message().equals(failed.message());
     }
 
-    private void follow(ScalingHistory.Verdict verdict, int recommendation) {
-        if (verdict.stabilized() == recommendation) {
+    private void follow(ScalingHistory.Limited limited, int recommendation) {
+        if (limited.stabilized() == recommendation) {
             set(ABLE, true, "ReadyForNewScale", "recommended size matches current size");
-        } else if (verdict.stabilized() > recommendation) {
+        } else if (limited.stabilized() > recommendation) {
             set(
                     ABLE,
                     true,
@@ -196,10 +196,10 @@ final class Evaluation {
                     "ScaleUpStabilized",
                     "recent recommendations were lower than current one, applying the lowest recent recommendation");
         }
-        conditions = conditions.with(verdict.limit().condition(now));
-        desired = verdict.replicas();
+        conditions = conditions.with(limited.limit().condition(now));
+        desired = limited.replicas();
         decided = true;
-        validUntil = Math.min(validUntil, verdict.validUntil());
+        validUntil = Math.min(validUntil, limited.validUntil());
     }
 
     void rescaled() {

@@ -33,7 +33,7 @@ final class ScalingHistory {
      * {@code replicas} after the policies and bounds too. {@code limit} is the reason of the condition {@code
      * ScalingLimited}. It holds until {@code validUntil}, when an entry of the history leaves its window.
      */
-    record Verdict(int stabilized, int replicas, Limit limit, long validUntil) {}
+    record Limited(int stabilized, int replicas, Limit limit, long validUntil) {}
 
     /** What, if anything, kept the autoscaler from the size that it wanted. */
     enum Limit {
@@ -81,7 +81,7 @@ final class ScalingHistory {
         rescales.add(new Rescale(now, to - from));
     }
 
-    Verdict judge(Fields spec, int current, int recommendation, long now) {
+    Limited judge(Fields spec, int current, int recommendation, long now) {
         recommendations.put(recommendation, now);
         lastRecommendation = recommendation;
         boolean hasBehavior = spec.has("behavior");
@@ -108,23 +108,23 @@ final class ScalingHistory {
         long floor = hasBehavior ? reach(down, DEFAULT_DOWN, -1, current, now) : 0;
         if (stabilized > Math.min(max, ceiling)) {
             return max > ceiling
-                    ? new Verdict(
+                    ? new Limited(
                             stabilized,
                             (int) ceiling,
                             Limit.UP_RATE,
                             Math.min(validUntil, nextRelief(up, DEFAULT_UP, now)))
-                    : new Verdict(stabilized, max, Limit.MAXIMUM, validUntil);
+                    : new Limited(stabilized, max, Limit.MAXIMUM, validUntil);
         }
         if (stabilized < Math.max(min, floor)) {
             return min < floor
-                    ? new Verdict(
+                    ? new Limited(
                             stabilized,
                             (int) floor,
                             Limit.DOWN_RATE,
                             Math.min(validUntil, nextRelief(down, DEFAULT_DOWN, now)))
-                    : new Verdict(stabilized, min, Limit.MINIMUM, validUntil);
+                    : new Limited(stabilized, min, Limit.MINIMUM, validUntil);
         }
-        return new Verdict(stabilized, stabilized, Limit.NONE, validUntil);
+        return new Limited(stabilized, stabilized, Limit.NONE, validUntil);
     }
 
     private static long window(Fields rules, long otherwise) {

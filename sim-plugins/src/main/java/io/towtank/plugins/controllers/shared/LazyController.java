@@ -20,13 +20,13 @@ public final class LazyController implements Actor {
 
     /** Starts the controller at the first change that matches. The controller then finds that change in its views. */
     public static Actor until(Journal journal, Predicate<Change> cause, Actor controller) {
-        LazyController dormant = new LazyController(controller);
+        LazyController lazy = new LazyController(controller);
         journal.subscribe(entry -> {
-            if (!dormant.needed && entry instanceof Change change && cause.test(change)) {
-                dormant.wake();
+            if (!lazy.needed && entry instanceof Change change && cause.test(change)) {
+                lazy.wake();
             }
         });
-        return dormant;
+        return lazy;
     }
 
     @Override

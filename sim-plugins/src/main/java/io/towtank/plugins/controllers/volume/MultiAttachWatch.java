@@ -3,6 +3,7 @@ package io.towtank.plugins.controllers.volume;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.model.Counts;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -72,7 +73,7 @@ public final class MultiAttachWatch {
         for (String name : pod.claimNames()) {
             Key<Unstructured> claim = Kind.PERSISTENT_VOLUME_CLAIM.key(pod.namespace(), name);
             Map<String, Integer> nodes = users.computeIfAbsent(claim, unused -> new HashMap<>());
-            nodes.merge(pod.nodeName(), does ? 1 : -1, (old, more) -> old + more == 0 ? null : old + more);
+            Counts.add(nodes, pod.nodeName(), does ? 1 : -1);
             if (does) {
                 warnIfStranded(claim, pod);
             } else if (after == null && isDown(pod.nodeName())) {

@@ -4,6 +4,7 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.WorkQueue;
 import io.towtank.core.api.ApiClient;
+import io.towtank.core.model.Counts;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -98,7 +99,7 @@ public final class VolumeProtection {
         }
         for (String name : pod.claimNames()) {
             Key<Unstructured> claim = kind.key(pod.namespace(), name);
-            if (users.merge(claim, change, (old, more) -> old + more == 0 ? null : old + more) == null) {
+            if (Counts.add(users, claim, change)) {
                 queue.add(claim);
             }
         }

@@ -15,56 +15,58 @@ import java.util.Set;
 
 /** The objects without a controller, filed so that a new owner finds those it selects without trying them all. */
 final class Orphans {
-    private record Look(String namespace, Labels labels) {}
+    private record LabelSet(String namespace, Labels labels) {}
 
     private record Label(String namespace, String key, String value) {}
 
-    private final Map<Look, Set<Key<?>>> byLook = new LinkedHashMap<>();
-    private final Map<Label, Set<Look>> byLabel = new HashMap<>();
+    private final Map<LabelSet, Set<Key<?>>> byLabelSet = new LinkedHashMap<>();
+    private final Map<Label, Set<LabelSet>> byLabel = new HashMap<>();
 
     void add(ApiObject object) {
-        Look look = new Look(object.namespace(), object.labels());
-        Set<Key<?>> keys = byLook.computeIfAbsent(look, unseen -> new LinkedHashSet<>(2));
+        LabelSet labelSet = new LabelSet(object.namespace(), object.labels());
+        Set<Key<?>> keys = byLabelSet.computeIfAbsent(labelSet, unseen -> new LinkedHashSet<>(2));
         if (keys.isEmpty()) {
-            labelsOf(look)
+            labelsOf(labelSet)
                     .forEach(label -> byLabel.computeIfAbsent(label, unseen -> new LinkedHashSet<>(2))
-                            .add(look));
+                            .add(labelSet));
         }
         keys.add(object.key());
     }
 
     void remove(ApiObject object) {
-        Look look = new Look(object.namespace(), object.labels());
-        Set<Key<?>> keys = byLook.get(look);
+        LabelSet labelSet = new LabelSet(object.namespace(), object.labels());
+        Set<Key<?>> keys = byLabelSet.get(labelSet);
         if (keys != null && keys.remove(object.key()) && keys.isEmpty()) {
-            byLook.remove(look);
-            for (Label label : labelsOf(look)) {
-                byLabel.computeIfPresent(label, (same, looks) -> looks.remove(look) && looks.isEmpty() ? null : looks);
+            byLabelSet.remove(labelSet);
+            for (Label label : labelsOf(labelSet)) {
+                byLabel.computeIfPresent(
+                        label,
+                        (same, labelSets) -> labelSets.remove(labelSet) && labelSets.isEmpty() ? null : labelSets);
             }
         }
     }
 
     void collect(String namespace, Selector selector, Set<Key<?>> into) {
-        Set<Look> fewest = byLook.keySet();
+        Set<LabelSet> fewest = byLabelSet.keySet();
         for (Requirement requirement : selector.requirements()) {
             if (requirement.operator() == Requirement.Operator.IN
                     && requirement.values().size() == 1) {
                 Label label = new Label(
                         namespace, requirement.key(), requirement.values().get(0));
-                Set<Look> looks = byLabel.getOrDefault(label, Set.of());
-                fewest = looks.size() < fewest.size() ? looks : fewest;
+                Set<LabelSet> labelSets = byLabel.getOrDefault(label, Set.of());
+                fewest = labelSets.size() < fewest.size() ? labelSets : fewest;
             }
         }
-        for (Look look : fewest) {
-            if (look.namespace().equals(namespace) && selector.matches(look.labels())) {
-                into.addAll(byLook.getOrDefault(look, Set.of()));
+        for (LabelSet labelSet : fewest) {
+            if (labelSet.namespace().equals(namespace) && selector.matches(labelSet.labels())) {
+                into.addAll(byLabelSet.getOrDefault(labelSet, Set.of()));
             }
         }
     }
 
-    private static List<Label> labelsOf(Look look) {
+    private static List<Label> labelsOf(LabelSet labelSet) {
         List<Label> labels = new ArrayList<>();
-        look.labels().forEach((key, value) -> labels.add(new Label(look.namespace(), key, value)));
+        labelSet.labels().forEach((key, value) -> labels.add(new Label(labelSet.namespace(), key, value)));
         return labels;
     }
 }

@@ -1,6 +1,7 @@
 package io.towtank.plugins.controllers.workload;
 
 import io.towtank.core.model.Condition;
+import io.towtank.core.model.Counts;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
@@ -44,13 +45,9 @@ public final class Readiness {
         if (since != Long.MAX_VALUE) {
             ready += sign;
             if (bySince != null) {
-                bySince.merge(since, sign, Readiness::sumUnlessZero);
+                Counts.add(bySince, since, sign);
             }
         }
-    }
-
-    private static @Nullable Integer sumUnlessZero(int a, int b) {
-        return a + b == 0 ? null : a + b;
     }
 
     public int ready() {
