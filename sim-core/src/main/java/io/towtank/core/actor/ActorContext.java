@@ -18,8 +18,7 @@ import java.util.function.Supplier;
 
 /**
  * An actor's access to the simulation. To keep a run repeatable, take time and randomness from here alone. Times are
- * nanoseconds since the epoch, and delays are nanoseconds. Towtank implements this interface, and may add methods to
- * it.
+ * nanoseconds since the epoch, and delays are nanoseconds.
  */
 public interface ActorContext extends Reporter {
     /** The name under which the journal credits this actor. */
@@ -57,7 +56,6 @@ public interface ActorContext extends Reporter {
     /** This actor's view of that kind. The first call starts the watch, with all that is there at that moment. */
     <T extends ApiObject> View<T> view(Kind<T> kind);
 
-    /** A new view of the pods that are bound to one node. */
     View<Pod> podsOn(String nodeName);
 
     /** This actor's connection to the API server, without a rate limit. */
@@ -73,7 +71,6 @@ public interface ActorContext extends Reporter {
      */
     ApiClient connect(double callsPerSecond, int burst);
 
-    /** A writer of Kubernetes events in the name of that component. */
     EventRecorder events(String source);
 
     /** Journals something that the API does not show, and makes it the cause of what this actor does next. */
@@ -82,10 +79,7 @@ public interface ActorContext extends Reporter {
     /** The id of the journal entry that the running code answers. Timers and calls inherit it. */
     long cause();
 
-    /**
-     * Sets the cause of all that the running timer does from here on. To restore the cause afterwards, use {@link
-     * #because}.
-     */
+    /** Sets the cause for the rest of the running timer. {@link #because} restores it afterwards. */
     void setCause(long cause);
 
     /** Runs the action with that cause, and then restores the current one. */

@@ -1,9 +1,6 @@
 package io.towtank.core.actor;
 
-/**
- * Controls a running actor and the actors that it has spawned. Towtank implements this interface, and may add methods
- * to it.
- */
+/** Controls a running actor and the actors that it has spawned. */
 public interface ActorHandle {
     /** Suspends the actor's timers, calls and watches. */
     void pause();

@@ -40,7 +40,6 @@ public final class FeatureGates implements Extension {
         return new FeatureGates(List.of(names));
     }
 
-    /** Reads a scenario's {@code featureGates}. */
     public static FeatureGates of(Input input) {
         input.only("feature gate", KNOWN);
         return new FeatureGates(

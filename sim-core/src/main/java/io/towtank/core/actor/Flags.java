@@ -42,7 +42,6 @@ public final class Flags {
         this.input = input;
     }
 
-    /** The flag as it was written, which may be absent. */
     public Input get(String name) {
         return input.get(name);
     }
@@ -66,7 +65,6 @@ public final class Flags {
                 : flag.or(List.of(), one -> List.of(one.text()));
     }
 
-    /** In nanoseconds. */
     public long duration(String name, long otherwise, String description) {
         return get(name, Types.DURATION, Durations.format(otherwise), description)
                 .or(otherwise, Input::duration);

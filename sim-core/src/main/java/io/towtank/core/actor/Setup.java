@@ -6,11 +6,7 @@ import io.towtank.core.manifest.Document;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * What a {@link Component} is given while the simulation is built.
- *
- * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
- */
+/** What a {@link Component} is given while the simulation is built. */
 public interface Setup {
     /** Whether the user's list of components has that name; without a list, every name counts. */
     boolean isListed(String component);
@@ -33,7 +29,6 @@ public interface Setup {
     /** The true state, with no delay: for making the cluster of time 0, and for what lies outside the cluster. */
     ApiServer server();
 
-    /** The record of the run, which has the given objects in it already when components are installed. */
     Journal journal();
 
     /** Returns the last gates that were given to the builder. By default all gates are off. */

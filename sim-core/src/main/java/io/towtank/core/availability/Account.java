@@ -9,14 +9,11 @@ import java.util.Optional;
 /**
  * The availability of one workload or Service, up to this moment. It is down while none of its pods serves though it
  * wants some, from the moment when one first served.
- *
- * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Account {
     /** The workload, as {@link Workloads#of} finds it, or the Service. The object may be gone. */
     Key<?> key();
 
-    /** As in {@code default/deployment/web}. */
     String name();
 
     /**

@@ -7,11 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What serves in a simulation, and what has been down. Reading it changes nothing in the run.
- *
- * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
- */
+/** What serves in a simulation, and what has been down. Reading it changes nothing in the run. */
 public interface Availability {
     /** Whether the pod is now Ready, not terminating, and on a node that really lives, whatever the API shows. */
     boolean serves(Pod pod);

@@ -26,12 +26,10 @@ public final class Latency {
         return description;
     }
 
-    /** For a stock latency, its key under {@code timing} in a scenario. */
     public String name() {
         return name;
     }
 
-    /** Its range in the realistic preset. In the instant preset it is zero. */
     public Range realistic() {
         return realistic;
     }

@@ -47,7 +47,6 @@ public final class Rng {
         return (int) nextLong(bound);
     }
 
-    /** A number from 0 up to, but not including, 1. */
     public double nextDouble() {
         return (nextLong() >>> 11) * 0x1.0p-53;
     }

@@ -18,12 +18,10 @@ public final class Timing {
         this.overrides = overrides;
     }
 
-    /** Every latency has its realistic range. */
     public static Timing realistic() {
         return new Timing(false, new HashMap<>());
     }
 
-    /** No latency anywhere. Timers, such as back-off and grace periods, still hold. */
     public static Timing instant() {
         return new Timing(true, new HashMap<>());
     }
@@ -42,7 +40,6 @@ public final class Timing {
         return with(latency, Range.of(min, max));
     }
 
-    /** The range that was set for it, or else that of the preset. */
     public Range rangeOf(Latency latency) {
         return overrides.getOrDefault(latency.name(), instant ? Range.ZERO : latency.realistic());
     }

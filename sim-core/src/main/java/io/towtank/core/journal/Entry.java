@@ -23,7 +23,6 @@ public abstract sealed class Entry permits Change, Event, Note {
         return id;
     }
 
-    /** In nanoseconds since the epoch. */
     public final long time() {
         return time;
     }
@@ -32,7 +31,6 @@ public abstract sealed class Entry permits Change, Event, Note {
         return Times.toInstant(time);
     }
 
-    /** The name of the actor that did it. */
     public final String actor() {
         return actor;
     }

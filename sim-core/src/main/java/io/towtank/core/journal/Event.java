@@ -11,7 +11,6 @@ public final class Event extends Entry {
     private final String source;
     private final Supplier<String> message;
 
-    /** The message is made each time that it is read. */
     public Event(
             long id,
             long time,
@@ -39,12 +38,10 @@ public final class Event extends Entry {
         return warning;
     }
 
-    /** One word, such as {@code FailedScheduling}. */
     public String reason() {
         return reason;
     }
 
-    /** The component that reports it, such as {@code kubelet}. */
     public String source() {
         return source;
     }
@@ -53,7 +50,6 @@ public final class Event extends Entry {
         return warning ? "Warning" : "Normal";
     }
 
-    /** What {@code kubectl get events} shows under MESSAGE. */
     public String message() {
         return message.get();
     }

@@ -8,7 +8,6 @@ public final class Note extends Entry {
     private final Key<?> about;
     private final Supplier<String> message;
 
-    /** The message is made each time that it is read. */
     public Note(long id, long time, String actor, long cause, Key<?> about, Supplier<String> message) {
         super(id, time, actor, cause);
         this.about = about;

@@ -100,7 +100,6 @@ public final class Behaviour implements Extension {
         return runFor(Durations.format(time.toNanos()));
     }
 
-    /** The code that they then exit with. */
     public Behaviour exitCode(int code) {
         return with("exitCode", code);
     }
@@ -143,7 +142,6 @@ public final class Behaviour implements Extension {
         return with("totalCpu", load);
     }
 
-    /** The same for memory. */
     public Behaviour totalMemory(String load) {
         return with("totalMemory", load);
     }

@@ -7,8 +7,6 @@ import java.util.List;
 /**
  * A service for asking for nodes and giving them back: all that an autoscaler needs of a cloud provider. Each method
  * acts at once, and throws {@code BadInputException} for a group that does not exist.
- *
- * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Cloud {
     /** A machine of a group, as it was when it was listed. It has the name of its node; its zone may be empty. */
@@ -23,7 +21,6 @@ public interface Cloud {
         ABOVE_MAX_SIZE
     }
 
-    /** In the order in which they were given. */
     List<NodeGroup> groups();
 
     /** What a new node of the group looks like once it is Ready, in the group's first zone. It is not in the API. */
@@ -35,7 +32,6 @@ public interface Cloud {
     /** How many machines the group has or is waiting for. */
     int targetSize(String group);
 
-    /** Those machines, oldest first. */
     List<Instance> instances(String group);
 
     /**
@@ -59,6 +55,5 @@ public interface Cloud {
     /** The hours that the group's machines have run so far, each from its request. One that never comes counts none. */
     double nodeHours(String group);
 
-    /** Those hours at the group's price. */
     double cost(String group);
 }

@@ -41,10 +41,7 @@ final class ConfigFields {
 
     private ConfigFields() {}
 
-    /**
-     * Rejects a field that looks like a typo. Any other unknown field may belong to a newer kubelet, and gets a
-     * warning.
-     */
+    /** Rejects what looks like a typo. Other unknown fields may be a newer kubelet's, and get a warning. */
     static void check(Input config, Reporter reporter) {
         config.entries().forEach((name, value) -> {
             if (!KNOWN.contains(name)) {

@@ -11,7 +11,7 @@ import io.towtank.core.model.Pod;
 import java.util.Arrays;
 import java.util.List;
 
-/** What a pod's containers add up to. */
+/** Derives a pod's phase and progress from its containers. */
 final class Containers {
     private Containers() {}
 

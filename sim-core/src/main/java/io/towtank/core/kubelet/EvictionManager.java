@@ -51,7 +51,6 @@ final class EvictionManager implements MemoryForecast {
         filledBy = context.cause();
     }
 
-    /** The forecast of usage has changed. */
     void replan() {
         if (hanging != null) {
             hanging.cancel();

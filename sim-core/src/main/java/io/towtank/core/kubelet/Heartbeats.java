@@ -11,14 +11,11 @@ import java.util.function.Consumer;
  * <p>A node is silent when it has failed or hung, when it was given with {@code Ready: Unknown}, or when the kubelet
  * component ran and was stopped. Leaving that component out silences nobody. A node that was given with {@code Ready:
  * False} has a live kubelet, which goes on saying so.
- *
- * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Heartbeats {
     /** Whether its kubelet has stopped renewing its lease. False for a node that does not exist. */
     boolean isSilent(String node);
 
-    /** In the order in which they fell silent. */
     List<String> silentNodes();
 
     /** In nanoseconds since the epoch. For a node that was silent from the start, it may be before time 0. */

@@ -243,7 +243,6 @@ final class Machine {
         return until < firstRenewal ? until : until - (until - firstRenewal) % LEASE_PERIOD;
     }
 
-    /** {@link Times#NEVER} while it is alive. */
     long silentSince() {
         return silentSince;
     }

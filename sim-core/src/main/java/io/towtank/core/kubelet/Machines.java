@@ -6,8 +6,6 @@ import java.util.List;
 /**
  * A service for what happens to nodes from outside the API. Each method acts at once, and throws {@code
  * BadInputException} for a node that does not exist.
- *
- * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Machines {
     /** Silences the node's kubelet: it renews no lease, writes nothing, and starts and stops no pod. */

@@ -183,7 +183,6 @@ public final class NodeGroup implements Extension {
         return provisioning;
     }
 
-    /** Of one node for one hour. */
     public double price() {
         return price;
     }
@@ -249,7 +248,6 @@ public final class NodeGroup implements Extension {
             return allocatable(Map.of(Resources.CPU, cpu, Resources.MEMORY, memory));
         }
 
-        /** Adds any resources, such as {@code pods} or {@code nvidia.com/gpu}. */
         public Builder allocatable(Map<String, String> resources) {
             return add("allocatable", resources);
         }
@@ -263,7 +261,6 @@ public final class NodeGroup implements Extension {
             return add("labels", Map.of(key, value));
         }
 
-        /** Adds a taint to each node. The value may be empty. */
         public Builder taint(String key, String value, Taint.Effect effect) {
             return append("taints", Fields.of("key", key, "value", value, "effect", effect.toString()));
         }
@@ -301,7 +298,6 @@ public final class NodeGroup implements Extension {
             return kubelet("towtank", Map.of("hangAt", memory));
         }
 
-        /** Throws {@code BadInputException} if a value is wrong. */
         public NodeGroup build() {
             return of(Input.of(fields, "node group " + fields.string("name")));
         }

@@ -112,7 +112,6 @@ final class PodWorker {
         }
     }
 
-    /** Sees a newer version of the pod. */
     void update(Pod newer) {
         Pod older = pod;
         pod = newer;
@@ -131,7 +130,6 @@ final class PodWorker {
         }
     }
 
-    /** Takes up a change of the pod, or of the behaviours. */
     void follow() {
         List<ContainerPlan> plans = kubelet.shared().plans.of(pod);
         if (stage != Stage.ENDED && plans.size() == containers.length) {
@@ -178,7 +176,6 @@ final class PodWorker {
         return kubelet.config().requiresConfig ? kubelet.shared().configs.missingVariable(this, container) : null;
     }
 
-    /** A ConfigMap or Secret that it waited for has come. */
     void retryConfig() {
         for (ContainerRun container : containers) {
             container.retryConfig();
@@ -297,7 +294,6 @@ final class PodWorker {
         afterEnd.forEach(Runnable::run);
     }
 
-    /** The machine has been restarted. */
     void loseContainers() {
         if (stage == Stage.RUNNING) {
             KubeletGaps.inRestart(pod, containers, context());

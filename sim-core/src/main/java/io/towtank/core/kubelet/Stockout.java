@@ -60,12 +60,10 @@ public final class Stockout {
                 input.get("silent").bool(false));
     }
 
-    /** Narrows it to that zone. */
     public Stockout inZone(String name) {
         return new Stockout(nodeGroup, name, span, silent);
     }
 
-    /** It ends that long after it is added. */
     public Stockout lasting(Duration time) {
         if (time.isNegative()) {
             throw new IllegalArgumentException("a stockout cannot last for " + time);

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A periodic reader need not poll. After a pass it sleeps until the earliest {@code steadyUntil} of what it has
  * read, or until {@link #onChange} wakes it.
- *
- * <p>Towtank implements this interface, and may add methods to it: call it, but do not implement it.
  */
 public interface Metrics {
 

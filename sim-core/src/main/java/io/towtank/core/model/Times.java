@@ -8,9 +8,7 @@ import java.time.ZoneOffset;
 
 /** Moments, as nanoseconds since the epoch, and their form in the API. */
 public final class Times {
-    /**
-     * A timestamp that is not set. It is earlier than any real time; for a time that never comes, use {@link #FOREVER}.
-     */
+    /** An unset timestamp, earlier than any real time. For a time that never comes, use {@link #FOREVER}. */
     public static final long NEVER = Long.MIN_VALUE;
 
     /** A time that never comes. It is later than any real time. */

@@ -34,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The stock controllers, by their upstream names. */
 final class StockControllers {
     private StockControllers() {}
 

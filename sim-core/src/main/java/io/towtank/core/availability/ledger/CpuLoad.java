@@ -11,7 +11,6 @@ public interface CpuLoad {
         public static final long UNLIMITED = Long.MAX_VALUE;
     }
 
-    /** In millicores. */
     long totalAt(long time);
 
     /** The end of the straight line that the total follows at that time. */

@@ -3,7 +3,6 @@ package io.towtank.core.availability.ledger;
 import io.towtank.core.model.Unstructured;
 import java.util.stream.Stream;
 
-/** Counts the pods that a Job wants at this moment. */
 public final class Jobs {
     private Jobs() {}
 

@@ -26,9 +26,7 @@ final class TrackedWorkload extends TrackedAccount {
     /** Its object has a version whose template has not been read yet. */
     boolean templateIsNew;
 
-    /**
-     * A disruption removed a pod, and none has replaced it. This matters only for a workload without {@code replicas}.
-     */
+    /** A disruption removed a pod, and none has replaced it. It matters only without {@code replicas}. */
     boolean lostPod;
 
     private final ServiceIndex namespace;

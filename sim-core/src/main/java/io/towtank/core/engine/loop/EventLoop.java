@@ -108,10 +108,7 @@ public final class EventLoop {
         return sequence;
     }
 
-    /**
-     * Whether a work timer is pending that is among the first {@code amongFirst} timers set, or is due after {@code
-     * dueAfter}.
-     */
+    /** Whether a work timer is pending that is among the first so many set, or is due after that time. */
     public boolean hasWork(long amongFirst, long dueAfter) {
         return queue.all()
                 .anyMatch(task -> task.urgency == Urgency.WORK && (task.sequence < amongFirst || task.time > dueAfter));

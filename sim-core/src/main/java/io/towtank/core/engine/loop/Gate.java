@@ -21,7 +21,6 @@ public interface Gate {
          */
         void set(@Nullable Gate gate);
 
-        /** Does the work inside the simulation's gate, if it has one. */
         <T> T pass(Supplier<T> work);
     }
 

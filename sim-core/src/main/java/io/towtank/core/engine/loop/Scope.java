@@ -80,7 +80,6 @@ public final class Scope {
         return task;
     }
 
-    /** Holds back every timer, present and future. */
     public void pause() {
         if (!paused) {
             paused = true;
@@ -90,7 +89,6 @@ public final class Scope {
         }
     }
 
-    /** Lets the timers go again. Those that are overdue run at once, in their order. */
     public void resume() {
         if (!paused) {
             return;
@@ -105,7 +103,6 @@ public final class Scope {
         held.forEach(loop::enqueue);
     }
 
-    /** Cancels every timer, present and future. */
     public void stop() {
         stopped = true;
         while (newest != null) {

@@ -21,7 +21,6 @@ final class TaskQueue {
         return near.isEmpty() || distant.first().precedes(near.first()) ? distant.first() : near.first();
     }
 
-    /** In no particular order. */
     Stream<Task> all() {
         return Stream.concat(near.all().stream(), distant.all().stream());
     }

@@ -28,12 +28,10 @@ final class ReplicaSets {
             ScaledReplicaSet.DESIRED,
             ScaledReplicaSet.MAX);
 
-    /** Oldest first. */
     final List<ScaledReplicaSet> all = new ArrayList<>(2);
 
     final List<ScaledReplicaSet> old = new ArrayList<>(2);
 
-    /** The one that has the Deployment's template. */
     final @Nullable ScaledReplicaSet current;
 
     final DeploymentSpec spec;

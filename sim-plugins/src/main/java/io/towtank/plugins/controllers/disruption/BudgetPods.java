@@ -47,7 +47,6 @@ final class BudgetPods {
         return healthy;
     }
 
-    /** How many have no controller. */
     int unmanaged() {
         return unmanaged;
     }

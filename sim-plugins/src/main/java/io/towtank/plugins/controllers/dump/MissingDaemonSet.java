@@ -62,10 +62,7 @@ final class MissingDaemonSet {
                 .toList();
     }
 
-    /**
-     * Prefers a label that separates the two groups, as it also covers future nodes. Otherwise uses the shorter list of
-     * names.
-     */
+    /** Prefers a label that separates the groups, as it covers future nodes, to the shorter list of names. */
     private static List<Fields> terms(List<Node> hosts, List<Node> others) {
         Labels labels = hosts.isEmpty() ? Labels.NONE : hosts.get(0).labels();
         for (String key : labels.keys()) {

@@ -9,9 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Applies one autoscaler's stabilization windows and scaling policies, from its past recommendations and scale events.
- */
+/** Applies an autoscaler's stabilization windows and policies, from its past recommendations and scale events. */
 final class ScalingHistory {
     /** The longest that the API allows a stabilization window or a policy's period to be. */
     private static final long LONGEST_MEMORY = Times.HOUR;

@@ -37,9 +37,7 @@ final class JobPodDiff {
         }
     }
 
-    /**
-     * Returns the pods to delete: first those without a valid index, and then those that have made the least progress.
-     */
+    /** Returns the pods to delete: first those without a valid index, then the least advanced. */
     List<Pod> excess() {
         List<Pod> excess = new ArrayList<>();
         BitSet taken = pods.activeIndexes.taken;

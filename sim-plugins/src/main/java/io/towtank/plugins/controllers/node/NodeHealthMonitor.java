@@ -12,9 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/**
- * Computes when the node monitor, which sees lease renewals only once a period, finds each silent node unresponsive.
- */
+/** Computes when the node monitor, which sees lease renewals once a period, finds each node unresponsive. */
 final class NodeHealthMonitor {
     private static final List<String> POSTED_BY_KUBELET =
             List.of(Condition.READY, "MemoryPressure", "DiskPressure", "PIDPressure");

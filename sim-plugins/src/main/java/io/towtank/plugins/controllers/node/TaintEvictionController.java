@@ -22,10 +22,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Deletes the pods of a node that has NoExecute taints, each when its tolerations run out. Disruption budgets do not
- * apply.
- */
+/** Deletes the pods of a node with NoExecute taints when their tolerations run out, regardless of budgets. */
 public final class TaintEvictionController {
     private static final String REASON = "TaintManagerEviction";
     private static final long FOR_EVER = Long.MAX_VALUE;

@@ -11,7 +11,6 @@ import io.towtank.core.api.ApiClient;
 public record RateLimit(double callsPerSecond, int burst) {
     private static final int MOST = 1_000_000;
 
-    /** Reads {@code kube-api-qps} and {@code kube-api-burst}. */
     public static RateLimit of(Flags flags) {
         double rate =
                 flags.decimal("kube-api-qps", 0.01, MOST, 20, "How many calls each controller may make in a second.");
@@ -25,7 +24,6 @@ public record RateLimit(double callsPerSecond, int burst) {
         return new RateLimit(callsPerSecond * rateFactor, burst * burstFactor);
     }
 
-    /** A client with a bucket of its own; a controller makes one when it starts. */
     public ApiClient connect(ActorContext context) {
         return context.connect(callsPerSecond, burst);
     }

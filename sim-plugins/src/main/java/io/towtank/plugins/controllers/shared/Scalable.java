@@ -46,7 +46,6 @@ public record Scalable(Kind<Unstructured> kind, List<String> wanted, List<String
                 .toList();
     }
 
-    /** The size that it should have. */
     public int replicas(Unstructured object) {
         return at(object, wanted) instanceof Long count ? count.intValue() : 0;
     }

@@ -142,7 +142,6 @@ public final class SelectedPods {
         return owners;
     }
 
-    /** The objects that select that pod. */
     public List<Key<?>> selecting(Pod pod) {
         Namespace namespace = namespaces.get(pod.namespace());
         Group group = namespace == null ? null : namespace.groups.get(pod.labels());

@@ -178,7 +178,6 @@ final class Ordinals extends Dependents<Pod> {
         return highest;
     }
 
-    /** How many pods of that revision are not terminating. */
     int countOf(Revision revision) {
         int count = 0;
         for (String mark : revision.marks()) {

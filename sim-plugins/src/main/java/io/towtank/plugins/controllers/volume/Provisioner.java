@@ -53,7 +53,6 @@ final class Provisioner {
         context.after(context.draw(Latencies.VOLUME_PROVISIONING), () -> create(claim, storageClass, driver));
     }
 
-    /** Call it when the claim is bound or gone. */
     void forget(Unstructured claim) {
         underWay.remove(claim.uid());
     }

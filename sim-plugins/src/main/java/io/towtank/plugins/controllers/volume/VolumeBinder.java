@@ -88,10 +88,7 @@ public final class VolumeBinder {
         };
     }
 
-    /**
-     * Returns the uids of the bound claims and volumes whose counterpart is missing from the dump, and so was not
-     * deleted.
-     */
+    /** Returns the uids of the bound claims and volumes whose counterpart was never in the dump. */
     private static Set<String> unpairedInDump(ApiServer server) {
         Set<String> halves = new HashSet<>();
         for (Unstructured claim : server.list(Kind.PERSISTENT_VOLUME_CLAIM)) {

@@ -96,9 +96,7 @@ final class ControllerRefManager<T extends ApiObject> {
         return sent;
     }
 
-    /**
-     * An owner that is being deleted adopts nothing. The view may be stale, so the owner is read from the API server.
-     */
+    /** A terminating owner adopts nothing. The view may be stale, so the owner is read from the API server. */
     private T claim(ApiServer server, Unstructured owner, T object, boolean adopts) {
         Unstructured live = server.get(owner.key());
         if (live == null || !live.uid().equals(owner.uid()) || live.isTerminating()) {

@@ -15,7 +15,6 @@ public final class PodControl {
         Calls.slowStart(sync.context(), count, index -> create(sync, pods.apply(index)), done);
     }
 
-    /** Deletes these pods, all at once. */
     public static void delete(Sync sync, List<Pod> pods, Calls.Done done) {
         Calls.all(pods, pod -> delete(sync, pod), done);
     }

@@ -45,7 +45,6 @@ public final class PodTemplate {
         this.essence = withoutBlanks(plain.without("spec")).withUnlessZero("spec", shared.fields());
     }
 
-    /** The {@code spec.template} of a workload. */
     public static PodTemplate of(Unstructured workload) {
         return workload.spec().decoded(PodTemplate.class, spec -> of(spec.object("template")));
     }

@@ -29,7 +29,6 @@ public final class Readiness {
         return condition != null && condition.isTrue() ? condition.since() : Long.MAX_VALUE;
     }
 
-    /** A workload's {@code minReadySeconds}, in nanoseconds. */
     public static long minReady(Unstructured workload) {
         return Times.seconds(workload.spec().number("minReadySeconds", 0));
     }

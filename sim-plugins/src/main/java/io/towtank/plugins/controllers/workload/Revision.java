@@ -13,7 +13,6 @@ import java.util.Objects;
 public record Revision(Unstructured object, PodTemplate template, List<String> marks) {
     public static final String LABEL = "controller-revision-hash";
 
-    /** The pod's value of {@link #LABEL}, or an empty text. */
     public static String hashLabelOf(Pod pod) {
         return Objects.requireNonNullElse(pod.labels().get(LABEL), "");
     }
