@@ -24,17 +24,15 @@ final class RunningMean {
         if (count == 0) {
             return Optional.empty();
         }
-        long degreesOfFreedom = count - 1;
-        double half = degreesOfFreedom == 0
-                ? Double.POSITIVE_INFINITY
-                : t(degreesOfFreedom) * Math.sqrt(squares / degreesOfFreedom / count);
+        long degrees = count - 1;
+        double half = degrees == 0 ? Double.POSITIVE_INFINITY : t(degrees) * Math.sqrt(squares / degrees / count);
         return Optional.of(Estimate.around(mean, mean, half));
     }
 
     /** Beyond the table, Fisher's expansion is right to three places. */
-    private static double t(long degreesOfFreedom) {
-        return degreesOfFreedom <= T_95.length
-                ? T_95[(int) degreesOfFreedom - 1]
-                : Estimate.Z_95 + (2.3723 + (2.8225 + 2.5558 / degreesOfFreedom) / degreesOfFreedom) / degreesOfFreedom;
+    private static double t(long degrees) {
+        return degrees <= T_95.length
+                ? T_95[(int) degrees - 1]
+                : Estimate.Z_95 + (2.3723 + (2.8225 + 2.5558 / degrees) / degrees) / degrees;
     }
 }

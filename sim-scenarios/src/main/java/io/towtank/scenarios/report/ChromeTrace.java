@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Note;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.Result;
@@ -18,14 +20,14 @@ import java.util.Map;
 
 /** The Chrome trace format: a process for the cluster and for each node, and a thread for each pod. */
 final class ChromeTrace {
-    private record ThreadId(int process, int thread) {}
+    private record ThreadId(int pid, int tid) {}
 
-    private record OpenSlice(long since, ThreadId place) {}
+    private record Lane(long since, ThreadId thread) {}
 
     private final JsonGenerator json;
     private final long start;
     private final long end;
-    private final Map<Key<?>, List<OpenSlice>> openSlices = new HashMap<>();
+    private final Map<Key<?>, List<Lane>> lanes = new HashMap<>();
     private int ids;
 
     private ChromeTrace(JsonGenerator json, Result result) {
@@ -48,89 +50,72 @@ final class ChromeTrace {
         ThreadId cluster =
                 process(history.cluster, "cluster: " + result.scenario().name() + ", seed " + result.seed());
         List<ThreadId> nodes = new ArrayList<>();
-        for (NodeHistory nodeHistory : history.nodeHistories()) {
-            ThreadId place = process(nodeHistory, "node/" + nodeHistory.name);
-            nodes.add(place);
-            openSlices.put(Kind.NODE.key(nodeHistory.name), List.of(new OpenSlice(0, place)));
-            slices(place, nodeHistory.states, NodeHistory.STATES);
+        for (NodeHistory node : history.nodeHistories()) {
+            ThreadId thread = process(node, "node/" + node.name);
+            nodes.add(thread);
+            lanes.put(Kind.NODE.key(node.name), List.of(new Lane(0, thread)));
+            slices(thread, node.states, NodeHistory.STATES);
         }
-        for (PodHistory podHistory : history.podHistories()) {
-            NodeHistory nodeHistory = podHistory.nodeHistory;
-            ThreadId place =
-                    new ThreadId((nodeHistory == null ? cluster : nodes.get(nodeHistory.index)).process(), ++ids);
-            name("thread_name", place, podHistory.key.toString());
-            openSlices
-                    .computeIfAbsent(podHistory.key, key -> new ArrayList<>(1))
-                    .add(new OpenSlice(podHistory.createdAt, place));
-            slices(place, podHistory.states, PodHistory.STATES);
+        for (PodHistory pod : history.podHistories()) {
+            NodeHistory node = pod.nodeHistory;
+            ThreadId thread = new ThreadId((node == null ? cluster : nodes.get(node.index)).pid(), ++ids);
+            event("M", thread, "thread_name", 0, args("name", pod.key.toString()));
+            lanes.computeIfAbsent(pod.key, key -> new ArrayList<>(1)).add(new Lane(pod.createdAt, thread));
+            slices(thread, pod.states, PodHistory.STATES);
         }
         for (Note step : result.steps()) {
             instant(cluster, step.message(), step, "g", step.message());
         }
         for (Event event : result.simulation().events()) {
-            ThreadId place = cluster;
-            for (OpenSlice stay : openSlices.getOrDefault(event.about(), List.of())) {
-                place = stay.since() <= event.time() - start ? stay.place() : place;
+            ThreadId thread = cluster;
+            for (Lane lane : lanes.getOrDefault(event.about(), List.of())) {
+                thread = lane.since() <= event.time() - start ? lane.thread() : thread;
             }
-            instant(place, event.reason(), event, "t", event.message());
+            instant(thread, event.reason(), event, "t", event.message());
         }
     }
 
-    private ThreadId process(NodeHistory nodeHistory, String name) throws IOException {
-        ThreadId place = new ThreadId(++ids, ids);
-        name("process_name", place, name);
-        name("thread_name", place, nodeHistory.name.isEmpty() ? "events" : "node");
-        for (Map.Entry<Gauge, TimeSeries> gauge : nodeHistory.gauges.entrySet()) {
+    private ThreadId process(NodeHistory node, String name) throws IOException {
+        ThreadId thread = new ThreadId(++ids, ids);
+        event("M", thread, "process_name", 0, args("name", name));
+        event("M", thread, "thread_name", 0, args("name", node.name.isEmpty() ? "events" : "node"));
+        for (Map.Entry<Gauge, TimeSeries> gauge : node.gauges.entrySet()) {
             TimeSeries series = gauge.getValue();
             for (int i = 0; i < series.size(); i++) {
-                open("C", place, gauge.getKey().label(), series.time(i));
-                json.writeObjectFieldStart("args");
-                json.writeNumberField("value", series.value(i));
-                close();
+                event("C", thread, gauge.getKey().label(), series.time(i), args("value", series.value(i)));
             }
         }
-        return place;
+        return thread;
     }
 
-    private void slices(ThreadId place, TimeSeries states, List<String> names) throws IOException {
+    private void slices(ThreadId thread, TimeSeries states, List<String> names) throws IOException {
         for (int i = 0; i < states.size(); i++) {
             if (states.value(i) != 0) {
                 long until = i + 1 < states.size() ? states.time(i + 1) : end;
-                open("X", place, names.get((int) states.value(i)), states.time(i));
-                json.writeNumberField("dur", micros(until) - micros(states.time(i)));
-                json.writeEndObject();
+                Fields duration = Fields.of("dur", micros(until) - micros(states.time(i)));
+                event("X", thread, names.get((int) states.value(i)), states.time(i), duration);
             }
         }
     }
 
-    private void name(String what, ThreadId place, String name) throws IOException {
-        open("M", place, what, 0);
-        json.writeObjectFieldStart("args");
-        json.writeStringField("name", name);
-        close();
+    private void instant(ThreadId thread, String name, Entry entry, String scope, String message) throws IOException {
+        Fields args = Fields.of("object", Names.of(entry.about()), "message", message);
+        event("i", thread, name, entry.time() - start, Fields.of("s", scope, "args", args));
     }
 
-    private void instant(ThreadId place, String name, Entry entry, String scope, String message) throws IOException {
-        open("i", place, name, entry.time() - start);
-        json.writeStringField("s", scope);
-        json.writeObjectFieldStart("args");
-        json.writeStringField("object", Names.of(entry.about()));
-        json.writeStringField("message", message);
-        close();
+    private void event(String phase, ThreadId thread, String name, long time, Fields rest) throws IOException {
+        Fields head = Fields.of("ph", phase, "name", name, "pid", thread.pid(), "tid", thread.tid());
+        Json.write(
+                Fields.builder()
+                        .putAll(head)
+                        .put("ts", micros(time))
+                        .putAll(rest)
+                        .build(),
+                json);
     }
 
-    private void open(String phase, ThreadId place, String name, long time) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("ph", phase);
-        json.writeStringField("name", name);
-        json.writeNumberField("pid", place.process());
-        json.writeNumberField("tid", place.thread());
-        json.writeNumberField("ts", micros(time));
-    }
-
-    private void close() throws IOException {
-        json.writeEndObject();
-        json.writeEndObject();
+    private static Fields args(String key, Object value) {
+        return Fields.of("args", Fields.of(key, value));
     }
 
     private static long micros(long nanos) {

@@ -23,11 +23,7 @@ record DecisionsText(long start, Style style) {
                     .append(nodes(decision, everything ? Integer.MAX_VALUE : MAX_NODES)
                             .indent(2));
         }
-        if (shown < decisions.size()) {
-            text.append(style.faint("... " + (decisions.size() - shown) + " more attempts; --all shows everything"))
-                    .append('\n');
-        }
-        return text.toString();
+        return text + style.hiddenRows(decisions.size() - shown, "attempts");
     }
 
     private String heading(Decision decision) {

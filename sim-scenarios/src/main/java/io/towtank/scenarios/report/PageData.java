@@ -2,7 +2,7 @@ package io.towtank.scenarios.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.towtank.core.journal.Event;
-import io.towtank.core.journal.Note;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.Result;
@@ -56,7 +56,7 @@ final class PageData {
         array("podStates", PodHistory.STATES, json::writeString);
         array("nodeStates", NodeHistory.STATES, json::writeString);
         array("checks", result.verdicts(), this::check);
-        array("steps", result.steps(), this::step);
+        array("steps", result.steps(), step -> row(millis(step.time() - start), step.message()));
         json.writeFieldName("cluster");
         gauges(history.cluster);
         array("nodes", history.nodeHistories(), this::node);
@@ -101,56 +101,33 @@ final class PageData {
         json.writeEndObject();
     }
 
-    private void step(Note step) throws IOException {
-        row(millis(step.time() - start), step.message());
-        json.writeEndArray();
+    private void node(NodeHistory node) throws IOException {
+        row(node.name, node.zone, node.states, node, explainer.of(Kind.NODE.key(node.name), Explainer.NOW));
     }
 
-    private void node(NodeHistory nodeHistory) throws IOException {
-        row(nodeHistory.name, nodeHistory.zone);
-        series(nodeHistory.states);
-        gauges(nodeHistory);
-        explanation(explainer.of(Kind.NODE.key(nodeHistory.name), Explainer.NOW));
-        json.writeEndArray();
-    }
-
-    private void pod(PodHistory podHistory) throws IOException {
-        NodeHistory nodeHistory = podHistory.nodeHistory;
-        row(
-                podHistory.key.namespace(),
-                podHistory.key.name(),
-                podHistory.workload,
-                nodeHistory == null ? NONE : nodeHistory.index);
-        json.writeNumber(millis(podHistory.boundAt));
-        series(podHistory.states);
-        explanation(explainer.of(podHistory.key, podHistory.until));
-        json.writeEndArray();
+    private void pod(PodHistory pod) throws IOException {
+        int node = pod.nodeHistory == null ? NONE : pod.nodeHistory.index;
+        Explanation why = explainer.of(pod.key, pod.until);
+        row(pod.key.namespace(), pod.key.name(), pod.workload, node, millis(pod.boundAt), pod.states, why);
     }
 
     private void event(Event event) throws IOException {
-        row(
-                millis(event.time() - start),
-                event.warning() ? 1 : 0,
-                event.reason(),
-                event.about().namespace());
-        json.writeString(Why.subject(event.about()));
-        json.writeString(event.message().strip());
-        json.writeEndArray();
+        long at = millis(event.time() - start);
+        String message = event.message().strip();
+        row(at, event.warning(), event.reason(), event.about().namespace(), Why.subject(event.about()), message);
     }
 
     private void link(CauseLink link) throws IOException {
-        row(link.order, millis(link.time - start), link.actor, Why.subject(link.about), link.text);
-        json.writeNumber(number(link.cause));
-        json.writeNumber(link.cut ? 1 : 0);
-        json.writeEndArray();
+        long at = millis(link.time - start);
+        row(link.order, at, link.actor, Why.subject(link.about), link.text, number(link.cause), link.cut);
     }
 
-    private void explanation(Explanation explanation) throws IOException {
-        row(explanation.heading(), explanation.beginningLost() ? 1 : 0);
-        for (List<CauseLink> part : List.of(explanation.chains(), explanation.remarks())) {
-            json.writeArray(part.stream().mapToInt(this::number).toArray(), 0, part.size());
-        }
-        json.writeEndArray();
+    private void explanation(Explanation why) throws IOException {
+        row(why.heading(), why.beginningLost(), numbers(why.chains()), numbers(why.remarks()));
+    }
+
+    private List<Integer> numbers(List<CauseLink> some) {
+        return some.stream().map(this::number).toList();
     }
 
     private int number(@Nullable CauseLink link) {
@@ -181,16 +158,20 @@ final class PageData {
         json.writeEndArray();
     }
 
-    /** Opens an array with these texts and numbers. */
     private void row(Object... cells) throws IOException {
         json.writeStartArray();
         for (Object cell : cells) {
-            if (cell instanceof Number number) {
-                json.writeNumber(number.longValue());
+            if (cell instanceof TimeSeries series) {
+                series(series);
+            } else if (cell instanceof NodeHistory node) {
+                gauges(node);
+            } else if (cell instanceof Explanation why) {
+                explanation(why);
             } else {
-                json.writeString(cell.toString());
+                Json.write(cell instanceof Boolean flag ? (Object) (flag ? 1 : 0) : cell, json);
             }
         }
+        json.writeEndArray();
     }
 
     private static long millis(long nanos) {

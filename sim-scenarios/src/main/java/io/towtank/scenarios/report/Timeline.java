@@ -59,7 +59,7 @@ final class Timeline {
             return table(lines, LONGEST_MESSAGE);
         }
         return table(lines.subList(0, MAX_LINES / 2), LONGEST_MESSAGE)
-                + style.faint("... " + (lines.size() - MAX_LINES) + " more lines; --all shows everything") + "\n"
+                + style.hiddenRows(lines.size() - MAX_LINES, "lines")
                 + table(lines.subList(lines.size() - MAX_LINES / 2, lines.size()), LONGEST_MESSAGE);
     }
 

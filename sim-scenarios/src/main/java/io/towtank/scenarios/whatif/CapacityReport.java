@@ -29,7 +29,7 @@ final class CapacityReport {
                         + capacity.workload() + (capacity.fits() == 1 ? " fits." : " fit."))
                 + "\n" + Style.safe("The next: " + capacity.why()) + "\n"
                 + (capacity.fits() == 0 ? "" : "\n" + table)
-                + (hidden > 0 ? style.faint("... " + hidden + " more nodes; --all shows everything") + "\n" : "")
+                + style.hiddenRows(hidden, "nodes")
                 + Answers.caveats(capacity.warnings(), capacity.gaps(), style, everything)
                 + (capacity.conclusion().isClear()
                         ? ""

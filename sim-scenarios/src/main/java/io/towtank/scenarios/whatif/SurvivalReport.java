@@ -47,9 +47,9 @@ final class SurvivalReport {
         Set<String> neverRan = new HashSet<>();
         for (Loss loss : survival.losses()) {
             for (Impact impact : loss.workloads()) {
-                boolean always = impact.wasDown();
-                if (!always || neverRan.add(impact.name())) {
-                    rows.add(new Row(always ? "any" : loss.lost(), impact));
+                boolean downBeforeLoss = impact.wasDown();
+                if (!downBeforeLoss || neverRan.add(impact.name())) {
+                    rows.add(new Row(downBeforeLoss ? "any" : loss.lost(), impact));
                 }
             }
         }
@@ -79,10 +79,7 @@ final class SurvivalReport {
                             outcome));
         }
         StringBuilder text = new StringBuilder(rows.isEmpty() ? "No loss touches a workload.\n" : table.toString());
-        if (shown < rows.size()) {
-            text.append(style.faint("... " + (rows.size() - shown) + " more rows; --all shows everything"))
-                    .append('\n');
-        }
+        text.append(style.hiddenRows(rows.size() - shown, "rows"));
         text.append(reasons.isEmpty() ? "" : "\n");
         reasons.forEach((why, number) ->
                 text.append(Style.safe("[" + number + "] " + why)).append('\n'));
@@ -113,10 +110,7 @@ final class SurvivalReport {
                 .forEach(each -> text.append(
                                 style.bad(Style.safe(Stage.listed(each.getValue()) + ": " + each.getKey())))
                         .append('\n'));
-        int hidden = everything ? 0 : lossesByFailure.size() - Answers.MOST_ROWS;
-        return hidden > 0
-                ? text + style.faint("... " + hidden + " more failures; --all shows everything") + "\n"
-                : text.toString();
+        return text + style.hiddenRows(everything ? 0 : lossesByFailure.size() - Answers.MOST_ROWS, "failures");
     }
 
     private static String verdict(Survival survival, Style style) {

@@ -43,6 +43,11 @@ public enum Style {
         return paint("2", text);
     }
 
+    /** The line that ends a shortened list, or nothing if no row is hidden. */
+    public String hiddenRows(int count, String noun) {
+        return count <= 0 ? "" : faint("... " + count + " more " + noun + "; --all shows everything") + "\n";
+    }
+
     public String bad(String text) {
         return paint("31", text);
     }
