@@ -18,39 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What came of one run. It holds on to the whole simulation, so keep only what you need of a long sweep's results. */
 public final class Result {
-    /** What a node group has run up. */
-    public static final class Bill {
-        private final String nodeGroup;
-        private final int nodes;
-        private final double nodeHours;
-        private final double cost;
-
-        Bill(String nodeGroup, int nodes, double nodeHours, double cost) {
-            this.nodeGroup = nodeGroup;
-            this.nodes = nodes;
-            this.nodeHours = nodeHours;
-            this.cost = cost;
-        }
-
-        /** The group's name. */
-        public String nodeGroup() {
-            return nodeGroup;
-        }
-
-        /** How many machines it has or awaits at the end. */
-        public int nodes() {
-            return nodes;
-        }
-
-        /** The hours of all its machines together. */
-        public double nodeHours() {
-            return nodeHours;
-        }
-
-        /** Those hours at the group's price. */
-        public double cost() {
-            return cost;
-        }
+    /**
+     * What a node group has run up.
+     *
+     * @param nodes how many machines it has or awaits at the end
+     * @param nodeHours the hours of all its machines together
+     * @param cost those hours at the group's price
+     */
+    public record Bill(String nodeGroup, int nodes, double nodeHours, double cost) {
 
         @Override
         public String toString() {

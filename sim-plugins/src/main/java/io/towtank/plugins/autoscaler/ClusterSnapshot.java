@@ -83,10 +83,7 @@ final class ClusterSnapshot {
         terminating.values().removeIf(pod -> {
             boolean longTerminating = context.hasReached(Pods.longTerminatingAt(pod));
             if (longTerminating) {
-                long cause = context.actor.cause();
-                context.actor.setCause(pod.meta().version());
-                markChanged(pod.nodeName());
-                context.actor.setCause(cause);
+                context.actor.because(pod.meta().version(), () -> markChanged(pod.nodeName()));
             }
             return longTerminating;
         });

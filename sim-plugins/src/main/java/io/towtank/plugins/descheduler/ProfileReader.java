@@ -102,7 +102,7 @@ final class ProfileReader {
 
     private BadInputException withUpstreamMessage(BadInputException problem, Input entry) {
         String text = problem.problem();
-        if (text.startsWith("unknown field")) {
+        if (problem.isUnknownField()) {
             text = "strict decoding error: " + text;
         } else if (problem.field().contains("labelSelector")) {
             text = "in profile " + name + ": failed to get label selectors from strategy's params: " + text;

@@ -10,17 +10,17 @@ import java.util.Map;
 
 /** Variants of a cluster side by side, each played with the same seeds. */
 public final class Comparison {
-    /** The results of one scenario. */
-    public static final class Variant {
-        private final Scenario scenario;
-        private final Map<Measure, Estimate> measures;
-        private final Map<Measure, Estimate> differences;
-        private final List<FailedCheck> failedChecks;
-        private final List<Warning> warnings;
-        private final Conclusion conclusion;
-        private final List<ListedGap> gaps;
-
-        Variant(
+    /**
+     * The results of one scenario.
+     *
+     * @param measures the means over the seeds. A measure is absent where no run had anything to measure.
+     * @param differences the means of its measures less the first variant's, seed by seed; empty for the first
+     * @param failedChecks in the order in which they first failed
+     * @param warnings the first 100 different ones
+     * @param conclusion the answer of its runs together. Every gap bears on the measures, so any makes it
+     *     inconclusive.
+     */
+    public record Variant(
                 Scenario scenario,
                 Map<Measure, Estimate> measures,
                 Map<Measure, Estimate> differences,
@@ -28,44 +28,6 @@ public final class Comparison {
                 List<Warning> warnings,
                 Conclusion conclusion,
                 List<ListedGap> gaps) {
-            this.conclusion = conclusion;
-            this.gaps = gaps;
-            this.scenario = scenario;
-            this.measures = measures;
-            this.differences = differences;
-            this.failedChecks = failedChecks;
-            this.warnings = warnings;
-        }
-
-        /** What was played. */
-        public Scenario scenario() {
-            return scenario;
-        }
-
-        /** The means over the seeds. A measure is absent where no run had anything to measure. */
-        public Map<Measure, Estimate> measures() {
-            return measures;
-        }
-
-        /** The means of its measures less the first variant's, seed by seed; empty for the first. */
-        public Map<Measure, Estimate> differences() {
-            return differences;
-        }
-
-        /** In the order in which they first failed. */
-        public List<FailedCheck> failedChecks() {
-            return failedChecks;
-        }
-
-        /** The answer of its runs together. Every gap bears on the measures, so any makes it inconclusive. */
-        public Conclusion conclusion() {
-            return conclusion;
-        }
-
-        /** The first 100 different ones. */
-        public List<Warning> warnings() {
-            return warnings;
-        }
 
         @Override
         public String toString() {
@@ -73,32 +35,13 @@ public final class Comparison {
         }
     }
 
-    /** A check that failed in some runs. */
-    public static final class FailedCheck {
-        private final String title;
-        private final int count;
-        private final long firstSeed;
-
-        FailedCheck(String title, int count, long firstSeed) {
-            this.title = title;
-            this.count = count;
-            this.firstSeed = firstSeed;
-        }
-
-        /** As {@link io.towtank.scenarios.Verdict#title()}. */
-        public String title() {
-            return title;
-        }
-
-        /** In how many runs it failed. */
-        public int count() {
-            return count;
-        }
-
-        /** The lowest seed among them. */
-        public long firstSeed() {
-            return firstSeed;
-        }
+    /**
+     * A check that failed in some runs.
+     *
+     * @param count in how many runs it failed
+     * @param firstSeed the lowest seed among them
+     */
+    public record FailedCheck(String title, int count, long firstSeed) {
 
         @Override
         public String toString() {

@@ -39,42 +39,19 @@ public final class Exploration {
         }
     }
 
-    /** Runs that failed the same checks, and ended with as many pods and nodes of each status. */
-    public static final class Outcome {
-        private final int count;
-        private final long firstSeed;
-        private final Conclusion conclusion;
-        private final String summary;
+    /**
+     * Runs that failed the same checks, and ended with as many pods and nodes of each status.
+     *
+     * @param count how many runs ended so
+     * @param firstSeed the lowest seed among them
+     * @param summary those checks and numbers
+     */
+    public record Outcome(int count, long firstSeed, Conclusion conclusion, String summary) {
 
-        Outcome(int count, long firstSeed, Conclusion conclusion, String summary) {
-            this.count = count;
-            this.firstSeed = firstSeed;
-            this.conclusion = conclusion;
-            this.summary = summary;
-        }
-
-        /** How many runs ended so. */
-        public int count() {
-            return count;
-        }
-
-        /** The lowest seed among them. */
-        public long firstSeed() {
-            return firstSeed;
-        }
-
-        public Conclusion conclusion() {
-            return conclusion;
-        }
 
         /** Whether no check failed in them, and no gap bears on any. */
         public boolean passed() {
             return conclusion.isClear();
-        }
-
-        /** Those checks and numbers. */
-        public String summary() {
-            return summary;
         }
 
         @Override
@@ -83,25 +60,13 @@ public final class Exploration {
         }
     }
 
-    /** A warning of one run or more. */
-    public static final class Warning {
-        private final long firstSeed;
-        private final String text;
-
-        Warning(long firstSeed, String text) {
-            this.firstSeed = firstSeed;
-            this.text = text;
-        }
-
-        /** The lowest seed that gave it. */
-        public long firstSeed() {
-            return firstSeed;
-        }
-
-        /** As in that run's {@link io.towtank.scenarios.Result#warnings()}. */
-        public String text() {
-            return text;
-        }
+    /**
+     * A warning of one run or more.
+     *
+     * @param firstSeed the lowest seed that gave it
+     * @param text as in that run's {@link io.towtank.scenarios.Result#warnings()}
+     */
+    public record Warning(long firstSeed, String text) {
 
         @Override
         public String toString() {

@@ -36,46 +36,15 @@ public final class Why {
     private static final int FIRST_LINES = 5;
     private static final int LAST_LINES = 18;
 
-    /** One thing that happened. */
-    public static final class Line {
-        private final long entry;
-        private final Duration at;
-        private final String actor;
-        private final Key<?> about;
-        private final String text;
-
-        Line(long entry, Duration at, String actor, Key<?> about, String text) {
-            this.entry = entry;
-            this.at = at;
-            this.actor = actor;
-            this.about = about;
-            this.text = text;
-        }
-
-        /** The id of its journal entry. */
-        public long entry() {
-            return entry;
-        }
-
-        /** Since time 0. */
-        public Duration at() {
-            return at;
-        }
-
-        /** Who did it, as in {@code kubelet/pool-1}. */
-        public String actor() {
-            return actor;
-        }
-
-        /** The object that it happened to. */
-        public Key<?> about() {
-            return about;
-        }
-
-        /** What happened, in words that follow the object's name. */
-        public String text() {
-            return text;
-        }
+    /**
+     * One thing that happened.
+     *
+     * @param entry the id of its journal entry
+     * @param actor who did it, as in {@code kubelet/pool-1}
+     * @param about the object that it happened to
+     * @param text what happened, in words that follow the object's name
+     */
+    public record Line(long entry, Duration at, String actor, Key<?> about, String text) {
 
         @Override
         public String toString() {
