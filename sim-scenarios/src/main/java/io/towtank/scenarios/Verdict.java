@@ -27,6 +27,7 @@ public final class Verdict {
     private final Position position;
     private final String occasion;
     private final String expected;
+    private final boolean upperBound;
     private final Monitor.Finding finding;
     private final List<Diagnostic> gaps;
 
@@ -37,6 +38,7 @@ public final class Verdict {
         this.position = placed.position();
         this.occasion = placed.occasion();
         this.expected = placed.check().expected();
+        this.upperBound = placed.check().isUpperBound();
         this.finding = seen == null ? Monitor.Finding.NONE : seen;
         this.gaps = seen == null ? List.of() : bearing.on(placed.topic());
     }
@@ -79,6 +81,11 @@ public final class Verdict {
     /** What must hold, as in {@code at least 2 pods (app=web, ready)}. */
     public String expected() {
         return expected;
+    }
+
+    /** Whether only an excess can fail the check, as with {@code at most 2 pods}. */
+    public boolean isUpperBound() {
+        return upperBound;
     }
 
     /** The check in words, the same for every seed: {@code at 10m: 5 pods (app=web)}. */

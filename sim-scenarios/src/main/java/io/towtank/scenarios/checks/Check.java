@@ -7,6 +7,11 @@ public interface Check {
     /** What must hold, as in {@code at least 2 pods with app=web}. */
     String expected();
 
+    /** Whether only an excess can fail it. */
+    default boolean isUpperBound() {
+        return false;
+    }
+
     /** Starts to follow one run, from its present state. Refuses what names something that cannot exist. */
     Probe probe(Roster roster);
 }

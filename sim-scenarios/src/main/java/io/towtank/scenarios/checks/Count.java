@@ -32,6 +32,10 @@ record Count(long min, long max) {
         return new Count(min, max);
     }
 
+    boolean isUpperBound() {
+        return min == 0;
+    }
+
     boolean allows(long found) {
         return min <= found && found <= max;
     }

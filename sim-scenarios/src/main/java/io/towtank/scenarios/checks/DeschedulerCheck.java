@@ -100,6 +100,11 @@ record DeschedulerCheck<T>(
     }
 
     @Override
+    public boolean isUpperBound() {
+        return count.isUpperBound();
+    }
+
+    @Override
     public Probe probe(Roster roster) {
         roster.requireNode(written.get("node"));
         Matches matches = new Matches(roster.simulation());

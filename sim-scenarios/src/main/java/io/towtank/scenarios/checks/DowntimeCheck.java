@@ -72,6 +72,11 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
     }
 
     @Override
+    public boolean isUpperBound() {
+        return true;
+    }
+
+    @Override
     public Probe probe(Roster roster) {
         Key<?> key = null;
         if (target != null) {

@@ -48,6 +48,11 @@ record EventsCheck(Filter<Event> filter, Count count, Input kind, String reason)
     }
 
     @Override
+    public boolean isUpperBound() {
+        return count.isUpperBound();
+    }
+
+    @Override
     public Probe probe(Roster roster) {
         if (kind.isPresent()) {
             roster.kind(kind.string(), kind);

@@ -130,6 +130,11 @@ record ObjectsCheck<T extends ApiObject>(
     }
 
     @Override
+    public boolean isUpperBound() {
+        return count.isUpperBound();
+    }
+
+    @Override
     public Probe probe(Roster roster) {
         roster.requireNode(nodeName);
         return new Matches(roster.simulation().server());

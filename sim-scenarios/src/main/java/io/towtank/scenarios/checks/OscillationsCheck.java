@@ -62,6 +62,11 @@ record OscillationsCheck(Filter<Unstructured> filter, long within, Count count) 
     }
 
     @Override
+    public boolean isUpperBound() {
+        return count.isUpperBound();
+    }
+
+    @Override
     public Probe probe(Roster roster) {
         Turns turns = new Turns(roster.simulation().server());
         Target.SCALABLE.forEach(kind -> roster.simulation().server().list(kind).forEach(turns::follows));

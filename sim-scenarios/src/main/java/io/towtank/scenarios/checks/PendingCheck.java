@@ -40,6 +40,11 @@ record PendingCheck(Filter<Pod> filter, long max) implements Check {
     }
 
     @Override
+    public boolean isUpperBound() {
+        return true;
+    }
+
+    @Override
     public Probe probe(Roster roster) {
         Waits waits = new Waits(roster.simulation().world());
         roster.simulation().server().list(Kind.POD).forEach(pod -> waits.update(pod, false));

@@ -41,6 +41,11 @@ record RejectionsCheck(Filter<Pod> identity, Filter<Pod> filter, Count count, In
     }
 
     @Override
+    public boolean isUpperBound() {
+        return count.isUpperBound();
+    }
+
+    @Override
     public Probe probe(Roster roster) {
         roster.requireNode(written.get("node"));
         return new Refusals(roster.simulation());

@@ -46,10 +46,9 @@ record FailureSignature(String check, String witness, Set<String> causes, Set<St
                 addWords(scheduled == null ? "" : scheduled.message(), messageWords);
             }
         }
-        boolean tooMany =
-                verdict.expected().startsWith("no ") || verdict.expected().startsWith("at most ");
-        String check =
-                verdict.occasion().split(" ", 2)[0] + " " + verdict.expected() + (tooMany ? "" : " " + verdict.found());
+
+        String check = verdict.occasion().split(" ", 2)[0] + " " + verdict.expected()
+                + (verdict.isUpperBound() ? "" : " " + verdict.found());
         return new FailureSignature(check, witness, causes(verdict, result), messageWords);
     }
 
