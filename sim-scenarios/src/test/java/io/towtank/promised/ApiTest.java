@@ -70,7 +70,7 @@ class ApiTest {
         Map<String, List<String>> now = factsByType(built);
         factsByType(promised).forEach((type, facts) -> {
             // For a caller, a record does all that a final class did.
-List<String> found = now.getOrDefault(type, now.get(type.replace("final class ", "record ")));
+            List<String> found = now.getOrDefault(type, now.get(type.replace("final class ", "record ")));
             if (found == null) {
                 breaks.add("gone: " + type);
                 return;
@@ -79,8 +79,9 @@ List<String> found = now.getOrDefault(type, now.get(type.replace("final class ",
                     .filter(fact -> !found.contains(fact) && !found.contains(Signatures.MUST_IMPLEMENT + fact))
                     .forEach(fact -> breaks.add("gone from " + type + ": " + fact));
             // An interface that is listed without an abstract method is one that only Towtank implements.
-boolean implemented = facts.stream().anyMatch(fact -> fact.startsWith(Signatures.MUST_IMPLEMENT));
-found.stream().filter(fact -> implemented && fact.startsWith(Signatures.MUST_IMPLEMENT) && !facts.contains(fact))
+            boolean implemented = facts.stream().anyMatch(fact -> fact.startsWith(Signatures.MUST_IMPLEMENT));
+            found.stream()
+                    .filter(fact -> implemented && fact.startsWith(Signatures.MUST_IMPLEMENT) && !facts.contains(fact))
                     .forEach(fact -> breaks.add("needs a default in " + type + ": " + fact));
         });
         return breaks;

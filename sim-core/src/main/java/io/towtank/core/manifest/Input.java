@@ -121,7 +121,9 @@ public final class Input {
     public Input only(String what, Collection<String> known) {
         for (String key : fields().keys()) {
             if (!known.contains(key)) {
-                throw new BadInputException(get(key).position(), Words.unknown(what, key, known)).under(path).asUnknownField();
+                throw new BadInputException(get(key).position(), Words.unknown(what, key, known))
+                        .under(path)
+                        .asUnknownField();
             }
         }
         return this;

@@ -8,7 +8,7 @@ public final class BadInputException extends RuntimeException {
 
     private final String problem;
     private final String field;
-private boolean unknownField;
+    private boolean unknownField;
     private final transient @Nullable Position position;
 
     /** A problem whose place is not known yet; see {@link #at} and {@link #under}. */
@@ -36,24 +36,24 @@ private boolean unknownField;
     /** The same problem at that place, unless it has one already. */
     public BadInputException at(Position place) {
         return position == null ? like(field, place) : this;
- }
+    }
 
- /** The same problem, marked as that of a field that its reader does not know. */
- public BadInputException asUnknownField() {
- BadInputException marked = like(field, position);
- marked.unknownField = true;
- return marked;
- }
+    /** The same problem, marked as that of a field that its reader does not know. */
+    public BadInputException asUnknownField() {
+        BadInputException marked = like(field, position);
+        marked.unknownField = true;
+        return marked;
+    }
 
- public boolean isUnknownField() {
- return unknownField;
- }
+    public boolean isUnknownField() {
+        return unknownField;
+    }
 
- private BadInputException like(String otherField, @Nullable Position place) {
- BadInputException copy = new BadInputException(problem, otherField, place);
- copy.unknownField = unknownField;
- return copy;
- }
+    private BadInputException like(String otherField, @Nullable Position place) {
+        BadInputException copy = new BadInputException(problem, otherField, place);
+        copy.unknownField = unknownField;
+        return copy;
+    }
 
     /** The cause alone, without its place. */
     public String problem() {

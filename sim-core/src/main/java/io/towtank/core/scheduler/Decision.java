@@ -19,15 +19,14 @@ import org.jspecify.annotations.Nullable;
  * @param victims the pods that it preempted
  */
 public record Decision(
-            long time,
-            Key<Pod> pod,
-            @Nullable String node,
-            @Nullable String message,
-            Map<String, PluginRejection> rejected,
-            Map<String, Map<String, Long>> scores,
-            @Nullable String nominated,
-            List<Key<Pod>> victims) {
-
+        long time,
+        Key<Pod> pod,
+        @Nullable String node,
+        @Nullable String message,
+        Map<String, PluginRejection> rejected,
+        Map<String, Map<String, Long>> scores,
+        @Nullable String nominated,
+        List<Key<Pod>> victims) {
 
     @Override
     public String toString() {

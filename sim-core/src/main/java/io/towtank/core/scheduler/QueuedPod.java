@@ -10,5 +10,4 @@ import io.towtank.core.model.Pod;
  * @param queuedAt when it entered the queue, or last failed, in nanoseconds since the epoch
  * @param attempts how often it has been tried
  */
-public record QueuedPod(Pod pod, int priority, long queuedAt, int attempts) {
-}
+public record QueuedPod(Pod pod, int priority, long queuedAt, int attempts) {}

@@ -21,13 +21,13 @@ public final class Comparison {
      *     inconclusive.
      */
     public record Variant(
-                Scenario scenario,
-                Map<Measure, Estimate> measures,
-                Map<Measure, Estimate> differences,
-                List<FailedCheck> failedChecks,
-                List<Warning> warnings,
-                Conclusion conclusion,
-                List<ListedGap> gaps) {
+            Scenario scenario,
+            Map<Measure, Estimate> measures,
+            Map<Measure, Estimate> differences,
+            List<FailedCheck> failedChecks,
+            List<Warning> warnings,
+            Conclusion conclusion,
+            List<ListedGap> gaps) {
 
         @Override
         public String toString() {

@@ -48,7 +48,6 @@ public final class Exploration {
      */
     public record Outcome(int count, long firstSeed, Conclusion conclusion, String summary) {
 
-
         /** Whether no check failed in them, and no gap bears on any. */
         public boolean passed() {
             return conclusion.isClear();

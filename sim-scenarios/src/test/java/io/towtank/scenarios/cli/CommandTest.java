@@ -5,7 +5,6 @@ import static io.towtank.scenarios.Samples.WEB;
 import static io.towtank.scenarios.Samples.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.contentOf;
 
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
@@ -208,11 +207,7 @@ class CommandTest {
     void printsTheSchema() {
         assertThat(towtank("schema")).isZero();
 
-        assertThat(out.toString(UTF_8))
-                .isEqualTo(contentOf(
-                        Path.of("src/main/resources/io/towtank/scenarios/scenario.schema.json")
-                                .toFile(),
-                        UTF_8));
+        assertThat(out.toString(UTF_8)).isEqualTo(Scenario.schema()).contains("\"nodeGroups\"");
     }
 
     @Test
