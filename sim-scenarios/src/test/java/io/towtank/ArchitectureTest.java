@@ -24,6 +24,10 @@ class ArchitectureTest {
 
     private static final String[] MACHINERY = {
         "io.towtank.core.actor.runtime",
+        "io.towtank.core.api.admission",
+        "io.towtank.core.api.kinds",
+        "io.towtank.core.api.patch",
+        "io.towtank.core.api.server",
         "io.towtank.core.api.store",
         "io.towtank.core.availability.ledger",
         "io.towtank.core.diagnostic.log",
@@ -78,7 +82,8 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(SIMULATOR)
                 .and()
-                .resideOutsideOfPackages("io.towtank.core", "io.towtank.core.manifest..", "io.towtank.core.api.store..")
+                .resideOutsideOfPackages(
+                        "io.towtank.core", "io.towtank.core.manifest..", "io.towtank.core.api.server..")
                 .and()
                 .doNotBelongToAnyOf(NodeGroup.Builder.class)
                 .should()

@@ -9,7 +9,8 @@ import io.towtank.core.actor.NodeDrain;
 import io.towtank.core.actor.runtime.Shared;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
-import io.towtank.core.api.store.Kubectl;
+import io.towtank.core.api.rules.Kinds;
+import io.towtank.core.api.server.Kubectl;
 import io.towtank.core.availability.Availability;
 import io.towtank.core.availability.ledger.Ledger;
 import io.towtank.core.diagnostic.Assumption;
@@ -28,10 +29,9 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.ScalableKinds;
+import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
-import io.towtank.core.model.Unstructured;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -247,16 +247,15 @@ public final class Simulation {
         server().delete(targets().existing(key), Deletion.DEFAULT);
     }
 
-    /** As {@code kubectl scale}, for a Deployment, StatefulSet, ReplicaSet or ReplicationController. */
+    /** As {@code kubectl scale}, for any kind that has the {@code scale} subresource. */
     public void scale(String target, int replicas) {
         Key<?> key = targets().object(target);
-        Kind<Unstructured> kind = ScalableKinds.ALL.stream()
-                .filter(key.kind()::equals)
-                .findFirst()
-                .orElseThrow(() -> new BadInputException("a " + key.kind().name() + " cannot be scaled"));
-        server().patch(
-                        kind.key(key.namespace(), key.name()),
-                        old -> old.withSpec(old.spec().with("replicas", replicas)));
+        Scalable scale =
+                service(Kinds.class).scale(key.kind().apiVersion(), key.kind().name());
+        if (scale == null) {
+            throw new BadInputException("a " + key.kind().name() + " cannot be scaled");
+        }
+        server().patch(scale.kind().key(key.namespace(), key.name()), old -> scale.scaled(old, replicas));
     }
 
     /** Adds a group of nodes, which are Ready at once. */

@@ -8,7 +8,8 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Section;
 import io.towtank.core.actor.runtime.RunningActor;
 import io.towtank.core.actor.runtime.Shared;
-import io.towtank.core.api.store.Kubectl;
+import io.towtank.core.api.rules.Kinds;
+import io.towtank.core.api.server.Kubectl;
 import io.towtank.core.availability.ledger.Ledger;
 import io.towtank.core.diagnostic.Assumption;
 import io.towtank.core.dump.DumpTime;
@@ -156,7 +157,9 @@ public final class SimulationBuilder {
         if (start == Times.NEVER) {
             throw new BadInputException("the start time must not be before 1970");
         }
-        Shared shared = Shared.create(seed, start, timing, hunting, journalLimit);
+        List<Extension> all = flattened(extensions);
+        all.addAll(flattened(OnClassPath.EXTENSIONS));
+        Shared shared = Shared.create(seed, start, timing, hunting, journalLimit, all);
         shared.services().put(Ledger.class, new Ledger(shared.loop(), shared.server(), shared.journal()));
         ActorContext world = RunningActor.world(shared);
         Components parts =
@@ -169,7 +172,7 @@ public final class SimulationBuilder {
                 objects.add(document);
             }
         }
-        Kubectl kubectl = new Kubectl(shared.server(), world::now, shared.diagnostics());
+        Kubectl kubectl = new Kubectl(shared.server(), shared.service(Kinds.class), world::now, shared.diagnostics());
         kubectl.load(parts.prepare(objects));
         parts.installAll();
         assumptions.forEach(shared.diagnostics()::assume);

@@ -3,9 +3,9 @@ package io.towtank.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.actor.Latencies;
+import io.towtank.core.api.rules.Columns;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timing;
-import io.towtank.scenarios.report.format.Columns;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,6 @@
 package io.towtank.core.kubelet;
 
-import io.towtank.core.api.store.Unstored;
+import io.towtank.core.api.server.Unstored;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.manifest.Document;

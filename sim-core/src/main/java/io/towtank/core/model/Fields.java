@@ -261,6 +261,14 @@ public final class Fields {
         return newKeys.length == 0 ? EMPTY : new Fields(newKeys, newValues);
     }
 
+    public Fields without(List<String> removed) {
+        Fields result = this;
+        for (String key : removed) {
+            result = result.without(key);
+        }
+        return result;
+    }
+
     /** A copy in which the object under that key, or an empty one, is changed. */
     public Fields edit(String key, UnaryOperator<Fields> change) {
         return with(key, object(key, change));

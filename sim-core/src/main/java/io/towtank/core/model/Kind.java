@@ -207,12 +207,12 @@ public final class Kind<T extends ApiObject> {
         if (type == Node.class) {
             return cast(Node.of(meta, manifest.object("spec"), manifest.object("status")));
         }
-        Kind<Unstructured> self = unstructured();
-        return cast(Unstructured.of(self, meta, manifest.without("metadata").without("kind")));
+        return cast(Unstructured.of(
+                unstructured(), meta, manifest.without("metadata").without("kind")));
     }
 
-    @SuppressWarnings("unchecked") // The caller has ruled out the other two types of object.
-    private Kind<Unstructured> unstructured() {
+    @SuppressWarnings("unchecked") // The caller has ruled out Pod and Node.
+    public Kind<Unstructured> unstructured() {
         return (Kind<Unstructured>) this;
     }
 

@@ -47,6 +47,11 @@ public final class Unstructured implements ApiObject {
         return Conditions.of(status());
     }
 
+    /** The {@code spec.replicas} of a built-in workload. */
+    public int replicas() {
+        return spec().integer("replicas", 1);
+    }
+
     /** The pods that its {@code spec.selector} picks. A Service and a ReplicationController give it as plain labels. */
     public Selector selector() {
         if (kind().equals(Kind.SERVICE) || kind().equals(Kind.REPLICATION_CONTROLLER)) {

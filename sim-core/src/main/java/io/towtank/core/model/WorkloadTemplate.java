@@ -27,16 +27,21 @@ public record WorkloadTemplate(ApiObject workload, Labels labels, Fields annotat
         if (!(object instanceof Unstructured workload) || !KINDS.contains(workload.kind())) {
             return null;
         }
-        Fields template = (workload.kind().equals(Kind.CRON_JOB)
-                        ? workload.spec().object("jobTemplate").object("spec")
-                        : workload.spec())
-                .object("template");
+        Fields template = podTemplate(workload);
         Fields metadata = template.object("metadata");
         return new WorkloadTemplate(
                 workload,
                 Labels.of(metadata.object("labels")),
                 metadata.object("annotations"),
                 template.object("spec"));
+    }
+
+    public static Fields podTemplate(Unstructured workload) {
+        Fields spec = workload.spec();
+        return (workload.kind().equals(Kind.CRON_JOB)
+                        ? spec.object("jobTemplate").object("spec")
+                        : spec)
+                .object("template");
     }
 
     public static boolean isWorkload(Owner owner) {

@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.towtank.core.Manifests;
-import io.towtank.core.api.store.Patches;
+import io.towtank.core.api.patch.Patches;
+import io.towtank.core.api.rules.KindRules;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Container;
@@ -32,7 +34,8 @@ class ApplyTest {
         cluster.server()
                 .patch(
                         Kind.DEPLOYMENT.key("web"),
-                        old -> Patches.apply(old, Patches.Type.STRATEGIC, patch, warning -> {}));
+                        old -> Patches.apply(
+                                cluster.sim().service(Kinds.class), old, Patches.Type.STRATEGIC, patch, warning -> {}));
     }
 
     @Test
@@ -142,7 +145,8 @@ class ApplyTest {
         {`$setElementOrder/env`:[{`name`:`b`},{`name`:`a`}]}    | [{`name`:`b`},{`name`:`a`}]
         """)
     void aStrategicPatchMergesListsByTheirKey(String patch, String env) {
-        assertThat(Patches.strategic(json("{`env`:[{`name`:`a`},{`name`:`b`}]}"), json(patch)))
+        assertThat(Patches.strategic(
+                        new KindRules<>(Kind.POD) {}, json("{`env`:[{`name`:`a`},{`name`:`b`}]}"), json(patch)))
                 .isEqualTo(json("{`env`:" + env + "}"));
     }
 }

@@ -7,9 +7,9 @@ import static io.towtank.core.api.Cluster.podWith;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Quotas;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,7 +73,8 @@ class NamespacePoliciesTest {
                 Cluster.of(RANGE, QUOTA, object(Kind.POD, "p", "spec: {" + APP + "}, status: {phase: Succeeded}"));
 
         assertThat(cluster.getPod("p").spec().requests().cpu()).isZero();
-        assertThat(Quotas.usage(cluster.getPod("p"), 0)).containsOnlyKeys("count/pods");
+        assertThat(cluster.sim().service(Kinds.class).of(Kind.POD).quotaUsage(cluster.getPod("p"), 0))
+                .containsOnlyKeys("count/pods");
     }
 
     private static String claim(String className, String storage) {

@@ -104,7 +104,7 @@ final class DrainRules {
 
     private boolean hasTooFewReplicas(Unstructured controller) {
         return (controller.kind().equals(Kind.REPLICA_SET) || controller.kind().equals(Kind.REPLICATION_CONTROLLER))
-                && controller.spec().integer("replicas", 1) < options.minReplicas();
+                && controller.replicas() < options.minReplicas();
     }
 
     private View<Unstructured> viewOf(Kind<Unstructured> kind) {

@@ -1,6 +1,7 @@
 package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.api.View;
+import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -61,6 +62,6 @@ final class RemainingPdbTracker {
     }
 
     private static int disruptionsAllowed(Unstructured budget) {
-        return budget.status().integer("disruptionsAllowed", 0);
+        return BudgetStatus.of(budget).disruptionsAllowed();
     }
 }

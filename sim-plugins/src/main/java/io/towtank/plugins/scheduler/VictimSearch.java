@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -117,7 +118,7 @@ final class VictimSearch {
                 if (!pod.labels().isEmpty()
                         && !budget.status().object("disruptedPods").has(pod.name())) {
                     violates |= spent.merge(budget.key(), 1, Integer::sum)
-                            > budget.status().integer("disruptionsAllowed", 0);
+                            > BudgetStatus.of(budget).disruptionsAllowed();
                 }
             }
             if (violates) {

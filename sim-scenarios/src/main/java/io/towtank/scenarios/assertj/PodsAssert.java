@@ -1,12 +1,12 @@
 package io.towtank.scenarios.assertj;
 
 import io.towtank.core.Manifests;
+import io.towtank.core.api.rules.Columns;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
-import io.towtank.scenarios.report.format.Columns;
 import java.util.HashMap;
 import java.util.IntSummaryStatistics;
 import java.util.List;

@@ -42,9 +42,7 @@ public final class WorkloadAssert extends AbstractAssert<WorkloadAssert, Unstruc
     }
 
     private long wanted() {
-        return isDaemonSet()
-                ? actual.status().number("desiredNumberScheduled", 0)
-                : actual.spec().number("replicas", 1);
+        return isDaemonSet() ? actual.status().number("desiredNumberScheduled", 0) : actual.replicas();
     }
 
     private long count(String usual, String ofDaemonSet) {

@@ -102,8 +102,8 @@ record OscillationsCheck(Filter<Unstructured> filter, long within, Count count) 
                 legs.remove(now.key());
                 return false;
             }
-            long from = before.spec().number("replicas", 1);
-            long to = now.spec().number("replicas", 1);
+            long from = before.replicas();
+            long to = now.replicas();
             Leg last = legs.get(now.key());
             if (from == to || (last != null && last.rising() == (to > from))) {
                 return false;

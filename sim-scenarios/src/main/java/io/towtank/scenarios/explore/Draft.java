@@ -1,6 +1,7 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.manifest.Document;
+import io.towtank.core.model.FieldPath;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.script.ScenarioDocument;
@@ -64,11 +65,7 @@ record Draft(String name, Fields tree) {
 
     @Nullable
     Object get(String path) {
-        Object node = tree;
-        for (String key : path.split("\\.", -1)) {
-            node = child(node, key);
-        }
-        return node;
+        return new FieldPath(path).first(tree);
     }
 
     /** The list at that path; anything else counts as an empty one. */
@@ -92,7 +89,7 @@ record Draft(String name, Fields tree) {
 
     /** With that value for the field at that path, or for {@code null} without the field. */
     Draft with(String path, @Nullable Object value) {
-        return new Draft(name, (Fields) replaced(tree, List.of(path.split("\\.", -1)), value));
+        return new Draft(name, new FieldPath(path).with(tree, value));
     }
 
     /** Without the elements {@code from} up to {@code to} of a list, and without the list if none is left. */
@@ -100,23 +97,5 @@ record Draft(String name, Fields tree) {
         List<Object> rest = new ArrayList<>(list(path));
         rest.subList(from, to).clear();
         return with(path, rest.isEmpty() ? null : List.copyOf(rest));
-    }
-
-    private static @Nullable Object child(@Nullable Object node, String key) {
-        if (node instanceof List<?> list) {
-            return Character.isDigit(key.charAt(0)) ? list.get(Integer.parseInt(key)) : null;
-        }
-        return node instanceof Fields fields ? fields.get(key) : null;
-    }
-
-    private static Object replaced(@Nullable Object node, List<String> path, @Nullable Object value) {
-        String key = path.get(0);
-        Object fresh = path.size() == 1 ? value : replaced(child(node, key), path.subList(1, path.size()), value);
-        if (node instanceof List<?> list) {
-            List<Object> copy = new ArrayList<>(list);
-            copy.set(Integer.parseInt(key), fresh == null ? Fields.NULL : fresh);
-            return List.copyOf(copy);
-        }
-        return (node instanceof Fields fields ? fields : Fields.EMPTY).with(key, fresh);
     }
 }

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.core.api.rules.Columns;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.model.ApiObject;
@@ -7,7 +8,6 @@ import io.towtank.core.model.Condition;
 import io.towtank.core.model.Pod;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
-import io.towtank.scenarios.report.format.Columns;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.TreeSet;

@@ -1,6 +1,7 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.rules.Columns;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.Conclusion;
@@ -10,7 +11,6 @@ import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
 import io.towtank.scenarios.explore.Exploration.Warning;
-import io.towtank.scenarios.report.format.Columns;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.report;
 
+import io.towtank.core.api.rules.Columns;
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Availability;
 import io.towtank.core.availability.Outage;
@@ -8,7 +9,6 @@ import io.towtank.core.model.Condition;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.scenarios.Result;
-import io.towtank.scenarios.report.format.Columns;
 import io.towtank.scenarios.report.format.Style;
 import io.towtank.scenarios.targets.Names;
 import java.time.Duration;

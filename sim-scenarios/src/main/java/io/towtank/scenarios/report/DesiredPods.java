@@ -24,7 +24,7 @@ record DesiredPods(Unstructured subject, int wanted, List<Pod> pods) {
             List<Pod> pods = availability.podsOf(Workloads.of(simulation.server(), subject)).stream()
                     .filter(pod -> isControlledBy(pod, subject))
                     .toList();
-            int wanted = job ? Jobs.wanted(subject) : subject.spec().integer("replicas", 1);
+            int wanted = job ? Jobs.wanted(subject) : subject.replicas();
             return new DesiredPods(subject, subject.isTerminating() ? 0 : wanted, pods);
         }
         Account account = availability.of(subject.key());

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.report;
 
+import io.towtank.core.api.rules.Columns;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
@@ -15,7 +16,6 @@ import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Unstructured;
-import io.towtank.scenarios.report.format.Columns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

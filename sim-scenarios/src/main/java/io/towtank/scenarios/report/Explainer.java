@@ -1,6 +1,7 @@
 package io.towtank.scenarios.report;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.api.rules.Columns;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
@@ -10,7 +11,6 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.scenarios.Verdict;
-import io.towtank.scenarios.report.format.Columns;
 import io.towtank.scenarios.report.format.Tables;
 import io.towtank.scenarios.targets.Names;
 import java.util.ArrayList;

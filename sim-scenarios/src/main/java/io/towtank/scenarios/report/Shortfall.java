@@ -1,6 +1,7 @@
 package io.towtank.scenarios.report;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.api.rules.Columns;
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Availability;
 import io.towtank.core.availability.Outage;
@@ -17,7 +18,6 @@ import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
-import io.towtank.scenarios.report.format.Columns;
 import io.towtank.scenarios.targets.Names;
 import java.util.ArrayList;
 import java.util.Comparator;

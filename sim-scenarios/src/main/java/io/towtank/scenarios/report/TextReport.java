@@ -1,5 +1,6 @@
 package io.towtank.scenarios.report;
 
+import io.towtank.core.api.rules.Columns;
 import io.towtank.core.engine.loop.Hold;
 import io.towtank.core.engine.loop.Holds;
 import io.towtank.core.metrics.Metrics;
@@ -11,7 +12,6 @@ import io.towtank.plugins.descheduler.DryRunEviction;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
-import io.towtank.scenarios.report.format.Columns;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
 import io.towtank.scenarios.report.format.Table;

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.towtank.core.Simulation;
 import io.towtank.core.engine.loop.Gate;
+import io.towtank.core.text.Slf4j;
 import io.towtank.scenarios.server.clock.ClockDriver;
 import io.towtank.scenarios.server.clock.ClockGate;
 import io.towtank.scenarios.server.http.Credentials;
@@ -67,15 +68,8 @@ public final class KubernetesApi implements AutoCloseable {
      * @throws IllegalStateException if the simulation is being served already
      */
     public static KubernetesApi serve(Simulation simulation, int port) {
-        quietSlf4j();
+        Slf4j.quietWithoutProvider();
         return new KubernetesApi(simulation, port);
-    }
-
-    /** The server's libraries log through SLF4J, which would complain in every test that nothing takes their messages. */
-    private static void quietSlf4j() {
-        if (KubernetesApi.class.getResource("/META-INF/services/org.slf4j.spi.SLF4JServiceProvider") == null) {
-            System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
-        }
     }
 
     /** {@code https://127.0.0.1:PORT}. */

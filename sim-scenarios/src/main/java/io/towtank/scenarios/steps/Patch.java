@@ -1,6 +1,7 @@
 package io.towtank.scenarios.steps;
 
-import io.towtank.core.api.store.Patches;
+import io.towtank.core.api.patch.Patches;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
@@ -38,7 +39,11 @@ record Patch(Target target, Patches.Type type, Document patch) implements Step {
     @Override
     public void run(Stage stage) {
         for (ApiObject object : stage.find(target, "")) {
-            stage.server().patch(object, old -> Patches.apply(old, type, patch, stage.context()));
+            stage.server()
+                    .patch(
+                            object,
+                            old -> Patches.apply(
+                                    stage.context().service(Kinds.class), old, type, patch, stage.context()));
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.steps;
 
-import io.towtank.core.api.store.Patches;
+import io.towtank.core.api.patch.Patches;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;

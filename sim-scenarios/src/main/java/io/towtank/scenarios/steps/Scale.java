@@ -1,11 +1,17 @@
 package io.towtank.scenarios.steps;
 
+import io.towtank.core.api.rules.KindRules;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Scalable;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
+import java.util.List;
+import java.util.Objects;
 
 /** {@code scale}: as {@code kubectl scale}. */
 record Scale(Target target, int replicas) implements Step {
@@ -19,13 +25,21 @@ record Scale(Target target, int replicas) implements Step {
 
     @Override
     public void verify(Roster roster) {
-        target.verify(roster, Target.SCALABLE);
+        List<Kind<?>> scalable = roster.simulation().service(Kinds.class).served().stream()
+                .filter(rules -> rules.scale() != null)
+                .<Kind<?>>map(KindRules::kind)
+                .distinct()
+                .toList();
+        target.verify(roster, scalable);
     }
 
     @Override
     public void run(Stage stage) {
         for (ApiObject object : stage.find(target, " to " + replicas)) {
-            stage.edit(object.key(), old -> old.edit("spec", spec -> spec.with("replicas", replicas)));
+            Scalable scale = Objects.requireNonNull(stage.context()
+                    .service(Kinds.class)
+                    .scale(object.kind().apiVersion(), object.kind().name()));
+            stage.edit(object.key(), old -> scale.specPath().with(old, replicas));
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -25,7 +26,7 @@ final class Budgets {
         }
 
         private long desiredHealthy() {
-            return object.status().number("desiredHealthy", 0);
+            return BudgetStatus.of(object).desiredHealthy();
         }
 
         String shortfall() {

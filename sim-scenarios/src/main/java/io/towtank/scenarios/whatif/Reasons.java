@@ -3,10 +3,10 @@ package io.towtank.scenarios.whatif;
 import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.journal.Event;
+import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.ContainerStatus;
-import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
@@ -142,12 +142,12 @@ record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>
             return "the Eviction API refuses a pod with several PodDisruptionBudgets: "
                     + budgets.stream().map(budget -> budget.key().toString()).collect(Collectors.joining(", "));
         }
-        if (budgets.isEmpty() || budgets.get(0).status().number("disruptionsAllowed", 0) > 0) {
+        if (budgets.isEmpty() || BudgetStatus.of(budgets.get(0)).disruptionsAllowed() > 0) {
             return null;
         }
-        Fields status = budgets.get(0).status();
+        BudgetStatus status = BudgetStatus.of(budgets.get(0));
         return "the PodDisruptionBudget " + budgets.get(0).key() + " blocks the drain: it needs "
-                + status.number("desiredHealthy", 0) + " healthy, and has " + status.number("currentHealthy", 0);
+                + status.desiredHealthy() + " healthy, and has " + status.currentHealthy();
     }
 
     private @Nullable Pod first(WorkloadTracker tracker, Predicate<Pod> test) {

@@ -4,12 +4,12 @@ import static io.towtank.scenarios.server.Rig.MAPS;
 import static io.towtank.scenarios.server.Rig.PODS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.core.model.FieldPath;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Unstructured;
-import io.towtank.scenarios.server.rest.JsonPath;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
@@ -67,7 +67,8 @@ class RetentionTest {
 
         flood();
 
-        assertThat(rig.watch(MAPS + "?resourceVersion=" + version).map(event -> JsonPath.number(event, "object.code")))
+        assertThat(rig.watch(MAPS + "?resourceVersion=" + version)
+                        .map(event -> new FieldPath("object.code").number(event)))
                 .containsExactly(410L);
         assertThat(rig.watch(PODS + "?resourceVersion=" + version).limit(1).map(event -> event.get("type")))
                 .containsExactly("ADDED");

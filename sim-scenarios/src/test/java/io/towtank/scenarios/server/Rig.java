@@ -6,8 +6,8 @@ import io.towtank.core.Manifests;
 import io.towtank.core.Simulation;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.FieldPath;
 import io.towtank.core.model.Fields;
-import io.towtank.scenarios.server.rest.JsonPath;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -23,7 +23,7 @@ abstract class Rig {
 
     record Reply(int code, Fields body, List<String> warnings) {
         String at(String path) {
-            return JsonPath.text(body, path, "");
+            return new FieldPath(path).text(body, "");
         }
 
         Reply is(int expected) {

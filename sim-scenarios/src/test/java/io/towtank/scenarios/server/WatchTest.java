@@ -4,10 +4,10 @@ import static io.towtank.scenarios.server.Rig.MAPS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.core.model.FieldPath;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.server.Rig.Reply;
-import io.towtank.scenarios.server.rest.JsonPath;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -30,8 +30,8 @@ class WatchTest {
 
     private static String summary(Fields event) {
         return event.get("type") + " "
-                + JsonPath.text(
-                        event, "object.metadata.name", JsonPath.text(event, "object.metadata.resourceVersion", ""));
+                + new FieldPath("object.metadata.name")
+                        .text(event, new FieldPath("object.metadata.resourceVersion").text(event, ""));
     }
 
     private void annotate(String namespace, String map, String value) {
@@ -72,7 +72,7 @@ class WatchTest {
                 .toList();
 
         assertThat(summary(events.get(0))).isEqualTo("ADDED a");
-        assertThat(JsonPath.text(events.get(1), "object.metadata.annotations['k8s.io/initial-events-end']", ""))
+        assertThat(new FieldPath("object.metadata.annotations['k8s.io/initial-events-end']").text(events.get(1), ""))
                 .isEqualTo("true");
     }
 
@@ -82,7 +82,7 @@ class WatchTest {
         IntStream.rangeClosed(0, 10_000).forEach(i -> annotate("default", "a", "" + i));
 
         assertThat(rig.watch(MAPS + "?resourceVersion=" + version)
-                        .map(event -> event.get("type") + " " + JsonPath.number(event, "object.code")))
+                        .map(event -> event.get("type") + " " + new FieldPath("object.code").number(event)))
                 .containsExactly("ERROR 410");
     }
 

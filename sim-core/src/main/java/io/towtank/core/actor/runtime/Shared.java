@@ -1,7 +1,10 @@
 package io.towtank.core.actor.runtime;
 
+import io.towtank.core.actor.Extension;
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.api.store.Server;
+import io.towtank.core.api.kinds.KindRegistry;
+import io.towtank.core.api.rules.Kinds;
+import io.towtank.core.api.server.Server;
 import io.towtank.core.api.store.Storage;
 import io.towtank.core.availability.Workloads;
 import io.towtank.core.diagnostic.log.DiagnosticLog;
@@ -27,16 +30,19 @@ public record Shared(
         DiagnosticLog diagnostics,
         Map<Class<?>, Object> services) {
 
-    public static Shared create(long seed, long startTime, Timing timing, boolean hunting, int journalLimit) {
+    public static Shared create(
+            long seed, long startTime, Timing timing, boolean hunting, int journalLimit, List<Extension> extensions) {
         EventLoop loop = new EventLoop(seed, startTime);
         Recorder journal = new Recorder(loop, journalLimit);
         Storage storage = new Storage(loop, journal);
         DiagnosticLog diagnostics = new DiagnosticLog(() -> Duration.ofNanos(loop.now() - startTime));
-        Server server = new Server(loop, storage, diagnostics);
+        KindRegistry kinds = new KindRegistry(extensions, diagnostics);
+        Server server = new Server(loop, storage, kinds, extensions, diagnostics);
         diagnostics.groupBy(key -> Workloads.of(server, key));
         Hunt hunt = hunting ? new Hunt(seed) : null;
         Map<Class<?>, Object> services = new HashMap<>();
         services.put(Recorder.class, journal);
+        services.put(Kinds.class, kinds);
         services.put(Holds.class, hunt == null ? (Holds) List::of : hunt);
         return new Shared(loop, timing, hunt, journal, storage, server, diagnostics, services);
     }

@@ -31,14 +31,14 @@ public final class Storage {
         return new Watch<>(table(kind), kind, node, loop, scope, latency, journal.lastId());
     }
 
-    <T extends ApiObject> @Nullable T get(Key<T> key) {
+    public <T extends ApiObject> @Nullable T get(Key<T> key) {
         Table table = tables.get(key.kind());
         Table.Row row = table == null ? null : table.row(key);
         ApiObject object = row == null ? null : row.current();
         return object == null ? null : key.kind().cast(object);
     }
 
-    <T extends ApiObject> List<T> list(Kind<T> kind) {
+    public <T extends ApiObject> List<T> list(Kind<T> kind) {
         List<T> all = new ArrayList<>();
         Table table = tables.get(kind);
         if (table != null) {
@@ -52,9 +52,17 @@ public final class Storage {
         return all;
     }
 
+    /** Sorted by name. */
+    public <T extends ApiObject> List<T> list(Kind<T> kind, String namespace) {
+        Table table = tables.get(kind);
+        return table == null || table.isEmpty()
+                ? List.of()
+                : table.in(namespace).stream().map(kind::cast).toList();
+    }
+
     /** The namespaced object that a reference means, in whichever namespace it is. The given one is tried first. */
     @Nullable
-    ApiObject findNamespaced(Owner owner, String namespace) {
+    public ApiObject findNamespaced(Owner owner, String namespace) {
         for (Kind<?> kind : tables.keySet()) {
             if (kind.isNamespaced() && owner.is(kind)) {
                 ApiObject near = get(kind.key(namespace, owner.name()));
@@ -71,13 +79,13 @@ public final class Storage {
     }
 
     /** The version of the latest write or removal of that kind, or 0. */
-    long lastChange(Kind<?> kind) {
+    public long lastChange(Kind<?> kind) {
         Table table = tables.get(kind);
         return table == null ? 0 : table.lastChange();
     }
 
     /** Stores a new version, or with {@code removed} drops the object, and gives it back with its version. */
-    ApiObject write(@Nullable ApiObject before, ApiObject object, long generation, boolean removed) {
+    public ApiObject write(@Nullable ApiObject before, ApiObject object, long generation, boolean removed) {
         ApiObject versioned = object.withMeta(object.meta().withVersion(journal.lastId() + 1, generation));
         Change change = journal.change(before, versioned, removed);
         loop.noteProgress();

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of one kind, and those who watch them. */
@@ -21,6 +22,7 @@ final class Table {
     private final Map<Key<?>, Row> rows = new LinkedHashMap<>();
     private final List<Watch<?>> watches = new ArrayList<>();
     private final Map<String, NodeShare> byNode = new HashMap<>();
+    private @Nullable Map<String, Map<String, ApiObject>> byNamespace;
     private int size;
     private long lastChange;
 
@@ -110,8 +112,28 @@ final class Table {
         }
     }
 
+    /** Sorted by name. The index is built when it is first needed. */
+    Collection<ApiObject> in(String namespace) {
+        if (byNamespace == null) {
+            byNamespace = new HashMap<>();
+            rows.values().forEach(row -> index(row.key, row.current));
+        }
+        return byNamespace.getOrDefault(namespace, Map.of()).values();
+    }
+
+    private void index(Key<?> key, @Nullable ApiObject object) {
+        if (byNamespace != null) {
+            Map<String, ApiObject> byName = byNamespace.computeIfAbsent(key.namespace(), name -> new TreeMap<>());
+            byName.compute(key.name(), (name, old) -> object);
+            if (byName.isEmpty()) {
+                byNamespace.remove(key.namespace());
+            }
+        }
+    }
+
     void apply(Change change) {
         lastChange = change.id();
+        index(change.about(), change.after());
         Row row = rows.get(change.about());
         if (row == null) {
             row = new Row(change.about());

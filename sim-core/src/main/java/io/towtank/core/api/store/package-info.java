@@ -1,4 +1,4 @@
-/** The store behind the API server, with its admission and watches. Not promised to stay as it is. */
+/** Storage, watches and connections. */
 @NullMarked
 package io.towtank.core.api.store;
 

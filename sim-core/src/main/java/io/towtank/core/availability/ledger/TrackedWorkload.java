@@ -6,6 +6,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.ScalableKinds;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.model.WorkloadTemplate;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -81,8 +82,7 @@ final class TrackedWorkload extends TrackedAccount {
         if (object == null || deleted || !runsPods(key().kind())) {
             return null;
         }
-        Fields spec = object.spec();
-        return (spec.has("jobTemplate") ? spec.object("jobTemplate").object("spec") : spec).object("template");
+        return WorkloadTemplate.podTemplate(object);
     }
 
     @Override

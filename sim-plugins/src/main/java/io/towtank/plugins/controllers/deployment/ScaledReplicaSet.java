@@ -45,7 +45,7 @@ final class ScaledReplicaSet {
         this.replicas = status.integer("replicas", 0);
         this.ready = status.integer("readyReplicas", 0);
         this.available = status.integer("availableReplicas", 0);
-        this.size = set.spec().integer("replicas", 1);
+        this.size = set.replicas();
     }
 
     long revision() {

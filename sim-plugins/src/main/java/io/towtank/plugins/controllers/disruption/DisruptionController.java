@@ -7,6 +7,7 @@ import io.towtank.core.actor.WorkQueue;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
@@ -14,11 +15,11 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.shared.IntOrPercent;
 import io.towtank.plugins.controllers.shared.RateLimit;
-import io.towtank.plugins.controllers.shared.Scalable;
 import io.towtank.plugins.controllers.shared.SelectedPods;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -215,7 +216,7 @@ public final class DisruptionController {
         Set<String> counted = new HashSet<>();
         int sum = 0;
         for (Owner owner : counts.controllers()) {
-            Scalable scalable = Scalable.find(context, owner.apiVersion(), owner.kind());
+            Scalable scalable = context.service(Kinds.class).scale(owner.apiVersion(), owner.kind());
             if (scalable == null) {
                 return withoutScale(budget, owner);
             }

@@ -7,16 +7,17 @@ import io.towtank.core.actor.EventRecorder;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.View;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.engine.Urgency;
 import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.shared.RateLimit;
-import io.towtank.plugins.controllers.shared.Scalable;
 import io.towtank.plugins.controllers.shared.SelectedPods;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -156,7 +157,7 @@ public final class HorizontalAutoscalerController {
             Fields reference = autoscaler.spec().object("scaleTargetRef");
             String apiVersion = reference.string("apiVersion", "");
             String kind = reference.string("kind", "");
-            Scalable scalable = Scalable.find(context, apiVersion, kind);
+            Scalable scalable = context.service(Kinds.class).scale(apiVersion, kind);
             if (scalable == null) {
                 context.mistake(
                         "unknown-target",
@@ -223,8 +224,8 @@ public final class HorizontalAutoscalerController {
         /** At time 0 the controller has been running, so it knows every selector before its next pass. */
         void recallSelector() {
             Fields reference = autoscaler.spec().object("scaleTargetRef");
-            Scalable scalable =
-                    Scalable.find(context, reference.string("apiVersion", ""), reference.string("kind", ""));
+            Scalable scalable = context.service(Kinds.class)
+                    .scale(reference.string("apiVersion", ""), reference.string("kind", ""));
             if (scalable != null) {
                 Unstructured workload = targets(scalable.kind())
                         .get(scalable.kind().key(autoscaler.namespace(), reference.string("name", "")));

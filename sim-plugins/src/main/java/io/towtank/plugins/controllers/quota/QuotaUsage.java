@@ -1,11 +1,11 @@
 package io.towtank.plugins.controllers.quota;
 
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Quantity;
-import io.towtank.core.model.Quotas;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Unstructured;
 import java.util.HashMap;
@@ -18,55 +18,43 @@ import org.jspecify.annotations.Nullable;
 
 /** What each object is charged under one quota, and the sums. */
 final class QuotaUsage {
-    private static final List<String> OF_PODS =
-            List.of(Resources.CPU, Resources.MEMORY, Resources.EPHEMERAL_STORAGE, "hugepages-", "requests.", "limits.");
 
+    private final Kinds rules;
     private final Unstructured quota;
     private final List<Kind<?>> kinds;
     private final boolean knowsEveryKind;
     private final Map<Key<?>, Map<String, Quantity>> charges = new HashMap<>();
     private final Map<String, Quantity> used = new TreeMap<>();
 
-    QuotaUsage(Unstructured quota, List<Kind<?>> kinds) {
+    QuotaUsage(Kinds rules, Unstructured quota, List<Kind<?>> kinds) {
+        this.rules = rules;
         this.quota = quota;
         this.kinds = kinds;
         this.knowsEveryKind = quota.spec().object("hard").keys().stream()
-                .allMatch(name -> kinds.stream().anyMatch(kind -> counts(kind, name)));
+                .allMatch(name -> kinds.stream().anyMatch(kind -> rules.of(kind).usesQuota(name)));
         quota.spec().object("hard").keys().forEach(name -> used.put(name, Quantity.ZERO));
     }
 
     /** Those of the known kinds whose objects can count towards that quota. */
-    static List<Kind<?>> kindsUnder(Unstructured quota, List<Kind<?>> known) {
+    static List<Kind<?>> kindsUnder(Kinds rules, Unstructured quota, List<Kind<?>> known) {
         List<String> names = quota.spec().object("hard").keys();
         return known.stream()
-                .filter(kind -> names.stream().anyMatch(name -> counts(kind, name)))
+                .filter(kind -> names.stream().anyMatch(name -> rules.of(kind).usesQuota(name)))
                 .toList();
-    }
-
-    private static boolean counts(Kind<?> kind, String name) {
-        if (name.startsWith("count/")) {
-            return name.equals("count/" + kind);
-        }
-        if (name.equals("requests.storage") || name.contains(".storageclass.storage.k8s.io/")) {
-            return kind.equals(Kind.PERSISTENT_VOLUME_CLAIM);
-        }
-        if (OF_PODS.stream().anyMatch(name::startsWith)) {
-            return kind.equals(Kind.POD);
-        }
-        return name.equals(kind.toString()) || name.startsWith(kind + ".");
     }
 
     /** Whether it still fits that version of the quota. It does not once a kind that the quota counts first appears. */
     boolean isFor(Unstructured other, Supplier<List<Kind<?>>> discovery) {
         return quota.spec().equals(other.spec())
-                && (knowsEveryKind || kinds.equals(kindsUnder(other, discovery.get())));
+                && (knowsEveryKind || kinds.equals(kindsUnder(rules, other, discovery.get())));
     }
 
     /** Charges what that version uses, or for {@code null} nothing. Tells whether the charge has changed. */
     boolean charge(Key<?> key, @Nullable ApiObject object, long now) {
-        Map<String, Quantity> usage = object != null && kinds.contains(key.kind()) && Quotas.covers(quota, object)
-                ? Quotas.usage(object, now)
-                : null;
+        Map<String, Quantity> usage =
+                object != null && kinds.contains(key.kind()) && rules.of(object).isUnder(quota, object)
+                        ? rules.of(object).quotaUsage(object, now)
+                        : null;
         Map<String, Quantity> old = usage == null ? charges.remove(key) : charges.put(key, usage);
         if (Objects.equals(old, usage)) {
             return false;

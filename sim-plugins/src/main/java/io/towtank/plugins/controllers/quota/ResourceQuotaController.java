@@ -5,12 +5,12 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.WorkQueue;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.View;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Quotas;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.shared.RateLimit;
@@ -31,6 +31,7 @@ public final class ResourceQuotaController {
     private static final long RECOUNT_PERIOD = 5 * Times.MINUTE;
 
     private final ActorContext context;
+    private final Kinds rules;
     private final long startedAt;
     private final Supplier<List<Kind<?>>> discovery;
     private final View<Unstructured> quotas;
@@ -44,6 +45,7 @@ public final class ResourceQuotaController {
 
     private ResourceQuotaController(ActorContext context, ApiClient client, Supplier<List<Kind<?>>> discovery) {
         this.context = context;
+        this.rules = context.service(Kinds.class);
         this.discovery = discovery;
         this.quotas = context.view(Kind.RESOURCE_QUOTA);
         this.queue = new WorkQueue<>(context, client, this::sync);
@@ -84,8 +86,8 @@ public final class ResourceQuotaController {
         if (old != null && old.isFor(quota, discovery)) {
             return;
         }
-        List<Kind<?>> kinds = QuotaUsage.kindsUnder(quota, discovery.get());
-        QuotaUsage ledger = new QuotaUsage(quota, kinds);
+        List<Kind<?>> kinds = QuotaUsage.kindsUnder(rules, quota, discovery.get());
+        QuotaUsage ledger = new QuotaUsage(rules, quota, kinds);
         for (Kind<?> kind : kinds) {
             for (ApiObject object :
                     byNamespace.computeIfAbsent(kind, this::watch).get(quota.namespace())) {
@@ -131,9 +133,9 @@ public final class ResourceQuotaController {
     }
 
     private void awaitExpiry(@Nullable ApiObject object) {
-        if (object instanceof Pod pod && pod.isTerminating() && Quotas.chargedUntil(pod) >= context.now()) {
+        if (object instanceof Pod pod && pod.isTerminating() && rules.of(pod).chargedUntil(pod) >= context.now()) {
             expiries.computeIfAbsent(
-                    pod.key(), key -> context.at(Quotas.chargedUntil(pod) + 1, () -> charge(key, pod, true)));
+                    pod.key(), key -> context.at(rules.of(pod).chargedUntil(pod) + 1, () -> charge(key, pod, true)));
         }
     }
 

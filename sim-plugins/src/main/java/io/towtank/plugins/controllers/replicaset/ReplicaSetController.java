@@ -56,7 +56,7 @@ public final class ReplicaSetController implements ControlLoop.Controller<Pod, R
                 .putUnlessZero("availableReplicas", pods.readiness.available(sync))
                 .putUnlessZero("observedGeneration", set.meta().generation())
                 .build();
-        int lacking = set.isTerminating() ? 0 : set.spec().integer("replicas", 1) - pods.active();
+        int lacking = set.isTerminating() ? 0 : set.replicas() - pods.active();
         pods.refused = false;
         if (lacking == 0) {
             sync.writeStatus(status);

@@ -112,7 +112,7 @@ final class Ordinals extends Dependents<Pod> {
         if (generation != set.meta().generation()) {
             generation = set.meta().generation();
             start = set.spec().object("ordinals").integer("start", 0);
-            end = (int) Math.min(Integer.MAX_VALUE, (long) start + set.spec().integer("replicas", 1));
+            end = (int) Math.min(Integer.MAX_VALUE, (long) start + set.replicas());
             missing.clear();
             for (int ordinal = start; ordinal < end; ordinal++) {
                 set(missing, ordinal, !pods.containsKey(ordinal));

@@ -134,7 +134,7 @@ final class StatefulSetSync {
     }
 
     private void writeStatus() {
-        int replicas = set.spec().integer("replicas", 1);
+        int replicas = set.replicas();
         int updated = pods.countOf(update);
         boolean complete = updated == replicas
                 && pods.readiness.ready() == replicas

@@ -1,6 +1,7 @@
 package io.towtank.scenarios.report.format;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.api.rules.Columns;
 import io.towtank.core.kubelet.Usage;
 import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.ApiObject;

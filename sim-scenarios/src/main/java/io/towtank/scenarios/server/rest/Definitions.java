@@ -7,9 +7,8 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
-/** What a CustomResourceDefinition says. */
+/** The validation and the status of a client's CustomResourceDefinition. One from a file may be incomplete. */
 final class Definitions {
     private Definitions() {}
 
@@ -17,23 +16,6 @@ final class Definitions {
     static Kind<?> kind(Unstructured definition, ApiServer store) {
         Fields spec = definition.spec();
         return store.kind(spec.string("group", "") + "/v1", spec.object("names").string("kind", ""));
-    }
-
-    /** One for each served version, the stored one first. They differ in nothing but their {@code apiVersion}. */
-    static List<Resource> resources(Unstructured definition, Kind<?> kind) {
-        Fields spec = definition.spec();
-        return spec.objects("versions", Definitions::wellFormed).stream()
-                .filter(version -> version.bool("served", false))
-                .sorted((one, other) -> Boolean.compare(other.bool("storage", false), one.bool("storage", false)))
-                .map(version -> new Resource(
-                        kind.group() + "/" + version.string("name", ""),
-                        kind,
-                        Stream.of("status", "scale")
-                                .filter(version.object("subresources")::has)
-                                .toList(),
-                        version,
-                        spec.object("names")))
-                .toList();
     }
 
     /** Refuses a definition that could not be served. */
@@ -58,14 +40,17 @@ final class Definitions {
                 storedVersions(spec).size() == 1,
                 "spec.versions",
                 "must have exactly one version marked as storage version");
-        Kind<?> kind = Kind.namespaced(
-                group + "/v1",
-                names.string("kind", ""),
-                names.strings("shortNames").toArray(String[]::new));
+        Kind<?> kind = Kind.namespaced(group + "/v1", names.string("kind", ""));
         require(!Kind.builtIn().contains(kind), "spec.names.kind", "is built in");
-        for (Resource resource : resources(definition, kind)) {
-            require(resource.version().matches("[a-z][-a-z0-9]*"), "spec.versions", "each needs a name such as v1");
-            require(!resource.schema().isEmpty(), "spec.versions", "schemas are required");
+        for (Fields version : spec.objects("versions")) {
+            require(
+                    version.string("name", "").matches("[a-z][-a-z0-9]*"),
+                    "spec.versions",
+                    "each needs a name such as v1");
+            require(
+                    !version.object("schema").object("openAPIV3Schema").isEmpty(),
+                    "spec.versions",
+                    "schemas are required");
         }
     }
 
@@ -88,13 +73,6 @@ final class Definitions {
         } catch (BadInputException malformed) {
             return definition;
         }
-    }
-
-    /** What is read of a version while an answer is being written must not fail then. */
-    private static Fields wellFormed(Fields version) {
-        version.object("schema", schema -> schema.object("openAPIV3Schema"));
-        version.objects("additionalPrinterColumns");
-        return version;
     }
 
     private static List<String> storedVersions(Fields spec) {

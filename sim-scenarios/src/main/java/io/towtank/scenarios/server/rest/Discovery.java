@@ -4,7 +4,6 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -118,14 +117,11 @@ record Discovery(Catalog catalog) {
                     .filter(verb -> !(kind.equals(Kind.NAMESPACE) && verb.equals("deletecollection")))
                     .toList();
             Fields entry = entry(kind.plural(), kind.name(), kind.isNamespaced(), verbs);
-            entries.add(entry.with(
-                            "singularName",
-                            resource.names().get("singular") instanceof String given
-                                    ? given
-                                    : kind.name().toLowerCase(Locale.ROOT))
+            entries.add(entry.with("singularName", catalog.singular(kind))
                     .withUnlessZero("shortNames", kind.shortNames())
-                    .with("categories", resource.names().get("categories")));
-            resource.subresources()
+                    .withUnlessZero("categories", resource.rules().categories()));
+            resource.rules()
+                    .subresources()
                     .forEach(name -> entries.add(subresource(entry.with("name", kind.plural() + "/" + name), name)));
         }
         if (apiVersion.equals("v1")) {

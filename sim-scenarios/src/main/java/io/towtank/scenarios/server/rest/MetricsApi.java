@@ -27,7 +27,7 @@ record MetricsApi(Storage storage) {
             throw Statuses.methodNotAllowed();
         }
         Kind<?> kind = path.plural().equals("pods") ? Kind.POD : Kind.NODE;
-        Resource resource = new Resource("v1", kind, List.of(), Fields.EMPTY, Fields.EMPTY);
+        Resource resource = new Resource("v1", storage.kinds().of(kind));
         RequestScope target = new RequestScope(resource, path.namespace(), path.name(), "");
         Metrics metrics = storage.simulation().service(Metrics.class);
         List<Fields> items = storage.list(kind, Filter.of(request, target)).stream()

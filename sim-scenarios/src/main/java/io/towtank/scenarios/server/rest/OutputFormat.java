@@ -1,6 +1,7 @@
 package io.towtank.scenarios.server.rest;
 
 import io.towtank.core.api.ApiException;
+import io.towtank.core.api.rules.Column;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import java.util.List;
@@ -50,15 +51,15 @@ record OutputFormat(Resource resource, Form form, String includeObject) {
                             "items",
                             objects.stream().map(object -> object(object, now)).toList());
         }
-        List<Column> columns = Printers.of(resource);
+        List<Column> columns = resource.rules().columns();
         return bookmark(metadata)
                 .with(
                         "columnDefinitions",
-                        columns.stream().map(Column::definition).toList())
+                        columns.stream().map(OutputFormat::definition).toList())
                 .with(
                         "rows",
                         objects.stream()
-                                .map(object -> row(new Column.Row(object, resource.shown(object), now), columns))
+                                .map(object -> row(object, now, columns))
                                 .toList());
     }
 
@@ -78,12 +79,19 @@ record OutputFormat(Resource resource, Form form, String includeObject) {
         };
     }
 
-    private Fields row(Column.Row row, List<Column> columns) {
+    private static Fields definition(Column column) {
+        return Fields.of("name", column.name(), "type", column.type(), "priority", column.priority())
+                .with("format", column.name().equals("Name") ? "name" : "")
+                .with("description", "");
+    }
+
+    private Fields row(ApiObject stored, long now, List<Column> columns) {
+        Fields shown = resource.shown(stored);
+        Column.Row row = new Column.Row(
+                stored, resource.apiVersion().equals(Resource.NEW_EVENTS) ? stored.toFields() : shown, now);
         Fields object = includeObject.equals("None")
                 ? null
-                : includeObject.equals("Object")
-                        ? row.fields()
-                        : partial(row.fields().object("metadata"));
+                : includeObject.equals("Object") ? shown : partial(shown.object("metadata"));
         return Fields.of(
                 "cells",
                 columns.stream().map(column -> column.cell().apply(row)).toList(),

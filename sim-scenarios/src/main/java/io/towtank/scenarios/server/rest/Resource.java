@@ -1,19 +1,14 @@
 package io.towtank.scenarios.server.rest;
 
+import io.towtank.core.api.kinds.CustomSchema;
+import io.towtank.core.api.rules.KindRules;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import java.util.List;
 
-/**
- * A kind as it is served under one group and version.
- *
- * @param kind as it is stored
- * @param subresources those that act, by name
- * @param definition this version's entry in its CustomResourceDefinition; empty for a kind that has none
- * @param names the definition's {@code names}, or their like
- */
-record Resource(String apiVersion, Kind<?> kind, List<String> subresources, Fields definition, Fields names) {
+/** A kind as it is served under one group and version. */
+record Resource(String apiVersion, KindRules<?> rules) {
     static final String NEW_EVENTS = "events.k8s.io/v1";
 
     /** The fields of a core Event, each followed by its name in events.k8s.io. */
@@ -26,6 +21,19 @@ record Resource(String apiVersion, Kind<?> kind, List<String> subresources, Fiel
             "lastTimestamp", "deprecatedLastTimestamp",
             "count", "deprecatedCount");
 
+    Kind<?> kind() {
+        return rules.kind();
+    }
+
+    /** The stored name of a field that a client names. */
+    String storedField(String path) {
+        String first = path.split("\\.", 2)[0];
+        int index = EVENT_FIELDS.indexOf(first);
+        return apiVersion.equals(NEW_EVENTS) && index % 2 == 1
+                ? EVENT_FIELDS.get(index - 1) + path.substring(first.length())
+                : path;
+    }
+
     String group() {
         return Kind.groupOf(apiVersion);
     }
@@ -35,16 +43,11 @@ record Resource(String apiVersion, Kind<?> kind, List<String> subresources, Fiel
     }
 
     boolean has(String subresource) {
-        return subresources.contains(subresource);
+        return rules.subresources().contains(subresource);
     }
 
     boolean isCustom() {
-        return !Kind.builtIn().contains(kind);
-    }
-
-    /** The custom resource's structural schema; empty for any other. */
-    Fields schema() {
-        return definition.object("schema").object("openAPIV3Schema");
+        return !Kind.builtIn().contains(kind());
     }
 
     /** The object as a client sees it. */
@@ -54,25 +57,25 @@ record Resource(String apiVersion, Kind<?> kind, List<String> subresources, Fiel
                 .edit("metadata", metadata -> metadata.withUnlessZero("namespace", object.namespace()));
         if (apiVersion.equals(NEW_EVENTS)) {
             return renamed(fields, 0, 1);
-        } else if (kind.equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
+        } else if (kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
             return Definitions.withStatus(fields);
         } else if (has("status") && !isCustom()) {
             return fields.withDefault("status", emptyStatus());
         }
-        return (Fields) CustomSchema.defaulted(schema(), fields);
+        return (Fields) CustomSchema.defaulted(rules.schema(), fields);
     }
 
     /** The object to store for what a client sent. */
     ApiObject stored(Fields shown) {
         Fields fields = apiVersion.equals(NEW_EVENTS) ? renamed(shown, 1, 0) : shown;
-        boolean madeUp = kind.equals(Kind.CUSTOM_RESOURCE_DEFINITION)
+        boolean synthesized = kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)
                 || (!isCustom() && emptyStatus().equals(fields.get("status")));
-        return kind.decode((madeUp ? fields.without("status") : fields).with("apiVersion", kind.apiVersion()));
+        return kind().decode((synthesized ? fields.without("status") : fields).with("apiVersion", rules.apiVersion()));
     }
 
     /** Go writes a status even where there is none, and clients count on it. */
     private Fields emptyStatus() {
-        boolean balanced = kind.equals(Kind.SERVICE) || kind.name().equals("Ingress");
+        boolean balanced = kind().equals(Kind.SERVICE) || kind().name().equals("Ingress");
         return balanced ? Fields.of("loadBalancer", Fields.EMPTY) : Fields.EMPTY;
     }
 

@@ -24,7 +24,7 @@ public final class Router {
     public Router(Storage storage, WatchCache watchCache, ClockGate gate) {
         this.storage = storage;
         this.gate = gate;
-        this.catalog = new Catalog(storage.store());
+        this.catalog = new Catalog(storage);
         this.discovery = new Discovery(catalog);
         this.reads = new Reads(storage, watchCache);
         this.writes = new Writes(storage, watchCache);

@@ -1,11 +1,13 @@
 package io.towtank.scenarios.server.rest;
 
 import io.towtank.core.api.ApiException;
+import io.towtank.core.api.rules.Validation;
 import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Unstructured;
 import java.util.List;
+import java.util.Objects;
 
 /** The {@code scale} subresource: a view of an object's replicas. */
 final class Scales {
@@ -16,12 +18,13 @@ final class Scales {
         Fields.Builder metadata = Fields.builder();
         List.of("name", "namespace", "uid", "resourceVersion", "creationTimestamp")
                 .forEach(key -> metadata.put(key, fields.object("metadata").get(key)));
-        String selector = resource.isCustom()
-                ? JsonPath.text(fields, paths(resource).string("labelSelectorPath", "["), "")
-                : ((Unstructured) object).selector().toString();
-        long present = JsonPath.number(fields, paths(resource).string("statusReplicasPath", ".status.replicas"));
+        Scalable scale = Objects.requireNonNull(resource.rules().scale());
+        String selector = scale.selectorText((Unstructured) object);
+        long present = scale.statusPath().number(fields);
         return Fields.of("apiVersion", "autoscaling/v1", "kind", "Scale", "metadata", metadata.build())
-                .with("spec", Fields.EMPTY.withUnlessZero("replicas", JsonPath.number(fields, wanted(resource))))
+                .with(
+                        "spec",
+                        Fields.EMPTY.withUnlessZero("replicas", scale.specPath().number(fields)))
                 .with("status", Fields.of("replicas", present).withUnlessZero("selector", selector));
     }
 
@@ -31,28 +34,13 @@ final class Scales {
         if (replicas < 0) {
             throw ApiException.invalid(
                     object.key(),
-                    new BadInputException("Invalid value: " + replicas + ": must be greater than or equal to 0")
-                            .under("spec.replicas"));
+                    Validation.invalid("spec.replicas", (long) replicas, "must be greater than or equal to 0"));
         }
         Fields whole = resource.shown(object);
         for (String key : List.of("name", "uid", "resourceVersion")) {
             String given = scale.object("metadata").string(key, "");
             whole = given.isEmpty() ? whole : whole.edit("metadata", metadata -> metadata.with(key, given));
         }
-        return set(whole, List.of(wanted(resource).replaceFirst("^\\.", "").split("\\.", -1)), replicas);
-    }
-
-    private static Fields set(Fields fields, List<String> path, int value) {
-        return path.size() == 1
-                ? fields.with(path.get(0), value)
-                : fields.edit(path.get(0), inner -> set(inner, path.subList(1, path.size()), value));
-    }
-
-    private static String wanted(Resource resource) {
-        return paths(resource).string("specReplicasPath", ".spec.replicas");
-    }
-
-    private static Fields paths(Resource resource) {
-        return resource.definition().object("subresources").object("scale");
+        return Objects.requireNonNull(resource.rules().scale()).specPath().with(whole, replicas);
     }
 }

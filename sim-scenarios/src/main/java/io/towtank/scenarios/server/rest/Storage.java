@@ -4,6 +4,7 @@ import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.journal.recorder.Recorder;
 import io.towtank.core.model.ApiObject;
@@ -37,6 +38,10 @@ public record Storage(Simulation simulation, ApiServer store, Journal journal, A
         }
         simulation.service(Recorder.class).limitBytes(MAX_HISTORY_BYTES);
         journal.events().forEach(events::add);
+    }
+
+    Kinds kinds() {
+        return world.service(Kinds.class);
     }
 
     public long now() {

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.server.rest;
 
+import io.towtank.core.api.kinds.CustomSchema;
 import io.towtank.core.manifest.reader.Schema;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
@@ -22,7 +23,7 @@ final class UnknownFields {
         for (String path : unknown) {
             known = (Fields) without(known, "." + path);
         }
-        known = CustomSchema.pruned(resource.schema(), known, unknown::add);
+        known = CustomSchema.pruned(resource.rules().schema(), known, unknown::add);
         List<String> messages =
                 unknown.stream().map(path -> "unknown field \"" + path + "\"").toList();
         switch (request.parameter("fieldValidation")) {

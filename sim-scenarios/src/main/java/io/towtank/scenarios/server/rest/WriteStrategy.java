@@ -1,12 +1,8 @@
 package io.towtank.scenarios.server.rest;
 
-import io.towtank.core.api.store.Patches;
-import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.BadInputException;
+import io.towtank.core.api.patch.Patches;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Pod;
-import io.towtank.core.model.Unstructured;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
@@ -81,31 +77,6 @@ final class WriteStrategy {
         }
         object = object.with("metadata", metadata);
         return target.kind().equals(Kind.SECRET) ? mergeStringData(object) : object;
-    }
-
-    /** The store skips these checks, since the simulation's own components never break them. */
-    static void validateUpdate(ApiObject before, ApiObject after) {
-        if (before.isTerminating()
-                && !before.meta().finalizers().containsAll(after.meta().finalizers())) {
-            throw new BadInputException("Forbidden: no new finalizers can be added if the object is being deleted")
-                    .under("metadata.finalizers");
-        } else if (before instanceof Pod old
-                && after instanceof Pod pod
-                && !old.nodeName().equals(pod.nodeName())) {
-            throw new BadInputException("Forbidden: pod updates may not change it").under("spec.nodeName");
-        } else if (before instanceof Unstructured old && after instanceof Unstructured changed) {
-            if (old.kind().equals(Kind.SECRET)
-                    && old.body().bool("immutable", false)
-                    && !old.body().object("data").equals(changed.body().object("data"))) {
-                throw new BadInputException("Forbidden: field is immutable when `immutable` is set").under("data");
-            } else if (old.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
-                for (String path : List.of("spec.scope", "spec.names.kind")) {
-                    if (!JsonPath.all(old.body(), path).equals(JsonPath.all(changed.body(), path))) {
-                        throw new BadInputException("Invalid value: field is immutable").under(path);
-                    }
-                }
-            }
-        }
     }
 
     private static void requireMatch(String what, String given, String expected) {

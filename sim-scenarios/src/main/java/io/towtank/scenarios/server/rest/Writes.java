@@ -1,9 +1,10 @@
 package io.towtank.scenarios.server.rest;
 
 import io.towtank.core.api.ApiException;
-import io.towtank.core.api.store.Patches;
-import io.towtank.core.api.store.Preconditions;
-import io.towtank.core.api.store.Unstored;
+import io.towtank.core.api.patch.ManagedFields;
+import io.towtank.core.api.patch.Patches;
+import io.towtank.core.api.server.Preconditions;
+import io.towtank.core.api.server.Unstored;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
@@ -70,7 +71,8 @@ final class Writes {
         Fields after =
                 switch (request.contentType()) {
                     case JSON_PATCH -> RequestBodies.applyJsonPatch(before, request);
-                    case STRATEGIC_PATCH -> Patches.strategic(before, RequestBodies.patch(request));
+                    case STRATEGIC_PATCH ->
+                        Patches.strategic(target.resource().rules(), before, RequestBodies.patch(request));
                     default -> Patches.merge(before, RequestBodies.patch(request));
                 };
         return scaling
@@ -138,7 +140,9 @@ final class Writes {
         Fields before = current == null ? Fields.EMPTY : resource.shown(current);
         Meta meta = given.object("metadata", Meta::of);
         checkPreconditions(target, current, meta);
-        Ownership ownership = new Ownership(request, target, before, storage.now());
+        ManagedFields.Writer writer = new ManagedFields.Writer(
+                request.manager(), resource.apiVersion(), target.subresource(), request.flag("force"));
+        ManagedFields ownership = new ManagedFields(resource.rules(), writer, before, storage.now());
         if (applied == null) {
             ownership.takeEntriesOf(given);
         }
@@ -176,16 +180,13 @@ final class Writes {
 
     /** Defaults and validates the object without storing it. */
     private ApiObject dryRun(RequestScope target, @Nullable ApiObject current, Fields wanted) {
-        Resource resource = target.resource();
-        ApiObject object = resource.stored(CustomSchema.checked(resource.schema(), wanted, storage.world()::warn));
+        ApiObject object = target.resource().stored(wanted);
         if (object instanceof Unstructured definition && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
             Definitions.check(definition);
         }
-        if (current == null) {
-            return Unstored.created(object);
-        }
-        WriteStrategy.validateUpdate(current, object);
-        return Unstored.changed(current, object);
+        return current == null
+                ? Unstored.created(storage.kinds(), object, false)
+                : Unstored.changed(storage.kinds(), current, object);
     }
 
     private void checkPreconditions(RequestScope target, @Nullable ApiObject current, Meta given) {

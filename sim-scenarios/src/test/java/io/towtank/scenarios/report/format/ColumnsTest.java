@@ -3,6 +3,7 @@ package io.towtank.scenarios.report.format;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Manifests;
+import io.towtank.core.api.rules.Columns;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;

@@ -1,0 +1,114 @@
+package io.towtank.core.api.admission;
+
+import io.towtank.core.actor.Extension;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.kinds.ObjectRules;
+import io.towtank.core.api.rules.AdmissionPlugin;
+import io.towtank.core.api.rules.KindRules;
+import io.towtank.core.api.rules.Kinds;
+import io.towtank.core.api.store.Storage;
+import io.towtank.core.diagnostic.Reporter;
+import io.towtank.core.manifest.reader.Memo;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What an object goes through before it is stored: defaults, mutating plugins, validation, validating plugins, quotas. */
+public final class Admission {
+    private final ApiServer server;
+    private final Kinds kinds;
+    private final Reporter reporter;
+    private final List<AdmissionPlugin> stock;
+    private final List<AdmissionPlugin> added = new ArrayList<>();
+    private final QuotaAdmission quotas;
+
+    // A node's defaults depend on its status and its creation time alone, so equal nodes of one moment share a status.
+    private Memo<Fields, Fields> nodeStatuses = new Memo<>();
+    private long nodeCreationTime;
+
+    public Admission(ApiServer server, Storage storage, Kinds kinds, List<Extension> extensions, Reporter reporter) {
+        this.server = server;
+        this.kinds = kinds;
+        this.reporter = reporter;
+        PodClasses classes = new PodClasses(storage, reporter);
+        this.stock = List.of(
+                new PodAdmission(storage, classes),
+                new LimitRanger(storage),
+                classes,
+                new DefaultStorageClass(),
+                new ServiceAddresses(),
+                new Unmodelled(storage));
+        for (Extension extension : extensions) {
+            if (extension instanceof AdmissionPlugin plugin) {
+                added.add(plugin);
+            }
+        }
+        this.quotas = new QuotaAdmission(server, storage, kinds);
+    }
+
+    /** Throws {@code BadInputException} for an invalid object, and {@code ApiException} for a forbidden one. */
+    public ApiObject create(ApiObject given, boolean snapshot) {
+        KindRules<ApiObject> rules = kinds.of(given);
+        AdmissionPlugin.Request request = new AdmissionPlugin.Request(null, snapshot, server, reporter);
+        ApiObject object = mutate(stock, withDefaults(rules, given), request);
+        ApiObject mutated = mutate(added, object, request);
+        // As upstream after a webhook, the stock plugins run again on what another has changed.
+        object = rules.prepareCreate(
+                mutated.equals(object) ? object : mutate(stock, withDefaults(rules, mutated), request));
+        ObjectRules.validateCreate(rules, object, snapshot);
+        validate(object, request);
+        if (!snapshot) {
+            quotas.charge(null, object);
+        }
+        return quotas.withFirstStatus(object);
+    }
+
+    public ApiObject update(ApiObject before, ApiObject given) {
+        KindRules<ApiObject> rules = kinds.of(given);
+        if (given.meta().equals(before.meta()) && rules.sameContent(before, given)) {
+            rules.validateStatusAndMetadata(before, given);
+            return given;
+        }
+        AdmissionPlugin.Request request = new AdmissionPlugin.Request(before, false, server, reporter);
+        ApiObject object = added.isEmpty() ? given : mutate(added, rules.withDefaults(given), request);
+        object = ObjectRules.updated(rules, before, object);
+        validate(object, request);
+        if (!rules.sameContent(before, object)) {
+            quotas.charge(before, object);
+        }
+        return object;
+    }
+
+    private static ApiObject mutate(List<AdmissionPlugin> plugins, ApiObject given, AdmissionPlugin.Request request) {
+        ApiObject object = given;
+        for (AdmissionPlugin plugin : plugins) {
+            object = plugin.mutate(object, request);
+        }
+        return object;
+    }
+
+    private void validate(ApiObject object, AdmissionPlugin.Request request) {
+        stock.forEach(plugin -> plugin.validate(object, request));
+        added.forEach(plugin -> plugin.validate(object, request));
+    }
+
+    private ApiObject withDefaults(KindRules<ApiObject> rules, ApiObject given) {
+        if (!(given instanceof Node node)) {
+            // PodAdmission defaults a new pod, once for all pods with an equal spec.
+            return given instanceof Pod ? given : rules.withDefaults(given);
+        }
+        if (node.meta().creationTime() != nodeCreationTime) {
+            nodeCreationTime = node.meta().creationTime();
+            nodeStatuses = new Memo<>();
+        }
+        Fields known = nodeStatuses.get(node.status());
+        Node defaulted = (Node) rules.withDefaults(known == null ? node : node.withStatus(known));
+        if (known == null) {
+            nodeStatuses.put(node.status(), defaulted.status());
+        }
+        return defaulted;
+    }
+}

@@ -1,0 +1,91 @@
+package io.towtank.core.api.kinds;
+
+import io.towtank.core.api.rules.KindRules;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Unstructured;
+import java.util.List;
+
+/** The rules of the built-in kinds. A built-in kind that is not listed has only the rules of all objects. */
+final class StockKinds {
+    static final List<KindRules<?>> ALL = List.of(
+            new Pods(),
+            new Nodes(),
+            new Namespaces(),
+            new Services(),
+            new ConfigMaps(),
+            new Secrets(),
+            new Events(),
+            new LimitRanges(),
+            new ResourceQuotas(),
+            new PersistentVolumes(),
+            new PersistentVolumeClaims(),
+            new ReplicationControllers(),
+            new Deployments(),
+            new ReplicaSets(),
+            new StatefulSets(),
+            new DaemonSets(),
+            new Jobs(),
+            new CronJobs(),
+            new HorizontalPodAutoscalers(),
+            new PodDisruptionBudgets(),
+            new PriorityClasses(),
+            new RuntimeClasses(),
+            new StorageClassRules(),
+            new Leases(),
+            new EndpointSlices(),
+            new Stored(Kind.CUSTOM_RESOURCE_DEFINITION).withStatus().immutable("spec.scope", "spec.names.kind"),
+            new Stored(Kind.VOLUME_ATTACHMENT).withStatus(),
+            new Stored(builtIn("Ingress")).withStatus(),
+            new Stored(builtIn("APIService")).withStatus(),
+            new Stored(builtIn("ResourceClaim")).withStatus(),
+            new Stored(builtIn("ResourceSlice")).selectable("spec.nodeName", "spec.driver"),
+            new Stored(builtIn("ServiceAccount")).atomic("imagePullSecrets"),
+            new Stored(builtIn("Endpoints")).atomic("ports"),
+            new Stored(builtIn("NetworkPolicy")).atomic("ports"));
+
+    private StockKinds() {}
+
+    static Kind<Unstructured> builtIn(String name) {
+        for (Kind<?> kind : Kind.builtIn()) {
+            if (kind.name().equals(name)) {
+                return kind.unstructured();
+            }
+        }
+        throw new IllegalArgumentException(name);
+    }
+
+    /** A kind that is stored as it is given. */
+    static final class Stored extends KindRules<Unstructured> {
+        Stored(Kind<Unstructured> kind) {
+            super(kind);
+        }
+
+        Stored withStatus() {
+            addSubresources("status");
+            return this;
+        }
+
+        Stored immutable(String... paths) {
+            addImmutable(paths);
+            return this;
+        }
+
+        Stored selectable(String... paths) {
+            addSelectableFields(paths);
+            return this;
+        }
+
+        Stored atomic(String list) {
+            addMergeKeys(list);
+            return this;
+        }
+
+        /** The names of roles and their bindings may have colons and capitals. */
+        @Override
+        public void validateName(String name) {
+            if (!kind().group().endsWith("rbac.authorization.k8s.io")) {
+                super.validateName(name);
+            }
+        }
+    }
+}
