@@ -5,7 +5,6 @@ import io.towtank.core.actor.Component;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.rules.Columns;
-import io.towtank.core.availability.Workloads;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;

@@ -10,6 +10,7 @@ import io.towtank.core.model.FieldPath;
 import io.towtank.core.model.Fields;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A cluster of three nodes, and a client of its API. Bodies are given in YAML's flow style. */
 abstract class Rig {
@@ -23,7 +24,10 @@ abstract class Rig {
 
     record Reply(int code, Fields body, List<String> warnings) {
         String at(String path) {
-            return new FieldPath(path).text(body, "");
+            return new FieldPath(path)
+                    .all(body).stream()
+                            .map(value -> value instanceof String text ? text : Json.text(value))
+                            .collect(Collectors.joining(","));
         }
 
         Reply is(int expected) {

@@ -10,7 +10,6 @@ import io.towtank.core.model.Unstructured;
 import java.util.List;
 
 final class ConfigMaps extends KindRules<Unstructured> {
-
     ConfigMaps() {
         super(Kind.CONFIG_MAP);
     }

@@ -12,7 +12,6 @@ import io.towtank.core.model.Kind;
 import java.util.List;
 
 final class DaemonSets extends SpecRules {
-
     DaemonSets() {
         super(Kind.DAEMON_SET);
         addSubresources("status");

@@ -13,7 +13,6 @@ import io.towtank.core.model.Kind;
 import java.util.List;
 
 final class Deployments extends SpecRules {
-
     Deployments() {
         super(Kind.DEPLOYMENT);
         addSubresources("status");

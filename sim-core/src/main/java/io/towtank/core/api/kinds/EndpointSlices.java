@@ -7,7 +7,6 @@ import io.towtank.core.model.Unstructured;
 import java.util.List;
 
 final class EndpointSlices extends KindRules<Unstructured> {
-
     EndpointSlices() {
         super(Kind.ENDPOINT_SLICE);
         addMergeKeys("ports");

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 
 final class Events extends KindRules<Unstructured> {
-
     Events() {
         super(StockKinds.builtIn("Event"));
         addSelectableFields("reason", "type", "source", "reportingComponent");

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 
 final class HorizontalPodAutoscalers extends SpecRules {
-
     HorizontalPodAutoscalers() {
         super(Kind.HORIZONTAL_POD_AUTOSCALER);
         addSubresources("status");

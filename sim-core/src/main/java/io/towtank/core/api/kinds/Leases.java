@@ -7,7 +7,6 @@ import io.towtank.core.model.Unstructured;
 import java.util.List;
 
 final class Leases extends KindRules<Unstructured> {
-
     Leases() {
         super(Kind.LEASE);
     }

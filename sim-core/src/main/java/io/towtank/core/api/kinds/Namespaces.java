@@ -9,7 +9,6 @@ import io.towtank.core.model.Unstructured;
 import java.util.List;
 
 final class Namespaces extends KindRules<Unstructured> {
-
     Namespaces() {
         super(Kind.NAMESPACE);
         addSubresources("status", "finalize");

@@ -15,7 +15,6 @@ import io.towtank.core.model.Unstructured;
 import java.util.List;
 
 final class PersistentVolumes extends SpecRules {
-
     PersistentVolumes() {
         super(Kind.PERSISTENT_VOLUME);
         addSubresources("status");

@@ -13,7 +13,6 @@ import io.towtank.core.model.Unstructured;
 import java.util.List;
 
 final class PodDisruptionBudgets extends KindRules<Unstructured> {
-
     PodDisruptionBudgets() {
         super(Kind.POD_DISRUPTION_BUDGET);
         addSubresources("status");

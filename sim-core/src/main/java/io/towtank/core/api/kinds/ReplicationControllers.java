@@ -7,7 +7,6 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
 
 final class ReplicationControllers extends ReplicaSets {
-
     ReplicationControllers() {
         super(Kind.REPLICATION_CONTROLLER);
     }

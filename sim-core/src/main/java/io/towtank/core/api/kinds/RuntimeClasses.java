@@ -8,7 +8,6 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
 
 final class RuntimeClasses extends KindRules<Unstructured> {
-
     RuntimeClasses() {
         super(Kind.RUNTIME_CLASS);
     }

@@ -9,7 +9,6 @@ import io.towtank.core.model.Unstructured;
 import java.util.List;
 
 final class Secrets extends KindRules<Unstructured> {
-
     Secrets() {
         super(Kind.SECRET);
         addSelectableFields("type");

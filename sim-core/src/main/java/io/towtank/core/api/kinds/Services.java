@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 
 final class Services extends SpecRules {
-
     Services() {
         super(Kind.SERVICE);
         addSubresources("status");

@@ -12,7 +12,6 @@ import io.towtank.core.model.Unstructured;
 import java.util.List;
 
 final class StorageClassRules extends KindRules<Unstructured> {
-
     StorageClassRules() {
         super(Kind.STORAGE_CLASS);
         addImmutable("provisioner", "parameters", "reclaimPolicy", "volumeBindingMode");

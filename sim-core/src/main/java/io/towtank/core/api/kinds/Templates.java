@@ -19,7 +19,6 @@ import io.towtank.core.model.Unstructured;
 
 /** What the kinds with a pod template share. */
 final class Templates {
-
     /** Towtank's own limit, over three times the pods that Kubernetes supports in one cluster. */
     private static final int MOST_REPLICAS = 500_000;
 
