@@ -30,7 +30,7 @@ class OwnPluginsTest {
     private static final Path SOURCES = Path.of("src/test/java/com/example/scheduling");
 
     private static List<String> examples(String language) throws IOException {
-        String section = Files.readString(Docs.page("plugins.md")).split("(?m)^## The descheduler$", -1)[0];
+        String section = Files.readString(Docs.page("plugins.md")).split("(?m)^## Kinds and admission$", -1)[0];
         return Pattern.compile("(?s)```" + language + "\n(.*?)```")
                 .matcher(section)
                 .results()
