@@ -19,8 +19,8 @@ final class AutoscalerLoop {
     private final ScaleDownPlanner planner;
     private final ScaleDownActuator scaleDown;
 
-    AutoscalerLoop(ActorContext actor, Options options, List<ExpanderFactory> chain) {
-        context = new AutoscalingContext(actor, options, chain, this::runOnce);
+    AutoscalerLoop(ActorContext actor, Options options, List<ExpanderFactory> expanderFactories) {
+        context = new AutoscalingContext(actor, options, expanderFactories, this::runOnce);
         podListProcessor = new PodListProcessor(context);
         scaleUp = new ScaleUpOrchestrator(context);
         planner = new ScaleDownPlanner(context);
@@ -69,14 +69,14 @@ final class AutoscalerLoop {
         long cause = context.actor.cause();
         int mark = context.sandbox.mark();
         List<Pod> drainingPods = scaleDown.drainingPods();
-        BitSet excluded = new BitSet();
+        BitSet upcoming = new BitSet();
         boolean waitsForMorePods = false;
         if (!context.unschedulable.isEmpty() || !drainingPods.isEmpty()) {
-            addUpcoming(excluded);
-            List<Pod> needNodes = podListProcessor.process(drainingPods, excluded);
-            if (!needNodes.isEmpty() && !scaleUp.isAtMaxNodesTotal(needNodes)) {
-                waitsForMorePods = podListProcessor.areAllNew(needNodes);
-                if (!waitsForMorePods && scaleUp.scaleUp(needNodes)) {
+            addUpcoming(upcoming);
+            List<Pod> podsToHelp = podListProcessor.process(drainingPods, upcoming);
+            if (!podsToHelp.isEmpty() && !scaleUp.isAtMaxNodesTotal(podsToHelp)) {
+                waitsForMorePods = podListProcessor.areAllNew(podsToHelp);
+                if (!waitsForMorePods && scaleUp.scaleUp(podsToHelp)) {
                     scaleDown.startCooldownAfterAdd();
                 }
             }
@@ -84,6 +84,7 @@ final class AutoscalerLoop {
         context.actor.setCause(cause);
         List<String> reservedNodes = podListProcessor.takeReservedNodes();
         if (context.options.scaleDownEnabled) {
+            BitSet excluded = (BitSet) upcoming.clone();
             exclude(context.clusterState.starting(), excluded);
             exclude(scaleDown.nodesBeingDeleted(), excluded);
             // The pending pods that were placed in the sandbox count towards utilization, but only in this pass.

@@ -26,9 +26,10 @@ final class AutoscalingContext {
     final RemainingPdbTracker budgets;
     final DrainRules drainRules;
     private final Beat scans;
+    /** Counts the calls of {@link #clusterChanged}. While it stays the same, a simulation gives the same result. */
     private long changeCount;
 
-    AutoscalingContext(ActorContext actor, Options options, List<ExpanderFactory> chain, Runnable pass) {
+    AutoscalingContext(ActorContext actor, Options options, List<ExpanderFactory> expanderFactories, Runnable pass) {
         this.actor = actor;
         this.options = options;
         scans = new Beat(actor, actor.now() + options.scanInterval, options.scanInterval, pass);
@@ -39,7 +40,8 @@ final class AutoscalingContext {
         unschedulable = new UnschedulablePods(this);
         clusterState = new ClusterStateRegistry(this);
         templates = new NodeTemplateProvider(this);
-        expanders = chain.stream().map(factory -> factory.create(actor)).toList();
+        expanders =
+                expanderFactories.stream().map(factory -> factory.create(actor)).toList();
         budgets = new RemainingPdbTracker(this);
         drainRules = new DrainRules(this);
     }

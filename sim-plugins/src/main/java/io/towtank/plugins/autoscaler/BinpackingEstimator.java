@@ -48,12 +48,12 @@ final class BinpackingEstimator {
     }
 
     private void pack(List<Pod> pods) {
-        int done = 0;
-        while (done < pods.size() && simulator.schedule(pods.get(done), newNodes, node -> true) != null) {
-            scheduled.add(pods.get(done++));
+        int next = 0;
+        while (next < pods.size() && simulator.schedule(pods.get(next), newNodes, node -> true) != null) {
+            scheduled.add(pods.get(next++));
         }
-        while (!limitReached && done < pods.size() && (tryLastNode(pods.get(done)) || tryNewNode(pods.get(done)))) {
-            scheduled.add(pods.get(done++));
+        while (!limitReached && next < pods.size() && (tryLastNode(pods.get(next)) || tryNewNode(pods.get(next)))) {
+            scheduled.add(pods.get(next++));
         }
     }
 

@@ -75,32 +75,32 @@ final class ClusterAutoscaler implements Component {
     public Actor install(Setup setup) {
         // Without settings, the default flags are read only if the component is started later.
         return Settings.inForce(setup, AutoscalerSettings.class)
-                .map(settings -> configured(setup, settings))
+                .map(settings -> createActor(setup, settings))
                 .orElse(context ->
-                        configured(setup, AutoscalerSettings.defaults()).start(context));
+                        createActor(setup, AutoscalerSettings.defaults()).start(context));
     }
 
-    private static Actor configured(Setup setup, AutoscalerSettings settings) {
-        return configured(setup, settings, new Flags(settings.flags()));
+    private static Actor createActor(Setup setup, AutoscalerSettings settings) {
+        return createActor(setup, settings, new Flags(settings.flags()));
     }
 
-    private static Actor configured(Setup setup, AutoscalerSettings settings, Flags flags) {
-        boolean fallback = setup.featureGates().isEnabled(FeatureGates.SPREAD_FALLBACK);
-        if (settings.ignoresSpreadFallback() && !fallback) {
+    private static Actor createActor(Setup setup, AutoscalerSettings settings, Flags flags) {
+        boolean fallbackGateOn = setup.featureGates().isEnabled(FeatureGates.SPREAD_FALLBACK);
+        if (settings.ignoresSpreadFallback() && !fallbackGateOn) {
             setup.world()
                     .mistake(
                             "gate-off",
                             "the autoscaler's spreadFallback has no effect without the feature gate "
                                     + FeatureGates.SPREAD_FALLBACK);
         }
-        Options options = new Options(flags, settings.ignoresSpreadFallback(), fallback);
-        List<ExpanderFactory> chain =
-                Expanders.chain(expander(flags), setup.extensions(ExpanderFactory.class), options.namespace);
-        flags.refuseOthers(UpstreamFlags.names(), UpstreamFlags.DECISIVE, setup.world());
-        return context -> new AutoscalerLoop(context, options, chain).start();
+        Options options = new Options(flags, settings.ignoresSpreadFallback(), fallbackGateOn);
+        List<ExpanderFactory> expanderFactories =
+                Expanders.chain(expanderFlag(flags), setup.extensions(ExpanderFactory.class), options.namespace);
+        flags.refuseOthers(UpstreamFlags.names(), UpstreamFlags.AFFECTING_PLACEMENT, setup.world());
+        return context -> new AutoscalerLoop(context, options, expanderFactories).start();
     }
 
-    private static Input expander(Flags flags) {
+    private static Input expanderFlag(Flags flags) {
         return flags.get(
                 "expander",
                 Types.TEXT.with("examples", List.of("least-waste", "least-nodes", "most-pods", "priority", "random")),
@@ -108,9 +108,10 @@ final class ClusterAutoscaler implements Component {
                 "How it chooses among node groups: a name, or several with commas between them.");
     }
 
+    /** Derives the schema of the flags by reading each one at its default. */
     static ValueType flagsType(Setup setup) {
         Flags flags = new Flags(AutoscalerSettings.defaults().flags());
-        configured(setup, AutoscalerSettings.defaults(), flags);
+        createActor(setup, AutoscalerSettings.defaults(), flags);
         return flags.type(UpstreamFlags.names());
     }
 

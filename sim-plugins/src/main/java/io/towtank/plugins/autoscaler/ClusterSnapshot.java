@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The autoscaler's view of the nodes and bound pods. Each change updates the sandbox and a few indexes, so that a pass
- * need not visit every node, and schedules a pass if it matters.
+ * need not visit every node. A change that could alter a decision schedules a pass.
  */
 final class ClusterSnapshot {
     /** The scheduler's filters read these kinds, besides nodes and pods. */
@@ -96,7 +96,7 @@ final class ClusterSnapshot {
         NodeGroupState oldGroup = before == null ? null : groupOf(before);
         NodeGroupState group = after == null ? null : groupOf(after);
         if (before != null) {
-            count(before, -1);
+            addToTotals(before, -1);
             notReady.remove(before.name());
             softTainted.remove(before.name());
             if (oldGroup != null && !oldGroup.equals(group)) {
@@ -104,7 +104,7 @@ final class ClusterSnapshot {
             }
         }
         if (after != null) {
-            count(after, 1);
+            addToTotals(after, 1);
             context.sandbox.putNode(after);
             if (!context.options.taints.isReady(after)) {
                 notReady.put(after.name(), after);
@@ -122,7 +122,7 @@ final class ClusterSnapshot {
         }
     }
 
-    private void count(Node node, int sign) {
+    private void addToTotals(Node node, int sign) {
         nodeCount += sign;
         if (!node.isUnschedulable() && context.options.taints.isReady(node)) {
             readyCount += sign;
@@ -143,7 +143,7 @@ final class ClusterSnapshot {
     private void podChanged(@Nullable Pod before, @Nullable Pod after) {
         if (after != null) {
             context.sandbox.putPod(after, after.nodeName());
-            if (before == null || !Pods.isSameButForStatus(before, after)) {
+            if (before == null || !Pods.equalsIgnoringStatus(before, after)) {
                 if (after.isTerminating()) {
                     terminating.put(after.key(), after);
                 }

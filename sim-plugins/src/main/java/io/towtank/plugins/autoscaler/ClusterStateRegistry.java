@@ -31,10 +31,10 @@ final class ClusterStateRegistry {
         }
         int unready = 0;
         for (Node node : context.snapshot.notReady.values()) {
-            boolean failed = context.hasReached(node.meta().creationTime() + MAX_NODE_STARTUP_TIME);
+            boolean pastStartupTime = context.hasReached(node.meta().creationTime() + MAX_NODE_STARTUP_TIME);
             NodeGroupState group = context.snapshot.groupOf(node);
-            unready += failed ? 1 : 0;
-            if (group != null && failed) {
+            unready += pastStartupTime ? 1 : 0;
+            if (group != null && pastStartupTime) {
                 group.unready++;
             } else if (group != null) {
                 group.starting++;

@@ -46,7 +46,8 @@ final class DrainRules {
     @Nullable
     BlockingPod findBlockingPod(NodeInfo node) {
         for (Pod pod : node.pods()) {
-            BlockingPod blocker = pod.isMirror() || Pods.isLongTerminating(pod, context.now()) ? null : check(pod);
+            BlockingPod blocker =
+                    pod.isMirror() || Pods.isLongTerminating(pod, context.now()) ? null : asBlockingPod(pod);
             if (blocker != null) {
                 return blocker;
             }
@@ -55,7 +56,7 @@ final class DrainRules {
     }
 
     /** The first rule that applies decides. */
-    private @Nullable BlockingPod check(Pod pod) {
+    private @Nullable BlockingPod asBlockingPod(Pod pod) {
         Owner owner = pod.meta().controller();
         Kind<Unstructured> kind = owner == null
                 ? null
@@ -76,8 +77,8 @@ final class DrainRules {
         if (owner == null || (options.customControllers() && !isBuiltIn(owner))) {
             return BlockingPod.of(pod, "is not replicated");
         }
-        List<Key<Unstructured>> selecting = context.budgets.selecting(pod);
-        if (options.systemPods() && pod.namespace().equals("kube-system") && selecting.isEmpty()) {
+        List<Key<Unstructured>> budgets = context.budgets.budgetsOf(pod);
+        if (options.systemPods() && pod.namespace().equals("kube-system") && budgets.isEmpty()) {
             long expiresAt = pod.meta().creationTime() + options.systemPodTimeout();
             return expiresAt <= context.now()
                     ? null
@@ -89,7 +90,7 @@ final class DrainRules {
         if (options.localStorage() && hasLocalStorage(pod)) {
             return BlockingPod.of(pod, "has local storage");
         }
-        for (Key<Unstructured> budget : selecting) {
+        for (Key<Unstructured> budget : budgets) {
             if (context.budgets.remaining(budget) < 1) {
                 return BlockingPod.of(pod, "is under the budget " + budget.name() + ", which has no disruption left");
             }

@@ -30,7 +30,7 @@ public final class ExpanderFactory implements Extension {
 
     static List<ExpansionOption> least(List<ExpansionOption> options, ToDoubleFunction<ExpansionOption> measure) {
         TreeMap<Double, List<ExpansionOption>> byMeasure = new TreeMap<>();
-        // Adding zero makes a tie of 0.0 and -0.0.
+        // Adding 0.0 turns -0.0 into 0.0, so that the two tie.
         options.forEach(option -> byMeasure
                 .computeIfAbsent(measure.applyAsDouble(option) + 0.0, unused -> new ArrayList<>())
                 .add(option));

@@ -10,12 +10,12 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Schedules pods in the sandbox. It tries the pod's node of the last pass first, and then the nodes round-robin. */
+/** Schedules pods in the sandbox. It tries the node chosen in the last pass, then all nodes round-robin. */
 final class HintingSimulator {
     private final Sandbox sandbox;
     private Map<Key<Pod>, String> oldHints = new HashMap<>();
     private Map<Key<Pod>, String> hints = new HashMap<>();
-    private int next;
+    private int nextPosition;
 
     HintingSimulator(Sandbox sandbox) {
         this.sandbox = sandbox;
@@ -44,10 +44,10 @@ final class HintingSimulator {
     private @Nullable NodeInfo search(Pod pod, List<NodeInfo> nodes, Predicate<NodeInfo> allowed) {
         int size = nodes.size();
         for (int i = 0; i < size; i++) {
-            int position = (next + i) % size;
+            int position = (nextPosition + i) % size;
             NodeInfo node = nodes.get(position);
             if (fits(node, pod, allowed)) {
-                next = position + 1;
+                nextPosition = position + 1;
                 return node;
             }
         }

@@ -12,7 +12,7 @@ final class NodeGroupState {
     final NodeGroup spec;
     final Map<String, Node> nodes = new LinkedHashMap<>();
 
-    // These are counted in each pass. All other nodes of the group are Ready.
+    // ClusterStateRegistry counts these in each pass. A node that is neither starting nor unready is Ready.
     int starting;
     int unready;
     int longUnregistered;
@@ -30,6 +30,7 @@ final class NodeGroupState {
     /** When the group's scale-down delays end. They apply only with {@code scale-down-delay-type-local}. */
     long cooldownEnd = Times.NEVER;
 
+    /** {@link ScaleDownCandidates#visit} computes this once in a pass. */
     boolean mayShrink;
 
     private final Cloud cloud;
@@ -50,6 +51,10 @@ final class NodeGroupState {
     /** How many more nodes its {@code maxSize} allows. */
     int headroom() {
         return Math.max(0, spec.maxSize() - targetSize());
+    }
+
+    void extendCooldown(long end) {
+        cooldownEnd = Math.max(cooldownEnd, end);
     }
 
     int ready() {

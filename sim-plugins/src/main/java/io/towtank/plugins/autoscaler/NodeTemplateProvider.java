@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Builds each group's template from one of its nodes, or else the last node that it had, or else the cloud's data. */
+/** Builds each group's template from a sample node. A group that never had one gets the cloud's template. */
 final class NodeTemplateProvider {
     /** A node is sampled only after it has been Ready this long, so that its DaemonSet pods are there. */
     private static final long STABILIZATION_DELAY = Times.MINUTE;
@@ -81,7 +81,7 @@ final class NodeTemplateProvider {
     }
 
     private List<Node> samplesByZone(NodeGroupState group, boolean hasPendingPods) {
-        int wanted = hasPendingPods ? Math.max(1, group.spec.zones().size()) : 1;
+        int maxZones = hasPendingPods ? Math.max(1, group.spec.zones().size()) : 1;
         Map<String, Node> byZone = new LinkedHashMap<>();
         for (Node node : group.nodes.values()) {
             if (node.isUnschedulable()
@@ -92,7 +92,7 @@ final class NodeTemplateProvider {
             long stableAt = TaintConfig.readySince(node) + STABILIZATION_DELAY;
             if (stableAt > context.now()) {
                 context.schedulePass(stableAt, hasPendingPods ? Urgency.WORK : Urgency.IDLE);
-            } else if (byZone.putIfAbsent(node.zoneKey(), node) == null && byZone.size() == wanted) {
+            } else if (byZone.putIfAbsent(node.zoneKey(), node) == null && byZone.size() == maxZones) {
                 break;
             }
         }
@@ -115,7 +115,7 @@ final class NodeTemplateProvider {
 
     private NodeTemplate build(String group) {
         NodeTemplate sample = samples.get(group);
-        boolean everyDaemonSet = sample == null || context.options.scaleUp.forceDaemonSets();
+        boolean addsMissingDaemonSets = sample == null || context.options.scaleUp.forceDaemonSets();
         if (sample == null) {
             sample = new NodeTemplate(context.cloud.template(group), context.cloud.staticPods(group));
         }
@@ -123,7 +123,7 @@ final class NodeTemplateProvider {
         List<Pod> startupPods = new ArrayList<>(sample.startupPods());
         for (Unstructured daemonSet : daemonSets.list()) {
             Pod pod = podOf(daemonSet);
-            if ((everyDaemonSet || isNodeCritical(pod))
+            if ((addsMissingDaemonSets || isNodeCritical(pod))
                     && !pod.isBound()
                     && pod.spec().nodeAffinity().matches(node)
                     && pod.spec().toleratesHardTaintsOf(node)

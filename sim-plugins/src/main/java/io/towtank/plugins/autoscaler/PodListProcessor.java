@@ -50,7 +50,7 @@ final class PodListProcessor {
         simulator.beginPass();
         List<NodeInfo> nodes = context.sandbox.cluster().nodes();
         Set<PodEquivalenceKey> unschedulableKeys = new HashSet<>();
-        List<Pod> needNodes = new ArrayList<>();
+        List<Pod> podsToHelp = new ArrayList<>();
         for (Pod pod : pods) {
             PodEquivalenceKey key = PodEquivalenceKey.of(pod);
             NodeInfo node = unschedulableKeys.contains(key) ? null : simulator.schedule(pod, nodes, any -> true);
@@ -59,7 +59,7 @@ final class PodListProcessor {
                 if (Pods.isDaemon(pod)) {
                     context.unschedulable.note(pod, "belongs to a DaemonSet, and so causes no scale-up");
                 } else if (isOldEnough(pod)) {
-                    needNodes.add(pod);
+                    podsToHelp.add(pod);
                 }
             } else if (upcoming.get(node.index())) {
                 context.unschedulable.fitsUpcoming(pod);
@@ -69,7 +69,7 @@ final class PodListProcessor {
                         pod, "fits the node " + node.name() + " as the autoscaler sees it, so it needs no scale-up");
             }
         }
-        return needNodes;
+        return podsToHelp;
     }
 
     /** Returns the names of the existing nodes on which room was reserved since the last call. */
@@ -87,7 +87,7 @@ final class PodListProcessor {
         } catch (BadInputException problem) {
             context.actor.mistake(
                     "bad-annotation",
-                    "the annotation " + Pods.PREFIX + "pod-scale-up-delay is ignored: " + problem.problem());
+                    "the annotation " + Pods.KEY_PREFIX + "pod-scale-up-delay is ignored: " + problem.problem());
         }
         boolean old = context.hasReached(pod.meta().creationTime() + delay);
         if (!old) {

@@ -8,18 +8,18 @@ import io.towtank.core.model.Times;
 
 /** Classifies pods as the autoscaler does. */
 final class Pods {
-    static final String PREFIX = "cluster-autoscaler.kubernetes.io/";
+    static final String KEY_PREFIX = "cluster-autoscaler.kubernetes.io/";
 
     static final String GPU = "nvidia.com/gpu";
 
-    private static final String DAEMON_ANNOTATION = PREFIX + "daemonset-pod";
+    private static final String DAEMON_ANNOTATION = KEY_PREFIX + "daemonset-pod";
 
     private Pods() {}
 
     /** Returns one of the autoscaler's annotations, or an empty string if it is absent. */
     static String annotation(Pod pod, String name) {
         Fields annotations = pod.meta().annotations();
-        return annotations.isEmpty() ? "" : annotations.string(PREFIX + name, "");
+        return annotations.isEmpty() ? "" : annotations.string(KEY_PREFIX + name, "");
     }
 
     /** A DaemonSet of any API group counts. */
@@ -44,7 +44,7 @@ final class Pods {
     }
 
     /** Compares everything that the autoscaler reads of a pod, except the status. */
-    static boolean isSameButForStatus(Pod before, Pod after) {
+    static boolean equalsIgnoringStatus(Pod before, Pod after) {
         return before.meta().deletionTime() == after.meta().deletionTime()
                 && before.specFields().equals(after.specFields())
                 && before.labels().equals(after.labels())

@@ -22,7 +22,7 @@ final class PriorityExpander implements Expander {
     private record PriorityRule(int priority, Pattern pattern) {}
 
     private record Priorities(List<PriorityRule> all) {
-        double of(ExpansionOption option) {
+        double highestFor(ExpansionOption option) {
             return all.stream()
                     .filter(rule ->
                             rule.pattern().matcher(option.group().name()).find())
@@ -45,7 +45,7 @@ final class PriorityExpander implements Expander {
                 throw new BadInputException("it does not exist");
             }
             Priorities priorities = map.body().object("data").decoded(Priorities.class, PriorityExpander::read);
-            return ExpanderFactory.least(options, option -> -priorities.of(option));
+            return ExpanderFactory.least(options, option -> -priorities.highestFor(option));
         } catch (BadInputException problem) {
             context.mistake(
                     "bad-priorities",

@@ -36,7 +36,7 @@ final class RemainingPdbTracker {
         });
     }
 
-    List<Key<Unstructured>> selecting(Pod pod) {
+    List<Key<Unstructured>> budgetsOf(Pod pod) {
         return index.matching(pod);
     }
 
@@ -49,7 +49,7 @@ final class RemainingPdbTracker {
     boolean charge(List<Pod> pods) {
         boolean allAllowed = true;
         for (Pod pod : pods) {
-            for (Key<Unstructured> key : selecting(pod)) {
+            for (Key<Unstructured> key : budgetsOf(pod)) {
                 allAllowed &= remaining(key) > 0;
                 charged.merge(key, 1, Integer::sum);
             }

@@ -105,7 +105,8 @@ final class ScaleDownActuator {
             return false;
         }
         ResourceLimiter limiter = context.options.resourceLimiter;
-        if (limiter.meetsMinimum(Capacity.NONE)) {
+        boolean hasNoMinimum = limiter.meetsMinimum(Capacity.NONE);
+        if (hasNoMinimum) {
             return true;
         }
         Capacity remaining = Capacity.NONE;
@@ -120,7 +121,7 @@ final class ScaleDownActuator {
     private void finished(UnneededNode candidate, NodeDeletion.Outcome outcome) {
         deletions.remove(candidate.name());
         long delay = outcome == NodeDeletion.Outcome.DELETED ? delays.afterDelete() : delays.afterFailure();
-        candidate.group().cooldownEnd = Math.max(candidate.group().cooldownEnd, context.now() + delay);
+        candidate.group().extendCooldown(context.now() + delay);
         // Only a failure to taint delays all scale-down upstream. A failed drain delays only its own group.
         if (outcome == NodeDeletion.Outcome.TAINT_FAILED) {
             startCooldown(delay);

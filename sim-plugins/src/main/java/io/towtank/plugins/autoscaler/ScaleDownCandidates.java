@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The underutilized nodes that are eligible for scale-down. A node is evaluated only when it has changed. */
 final class ScaleDownCandidates {
-    private static final String SCALE_DOWN_DISABLED = Pods.PREFIX + "scale-down-disabled";
+    private static final String SCALE_DOWN_DISABLED = Pods.KEY_PREFIX + "scale-down-disabled";
 
     private final AutoscalingContext context;
     private final Options.Eligibility options;
@@ -52,8 +52,8 @@ final class ScaleDownCandidates {
     }
 
     /**
-     * Visits the candidates of groups that may shrink, until the visitor returns false. It takes the empty nodes and
-     * then the others: each time those already unneeded first, then the rest at random, except the unremovable.
+     * Visits the candidates of groups that may shrink, until the visitor returns false. Empty nodes go first.
+     * Among the empty and among the others, unneeded nodes go first, then the rest at random, except unremovable ones.
      */
     void visit(Set<String> unneeded, UnremovableNodes unremovable, Predicate<Candidate> visitor) {
         if (byName.isEmpty()) {

@@ -48,7 +48,7 @@ final class ScaleDownPlanner {
         return unneeded;
     }
 
-    /** The removals stay in the sandbox. Nodes with an excluded index are neither removed nor given pods. */
+    /** Finds the unneeded nodes and removes them from the sandbox. An excluded node is not removed or given pods. */
     void plan(BitSet excluded) {
         Map<String, UnneededNode> found = new LinkedHashMap<>();
         destinations = List.of();
@@ -98,7 +98,7 @@ final class ScaleDownPlanner {
         int mark = sandbox.mark();
         pods.forEach(pod -> sandbox.removePod(pod.key()));
         if (pods.stream().anyMatch(pod -> !pod.spec().spreadConstraints().isEmpty())) {
-            // While it is drained the node is still a domain, except for constraints that honour taints.
+            // A draining node still counts as a topology spread domain, unless nodeTaintsPolicy is Honor.
             sandbox.putNode(info.node().withTaint(TaintConfig.TO_BE_DELETED));
         }
         Predicate<NodeInfo> allowed = other -> other.index() != info.index() && !excluded.get(other.index());

@@ -26,7 +26,7 @@ final class ScaleUpOrchestrator {
         final Map<String, Integer> reasons = new TreeMap<>();
         boolean schedulable;
 
-        void count(String reason) {
+        void addReason(String reason) {
             reasons.merge(reason, 1, Integer::sum);
         }
     }
@@ -64,7 +64,7 @@ final class ScaleUpOrchestrator {
             if (skipReason == null) {
                 candidates.add(matchPods(group, podGroups));
             } else {
-                podGroups.forEach(podGroup -> podGroup.count(skipReason));
+                podGroups.forEach(podGroup -> podGroup.addReason(skipReason));
             }
         }
         Map<ExpansionOption, List<NodeGroupState>> groupsByOption = new LinkedHashMap<>();
@@ -105,7 +105,7 @@ final class ScaleUpOrchestrator {
         for (NodeGroupState group : context.snapshot.groups()) {
             int size = group.targetSize();
             if (size < group.spec.minSize() && skipReason(group, capacityInUse()) == null) {
-                int allowed = context.options.resourceLimiter.nodesAllowed(capacityInUse(), sizeOf(group));
+                int allowed = context.options.resourceLimiter.nodesAllowed(capacityInUse(), nodeCapacityOf(group));
                 if (options.maxNodesTotal() > 0) {
                     // Upstream compares only this group's size with max-nodes-total here.
                     allowed = Math.min(allowed, options.maxNodesTotal() - size);
@@ -120,12 +120,12 @@ final class ScaleUpOrchestrator {
     private Capacity capacityInUse() {
         Capacity used = context.snapshot.ungroupedCapacity();
         for (NodeGroupState group : context.snapshot.groups()) {
-            used = used.plus(sizeOf(group), group.targetSize());
+            used = used.plus(nodeCapacityOf(group), group.targetSize());
         }
         return used;
     }
 
-    private Capacity sizeOf(NodeGroupState group) {
+    private Capacity nodeCapacityOf(NodeGroupState group) {
         return Capacity.of(context.templates.of(group).node());
     }
 
@@ -142,7 +142,7 @@ final class ScaleUpOrchestrator {
         if (group.headroom() == 0) {
             return "max node group size reached";
         }
-        List<String> exceeded = context.options.resourceLimiter.exceeded(used, sizeOf(group));
+        List<String> exceeded = context.options.resourceLimiter.exceeded(used, nodeCapacityOf(group));
         return exceeded.isEmpty() ? null : "max cluster " + String.join(", ", exceeded) + " limit reached";
     }
 
@@ -157,7 +157,7 @@ final class ScaleUpOrchestrator {
                 podGroup.schedulable = true;
                 fitting.set(i);
             } else {
-                rejection.reasons().forEach(podGroup::count);
+                rejection.reasons().forEach(podGroup::addReason);
             }
         }
         context.sandbox.undo(mark);
@@ -194,14 +194,14 @@ final class ScaleUpOrchestrator {
     }
 
     private @Nullable ExpansionOption choose(List<ExpansionOption> all) {
-        List<ExpansionOption> left = all;
+        List<ExpansionOption> remaining = all;
         for (Expander expander : context.expanders) {
-            left = left.isEmpty() ? left : expander.best(left);
-            if (left.size() == 1) {
+            remaining = remaining.isEmpty() ? remaining : expander.best(remaining);
+            if (remaining.size() == 1) {
                 break;
             }
         }
-        return left.isEmpty() ? null : context.actor.random().pick(left);
+        return remaining.isEmpty() ? null : context.actor.random().pick(remaining);
     }
 
     private void reportNoScaleUp(PodGroup podGroup) {
@@ -246,7 +246,7 @@ final class ScaleUpOrchestrator {
         group.requestedIncrease += scaleUp.to() - scaleUp.from();
         group.requestedAt = context.now();
         group.requestCause = cause;
-        group.cooldownEnd = Math.max(group.cooldownEnd, context.now() + context.options.delays.afterAdd());
+        group.extendCooldown(context.now() + context.options.delays.afterAdd());
         context.events.status("ScaledUpGroup", "Scale-up: group " + group.name() + " size set to " + sizes);
         context.clusterChanged();
         return true;

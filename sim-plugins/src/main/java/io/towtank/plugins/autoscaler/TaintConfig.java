@@ -76,12 +76,12 @@ record TaintConfig(List<String> startup, List<String> status) {
         return TRANSIENT.contains(key)
                 || isStartup(key)
                 || status.contains(key)
-                || key.startsWith("status-taint." + Pods.PREFIX);
+                || key.startsWith("status-taint." + Pods.KEY_PREFIX);
     }
 
     private boolean isStartup(String key) {
         return startup.contains(key)
-                || key.startsWith("startup-taint." + Pods.PREFIX)
-                || key.startsWith("ignore-taint." + Pods.PREFIX);
+                || key.startsWith("startup-taint." + Pods.KEY_PREFIX)
+                || key.startsWith("ignore-taint." + Pods.KEY_PREFIX);
     }
 }

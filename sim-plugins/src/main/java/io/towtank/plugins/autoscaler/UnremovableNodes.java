@@ -15,23 +15,28 @@ final class UnremovableNodes {
     private final AutoscalingContext context;
     private final long recheckPeriod;
     private final Map<String, Failure> failures = new LinkedHashMap<>();
-    private final Map<String, String> justExpired = new HashMap<>();
+    private final Map<String, String> reasonsBeforeRecheck = new HashMap<>();
 
     private record Failure(long time, long changeCount, BlockingPod blocker) {}
 
     UnremovableNodes(AutoscalingContext context) {
         this.context = context;
-        long scan = context.options.scanInterval;
-        recheckPeriod = Math.max(1, (context.options.eligibility.recheckTimeout() + scan - 1) / scan) * scan;
+        recheckPeriod =
+                roundUp(Math.max(1, context.options.eligibility.recheckTimeout()), context.options.scanInterval);
+    }
+
+    private static long roundUp(long duration, long period) {
+        return (duration + period - 1) / period * period;
     }
 
     /** Drops the nodes whose recheck is due. */
     void beginPass() {
-        justExpired.clear();
+        reasonsBeforeRecheck.clear();
         failures.entrySet().removeIf(entry -> {
             boolean due = (context.now() - entry.getValue().time()) % recheckPeriod == 0;
             if (due) {
-                justExpired.put(entry.getKey(), entry.getValue().blocker().reason());
+                reasonsBeforeRecheck.put(
+                        entry.getKey(), entry.getValue().blocker().reason());
             }
             return due;
         });
@@ -43,7 +48,7 @@ final class UnremovableNodes {
 
     void add(String node, BlockingPod blocker) {
         failures.put(node, new Failure(context.now(), context.changeCount(), blocker));
-        if (!blocker.reason().equals(justExpired.get(node))) {
+        if (!blocker.reason().equals(reasonsBeforeRecheck.get(node))) {
             context.snapshot.note(node, "is underused, but stays: " + blocker.reason());
         }
     }
@@ -52,12 +57,12 @@ final class UnremovableNodes {
     void endPass() {
         long first = Long.MAX_VALUE;
         for (Failure failure : failures.values()) {
-            long from = failure.changeCount() == context.changeCount()
+            long mayChangeAt = failure.changeCount() == context.changeCount()
                     ? failure.blocker().expiresAt()
                     : context.now();
-            if (from != Times.NEVER) {
-                long wait = Math.max(from, context.now() + 1) - failure.time();
-                first = Math.min(first, failure.time() + (wait + recheckPeriod - 1) / recheckPeriod * recheckPeriod);
+            if (mayChangeAt != Times.NEVER) {
+                long wait = Math.max(mayChangeAt, context.now() + 1) - failure.time();
+                first = Math.min(first, failure.time() + roundUp(wait, recheckPeriod));
             }
         }
         if (first != Long.MAX_VALUE) {

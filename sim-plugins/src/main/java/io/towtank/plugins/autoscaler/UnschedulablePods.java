@@ -27,7 +27,7 @@ final class UnschedulablePods {
         final long cause;
         Pod pod;
         String lastStatus = "";
-        String lastEvent = "";
+        String lastNotTriggeredEvent = "";
 
         Entry(Pod pod, long cause) {
             this.pod = pod;
@@ -52,7 +52,7 @@ final class UnschedulablePods {
                 return;
             }
             String nominated = entry.pod.status().nominatedNodeName();
-            if (!Pods.isSameButForStatus(entry.pod, after)
+            if (!Pods.equalsIgnoringStatus(entry.pod, after)
                     || !nominated.equals(after.status().nominatedNodeName())
                     || Provisioning.hasFailed(entry.pod) != Provisioning.hasFailed(after)) {
                 context.clusterChanged();
@@ -122,8 +122,8 @@ final class UnschedulablePods {
         Entry entry = entries.get(pod.key());
         if (entry != null) {
             if (allowedAt <= context.now()) {
-                entry.lastEvent = message;
-            } else if (!entry.lastEvent.equals(message)) {
+                entry.lastNotTriggeredEvent = message;
+            } else if (!entry.lastNotTriggeredEvent.equals(message)) {
                 context.schedulePass(allowedAt, Urgency.IDLE);
             }
             setProvisioningCondition(entry, false);

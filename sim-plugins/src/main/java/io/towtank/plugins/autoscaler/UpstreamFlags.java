@@ -31,7 +31,7 @@ final class UpstreamFlags {
         """;
 
     /** The flags that could change where or whether pods run. */
-    static final Pattern DECISIVE = Pattern.compile(
+    static final Pattern AFFECTING_PLACEMENT = Pattern.compile(
             "bypassed-scheduler-names|capacity-buffer-.*|drain-priority-config|enable-.*|feature-gates|gpu-total|nodes"
                     + "|scale-down-(candidates-pool-.*|non-empty-candidates-count)|scale-up-from-zero");
 

@@ -6,7 +6,7 @@ import io.towtank.core.scheduler.NodeInfo;
 import java.math.BigDecimal;
 
 /** The fractions of a node's allocatable that its pods request. On a node with GPUs, only the GPUs count. */
-record Utilization(double cpu, double memory, double gpu, String resource) {
+record Utilization(double cpu, double memory, double gpu, String dominantResource) {
     static Utilization of(NodeInfo node, Options.Eligibility options, long now) {
         if (node.allocatable(Pods.GPU) > 0) {
             return new Utilization(0, 0, share(node, Pods.GPU, options, now), Pods.GPU);
@@ -39,14 +39,14 @@ record Utilization(double cpu, double memory, double gpu, String resource) {
     }
 
     boolean isLow(Options.Eligibility options) {
-        return value() <= (resource.equals(Pods.GPU) ? options.gpuThreshold() : options.threshold());
+        return value() <= (dominantResource.equals(Pods.GPU) ? options.gpuThreshold() : options.threshold());
     }
 
     /** Formats as Go prints upstream's struct, whose fourth field is the utilization of DRA devices. */
     @Override
     public String toString() {
-        return "{" + format(cpu) + " " + format(memory) + " " + format(gpu) + " 0 " + resource + " " + format(value())
-                + "}";
+        return "{" + format(cpu) + " " + format(memory) + " " + format(gpu) + " 0 " + dominantResource + " "
+                + format(value()) + "}";
     }
 
     private static String format(double share) {

@@ -25,18 +25,18 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The descheduler's view of the cluster. It watches every kind that is read, and reports each change of one. */
+/** The descheduler's view of the cluster. It runs {@code onChange} for each change of a kind that was read. */
 final class ClusterCache {
     private final ActorContext context;
     private final Runnable onChange;
     private final Set<Kind<?>> watched = new HashSet<>();
     private final Map<String, NodePods> byNode = new HashMap<>();
-    private final List<Pod> hidden = new ArrayList<>();
+    private final List<Pod> dryRunEvicted = new ArrayList<>();
     private View.@Nullable Index<String, Pod> byOwner;
     private Consumer<Pod> onBound = pod -> {};
     private @Nullable Metrics metrics;
     private long revision;
-    private long expiresAt = Long.MAX_VALUE;
+    private long earliestRecheck = Long.MAX_VALUE;
 
     /** Whether the current pass has read the clock, so that the next one cannot be skipped. */
     boolean clockWasRead;
@@ -98,7 +98,8 @@ final class ClusterCache {
         View<T> view = context.view(kind);
         if (!watched.contains(kind)) {
             view.onChange((before, after) -> {
-                if (watched.contains(kind)) {
+                boolean replayIsOver = watched.contains(kind);
+                if (replayIsOver) {
                     onChange.run();
                 }
             });
@@ -199,7 +200,7 @@ final class ClusterCache {
 
     /** Hides a pod until the pass ends, as upstream's dry run deletes it from its copy of the cluster. */
     void hide(Pod pod) {
-        hidden.add(pod);
+        dryRunEvicted.add(pod);
         remove(pod);
     }
 
@@ -209,13 +210,13 @@ final class ClusterCache {
     }
 
     void beginPass() {
-        expiresAt = Long.MAX_VALUE;
+        earliestRecheck = Long.MAX_VALUE;
         clockWasRead = false;
     }
 
     void endPass() {
-        hidden.forEach(this::put);
-        hidden.clear();
+        dryRunEvicted.forEach(this::put);
+        dryRunEvicted.clear();
     }
 
     Metrics metrics() {
@@ -227,12 +228,12 @@ final class ClusterCache {
     }
 
     /** Records that something which the pass has read changes at that time. */
-    void expireAt(long time) {
-        expiresAt = Math.min(expiresAt, time);
+    void recheckAt(long time) {
+        earliestRecheck = Math.min(earliestRecheck, time);
     }
 
-    /** The earliest time given to {@link #expireAt} in this pass, or {@code Long.MAX_VALUE}. */
-    long expiresAt() {
-        return expiresAt;
+    /** The earliest time given to {@link #recheckAt} in this pass, or {@code Long.MAX_VALUE}. */
+    long earliestRecheck() {
+        return earliestRecheck;
     }
 }

@@ -39,12 +39,12 @@ final class DeschedulerLoop {
             new RecurringPasses(every(start, settings.interval().get().toNanos())).wake();
         } else if (settings.schedule().isPresent()) {
             CronSchedule schedule = CronSchedule.parse(settings.schedule().get());
-            LongUnaryOperator timetable = schedule instanceof CronSchedule.Every fixed
+            LongUnaryOperator nextPassFrom = schedule instanceof CronSchedule.Every fixed
                     ? every(start + fixed.delay(), fixed.delay())
                     : time -> schedule.next(Math.max(start, time - 1));
-            new RecurringPasses(timetable).wake();
+            new RecurringPasses(nextPassFrom).wake();
         } else {
-            // A Job's watches end with its pass.
+            // The single pass runs as an actor of its own, so that its watches stop when it ends.
             ActorHandle[] job = new ActorHandle[1];
             job[0] = context.spawn(context.name(), actor -> actor.after(0, () -> runOnce(actor, () -> job[0].stop())));
         }
@@ -56,7 +56,7 @@ final class DeschedulerLoop {
 
     private void runOnce(ActorContext actor, Runnable done) {
         ClusterCache cluster = new ClusterCache(actor, () -> {});
-        if (cluster.readyNodes(policy.nodeSelector()).size() < 2) {
+        if (cluster.readyNodes(policy.nodeSelector()).size() < PassRunner.MIN_NODES) {
             if (!policy.nodeSelector().isNothing()) {
                 actor.mistake(
                         "idle-descheduler",
@@ -75,14 +75,14 @@ final class DeschedulerLoop {
             return new PodEvictor(actor, policy, cluster, null, request -> findings.addDryRun(request, actor));
         }
         // If API calls are configured to take no time, the client's rate limit is off too.
-        boolean instant = actor.timing().rangeOf(Latencies.API_CALL).max() == 0;
-        ApiClient api = instant ? actor.api() : actor.connect(settings.callsPerSecond(), settings.burst());
+        boolean callsTakeNoTime = actor.timing().rangeOf(Latencies.API_CALL).max() == 0;
+        ApiClient api = callsTakeNoTime ? actor.api() : actor.connect(settings.callsPerSecond(), settings.burst());
         return new PodEvictor(actor, policy, cluster, api, loops.beginPass(actor, cluster, nextPass - actor.now()));
     }
 
-    /** Runs recurring passes. The timetable maps a time to the first pass at or after it, or {@link Times#NEVER}. */
+    /** Runs recurring passes. {@code nextPassFrom} gives the first pass at or after a time, or {@link Times#NEVER}. */
     private final class RecurringPasses {
-        private final LongUnaryOperator timetable;
+        private final LongUnaryOperator nextPassFrom;
         private final Alarm alarm = new Alarm(context, this::runPass);
         private @Nullable ClusterCache cluster;
         private long notBefore;
@@ -90,8 +90,8 @@ final class DeschedulerLoop {
         private boolean running;
         private boolean overdue;
 
-        RecurringPasses(LongUnaryOperator timetable) {
-            this.timetable = timetable;
+        RecurringPasses(LongUnaryOperator nextPassFrom) {
+            this.nextPassFrom = nextPassFrom;
         }
 
         void wake() {
@@ -102,7 +102,7 @@ final class DeschedulerLoop {
         }
 
         private void wakeAt(long deadline, Urgency urgency) {
-            long due = timetable.applyAsLong(Math.max(notBefore, Math.max(deadline, context.now())));
+            long due = nextPassFrom.applyAsLong(Math.max(notBefore, Math.max(deadline, context.now())));
             if (due != Times.NEVER) {
                 alarm.ringBy(due, urgency);
             }
@@ -121,7 +121,8 @@ final class DeschedulerLoop {
             ClusterCache current = cluster;
             running = true;
             passRequested = false;
-            PodEvictor evictor = evictor(context, current, Math.max(context.now(), timetable.applyAsLong(notBefore)));
+            PodEvictor evictor =
+                    evictor(context, current, Math.max(context.now(), nextPassFrom.applyAsLong(notBefore)));
             new PassRunner(context, policy, current, evictor, () -> finished(current, evictor)).start();
         }
 
@@ -130,9 +131,10 @@ final class DeschedulerLoop {
             if (overdue) {
                 runPass();
             } else if (current.clockWasRead || evictor.emittedEvents()) {
-                wakeAt(context.now(), current.expiresAt() == Long.MAX_VALUE ? Urgency.IDLE : Urgency.WORK);
-            } else if (current.expiresAt() != Long.MAX_VALUE) {
-                wakeAt(current.expiresAt(), Urgency.WORK);
+                // The next pass may differ or emit events even in an unchanged cluster, so it cannot be skipped.
+                wakeAt(context.now(), current.earliestRecheck() == Long.MAX_VALUE ? Urgency.IDLE : Urgency.WORK);
+            } else if (current.earliestRecheck() != Long.MAX_VALUE) {
+                wakeAt(current.earliestRecheck(), Urgency.WORK);
             }
         }
     }

@@ -90,10 +90,10 @@ public final class DeschedulerSettings implements Extension {
         } else if (interval.isPresent() && interval.duration() != 0) {
             settings = interval.parsed(() -> every(Duration.ofNanos(interval.duration())));
         }
-        DeschedulerSettings timed = section.get("dryRun").bool(false) ? settings.asDryRun() : settings;
+        DeschedulerSettings withDryRun = section.get("dryRun").bool(false) ? settings.asDryRun() : settings;
         Input rate = section.get("clientConnectionQps");
         int burst = section.get("clientConnectionBurst").or(ONCE.burst, given -> given.integer(1, 1_000_000));
-        return rate.parsed(() -> timed.withRateLimit(rate.or(ONCE.callsPerSecond, Input::decimal), burst));
+        return rate.parsed(() -> withDryRun.withRateLimit(rate.or(ONCE.callsPerSecond, Input::decimal), burst));
     }
 
     /** Evicts nothing, and lists what would go in {@link DeschedulerFindings#wouldEvict()}. */
@@ -102,12 +102,12 @@ public final class DeschedulerSettings implements Extension {
     }
 
     /** Limits the rate of eviction requests. The default is 5 a second after a burst of 10. */
-    public DeschedulerSettings withRateLimit(double perSecond, int inBurst) {
-        if (!(perSecond >= 0.01 && perSecond <= 1e6) || inBurst < 1 || inBurst > 1_000_000) {
+    public DeschedulerSettings withRateLimit(double perSecond, int burstSize) {
+        if (!(perSecond >= 0.01 && perSecond <= 1e6) || burstSize < 1 || burstSize > 1_000_000) {
             throw new BadInputException(
                     "the rate must be from 0.01 to 1000000 a second, and the burst from 1 to 1000000");
         }
-        return new DeschedulerSettings(interval, schedule, dryRun, perSecond, inBurst);
+        return new DeschedulerSettings(interval, schedule, dryRun, perSecond, burstSize);
     }
 
     Optional<Duration> interval() {

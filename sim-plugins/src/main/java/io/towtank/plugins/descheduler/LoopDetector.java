@@ -27,12 +27,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Detects eviction loops. A round is one pass's evictions of one workload by one strategy. A loop is three rounds in a
- * row whose replacements all missed the intended nodes, or four that each began with a placement seen before. The
- * detector is not part of the simulated cluster, and changes nothing in it.
+ * Detects eviction loops. A round is one pass's evictions of one workload by one strategy. A round is futile if all its
+ * replacements miss the intended nodes, and repeated if it begins with the pods spread over the nodes as in an earlier
+ * round. Three futile or four repeated rounds in a row are a loop. The detector changes nothing in the cluster.
  */
 final class LoopDetector {
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS_IN_A_LOOP = 3;
     private static final int PLACEMENTS_KEPT = 32;
 
     private final ApiServer server;
@@ -64,7 +64,7 @@ final class LoopDetector {
         }
 
         boolean needsExplanation() {
-            return futileRounds > 0 && futileRounds < ROUNDS && !explained;
+            return futileRounds > 0 && futileRounds < ROUNDS_IN_A_LOOP && !explained;
         }
     }
 
@@ -80,27 +80,27 @@ final class LoopDetector {
             histories.values().removeIf(history -> history.expiry < context.now());
             return histories.isEmpty();
         });
-        cluster.onBound(this::bound);
+        cluster.onBound(this::onPodBound);
         // Budgets and minPodAge can put many passes between two rounds.
-        long expiry = context.now() + Math.max(Times.HOUR, ROUNDS * period);
+        long expiry = context.now() + Math.max(Times.HOUR, ROUNDS_IN_A_LOOP * period);
         return request -> {
             Owner owner = ClusterCache.ownerOf(request.pod);
-            if (owner != null && !request.recreatesOnly) {
-                evicted(request, owner, context, cluster).expiry = expiry;
+            if (owner != null && !request.renewsPod) {
+                recordEviction(request, owner, context, cluster).expiry = expiry;
             }
         };
     }
 
-    private History evicted(PendingEviction request, Owner owner, ActorContext context, ClusterCache cluster) {
+    private History recordEviction(PendingEviction request, Owner owner, ActorContext context, ClusterCache cluster) {
         History history = byOwner.computeIfAbsent(owner.uid(), uid -> new LinkedHashMap<>(2))
                 .computeIfAbsent(request.strategy, strategy -> new History());
         if (history.pass != passCount) {
-            beginRound(history, placement(cluster.podsOf(owner)));
+            beginRound(history, placementHash(cluster.podsOf(owner)));
             if (history.futileRounds == 1) {
                 subscribe(context);
             }
-            if (history.futileRounds == ROUNDS || history.repeatedRounds == ROUNDS + 1) {
-                findings.add(loop(history, request, context.now()), context);
+            if (history.futileRounds == ROUNDS_IN_A_LOOP || history.repeatedRounds == ROUNDS_IN_A_LOOP + 1) {
+                findings.add(describeLoop(history, request, context.now()), context);
             }
         }
         history.evicted++;
@@ -129,7 +129,7 @@ final class LoopDetector {
     }
 
     /** A hash of how many of the pods each node holds. */
-    private static long placement(List<Pod> pods) {
+    private static long placementHash(List<Pod> pods) {
         long hash = 0;
         for (Pod pod : pods) {
             hash += pod.isActive() ? Rng.mix(pod.nodeName().hashCode() + 1L) : 0;
@@ -143,7 +143,7 @@ final class LoopDetector {
         return histories == null ? List.of() : histories.values();
     }
 
-    private void bound(Pod pod) {
+    private void onPodBound(Pod pod) {
         for (History history : historiesOf(pod)) {
             Node node = server.get(Kind.NODE.key(pod.nodeName()));
             history.misplaced += node == null || history.isIntended(node) ? 0 : 1;
@@ -155,7 +155,7 @@ final class LoopDetector {
         if (!subscribed) {
             subscribed = true;
             try {
-                context.service(Placements.class).listen(this::needsExplanation, this::decided);
+                context.service(Placements.class).listen(this::needsExplanation, this::onDecision);
             } catch (IllegalStateException replaced) {
                 context.finding(
                         "eviction-loop", "an eviction loop cannot name a scheduler plugin: " + replaced.getMessage());
@@ -172,7 +172,7 @@ final class LoopDetector {
         return false;
     }
 
-    private void decided(Decision decision) {
+    private void onDecision(Decision decision) {
         Pod pod = server.get(decision.pod());
         String chosen = decision.node();
         if (pod == null || chosen == null) {
@@ -191,10 +191,11 @@ final class LoopDetector {
         }
     }
 
-    private EvictionLoop loop(History history, PendingEviction request, long now) {
+    private EvictionLoop describeLoop(History history, PendingEviction request, long now) {
         Key<?> workload = Workloads.of(server, request.pod);
-        Optional<MisplacementCause> cause = Optional.ofNullable(history.futileRounds == ROUNDS ? history.cause : null);
-        String generalReason = history.futileRounds == ROUNDS
+        Optional<MisplacementCause> cause =
+                Optional.ofNullable(history.futileRounds == ROUNDS_IN_A_LOOP ? history.cause : null);
+        String generalReason = history.futileRounds == ROUNDS_IN_A_LOOP
                 ? "their replacements do not go where it wants them"
                 : "they keep coming back to the same nodes";
         String message = "eviction loop: " + request.strategy + " evicts the pods of "

@@ -28,7 +28,7 @@ final class NodeFit implements Predicate<Pod> {
             String namespace,
             Resources requests) {}
 
-    /** Two fitting nodes are enough to cache, since only one can be the pod's own. */
+    /** Holds at most two fitting nodes: if one is the pod's own, the other answers the test. */
     private static final class CachedFit {
         final List<Node> fitting = new ArrayList<>(2);
         long revision = -1;

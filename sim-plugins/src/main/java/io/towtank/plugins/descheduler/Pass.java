@@ -36,7 +36,7 @@ public sealed interface Pass permits ProfilePass {
     <T extends ApiObject> List<T> list(Kind<T> kind);
 
     /**
-     * Sorts into eviction order: by the {@code sort} plugins, this order, the {@code presort} plugins, and the seed.
+     * Sorts by the {@code sort} plugins, then {@code order}, then the {@code presort} plugins. Ties fall at random.
      */
     void sort(List<Pod> pods, Comparator<Pod> order);
 
@@ -75,7 +75,7 @@ public sealed interface Pass permits ProfilePass {
      * Asks for a pod's eviction, unless a filter of either kind refuses it. Requests go to the Eviction API one by one
      * after the calling code has returned, as far as the policy's limits allow.
      *
-     * @param why for the journal and a dry run's list; it must capture only what cannot change
+     * @param why for the journal and a dry run's list; it is called later, so it must capture only immutable values
      */
     EvictionRequest evict(Pod pod, Supplier<String> why);
 

@@ -12,6 +12,9 @@ import java.util.List;
  * runner executes them depth first, waiting for the reply to each eviction.
  */
 final class PassRunner {
+    /** Upstream skips a pass when there are fewer Ready nodes. */
+    static final int MIN_NODES = 2;
+
     private final ActorContext context;
     private final Policy policy;
     private final ClusterCache cluster;
@@ -19,7 +22,7 @@ final class PassRunner {
     private final Runnable done;
     private final Deque<Runnable> strategies = new ArrayDeque<>();
     private final Deque<Runnable> steps = new ArrayDeque<>();
-    private final List<Runnable> newSteps = new ArrayList<>();
+    private final List<Runnable> queuedByLastStep = new ArrayList<>();
     private String strategy = "";
     private boolean awaitingReply;
 
@@ -34,7 +37,7 @@ final class PassRunner {
     void start() {
         cluster.beginPass();
         List<Node> nodes = cluster.readyNodes(policy.nodeSelector());
-        if (nodes.size() >= 2) {
+        if (nodes.size() >= MIN_NODES) {
             context.random().shuffle(nodes);
             List<Runnable> balancing = new ArrayList<>();
             for (Policy.Profile profile : policy.profiles()) {
@@ -45,7 +48,7 @@ final class PassRunner {
             }
             strategies.addAll(balancing);
         }
-        proceed();
+        runUntilBlocked();
     }
 
     private Runnable withStrategyName(ConfiguredPlugin<?> configured, Runnable run) {
@@ -60,8 +63,8 @@ final class PassRunner {
     }
 
     void queue(PendingEviction request) {
-        newSteps.add(() -> {
-            PodEvictor.Result result = evictor.evict(request, this::proceed);
+        queuedByLastStep.add(() -> {
+            PodEvictor.Result result = evictor.evict(request, this::runUntilBlocked);
             awaitingReply = result == PodEvictor.Result.SENT;
             if (result == PodEvictor.Result.STOP) {
                 steps.clear();
@@ -70,14 +73,14 @@ final class PassRunner {
     }
 
     void queue(Runnable step) {
-        newSteps.add(step);
+        queuedByLastStep.add(step);
     }
 
-    private void proceed() {
+    private void runUntilBlocked() {
         awaitingReply = false;
         while (!awaitingReply) {
-            while (!newSteps.isEmpty()) {
-                steps.push(newSteps.remove(newSteps.size() - 1));
+            while (!queuedByLastStep.isEmpty()) {
+                steps.push(queuedByLastStep.remove(queuedByLastStep.size() - 1));
             }
             if (!steps.isEmpty()) {
                 steps.pop().run();

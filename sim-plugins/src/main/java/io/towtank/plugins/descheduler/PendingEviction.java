@@ -20,7 +20,7 @@ final class PendingEviction implements EvictionRequest {
     @Nullable
     Predicate<Node> towards;
 
-    boolean recreatesOnly;
+    boolean renewsPod;
 
     PendingEviction(Pod pod, String profile, String strategy, Supplier<String> why) {
         this.pod = pod;
@@ -50,7 +50,7 @@ final class PendingEviction implements EvictionRequest {
 
     @Override
     public EvictionRequest toRenew() {
-        recreatesOnly = true;
+        renewsPod = true;
         return this;
     }
 }

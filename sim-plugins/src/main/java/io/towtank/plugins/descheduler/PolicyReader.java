@@ -32,7 +32,7 @@ final class PolicyReader {
             "metricsCollector",
             "metricsProviders",
             "gracePeriodSeconds");
-    private static final String EXAMPLE =
+    private static final String EXAMPLE_PROFILES =
             "profiles: [{name: main, pluginConfig: [{name: NAME, args: {...}}], plugins: {deschedule: {enabled:"
                     + " [NAME]}}}]";
 
@@ -59,7 +59,7 @@ final class PolicyReader {
             new ProfileReader(this, profile).read().ifPresent(profiles::add);
         }
         if (policy.get("profiles").elements().isEmpty()) {
-            warn(policy.get("profiles"), "there are none, so nothing is evicted; write " + EXAMPLE);
+            warn(policy.get("profiles"), "there are none, so nothing is evicted; write " + EXAMPLE_PROFILES);
         }
         checkMetricsProviders();
         throwProblems();
@@ -95,7 +95,7 @@ final class PolicyReader {
                     misplaced
                             ? "the descheduler ignores it here, so it enables nothing; plugins and pluginConfig belong"
                                     + " side by side in a profile: "
-                                    + EXAMPLE
+                                    + EXAMPLE_PROFILES
                             : "the descheduler ignores it: " + Words.unknown("field", key, known));
         });
     }
@@ -106,7 +106,7 @@ final class PolicyReader {
         }
         String fix = policy.has("strategies")
                 ? ", and turn each of the strategies into a pluginConfig entry whose args are its params, enabled"
-                        + " under deschedule or balance: " + EXAMPLE
+                        + " under deschedule or balance: " + EXAMPLE_PROFILES
                         + "; the evict... flags, nodeFit and thresholdPriority become "
                         + "the args of DefaultEvictor"
                 : "";

@@ -107,7 +107,7 @@ final class ProfilePass implements Pass {
     @Override
     public boolean hasCome(long time) {
         if (time > context.now()) {
-            cluster.expireAt(time);
+            cluster.recheckAt(time);
         }
         return time <= context.now();
     }
@@ -120,13 +120,13 @@ final class ProfilePass implements Pass {
 
     @Override
     public Optional<Usage> usage(Node node) {
-        cluster.expireAt(cluster.metrics().steadyUntil(node));
+        cluster.recheckAt(cluster.metrics().steadyUntil(node));
         return Optional.ofNullable(cluster.metrics().usageOf(node));
     }
 
     @Override
     public Optional<Usage> usage(Pod pod) {
-        cluster.expireAt(cluster.metrics().steadyUntil(pod));
+        cluster.recheckAt(cluster.metrics().steadyUntil(pod));
         return Optional.ofNullable(cluster.metrics().usageOf(pod));
     }
 

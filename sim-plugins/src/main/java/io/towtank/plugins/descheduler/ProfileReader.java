@@ -27,7 +27,7 @@ final class ProfileReader {
     private final PolicyReader reader;
     private final Input profile;
     private final String name;
-    private final Map<String, Input> entries = new LinkedHashMap<>();
+    private final Map<String, Input> pluginConfigs = new LinkedHashMap<>();
     private final Map<String, ConfiguredPlugin<?>> configured = new HashMap<>();
     private final Map<String, Runnable> skipIfEnabled = new HashMap<>();
     private final Set<String> enabledNames = new HashSet<>();
@@ -47,7 +47,7 @@ final class ProfileReader {
             reader.warnOfUnknownFields(entry, List.of("name", "args"));
             configure(entry.get("name").string(""), entry);
         }
-        if (!entries.containsKey(DEFAULT_EVICTOR)) {
+        if (!pluginConfigs.containsKey(DEFAULT_EVICTOR)) {
             configure(DEFAULT_EVICTOR, Input.of(Fields.EMPTY, DEFAULT_EVICTOR));
         }
         Policy.Profile result = new Policy.Profile(
@@ -58,7 +58,7 @@ final class ProfileReader {
                 withDefaultEvictor("preevictionfilter", PreEvictionFilter.class),
                 enabled("presort", EvictionOrder.class),
                 enabled("sort", EvictionOrder.class));
-        entries.forEach((plugin, entry) -> {
+        pluginConfigs.forEach((plugin, entry) -> {
             if (configured.containsKey(plugin) && !enabledNames.contains(plugin)) {
                 reader.warn(
                         entry, plugin + " is configured but not enabled, so it does not run; " + howToEnable(plugin));
@@ -69,11 +69,11 @@ final class ProfileReader {
 
     private void configure(String plugin, Input entry) {
         DeschedulerPlugin<?> found = reader.plugins.get(plugin);
-        boolean first = entries.putIfAbsent(plugin, entry) == null;
+        boolean first = pluginConfigs.putIfAbsent(plugin, entry) == null;
         if (found == null) {
             reader.addProblem(entry.get("name")
                     .error("in profile " + name + ": plugin " + plugin + " in pluginConfig not registered"
-                            + nearest(plugin)));
+                            + didYouMean(plugin)));
             return;
         }
         if (!first) {
@@ -158,7 +158,7 @@ final class ProfileReader {
 
     private String whyNotEnabled(String plugin, String point) {
         if (!reader.plugins.containsKey(plugin)) {
-            return "there is no plugin " + plugin + nearest(plugin);
+            return "there is no plugin " + plugin + didYouMean(plugin);
         }
         return configured.containsKey(plugin)
                 ? plugin + " is not a " + point + " plugin; " + howToEnable(plugin)
@@ -180,7 +180,7 @@ final class ProfileReader {
         return "in the profile, write plugins: {" + point + ": {enabled: [" + plugin + "]}}";
     }
 
-    private String nearest(String plugin) {
+    private String didYouMean(String plugin) {
         String nearest = Words.nearest(plugin, reader.plugins.keySet());
         return nearest == null ? "" : "; did you mean \"" + nearest + "\"?";
     }

@@ -35,7 +35,7 @@ final class DefaultEvictor implements EvictionFilter<DefaultEvictorArgs>, PreEvi
         Input nodeSelector = review.args().get("nodeSelector");
         if (nodeSelector.isPresent() && !args.nodeFit()) {
             review.warn(nodeSelector, "has no effect without nodeFit: true");
-        } else if (args.destinations().isNothing()) {
+        } else if (args.nodeFitSelector().isNothing()) {
             review.warn(nodeSelector, "is no label selector, so no pod fits anywhere and this profile evicts nothing");
         }
         Input thresholdField = review.args().get("priorityThreshold");
@@ -88,7 +88,7 @@ final class DefaultEvictor implements EvictionFilter<DefaultEvictorArgs>, PreEvi
 
     @Override
     public Predicate<Pod> preEvictionFilter(DefaultEvictorArgs args, Pass pass) {
-        return args.nodeFit() ? pass.fitsAnother(pass.readyNodes(args.destinations()), node -> true) : pod -> true;
+        return args.nodeFit() ? pass.fitsAnother(pass.readyNodes(args.nodeFitSelector()), node -> true) : pod -> true;
     }
 
     private static Predicate<Pod> protectedBy(String protection, DefaultEvictorArgs args, Pass pass) {

@@ -37,8 +37,9 @@ record DefaultEvictorArgs(
     static final String WITHOUT_BUDGET = "PodsWithoutPDB";
     static final String RESOURCE_CLAIMS = "PodsWithResourceClaims";
 
-    private static final List<String> DEFAULT = List.of(LOCAL_STORAGE, SYSTEM_CRITICAL, FAILED_BARE, DAEMON_SET);
-    private static final List<String> EXTRA = List.of(WITH_CLAIM, WITHOUT_BUDGET, RESOURCE_CLAIMS);
+    private static final List<String> DEFAULT_PROTECTIONS =
+            List.of(LOCAL_STORAGE, SYSTEM_CRITICAL, FAILED_BARE, DAEMON_SET);
+    private static final List<String> EXTRA_PROTECTIONS = List.of(WITH_CLAIM, WITHOUT_BUDGET, RESOURCE_CLAIMS);
 
     record PriorityThreshold(Optional<Integer> value, Optional<String> name) {
         PriorityThreshold {
@@ -51,8 +52,8 @@ record DefaultEvictorArgs(
 
     record PodProtections(List<String> extraEnabled, List<String> defaultDisabled) {
         PodProtections {
-            check(extraEnabled, "extraEnabled", "ExtraEnabled", EXTRA);
-            check(defaultDisabled, "defaultDisabled", "DefaultDisabled", DEFAULT);
+            check(extraEnabled, "extraEnabled", "ExtraEnabled", EXTRA_PROTECTIONS);
+            check(defaultDisabled, "defaultDisabled", "DefaultDisabled", DEFAULT_PROTECTIONS);
         }
 
         boolean isSet() {
@@ -75,8 +76,8 @@ record DefaultEvictorArgs(
     }
 
     DefaultEvictorArgs {
-        Validation.scope(Optional.empty(), labelSelector);
-        Validation.notNegative(minReplicas, "minReplicas");
+        Validation.checkScope(Optional.empty(), labelSelector);
+        Validation.checkNotNegative(minReplicas, "minReplicas");
         require(
                 List.of("", "Preferred", "Mandatory").contains(noEvictionPolicy.orElse("")),
                 "noEvictionPolicy",
@@ -112,7 +113,7 @@ record DefaultEvictorArgs(
     }
 
     /** Selects the nodes that {@code nodeFit} considers. An invalid selector selects none. */
-    Selector destinations() {
+    Selector nodeFitSelector() {
         try {
             return Selector.parse(nodeSelector.orElse(""));
         } catch (BadInputException unreadable) {

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 
 /** Computes the evictions that upstream would make to balance the domains of one topology spread constraint. */
 final class DomainBalancer {
-    /** The eligible nodes that have the topology key, and its values on them. */
+    /** Holds a topology key, the eligible nodes that have that label, and the values that it takes. */
     record Domains(String key, List<Node> nodes, Set<String> values) {
         static Domains of(String key, List<Node> eligible) {
             List<Node> nodes = new ArrayList<>();
@@ -34,31 +34,31 @@ final class DomainBalancer {
     record Move(Pod pod, Supplier<String> why, Predicate<Node> towards) {}
 
     private final Domains domains;
-    private final Map<String, List<Pod>> pods;
+    private final Map<String, List<Pod>> podsByDomain;
     private final int maxSkew;
     private final int total;
     private final int emptyDomains;
     private final double mean;
 
     /** The map is keyed by domain, and may include domains that are not eligible. */
-    DomainBalancer(Domains domains, Map<String, List<Pod>> pods, int maxSkew) {
+    DomainBalancer(Domains domains, Map<String, List<Pod>> podsByDomain, int maxSkew) {
         this.domains = domains;
-        this.pods = pods;
+        this.podsByDomain = podsByDomain;
         this.maxSkew = maxSkew;
         int sum = 0;
         int empty = domains.values().size();
-        for (Map.Entry<String, List<Pod>> domain : pods.entrySet()) {
+        for (Map.Entry<String, List<Pod>> domain : podsByDomain.entrySet()) {
             sum += domain.getValue().size();
             empty -= domains.values().contains(domain.getKey()) ? 1 : 0;
         }
         this.total = sum;
         this.emptyDomains = empty;
-        this.mean = (double) sum / (pods.size() + empty);
+        this.mean = (double) sum / (podsByDomain.size() + empty);
     }
 
     /** Without {@code nodeFit}, a pod is moved even if it fits no domain that is below the mean. */
     List<Move> moves(Pass pass, boolean nodeFit) {
-        List<Map.Entry<String, List<Pod>>> nonEmpty = new ArrayList<>(pods.entrySet());
+        List<Map.Entry<String, List<Pod>>> nonEmpty = new ArrayList<>(podsByDomain.entrySet());
         pass.random().shuffle(nonEmpty);
         nonEmpty.sort(Comparator.comparingInt(domain -> domain.getValue().size()));
         // Empty domains are all alike, and no more of them can be filled than there are pods.
@@ -112,16 +112,16 @@ final class DomainBalancer {
 
     /** The predicate outlives the pass, so it must not capture pods. */
     private Predicate<Node> belowTheMean() {
-        Set<String> full = new HashSet<>();
-        pods.forEach((domain, inDomain) -> {
+        Set<String> atOrAboveMean = new HashSet<>();
+        podsByDomain.forEach((domain, inDomain) -> {
             if (inDomain.size() >= mean) {
-                full.add(domain);
+                atOrAboveMean.add(domain);
             }
         });
         String key = domains.key();
         Set<String> eligible = domains.values();
         return node -> eligible.contains(node.labels().get(key))
-                && !full.contains(node.labels().get(key));
+                && !atOrAboveMean.contains(node.labels().get(key));
     }
 
     /** Upstream intends to evict the highest priority last, but in fact evicts it first. */

@@ -69,8 +69,8 @@ final class HighNodeUtilization implements BalanceStrategy<HighNodeUtilization.A
         Predicate<Pod> evictable = pod ->
                 args.isEvictable(pod) && (args.evictionModes().isEmpty() || requestsThresholdResource(pod, args));
         evictor.forEachCandidate(underutilized, evictable, (source, pod) -> {
-            Supplier<String> figures = source.describe(args.thresholds());
-            Supplier<String> why = () -> "its node is underutilized (" + figures.get() + "), and others have room";
+            Supplier<String> percentages = source.describe(args.thresholds());
+            Supplier<String> why = () -> "its node is underutilized (" + percentages.get() + "), and others have room";
             evictor.evict(source, pod, evictor.requestsOf(pod), why).towards(isDestination);
         });
     }

@@ -59,7 +59,7 @@ final class LowNodeUtilization implements BalanceStrategy<LowNodeUtilization.Arg
 
     record EvictionLimits(Optional<Long> node) {
         EvictionLimits {
-            Validation.notNegative(node.orElse(0L), "node");
+            Validation.checkNotNegative(node.orElse(0L), "node");
         }
     }
 
@@ -171,9 +171,9 @@ final class LowNodeUtilization implements BalanceStrategy<LowNodeUtilization.Arg
             Optional<Resources> podUsage = args.metricsUtilization().isEmpty()
                     ? Optional.of(evictor.requestsOf(pod))
                     : pass.usage(pod).map(measured -> toResources(measured, 1));
-            Supplier<String> figures = source.describe(high);
-            Supplier<String> why =
-                    () -> "its node is overutilized (" + figures.get() + "), and " + cause.name() + " is underutilized";
+            Supplier<String> percentages = source.describe(high);
+            Supplier<String> why = () ->
+                    "its node is overutilized (" + percentages.get() + "), and " + cause.name() + " is underutilized";
             podUsage.ifPresent(freed ->
                     evictor.evict(source, pod, freed, why).causedBy(cause).towards(isDestination));
         });
@@ -205,7 +205,7 @@ final class LowNodeUtilization implements BalanceStrategy<LowNodeUtilization.Arg
                 .with(Resources.PODS, pods);
     }
 
-    /** The mean is that of the nodes' percentages, whatever their sizes. */
+    /** Returns thresholds that deviate from the mean utilization. The mean is not weighted by node size. */
     private static Map<String, Double> aroundMean(List<NodeUsage> usages, Map<String, Double> deviations, int sign) {
         Map<String, Double> bounds = new LinkedHashMap<>();
         deviations.forEach((resource, deviation) -> {

@@ -13,20 +13,20 @@ final class NodeUsage {
     final Node node;
     Resources usage;
     int evictedPods;
-    private final Fields declared;
+    private final Fields declaredResources;
     private final Resources capacity;
 
     NodeUsage(Node node, Resources usage) {
         Fields allocatable = node.status().object("allocatable");
         this.node = node;
-        this.declared = allocatable.isEmpty() ? node.status().object("capacity") : allocatable;
+        this.declaredResources = allocatable.isEmpty() ? node.status().object("capacity") : allocatable;
         this.capacity = allocatable.isEmpty() ? node.capacity() : node.allocatable();
         this.usage = usage;
     }
 
     /** Whether the node lists the resource, if only with an amount of 0. */
     boolean declares(String resource) {
-        return declared.has(resource);
+        return declaredResources.has(resource);
     }
 
     double percent(String resource) {

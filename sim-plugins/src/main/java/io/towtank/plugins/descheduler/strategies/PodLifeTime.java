@@ -44,9 +44,9 @@ final class PodLifeTime implements DescheduleStrategy<PodLifeTime.Args> {
             implements ScopedArgs {
         Args {
             Validation.require(maxPodLifeTimeSeconds.isPresent(), "", "MaxPodLifeTimeSeconds not set");
-            Validation.notNegative(maxPodLifeTimeSeconds.get(), "maxPodLifeTimeSeconds");
-            Validation.scope(namespaces, labelSelector);
-            Validation.states(states, STATES);
+            Validation.checkNotNegative(maxPodLifeTimeSeconds.get(), "maxPodLifeTimeSeconds");
+            Validation.checkScope(namespaces, labelSelector);
+            Validation.checkStates(states, STATES);
         }
     }
 

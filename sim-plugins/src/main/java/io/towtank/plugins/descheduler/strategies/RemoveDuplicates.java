@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 final class RemoveDuplicates implements BalanceStrategy<RemoveDuplicates.Args> {
     record Args(Optional<Namespaces> namespaces, List<String> excludeOwnerKinds) implements ScopedArgs {
         Args {
-            Validation.scope(namespaces, Optional.empty());
+            Validation.checkScope(namespaces, Optional.empty());
         }
     }
 
@@ -55,11 +55,11 @@ final class RemoveDuplicates implements BalanceStrategy<RemoveDuplicates.Args> {
         for (Group group : groups(args, pass)) {
             Set<NodeConstraints> constraints = new LinkedHashSet<>();
             group.duplicates.values().forEach(pods -> pods.forEach(pod -> constraints.add(NodeConstraints.of(pod))));
-            int targets = constraints.isEmpty()
+            int targetNodeCount = constraints.isEmpty()
                     ? 0
                     : targetCounts.computeIfAbsent(constraints, unseen -> countTargets(unseen, pass));
-            if (targets >= 2) {
-                evictDuplicates(group, targets, pass);
+            if (targetNodeCount >= 2) {
+                evictDuplicates(group, targetNodeCount, pass);
             }
         }
     }
@@ -118,10 +118,10 @@ final class RemoveDuplicates implements BalanceStrategy<RemoveDuplicates.Args> {
         return targets.size();
     }
 
-    private static void evictDuplicates(Group group, int targets, Pass pass) {
+    private static void evictDuplicates(Group group, int targetNodeCount, Pass pass) {
         GroupKey key = group.key;
         int size = group.nodeOfEachPod.size();
-        int evenShare = (size + targets - 1) / targets;
+        int evenShare = (size + targetNodeCount - 1) / targetNodeCount;
         Map<String, Integer> podsByNode = new HashMap<>();
         group.nodeOfEachPod.forEach(node -> podsByNode.merge(node, 1, Integer::sum));
         // Equivalent pods share a predicate, since the loop detector evaluates every distinct one.
@@ -131,7 +131,7 @@ final class RemoveDuplicates implements BalanceStrategy<RemoveDuplicates.Args> {
         group.duplicates.forEach((node, pods) -> {
             int onNode = pods.size() + 1;
             Supplier<String> why = () -> onNode + " of the " + size + " pods of " + key.kind() + " " + key.name()
-                    + " are on its node, whose share among " + targets + " nodes is " + evenShare;
+                    + " are on its node, whose share among " + targetNodeCount + " nodes is " + evenShare;
             for (int i = pods.size() - 1; i >= evenShare - 1; i--) {
                 NodeConstraints constraints = NodeConstraints.of(pods.get(i));
                 pass.evict(pods.get(i), why).towards(destinations.computeIfAbsent(constraints, destinationsFor));

@@ -28,8 +28,8 @@ final class RemoveFailedPods implements DescheduleStrategy<RemoveFailedPods.Args
             boolean includingInitContainers)
             implements ScopedArgs {
         Args {
-            Validation.scope(namespaces, labelSelector);
-            Validation.notNegative(minPodLifetimeSeconds.orElse(0L), "minPodLifetimeSeconds");
+            Validation.checkScope(namespaces, labelSelector);
+            Validation.checkNotNegative(minPodLifetimeSeconds.orElse(0L), "minPodLifetimeSeconds");
         }
     }
 

@@ -20,10 +20,10 @@ final class RemovePodsHavingTooManyRestarts implements DescheduleStrategy<Remove
             List<String> states)
             implements ScopedArgs {
         Args {
-            Validation.scope(namespaces, labelSelector);
+            Validation.checkScope(namespaces, labelSelector);
             Validation.require(
                     podRestartThreshold > 0, "podRestartThreshold", "invalid PodsHavingTooManyRestarts threshold");
-            Validation.states(states, List.of("CrashLoopBackOff", "Running"));
+            Validation.checkStates(states, List.of("CrashLoopBackOff", "Running"));
         }
     }
 

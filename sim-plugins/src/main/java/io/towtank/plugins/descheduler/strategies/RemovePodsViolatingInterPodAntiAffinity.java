@@ -18,17 +18,17 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Evicts pods whose own required anti-affinity is broken. An evicted pod stops conflicting, so one of a group stays. */
+/** Evicts pods whose own required anti-affinity is broken. Of pods that repel each other, the last one stays. */
 final class RemovePodsViolatingInterPodAntiAffinity
         implements DescheduleStrategy<RemovePodsViolatingInterPodAntiAffinity.Args> {
 
     record Args(Optional<Namespaces> namespaces, Optional<Selector> labelSelector) implements ScopedArgs {
         Args {
-            Validation.scope(namespaces, labelSelector);
+            Validation.checkScope(namespaces, labelSelector);
         }
     }
 
-    /** One namespace of a term. Upstream ignores {@code namespaceSelector}. */
+    /** An anti-affinity term, narrowed to one of its namespaces. Upstream ignores {@code namespaceSelector}. */
     private record Rule(String namespace, Selector selector, String topologyKey) {
         static List<Rule> of(Pod pod) {
             List<Rule> rules = new ArrayList<>(1);
@@ -70,11 +70,12 @@ final class RemovePodsViolatingInterPodAntiAffinity
         if (podsWithTerms.isEmpty()) {
             return;
         }
-        Map<Domain, Set<Key<Pod>>> matched = new HashMap<>();
+        Map<Domain, Set<Key<Pod>>> podsByDomain = new HashMap<>();
         for (Node node : pass.nodes()) {
             for (Pod pod : pass.podsOn(node, args::selects)) {
                 for (Rule rule : rules.matching(pod)) {
-                    matched.computeIfAbsent(rule.domainOf(node), domain -> new LinkedHashSet<>(2))
+                    podsByDomain
+                            .computeIfAbsent(rule.domainOf(node), domain -> new LinkedHashSet<>(2))
                             .add(pod.key());
                 }
             }
@@ -82,11 +83,12 @@ final class RemovePodsViolatingInterPodAntiAffinity
         pass.inTurn(
                 pass.nodes(),
                 node -> pass.inTurn(podsWithTerms.getOrDefault(node.name(), List.of()), pod -> {
-                    String conflict = conflict(pod, node, matched);
+                    String conflict = conflict(pod, node, podsByDomain);
                     if (conflict != null) {
                         pass.evict(pod, () -> conflict).onEvicted(() -> {
                             for (Rule rule : rules.matching(pod)) {
-                                matched.getOrDefault(rule.domainOf(node), new HashSet<>())
+                                podsByDomain
+                                        .getOrDefault(rule.domainOf(node), new HashSet<>())
                                         .remove(pod.key());
                             }
                         });
@@ -94,10 +96,10 @@ final class RemovePodsViolatingInterPodAntiAffinity
                 }));
     }
 
-    private static @Nullable String conflict(Pod pod, Node node, Map<Domain, Set<Key<Pod>>> matched) {
+    private static @Nullable String conflict(Pod pod, Node node, Map<Domain, Set<Key<Pod>>> podsByDomain) {
         for (Rule rule : Rule.of(pod)) {
-            for (Key<Pod> other : matched.getOrDefault(rule.domainOf(node), Set.of())) {
-                // Upstream tells a pod from itself by name alone.
+            for (Key<Pod> other : podsByDomain.getOrDefault(rule.domainOf(node), Set.of())) {
+                // Upstream skips the pod itself by comparing only names, not namespaces.
                 if (!other.name().equals(pod.name())) {
                     return "its anti-affinity forbids it to share a " + rule.topologyKey() + " with " + other;
                 }

@@ -27,7 +27,7 @@ final class RemovePodsViolatingNodeAffinity implements DescheduleStrategy<Remove
             implements ScopedArgs {
         Args {
             Validation.require(!nodeAffinityType.isEmpty(), "nodeAffinityType", "nodeAffinityType needs to be set");
-            Validation.scope(namespaces, labelSelector);
+            Validation.checkScope(namespaces, labelSelector);
         }
     }
 

@@ -23,7 +23,7 @@ final class RemovePodsViolatingNodeTaints implements DescheduleStrategy<RemovePo
             Optional<List<String>> includedTaints)
             implements ScopedArgs {
         Args {
-            Validation.scope(namespaces, labelSelector);
+            Validation.checkScope(namespaces, labelSelector);
             Validation.require(
                     excludedTaints.isEmpty() || includedTaints.orElse(List.of()).isEmpty(),
                     "includedTaints",

@@ -37,7 +37,7 @@ final class RemovePodsViolatingTopologySpreadConstraint
             Optional<Boolean> topologyBalanceNodeFit)
             implements ScopedArgs {
         Args {
-            Validation.scope(namespaces, labelSelector);
+            Validation.checkScope(namespaces, labelSelector);
             for (String each : constraints) {
                 Validation.require(
                         each.equals(HARD) || each.equals(SOFT),

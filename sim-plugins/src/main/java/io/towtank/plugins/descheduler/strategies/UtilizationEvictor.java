@@ -42,7 +42,7 @@ final class UtilizationEvictor {
         destinations.forEach(each -> destinationTaints.add(each.node.taints()));
     }
 
-    /** Here upstream counts a pod's overhead only in the resources that its containers request. */
+    /** Like upstream's utilization strategies, this drops the overhead of a resource that no container requests. */
     Resources requestsOf(Pod pod) {
         Resources requests = pass.requests(pod);
         Resources overhead = pod.specFields().object("overhead", Resources::of);

@@ -17,19 +17,19 @@ final class Validation {
     }
 
     /** Checks a field that upstream declares unsigned. */
-    static void notNegative(long value, String field) {
+    static void checkNotNegative(long value, String field) {
         require(value >= 0, field, "decoding error: " + value + " must not be negative");
     }
 
-    static void scope(Optional<Namespaces> namespaces, Optional<Selector> labelSelector) {
+    static void checkScope(Optional<Namespaces> namespaces, Optional<Selector> labelSelector) {
         namespaces.ifPresent(lists -> require(
                 lists.include().isEmpty() || lists.exclude().isEmpty(),
                 "namespaces",
                 "only one of Include/Exclude namespaces can be set"));
-        labelSelector.ifPresent(selector -> selector.requirements().forEach(Validation::requirement));
+        labelSelector.ifPresent(selector -> selector.requirements().forEach(Validation::checkRequirement));
     }
 
-    static void states(List<String> states, List<String> allowed) {
+    static void checkStates(List<String> states, List<String> allowed) {
         for (int i = 0; i < states.size(); i++) {
             require(
                     allowed.contains(states.get(i)),
@@ -38,7 +38,7 @@ final class Validation {
         }
     }
 
-    private static void requirement(Requirement each) {
+    private static void checkRequirement(Requirement each) {
         String problem =
                 switch (each.operator()) {
                     case IN, NOT_IN -> each.values().isEmpty() ? "needs values" : "";

@@ -15,8 +15,10 @@ import java.util.Set;
  * threads that were started after the server count as a client's.
  */
 final class BusyThreads {
-    /** A thread that is busy for this long is taken to be no client, and is ignored from then on. */
+    /** A thread that stays busy this long is assumed not to be a client, and is ignored from then on. */
     private static final long MAX_BUSY_TIME = 10 * Times.SECOND;
+    /** At most this much of the time between two checks counts as busy. */
+    private static final long MAX_CHECK_GAP = 100 * Times.MILLISECOND;
 
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     private final Set<Long> ignored = new HashSet<>();
@@ -35,11 +37,11 @@ final class BusyThreads {
         List<Long> busy = Arrays.stream(threads.getThreadInfo(candidates))
                 .filter(Objects::nonNull)
                 .filter(thread -> thread.getThreadState() == Thread.State.RUNNABLE && !thread.isInNative())
-                .filter(thread -> !runsAnotherTest(thread.getThreadName()))
+                .filter(thread -> !belongsToAnotherTest(thread.getThreadName()))
                 .map(ThreadInfo::getThreadId)
                 .toList();
         long now = System.nanoTime();
-        busyFor = busy.isEmpty() ? 0 : busyFor + Math.min(now - lastCheck, Times.SECOND / 10);
+        busyFor = busy.isEmpty() ? 0 : busyFor + Math.min(now - lastCheck, MAX_CHECK_GAP);
         lastCheck = now;
         if (busyFor > MAX_BUSY_TIME) {
             ignored.addAll(busy);
@@ -48,8 +50,8 @@ final class BusyThreads {
         return !busy.isEmpty();
     }
 
-    /** JUnit runs parallel tests in a fork-join pool of its own. */
-    private static boolean runsAnotherTest(String name) {
+    /** Matches JUnit's pool for parallel tests, and the clock thread of any served simulation. */
+    private static boolean belongsToAnotherTest(String name) {
         return name.startsWith("ForkJoinPool-") || name.equals(ClockDriver.THREAD_NAME);
     }
 

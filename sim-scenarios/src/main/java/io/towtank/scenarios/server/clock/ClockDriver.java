@@ -8,7 +8,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the clock by itself, at a multiple of the wall clock. */
+/** Advances the simulated clock on a background thread, at a multiple of wall-clock speed. */
 public final class ClockDriver {
     static final String THREAD_NAME = "towtank-clock";
 

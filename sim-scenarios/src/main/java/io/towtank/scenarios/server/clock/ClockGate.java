@@ -12,16 +12,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The gate of a served simulation. After a request or a watch event it holds the clock until the clients have paused.
+ * Locks a served simulation, and holds its clock after a request or a watch event until the clients have paused. A
+ * pause is {@code pauseTicks} ticks without activity, unread watch events or busy client threads. A burst is the
+ * activity between two pauses.
  *
- * <p>The pause is counted in short waits rather than read from the wall clock, so that it stretches when the machine
+ * <p>A tick is one short wait. Counting ticks instead of reading the wall clock makes a pause longer when the machine
  * is loaded or the JVM stops to collect garbage.
  */
 public final class ClockGate implements Gate {
     private static final long TICK = 5 * Times.MILLISECOND;
 
-    /** The clock may run this far ahead of the clients before it waits, so that a burst of changes costs one pause. */
-    private static final long MAX_LAG = 100 * Times.MILLISECOND;
+    /** The clock may run this far past a burst's start before it waits, so that a burst costs one pause. */
+    private static final long MAX_CLIENT_LAG = 100 * Times.MILLISECOND;
 
     /** After one pause the clock may move this far past the last activity. A longer jump takes several pauses. */
     private static final long MAX_SHORT_JUMP = 10 * Times.SECOND;
@@ -42,7 +44,7 @@ public final class ClockGate implements Gate {
     private long burstStart;
     private long burstStartOnWallClock;
     private long lastActivity;
-    private long heldFor;
+    private long heldInBurst;
 
     public ClockGate(LongSupplier clock) {
         this.clock = clock;
@@ -64,13 +66,13 @@ public final class ClockGate implements Gate {
         driverThread = thread;
     }
 
-    /** Records a request or a watch event. The caller must be inside the gate. */
+    /** Records a request or a watch event. Call it only inside {@link #pass}. */
     public void recordActivity() {
         lastActivity = clock.getAsLong();
         if (quietTicks >= pauseTicks) {
             burstStart = lastActivity;
             burstStartOnWallClock = System.nanoTime();
-            heldFor = 0;
+            heldInBurst = 0;
         }
         quietTicks = 0;
     }
@@ -91,17 +93,17 @@ public final class ClockGate implements Gate {
             return false;
         }
         long wallClockAllowance =
-                onDriverThread() ? System.nanoTime() - burstStartOnWallClock : Math.max(0, heldFor - MAX_HOLD);
-        long byWallClock = burstStart + MAX_LAG + wallClockAllowance;
-        return time > Math.max(byWallClock, quietTicks >= pauseTicks ? lastActivity + MAX_SHORT_JUMP : 0)
-                && waitOneTick();
+                onDriverThread() ? System.nanoTime() - burstStartOnWallClock : Math.max(0, heldInBurst - MAX_HOLD);
+        long limitDuringBurst = burstStart + MAX_CLIENT_LAG + wallClockAllowance;
+        long limitAfterPause = quietTicks >= pauseTicks ? lastActivity + MAX_SHORT_JUMP : 0;
+        return time > Math.max(limitDuringBurst, limitAfterPause) && waitOneTick();
     }
 
     @Override
     public boolean holdAtEnd(boolean settled) {
         return !onDriverThread()
                 && quietTicks < (settled ? PAUSES_BEFORE_LONG_JUMP : 1) * pauseTicks
-                && heldFor < MAX_HOLD + PAUSES_BEFORE_LONG_JUMP * pauseTicks * TICK
+                && heldInBurst < MAX_HOLD + PAUSES_BEFORE_LONG_JUMP * pauseTicks * TICK
                 && waitOneTick();
     }
 
@@ -109,6 +111,7 @@ public final class ClockGate implements Gate {
         return Thread.currentThread().equals(driverThread);
     }
 
+    /** Releases the lock for one tick, so that clients can be served. Always returns true, which means "held". */
     private boolean waitOneTick() {
         long start = System.nanoTime();
         try {
@@ -119,7 +122,7 @@ public final class ClockGate implements Gate {
             Thread.currentThread().interrupt();
             throw new CancellationException("interrupted while the clock waited for the API's clients");
         }
-        heldFor += System.nanoTime() - start;
+        heldInBurst += System.nanoTime() - start;
         if (!watchesAreBehind.getAsBoolean() && !threads.anyRunning()) {
             quietTicks++;
         }

@@ -46,10 +46,10 @@ import org.eclipse.jetty.websocket.server.ServerWebSocketContainer;
 public final class HttpsServer {
     private static final String HOST = "127.0.0.1";
     private static final String JSON = "application/json";
-    private static final JsonFactory FACTORY =
+    private static final JsonFactory JSON_FACTORY =
             new JsonFactoryBuilder().characterEscapes(Controls.JSON_ESCAPES).build();
 
-    /** The real API server's limit. */
+    /** kube-apiserver has the same limit. */
     private static final int MAX_BODY_BYTES = 3 << 20;
 
     private static final int MAX_WARNINGS = 10;
@@ -108,7 +108,7 @@ public final class HttpsServer {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             throw new IOException("cannot listen on " + HOST + ":" + port + ": " + cause.getMessage(), e);
         }
-        sweep();
+        sweepWatchesPeriodically();
     }
 
     public void stop() {
@@ -123,9 +123,10 @@ public final class HttpsServer {
         return URI.create("https://" + HOST + ":" + connector.getLocalPort());
     }
 
-    private void sweep() {
+    private void sweepWatchesPeriodically() {
         watchCache.sweep();
-        server.getScheduler().schedule(() -> server.getThreadPool().execute(this::sweep), Duration.ofMillis(250));
+        server.getScheduler()
+                .schedule(() -> server.getThreadPool().execute(this::sweepWatchesPeriodically), Duration.ofMillis(250));
     }
 
     private void serve(Request request, Response response, Callback done) throws IOException {
@@ -136,7 +137,7 @@ public final class HttpsServer {
             }
             apiRequest = read(request);
         } catch (ApiException error) {
-            // Some of the body may be unread.
+            // Part of the body may be unread, so the connection cannot be reused.
             response.getHeaders().put(HttpHeader.CONNECTION, "close");
             writeError(error, response, done);
             return;
@@ -149,13 +150,13 @@ public final class HttpsServer {
             Fields content = body.content().get();
             response.setStatus(body.code());
             response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON);
-            try (JsonGenerator out = FACTORY.createGenerator(Content.Sink.asOutputStream(response))) {
+            try (JsonGenerator out = JSON_FACTORY.createGenerator(Content.Sink.asOutputStream(response))) {
                 Json.write(content, out);
             }
             done.succeeded();
         } else if (result instanceof ApiResponse.Text plain) {
             response.getHeaders().put(HttpHeader.CONTENT_TYPE, plain.contentType());
-            response.write(true, bytes(plain.text()), done);
+            response.write(true, utf8(plain.text()), done);
         } else {
             Watcher watcher = ((ApiResponse.Watch) result).watcher();
             if (!webSockets.upgrade(
@@ -204,10 +205,10 @@ public final class HttpsServer {
     private static void writeError(ApiException error, Response response, Callback done) {
         response.setStatus(error.code());
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON);
-        response.write(true, bytes(Json.text(ApiResponse.of(error).content().get())), done);
+        response.write(true, utf8(Json.text(ApiResponse.of(error).content().get())), done);
     }
 
-    private static ByteBuffer bytes(String text) {
+    static ByteBuffer utf8(String text) {
         return ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8));
     }
 

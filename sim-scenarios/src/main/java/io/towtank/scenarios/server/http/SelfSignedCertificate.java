@@ -15,9 +15,8 @@ import java.util.HexFormat;
 import javax.security.auth.x500.X500Principal;
 
 /**
- * Makes the one X.509 certificate (RFC 5280) that the server needs. The JDK has no public way to. A library would put
- * Bouncy Castle or Kotlin on the class path of every user's tests for one call.
- * This code reads nothing: it writes one fixed shape, which the JDK then parses and each client verifies.
+ * Makes the one X.509 certificate (RFC 5280) that the server needs. The JDK has no public API for that, and a library
+ * would put Bouncy Castle or Kotlin on the class path of every user's tests. This code only writes DER.
  */
 final class SelfSignedCertificate {
     private static final int INTEGER = 0x02;
@@ -36,7 +35,7 @@ final class SelfSignedCertificate {
 
     private SelfSignedCertificate() {}
 
-    /** It never expires, since its key ends with the server. */
+    /** The certificate never expires, since its key is discarded when the server stops. */
     static Certificate forLoopback(KeyPair keys) throws GeneralSecurityException {
         byte[] algorithm = der(SEQUENCE, der(OBJECT_ID, HexFormat.of().parseHex(ECDSA_WITH_SHA256)));
         byte[] name = new X500Principal("CN=towtank").getEncoded();

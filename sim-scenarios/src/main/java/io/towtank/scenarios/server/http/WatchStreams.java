@@ -2,7 +2,6 @@ package io.towtank.scenarios.server.http;
 
 import io.towtank.scenarios.server.rest.Watcher;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
@@ -12,11 +11,11 @@ import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.websocket.api.Session;
 import org.eclipse.jetty.websocket.api.StatusCode;
 
-/** The two ways in which a watch's events reach a client. */
+/** Streams a watch's events to a client, in a chunked response or over a WebSocket. */
 final class WatchStreams {
     private WatchStreams() {}
 
-    /** One line for each event, in a chunked response. */
+    /** Writes one line for each event. */
     static void chunked(Watcher watcher, Request request, Response response, Callback done) {
         request.addIdleTimeoutListener(timeout -> false);
         request.addFailureListener(failure -> watcher.drop());
@@ -25,7 +24,7 @@ final class WatchStreams {
             public void send(List<String> events) {
                 StringBuilder lines = new StringBuilder();
                 events.forEach(event -> lines.append(event).append('\n'));
-                ByteBuffer bytes = ByteBuffer.wrap(lines.toString().getBytes(StandardCharsets.UTF_8));
+                ByteBuffer bytes = HttpsServer.utf8(lines.toString());
                 response.write(false, bytes, Callback.from(watcher::sent, failure -> watcher.drop()));
             }
 
@@ -43,11 +42,11 @@ final class WatchStreams {
         });
     }
 
-    /** One WebSocket message for each event, and a ping whose pong shows that they were read. Public for Jetty. */
+    /** Sends a message for each event, then a ping whose pong shows that they were read. Jetty needs a public class. */
     public static final class WebSocket implements Session.Listener.AutoDemanding {
         private final Watcher watcher;
         private final Executor executor;
-        private volatile long pings;
+        private volatile long lastPing;
 
         WebSocket(Watcher watcher, Executor executor) {
             this.watcher = watcher;
@@ -59,16 +58,16 @@ final class WatchStreams {
             watcher.attach(executor, new Watcher.Sink() {
                 @Override
                 public void send(List<String> events) {
-                    events.forEach(event -> session.sendText(event, then(() -> {})));
-                    long number = pings + 1;
-                    pings = number;
+                    events.forEach(event -> session.sendText(event, thenOrDrop(() -> {})));
+                    long number = lastPing + 1;
+                    lastPing = number;
                     watcher.awaitPong();
-                    session.sendPing(ByteBuffer.allocate(Long.BYTES).putLong(0, number), then(watcher::sent));
+                    session.sendPing(ByteBuffer.allocate(Long.BYTES).putLong(0, number), thenOrDrop(watcher::sent));
                 }
 
                 @Override
                 public void finish() {
-                    session.close(StatusCode.NORMAL, null, then(() -> {}));
+                    session.close(StatusCode.NORMAL, null, thenOrDrop(() -> {}));
                 }
 
                 @Override
@@ -80,7 +79,7 @@ final class WatchStreams {
 
         @Override
         public void onWebSocketPong(ByteBuffer payload) {
-            if (payload.remaining() == Long.BYTES && payload.getLong() == pings) {
+            if (payload.remaining() == Long.BYTES && payload.getLong() == lastPing) {
                 watcher.pongReceived();
             }
         }
@@ -96,7 +95,7 @@ final class WatchStreams {
             done.succeed();
         }
 
-        private org.eclipse.jetty.websocket.api.Callback then(Runnable next) {
+        private org.eclipse.jetty.websocket.api.Callback thenOrDrop(Runnable next) {
             return org.eclipse.jetty.websocket.api.Callback.from(next, failure -> watcher.drop());
         }
     }
