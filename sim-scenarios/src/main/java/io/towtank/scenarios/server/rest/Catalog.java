@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The resources that are served: those built in, those defined, and those that a file brought without a definition. */
+/** Lists the served resources: built-in kinds, kinds with a CRD, and kinds loaded from a file without their CRD. */
 record Catalog(Storage storage) {
     List<Resource> all() {
         List<Resource> all = new ArrayList<>();
         storage.kinds().served().forEach(rules -> all.add(new Resource(rules.apiVersion(), rules)));
-        all.add(new Resource(Resource.NEW_EVENTS, storage.kinds().of(EventStore.KIND)));
+        all.add(new Resource(Resource.EVENTS_V1, storage.kinds().of(EventStore.KIND)));
         return all;
     }
 

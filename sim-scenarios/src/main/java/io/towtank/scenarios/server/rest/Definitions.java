@@ -8,7 +8,7 @@ import io.towtank.core.model.Unstructured;
 import java.util.List;
 import java.util.Locale;
 
-/** The validation and the status of a client's CustomResourceDefinition. One from a file may be incomplete. */
+/** Validates a client's CustomResourceDefinition and computes its status. A CRD from a file may be incomplete. */
 final class Definitions {
     private Definitions() {}
 
@@ -54,7 +54,7 @@ final class Definitions {
         }
     }
 
-    /** A definition is established from its first moment. */
+    /** Adds a status in which the CRD is Established since its creation. */
     static Fields withStatus(Fields definition) {
         try {
             Fields spec = definition.object("spec");

@@ -54,7 +54,7 @@ final class Deletes {
                 !gone && options.orphanDependentsIsFalse() ? 202 : 200,
                 gone && !(object instanceof Pod)
                         ? Statuses.success(200, details)
-                        : target.resource().shown(object));
+                        : target.resource().toClient(object));
     }
 
     ApiResponse deleteCollection(ApiRequest request, RequestScope target) {
@@ -158,7 +158,7 @@ final class Deletes {
 
     private static DeleteOptions options(RequestScope target, Fields given) {
         Long grace = given.number("gracePeriodSeconds");
-        // For old clients' sake, these two kinds leave their pods behind unless told otherwise.
+        // For backward compatibility, Jobs and ReplicationControllers orphan their pods by default.
         boolean orphans = given.bool(
                 "orphanDependents",
                 target.kind().equals(Kind.JOB) || target.kind().equals(Kind.REPLICATION_CONTROLLER));

@@ -40,19 +40,19 @@ record Discovery(Catalog catalog) {
                                 "groups",
                                 groups().stream().map(this::group).toList());
                     case "openapi/v3" -> openApiIndex();
-                    default -> path.size() > 3 && !path.get(0).equals("openapi") ? null : ofGroup(path, joined);
+                    default -> path.size() > 3 && !path.get(0).equals("openapi") ? null : groupDocument(path, joined);
                 };
         return document == null ? null : ApiResponse.of(200, document);
     }
 
-    private @Nullable Fields ofGroup(List<String> path, String joined) {
+    private @Nullable Fields groupDocument(List<String> path, String joined) {
         if (path.size() == 2 && path.get(0).equals("apis") && groups().contains(path.get(1))) {
             return group(path.get(1)).with("kind", "APIGroup").with("apiVersion", "v1");
         }
         for (String apiVersion : apiVersions()) {
-            if (joined.equals(root(apiVersion))) {
-                return resources(apiVersion);
-            } else if (joined.equals("openapi/v3/" + root(apiVersion))) {
+            if (joined.equals(pathOf(apiVersion))) {
+                return resourceList(apiVersion);
+            } else if (joined.equals("openapi/v3/" + pathOf(apiVersion))) {
                 return openApi(apiVersion);
             }
         }
@@ -77,7 +77,7 @@ record Discovery(Catalog catalog) {
                 .with("platform", "linux/amd64");
     }
 
-    private static String root(String apiVersion) {
+    private static String pathOf(String apiVersion) {
         return (apiVersion.equals("v1") ? "api/" : "apis/") + apiVersion;
     }
 
@@ -103,15 +103,15 @@ record Discovery(Catalog catalog) {
         return Fields.of("name", name, "versions", versions, "preferredVersion", versions.get(0));
     }
 
-    private List<Resource> in(String apiVersion) {
+    private List<Resource> resourcesOf(String apiVersion) {
         return catalog.all().stream()
                 .filter(each -> each.apiVersion().equals(apiVersion))
                 .toList();
     }
 
-    private Fields resources(String apiVersion) {
+    private Fields resourceList(String apiVersion) {
         List<Fields> entries = new ArrayList<>();
-        for (Resource resource : in(apiVersion)) {
+        for (Resource resource : resourcesOf(apiVersion)) {
             Kind<?> kind = resource.kind();
             List<String> verbs = VERBS.stream()
                     .filter(verb -> !(kind.equals(Kind.NAMESPACE) && verb.equals("deletecollection")))
@@ -156,7 +156,8 @@ record Discovery(Catalog catalog) {
     private Fields openApiIndex() {
         Fields.Builder paths = Fields.builder();
         apiVersions()
-                .forEach(each -> paths.put(root(each), Fields.of("serverRelativeURL", "/openapi/v3/" + root(each))));
+                .forEach(
+                        each -> paths.put(pathOf(each), Fields.of("serverRelativeURL", "/openapi/v3/" + pathOf(each))));
         return Fields.of("paths", paths.build());
     }
 
@@ -164,11 +165,11 @@ record Discovery(Catalog catalog) {
     private Fields openApi(String apiVersion) {
         Fields.Builder paths = Fields.builder();
         Fields validation = Fields.of("name", "fieldValidation", "in", "query", "schema", Fields.of("type", "string"));
-        for (Resource resource : in(apiVersion)) {
+        for (Resource resource : resourcesOf(apiVersion)) {
             Kind<?> kind = resource.kind();
             Fields identity = Fields.of("group", resource.group(), "version", resource.version(), "kind", kind.name());
             paths.put(
-                    "/" + root(apiVersion) + (kind.isNamespaced() ? "/namespaces/{namespace}/" : "/") + kind.plural()
+                    "/" + pathOf(apiVersion) + (kind.isNamespaced() ? "/namespaces/{namespace}/" : "/") + kind.plural()
                             + "/{name}",
                     Fields.of(
                             "patch",

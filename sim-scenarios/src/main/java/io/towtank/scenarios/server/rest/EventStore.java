@@ -25,7 +25,7 @@ final class EventStore {
 
     private static final int MAX_EVENTS = 20_000;
 
-    /** From the tenth different message, events that are otherwise alike are combined, until none comes for this long. */
+    /** Events that differ only in message are combined from the tenth message on, until the interval passes quietly. */
     private static final int AGGREGATE_MAX_EVENTS = 10;
 
     private static final long AGGREGATE_INTERVAL = 10 * Times.MINUTE;
@@ -40,7 +40,7 @@ final class EventStore {
     /** Combined events have no message of their own. */
     private record SeriesKey(AggregateKey key, @Nullable String message) {}
 
-    private record Aggregate(Set<String> messages, long last) {}
+    private record Aggregate(Set<String> messages, long lastSeen) {}
 
     EventStore(ApiServer store) {
         this.store = store;
@@ -82,7 +82,7 @@ final class EventStore {
     private boolean shouldAggregate(AggregateKey key, String message, long time) {
         Aggregate known = aggregates.get(key);
         Set<String> messages =
-                known == null || time - known.last() > AGGREGATE_INTERVAL ? new HashSet<>() : known.messages();
+                known == null || time - known.lastSeen() > AGGREGATE_INTERVAL ? new HashSet<>() : known.messages();
         putLatest(aggregates, key, new Aggregate(messages, time));
         if (messages.size() < AGGREGATE_MAX_EVENTS - 1) {
             messages.add(message);
@@ -92,7 +92,7 @@ final class EventStore {
 
     private static Unstructured newEvent(Event event, AggregateKey key, @Nullable ApiObject involvedObject) {
         Key<?> about = event.about();
-        // Real names end in the time in nanoseconds, which here many events share.
+        // A real name ends in the time in nanoseconds. Simulated events often share a time, so the id is added.
         Meta meta = Meta.named(
                         about.namespace().isEmpty() ? "default" : about.namespace(),
                         about.name() + "." + Long.toHexString(Times.truncate(event.time()) + event.id()))

@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Which objects a list or a watch is about: by namespace, name, labels and fields. */
+/** Selects the objects of a list or a watch by namespace, name, label selector and field selector. */
 record Filter(Resource resource, Selector labels, List<Term> terms) {
     private static final Pattern TERM = Pattern.compile("([^=!]+)(!=|==|=)(.*)");
-    private static final Pattern COMMA = Pattern.compile("(?<!\\\\),");
+    private static final Pattern UNESCAPED_COMMA = Pattern.compile("(?<!\\\\),");
 
     record Term(String field, boolean equal, String value) {}
 
@@ -23,7 +23,8 @@ record Filter(Resource resource, Selector labels, List<Term> terms) {
         if (!target.name().isEmpty()) {
             terms.add(new Term("metadata.name", true, target.name()));
         }
-        COMMA.splitAsStream(request.parameter("fieldSelector"))
+        UNESCAPED_COMMA
+                .splitAsStream(request.parameter("fieldSelector"))
                 .filter(text -> !text.isEmpty())
                 .forEach(text -> terms.add(term(text, target.resource())));
         return new Filter(target.resource(), Selector.parse(request.parameter("labelSelector")), List.copyOf(terms));

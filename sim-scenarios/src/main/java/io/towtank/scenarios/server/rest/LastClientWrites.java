@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps each object as a client last wrote it, so that later changes can be given to the controllers in
- * {@code managedFields}. The total size is held to a quota, as etcd's is, so that clients cannot fill the heap.
+ * Keeps each object as a client last wrote it, so that {@code managedFields} can attribute later changes to the
+ * controllers. Like etcd, it has a size quota, so that clients cannot fill the heap.
  */
 final class LastClientWrites {
     private final long quota = Runtime.getRuntime().maxMemory() / 2;
@@ -24,7 +24,7 @@ final class LastClientWrites {
 
     /** Returns null if no client has written the object, or if it has not changed since. */
     @Nullable
-    ApiObject of(ApiObject current) {
+    ApiObject ifChangedSince(ApiObject current) {
         ApiObject last = objects.get(current.key());
         return last != null && last.uid().equals(current.uid()) && !last.equals(current) ? last : null;
     }

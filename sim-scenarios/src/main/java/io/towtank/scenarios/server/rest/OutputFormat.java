@@ -33,8 +33,8 @@ record OutputFormat(Resource resource, Form form, String includeObject) {
 
     Fields object(ApiObject object, long now) {
         return switch (form) {
-            case OBJECTS -> resource.shown(object);
-            case METADATA -> partial(resource.shown(object).object("metadata"));
+            case OBJECTS -> resource.toClient(object);
+            case METADATA -> partial(resource.toClient(object).object("metadata"));
             case TABLE ->
                 list(
                         List.of(object),
@@ -45,14 +45,14 @@ record OutputFormat(Resource resource, Form form, String includeObject) {
 
     Fields list(List<ApiObject> objects, Fields metadata, long now) {
         if (form != Form.TABLE) {
-            Fields list = bookmark(metadata);
+            Fields list = envelope(metadata);
             return list.with("kind", list.string("kind", "") + "List")
                     .with(
                             "items",
                             objects.stream().map(object -> object(object, now)).toList());
         }
         List<Column> columns = resource.rules().columns();
-        return bookmark(metadata)
+        return envelope(metadata)
                 .with(
                         "columnDefinitions",
                         columns.stream().map(OutputFormat::definition).toList())
@@ -64,7 +64,7 @@ record OutputFormat(Resource resource, Form form, String includeObject) {
     }
 
     /** Returns an object in this format that has only metadata. */
-    Fields bookmark(Fields metadata) {
+    Fields envelope(Fields metadata) {
         return switch (form) {
             case OBJECTS ->
                 Fields.of(
@@ -86,9 +86,9 @@ record OutputFormat(Resource resource, Form form, String includeObject) {
     }
 
     private Fields row(ApiObject stored, long now, List<Column> columns) {
-        Fields shown = resource.shown(stored);
+        Fields shown = resource.toClient(stored);
         Column.Row row = new Column.Row(
-                stored, resource.apiVersion().equals(Resource.NEW_EVENTS) ? stored.toFields() : shown, now);
+                stored, resource.apiVersion().equals(Resource.EVENTS_V1) ? stored.toFields() : shown, now);
         Fields object = includeObject.equals("None")
                 ? null
                 : includeObject.equals("Object") ? shown : partial(shown.object("metadata"));

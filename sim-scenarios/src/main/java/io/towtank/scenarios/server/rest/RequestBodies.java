@@ -32,11 +32,11 @@ final class RequestBodies {
                     : "";
             throw Statuses.unsupportedMediaType(request.contentType(), "application/json or application/yaml" + hint);
         }
-        return patch(request);
+        return anyObject(request);
     }
 
-    /** Reads a patch that is an object. The caller has checked the content type. */
-    static Fields patch(ApiRequest request) {
+    /** Reads an object, such as a merge patch, without checking the content type. */
+    static Fields anyObject(ApiRequest request) {
         if (read(request) instanceof Fields object) {
             return object;
         }
@@ -49,7 +49,7 @@ final class RequestBodies {
                 || !operations.stream().allMatch(Fields.class::isInstance)) {
             throw Statuses.badRequest("a JSON patch must be a list of operations");
         }
-        // Each copy can double the object.
+        // Copy operations are limited because each can double the size of the object.
         long copies = operations.stream()
                 .filter(each -> "copy".equalsIgnoreCase(String.valueOf(((Fields) each).get("op"))))
                 .count();

@@ -5,14 +5,14 @@ import java.util.List;
 /** The parts of a resource's URL path. A part that the path lacks is empty. */
 record RequestPath(String apiVersion, String namespace, String plural, String name, String subresource, boolean watch) {
     static RequestPath of(List<String> path) {
-        int root = path.size() > 2 && path.get(0).equals("api")
+        int prefixLength = path.size() > 2 && path.get(0).equals("api")
                 ? 2
                 : path.size() > 3 && path.get(0).equals("apis") ? 3 : 0;
-        if (root == 0) {
+        if (prefixLength == 0) {
             throw Statuses.pathNotFound();
         }
-        boolean watch = path.get(root).equals("watch");
-        List<String> rest = path.subList(root + (watch ? 1 : 0), path.size());
+        boolean watch = path.get(prefixLength).equals("watch");
+        List<String> rest = path.subList(prefixLength + (watch ? 1 : 0), path.size());
         boolean inNamespace = rest.size() > 2
                 && rest.get(0).equals("namespaces")
                 && !List.of("status", "finalize").contains(rest.get(2));
@@ -21,7 +21,7 @@ record RequestPath(String apiVersion, String namespace, String plural, String na
             throw Statuses.pathNotFound();
         }
         return new RequestPath(
-                String.join("/", path.subList(1, root)),
+                String.join("/", path.subList(1, prefixLength)),
                 inNamespace ? rest.get(1) : "",
                 part(parts, 0),
                 part(parts, 1),

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** A kind as it is served under one group and version. */
 record Resource(String apiVersion, KindRules<?> rules) {
-    static final String NEW_EVENTS = "events.k8s.io/v1";
+    static final String EVENTS_V1 = "events.k8s.io/v1";
 
     /** The fields of a core Event, each followed by its name in events.k8s.io. */
     private static final List<String> EVENT_FIELDS = List.of(
@@ -25,11 +25,11 @@ record Resource(String apiVersion, KindRules<?> rules) {
         return rules.kind();
     }
 
-    /** The stored name of a field that a client names. */
+    /** Translates the field path of an events.k8s.io Event to that of a core Event. Other paths are unchanged. */
     String storedField(String path) {
         String first = path.split("\\.", 2)[0];
         int index = EVENT_FIELDS.indexOf(first);
-        return apiVersion.equals(NEW_EVENTS) && index % 2 == 1
+        return apiVersion.equals(EVENTS_V1) && index % 2 == 1
                 ? EVENT_FIELDS.get(index - 1) + path.substring(first.length())
                 : path;
     }
@@ -42,7 +42,7 @@ record Resource(String apiVersion, KindRules<?> rules) {
         return apiVersion.substring(apiVersion.indexOf('/') + 1);
     }
 
-    boolean has(String subresource) {
+    boolean hasSubresource(String subresource) {
         return rules.subresources().contains(subresource);
     }
 
@@ -51,39 +51,40 @@ record Resource(String apiVersion, KindRules<?> rules) {
     }
 
     /** The object as a client sees it. */
-    Fields shown(ApiObject object) {
+    Fields toClient(ApiObject object) {
         Fields fields = object.toFields()
                 .with("apiVersion", apiVersion)
                 .edit("metadata", metadata -> metadata.withUnlessZero("namespace", object.namespace()));
-        if (apiVersion.equals(NEW_EVENTS)) {
-            return renamed(fields, 0, 1);
+        if (apiVersion.equals(EVENTS_V1)) {
+            return renameEventFields(fields, false);
         } else if (kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
             return Definitions.withStatus(fields);
-        } else if (has("status") && !isCustom()) {
+        } else if (hasSubresource("status") && !isCustom()) {
             return fields.withDefault("status", emptyStatus());
         }
         return (Fields) CustomSchema.defaulted(rules.schema(), fields);
     }
 
     /** The object to store for what a client sent. */
-    ApiObject stored(Fields shown) {
-        Fields fields = apiVersion.equals(NEW_EVENTS) ? renamed(shown, 1, 0) : shown;
-        boolean synthesized = kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)
+    ApiObject fromClient(Fields sent) {
+        Fields fields = apiVersion.equals(EVENTS_V1) ? renameEventFields(sent, true) : sent;
+        boolean statusWasAddedOnRead = kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)
                 || (!isCustom() && emptyStatus().equals(fields.get("status")));
-        return kind().decode((synthesized ? fields.without("status") : fields).with("apiVersion", rules.apiVersion()));
+        return kind().decode((statusWasAddedOnRead ? fields.without("status") : fields)
+                .with("apiVersion", rules.apiVersion()));
     }
 
-    /** Go writes a status even where there is none, and clients count on it. */
+    /** kube-apiserver serializes an empty status instead of omitting it, and clients rely on that. */
     private Fields emptyStatus() {
-        boolean balanced = kind().equals(Kind.SERVICE) || kind().name().equals("Ingress");
-        return balanced ? Fields.of("loadBalancer", Fields.EMPTY) : Fields.EMPTY;
+        boolean hasLoadBalancer = kind().equals(Kind.SERVICE) || kind().name().equals("Ingress");
+        return hasLoadBalancer ? Fields.of("loadBalancer", Fields.EMPTY) : Fields.EMPTY;
     }
 
-    private static Fields renamed(Fields event, int from, int to) {
+    private static Fields renameEventFields(Fields event, boolean toCore) {
         Fields result = event;
         for (int i = 0; i < EVENT_FIELDS.size(); i += 2) {
-            String old = EVENT_FIELDS.get(i + from);
-            result = result.without(old).with(EVENT_FIELDS.get(i + to), event.get(old));
+            String old = EVENT_FIELDS.get(toCore ? i + 1 : i);
+            result = result.without(old).with(EVENT_FIELDS.get(toCore ? i : i + 1), event.get(old));
         }
         return result;
     }

@@ -18,7 +18,7 @@ public final class Router {
     private final Reads reads;
     private final Writes writes;
     private final Deletes deletes;
-    /** The diagnostics that this request causes become its warnings. */
+    /** Holds the request in progress, whose warnings collect the diagnostics that it causes. */
     private @Nullable ApiRequest current;
 
     public Router(Storage storage, WatchCache watchCache, ClockGate gate) {
@@ -108,7 +108,7 @@ public final class Router {
             throw Statuses.badRequest(
                     path.plural() + "/" + subresource + " is not modelled: Towtank runs no containers");
         }
-        if (!subresource.isEmpty() && !resource.has(subresource)) {
+        if (!subresource.isEmpty() && !resource.hasSubresource(subresource)) {
             throw Statuses.pathNotFound();
         }
         return new RequestScope(resource, path.namespace(), path.name(), subresource);

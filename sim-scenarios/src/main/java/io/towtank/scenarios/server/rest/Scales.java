@@ -14,29 +14,29 @@ final class Scales {
     private Scales() {}
 
     static Fields of(Resource resource, ApiObject object) {
-        Fields fields = resource.shown(object);
+        Fields fields = resource.toClient(object);
         Fields.Builder metadata = Fields.builder();
         List.of("name", "namespace", "uid", "resourceVersion", "creationTimestamp")
                 .forEach(key -> metadata.put(key, fields.object("metadata").get(key)));
         Scalable scale = Objects.requireNonNull(resource.rules().scale());
         String selector = scale.selectorText((Unstructured) object);
-        long present = scale.statusPath().number(fields);
+        long currentReplicas = scale.statusPath().number(fields);
         return Fields.of("apiVersion", "autoscaling/v1", "kind", "Scale", "metadata", metadata.build())
                 .with(
                         "spec",
                         Fields.EMPTY.withUnlessZero("replicas", scale.specPath().number(fields)))
-                .with("status", Fields.of("replicas", present).withUnlessZero("selector", selector));
+                .with("status", Fields.of("replicas", currentReplicas).withUnlessZero("selector", selector));
     }
 
-    /** The whole object, with the replicas of the scale and under its conditions on name and version. */
-    static Fields into(Resource resource, ApiObject object, Fields scale) {
+    /** Returns the object with the Scale's replicas, and with its name, UID and resourceVersion as preconditions. */
+    static Fields applyTo(Resource resource, ApiObject object, Fields scale) {
         int replicas = scale.object("spec", spec -> spec.integer("replicas", 0));
         if (replicas < 0) {
             throw ApiException.invalid(
                     object.key(),
                     Validation.invalid("spec.replicas", (long) replicas, "must be greater than or equal to 0"));
         }
-        Fields whole = resource.shown(object);
+        Fields whole = resource.toClient(object);
         for (String key : List.of("name", "uid", "resourceVersion")) {
             String given = scale.object("metadata").string(key, "");
             whole = given.isEmpty() ? whole : whole.edit("metadata", metadata -> metadata.with(key, given));

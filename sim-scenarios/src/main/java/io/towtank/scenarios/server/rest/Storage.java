@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record Storage(Simulation simulation, ApiServer store, Journal journal, ActorContext world, EventStore events) {
     static final List<String> SYSTEM_NAMESPACES = List.of("default", "kube-system", "kube-public", "kube-node-lease");
 
-    /** The limit for the journal, the watch cache and a paginated list each, as {@link io.towtank.core.journal.recorder.Footprint} counts. */
+    /** The journal, the watch cache and each paginated list may each retain this many estimated bytes. */
     static final long MAX_HISTORY_BYTES = 64 << 20;
 
     public Storage(Simulation simulation) {

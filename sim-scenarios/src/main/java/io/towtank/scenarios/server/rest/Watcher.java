@@ -27,7 +27,7 @@ public final class Watcher {
     private static final int MAX_BATCH_CHARACTERS = 1 << 20;
     private static final int MAX_BACKLOG_EVENTS = 500_000;
 
-    /** A watch may begin with the whole history, and still fall behind by as much again. */
+    /** This leaves room for a replay of the whole watch cache, and as many bytes of new events. */
     private static final long MAX_BACKLOG_BYTES = 2 * Storage.MAX_HISTORY_BYTES;
 
     /** A client that takes longer than this over a batch no longer holds the clock. */
@@ -110,7 +110,7 @@ public final class Watcher {
     void bookmark(long version, Fields annotations) {
         Fields metadata =
                 Fields.of("resourceVersion", Long.toString(version)).withUnlessZero("annotations", annotations);
-        add(() -> Fields.of("type", "BOOKMARK", "object", format.bookmark(metadata)), 0);
+        add(() -> Fields.of("type", "BOOKMARK", "object", format.envelope(metadata)), 0);
     }
 
     void fail(Fields status) {
@@ -151,10 +151,10 @@ public final class Watcher {
         return !closed && (awaitsPong ? now - pingSentAt < HOLD_TIMEOUT : writing && now - writingSince < HOLD_TIMEOUT);
     }
 
-    public void attach(Executor threads, Sink target) {
+    public void attach(Executor writerThreads, Sink target) {
         boolean alreadyClosed;
         synchronized (this) {
-            executor = threads;
+            executor = writerThreads;
             sink = target;
             alreadyClosed = closed;
         }

@@ -45,7 +45,7 @@ final class WriteStrategy {
     /** Drops from an applied object the fields that this resource or subresource cannot set. */
     static Fields withoutResetFields(RequestScope target, Fields object) {
         if (!target.subresource().equals("status")) {
-            return target.resource().has("status") ? object.without("status") : object;
+            return target.resource().hasSubresource("status") ? object.without("status") : object;
         }
         return Fields.of(
                 "apiVersion", object.get("apiVersion"), "kind", object.get("kind"), "status", object.get("status"));
@@ -64,7 +64,7 @@ final class WriteStrategy {
             }
         } else if (target.subresource().equals("finalize")) {
             object = before.with("spec", wanted.get("spec"));
-        } else if (target.resource().has("status")
+        } else if (target.resource().hasSubresource("status")
                 && !(before.isEmpty() && target.kind().equals(Kind.NODE))) {
             object = wanted.with("status", before.get("status"));
             object = target.kind().equals(Kind.NAMESPACE) && !before.isEmpty()
@@ -86,7 +86,7 @@ final class WriteStrategy {
         }
     }
 
-    /** {@code stringData} is only a way to write {@code data}. No error shows a value. */
+    /** Encodes {@code stringData} into {@code data}. Error messages never include a Secret's values. */
     private static Fields mergeStringData(Fields secret) {
         Fields.Builder data = Fields.builder();
         secret.object("data").forEach((key, value) -> {

@@ -67,13 +67,13 @@ final class Writes {
         ApiObject current = storage.requireWritable(target.key());
         Fields before = scaling
                 ? Scales.of(target.resource(), current)
-                : target.resource().shown(current);
+                : target.resource().toClient(current);
         Fields after =
                 switch (request.contentType()) {
                     case JSON_PATCH -> RequestBodies.applyJsonPatch(before, request);
                     case STRATEGIC_PATCH ->
-                        Patches.strategic(target.resource().rules(), before, RequestBodies.patch(request));
-                    default -> Patches.merge(before, RequestBodies.patch(request));
+                        Patches.strategic(target.resource().rules(), before, RequestBodies.anyObject(request));
+                    default -> Patches.merge(before, RequestBodies.anyObject(request));
                 };
         return scaling
                 ? scale(request, target, current, after)
@@ -100,7 +100,7 @@ final class Writes {
     }
 
     private ApiResponse apply(ApiRequest request, RequestScope target) {
-        Fields body = RequestBodies.patch(request);
+        Fields body = RequestBodies.anyObject(request);
         if (request.parameter("fieldManager").isEmpty()) {
             throw new ApiException(422, "Invalid", "fieldManager: Required value: is required for apply patch");
         } else if (!body.has("apiVersion") || !body.has("kind")) {
@@ -122,7 +122,7 @@ final class Writes {
     }
 
     private ApiResponse scale(ApiRequest request, RequestScope target, ApiObject current, Fields scale) {
-        Fields whole = WriteStrategy.withPathIdentity(Scales.into(target.resource(), current, scale), target);
+        Fields whole = WriteStrategy.withPathIdentity(Scales.applyTo(target.resource(), current, scale), target);
         return write(request, target, current, whole, null);
     }
 
@@ -137,7 +137,7 @@ final class Writes {
             Fields given,
             @Nullable Fields applied) {
         Resource resource = target.resource();
-        Fields before = current == null ? Fields.EMPTY : resource.shown(current);
+        Fields before = current == null ? Fields.EMPTY : resource.toClient(current);
         Meta meta = given.object("metadata", Meta::of);
         checkPreconditions(target, current, meta);
         ManagedFields.Writer writer = new ManagedFields.Writer(
@@ -146,23 +146,25 @@ final class Writes {
         if (applied == null) {
             ownership.takeEntriesOf(given);
         }
-        ApiObject lastWritten = current == null ? null : lastClientWrites.of(current);
+        ApiObject lastWritten = current == null ? null : lastClientWrites.ifChangedSince(current);
         if (lastWritten != null) {
-            ownership.creditControllers(resource.shown(lastWritten));
+            ownership.creditControllers(resource.toClient(lastWritten));
         }
         Fields wanted =
                 applied == null ? UnknownFields.prune(request, resource, before, given) : ownership.merged(applied);
-        RequestScope named = new RequestScope(resource, target.namespace(), meta.name(), target.subresource());
+        RequestScope namedTarget = new RequestScope(resource, target.namespace(), meta.name(), target.subresource());
         ApiObject object =
-                orInvalid(named, () -> dryRun(target, current, WriteStrategy.prepare(target, before, wanted)));
-        Fields after = resource.shown(object);
+                orInvalid(namedTarget, () -> dryRun(target, current, WriteStrategy.prepare(target, before, wanted)));
+        Fields after = resource.toClient(object);
         List<Fields> managed = applied == null ? ownership.afterUpdate(after) : ownership.afterApply(applied, after);
-        Meta owned = object.meta().withOther(object.meta().other().withUnlessZero("managedFields", managed));
-        ApiObject written =
-                request.isDryRun() ? object.withMeta(owned) : store(current, object.withMeta(owned), meta.name());
+        Meta withManagedFields =
+                object.meta().withOther(object.meta().other().withUnlessZero("managedFields", managed));
+        ApiObject written = request.isDryRun()
+                ? object.withMeta(withManagedFields)
+                : store(current, object.withMeta(withManagedFields), meta.name());
         return new ApiResponse.JsonBody(
                 current == null ? 201 : 200,
-                () -> target.subresource().equals("scale") ? Scales.of(resource, written) : resource.shown(written));
+                () -> target.subresource().equals("scale") ? Scales.of(resource, written) : resource.toClient(written));
     }
 
     private ApiObject store(@Nullable ApiObject current, ApiObject object, String name) {
@@ -180,7 +182,7 @@ final class Writes {
 
     /** Defaults and validates the object without storing it. */
     private ApiObject dryRun(RequestScope target, @Nullable ApiObject current, Fields wanted) {
-        ApiObject object = target.resource().stored(wanted);
+        ApiObject object = target.resource().fromClient(wanted);
         if (object instanceof Unstructured definition && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
             Definitions.check(definition);
         }
