@@ -26,12 +26,10 @@ public interface ApiClient {
         });
     }
 
-    /** See {@link ApiServer#create}. */
     default <T extends ApiObject> Call<T> create(T object) {
         return call(server -> server.create(object));
     }
 
-    /** See {@link ApiServer#update}. */
     default <T extends ApiObject> Call<T> update(T object) {
         return call(server -> server.update(object));
     }
@@ -46,7 +44,6 @@ public interface ApiClient {
         return call(server -> server.patch(object, change));
     }
 
-    /** See {@link ApiServer#delete}. */
     default <T extends ApiObject> Call<T> delete(Key<T> key, Deletion options) {
         return call(server -> server.delete(key, options));
     }
@@ -56,7 +53,6 @@ public interface ApiClient {
         return delete(object.key(), Deletion.DEFAULT.withUid(object.uid()));
     }
 
-    /** See {@link ApiServer#bind}. */
     default Call<Pod> bind(Pod pod, String nodeName) {
         return call(server -> server.bind(pod, nodeName));
     }

@@ -11,7 +11,6 @@ public final class ApiException extends RuntimeException {
     private final String reason;
     private final String field;
 
-    /** A refusal with that HTTP status code and {@code Status} reason. */
     public ApiException(int code, String reason, String message) {
         this(code, reason, message, "");
     }
@@ -24,12 +23,10 @@ public final class ApiException extends RuntimeException {
         this.field = field;
     }
 
-    /** 404 {@code NotFound}. */
     public static ApiException notFound(Key<?> key) {
         return new ApiException(404, "NotFound", subject(key) + " not found");
     }
 
-    /** 409 {@code AlreadyExists}. */
     public static ApiException alreadyExists(Key<?> key) {
         return new ApiException(409, "AlreadyExists", subject(key) + " already exists", "metadata.name");
     }
@@ -44,7 +41,6 @@ public final class ApiException extends RuntimeException {
         return new ApiException(403, "Forbidden", subject(key) + " is forbidden: " + why, field);
     }
 
-    /** 422 {@code Invalid}: validation refuses the object. */
     public static ApiException invalid(Key<?> key, BadInputException problem) {
         String where = problem.field().isEmpty() ? "" : problem.field() + ": ";
         String group = key.kind().group().isEmpty() ? "" : "." + key.kind().group();
@@ -71,7 +67,6 @@ public final class ApiException extends RuntimeException {
         return field;
     }
 
-    /** Whether the code is 404. */
     public boolean isNotFound() {
         return code == 404;
     }

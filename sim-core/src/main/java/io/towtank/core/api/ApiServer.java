@@ -47,7 +47,6 @@ public interface ApiServer {
     /** Removes the object, or marks it as terminating while a grace period or a finalizer holds it. */
     <T extends ApiObject> T delete(Key<T> key, Deletion options);
 
-    /** Gives a pod its node. */
     Pod bind(Pod pod, String nodeName);
 
     /** Deletes a pod through the Eviction API, which refuses with 429 when a disruption budget forbids it. */

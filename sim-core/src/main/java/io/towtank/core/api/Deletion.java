@@ -38,7 +38,6 @@ public final class Deletion {
         return graceSeconds;
     }
 
-    /** The {@code propagationPolicy}. */
     public Propagation propagation() {
         return propagation;
     }
@@ -53,7 +52,6 @@ public final class Deletion {
         return new Deletion(seconds, propagation, uid);
     }
 
-    /** A copy with that {@code propagationPolicy}. */
     public Deletion withPropagation(Propagation value) {
         return new Deletion(graceSeconds, value, uid);
     }

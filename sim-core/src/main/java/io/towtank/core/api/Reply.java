@@ -12,17 +12,14 @@ public final class Reply<T> {
         this.refusal = refusal;
     }
 
-    /** The answer to a call that succeeded. */
     public static <T> Reply<T> of(T value) {
         return new Reply<>(value, null);
     }
 
-    /** The answer to a call that was refused. */
     public static <T> Reply<T> refused(ApiException refusal) {
         return new Reply<>(null, refusal);
     }
 
-    /** Whether the call succeeded. */
     public boolean isOk() {
         return refusal == null;
     }

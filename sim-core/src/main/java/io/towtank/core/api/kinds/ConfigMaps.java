@@ -12,6 +12,7 @@ import java.util.List;
 final class ConfigMaps extends KindRules<Unstructured> {
     ConfigMaps() {
         super(Kind.CONFIG_MAP);
+        addPluralQuota();
     }
 
     @Override
@@ -19,11 +20,6 @@ final class ConfigMaps extends KindRules<Unstructured> {
         if (before.body().bool("immutable", false) && !before.body().equals(after.body())) {
             throw forbidden("data", "field is immutable when `immutable` is set");
         }
-    }
-
-    @Override
-    public boolean usesQuota(String resource) {
-        return super.usesQuota(resource) || resource.equals(kind().plural());
     }
 
     @Override

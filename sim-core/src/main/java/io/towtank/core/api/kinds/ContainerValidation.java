@@ -19,8 +19,8 @@ import java.util.Map;
 final class ContainerValidation {
     static final List<String> PROBES = List.of("livenessProbe", "readinessProbe", "startupProbe");
 
-    /** What only a container that lasts may have: a main one or a sidecar. */
-    static final List<String> FOR_LASTING = List.of("lifecycle", "livenessProbe", "readinessProbe", "startupProbe");
+    /** The fields that an init container may have only if it is a sidecar. */
+    static final List<String> SIDECAR_FIELDS = List.of("lifecycle", "livenessProbe", "readinessProbe", "startupProbe");
 
     private static final int LAST_PORT = 65_535;
     private static final int LONGEST_PORT_NAME = 15;
@@ -156,12 +156,7 @@ final class ContainerValidation {
 
     private static void probe(Fields probe) {
         oneHandler(probe, PROBE_HANDLERS);
-        Validation.notNegative(
-                probe,
-                "initialDelaySeconds",
-                "timeoutSeconds",
-                "periodSeconds",
-                "successThreshold",
-                "failureThreshold");
+        Validation.notNegative(probe, "initialDelaySeconds", "timeoutSeconds", "periodSeconds");
+        Validation.notNegative(probe, "successThreshold", "failureThreshold");
     }
 }

@@ -103,7 +103,7 @@ final class CustomResources extends KindRules<Unstructured> {
 
     private void validate(@Nullable Unstructured before, Unstructured after) {
         if (!schema.isEmpty()) {
-            validator = validator == null ? new SchemaValidator(schema, reporter) : validator;
+            validator = validator == null ? new SchemaValidator(kind(), schema, reporter) : validator;
             validator.validate(before, after);
         }
     }

@@ -21,11 +21,8 @@ final class DaemonSets extends SpecRules {
 
     @Override
     Fields defaultSpec(Fields spec) {
-        return Templates.withDefaults(spec)
-                .withDefault("revisionHistoryLimit", 10)
-                .edit(
-                        "updateStrategy",
-                        strategy -> Templates.rollingStrategy(strategy, Fields.of("maxUnavailable", 1, "maxSurge", 0)));
+        Fields filled = Templates.withDefaults(spec).withDefault("revisionHistoryLimit", 10);
+        return Templates.withRollingUpdate(filled, "updateStrategy", Fields.of("maxUnavailable", 1, "maxSurge", 0));
     }
 
     @Override
@@ -33,19 +30,18 @@ final class DaemonSets extends SpecRules {
         Templates.validateReplicated(spec);
         inside(spec, "updateStrategy", strategy -> {
             if (oneOf(strategy, "type", "RollingUpdate", "OnDelete").equals("RollingUpdate")) {
-                inside(strategy, "rollingUpdate", update -> {
-                    boolean surges = amount(update, "maxSurge", true) > 0;
-                    if (surges == (amount(update, "maxUnavailable", true) > 0)) {
-                        throw surges
-                                ? invalid(
-                                        "maxSurge",
-                                        update.get("maxSurge"),
-                                        "may not be set when maxUnavailable is non-zero")
-                                : required("maxUnavailable", "cannot be 0 when maxSurge is 0");
-                    }
-                });
+                inside(strategy, "rollingUpdate", DaemonSets::rollingUpdate);
             }
         });
+    }
+
+    private static void rollingUpdate(Fields update) {
+        boolean surges = amount(update, "maxSurge", true) > 0;
+        if (surges == (amount(update, "maxUnavailable", true) > 0)) {
+            throw surges
+                    ? invalid("maxSurge", update.get("maxSurge"), "may not be set when maxUnavailable is non-zero")
+                    : required("maxUnavailable", "cannot be 0 when maxSurge is 0");
+        }
     }
 
     @Override

@@ -23,23 +23,17 @@ final class Deployments extends SpecRules {
 
     @Override
     Fields defaultSpec(Fields spec) {
-        return fill(
-                        Templates.withDefaults(spec),
-                        Fields.of("replicas", 1, "revisionHistoryLimit", 10, "progressDeadlineSeconds", 600))
-                .edit(
-                        "strategy",
-                        strategy -> Templates.rollingStrategy(
-                                strategy, Fields.of("maxUnavailable", "25%", "maxSurge", "25%")));
+        Fields defaults = Fields.of("replicas", 1, "revisionHistoryLimit", 10, "progressDeadlineSeconds", 600);
+        Fields rolling = Fields.of("maxUnavailable", "25%", "maxSurge", "25%");
+        return Templates.withRollingUpdate(fill(Templates.withDefaults(spec), defaults), "strategy", rolling);
     }
 
     @Override
     void validateSpec(Fields spec) {
         Templates.validateReplicated(spec);
-        if (spec.number("progressDeadlineSeconds", 0) <= spec.number("minReadySeconds", 0)) {
-            throw invalid(
-                    "progressDeadlineSeconds",
-                    spec.get("progressDeadlineSeconds"),
-                    "must be greater than minReadySeconds");
+        long deadline = spec.number("progressDeadlineSeconds", 0);
+        if (deadline <= spec.number("minReadySeconds", 0)) {
+            throw invalid("progressDeadlineSeconds", deadline, "must be greater than minReadySeconds");
         }
         inside(spec, "strategy", strategy -> {
             if (oneOf(strategy, "type", "Recreate", "RollingUpdate").equals("Recreate")

@@ -79,14 +79,8 @@ final class Jobs extends KindRules<Unstructured> {
 
     static void validateSpec(Fields spec) {
         Templates.validateCount(spec, "parallelism");
-        notNegative(
-                spec,
-                "completions",
-                "backoffLimit",
-                "activeDeadlineSeconds",
-                "ttlSecondsAfterFinished",
-                PER_INDEX,
-                "maxFailedIndexes");
+        notNegative(spec, "completions", "backoffLimit", "activeDeadlineSeconds", "ttlSecondsAfterFinished");
+        notNegative(spec, PER_INDEX, "maxFailedIndexes");
         indexes(spec);
         oneOf(spec, "podReplacementPolicy", "Failed", "TerminatingOrFailed");
         String restartPolicy = spec.object("template").object("spec").string("restartPolicy", "");
@@ -198,14 +192,11 @@ final class Jobs extends KindRules<Unstructured> {
                                 .filter(((Unstructured) row.object()).conditions()::isTrue)
                                 .findFirst()
                                 .orElse(row.object().isTerminating() ? "Terminating" : "Running")),
-                Column.of(
-                        "Completions",
-                        row -> row.number("status.succeeded") + "/"
-                                + row.text(
-                                        "spec.completions",
-                                        row.number("spec.parallelism") > 1
-                                                ? "1 of " + row.number("spec.parallelism")
-                                                : "1")),
+                Column.of("Completions", row -> {
+                    long parallel = row.number("spec.parallelism");
+                    String wanted = row.text("spec.completions", parallel > 1 ? "1 of " + parallel : "1");
+                    return row.number("status.succeeded") + "/" + wanted;
+                }),
                 Column.of("Duration", row -> {
                     long start = row.time("status.startTime");
                     long end = row.time("status.completionTime");

@@ -4,7 +4,9 @@ import io.towtank.core.api.rules.Column;
 import io.towtank.core.api.rules.Edits;
 import io.towtank.core.api.rules.KindRules;
 import io.towtank.core.api.rules.NameRules;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
 import io.towtank.core.model.Unstructured;
 import java.util.List;
 
@@ -18,12 +20,9 @@ final class Namespaces extends KindRules<Unstructured> {
 
     @Override
     public Unstructured withDefaults(Unstructured namespace) {
-        return namespace
-                .withMeta(namespace
-                        .meta()
-                        .withLabels(namespace.labels().with("kubernetes.io/metadata.name", namespace.name())))
-                .withStatus(
-                        namespace.status().withDefault("phase", namespace.isTerminating() ? "Terminating" : "Active"));
+        Labels labels = namespace.labels().with("kubernetes.io/metadata.name", namespace.name());
+        Fields status = namespace.status().withDefault("phase", namespace.isTerminating() ? "Terminating" : "Active");
+        return namespace.withMeta(namespace.meta().withLabels(labels)).withStatus(status);
     }
 
     @Override

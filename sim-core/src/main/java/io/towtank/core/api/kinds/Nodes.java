@@ -41,14 +41,10 @@ final class Nodes extends KindRules<Node> {
             status = status.with("capacity", status.object("allocatable"));
         }
         Node result = status.equals(node.status()) ? node : node.withStatus(status);
-        return result.conditions().all().isEmpty()
-                ? result.withCondition(Condition.of(
-                        Condition.READY,
-                        true,
-                        "KubeletReady",
-                        "kubelet is posting ready status",
-                        node.meta().creationTime()))
-                : result;
+        long created = node.meta().creationTime();
+        Condition ready =
+                Condition.of(Condition.READY, true, "KubeletReady", "kubelet is posting ready status", created);
+        return result.conditions().all().isEmpty() ? result.withCondition(ready) : result;
     }
 
     @Override

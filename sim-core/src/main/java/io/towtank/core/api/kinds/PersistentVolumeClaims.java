@@ -22,6 +22,7 @@ final class PersistentVolumeClaims extends SpecRules {
 
     PersistentVolumeClaims() {
         super(Kind.PERSISTENT_VOLUME_CLAIM);
+        addPluralQuota();
         addSubresources("status");
         addImmutable("spec.accessModes", "spec.selector", "spec.volumeMode");
     }
@@ -70,10 +71,7 @@ final class PersistentVolumeClaims extends SpecRules {
 
     @Override
     public boolean usesQuota(String resource) {
-        return super.usesQuota(resource)
-                || resource.equals(kind().plural())
-                || resource.equals("requests.storage")
-                || resource.contains(OF_CLASS);
+        return super.usesQuota(resource) || resource.equals("requests.storage") || resource.contains(OF_CLASS);
     }
 
     /** A claim is charged in whole bytes, and for what it was allocated if that is more than it requests. */

@@ -66,14 +66,9 @@ public final class PodDefaults {
             spec = spec.with("terminationGracePeriodSeconds", 1);
         }
         if (spec.bool("hostNetwork", false)) {
-            spec = containers(
-                    spec,
-                    container -> each(
-                            container,
-                            "ports",
-                            port -> port.number("hostPort", 0) == 0
-                                    ? port.with("hostPort", port.get("containerPort"))
-                                    : port));
+            UnaryOperator<Fields> onHost =
+                    port -> port.number("hostPort", 0) == 0 ? port.with("hostPort", port.get("containerPort")) : port;
+            spec = containers(spec, container -> each(container, "ports", onHost));
         }
         return spec.object("resources").object("limits").isEmpty() ? spec : podLevelRequests(spec);
     }
@@ -131,13 +126,8 @@ public final class PodDefaults {
         Fields container = fill(ZeroValues.dropped(given), CONTAINER).edit("resources", PodDefaults::resources);
         container = fill(container, Fields.of("imagePullPolicy", pullPolicy(container.string("image", ""))));
         container = each(container, "ports", port -> fill(port, PORT));
-        container = each(
-                container,
-                "env",
-                variable -> present(
-                        variable,
-                        "valueFrom",
-                        source -> present(source, "fieldRef", field -> field.withDefault("apiVersion", "v1"))));
+        UnaryOperator<Fields> source = from -> present(from, "fieldRef", ref -> ref.withDefault("apiVersion", "v1"));
+        container = each(container, "env", variable -> present(variable, "valueFrom", source));
         for (String probe : ContainerValidation.PROBES) {
             container = present(container, probe, PodDefaults::probe);
         }
@@ -165,11 +155,8 @@ public final class PodDefaults {
             volume = present(volume, source, files -> files.withDefault("defaultMode", FILE_MODE));
         }
         volume = present(volume, "hostPath", path -> path.withDefault("type", ""));
-        return present(
-                volume,
-                "ephemeral",
-                ephemeral ->
-                        present(ephemeral, "volumeClaimTemplate", claim -> claim.edit("spec", PodDefaults::claimSpec)));
+        UnaryOperator<Fields> claim = template -> template.edit("spec", PodDefaults::claimSpec);
+        return present(volume, "ephemeral", ephemeral -> present(ephemeral, "volumeClaimTemplate", claim));
     }
 
     static Fields claimSpec(Fields spec) {

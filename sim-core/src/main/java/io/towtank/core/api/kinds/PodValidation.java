@@ -9,6 +9,7 @@ import static io.towtank.core.api.rules.Validation.inside;
 import static io.towtank.core.api.rules.Validation.invalid;
 import static io.towtank.core.api.rules.Validation.oneOf;
 import static io.towtank.core.api.rules.Validation.required;
+import static io.towtank.core.api.rules.Validation.under;
 
 import io.towtank.core.api.rules.NameRules;
 import io.towtank.core.api.rules.Validation;
@@ -71,7 +72,7 @@ public final class PodValidation {
                 if (list.equals("containers")) {
                     forEach(container, "ports", port -> hostPort(port, spec.bool("hostNetwork", false), hostPorts));
                 } else if (!container.string("restartPolicy", "").equals("Always")) {
-                    for (String field : ContainerValidation.FOR_LASTING) {
+                    for (String field : ContainerValidation.SIDECAR_FIELDS) {
                         if (container.has(field)) {
                             throw forbidden(field, "may not be set for init containers without restartPolicy=Always");
                         }
@@ -147,13 +148,10 @@ public final class PodValidation {
         for (String side : List.of("podAffinity", "podAntiAffinity")) {
             inside(affinity, side, pods -> {
                 forEach(pods, REQUIRED, PodValidation::podTerm);
-                forEach(
-                        pods,
-                        PREFERRED,
-                        term -> inside(
-                                weighted(term).withDefault("podAffinityTerm", Fields.EMPTY),
-                                "podAffinityTerm",
-                                PodValidation::podTerm));
+                forEach(pods, PREFERRED, term -> {
+                    Fields inner = weighted(term).object("podAffinityTerm");
+                    under("podAffinityTerm", () -> podTerm(inner));
+                });
             });
         }
     }
@@ -195,12 +193,8 @@ public final class PodValidation {
                     "can only use minDomains if whenUnsatisfiable=DoNotSchedule, not " + action);
         }
         for (String criterion : constraint.strings("fallbackCriteria")) {
-            oneOf(
-                    Fields.of("fallbackCriteria", criterion),
-                    "fallbackCriteria",
-                    "NodeProvisioningFailed",
-                    "PreemptionFailed",
-                    "ScaleUpFailed");
+            Fields one = Fields.of("fallbackCriteria", criterion);
+            oneOf(one, "fallbackCriteria", "NodeProvisioningFailed", "PreemptionFailed", "ScaleUpFailed");
             if (!action.equals("DoNotSchedule")) {
                 throw forbidden("fallbackCriteria", "may be set only if whenUnsatisfiable=DoNotSchedule");
             }

@@ -34,6 +34,7 @@ final class Pods extends KindRules<Pod> {
 
     Pods() {
         super(Kind.POD);
+        addPluralQuota();
         addSubresources("status", "binding", "eviction");
         addCategory("all");
         addSelectableFields("spec.nodeName", "spec.restartPolicy", "spec.schedulerName", "spec.serviceAccountName");
@@ -112,7 +113,6 @@ final class Pods extends KindRules<Pod> {
     @Override
     public boolean usesQuota(String resource) {
         return super.usesQuota(resource)
-                || resource.equals(Resources.PODS)
                 || COMPUTE.contains(resource)
                 || (Stream.of("hugepages-", "requests.", "limits.").anyMatch(resource::startsWith)
                         && !resource.equals("requests.storage"));

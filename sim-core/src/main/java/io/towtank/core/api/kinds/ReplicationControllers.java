@@ -9,6 +9,7 @@ import io.towtank.core.model.Unstructured;
 final class ReplicationControllers extends ReplicaSets {
     ReplicationControllers() {
         super(Kind.REPLICATION_CONTROLLER);
+        addPluralQuota();
     }
 
     @Override
@@ -28,10 +29,5 @@ final class ReplicationControllers extends ReplicaSets {
     @Override
     public Fields generationFields(Unstructured controller) {
         return controller.spec();
-    }
-
-    @Override
-    public boolean usesQuota(String resource) {
-        return super.usesQuota(resource) || resource.equals(kind().plural());
     }
 }

@@ -34,6 +34,7 @@ final class ResourceQuotas extends SpecRules {
 
     ResourceQuotas() {
         super(Kind.RESOURCE_QUOTA);
+        addPluralQuota();
         addSubresources("status");
         addImmutable("spec.scopes");
     }
@@ -120,10 +121,5 @@ final class ResourceQuotas extends SpecRules {
                 throw invalid(field, scopes, "conflicting scopes");
             }
         }
-    }
-
-    @Override
-    public boolean usesQuota(String resource) {
-        return super.usesQuota(resource) || resource.equals(kind().plural());
     }
 }

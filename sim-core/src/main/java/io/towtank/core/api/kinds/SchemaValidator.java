@@ -12,6 +12,7 @@ import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.text.Slf4j;
 import java.util.List;
@@ -35,11 +36,13 @@ final class SchemaValidator {
             registry -> registry.schemaRegistryConfig(
                     SchemaRegistryConfig.builder().locale(Locale.ENGLISH).build()));
 
+    private final Kind<?> kind;
     private final Reporter reporter;
     private final String jsonSchema;
     private @Nullable Schema compiled;
 
-    SchemaValidator(Fields schema, Reporter reporter) {
+    SchemaValidator(Kind<?> kind, Fields schema, Reporter reporter) {
+        this.kind = kind;
         this.reporter = reporter;
         this.jsonSchema = Json.text(toJsonSchema(schema));
     }
@@ -61,8 +64,7 @@ final class SchemaValidator {
                     .map(SchemaValidator::fieldError)
                     .toList();
         } catch (SchemaException | PatternSyntaxException | StackOverflowError unusable) {
-            reporter.mistake(
-                    "warning", "the schema of " + object.kind() + " could not be applied: it refuses no object");
+            reporter.finding("custom-schema", "the schema of " + kind + " could not be applied: it refuses no object");
             return List.of();
         }
     }
@@ -85,9 +87,8 @@ final class SchemaValidator {
                     : value;
         }
         if (schema.has("x-kubernetes-validations")) {
-            reporter.mistake(
-                    "warning",
-                    "x-kubernetes-validations in a custom resource's schema is not modelled: it refuses no object");
+            reporter.finding(
+                    "custom-schema", "x-kubernetes-validations is not modelled: it refuses none of the " + kind);
         }
         Fields.Builder result = Fields.builder();
         for (String keyword : KEYWORDS) {

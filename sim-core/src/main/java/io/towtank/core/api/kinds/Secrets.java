@@ -11,6 +11,7 @@ import java.util.List;
 final class Secrets extends KindRules<Unstructured> {
     Secrets() {
         super(Kind.SECRET);
+        addPluralQuota();
         addSelectableFields("type");
     }
 
@@ -25,11 +26,6 @@ final class Secrets extends KindRules<Unstructured> {
                 && !before.body().object("data").equals(after.body().object("data"))) {
             throw forbidden("data", "field is immutable when `immutable` is set");
         }
-    }
-
-    @Override
-    public boolean usesQuota(String resource) {
-        return super.usesQuota(resource) || resource.equals(kind().plural());
     }
 
     @Override

@@ -21,6 +21,7 @@ import java.util.Map;
 final class Services extends SpecRules {
     Services() {
         super(Kind.SERVICE);
+        addPluralQuota();
         addSubresources("status");
         addCategory("all");
         addMergeKeys("ports", "port", "protocol");
@@ -80,7 +81,7 @@ final class Services extends SpecRules {
 
     @Override
     public boolean usesQuota(String resource) {
-        return super.usesQuota(resource) || resource.equals(kind().plural()) || resource.startsWith("services.");
+        return super.usesQuota(resource) || resource.startsWith("services.");
     }
 
     @Override

@@ -40,16 +40,14 @@ final class StatefulSets extends SpecRules {
         Fields spec = fill(
                 Templates.withDefaults(given),
                 Fields.of("replicas", 1, "podManagementPolicy", "OrderedReady", "revisionHistoryLimit", 10));
+        spec = each(spec, "volumeClaimTemplates", claim -> claim.edit("spec", PodDefaults::claimSpec));
         // Unlike the other kinds, it gains no rollingUpdate when the type alone is given.
-        return each(spec, "volumeClaimTemplates", claim -> claim.edit("spec", PodDefaults::claimSpec))
-                .edit(
-                        "updateStrategy",
-                        strategy -> strategy.has("type") && !strategy.has("rollingUpdate")
-                                ? strategy
-                                : Templates.rollingStrategy(strategy, Fields.of("partition", 0)))
-                .edit(
-                        "persistentVolumeClaimRetentionPolicy",
-                        policy -> fill(policy, Fields.of("whenDeleted", "Retain", "whenScaled", "Retain")));
+        if (!spec.object("updateStrategy").has("type")
+                || spec.object("updateStrategy").has("rollingUpdate")) {
+            spec = Templates.withRollingUpdate(spec, "updateStrategy", Fields.of("partition", 0));
+        }
+        Fields retained = Fields.of("whenDeleted", "Retain", "whenScaled", "Retain");
+        return spec.edit("persistentVolumeClaimRetentionPolicy", policy -> fill(policy, retained));
     }
 
     @Override
@@ -60,20 +58,15 @@ final class StatefulSets extends SpecRules {
     @Override
     void validateSpec(Fields spec) {
         // Each claim template gives the pods a volume that the containers may mount.
-        Fields withVolumes = spec.edit(
-                "template",
-                template -> template.edit("spec", given -> {
-                    Fields pod = given;
-                    for (Fields claim : spec.objects("volumeClaimTemplates")) {
-                        String name = claim.object("metadata").string("name", "");
-                        if (!name.isEmpty()
-                                && pod.objects("volumes").stream().noneMatch(each -> name.equals(each.get("name")))) {
-                            pod = Edits.including(pod, "volumes", Fields.of("name", name));
-                        }
-                    }
-                    return pod;
-                }));
-        Templates.validateReplicated(withVolumes);
+        Fields pod = spec.object("template").object("spec");
+        for (Fields claim : spec.objects("volumeClaimTemplates")) {
+            String name = claim.object("metadata").string("name", "");
+            if (!name.isEmpty() && pod.objects("volumes").stream().noneMatch(each -> name.equals(each.get("name")))) {
+                pod = Edits.including(pod, "volumes", Fields.of("name", name));
+            }
+        }
+        Templates.validateReplicated(
+                spec.with("template", spec.object("template").with("spec", pod)));
         forEach(
                 spec,
                 "volumeClaimTemplates",

@@ -31,18 +31,20 @@ final class Templates {
         return present(
                 spec,
                 "template",
-                template -> template.decoded(
-                                Template.class,
-                                fields -> new Template(present(fields, "metadata", ZeroValues::dropped)
-                                        .edit("spec", PodDefaults::ofTemplate)))
-                        .fields());
+                template ->
+                        template.decoded(Template.class, Templates::defaulted).fields());
     }
 
-    static Fields rollingStrategy(Fields given, Fields defaults) {
-        Fields strategy = fill(given, Fields.of("type", "RollingUpdate"));
-        return "RollingUpdate".equals(strategy.get("type"))
-                ? strategy.edit("rollingUpdate", update -> fill(update, defaults))
-                : strategy;
+    private static Template defaulted(Fields template) {
+        return new Template(present(template, "metadata", ZeroValues::dropped).edit("spec", PodDefaults::ofTemplate));
+    }
+
+    static Fields withRollingUpdate(Fields spec, String key, Fields defaults) {
+        return spec.edit(key, given -> {
+            Fields strategy = fill(given, Fields.of("type", "RollingUpdate"));
+            boolean rolling = "RollingUpdate".equals(strategy.get("type"));
+            return rolling ? strategy.edit("rollingUpdate", update -> fill(update, defaults)) : strategy;
+        });
     }
 
     static Fields labels(Fields spec) {

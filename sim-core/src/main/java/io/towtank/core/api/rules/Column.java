@@ -28,11 +28,11 @@ public record Column(String name, String type, long priority, Function<Row, Obje
         }
 
         public List<Fields> objects(String path) {
-            return new FieldPath(path)
-                    .all(fields).stream()
-                            .filter(Fields.class::isInstance)
-                            .map(Fields.class::cast)
-                            .toList();
+            List<Object> found = new FieldPath(path).all(fields);
+            return found.stream()
+                    .filter(Fields.class::isInstance)
+                    .map(Fields.class::cast)
+                    .toList();
         }
 
         public long time(String path) {

@@ -30,6 +30,7 @@ public abstract class KindRules<T extends ApiObject> implements Extension {
     private final Map<String, List<String>> mergeKeys = new HashMap<>();
     private final Map<String, FieldPath> selectable = new HashMap<>();
     private @Nullable Scalable scale;
+    private boolean countedByPlural;
 
     protected KindRules(Kind<T> kind) {
         this.kind = kind;
@@ -44,6 +45,11 @@ public abstract class KindRules<T extends ApiObject> implements Extension {
         subresources.add("scale");
         FieldPath selector = selectorPath == null ? null : new FieldPath(selectorPath);
         scale = new Scalable(kind.unstructured(), new FieldPath(specPath), new FieldPath(statusPath), selector);
+    }
+
+    /** A quota may count the objects as {@code secrets}, and not only as {@code count/secrets}. */
+    protected final void addPluralQuota() {
+        countedByPlural = true;
     }
 
     protected final void addCategory(String name) {
@@ -166,14 +172,14 @@ public abstract class KindRules<T extends ApiObject> implements Extension {
 
     /** Whether objects of this kind can use the resource of that name in a quota. */
     public boolean usesQuota(String resource) {
-        return resource.equals("count/" + kind);
+        return resource.equals("count/" + kind) || (countedByPlural && resource.equals(kind.plural()));
     }
 
     /** What the object uses at that time, by the names of a quota's {@code hard}. */
     public Map<String, Quantity> quotaUsage(T object, long now) {
         Map<String, Quantity> usage = new TreeMap<>();
         usage.put("count/" + kind, Quantity.parse(1L));
-        if (usesQuota(kind.plural())) {
+        if (countedByPlural) {
             usage.put(kind.plural(), Quantity.parse(1L));
         }
         return usage;

@@ -29,14 +29,8 @@ final class LastApplied {
 
     /** The part of a manifest that applying it sets. */
     static Fields settable(Fields manifest) {
-        return manifest.without("status")
-                .edit(
-                        "metadata",
-                        metadata -> metadata.without("name")
-                                .without("namespace")
-                                .without("uid")
-                                .without("resourceVersion")
-                                .without("creationTimestamp"));
+        List<String> identity = List.of("name", "namespace", "uid", "resourceVersion", "creationTimestamp");
+        return manifest.without("status").edit("metadata", metadata -> metadata.without(identity));
     }
 
     /** As {@link #put}, for the objects of time 0. Few runs ever apply to those, so they are indexed only then. */
@@ -52,7 +46,7 @@ final class LastApplied {
         }
     }
 
-    /** An object of a dump tells it by its annotation, if at all. */
+    /** For an object of a dump, it is read from kubectl's annotation. */
     Fields get(ApiObject object) {
         initial.forEach(each -> byKey.putIfAbsent(each.key(), each));
         initial.clear();
