@@ -228,6 +228,7 @@ final class Kubelet {
         release(worker);
         workers.remove(worker);
         shared().configs.forget(worker);
+        shared().volumeGates.forEach(gate -> gate.release(worker));
     }
 
     private void release(PodWorker worker) {

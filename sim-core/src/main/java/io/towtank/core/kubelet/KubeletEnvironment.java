@@ -28,6 +28,7 @@ final class KubeletEnvironment {
     final ContainerPlans plans;
     final MissingConfigs configs;
     final Ledger ledger;
+    final List<VolumeGate> volumeGates = new ArrayList<>();
     final Set<String> silent = new LinkedHashSet<>();
     private final List<Consumer<String>> heartbeatListeners = new ArrayList<>();
     private final List<Alarm> usageListeners = new ArrayList<>();

@@ -165,10 +165,25 @@ final class PodWorker {
             }
         }
         if (stage == Stage.CREATING) {
+            for (VolumeGate gate : kubelet.shared().volumeGates) {
+                if (gate.holds(this)) {
+                    report();
+                    return;
+                }
+            }
             KubeletGaps.inVolumes(pod, kubelet.shared().server, context());
         }
         stage = Stage.RUNNING;
         containerChanged();
+    }
+
+    /** Asks the {@link VolumeGate}s again, if they hold the pod. Any actor may call it. */
+    void wake() {
+        context().after(0, () -> {
+            if (stage == Stage.CREATING && pause == null) {
+                resume();
+            }
+        });
     }
 
     @Nullable
