@@ -7,8 +7,7 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Section;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.cloud.CloudProvider;
-import io.towtank.core.cloud.MachineSupply;
-import io.towtank.core.dump.NodeGroupDiscovery;
+import io.towtank.core.cloud.InstanceType;
 import io.towtank.core.dump.ObservedUsage;
 import io.towtank.core.kubelet.Annotations;
 import io.towtank.core.kubelet.Behaviour;
@@ -25,7 +24,6 @@ import io.towtank.core.metrics.Metrics;
 import io.towtank.core.metrics.MetricsServer;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Node;
 import io.towtank.core.model.Resources;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +48,7 @@ final class KubeletComponent implements Component {
 
     @Override
     public List<Section> sections() {
-        return List.of(NodeGroup.SECTION, Behaviour.SECTION);
+        return List.of(NodeGroup.SECTION, InstanceType.SECTION, Behaviour.SECTION);
     }
 
     /** Checks the {@code towtank/} annotations, and works out the allocatable of a node that lacks it. */
@@ -109,10 +107,7 @@ final class KubeletComponent implements Component {
                 ObservedUsage.with(setup.extensions(Behaviour.class), setup.server(), world), setup.journal());
 
         CloudProvider cloud = new CloudProvider(setup, cloudContext, machines);
-        List<Node> given = setup.server().list(Kind.NODE);
-        List<NodeGroup> groups = NodeGroupDiscovery.with(setup.extensions(NodeGroup.class), given, world);
-        NodeGroup.checkTotal(groups, given.size());
-        groups.forEach(cloud::add);
+
         machines.watchReferences(setup);
         world.view(Kind.NODE).onChange((before, after) -> {
             cloud.nodeChanged(before, after);
@@ -123,8 +118,7 @@ final class KubeletComponent implements Component {
         setup.provide(Heartbeats.class, machines);
         setup.provide(Loads.class, machines.loads());
         setup.provide(Metrics.class, new MetricsServer(world, machines.stats(), world));
-        setup.provide(Cloud.class, cloud);
-        setup.provide(MachineSupply.class, cloud);
+
         return machines::runKubelets;
     }
 

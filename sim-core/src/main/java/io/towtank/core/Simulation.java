@@ -13,6 +13,7 @@ import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.api.server.Kubectl;
 import io.towtank.core.availability.Availability;
 import io.towtank.core.availability.ledger.Ledger;
+import io.towtank.core.cloud.CloudOperations;
 import io.towtank.core.diagnostic.Assumption;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.loop.EventLoop;
@@ -271,6 +272,20 @@ public final class Simulation {
     /** Lets the kubelets of those nodes come back. */
     public void recoverNodes(String nodes) {
         targets().nodes(nodes).forEach(service(Machines.class)::recover);
+    }
+
+    /** Silences the nodes of that zone, which gives no machines until {@link #recoverZone}. */
+    public void failZone(String zone) {
+        service(CloudOperations.class).failZone(zone);
+    }
+
+    public void recoverZone(String zone) {
+        service(CloudOperations.class).recoverZone(zone);
+    }
+
+    /** The cloud takes those nodes' machines back after the notice. Their group, or Karpenter, gets others. */
+    public void interruptNodes(String nodes, Duration notice) {
+        targets().nodes(nodes).forEach(node -> service(CloudOperations.class).interrupt(node, notice.toNanos()));
     }
 
     /** As {@code kubectl cordon}. */

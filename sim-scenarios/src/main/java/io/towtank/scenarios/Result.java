@@ -2,10 +2,10 @@ package io.towtank.scenarios;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.availability.Account;
+import io.towtank.core.cloud.Fleet;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.journal.Note;
-import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.scheduler.Decision;
 import io.towtank.plugins.descheduler.DryRunEviction;
 import java.time.Duration;
@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** What came of one run. It holds on to the whole simulation, so keep only what you need of a long sweep's results. */
 public final class Result {
     /**
-     * What a node group has run up.
+     * What a node group or a NodePool has run up.
      *
      * @param nodes how many machines it has or awaits at the end
      * @param nodeHours the hours of all its machines together
-     * @param cost those hours at the group's price
+     * @param cost those hours at their prices
      */
     public record Bill(String nodeGroup, int nodes, double nodeHours, double cost) {
 
@@ -92,13 +92,8 @@ public final class Result {
         if (!simulation.components().contains("kubelet")) {
             return List.of();
         }
-        Cloud cloud = simulation.service(Cloud.class);
-        return cloud.groups().stream()
-                .map(group -> new Bill(
-                        group.name(),
-                        cloud.targetSize(group.name()),
-                        cloud.nodeHours(group.name()),
-                        cloud.cost(group.name())))
+        return simulation.service(Fleet.class).bills().stream()
+                .map(bill -> new Bill(bill.pool(), bill.machines(), bill.hours(), bill.cost()))
                 .toList();
     }
 
@@ -179,7 +174,7 @@ public final class Result {
         return availability;
     }
 
-    /** One for each node group. */
+    /** One for each node group, and then one for each NodePool that has had a machine. */
     public List<Bill> bills() {
         return bills;
     }

@@ -1,4 +1,7 @@
-/** The cloud provider, which makes the machines of node groups. It reaches the kubelets through {@code Kubelets}. */
+/**
+ * The cloud provider, which makes and bills the machines of node groups and of Karpenter. It reaches the kubelets
+ * through {@code Kubelets}.
+ */
 @NullMarked
 package io.towtank.core.cloud;
 

@@ -107,10 +107,7 @@ public final class NodeGroup implements Extension {
         }
         zones = input.get("zones").elements().stream().map(Input::text).toList();
         provisioning = input.get("provisioning").or(PROVISIONING, Input::range);
-        price = input.get("price").or(0.0, Input::decimal);
-        if (!(price >= 0) || Double.isInfinite(price)) {
-            throw input.get("price").error("must be a number that is not negative");
-        }
+        price = input.get("price").or(0.0, NodeGroup::readPrice);
         for (Input list : List.of(input.get("allocatable"), input.get("capacity"))) {
             list.parsed(() -> Resources.of(list.fields()));
         }
@@ -118,6 +115,14 @@ public final class NodeGroup implements Extension {
         for (Input taint : input.get("taints").elements()) {
             Types.TAINT.check(taint).parsed(() -> Taint.of(taint.fields()));
         }
+    }
+
+    public static double readPrice(Input input) {
+        double price = input.decimal();
+        if (!(price >= 0) || Double.isInfinite(price)) {
+            throw input.error("must be a number that is not negative");
+        }
+        return price;
     }
 
     /** Reads an entry of a scenario's {@code nodeGroups}. */

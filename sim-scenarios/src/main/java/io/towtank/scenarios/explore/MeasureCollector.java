@@ -2,6 +2,7 @@ package io.towtank.scenarios.explore;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.availability.Account;
+import io.towtank.core.cloud.Fleet;
 import io.towtank.core.journal.Change;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.NodeGroup;
@@ -18,7 +19,9 @@ import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Folds the journal of one run into its measures as it is written, so they do not depend on what it retains. */
@@ -35,12 +38,15 @@ final class MeasureCollector {
     private final PendingTimes pending = new PendingTimes();
     private final Utilization cpu = new Utilization(Resources::cpu);
     private final Utilization memory = new Utilization(Resources::memory);
-    private final TimeIntegral ungroupedNodes = new TimeIntegral();
+    private final TimeIntegral unbilledNodes = new TimeIntegral();
+    private final Set<String> unbilled = new HashSet<>();
+    private final Fleet fleet;
     private final List<String> groups;
     private long evictions;
     private long nodeFailures;
 
     private MeasureCollector(Simulation simulation) {
+        fleet = simulation.service(Fleet.class);
         groups = simulation.service(Cloud.class).groups().stream()
                 .map(NodeGroup::name)
                 .toList();
@@ -89,8 +95,12 @@ final class MeasureCollector {
 
     private void fold(long time, @Nullable Node before, Node node, boolean removed) {
         nodeFailures += before != null && before.isReady() && !node.isReady() ? 1 : 0;
-        ungroupedNodes.set(
-                time, ungroupedNodes.level() + countUngrouped(removed ? null : node) - countUngrouped(before));
+        if (removed || isBilled(node)) {
+            unbilled.remove(node.name());
+        } else if (!node.meta().isTerminating()) {
+            unbilled.add(node.name());
+        }
+        unbilledNodes.set(time, unbilled.size());
         cpu.update(time, node, removed);
         memory.update(time, node, removed);
     }
@@ -100,13 +110,9 @@ final class MeasureCollector {
         return target != null && target.isTrue();
     }
 
-    /** Counts a node that is in no node group, and so is not billed. */
-    private int countUngrouped(@Nullable Node node) {
-        if (node == null) {
-            return 0;
-        }
+    private boolean isBilled(Node node) {
         String group = NodeGroup.nameOf(node);
-        return group != null && groups.contains(group) ? 0 : 1;
+        return fleet.exists(node.name()) || (group != null && groups.contains(group));
     }
 
     private static double lowestAvailability(Result result) {
@@ -149,7 +155,7 @@ final class MeasureCollector {
             case MEMORY_UTILIZATION -> memory.share(end);
             case MEMORY_IMBALANCE -> memory.imbalance(end);
             case NODE_HOURS ->
-                ungroupedNodes.total(end) / Times.HOUR
+                unbilledNodes.total(end) / Times.HOUR
                         + result.bills().stream()
                                 .mapToDouble(Result.Bill::nodeHours)
                                 .sum();

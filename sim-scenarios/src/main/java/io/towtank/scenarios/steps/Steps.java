@@ -14,6 +14,7 @@ public final class Steps {
             Delete.KIND,
             Drain.KIND,
             Evict.KIND,
+            InterruptNode.KIND,
             Patch.KIND,
             RemoveStaticPod.KIND,
             Restart.KIND,
@@ -21,6 +22,8 @@ public final class Steps {
             SetCondition.KIND,
             SwitchComponent.START,
             SwitchComponent.STOP,
+            SwitchZone.FAIL,
+            SwitchZone.RECOVER,
             SwitchNode.FAIL,
             SwitchNode.RECOVER);
 

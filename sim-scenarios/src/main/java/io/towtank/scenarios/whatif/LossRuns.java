@@ -1,7 +1,7 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.cloud.MachineSupply;
+import io.towtank.core.cloud.CloudOperations;
 import io.towtank.core.kubelet.Loads;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.BadInputException;
@@ -181,7 +181,7 @@ final class LossRuns {
         Play play = start(controlRun);
         // The machines of a drained group are replaced, as in an upgrade.
         if (!drains || part.equals(ZONE)) {
-            play.simulation().service(MachineSupply.class).cutOff(node -> lost.equals(lossOf(node)));
+            play.simulation().service(CloudOperations.class).cutOff(node -> lost.equals(lossOf(node)));
         }
         return new LossRun(play, nodes, drains).play(lost, options, controlRun.failures());
     }
