@@ -3,17 +3,15 @@ package io.towtank.core.kubelet;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.references.PodReferences;
+import io.towtank.core.api.references.References;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.journal.Change;
 import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
-import io.towtank.core.model.Kind;
 import io.towtank.core.model.WorkloadTemplate;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** Reports references that appear after time 0 to objects that are missing. Those of time 0 are assumed to exist. */
 final class LateReferences {
@@ -24,22 +22,18 @@ final class LateReferences {
     private final ActorContext world;
     private final ApiServer server;
     private final boolean kubeletWaits;
-    private final Kind<?> accounts;
-    private final Set<Key<?>> fromTheStart = new HashSet<>();
+    private final References references;
 
     private LateReferences(Setup setup, boolean kubeletWaits) {
         this.world = setup.world();
         this.server = setup.server();
         this.kubeletWaits = kubeletWaits;
-        this.accounts = server.kind("v1", "ServiceAccount");
+        this.references = world.service(References.class);
     }
 
     /** @param kubeletWaits whether pods wait for their ConfigMaps and Secrets, which leaves only ServiceAccounts */
     static void watch(Setup setup, boolean kubeletWaits) {
         LateReferences references = new LateReferences(setup, kubeletWaits);
-        ApiServer server = setup.server();
-        WorkloadTemplate.KINDS.forEach(kind -> server.list(kind).forEach(references::look));
-        server.list(Kind.POD).forEach(references::look);
         setup.journal().subscribe(entry -> {
             if (entry instanceof Change change
                     && !change.removed()
@@ -54,9 +48,7 @@ final class LateReferences {
     private void look(ApiObject object) {
         WorkloadTemplate template = WorkloadTemplate.of(object);
         for (Key<?> key : template == null ? List.<Key<?>>of() : references(template)) {
-            if (world.now() == world.startTime()) {
-                fromTheStart.add(key);
-            } else if (!fromTheStart.contains(key) && server.get(key) == null) {
+            if (references.presence(key) != References.Presence.EXISTS) {
                 String text = "it comes to refer to the " + key.kind().name() + " " + key.name()
                         + ", which is not in the input; its pods start here, and would not if that is really missing";
                 world.report(MISSING.about(object.key(), text).unless(() -> server.get(key) != null));
@@ -66,16 +58,10 @@ final class LateReferences {
 
     private List<Key<?>> references(WorkloadTemplate template) {
         String namespace = template.workload().namespace();
-        List<Key<?>> keys = new ArrayList<>();
-        String account = template.spec().string("serviceAccountName", "");
-        if (!account.isEmpty() && !account.equals("default")) {
-            keys.add(accounts.key(namespace, account));
-        }
-        if (!kubeletWaits) {
-            template.spec().objects("volumes").forEach(each -> keys.addAll(MissingConfigs.ofVolume(namespace, each)));
-            for (Fields container : template.containers()) {
-                keys.addAll(MissingConfigs.ofVariables(namespace, container));
-            }
+        List<Key<?>> keys = kubeletWaits ? new ArrayList<>() : PodReferences.configs(namespace, template.spec());
+        Key<?> account = PodReferences.serviceAccount(namespace, template.spec());
+        if (account != null) {
+            keys.add(account);
         }
         return keys;
     }

@@ -2,13 +2,13 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.references.PodReferences;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Keys;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,7 +32,8 @@ final class MissingConfigs {
     @Nullable
     String missingVolume(PodWorker worker) {
         for (Fields volume : worker.pod().spec().volumes()) {
-            String problem = firstMissing(worker, ofVolume(worker.pod().namespace(), volume));
+            String problem =
+                    firstMissing(worker, PodReferences.ofVolume(worker.pod().namespace(), volume));
             if (problem != null) {
                 return "MountVolume.SetUp failed for volume \"" + volume.string("name", "") + "\" : " + problem;
             }
@@ -43,41 +44,13 @@ final class MissingConfigs {
     /** The message of the first source of the container's environment that is not there. */
     @Nullable
     String missingVariable(PodWorker worker, Container container) {
-        return firstMissing(worker, ofVariables(worker.pod().namespace(), container.fields()));
-    }
-
-    /** The ConfigMaps and Secrets without which a volume cannot be mounted. */
-    static List<Key<?>> ofVolume(String namespace, Fields volume) {
-        List<Fields> sources = new ArrayList<>(volume.object("projected").objects("sources"));
-        sources.add(volume);
-        return needed(namespace, sources, "configMap", "secret");
-    }
-
-    /** The ConfigMaps and Secrets without which a container cannot be created. */
-    static List<Key<?>> ofVariables(String namespace, Fields container) {
-        List<Key<?>> keys = needed(namespace, container.objects("envFrom"), "configMapRef", "secretRef");
-        List<Fields> values = container.objects("env", variable -> variable.object("valueFrom"));
-        keys.addAll(needed(namespace, values, "configMapKeyRef", "secretKeyRef"));
-        return keys;
+        return firstMissing(worker, PodReferences.ofVariables(worker.pod().namespace(), container.fields()));
     }
 
     void forget(PodWorker worker) {
         if (!waiting.isEmpty()) {
             waiting.values().removeIf(workers -> workers.remove(worker) && workers.isEmpty());
         }
-    }
-
-    private static List<Key<?>> needed(String namespace, List<Fields> sources, String configMap, String secret) {
-        List<Key<?>> keys = new ArrayList<>();
-        for (Fields source : sources) {
-            Fields reference = source.object(source.has(configMap) ? configMap : secret);
-            String name = reference.string("name", reference.string("secretName", ""));
-            // The root certificate is published into every namespace of a real cluster.
-            if (!name.isEmpty() && !name.equals("kube-root-ca.crt") && !reference.bool("optional", false)) {
-                keys.add((source.has(configMap) ? Kind.CONFIG_MAP : Kind.SECRET).key(namespace, name));
-            }
-        }
-        return keys;
     }
 
     private @Nullable String firstMissing(PodWorker worker, List<Key<?>> needed) {

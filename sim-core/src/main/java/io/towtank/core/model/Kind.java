@@ -12,6 +12,7 @@ public final class Kind<T extends ApiObject> {
     public static final Kind<Unstructured> SERVICE = namespaced("v1", "Service", "svc");
     public static final Kind<Unstructured> CONFIG_MAP = namespaced("v1", "ConfigMap", "cm");
     public static final Kind<Unstructured> SECRET = namespaced("v1", "Secret");
+    public static final Kind<Unstructured> SERVICE_ACCOUNT = namespaced("v1", "ServiceAccount", "sa");
     public static final Kind<Unstructured> LIMIT_RANGE = namespaced("v1", "LimitRange", "limits");
     public static final Kind<Unstructured> RESOURCE_QUOTA = namespaced("v1", "ResourceQuota", "quota");
     public static final Kind<Unstructured> PERSISTENT_VOLUME = global("v1", "PersistentVolume", "pv");
@@ -69,7 +70,7 @@ public final class Kind<T extends ApiObject> {
             LEASE,
             ENDPOINT_SLICE,
             CUSTOM_RESOURCE_DEFINITION,
-            namespaced("v1", "ServiceAccount", "sa"),
+            SERVICE_ACCOUNT,
             namespaced("v1", "Event", "ev"),
             namespaced("v1", "PodTemplate"),
             of("v1", "Endpoints", "endpoints", true, List.of("ep")),

@@ -3,6 +3,7 @@ package io.towtank.core.actor.runtime;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.kinds.KindRegistry;
+import io.towtank.core.api.references.References;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.api.server.Server;
 import io.towtank.core.api.store.Storage;
@@ -12,6 +13,7 @@ import io.towtank.core.engine.Timing;
 import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.engine.loop.Holds;
 import io.towtank.core.engine.loop.Hunt;
+import io.towtank.core.journal.Change;
 import io.towtank.core.journal.recorder.Recorder;
 import java.time.Duration;
 import java.util.HashMap;
@@ -37,12 +39,19 @@ public record Shared(
         Storage storage = new Storage(loop, journal);
         DiagnosticLog diagnostics = new DiagnosticLog(() -> Duration.ofNanos(loop.now() - startTime));
         KindRegistry kinds = new KindRegistry(extensions, diagnostics);
+        References references = new References(loop, storage);
+        journal.subscribe(entry -> {
+            if (entry instanceof Change change) {
+                references.see(change);
+            }
+        });
         Server server = new Server(loop, storage, kinds, extensions, diagnostics);
         diagnostics.groupBy(key -> Workloads.of(server, key));
         Hunt hunt = hunting ? new Hunt(seed) : null;
         Map<Class<?>, Object> services = new HashMap<>();
         services.put(Recorder.class, journal);
         services.put(Kinds.class, kinds);
+        services.put(References.class, references);
         services.put(Holds.class, hunt == null ? (Holds) List::of : hunt);
         return new Shared(loop, timing, hunt, journal, storage, server, diagnostics, services);
     }

@@ -39,7 +39,7 @@ final class StockKinds {
             new Stored(builtIn("APIService")).withStatus(),
             new Stored(builtIn("ResourceClaim")).withStatus(),
             new Stored(builtIn("ResourceSlice")).selectable("spec.nodeName", "spec.driver"),
-            new Stored(builtIn("ServiceAccount")).atomic("imagePullSecrets"),
+            new Stored(Kind.SERVICE_ACCOUNT).atomic("imagePullSecrets"),
             new Stored(builtIn("Endpoints")).atomic("ports"),
             new Stored(builtIn("NetworkPolicy")).atomic("ports"));
 
