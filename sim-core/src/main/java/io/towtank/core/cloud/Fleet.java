@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.engine.Range;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Taint;
+import io.towtank.core.model.Unstructured;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -45,11 +46,10 @@ public interface Fleet {
     record Bill(String pool, int machines, double hours, double cost) {}
 
     /**
-     * What a NodePool can launch: the scenario's {@code instanceTypes}, or else the catalogue of its provider.
-     *
-     * @param nodeClassGroup the API group of its {@code nodeClassRef}, such as {@code karpenter.k8s.aws}
+     * What a NodePool can launch: the scenario's {@code instanceTypes}, or else the catalogue of its provider as its node
+     * class shapes it. It reports a gap if there is none. Pools with equal types get the very same list each time.
      */
-    List<InstanceType> instanceTypes(String nodeClassGroup);
+    List<InstanceType> instanceTypes(Unstructured nodePool);
 
     /** Throws {@code IllegalArgumentException} if a machine has that name already. */
     Answer launch(Launch launch);

@@ -10,6 +10,7 @@ import io.towtank.core.model.Meta;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Taint;
+import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -39,17 +40,20 @@ final class FleetProvider implements Fleet {
 
     /** Takes over the given nodes of the given NodePools. */
     void adopt(List<Node> nodes) {
+        Map<String, Unstructured> nodePools = new HashMap<>();
+        catalogue.nodePools().forEach(pool -> nodePools.put(pool.name(), pool));
         for (Node node : nodes) {
-            String pool = node.labels().get(Catalogue.NODE_POOL_LABEL);
-            if (pool != null && catalogue.hasNodePool(pool)) {
-                machines.adopt(pools.computeIfAbsent(pool, MachinePool::new), node, catalogue.priceOf(node, pool));
+            Unstructured pool = nodePools.get(node.labels().get(Catalogue.NODE_POOL_LABEL));
+            if (pool != null) {
+                machines.adopt(
+                        pools.computeIfAbsent(pool.name(), MachinePool::new), node, catalogue.priceOf(node, pool));
             }
         }
     }
 
     @Override
-    public List<InstanceType> instanceTypes(String nodeClassGroup) {
-        return catalogue.instanceTypes(nodeClassGroup);
+    public List<InstanceType> instanceTypes(Unstructured nodePool) {
+        return catalogue.instanceTypes(nodePool);
     }
 
     @Override

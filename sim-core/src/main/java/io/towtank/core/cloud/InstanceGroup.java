@@ -49,10 +49,9 @@ final class InstanceGroup extends MachinePool {
     }
 
     Meta metaOf(String node, String zone) {
-        Labels own = Labels.of(labels.with(Labels.HOSTNAME, node).withUnlessZero(Labels.ZONE, zone));
-        for (String label : group.zoneLabels()) {
-            own = own.with(label, zone);
-        }
-        return Meta.named("", node).withLabels(own);
+        Fields own =
+                Fields.builder().putAll(labels).putAll(group.labelsIn(zone)).build();
+        return Meta.named("", node)
+                .withLabels(Labels.of(own.with(Labels.HOSTNAME, node).withUnlessZero(Labels.ZONE, zone)));
     }
 }

@@ -3,14 +3,19 @@ package io.towtank.core.dump;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Gpus;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Taint;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Recognizes the node groups of a dump by the labels that the clouds put on their nodes. */
@@ -47,18 +52,20 @@ public final class NodeGroupDiscovery {
                                         group.getKey() + " (" + group.getValue().size() + ")")
                                 .collect(Collectors.joining(", "))
                         + (found.size() > GROUPS_NAMED ? " and " + (found.size() - GROUPS_NAMED) + " more" : ""));
+        ZoneLabels zoneLabels = new ZoneLabels(nodes);
         List<NodeGroup> groups = new ArrayList<>();
         for (NodeGroup group : declared) {
             List<Node> members = found.remove(group.name());
-            groups.add(members == null ? group : completed(group, members));
+            groups.add(members == null ? group : completed(group, members, zoneLabels));
         }
         found.forEach(
-                (name, members) -> groups.add(completed(NodeGroup.named(name).build(), members)));
+                (name, members) -> groups.add(completed(NodeGroup.named(name).build(), members, zoneLabels)));
         return groups;
     }
 
-    private static NodeGroup completed(NodeGroup group, List<Node> members) {
-        Node model = members.get(0);
+    private static NodeGroup completed(NodeGroup group, List<Node> members, ZoneLabels ofCluster) {
+        // A node whose GPUs have yet to show is no model for the others.
+        Node model = Collections.max(members, Comparator.comparingLong(node -> Gpus.count(node.allocatable())));
         Fields given = group.input().fields();
         Fields fields = given.withDefault("size", 0);
         if (!given.has("maxSize")) {
@@ -69,12 +76,12 @@ public final class NodeGroupDiscovery {
             fields = fields.withUnlessZero("capacity", model.status().object("capacity"))
                     .withUnlessZero("allocatable", model.status().object("allocatable"));
         }
-        List<String> zoneLabels = new ArrayList<>();
+        ZoneLabels ofMembers = new ZoneLabels(members);
         Fields.Builder labels = Fields.builder();
         model.labels().forEach((key, value) -> {
-            if (key.endsWith("zone") && members.stream().allMatch(node -> isZone(node, key))) {
-                zoneLabels.add(key);
-            } else if (!key.equals(Labels.HOSTNAME)
+            // A region holds for zones that no node shows, too.
+            if (!key.equals(Labels.HOSTNAME)
+                    && (!ofMembers.has(key) || key.endsWith("/region"))
                     && members.stream()
                             .allMatch(node -> value.equals(node.labels().get(key)))) {
                 labels.put(key, value);
@@ -92,15 +99,16 @@ public final class NodeGroupDiscovery {
                 .map(Taint::toFields)
                 .map(taint -> taint.without("timeAdded"))
                 .toList();
+        Map<String, Fields> labelsByZone = new HashMap<>();
+        Predicate<String> wanted =
+                key -> ofMembers.has(key) && !given.object("labels").has(key);
+        for (String zone : given.has("zones") ? group.zones() : zones) {
+            labelsByZone.put(zone, (zones.contains(zone) ? ofMembers : ofCluster).in(zone, wanted));
+        }
         return group.completed(
                 fields.with("labels", labels.putAll(given.object("labels")).build())
                         .withDefault("zones", zones)
                         .withDefault("taints", taints),
-                zoneLabels);
-    }
-
-    private static boolean isZone(Node node, String label) {
-        String zone = NodeGroup.zoneOf(node);
-        return zone != null && zone.equals(node.labels().get(label));
+                labelsByZone);
     }
 }

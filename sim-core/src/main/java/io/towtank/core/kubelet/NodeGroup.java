@@ -88,12 +88,12 @@ public final class NodeGroup implements Extension {
     private final int minSize;
     private final int maxSize;
     private final List<String> zones;
-    private final List<String> zoneLabels;
+    private final Map<String, Fields> labelsByZone;
     private final Range provisioning;
     private final double price;
 
-    private NodeGroup(Input input, List<String> zoneLabels) {
-        this.zoneLabels = zoneLabels;
+    private NodeGroup(Input input, Map<String, Fields> labelsByZone) {
+        this.labelsByZone = labelsByZone;
         this.input = FORM.check(input);
         name = input.get("name").string();
         if (!name.matches("[a-z0-9][-a-z0-9.]{0,54}(?<![-.])")) {
@@ -127,7 +127,7 @@ public final class NodeGroup implements Extension {
 
     /** Reads an entry of a scenario's {@code nodeGroups}. */
     public static NodeGroup of(Input input) {
-        return new NodeGroup(input, List.of());
+        return new NodeGroup(input, Map.of());
     }
 
     /** The name of the node's group: its {@link #LABEL}, or else what the label of AKS, EKS, GKE or Karpenter says. */
@@ -192,9 +192,9 @@ public final class NodeGroup implements Extension {
         return price;
     }
 
-    /** Returns a copy with other fields, and with further labels that carry a node's zone. */
-    public NodeGroup completed(Fields fields, List<String> labelsOfZone) {
-        return new NodeGroup(input.document().withContent(fields).input(), List.copyOf(labelsOfZone));
+    /** Returns a copy with other fields, and with further labels for the nodes of each zone. */
+    public NodeGroup completed(Fields fields, Map<String, Fields> labels) {
+        return new NodeGroup(input.document().withContent(fields).input(), new TreeMap<>(labels));
     }
 
     /** Refuses, before any node is made, groups that are too large together with the nodes that are given. */
@@ -208,8 +208,9 @@ public final class NodeGroup implements Extension {
         }
     }
 
-    public List<String> zoneLabels() {
-        return zoneLabels;
+    /** The further labels of its nodes in that zone. */
+    public Fields labelsIn(String zone) {
+        return labelsByZone.getOrDefault(zone, Fields.EMPTY);
     }
 
     public Input input() {
