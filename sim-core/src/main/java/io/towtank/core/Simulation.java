@@ -256,7 +256,9 @@ public final class Simulation {
         if (scale == null) {
             throw new BadInputException("a " + key.kind().name() + " cannot be scaled");
         }
-        server().patch(scale.kind().key(key.namespace(), key.name()), old -> scale.scaled(old, replicas));
+        server().patchScale(
+                        scale.kind().cast(Objects.requireNonNull(server().get(key))),
+                        old -> scale.scaled(old, replicas));
     }
 
     /** Adds a group of nodes, which are Ready at once. */

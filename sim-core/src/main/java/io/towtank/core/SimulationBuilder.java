@@ -8,6 +8,7 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Section;
 import io.towtank.core.actor.runtime.RunningActor;
 import io.towtank.core.actor.runtime.Shared;
+import io.towtank.core.api.admission.Admission;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.api.server.Kubectl;
 import io.towtank.core.availability.ledger.Ledger;
@@ -176,6 +177,7 @@ public final class SimulationBuilder {
         kubectl.load(parts.prepare(objects));
         parts.installAll();
         assumptions.forEach(shared.diagnostics()::assume);
+        shared.service(Admission.class).start();
         GapScanner.start(shared.server(), shared.journal(), world, parts::actsOn);
         parts.startAll();
         actors.forEach(world::spawn);

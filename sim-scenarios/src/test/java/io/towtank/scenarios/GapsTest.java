@@ -222,15 +222,12 @@ class GapsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             Validating | pods | '' | '' | ''
-            Validating | pods | '' | '{at: 1m, delete: {target: pod, selector: app=web}}' | webhook-down
-            Validating | pods | 'failurePolicy: Ignore,' | '{at: 1m, delete: {target: pod, selector: app=web}}' | ''
-            Validating | secrets | '' | '{at: 1m, delete: {target: pod, selector: app=web}}' | ''
+            Validating | pods | '' | '{at: 1m, delete: {target: pod, selector: app=web}}' | ''
             Mutating | pods | '' | '' | ''
             Mutating | pods | 'objectSelector: {matchLabels: {app: web}},' | '' | mutating-webhook
             Mutating | pods | 'objectSelector: {matchLabels: {app: db}},' | '' | ''
             """)
-    void aWebhookIsAGapWhenItWouldRefuseOrChangeAPod(
-            String kind, String resource, String more, String step, String codes) {
+    void aWebhookIsAGapWhenItWouldChangeAPod(String kind, String resource, String more, String step, String codes) {
         String webhook = document(
                 ("{apiVersion: admissionregistration.k8s.io/v1, kind: %sWebhookConfiguration, metadata: {name: w}, webhooks: [{name: a.example.com, %s"
                                 + " clientConfig: {service: {name: web, namespace: default}}, rules: [{operations: [CREATE], apiGroups: [''], apiVersions: [v1], resources: [%s]}]}]}")

@@ -44,6 +44,9 @@ public interface ApiServer {
     /** As {@link #patch(Key, UnaryOperator)}, but a newer object of the same name counts as not found. */
     <T extends ApiObject> T patch(T object, UnaryOperator<T> change);
 
+    /** As {@link #patch(ApiObject, UnaryOperator)}, but admission sees a write of the {@code scale} subresource. */
+    <T extends ApiObject> T patchScale(T object, UnaryOperator<T> change);
+
     /** Removes the object, or marks it as terminating while a grace period or a finalizer holds it. */
     <T extends ApiObject> T delete(Key<T> key, Deletion options);
 

@@ -7,6 +7,7 @@ import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
 import java.util.List;
@@ -118,8 +119,7 @@ final class AddOns {
                     && (!match.has("kinds") || namesPodMaker(match));
         }
         if (group.equals("policies.kyverno.io")) {
-            return AdmissionGaps.matchesPods(
-                            policy.spec().object("matchConstraints").objects("resourceRules"))
+            return matchesPods(policy.spec().object("matchConstraints").objects("resourceRules"))
                     && (policy.spec().has("mutations")
                             || policy.spec().strings("validationActions").contains("Deny"));
         }
@@ -127,6 +127,16 @@ final class AddOns {
                 && policy.spec().objects("rules").stream()
                         .anyMatch(rule -> namesPodMaker(rule.get("match"))
                                 && (rule.has("mutate") || isEnforced(policy.spec(), rule.object("validate"))));
+    }
+
+    private static boolean matchesPods(List<Fields> rules) {
+        return rules.stream()
+                .flatMap(rule -> rule.strings("resources").stream())
+                .map(resource -> resource.split("/", -1)[0])
+                .anyMatch(plural -> plural.equals("*")
+                        || plural.equals(Kind.POD.plural())
+                        || WorkloadTemplate.KINDS.stream()
+                                .anyMatch(kind -> kind.plural().equals(plural)));
     }
 
     private static boolean isEnforced(Fields policy, Fields validation) {

@@ -9,7 +9,6 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
-import java.util.List;
 import java.util.function.Predicate;
 
 /** Looks at each object when it is created, and when what it asks for changes. */
@@ -18,26 +17,20 @@ public final class GapScanner {
     private final Predicate<Kind<?>> isActedOn;
     private final Operators operators;
     private final AddOns addOns;
-    private final AdmissionGaps admission;
     private final ObjectGaps objects;
-    private final ServiceEndpoints endpoints = new ServiceEndpoints();
 
     private GapScanner(ApiServer server, Reporter reporter, Predicate<Kind<?>> isActedOn) {
         this.isActedOn = isActedOn;
         this.reporter = reporter;
         this.operators = new Operators(server, reporter, isActedOn);
         this.addOns = new AddOns(server, reporter);
-        this.admission = new AdmissionGaps(server, endpoints, reporter);
         this.objects = new ObjectGaps(server, reporter);
     }
 
     /** Looks at the objects that are there, and then follows the journal. A kind that is acted on is no gap. */
     public static void start(ApiServer server, Journal journal, Reporter reporter, Predicate<Kind<?>> isActedOn) {
         GapScanner scanner = new GapScanner(server, reporter, isActedOn);
-        server.list(Kind.ENDPOINT_SLICE).forEach(slice -> scanner.endpoints.sliceChanged(null, slice));
-        List<Kind<?>> kinds = server.kinds();
-        kinds.forEach(kind -> server.list(kind).forEach(scanner.admission::learn));
-        kinds.forEach(kind -> server.list(kind).forEach(object -> scanner.look(object, true)));
+        server.kinds().forEach(kind -> server.list(kind).forEach(object -> scanner.look(object, true)));
         journal.subscribe(entry -> {
             if (entry instanceof Change change) {
                 scanner.see(change);
@@ -48,16 +41,9 @@ public final class GapScanner {
     private void see(Change change) {
         ApiObject before = change.before();
         ApiObject after = change.after();
-        if (change.object().kind().equals(Kind.ENDPOINT_SLICE)) {
-            endpoints.sliceChanged(before, after);
-        } else if (after == null) {
-            admission.forget(change.object());
-        } else if (before == null) {
-            admission.created(after);
-            admission.learn(after);
-            look(after, false);
-        } else if (asksForOther(before, after)) {
-            admission.learn(after);
+        if (after != null
+                && !after.kind().equals(Kind.ENDPOINT_SLICE)
+                && (before == null || asksForOther(before, after))) {
             look(after, false);
         }
     }
@@ -67,10 +53,7 @@ public final class GapScanner {
                 || (before instanceof Unstructured old
                         && after instanceof Unstructured now
                         && (old.meta().generation() != now.meta().generation()
-                                || !old.labels().equals(now.labels())
-                                || !old.body()
-                                        .list("webhooks")
-                                        .equals(now.body().list("webhooks"))));
+                                || !old.labels().equals(now.labels())));
     }
 
     private void look(ApiObject object, boolean given) {
@@ -85,9 +68,6 @@ public final class GapScanner {
         if (template != null) {
             TemplateGaps.inTemplate(template, reporter);
             addOns.inTemplate(template);
-        }
-        if (object instanceof Pod pod && !given) {
-            admission.inPod(pod);
         }
     }
 }

@@ -140,11 +140,15 @@ final class Kubelet {
         if (worker != null) {
             worker.stop(pod.meta().deletionGraceSeconds(), StopReason.PLAIN);
         } else if (!pod.isFinished() || pod.meta().deletionGraceSeconds() > 0) {
-            statusApi.call(server -> StatusWriter.write(
-                    server,
-                    pod,
-                    now -> now.isFinished() ? now : now.withStatus(now.status().withPhase(Phase.FAILED)),
-                    true));
+            statusApi
+                    .call(server -> StatusWriter.write(
+                            server,
+                            pod,
+                            now -> now.isFinished()
+                                    ? now
+                                    : now.withStatus(now.status().withPhase(Phase.FAILED)),
+                            true))
+                    .then(reply -> StatusWriter.retryRemoval(this, pod, reply));
         }
     }
 

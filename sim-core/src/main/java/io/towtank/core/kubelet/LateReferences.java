@@ -60,7 +60,8 @@ final class LateReferences {
         String namespace = template.workload().namespace();
         List<Key<?>> keys = kubeletWaits ? new ArrayList<>() : PodReferences.configs(namespace, template.spec());
         Key<?> account = PodReferences.serviceAccount(namespace, template.spec());
-        if (account != null) {
+        // Admission refuses the pods of an account that is known to be missing.
+        if (account != null && references.presence(account) == References.Presence.UNKNOWN) {
             keys.add(account);
         }
         return keys;

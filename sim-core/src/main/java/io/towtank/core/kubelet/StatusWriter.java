@@ -2,14 +2,20 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
+import io.towtank.core.api.Reply;
+import io.towtank.core.engine.Urgency;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Carries one pod's statuses to its object in the API, which for a static pod is the mirror pod, if there is one. */
 final class StatusWriter {
+    private static final int INTERNAL_ERROR = 500;
+    private static final long RETRY_PERIOD = 10 * Times.SECOND;
+
     private final Kubelet kubelet;
     private @Nullable Pod target;
     private int onTheWay;
@@ -65,18 +71,33 @@ final class StatusWriter {
         Pod object = target;
         if (object != null) {
             onTheWay++;
-            kubelet.statusApi().call(server -> {
-                onTheWay--;
-                Pod written = write(server, object, report, thenRemove);
-                lastWritten = written.meta().version();
-                return written;
-            });
+            kubelet.statusApi()
+                    .call(server -> {
+                        onTheWay--;
+                        Pod written = write(server, object, report, thenRemove);
+                        lastWritten = written.meta().version();
+                        return written;
+                    })
+                    .then(reply -> retryRemoval(kubelet, object, reply));
         }
     }
 
     static Pod write(ApiServer server, Pod object, UnaryOperator<Pod> change, boolean thenRemove) {
         Pod written = server.patch(object, change);
         return thenRemove ? server.delete(object.key(), atOnce(object)) : written;
+    }
+
+    /** A webhook that is down can refuse the removal of a pod that has ended. */
+    static void retryRemoval(Kubelet kubelet, Pod pod, Reply<Pod> reply) {
+        if (!reply.isOk() && reply.refusal().code() == INTERNAL_ERROR) {
+            kubelet.context()
+                    .at(
+                            kubelet.context().now() + RETRY_PERIOD,
+                            Urgency.RETRY,
+                            () -> kubelet.statusApi()
+                                    .delete(pod.key(), atOnce(pod))
+                                    .then(next -> retryRemoval(kubelet, pod, next)));
+        }
     }
 
     static Deletion atOnce(Pod pod) {

@@ -39,7 +39,7 @@ record Scale(Target target, int replicas) implements Step {
             Scalable scale = Objects.requireNonNull(stage.context()
                     .service(Kinds.class)
                     .scale(object.kind().apiVersion(), object.kind().name()));
-            stage.edit(object.key(), old -> scale.specPath().with(old, replicas));
+            stage.server().patchScale(scale.kind().cast(object), old -> scale.scaled(old, replicas));
         }
     }
 }

@@ -2,6 +2,7 @@ package io.towtank.core.actor.runtime;
 
 import io.towtank.core.actor.Extension;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.admission.Admission;
 import io.towtank.core.api.kinds.KindRegistry;
 import io.towtank.core.api.references.References;
 import io.towtank.core.api.rules.Kinds;
@@ -45,12 +46,13 @@ public record Shared(
                 references.see(change);
             }
         });
-        Server server = new Server(loop, storage, kinds, extensions, diagnostics);
+        Server server = new Server(loop, storage, kinds, references, extensions, diagnostics);
         diagnostics.groupBy(key -> Workloads.of(server, key));
         Hunt hunt = hunting ? new Hunt(seed) : null;
         Map<Class<?>, Object> services = new HashMap<>();
         services.put(Recorder.class, journal);
         services.put(Kinds.class, kinds);
+        services.put(Admission.class, server.admission());
         services.put(References.class, references);
         services.put(Holds.class, hunt == null ? (Holds) List::of : hunt);
         return new Shared(loop, timing, hunt, journal, storage, server, diagnostics, services);

@@ -23,6 +23,25 @@ public interface AdmissionPlugin extends Extension {
         }
     }
 
+    enum Operation {
+        CREATE,
+        UPDATE,
+        DELETE
+    }
+
+    /**
+     * A request as a webhook's rules see it.
+     *
+     * @param subresource empty, {@code status}, {@code scale}, {@code eviction} or {@code binding}
+     * @param before the stored version, for an update
+     * @param object the object as it would be stored, or the one that is deleted, evicted or bound
+     */
+    record Attempt(
+            Operation operation,
+            String subresource,
+            @Nullable ApiObject before,
+            ApiObject object) {}
+
     /** Runs after the kind's defaults and before its validation. */
     default ApiObject mutate(ApiObject object, Request request) {
         return object;
@@ -30,4 +49,7 @@ public interface AdmissionPlugin extends Extension {
 
     /** Runs on the object as it will be stored. */
     default void validate(ApiObject object, Request request) {}
+
+    /** Runs last, and for every request: also for a deletion, and for a subresource. */
+    default void intercept(Attempt attempt) {}
 }

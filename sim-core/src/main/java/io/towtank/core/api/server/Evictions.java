@@ -2,7 +2,6 @@ package io.towtank.core.api.server;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.api.Deletion;
 import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Condition;
@@ -52,7 +51,8 @@ final class Evictions {
                         .toList();
     }
 
-    Pod evict(Pod pod, Deletion options) {
+    /** Charges the pod's budget, or refuses. Returns the pod with the condition of an evicted one. */
+    Pod allow(Pod pod) {
         if (pod.isActive() && pod.phase() != Phase.PENDING) {
             List<Unstructured> budgets = budgetsOf(pod);
             if (budgets.size() > 1) {
@@ -68,8 +68,7 @@ final class Evictions {
         }
         Condition evicted = Condition.of(
                 Condition.DISRUPTION_TARGET, true, "EvictionByEvictionAPI", "Eviction API: evicting", loop.now());
-        server.patch(pod, current -> current.withCondition(evicted));
-        return server.delete(pod.key(), options);
+        return pod.withCondition(evicted);
     }
 
     /** A pod that is not Ready is no loss to a budget that is met, or that says so. */

@@ -6,6 +6,8 @@ import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.api.admission.Admission;
 import io.towtank.core.api.kinds.KindRegistry;
+import io.towtank.core.api.references.References;
+import io.towtank.core.api.rules.AdmissionPlugin.Operation;
 import io.towtank.core.api.rules.KindRules;
 import io.towtank.core.api.store.Storage;
 import io.towtank.core.diagnostic.Reporter;
@@ -37,12 +39,22 @@ public final class Server implements ApiServer {
     /** A namespace is created on first use, unless it has been deleted. */
     private final Set<String> deletedNamespaces = new HashSet<>();
 
-    public Server(EventLoop loop, Storage storage, KindRegistry kinds, List<Extension> extensions, Reporter reporter) {
+    public Server(
+            EventLoop loop,
+            Storage storage,
+            KindRegistry kinds,
+            References references,
+            List<Extension> extensions,
+            Reporter reporter) {
         this.loop = loop;
         this.storage = storage;
         this.kinds = kinds;
-        this.admission = new Admission(this, storage, kinds, extensions, reporter);
+        this.admission = new Admission(this, storage, kinds, references, extensions, reporter);
         this.evictions = new Evictions(this, loop);
+    }
+
+    public Admission admission() {
+        return admission;
     }
 
     @Override
@@ -101,28 +113,38 @@ public final class Server implements ApiServer {
                     "the object has been modified; please apply your changes to the latest version and try again");
         }
         Preconditions.ofWrite(current, object.uid());
-        return like(object, replace(current, object));
+        return like(object, replace(current, object, ""));
     }
 
     @Override
     public <T extends ApiObject> T patch(Key<T> key, UnaryOperator<T> change) {
         T current = require(key);
-        return like(current, replace(current, change.apply(current)));
+        return like(current, replace(current, change.apply(current), ""));
     }
 
     @Override
     public <T extends ApiObject> T patch(T object, UnaryOperator<T> change) {
+        return patch(object, change, "");
+    }
+
+    @Override
+    public <T extends ApiObject> T patchScale(T object, UnaryOperator<T> change) {
+        return patch(object, change, "scale");
+    }
+
+    private <T extends ApiObject> T patch(T object, UnaryOperator<T> change, String subresource) {
         T current = like(object, require(object.key()));
         if (!current.uid().equals(object.uid())) {
             throw ApiException.notFound(object.key());
         }
-        return like(object, replace(current, change.apply(current)));
+        return like(object, replace(current, change.apply(current), subresource));
     }
 
     @Override
     public <T extends ApiObject> T delete(Key<T> key, Deletion options) {
         T current = require(key);
         Preconditions.ofDeletion(current, options.uid(), "");
+        admission.intercept(Operation.DELETE, "", null, current);
         return like(current, commit(current, Termination.begin(current, options, loop.now())));
     }
 
@@ -130,6 +152,7 @@ public final class Server implements ApiServer {
     public Pod bind(Pod pod, String nodeName) {
         Pod current = require(pod.key());
         Preconditions.ofWrite(current, pod.uid());
+        admission.intercept(Operation.CREATE, "binding", null, current);
         String obstacle = current.isTerminating()
                 ? "is being deleted, cannot be assigned to a host"
                 : current.isBound()
@@ -146,10 +169,13 @@ public final class Server implements ApiServer {
     public Pod evict(Key<Pod> key, Deletion options) {
         Pod pod = require(key);
         Preconditions.ofDeletion(pod, options.uid(), "");
-        return evictions.evict(pod, options);
+        admission.intercept(Operation.CREATE, "eviction", null, pod);
+        // The marking and the deletion are part of the eviction, and pass no admission of their own.
+        ApiObject marked = commit(pod, evictions.allow(pod));
+        return like(pod, commit(marked, Termination.begin(marked, options, loop.now())));
     }
 
-    private ApiObject replace(ApiObject current, ApiObject given) {
+    private ApiObject replace(ApiObject current, ApiObject given, String subresource) {
         if (!given.key().equals(current.key())) {
             throw ApiException.invalid(
                     current.key(), new BadInputException("field is immutable").under("metadata.name"));
@@ -158,7 +184,7 @@ public final class Server implements ApiServer {
                 ? given
                 : given.withMeta(withServerFields(given.meta(), current.meta()));
         try {
-            return commit(current, object.equals(current) ? current : admission.update(current, object));
+            return commit(current, object.equals(current) ? current : admission.update(current, object, subresource));
         } catch (BadInputException problem) {
             throw ApiException.invalid(current.key(), problem);
         }
@@ -183,6 +209,7 @@ public final class Server implements ApiServer {
         } else if (removed && object.kind().equals(Kind.NAMESPACE)) {
             deletedNamespaces.add(object.name());
         }
+        admission.written(before, object, removed);
         kinds.written(object, removed);
         return storage.write(before, object, generation, removed);
     }

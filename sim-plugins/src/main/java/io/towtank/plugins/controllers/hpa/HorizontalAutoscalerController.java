@@ -208,7 +208,7 @@ public final class HorizontalAutoscalerController {
                 return;
             }
             writing = true;
-            api.patch(workload, current -> scalable.scaled(current, evaluation.desired()))
+            api.call(server -> server.patchScale(workload, current -> scalable.scaled(current, evaluation.desired())))
                     .then(reply -> {
                         if (reply.isOk()) {
                             past.rescaled(size, evaluation.desired(), now);

@@ -161,18 +161,20 @@ final class Writes {
                 object.meta().withOther(object.meta().other().withUnlessZero("managedFields", managed));
         ApiObject written = request.isDryRun()
                 ? object.withMeta(withManagedFields)
-                : store(current, object.withMeta(withManagedFields), meta.name());
+                : store(target, current, object.withMeta(withManagedFields), meta.name());
         return new ApiResponse.JsonBody(
                 current == null ? 201 : 200,
                 () -> target.subresource().equals("scale") ? Scales.of(resource, written) : resource.toClient(written));
     }
 
-    private ApiObject store(@Nullable ApiObject current, ApiObject object, String name) {
+    private ApiObject store(RequestScope target, @Nullable ApiObject current, ApiObject object, String name) {
         lastClientWrites.checkQuota(current, object);
         // The dry run filled in a placeholder for generateName, but the store must generate the real name.
         ApiObject written = current == null
                 ? storage.store().create(object.withMeta(object.meta().withName(object.namespace(), name)))
-                : storage.store().update(object);
+                : target.subresource().equals("scale")
+                        ? storage.store().patchScale(current, old -> object)
+                        : storage.store().update(object);
         // An update that removes the last finalizer removes the object.
         if (storage.store().get(written.key()) != null) {
             lastClientWrites.put(written);

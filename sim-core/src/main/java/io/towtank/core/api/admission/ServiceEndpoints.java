@@ -1,0 +1,57 @@
+package io.towtank.core.api.admission;
+
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Unstructured;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which Services have had a ready endpoint and have none now, as the API server sees it when it calls a webhook. */
+final class ServiceEndpoints {
+    /** For each Service that has had a ready endpoint, how many of its slices have one now. */
+    private final Map<Key<?>, Integer> readySlices = new HashMap<>();
+
+    private final Set<Key<?>> deleted = new HashSet<>();
+
+    /** Returns whether a Service has lost its last endpoint. */
+    boolean sliceChanged(@Nullable ApiObject before, @Nullable ApiObject after) {
+        count(after, 1);
+        return count(before, -1);
+    }
+
+    void serviceChanged(Key<?> service, boolean removed) {
+        if (!removed) {
+            deleted.remove(service);
+        } else if (wasEverUp(service)) {
+            deleted.add(service);
+        }
+    }
+
+    private boolean count(@Nullable ApiObject object, int sign) {
+        String service = object == null ? null : object.labels().get("kubernetes.io/service-name");
+        return service != null
+                && object instanceof Unstructured slice
+                && slice.body().objects("endpoints").stream()
+                        .anyMatch(endpoint -> endpoint.object("conditions").bool("ready", true))
+                && readySlices.merge(Kind.SERVICE.key(slice.namespace(), service), sign, Integer::sum) == 0;
+    }
+
+    boolean wasEverUp(Key<?> service) {
+        return readySlices.containsKey(service);
+    }
+
+    /** Why a call fails, in the words of a server that routes to endpoints itself; null if it does not. */
+    @Nullable
+    String failure(Key<?> service) {
+        if (deleted.contains(service)) {
+            return "service \"" + service.name() + "\" not found";
+        }
+        return readySlices.getOrDefault(service, 1) == 0
+                ? "no endpoints available for service \"" + service.name() + "\""
+                : null;
+    }
+}
