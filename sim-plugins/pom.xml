@@ -21,5 +21,9 @@
       <artifactId>sim-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+    </dependency>
   </dependencies>
 </project>

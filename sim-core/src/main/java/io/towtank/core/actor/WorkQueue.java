@@ -87,6 +87,11 @@ public final class WorkQueue<K> {
         }
     }
 
+    /** Fails the sync that is under way for want of something that no call was made for. It is retried with back-off. */
+    public void fail(K key) {
+        item(key).failed = true;
+    }
+
     private void dispatch() {
         if (idleWorkers > 0 && !line.isEmpty()) {
             idleWorkers--;
@@ -104,6 +109,7 @@ public final class WorkQueue<K> {
         private @Nullable Alarm retry;
         private boolean waiting;
         private boolean postponed;
+        private boolean failed;
         private long cause;
         private int unfinished;
         private @Nullable ApiException refusal;
@@ -135,6 +141,7 @@ public final class WorkQueue<K> {
         public void run() {
             waiting = false;
             postponed = false;
+            failed = false;
             refusal = null;
             context.setCause(cause);
             unfinished++;
@@ -162,10 +169,10 @@ public final class WorkQueue<K> {
             if (--unfinished > 0) {
                 return;
             }
-            if (refusal != null) {
-                failures++;
+            if (refusal != null || failed) {
+ failures++;
                 // A conflict comes from a stale view, which catches up by itself. Any other refusal needs a change.
-                boolean passing = refusal.reason().equals("Conflict");
+                boolean passing = refusal != null && refusal.reason().equals("Conflict");
                 // As in client-go, a retry that is due sooner is not put off by a further failure.
                 retry = retry == null ? new Alarm(context, this::add) : retry;
                 retry.ringBy(context.now() + retries.after(failures), passing ? Urgency.WORK : Urgency.RETRY);

@@ -18,6 +18,7 @@ public final class GapScanner {
     private final Operators operators;
     private final AddOns addOns;
     private final ObjectGaps objects;
+    private final DeviceGaps devices;
 
     private GapScanner(ApiServer server, Reporter reporter, Predicate<Kind<?>> isActedOn) {
         this.isActedOn = isActedOn;
@@ -25,6 +26,7 @@ public final class GapScanner {
         this.operators = new Operators(server, reporter, isActedOn);
         this.addOns = new AddOns(server, reporter);
         this.objects = new ObjectGaps(server, reporter);
+        this.devices = new DeviceGaps(server, reporter);
     }
 
     /** Looks at the objects that are there, and then follows the journal. A kind that is acted on is no gap. */
@@ -60,14 +62,19 @@ public final class GapScanner {
         operators.noteOwners(object, given);
         if (object instanceof Pod pod) {
             objects.inPod(pod);
+            if (pod.isBound()) {
+ devices.inBoundPod(pod);
+ }
         } else if (object instanceof Unstructured other && !isActedOn.test(other.kind()) && !addOns.inResource(other)) {
             objects.inResource(other);
+            devices.inResource(other);
             operators.inResource(other);
         }
         WorkloadTemplate template = WorkloadTemplate.of(object);
         if (template != null) {
             TemplateGaps.inTemplate(template, reporter);
             addOns.inTemplate(template);
+            devices.inTemplate(template);
         }
     }
 }

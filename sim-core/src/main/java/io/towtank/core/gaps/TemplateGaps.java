@@ -10,7 +10,7 @@ import java.util.List;
 
 /** The fields of a pod's spec that are stored and do not act. */
 final class TemplateGaps {
-    static final Gap DEVICES = Gap.hindrance("resource-claims", "A pod has `resourceClaims`.");
+    
     static final Gap PROBE_PORT = Gap.hindrance("probe-port", "A probe names a port that its container lacks.");
 
     private static final List<String> PROBES = List.of("startupProbe", "livenessProbe", "readinessProbe");
@@ -19,10 +19,6 @@ final class TemplateGaps {
 
     static void inTemplate(WorkloadTemplate template, Reporter reporter) {
         Key<?> key = template.workload().key();
-        if (!template.spec().list("resourceClaims").isEmpty()) {
-            reporter.report(DEVICES.about(
-                    key, "resourceClaims are not modelled: pods are placed as if they claimed no device"));
-        }
         for (Fields container : template.spec().objects("containers")) {
             if (container.has("restartPolicy")) {
                 String text = "a container's own restartPolicy has no effect, as its feature gate is off in"

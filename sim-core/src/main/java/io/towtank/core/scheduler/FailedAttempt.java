@@ -2,14 +2,17 @@ package io.towtank.core.scheduler;
 
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt in which no node passed the filters. It is valid only until the post-filter returns. */
 public final class FailedAttempt {
     private final PreparedFilters filters;
     private final Diagnosis diagnosis;
+    private final List<String> remarks = new ArrayList<>(0);
 
     private record LocalKey(PodSpec spec, long fingerprint) {}
 
@@ -34,6 +37,23 @@ public final class FailedAttempt {
     /** Whether a plugin {@link Filtering#refuse refused} the pod before any node was looked at. */
     public boolean wasRefusedOutright() {
         return filters.refusal() != null;
+    }
+
+    /** Whether a plugin that comes before that one refused the pod, so that it was never asked to prepare its filter. */
+    public boolean wasRefusedBefore(FilterPlugin plugin) {
+        return filters.wasRefusedBefore(plugin);
+    }
+
+    /** Adds to what {@code why} says of this attempt. */
+    public void explain(String remark) {
+        remarks.add(remark);
+    }
+
+    /** The journal's text. It holds on to neither the filters nor the nodes. */
+    Supplier<String> summary() {
+        Supplier<String> refusals = diagnosis.summary();
+        List<String> added = remarks;
+        return () -> added.isEmpty() ? refusals.get() : refusals.get() + "; " + String.join("; ", added);
     }
 
     /** The nodes whose rejection preemption might lift, in the cluster's order. */

@@ -35,4 +35,7 @@ public interface Handle {
 
     /** Moves an unschedulable or backed-off pod to the active queue, for a change that no {@link Hints hint} covers. */
     void activate(Pod pod);
+
+    /** Whether the plugin filters for a {@link Sandbox}, where pods are put on nodes without being reserved or bound. */
+    boolean isSandbox();
 }

@@ -26,6 +26,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     private int examined;
     private int found;
     private int rejectedAt;
+    private @Nullable String error;
 
     private NodeInfo[] feasible = {};
 
@@ -57,7 +58,14 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         return feasible;
     }
 
+    /** Upstream's message for the error that ended the last search. */
+    @Nullable
+    String error() {
+        return error;
+    }
+
     void run(PreparedFilters filters, Profile profile, CachedResults cached) {
+        error = null;
         Set<String> names = filters.nodeNames();
         if (filters.refusal() != null) {
             nodes = new NodeInfo[0];
@@ -140,6 +148,9 @@ final class NodeSearch extends AbstractList<NodeInfo> {
             Rejection rejection = cached == null ? check(filters, node) : checkCached(filters, cached, node);
             if (rejection == null) {
                 passed[count++] = node;
+            } else if (rejection.isError()) {
+                error = "running \"" + filters.owner(rejectedAt).name() + "\" filter plugin: " + rejection;
+                break;
             }
             // Once a node has passed, only a listener will ask why others did not.
             if (count == 0 || explains) {

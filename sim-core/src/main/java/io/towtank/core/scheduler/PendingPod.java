@@ -1,6 +1,7 @@
 package io.towtank.core.scheduler;
 
 import io.towtank.core.engine.Timer;
+import io.towtank.core.journal.Entry;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import java.util.List;
@@ -30,6 +31,13 @@ final class PendingPod {
 
     /** Whether a queueing hint fired while the pod waited for a permit. */
     boolean hintFired;
+
+    /** Whether the attempt has just ended in a filter's error, which recurs until something changes. */
+    boolean errorRepeats;
+
+    /** Tries the pod again after such an error. */
+    @Nullable
+    Timer errorRetry;
 
     long unschedulableSince;
 

@@ -30,6 +30,7 @@ final class PluginHost {
     private final Cluster cluster = new Cluster();
     private final Set<Kind<?>> watched = new HashSet<>();
     private Control control = new Control() {};
+    private boolean controlled;
     private long viewChanges;
 
     PluginHost(ActorContext context, ApiClient api) {
@@ -39,6 +40,7 @@ final class PluginHost {
 
     void controlledBy(Control value) {
         control = value;
+ controlled = true;
     }
 
     ActorContext context() {
@@ -108,6 +110,11 @@ final class PluginHost {
             @Override
             public void activate(Pod pod) {
                 control.activate(pod);
+            }
+
+            @Override
+            public boolean isSandbox() {
+                return !controlled;
             }
         };
     }

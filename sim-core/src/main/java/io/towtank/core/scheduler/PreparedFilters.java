@@ -14,6 +14,8 @@ final class PreparedFilters {
     private final @Nullable NodeInfo nominatedNode;
     private final NodeFilter[] checks;
     private final PluginInstance[] owners;
+    private final List<Profile.FilterSlot> slots;
+    private int asked;
     private int count;
     private int localCount;
     private long fingerprint;
@@ -26,6 +28,7 @@ final class PreparedFilters {
     PreparedFilters(Profile profile, Cluster cluster, Pod pod) {
         this.cluster = cluster;
         this.pod = pod;
+ slots = profile.filter;
         String nomination = cluster.nominationOf(pod);
         nominatedNode = nomination.isEmpty() ? null : cluster.node(nomination);
         checks = new NodeFilter[profile.filter.size()];
@@ -33,6 +36,7 @@ final class PreparedFilters {
         for (int i = 0; i < checks.length && refusal == null; i++) {
             Profile.FilterSlot slot = profile.filter.get(i);
             Filtering filtering = slot.plugin().prepareFilter(pod);
+ asked++;
             if (filtering.refusal != null) {
                 refusal = filtering.refusal;
                 preRejectors.clear();
@@ -97,6 +101,10 @@ final class PreparedFilters {
     @Nullable
     String refusal() {
         return refusal;
+    }
+
+    boolean wasRefusedBefore(FilterPlugin plugin) {
+        return refusal != null && slots.subList(0, asked).stream().noneMatch(slot -> slot.plugin().equals(plugin));
     }
 
     /** The only nodes that are worth filtering, if a plugin named some. */

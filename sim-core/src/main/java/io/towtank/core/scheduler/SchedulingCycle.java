@@ -54,6 +54,11 @@ final class SchedulingCycle {
         Diagnosis diagnosis = cached.knownFailure(filters, host.version());
         if (diagnosis == null) {
             search.run(filters, pending.profile, cached);
+            String error = search.error();
+            if (error != null) {
+                pending.errorRepeats = true;
+                return failWithoutRejection(pending, ERROR, error);
+            }
             if (!search.isEmpty()) {
                 return choose(pending, filters, cached);
             }
@@ -109,8 +114,8 @@ final class SchedulingCycle {
 
     private @Nullable Call<Pod> postFilter(PendingPod pending, PreparedFilters filters, Diagnosis diagnosis) {
         Pod pod = pending.pod;
-        host.context().note(pod.key(), diagnosis.summary());
         FailedAttempt attempt = new FailedAttempt(filters, diagnosis);
+        host.context().note(pod.key(), attempt.summary());
         String nomination = pending.profile.postFilter.isEmpty() ? "" : cluster.nominationOf(pod);
         String nominated = null;
         List<Key<Pod>> victims = List.of();

@@ -78,6 +78,10 @@ final class SchedulingQueue {
 
     void remove(PendingPod pending) {
         pending.queueEntry = null;
+        if (pending.errorRetry != null) {
+            pending.errorRetry.cancel();
+            pending.errorRetry = null;
+        }
         if (pending.group != null) {
             unschedulable.remove(pending);
             unschedulableByAge.remove(pending);
@@ -110,7 +114,10 @@ final class SchedulingQueue {
         pending.errorsInARow = rejectors.isEmpty() ? pending.errorsInARow + 1 : 0;
         int failures = rejectors.isEmpty() ? pending.errorsInARow : ++pending.rejections;
         pending.backoffEnd = Times.truncate(context.now() + backoff.after(failures)) + Times.SECOND;
-        if (rejectors.isEmpty()) {
+        if (pending.errorRepeats) {
+            pending.errorRepeats = false;
+            pending.errorRetry = context.at(pending.backoffEnd, Urgency.RETRY, () -> enqueue(pending, activeQ));
+        } else if (rejectors.isEmpty()) {
             enqueue(pending, errorBackoffQ);
         } else if (pending.hintFired) {
             enqueue(pending, backoffQ);

@@ -23,6 +23,7 @@ import io.towtank.plugins.controllers.node.TaintEvictionController;
 import io.towtank.plugins.controllers.node.TaintRule;
 import io.towtank.plugins.controllers.quota.ResourceQuotaController;
 import io.towtank.plugins.controllers.replicaset.ReplicaSetController;
+import io.towtank.plugins.controllers.resourceclaim.ResourceClaimController;
 import io.towtank.plugins.controllers.shared.RateLimit;
 import io.towtank.plugins.controllers.statefulset.StatefulSetController;
 import io.towtank.plugins.controllers.volume.EphemeralVolumeController;
@@ -89,6 +90,7 @@ final class StockControllers {
         controllers.put("persistentvolume-protection-controller", VolumeProtection.ofVolumes(limit));
         controllers.put("persistentvolumeclaim-protection-controller", VolumeProtection.ofClaims(limit));
         controllers.put("persistentvolume-attach-detach-controller", MultiAttachWatch.actor());
+        controllers.put("resourceclaim-controller", ResourceClaimController.actor(setup, limit));
         controllers.put("ephemeral-volume-controller", EphemeralVolumeController.actor(setup, limit));
     }
 }

@@ -27,7 +27,7 @@ final class StockPlugins implements Extension {
                         .withWeight(2),
                 PluginFactory.of("InterPodAffinity", InterPodAffinity.Args.class, InterPodAffinity::new)
                         .withWeight(2),
-                PluginFactory.of("DynamicResources", handle -> new DynamicResources()),
+                PluginFactory.of("DynamicResources", DynamicResources.Args.class, (args, handle) -> new DynamicResources(handle)),
                 PluginFactory.of("DefaultPreemption", DefaultPreemption.Args.class, DefaultPreemption::new),
                 PluginFactory.of(
                         "NodeResourcesBalancedAllocation",

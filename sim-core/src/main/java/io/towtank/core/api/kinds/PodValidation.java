@@ -46,10 +46,19 @@ public final class PodValidation {
             inside(spec, "resources", resources -> podLevel(resources, spec));
             forEach(spec, "tolerations", PodValidation::toleration);
             forEach(spec, "schedulingGates", gate -> NameRules.qualified("name", gate.string("name", "")));
+            Set<String> claims = new HashSet<>();
+            forEach(spec, "resourceClaims", claim -> resourceClaim(claim, claims));
             Set<String> constraints = new HashSet<>();
             forEach(spec, "topologySpreadConstraints", constraint -> spread(constraint, constraints));
             PodSpec.of(spec);
         });
+    }
+
+    private static void resourceClaim(Fields claim, Set<String> names) {
+        NameRules.label("name", unique(claim, names));
+        if ((claim.string("resourceClaimName") == null) == (claim.string("resourceClaimTemplateName") == null)) {
+            throw required("resourceClaimName", "must specify one of: `resourceClaimName`, `resourceClaimTemplateName`");
+        }
     }
 
     private static void containers(Fields spec) {

@@ -37,9 +37,8 @@ final class StockKinds {
             new Stored(Kind.VOLUME_ATTACHMENT).withStatus(),
             new Stored(builtIn("Ingress")).withStatus(),
             new Stored(builtIn("APIService")).withStatus(),
-            new Stored(builtIn("ResourceClaim")).withStatus(),
-            new Stored(builtIn("ResourceSlice")).selectable("spec.nodeName", "spec.driver"),
             new Stored(Kind.SERVICE_ACCOUNT).atomic("imagePullSecrets"),
+            new Stored(builtIn("ServiceAccount")).atomic("imagePullSecrets"),
             new Stored(builtIn("Endpoints")).atomic("ports"),
             new Stored(builtIn("NetworkPolicy")).atomic("ports"));
 
@@ -70,10 +69,7 @@ final class StockKinds {
             return this;
         }
 
-        Stored selectable(String... paths) {
-            addSelectableFields(paths);
-            return this;
-        }
+        
 
         Stored atomic(String list) {
             addMergeKeys(list);
