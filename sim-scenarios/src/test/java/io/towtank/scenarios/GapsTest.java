@@ -75,7 +75,7 @@ class GapsTest {
             kueue.x-k8s.io/queue-name: q | '' | kueue
             scheduling.x-k8s.io/pod-group: g | '' | pod-group
             a: b | schedulerName: volcano, | other-scheduler
-            a: b | 'resourceClaims: [{name: gpu}],' | resource-claims
+            a: b | 'resourceClaims: [{name: gpu, resourceClaimName: gpu}],' | device-inventory
             a: b | 'os: {name: windows},' | kubelet-admission
             a: b | 'readinessGates: [{conditionType: lb}],' | readiness-gate
             a: b | 'os: {name: linux}, serviceAccountName: from-elsewhere,' | ''
@@ -284,10 +284,10 @@ class GapsTest {
     @ParameterizedTest
     @CsvSource({"3, INCONCLUSIVE", "1, FAILED"})
     void aHindranceLeavesALossThatFailsAnywayAFailure(int replicas, Conclusion conclusion) {
-        String claiming = WEB.replace("replicas: 3", "replicas: " + replicas)
-                .replace("      containers:", "      resourceClaims: [{name: gpu}]\n      containers:");
+        String foreign = WEB.replace("replicas: 3", "replicas: " + replicas)
+                .replace("      containers:", "      os: {name: windows}\n      containers:");
 
-        assertThat(WhatIf.of(onPool("", claiming)).survive("zone").conclusion()).isEqualTo(conclusion);
+        assertThat(WhatIf.of(onPool("", foreign)).survive("zone").conclusion()).isEqualTo(conclusion);
     }
 
     @Test

@@ -170,7 +170,7 @@ public final class WorkQueue<K> {
                 return;
             }
             if (refusal != null || failed) {
- failures++;
+                failures++;
                 // A conflict comes from a stale view, which catches up by itself. Any other refusal needs a change.
                 boolean passing = refusal != null && refusal.reason().equals("Conflict");
                 // As in client-go, a retry that is due sooner is not put off by a further failure.

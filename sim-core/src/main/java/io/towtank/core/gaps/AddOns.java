@@ -1,15 +1,18 @@
 package io.towtank.core.gaps;
 
+import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.diagnostic.Gap;
-import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Gangs;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
+import io.towtank.core.scheduler.EnabledPlugins;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +26,9 @@ final class AddOns {
     static final Gap KARPENTER = new Gap("karpenter", "A NodePool or Provisioner of Karpenter.");
     static final Gap CAPACITY_REQUEST = new Gap("capacity-request", "A ProvisioningRequest or CapacityBuffer.");
     static final Gap KUEUE = new Gap("kueue", "A workload names a queue of Kueue.");
-    static final Gap POD_GROUP = new Gap("pod-group", "Pods belong to a PodGroup, and are to be placed all or none.");
+    static final Gap POD_GROUP = new Gap(
+            "pod-group",
+            "Pods belong to a gang that no profile with `Coscheduling` schedules, or a dump lacks their PodGroup.");
     static final Gap POLICY_ENGINE = Gap.hindrance(
             "policy-engine", "A policy of Kyverno or Gatekeeper refuses or changes pods or their workloads.");
 
@@ -31,7 +36,6 @@ final class AddOns {
 
     private static final String QUEUE = "kueue.x-k8s.io/queue-name";
     private static final List<String> GROUP_NAMES = List.of(
-            "scheduling.x-k8s.io/pod-group",
             "pod-group.scheduling.sigs.k8s.io",
             "pod-group.scheduling.sigs.k8s.io/name",
             "scheduling.k8s.io/group-name",
@@ -40,9 +44,9 @@ final class AddOns {
             List.of("*", "Pod", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob");
 
     private final ApiServer server;
-    private final Reporter reporter;
+    private final ActorContext reporter;
 
-    AddOns(ApiServer server, Reporter reporter) {
+    AddOns(ApiServer server, ActorContext reporter) {
         this.server = server;
         this.reporter = reporter;
     }
@@ -169,9 +173,26 @@ final class AddOns {
             String name = GROUP_NAMES.get(i);
             grouped |= template.labels().has(name) || template.annotations().has(name);
         }
+        String scheduler = template.spec().string("schedulerName", "default-scheduler");
         if (grouped) {
             reporter.report(POD_GROUP.about(
-                    key, "gang scheduling is not modelled, so the pods of its PodGroup are placed one by one"));
+                    key, "only the gangs of Coscheduling are modelled, so its pods are placed one by one"));
+        } else if (template.labels().has(Gangs.LABEL)
+                && !reporter.service(EnabledPlugins.class).has(scheduler, "Coscheduling")) {
+            reporter.report(POD_GROUP.about(
+                    key,
+                    "the pods of its PodGroup are placed one by one; give the KubeSchedulerConfiguration whose profile "
+                            + scheduler + " enables Coscheduling"));
+        }
+    }
+
+    /** Looks at a pod that comes with a node. */
+    void inBoundPod(Pod pod) {
+        Key<Unstructured> group = Gangs.of(pod);
+        if (group != null && !pod.isFinished() && server.get(group) == null) {
+            reporter.report(POD_GROUP
+                    .about(pod.key(), "the input lacks its PodGroup " + group.name())
+                    .unless(() -> server.get(group) != null));
         }
     }
 }

@@ -21,10 +21,12 @@ final class DeviceGaps {
     static final Gap FEATURE = new Gap(
             "device-feature",
             "Device taints, partitions, shared capacity, binding conditions, `distinctAttribute` or `extendedResourceName` are in use.");
-    static final Gap UNALLOCATED = Gap.hindrance("unallocated-claim", "A pod that names its node starts while its ResourceClaim is not allocated.");
+    static final Gap UNALLOCATED = Gap.hindrance(
+            "unallocated-claim", "A pod that names its node starts while its ResourceClaim is not allocated.");
 
     private static final List<String> SLICE_FEATURES = List.of("sharedCounters", "perDeviceNodeSelection");
-    private static final List<String> DEVICE_FEATURES = List.of("taints", "consumesCounters", "allowMultipleAllocations", "bindingConditions", "bindsToNode");
+    private static final List<String> DEVICE_FEATURES =
+            List.of("taints", "consumesCounters", "allowMultipleAllocations", "bindingConditions", "bindsToNode");
 
     private final ApiServer server;
     private final Reporter reporter;
@@ -42,7 +44,9 @@ final class DeviceGaps {
         if (kind.equals(Kind.DEVICE_CLASS)) {
             hasClasses = true;
             if (object.spec().has("extendedResourceName")) {
-                reporter.report(FEATURE.about(object.key(), "extendedResourceName is not modelled, so its devices serve only claims").affectingAll());
+                reporter.report(FEATURE.about(
+                                object.key(), "extendedResourceName is not modelled, so its devices serve only claims")
+                        .affectingAll());
             }
         } else if (kind.equals(Kind.RESOURCE_SLICE)) {
             hasSlices = true;
@@ -69,9 +73,10 @@ final class DeviceGaps {
     }
 
     private void reportFeature(Unstructured object, String feature) {
-        reporter.report(FEATURE.about(object.key(), feature + " is not modelled, so devices are allocated without regard to it")
-                .affectingAll()
-                .unless(() -> !hasClaimants));
+        reporter.report(
+                FEATURE.about(object.key(), feature + " is not modelled, so devices are allocated without regard to it")
+                        .affectingAll()
+                        .unless(() -> !hasClaimants));
     }
 
     void inTemplate(WorkloadTemplate template) {
@@ -80,8 +85,10 @@ final class DeviceGaps {
         }
         hasClaimants = true;
         reporter.report(INVENTORY
-                .about(template.workload().key(), "its resourceClaims cannot be allocated, as the input shows no DeviceClass or no ResourceSlice;"
-                        + " add the output of `kubectl get deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates -A -o yaml`")
+                .about(
+                        template.workload().key(),
+                        "its resourceClaims cannot be allocated, as the input shows no DeviceClass or no ResourceSlice;"
+                                + " add the output of `kubectl get deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates -A -o yaml`")
                 .unless(() -> hasClasses && hasSlices));
     }
 
@@ -90,16 +97,26 @@ final class DeviceGaps {
         boolean hasRun = pod.phase() != Phase.PENDING;
         for (PodClaim entry : pod.isFinished() ? List.<PodClaim>of() : PodClaim.of(pod)) {
             Unstructured claim = entry.claim() == null ? null : server.get(entry.claim());
-            boolean lacksDevices = claim == null ? entry.isPending() || entry.claim() != null : !claim.status().has("allocation");
+            boolean lacksDevices = claim == null
+                    ? entry.isPending() || entry.claim() != null
+                    : !claim.status().has("allocation");
             if (lacksDevices && !hasRun) {
-                reporter.report(UNALLOCATED.about(pod.key(), "it starts although its claim " + entry.name() + " has no devices; a real kubelet would not start it"));
+                reporter.report(UNALLOCATED.about(
+                        pod.key(),
+                        "it starts although its claim " + entry.name()
+                                + " has no devices; a real kubelet would not start it"));
             } else if (lacksDevices) {
                 reporter.report(INVENTORY
-                        .about(pod.key(), "the input lacks its allocated ResourceClaim, so the devices that it holds count as free")
+                        .about(
+                                pod.key(),
+                                "the input lacks its allocated ResourceClaim, so the devices that it holds count as free")
                         .affectingAll()
                         .unless(() -> !hasSlices));
             } else if (entry.template() != null && server.get(entry.template()) == null) {
-                reporter.report(INVENTORY.about(pod.key(), "the input lacks its ResourceClaimTemplate " + entry.template().name() + ", so a replacement gets no claim"));
+                reporter.report(INVENTORY.about(
+                        pod.key(),
+                        "the input lacks its ResourceClaimTemplate "
+                                + entry.template().name() + ", so a replacement gets no claim"));
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.towtank.core.gaps;
 
+import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.journal.Change;
@@ -20,7 +21,7 @@ public final class GapScanner {
     private final ObjectGaps objects;
     private final DeviceGaps devices;
 
-    private GapScanner(ApiServer server, Reporter reporter, Predicate<Kind<?>> isActedOn) {
+    private GapScanner(ApiServer server, ActorContext reporter, Predicate<Kind<?>> isActedOn) {
         this.isActedOn = isActedOn;
         this.reporter = reporter;
         this.operators = new Operators(server, reporter, isActedOn);
@@ -30,7 +31,7 @@ public final class GapScanner {
     }
 
     /** Looks at the objects that are there, and then follows the journal. A kind that is acted on is no gap. */
-    public static void start(ApiServer server, Journal journal, Reporter reporter, Predicate<Kind<?>> isActedOn) {
+    public static void start(ApiServer server, Journal journal, ActorContext reporter, Predicate<Kind<?>> isActedOn) {
         GapScanner scanner = new GapScanner(server, reporter, isActedOn);
         server.kinds().forEach(kind -> server.list(kind).forEach(object -> scanner.look(object, true)));
         journal.subscribe(entry -> {
@@ -63,8 +64,9 @@ public final class GapScanner {
         if (object instanceof Pod pod) {
             objects.inPod(pod);
             if (pod.isBound()) {
- devices.inBoundPod(pod);
- }
+                devices.inBoundPod(pod);
+                addOns.inBoundPod(pod);
+            }
         } else if (object instanceof Unstructured other && !isActedOn.test(other.kind()) && !addOns.inResource(other)) {
             objects.inResource(other);
             devices.inResource(other);

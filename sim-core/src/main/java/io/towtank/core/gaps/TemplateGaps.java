@@ -10,7 +10,7 @@ import java.util.List;
 
 /** The fields of a pod's spec that are stored and do not act. */
 final class TemplateGaps {
-    
+
     static final Gap PROBE_PORT = Gap.hindrance("probe-port", "A probe names a port that its container lacks.");
 
     private static final List<String> PROBES = List.of("startupProbe", "livenessProbe", "readinessProbe");

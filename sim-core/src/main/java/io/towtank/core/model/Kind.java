@@ -38,7 +38,8 @@ public final class Kind<T extends ApiObject> {
     public static final Kind<Unstructured> DEVICE_CLASS = global("resource.k8s.io/v1", "DeviceClass");
     public static final Kind<Unstructured> RESOURCE_SLICE = global("resource.k8s.io/v1", "ResourceSlice");
     public static final Kind<Unstructured> RESOURCE_CLAIM = namespaced("resource.k8s.io/v1", "ResourceClaim");
-    public static final Kind<Unstructured> RESOURCE_CLAIM_TEMPLATE = namespaced("resource.k8s.io/v1", "ResourceClaimTemplate");
+    public static final Kind<Unstructured> RESOURCE_CLAIM_TEMPLATE =
+            namespaced("resource.k8s.io/v1", "ResourceClaimTemplate");
     public static final Kind<Unstructured> LEASE = namespaced("coordination.k8s.io/v1", "Lease");
     public static final Kind<Unstructured> ENDPOINT_SLICE = namespaced("discovery.k8s.io/v1", "EndpointSlice");
     public static final Kind<Unstructured> CUSTOM_RESOURCE_DEFINITION =
@@ -89,7 +90,10 @@ public final class Kind<T extends ApiObject> {
             global("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration"),
             global("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration"),
             global("apiregistration.k8s.io/v1", "APIService"),
-            DEVICE_CLASS, RESOURCE_SLICE, RESOURCE_CLAIM, RESOURCE_CLAIM_TEMPLATE);
+            DEVICE_CLASS,
+            RESOURCE_SLICE,
+            RESOURCE_CLAIM,
+            RESOURCE_CLAIM_TEMPLATE);
 
     private final Class<T> type;
     private final String apiVersion;

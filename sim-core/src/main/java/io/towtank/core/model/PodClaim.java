@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param claim null while a claim is yet to be made, and if none is needed
  * @param isPending whether a claim is yet to be made
  */
-public record PodClaim(String name, @Nullable Key<Unstructured> template, @Nullable Key<Unstructured> claim, boolean isPending) {
+public record PodClaim(
+        String name,
+        @Nullable Key<Unstructured> template,
+        @Nullable Key<Unstructured> claim,
+        boolean isPending) {
     private static final String STATUSES = "resourceClaimStatuses";
 
     public static boolean anyIn(Pod pod) {
@@ -19,7 +23,11 @@ public record PodClaim(String name, @Nullable Key<Unstructured> template, @Nulla
     }
 
     public static List<PodClaim> of(Pod pod) {
-        return anyIn(pod) ? pod.specFields().objects("resourceClaims").stream().map(entry -> of(pod, entry)).toList() : List.of();
+        return anyIn(pod)
+                ? pod.specFields().objects("resourceClaims").stream()
+                        .map(entry -> of(pod, entry))
+                        .toList()
+                : List.of();
     }
 
     private static PodClaim of(Pod pod, Fields entry) {

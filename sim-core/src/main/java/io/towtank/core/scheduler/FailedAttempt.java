@@ -44,6 +44,11 @@ public final class FailedAttempt {
         return filters.wasRefusedBefore(plugin);
     }
 
+    /** The scheduler's account of the refusals, as in {@code 0/3 nodes are available: 3 Insufficient cpu.} */
+    public String message() {
+        return diagnosis.message();
+    }
+
     /** Adds to what {@code why} says of this attempt. */
     public void explain(String remark) {
         remarks.add(remark);

@@ -1,7 +1,6 @@
 package io.towtank.core.scheduler;
 
 import io.towtank.core.engine.Timer;
-import io.towtank.core.journal.Entry;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import java.util.List;

@@ -40,7 +40,7 @@ final class PluginHost {
 
     void controlledBy(Control value) {
         control = value;
- controlled = true;
+        controlled = true;
     }
 
     ActorContext context() {

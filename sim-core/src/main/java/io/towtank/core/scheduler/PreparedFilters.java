@@ -28,7 +28,7 @@ final class PreparedFilters {
     PreparedFilters(Profile profile, Cluster cluster, Pod pod) {
         this.cluster = cluster;
         this.pod = pod;
- slots = profile.filter;
+        slots = profile.filter;
         String nomination = cluster.nominationOf(pod);
         nominatedNode = nomination.isEmpty() ? null : cluster.node(nomination);
         checks = new NodeFilter[profile.filter.size()];
@@ -36,7 +36,7 @@ final class PreparedFilters {
         for (int i = 0; i < checks.length && refusal == null; i++) {
             Profile.FilterSlot slot = profile.filter.get(i);
             Filtering filtering = slot.plugin().prepareFilter(pod);
- asked++;
+            asked++;
             if (filtering.refusal != null) {
                 refusal = filtering.refusal;
                 preRejectors.clear();
@@ -104,7 +104,9 @@ final class PreparedFilters {
     }
 
     boolean wasRefusedBefore(FilterPlugin plugin) {
-        return refusal != null && slots.subList(0, asked).stream().noneMatch(slot -> slot.plugin().equals(plugin));
+        return refusal != null
+                && slots.subList(0, asked).stream()
+                        .noneMatch(slot -> slot.plugin().equals(plugin));
     }
 
     /** The only nodes that are worth filtering, if a plugin named some. */

@@ -16,7 +16,7 @@ public final class Rejection {
         }
         this.reasons = reasons;
         this.resolvable = resolvable;
- this.error = error;
+        this.error = error;
         this.hash = reasons.hashCode() * 2 + (resolvable ? 1 : 0);
     }
 
@@ -54,7 +54,10 @@ public final class Rejection {
     @Override
     public boolean equals(@Nullable Object other) {
         return this == other
-                || (other instanceof Rejection that && resolvable == that.resolvable && error == that.error && reasons.equals(that.reasons));
+                || (other instanceof Rejection that
+                        && resolvable == that.resolvable
+                        && error == that.error
+                        && reasons.equals(that.reasons));
     }
 
     @Override

@@ -36,6 +36,7 @@ final class SchedulerComponent implements Component {
         SchedulerConfig configuration = document.isPresent()
                 ? SchedulerConfig.read(document.get().input(), reader, setup.world())
                 : SchedulerConfig.of(unconfigured);
+        setup.provide(EnabledPlugins.class, new EnabledPlugins(configuration.profiles()));
         setup.provide(Placements.class, new Placements());
         List<DecisionListener> listeners = setup.extensions(DecisionListener.class);
         return context -> new Scheduler(context, configuration, listeners).start();

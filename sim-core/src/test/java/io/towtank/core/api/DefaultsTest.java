@@ -184,12 +184,12 @@ class DefaultsTest {
 
     @Test
     void whatIsNotModelledIsNamedForEachObject() {
-        String claims = APP + ", resourceClaims: [{name: gpu}]";
+        String claims = APP + ", resourceClaims: [{name: gpu, resourceClaimName: gpu}]";
 
         assertThat(Cluster.of(pod("a", claims), pod("b", claims + ", hostname: b"))
                         .sim()
                         .warnings())
                 .hasSize(2)
-                .allMatch(text -> text.contains(": resourceClaims are not modelled"));
+                .allMatch(text -> text.contains(": its resourceClaims cannot be allocated"));
     }
 }

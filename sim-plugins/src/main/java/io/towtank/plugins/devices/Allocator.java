@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Finds devices for the unallocated claims of one pod, on any node that it is asked about. */
 public final class Allocator {
     private static final Gap FUNCTION = new Gap(
-            "device-selector", "A device selector calls one of Kubernetes' CEL functions for lists, regular expressions, URLs, addresses or formats.");
+            "device-selector",
+            "A device selector calls one of Kubernetes' CEL functions for lists, regular expressions, URLs, addresses or formats.");
     private static final Gap LONG_SEARCH = new Gap(
             "device-search", "The search for a pod's devices is given up, as a real scheduler may do after 10 s.");
 
@@ -36,7 +37,8 @@ public final class Allocator {
                     if (deviceClass != null) {
                         demands.add(new Demand(claim, choice, deviceClass));
                     } else if (missingClass == null) {
-                        missingClass = "request " + choice.name() + ": device class " + choice.className() + " does not exist";
+                        missingClass =
+                                "request " + choice.name() + ": device class " + choice.className() + " does not exist";
                     }
                 }
                 requests.add(demands);
@@ -57,17 +59,23 @@ public final class Allocator {
     /** The claims with their allocations; empty if the node cannot serve them all. Throws {@link AllocationException}. */
     public List<Unstructured> allocate(Node node) {
         List<Grant> grants = search(node);
-        return grants == null ? List.of() : claims.stream().map(claim -> allocated(claim, grants)).toList();
+        return grants == null
+                ? List.of()
+                : claims.stream().map(claim -> allocated(claim, grants)).toList();
     }
 
     private static Unstructured allocated(Unstructured claim, List<Grant> grants) {
-        List<Grant> own = grants.stream().filter(grant -> grant.demand().claim().key().equals(claim.key())).toList();
+        List<Grant> own = grants.stream()
+                .filter(grant -> grant.demand().claim().key().equals(claim.key()))
+                .toList();
         return Claims.allocated(claim, Grant.allocation(claim, own));
     }
 
     private @Nullable List<Grant> search(Node node) {
         try {
-            return missingClass != null ? null : new Search(requests, inventory.poolsOf(node), inventory::isTaken).run();
+            return missingClass != null
+                    ? null
+                    : new Search(requests, inventory.poolsOf(node), inventory::isTaken).run();
         } catch (AllocationException failure) {
             reportGaps(failure);
             throw failure;
@@ -77,13 +85,17 @@ public final class Allocator {
     private void reportGaps(AllocationException failure) {
         Reporter reporter = inventory.reporter();
         if (failure.isTimeout()) {
-            reporter.report(LONG_SEARCH.about(pod.key(), "the search for its devices is given up; a real scheduler may search on, and find some"));
+            reporter.report(LONG_SEARCH.about(
+                    pod.key(),
+                    "the search for its devices is given up; a real scheduler may search on, and find some"));
         }
         requests.stream()
                 .flatMap(List::stream)
                 .flatMap(Demand::unsupportedSelectors)
                 .forEach(selector -> reporter.report(FUNCTION.about(
-                        pod.key(), "it stays Pending, as a device selector cannot be evaluated here: " + DeviceSelector.of(selector).problem())));
+                        pod.key(),
+                        "it stays Pending, as a device selector cannot be evaluated here: "
+                                + DeviceSelector.of(selector).problem())));
     }
 
     /** Says for each request how many devices in the cluster match it, and how many of those are free. */
@@ -92,11 +104,17 @@ public final class Allocator {
         return requests.stream()
                 .flatMap(List::stream)
                 .map(demand -> {
-                    List<Device> matching = devices.stream().filter(device -> demand.test(device).matches()).toList();
-                    long free = matching.stream().filter(device -> !inventory.isTaken(device.id)).count();
+                    List<Device> matching = devices.stream()
+                            .filter(device -> demand.test(device).matches())
+                            .toList();
+                    long free = matching.stream()
+                            .filter(device -> !inventory.isTaken(device.id))
+                            .count();
                     DeviceRequest request = demand.request();
-                    return "request " + request.name() + " wants " + (request.wantsAll() ? "all" : String.valueOf(request.count()))
-                            + " of class " + request.className() + ": the cluster has " + matching.size() + " matching, " + free + " free";
+                    return "request " + request.name() + " wants "
+                            + (request.wantsAll() ? "all" : String.valueOf(request.count())) + " of class "
+                            + request.className() + ": the cluster has " + matching.size() + " matching, " + free
+                            + " free";
                 })
                 .collect(Collectors.joining("; "));
     }

@@ -33,7 +33,8 @@ public final class Claims {
     /** Whether the devices of an allocated claim can be used from that node. */
     public static boolean reaches(Unstructured claim, Node node) {
         Fields allocation = claim.status().object("allocation");
-        return !allocation.has("nodeSelector") || NodeSelector.of(allocation.object("nodeSelector")).matches(node);
+        return !allocation.has("nodeSelector")
+                || NodeSelector.of(allocation.object("nodeSelector")).matches(node);
     }
 
     /** The devices that the claim keeps from others. Admin access keeps none. */
@@ -66,7 +67,11 @@ public final class Claims {
     }
 
     public static Unstructured withoutConsumer(Unstructured claim, Pod pod) {
-        return withConsumers(claim, consumers(claim).stream().filter(consumer -> !pod.uid().equals(consumer.get("uid"))).toList());
+        return withConsumers(
+                claim,
+                consumers(claim).stream()
+                        .filter(consumer -> !pod.uid().equals(consumer.get("uid")))
+                        .toList());
     }
 
     /** The claim with that allocation, and with the finalizer that protects it. */
@@ -106,6 +111,7 @@ public final class Claims {
                 .withLabels(Labels.of(metadata.object("labels")))
                 .withAnnotations(metadata.object("annotations").with(ENTRY_ANNOTATION, entry))
                 .withOwners(List.of(Owner.controller(pod)));
-        return Unstructured.of(Kind.RESOURCE_CLAIM, meta, Fields.of("spec", template.spec().object("spec")));
+        return Unstructured.of(
+                Kind.RESOURCE_CLAIM, meta, Fields.of("spec", template.spec().object("spec")));
     }
 }

@@ -27,7 +27,8 @@ record Demand(Unstructured claim, DeviceRequest request, Unstructured deviceClas
         for (int i = 0; i < selectors.size(); i++) {
             DeviceSelector.Outcome outcome = device.test((Fields) selectors.get(i));
             if (outcome.error() != null) {
-                return new DeviceSelector.Outcome(false, describe(source) + ": selector #" + i + ": " + outcome.error());
+                return new DeviceSelector.Outcome(
+                        false, describe(source) + ": selector #" + i + ": " + outcome.error());
             } else if (!outcome.matches()) {
                 return outcome;
             }
@@ -36,16 +37,21 @@ record Demand(Unstructured claim, DeviceRequest request, Unstructured deviceClas
     }
 
     static String describe(Unstructured source) {
-        return source.kind().isNamespaced() ? "claim " + source.namespace() + "/" + source.name() : "class " + source.name();
+        return source.kind().isNamespaced()
+                ? "claim " + source.namespace() + "/" + source.name()
+                : "class " + source.name();
     }
 
     /** The selectors that cannot be evaluated here. */
     Stream<Fields> unsupportedSelectors() {
-        return Stream.concat(deviceClass.spec().objects("selectors").stream(), request.fields().objects("selectors").stream())
+        return Stream.concat(
+                        deviceClass.spec().objects("selectors").stream(),
+                        request.fields().objects("selectors").stream())
                 .filter(selector -> !DeviceSelector.of(selector).isSupported());
     }
 
     AllocationException error(String text) {
-        return new AllocationException(describe(claim) + ", request " + request.name().substring(request.name().indexOf('/') + 1) + ": " + text);
+        return new AllocationException(describe(claim) + ", request "
+                + request.name().substring(request.name().indexOf('/') + 1) + ": " + text);
     }
 }

@@ -22,7 +22,8 @@ final class Device {
 
     DeviceSelector.Outcome test(Fields selector) {
         return outcomes.computeIfAbsent(
-                DeviceSelector.expressionOf(selector), unseen -> DeviceSelector.of(selector).evaluate(id.driver(), fields));
+                DeviceSelector.expressionOf(selector),
+                unseen -> DeviceSelector.of(selector).evaluate(id.driver(), fields));
     }
 
     /** The attribute of that fully qualified name, with its type. */

@@ -12,7 +12,9 @@ import java.util.List;
 public record DeviceRequest(String request, String name, Fields fields) {
     /** The choices of each request of a claim's spec. */
     public static List<List<DeviceRequest>> in(Fields claimSpec) {
-        return claimSpec.object("devices").objects("requests").stream().map(DeviceRequest::choices).toList();
+        return claimSpec.object("devices").objects("requests").stream()
+                .map(DeviceRequest::choices)
+                .toList();
     }
 
     private static List<DeviceRequest> choices(Fields request) {

@@ -14,12 +14,24 @@ record Grant(Demand demand, Device device) {
     static Fields allocation(Unstructured claim, List<Grant> grants) {
         Fields devices = Fields.EMPTY
                 .withUnlessZero("results", grants.stream().map(Grant::result).toList())
-                .withUnlessZero("config", config(claim, grants.stream().map(Grant::demand).distinct().toList()));
+                .withUnlessZero(
+                        "config",
+                        config(
+                                claim,
+                                grants.stream().map(Grant::demand).distinct().toList()));
         return Fields.of("devices", devices).with("nodeSelector", nodeSelector(grants));
     }
 
     private Fields result() {
-        return Fields.of("request", demand.request().name(), "driver", device.id.driver(), "pool", device.id.pool(), "device", device.id.name())
+        return Fields.of(
+                        "request",
+                        demand.request().name(),
+                        "driver",
+                        device.id.driver(),
+                        "pool",
+                        device.id.pool(),
+                        "device",
+                        device.id.name())
                 .with("adminAccess", demand.request().hasAdminAccess() ? true : null);
     }
 
@@ -27,7 +39,8 @@ record Grant(Demand demand, Device device) {
         List<Fields> config = new ArrayList<>();
         for (Demand demand : chosen) {
             for (Fields each : demand.deviceClass().spec().objects("config")) {
-                config.add(each.with("source", "FromClass").with("requests", List.of(demand.request().name())));
+                config.add(each.with("source", "FromClass")
+                        .with("requests", List.of(demand.request().name())));
             }
         }
         for (Fields each : claim.spec().object("devices").objects("config")) {
@@ -53,7 +66,9 @@ record Grant(Demand demand, Device device) {
                 onFields.addAll(term.objects("matchFields"));
             }
         }
-        Fields term = Fields.EMPTY.withUnlessZero("matchExpressions", List.copyOf(onLabels)).withUnlessZero("matchFields", List.copyOf(onFields));
+        Fields term = Fields.EMPTY
+                .withUnlessZero("matchExpressions", List.copyOf(onLabels))
+                .withUnlessZero("matchFields", List.copyOf(onFields));
         return term.isEmpty() ? null : Fields.of("nodeSelectorTerms", List.of(term));
     }
 }

@@ -100,9 +100,13 @@ public final class Inventory implements ClusterIndex {
     }
 
     private void claimChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
-        Key<Unstructured> key = Objects.requireNonNull(after != null ? after : before).key();
+        Key<Unstructured> key =
+                Objects.requireNonNull(after != null ? after : before).key();
         Unstructured ahead = assumed.get(key);
-        if (after == null || ahead == null || (!inFlight.contains(key) && after.meta().version() >= ahead.meta().version())) {
+        if (after == null
+                || ahead == null
+                || (!inFlight.contains(key)
+                        && after.meta().version() >= ahead.meta().version())) {
             forget(key);
         }
     }
@@ -127,7 +131,8 @@ public final class Inventory implements ClusterIndex {
     }
 
     private void putSlice(String node, String name, @Nullable Slice slice) {
-        Map<String, Slice> slices = node.isEmpty() ? sharedSlices : localSlices.computeIfAbsent(node, unseen -> new LinkedHashMap<>());
+        Map<String, Slice> slices =
+                node.isEmpty() ? sharedSlices : localSlices.computeIfAbsent(node, unseen -> new LinkedHashMap<>());
         slices.compute(name, (same, old) -> slice);
         if (node.isEmpty()) {
             poolsByNode.clear();
@@ -152,7 +157,8 @@ public final class Inventory implements ClusterIndex {
 
     List<Pool> poolsOf(Node node) {
         return poolsByNode.computeIfAbsent(node.name(), name -> {
-            List<Slice> slices = new ArrayList<>(localSlices.getOrDefault(name, Map.of()).values());
+            List<Slice> slices =
+                    new ArrayList<>(localSlices.getOrDefault(name, Map.of()).values());
             NodeSlices.expectedOn(node).forEach(spec -> slices.add(new Slice(spec)));
             sharedSlices.values().stream().filter(slice -> slice.reaches(node)).forEach(slices::add);
             return Pool.gather(slices);

@@ -16,7 +16,9 @@ public final class NodeSlices {
     }
 
     static List<Fields> expectedOn(Node node) {
-        return node.status().objects(EXPECTED).stream().map(spec -> movedTo(node.name(), spec)).toList();
+        return node.status().objects(EXPECTED).stream()
+                .map(spec -> movedTo(node.name(), spec))
+                .toList();
     }
 
     /** The spec of a slice with equal devices, in a pool of that other node. */

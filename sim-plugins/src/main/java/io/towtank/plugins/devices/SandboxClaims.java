@@ -38,7 +38,9 @@ final class SandboxClaims {
             }
         }
         try {
-            new Allocator(inventory, pod, unallocated).allocate(node).forEach(claim -> assume(Claims.reservedFor(claim, pod)));
+            new Allocator(inventory, pod, unallocated)
+                    .allocate(node)
+                    .forEach(claim -> assume(Claims.reservedFor(claim, pod)));
         } catch (AllocationException failure) {
             // A sandbox takes a pod whether it fits or not. This one holds no new device.
         }
@@ -63,13 +65,18 @@ final class SandboxClaims {
     }
 
     private List<Unstructured> claimsOf(Pod pod) {
-        return PodClaim.of(pod).stream().map(entry -> claimOf(pod, entry)).filter(Objects::nonNull).distinct().toList();
+        return PodClaim.of(pod).stream()
+                .map(entry -> claimOf(pod, entry))
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
     }
 
     /** A pod that only the sandbox has, such as a DaemonSet's on a template node, gets claims of its own. */
     private @Nullable Unstructured claimOf(Pod pod, PodClaim entry) {
         Unstructured claim = entry.claim() == null ? null : inventory.claim(entry.claim());
-        if (entry.template() == null || (claim == null ? !entry.isPending() : pod.key().equals(Claims.ownerOf(claim)))) {
+        if (entry.template() == null
+                || (claim == null ? !entry.isPending() : pod.key().equals(Claims.ownerOf(claim)))) {
             return claim;
         }
         Key<Unstructured> key = Kind.RESOURCE_CLAIM.key(pod.namespace(), pod.name() + ":" + entry.name());

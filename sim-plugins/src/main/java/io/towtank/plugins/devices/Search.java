@@ -49,14 +49,19 @@ final class Search {
         for (int i = 0; i < requests.size(); i++) {
             long fewest = Integer.MAX_VALUE;
             for (Demand choice : requests.get(i)) {
-                fewest = Math.min(fewest, choice.request().wantsAll() ? allFor(choice).size() : choice.request().count());
+                fewest = Math.min(
+                        fewest,
+                        choice.request().wantsAll()
+                                ? allFor(choice).size()
+                                : choice.request().count());
             }
             size += fewest;
             Demand demand = requests.get(i).get(0);
-            if (i + 1 == requests.size() || !sameClaim(demand, requests.get(i + 1).get(0))) {
+            if (i + 1 == requests.size()
+                    || !sameClaim(demand, requests.get(i + 1).get(0))) {
                 if (size > Claims.MAX_DEVICES) {
-                    throw new AllocationException(Demand.describe(demand.claim()) + ": number of requested devices " + size
-                            + " exceeds the claim limit of " + Claims.MAX_DEVICES);
+                    throw new AllocationException(Demand.describe(demand.claim()) + ": number of requested devices "
+                            + size + " exceeds the claim limit of " + Claims.MAX_DEVICES);
                 }
                 size = 0;
             }
@@ -81,9 +86,14 @@ final class Search {
             return true;
         }
         for (Demand choice : requests.get(position)) {
-            long room = Claims.MAX_DEVICES - grants.stream().filter(grant -> sameClaim(grant.demand(), choice)).count();
+            long room = Claims.MAX_DEVICES
+                    - grants.stream()
+                            .filter(grant -> sameClaim(grant.demand(), choice))
+                            .count();
             long count = choice.request().count();
-            if (choice.request().wantsAll() ? takeAll(position, choice, room) : count <= room && take(position, choice, count, 0)) {
+            if (choice.request().wantsAll()
+                    ? takeAll(position, choice, room)
+                    : count <= room && take(position, choice, count, 0)) {
                 return true;
             }
         }
@@ -98,7 +108,8 @@ final class Search {
             Device device = all.get(i);
             possible = isFree(device, demand);
             if (possible && !meetsConstraints(device, demand)) {
-                throw demand.error("cannot add device " + device.id + " because a claim constraint would not be satisfied");
+                throw demand.error(
+                        "cannot add device " + device.id + " because a claim constraint would not be satisfied");
             }
             grants.add(new Grant(demand, device));
         }
@@ -128,7 +139,8 @@ final class Search {
             }
         }
         if (firstInvalid != null) {
-            throw new AllocationException("pool " + firstInvalid.name() + " is invalid: duplicate device name " + firstInvalid.duplicate());
+            throw new AllocationException(
+                    "pool " + firstInvalid.name() + " is invalid: duplicate device name " + firstInvalid.duplicate());
         }
         return false;
     }
@@ -174,7 +186,9 @@ final class Search {
                 return false;
             }
             for (Grant grant : grants) {
-                if (sameClaim(grant.demand(), demand) && grant.demand().request().isCoveredBy(constraint) && !value.equals(grant.device().attribute(name))) {
+                if (sameClaim(grant.demand(), demand)
+                        && grant.demand().request().isCoveredBy(constraint)
+                        && !value.equals(grant.device().attribute(name))) {
                     return false;
                 }
             }

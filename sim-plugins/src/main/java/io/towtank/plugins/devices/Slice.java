@@ -18,7 +18,9 @@ final class Slice {
         driver = spec.string("driver", "");
         pool = spec.object("pool").string("name", "");
         generation = spec.object("pool").number("generation", 0);
-        devices = spec.objects("devices").stream().map(device -> new Device(this, device)).toList();
+        devices = spec.objects("devices").stream()
+                .map(device -> new Device(this, device))
+                .toList();
     }
 
     /** Empty unless the devices are local to one node. */
@@ -28,6 +30,7 @@ final class Slice {
 
     /** Whether a slice that is not local serves that node. */
     boolean reaches(Node node) {
-        return spec.bool("allNodes", false) || NodeSelector.of(spec.object("nodeSelector")).matches(node);
+        return spec.bool("allNodes", false)
+                || NodeSelector.of(spec.object("nodeSelector")).matches(node);
     }
 }

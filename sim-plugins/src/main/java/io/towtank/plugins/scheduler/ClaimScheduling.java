@@ -41,7 +41,8 @@ final class ClaimScheduling {
     private @Nullable ClaimFilter filter;
 
     /** A pod's claims, or upstream's text for why they cannot be used yet. */
-    private record Resolved(List<Unstructured> claims, @Nullable String problem) {}
+    private record Resolved(
+            List<Unstructured> claims, @Nullable String problem) {}
 
     private final class ClaimFilter implements NodeFilter {
         final List<Unstructured> allocated;
@@ -51,7 +52,10 @@ final class ClaimScheduling {
 
         ClaimFilter(Pod pod, List<Unstructured> claims) {
             allocated = claims.stream().filter(Claims::isAllocated).toList();
-            allocator = new Allocator(inventory, pod, claims.stream().filter(claim -> !Claims.isAllocated(claim)).toList());
+            allocator = new Allocator(
+                    inventory,
+                    pod,
+                    claims.stream().filter(claim -> !Claims.isAllocated(claim)).toList());
         }
 
         @Override
@@ -97,14 +101,26 @@ final class ClaimScheduling {
     }
 
     void hints(Hints hints) {
-        hints.on(Kind.NODE, (before, after) ->
-                Hints.bringsNewLabels(before, after) || (before != null && after != null && !before.taints().equals(after.taints())) ? Hints.ALL : Hints.NONE);
+        hints.on(
+                Kind.NODE,
+                (before, after) -> Hints.bringsNewLabels(before, after)
+                                || (before != null
+                                        && after != null
+                                        && !before.taints().equals(after.taints()))
+                        ? Hints.ALL
+                        : Hints.NONE);
         hints.on(Kind.DEVICE_CLASS, (before, after) -> after == null ? Hints.NONE : Hints.ALL);
         hints.on(Kind.RESOURCE_SLICE, (before, after) -> after == null ? Hints.NONE : Hints.ALL);
         hints.on(Kind.RESOURCE_CLAIM, this::helpedByClaim);
         // A pod that was only assumed has given back the devices that it had reserved.
-        hints.on(Kind.POD, (before, after) ->
-                before != null && after == null && PodClaim.anyIn(before) && !before.status().conditions().isTrue(Condition.POD_SCHEDULED) ? Hints.ALL : Hints.NONE);
+        hints.on(
+                Kind.POD,
+                (before, after) -> before != null
+                                && after == null
+                                && PodClaim.anyIn(before)
+                                && !before.status().conditions().isTrue(Condition.POD_SCHEDULED)
+                        ? Hints.ALL
+                        : Hints.NONE);
         hints.onOwnChange((before, after) -> !PodClaim.of(before).equals(PodClaim.of(after)));
     }
 
@@ -118,11 +134,10 @@ final class ClaimScheduling {
         if (after == null || (before != null && before.status().equals(after.status()))) {
             return Hints.NONE;
         }
-        
-        return pod -> PodClaim.of(pod).stream().anyMatch(entry -> entry.template() == null && after.key().equals(entry.claim()));
-    }
 
-    
+        return pod -> PodClaim.of(pod).stream()
+                .anyMatch(entry -> entry.template() == null && after.key().equals(entry.claim()));
+    }
 
     boolean admits(Pod pod) {
         String problem = resolve(pod).problem();
@@ -143,11 +158,14 @@ final class ClaimScheduling {
             }
             Unstructured claim = inventory.claim(key);
             if (claim == null) {
-                return new Resolved(List.of(), "could not find ResourceClaim \"" + key.namespace() + "/" + key.name() + "\"");
+                return new Resolved(
+                        List.of(), "could not find ResourceClaim \"" + key.namespace() + "/" + key.name() + "\"");
             } else if (claim.isTerminating()) {
                 return new Resolved(List.of(), "resourceclaim \"" + key.name() + "\" is being deleted");
             } else if (entry.template() != null && !Claims.isOwnedBy(claim, pod)) {
-                return new Resolved(List.of(), "ResourceClaim " + key + " was not created for pod " + pod.key() + " (pod is not owner)");
+                return new Resolved(
+                        List.of(),
+                        "ResourceClaim " + key + " was not created for pod " + pod.key() + " (pod is not owner)");
             } else if (!claims.contains(claim)) {
                 claims.add(claim);
             }
@@ -163,7 +181,8 @@ final class ClaimScheduling {
         }
         for (Unstructured claim : resolved.claims()) {
             if (inventory.isInFlight(claim)) {
-                return Filtering.refuse("resource claim " + claim.namespace() + "/" + claim.name() + " is in the process of being allocated");
+                return Filtering.refuse("resource claim " + claim.namespace() + "/" + claim.name()
+                        + " is in the process of being allocated");
             }
         }
         ClaimFilter prepared = new ClaimFilter(pod, resolved.claims());
@@ -191,8 +210,8 @@ final class ClaimScheduling {
         if (filter.lackedDevices) {
             attempt.explain(filter.allocator.describeSupply());
         }
-        filter.inTheWay.forEach(claim -> attempt.explain(
-                "its claim " + claim.name() + " is in use, and ties it to the nodes that reach " + Claims.heldDevices(claim)));
+        filter.inTheWay.forEach(claim -> attempt.explain("its claim " + claim.name()
+                + " is in use, and ties it to the nodes that reach " + Claims.heldDevices(claim)));
         return "still not schedulable";
     }
 
@@ -240,20 +259,30 @@ final class ClaimScheduling {
         }
         Fields allocation = claim.status().object("allocation");
         handle.api()
-                .patch(claim, current -> isUsable(current, allocates, allocation) ? Claims.reservedFor(allocates ? Claims.allocated(current, allocation) : current, pod) : current)
+                .patch(
+                        claim,
+                        current -> isUsable(current, allocates, allocation)
+                                ? Claims.reservedFor(allocates ? Claims.allocated(current, allocation) : current, pod)
+                                : current)
                 .then(reply -> {
                     if (reply.isOk() && Claims.isReservedFor(reply.value(), pod)) {
                         inventory.written(reply.value());
                         write(pod, claims.subList(1, claims.size()), done);
                     } else {
-                        done.fail(reply.isOk()
-                                ? "claim " + claim.key() + " was deleted, freed or allocated elsewhere in the meantime"
-                                : "add reservation to claim " + claim.key() + ": " + reply.refusal().getMessage());
+                        done.fail(
+                                reply.isOk()
+                                        ? "claim " + claim.key()
+                                                + " was deleted, freed or allocated elsewhere in the meantime"
+                                        : "add reservation to claim " + claim.key() + ": "
+                                                + reply.refusal().getMessage());
                     }
                 });
     }
 
     private static boolean isUsable(Unstructured current, boolean allocates, Fields allocation) {
-        return !current.isTerminating() && (allocates ? !Claims.isAllocated(current) : allocation.equals(current.status().get("allocation")));
+        return !current.isTerminating()
+                && (allocates
+                        ? !Claims.isAllocated(current)
+                        : allocation.equals(current.status().get("allocation")));
     }
 }

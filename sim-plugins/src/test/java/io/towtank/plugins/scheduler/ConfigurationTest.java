@@ -26,7 +26,7 @@ class ConfigurationTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         profile: []                                                          | did you mean "profiles"
-        profiles: [{plugins: {score: {enabled: [{name: Nope}]}}}]            | The known ones are DefaultBinder, DefaultPreemption
+        profiles: [{plugins: {score: {enabled: [{name: Nope}]}}}]            | The known ones are Coscheduling, DefaultBinder, DefaultPreemption
         profiles: [{plugins: {score: {enabled: [{name: NodePorts}]}}}]       | does not extend score
         profiles: [{plugins: {bind: {disabled: [{name: DefaultBinder}]}}}]   | at least one bind plugin
         profiles: [{plugins: {multiPoint: {disabled: [{name: '*'}]}}}]       | disables every plugin
@@ -55,7 +55,7 @@ class ConfigurationTest {
         assertThat(String.join("\n", rig.sim.warnings()))
                 .contains("extender.example", "plugin Unused does not run", "schedulerName other")
                 .containsOnlyOnce("resourceClaims");
-        assertThat(rig.sim.events()).map(event -> event.about().name()).containsExactly("claims");
+        assertThat(rig.sim.events()).isEmpty();
     }
 
     @ParameterizedTest

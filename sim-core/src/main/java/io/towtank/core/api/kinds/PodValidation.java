@@ -57,7 +57,8 @@ public final class PodValidation {
     private static void resourceClaim(Fields claim, Set<String> names) {
         NameRules.label("name", unique(claim, names));
         if ((claim.string("resourceClaimName") == null) == (claim.string("resourceClaimTemplateName") == null)) {
-            throw required("resourceClaimName", "must specify one of: `resourceClaimName`, `resourceClaimTemplateName`");
+            throw required(
+                    "resourceClaimName", "must specify one of: `resourceClaimName`, `resourceClaimTemplateName`");
         }
     }
 

@@ -38,7 +38,6 @@ final class StockKinds {
             new Stored(builtIn("Ingress")).withStatus(),
             new Stored(builtIn("APIService")).withStatus(),
             new Stored(Kind.SERVICE_ACCOUNT).atomic("imagePullSecrets"),
-            new Stored(builtIn("ServiceAccount")).atomic("imagePullSecrets"),
             new Stored(builtIn("Endpoints")).atomic("ports"),
             new Stored(builtIn("NetworkPolicy")).atomic("ports"));
 
@@ -68,8 +67,6 @@ final class StockKinds {
             addImmutable(paths);
             return this;
         }
-
-        
 
         Stored atomic(String list) {
             addMergeKeys(list);

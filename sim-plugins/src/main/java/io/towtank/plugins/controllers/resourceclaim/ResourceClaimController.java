@@ -53,9 +53,11 @@ public final class ResourceClaimController {
     public static Actor actor(Setup setup, RateLimit limit) {
         Actor controller = context -> new ResourceClaimController(context, limit.connect(context)).start();
         ApiServer server = setup.server();
-        return !server.list(Kind.RESOURCE_CLAIM).isEmpty() || server.list(Kind.POD).stream().anyMatch(PodClaim::anyIn)
+        return !server.list(Kind.RESOURCE_CLAIM).isEmpty()
+                        || server.list(Kind.POD).stream().anyMatch(PodClaim::anyIn)
                 ? controller
-                : LazyController.until(setup.journal(), change -> change.before() == null && concerns(change.object()), controller);
+                : LazyController.until(
+                        setup.journal(), change -> change.before() == null && concerns(change.object()), controller);
     }
 
     private static boolean concerns(ApiObject object) {
@@ -73,7 +75,10 @@ public final class ResourceClaimController {
             return;
         }
         if (after == null || isDone(after)) {
-            PodClaim.of(pod).stream().map(PodClaim::claim).filter(Objects::nonNull).forEach(claimQueue::add);
+            PodClaim.of(pod).stream()
+                    .map(PodClaim::claim)
+                    .filter(Objects::nonNull)
+                    .forEach(claimQueue::add);
         } else if (before == null || before.isBound() != after.isBound()) {
             podQueue.add(pod.key());
         }
@@ -107,9 +112,14 @@ public final class ResourceClaimController {
         for (PodClaim entry : PodClaim.of(pod)) {
             Unstructured claim = entry.claim() == null ? null : claims.get(entry.claim());
             Key<Unstructured> template = entry.template();
-            if (template != null && (entry.isPending() || (entry.claim() != null && (claim == null || !Claims.isOwnedBy(claim, pod))))) {
+            if (template != null
+                    && (entry.isPending()
+                            || (entry.claim() != null && (claim == null || !Claims.isOwnedBy(claim, pod))))) {
                 provide(pod, entry, template, api);
-            } else if (claim != null && pod.isBound() && Claims.isAllocated(claim) && !Claims.isReservedFor(claim, pod)) {
+            } else if (claim != null
+                    && pod.isBound()
+                    && Claims.isAllocated(claim)
+                    && !Claims.isReservedFor(claim, pod)) {
                 api.patch(claim, current -> Claims.reservedFor(current, pod));
             }
         }
@@ -117,15 +127,21 @@ public final class ResourceClaimController {
 
     private void provide(Pod pod, PodClaim entry, Key<Unstructured> templateKey, ApiClient api) {
         Consumer<Unstructured> record = claim -> api.patch(pod, current -> entry.recordIn(current, claim.name()));
-        Optional<Unstructured> made = Stream.concat(claimsByOwner.get(pod.key()).stream(), unseen.getOrDefault(pod.key(), List.of()).stream())
-                .filter(claim -> Claims.isOwnedBy(claim, pod) && entry.name().equals(claim.meta().annotations().get(Claims.ENTRY_ANNOTATION)))
+        Optional<Unstructured> made = Stream.concat(
+                        claimsByOwner.get(pod.key()).stream(), unseen.getOrDefault(pod.key(), List.of()).stream())
+                .filter(claim -> Claims.isOwnedBy(claim, pod)
+                        && entry.name().equals(claim.meta().annotations().get(Claims.ENTRY_ANNOTATION)))
                 .findFirst();
         Unstructured template = templates.get(templateKey);
         if (made.isPresent()) {
             record.accept(made.get());
         } else if (template == null) {
             String name = "\"" + templateKey.name() + "\"";
-            warn(pod, entry, "resource claim template " + name + ": resourceclaimtemplate.resource.k8s.io " + name + " not found");
+            warn(
+                    pod,
+                    entry,
+                    "resource claim template " + name + ": resourceclaimtemplate.resource.k8s.io " + name
+                            + " not found");
             podQueue.fail(pod.key());
         } else {
             api.create(Claims.fromTemplate(template, pod, entry.name())).then(reply -> {
@@ -134,7 +150,8 @@ public final class ResourceClaimController {
                     return;
                 }
                 if (claims.get(reply.value().key()) == null) {
-                    unseen.computeIfAbsent(pod.key(), first -> new ArrayList<>()).add(reply.value());
+                    unseen.computeIfAbsent(pod.key(), first -> new ArrayList<>())
+                            .add(reply.value());
                 }
                 record.accept(reply.value());
             });
@@ -142,7 +159,11 @@ public final class ResourceClaimController {
     }
 
     private void warn(Pod pod, PodClaim entry, String why) {
-        context.events("resource_claim").warning(pod.key(), "FailedResourceClaimCreation", () -> "PodResourceClaim " + entry.name() + ": " + why);
+        context.events("resource_claim")
+                .warning(
+                        pod.key(),
+                        "FailedResourceClaimCreation",
+                        () -> "PodResourceClaim " + entry.name() + ": " + why);
     }
 
     private void syncClaim(Key<Unstructured> key, ApiClient api) {
@@ -155,7 +176,11 @@ public final class ResourceClaimController {
         if (!released(claim, pods::get).equals(claim)) {
             // The view may not show a pod yet, so the server is asked before the pod loses its claim.
             api.call(server -> server.patch(claim, current -> released(current, server::get)));
-        } else if (owner != null && !claim.isTerminating() && Claims.consumers(claim).isEmpty() && isDone(owner) && Claims.isOwnedBy(claim, owner)) {
+        } else if (owner != null
+                && !claim.isTerminating()
+                && Claims.consumers(claim).isEmpty()
+                && isDone(owner)
+                && Claims.isOwnedBy(claim, owner)) {
             api.delete(claim);
         }
     }
@@ -165,9 +190,12 @@ public final class ResourceClaimController {
         List<Fields> remaining = new ArrayList<>(Claims.consumers(claim));
         boolean lostSome = remaining.removeIf(consumer -> {
             Pod pod = lookUp.apply(Kind.POD.key(claim.namespace(), consumer.string("name", "")));
-            return "pods".equals(consumer.get("resource")) && (pod == null || !pod.uid().equals(consumer.get("uid")) || isDone(pod));
+            return "pods".equals(consumer.get("resource"))
+                    && (pod == null || !pod.uid().equals(consumer.get("uid")) || isDone(pod));
         });
-        if (remaining.isEmpty() && (lostSome || claim.isTerminating()) && claim.meta().finalizers().contains(Claims.FINALIZER)) {
+        if (remaining.isEmpty()
+                && (lostSome || claim.isTerminating())
+                && claim.meta().finalizers().contains(Claims.FINALIZER)) {
             return Claims.deallocated(claim).withMeta(claim.meta().withoutFinalizer(Claims.FINALIZER));
         }
         return lostSome ? Claims.withConsumers(claim, remaining) : claim;

@@ -43,7 +43,7 @@ public final class DeviceSelector {
         this.supported = supported;
     }
 
-    /** Compiles an element of {@code selectors}, once for all who share it. */
+    /** Compiles a selector once for all who share it. */
     public static DeviceSelector of(Fields selector) {
         return selector.decoded(DeviceSelector.class, fields -> compile(expressionOf(fields)));
     }
@@ -54,14 +54,19 @@ public final class DeviceSelector {
 
     private static DeviceSelector compile(String expression) {
         try {
-            return new DeviceSelector(Environment.CEL.createProgram(Environment.CEL.compile(expression).getAst()), "", true);
+            return new DeviceSelector(
+                    Environment.CEL.createProgram(
+                            Environment.CEL.compile(expression).getAst()),
+                    "",
+                    true);
         } catch (CelException failure) {
             String problem = failure instanceof CelValidationException invalid
                     ? invalid.getErrors().get(0).getMessage().replace(" (in container '')", "")
                     : String.valueOf(failure.getMessage());
             Matcher missing = MISSING_FUNCTION.matcher(expression);
-            boolean supported = missing.results().noneMatch(call -> problem.matches(".*'(\\w*\\.)?" + call.group(1) + "'.*"))
-                    && !problem.matches(".*'(format|lists|ip|strings)'.*");
+            boolean supported =
+                    missing.results().noneMatch(call -> problem.matches(".*'(\\w*\\.)?" + call.group(1) + "'.*"))
+                            && !problem.matches(".*'(format|lists|ip|strings)'.*");
             return new DeviceSelector(null, problem, supported);
         }
     }
@@ -76,7 +81,7 @@ public final class DeviceSelector {
         return problem;
     }
 
-    /** Evaluates it for an element of a slice's {@code devices}. */
+    /** Evaluates it for one device of a slice. */
     public Outcome evaluate(String driver, Fields device) {
         if (program == null) {
             return new Outcome(false, "CEL compile error: " + problem);

@@ -2,7 +2,7 @@ package io.towtank.plugins.devices.cel;
 
 import com.google.common.collect.ImmutableCollection;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableMap;
 import dev.cel.bundle.Cel;
 import dev.cel.bundle.CelBuilder;
 import dev.cel.bundle.CelFactory;
@@ -22,7 +22,6 @@ import dev.cel.runtime.CelFunctionOverload;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Quantity;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -40,7 +39,7 @@ final class Environment {
 
     static final Cel CEL = new Environment().build();
 
-    private final CelBuilder builder = CelFactory.standardCelBuilder();
+    private final CelBuilder builder = CelFactory.plannerCelBuilder();
 
     private record Type<T>(CelType declared, Class<T> java) {}
 
@@ -57,12 +56,15 @@ final class Environment {
     }
 
     private Cel build() {
-        Map<String, CelType> fields = Map.of(
-                "driver", SimpleType.STRING, "attributes", byDomain(SimpleType.DYN), "capacity", byDomain(QUANTITY.declared()));
+        ImmutableMap<String, CelType> fields = ImmutableMap.of(
+                "driver",
+                SimpleType.STRING,
+                "attributes",
+                byDomain(SimpleType.DYN),
+                "capacity",
+                byDomain(QUANTITY.declared()));
         CelType device = StructType.create(
-                "kubernetes.DRADevice",
-                ImmutableSet.of("driver", "attributes", "capacity"),
-                name -> Optional.ofNullable(fields.get(name)));
+                "kubernetes.DRADevice", fields.keySet(), name -> Optional.ofNullable(fields.get(name)));
         addQuantities();
         addVersions();
         return builder.setOptions(CelOptions.current()
@@ -71,8 +73,16 @@ final class Environment {
                         .build())
                 .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
                 .addCompilerLibraries(
-                        CelExtensions.bindings(), CelExtensions.optional(), CelExtensions.strings(), CelExtensions.sets(), CelExtensions.comprehensions())
-                .addRuntimeLibraries(CelExtensions.optional(), CelExtensions.strings(), CelExtensions.sets(), CelExtensions.comprehensions())
+                        CelExtensions.bindings(),
+                        CelExtensions.optional(),
+                        CelExtensions.strings(),
+                        CelExtensions.sets(),
+                        CelExtensions.comprehensions())
+                .addRuntimeLibraries(
+                        CelExtensions.optional(),
+                        CelExtensions.strings(),
+                        CelExtensions.sets(),
+                        CelExtensions.comprehensions())
                 .setTypeProvider(new DeviceType(device))
                 .addVar("device", device)
                 .setResultType(SimpleType.BOOL)
@@ -88,7 +98,11 @@ final class Environment {
         function("isQuantity", BOOL, STRING, text -> succeeds(() -> Quantity.parse(text)));
         function("sign", INT, QUANTITY, amount -> (long) amount.signum());
         method("isInteger", BOOL, QUANTITY, Environment::isInteger);
-        method("asApproximateFloat", DOUBLE, QUANTITY, amount -> isInteger(amount) ? amount.whole() : amount.millis() / 1e3);
+        method(
+                "asApproximateFloat",
+                DOUBLE,
+                QUANTITY,
+                amount -> isInteger(amount) ? amount.whole() : amount.millis() / 1e3);
         method("asInteger", INT, QUANTITY, amount -> {
             if (!isInteger(amount)) {
                 throw new BadInputException("cannot convert value to integer");
@@ -107,11 +121,17 @@ final class Environment {
     }
 
     private void addVersions() {
-        BiFunction<String, Boolean, Semver> parse = (text, lenient) -> lenient ? Semver.parseLeniently(text) : Semver.parse(text);
+        BiFunction<String, Boolean, Semver> parse =
+                (text, lenient) -> lenient ? Semver.parseLeniently(text) : Semver.parse(text);
         function("semver", SEMVER, STRING, Semver::parse);
         function("isSemver", BOOL, STRING, text -> succeeds(() -> Semver.parse(text)));
         add("semver", false, SEMVER, List.of(STRING, BOOL), args -> parse.apply((String) args[0], (Boolean) args[1]));
-        add("isSemver", false, BOOL, List.of(STRING, BOOL), args -> succeeds(() -> parse.apply((String) args[0], (Boolean) args[1])));
+        add(
+                "isSemver",
+                false,
+                BOOL,
+                List.of(STRING, BOOL),
+                args -> succeeds(() -> parse.apply((String) args[0], (Boolean) args[1])));
         method("major", INT, SEMVER, Semver::major);
         method("minor", INT, SEMVER, Semver::minor);
         method("patch", INT, SEMVER, Semver::patch);
@@ -133,19 +153,36 @@ final class Environment {
     }
 
     private <R, A> void function(String name, Type<R> result, Type<A> argument, Function<A, R> body) {
-        add(name, false, result, List.of(argument), args -> body.apply(argument.java().cast(args[0])));
+        add(
+                name,
+                false,
+                result,
+                List.of(argument),
+                args -> body.apply(argument.java().cast(args[0])));
     }
 
     private <R, A> void method(String name, Type<R> result, Type<A> target, Function<A, R> body) {
-        add(name, true, result, List.of(target), args -> body.apply(target.java().cast(args[0])));
+        add(
+                name,
+                true,
+                result,
+                List.of(target),
+                args -> body.apply(target.java().cast(args[0])));
     }
 
-    private <R, A, B> void method(String name, Type<R> result, Type<A> target, Type<B> argument, BiFunction<A, B, R> body) {
-        add(name, true, result, List.of(target, argument), args -> body.apply(target.java().cast(args[0]), argument.java().cast(args[1])));
+    private <R, A, B> void method(
+            String name, Type<R> result, Type<A> target, Type<B> argument, BiFunction<A, B, R> body) {
+        add(
+                name,
+                true,
+                result,
+                List.of(target, argument),
+                args -> body.apply(target.java().cast(args[0]), argument.java().cast(args[1])));
     }
 
     @SuppressWarnings("Immutable") // The bodies are functions of their arguments alone.
-    private void add(String name, boolean isMethod, Type<?> result, List<Type<?>> parameters, Function<Object[], Object> body) {
+    private void add(
+            String name, boolean isMethod, Type<?> result, List<Type<?>> parameters, Function<Object[], Object> body) {
         List<CelType> types = parameters.stream().map(Type::declared).toList();
         String id = name + types.stream().map(CelType::name).toList();
         CelFunctionOverload overload = body::apply;
@@ -154,6 +191,7 @@ final class Environment {
                         isMethod
                                 ? CelOverloadDecl.newMemberOverload(id, result.declared(), types)
                                 : CelOverloadDecl.newGlobalOverload(id, result.declared(), types)))
-                .addFunctionBindings(CelFunctionBinding.from(id, parameters.stream().<Class<?>>map(Type::java).toList(), overload));
+                .addFunctionBindings(CelFunctionBinding.from(
+                        id, parameters.stream().<Class<?>>map(Type::java).toList(), overload));
     }
 }

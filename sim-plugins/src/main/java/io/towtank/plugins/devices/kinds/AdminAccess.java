@@ -29,7 +29,8 @@ final class AdminAccess implements AdmissionPlugin {
         Unstructured namespace = request.server().get(Kind.NAMESPACE.key(object.namespace()));
         List<List<DeviceRequest>> requests = DeviceRequest.in(spec);
         for (int i = 0; i < requests.size(); i++) {
-            if (requests.get(i).get(0).hasAdminAccess() && (namespace == null || !"true".equals(namespace.labels().get(LABEL)))) {
+            if (requests.get(i).get(0).hasAdminAccess()
+                    && (namespace == null || !"true".equals(namespace.labels().get(LABEL)))) {
                 throw ApiException.forbidden(
                         object.key(),
                         path + ".devices.requests[" + i + "].exactly.adminAccess",

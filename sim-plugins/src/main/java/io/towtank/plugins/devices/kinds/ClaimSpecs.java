@@ -26,12 +26,14 @@ final class ClaimSpecs {
 
     static Unstructured inCurrentVersion(Unstructured object, Fields spec) {
         Fields body = object.body().with("spec", spec);
-        return object.withBody(body.has("apiVersion") ? body.with("apiVersion", object.kind().apiVersion()) : body);
+        return object.withBody(
+                body.has("apiVersion") ? body.with("apiVersion", object.kind().apiVersion()) : body);
     }
 
     /** Returns the same instance if nothing changes, so that the claims of a template share its compiled selectors. */
     static Fields withDefaults(Fields spec, boolean old) {
-        Fields filled = spec.edit("devices", devices -> editEach(devices, "requests", request -> withRequestDefaults(request, old)));
+        Fields filled = spec.edit(
+                "devices", devices -> editEach(devices, "requests", request -> withRequestDefaults(request, old)));
         return filled.equals(spec) ? spec : filled;
     }
 
@@ -45,7 +47,9 @@ final class ClaimSpecs {
 
     private static Fields withCount(Fields choice) {
         Fields filled = choice.withDefault("allocationMode", "ExactCount");
-        return "ExactCount".equals(filled.get("allocationMode")) && filled.number("count", 0) == 0 ? filled.with("count", 1L) : filled;
+        return "ExactCount".equals(filled.get("allocationMode")) && filled.number("count", 0) == 0
+                ? filled.with("count", 1L)
+                : filled;
     }
 
     static Fields editEach(Fields fields, String key, UnaryOperator<Fields> change) {
@@ -61,8 +65,10 @@ final class ClaimSpecs {
             Validation.forEach(devices, "config", config -> references(config, names));
             Validation.forEach(devices, "constraints", constraint -> {
                 references(constraint, names);
-                if (!constraint.has("distinctAttribute") && !Validation.text(constraint, "matchAttribute").contains("/")) {
-                    throw Validation.invalid("matchAttribute", constraint.get("matchAttribute"), "must include a domain");
+                if (!constraint.has("distinctAttribute")
+                        && !Validation.text(constraint, "matchAttribute").contains("/")) {
+                    throw Validation.invalid(
+                            "matchAttribute", constraint.get("matchAttribute"), "must include a domain");
                 }
             });
         });
@@ -92,10 +98,14 @@ final class ClaimSpecs {
 
     private static void choice(Fields choice, boolean trusted) {
         NameRules.subdomain("deviceClassName", Validation.text(choice, "deviceClassName"));
-        boolean all = Validation.oneOf(choice, "allocationMode", "All", "ExactCount").equals("All");
+        boolean all =
+                Validation.oneOf(choice, "allocationMode", "All", "ExactCount").equals("All");
         long count = choice.number("count", 0);
         if (all ? count != 0 : count <= 0) {
-            throw Validation.invalid("count", count, all ? "must not be specified when allocationMode is 'All'" : "must be greater than zero");
+            throw Validation.invalid(
+                    "count",
+                    count,
+                    all ? "must not be specified when allocationMode is 'All'" : "must be greater than zero");
         }
         choice.bool("adminAccess", false);
         selectors(choice, trusted);
@@ -104,7 +114,10 @@ final class ClaimSpecs {
     private static void references(Fields rule, Set<String> names) {
         for (String name : rule.strings("requests")) {
             if (!names.contains(name)) {
-                throw Validation.invalid("requests", name, "must be the name of a request in the claim or the name of a request and a subrequest separated by '/'");
+                throw Validation.invalid(
+                        "requests",
+                        name,
+                        "must be the name of a request in the claim or the name of a request and a subrequest separated by '/'");
             }
         }
     }
@@ -112,10 +125,18 @@ final class ClaimSpecs {
     static void selectors(Fields holder, boolean trusted) {
         atMost(holder, "selectors", MAX_ENTRIES);
         Validation.forEach(holder, "selectors", selector -> {
-            Validation.under("cel", () -> NameRules.atMost("expression", Validation.text(selector.object("cel"), "expression"), MAX_EXPRESSION));
+            Validation.under(
+                    "cel",
+                    () -> NameRules.atMost(
+                            "expression", Validation.text(selector.object("cel"), "expression"), MAX_EXPRESSION));
             DeviceSelector compiled = trusted ? null : DeviceSelector.of(selector);
-            if (compiled != null && compiled.isSupported() && !compiled.problem().isEmpty()) {
-                throw Validation.invalid("cel.expression", DeviceSelector.expressionOf(selector), "compilation failed: " + compiled.problem());
+            if (compiled != null
+                    && compiled.isSupported()
+                    && !compiled.problem().isEmpty()) {
+                throw Validation.invalid(
+                        "cel.expression",
+                        DeviceSelector.expressionOf(selector),
+                        "compilation failed: " + compiled.problem());
             }
         });
     }

@@ -7,6 +7,11 @@ import java.util.List;
 public final class DeviceKinds implements Extension {
     @Override
     public List<Extension> includes() {
-        return List.of(new DeviceClasses(), new ResourceSlices(), new ResourceClaims(), new ResourceClaimTemplates(), new AdminAccess());
+        return List.of(
+                new DeviceClasses(),
+                new ResourceSlices(),
+                new ResourceClaims(),
+                new ResourceClaimTemplates(),
+                new AdminAccess());
     }
 }

@@ -15,7 +15,8 @@ final class ResourceClaimTemplates extends KindRules<Unstructured> {
     @Override
     public Unstructured withDefaults(Unstructured template) {
         return ClaimSpecs.inCurrentVersion(
-                template, template.spec().edit("spec", spec -> ClaimSpecs.withDefaults(spec, ClaimSpecs.isOld(template))));
+                template,
+                template.spec().edit("spec", spec -> ClaimSpecs.withDefaults(spec, ClaimSpecs.isOld(template))));
     }
 
     @Override

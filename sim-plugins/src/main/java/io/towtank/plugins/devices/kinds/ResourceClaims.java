@@ -49,13 +49,19 @@ final class ResourceClaims extends KindRules<Unstructured> {
     private static void validateStatus(Fields status) {
         Validation.inside(status, "allocation", allocation -> {
             Validation.inside(allocation, "nodeSelector", NameRules::nodeSelector);
-            Validation.inside(allocation, "devices", devices -> Validation.forEach(devices, "results", result -> {
-                List.of("driver", "pool", "device").forEach(field -> Validation.text(result, field));
-                result.bool("adminAccess", false);
-            }));
+            Validation.inside(
+                    allocation,
+                    "devices",
+                    devices -> Validation.forEach(devices, "results", result -> {
+                        List.of("driver", "pool", "device").forEach(field -> Validation.text(result, field));
+                        result.bool("adminAccess", false);
+                    }));
         });
         ClaimSpecs.atMost(status, "reservedFor", MAX_CONSUMERS);
-        Validation.forEach(status, "reservedFor", consumer -> List.of("resource", "name", "uid").forEach(field -> Validation.text(consumer, field)));
+        Validation.forEach(
+                status,
+                "reservedFor",
+                consumer -> List.of("resource", "name", "uid").forEach(field -> Validation.text(consumer, field)));
         if (!status.list("reservedFor").isEmpty() && !status.has("allocation")) {
             throw Validation.forbidden("reservedFor", "may not be specified when `allocated` is not set");
         }
@@ -72,7 +78,8 @@ final class ResourceClaims extends KindRules<Unstructured> {
         Map<String, Quantity> usage = super.quotaUsage(claim, now);
         for (List<DeviceRequest> choices : DeviceRequest.in(claim.spec())) {
             Map<String, Long> most = new TreeMap<>();
-            choices.forEach(choice -> most.merge(choice.className(), choice.wantsAll() ? Claims.MAX_DEVICES : choice.count(), Math::max));
+            choices.forEach(choice ->
+                    most.merge(choice.className(), choice.wantsAll() ? Claims.MAX_DEVICES : choice.count(), Math::max));
             most.forEach((name, count) -> usage.merge(name + OF_CLASS, Quantity.parse(count), Quantity::plus));
         }
         return usage;

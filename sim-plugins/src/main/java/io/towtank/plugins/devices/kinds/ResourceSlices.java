@@ -28,13 +28,21 @@ final class ResourceSlices extends KindRules<Unstructured> {
     @Override
     public Unstructured withDefaults(Unstructured slice) {
         return ClaimSpecs.inCurrentVersion(
-                slice, ClaimSpecs.isOld(slice) ? ClaimSpecs.editEach(slice.spec(), "devices", ResourceSlices::converted) : slice.spec());
+                slice,
+                ClaimSpecs.isOld(slice)
+                        ? ClaimSpecs.editEach(slice.spec(), "devices", ResourceSlices::converted)
+                        : slice.spec());
     }
 
     private static Fields converted(Fields old) {
-        Fields device = Fields.builder().putAll(old.without("basic")).putAll(old.object("basic")).build();
+        Fields device = Fields.builder()
+                .putAll(old.without("basic"))
+                .putAll(old.object("basic"))
+                .build();
         Fields.Builder capacity = Fields.builder();
-        device.object("capacity").forEach((name, amount) -> capacity.put(name, amount instanceof Fields ? amount : Fields.of("value", amount)));
+        device.object("capacity")
+                .forEach((name, amount) ->
+                        capacity.put(name, amount instanceof Fields ? amount : Fields.of("value", amount)));
         return device.withUnlessZero("capacity", capacity.build());
     }
 
@@ -50,7 +58,8 @@ final class ResourceSlices extends KindRules<Unstructured> {
                 ClaimSpecs.uniqueName(device, "", names);
                 forEachValue(device, "attributes", ResourceSlices::attribute);
                 forEachValue(device, "capacity", capacity -> {
-                    if (Resources.quantities(Fields.of("value", capacity.get("value"))).isEmpty()) {
+                    if (Resources.quantities(Fields.of("value", capacity.get("value")))
+                            .isEmpty()) {
                         throw Validation.required("value", "");
                     }
                 });
@@ -62,20 +71,29 @@ final class ResourceSlices extends KindRules<Unstructured> {
         Validation.text(pool, "name");
         Validation.notNegative(pool, "generation");
         if (pool.number("resourceSliceCount", 0) <= 0) {
-            throw Validation.invalid("resourceSliceCount", pool.number("resourceSliceCount", 0), "must be greater than zero");
+            throw Validation.invalid(
+                    "resourceSliceCount", pool.number("resourceSliceCount", 0), "must be greater than zero");
         }
     }
 
     private static void reach(Fields spec) {
         List<Boolean> ways = List.of(
-                !spec.string("nodeName", "").isEmpty(), spec.has("nodeSelector"), spec.bool("allNodes", false), spec.bool("perDeviceNodeSelection", false));
+                !spec.string("nodeName", "").isEmpty(),
+                spec.has("nodeSelector"),
+                spec.bool("allNodes", false),
+                spec.bool("perDeviceNodeSelection", false));
         if (Collections.frequency(ways, true) != 1) {
-            throw Validation.required("nodeName", "exactly one of `nodeName`, `nodeSelector`, `allNodes`, `perDeviceNodeSelection` is required");
+            throw Validation.required(
+                    "nodeName",
+                    "exactly one of `nodeName`, `nodeSelector`, `allNodes`, `perDeviceNodeSelection` is required");
         }
         Validation.inside(spec, "nodeSelector", selector -> {
             NameRules.nodeSelector(selector);
             if (selector.list("nodeSelectorTerms").size() != 1) {
-                throw Validation.invalid("nodeSelectorTerms", selector.get("nodeSelectorTerms"), "must have exactly one node selector term");
+                throw Validation.invalid(
+                        "nodeSelectorTerms",
+                        selector.get("nodeSelectorTerms"),
+                        "must have exactly one node selector term");
             }
         });
     }
