@@ -8,6 +8,7 @@ import io.towtank.core.actor.Section;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.cloud.CloudProvider;
 import io.towtank.core.cloud.InstanceType;
+import io.towtank.core.cloud.Interruptions;
 import io.towtank.core.dump.ObservedUsage;
 import io.towtank.core.kubelet.Annotations;
 import io.towtank.core.kubelet.Behaviour;
@@ -48,7 +49,7 @@ final class KubeletComponent implements Component {
 
     @Override
     public List<Section> sections() {
-        return List.of(NodeGroup.SECTION, InstanceType.SECTION, Behaviour.SECTION);
+        return List.of(NodeGroup.SECTION, InstanceType.SECTION, Interruptions.SECTION, Behaviour.SECTION);
     }
 
     /** Checks the {@code towtank/} annotations, and works out the allocatable of a node that lacks it. */

@@ -68,7 +68,9 @@ public final class Simulation {
     private final ActorContext world;
     private final Components components;
     private final Kubectl kubectl;
-    private final List<NodeDrain> drains = new ArrayList<>();
+    /** What each drain or replacement still waits for. */
+    private final List<Supplier<Optional<Diagnostic>>> unfinished = new ArrayList<>();
+
     private @Nullable Gate gate;
 
     Simulation(Shared shared, ActorContext world, Components components, Kubectl kubectl) {
@@ -305,8 +307,23 @@ public final class Simulation {
             NodeDrain drain =
                     new NodeDrain(names, (node, pods) -> true, text -> world.finding("drain", "drain: " + text));
             drain.start(shared.server(), world);
-            drains.add(drain);
+            warnUntilDone("drain", drain::obstacle);
         });
+    }
+
+    /**
+     * Starts a rolling upgrade of a node group, as the step {@code replaceNodes} does. Until it is done, the {@link #warnings()} name what it waits for.
+     */
+    public void replaceNodes(String nodeGroup, int maxSurge, int maxUnavailable) {
+        doInside(() -> warnUntilDone(
+                "replace-nodes",
+                shared.service(CloudOperations.class).replaceNodes(nodeGroup, maxSurge, maxUnavailable)::obstacle));
+    }
+
+    private void warnUntilDone(String code, Supplier<Optional<String>> obstacle) {
+        unfinished.add(() -> obstacle.get()
+                .map(why -> Diagnostic.finding(code, code + ": has not finished with " + why)
+                        .at(elapsed())));
     }
 
     /** As {@code kubectl uncordon}. A drain that is under way goes on. */
@@ -412,11 +429,7 @@ public final class Simulation {
     /** The gaps, likely mistakes and findings so far, in the order in which they arose. */
     public List<Diagnostic> diagnostics() {
         return inside(() -> Stream.concat(
-                        shared.diagnostics().all().stream(),
-                        drains.stream()
-                                .flatMap(drain -> drain.obstacle().stream())
-                                .map(why -> Diagnostic.finding("drain", "drain: has not finished with " + why)
-                                        .at(elapsed())))
+                        shared.diagnostics().all().stream(), unfinished.stream().flatMap(each -> each.get().stream()))
                 .toList());
     }
 

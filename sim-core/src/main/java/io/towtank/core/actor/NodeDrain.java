@@ -29,12 +29,18 @@ public final class NodeDrain {
     private final Map<String, String> held = new LinkedHashMap<>();
 
     private String node = "";
+    private Runnable whenDone = () -> {};
 
     /** {@code mayEmpty} gets each node with the pods that would leave it; one that it refuses is only cordoned. */
     public NodeDrain(List<String> nodes, BiPredicate<String, List<Pod>> mayEmpty, Consumer<String> warn) {
         this.waiting = new ArrayDeque<>(nodes);
         this.mayEmpty = mayEmpty;
         this.warn = warn;
+    }
+
+    /** Runs the action once the last pod has left, or has been refused for good. */
+    public void whenDone(Runnable action) {
+        whenDone = action;
     }
 
     public void start(ApiServer server, ActorContext parent) {
@@ -65,6 +71,9 @@ public final class NodeDrain {
                     }
                 });
             }
+        }
+        if (held.isEmpty()) {
+            whenDone.run();
         }
     }
 

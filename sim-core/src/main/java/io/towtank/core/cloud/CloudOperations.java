@@ -19,4 +19,16 @@ public interface CloudOperations {
 
     /** Gives notice that the node's machine will be gone after that many nanoseconds. Its group then gets another. */
     void interrupt(String node, long notice);
+
+    /** Whether node groups may replace machines of their own accord, after interruptions by chance or to repair them. */
+    boolean replacesByItself();
+
+    /**
+     * Starts to replace the nodes that the group has now, even beyond its {@code maxSize}. Each is drained under the
+     * disruption budgets, however long that takes, and deleted.
+     *
+     * @param maxSurge how many nodes at a time get their replacement before they are drained
+     * @param maxUnavailable how many more at a time get it after they are deleted
+     */
+    NodeReplacement replaceNodes(String group, int maxSurge, int maxUnavailable);
 }

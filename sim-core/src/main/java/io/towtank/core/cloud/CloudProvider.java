@@ -3,6 +3,7 @@ package io.towtank.core.cloud;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.dump.NodeGroupDiscovery;
+import io.towtank.core.engine.Urgency;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.Heartbeats;
 import io.towtank.core.kubelet.Kubelets;
@@ -13,6 +14,7 @@ import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
+import io.towtank.core.model.Times;
 import io.towtank.core.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,12 +33,17 @@ public final class CloudProvider implements CloudOperations {
     private final Catalogue catalogue;
     private final InstanceGroups groups;
     private final FleetProvider fleet;
+    private final GroupRepair repair;
+    private final List<Interruptions> interruptions;
+    private final List<NodeReplacement> replacements = new ArrayList<>();
     private final Map<String, List<Node>> silencedByZone = new HashMap<>();
 
     /** Makes the nodes of time 0, and provides {@link Cloud}, {@link Fleet} and {@link CloudOperations}. */
     public CloudProvider(Setup setup, ActorContext context, Kubelets kubelets) {
         this.context = context;
-        machines = new VirtualMachines(setup, context, kubelets);
+        interruptions = setup.extensions(Interruptions.class);
+        machines = new VirtualMachines(setup, context, kubelets, this::registered);
+        repair = new GroupRepair(machines);
         catalogue = new Catalogue(setup);
         groups = new InstanceGroups(machines, this::requireZone);
         fleet = new FleetProvider(machines, groups, catalogue);
@@ -57,10 +64,50 @@ public final class CloudProvider implements CloudOperations {
     /** Follows the nodes that come and go through the API. A machine ends with its node. */
     public void nodeChanged(@Nullable Node before, @Nullable Node after) {
         groups.nodeChanged(before, after);
-        VirtualMachine vm = before == null || after != null ? null : machines.get(before.name());
-        if (vm != null && vm.registered && machines.server.get(vm.node.key()) == null) {
+        VirtualMachine vm = machines.get(
+                Objects.requireNonNull(after != null ? after : before).name());
+        if (vm != null && after != null) {
+            repair.watch(vm, after);
+        } else if (vm != null && vm.registered && machines.server.get(vm.node.key()) == null) {
             machines.forget(vm);
         }
+        if (!replacements.isEmpty()) {
+            // The nodes are seen by the world, and the cloud acts under its own name.
+            context.after(0, this::advanceReplacements);
+        }
+    }
+
+    private void advanceReplacements() {
+        replacements.forEach(NodeReplacement::advance);
+        replacements.removeIf(NodeReplacement::isDone);
+    }
+
+    private void registered(VirtualMachine vm, Node node) {
+        repair.watch(vm, node);
+        for (Interruptions rate : interruptions) {
+            if (rate.strikes(node)) {
+                long time = rate.drawTime(context.now(), context.random());
+                vm.interruptions.add(context.at(time, Urgency.IDLE, () -> {
+                    context.setCause(0);
+                    interrupt(vm.name, rate.notice());
+                }));
+            }
+        }
+    }
+
+    @Override
+    public boolean replacesByItself() {
+        return !interruptions.isEmpty()
+                || groups.groups().stream().anyMatch(group -> group.repairAfter() != Times.FOREVER);
+    }
+
+    @Override
+    public NodeReplacement replaceNodes(String group, int maxSurge, int maxUnavailable) {
+        NodeReplacement replacement =
+                new NodeReplacement(machines, repair, groups.require(group), maxSurge, maxUnavailable);
+        replacements.add(replacement);
+        advanceReplacements();
+        return replacement;
     }
 
     @Override
@@ -74,7 +121,12 @@ public final class CloudProvider implements CloudOperations {
         requireZone(zone);
         machines.stockouts.failedZones.add(zone);
         Predicate<Node> inZone = node -> zone.equals(NodeGroup.zoneOf(node));
-        machines.abandon(inZone);
+        for (VirtualMachine vm : machines.abandon(inZone)) {
+            if (vm.pool instanceof InstanceGroup) {
+                repair.owe(vm);
+            }
+        }
+        repair.retry();
         Heartbeats heartbeats = context.service(Heartbeats.class);
         List<Node> silenced = silencedByZone.computeIfAbsent(zone, absent -> new ArrayList<>());
         for (Node node : machines.server.list(Kind.NODE)) {
@@ -90,6 +142,8 @@ public final class CloudProvider implements CloudOperations {
     public void recoverZone(String zone) {
         requireZone(zone);
         machines.stockouts.failedZones.remove(zone);
+        groups.recoveries.tell(zone);
+        repair.retry();
         for (Node silenced : Objects.requireNonNullElse(silencedByZone.remove(zone), List.<Node>of())) {
             Node node = machines.server.get(silenced.key());
             if (node != null
@@ -117,22 +171,26 @@ public final class CloudProvider implements CloudOperations {
 
     @Override
     public void interrupt(String node, long notice) {
-        VirtualMachine vm = machines.get(node);
         Key<Node> key = Kind.NODE.key(node);
+        VirtualMachine vm = machines.get(node);
+        if (!machines.isTaken(node) || notice < 0) {
+            throw new BadInputException(notice < 0 ? "a notice must not be negative" : "there is no node " + node);
+        }
         context.because(context.cause(), () -> {
             context.note(
                     key, () -> "the cloud gave notice that it takes the machine back in " + Durations.format(notice));
             if (vm != null && !(vm.pool instanceof InstanceGroup)) {
-                fleet.announce(new Fleet.Interruption(node, context.now() + notice));
+                fleet.listeners.tell(new Fleet.Interruption(node, context.now() + notice));
             }
             context.after(notice, () -> {
-                if (vm != null && !vm.equals(machines.get(node))) {
+                if (vm != null && !machines.has(vm)) {
                     return;
                 }
                 context.note(key, () -> "the cloud took the machine back");
-                machines.terminate(node);
-                if (vm != null && vm.pool instanceof InstanceGroup pool) {
-                    groups.replace(pool, vm);
+                if (vm == null) {
+                    machines.terminate(node);
+                } else {
+                    repair.lose(vm);
                 }
             });
         });

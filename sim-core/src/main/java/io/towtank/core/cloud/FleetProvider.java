@@ -11,7 +11,6 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Unstructured;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Launches machines one by one, and bills them by their offerings. */
 final class FleetProvider implements Fleet {
-    private record Listener(ActorContext context, Consumer<Interruption> action) {}
+    final Listeners<Interruption> listeners = new Listeners<>();
 
     private final VirtualMachines machines;
     private final InstanceGroups groups;
@@ -29,7 +28,6 @@ final class FleetProvider implements Fleet {
     private final ActorContext context;
     private final Map<String, MachinePool> pools = new LinkedHashMap<>();
     private final Map<List<Resources>, NodeBootstrap> bootstraps = new HashMap<>();
-    private final List<Listener> listeners = new ArrayList<>();
 
     FleetProvider(VirtualMachines machines, InstanceGroups groups, Catalogue catalogue) {
         this.machines = machines;
@@ -123,14 +121,7 @@ final class FleetProvider implements Fleet {
 
     @Override
     public void onInterruption(ActorContext listener, Consumer<Interruption> action) {
-        Listener added = new Listener(listener, action);
-        listeners.add(added);
-        listener.onStop(() -> listeners.remove(added));
-    }
-
-    void announce(Interruption interruption) {
-        listeners.forEach(
-                listener -> listener.context().after(0, () -> listener.action().accept(interruption)));
+        listeners.add(listener, action);
     }
 
     @Override

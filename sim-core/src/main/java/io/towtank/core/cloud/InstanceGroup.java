@@ -2,10 +2,12 @@ package io.towtank.core.cloud;
 
 import io.towtank.core.kubelet.NodeBootstrap;
 import io.towtank.core.kubelet.NodeGroup;
+import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Node;
+import io.towtank.core.text.Words;
 import java.util.List;
 
 /** A node group in one simulation: what its nodes look like, and which it has. */
@@ -32,6 +34,14 @@ final class InstanceGroup extends MachinePool {
     /** The group's zones; for a group without any, one that is empty. */
     List<String> zones() {
         return group.zones().isEmpty() ? List.of(labels.string(Labels.ZONE, "")) : group.zones();
+    }
+
+    /** That zone, which must be the group's; or all its zones for an empty one. */
+    List<String> zones(String only) {
+        if (!only.isEmpty() && !zones().contains(only)) {
+            throw new BadInputException(Words.unknown("zone", only, zones()));
+        }
+        return only.isEmpty() ? zones() : List.of(only);
     }
 
     String nextZone() {

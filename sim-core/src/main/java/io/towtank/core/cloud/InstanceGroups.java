@@ -19,11 +19,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the machines of the node groups, and keeps count of them. */
 final class InstanceGroups implements Cloud {
+    final Listeners<String> recoveries = new Listeners<>();
+
     private final VirtualMachines machines;
     private final ApiServer server;
     private final ActorContext context;
@@ -54,7 +55,7 @@ final class InstanceGroups implements Cloud {
             Unstored.created(template(group.name()));
             pool.bootstrap.activate();
             for (int i = 0; i < group.size(); i++) {
-                Meta meta = nextMeta(pool, pool.nextZone()).withIdentity("", created);
+                Meta meta = machines.nextMeta(pool, pool.nextZone()).withIdentity("", created);
                 Node node = server.create(pool.bootstrap.registration(meta, created));
                 machines.adopt(pool, node, group.price());
                 pool.bootstrap.createMirrorPods(node);
@@ -86,16 +87,8 @@ final class InstanceGroups implements Cloud {
         }
     }
 
-    private Meta nextMeta(InstanceGroup pool, String zone) {
-        String name = pool.nextName();
-        while (machines.isTaken(name)) {
-            name = pool.nextName();
-        }
-        return pool.metaOf(name, zone);
-    }
-
     @Override
-    public Answer request(String group, int count) {
+    public Answer request(String group, String only, int count) {
         InstanceGroup pool = require(group);
         if (count < 0) {
             throw new IllegalArgumentException("cannot request " + count + " nodes");
@@ -103,50 +96,45 @@ final class InstanceGroups implements Cloud {
         if (count > pool.group.maxSize() - pool.vms.size()) {
             return Answer.ABOVE_MAX_SIZE;
         }
-        List<String> open = pool.zones().stream()
+        List<String> open = pool.zones(only).stream()
                 .filter(zone -> !stockouts.refuses(group, pool.template(zone), context.now()))
                 .toList();
         if (open.isEmpty()) {
             return Answer.OUT_OF_STOCK;
         }
         for (int i = 0; i < count; i++) {
-            String zone = pool.nextZone();
+            String zone = only.isEmpty() ? pool.nextZone() : only;
             while (!open.contains(zone)) {
                 zone = pool.nextZone();
             }
-            launch(pool, zone, "");
+            launch(pool, zone);
         }
         return Answer.ACCEPTED;
     }
 
-    private VirtualMachine launch(InstanceGroup pool, String zone, String purpose) {
-        VirtualMachine vm = machines.add(pool, pool.bootstrap.template(nextMeta(pool, zone)), pool.group.price());
+    private void launch(InstanceGroup pool, String zone) {
+        VirtualMachine vm = machines.addTo(pool, zone);
         boolean lost = stockouts.loses(pool.name, vm.node, context.now());
         // Each machine's note becomes the cause of its own timers only.
         context.because(context.cause(), () -> {
             context.note(
                     vm.node.key(),
-                    () -> "requested of the node group " + pool.name + purpose
-                            + (lost ? ", which is out of stock" : ""));
+                    () -> "requested of the node group " + pool.name + (lost ? ", which is out of stock" : ""));
             if (!lost) {
                 machines.start(vm, pool.bootstrap, pool.group.provisioning());
             }
         });
-        return vm;
-    }
-
-    /** Asks for a machine in the place of one that is lost. */
-    void replace(InstanceGroup pool, VirtualMachine lost) {
-        Stream.concat(Stream.of(lost.zone()), pool.zones().stream())
-                .filter(zone -> !stockouts.refuses(pool.name, pool.template(zone), context.now()))
-                .findFirst()
-                .ifPresent(zone -> launch(pool, zone, " in the place of " + lost.name));
     }
 
     @Override
-    public boolean refusesForGood(String group) {
+    public boolean refusesForGood(String group, String only) {
         InstanceGroup pool = require(group);
-        return pool.zones().stream().allMatch(zone -> stockouts.refusesForGood(group, pool.template(zone)));
+        return pool.zones(only).stream().allMatch(zone -> stockouts.refusesForGood(group, pool.template(zone)));
+    }
+
+    @Override
+    public void onRecovery(ActorContext listener, Runnable action) {
+        recoveries.add(listener, zone -> action.run());
     }
 
     @Override
@@ -175,9 +163,9 @@ final class InstanceGroups implements Cloud {
     }
 
     @Override
-    public Node template(String group) {
+    public Node template(String group, String zone) {
         InstanceGroup pool = require(group);
-        return pool.template(pool.zones().get(0));
+        return pool.template(pool.zones(zone).get(0));
     }
 
     @Override
@@ -186,8 +174,8 @@ final class InstanceGroups implements Cloud {
     }
 
     @Override
-    public int targetSize(String group) {
-        return require(group).vms.size();
+    public int targetSize(String group, String zone) {
+        return zone.isEmpty() ? require(group).vms.size() : require(group).sizeIn(zone);
     }
 
     @Override

@@ -57,6 +57,11 @@ public record InstanceType(
     /** Reads an entry of a scenario's {@code instanceTypes}. */
     public static InstanceType of(Input input) {
         FORM.check(input);
+        for (String field : List.of("capacity", "offerings")) {
+            if (!input.has(field)) {
+                throw input.error("needs " + field);
+            }
+        }
         Resources capacity = resources(input.get("capacity"));
         if (!input.get("capacity").has(Resources.PODS)) {
             capacity = capacity.with(Resources.PODS, DEFAULT_PODS);

@@ -1,5 +1,7 @@
 package io.towtank.core.cloud;
 
+import io.towtank.core.model.Node;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -8,6 +10,7 @@ class MachinePool {
     final String name;
     final Map<String, VirtualMachine> vms = new LinkedHashMap<>();
 
+    private final Map<String, Integer> sizeByZone = new HashMap<>();
     private double hoursOfEnded;
     private double costOfEnded;
 
@@ -15,7 +18,24 @@ class MachinePool {
         this.name = name;
     }
 
+    void add(VirtualMachine vm) {
+        vms.put(vm.name, vm);
+        sizeByZone.merge(vm.zone(), 1, Integer::sum);
+    }
+
+    /** Gives a machine that has not started another node, which may be in another zone. */
+    void move(VirtualMachine vm, Node node) {
+        sizeByZone.merge(vm.zone(), -1, Integer::sum);
+        vm.node = node;
+        add(vm);
+    }
+
+    int sizeIn(String zone) {
+        return sizeByZone.getOrDefault(zone, 0);
+    }
+
     void remove(VirtualMachine vm, long now) {
+        sizeByZone.merge(vm.zone(), -1, Integer::sum);
         vms.remove(vm.name);
         hoursOfEnded += vm.hoursUntil(now);
         costOfEnded += vm.hoursUntil(now) * vm.price;

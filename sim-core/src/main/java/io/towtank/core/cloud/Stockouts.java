@@ -54,6 +54,10 @@ final class Stockouts {
                         each -> each.covers(pool, node, now) && each.stockout().isSilent());
     }
 
+    boolean delivers(String pool, Node node, long now) {
+        return !refuses(pool, node, now) && !loses(pool, node, now);
+    }
+
     /** When the next stockout ends, or {@link Times#FOREVER}. */
     long nextEnd(long now) {
         return begun.stream()

@@ -12,18 +12,20 @@ import io.towtank.core.kubelet.Machines;
 import io.towtank.core.kubelet.NodeBootstrap;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Meta;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Times;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** All machines of the cloud: it starts them, registers their nodes, and ends them. */
 final class VirtualMachines {
-    private static final Taint NOT_READY = Taint.of(Taint.NOT_READY, Taint.Effect.NO_SCHEDULE);
+    static final Taint NOT_READY = Taint.of(Taint.NOT_READY, Taint.Effect.NO_SCHEDULE);
 
     final ApiServer server;
     final ActorContext context;
@@ -31,9 +33,12 @@ final class VirtualMachines {
     final Stockouts stockouts = new Stockouts();
 
     private final boolean hasControllers;
+    private final BiConsumer<VirtualMachine, Node> onRegistration;
     private final Map<String, VirtualMachine> byName = new LinkedHashMap<>();
 
-    VirtualMachines(Setup setup, ActorContext context, Kubelets kubelets) {
+    VirtualMachines(
+            Setup setup, ActorContext context, Kubelets kubelets, BiConsumer<VirtualMachine, Node> onRegistration) {
+        this.onRegistration = onRegistration;
         this.server = setup.server();
         this.context = context;
         this.kubelets = kubelets;
@@ -45,8 +50,8 @@ final class VirtualMachines {
         return byName.get(name);
     }
 
-    List<VirtualMachine> all() {
-        return List.copyOf(byName.values());
+    boolean has(VirtualMachine vm) {
+        return vm.equals(byName.get(vm.name));
     }
 
     boolean isTaken(String name) {
@@ -57,16 +62,29 @@ final class VirtualMachines {
     VirtualMachine add(MachinePool pool, Node node, double price) {
         VirtualMachine vm = new VirtualMachine(pool, node, price, context.now());
         byName.put(vm.name, vm);
-        pool.vms.put(vm.name, vm);
+        pool.add(vm);
         return vm;
+    }
+
+    VirtualMachine addTo(InstanceGroup pool, String zone) {
+        return add(pool, pool.bootstrap.template(nextMeta(pool, zone)), pool.group.price());
+    }
+
+    Meta nextMeta(InstanceGroup pool, String zone) {
+        String name = pool.nextName();
+        while (isTaken(name)) {
+            name = pool.nextName();
+        }
+        return pool.metaOf(name, zone);
     }
 
     /** Lists the machine of a node that is in the API already. */
     void adopt(MachinePool pool, Node node, double price) {
         VirtualMachine vm = byName.containsKey(node.name()) ? byName.get(node.name()) : add(pool, node, price);
-        vm.registered = true;
-        if (vm.startedAt == Times.NEVER) {
-            vm.startedAt = context.now();
+        if (!vm.registered) {
+            vm.registered = true;
+            vm.startedAt = vm.startedAt == Times.NEVER ? context.now() : vm.startedAt;
+            onRegistration.accept(vm, node);
         }
     }
 
@@ -88,23 +106,26 @@ final class VirtualMachines {
         }
         vm.registered = true;
         vm.timer = context.at(readyAt, bootstrap.boot(vm.name, hasControllers ? null : NOT_READY));
+        onRegistration.accept(vm, node);
     }
 
-    /** The machines that are on their way, and whose nodes would pass the test, never come. */
-    void abandon(Predicate<Node> lost) {
-        for (VirtualMachine vm : byName.values()) {
-            if (!vm.registered && lost.test(vm.node)) {
-                vm.cancelTimer();
-                vm.startedAt = Times.NEVER;
-            }
+    /** Stops the machines that are on their way and whose nodes would pass the test, and returns them. */
+    List<VirtualMachine> abandon(Predicate<Node> lost) {
+        List<VirtualMachine> abandoned = byName.values().stream()
+                .filter(vm -> !vm.registered && vm.startedAt != Times.NEVER && lost.test(vm.node))
+                .toList();
+        for (VirtualMachine vm : abandoned) {
+            vm.cancelTimers();
+            vm.startedAt = Times.NEVER;
         }
+        return abandoned;
     }
 
     /** Takes a machine off the list and off its bill, and leaves its node alone. */
     void forget(VirtualMachine vm) {
         byName.remove(vm.name);
         vm.pool.remove(vm, context.now());
-        vm.cancelTimer();
+        vm.cancelTimers();
     }
 
     /** Ends the machine of that name, if it is the cloud's, and deletes the node of that name, if there is one. */

@@ -12,6 +12,7 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Taint;
+import io.towtank.core.model.Times;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.core.schema.ValueType;
@@ -32,12 +33,14 @@ import org.jspecify.annotations.Nullable;
 public final class NodeGroup implements Extension {
     public static final String LABEL = "towtank/node-group";
 
+    public static final String GKE_POOL = "cloud.google.com/gke-nodepool";
+
     private static final List<String> CLOUD_LABELS = List.of(
             "kubernetes.azure.com/agentpool",
             "agentpool",
             "eks.amazonaws.com/nodegroup",
             "alpha.eksctl.io/nodegroup-name",
-            "cloud.google.com/gke-nodepool",
+            GKE_POOL,
             "karpenter.sh/nodepool",
             "karpenter.sh/provisioner-name");
     private static final int LONGEST_NAME = 55;
@@ -78,6 +81,10 @@ public final class NodeGroup implements Extension {
                     Types.MANIFEST.list(),
                     "Pod manifests that run on each of its nodes, from the moment it starts.")
             .field("provisioning", Types.RANGE, "90s", "From the request for a node until it is Ready.")
+            .field(
+                    "repairAfter",
+                    Types.DURATION,
+                    "A node that is not Ready for this long is replaced. By default none is.")
             .field("price", Types.NUMBER.with("minimum", 0), 0, "Of one node for one hour.");
 
     public static final Section SECTION = Section.listOf("nodeGroups", "Pools of equal nodes.", FORM, NodeGroup::of);
@@ -91,6 +98,7 @@ public final class NodeGroup implements Extension {
     private final Map<String, Fields> labelsByZone;
     private final Range provisioning;
     private final double price;
+    private final long repairAfter;
 
     private NodeGroup(Input input, Map<String, Fields> labelsByZone) {
         this.labelsByZone = labelsByZone;
@@ -107,6 +115,7 @@ public final class NodeGroup implements Extension {
         }
         zones = input.get("zones").elements().stream().map(Input::text).toList();
         provisioning = input.get("provisioning").or(PROVISIONING, Input::range);
+        repairAfter = input.get("repairAfter").or(Times.FOREVER, Input::duration);
         price = input.get("price").or(0.0, NodeGroup::readPrice);
         for (Input list : List.of(input.get("allocatable"), input.get("capacity"))) {
             list.parsed(() -> Resources.of(list.fields()));
@@ -190,6 +199,16 @@ public final class NodeGroup implements Extension {
 
     public double price() {
         return price;
+    }
+
+    /** The nanoseconds for which a node may be not Ready before it is replaced, or {@link Times#FOREVER}. */
+    public long repairAfter() {
+        return repairAfter;
+    }
+
+    /** Whether each of its zones scales and is repaired on its own, as in a pool of GKE. */
+    public boolean isZonal() {
+        return zones.size() > 1 && input.get("labels").has(GKE_POOL);
     }
 
     /** Returns a copy with other fields, and with further labels for the nodes of each zone. */
@@ -292,6 +311,11 @@ public final class NodeGroup implements Extension {
         /** From the request for a node until it is Ready. The default is 90 s. */
         public Builder provisioning(Duration time) {
             return set("provisioning", Durations.format(time.toNanos()));
+        }
+
+        /** A node that is not Ready for this long is replaced. By default none is. */
+        public Builder repairAfter(Duration time) {
+            return set("repairAfter", Durations.format(time.toNanos()));
         }
 
         /** In any currency. The default is 0. */

@@ -31,12 +31,13 @@ final class AutoscalerLoop {
         if (context.snapshot.groups().isEmpty()) {
             context.actor.mistake(
                     "idle-autoscaler", "the autoscaler has no node group, so it adds and removes no node");
-        } else if (context.options.comparator.isIneffective()) {
+        } else if (context.options.comparator.isIneffective(context.cloud.groups())) {
             context.actor.mistake(
                     "idle-autoscaler",
                     "balance-similar-node-groups finds no similar groups until balancing-ignore-label names "
                             + NodeGroup.LABEL);
         }
+        context.cloud.onRecovery(context.actor, context::clusterChanged);
         context.snapshot.watch();
         context.unschedulable.watch();
         scaleDown.untaintLeftovers();

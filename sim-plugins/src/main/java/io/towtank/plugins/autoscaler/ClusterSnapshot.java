@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,12 @@ final class ClusterSnapshot {
 
     ClusterSnapshot(AutoscalingContext context) {
         this.context = context;
-        context.cloud.groups().forEach(spec -> groups.put(spec.name(), new NodeGroupState(spec, context.cloud)));
+        for (NodeGroup spec : context.cloud.groups()) {
+            for (String zone : spec.isZonal() ? spec.zones() : List.of("")) {
+                NodeGroupState group = new NodeGroupState(spec, zone, context.cloud);
+                groups.put(group.name(), group);
+            }
+        }
     }
 
     void watch() {
@@ -56,7 +62,11 @@ final class ClusterSnapshot {
 
     @Nullable
     NodeGroupState groupOf(Node node) {
-        return groups.get(NodeGroup.nameOf(node));
+        String name = NodeGroup.nameOf(node);
+        NodeGroupState whole = groups.get(name);
+        return whole != null || name == null
+                ? whole
+                : groups.get(NodeGroupState.nameOf(name, Objects.requireNonNullElse(NodeGroup.zoneOf(node), "")));
     }
 
     @Nullable

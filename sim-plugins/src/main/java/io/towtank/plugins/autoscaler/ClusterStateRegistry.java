@@ -101,13 +101,13 @@ final class ClusterStateRegistry {
         if (group.targetSize() <= group.nodes.size()) {
             return;
         }
-        for (Cloud.Instance instance : context.cloud.instances(group.name())) {
+        for (Cloud.Instance instance : group.instances()) {
             // The timeout starts at the first pass after the request, which first sees the instance as unregistered.
             long deadline = instance.requestedAt() + context.options.scanInterval + options.provisionTime();
             if (instance.registered() || !context.hasReached(deadline)) {
                 continue;
             }
-            if (options.forceDeleteUnregistered() || group.targetSize() > group.spec.minSize()) {
+            if (options.forceDeleteUnregistered() || group.totalSize() > group.spec.minSize()) {
                 context.actor.setCause(group.requestCause);
                 context.actor.note(Kind.NODE.key(instance.name()), () -> "given up, as it never registered");
                 context.cloud.delete(instance.name());

@@ -15,6 +15,7 @@ import java.util.List;
  */
 record NodeGroupComparator(
         boolean enabled,
+        String provider,
         List<String> ignoredLabels,
         List<String> onlyLabels,
         double memoryRatio,
@@ -32,6 +33,10 @@ record NodeGroupComparator(
         ignored.addAll(List.of("beta.kubernetes.io/fluentd-ds-ready", "kops.k8s.io/instancegroup"));
         return new NodeGroupComparator(
                 flags.bool("balance-similar-node-groups", false, "Whether it splits a scale-up among similar groups."),
+                flags.string(
+                        "cloud-provider",
+                        "",
+                        "Whose labels balancing ignores: aws, azure or gce. By default the nodes' labels tell."),
                 List.copyOf(ignored),
                 only,
                 flags.decimal(
@@ -43,8 +48,13 @@ record NodeGroupComparator(
     }
 
     /** Whether balancing is enabled but cannot work, because the label with the group's name is not ignored. */
-    boolean isIneffective() {
-        return enabled && onlyLabels.isEmpty() && !ignoredLabels.contains(NodeGroup.LABEL);
+    boolean isIneffective(List<NodeGroup> groups) {
+        return enabled
+                && onlyLabels.isEmpty()
+                && !ignoredLabels.contains(NodeGroup.LABEL)
+                && groups.stream()
+                        .noneMatch(group -> ProviderLabels.isInPool(
+                                Labels.of(group.input().get("labels").fields())));
     }
 
     boolean areSimilar(NodeTemplate one, NodeTemplate other) {
@@ -56,6 +66,11 @@ record NodeGroupComparator(
                 return value != null && value.equals(second.get(key));
             });
         }
+        if (ProviderLabels.of(provider, first)
+                .filter(cloud -> cloud.areAlwaysSimilar(first, second))
+                .isPresent()) {
+            return true;
+        }
         Resources a = one.node().capacity();
         Resources b = other.node().capacity();
         return a.with(Resources.MEMORY, 0).equals(b.with(Resources.MEMORY, 0))
@@ -66,11 +81,13 @@ record NodeGroupComparator(
     }
 
     private Fields comparedLabels(Labels labels) {
-        Fields rest = labels.toFields();
-        for (String key : ignoredLabels) {
-            rest = rest.without(key);
-        }
-        return rest;
+        Fields rest = labels.toFields()
+                .without(ignoredLabels)
+                .without(ProviderLabels.of(provider, labels)
+                        .map(ProviderLabels::ignoredInBalancing)
+                        .orElse(List.of()));
+        // The real nodes of a cloud's pool lack the label that Towtank gives to new ones.
+        return ProviderLabels.isInPool(labels) ? rest.without(NodeGroup.LABEL) : rest;
     }
 
     private static boolean isWithinRatio(Resources a, Resources b, double ratio) {

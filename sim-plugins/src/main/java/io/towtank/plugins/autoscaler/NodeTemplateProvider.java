@@ -81,7 +81,9 @@ final class NodeTemplateProvider {
     }
 
     private List<Node> samplesByZone(NodeGroupState group, boolean hasPendingPods) {
-        int maxZones = hasPendingPods ? Math.max(1, group.spec.zones().size()) : 1;
+        int maxZones = hasPendingPods && group.zone.isEmpty()
+                ? Math.max(1, group.spec.zones().size())
+                : 1;
         Map<String, Node> byZone = new LinkedHashMap<>();
         for (Node node : group.nodes.values()) {
             if (node.isUnschedulable()
@@ -110,16 +112,18 @@ final class NodeTemplateProvider {
     }
 
     NodeTemplate of(NodeGroupState group) {
-        return templates.computeIfAbsent(group.name(), this::build);
+        return templates.computeIfAbsent(group.name(), name -> build(group));
     }
 
-    private NodeTemplate build(String group) {
-        NodeTemplate sample = samples.get(group);
+    private NodeTemplate build(NodeGroupState group) {
+        NodeTemplate sample = samples.get(group.name());
         boolean addsMissingDaemonSets = sample == null || context.options.scaleUp.forceDaemonSets();
         if (sample == null) {
-            sample = new NodeTemplate(context.cloud.template(group), context.cloud.staticPods(group));
+            sample = new NodeTemplate(
+                    context.cloud.template(group.spec.name(), group.zone), context.cloud.staticPods(group.spec.name()));
         }
-        Node node = NodeTemplate.renamed(context.options.taints.sanitize(sample.node()), "template-node-for-" + group);
+        Node node = NodeTemplate.renamed(
+                context.options.taints.sanitize(sample.node()), "template-node-for-" + group.name());
         List<Pod> startupPods = new ArrayList<>(sample.startupPods());
         for (Unstructured daemonSet : daemonSets.list()) {
             Pod pod = podOf(daemonSet);

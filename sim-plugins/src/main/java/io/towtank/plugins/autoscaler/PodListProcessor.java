@@ -2,6 +2,7 @@ package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
+import io.towtank.core.model.Gpus;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.scheduler.NodeInfo;
@@ -102,7 +103,7 @@ final class PodListProcessor {
         long oldestWithGpu = Long.MAX_VALUE;
         for (Pod pod : pods) {
             oldest = Math.min(oldest, pod.meta().creationTime());
-            if (pod.spec().requests().get(Pods.GPU) > 0) {
+            if (Gpus.resourceIn(pod.spec().requests()) != null) {
                 oldestWithGpu = Math.min(oldestWithGpu, pod.meta().creationTime());
             }
         }

@@ -10,8 +10,6 @@ import io.towtank.core.model.Times;
 final class Pods {
     static final String KEY_PREFIX = "cluster-autoscaler.kubernetes.io/";
 
-    static final String GPU = "nvidia.com/gpu";
-
     private static final String DAEMON_ANNOTATION = KEY_PREFIX + "daemonset-pod";
 
     private Pods() {}

@@ -101,7 +101,7 @@ final class ScaleDownActuator {
 
     private boolean keepsMinimumSizes(UnneededNode candidate) {
         NodeGroupState group = candidate.group();
-        if (group.targetSize() - countDeletions(each -> each.group().equals(group)) <= group.spec.minSize()) {
+        if (group.totalSize() - countDeletions(each -> each.group().spec.equals(group.spec)) <= group.spec.minSize()) {
             return false;
         }
         ResourceLimiter limiter = context.options.resourceLimiter;

@@ -88,7 +88,7 @@ final class ScaleDownCandidates {
     }
 
     private boolean mayShrink(NodeGroupState group) {
-        return group.targetSize() > group.spec.minSize()
+        return group.totalSize() > group.spec.minSize()
                 && (!context.options.delays.local() || context.hasReached(group.cooldownEnd));
     }
 }

@@ -2,15 +2,18 @@ package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.engine.Urgency;
 import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.Pod;
 import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.PluginRejection;
 import io.towtank.plugins.autoscaler.ResourceLimiter.Capacity;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +106,7 @@ final class ScaleUpOrchestrator {
     boolean scaleUpToMinSizes() {
         boolean accepted = false;
         for (NodeGroupState group : context.snapshot.groups()) {
-            int size = group.targetSize();
+            int size = group.totalSize();
             if (size < group.spec.minSize() && skipReason(group, capacityInUse()) == null) {
                 int allowed = context.options.resourceLimiter.nodesAllowed(capacityInUse(), nodeCapacityOf(group));
                 if (options.maxNodesTotal() > 0) {
@@ -111,7 +114,12 @@ final class ScaleUpOrchestrator {
                     allowed = Math.min(allowed, options.maxNodesTotal() - size);
                 }
                 int count = Math.min(group.spec.minSize() - size, allowed);
-                accepted |= count > 0 && request(new ScaleUpInfo(group, size, size + count));
+                List<NodeGroupState> zones = context.snapshot.groups().stream()
+                        .filter(each -> each.spec.equals(group.spec) && skipReason(each, capacityInUse()) == null)
+                        .toList();
+                for (ScaleUpInfo share : ScaleUpInfo.balanced(zones, count)) {
+                    accepted |= request(share);
+                }
             }
         }
         return accepted;
@@ -136,7 +144,8 @@ final class ScaleUpOrchestrator {
         }
         if (group.backoffEnd > context.now()) {
             context.schedulePass(
-                    group.backoffEnd, context.cloud.refusesForGood(group.name()) ? Urgency.IDLE : Urgency.WORK);
+                    group.backoffEnd,
+                    context.cloud.refusesForGood(group.spec.name(), group.zone) ? Urgency.IDLE : Urgency.WORK);
             return "in backoff after failed scale-up";
         }
         if (group.headroom() == 0) {
@@ -168,11 +177,15 @@ final class ScaleUpOrchestrator {
     private List<NodeGroupState> withSimilar(Candidate candidate, List<Candidate> candidates) {
         List<NodeGroupState> groups = new ArrayList<>(List.of(candidate.group()));
         NodeGroupComparator comparator = context.options.comparator;
-        for (Candidate other : comparator.enabled() ? candidates : List.<Candidate>of()) {
+        NodeGroupState own = candidate.group();
+        for (Candidate other : comparator.enabled() || !own.zone.isEmpty() ? candidates : List.<Candidate>of()) {
+            // GKE balances the zones of one pool without being asked to.
             if (!other.equals(candidate)
                     && candidate.podGroups().stream().allMatch(other.podGroups()::get)
-                    && comparator.areSimilar(
-                            context.templates.of(candidate.group()), context.templates.of(other.group()))) {
+                    && (other.group().spec.equals(own.spec)
+                            || (comparator.enabled()
+                                    && comparator.areSimilar(
+                                            context.templates.of(own), context.templates.of(other.group()))))) {
                 groups.add(other.group());
             }
         }
@@ -180,7 +193,11 @@ final class ScaleUpOrchestrator {
     }
 
     private int maxNewNodes(List<NodeGroupState> groups) {
-        int limit = groups.stream().mapToInt(NodeGroupState::headroom).sum();
+        Set<NodeGroup> counted = new HashSet<>();
+        int limit = 0;
+        for (NodeGroupState group : groups) {
+            limit += counted.add(group.spec) ? group.headroom() : 0;
+        }
         if (options.maxNodesPerScaleUp() > 0) {
             limit = Math.min(limit, options.maxNodesPerScaleUp());
         }
@@ -237,7 +254,8 @@ final class ScaleUpOrchestrator {
         String sizes = scaleUp.to() + " instead of " + scaleUp.from() + " (max: " + group.spec.maxSize() + ")";
         context.events.status("ScaledUpGroup", "Scale-up: setting group " + group.name() + " size to " + sizes);
         long cause = context.actor.cause();
-        if (context.cloud.request(group.name(), scaleUp.to() - scaleUp.from()) != Cloud.Answer.ACCEPTED) {
+        if (context.cloud.request(group.spec.name(), group.zone, scaleUp.to() - scaleUp.from())
+                != Cloud.Answer.ACCEPTED) {
             context.events.statusWarning(
                     "FailedToScaleUpGroup", "Scale-up failed for group " + group.name() + ": out of stock");
             context.clusterState.backOff(group);

@@ -61,6 +61,7 @@ record TaintConfig(List<String> startup, List<String> status) {
             }
         }
         return node.isReady()
+                && !ProviderLabels.awaitsGpus(node)
                 && !node.conditions().isTrue("DiskPressure")
                 && !node.conditions().isTrue("NetworkUnavailable");
     }

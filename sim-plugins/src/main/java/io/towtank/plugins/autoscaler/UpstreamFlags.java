@@ -10,7 +10,7 @@ final class UpstreamFlags {
         bulk-mig-instances-listing-enabled bypassed-scheduler-names capacity-buffer-controller-enabled
         capacity-buffer-pod-injection-enabled check-capacity-batch-processing check-capacity-processor-instance
         check-capacity-provisioning-request-batch-timebox check-capacity-provisioning-request-max-batch-size
-        cloud-config cloud-provider cluster-name cluster-snapshot-parallelism clusterapi-cloud-config-authoritative
+        cloud-config cluster-name cluster-snapshot-parallelism clusterapi-cloud-config-authoritative
         debugging-snapshot-enabled drain-priority-config dynamic-node-delete-delay-after-taint-enabled
         emit-per-nodegroup-metrics enable-dynamic-resource-allocation enable-proactive-scaleup
         enable-provisioning-requests feature-gates force-delete-failed-nodes frequent-loops-enabled

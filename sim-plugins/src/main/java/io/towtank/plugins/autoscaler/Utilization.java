@@ -1,5 +1,6 @@
 package io.towtank.plugins.autoscaler;
 
+import io.towtank.core.model.Gpus;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
 import io.towtank.core.scheduler.NodeInfo;
@@ -8,8 +9,12 @@ import java.math.BigDecimal;
 /** The fractions of a node's allocatable that its pods request. On a node with GPUs, only the GPUs count. */
 record Utilization(double cpu, double memory, double gpu, String dominantResource) {
     static Utilization of(NodeInfo node, Options.Eligibility options, long now) {
-        if (node.allocatable(Pods.GPU) > 0) {
-            return new Utilization(0, 0, share(node, Pods.GPU, options, now), Pods.GPU);
+        String gpu = Gpus.resourceIn(node.node().allocatable());
+        if (gpu != null) {
+            return new Utilization(0, 0, share(node, gpu, options, now), gpu);
+        }
+        if (ProviderLabels.awaitsGpus(node.node())) {
+            return new Utilization(0, 0, 0, Gpus.RESOURCES.get(0));
         }
         double cpu = share(node, Resources.CPU, options, now);
         double memory = share(node, Resources.MEMORY, options, now);
@@ -39,7 +44,7 @@ record Utilization(double cpu, double memory, double gpu, String dominantResourc
     }
 
     boolean isLow(Options.Eligibility options) {
-        return value() <= (dominantResource.equals(Pods.GPU) ? options.gpuThreshold() : options.threshold());
+        return value() <= (Gpus.RESOURCES.contains(dominantResource) ? options.gpuThreshold() : options.threshold());
     }
 
     /** Formats as Go prints upstream's struct, whose fourth field is the utilization of DRA devices. */

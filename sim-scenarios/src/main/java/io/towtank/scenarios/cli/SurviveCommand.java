@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,10 +42,14 @@ final class SurviveCommand extends QuestionCommand {
             paramLabel = "PART",
             completionCandidates = Parts.class,
             description = "node (the default), zone, group, or a label's key.")
-    String part = "node";
+    @Nullable
+    String part;
 
     @Option(names = "--drain", description = "Drain the nodes, as for maintenance, instead of failing them.")
     boolean drain;
+
+    @Option(names = "--upgrade", description = "Replace the nodes of each node group, one after another.")
+    boolean upgrade;
 
     @Option(
             names = "--allow-downtime",
@@ -110,12 +115,18 @@ final class SurviveCommand extends QuestionCommand {
 
     @Override
     int answer(Scenario scenario, long chosenSeed) throws IOException {
+        if (upgrade && (drain || (part != null && !part.equals("group")))) {
+            throw new BadInputException(
+                    Position.of("--upgrade"), "replaces node groups, so it takes no --drain or --lose");
+        }
+        String lost = Objects.requireNonNullElse(part, "node");
         WhatIf seeded = withOptions(WhatIf.of(scenario).withSeed(chosenSeed));
         Survival survival;
         try (ProgressBar bar = new ProgressBar(terminal)) {
             WhatIf question = (threads == null ? seeded : seeded.withThreads(threads))
                     .withProgress(share -> bar.update(share, () -> (int) (share * 100) + "% of the losses"));
-            survival = drain ? question.surviveDrain(part) : question.survive(part);
+            survival =
+                    upgrade ? question.surviveUpgrade() : drain ? question.surviveDrain(lost) : question.survive(lost);
         }
         terminal.print(output.isJson() ? survival.toJson() + "\n" : survival.toText(terminal.text(all)));
         return Exit.of(survival.conclusion());

@@ -47,7 +47,7 @@ public final class Director {
                 script.cues.stream().map(Cue::step).filter(Objects::nonNull).toList();
         List<Document> applied = new ArrayList<>();
         steps.forEach(step -> applied.addAll(step.creates()));
-        this.roster = new Roster(simulation, applied);
+        this.roster = new Roster(simulation, applied, steps.stream().anyMatch(Step::replacesNodes));
         steps.forEach(step -> step.verify(roster));
         simulation.world().spawn("scenario", this::arm);
         this.feeders = script.arrivals.feed(simulation, time -> lastMoment = Math.max(lastMoment, time));

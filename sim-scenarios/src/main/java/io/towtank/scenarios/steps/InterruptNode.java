@@ -29,6 +29,11 @@ record InterruptNode(Target nodes, long notice) implements Step {
     }
 
     @Override
+    public boolean replacesNodes() {
+        return true;
+    }
+
+    @Override
     public void run(Stage stage) {
         CloudOperations cloud = stage.simulation().service(CloudOperations.class);
         stage.find(nodes, "").forEach(node -> cloud.interrupt(node.name(), notice));

@@ -14,6 +14,11 @@ public interface Step {
         return List.of();
     }
 
+    /** Whether it may give new nodes to a group of a fixed size. */
+    default boolean replacesNodes() {
+        return false;
+    }
+
     /** Acts, after it has said through {@link Stage#note} or {@link Stage#find} what it does. */
     void run(Stage stage);
 }

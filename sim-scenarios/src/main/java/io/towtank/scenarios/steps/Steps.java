@@ -17,6 +17,7 @@ public final class Steps {
             InterruptNode.KIND,
             Patch.KIND,
             RemoveStaticPod.KIND,
+            ReplaceNodes.KIND,
             Restart.KIND,
             Scale.KIND,
             SetCondition.KIND,

@@ -1,6 +1,7 @@
 package io.towtank.scenarios.targets;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.cloud.CloudOperations;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Document;
@@ -16,9 +17,11 @@ import java.util.List;
 public final class Roster {
     private final Simulation simulation;
     private final List<Document> applied;
+    private final boolean stepsReplaceNodes;
 
     /** Knows the simulation's objects, the documents that steps apply, and the nodes that the groups may gain. */
-    public Roster(Simulation simulation, List<Document> applied) {
+    public Roster(Simulation simulation, List<Document> applied, boolean stepsReplaceNodes) {
+        this.stepsReplaceNodes = stepsReplaceNodes;
         this.simulation = simulation;
         this.applied = applied;
     }
@@ -81,9 +84,11 @@ public final class Roster {
         return Words.unknown(Names.of(key.kind()), key.name(), neighbours);
     }
 
-    private static boolean mayGain(NodeGroup group, String node) {
+    private boolean mayGain(NodeGroup group, String node) {
         String prefix = group.name() + "-";
-        return group.maxSize() > Math.min(group.size(), group.minSize())
+        boolean replaces =
+                stepsReplaceNodes || simulation.service(CloudOperations.class).replacesByItself();
+        return (replaces || group.maxSize() > Math.min(group.size(), group.minSize()))
                 && node.startsWith(prefix)
                 && node.substring(prefix.length()).matches("[1-9]\\d*");
     }

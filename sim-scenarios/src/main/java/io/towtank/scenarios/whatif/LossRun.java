@@ -4,6 +4,8 @@ import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Workloads;
+import io.towtank.core.cloud.CloudOperations;
+import io.towtank.core.cloud.NodeReplacement;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
@@ -59,6 +61,7 @@ final class LossRun {
     private final ApiServer server;
     private final List<String> nodes;
     private final Set<String> lost;
+    private final LossKind kind;
     private final boolean drains;
     private final Map<Key<?>, WorkloadTracker> trackers = new LinkedHashMap<>();
     private final List<WorkloadTracker> affected = new ArrayList<>();
@@ -72,16 +75,22 @@ final class LossRun {
 
     private final long start;
     private long lastChange;
+    /** When an upgrade last deleted a node. */
+    private long lastProgress;
 
-    LossRun(Play play, List<String> nodes, boolean drains) {
+    private @Nullable NodeReplacement upgrade;
+
+    LossRun(Play play, List<String> nodes, LossKind kind) {
         this.play = play;
         this.cluster = play.simulation();
         this.server = cluster.server();
         this.nodes = nodes;
         this.lost = new HashSet<>(nodes);
-        this.drains = drains;
+        this.kind = kind;
+        this.drains = kind != LossKind.FAILURE;
         this.start = cluster.world().now();
         this.lastChange = start;
+        this.lastProgress = start;
     }
 
     /** The checks that have failed even without a loss fail this loss too. */
@@ -91,10 +100,12 @@ final class LossRun {
         cluster.availability().subscribe(this::follow);
         cluster.journal().subscribe(this::observe);
         boolean losesQuorum = !drains && losesQuorum();
-        if (drains) {
-            drain();
-        } else {
-            nodes.forEach(cluster.service(Machines.class)::fail);
+        switch (kind) {
+            case FAILURE -> nodes.forEach(cluster.service(Machines.class)::fail);
+            case DRAIN -> drain();
+            case UPGRADE ->
+                upgrade = cluster.service(CloudOperations.class)
+                        .replaceNodes(name.substring(name.indexOf('=') + 1), 1, 0);
         }
         do {
             cluster.runFor(Baseline.STRIDE);
@@ -111,11 +122,13 @@ final class LossRun {
         Map<String, Verdict> failures = new LinkedHashMap<>();
         Stream.concat(failedAnyway.stream(), play.stop().verdicts().stream().filter(Verdict::failed))
                 .forEach(check -> failures.putIfAbsent(check.position() + check.title(), check));
-        boolean survived = impacts.stream().allMatch(Impact::survived)
+        String blockedBy = upgrade == null ? null : upgrade.obstacle().orElse(null);
+        boolean survived = blockedBy == null
+                && impacts.stream().allMatch(Impact::survived)
                 && failures.isEmpty()
                 && (!drains || stillOnLostNodes.isEmpty());
         return new Outcome(
-                new Loss(name, List.copyOf(nodes), survived, impacts, List.copyOf(failures.values()), null),
+                new Loss(name, List.copyOf(nodes), survived, impacts, List.copyOf(failures.values()), blockedBy, null),
                 cluster.warnings(),
                 LossGaps.of(cluster));
     }
@@ -167,7 +180,8 @@ final class LossRun {
         }
         Input step = Input.of(Fields.of("selector", DRAINED, "force", true, "deleteEmptyDirData", true), "survive");
         Steps.read("drain", step)
-                .run(new Stage(new Roster(cluster, List.of()), cluster.world(), "drain", step, note -> {}, end -> {}));
+                .run(new Stage(
+                        new Roster(cluster, List.of(), false), cluster.world(), "drain", step, note -> {}, end -> {}));
     }
 
     private boolean isOver() {
@@ -175,12 +189,14 @@ final class LossRun {
         if (cluster.isSettled()) {
             return true;
         }
-        if (now - start >= Simulation.HORIZON.toNanos()) {
+        if (now - lastProgress >= Simulation.HORIZON.toNanos()) {
             cluster.world()
                     .finding("unsettled", "the cluster had not settled 24 hours after a loss, when it was judged");
             return true;
         }
-        if (stillOnLostNodes.isEmpty() && now - lastChange >= QUIET_WHEN_RECOVERED) {
+        if (stillOnLostNodes.isEmpty()
+                && (upgrade == null || upgrade.isDone())
+                && now - lastChange >= QUIET_WHEN_RECOVERED) {
             return now - lastChange >= QUIET || affected.stream().allMatch(WorkloadTracker::hasNeededPods);
         }
         // The pods of a failed node may tolerate it for hours.
@@ -203,6 +219,13 @@ final class LossRun {
                 && change.object() instanceof Unstructured job
                 && job.kind().equals(Kind.JOB)) {
             jobChanged(job);
+        } else if (upgrade != null
+                && entry instanceof Change change
+                && change.removed()
+                && change.object() instanceof Node node
+                && lost.contains(node.name())) {
+            lastProgress = change.time();
+            lastChange = lastProgress;
         } else if (entry instanceof Event event && event.reason().equals("FailedCreate")) {
             ApiObject creator = server.get(event.about());
             failedCreates.put(creator == null ? event.about() : Workloads.of(server, creator), event);

@@ -2,6 +2,7 @@ package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.cloud.CloudOperations;
+import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.Loads;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.BadInputException;
@@ -42,7 +43,7 @@ final class LossRuns {
 
     private final Scenario scenario;
     private final String part;
-    private final boolean drains;
+    private final LossKind kind;
     private final long seed;
     private final SurvivalOptions options;
 
@@ -68,11 +69,11 @@ final class LossRuns {
             boolean judgesAny,
             Duration at) {}
 
-    LossRuns(Scenario scenario, long seed, String part, boolean drains, SurvivalOptions options) {
+    LossRuns(Scenario scenario, long seed, String part, LossKind kind, SurvivalOptions options) {
         this.scenario = scenario;
         this.seed = seed;
         this.part = part;
-        this.drains = drains;
+        this.kind = kind;
         this.options = options;
     }
 
@@ -113,7 +114,14 @@ final class LossRuns {
             List<String> nodes = Objects.requireNonNull(plan.nodesByLoss().get(lost));
             losses.put(
                     lost,
-                    new Loss(lost, List.copyOf(nodes), same.survived(), same.workloads(), same.failures(), equivalent));
+                    new Loss(
+                            lost,
+                            List.copyOf(nodes),
+                            same.survived(),
+                            same.workloads(),
+                            same.failures(),
+                            null,
+                            equivalent));
         });
 
         List<String> warnings =
@@ -180,10 +188,10 @@ final class LossRuns {
         List<String> nodes = Objects.requireNonNull(plan.nodesByLoss().get(lost));
         Play play = start(controlRun);
         // The machines of a drained group are replaced, as in an upgrade.
-        if (!drains || part.equals(ZONE)) {
+        if (kind == LossKind.FAILURE || part.equals(ZONE)) {
             play.simulation().service(CloudOperations.class).cutOff(node -> lost.equals(lossOf(node)));
         }
-        return new LossRun(play, nodes, drains).play(lost, options, controlRun.failures());
+        return new LossRun(play, nodes, kind).play(lost, options, controlRun.failures());
     }
 
     private static int threadsFor(Plan plan) {
@@ -198,9 +206,12 @@ final class LossRuns {
         Simulation cluster = play.simulation();
         List<Node> nodes = cluster.server().list(Kind.NODE);
         Map<String, List<String>> nodesByLoss = new TreeMap<>();
+        List<String> groups = cluster.service(Cloud.class).groups().stream()
+                .map(NodeGroup::name)
+                .toList();
         int outside = 0;
         for (Node node : nodes) {
-            String lost = lossOf(node);
+            String lost = kind != LossKind.UPGRADE || groups.contains(valueOf(node)) ? lossOf(node) : null;
             if (lost == null) {
                 outside++;
             } else {
@@ -217,7 +228,7 @@ final class LossRuns {
         boolean judgesAny = hasChecks || trackers.stream().anyMatch(WorkloadTracker::canMove);
         if (outside > 0) {
             warnings.add((outside == 1 ? "1 node has" : outside + " nodes have") + " no " + part + ", and "
-                    + (outside == 1 ? "is" : "are") + " never lost");
+                    + (outside == 1 ? "is" : "are") + (kind == LossKind.UPGRADE ? " never replaced" : " never lost"));
         }
         List<Pod> pods = cluster.server().list(Kind.POD);
         List<Pod> unready =
@@ -283,6 +294,9 @@ final class LossRuns {
     private String nothingToLose(List<Node> nodes) {
         if (nodes.isEmpty()) {
             return "there is no node to lose; add the output of kubectl get nodes -o yaml, or a node group";
+        }
+        if (kind == LossKind.UPGRADE) {
+            return "no node is in a node group, so there is nothing to upgrade";
         }
         if (part.equals(ZONE) || part.equals(GROUP)) {
             return "no node has a label that names its " + part + "; give the key of the label that you use";

@@ -21,6 +21,7 @@ public final class Survival {
         private final boolean survived;
         private final List<Impact> workloads;
         private final List<Verdict> failures;
+        private final @Nullable String blockedBy;
         private final @Nullable String sameAs;
 
         Loss(
@@ -29,7 +30,9 @@ public final class Survival {
                 boolean survived,
                 List<Impact> workloads,
                 List<Verdict> failures,
+                @Nullable String blockedBy,
                 @Nullable String sameAs) {
+            this.blockedBy = blockedBy;
             this.lost = lost;
             this.nodes = nodes;
             this.survived = survived;
@@ -48,7 +51,7 @@ public final class Survival {
             return nodes;
         }
 
-        /** Whether each workload survived, no check failed, and a drain came to its end. */
+        /** Whether each workload survived, no check failed, and a drain or upgrade came to its end. */
         public boolean survived() {
             return survived;
         }
@@ -61,6 +64,11 @@ public final class Survival {
         /** The scenario's checks that failed, in this loss or even without one. */
         public List<Verdict> failures() {
             return failures;
+        }
+
+        /** The node at which an upgrade stopped, and what it waits for. */
+        public Optional<String> blockedBy() {
+            return Optional.ofNullable(blockedBy);
         }
 
         /** The loss of an equal node, if that was played in its place. */

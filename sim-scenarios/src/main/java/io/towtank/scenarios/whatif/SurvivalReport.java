@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What {@code towtank survive} prints. */
 final class SurvivalReport {
@@ -99,9 +100,11 @@ final class SurvivalReport {
     private static String failedChecks(Survival survival, boolean everything, Style style) {
         Map<String, List<String>> lossesByFailure = new LinkedHashMap<>();
         for (Loss loss : survival.losses()) {
-            loss.failures()
-                    .forEach(check -> lossesByFailure
-                            .computeIfAbsent(check.toString(), absent -> new ArrayList<>())
+            Stream.concat(
+                            loss.blockedBy().map(why -> "the upgrade stops at " + why).stream(),
+                            loss.failures().stream().map(Verdict::toString))
+                    .forEach(failure -> lossesByFailure
+                            .computeIfAbsent(failure, absent -> new ArrayList<>())
                             .add(loss.lost()));
         }
         StringBuilder text = new StringBuilder(lossesByFailure.isEmpty() ? "" : "\n");
@@ -149,6 +152,7 @@ final class SurvivalReport {
                 .put("survived", loss.survived())
                 .put("nodes", loss.nodes())
                 .put("failures", loss.failures().stream().map(Verdict::toString).toList())
+                .put("blockedBy", Objects.requireNonNullElse(loss.blockedBy().orElse(null), Fields.NULL))
                 .put("sameAs", Objects.requireNonNullElse(loss.sameAs().orElse(null), Fields.NULL))
                 .put(
                         "workloads",

@@ -103,7 +103,7 @@ public final class WhatIf {
      * @throws BadInputException if the cluster has no such part
      */
     public Survival survive(String part) {
-        return new LossRuns(cluster, seed, part, false, options).run(threads, progress);
+        return new LossRuns(cluster, seed, part, LossKind.FAILURE, options).run(threads, progress);
     }
 
     /**
@@ -111,7 +111,14 @@ public final class WhatIf {
      * {@code kubectl drain --ignore-daemonsets --force --delete-emptydir-data}.
      */
     public Survival surviveDrain(String part) {
-        return new LossRuns(cluster, seed, part, true, options).run(threads, progress);
+        return new LossRuns(cluster, seed, part, LossKind.DRAIN, options).run(threads, progress);
+    }
+
+    /**
+     * As {@link #survive}, but each node group is upgraded: one node after another gets a replacement, is drained, and is deleted.
+     */
+    public Survival surviveUpgrade() {
+        return new LossRuns(cluster, seed, "group", LossKind.UPGRADE, options).run(threads, progress);
     }
 
     /**

@@ -239,7 +239,7 @@ class ScaleUpTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        cloud-provider: aws               | the flag cloud-provider is not modelled
+        cluster-name: prod                | the flag cluster-name is not modelled
         expander: priority                | cannot use the ConfigMap kube-system/cluster-autoscaler-priority-expander
         balance-similar-node-groups: true | until balancing-ignore-label names towtank/node-group
         """)

@@ -24,6 +24,7 @@ import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.plugins.controllers.shared.NodePods;
 import io.towtank.plugins.controllers.shared.RateLimit;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -65,9 +66,17 @@ public final class PodCollector {
 
     /** The missing nodes that new pods of time 0 name, which may be typos. */
     private final Set<String> strays;
+    /** The journal entry of each node's removal, which may be older than this controller. */
+    private final Map<String, Long> removals;
 
     private PodCollector(
-            ActorContext context, ApiClient api, int threshold, Set<String> outsideDump, Set<String> strays) {
+            ActorContext context,
+            ApiClient api,
+            int threshold,
+            Set<String> outsideDump,
+            Set<String> strays,
+            Map<String, Long> removals) {
+        this.removals = removals;
         this.strays = strays;
         this.context = context;
         this.api = api;
@@ -94,8 +103,14 @@ public final class PodCollector {
                 strays.add(pod.nodeName());
             }
         }
-        Actor collector =
-                context -> new PodCollector(context, limit.connect(context), threshold, outsideDump, strays).start();
+        Map<String, Long> removals = new HashMap<>();
+        setup.journal().subscribe(entry -> {
+            if (entry instanceof Change change && change.removed() && change.object() instanceof Node node) {
+                removals.put(node.name(), change.id());
+            }
+        });
+        Actor collector = context ->
+                new PodCollector(context, limit.connect(context), threshold, outsideDump, strays, removals).start();
         return hasWork
                 ? collector
                 : LazyController.until(setup.journal(), change -> givesWork(server, change), collector);
@@ -217,7 +232,10 @@ public final class PodCollector {
                             "unknown-node",
                             "pods were deleted because their nodeName, " + entry.getKey() + ", names no node");
                 }
-                NodePods.list(context, entry.getKey()).forEach(pod -> collect(pod, this::markedAsOrphan));
+                context.because(
+                        removals.getOrDefault(entry.getKey(), context.cause()),
+                        () -> NodePods.list(context, entry.getKey())
+                                .forEach(pod -> collect(pod, this::markedAsOrphan)));
             }
         }
     }
