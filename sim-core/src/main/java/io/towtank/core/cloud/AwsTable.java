@@ -34,6 +34,15 @@ final class AwsTable {
 
     private AwsTable() {}
 
+    /** The on-demand price, or 0 for a type that is not listed. */
+    static double priceOf(String type) {
+        return ROWS.stream()
+                .filter(row -> row.name().equals(type))
+                .mapToDouble(Row::price)
+                .findFirst()
+                .orElse(0);
+    }
+
     private static List<Row> read() {
         List<String[]> lines;
         try (InputStream in = Objects.requireNonNull(AwsTable.class.getResourceAsStream("aws-instance-types.csv"))) {

@@ -33,8 +33,6 @@ final class Catalogue {
             "instance-types",
             "No `instanceTypes` are given for a NodePool of Windows nodes or capacity reservations, or for one"
                     + " outside AWS in a cluster whose nodes name no instance type.");
-    /** Spot prices are assumed: this share of the on-demand price. */
-    private static final double SPOT_SHARE = 0.4;
 
     private static final List<String> DEFAULT_ZONES = List.of("us-east-1a", "us-east-1b", "us-east-1c");
     private static final Pattern AWS_ZONE = Pattern.compile("([a-z]+(?:-[a-z]+)+-\\d+)[a-z]");
@@ -79,7 +77,7 @@ final class Catalogue {
 
     private List<InstanceType> make(Unstructured pool, Source source) {
         String zones = ", each in the zones " + String.join(", ", source.zones().keySet()) + ", and as spot at "
-                + Math.round(100 * SPOT_SHARE) + "% of the price";
+                + Math.round(100 * Offering.SPOT_SHARE) + "% of the price";
         if (source.group().equals(Ec2NodeClass.GROUP)) {
             Ec2NodeClass nodeClass = new Ec2NodeClass(source.nodeClass());
             nodeClass.unmodelled().ifPresent(what -> reportGap(pool, "the packaged instance types lack " + what));
@@ -120,7 +118,10 @@ final class Catalogue {
             offerings.add(new Offering(
                     zone, Offering.ON_DEMAND, price, labels.with(Offering.CAPACITY_TYPE, Offering.ON_DEMAND)));
             offerings.add(new Offering(
-                    zone, Offering.SPOT, price * SPOT_SHARE, labels.with(Offering.CAPACITY_TYPE, Offering.SPOT)));
+                    zone,
+                    Offering.SPOT,
+                    price * Offering.SPOT_SHARE,
+                    labels.with(Offering.CAPACITY_TYPE, Offering.SPOT)));
         });
         return offerings;
     }

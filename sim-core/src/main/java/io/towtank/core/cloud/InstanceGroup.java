@@ -8,14 +8,23 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Node;
 import io.towtank.core.text.Words;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /** A node group in one simulation: what its nodes look like, and which it has. */
 final class InstanceGroup extends MachinePool {
+    private static final Pattern EC2_NAME = Pattern.compile("[a-z][-a-z0-9]*\\.[-a-z0-9]+");
+
     final NodeGroup group;
     final NodeBootstrap bootstrap;
 
     private final Fields labels;
+    private final Map<String, Double> listPrices = new HashMap<>();
+    /** The price of its first node, which stands for new ones if its types are mixed. */
+    private double firstPrice;
+
     private int lastNumber;
     private int turn;
 
@@ -48,6 +57,21 @@ final class InstanceGroup extends MachinePool {
         String zone = zones().get(turn);
         turn = (turn + 1) % zones().size();
         return zone;
+    }
+
+    /** The group's own price, or else AWS's for the node's instance type. */
+    double priceOf(Node node) {
+        if (group.input().has("price")) {
+            return group.price();
+        }
+        String type = node.labels().get(InstanceType.LABEL);
+        if (type == null || !EC2_NAME.matcher(type).matches()) {
+            return firstPrice;
+        }
+        double price =
+                listPrices.computeIfAbsent(type, AwsTable::priceOf) * (Offering.isSpot(node) ? Offering.SPOT_SHARE : 1);
+        firstPrice = firstPrice == 0 ? price : firstPrice;
+        return price;
     }
 
     String nextName() {

@@ -57,13 +57,13 @@ final class InstanceGroups implements Cloud {
             for (int i = 0; i < group.size(); i++) {
                 Meta meta = machines.nextMeta(pool, pool.nextZone()).withIdentity("", created);
                 Node node = server.create(pool.bootstrap.registration(meta, created));
-                machines.adopt(pool, node, group.price());
+                machines.adopt(pool, node, pool.priceOf(node));
                 pool.bootstrap.createMirrorPods(node);
             }
             for (Node node : given) {
                 if (pool.equals(poolOf(node))) {
                     pool.bootstrap.createMirrorPods(node);
-                    machines.adopt(pool, node, group.price());
+                    machines.adopt(pool, node, pool.priceOf(node));
                 }
             }
         } catch (ApiException refusal) {
@@ -83,7 +83,7 @@ final class InstanceGroups implements Cloud {
             machines.forget(vm);
         }
         if (after != null && pool != null && !pool.equals(old) && server.get(after.key()) != null) {
-            machines.adopt(pool, after, pool.group.price());
+            machines.adopt(pool, after, pool.priceOf(after));
         }
     }
 

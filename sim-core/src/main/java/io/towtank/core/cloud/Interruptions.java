@@ -4,13 +4,11 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Section;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Selector;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,17 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code Interruptions.afterMeanLifetime(Duration.ofHours(12)).ofNodes("pool=batch")}</pre>
  */
 public final class Interruptions implements Extension {
-    private static final Labels SPOT_LABELS = Labels.of(
-            Offering.CAPACITY_TYPE,
-            Offering.SPOT,
-            "eks.amazonaws.com/capacityType",
-            "SPOT",
-            "cloud.google.com/gke-spot",
-            "true",
-            "cloud.google.com/gke-preemptible",
-            "true",
-            "kubernetes.azure.com/scalesetpriority",
-            "spot");
+
     private static final Form FORM = Form.EMPTY
             .required(
                     "meanLifetime",
@@ -85,11 +73,7 @@ public final class Interruptions implements Extension {
     }
 
     boolean strikes(Node node) {
-        return selector != null
-                ? selector.matches(node.labels())
-                : SPOT_LABELS.keys().stream()
-                        .anyMatch(key -> Objects.equals(
-                                SPOT_LABELS.get(key), node.labels().get(key)));
+        return selector != null ? selector.matches(node.labels()) : Offering.isSpot(node);
     }
 
     /** Draws when a machine that runs now gets notice. */

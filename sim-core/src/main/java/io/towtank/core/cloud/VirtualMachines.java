@@ -67,7 +67,8 @@ final class VirtualMachines {
     }
 
     VirtualMachine addTo(InstanceGroup pool, String zone) {
-        return add(pool, pool.bootstrap.template(nextMeta(pool, zone)), pool.group.price());
+        Node node = pool.bootstrap.template(nextMeta(pool, zone));
+        return add(pool, node, pool.priceOf(node));
     }
 
     Meta nextMeta(InstanceGroup pool, String zone) {

@@ -10,6 +10,7 @@ import io.towtank.core.cloud.Offering;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.Range;
 import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.Gpus;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
@@ -112,6 +113,29 @@ class FleetTest {
 
         assertThat(cluster.service(Cloud.class).groups()).isEmpty();
         assertThat(cluster.service(Fleet.class).bills().get(0).cost()).isCloseTo(0.077 * 0.4, within(1e-9));
+    }
+
+    @Test
+    void aNodeGroupWithoutAPriceIsBilledByItsInstanceType() {
+        Simulation cluster = Simulation.builder()
+                .with(
+                        NodeGroup.named("listed")
+                                .label(InstanceType.LABEL, "m6g.large")
+                                .build(),
+                        NodeGroup.named("spot")
+                                .label(InstanceType.LABEL, "m6g.large")
+                                .label("eks.amazonaws.com/capacityType", "SPOT")
+                                .build(),
+                        NodeGroup.named("own")
+                                .label(InstanceType.LABEL, "m6g.large")
+                                .price(1)
+                                .build())
+                .build();
+        cluster.runFor(Duration.ofHours(1));
+
+        assertThat(cluster.service(Fleet.class).bills())
+                .extracting(Fleet.Bill::cost)
+                .containsExactly(0.077, 0.077 * 0.4, 1.0);
     }
 
     @Test
