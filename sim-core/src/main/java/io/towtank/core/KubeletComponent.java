@@ -26,6 +26,8 @@ import io.towtank.core.metrics.MetricsServer;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Resources;
+import io.towtank.core.signal.Signal;
+import io.towtank.core.signal.Signals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -117,7 +119,9 @@ final class KubeletComponent implements Component {
 
         setup.provide(Machines.class, machines);
         setup.provide(Heartbeats.class, machines);
-        setup.provide(Loads.class, machines.loads());
+        Signals signals = new Signals(world, setup.extensions(Signal.class));
+        setup.provide(Signals.class, signals);
+        setup.provide(Loads.class, signals.plus(machines.loads()));
         setup.provide(Metrics.class, new MetricsServer(world, machines.stats(), world));
 
         return machines::runKubelets;

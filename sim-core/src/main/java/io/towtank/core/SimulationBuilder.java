@@ -5,6 +5,7 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.Release;
 import io.towtank.core.actor.Section;
 import io.towtank.core.actor.runtime.RunningActor;
 import io.towtank.core.actor.runtime.Shared;
@@ -13,6 +14,7 @@ import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.api.server.Kubectl;
 import io.towtank.core.availability.ledger.Ledger;
 import io.towtank.core.diagnostic.Assumption;
+import io.towtank.core.dump.DumpRelease;
 import io.towtank.core.dump.DumpTime;
 import io.towtank.core.engine.Timing;
 import io.towtank.core.gaps.GapScanner;
@@ -160,8 +162,11 @@ public final class SimulationBuilder {
         }
         List<Extension> all = flattened(extensions);
         all.addAll(flattened(OnClassPath.EXTENSIONS));
+        Release release = Release.among(all).orElseGet(() -> DumpRelease.of(documents));
+        all.add(release);
         Shared shared = Shared.create(seed, start, timing, hunting, journalLimit, all);
         shared.services().put(Ledger.class, new Ledger(shared.loop(), shared.server(), shared.journal()));
+        shared.services().put(Release.class, release);
         ActorContext world = RunningActor.world(shared);
         Components parts =
                 new Components(shared, world, flattened(extensions), flattened(OnClassPath.EXTENSIONS), components);

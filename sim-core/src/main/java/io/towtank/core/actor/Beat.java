@@ -39,6 +39,12 @@ public final class Beat {
         alarm.ringBy(beatFrom(Math.max(deadline, context.now())), urgency);
     }
 
+    /** Requests a pass at that time, off the ticks, and counts the period anew from there. */
+    public void restartAt(long time) {
+        earliest = time;
+        alarm.ringBy(time);
+    }
+
     public void cancel() {
         alarm.cancel();
     }

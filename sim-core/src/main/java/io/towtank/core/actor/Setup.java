@@ -37,6 +37,10 @@ public interface Setup {
         return given.isEmpty() ? FeatureGates.enabling() : given.get(given.size() - 1);
     }
 
+    default Release release() {
+        return world().service(Release.class);
+    }
+
     /** The context of what lies outside the cluster. It never stops, and its views and calls take no time. */
     ActorContext world();
 }

@@ -18,8 +18,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The well-known add-ons that scale, hold back, refuse or make room for the pods of others. */
-final class AddOns {
-    static final Gap KEDA = new Gap("keda", "A ScaledObject or ScaledJob of KEDA.");
+public final class AddOns {
+    public static final Gap KEDA = new Gap(
+            "keda",
+            "A ScaledJob; or a ScaledObject that is invalid, has a trigger without a signal, `scalingModifiers` or `useCachedMetrics`, or whose component is off; or the autoscaler of a ScaledObject that is missing.");
     static final Gap VERTICAL_AUTOSCALER =
             new Gap("vertical-autoscaler", "A VerticalPodAutoscaler whose `updateMode` is not `Off`.");
     static final Gap PROGRESSIVE_DELIVERY = new Gap("progressive-delivery", "A Canary of Flagger.");
@@ -66,8 +68,9 @@ final class AddOns {
         String group = object.kind().group();
         switch (object.kind().name() + "." + group) {
             case "ScaledObject.keda.sh" ->
-                onTarget(KEDA.about(key, "KEDA is not simulated, so it scales nothing"), object, "scaleTargetRef");
-            case "ScaledJob.keda.sh" -> reporter.report(KEDA.about(key, "KEDA is not simulated, so it starts no Job"));
+                onTarget(KEDA.about(key, "the component keda is off, so it scales nothing"), object, "scaleTargetRef");
+            case "ScaledJob.keda.sh" ->
+                reporter.report(KEDA.about(key, "ScaledJobs are not simulated, so it starts no Job"));
             case "VerticalPodAutoscaler.autoscaling.k8s.io" -> {
                 if (!object.spec()
                         .object("updatePolicy")

@@ -1,12 +1,14 @@
 package io.towtank.core.gaps;
 
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Release;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
@@ -20,6 +22,7 @@ public final class GapScanner {
     private final AddOns addOns;
     private final ObjectGaps objects;
     private final DeviceGaps devices;
+    private final ReleaseGaps releases;
 
     private GapScanner(ApiServer server, ActorContext reporter, Predicate<Kind<?>> isActedOn) {
         this.isActedOn = isActedOn;
@@ -28,6 +31,7 @@ public final class GapScanner {
         this.addOns = new AddOns(server, reporter);
         this.objects = new ObjectGaps(server, reporter);
         this.devices = new DeviceGaps(server, reporter);
+        this.releases = new ReleaseGaps(reporter.service(Release.class), server, reporter);
     }
 
     /** Looks at the objects that are there, and then follows the journal. A kind that is acted on is no gap. */
@@ -72,11 +76,17 @@ public final class GapScanner {
             devices.inResource(other);
             operators.inResource(other);
         }
+        if (object instanceof Node node) {
+            releases.inNode(node);
+        } else if (object instanceof Unstructured other) {
+            releases.inResource(other);
+        }
         WorkloadTemplate template = WorkloadTemplate.of(object);
         if (template != null) {
             TemplateGaps.inTemplate(template, reporter);
             addOns.inTemplate(template);
             devices.inTemplate(template);
+            releases.inTemplate(template);
         }
     }
 }

@@ -1,12 +1,12 @@
 package io.towtank.core.gaps;
 
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Conditions;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import java.util.List;
@@ -49,12 +49,16 @@ final class ObjectGaps {
                     .affecting(List.of(server.kind(target.string("apiVersion", ""), target.string("kind", ""))
                             .key(object.namespace(), target.string("name", "")))));
         }
-        Fields behavior = object.spec().object("behavior");
-        if (behavior.object("scaleUp").has("tolerance")
-                || behavior.object("scaleDown").has("tolerance")) {
-            String text = "its own tolerance has no effect, as its feature gate is off in Kubernetes 1.34; use the flag"
-                    + " horizontal-pod-autoscaler-tolerance";
-            reporter.report(Diagnostic.mistake("gate-off", text).about(object.key()));
+        Owner owner = object.meta().controller();
+        if (owner != null
+                && owner.kind().equals("ScaledObject")
+                && object.spec().objects("metrics").stream().anyMatch(metric -> metric.has("external"))
+                && server.get(server.kind(owner.apiVersion(), owner.kind()).key(object.namespace(), owner.name()))
+                        == null) {
+            reporter.report(
+                    AddOns.KEDA.about(
+                            object.key(),
+                            "its ScaledObject is not in the input, so nothing scales its target to or from zero; add scaledobjects to the dump"));
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.towtank.core.gaps;
 
-import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Fields;
@@ -20,11 +19,6 @@ final class TemplateGaps {
     static void inTemplate(WorkloadTemplate template, Reporter reporter) {
         Key<?> key = template.workload().key();
         for (Fields container : template.spec().objects("containers")) {
-            if (container.has("restartPolicy")) {
-                String text = "a container's own restartPolicy has no effect, as its feature gate is off in"
-                        + " Kubernetes 1.34: the pod's counts";
-                reporter.report(Diagnostic.mistake("gate-off", text).about(key));
-            }
             for (String probe : PROBES) {
                 if (container.has(probe)) {
                     inProbe(container, probe, key, reporter);

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** An amount over an age: points joined by straight lines, level before the first and after the last. */
-final class UsageCurve {
+public final class UsageCurve {
     static final UsageCurve ZERO = constant(0);
 
     /** A pebibyte, so that a sum over a node's containers cannot overflow. */
@@ -27,7 +27,7 @@ final class UsageCurve {
     }
 
     /** Reads {@code 300Mi} or {@code 0s=1Gi,2h=3Gi}. Two points at one age make a step. */
-    static UsageCurve parse(String resource, String text) {
+    public static UsageCurve parse(String resource, String text) {
         if (text.indexOf('=') < 0) {
             return constant(amount(resource, text));
         }
@@ -56,7 +56,7 @@ final class UsageCurve {
         return amount;
     }
 
-    long at(long age) {
+    public long at(long age) {
         int next = pointAfter(age);
         if (next == 0 || next == ages.length) {
             return amounts[Math.max(0, next - 1)];
@@ -66,13 +66,13 @@ final class UsageCurve {
     }
 
     /** The time of the next point of a curve that began at {@code origin}. Until then it is one straight line. */
-    long linearUntil(long origin, long time) {
+    public long linearUntil(long origin, long time) {
         int next = ages.length == 1 ? 1 : pointAfter(time - origin);
         return next == ages.length ? Times.FOREVER : timeOf(next, origin);
     }
 
     /** Returns until when the amount stays as it is at that time. */
-    long steadyUntil(long origin, long time) {
+    public long steadyUntil(long origin, long time) {
         for (int i = Math.max(1, pointAfter(time - origin)); i < ages.length; i++) {
             if (amounts[i] != amounts[i - 1]) {
                 return Math.max(time, timeOf(i - 1, origin));
@@ -81,7 +81,7 @@ final class UsageCurve {
         return Times.FOREVER;
     }
 
-    long peak() {
+    public long peak() {
         long peak = 0;
         for (long amount : amounts) {
             peak = Math.max(peak, amount);

@@ -16,6 +16,10 @@ public record Scalable(
         return (int) specPath.number(object.body());
     }
 
+    public int statusReplicas(Unstructured object) {
+        return (int) statusPath.number(object.body());
+    }
+
     public Unstructured scaled(Unstructured object, int replicas) {
         return object.withBody(specPath.with(object.body(), replicas));
     }

@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Beat;
 import io.towtank.core.engine.Urgency;
 import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.model.Times;
 import io.towtank.core.scheduler.Sandbox;
 import java.util.List;
 
@@ -13,6 +14,9 @@ import java.util.List;
  * compares a time with the clock must do so through {@link #hasReached}.
  */
 final class AutoscalingContext {
+    /** The time that a pass is taken to last, in which further reasons for the next one add up. */
+    private static final long PASS_LENGTH = 250 * Times.MILLISECOND;
+
     final ActorContext actor;
     final Options options;
     final Cloud cloud;
@@ -54,6 +58,13 @@ final class AutoscalingContext {
     void clusterChanged() {
         changeCount++;
         scans.wake();
+    }
+
+    /** With {@code frequent-loops-enabled}, starts the next pass without waiting for the scan interval. */
+    void hurry() {
+        if (options.frequentLoops) {
+            scans.restartAt(now() + PASS_LENGTH);
+        }
     }
 
     long changeCount() {

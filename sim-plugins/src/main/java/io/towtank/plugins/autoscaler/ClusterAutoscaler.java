@@ -93,7 +93,7 @@ final class ClusterAutoscaler implements Component {
                             "the autoscaler's spreadFallback has no effect without the feature gate "
                                     + FeatureGates.SPREAD_FALLBACK);
         }
-        Options options = new Options(flags, settings.ignoresSpreadFallback(), fallbackGateOn);
+        Options options = new Options(flags, setup.release(), settings.ignoresSpreadFallback(), fallbackGateOn);
         List<ExpanderFactory> expanderFactories =
                 Expanders.chain(expanderFlag(flags), setup.extensions(ExpanderFactory.class), options.namespace);
         flags.refuseOthers(UpstreamFlags.names(), UpstreamFlags.AFFECTING_PLACEMENT, setup.world());

@@ -2,11 +2,12 @@ package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.actor.Backoff;
 import io.towtank.core.actor.Flags;
+import io.towtank.core.actor.Release;
 import io.towtank.core.model.Times;
 import io.towtank.core.schema.Types;
 import java.util.List;
 
-/** The flags that are modelled, with the defaults of 1.34. Durations are in nanoseconds. */
+/** The flags that are modelled, with the defaults of a release. Durations are in nanoseconds. */
 final class Options {
     record ScaleUpOptions(
             long newPodDelay,
@@ -53,6 +54,7 @@ final class Options {
             boolean evictDaemonsIfOccupied) {}
 
     final long scanInterval;
+    final boolean frequentLoops;
     final int expendablePriorityCutoff;
     final String namespace;
     final String statusConfigMapName;
@@ -71,10 +73,14 @@ final class Options {
     final NodeGroupComparator comparator;
     final TaintConfig taints;
 
-    Options(Flags flags, boolean ignoresSpreadFallback, boolean setsProvisioningCondition) {
+    Options(Flags flags, Release release, boolean ignoresSpreadFallback, boolean setsProvisioningCondition) {
         this.ignoresSpreadFallback = ignoresSpreadFallback;
         this.setsProvisioningCondition = setsProvisioningCondition;
         scanInterval = flags.period("scan-interval", 10 * Times.SECOND, "The time between two passes.");
+        frequentLoops = flags.bool(
+                "frequent-loops-enabled",
+                release.has(Release.Feature.AUTOSCALER_FREQUENT_LOOPS),
+                "Whether a new unschedulable pod, or a pass that scaled, starts the next pass at once. On from 1.35.");
         flags.get("estimator", Types.oneOf("binpacking"), "binpacking", "How it works out the nodes that pods need.")
                 .or("", name -> name.oneOf("estimator", List.of("binpacking")));
         expendablePriorityCutoff = flags.integer(
@@ -191,7 +197,10 @@ final class Options {
                         "node-delete-delay-after-taint",
                         5 * Times.SECOND,
                         "The wait between tainting a node and emptying it."),
-                flags.bool("cordon-node-before-terminating", true, "Whether it cordons a node that goes."),
+                flags.bool(
+                        "cordon-node-before-terminating",
+                        release.has(Release.Feature.AUTOSCALER_CORDONS),
+                        "Whether it cordons a node that goes. Off in 1.33."),
                 flags.atLeast(
                         "max-graceful-termination-sec", 0, 600, "The most seconds that an evicted pod has to stop."),
                 flags.duration("max-pod-eviction-time", 2 * Times.MINUTE, "How long it tries to evict a pod."),

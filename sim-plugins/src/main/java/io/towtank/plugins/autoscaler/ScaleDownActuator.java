@@ -57,6 +57,7 @@ final class ScaleDownActuator {
     }
 
     void startCooldownAfterAdd() {
+        context.hurry();
         startCooldown(delays.afterAdd());
     }
 
@@ -83,6 +84,7 @@ final class ScaleDownActuator {
                 deletions.put(candidate.name(), deletion);
                 deletion.start();
                 startCooldown(delays.afterDelete());
+                context.hurry();
                 context.clusterChanged();
             }
         }

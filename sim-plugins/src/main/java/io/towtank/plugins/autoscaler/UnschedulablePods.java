@@ -48,6 +48,7 @@ final class UnschedulablePods {
             Entry entry = entries.get(after.key());
             if (entry == null) {
                 entries.put(after.key(), new Entry(after, context.actor.cause()));
+                context.hurry();
                 context.clusterChanged();
                 return;
             }

@@ -13,7 +13,7 @@ final class UpstreamFlags {
         cloud-config cluster-name cluster-snapshot-parallelism clusterapi-cloud-config-authoritative
         debugging-snapshot-enabled drain-priority-config dynamic-node-delete-delay-after-taint-enabled
         emit-per-nodegroup-metrics enable-dynamic-resource-allocation enable-proactive-scaleup
-        enable-provisioning-requests feature-gates force-delete-failed-nodes frequent-loops-enabled
+        enable-provisioning-requests feature-gates force-delete-failed-nodes
         gce-concurrent-refreshes gce-mig-instances-min-refresh-wait-time gpu-total grpc-expander-cert
         grpc-expander-url kube-api-content-type kube-client-burst kube-client-qps kubeconfig kubernetes leader-elect
         leader-elect-lease-duration leader-elect-renew-deadline leader-elect-resource-lock

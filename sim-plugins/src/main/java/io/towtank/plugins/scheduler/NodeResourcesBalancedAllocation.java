@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.actor.Release;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
 import io.towtank.core.scheduler.Handle;
@@ -10,11 +11,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Prefers the nodes whose resources would be used in equal shares. */
+/** Prefers the nodes whose resources would be used in equal shares; from 1.36, those whose balance gains most. */
 final class NodeResourcesBalancedAllocation implements ScorePlugin {
     private final List<ResourceWeight> resources;
     private final ResourceNameCheck nameCheck;
     private final boolean cpuAndMemory;
+    private final boolean scoresChange;
     private final double[] shares;
 
     record Args(List<ResourceWeight> resources) {
@@ -32,6 +34,7 @@ final class NodeResourcesBalancedAllocation implements ScorePlugin {
         resources = ResourceWeight.orDefault(args.resources());
         nameCheck = new ResourceNameCheck("NodeResourcesBalancedAllocation", resources, handle);
         cpuAndMemory = ResourceWeight.isDefault(resources);
+        scoresChange = handle.context().service(Release.class).has(Release.Feature.BALANCE_SCORES_CHANGE);
         shares = new double[resources.size()];
     }
 
@@ -46,6 +49,12 @@ final class NodeResourcesBalancedAllocation implements ScorePlugin {
         }
         if (!requestsAny) {
             return Scoring.skip();
+        }
+        if (scoresChange) {
+            return Scoring.local(node -> {
+                long gain = score(deviation(counted, requests, node)) - score(deviation(counted, Resources.NONE, node));
+                return Scoring.MAX / 2 + (Scoring.MAX / 2 + gain) / 2;
+            });
         }
         if (!cpuAndMemory) {
             return Scoring.local(node -> score(deviation(counted, requests, node)));

@@ -22,6 +22,9 @@ public final class InputFiles {
                 .filter(File::exists)
                 .forEach(file -> files.add(file.toPath()));
         ScenarioDocument.find(documents).ifPresent(scenario -> {
+            scenario.input().get("spec").get("signals").entries().values().stream()
+                    .filter(source -> source.isObject() && source.has("csv"))
+                    .forEach(source -> files.add(Sheet.path(source)));
             for (String section : List.of("arrivals", "nodes")) {
                 for (Input source : scenario.input().get("spec").get(section).elements()) {
                     if (source.has("csv")) {

@@ -5,6 +5,7 @@ import io.towtank.core.SimulationBuilder;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.FeatureGates;
 import io.towtank.core.actor.Latencies;
+import io.towtank.core.actor.Release;
 import io.towtank.core.actor.Section;
 import io.towtank.core.diagnostic.Assumption;
 import io.towtank.core.engine.Latency;
@@ -17,6 +18,7 @@ import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.core.text.Words;
 import io.towtank.scenarios.traces.NodeTable;
+import io.towtank.scenarios.traces.SignalTable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +42,16 @@ final class Sections {
                     List.of("scheduler", "kubelet", "controllers"),
                     "The components that run from time 0. The API server always acts.")
             .field("featureGates", FeatureGates.FORM, "Switches for what no release of Kubernetes has.")
+            .field(
+                    "kubernetes",
+                    Types.text("1\\.3[3-7]", "a release from 1.33 to 1.37")
+                            .or(Types.NUMBER.with("minimum", 1.33, "maximum", 1.37)),
+                    "The release whose defaults apply. The default is that of the nodes' `kubeletVersion`, or else 1.34.")
             .field("nodes", NodeTable.FORM.list(), "CSV files with a node in each row.")
+            .field(
+                    "signals",
+                    SignalTable.TYPE,
+                    "Values over time, which HorizontalPodAutoscalers and KEDA's triggers read by name.")
             .field(
                     "startTime",
                     Types.text(
@@ -118,6 +129,8 @@ final class Sections {
                                 .flatMap(table -> NodeTable.of(table).nodes().stream())
                                 .toList(),
                         SimulationBuilder::addDocuments);
+            case "kubernetes" -> setting(input.parsed(() -> Release.of(input.text())), SimulationBuilder::with);
+            case "signals" -> setting(SignalTable.read(input).toArray(Extension[]::new), SimulationBuilder::with);
             case "startTime" -> setting(startTime(input), SimulationBuilder::startTime);
             case "timing" -> setting(timing(input), SimulationBuilder::timing);
             default -> throw new IllegalArgumentException(name);

@@ -45,7 +45,7 @@ record Trace(List<Arrival> arrivals) {
                     "The first arrival is time 0, as for seconds since 1970. Dates always count so.");
 
     /** A time of a row, and whether it is a date or counts from time 0. */
-    private record Moment(long time, boolean dated) {}
+    record Moment(long time, boolean dated) {}
 
     /** The file is read once, however many copies are made of the scenario. */
     static Trace of(Input source, String stem) {
@@ -104,7 +104,7 @@ record Trace(List<Arrival> arrivals) {
         return arrival;
     }
 
-    private static Moment moment(String text) {
+    static Moment moment(String text) {
         Matcher count = COUNT.matcher(text);
         if (count.matches()) {
             // Seconds since 1970 are more than a duration may be.

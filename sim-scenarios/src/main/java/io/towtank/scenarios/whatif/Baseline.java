@@ -5,6 +5,7 @@ import io.towtank.core.actor.Component;
 import io.towtank.core.availability.Account;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.signal.Signals;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.script.ScenarioDocument;
@@ -71,6 +72,12 @@ final class Baseline {
                 cluster.server().patch(cron, old -> old.withSpec(old.spec().with("suspend", true)));
                 cluster.world().finding("held-still", "CronJobs are suspended while the question is put");
             }
+        }
+        Signals signals = cluster.service(Signals.class);
+        if (signals.repeat()) {
+            signals.hold();
+            cluster.world()
+                    .finding("held-still", "signals and cron triggers keep their value while the question is put");
         }
         for (String component : cluster.components(Component::isEssential)) {
             if (!cluster.isRunning(component)) {

@@ -51,14 +51,20 @@ final class LossRuns {
      * The result of running the scenario without any loss.
      *
      * @param moment when losses strike; {@code null} for the end of that run, at rest
+     * @param loadPeak a later moment of higher load, at which they strike too
      * @param dropsSteps whether that moment is the peak, and steps come after it
      */
     private record ControlRun(
             @Nullable Duration moment,
+            @Nullable Duration loadPeak,
             boolean dropsSteps,
             List<Verdict> failures,
             List<String> warnings,
-            LossGaps gaps) {}
+            LossGaps gaps) {
+        ControlRun strikingAt(@Nullable Duration other) {
+            return new ControlRun(other, null, false, failures, warnings, gaps);
+        }
+    }
 
     /** The losses to play, read from the cluster before any loss. It keeps no reference to a simulation. */
     private record Plan(
@@ -81,14 +87,15 @@ final class LossRuns {
     Survival run(int threads, DoubleConsumer progress) {
         ControlRun controlRun = runWithoutLoss();
         Survival first = run(controlRun, threads, progress);
+        if (controlRun.loadPeak() != null && first.conclusion() != Conclusion.FAILED) {
+            Survival underLoad = run(controlRun.strikingAt(controlRun.loadPeak()), threads, progress);
+            first = underLoad.conclusion().compareTo(first.conclusion()) <= 0 ? underLoad : first;
+        }
         if (!controlRun.dropsSteps() || first.conclusion() == Conclusion.FAILED) {
             return first;
         }
         // The steps after the peak may be a planned change, after which the cluster must survive too.
-        Survival atEnd = run(
-                new ControlRun(null, false, controlRun.failures(), controlRun.warnings(), controlRun.gaps()),
-                threads,
-                progress);
+        Survival atEnd = run(controlRun.strikingAt(null), threads, progress);
         return atEnd.conclusion().compareTo(first.conclusion()) < 0 ? atEnd : first;
     }
 
@@ -151,7 +158,7 @@ final class LossRuns {
         Simulation cluster = play.simulation();
         Loads loads = cluster.service(Loads.class);
         if (!Baseline.hasPlot(scenario) && !loads.vary()) {
-            return new ControlRun(at, false, List.of(), List.of(), LossGaps.NONE);
+            return new ControlRun(at, null, false, List.of(), List.of(), LossGaps.NONE);
         }
         PeakFinder peak = new PeakFinder(cluster);
         // Without an autoscaler a cluster settles, though its load has yet to rise.
@@ -168,7 +175,8 @@ final class LossRuns {
                 && moment != null
                 && result.steps().stream()
                         .anyMatch(step -> step.time() - cluster.world().startTime() > moment.toNanos());
-        return new ControlRun(moment, dropsSteps, failures, cluster.warnings(), LossGaps.of(cluster));
+        Duration loadPeak = at == null && moment != null ? peak.laterLoadPeak().orElse(null) : null;
+        return new ControlRun(moment, loadPeak, dropsSteps, failures, cluster.warnings(), LossGaps.of(cluster));
     }
 
     private Play start(ControlRun controlRun) {

@@ -57,6 +57,8 @@ final class PeakFinder {
     private long requests;
     private boolean stepped;
     private Moment best = new Moment(Duration.ZERO, 0, 0, 0, false);
+    /** The moment of the highest load. Ties go to the highest requests. */
+    private Moment busiest = best;
 
     PeakFinder(Simulation cluster) {
         this.cluster = cluster;
@@ -82,6 +84,13 @@ final class PeakFinder {
         return loads.vary() || (varies && best.requests() > requests) ? Optional.of(best.at()) : Optional.empty();
     }
 
+    /** When the load peaks, if that is after the highest requests, as when a manifest starts with too many replicas. */
+    Optional<Duration> laterLoadPeak() {
+        return busiest.load() > best.load() && busiest.at().compareTo(best.at()) > 0
+                ? Optional.of(busiest.at())
+                : Optional.empty();
+    }
+
     private void observe(Entry entry) {
         if (entry instanceof Change change && change.object() instanceof Pod pod) {
             count(pod, !change.removed() && pod.isActive());
@@ -103,8 +112,11 @@ final class PeakFinder {
     }
 
     private void consider(boolean winsTie) {
+        double load = loads.level();
+        if (load > busiest.load() || (load == busiest.load() && requests > busiest.requests())) {
+            busiest = new Moment(cluster.elapsed(), requests, load, loads.declarations(), stepped);
+        }
         if (requests >= best.requests()) {
-            double load = loads.level();
             if (requests > best.requests() || load > best.load() || (winsTie && load >= best.load())) {
                 boolean afterStep = requests > best.requests() ? stepped : best.afterStep();
                 best = new Moment(cluster.elapsed(), requests, load, loads.declarations(), afterStep);

@@ -11,17 +11,23 @@ import static io.towtank.core.api.rules.Validation.required;
 import static io.towtank.core.api.rules.Validation.requiredOneOf;
 import static io.towtank.core.api.rules.Validation.under;
 
+import io.towtank.core.actor.Release;
 import io.towtank.core.api.rules.Column;
 import io.towtank.core.api.rules.Validation;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 final class HorizontalPodAutoscalers extends SpecRules {
-    HorizontalPodAutoscalers() {
+    private final boolean scalesToZero;
+
+    HorizontalPodAutoscalers(Release release) {
         super(Kind.HORIZONTAL_POD_AUTOSCALER);
+        scalesToZero = release.has(Release.Feature.HPA_SCALE_TO_ZERO);
         addSubresources("status");
         addCategory("all");
     }
@@ -56,14 +62,42 @@ final class HorizontalPodAutoscalers extends SpecRules {
                         .edit("scaleDown", rules -> fill(rules, down)));
     }
 
+    /** A cluster that has stored a minimum of 0 has the gate on, whatever its release. */
+    @Override
+    public void validateCreate(Unstructured autoscaler, boolean snapshot) {
+        validateMinimum(autoscaler, snapshot);
+        validate(autoscaler);
+    }
+
+    @Override
+    public void validateUpdate(Unstructured before, Unstructured after) {
+        validateMinimum(after, before.spec().number("minReplicas", 1) == 0);
+        super.validateUpdate(before, after);
+    }
+
+    private void validateMinimum(Unstructured autoscaler, boolean wasZero) {
+        long least = scalesToZero || wasZero ? 0 : 1;
+        long minimum = autoscaler.spec().number("minReplicas", 1);
+        if (minimum < least) {
+            throw invalid("spec.minReplicas", minimum, "must be greater than or equal to " + least);
+        }
+    }
+
     @Override
     void validateSpec(Fields spec) {
         under(
                 "scaleTargetRef",
                 () -> List.of("kind", "name").forEach(key -> Validation.text(spec.object("scaleTargetRef"), key)));
         Templates.validateCount(spec, "maxReplicas");
-        if (spec.number("minReplicas", 1) < 1) {
-            throw invalid("minReplicas", spec.get("minReplicas"), "must be greater than or equal to 1");
+        if (spec.number("maxReplicas", 0) == 0) {
+            throw invalid("maxReplicas", 0, "must be greater than 0");
+        }
+        if (spec.number("minReplicas", 1) == 0
+                && spec.objects("metrics").stream()
+                        .noneMatch(metric -> metric.has("object") || metric.has("external"))) {
+            throw Validation.forbidden(
+                    "metrics",
+                    "must specify at least one Object or External metric to support scaling to zero replicas");
         }
         if (spec.number("maxReplicas", 0) < spec.number("minReplicas", 1)) {
             throw invalid(
@@ -90,6 +124,10 @@ final class HorizontalPodAutoscalers extends SpecRules {
                     "behavior",
                     behavior -> inside(behavior, side, rules -> {
                         between(rules, "stabilizationWindowSeconds", 0, 3600);
+                        Object tolerance = rules.get("tolerance");
+                        if (tolerance != null && Quantity.parse(tolerance).signum() < 0) {
+                            throw invalid("tolerance", tolerance, "must be greater than or equal to 0");
+                        }
                         oneOf(rules, "selectPolicy", "Disabled", "Max", "Min");
                         forEach(rules, "policies", policy -> {
                             requiredOneOf(policy, "type", "Percent", "Pods");
@@ -115,9 +153,23 @@ final class HorizontalPodAutoscalers extends SpecRules {
                 Column.AGE);
     }
 
+    private static String signalTarget(Column.Row row, int index, String type) {
+        String source = "[" + index + "]." + type.toLowerCase(Locale.ROOT);
+        String measure =
+                row.text("spec.metrics" + source + ".target.averageValue", "").isEmpty() ? "value" : "averageValue";
+        return row.text("status.currentMetrics" + source + ".current." + measure, "<unknown>") + "/"
+                + row.text("spec.metrics" + source + ".target." + measure, "")
+                + (measure.equals("value") || type.equals("Pods") ? "" : " (avg)");
+    }
+
     private static String targets(Column.Row row) {
         List<String> targets = new ArrayList<>();
         for (int i = 0; i < row.objects("spec.metrics[*]").size(); i++) {
+            String type = row.text("spec.metrics[" + i + "].type", "");
+            if (!type.endsWith("Resource")) {
+                targets.add(signalTarget(row, i, type));
+                continue;
+            }
             String wanted = "spec.metrics[" + i + "].resource.";
             boolean percent = row.text(wanted + "target.type", "").equals("Utilization");
             String measure = percent ? "averageUtilization" : "averageValue";

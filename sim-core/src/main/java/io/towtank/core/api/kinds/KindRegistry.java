@@ -1,6 +1,7 @@
 package io.towtank.core.api.kinds;
 
 import io.towtank.core.actor.Extension;
+import io.towtank.core.actor.Release;
 import io.towtank.core.api.rules.KindRules;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.diagnostic.Reporter;
@@ -37,6 +38,9 @@ public final class KindRegistry implements Kinds {
             known.put(kind, new Entry(new StockKinds.Stored(kind.unstructured()), true));
         }
         for (KindRules<?> rules : StockKinds.ALL) {
+            known.put(rules.kind(), new Entry(rules, true));
+        }
+        for (KindRules<?> rules : StockKinds.of(Release.among(extensions).orElse(Release.DEFAULT))) {
             known.put(rules.kind(), new Entry(rules, true));
         }
         for (int i = extensions.size() - 1; i >= 0; i--) {

@@ -8,6 +8,7 @@ import static io.towtank.core.api.rules.Validation.invalid;
 import static io.towtank.core.api.rules.Validation.oneOf;
 import static io.towtank.core.api.rules.Validation.required;
 
+import io.towtank.core.actor.Release;
 import io.towtank.core.api.rules.Column;
 import io.towtank.core.api.rules.NameRules;
 import io.towtank.core.api.rules.Validation;
@@ -19,8 +20,11 @@ import java.util.List;
 import java.util.Map;
 
 final class Services extends SpecRules {
-    Services() {
+    private final boolean relaxedNames;
+
+    Services(Release release) {
         super(Kind.SERVICE);
+        relaxedNames = release.has(Release.Feature.RELAXED_SERVICE_NAMES);
         addPluralQuota();
         addSubresources("status");
         addCategory("all");
@@ -50,10 +54,16 @@ final class Services extends SpecRules {
 
     @Override
     public void validateName(String name) {
-        if (Character.isDigit(name.charAt(0))) {
-            throw invalid("metadata.name", name, "a DNS-1035 label must start with an alphabetic character");
-        }
         NameRules.label("metadata.name", name);
+    }
+
+    /** A cluster that has stored such a name has the gate on, whatever its release. */
+    @Override
+    public void validateCreate(Unstructured service, boolean snapshot) {
+        if (!snapshot && !relaxedNames && Character.isDigit(service.name().charAt(0))) {
+            throw invalid("metadata.name", service.name(), "a DNS-1035 label must start with an alphabetic character");
+        }
+        validate(service);
     }
 
     @Override

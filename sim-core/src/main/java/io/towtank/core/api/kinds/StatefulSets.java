@@ -10,9 +10,11 @@ import static io.towtank.core.api.rules.Validation.notNegative;
 import static io.towtank.core.api.rules.Validation.oneOf;
 import static io.towtank.core.api.rules.Validation.under;
 
+import io.towtank.core.actor.Release;
 import io.towtank.core.api.rules.Column;
 import io.towtank.core.api.rules.Edits;
 import io.towtank.core.api.rules.NameRules;
+import io.towtank.core.api.rules.Validation;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
@@ -28,8 +30,11 @@ final class StatefulSets extends SpecRules {
             "persistentVolumeClaimRetentionPolicy",
             "minReadySeconds");
 
-    StatefulSets() {
+    private final boolean hasMaxUnavailable;
+
+    StatefulSets(Release release) {
         super(Kind.STATEFUL_SET);
+        hasMaxUnavailable = release.has(Release.Feature.MAX_UNAVAILABLE_STATEFUL_SET);
         addSubresources("status");
         addCategory("all");
         addScale("spec.replicas", "status.replicas", null);
@@ -44,7 +49,8 @@ final class StatefulSets extends SpecRules {
         // Unlike the other kinds, it gains no rollingUpdate when the type alone is given.
         if (!spec.object("updateStrategy").has("type")
                 || spec.object("updateStrategy").has("rollingUpdate")) {
-            spec = Templates.withRollingUpdate(spec, "updateStrategy", Fields.of("partition", 0));
+            spec = Templates.withRollingUpdate(
+                    spec, "updateStrategy", Fields.of("partition", 0, "maxUnavailable", hasMaxUnavailable ? 1 : null));
         }
         Fields retained = Fields.of("whenDeleted", "Retain", "whenScaled", "Retain");
         return spec.edit("persistentVolumeClaimRetentionPolicy", policy -> fill(policy, retained));
@@ -81,7 +87,12 @@ final class StatefulSets extends SpecRules {
                         strategy.get("rollingUpdate"),
                         "only allowed for updateStrategy 'RollingUpdate'");
             }
-            inside(strategy, "rollingUpdate", update -> notNegative(update, "partition"));
+            inside(strategy, "rollingUpdate", update -> {
+                notNegative(update, "partition");
+                if (hasMaxUnavailable && Validation.amount(update, "maxUnavailable", true) == 0) {
+                    throw invalid("maxUnavailable", update.get("maxUnavailable"), "cannot be 0");
+                }
+            });
         });
         inside(spec, "persistentVolumeClaimRetentionPolicy", policy -> {
             oneOf(policy, "whenDeleted", "Retain", "Delete");

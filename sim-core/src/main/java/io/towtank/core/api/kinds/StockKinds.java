@@ -1,5 +1,6 @@
 package io.towtank.core.api.kinds;
 
+import io.towtank.core.actor.Release;
 import io.towtank.core.api.rules.KindRules;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
@@ -7,11 +8,11 @@ import java.util.List;
 
 /** The rules of the built-in kinds. A built-in kind that is not listed has only the rules of all objects. */
 final class StockKinds {
+    /** The kinds whose rules are the same in every release. */
     static final List<KindRules<?>> ALL = List.of(
             new Pods(),
             new Nodes(),
             new Namespaces(),
-            new Services(),
             new ConfigMaps(),
             new Secrets(),
             new Events(),
@@ -22,11 +23,9 @@ final class StockKinds {
             new ReplicationControllers(),
             new Deployments(),
             new ReplicaSets(),
-            new StatefulSets(),
             new DaemonSets(),
             new Jobs(),
             new CronJobs(),
-            new HorizontalPodAutoscalers(),
             new PodDisruptionBudgets(),
             new PriorityClasses(),
             new RuntimeClasses(),
@@ -42,6 +41,10 @@ final class StockKinds {
             new Stored(builtIn("NetworkPolicy")).atomic("ports"));
 
     private StockKinds() {}
+
+    static List<KindRules<?>> of(Release release) {
+        return List.of(new Services(release), new StatefulSets(release), new HorizontalPodAutoscalers(release));
+    }
 
     static Kind<Unstructured> builtIn(String name) {
         for (Kind<?> kind : Kind.builtIn()) {

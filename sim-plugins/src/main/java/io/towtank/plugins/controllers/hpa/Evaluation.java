@@ -2,6 +2,7 @@ package io.towtank.plugins.controllers.hpa;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.actor.Release;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.model.Condition;
@@ -11,18 +12,23 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.signal.Reading;
+import io.towtank.core.signal.Signals;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** One reconciliation of a HorizontalPodAutoscaler, which computes the desired replicas and the status. */
 final class Evaluation {
-    private static final Gap METRIC = new Gap("hpa-metric", "An autoscaler has a metric other than CPU and memory.");
+    private static final Gap METRIC = new Gap(
+            "hpa-metric", "An autoscaler has a metric other than CPU and memory, and no signal gives its value.");
 
     private static final String ABLE = "AbleToScale";
     private static final String ACTIVE = "ScalingActive";
+    private static final String SCALED_TO_ZERO = "ScaledToZero";
 
     private final ActorContext context;
+    private final boolean recordsZero;
     private final EventRecorder events;
     private final Unstructured autoscaler;
     private final long now;
@@ -33,6 +39,8 @@ final class Evaluation {
     private String reason = "";
     private long validUntil = Times.FOREVER;
     private boolean rescaled;
+    /** The reading behind the winning metric, if that is a signal. */
+    private @Nullable Reading decisive;
 
     /** Whether desired replicas were computed. If not, the status keeps the last value. */
     private boolean decided;
@@ -42,6 +50,7 @@ final class Evaluation {
     Evaluation(ActorContext context, EventRecorder events, Unstructured autoscaler) {
         this.context = context;
         this.events = events;
+        this.recordsZero = context.service(Release.class).has(Release.Feature.HPA_SCALE_TO_ZERO);
         this.autoscaler = autoscaler;
         this.now = context.now();
         this.conditions = autoscaler.conditions();
@@ -79,15 +88,27 @@ final class Evaluation {
         set(ABLE, true, "SucceededGetScale", "the HPA controller was able to get the target's current scale");
         int min = autoscaler.spec().integer("minReplicas", 1);
         int max = autoscaler.spec().integer("maxReplicas", min);
-        if (size == 0 && min != 0) {
+        if (size == 0 && !scalesFromZero(min)) {
             set(ACTIVE, false, "ScalingDisabled", "scaling is disabled since the replica count of the target is zero");
             decided = true;
             return false;
         }
-        desired = Math.max(min, Math.min(max, size));
+        desired = size == 0 ? 0 : Math.max(min, Math.min(max, size));
         reason = "Current number of replicas " + (size > max ? "above Spec.MaxReplicas" : "below Spec.MinReplicas");
         decided = desired != size;
         return !decided;
+    }
+
+    /** From 1.37 a target that somebody else has scaled to zero stays there. */
+    private boolean scalesFromZero(int min) {
+        return recordsZero ? conditions.isTrue(SCALED_TO_ZERO) : min == 0;
+    }
+
+    /** Journals the signal that asks for the change, as its cause. */
+    void noteSignal() {
+        if (decisive != null) {
+            decisive.note(context, autoscaler.key());
+        }
     }
 
     void lackSelector() {
@@ -104,14 +125,16 @@ final class Evaluation {
     }
 
     /** The highest recommendation wins. While some metric cannot be read, the others may only scale up. */
-    void measure(ReplicaCalculator calculator, List<Pod> pods, ScalingHistory history) {
+    void measure(ReplicaCalculator calculator, List<Pod> pods, int statusReplicas, ScalingHistory history) {
         MetricSpec winner = null;
         int recommendation = 0;
         List<MetricSpec> metrics = MetricSpec.allOf(autoscaler.spec());
         List<Failure> failures = new ArrayList<>(0);
         for (MetricSpec metric : metrics) {
-            ReplicaCalculator.Proposal proposal =
-                    metric.isModelled() ? calculator.propose(metric, pods, current) : unmodelled(metric);
+            Reading reading = metric.isSignal() ? read(metric) : null;
+            ReplicaCalculator.Proposal proposal = reading != null
+                    ? calculator.forSignals(pods, current, statusReplicas).propose(metric, reading.millis())
+                    : metric.isUsage() ? calculator.propose(metric, pods, current) : unavailable(metric);
             if (!proposal.problem().isEmpty()) {
                 failures.add(fail(metric, proposal.problem()));
                 // Readers pair the entries with those of the spec by position.
@@ -120,11 +143,12 @@ final class Evaluation {
                 currentMetrics.add(proposal.status());
                 if (winner == null || proposal.replicas() > recommendation) {
                     winner = metric;
+                    decisive = reading;
                     recommendation = proposal.replicas();
                 }
             }
         }
-        validUntil = calculator.validUntil();
+        validUntil = Math.min(validUntil, calculator.validUntil());
         if (!failures.isEmpty() && (winner == null || recommendation < current)) {
             giveUp(failures, metrics.size());
         } else if (winner != null) {
@@ -141,27 +165,39 @@ final class Evaluation {
         }
     }
 
-    private ReplicaCalculator.Proposal unmodelled(MetricSpec metric) {
-        context.report(METRIC.about(
-                autoscaler.key(),
-                "it has a metric of type " + metric.type()
-                        + (metric.resource().isEmpty() ? "" : " (" + metric.resource() + ")")
-                        + ", which is not modelled: it counts as unavailable, so the target is never scaled down"));
+    private @Nullable Reading read(MetricSpec metric) {
+        Signals signals = context.service(Signals.class);
+        Reading reading =
+                signals.find(autoscaler.key(), metric.name()).map(signals::read).orElse(null);
+        validUntil = Math.min(validUntil, reading == null ? Times.FOREVER : reading.steadyUntil());
+        return reading;
+    }
+
+    private ReplicaCalculator.Proposal unavailable(MetricSpec metric) {
+        if (!context.service(Signals.class).isServed(autoscaler.key(), metric.name())) {
+            // This value would keep the target at its size.
+            long resting = metric.targetMillis() * (metric.isAverage() ? Math.max(1, current) : 1);
+            context.report(METRIC.about(
+                    autoscaler.key(),
+                    "it has a metric of type " + metric.type() + " (" + metric.name()
+                            + ") that nothing serves, so the target is never scaled down"
+                            + (metric.isSignal()
+                                    ? "; give its value in the Scenario, as in "
+                                            + Signals.lineFor(metric.name(), resting)
+                                    : "")));
+        }
         return ReplicaCalculator.Proposal.failed("no metrics API serves this metric");
     }
 
     private Failure fail(MetricSpec metric, String problem) {
-        String what = !metric.isModelled()
-                ? metric.type().toLowerCase(Locale.ROOT) + " metric"
-                : metric.resource() + (metric.utilization() > 0 ? " utilization" : " usage");
-        String message = "failed to get " + what + ": " + problem;
+        String message = "failed to get " + metric.subject() + ": " + problem;
         String why = "FailedGet" + metric.type() + "Metric";
         Condition failed =
                 Condition.of(ACTIVE, false, why, "the HPA was unable to compute the replica count: " + message, now);
         if (hasChanged(failed)) {
             events.warning(autoscaler.key(), why, () -> message);
         }
-        return new Failure(failed, "failed to get " + metric.source() + " metric value: " + message);
+        return new Failure(failed, "failed to get " + metric.label() + " metric value: " + message);
     }
 
     private void giveUp(List<Failure> failures, int metrics) {
@@ -197,13 +233,19 @@ final class Evaluation {
                     "recent recommendations were lower than current one, applying the lowest recent recommendation");
         }
         conditions = conditions.with(limited.limit().condition(now));
-        desired = limited.replicas();
+        int min = autoscaler.spec().integer("minReplicas", 1);
+        desired = current == 0 ? Math.max(min, limited.replicas()) : limited.replicas();
         decided = true;
         validUntil = Math.min(validUntil, limited.validUntil());
     }
 
     void rescaled() {
         rescaled = true;
+        if (recordsZero && desired == 0) {
+            set(SCALED_TO_ZERO, true, SCALED_TO_ZERO, "the HPA controller scaled the workload to zero");
+        } else if (recordsZero) {
+            set(SCALED_TO_ZERO, false, "NotScaledToZero", "the HPA controller did not scale the workload to zero");
+        }
         set(ABLE, true, "SucceededRescale", "the HPA controller was able to update the target scale to " + desired);
         String message = "New size: " + desired + "; reason: " + reason;
         events.normal(autoscaler.key(), "SuccessfulRescale", () -> message);

@@ -4,6 +4,7 @@ import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Beat;
 import io.towtank.core.actor.EventRecorder;
+import io.towtank.core.actor.Release;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.View;
@@ -17,6 +18,7 @@ import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.signal.Signals;
 import io.towtank.plugins.controllers.shared.RateLimit;
 import io.towtank.plugins.controllers.shared.SelectedPods;
 import java.util.ArrayList;
@@ -37,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class HorizontalAutoscalerController {
     private final ActorContext context;
     private final HpaSettings settings;
+    private final Release release;
     private final ApiClient api;
     private final EventRecorder events;
     private final SelectedPods selected;
@@ -52,6 +55,7 @@ public final class HorizontalAutoscalerController {
         this.context = context;
         this.settings = settings;
         this.api = api;
+        this.release = context.service(Release.class);
         this.events = context.events("horizontal-pod-autoscaler");
         this.selected = new SelectedPods(context);
     }
@@ -75,6 +79,9 @@ public final class HorizontalAutoscalerController {
             loop.autoscaler = after;
             if (before == null || !before.spec().equals(after.spec())) {
                 loop.wake();
+                if (before != null && release.has(Release.Feature.HPA_FIRST_PASS_AT_ONCE)) {
+                    context.after(0, loop::runOutOfTurn);
+                }
             }
         } else if (before != null) {
             Loop loop = loops.remove(before.key());
@@ -88,6 +95,7 @@ public final class HorizontalAutoscalerController {
         if (metrics == null) {
             metrics = context.service(Metrics.class);
             metrics.onChange(context, this::wakeAll);
+            context.service(Signals.class).onChange(context, this::wakeAll);
         }
         return metrics;
     }
@@ -115,16 +123,31 @@ public final class HorizontalAutoscalerController {
         private @Nullable Key<Unstructured> target;
         private @Nullable ScalingHistory history;
         private boolean writing;
+        /** The cluster of time 0 has been running, so there a prompt first pass waits until the target is up. */
+        private boolean awaitsTarget;
 
         Loop(Unstructured autoscaler) {
             this.autoscaler = autoscaler;
-            // Upstream queues a new autoscaler through the limiter that spaces its passes, so the first comes late too.
-            this.beat = new Beat(context, context.now() + settings.period(), settings.period(), this::run);
+            // Before 1.37 a new autoscaler is queued through the limiter that spaces its passes.
+            boolean prompt = release.has(Release.Feature.HPA_FIRST_PASS_AT_ONCE);
+            this.awaitsTarget = prompt && context.now() == context.startTime();
+            long delay = prompt && !awaitsTarget ? 0 : settings.period();
+            this.beat = new Beat(context, context.now() + delay, settings.period(), this::run);
         }
 
         void wake() {
             asleep.remove(this);
             beat.wake();
+            if (awaitsTarget
+                    && target != null
+                    && isUp(context.view(target.kind()).get(target))) {
+                awaitsTarget = false;
+                beat.restartAt(context.now());
+            }
+        }
+
+        private static boolean isUp(@Nullable Unstructured workload) {
+            return workload != null && workload.status().number("readyReplicas", 0) >= workload.replicas();
         }
 
         void end() {
@@ -148,7 +171,14 @@ public final class HorizontalAutoscalerController {
             target = key;
         }
 
+        void runOutOfTurn() {
+            if (this.equals(loops.get(autoscaler.key()))) {
+                run();
+            }
+        }
+
         private void run() {
+            awaitsTarget = false;
             if (writing) {
                 beat.wake();
                 return;
@@ -199,7 +229,11 @@ public final class HorizontalAutoscalerController {
                                 sharing.stream().map(Key::toString).sorted().toList());
                     } else {
                         evaluation.measure(
-                                new ReplicaCalculator(metrics(), settings, now), selected.of(autoscaler.key()), past);
+                                new ReplicaCalculator(
+                                        metrics(), settings, Tolerance.of(autoscaler.spec(), settings, release), now),
+                                selected.of(autoscaler.key()),
+                                scalable.statusReplicas(workload),
+                                past);
                     }
                 }
             }
@@ -208,6 +242,7 @@ public final class HorizontalAutoscalerController {
                 return;
             }
             writing = true;
+            evaluation.noteSignal();
             api.call(server -> server.patchScale(workload, current -> scalable.scaled(current, evaluation.desired())))
                     .then(reply -> {
                         if (reply.isOk()) {
@@ -231,6 +266,10 @@ public final class HorizontalAutoscalerController {
                         .get(scalable.kind().key(autoscaler.namespace(), reference.string("name", "")));
                 if (workload != null && scalable.replicas(workload) > 0) {
                     select(scalable.selector(workload));
+                }
+                if (workload != null && awaitsTarget) {
+                    aimAt(workload.key());
+                    wake();
                 }
             }
         }

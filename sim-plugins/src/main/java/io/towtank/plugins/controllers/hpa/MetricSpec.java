@@ -3,49 +3,78 @@ package io.towtank.plugins.controllers.hpa;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
+import io.towtank.core.model.Selector;
 import java.util.List;
 import java.util.Locale;
 
 /**
  * One entry of {@code spec.metrics}.
  *
+ * @param source the field that the type names
+ * @param name the resource, or the metric's name
  * @param container empty for the whole pod
  * @param utilization the target as a percentage of the requests, or 0 when it is an amount
- * @param averageMillis the target as an amount for each pod, in thousandths
+ * @param targetMillis the target as an amount, in thousandths
+ * @param isAverage whether that amount is for each pod
  */
-record MetricSpec(String type, String resource, String container, long utilization, long averageMillis) {
+record MetricSpec(
+        String type,
+        Fields source,
+        String name,
+        String container,
+        long utilization,
+        long targetMillis,
+        boolean isAverage) {
     private static final String RESOURCE = "Resource";
-    private static final String CONTAINER_RESOURCE = "ContainerResource";
+    private static final String PODS = "Pods";
+    private static final String OBJECT = "Object";
+    private static final String EXTERNAL = "External";
 
     static List<MetricSpec> allOf(Fields spec) {
         List<MetricSpec> given = spec.objects("metrics", MetricSpec::of);
-        return given.isEmpty() ? List.of(new MetricSpec(RESOURCE, Resources.CPU, "", 80, 0)) : given;
+        return given.isEmpty()
+                ? List.of(new MetricSpec(RESOURCE, Fields.EMPTY, Resources.CPU, "", 80, 0, true))
+                : given;
     }
 
     private static MetricSpec of(Fields metric) {
         String type = metric.string("type", "");
         Fields source = metric.object(fieldOf(type));
         Fields target = source.object("target");
-        Object average = target.get("averageValue");
+        boolean whole = type.equals(OBJECT)
+                ? "Value".equals(target.get("type"))
+                : type.equals(EXTERNAL) && !target.has("averageValue");
+        Object amount = target.get(whole ? "value" : "averageValue");
         return new MetricSpec(
                 type,
-                source.string("name", ""),
+                source,
+                source.object("metric").string("name", source.string("name", "")),
                 source.string("container", ""),
-                average == null ? target.number("averageUtilization", 0) : 0,
-                average == null ? 0 : Quantity.parse(average).millis());
+                amount == null && type.endsWith(RESOURCE) ? target.number("averageUtilization", 0) : 0,
+                amount == null ? 0 : Quantity.parse(amount).millis(),
+                !whole);
     }
 
     private static String fieldOf(String type) {
-        return type.equals(CONTAINER_RESOURCE) ? "containerResource" : "resource";
+        return Character.toLowerCase(type.charAt(0)) + type.substring(1);
     }
 
-    boolean isModelled() {
-        return (type.equals(RESOURCE) || type.equals(CONTAINER_RESOURCE))
-                && (isCpu() || resource.equals(Resources.MEMORY));
+    /** Whether the metrics server has it. */
+    boolean isUsage() {
+        return !isSignal() && (isCpu() || name.equals(Resources.MEMORY));
+    }
+
+    boolean isSignal() {
+        return !type.endsWith(RESOURCE);
+    }
+
+    /** Whether it has a value even without pods. */
+    boolean isObjectOrExternal() {
+        return type.equals(OBJECT) || type.equals(EXTERNAL);
     }
 
     boolean isCpu() {
-        return resource.equals(Resources.CPU);
+        return name.equals(Resources.CPU);
     }
 
     /** Turns millicores or bytes into thousandths, in which upstream works. */
@@ -53,30 +82,51 @@ record MetricSpec(String type, String resource, String container, long utilizati
         return isCpu() ? amount : amount * 1000.0;
     }
 
-    /** Names the metric as error messages do. */
-    String source() {
-        return isModelled()
-                ? resource + (container.isEmpty() ? " resource" : " container")
-                : type.toLowerCase(Locale.ROOT);
+    /** Names the metric as the summary of errors does. */
+    String label() {
+        return isSignal()
+                ? name + " " + type.toLowerCase(Locale.ROOT)
+                : name + (container.isEmpty() ? " resource" : " container");
+    }
+
+    /** Names the metric as its own error does. */
+    String subject() {
+        return isSignal()
+                ? type.toLowerCase(Locale.ROOT) + " metric " + name
+                : name + (utilization > 0 ? " utilization" : " usage");
     }
 
     /** Names the metric as events do. */
     String description() {
-        return resource + (container.isEmpty() ? "" : " container") + " resource"
-                + (utilization > 0 ? " utilization (percentage of request)" : "");
+        if (!isSignal()) {
+            return name + (container.isEmpty() ? "" : " container") + " resource"
+                    + (utilization > 0 ? " utilization (percentage of request)" : "");
+        }
+        if (type.equals(PODS)) {
+            return "pods metric " + name;
+        }
+        if (type.equals(OBJECT) && !isAverage) {
+            return source.object("describedObject").string("kind", "") + " metric " + name;
+        }
+        Fields metric = source.object("metric");
+        return "external metric " + name + "("
+                + (metric.has("selector") ? metric.object("selector", Selector::of) : "nil") + ")";
     }
 
     /** Its entry in {@code status.currentMetrics}. */
     Fields status(long usedPercent, long usedMillis) {
         long kibi = 1024 * 1000;
-        boolean binary = !isCpu() && usedMillis % kibi == 0;
-        String average = Quantity.parse(binary ? usedMillis / kibi + "Ki" : usedMillis + "m")
+        boolean binary = !isSignal() && !isCpu() && usedMillis % kibi == 0;
+        String amount = Quantity.parse(binary ? usedMillis / kibi + "Ki" : usedMillis + "m")
                 .toString();
-        Fields current = Fields.of("averageValue", average, "averageUtilization", utilization > 0 ? usedPercent : null);
-        return Fields.of(
-                "type",
-                type,
-                fieldOf(type),
-                Fields.of("name", resource, "current", current).withUnlessZero("container", container));
+        Fields current = Fields.of(
+                isAverage ? "averageValue" : "value",
+                amount,
+                "averageUtilization",
+                utilization > 0 ? usedPercent : null);
+        Fields entry = isSignal()
+                ? source.without("target").with("current", current)
+                : Fields.of("name", name, "current", current).withUnlessZero("container", container);
+        return Fields.of("type", type, fieldOf(type), entry);
     }
 }

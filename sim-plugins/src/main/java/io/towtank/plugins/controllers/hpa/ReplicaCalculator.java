@@ -18,6 +18,7 @@ final class ReplicaCalculator {
 
     private final Metrics metrics;
     private final HpaSettings settings;
+    private final Tolerance tolerance;
     private final long now;
 
     private long validUntil = Times.FOREVER;
@@ -52,11 +53,12 @@ final class ReplicaCalculator {
         double ratio(MetricSpec metric) {
             return metric.utilization() > 0
                     ? (double) percent() / metric.utilization()
-                    : (double) average() / metric.averageMillis();
+                    : (double) average() / metric.targetMillis();
         }
     }
 
-    ReplicaCalculator(Metrics metrics, HpaSettings settings, long now) {
+    ReplicaCalculator(Metrics metrics, HpaSettings settings, Tolerance tolerance, long now) {
+        this.tolerance = tolerance;
         this.metrics = metrics;
         this.settings = settings;
         this.now = now;
@@ -98,7 +100,7 @@ final class ReplicaCalculator {
             return Proposal.failed(
                     anySample
                             ? "did not receive metrics for targeted pods (pods might be unready)"
-                            : "unable to get metrics for resource " + metric.resource()
+                            : "unable to get metrics for resource " + metric.name()
                                     + ": no metrics returned from resource metrics API");
         }
         if (unrequested != null) {
@@ -111,28 +113,46 @@ final class ReplicaCalculator {
         return new Proposal(replicas(metric, measured, unready, missing, current), status, "");
     }
 
+    /** A Pods metric, whose total the Ready pods share. The others have no sample. */
+    Proposal proposeShared(MetricSpec metric, long totalMillis, List<Pod> pods, int current) {
+        Sum measured = new Sum();
+        Sum unready = new Sum();
+        Sum missing = new Sum();
+        for (Pod pod : pods) {
+            if (!pod.isTerminating() && pod.phase() != Phase.FAILED) {
+                (pod.phase() == Phase.PENDING ? unready : pod.isReady() ? measured : missing).add(1, 0, 0);
+            }
+        }
+        if (measured.pods == 0) {
+            return Proposal.failed("did not receive metrics for targeted pods (pods might be unready)");
+        }
+        measured.add(0, (double) totalMillis, 0);
+        Fields status = metric.status(0, measured.average());
+        return new Proposal(replicas(metric, measured, unready, missing, current), status, "");
+    }
+
+    SignalCalculator forSignals(List<Pod> pods, int current, int statusReplicas) {
+        return new SignalCalculator(this, tolerance, pods, current, statusReplicas);
+    }
+
     /** Pods without a usable sample are assumed to use whatever damps the change. */
     private int replicas(MetricSpec metric, Sum measured, Sum unready, Sum missing, int current) {
         double ratio = measured.ratio(metric);
         if (missing.pods == 0 && (unready.pods == 0 || ratio <= 1)) {
-            return isTolerated(ratio) ? current : (int) Math.ceil(ratio * measured.pods);
+            return tolerance.covers(ratio) ? current : (int) Math.ceil(ratio * measured.pods);
         }
         if (ratio > 1) {
             measured.add(missing.pods + unready.pods, 0, missing.requested + unready.requested);
         } else if (ratio < 1) {
             double assumed = metric.utilization() > 0
                     ? missing.requested * Math.max(100, metric.utilization()) / 100
-                    : (double) missing.pods * metric.averageMillis();
+                    : (double) missing.pods * metric.targetMillis();
             measured.add(missing.pods, assumed, missing.requested);
         }
         double damped = measured.ratio(metric);
         int wanted = (int) Math.ceil(damped * measured.pods);
         boolean turnsRound = damped > 1 ? ratio < 1 || wanted < current : ratio > 1 || wanted > current;
-        return isTolerated(damped) || turnsRound ? current : wanted;
-    }
-
-    private boolean isTolerated(double ratio) {
-        return 1 - settings.tolerance() <= ratio && ratio <= 1 + settings.tolerance();
+        return tolerance.covers(damped) || turnsRound ? current : wanted;
     }
 
     private boolean isWarmingUp(Pod pod) {
@@ -155,7 +175,7 @@ final class ReplicaCalculator {
     }
 
     private static @Nullable String missingRequest(Pod pod, MetricSpec metric) {
-        String resource = metric.resource();
+        String resource = metric.name();
         if (usesPodLevelRequests(pod, metric)) {
             return pod.spec().total("requests").containsKey(resource)
                     ? null
@@ -177,11 +197,11 @@ final class ReplicaCalculator {
 
     private static long request(Pod pod, MetricSpec metric) {
         if (usesPodLevelRequests(pod, metric)) {
-            return pod.spec().requests().get(metric.resource());
+            return pod.spec().requests().get(metric.name());
         }
         long sum = 0;
         for (Container container : pod.spec().allContainers()) {
-            sum += counts(container, metric) ? container.requests().get(metric.resource()) : 0;
+            sum += counts(container, metric) ? container.requests().get(metric.name()) : 0;
         }
         return sum;
     }

@@ -168,9 +168,17 @@ final class Ordinals extends Dependents<Pod> {
 
     /** The highest wanted ordinal whose pod is of another revision, or -1. */
     int highestOutdated(Revision update) {
+        return outdatedBelow(end, update);
+    }
+
+    boolean isOutdated(int ordinal, Revision update) {
+        return outdatedBelow(ordinal + 1, update) == ordinal;
+    }
+
+    int outdatedBelow(int limit, Revision update) {
         int highest = -1;
         for (Map.Entry<String, NavigableSet<Integer>> group : staying.entrySet()) {
-            Integer ordinal = group.getValue().lower(end);
+            Integer ordinal = group.getValue().lower(limit);
             if (ordinal != null && ordinal >= start && !update.marks().contains(group.getKey())) {
                 highest = Math.max(highest, ordinal);
             }

@@ -50,10 +50,7 @@ public final class StatefulSetController implements ControlLoop.Controller<Pod, 
         if (update == null) {
             return;
         }
-        if (set.spec().object("updateStrategy").object("rollingUpdate").has("maxUnavailable")) {
-            context.mistake(
-                    "gate-off", set + ": maxUnavailable has no effect, as its feature gate is off in Kubernetes 1.34");
-        }
+
         Revision current = named(all, set.status().string("currentRevision", ""), update);
         new StatefulSetSync(sync, pods, claims, current, update).take();
         ControllerHistory.cut(

@@ -1,17 +1,20 @@
 package io.towtank.plugins.controllers.statefulset;
 
+import io.towtank.core.actor.Release;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.shared.IntOrPercent;
 import io.towtank.plugins.controllers.workload.Calls;
 import io.towtank.plugins.controllers.workload.Revision;
 import io.towtank.plugins.controllers.workload.Sync;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 
-/** One sync of a StatefulSet: it creates missing pods, deletes condemned ones, and then replaces one outdated pod. */
+/** One sync of a StatefulSet: it creates missing pods, deletes condemned ones, and then replaces outdated ones. */
 final class StatefulSetSync {
     private static final int MOST_IN_ONE_SYNC = 500;
 
@@ -78,8 +81,39 @@ final class StatefulSetSync {
         replaceOutdated();
     }
 
-    /** Pods above the highest outdated one must be available; the state of that one itself does not matter. */
     private void replaceOutdated() {
+        if (!sync.context().service(Release.class).has(Release.Feature.MAX_UNAVAILABLE_STATEFUL_SET)) {
+            replaceHighest();
+        } else if (isRolling() && pods.highestOutdated(update) >= 0) {
+            replaceWithinBudget();
+        }
+    }
+
+    /** An outdated pod that is unavailable already goes at no cost. In order, this is reached only with none. */
+    private void replaceWithinBudget() {
+        Fields rolling = strategy.object("rollingUpdate");
+        int lowest = pods.start() + Math.min(rolling.integer("partition", 0), set.replicas());
+        Set<Integer> unavailable = pods.wanted(pods.unavailable);
+        int budget = Math.max(1, IntOrPercent.of(rolling, "maxUnavailable", 1).roundedDown(set.replicas()))
+                - unavailable.size()
+                - pods.missing.size();
+        for (int ordinal : pods.wanted(pods.unavailable).descendingSet()) {
+            if (ordinal >= lowest && pods.isOutdated(ordinal, update) && !pods.finished.contains(ordinal)) {
+                delete(ordinal);
+            }
+        }
+        for (int ordinal = pods.highestOutdated(update);
+                ordinal >= lowest && budget > 0;
+                ordinal = pods.outdatedBelow(ordinal, update)) {
+            if (!unavailable.contains(ordinal)) {
+                delete(ordinal);
+                budget--;
+            }
+        }
+    }
+
+    /** Pods above the highest outdated one must be available; the state of that one itself does not matter. */
+    private void replaceHighest() {
         int ordinal = pods.highestOutdated(update);
         int partition = strategy.object("rollingUpdate").integer("partition", 0);
         if (isRolling()
