@@ -13,6 +13,7 @@ import io.towtank.core.dump.ObservedUsage;
 import io.towtank.core.kubelet.Annotations;
 import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.kubelet.Cloud;
+import io.towtank.core.kubelet.ControllerAttachDetach;
 import io.towtank.core.kubelet.Heartbeats;
 import io.towtank.core.kubelet.KubeletConfig;
 import io.towtank.core.kubelet.Loads;
@@ -119,6 +120,7 @@ final class KubeletComponent implements Component {
 
         setup.provide(Machines.class, machines);
         setup.provide(Heartbeats.class, machines);
+        setup.provide(ControllerAttachDetach.class, machines.volumes());
         Signals signals = new Signals(world, setup.extensions(Signal.class));
         setup.provide(Signals.class, signals);
         setup.provide(Loads.class, signals.plus(machines.loads()));

@@ -33,6 +33,8 @@ public final class Latencies {
     public static final Latency VOLUME_PROVISIONING = Latency.of("volumeProvisioning", Range.ofMillis(2000, 5000))
             .describedAs("From the request for a volume until its driver has made it.");
 
+    public static final Latency VOLUME_ATTACHMENT = Latency.of("volumeAttachment", Range.ofMillis(2000, 5000))
+            .describedAs("How long a driver takes to attach a disk to a node, or to detach it.");
     public static final Latency CONTAINER_POLL = Latency.of("containerPoll", Range.ofMillis(0, 1000))
             .describedAs(
                     "From a container's exit until its restart, beyond any back-off; and from a sidecar's start until the next one's.");
@@ -55,6 +57,7 @@ public final class Latencies {
                 INIT_CONTAINER,
                 CONTAINER_POLL,
                 NODE_READY,
+                VOLUME_ATTACHMENT,
                 VOLUME_PROVISIONING);
     }
 }

@@ -224,6 +224,7 @@ final class Kubelet {
         PodWorker worker = new PodWorker(this, pod, isStatic);
         admitted.put(pod.uid(), worker);
         workers.add(worker);
+        shared().volumes.add(worker);
         requested = requested.plus(worker.requests);
         return worker;
     }

@@ -28,6 +28,7 @@ final class KubeletEnvironment {
     final ContainerPlans plans;
     final MissingConfigs configs;
     final Ledger ledger;
+    final VolumeManager volumes;
     final List<VolumeGate> volumeGates = new ArrayList<>();
     final Set<String> silent = new LinkedHashSet<>();
     private final List<Consumer<String>> heartbeatListeners = new ArrayList<>();
@@ -39,6 +40,8 @@ final class KubeletEnvironment {
     KubeletEnvironment(ActorContext world, ApiServer server) {
         this.world = world;
         this.server = server;
+        this.volumes = new VolumeManager(world, server);
+        volumeGates.add(volumes);
         this.ledger = world.service(Ledger.class);
         this.hpaTargets = new HpaTargetUsage(server);
         this.loads = new DeclaredLoads(world, this::usageChanged);

@@ -53,6 +53,10 @@ public final class MachineManager implements Machines, Heartbeats, Kubelets {
         return new StatsProvider(shared, this, shared.plans, shared.world);
     }
 
+    public ControllerAttachDetach volumes() {
+        return shared.volumes;
+    }
+
     public Loads loads() {
         return shared.loads;
     }

@@ -26,8 +26,8 @@ import io.towtank.plugins.controllers.replicaset.ReplicaSetController;
 import io.towtank.plugins.controllers.resourceclaim.ResourceClaimController;
 import io.towtank.plugins.controllers.shared.RateLimit;
 import io.towtank.plugins.controllers.statefulset.StatefulSetController;
+import io.towtank.plugins.controllers.volume.AttachDetachController;
 import io.towtank.plugins.controllers.volume.EphemeralVolumeController;
-import io.towtank.plugins.controllers.volume.MultiAttachWatch;
 import io.towtank.plugins.controllers.volume.VolumeBinder;
 import io.towtank.plugins.controllers.volume.VolumeProtection;
 import io.towtank.plugins.controllers.workload.SyncOptions;
@@ -89,7 +89,7 @@ final class StockControllers {
         controllers.put("persistentvolume-binder-controller", VolumeBinder.actor(server, limit));
         controllers.put("persistentvolume-protection-controller", VolumeProtection.ofVolumes(limit));
         controllers.put("persistentvolumeclaim-protection-controller", VolumeProtection.ofClaims(limit));
-        controllers.put("persistentvolume-attach-detach-controller", MultiAttachWatch.actor());
+        controllers.put("persistentvolume-attach-detach-controller", AttachDetachController.actor(setup, flags, limit));
         controllers.put("resourceclaim-controller", ResourceClaimController.actor(setup, limit));
         controllers.put("ephemeral-volume-controller", EphemeralVolumeController.actor(setup, limit));
     }

@@ -8,6 +8,7 @@ import io.towtank.core.api.rules.Columns;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
+import io.towtank.core.journal.Event;
 import io.towtank.core.kubelet.Machines;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
@@ -38,6 +39,8 @@ final class Filling {
     /** Time enough for a volume to be provisioned. */
     private static final Duration PATIENCE = Duration.ofMinutes(15);
 
+    /** Time enough for the attach-detach controller to see a bound pod. */
+    private static final Duration ATTACH_PATIENCE = Duration.ofSeconds(1);
     /** The copies have an owner, so that no ReplicaSet adopts them and then finds that it has too many. */
     private static final Kind<Unstructured> OWNER = Kind.namespaced("towtank/v1", "Capacity");
 
@@ -48,6 +51,9 @@ final class Filling {
     private int fits;
     /** The first copy that a kubelet refused or evicted, or that ended in another way. */
     private @Nullable Pod ended;
+
+    /** The Multi-Attach error of a copy that has a node, and can never start there. */
+    private @Nullable String attachError;
 
     Filling(Simulation cluster, Specimen specimen) {
         this.cluster = cluster;
@@ -121,6 +127,11 @@ final class Filling {
                 if (pod == null || !pod.isBound()) {
                     return Reasons.unscheduled(Objects.requireNonNullElse(pod, model));
                 }
+                if (!byNode.containsKey(pod.nodeName())
+                        && sharesClaim(pod)
+                        && cluster.runUntil(() -> attachError != null, ATTACH_PATIENCE)) {
+                    return Objects.requireNonNull(attachError);
+                }
                 fits++;
                 byNode.merge(pod.nodeName(), 1, Integer::sum);
             }
@@ -135,7 +146,16 @@ final class Filling {
         }
     }
 
+    private static boolean sharesClaim(Pod pod) {
+        return pod.spec().volumes().stream().anyMatch(volume -> volume.has("persistentVolumeClaim"));
+    }
+
     private void watchCopies(Entry entry, String ownerUid) {
+        if (entry instanceof Event event
+                && event.reason().equals("FailedAttachVolume")
+                && event.about().name().startsWith(COPY)) {
+            attachError = event.message();
+        }
         if (ended == null && entry instanceof Change change && change.object() instanceof Pod pod && !pod.isActive()) {
             Owner owner = pod.meta().controller();
             ended = owner != null && owner.uid().equals(ownerUid) ? pod : null;

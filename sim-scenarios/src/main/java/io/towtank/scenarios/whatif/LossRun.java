@@ -37,6 +37,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,8 @@ final class LossRun {
     private final List<WorkloadTracker> affected = new ArrayList<>();
     /** Each workload's last {@code FailedCreate}. */
     private final Map<Key<?>, Event> failedCreates = new HashMap<>();
+    /** Each workload's last pod that had a Multi-Attach error. */
+    private final Map<Key<?>, Key<?>> failedAttaches = new HashMap<>();
     /** The pods that could move, and are still active on the lost nodes. */
     private final Set<String> stillOnLostNodes = new HashSet<>();
 
@@ -110,7 +113,7 @@ final class LossRun {
         do {
             cluster.runFor(Baseline.STRIDE);
         } while (!isOver());
-        Reasons reasons = new Reasons(cluster, lost, drains, failedCreates);
+        Reasons reasons = new Reasons(cluster, lost, drains, failedCreates, failedAttaches);
         List<Impact> impacts = new SurvivalRules(cluster, options, reasons, budgets).impacts(trackers);
         if (losesQuorum && impacts.stream().anyMatch(impact -> impact.readyAfter() > impact.readyLowest())) {
             cluster.world()
@@ -147,7 +150,9 @@ final class LossRun {
         }
         if (trackers.values().stream().anyMatch(tracker -> tracker.wasDown)) {
             cluster.events().forEach(this::observe);
-            failedCreates.keySet().removeIf(key -> !trackers.containsKey(key) || !trackers.get(key).wasDown);
+            Predicate<Key<?>> wasUp = key -> !trackers.containsKey(key) || !trackers.get(key).wasDown;
+            failedCreates.keySet().removeIf(wasUp);
+            failedAttaches.keySet().removeIf(wasUp);
         }
     }
 
@@ -229,6 +234,8 @@ final class LossRun {
         } else if (entry instanceof Event event && event.reason().equals("FailedCreate")) {
             ApiObject creator = server.get(event.about());
             failedCreates.put(creator == null ? event.about() : Workloads.of(server, creator), event);
+        } else if (entry instanceof Event event && event.reason().equals("FailedAttachVolume")) {
+            failedAttaches.put(Workloads.of(server, event.about()), event.about());
         }
     }
 

@@ -11,6 +11,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Owner;
+import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.SpreadConstraint;
 import io.towtank.core.model.Taint;
@@ -23,7 +24,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Explains why a workload has not recovered. It names no lost node, so the text also holds for an equivalent node. */
-record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>, Event> failedCreates) {
+record Reasons(
+        Simulation cluster,
+        Set<String> lost,
+        boolean drained,
+        Map<Key<?>, Event> failedCreates,
+        Map<Key<?>, Key<?>> failedAttaches) {
     private static final List<Kind<?>> REPLACING =
             List.of(Kind.REPLICA_SET, Kind.STATEFUL_SET, Kind.JOB, Kind.REPLICATION_CONTROLLER, Kind.DAEMON_SET);
 
@@ -49,6 +55,10 @@ record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>
         Pod pending = first(tracker, pod -> pod.isActive() && !pod.isBound());
         if (pending != null) {
             return unscheduled(pending);
+        }
+        if (first(tracker, pod -> pod.phase() == Phase.PENDING && pod.key().equals(failedAttaches.get(tracker.key)))
+                != null) {
+            return diskHeld(tracker);
         }
         Event failedCreate = failedCreates.get(tracker.key);
         if (tracker.wasDown || tracker.pods.isEmpty()) {
@@ -82,6 +92,23 @@ record Reasons(Simulation cluster, Set<String> lost, boolean drained, Map<Key<?>
                     + " delete the node, or taint it " + Taint.OUT_OF_SERVICE;
         }
         return "its " + owner.kind() + " has made no new pod";
+    }
+
+    private String diskHeld(WorkloadTracker tracker) {
+        String error = "a pod waits for its volume with a Multi-Attach error";
+        return !drained && first(tracker, pod -> pod.isTerminating() && lost.contains(pod.nodeName())) != null
+                ? error + ", as the old pod stays Terminating on the dead node; delete the node, or taint it "
+                        + Taint.OUT_OF_SERVICE
+                : error + ": it is still attached to another node";
+    }
+
+    /** What delayed the pods of a workload that has recovered, as the end of a sentence; or nothing. */
+    String delay(WorkloadTracker tracker) {
+        if (failedAttaches.containsKey(tracker.key)) {
+            return "; its new pod had to wait until its volume was detached (Multi-Attach)";
+        }
+        Event failedCreate = failedCreates.get(tracker.key);
+        return failedCreate == null ? "" : "; its new pod was refused at first: " + failedCreate.message();
     }
 
     private String notStarted(WorkloadTracker tracker, @Nullable Event failedCreate) {

@@ -121,7 +121,7 @@ final class SurvivalRules {
                 ? null
                 : "no pod served for a time, and "
                         + (allowed.isZero() ? "no downtime is" : "only " + Durations.format(allowed.toNanos()) + " is")
-                        + " allowed";
+                        + " allowed" + reasons.delay(subject);
     }
 
     private Impact impact(WorkloadTracker subject, @Nullable String failure, boolean drainable) {

@@ -10,12 +10,10 @@ import static io.towtank.plugins.controllers.cluster.Samples.settled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.api.Deletion;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.NodeSelector;
 import io.towtank.core.model.Unstructured;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -149,41 +147,6 @@ class VolumeTest {
                 "persistentVolumeReclaimPolicy: Delete, claimRef: {namespace: default, name: gone, uid: u}, hostPath";
         Simulation sim = settled(volume("kept", "1Gi").replace("hostPath", bound));
         assertThat(get(sim, Kind.PERSISTENT_VOLUME, "kept").isTerminating()).isFalse();
-    }
-
-    @Test
-    void aDiskThatTwoNodesWouldShareEarnsAWarning() {
-        Simulation sim = settled(nodes("a", 2)
-                + storageClass("")
-                + claim("data", "disk")
-                + pod("name: p", USES_DATA + ", nodeName: a-1")
-                + pod("name: q", USES_DATA + ", nodeName: a-1"));
-        assertThat(sim.warnings()).isEmpty();
-
-        sim.apply(pod("name: r", USES_DATA + ", nodeName: a-2"));
-        settle(sim);
-        assertThat(sim.warnings())
-                .singleElement()
-                .asString()
-                .contains("default/persistentvolumeclaim/data", "Multi-Attach");
-    }
-
-    @ParameterizedTest
-    @CsvSource({"true, 0, 1", "true, 7, 0", "false, 0, 0"})
-    void aDiskThatLeavesADeadNodeEarnsAWarningUntilItWouldBeDetached(boolean dead, int minutes, int warnings) {
-        Simulation sim = settled(nodes("a", 2)
-                + storageClass("")
-                + claim("data", "disk")
-                + pod("name: p", USES_DATA + ", nodeName: a-1"));
-        if (dead) {
-            Samples.machines(sim).fail("a-1");
-            sim.runFor(Duration.ofMinutes(1));
-        }
-        sim.server().delete(Kind.POD.key("p"), Deletion.DEFAULT.withGraceSeconds(0));
-        sim.runFor(Duration.ofMinutes(minutes).plusSeconds(1));
-        sim.apply(pod("name: q", USES_DATA + ", nodeName: a-2"));
-        settle(sim);
-        assertThat(sim.warnings()).hasSize(warnings).allMatch(text -> text.contains("forced detach"));
     }
 
     @ParameterizedTest
