@@ -97,7 +97,7 @@ final class HotLoops {
             HotLoops window = new HotLoops(shared);
             watching.add(window);
             if (!settlesBy.test(Math.min(deadline, loop.now() + WINDOW))) {
-                found = window.describe(shared.service(Metrics.class));
+                found = window.describe(shared.service(Metrics.class).reportingTo(diagnostic -> {}));
             }
             watching.clear();
         }

@@ -124,7 +124,9 @@ final class KubeletComponent implements Component {
         Signals signals = new Signals(world, setup.extensions(Signal.class));
         setup.provide(Signals.class, signals);
         setup.provide(Loads.class, signals.plus(machines.loads()));
-        setup.provide(Metrics.class, new MetricsServer(world, machines.stats(), world));
+        world.spawn(
+                "metrics-server",
+                context -> setup.provide(Metrics.class, MetricsServer.start(context, machines.stats())));
 
         return machines::runKubelets;
     }

@@ -29,17 +29,12 @@ class WarningsTest {
                 arguments("behaviours: [{selector: app=wbe, runFor: 1s}]", WEB, "matched no container"),
                 arguments("behaviours: [{selector: app=web, image: web, runFor: 1s}]", WEB, "matched no container"),
                 arguments("steps: [{at: 1m, behaviours: {container: wbe, runFor: 1s}}]", WEB, "matched no container"),
-                arguments(
-                        "behaviours: [{memory: 2Gi}]",
-                        pod("", "resources: {limits: {memory: 1Gi}}"),
-                        "pod-level limits"),
                 arguments("invariants: [{rejections: {selector: app=wbe}, count: 0}]", WEB, "matched no pod"),
                 arguments("invariants: [{pending: {selector: app=wbe}, max: 1m}]", WEB, "matched no pod"),
                 arguments(
                         "invariants: [{rejections: {reason: OutOfCpu}, count: 0}]",
                         pod("resources: {requests: {cpu: 64}}", "nodeName: pool-1"),
                         "did you mean \"OutOfcpu\""),
-                arguments("behaviours: [{memory: 20Gi}]", pod("", ""), "OOM killer"),
                 arguments("", pod("", "nodeName: pool-9"), "pool-9, names no node"),
                 arguments("", pod("", "os: {name: windows}"), "spec.os"),
                 arguments("", pod("restartPolicy: Never", ""), "own restartPolicy"),

@@ -43,6 +43,13 @@ public final class Latencies {
             .describedAs(
                     "From a new node's registration until it is Ready. It is the last part of its group's provisioning time.");
 
+    public static final Latency METRIC_RESOLUTION = Latency.of("metricResolution", Range.ofMillis(15_000, 15_000))
+            .describedAs(
+                    "The time between two scrapes of the metrics server, drawn once for a run. With 0, metrics have no lag.");
+
+    public static final Latency CONTAINER_STATS = Latency.of("containerStats", Range.ofMillis(0, 15_000))
+            .describedAs("How old a kubelet's figures of usage are when they are scraped, drawn once for a run.");
+
     private Latencies() {}
 
     public static List<Latency> all() {
@@ -58,6 +65,8 @@ public final class Latencies {
                 CONTAINER_POLL,
                 NODE_READY,
                 VOLUME_ATTACHMENT,
+                METRIC_RESOLUTION,
+                CONTAINER_STATS,
                 VOLUME_PROVISIONING);
     }
 }

@@ -137,6 +137,11 @@ public final class Behaviour implements Extension {
         return with("memory", usage);
     }
 
+    /** The ephemeral storage that each pod fills: {@code 1Gi}, or points over its age, {@code 0s=0,2h=30Gi}. */
+    public Behaviour disk(String usage) {
+        return with("disk", usage);
+    }
+
     /** A load that the Ready pods share evenly, on top of their {@link #cpu}. Its points count from when it is added. */
     public Behaviour totalCpu(String load) {
         return with("totalCpu", load);

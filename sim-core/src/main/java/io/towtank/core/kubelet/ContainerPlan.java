@@ -22,7 +22,8 @@ record ContainerPlan(
         UsageCurve cpu,
         UsageCurve memory,
         @Nullable SharedLoad cpuLoad,
-        @Nullable SharedLoad memoryLoad) {
+        @Nullable SharedLoad memoryLoad,
+        UsageCurve disk) {
     UsageCurve usage(String resource) {
         return resource.equals(Resources.CPU) ? cpu : memory;
     }
@@ -41,6 +42,7 @@ record ContainerPlan(
                 isCpu ? curve : cpu,
                 isCpu ? memory : curve,
                 cpuLoad,
-                memoryLoad);
+                memoryLoad,
+                disk);
     }
 }

@@ -175,12 +175,7 @@ final class ContainerPlans {
             }
             all.add(new Source(settings, covers, !name.isEmpty(), null, null));
         });
-        if (all.stream().anyMatch(source -> source.settings().memory() != null || source.memoryLoad() != null)) {
-            KubeletGaps.inUsage(pod, Resources.MEMORY, reporter);
-        }
-        if (all.stream().anyMatch(source -> source.settings().cpu() != null || source.cpuLoad() != null)) {
-            KubeletGaps.inUsage(pod, Resources.CPU, reporter);
-        }
+
         return all;
     }
 
@@ -215,7 +210,8 @@ final class ContainerPlans {
                     usage(spec, container, about, Resources.CPU, cpuLoad != null),
                     usage(spec, container, about, Resources.MEMORY, memoryLoad != null),
                     cpuLoad,
-                    memoryLoad));
+                    memoryLoad,
+                    usage(spec, container, about, Resources.EPHEMERAL_STORAGE, true)));
         }
         return List.copyOf(plans);
     }
@@ -231,12 +227,10 @@ final class ContainerPlans {
     }
 
     private static UsageCurve usage(
-            PodSpec spec, Container container, List<Source> about, String resource, boolean loaded) {
+            PodSpec spec, Container container, List<Source> about, String resource, boolean zeroByDefault) {
         for (int i = about.size() - 1; i >= 0; i--) {
             Source source = about.get(i);
-            UsageCurve curve = resource.equals(Resources.CPU)
-                    ? source.settings().cpu()
-                    : source.settings().memory();
+            UsageCurve curve = source.settings().usage(resource);
             if (curve != null && source.named()) {
                 return curve;
             }
@@ -244,7 +238,7 @@ final class ContainerPlans {
                 return split(curve, spec, container, source.covers(), resource);
             }
         }
-        if (loaded) {
+        if (zeroByDefault) {
             return UsageCurve.ZERO;
         }
         Fields podRequests = spec.fields().object("resources").object("requests");

@@ -29,7 +29,6 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     private static final int KILLED = 137;
     private static final long BACKOFF_RESET = 10 * Times.MINUTE;
 
-    private final PodWorker worker;
     private ContainerState state;
     private @Nullable ContainerState lastState;
     private Fields other = Fields.EMPTY;
@@ -53,11 +52,9 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     private long readyAt = Times.FOREVER;
     private long exitAt = Times.FOREVER;
     private long oomAt = Times.FOREVER;
-    private long countedPeak;
 
     ContainerRun(PodWorker worker, Container spec, ContainerPlan plan, Waiting first) {
-        super(spec, plan);
-        this.worker = worker;
+        super(worker, spec, plan);
         this.state = first;
         this.awaitsStartup =
                 spec.role() == Container.Role.SIDECAR && plan.probes().hasStartup();
@@ -326,10 +323,8 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     @Override
     void replan() {
         if (isRunning()) {
-            long peak = memoryPeak();
-            long limit = spec.limits().memory();
-            oomAt = limit > 0 && peak > limit ? firstMoment(context().now(), wanted -> wanted > limit) : Times.FOREVER;
-            count(limited(peak, limit));
+            oomAt = memoryLimitPassedAt(context().now());
+            countPeaks();
             arm();
         }
     }
@@ -339,9 +334,10 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         return oomAt;
     }
 
-    private void count(long peak) {
-        worker.kubelet().usageChanged(peak - countedPeak);
-        countedPeak = peak;
+    /** The kernel kills it for the memory of its pod or its node. */
+    void killForMemory() {
+        end(KILLED, "OOMKilled");
+        worker.containerChanged();
     }
 
     private void arm() {
@@ -389,8 +385,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         long startedAt = state instanceof Running running ? running.startedAt() : Times.NEVER;
         state = new Terminated(code, reason, "", startedAt, context().now());
         ready = false;
-        setServing(false);
-        count(0);
+        endCurves();
     }
 
     private ActorContext context() {

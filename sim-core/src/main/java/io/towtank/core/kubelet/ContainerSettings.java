@@ -18,7 +18,8 @@ record ContainerSettings(
         @Nullable Range stopAfter,
         @Nullable Boolean pullFails,
         @Nullable UsageCurve cpu,
-        @Nullable UsageCurve memory) {
+        @Nullable UsageCurve memory,
+        @Nullable UsageCurve disk) {
 
     /** Stands for the word {@code never}. */
     static final Range NEVER = new Range(Long.MAX_VALUE, Long.MAX_VALUE);
@@ -60,7 +61,11 @@ record ContainerSettings(
             .field(
                     "memory",
                     Types.CURVE,
-                    "What each pod uses: 300Mi, or points over its age, 0s=1Gi,2h=3Gi. The default is its request. As the annotation towtank/memory.");
+                    "What each pod uses: 300Mi, or points over its age, 0s=1Gi,2h=3Gi. The default is its request. As the annotation towtank/memory.")
+            .field(
+                    "disk",
+                    Types.CURVE,
+                    "The ephemeral storage that each pod fills: 1Gi, or points over its age. The default is none. As the annotation towtank/disk.");
 
     /** Reads the values that the function finds for the fields of the {@link #FORM}. */
     static ContainerSettings read(Function<String, Input> field) {
@@ -74,7 +79,17 @@ record ContainerSettings(
                         pull -> pull.oneOf("outcome", List.of("fails", "succeeds"))
                                 .equals("fails")),
                 curve(field.apply("cpu"), Resources.CPU),
-                curve(field.apply("memory"), Resources.MEMORY));
+                curve(field.apply("memory"), Resources.MEMORY),
+                curve(field.apply("disk"), Resources.EPHEMERAL_STORAGE));
+    }
+
+    @Nullable
+    UsageCurve usage(String resource) {
+        return switch (resource) {
+            case Resources.CPU -> cpu;
+            case Resources.MEMORY -> memory;
+            default -> disk;
+        };
     }
 
     static @Nullable UsageCurve curve(Input input, String resource) {

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** Makes the shared loads of behaviours, and keeps those that follow a curve. */
 final class DeclaredLoads implements Loads {
     private final ActorContext world;
-    private final Runnable onChange;
+    private final KubeletEnvironment shared;
     private final List<SharedLoad> curves = new ArrayList<>();
     private int declarations;
 
-    DeclaredLoads(ActorContext world, Runnable onChange) {
+    DeclaredLoads(ActorContext world, KubeletEnvironment shared) {
         this.world = world;
-        this.onChange = onChange;
+        this.shared = shared;
     }
 
     @Nullable
@@ -24,7 +24,7 @@ final class DeclaredLoads implements Loads {
         UsageCurve each =
                 memory ? behaviour.settings().memory() : behaviour.settings().cpu();
         declarations += total != null || each != null ? 1 : 0;
-        SharedLoad load = total == null ? null : new SharedLoad(total, memory, world);
+        SharedLoad load = total == null ? null : new SharedLoad(total, memory, shared);
         if (load != null && load.steadyUntil(world.now()) != Times.FOREVER) {
             curves.add(load);
         }
@@ -58,6 +58,6 @@ final class DeclaredLoads implements Loads {
     public void hold() {
         curves.forEach(load -> load.holdAt(world.now()));
         curves.clear();
-        onChange.run();
+        shared.usageChanged();
     }
 }

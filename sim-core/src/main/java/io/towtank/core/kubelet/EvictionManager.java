@@ -5,50 +5,45 @@ import io.towtank.core.actor.Alarm;
 import io.towtank.core.actor.Beat;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.engine.Urgency;
+import io.towtank.core.kubelet.EvictionThresholds.Signal;
 import io.towtank.core.model.Container;
-import io.towtank.core.model.Key;
-import io.towtank.core.model.Node;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The kubelet's eviction manager, for memory. The real one looks every 10 s; this one works out the first of those ticks
- * at which it would see something new, and sleeps until then.
+ * The kubelet's eviction manager, for memory and disk. The real one looks every 10 s; this one works out the first of
+ * those ticks at which it would see something new, and sleeps until then.
  */
-final class EvictionManager implements MemoryForecast {
-    private static final long TICK = 10 * Times.SECOND;
+final class EvictionManager {
     private static final long CLEANUP = Times.SECOND;
 
     private final Kubelet kubelet;
+    private final NodeUsage usage;
     private final ActorContext context;
-    private final KubeletConfig config;
+    private final PressureMonitor memory;
+    private final PressureMonitor disk;
     private final Alarm planning;
     private final Beat beat;
     private @Nullable Timer crossing;
+    private @Nullable Timer notification;
     private @Nullable Timer hanging;
-    private int met;
-    private int reclaiming;
-    private long lastMet = Times.NEVER;
-    private long softSince;
-    private boolean pressure;
     private boolean evicting;
-    /** The journal entry that last added to the node's load. It is the cause of any shortage. */
-    private long filledBy;
 
-    EvictionManager(Kubelet kubelet) {
+    EvictionManager(Kubelet kubelet, NodeUsage usage) {
         this.kubelet = kubelet;
+        this.usage = usage;
         this.context = kubelet.context();
-        this.config = kubelet.config();
+        this.memory = new PressureMonitor(kubelet, Resources.MEMORY);
+        this.disk = new PressureMonitor(kubelet, Resources.EPHEMERAL_STORAGE);
         this.planning = new Alarm(context, this::plan);
-        this.beat = new Beat(context, context.now() + context.random().nextLong(TICK), TICK, this::look);
-    }
-
-    /** Records the current cause as the one that last added to the node's load. */
-    void filled() {
-        filledBy = context.cause();
+        long tick = PressureMonitor.TICK;
+        this.beat = new Beat(context, context.now() + context.random().nextLong(tick), tick, this::look);
     }
 
     void replan() {
@@ -59,19 +54,25 @@ final class EvictionManager implements MemoryForecast {
     }
 
     private void plan() {
-        MemoryThresholds thresholds = thresholds();
         long now = context.now();
+        long level = usage.hangLevel();
         hanging = reset(
                 hanging,
-                thresholds.hang == Long.MAX_VALUE ? Times.FOREVER : firstMoment(now, usage -> usage >= thresholds.hang),
+                level == Long.MAX_VALUE ? Times.FOREVER : memory.usage().firstMoment(now, used -> used >= level),
                 this::hang);
-        long due = firstMoment(now, usage -> thresholds.met(usage, reclaiming) != met);
-        if (met == 0 && pressure) {
-            due = Math.min(due, lastMet + config.pressureTransition);
-        } else if (met != 0 && victim(now) != null) {
-            due = met == MemoryThresholds.SOFT ? Math.min(due, softSince + config.softGrace) : now;
+        List<PodWorker> candidates = candidates();
+        long memoryCrossing = evicting ? Times.FOREVER : memory.nextCrossing(now);
+        long due = Math.min(
+                Math.min(memoryCrossing, memory.nextDeadline(!candidates.isEmpty())),
+                Math.min(disk.nextCrossing(now), disk.nextDeadline(!candidates.isEmpty())));
+        for (PodWorker worker : candidates) {
+            for (StorageLimit limit : limitsOf(worker)) {
+                due = Math.min(due, limit.passedAt(now));
+            }
         }
         crossing = reset(crossing, evicting ? Times.FOREVER : due, () -> beat.wakeAt(context.now(), Urgency.WORK));
+        notification =
+                reset(notification, kubelet.config().isNotifiedOfMemory ? memoryCrossing : Times.FOREVER, this::look);
     }
 
     private @Nullable Timer reset(@Nullable Timer old, long time, Runnable action) {
@@ -82,129 +83,114 @@ final class EvictionManager implements MemoryForecast {
     }
 
     private void hang() {
-        long usage = memoryAt(context.now());
-        context.setCause(filledBy);
+        String used = NodeUsage.roughly(memory.usage().at(context.now()));
+        context.setCause(usage.filledBy());
         kubelet.machine()
-                .hang(() ->
-                        context.note(nodeKey(), () -> "the node hangs: its pods use " + roughly(usage) + " of memory"));
+                .hang(() -> context.note(
+                        kubelet.node().key(), () -> "the node hangs: its pods use " + used + " of memory"));
     }
 
     private void look() {
         if (evicting) {
             return;
         }
-        MemoryThresholds thresholds = thresholds();
-        long now = context.now();
-        long usage = memoryAt(now);
-        int before = met;
-        met = thresholds.met(usage, reclaiming);
-        KubeletGaps.inMemory(thresholds, usage, met, kubelet);
-        if (met != 0) {
-            context.setCause(filledBy);
-        }
-        softSince = (before & MemoryThresholds.SOFT) == 0 ? now : softSince;
-        // The skipped ticks would have observed the same as the last one.
-        lastMet = met != 0 ? now : before != 0 ? Math.max(lastMet, now - TICK) : lastMet;
-        if (pressure != (met != 0 || (pressure && now - lastMet < config.pressureTransition))) {
-            pressure = !pressure;
-            kubelet.machine().setMemoryPressure(pressure);
-        }
-        reclaiming = now - softSince >= config.softGrace ? met : met & ~MemoryThresholds.SOFT;
-        if (reclaiming != 0) {
-            kubelet.events().warning(nodeKey(), "EvictionThresholdMet", () -> "Attempting to reclaim memory");
-            PodWorker victim = victim(now);
-            if (victim != null) {
-                int hard = reclaiming & ~MemoryThresholds.SOFT;
-                evict(victim, Integer.lowestOneBit(hard != 0 ? hard : reclaiming), thresholds, usage);
+        Signal ofMemory = memory.look(context.now());
+        Signal ofDisk = disk.look(context.now());
+        if (!evictForLimit()) {
+            if (ofMemory != null) {
+                reclaim(memory, ofMemory);
+            } else if (ofDisk != null) {
+                reclaim(disk, ofDisk);
             }
         }
         replan();
     }
 
-    /** Those above their request go first; then the lower priority; then the larger excess. QoS plays no part. */
-    private @Nullable PodWorker victim(long now) {
-        return kubelet.workers().stream()
-                .filter(worker -> !worker.isCritical())
-                .min(Comparator.<PodWorker, Boolean>comparing(worker -> excess(worker, now) <= 0)
-                        .thenComparingInt(worker -> worker.pod().spec().priority())
-                        .thenComparingLong(worker -> -excess(worker, now)))
-                .orElse(null);
-    }
-
-    private static long excess(PodWorker worker, long time) {
-        return memoryOf(worker, time) - worker.requests.memory();
-    }
-
-    private void evict(PodWorker victim, int signal, MemoryThresholds thresholds, long usage) {
-        StringBuilder text = new StringBuilder("The node was low on resource: memory. Threshold quantity: "
-                + thresholds.threshold(signal) + ", available: " + bytes(thresholds.available(signal, usage)) + ". ");
-        for (ContainerRun container : victim.containers) {
-            Container spec = container.spec;
-            long used = container.isRunning() ? container.usageAt(context.now()).memory() : 0;
-            if (used > spec.requests().memory()) {
-                Object request =
-                        spec.fields().object("resources").object("requests").get(Resources.MEMORY);
-                text.append("Container " + spec.name() + " was using " + bytes(used) + ", request is "
-                        + (request == null ? "0" : Quantity.parse(request)) + ", has larger consumption of memory. ");
+    private boolean evictForLimit() {
+        for (PodWorker worker : candidates()) {
+            for (StorageLimit limit : limitsOf(worker)) {
+                long used = limit.usage().at(context.now());
+                if (used > limit.bytes()) {
+                    context.setCause(usage.filledBy());
+                    evict(
+                            worker,
+                            0,
+                            StopReason.overLimit(limit.message()),
+                            () -> "it has filled " + NodeUsage.roughly(used) + " of ephemeral storage, over a limit of "
+                                    + NodeUsage.roughly(limit.bytes()));
+                    return true;
+                }
             }
         }
-        String message = text.toString();
-        long own = victim.pod().spec().gracePeriodSeconds();
-        long grace =
-                signal != MemoryThresholds.SOFT ? 0 : config.maxPodGrace < 0 ? own : Math.min(own, config.maxPodGrace);
-        context.note(
-                victim.pod().key(),
-                () -> "the kubelet evicts it: the node's pods use " + roughly(usage) + " of memory");
-        victim.warning("Evicted", () -> message);
+        return false;
+    }
+
+    private List<StorageLimit> limitsOf(PodWorker worker) {
+        return kubelet.config().isolatesStorage ? StorageLimit.of(worker) : List.of();
+    }
+
+    private List<PodWorker> candidates() {
+        return kubelet.workers().stream().filter(worker -> !worker.isCritical()).toList();
+    }
+
+    /**
+     * Pods without statistics go first; then those above their request; then the lower priority; then the larger
+     * excess. QoS plays no part.
+     */
+    private void reclaim(PressureMonitor monitor, Signal signal) {
+        String resource = monitor.resource;
+        kubelet.events()
+                .warning(kubelet.node().key(), "EvictionThresholdMet", () -> "Attempting to reclaim " + resource);
+        PodWorker victim = candidates().stream()
+                .min(Comparator.<PodWorker, Boolean>comparing(
+                                worker -> Arrays.stream(worker.containers).anyMatch(ContainerRun::hasStarted))
+                        .thenComparing(worker -> excess(worker, resource) <= 0)
+                        .thenComparingInt(worker -> worker.pod().spec().priority())
+                        .thenComparingLong(worker -> -excess(worker, resource)))
+                .orElse(null);
+        if (victim != null) {
+            long used = monitor.usage().at(context.now());
+            String message = "The node was low on resource: " + resource + ". Threshold quantity: "
+                    + signal.rule().level().text(monitor.thresholds().nominal) + ", available: "
+                    + bytes(signal.available(used)) + ". " + containersAboveRequest(victim, resource);
+            long own = victim.pod().spec().gracePeriodSeconds();
+            evict(
+                    victim,
+                    signal.rule().isSoft() ? Math.max(0, Math.min(own, kubelet.config().maxPodGrace)) : 0,
+                    StopReason.evicted(message),
+                    () -> "the node's pods use " + NodeUsage.roughly(used) + " of " + resource);
+        }
+    }
+
+    private long excess(PodWorker worker, String resource) {
+        return NodeUsage.forecast(List.of(worker), resource).at(context.now()) - worker.requests.get(resource);
+    }
+
+    private String containersAboveRequest(PodWorker worker, String resource) {
+        StringBuilder text = new StringBuilder();
+        for (ContainerRun container : worker.containers) {
+            Container spec = container.spec;
+            long used = NodeUsage.forecast(container, resource).at(context.now());
+            if (used > spec.requests().get(resource)) {
+                Object request =
+                        spec.fields().object("resources").object("requests").get(resource);
+                text.append("Container " + spec.name() + " was using " + bytes(used) + ", request is "
+                        + (request == null ? "0" : Quantity.parse(request)) + ", has larger consumption of " + resource
+                        + ". ");
+            }
+        }
+        return text.toString();
+    }
+
+    private void evict(PodWorker victim, long graceSeconds, StopReason reason, Supplier<String> because) {
+        context.note(victim.pod().key(), () -> "the kubelet evicts it: " + because.get());
+        victim.warning(reason.reason(), reason::message);
         evicting = true;
-        victim.stop(grace, StopReason.evicted(message));
+        victim.stop(graceSeconds, reason);
         victim.afterEnd(() -> context.after(CLEANUP, () -> {
             evicting = false;
             look();
         }));
-    }
-
-    @Override
-    public long memoryAt(long time) {
-        long sum = 0;
-        for (PodWorker worker : kubelet.workers()) {
-            sum += memoryOf(worker, time);
-        }
-        return sum;
-    }
-
-    /** A container counts until it is killed for its own limit. */
-    private static long memoryOf(PodWorker worker, long time) {
-        long sum = 0;
-        for (ContainerRun container : worker.containers) {
-            sum += container.isRunning() && time < container.oomAt() ? container.memoryAt(time) : 0;
-        }
-        return sum;
-    }
-
-    @Override
-    public long linearUntil(long time) {
-        long until = Times.FOREVER;
-        for (PodWorker worker : kubelet.workers()) {
-            for (ContainerRun container : worker.containers) {
-                if (container.isRunning() && time < container.oomAt()) {
-                    until = Math.min(until, Math.min(container.oomAt(), container.linearUntil(time)));
-                }
-            }
-        }
-        return until;
-    }
-
-    private MemoryThresholds thresholds() {
-        return new MemoryThresholds(config, kubelet.machine().node());
-    }
-
-    private Key<Node> nodeKey() {
-        return kubelet.machine().node().key();
-    }
-
-    private static String roughly(long bytes) {
-        return (bytes >> 20) + "Mi";
     }
 
     private static Quantity bytes(long amount) {

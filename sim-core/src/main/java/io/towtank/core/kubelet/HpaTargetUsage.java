@@ -139,6 +139,16 @@ public final class HpaTargetUsage {
         return metric.object(metric.has("containerResource") ? "containerResource" : "resource");
     }
 
+    /** The highest {@code minReplicas} among the workload's autoscalers, or 0. */
+    int minReplicas(Key<?> workload) {
+        return autoscalersByWorkload.getOrDefault(workload, Set.of()).stream()
+                .map(server::get)
+                .filter(Objects::nonNull)
+                .mapToInt(autoscaler -> autoscaler.spec().integer("minReplicas", 1))
+                .max()
+                .orElse(0);
+    }
+
     /** The targets of the autoscalers that measure this pod. */
     List<Target> over(Pod pod) {
         SelectorIndex<Key<?>> index = autoscalersByNamespace.get(pod.namespace());
@@ -187,7 +197,7 @@ public final class HpaTargetUsage {
             for (int i = 0; i < plans.size(); i++) {
                 Long amount = amounts.get(i);
                 if (amount != null) {
-                    plans.set(i, plans.get(i).using(resource, UsageCurve.constant(amount)));
+                    plans.set(i, plans.get(i).using(resource, UsageCurve.assumed(amount)));
                 }
             }
         }

@@ -35,6 +35,7 @@ final class Kubelet {
     private final View<Pod> pods;
     private final EventRecorder events;
     private final ApiClient statusApi;
+    private final NodeUsage usage = new NodeUsage(this);
     /** The pods that count in admission, by uid. */
     private final Map<String, PodWorker> admitted = new LinkedHashMap<>();
     /** Those and the force-deleted ones, until their containers have stopped. */
@@ -44,10 +45,9 @@ final class Kubelet {
     private List<Pod> arrivals = new ArrayList<>(0);
     private Resources requested = Resources.NONE;
     private @Nullable StaticPods staticPods;
-    private @Nullable EvictionManager evictions;
+
     private @Nullable Fields hostAddresses;
-    private long memoryPeak;
-    private long safeMemory;
+
     private boolean busy;
 
     Kubelet(Machine machine, ActorContext context) {
@@ -59,7 +59,7 @@ final class Kubelet {
     }
 
     void start() {
-        resourcesChanged();
+        usage.resourcesChanged();
         pods.onChange(this::changed);
     }
 
@@ -232,6 +232,7 @@ final class Kubelet {
     void ended(PodWorker worker) {
         release(worker);
         workers.remove(worker);
+        usage.ended(worker);
         shared().configs.forget(worker);
         shared().volumeGates.forEach(gate -> gate.release(worker));
     }
@@ -256,26 +257,8 @@ final class Kubelet {
         }
     }
 
-    /** A node whose containers could not reach any threshold even at their peaks needs no watching. */
-    void usageChanged(long changeOfPeak) {
-        memoryPeak += changeOfPeak;
-        shared().usageChanged();
-        if (evictions == null && memoryPeak > safeMemory) {
-            evictions = new EvictionManager(this);
-        }
-        if (evictions != null) {
-            if (changeOfPeak > 0) {
-                evictions.filled();
-            }
-            evictions.replan();
-        }
-    }
-
-    void resourcesChanged() {
-        safeMemory = new MemoryThresholds(config(), machine.node()).safe();
-        if (memoryPeak > 0) {
-            usageChanged(0);
-        }
+    NodeUsage usage() {
+        return usage;
     }
 
     /** Resumes after a silence, in which the node controller may have marked its pods unready. */
@@ -287,9 +270,7 @@ final class Kubelet {
             }
             worker.share();
         }
-        if (evictions != null) {
-            evictions.replan();
-        }
+        usage.replan();
     }
 
     @Nullable

@@ -9,6 +9,7 @@ import io.towtank.core.model.Times;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.core.schema.ValueType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,24 +39,29 @@ public final class KubeletConfig {
 
     private static final String MEMORY = "memory.available";
     private static final String DISK = "nodefs.available";
+    private static final String IMAGES = "imagefs.available";
     private static final List<String> SIGNALS = List.of(
             MEMORY,
             "allocatableMemory.available",
             DISK,
             "nodefs.inodesFree",
-            "imagefs.available",
+            IMAGES,
             "imagefs.inodesFree",
             "containerfs.available",
             "containerfs.inodesFree",
             "pid.available");
     private static final Threshold DEFAULT_MEMORY = new Threshold(Quantity.parse("100Mi"), 0);
     private static final Threshold DEFAULT_DISK = new Threshold(null, 0.1f);
+    private static final Threshold DEFAULT_IMAGES = new Threshold(null, 0.15f);
 
-    final Threshold hardMemory;
-    final Threshold softMemory;
-    final Threshold minimumReclaim;
-    final long softGrace;
-    /** In seconds; negative for the pod's own. */
+    final List<EvictionThresholds.Rule> memoryRules;
+
+    /** The node has one disk, for images and pods alike. */
+    final List<EvictionThresholds.Rule> diskRules;
+
+    final boolean isolatesStorage;
+
+    /** In seconds. */
     final long maxPodGrace;
 
     final long pressureTransition;
@@ -69,6 +75,7 @@ public final class KubeletConfig {
 
     private final Input cluster;
     private final Input group;
+    private final Threshold hardMemory;
     private final Threshold hardDisk;
     private final Resources reserved;
     private final List<String> allowedSysctls;
@@ -83,13 +90,10 @@ public final class KubeletConfig {
                 || get("mergeDefaultEvictionSettings").bool(false);
         hardMemory = threshold("evictionHard", MEMORY, defaults ? DEFAULT_MEMORY : Threshold.NONE);
         hardDisk = threshold("evictionHard", DISK, defaults ? DEFAULT_DISK : Threshold.NONE);
-        softMemory = threshold("evictionSoft", MEMORY, Threshold.NONE);
-        minimumReclaim = threshold("evictionMinimumReclaim", MEMORY, Threshold.NONE);
-        Input grace = get("evictionSoftGracePeriod").only("signal", SIGNALS).get(MEMORY);
-        if (!softMemory.equals(Threshold.NONE) && !grace.isPresent()) {
-            throw get("evictionSoft").error("needs an evictionSoftGracePeriod for " + MEMORY);
-        }
-        softGrace = grace.or(0L, Input::duration);
+        memoryRules = rules(MEMORY, hardMemory);
+        diskRules = rules(DISK, hardDisk);
+        diskRules.addAll(rules(IMAGES, threshold("evictionHard", IMAGES, defaults ? DEFAULT_IMAGES : Threshold.NONE)));
+        isolatesStorage = get("localStorageCapacityIsolation").bool(true);
         maxPodGrace = get("evictionMaxPodGracePeriod").or(0L, Input::number);
         // Generated files write 0s for what they leave to the default.
         long transition = get("evictionPressureTransitionPeriod").or(0L, Input::duration);
@@ -176,6 +180,19 @@ public final class KubeletConfig {
         Input ofCluster = OWN.check(cluster.get("towtank")).get(field);
         Input ofGroup = OWN.check(group.get("towtank")).get(field);
         return ofGroup.isPresent() ? ofGroup : ofCluster;
+    }
+
+    /** The hard and the soft threshold of a signal. */
+    private List<EvictionThresholds.Rule> rules(String signal, Threshold hard) {
+        Threshold soft = threshold("evictionSoft", signal, Threshold.NONE);
+        Threshold reclaim = threshold("evictionMinimumReclaim", signal, Threshold.NONE);
+        Input grace = get("evictionSoftGracePeriod").only("signal", SIGNALS).get(signal);
+        if (!soft.equals(Threshold.NONE) && !grace.isPresent()) {
+            throw get("evictionSoft").error("needs an evictionSoftGracePeriod for " + signal);
+        }
+        return new ArrayList<>(List.of(
+                new EvictionThresholds.Rule(hard, false, 0, reclaim),
+                new EvictionThresholds.Rule(soft, true, grace.or(0L, Input::duration), reclaim)));
     }
 
     private Threshold threshold(String field, String signal, Threshold otherwise) {

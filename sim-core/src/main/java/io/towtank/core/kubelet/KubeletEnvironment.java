@@ -8,6 +8,7 @@ import io.towtank.core.availability.ledger.Ledger;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -36,6 +37,8 @@ final class KubeletEnvironment {
     private View.@Nullable Index<String, Pod> podsByNode;
     private int podAddresses;
     private int hostAddresses;
+    private long usageVersion;
+    private long statsKept;
 
     KubeletEnvironment(ActorContext world, ApiServer server) {
         this.world = world;
@@ -44,7 +47,7 @@ final class KubeletEnvironment {
         volumeGates.add(volumes);
         this.ledger = world.service(Ledger.class);
         this.hpaTargets = new HpaTargetUsage(server);
-        this.loads = new DeclaredLoads(world, this::usageChanged);
+        this.loads = new DeclaredLoads(world, this);
         this.plans = new ContainerPlans(world, hpaTargets, loads);
         this.configs = new MissingConfigs(world, server);
     }
@@ -76,7 +79,27 @@ final class KubeletEnvironment {
         listener.onStop(() -> usageListeners.remove(alarm));
     }
 
+    /** A number that changes whenever some usage leaves its course. */
+    long usageVersion() {
+        return usageVersion;
+    }
+
+    void keepStats(long span) {
+        statsKept = span;
+    }
+
+    /** Nobody asks about usage before this time. */
+    long statsHorizon() {
+        return world.now() - statsKept;
+    }
+
+    /** From when a change of usage holds. What holds at time 0 has always held. */
+    long changeTime() {
+        return world.now() == world.startTime() ? Times.NEVER : world.now();
+    }
+
     void usageChanged() {
+        usageVersion++;
         for (int i = 0; i < usageListeners.size(); i++) {
             usageListeners.get(i).ringBy(world.now());
         }

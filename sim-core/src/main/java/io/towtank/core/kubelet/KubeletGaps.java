@@ -31,8 +31,7 @@ final class KubeletGaps {
             "A pod sets an unsafe sysctl that its kubelet does not allow, or has another `spec.os` than its node.");
     private static final Gap ADDRESSES =
             Gap.hindrance("pod-addresses", "A node has more pods than its `podCIDR` has addresses.");
-    private static final Gap POD_LIMITS =
-            Gap.hindrance("pod-limits", "A pod with pod-level limits is told what it uses.");
+
     private static final Gap PROBE = Gap.hindrance(
             "failing-probe", "A container stays unready for longer than its startup or liveness probe allows.");
     private static final Gap READINESS_GATE =
@@ -42,9 +41,6 @@ final class KubeletGaps {
             "A kubelet returns to pods that it would now reject, or whose init containers would run again.");
     private static final Gap PRESSURE = Gap.hindrance(
             "node-pressure", "A step sets a pressure condition on a node whose pods a real kubelet would evict.");
-    private static final Gap MEMORY = Gap.hindrance(
-            "kernel-memory",
-            "Pods use more memory than their node has, or `kernelMemcgNotification` would see a shortage sooner.");
 
     private static final Gap LOAD = new Gap(
             "load-without-kubelet", "A `totalCpu` or `totalMemory` is read while the component `kubelet` is off.");
@@ -197,18 +193,6 @@ final class KubeletGaps {
         }
     }
 
-    /** A pod is told to use another amount of that resource than it requests. */
-    static void inUsage(Pod pod, String resource, Reporter reporter) {
-        if (pod.specFields().object("resources").object("limits").has(resource)) {
-            reporter.report(POD_LIMITS.about(
-                    pod.key(),
-                    "pod-level limits are not enforced: only a container's own "
-                            + (resource.equals(Resources.CPU)
-                                    ? "CPU limit throttles it"
-                                    : "memory limit gets it OOM-killed")));
-        }
-    }
-
     /** A container runs a hook of unknown duration, and the annotation that could account for it is not set. */
     static void inHook(Container container, String hook, String annotation, ActorContext context) {
         context.finding(
@@ -268,21 +252,8 @@ final class KubeletGaps {
             context.report(PRESSURE.about(
                             kubelet.node().key(),
                             condition + " that is set from outside evicts nothing: the kubelet refuses new pods, but a"
-                                    + " real one would also evict running pods until the shortage ends")
+                                    + " real one would also evict running pods until the shortage ends; declare what pods use instead")
                     .affecting(podsOf(kubelet.workers())));
-        }
-    }
-
-    /** The eviction manager has looked at a node whose pods use that much, and found those thresholds met. */
-    static void inMemory(MemoryThresholds thresholds, long usage, int met, Kubelet kubelet) {
-        boolean overrun = thresholds.isOverrun(usage);
-        if (overrun || (met != 0 && kubelet.config().isNotifiedOfMemory)) {
-            String text = overrun
-                    ? "pods use more memory than their node has; the kernel's OOM killer is not modelled, so they"
-                            + " run on until the kubelet evicts one"
-                    : "kernelMemcgNotification is not modelled: the kubelet sees a shortage of memory up to 10s"
-                            + " later than a real one";
-            kubelet.context().report(MEMORY.about(kubelet.node().key(), text).affecting(podsOf(kubelet.workers())));
         }
     }
 

@@ -82,7 +82,7 @@ final class Machine {
             }
         }
         if (kubelet != null && !older.allocatable().equals(newer.allocatable())) {
-            kubelet.resourcesChanged();
+            kubelet.usage().resourcesChanged();
         }
     }
 
@@ -117,12 +117,12 @@ final class Machine {
         update(shared.server.patch(node, shown -> shown.withCondition(condition)));
     }
 
-    void setMemoryPressure(boolean pressure) {
+    void setPressure(String type, boolean pressure) {
         Kubelet running = kubelet;
         if (running != null) {
-            Condition condition = NodeStatus.condition(NodeStatus.MEMORY_PRESSURE, pressure, shared.world.now());
+            Condition condition = NodeStatus.condition(type, pressure, shared.world.now());
             remember(condition);
-            announce(running, pressure ? "NodeHasInsufficientMemory" : "NodeHasSufficientMemory");
+            announce(running, condition.reason().replace("Kubelet", "Node"));
             running.context().api().patch(node, shown -> shown.withCondition(condition));
         }
     }

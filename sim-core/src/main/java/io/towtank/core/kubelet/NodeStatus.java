@@ -9,8 +9,9 @@ import java.util.List;
 /** Builds the node conditions that a kubelet posts, with upstream's reasons and messages. */
 final class NodeStatus {
     static final String MEMORY_PRESSURE = "MemoryPressure";
-    static final List<String> PRESSURES = List.of(MEMORY_PRESSURE, "DiskPressure", "PIDPressure");
-    static final List<String> TYPES = List.of(MEMORY_PRESSURE, "DiskPressure", "PIDPressure", Condition.READY);
+    static final String DISK_PRESSURE = "DiskPressure";
+    static final List<String> PRESSURES = List.of(MEMORY_PRESSURE, DISK_PRESSURE, "PIDPressure");
+    static final List<String> TYPES = List.of(MEMORY_PRESSURE, DISK_PRESSURE, "PIDPressure", Condition.READY);
 
     private NodeStatus() {}
 
@@ -29,7 +30,7 @@ final class NodeStatus {
                         Condition.of(type, holds, "KubeletHas" + amount + "Memory", words + "memory available", now);
                     case "PIDPressure" ->
                         Condition.of(type, holds, "KubeletHas" + amount + "PID", words + "PID available", now);
-                    case "DiskPressure" ->
+                    case DISK_PRESSURE ->
                         holds
                                 ? Condition.of(type, true, "KubeletHasDiskPressure", "kubelet has disk pressure", now)
                                 : Condition.of(

@@ -323,10 +323,7 @@ final class PodWorker {
     void share() {
         boolean serving = stage == Stage.RUNNING && kubelet.isLive() && isReady();
         for (ContainerRun container : containers) {
-            if (container.setServing(serving)) {
-                container.replan();
-                kubelet.usageChanged(0);
-            }
+            container.setServing(serving);
         }
     }
 

@@ -1,37 +1,108 @@
 package io.towtank.core.kubelet;
 
-import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.availability.ledger.CpuLoad;
 import io.towtank.core.model.Times;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 
-/** A total of CPU or memory over time, and the containers that share it now. */
+/** A total of CPU or memory over time, and the containers that share it. */
 final class SharedLoad implements CpuLoad {
     /** The total before {@code heldFrom}, which the account of unserved load may not have read yet. */
     private final UsageCurve given;
 
+    private final boolean isMemory;
+    private final long origin;
+    private final KubeletEnvironment shared;
+    private final Set<ContainerUsage> members = new LinkedHashSet<>();
+    private final FirstArrivals arrivals;
+    private final Alarm telling;
+
+    /** Into how many shares it has been divided, from each recent change on. */
+    private final NavigableMap<Long, Integer> shares = new TreeMap<>();
+
+    /** The nodes that may be short of CPU, and so must hear of every change. */
+    private final Set<CpuContention> watchers = new LinkedHashSet<>();
+
     private long heldFrom = Times.FOREVER;
     private UsageCurve total;
-    private final long origin;
-    private final Set<ContainerUsage> members = new LinkedHashSet<>();
-    private final Runnable onShared;
 
-    SharedLoad(UsageCurve total, boolean memory, ActorContext world) {
+    /** A little below the number of shares, so that the members' peaks need not follow each change of it. */
+    private int leastShares = 1;
+
+    private double lost;
+
+    SharedLoad(UsageCurve total, boolean isMemory, KubeletEnvironment shared) {
         this.given = total;
         this.total = total;
-        this.origin = world.now();
-        // Nothing waits for CPU to cross a level, so only a share of memory needs its timers set anew.
-        Alarm replan = new Alarm(world, () -> List.copyOf(members).forEach(ContainerUsage::replan));
-        this.onShared = memory ? () -> replan.ringBy(world.now()) : () -> {};
+        this.isMemory = isMemory;
+        this.shared = shared;
+        this.origin = shared.world.now();
+        this.telling = new Alarm(shared.world, this::tellMembers);
+        this.arrivals = new FirstArrivals(this, shared, this::divide);
     }
 
-    void setMember(ContainerUsage container, boolean member) {
-        if (member ? members.add(container) : members.remove(container)) {
-            onShared.run();
+    void join(ContainerUsage container) {
+        members.add(container);
+        arrivals.arrived(container);
+        divide();
+    }
+
+    void leave(ContainerUsage container) {
+        members.remove(container);
+        divide();
+    }
+
+    private void divide() {
+        int count = Math.max(1, members.size() + arrivals.awaited());
+        if (!shares.isEmpty() && shares.lastEntry().getValue() == count) {
+            return;
         }
+        shares.put(shared.changeTime(), count);
+        Long oldestNeeded = shares.lowerKey(shared.statsHorizon());
+        if (oldestNeeded != null) {
+            shares.headMap(oldestNeeded).clear();
+        }
+        shared.usageChanged();
+        telling.ringBy(shared.world.now());
+    }
+
+    private void tellMembers() {
+        int count = sharesAt(shared.world.now());
+        boolean newPeak = count < leastShares || count * 4L > leastShares * 5L;
+        if (newPeak) {
+            leastShares = count - count / 10;
+        }
+        if (isMemory || newPeak) {
+            List.copyOf(members).forEach(ContainerUsage::replan);
+        }
+        List.copyOf(watchers).forEach(CpuContention::replan);
+    }
+
+    void setWatcher(CpuContention node, boolean watches) {
+        if (watches) {
+            watchers.add(node);
+        } else {
+            watchers.remove(node);
+        }
+    }
+
+    /** Adds millicores times nanoseconds that a member could not serve. */
+    void addLost(double amount) {
+        lost += amount;
+    }
+
+    @Override
+    public double lostToContention() {
+        return lost
+                + watchers.stream()
+                        .mapToDouble(node -> node.uncountedLoss(this))
+                        .sum();
     }
 
     @Override
@@ -40,7 +111,16 @@ final class SharedLoad implements CpuLoad {
     }
 
     long shareAt(long time) {
-        return totalAt(time) / members.size();
+        return totalAt(time) / sharesAt(time);
+    }
+
+    private int sharesAt(long time) {
+        Map.Entry<Long, Integer> then = shares.floorEntry(time);
+        return then == null ? 1 : then.getValue();
+    }
+
+    long sharedAlikeUntil(long time) {
+        return Objects.requireNonNullElse(shares.higherKey(time), Times.FOREVER);
     }
 
     /** The total as a share of its peak. */
@@ -51,11 +131,16 @@ final class SharedLoad implements CpuLoad {
     void holdAt(long time) {
         heldFrom = Math.min(heldFrom, time);
         total = UsageCurve.constant(total.at(time - origin));
-        onShared.run();
+        telling.ringBy(time);
     }
 
     long peak() {
         return total.peak();
+    }
+
+    /** The most that one member could get until the members are told to plan anew. */
+    long peakShare() {
+        return peak() / leastShares;
     }
 
     @Override
@@ -64,6 +149,6 @@ final class SharedLoad implements CpuLoad {
     }
 
     long steadyUntil(long time) {
-        return total.steadyUntil(origin, time);
+        return time < heldFrom ? Math.min(heldFrom, given.steadyUntil(origin, time)) : Times.FOREVER;
     }
 }

@@ -7,11 +7,12 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a metrics server reads of the kubelets: the running containers and their usage. Where no kubelet runs, a pod in
+ * What a metrics server reads of the kubelets: their containers and their usage. Where no kubelet runs, a pod in
  * phase Running counts as running since time 0.
  */
 public final class StatsProvider {
@@ -19,19 +20,6 @@ public final class StatsProvider {
     private final MachineManager machines;
     private final ContainerPlans plans;
     private final Reporter reporter;
-
-    /** A container that is assumed to run because its pod's phase is Running. */
-    private static final class Assumed extends ContainerUsage {
-        Assumed(Container spec, ContainerPlan plan, long since) {
-            super(spec, plan);
-            startCurves(since);
-        }
-
-        @Override
-        void replan() {
-            // Without a kubelet nothing acts on its memory.
-        }
-    }
 
     StatsProvider(KubeletEnvironment shared, MachineManager machines, ContainerPlans plans, Reporter reporter) {
         this.shared = shared;
@@ -53,14 +41,13 @@ public final class StatsProvider {
         return machines.isSilent(node.name());
     }
 
-    /** Returns the pod's node, if a kubelet runs there. */
-    public @Nullable Node hostOf(Pod pod) {
-        Machine machine = machines.peek(pod.nodeName());
-        return machine == null || machine.kubelet() == null ? null : machine.node();
+    /** Makes the containers remember their usage for that long. */
+    public void keep(long span) {
+        shared.keepStats(span);
     }
 
-    public List<ContainerUsage> running(Pod pod) {
-        List<ContainerUsage> found = new ArrayList<>(2);
+    public List<ContainerStats> of(Pod pod) {
+        List<ContainerStats> found = new ArrayList<>(2);
         Machine machine = machines.peek(pod.nodeName());
         if (machine == null || shared.silent.contains(pod.nodeName())) {
             return found;
@@ -74,35 +61,31 @@ public final class StatsProvider {
                 Container spec = pod.spec().allContainers().get(i);
                 if (spec.role() != Container.Role.INIT) {
                     KubeletGaps.inAssumption(pod, all.get(i), reporter);
-                    found.add(new Assumed(spec, all.get(i), shared.world.startTime()));
+                    found.add(Demand.starting(spec, all.get(i), shared.world.startTime(), shared.world.startTime()));
                 }
             }
         }
         return found;
     }
 
-    public List<ContainerUsage> running(Node node) {
-        List<ContainerUsage> found = new ArrayList<>();
+    public List<ContainerStats> of(Node node) {
+        List<ContainerStats> found = new ArrayList<>();
         Machine machine = machines.peek(node.name());
         if (machine == null || shared.silent.contains(node.name())) {
             return found;
         }
         Kubelet kubelet = machine.kubelet();
         if (kubelet != null) {
-            kubelet.workers().forEach(worker -> collect(worker, found));
+            kubelet.usage().recentWorkers().forEach(worker -> collect(worker, found));
             return found;
         }
-        shared.podsOn(node.name()).forEach(pod -> found.addAll(running(pod)));
+        shared.podsOn(node.name()).forEach(pod -> found.addAll(of(pod)));
         return found;
     }
 
-    private static void collect(@Nullable PodWorker worker, List<ContainerUsage> into) {
+    private static void collect(@Nullable PodWorker worker, List<ContainerStats> into) {
         if (worker != null) {
-            for (ContainerRun container : worker.containers) {
-                if (container.isRunning()) {
-                    into.add(container);
-                }
-            }
+            Collections.addAll(into, worker.containers);
         }
     }
 }

@@ -23,6 +23,11 @@ record StopReason(String reason, String message, String disruption, boolean alwa
         return new StopReason("Evicted", message, message, false);
     }
 
+    /** An eviction for the pod's own storage limit is no disruption. */
+    static StopReason overLimit(String message) {
+        return new StopReason("Evicted", message, "", false);
+    }
+
     @Nullable
     Condition condition(long now) {
         return disruption.isEmpty()

@@ -17,13 +17,33 @@ public final class UsageCurve {
     private final long[] ages;
     private final long[] amounts;
 
-    private UsageCurve(long[] ages, long[] amounts) {
+    /** The amounts of the curve of which this is a part. */
+    private final long[] whole;
+
+    private final long peak;
+    private final boolean assumed;
+
+    private UsageCurve(long[] ages, long[] amounts, long[] whole, boolean assumed) {
+        this.assumed = assumed;
         this.ages = ages;
         this.amounts = amounts;
+        this.whole = whole;
+        this.peak = Arrays.stream(amounts).max().orElse(0);
     }
 
     static UsageCurve constant(long amount) {
-        return new UsageCurve(new long[1], new long[] {Math.min(amount, MOST)});
+        long[] amounts = {Math.min(amount, MOST)};
+        return new UsageCurve(new long[1], amounts, amounts, false);
+    }
+
+    /** A constant that nobody declared, and that keeps an autoscaler at rest. */
+    static UsageCurve assumed(long amount) {
+        UsageCurve level = constant(amount);
+        return new UsageCurve(level.ages, level.amounts, level.whole, true);
+    }
+
+    boolean isAssumed() {
+        return assumed;
     }
 
     /** Reads {@code 300Mi} or {@code 0s=1Gi,2h=3Gi}. Two points at one age make a step. */
@@ -32,20 +52,21 @@ public final class UsageCurve {
             return constant(amount(resource, text));
         }
         String[] points = text.split(",", -1);
-        UsageCurve curve = new UsageCurve(new long[points.length], new long[points.length]);
+        long[] ages = new long[points.length];
+        long[] amounts = new long[points.length];
         for (int i = 0; i < points.length; i++) {
             int sign = points[i].indexOf('=');
             if (sign < 0) {
                 throw new BadInputException("\"" + points[i].strip() + "\" is not a point such as 2h=3Gi");
             }
-            curve.ages[i] = Durations.parse(points[i].substring(0, sign).strip());
-            curve.amounts[i] = amount(resource, points[i].substring(sign + 1));
-            if (i > 0 && curve.ages[i] < curve.ages[i - 1]) {
+            ages[i] = Durations.parse(points[i].substring(0, sign).strip());
+            amounts[i] = amount(resource, points[i].substring(sign + 1));
+            if (i > 0 && ages[i] < ages[i - 1]) {
                 throw new BadInputException(
                         "the point \"" + points[i].strip() + "\" is earlier than the one before it");
             }
         }
-        return curve;
+        return new UsageCurve(ages, amounts, amounts, false);
     }
 
     private static long amount(String resource, String text) {
@@ -82,18 +103,19 @@ public final class UsageCurve {
     }
 
     public long peak() {
-        long peak = 0;
-        for (long amount : amounts) {
-            peak = Math.max(peak, amount);
-        }
         return peak;
+    }
+
+    /** Whether both are parts of one curve, as before and after a resize changes the split. */
+    boolean hasSameWhole(UsageCurve other) {
+        return Arrays.equals(ages, other.ages) && Arrays.equals(whole, other.whole);
     }
 
     /** Returns the part between two fractions of the curve, so that the parts of a split add up exactly. */
     UsageCurve part(double from, double to) {
         long[] parts = new long[amounts.length];
         Arrays.setAll(parts, i -> (long) (to * (double) amounts[i]) - (long) (from * (double) amounts[i]));
-        return new UsageCurve(ages, parts);
+        return new UsageCurve(ages, parts, whole, assumed);
     }
 
     private long timeOf(int point, long origin) {

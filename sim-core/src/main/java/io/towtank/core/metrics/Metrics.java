@@ -8,14 +8,14 @@ import io.towtank.core.model.Pod;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A service that tells what pods and nodes use at this moment, as the metrics server does. Times are nanoseconds since the epoch.
+ * A service that tells what pods and nodes use, as late as the metrics server does. Times are nanoseconds since the epoch.
  *
  * <p>A periodic reader need not poll. After a pass it sleeps until the earliest {@code steadyUntil} of what it has
  * read, or until {@link #onChange} wakes it.
  */
 public interface Metrics {
 
-    /** The sum over its running containers; {@code null} when none runs, or its node is silent. */
+    /** The sum over its running containers; {@code null} when none runs, one is too new, or its node is silent. */
     @Nullable
     Usage usageOf(Pod pod);
 
@@ -27,7 +27,16 @@ public interface Metrics {
     @Nullable
     Usage usageOf(Node node);
 
-    /** Until when the pod's usage stays as it is: now, if it is rising or falling, and at most {@code Times.FOREVER}. */
+    /** When the kubelets took the samples of the present readings. */
+    long sampleTime();
+
+    /** The span before {@link #sampleTime} over which CPU is averaged. */
+    long window();
+
+    /** When the readings are first of a sample from that time or later. */
+    long sampledAt(long time);
+
+    /** Until when the pod's reading stays as it is: now at the least, and at most {@code Times.FOREVER}. */
     long steadyUntil(Pod pod);
 
     /** The same for all pods of a node. */
@@ -46,7 +55,7 @@ public interface Metrics {
     void onChange(ActorContext listener, Runnable action);
 
     /**
-     * Returns the same readings for a report. Their warnings go to that reporter, perhaps repeatedly, and not to the
+     * Returns the true usage at each moment, for a report. Its warnings go to that reporter, perhaps repeatedly, and not to the
      * run.
      */
     Metrics reportingTo(Reporter reporter);

@@ -1,9 +1,9 @@
 package io.towtank.core.metrics;
 
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.diagnostic.Gap;
+import io.towtank.core.actor.Latencies;
 import io.towtank.core.diagnostic.Reporter;
-import io.towtank.core.kubelet.ContainerUsage;
+import io.towtank.core.kubelet.ContainerStats;
 import io.towtank.core.kubelet.StatsProvider;
 import io.towtank.core.kubelet.Usage;
 import io.towtank.core.model.Node;
@@ -12,38 +12,91 @@ import io.towtank.core.model.Times;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Sums the usage that the kubelets report for their running containers. */
+/**
+ * Answers with what the last scrape of the kubelets found. Nothing is scraped: each reading is worked out from the
+ * containers' recent past.
+ */
 public final class MetricsServer implements Metrics {
-    private static final Gap CPU = Gap.hindrance(
-            "cpu-contention",
-            "An autoscaler, the descheduler or a client reads the CPU of a node whose pods use more than it has.");
+    /** From this age on, one sample of a new container is enough. */
+    private static final long LEAST_AGE = 10 * Times.SECOND;
 
-    private final ActorContext world;
+    /** The window that is named for readings without lag. */
+    private static final long USUAL_WINDOW = 15 * Times.SECOND;
+
+    private final ActorContext context;
     private final StatsProvider stats;
-    private final Reporter reporter;
-    private boolean warnedOfCpu;
 
-    public MetricsServer(ActorContext world, StatsProvider stats, Reporter reporter) {
-        this.world = world;
+    /** The time between scrapes; 0 for readings without lag. */
+    private final long resolution;
+
+    /** How old the kubelets' figures are when they are scraped. */
+    private final long age;
+
+    /** The time of one scrape. */
+    private final long phase;
+
+    private MetricsServer(ActorContext context, StatsProvider stats, long resolution, long age, long phase) {
+        this.context = context;
         this.stats = stats;
-        this.reporter = reporter;
+        this.resolution = resolution;
+        this.age = age;
+        this.phase = phase;
+    }
+
+    /** The context's random stream decides, once for the run, when it scrapes and how old the figures are. */
+    public static MetricsServer start(ActorContext context, StatsProvider stats) {
+        long resolution = context.draw(Latencies.METRIC_RESOLUTION);
+        if (resolution == 0) {
+            return new MetricsServer(context, stats, 0, 0, 0);
+        }
+        long age = context.draw(Latencies.CONTAINER_STATS);
+        stats.keep(2 * resolution + age);
+        return new MetricsServer(
+                context,
+                stats,
+                resolution,
+                age,
+                context.now() + context.random().nextLong(resolution));
     }
 
     @Override
     public Metrics reportingTo(Reporter others) {
-        return new MetricsServer(world, stats.reportingTo(others), others);
+        return new MetricsServer(context, stats.reportingTo(others), 0, 0, 0);
+    }
+
+    @Override
+    public long sampleTime() {
+        return resolution == 0 ? context.now() : scrapeFrom(context.now() + 1) - resolution - age;
+    }
+
+    @Override
+    public long window() {
+        return resolution == 0 ? USUAL_WINDOW : resolution;
+    }
+
+    @Override
+    public long sampledAt(long time) {
+        return resolution == 0
+                ? time
+                : time > Times.FOREVER - resolution - age ? Times.FOREVER : scrapeFrom(time + age);
+    }
+
+    private long scrapeFrom(long time) {
+        return time + Math.floorMod(phase - time, resolution);
     }
 
     @Override
     public @Nullable Usage usageOf(Pod pod) {
-        return usageOf(pod, stats.running(pod));
+        List<ContainerStats> running = running(stats.of(pod));
+        return running.isEmpty() || !running.stream().allMatch(this::hasSample) ? null : sum(running);
     }
 
     @Override
     public @Nullable Usage usageOf(Pod pod, String container) {
-        List<ContainerUsage> running = stats.running(pod);
+        List<ContainerStats> running = running(stats.of(pod));
+        boolean complete = running.stream().allMatch(this::hasSample);
         running.removeIf(each -> !each.spec().name().equals(container));
-        return usageOf(pod, running);
+        return running.isEmpty() || !complete ? null : sum(running);
     }
 
     @Override
@@ -51,53 +104,80 @@ public final class MetricsServer implements Metrics {
         if (stats.isSilent(node)) {
             return null;
         }
-        Usage usage = sum(stats.running(node));
-        checkContention(node, usage);
-        return usage;
+        long time = sampleTime();
+        Usage sum = Usage.NONE;
+        for (ContainerStats container : stats.of(node)) {
+            sum = sum.plus(reading(container, time - resolution, time));
+        }
+        return sum;
     }
 
-    private @Nullable Usage usageOf(Pod pod, List<ContainerUsage> running) {
-        if (running.isEmpty()) {
-            return null;
-        }
-        Usage usage = sum(running);
-        long requested = 0;
-        for (ContainerUsage container : running) {
-            requested += container.spec().requests().cpu();
-        }
-        // However crowded a real node is, containers get the CPU that they request.
-        Node node = warnedOfCpu || usage.cpu() <= requested ? null : stats.hostOf(pod);
-        if (node != null) {
-            checkContention(node, sum(stats.running(node)));
-        }
-        return usage;
+    private List<ContainerStats> running(List<ContainerStats> containers) {
+        long time = sampleTime();
+        containers.removeIf(container -> container.startedAt(time) == Times.NEVER);
+        return containers;
     }
 
-    private void checkContention(Node node, Usage usage) {
-        long capacity = Math.max(node.capacity().cpu(), node.allocatable().cpu());
-        if (!warnedOfCpu && capacity > 0 && usage.cpu() > capacity) {
-            warnedOfCpu = true;
-            String text = "pods use more CPU than their node has; contention is not modelled, so metrics and"
-                    + " autoscalers see more than real pods could get";
-            reporter.report(CPU.about(node.key(), text).affectingAll());
+    private boolean hasSample(ContainerStats container) {
+        long time = sampleTime();
+        return time - container.startedAt(time) >= Math.min(LEAST_AGE, resolution);
+    }
+
+    private Usage sum(List<ContainerStats> running) {
+        long time = sampleTime();
+        Usage sum = Usage.NONE;
+        for (ContainerStats container : running) {
+            sum = sum.plus(reading(container, Math.max(time - resolution, container.startedAt(time)), time));
         }
+        return sum;
+    }
+
+    /** The mean of its CPU between two samples, and its memory at the second. */
+    private static Usage reading(ContainerStats container, long first, long second) {
+        Usage last = container.usageAt(second);
+        if (first == second) {
+            return last;
+        }
+        double used = 0;
+        long from = first;
+        while (from < second) {
+            long to = Math.min(second, container.linearUntil(from));
+            used += (double) (container.usageAt(from).cpu()
+                            + container.usageAt(to - 1).cpu())
+                    / 2
+                    * (double) (to - from);
+            from = to;
+        }
+        return Usage.of(Math.round(used / (double) (second - first)), last.memory());
     }
 
     @Override
     public long steadyUntil(Pod pod) {
-        return earliest(stats.running(pod));
+        return steadyUntil(stats.of(pod));
     }
 
     @Override
     public long steadyUntil(Node node) {
-        return earliest(stats.running(node));
+        return steadyUntil(stats.of(node));
+    }
+
+    private long steadyUntil(List<ContainerStats> containers) {
+        long windowStart = sampleTime() - resolution;
+        long change = Times.FOREVER;
+        for (ContainerStats container : containers) {
+            change = Math.min(change, container.steadyUntil(windowStart));
+        }
+        return resolution == 0 ? change : sampledAt(Math.max(change, sampleTime() + 1));
     }
 
     @Override
     public long linearUntil(Node node) {
+        if (resolution > 0) {
+            return steadyUntil(node);
+        }
         long until = Times.FOREVER;
-        for (ContainerUsage container : stats.running(node)) {
-            until = Math.min(until, container.allLinearUntil(world.now()));
+        for (ContainerStats container : stats.of(node)) {
+            until = Math.min(until, container.linearUntil(context.now()));
         }
         return until;
     }
@@ -105,21 +185,5 @@ public final class MetricsServer implements Metrics {
     @Override
     public void onChange(ActorContext listener, Runnable action) {
         stats.onChange(listener, action);
-    }
-
-    private Usage sum(List<ContainerUsage> containers) {
-        Usage sum = Usage.NONE;
-        for (ContainerUsage container : containers) {
-            sum = sum.plus(container.usageAt(world.now()));
-        }
-        return sum;
-    }
-
-    private long earliest(List<ContainerUsage> containers) {
-        long until = Times.FOREVER;
-        for (ContainerUsage container : containers) {
-            until = Math.min(until, container.steadyUntil(world.now()));
-        }
-        return until;
     }
 }

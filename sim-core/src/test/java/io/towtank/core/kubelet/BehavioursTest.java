@@ -49,7 +49,11 @@ class BehavioursTest {
     @Test
     void aCurveThatChangesCountsFromThenAndOneThatStaysGoesOn() {
         String rising = "0s=0,100s=100";
-        Rig rig = new Rig(pod("p"), NODE, Behaviour.of("").cpu(rising).memory(rising)).until(20);
+        Rig rig = new Rig(
+                        pod("p"),
+                        NodeGroup.named("n").allocatable("200", "4Gi").build(),
+                        Behaviour.of("").cpu(rising).memory(rising))
+                .until(20);
         rig.machines().add(Behaviour.of("").cpu("0s=0,100s=200").memory(rising));
         assertThat(rig.until(70).usage("p")).isEqualTo(Usage.of(100_000, 70));
 
@@ -84,7 +88,6 @@ class BehavioursTest {
                 "metadata: {ownerReferences: [{apiVersion: batch/v1, kind: Job, name: j, uid: u, controller: true}], ");
         Function<String, List<String>> warnings =
                 yaml -> new Rig(yaml, NODE).until(1).sim.warnings();
-        String limit = "resources: {limits: {memory: 1Gi}}";
 
         assertThat(warnings.apply(ofJob.apply(pod("p", "towtank/run-for: 5s", "", SETUP))))
                 .isEmpty();
@@ -97,11 +100,7 @@ class BehavioursTest {
                 .singleElement()
                 .asString()
                 .contains("no container nope");
-        assertThat(warnings.apply(pod("p", "towtank/cpu: '1'", "", limit))).isEmpty();
-        assertThat(warnings.apply(pod("p", "towtank/memory: 2Gi", "", limit)))
-                .singleElement()
-                .asString()
-                .contains("pod-level limits");
+
         assertThat(
                         warnings.apply(
                                 config(

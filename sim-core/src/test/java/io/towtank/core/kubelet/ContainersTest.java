@@ -228,7 +228,7 @@ class ContainersTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("yaml:2:", "earlier than the one before");
         assertThatThrownBy(() -> new Rig(pod("p", "towtank/total-cpu: '4'", "", ""), NODE))
-                .hasMessageContainingAll("yaml:2:", "unknown annotation \"total-cpu\"; known: cpu, exit-code");
+                .hasMessageContainingAll("yaml:2:", "unknown annotation \"total-cpu\"; known: cpu, disk, exit-code");
     }
 
     @Test

@@ -35,7 +35,7 @@ class EvictionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 2", "10, 10", "90, 30", "-1, 30"})
+    @CsvSource({"0, 2", "10, 10", "90, 30", "-1, 2"})
     void aSoftEvictionWaitsItsMinuteAndGivesTheShorterGracePeriod(int most, long seconds) {
         Rig rig = new Rig(using("3500Mi") + config(SOFT + "evictionMaxPodGracePeriod: " + most), FOUR_GIB).until(120);
         long evicted = secondOf(rig, "Evicted");
@@ -88,7 +88,7 @@ class EvictionTest {
         Rig rig = new Rig(
                 pod(
                                 "p",
-                                "towtank/stop-after: never, towtank/memory.main: '10s=0,10s=4Gi'",
+                                "towtank/stop-after: never, towtank/memory.main: '10s=0,10s=4090Mi'",
                                 "}, {name: exact, image: a, " + requests("memory: 1Mi"),
                                 "")
                         .replace("metadata: {", "metadata: {finalizers: [example.com/keep], "),
@@ -100,18 +100,17 @@ class EvictionTest {
     }
 
     @Test
-    void usageBeyondTheCapacityEarnsAWarning() {
-        assertThat(new Rig(using("4Gi"), FOUR_GIB).until(20).sim.warnings()).isEmpty();
-        assertThat(new Rig(using("4097Mi"), FOUR_GIB).until(20).sim.warnings())
-                .singleElement()
-                .asString()
-                .contains("OOM killer is not modelled");
+    void aKubeletThatIsNotifiedOfMemoryDoesNotWaitForItsTick() {
+        Rig rig = new Rig(using("33s=0,33s=4090Mi") + config("kernelMemcgNotification: true"), FOUR_GIB).until(60);
+
+        assertThat(rig.events("Evicted").get(0).time())
+                .isEqualTo(rig.sim.world().startTime() + 33 * Times.SECOND);
     }
 
     @Test
     void aNodeThatShrinksOrReturnsLooksAtItsMemoryAgain() {
         Rig shrinks = new Rig(using("3Gi"), FOUR_GIB).until(100);
-        shrinks.setAllocatable("n-1", "memory", "2Gi");
+        shrinks.setAllocatable("n-1", "memory", "3000Mi");
         Rig returns = new Rig(using("50s=0,50s=4Gi"), FOUR_GIB).until(10);
         returns.machines().fail("n-1");
         returns.until(100).machines().recover("n-1");

@@ -3,7 +3,6 @@ package io.towtank.core.kubelet;
 import static io.towtank.core.kubelet.Rig.NODE;
 import static io.towtank.core.kubelet.Rig.config;
 import static io.towtank.core.kubelet.Rig.pod;
-import static io.towtank.core.kubelet.Rig.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
@@ -73,28 +72,11 @@ class KubeletGapsTest {
         memorySwap: {swapBehavior: LimitedSwap} | swapBehavior: is not modelled
         nodeLeaseDurationSeconds: 20 | nodeLeaseDurationSeconds: is not modelled
         featureGates: {ReduceDefaultCrashLoopBackOffDecay: true} | back-off begins at 10s
-        kernelMemcgNotification: true, evictionHard: {memory.available: 3Gi} | up to 10s later
         """)
     void settings(String fields, String words) {
         NodeGroup node = NodeGroup.named("n").capacity(Map.of("memory", "4Gi")).build();
 
         assertWarns(new Rig(pod("p", "towtank/memory: 2Gi", "", "") + config(fields), node).until(20), words);
-    }
-
-    @Test
-    void moreCpuThanTheNodeHasMattersForThePodThatIsAboveItsRequest() {
-        String pods = pod("modest", "", requests("cpu: 1"), "") + pod("greedy", "towtank/cpu: '0s=1,100s=2'", "", "");
-        Rig rig = new Rig(pods, NODE).until(0);
-        rig.usage("greedy");
-        rig.until(50).usage("modest");
-        assertWarns(rig, "-");
-
-        assertThat(rig.usage("greedy").cpu()).isEqualTo(1500);
-        assertWarns(rig, "more CPU than their node has");
-
-        Rig byNode = new Rig(pods, NODE).until(50);
-        byNode.metrics().usageOf(byNode.node("n-1"));
-        assertWarns(byNode, "more CPU than their node has");
     }
 
     @ParameterizedTest
@@ -140,14 +122,6 @@ class KubeletGapsTest {
         sim.service(Metrics.class).usageOf(sim.server().list(Kind.POD).get(0));
 
         assertThat(sim.warnings()).singleElement().asString().contains("totalCpu and totalMemory count as 0");
-    }
-
-    @Test
-    void aPodLevelLimitMattersOnlyForAUsageThatIsGiven() {
-        String limit = "resources: {limits: {cpu: 1}}";
-
-        assertWarns(new Rig(pod("p", "towtank/memory: 1Gi", "", limit), NODE).until(1), "-");
-        assertWarns(new Rig(pod("p", "towtank/cpu: '2'", "", limit), NODE).until(1), "own CPU limit throttles it");
     }
 
     @ParameterizedTest

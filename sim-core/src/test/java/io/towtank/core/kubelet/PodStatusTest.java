@@ -111,7 +111,7 @@ class PodStatusTest {
         assertThat(condition(rig.until(1), "Ready"))
                 .isEqualTo(
                         "False 0 ReadinessGatesNotReady the status of pod readiness gate \"lb\" is not \"True\", but False");
-        assertThat(rig.usage("other").cpu()).isEqualTo(600);
+        assertThat(rig.until(31).usage("other").cpu()).isEqualTo(600);
     }
 
     @Test

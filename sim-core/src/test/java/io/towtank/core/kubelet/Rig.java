@@ -96,7 +96,7 @@ final class Rig {
     }
 
     Metrics metrics() {
-        return sim.service(Metrics.class);
+        return sim.service(Metrics.class).reportingTo(sim.world());
     }
 
     Usage usage(String pod) {

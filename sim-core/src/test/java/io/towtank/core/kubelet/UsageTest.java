@@ -79,7 +79,7 @@ class UsageTest {
     void evictionGoesOnUntilTheMinimumIsReclaimed() {
         String pods = pod("a", "towtank/memory: 1500Mi", "", "")
                 + pod("b", "towtank/memory: 1400Mi", "", "")
-                + pod("c", "towtank/memory: 1300Mi", "", "");
+                + pod("c", "towtank/memory: 1250Mi", "", "");
 
         assertThat(new Rig(pods, NODE).until(60).events("Evicted")).hasSize(1);
         assertThat(new Rig(pods + config("evictionMinimumReclaim: {memory.available: 2Gi}"), NODE)
@@ -90,7 +90,7 @@ class UsageTest {
 
     @Test
     void aCriticalPodIsNeverEvictedAndTheClusterStillSettles() {
-        Rig rig = new Rig(pod("p", "towtank/memory: 5Gi", "", "priorityClassName: system-node-critical"), NODE);
+        Rig rig = new Rig(pod("p", "towtank/memory: 4150Mi", "", "priorityClassName: system-node-critical"), NODE);
 
         assertThat(rig.sim.runUntilSettled()).isTrue();
         assertThat(rig.get("p").isReady()).isTrue();
@@ -125,7 +125,7 @@ class UsageTest {
                 NODE,
                 Behaviour.of("app=web").cpu("10m").totalCpu("0s=600m,100s=600m,200s=1200m"));
 
-        assertThat(rig.until(10).usage("a").cpu()).isEqualTo(310);
+        assertThat(rig.until(10).usage("a").cpu()).isEqualTo(210);
         assertThat(rig.usage("late").cpu()).isEqualTo(10);
         assertThat(rig.until(150).usage("late").cpu()).isEqualTo(310);
         rig.delete("b");

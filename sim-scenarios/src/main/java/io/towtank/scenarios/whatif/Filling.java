@@ -14,6 +14,7 @@ import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Condition;
+import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Keys;
@@ -49,7 +50,7 @@ final class Filling {
     private final Specimen specimen;
     private final Map<String, Integer> byNode = new TreeMap<>();
     private int fits;
-    /** The first copy that a kubelet refused or evicted, or that ended in another way. */
+    /** The first copy that a kubelet refused or evicted, that was OOM-killed, or that ended in another way. */
     private @Nullable Pod ended;
 
     /** The Multi-Attach error of a copy that has a node, and can never start there. */
@@ -156,10 +157,19 @@ final class Filling {
                 && event.about().name().startsWith(COPY)) {
             attachError = event.message();
         }
-        if (ended == null && entry instanceof Change change && change.object() instanceof Pod pod && !pod.isActive()) {
+        if (ended == null
+                && entry instanceof Change change
+                && change.object() instanceof Pod pod
+                && (!pod.isActive() || isOomKilled(pod))) {
             Owner owner = pod.meta().controller();
             ended = owner != null && owner.uid().equals(ownerUid) ? pod : null;
         }
+    }
+
+    private static boolean isOomKilled(Pod pod) {
+        return pod.status().containers().stream()
+                .anyMatch(container -> container.state() instanceof ContainerState.Terminated end
+                        && end.reason().equals("OOMKilled"));
     }
 
     /** Each copy that ends makes room for another, so to go on would count the same room again and again. */

@@ -69,15 +69,15 @@ class ComparisonTest {
 
     @Test
     void aVariantThatServesLittleIsNamed() {
-        String spec = "duration: 10m\nbehaviours: [{selector: app=web, totalCpu: 30}]";
+        String spec = "duration: 10m\nbehaviours: [{selector: app=web, totalCpu: 6}]";
         Scenario starved = Samples.onPool(spec, Samples.WEB.replace("resources: {", "resources: {limits: {cpu: 1}, "));
 
         Comparison comparison = Sweep.of(1, 1).compare(List.of(Samples.onPool(spec, Samples.WEB), starved));
 
         assertThat(of(comparison.variants().get(1).differences(), Measure.UNSERVED_CPU)
                         .value())
-                .isEqualTo(0.9);
-        assertThat(comparison.toText()).containsOnlyOnce("leaves 90% of its load unserved");
+                .isEqualTo(0.5);
+        assertThat(comparison.toText()).containsOnlyOnce("leaves 50% of its load unserved");
     }
 
     @Test

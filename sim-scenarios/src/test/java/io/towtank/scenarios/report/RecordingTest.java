@@ -92,7 +92,6 @@ class RecordingTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        scheduler, kubelet, controllers | cpu: '9'      | more CPU than their node has
         scheduler, controllers          | totalCpu: '9' | count as 0 without the component kubelet
         """)
     void aDoubtAboutUsageIsToldWhereTheUsageIsShownAndLeavesTheRunAlone(String components, String usage, String doubt)

@@ -13,6 +13,9 @@ public interface CpuLoad {
 
     long totalAt(long time);
 
+    /** The millicores times nanoseconds so far that were within the containers' limits, and for which they got no CPU. */
+    double lostToContention();
+
     /** The end of the straight line that the total follows at that time. */
     long linearUntil(long time);
 }

@@ -1,8 +1,6 @@
 package io.towtank.core.availability.ledger;
 
 import io.towtank.core.engine.loop.EventLoop;
-import io.towtank.core.model.Fields;
-import io.towtank.core.model.Meta;
 import io.towtank.core.model.Pod;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -44,10 +42,9 @@ final class CpuLoadIndex {
     /** A load also applies to a workload whose pods are never created. */
     void tieTemplate(TrackedWorkload workload) {
         LabelGroup group = workload.template;
-        Fields template = workload.podTemplate();
-        if (sharesOf != null && group != null && template != null) {
-            Meta meta = Meta.named(workload.key().namespace(), workload.key().name());
-            tie(sharesOf.apply(Pod.of(meta.withLabels(group.labels), template.object("spec"))), workload, group);
+        Pod pod = sharesOf == null ? null : workload.templatePod();
+        if (sharesOf != null && group != null && pod != null) {
+            tie(sharesOf.apply(pod), workload, group);
         }
     }
 

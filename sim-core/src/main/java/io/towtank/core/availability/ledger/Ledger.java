@@ -80,6 +80,20 @@ public final class Ledger implements Availability {
         loads.replace(sharesOf, accounts.values());
     }
 
+    /** Adds up a figure over the workloads that have a pod or a template. */
+    public int sumOverWorkloads(WorkloadFigure figure) {
+        int sum = 0;
+        for (TrackedAccount account : accounts.values()) {
+            if (account instanceof TrackedWorkload workload) {
+                Pod sample = workload.members.isEmpty()
+                        ? workload.templatePod()
+                        : workload.members.iterator().next().pod;
+                sum += sample == null ? 0 : figure.of(workload.key(), sample, workload.countWanted());
+            }
+        }
+        return sum;
+    }
+
     private void observe(Entry entry) {
         if (entry instanceof Change change) {
             if (change.object() instanceof Pod pod) {

@@ -35,7 +35,7 @@ final class TrackedLoad {
         for (TrackedLoad load : loads) {
             Sums sums = load.upToNow();
             asked += sums.asked();
-            unserved += sums.unserved();
+            unserved += sums.unserved() + load.load.lostToContention();
         }
         return asked == 0 ? 0 : Math.min(1, unserved / asked);
     }

@@ -4,6 +4,8 @@ import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Meta;
+import io.towtank.core.model.Pod;
 import io.towtank.core.model.ScalableKinds;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
@@ -83,6 +85,16 @@ final class TrackedWorkload extends TrackedAccount {
             return null;
         }
         return WorkloadTemplate.podTemplate(object);
+    }
+
+    /** A pod as the template would make it, or null without a template. */
+    @Nullable
+    Pod templatePod() {
+        Fields fields = podTemplate();
+        if (template == null || fields == null) {
+            return null;
+        }
+        return Pod.of(Meta.named(key().namespace(), key().name()).withLabels(template.labels), fields.object("spec"));
     }
 
     @Override

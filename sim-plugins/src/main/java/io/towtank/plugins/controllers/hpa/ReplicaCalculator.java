@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out, at one moment, how many replicas one metric asks for. */
 final class ReplicaCalculator {
-    /** The span that the metrics server averages over. A CPU sample counts once the pod was Ready for all of it. */
-    private static final long SAMPLE_WINDOW = 15 * Times.SECOND;
 
     private final Metrics metrics;
     private final HpaSettings settings;
@@ -166,7 +164,8 @@ final class ReplicaCalculator {
         if (now >= initialized) {
             return notReady && ready.since() < started + settings.readinessDelay();
         }
-        long sampled = ready.since() + SAMPLE_WINDOW;
+        // A CPU sample counts once the pod was Ready for all of its window.
+        long sampled = metrics.sampledAt(ready.since() + metrics.window());
         if (notReady || now < sampled) {
             validUntil = Math.min(validUntil, notReady ? initialized : Math.min(initialized, sampled));
             return true;

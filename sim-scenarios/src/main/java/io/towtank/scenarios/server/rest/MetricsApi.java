@@ -5,6 +5,7 @@ import io.towtank.core.kubelet.Usage;
 import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Container;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
@@ -54,8 +55,8 @@ record MetricsApi(Storage storage) {
                 .withUnlessZero("labels", object.labels().toFields());
         Fields item = Fields.of(
                         "apiVersion", API_VERSION, "kind", object.kind().name() + "Metrics", "metadata", metadata)
-                .with("timestamp", Times.format(storage.now()))
-                .with("window", "15s");
+                .with("timestamp", Times.format(metrics.sampleTime()))
+                .with("window", Durations.format(metrics.window()));
         if (object instanceof Node node) {
             Usage usage = metrics.usageOf(node);
             return usage == null ? null : item.with("usage", amounts(usage));

@@ -1,0 +1,87 @@
+package io.towtank.core.kubelet;
+
+import static io.towtank.core.kubelet.Rig.config;
+import static io.towtank.core.kubelet.Rig.pod;
+import static io.towtank.core.kubelet.Rig.requests;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.towtank.core.engine.loop.EventLoop;
+import io.towtank.core.journal.Event;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DiskTest {
+    private static final NodeGroup DISK = NodeGroup.named("n")
+            .capacity(Map.of("cpu", "2", "memory", "4Gi", "ephemeral-storage", "100Gi"))
+            .build();
+
+    private static String filling(String name, String disk, String container, String spec) {
+        return pod(name, "towtank/stop-after: never, towtank/disk: '" + disk + "'", container, spec);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        resources: {requests: {ephemeral-storage: 1Gi}} |                                |
+        resources: {limits: {ephemeral-storage: 2Gi}}   |                                |
+        resources: {limits: {ephemeral-storage: 1Gi}}   |                                | Pod ephemeral local storage usage exceeds the total limit of containers 1Gi.
+        volumeMounts: [{name: v, mountPath: /v}]        | sizeLimit: 1Gi                 | Usage of EmptyDir volume "v" exceeds the limit "1Gi".
+        volumeMounts: [{name: v, mountPath: /v}]        | sizeLimit: 1Gi, medium: Memory |
+        workingDir: /v                                  | sizeLimit: 1Gi                 |
+        """)
+    void aPodIsEvictedForALimitWithoutPressure(String container, String emptyDir, String message) {
+        String volumes = emptyDir == null ? "" : "volumes: [{name: v, emptyDir: {" + emptyDir + "}}]";
+        Rig rig = new Rig(filling("p", "0s=0,2h=2Gi", container, volumes), DISK);
+
+        assertThat(rig.until(3600).get("p").isReady()).isTrue();
+        assertThat(rig.until(3613).get("p").status().message().strip()).isEqualTo(message == null ? "" : message);
+        assertThat(rig.get("p").status().conditions().get("DisruptionTarget")).isNull();
+        assertThat(rig.node("n-1").conditions().isTrue("DiskPressure")).isFalse();
+    }
+
+    @Test
+    void aContainerIsHeldToItsOwnLimitWhileThePodIsWithinItsSum() {
+        String limit = "resources: {limits: {ephemeral-storage: 1Gi}}";
+        String pod = pod("p", "towtank/disk.main: 1500Mi", limit + "}, {name: quiet, image: a, " + limit, "");
+
+        assertThat(new Rig(pod, DISK).until(20).events("Evicted"))
+                .map(Event::message)
+                .containsExactly("Container main exceeded its local ephemeral storage limit \"1Gi\". ");
+        assertThat(new Rig(pod + config("localStorageCapacityIsolation: false"), DISK)
+                        .until(20)
+                        .events("Evicted"))
+                .isEmpty();
+    }
+
+    @Test
+    void theThresholdForImagesFiresFirstAndThePodAboveItsRequestGoes() {
+        Rig rig = new Rig(
+                filling("large", "60Gi", requests("ephemeral-storage: 60Gi"), "")
+                        + filling("leaky", "0s=0,30d=30Gi", requests("ephemeral-storage: 1Gi"), ""),
+                DISK);
+        long crossing = 25 * 86_400;
+
+        assertThat(rig.until(crossing - 5).events("Evicted")).isEmpty();
+        assertThat(rig.until(crossing + 15).get("leaky").status().message())
+                .startsWith("The node was low on resource: ephemeral-storage.");
+        assertThat(rig.sim.service(EventLoop.class).handled()).isLessThan(60);
+        assertThat(rig.get("large").isReady()).isTrue();
+
+        rig.sim.apply(pod("late", "", "resources: {limits: {cpu: 1, memory: 1Gi}}", ""));
+        assertThat(rig.until(crossing + 20).get("late").status().message()).contains("[DiskPressure]");
+        assertThat(rig.until(crossing + 330).events("NodeHasNoDiskPressure")).hasSize(1);
+        assertThat(rig.sim.isSettled()).isTrue();
+    }
+
+    @Test
+    void aSoftThresholdWaitsForItsOwnGracePeriod() {
+        String soft = "evictionSoft: {nodefs.available: 50%}, evictionSoftGracePeriod: {nodefs.available: 2m}";
+        Rig rig = new Rig(filling("p", "60Gi", "", "") + config(soft), DISK);
+
+        assertThat(rig.until(119).node("n-1").conditions().isTrue("DiskPressure"))
+                .isTrue();
+        assertThat(rig.events("Evicted")).isEmpty();
+        assertThat(rig.until(131).events("Evicted")).hasSize(1);
+    }
+}
