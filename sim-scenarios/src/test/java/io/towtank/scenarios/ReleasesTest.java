@@ -107,6 +107,8 @@ class ReleasesTest {
                 service.replace("name: ", stored),
                 hpa(QUEUE, "minReplicas: 0").replaceFirst("name: ", stored));
         assertThat(Samples.pods(dump)).isEmpty();
+        String bundle = "{apiVersion: certificates.k8s.io/v1, kind: ClusterTrustBundle, metadata: {name: 'a.io:b:c'}}";
+        assertThat(play("", document(bundle)).gaps()).isEmpty();
     }
 
     @ParameterizedTest
@@ -154,8 +156,6 @@ class ReleasesTest {
     @CsvSource(delimiter = '|', textBlock = """
             1.33 | 1.34 | v1 | Pod | {resources: {requests: {cpu: 1}}, containers: [{name: c, image: c}]}
             1.35 | 1.34 | policy/v1 | PodDisruptionBudget | {maxUnavailable: 1, selector: {matchLabels: {topology.kubernetes.io/zone: a}}}
-            1.36 | 1.35 | resource.k8s.io/v1 | DeviceClass | {extendedResourceName: example.com/gpu}
-            1.36 | 1.35 | resource.k8s.io/v1beta2 | DeviceTaintRule | {taint: {key: k, effect: NoSchedule}}
             1.37 | 1.36 | storage.k8s.io/v1 | CSIDriver | {preventPodSchedulingIfMissing: true}
             """)
     void aDifferenceThatIsNotModelledIsAGapWhereItActs(

@@ -24,8 +24,6 @@ final class ReleaseGaps {
             "release",
             "The input meets a [difference between releases](#releases) that is not modelled, or a kubelet is newer than 1.37.");
 
-    private static final List<String> DEVICE_FIELDS =
-            List.of("taints", "consumesCounters", "allowMultipleAllocations", "bindingConditions");
     private static final List<String> SELECTORS = List.of("labelSelector", "matchLabelKeys", "mismatchLabelKeys");
 
     private final Release release;
@@ -55,7 +53,7 @@ final class ReleaseGaps {
     }
 
     void inResource(Unstructured object) {
-        if (!Kind.builtIn().contains(object.kind()) && !object.kind().group().equals("resource.k8s.io")) {
+        if (!Kind.builtIn().contains(object.kind())) {
             return;
         }
         Fields spec = object.spec();
@@ -74,20 +72,6 @@ final class ReleaseGaps {
             }
             case "Service", "PodDisruptionBudget" ->
                 checkSelector(object.key(), namesTopology(spec.get("selector"), true));
-            case "DeviceClass" ->
-                onAll(
-                        Feature.DRA_EXTENDED_RESOURCE,
-                        spec.has("extendedResourceName"),
-                        object,
-                        "its devices serve an extended resource");
-            case "DeviceTaintRule" -> onAll(Feature.DRA_TAINTS_AND_SHARING, true, object, "it taints devices");
-            case "ResourceSlice" ->
-                onAll(
-                        Feature.DRA_TAINTS_AND_SHARING,
-                        spec.objects("devices").stream()
-                                .anyMatch(device -> DEVICE_FIELDS.stream().anyMatch(device::has)),
-                        object,
-                        "the taints, partitions, shares and binding conditions of its devices act");
             case "CSIDriver" ->
                 onAll(
                         Feature.VOLUME_LIMIT_SCALING,

@@ -76,10 +76,11 @@ final class StockKinds {
             return this;
         }
 
-        /** The names of roles and their bindings may have colons and capitals. */
+        /** The names of roles and their bindings, trust bundles and addresses may have colons. */
         @Override
         public void validateName(String name) {
-            if (!kind().group().endsWith("rbac.authorization.k8s.io")) {
+            if (!kind().group().endsWith("rbac.authorization.k8s.io")
+                    && !List.of("ClusterTrustBundle", "IPAddress").contains(kind().name())) {
                 super.validateName(name);
             }
         }
