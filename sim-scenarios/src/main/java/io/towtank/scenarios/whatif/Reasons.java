@@ -1,7 +1,10 @@
 package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.admission.Admission;
+import io.towtank.core.api.rules.AdmissionPlugin;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Condition;
@@ -160,6 +163,11 @@ record Reasons(
                     + (pod.meta().finalizers().isEmpty()
                             ? ""
                             : ", held by " + String.join(", ", pod.meta().finalizers()));
+        }
+        try {
+            cluster.service(Admission.class).intercept(AdmissionPlugin.Operation.CREATE, "eviction", null, pod);
+        } catch (ApiException refusal) {
+            return "admission refuses its eviction: " + refusal.getMessage();
         }
         List<Unstructured> budgets = cluster.server().list(Kind.POD_DISRUPTION_BUDGET).stream()
                 .filter(budget -> budget.namespace().equals(pod.namespace())

@@ -120,6 +120,15 @@ class WebhooksTest {
     }
 
     @Test
+    void thePodCollectorRemovesAPodOnceItMay() {
+        String webhook = webhook("DELETE", "pods", "objectSelector: {matchLabels: {app: web}},");
+        String loss = "{at: 2m, delete: {target: node/pool-1}}";
+
+        assertThat(run(webhook, DOWN, loss).simulation().pods("app=web")).hasSize(4);
+        assertThat(run(webhook, DOWN, loss, UP).simulation().pods("app=web")).hasSize(3);
+    }
+
+    @Test
     void aDeletedServiceIsNotFound() {
         Simulation sim = run(webhook("CREATE", "pods", ""), "{at: 1m, delete: {target: service/gate}}")
                 .simulation();

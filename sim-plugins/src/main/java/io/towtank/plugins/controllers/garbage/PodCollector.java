@@ -261,7 +261,17 @@ public final class PodCollector {
                 .then(reply -> {
                     if (!reply.isOk()) {
                         underWay.remove(pod.uid());
+                        if (!reply.isNotFound()) {
+                            retry(pod);
+                        }
                     }
                 });
+    }
+
+    private void retry(Pod pod) {
+        if (pod.isBound() && !nodes.contains(pod.nodeName()) && !outsideDump.contains(pod.nodeName())) {
+            missing.putIfAbsent(pod.nodeName(), context.now() - QUARANTINE);
+        }
+        beat.wakeAt(context.now() + 1, Urgency.RETRY);
     }
 }
