@@ -81,6 +81,15 @@ class KedaTest {
     }
 
     @Test
+    void aHeldCronTriggerLetsTheClusterSettle() {
+        Play play = onPool("", WEB, scaled("", OFFICE, "")).start(1);
+        assertThat(sizeAt(play.simulation(), "9h")).isEqualTo(5);
+        play.holdLoad();
+        assertThat(play.simulation().runUntilSettled(Duration.ofMinutes(1))).isTrue();
+        assertThat(sizeAt(play.simulation(), "22h")).isEqualTo(5);
+    }
+
+    @Test
     void aCpuTriggerScalesByUsage() {
         String cpu = "{type: cpu, metricType: Utilization, metadata: {value: '50'}}";
         Scenario scenario = onPool(

@@ -73,6 +73,12 @@ final class KedaOperator {
         this.autoscalers = new Autoscalers(context);
         this.queue = new WorkQueue<>(context, context.api(), this::reconcile);
         autoscalers.onEdit(queue::add);
+        signals.onChange(
+                context,
+                () -> tracked.values().stream()
+                        .map(entry -> entry.loop)
+                        .filter(Objects::nonNull)
+                        .forEach(ScaleLoop::wake));
         context.onStop(() -> tracked.values().forEach(this::withdrawMetrics));
     }
 

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Set;
@@ -18,6 +19,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads a scenario's {@code signals}: curves, and CSV exports of dashboards. */
 public final class SignalTable {
@@ -94,8 +96,14 @@ public final class SignalTable {
             throw source.get("value").error("no row has a value");
         }
         return new Points(millis.entrySet().stream()
+                .filter(point -> !isInsidePlateau(point, millis))
                 .map(point -> (point.getKey() - times.first()) + "ns=" + point.getValue() + "m")
                 .collect(Collectors.joining(",")));
+    }
+
+    private static boolean isInsidePlateau(Map.Entry<Long, Long> point, NavigableMap<Long, Long> all) {
+        return Stream.of(all.lowerEntry(point.getKey()), all.higherEntry(point.getKey()))
+                .allMatch(next -> next != null && next.getValue().equals(point.getValue()));
     }
 
     private static CellTemplate column(Input mapping, Set<String> columns) {

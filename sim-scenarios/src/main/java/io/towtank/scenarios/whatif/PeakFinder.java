@@ -94,7 +94,9 @@ final class PeakFinder {
     private void observe(Entry entry) {
         if (entry instanceof Change change && change.object() instanceof Pod pod) {
             count(pod, !change.removed() && pod.isActive());
-            consider(false);
+            if (requests >= best.requests() || requests > busiest.requests()) {
+                consider(false);
+            }
         } else if (entry.about().equals(Stage.STEP)) {
             stepped = true;
             ActorContext world = cluster.world();
