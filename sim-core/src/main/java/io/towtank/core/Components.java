@@ -61,8 +61,7 @@ final class Components implements Setup {
 
     /** Whether a component that runs acts on that kind. */
     boolean actsOn(Kind<?> kind) {
-        return byName.values().stream()
-                .anyMatch(component -> component.kinds().contains(kind) && runsAtStart(component));
+        return byName.values().stream().anyMatch(component -> component.actsOn(kind, this) && runsAtStart(component));
     }
 
     private boolean runsAtStart(Component component) {

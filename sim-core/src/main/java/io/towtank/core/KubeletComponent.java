@@ -6,6 +6,7 @@ import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Section;
 import io.towtank.core.actor.Setup;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.cloud.CloudProvider;
 import io.towtank.core.cloud.InstanceType;
 import io.towtank.core.cloud.Interruptions;
@@ -108,7 +109,9 @@ final class KubeletComponent implements Component {
         MachineManager machines =
                 new MachineManager(setup, settings(setup), cloudContext.random().nextLong());
         machines.planUsage(
-                ObservedUsage.with(setup.extensions(Behaviour.class), setup.server(), world), setup.journal());
+                ObservedUsage.with(
+                        setup.extensions(Behaviour.class), setup.server(), world.service(Kinds.class), world),
+                setup.journal());
 
         CloudProvider cloud = new CloudProvider(setup, cloudContext, machines);
 

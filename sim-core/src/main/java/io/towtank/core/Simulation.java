@@ -263,6 +263,11 @@ public final class Simulation {
                         old -> scale.scaled(old, replicas));
     }
 
+    /** Whether a component acts on the objects of that custom kind. */
+    public boolean isActedOn(Kind<?> kind) {
+        return components.actsOn(kind);
+    }
+
     /** Adds a group of nodes, which are Ready at once. */
     public void addNodes(NodeGroup group) {
         service(Cloud.class).add(group);

@@ -165,7 +165,10 @@ public final class SimulationBuilder {
         Release release = Release.among(all).orElseGet(() -> DumpRelease.of(documents));
         all.add(release);
         Shared shared = Shared.create(seed, start, timing, hunting, journalLimit, all);
-        shared.services().put(Ledger.class, new Ledger(shared.loop(), shared.server(), shared.journal()));
+        shared.services()
+                .put(
+                        Ledger.class,
+                        new Ledger(shared.loop(), shared.server(), shared.service(Kinds.class), shared.journal()));
         shared.services().put(Release.class, release);
         ActorContext world = RunningActor.world(shared);
         Components parts =

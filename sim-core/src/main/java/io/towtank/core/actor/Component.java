@@ -24,6 +24,11 @@ public interface Component extends Extension {
         return List.of();
     }
 
+    /** As {@link #kinds()}, for a component whose settings say which kinds it acts on. */
+    default boolean actsOn(Kind<?> kind, Setup setup) {
+        return kinds().contains(kind);
+    }
+
     /** Whether it evicts pods or adds and removes nodes of its own accord. It is stopped while capacity is counted. */
     default boolean movesPods() {
         return false;

@@ -1,6 +1,8 @@
 package io.towtank.core.dump;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.rules.Kinds;
+import io.towtank.core.api.rules.ScaleTarget;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.kubelet.HpaTargetUsage;
@@ -8,10 +10,10 @@ import io.towtank.core.kubelet.HpaTargetUsage.Target;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
-import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
+import io.towtank.core.model.Selector;
 import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
@@ -21,15 +23,15 @@ import java.util.Map;
 
 /** Reads what pods use off the last readings of the HorizontalPodAutoscalers of a dump. */
 public final class ObservedUsage {
-    private record Scaled(Unstructured autoscaler, Unstructured workload, List<Pod> pods) {}
+    private record Scaled(Unstructured autoscaler, Unstructured workload, Selector selector, List<Pod> pods) {}
 
     private ObservedUsage() {}
 
     /** Returns behaviours for the pods whose usage nothing declares, followed by the given ones. */
-    public static List<Behaviour> with(List<Behaviour> given, ApiServer server, Reporter reporter) {
+    public static List<Behaviour> with(List<Behaviour> given, ApiServer server, Kinds kinds, Reporter reporter) {
         List<Behaviour> inferred = new ArrayList<>();
         int autoscalers = 0;
-        for (Scaled scaled : scaled(server)) {
+        for (Scaled scaled : scaled(server, kinds)) {
             int before = inferred.size();
             for (Target target : HpaTargetUsage.targetsOf(scaled.autoscaler())) {
                 if (!scaled.pods().isEmpty() && !isSet(scaled.pods().get(0), target.resource(), given)) {
@@ -48,17 +50,19 @@ public final class ObservedUsage {
         return inferred;
     }
 
-    private static List<Scaled> scaled(ApiServer server) {
+    private static List<Scaled> scaled(ApiServer server, Kinds kinds) {
         List<Scaled> all = new ArrayList<>();
         Map<String, SelectorIndex<Integer>> byNamespace = new HashMap<>();
         for (Unstructured autoscaler : server.list(Kind.HORIZONTAL_POD_AUTOSCALER)) {
-            Key<Unstructured> key = HpaTargetUsage.workloadOf(autoscaler);
-            Unstructured workload = key == null ? null : server.get(key);
-            if (workload != null && autoscaler.status().number("currentReplicas", 0) > 0) {
+            Unstructured workload = server.get(ScaleTarget.of(autoscaler).key(kinds));
+            if (workload != null
+                    && !HpaTargetUsage.selectorOf(kinds, workload).isNothing()
+                    && autoscaler.status().number("currentReplicas", 0) > 0) {
+                Selector selector = HpaTargetUsage.selectorOf(kinds, workload);
                 byNamespace
                         .computeIfAbsent(autoscaler.namespace(), name -> new SelectorIndex<>())
-                        .put(all.size(), workload.selector());
-                all.add(new Scaled(autoscaler, workload, new ArrayList<>()));
+                        .put(all.size(), selector);
+                all.add(new Scaled(autoscaler, workload, selector, new ArrayList<>()));
             }
         }
         for (Pod pod : all.isEmpty() ? List.<Pod>of() : server.list(Kind.POD)) {
@@ -104,7 +108,7 @@ public final class ObservedUsage {
         }
         double each = new Target(resource, container, reading).amount(requested);
         Fields fields = Fields.of(
-                        "selector", scaled.workload().selector().toString(),
+                        "selector", scaled.selector().toString(),
                         "namespace", scaled.workload().namespace())
                 .withUnlessZero("container", container);
         if (resource.equals(Resources.CPU)) {

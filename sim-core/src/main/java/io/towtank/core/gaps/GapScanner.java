@@ -3,6 +3,7 @@ package io.towtank.core.gaps;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Release;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Journal;
@@ -27,9 +28,10 @@ public final class GapScanner {
     private GapScanner(ApiServer server, ActorContext reporter, Predicate<Kind<?>> isActedOn) {
         this.isActedOn = isActedOn;
         this.reporter = reporter;
-        this.operators = new Operators(server, reporter, isActedOn);
+        Kinds kinds = reporter.service(Kinds.class);
+        this.operators = new Operators(server, kinds, reporter, isActedOn);
         this.addOns = new AddOns(server, reporter);
-        this.objects = new ObjectGaps(server, reporter);
+        this.objects = new ObjectGaps(server, kinds, reporter);
         this.devices = new DeviceGaps(server, reporter);
         this.releases = new ReleaseGaps(reporter.service(Release.class), server, reporter);
     }

@@ -1,10 +1,11 @@
 package io.towtank.core.gaps;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.rules.Kinds;
+import io.towtank.core.api.rules.ScaleTarget;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Conditions;
-import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
@@ -18,10 +19,12 @@ final class ObjectGaps {
             "hpa-annotations", "An autoscaler of `autoscaling/v1` has metrics or a behavior in its annotations.");
 
     private final ApiServer server;
+    private final Kinds kinds;
     private final Reporter reporter;
 
-    ObjectGaps(ApiServer server, Reporter reporter) {
+    ObjectGaps(ApiServer server, Kinds kinds, Reporter reporter) {
         this.server = server;
+        this.kinds = kinds;
         this.reporter = reporter;
     }
 
@@ -41,13 +44,12 @@ final class ObjectGaps {
         }
         if (object.meta().annotations().has("autoscaling.alpha.kubernetes.io/metrics")
                 || object.meta().annotations().has("autoscaling.alpha.kubernetes.io/behavior")) {
-            Fields target = object.spec().object("scaleTargetRef");
+
             String text =
                     "the metrics and behavior in the annotations of autoscaling/v1 are ignored; use autoscaling/v2";
             reporter.report(OLD_METRICS
                     .about(object.key(), text)
-                    .affecting(List.of(server.kind(target.string("apiVersion", ""), target.string("kind", ""))
-                            .key(object.namespace(), target.string("name", "")))));
+                    .affecting(List.of(ScaleTarget.of(object).key(kinds))));
         }
         Owner owner = object.meta().controller();
         if (owner != null

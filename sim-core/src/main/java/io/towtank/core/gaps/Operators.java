@@ -1,6 +1,7 @@
 package io.towtank.core.gaps;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
@@ -24,9 +25,9 @@ final class Operators {
     static final Gap OPERATOR = new Gap(
             "operator",
             "A custom resource controls pods, has a `scale` subresource, or has replicas, instances, resource requests"
-                    + " or a pod template in its spec; and it owns no workload that is simulated.");
+                    + " or a pod template in its spec; and it has no stand-in, and owns no workload that is simulated.");
 
-    private static final List<String> COUNTS = List.of(
+    static final List<String> COUNTS = List.of(
             "replicas",
             "instances",
             "replicaCount",
@@ -44,12 +45,14 @@ final class Operators {
     private static final List<String> RUNNERS = List.of("RabbitmqCluster", "PipelineRun", "TaskRun", "Workflow");
 
     private final ApiServer server;
+    private final Kinds kinds;
     private final Reporter reporter;
     private final Predicate<Kind<?>> isActedOn;
     /** The custom resources that own a simulated workload, or for which a controller has made something. */
     private final Set<Key<?>> reconciled = new HashSet<>();
 
-    Operators(ApiServer server, Reporter reporter, Predicate<Kind<?>> isActedOn) {
+    Operators(ApiServer server, Kinds kinds, Reporter reporter, Predicate<Kind<?>> isActedOn) {
+        this.kinds = kinds;
         this.isActedOn = isActedOn;
         this.server = server;
         this.reporter = reporter;
@@ -92,7 +95,7 @@ final class Operators {
             return;
         }
         String sign = signOfPods(object.body().get("spec"), "spec");
-        if (sign == null && isScalable(object.kind())) {
+        if (sign == null && kinds.scale(object.kind()) != null) {
             sign = "a scale subresource";
         }
         if (sign != null || RUNNERS.contains(object.kind().name())) {
@@ -121,7 +124,8 @@ final class Operators {
     }
 
     private Diagnostic unlessReconciled(Key<?> resource, String text) {
-        return OPERATOR.about(resource, text).unless(() -> reconciled.contains(resource));
+        return OPERATOR.about(resource, text + StandInLine.advice(resource.kind(), server.get(resource)))
+                .unless(() -> reconciled.contains(resource));
     }
 
     /** An issuer's template is for a solver, a topic's replicas are copies of data, a finished run is over, and a
@@ -151,7 +155,7 @@ final class Operators {
         return sign;
     }
 
-    private static boolean speaksOfPods(String key, Object value) {
+    static boolean speaksOfPods(String key, Object value) {
         if (COUNTS.contains(key)) {
             return value instanceof Number
                     || (value instanceof String text && text.matches("\\d{1,4}"))
@@ -168,12 +172,5 @@ final class Operators {
 
     private static boolean isListOfObjects(Object value) {
         return value instanceof List<?> list && !list.isEmpty() && list.get(0) instanceof Fields;
-    }
-
-    private boolean isScalable(Kind<?> kind) {
-        Unstructured definition = server.get(Kind.CUSTOM_RESOURCE_DEFINITION.key(kind.toString()));
-        return definition != null
-                && definition.spec().objects("versions").stream()
-                        .anyMatch(version -> version.object("subresources").has("scale"));
     }
 }

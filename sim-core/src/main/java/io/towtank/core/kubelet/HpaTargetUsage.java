@@ -1,6 +1,8 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.rules.Kinds;
+import io.towtank.core.api.rules.ScaleTarget;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.model.Container;
@@ -10,7 +12,8 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
-import io.towtank.core.model.ScalableKinds;
+import io.towtank.core.model.Scalable;
+import io.towtank.core.model.Selector;
 import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
@@ -23,7 +26,6 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the pods of a HorizontalPodAutoscaler use its target, unless their usage is declared, so that it stays at rest. */
 public final class HpaTargetUsage {
@@ -43,11 +45,13 @@ public final class HpaTargetUsage {
     }
 
     private final ApiServer server;
+    private final Kinds kinds;
     private final Map<String, SelectorIndex<Key<?>>> autoscalersByNamespace = new HashMap<>();
     private final Map<Key<?>, Set<Key<Unstructured>>> autoscalersByWorkload = new HashMap<>();
     private final Map<Key<?>, List<Target>> targets = new HashMap<>();
 
-    HpaTargetUsage(ApiServer server) {
+    HpaTargetUsage(ApiServer server, Kinds kinds) {
+        this.kinds = kinds;
         this.server = server;
     }
 
@@ -66,11 +70,12 @@ public final class HpaTargetUsage {
     private boolean follow(Change change, Unstructured object) {
         Unstructured before = (Unstructured) change.before();
         if (!object.kind().equals(Kind.HORIZONTAL_POD_AUTOSCALER)) {
-            Set<Key<Unstructured>> aimed = before == null ? autoscalersByWorkload.get(object.key()) : null;
-            if (aimed != null) {
-                aimed.forEach(autoscaler -> index(autoscaler, object));
+            Set<Key<Unstructured>> aimed = autoscalersByWorkload.get(object.key());
+            if (aimed == null || (before != null && selectorOf(kinds, before).equals(selectorOf(kinds, object)))) {
+                return false;
             }
-            return aimed != null;
+            aimed.forEach(autoscaler -> index(autoscaler, object));
+            return true;
         }
         if (before != null && !change.removed() && before.spec().equals(object.spec())) {
             return false;
@@ -85,10 +90,7 @@ public final class HpaTargetUsage {
     }
 
     private void put(Unstructured autoscaler) {
-        Key<Unstructured> key = workloadOf(autoscaler);
-        if (key == null) {
-            return;
-        }
+        Key<Unstructured> key = ScaleTarget.of(autoscaler).key(kinds);
         targets.put(autoscaler.key(), targetsOf(autoscaler));
         autoscalersByWorkload
                 .computeIfAbsent(key, absent -> new LinkedHashSet<>())
@@ -102,13 +104,13 @@ public final class HpaTargetUsage {
     private void index(Key<?> autoscaler, Unstructured workload) {
         autoscalersByNamespace
                 .computeIfAbsent(workload.namespace(), absent -> new SelectorIndex<>())
-                .put(autoscaler, workload.selector());
+                .put(autoscaler, selectorOf(kinds, workload));
     }
 
     private void remove(Unstructured autoscaler) {
         targets.remove(autoscaler.key());
         autoscalersByWorkload.computeIfPresent(
-                workloadOf(autoscaler),
+                ScaleTarget.of(autoscaler).key(kinds),
                 (key, aimed) -> aimed.remove(autoscaler.key()) && aimed.isEmpty() ? null : aimed);
         SelectorIndex<Key<?>> index = autoscalersByNamespace.get(autoscaler.namespace());
         if (index != null) {
@@ -116,13 +118,10 @@ public final class HpaTargetUsage {
         }
     }
 
-    public static @Nullable Key<Unstructured> workloadOf(Unstructured autoscaler) {
-        Fields reference = autoscaler.spec().object("scaleTargetRef");
-        return ScalableKinds.ALL.stream()
-                .filter(kind -> kind.name().equals(reference.get("kind")))
-                .map(kind -> kind.key(autoscaler.namespace(), reference.string("name", "")))
-                .findFirst()
-                .orElse(null);
+    /** The pods that an autoscaler of this workload measures. */
+    public static Selector selectorOf(Kinds kinds, Unstructured workload) {
+        Scalable scale = kinds.scale(workload.kind());
+        return scale == null ? Selector.NOTHING : scale.selector(workload);
     }
 
     public static List<Target> targetsOf(Unstructured autoscaler) {

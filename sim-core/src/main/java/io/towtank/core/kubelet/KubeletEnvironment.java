@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.availability.ledger.Ledger;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
@@ -46,7 +47,7 @@ final class KubeletEnvironment {
         this.volumes = new VolumeManager(world, server);
         volumeGates.add(volumes);
         this.ledger = world.service(Ledger.class);
-        this.hpaTargets = new HpaTargetUsage(server);
+        this.hpaTargets = new HpaTargetUsage(server, world.service(Kinds.class));
         this.loads = new DeclaredLoads(world, this);
         this.plans = new ContainerPlans(world, hpaTargets, loads);
         this.configs = new MissingConfigs(world, server);

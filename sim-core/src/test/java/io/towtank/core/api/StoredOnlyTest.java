@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class StoredOnlyTest {
 
     @ParameterizedTest
-    @CsvSource({"argoproj.io/v1alpha1, Rollout", "apps.kruise.io/v1beta1, StatefulSet"})
+    @CsvSource({"apps.kruise.io/v1alpha1, CloneSet", "apps.kruise.io/v1beta1, StatefulSet"})
     void aCustomWorkloadMakesNoPods(String apiVersion, String kind) {
         Cluster cluster = Cluster.of(workload(Kind.namespaced(apiVersion, kind), "replicas: 3", APP));
         assertThat(cluster.sim().warnings())

@@ -2,9 +2,10 @@ package io.towtank.scenarios.bearing;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.rules.Kinds;
+import io.towtank.core.api.rules.ScaleTarget;
 import io.towtank.core.availability.Workloads;
 import io.towtank.core.journal.Change;
-import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
@@ -24,12 +25,14 @@ final class PodCensus {
 
     final List<Member> members = new ArrayList<>();
     private final ApiServer server;
+    private final Kinds kinds;
     private final Set<Key<?>> workloads = new HashSet<>();
     /** The workload of each pod, and the workloads that use each claim. */
     private final Map<Key<?>, Set<Key<?>>> users = new HashMap<>();
 
     PodCensus(Simulation simulation) {
         this.server = simulation.server();
+        this.kinds = simulation.service(Kinds.class);
         server.list(Kind.POD).forEach(this::add);
         for (Change removal : simulation.journal().removals()) {
             if (removal.object() instanceof Pod pod) {
@@ -71,9 +74,7 @@ final class PodCensus {
         around.add(key);
         around.add(Workloads.of(server, key));
         if (key.kind().equals(Kind.HORIZONTAL_POD_AUTOSCALER) && server.get(key) instanceof Unstructured autoscaler) {
-            Fields target = autoscaler.spec().object("scaleTargetRef");
-            around.add(server.kind(target.string("apiVersion", "apps/v1"), target.string("kind", ""))
-                    .key(key.namespace(), target.string("name", "")));
+            around.add(ScaleTarget.of(autoscaler).key(kinds));
         }
         return around;
     }

@@ -12,7 +12,7 @@ import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.ScalableKinds;
+import io.towtank.core.model.WorkloadTemplate;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Names;
@@ -51,8 +51,7 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
 
     private static final int MOST_NAMED = 3;
     private static final List<Kind<?>> BUILT_IN_KINDS = Stream.<Kind<?>>concat(
-                    ScalableKinds.ALL.stream(),
-                    Stream.of(Kind.DAEMON_SET, Kind.JOB, Kind.CRON_JOB, Kind.POD, Kind.SERVICE))
+                    WorkloadTemplate.KINDS.stream(), Stream.of(Kind.POD, Kind.SERVICE))
             .toList();
 
     static Check read(Input check) {

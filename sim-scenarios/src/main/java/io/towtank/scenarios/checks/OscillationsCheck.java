@@ -1,6 +1,7 @@
 package io.towtank.scenarios.checks;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.availability.Workloads;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
@@ -8,15 +9,16 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Names;
 import io.towtank.scenarios.targets.Roster;
-import io.towtank.scenarios.targets.Target;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -68,25 +70,31 @@ record OscillationsCheck(Filter<Unstructured> filter, long within, Count count) 
 
     @Override
     public Probe probe(Roster roster) {
-        Turns turns = new Turns(roster.simulation().server());
-        Target.SCALABLE.forEach(kind -> roster.simulation().server().list(kind).forEach(turns::follows));
+        ApiServer server = roster.simulation().server();
+        Kinds kinds = roster.simulation().service(Kinds.class);
+        Turns turns = new Turns(server, kinds);
+        server.kinds().stream()
+                .filter(kind -> kinds.scale(kind) != null)
+                .forEach(kind -> server.list(kind).forEach(turns::follows));
         return turns;
     }
 
     private final class Turns extends Occurrences {
         private final Map<Key<?>, Leg> legs = new HashMap<>();
         private final ApiServer server;
+        private final Kinds kinds;
         private boolean identified;
 
-        Turns(ApiServer server) {
+        Turns(ApiServer server, Kinds kinds) {
             super(count);
+            this.kinds = kinds;
             this.server = server;
         }
 
         /** A Deployment's ReplicaSets swing with every rollout and rollback, which is no oscillation. */
         boolean follows(ApiObject object) {
             boolean follows = object instanceof Unstructured workload
-                    && Target.SCALABLE.contains(workload.key().kind())
+                    && kinds.scale(workload.kind()) != null
                     && Workloads.of(server, workload).equals(workload.key())
                     && filter.matches(workload);
             identified |= follows;
@@ -102,8 +110,9 @@ record OscillationsCheck(Filter<Unstructured> filter, long within, Count count) 
                 legs.remove(now.key());
                 return false;
             }
-            long from = before.replicas();
-            long to = now.replicas();
+            Scalable scale = Objects.requireNonNull(kinds.scale(now.kind()));
+            long from = scale.replicas(before);
+            long to = scale.replicas(now);
             Leg last = legs.get(now.key());
             if (from == to || (last != null && last.rising() == (to > from))) {
                 return false;

@@ -52,7 +52,9 @@ record ReadyPodsCheck(Target workload, int min) implements Check {
 
     @Override
     public Probe probe(Roster roster) {
-        Key<?> key = workload.verify(roster, KINDS).key(workload.namespace(), workload.name());
+        Kind<?> kind = workload.verify(roster);
+        Key<?> key = (Kind.builtIn().contains(kind) ? workload.verify(roster, KINDS) : kind)
+                .key(workload.namespace(), workload.name());
         return new Floor(roster, key);
     }
 
@@ -141,6 +143,9 @@ record ReadyPodsCheck(Target workload, int min) implements Check {
 
         @Override
         public Optional<String> doubt() {
+            if (counted != null && !KINDS.contains(key.kind()) && availability.of(counted) == null) {
+                return Optional.of(Names.of(key) + " is no workload of its own");
+            }
             return counted != null
                     ? Optional.empty()
                     : Optional.of(Names.of(key) + " never existed: " + roster.unknown(key));

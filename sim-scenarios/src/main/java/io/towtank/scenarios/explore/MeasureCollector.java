@@ -117,7 +117,8 @@ final class MeasureCollector {
 
     private static double lowestAvailability(Result result) {
         return result.availability().stream()
-                .filter(account -> isOf(account, Kind.DEPLOYMENT, Kind.STATEFUL_SET))
+                .filter(account -> isOf(account, Kind.DEPLOYMENT, Kind.STATEFUL_SET)
+                        || !Kind.builtIn().contains(account.key().kind()))
                 .mapToDouble(Account::lowestShare)
                 .filter(share -> !Double.isNaN(share))
                 .min()

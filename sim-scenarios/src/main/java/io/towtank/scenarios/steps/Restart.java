@@ -7,6 +7,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.rollouts.Rollouts;
 import io.towtank.scenarios.targets.Names;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
@@ -22,7 +23,7 @@ record Restart(Target target) implements Step {
 
     @Override
     public void verify(Roster roster) {
-        target.verify(roster, List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.DAEMON_SET));
+        target.verify(roster, List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.DAEMON_SET, Rollouts.KIND));
     }
 
     @Override
@@ -32,7 +33,10 @@ record Restart(Target target) implements Step {
                 Times.format(Times.truncate(stage.context().now())));
         Fields patch = Fields.of("spec", Fields.of("template", Fields.of("metadata", Fields.of("annotations", stamp))));
         for (ApiObject object : stage.find(target, "")) {
-            if (object instanceof Unstructured workload && workload.spec().bool("paused", false)) {
+            if (object.kind().equals(Rollouts.KIND)) {
+                Rollouts.restart(stage.simulation(), SteerRollout.nameOf(object));
+            } else if (object instanceof Unstructured workload
+                    && workload.spec().bool("paused", false)) {
                 stage.warn(Names.of(object.key()) + " is paused, so it was not restarted");
             } else {
                 stage.edit(object.key(), old -> Patches.merge(old, patch));

@@ -1,6 +1,5 @@
 package io.towtank.scenarios.steps;
 
-import io.towtank.core.api.rules.KindRules;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
@@ -12,6 +11,7 @@ import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** {@code scale}: as {@code kubectl scale}. */
 record Scale(Target target, int replicas) implements Step {
@@ -25,9 +25,9 @@ record Scale(Target target, int replicas) implements Step {
 
     @Override
     public void verify(Roster roster) {
-        List<Kind<?>> scalable = roster.simulation().service(Kinds.class).served().stream()
-                .filter(rules -> rules.scale() != null)
-                .<Kind<?>>map(KindRules::kind)
+        List<Kind<?>> scalable = Stream.concat(
+                        roster.simulation().server().kinds().stream(), Stream.<Kind<?>>of(target.verify(roster)))
+                .filter(kind -> roster.simulation().service(Kinds.class).scale(kind) != null)
                 .distinct()
                 .toList();
         target.verify(roster, scalable);
@@ -36,9 +36,8 @@ record Scale(Target target, int replicas) implements Step {
     @Override
     public void run(Stage stage) {
         for (ApiObject object : stage.find(target, " to " + replicas)) {
-            Scalable scale = Objects.requireNonNull(stage.context()
-                    .service(Kinds.class)
-                    .scale(object.kind().apiVersion(), object.kind().name()));
+            Scalable scale =
+                    Objects.requireNonNull(stage.context().service(Kinds.class).scale(object.kind()));
             stage.server().patchScale(scale.kind().cast(object), old -> scale.scaled(old, replicas));
         }
     }

@@ -7,7 +7,6 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
-import io.towtank.core.model.ScalableKinds;
 import io.towtank.core.model.Selector;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
@@ -58,9 +57,6 @@ public record Target(String kind, String namespace, String name, Selector select
                     "The seed picks this many of the selector's matches. The default is all.")
             .exactlyOne("node", "selector")
             .rule("dependencies", Fields.of("pick", List.of("selector")));
-
-    /** The kinds that have {@code spec.replicas}. */
-    public static final List<Kind<?>> SCALABLE = List.copyOf(ScalableKinds.ALL);
 
     /** Reads the {@link #OBJECTS} of a step that has that form. */
     public static Target read(Input step, Form form) {

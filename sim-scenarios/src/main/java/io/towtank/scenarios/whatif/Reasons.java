@@ -71,12 +71,14 @@ record Reasons(
         if (owner == null) {
             return "a bare pod has no controller to replace it";
         }
-        if (REPLACING.stream().noneMatch(owner::is)) {
+        if (REPLACING.stream().noneMatch(owner::is)
+                && !cluster.isActedOn(Kind.namespaced(owner.apiVersion(), owner.kind()))) {
             return "its controller, a " + owner.kind() + ", is not simulated; the real one may replace the pod";
         }
         ApiServer server = cluster.server();
-        if (server.get(server.kind(owner.apiVersion(), owner.kind()).key(tracker.key.namespace(), owner.name()))
-                == null) {
+        if (REPLACING.stream().anyMatch(owner::is)
+                && server.get(server.kind(owner.apiVersion(), owner.kind()).key(tracker.key.namespace(), owner.name()))
+                        == null) {
             return "its " + owner.kind() + " is not there to replace the pod";
         }
         if (failedCreate != null) {

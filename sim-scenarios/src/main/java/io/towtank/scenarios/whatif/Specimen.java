@@ -15,14 +15,17 @@ import java.util.List;
  * @param others what came with it, such as its PriorityClass
  */
 record Specimen(Document workload, List<Document> others) {
-    private static final List<String> KINDS =
-            List.of("Pod", "Deployment", "ReplicaSet", "StatefulSet", "Job", "CronJob", "ReplicationController");
+    private static final List<String> KINDS = List.of(
+            "Pod", "Deployment", "ReplicaSet", "StatefulSet", "Job", "CronJob", "ReplicationController", "Rollout");
 
     static Specimen among(List<Document> documents, String origin) {
         List<Document> others = new ArrayList<>(documents);
         others.removeIf(document -> KINDS.contains(document.kind()));
         List<Document> found = documents.stream()
                 .filter(document -> KINDS.contains(document.kind()))
+                // A Rollout may take its template from a Deployment beside it.
+                .filter(document -> !document.kind().equals("Rollout")
+                        || !document.input().get("spec").has("workloadRef"))
                 .toList();
         if (found.isEmpty()) {
             throw new BadInputException(Position.of(origin), "holds no workload: one of " + String.join(", ", KINDS));

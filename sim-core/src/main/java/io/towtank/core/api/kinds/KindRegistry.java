@@ -2,13 +2,16 @@ package io.towtank.core.api.kinds;
 
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Release;
+import io.towtank.core.api.rules.CustomScale;
 import io.towtank.core.api.rules.KindRules;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.FieldPath;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Unstructured;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The kinds that one API server knows: built in, given as an extension, defined, or merely stored. */
 public final class KindRegistry implements Kinds {
     private final Map<Kind<?>, Entry> known = new LinkedHashMap<>();
+    private final Map<Kind<?>, FieldPath> customReplicas = new HashMap<>();
     private final Reporter reporter;
 
     /**
@@ -46,6 +50,8 @@ public final class KindRegistry implements Kinds {
         for (int i = extensions.size() - 1; i >= 0; i--) {
             if (extensions.get(i) instanceof KindRules<?> rules) {
                 known.put(rules.kind(), new Entry(rules, true));
+            } else if (extensions.get(i) instanceof CustomScale scale) {
+                customReplicas.put(scale.kind(), scale.replicas());
             }
         }
     }
@@ -91,7 +97,16 @@ public final class KindRegistry implements Kinds {
 
     @Override
     public @Nullable Scalable scale(String apiVersion, String kind) {
-        for (KindRules<?> version : entry(Kind.namespaced(apiVersion, kind)).versions()) {
+        Entry entry = entry(Kind.namespaced(apiVersion, kind));
+        FieldPath replicas = customReplicas.get(entry.rules().kind());
+        if (replicas != null) {
+            return new Scalable(
+                    entry.rules().kind().unstructured(),
+                    replicas,
+                    new FieldPath("status.replicas"),
+                    new FieldPath("status.selector"));
+        }
+        for (KindRules<?> version : entry.versions()) {
             if (version.scale() != null) {
                 return version.scale();
             }

@@ -4,6 +4,7 @@ import io.towtank.core.api.store.Storage;
 import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.journal.Change;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A service that tells whether a ConfigMap, Secret or ServiceAccount exists, though the input may not show it. */
 public final class References {
@@ -49,9 +51,13 @@ public final class References {
                 deleted.add(object.key());
             }
         } else if (loop.now() == loop.start()
-                && (object instanceof Pod ? change.before() == null : WorkloadTemplate.KINDS.contains(object.kind()))) {
+                && (object instanceof Pod ? change.before() == null : mayHaveTemplate(object.kind()))) {
             unread.add(object);
         }
+    }
+
+    private static boolean mayHaveTemplate(Kind<?> kind) {
+        return WorkloadTemplate.KINDS.contains(kind) || !Kind.builtIn().contains(kind);
     }
 
     public Presence presence(Key<?> key) {
@@ -68,6 +74,10 @@ public final class References {
     /** Whether a workload or pod of time 0 refers to that object. */
     public boolean isOfTimeZero(Key<?> key) {
         for (ApiObject object : unread) {
+            if (object instanceof Unstructured custom && !WorkloadTemplate.KINDS.contains(custom.kind())) {
+                readPodSpecsIn(custom.body().get("spec"), custom.namespace());
+                continue;
+            }
             Fields spec = object instanceof Pod pod
                     ? pod.specFields()
                     : WorkloadTemplate.podTemplate((Unstructured) object).object("spec");
@@ -75,5 +85,19 @@ public final class References {
         }
         unread.clear();
         return ofTimeZero.contains(key);
+    }
+
+    /** A custom resource may have a pod spec anywhere, or something else under the same names. */
+    private void readPodSpecsIn(@Nullable Object value, String namespace) {
+        if (value instanceof List<?> list) {
+            list.forEach(element -> readPodSpecsIn(element, namespace));
+        } else if (value instanceof Fields fields) {
+            try {
+                ofTimeZero.addAll(PodReferences.all(namespace, fields));
+            } catch (BadInputException noPodSpec) {
+                // It refers to nothing, but what it holds may.
+            }
+            fields.forEach((key, inner) -> readPodSpecsIn(inner, namespace));
+        }
     }
 }

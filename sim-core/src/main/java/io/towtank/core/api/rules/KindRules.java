@@ -9,6 +9,7 @@ import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Requirement;
 import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.model.WorkloadTemplate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +32,7 @@ public abstract class KindRules<T extends ApiObject> implements Extension {
     private final Map<String, FieldPath> selectable = new HashMap<>();
     private @Nullable Scalable scale;
     private boolean countedByPlural;
+    private boolean podTemplate;
 
     protected KindRules(Kind<T> kind) {
         this.kind = kind;
@@ -45,6 +47,11 @@ public abstract class KindRules<T extends ApiObject> implements Extension {
         subresources.add("scale");
         FieldPath selector = selectorPath == null ? null : new FieldPath(selectorPath);
         scale = new Scalable(kind.unstructured(), new FieldPath(specPath), new FieldPath(statusPath), selector);
+    }
+
+    /** For a custom kind: its {@code spec.template} is that of its pods. */
+    protected final void addPodTemplate() {
+        podTemplate = true;
     }
 
     /** A quota may count the objects as {@code secrets}, and not only as {@code count/secrets}. */
@@ -87,6 +94,10 @@ public abstract class KindRules<T extends ApiObject> implements Extension {
 
     public final @Nullable Scalable scale() {
         return scale;
+    }
+
+    public final boolean hasPodTemplate() {
+        return podTemplate || WorkloadTemplate.KINDS.contains(kind);
     }
 
     /** Null unless this kind departs from the common table. */

@@ -20,4 +20,8 @@ public interface Kinds {
     /** Null if that kind has no {@code scale} subresource. */
     @Nullable
     Scalable scale(String apiVersion, String kind);
+
+    default @Nullable Scalable scale(Kind<?> kind) {
+        return scale(kind.apiVersion(), kind.name());
+    }
 }

@@ -1,6 +1,7 @@
 package io.towtank.core.availability.ledger;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Availability;
 import io.towtank.core.availability.Workloads;
@@ -17,6 +18,7 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.model.WorkloadTemplate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -42,6 +44,7 @@ public final class Ledger implements Availability {
 
     private final EventLoop loop;
     private final ApiServer server;
+    private final Kinds kinds;
     private final CpuLoadIndex loads;
     private final Map<Key<?>, TrackedAccount> accounts = new LinkedHashMap<>();
     private final Map<Key<?>, TrackedPod> pods = new HashMap<>();
@@ -56,7 +59,8 @@ public final class Ledger implements Availability {
     private final List<Host> justLost = new ArrayList<>();
 
     /** Must be made before the first object is stored. */
-    public Ledger(EventLoop loop, ApiServer server, Journal journal) {
+    public Ledger(EventLoop loop, ApiServer server, Kinds kinds, Journal journal) {
+        this.kinds = kinds;
         this.loop = loop;
         this.server = server;
         this.loads = new CpuLoadIndex(loop);
@@ -232,7 +236,7 @@ public final class Ledger implements Availability {
                 namespace.accounts.forEach(this::touch);
                 namespace.accounts.forEach(TrackedAccount::startAfresh);
             }
-        } else if (TrackedWorkload.runsPods(kind)) {
+        } else if (WorkloadTemplate.KINDS.contains(kind)) {
             workloadChanged(object, present, change.before());
         } else if (accounts.get(object.key()) instanceof TrackedWorkload custom) {
             custom.see(present);
@@ -275,6 +279,8 @@ public final class Ledger implements Availability {
         } else if (object.kind().equals(Kind.JOB)) {
             workload.seeJob(object.name(), present);
             touch(workload);
+        } else if (workload.isCustom() && workload.isControllerOf(object)) {
+            workload.seePart(object, present, this::touch);
         }
     }
 
@@ -282,7 +288,7 @@ public final class Ledger implements Availability {
         if (accounts.get(key) instanceof TrackedWorkload known) {
             return known;
         }
-        TrackedWorkload workload = new TrackedWorkload(key, namespace(key.namespace()), loop);
+        TrackedWorkload workload = new TrackedWorkload(key, namespace(key.namespace()), kinds, loop);
         if (server.get(key) instanceof Unstructured object) {
             workload.see(object);
         }
@@ -348,7 +354,7 @@ public final class Ledger implements Availability {
             loads.tieTemplate(workload);
         }
         LabelGroup after = workload.template;
-        int wanted = after == null ? 0 : workload.countWanted();
+        int wanted = after == null || workload.isCustom() ? 0 : workload.countWanted();
         if (Objects.equals(before, after) && wanted == workload.wantedInTemplate) {
             return;
         }

@@ -1,18 +1,23 @@
 package io.towtank.core.availability.ledger;
 
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.engine.loop.EventLoop;
+import io.towtank.core.model.FieldPath;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
 import io.towtank.core.model.Meta;
+import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.ScalableKinds;
+import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +38,12 @@ final class TrackedWorkload extends TrackedAccount {
     boolean lostPod;
 
     private final ServiceIndex namespace;
+    private final Kinds kinds;
+    private final boolean custom;
     private @Nullable Unstructured object;
+    /** Where a custom resource has its replicas. */
+    private @Nullable FieldPath customReplicas;
+
     private boolean deleted;
 
     /** For a CronJob, what each of its unfinished Jobs wants. */
@@ -41,13 +51,16 @@ final class TrackedWorkload extends TrackedAccount {
 
     private int wantedByJobs;
 
-    TrackedWorkload(Key<?> key, ServiceIndex namespace, EventLoop loop) {
-        super(key, loop);
-        this.namespace = namespace;
-    }
+    /** For a custom resource, what each of the workloads that it controls has added to a label group. */
+    private @Nullable Map<Key<?>, Part> parts;
 
-    static boolean runsPods(Kind<?> kind) {
-        return ScalableKinds.ALL.contains(kind) || kind.equals(Kind.DAEMON_SET) || isBatch(kind);
+    private record Part(LabelGroup group, int wanted) {}
+
+    TrackedWorkload(Key<?> key, ServiceIndex namespace, Kinds kinds, EventLoop loop) {
+        super(key, loop);
+        this.kinds = kinds;
+        this.custom = !key.kind().equals(Kind.POD) && !WorkloadTemplate.KINDS.contains(key.kind());
+        this.namespace = namespace;
     }
 
     static boolean isBatch(Kind<?> kind) {
@@ -57,6 +70,10 @@ final class TrackedWorkload extends TrackedAccount {
     /** Takes a new version of the workload, or {@code null} when it is deleted or has been adopted by another. */
     void see(@Nullable Unstructured version) {
         object = version;
+        if (version != null && custom) {
+            Scalable scale = kinds.scale(version.kind());
+            customReplicas = scale == null ? null : scale.specPath();
+        }
         templateIsNew = true;
         if (deleted != (version == null || version.isTerminating())) {
             deleted = !deleted;
@@ -71,6 +88,34 @@ final class TrackedWorkload extends TrackedAccount {
         wantedByJobs += wanted - (before == null ? 0 : before);
     }
 
+    boolean isCustom() {
+        return custom;
+    }
+
+    boolean isControllerOf(Unstructured part) {
+        Owner owner = part.meta().controller();
+        return owner != null && owner.is(key().kind());
+    }
+
+    /** A Service may select one revision of a custom resource, so it wants what the parts that it selects want. */
+    void seePart(Unstructured part, @Nullable Unstructured present, Consumer<TrackedAccount> touch) {
+        parts = parts == null ? new HashMap<>() : parts;
+        Part before = parts.remove(part.key());
+        if (present != null) {
+            Labels labels =
+                    WorkloadTemplate.podTemplate(part).object("metadata").object("labels", Labels::of);
+            Part after = new Part(namespace.group(labels), part.isTerminating() ? 0 : part.replicas());
+            parts.put(part.key(), after);
+            after.group().addTemplates(1, after.wanted());
+            after.group().services.forEach(touch);
+        }
+        if (before != null) {
+            before.group().addTemplates(-1, -before.wanted());
+            before.group().services.forEach(touch);
+            namespace.dropIfEmpty(before.group());
+        }
+    }
+
     boolean hasObject() {
         return object != null;
     }
@@ -81,10 +126,11 @@ final class TrackedWorkload extends TrackedAccount {
 
     @Nullable
     Fields podTemplate() {
-        if (object == null || deleted || !runsPods(key().kind())) {
+        if (object == null || deleted || !kinds.of(object).hasPodTemplate()) {
             return null;
         }
-        return WorkloadTemplate.podTemplate(object);
+        Fields template = WorkloadTemplate.podTemplate(object);
+        return template.isEmpty() ? null : template;
     }
 
     /** A pod as the template would make it, or null without a template. */
@@ -113,6 +159,9 @@ final class TrackedWorkload extends TrackedAccount {
             // The controller stops counting a node that is unreachable, though it leaves the pod there.
             int desired = object.status().integer("desiredNumberScheduled", 0);
             return desired > 0 ? desired : activePods;
+        }
+        if (object != null && customReplicas != null && customReplicas.first(object.body()) instanceof Long count) {
+            return count.intValue();
         }
         if (object != null
                 && object.body().get("spec") instanceof Fields spec

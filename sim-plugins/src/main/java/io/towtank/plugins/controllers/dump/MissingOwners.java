@@ -46,9 +46,11 @@ public final class MissingOwners {
 
     private void look(Pod pod) {
         Owner owner = pod.meta().controller();
+        if (owner != null && !owner.is(Kind.NODE)) {
+            createClassesOf(pod);
+        }
         for (int i = 0; owner != null && i < CONTROLLERS.size(); i++) {
             if (owner.is(CONTROLLERS.get(i))) {
-                createClassesOf(pod);
                 Key<Unstructured> key = CONTROLLERS.get(i).key(pod.namespace(), owner.name());
                 if (server.get(key) == null) {
                     podsByOwner.computeIfAbsent(key, same -> new ArrayList<>()).add(pod);

@@ -6,7 +6,6 @@ import io.towtank.core.model.Meta;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.workload.Revision;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -49,39 +48,8 @@ record OwnedPods(Key<Unstructured> owner, List<Pod> all, List<Pod> active, Pod m
         return shared.build();
     }
 
-    /** The model's spec, less what the scheduler, admission and debugging have added. */
     Fields podSpec() {
-        Fields spec = model.specFields()
-                .without("nodeName")
-                .without("ephemeralContainers")
-                .without("priority")
-                .without("preemptionPolicy");
-        for (String key : List.of("affinity", "topologySpreadConstraints")) {
-            Object rules = spec.get(key);
-            spec = rules == null ? spec : spec.with(key, unfolded(rules));
-        }
-        return spec;
-    }
-
-    /** Removes from each selector the requirements that admission derived from its {@code matchLabelKeys}. */
-    private static Object unfolded(Object value) {
-        if (value instanceof List<?> list) {
-            return list.stream().map(OwnedPods::unfolded).toList();
-        }
-        if (!(value instanceof Fields fields)) {
-            return value;
-        }
-        if (!fields.has("labelSelector")) {
-            Fields.Builder copy = Fields.builder();
-            fields.forEach((key, inner) -> copy.put(key, unfolded(inner)));
-            return copy.build();
-        }
-        List<String> keys = new ArrayList<>(fields.strings("matchLabelKeys"));
-        keys.addAll(fields.strings("mismatchLabelKeys"));
-        Fields selector = fields.object("labelSelector");
-        List<Fields> own = new ArrayList<>(selector.objects("matchExpressions"));
-        own.removeIf(expression -> keys.contains(expression.string("key", "")));
-        return fields.with("labelSelector", selector.withUnlessZero("matchExpressions", own));
+        return PodSpecs.beforeAdmission(model);
     }
 
     /** A workload's selector and template. */

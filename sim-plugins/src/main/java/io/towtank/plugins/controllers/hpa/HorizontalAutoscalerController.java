@@ -9,6 +9,7 @@ import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.View;
 import io.towtank.core.api.rules.Kinds;
+import io.towtank.core.api.rules.ScaleTarget;
 import io.towtank.core.engine.Urgency;
 import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.Fields;
@@ -184,10 +185,11 @@ public final class HorizontalAutoscalerController {
                 return;
             }
             Evaluation evaluation = new Evaluation(context, events, autoscaler);
-            Fields reference = autoscaler.spec().object("scaleTargetRef");
-            String apiVersion = reference.string("apiVersion", "");
-            String kind = reference.string("kind", "");
-            Scalable scalable = context.service(Kinds.class).scale(apiVersion, kind);
+            ScaleTarget reference = ScaleTarget.of(autoscaler);
+            String apiVersion = reference.apiVersion();
+            String kind = reference.kind();
+            Kinds kinds = context.service(Kinds.class);
+            Scalable scalable = reference.scale(kinds);
             if (scalable == null) {
                 context.mistake(
                         "unknown-target",
@@ -199,7 +201,7 @@ public final class HorizontalAutoscalerController {
                 finish(evaluation);
                 return;
             }
-            Key<Unstructured> key = scalable.kind().key(autoscaler.namespace(), reference.string("name", ""));
+            Key<Unstructured> key = reference.key(kinds);
             Unstructured workload = targets(scalable.kind()).get(key);
             aimAt(key);
             if (workload == null) {
@@ -258,12 +260,11 @@ public final class HorizontalAutoscalerController {
 
         /** At time 0 the controller has been running, so it knows every selector before its next pass. */
         void recallSelector() {
-            Fields reference = autoscaler.spec().object("scaleTargetRef");
-            Scalable scalable = context.service(Kinds.class)
-                    .scale(reference.string("apiVersion", ""), reference.string("kind", ""));
+            ScaleTarget reference = ScaleTarget.of(autoscaler);
+            Kinds kinds = context.service(Kinds.class);
+            Scalable scalable = reference.scale(kinds);
             if (scalable != null) {
-                Unstructured workload = targets(scalable.kind())
-                        .get(scalable.kind().key(autoscaler.namespace(), reference.string("name", "")));
+                Unstructured workload = targets(scalable.kind()).get(reference.key(kinds));
                 if (workload != null && scalable.replicas(workload) > 0) {
                     select(scalable.selector(workload));
                 }

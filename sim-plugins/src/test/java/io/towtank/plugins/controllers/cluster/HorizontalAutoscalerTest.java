@@ -224,17 +224,21 @@ class HorizontalAutoscalerTest {
     void aCustomResourceIsScaledThroughThePathsOfItsDefinition() {
         String scale =
                 "{specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.pods}";
-        Simulation sim = settled(nodes("a", 1)
-                + Samples.object(
-                        "apiextensions.k8s.io/v1",
-                        "CustomResourceDefinition",
-                        "name: fleets.example.com",
-                        "spec: {group: example.com, scope: Namespaced, names: {kind: Fleet, plural: fleets},"
-                                + " versions: [{name: v1, served: true, storage: true, subresources: {scale: " + scale
-                                + "}}]}")
-                + Samples.object("example.com/v1", "Fleet", "name: web", "spec: {size: 1}, status: {pods: app=web}")
-                + pod("name: p, labels: {app: web}", "")
-                + autoscaler("web", BOUNDS).replace("apps/v1, kind: Deployment", "example.com/v1, kind: Fleet"));
+        Simulation sim = settled(
+                nodes("a", 1)
+                        + Samples.object(
+                                "apiextensions.k8s.io/v1",
+                                "CustomResourceDefinition",
+                                "name: fleets.example.com",
+                                "spec: {group: example.com, scope: Namespaced, names: {kind: Fleet, plural: fleets},"
+                                        + " versions: [{name: v1, served: true, storage: true, subresources: {scale: "
+                                        + scale
+                                        + "}}]}")
+                        + Samples.object(
+                                "example.com/v1", "Fleet", "name: web", "spec: {size: 1}, status: {pods: app=web}")
+                        + pod("name: p, labels: {app: web}", "")
+                        + autoscaler("web", BOUNDS).replace("apps/v1, kind: Deployment", "example.com/v1, kind: Fleet"),
+                load("100m"));
 
         assertThat(get(sim, Kind.namespaced("example.com/v1", "Fleet"), "web")
                         .spec()
