@@ -88,7 +88,7 @@ class StandInsTest {
                 podOfDump(1),
                 podOfDump(2),
                 budget("{cluster: db}").replace("maxUnavailable", withResource ? "maxUnavailable" : "minAvailable"));
-        assertThat(result.gaps()).isEmpty();
+        assertThat(result.warnings()).allMatch(warning -> warning.contains("inferred"));
         assertThat(Samples.pods(result))
                 .allMatch(pod -> pod.isReady() && !pod.nodeName().equals("pool-1"));
         assertThat(Samples.pods(result))

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Replaces the lost pods of a dump's custom resources with copies. The resource itself need not be in the dump. */
 final class PodCopier {
-    private static final String ORIGINAL = "towtank/copy-of";
+    private static final String ORIGINAL = "stand-ins.towtank/copy-of";
 
     private final ActorContext context;
     private final StandIn standIn;

@@ -48,6 +48,9 @@ final class StandIns implements Component {
 
     @Override
     public Actor install(Setup setup) {
+        if (!runs(setup)) {
+            return context -> {};
+        }
         Map<Kind<?>, StandIn> byKind = new LinkedHashMap<>();
         setup.extensions(StandIn.class).forEach(standIn -> byKind.put(standIn.kind, standIn));
         List<Actor> actors = byKind.values().stream()
