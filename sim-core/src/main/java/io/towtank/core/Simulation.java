@@ -297,6 +297,16 @@ public final class Simulation {
         targets().nodes(nodes).forEach(node -> service(CloudOperations.class).interrupt(node, notice.toNanos()));
     }
 
+    /** Kills all containers of those nodes at once. Their kubelets return after that time. */
+    public void rebootNodes(String nodes, Duration downtime) {
+        targets().nodes(nodes).forEach(node -> service(Machines.class).reboot(node, downtime));
+    }
+
+    /** Powers those nodes off until they are recovered: gracefully, if their kubelets are so configured. */
+    public void shutdownNodes(String nodes) {
+        targets().nodes(nodes).forEach(service(Machines.class)::shutdown);
+    }
+
     /** As {@code kubectl cordon}. */
     public void cordonNodes(String nodes) {
         setUnschedulable(nodes, true);

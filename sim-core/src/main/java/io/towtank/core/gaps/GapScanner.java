@@ -85,7 +85,6 @@ public final class GapScanner {
         }
         WorkloadTemplate template = WorkloadTemplate.of(object);
         if (template != null) {
-            TemplateGaps.inTemplate(template, reporter);
             addOns.inTemplate(template);
             devices.inTemplate(template);
             releases.inTemplate(template);

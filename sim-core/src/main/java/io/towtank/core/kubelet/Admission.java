@@ -16,7 +16,13 @@ import org.jspecify.annotations.Nullable;
 final class Admission {
     private static final Taint MEMORY_PRESSURE = Taint.of(Taint.MEMORY_PRESSURE, Taint.Effect.NO_SCHEDULE);
 
-    record Refusal(String reason, String message) {}
+    static final Refusal SHUTTING_DOWN = new Refusal("NodeShutdown", "Pod was rejected as the node is shutting down.");
+
+    record Refusal(String reason, String message) {
+        String statusMessage() {
+            return "Pod was rejected: " + message;
+        }
+    }
 
     /** A resource of which the node has too little left. */
     record Shortage(String resource, long requested, long used, long capacity) {

@@ -104,13 +104,36 @@ public final class Behaviour implements Extension {
         return with("exitCode", code);
     }
 
-    /** How long from their start until they are Ready, or {@code never}. */
+    /** How long from their start until they answer probes, or {@code never}. Without a probe, until they are Ready. */
     public Behaviour readyAfter(String time) {
         return with("readyAfter", time);
     }
 
     public Behaviour readyAfter(Duration time) {
         return readyAfter(Durations.format(time.toNanos()));
+    }
+
+    /** From this long after each start, they answer no probe. */
+    public Behaviour unhealthyAfter(String time) {
+        return with("unhealthyAfter", time);
+    }
+
+    public Behaviour unhealthyAfter(Duration time) {
+        return unhealthyAfter(Durations.format(time.toNanos()));
+    }
+
+    /** How long {@link #unhealthyAfter} lasts; by default until they exit. */
+    public Behaviour unhealthyFor(String time) {
+        return with("unhealthyFor", time);
+    }
+
+    public Behaviour unhealthyFor(Duration time) {
+        return unhealthyFor(Durations.format(time.toNanos()));
+    }
+
+    /** Which probes fail while they do not answer: {@code all}, or {@code readiness} alone. */
+    public Behaviour failingProbes(String which) {
+        return with("failingProbes", which);
     }
 
     /** How long they take to exit on SIGTERM, or {@code never}. */
@@ -122,7 +145,16 @@ public final class Behaviour implements Extension {
         return stopAfter(Durations.format(time.toNanos()));
     }
 
-    /** {@code fails} keeps them in {@code ImagePullBackOff}, and {@code succeeds} lets them out. */
+    /** How long a pull of their image takes, or takes to fail. */
+    public Behaviour pullTime(String time) {
+        return with("pullTime", time);
+    }
+
+    public Behaviour pullTime(Duration time) {
+        return pullTime(Durations.format(time.toNanos()));
+    }
+
+    /** Whether a pull of their image {@code fails} or {@code succeeds}. */
     public Behaviour imagePull(String outcome) {
         return with("imagePull", outcome);
     }

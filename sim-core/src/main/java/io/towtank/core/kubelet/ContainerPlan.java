@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that one container does, with annotations, behaviours and defaults put together. A time that nobody gave is {@code
  * null}.
- *
- * @param probes they say when it is Ready, for want of a {@code readyAfter}
  */
 record ContainerPlan(
         @Nullable Range runFor,
@@ -18,7 +16,7 @@ record ContainerPlan(
         LifecycleHook postStart,
         @Nullable Range stopAfter,
         LifecycleHook preStop,
-        boolean pullFails,
+        ImagePull pull,
         UsageCurve cpu,
         UsageCurve memory,
         @Nullable SharedLoad cpuLoad,
@@ -38,7 +36,7 @@ record ContainerPlan(
                 postStart,
                 stopAfter,
                 preStop,
-                pullFails,
+                pull,
                 isCpu ? curve : cpu,
                 isCpu ? memory : curve,
                 cpuLoad,

@@ -202,11 +202,19 @@ final class ContainerPlans {
                     runFor,
                     exitCode == null ? 0 : exitCode,
                     last(ofMain, source -> source.settings().readyAfter()),
-                    Probes.of(fields),
+                    new Probes(
+                            Probes.of(fields),
+                            last(ofMain, source -> source.settings().unhealthyAfter()),
+                            last(ofMain, source -> source.settings().unhealthyFor()),
+                            Boolean.TRUE.equals(
+                                    last(about, source -> source.settings().readinessOnly()))),
                     LifecycleHook.of(fields, "postStart"),
                     last(about, source -> source.settings().stopAfter()),
                     LifecycleHook.of(fields, "preStop"),
-                    Boolean.TRUE.equals(last(about, source -> source.settings().pullFails())),
+                    new ImagePull(
+                            last(about, source -> source.settings().pullTime()),
+                            Boolean.TRUE.equals(
+                                    last(about, source -> source.settings().pullFails()))),
                     usage(spec, container, about, Resources.CPU, cpuLoad != null),
                     usage(spec, container, about, Resources.MEMORY, memoryLoad != null),
                     cpuLoad,

@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timer;
+import io.towtank.core.engine.Urgency;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.ContainerState.Running;
@@ -19,6 +20,7 @@ import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One container of an admitted pod, through all its restarts. It has at most one timer: for what it does next. */
@@ -27,37 +29,48 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     static final Waiting INITIALIZING = new Waiting("PodInitializing", "");
 
     private static final int KILLED = 137;
-    private static final long BACKOFF_RESET = 10 * Times.MINUTE;
 
+    private final Prober prober;
+    private final RestartBackoff backoff = new RestartBackoff();
     private ContainerState state;
     private @Nullable ContainerState lastState;
     private Fields other = Fields.EMPTY;
     private @Nullable Timer timer;
-    private boolean ready;
+    private @Nullable ImageManager image;
+    private @Nullable Termination termination;
     /** It waits for an image, a ConfigMap, or whatever blocked it in a dump. No timer ends this wait. */
     private boolean blocked;
 
-    private boolean signalled;
+    /** It is to start, whatever its last exit and its restart policy say. */
+    private boolean due;
+
+    /** The kubelet is stopping it in order to start it again. */
+    private boolean restarting;
 
     /** Its {@code postStart} hook sleeps. Until that ends, a real kubelet neither reports it nor starts the next. */
     private boolean inPostStart;
 
-    /** It is a sidecar whose startup probe has yet to pass. */
-    private boolean awaitsStartup;
+    /** It has run and passed any startup probe, since its pod's sandbox was made. */
+    private boolean hasBeenUp;
 
     private int restarts;
-    private int failures;
     private int exitCode;
-    private long startupAt = Times.FOREVER;
-    private long readyAt = Times.FOREVER;
+    private long blockedAt = Times.NEVER;
     private long exitAt = Times.FOREVER;
     private long oomAt = Times.FOREVER;
 
     ContainerRun(PodWorker worker, Container spec, ContainerPlan plan, Waiting first) {
         super(worker, spec, plan);
         this.state = first;
-        this.awaitsStartup =
-                spec.role() == Container.Role.SIDECAR && plan.probes().hasStartup();
+        this.prober = new Prober(this, context().now());
+    }
+
+    PodWorker worker() {
+        return worker;
+    }
+
+    Prober prober() {
+        return prober;
     }
 
     boolean isRunning() {
@@ -65,7 +78,20 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     }
 
     boolean isReady() {
-        return ready;
+        return prober.isReady();
+    }
+
+    boolean isPulling() {
+        return image != null && image.isPulling();
+    }
+
+    /**
+     * Makes it answer no probe from now on, through restarts, until this is called with {@code null}.
+     *
+     * @param why the end of the message "Liveness probe failed: "
+     */
+    void setUnresponsive(@Nullable String why) {
+        prober.setHindrance(why);
     }
 
     boolean hasStarted() {
@@ -78,7 +104,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
 
     /** Whether this init container or sidecar lets the next container start. */
     boolean hasInitialized() {
-        return spec.role() == Container.Role.INIT ? hasSucceeded() : hasStarted() && !awaitsStartup;
+        return spec.role() == Container.Role.INIT ? hasSucceeded() && !due : hasBeenUp;
     }
 
     boolean hasSucceeded() {
@@ -88,7 +114,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     /** Whether it has exited, and its restart policy does not restart it. */
     boolean isDone() {
         RestartPolicy policy = worker.pod().spec().restartPolicy();
-        if (!(state instanceof Terminated) || spec.role() == Container.Role.SIDECAR) {
+        if (!(state instanceof Terminated) || due || spec.role() == Container.Role.SIDECAR) {
             return false;
         }
         return policy == RestartPolicy.NEVER
@@ -96,8 +122,9 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     }
 
     ContainerStatus status() {
-        boolean shownReady = spec.role() == Container.Role.INIT ? hasSucceeded() : ready;
-        return new ContainerStatus(spec.name(), spec.image(), state, lastState, shownReady, restarts, other);
+        boolean shownReady = spec.role() == Container.Role.INIT ? hasSucceeded() : isReady();
+        Fields rest = isRunning() && !prober.isStarted() ? other.with("started", false) : other;
+        return new ContainerStatus(spec.name(), spec.image(), state, lastState, shownReady, restarts, rest);
     }
 
     /** Takes over a container that was there before the simulation. One that was stuck stays so. */
@@ -106,39 +133,39 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         restarts = given.restartCount();
         other = given.other().without("started");
         if (given.state() instanceof Running running) {
-            awaitsStartup = false;
             begin(running, context().now());
-            ready = given.ready() && !ContainerSettings.NEVER.equals(plan.readyAfter());
-            readyAt = ready || plan.readyAfter() == null ? Times.FOREVER : readyAt;
-            checkProbes(context().now(), false);
+            prober.adopt(given, running.startedAt());
+            keepImage();
             replan();
         } else if (!(given.state() instanceof Waiting waiting)
                 || !(waiting.reason().isEmpty() || waiting.equals(CREATING) || waiting.equals(INITIALIZING))) {
             state = given.state();
-            awaitsStartup &= !hasStarted();
+            hasBeenUp = hasStarted();
             blocked = !isDone() && plan.runFor() == null;
         }
     }
 
-    /** Starts it, or sets its restart, unless it runs, waits or is done. Tells whether it started. */
+    /** Its part in a sync of its pod: it is probed, started, or has its restart set. Tells whether it started. */
     boolean proceed() {
-        if (isRunning() || blocked || timer != null || isDone()) {
+        boolean started = false;
+        if (isRunning()) {
+            prober.sync();
+        } else if (blocked || timer != null || isDone()) {
             return false;
-        }
-        if (state instanceof Terminated end) {
+        } else if (state instanceof Terminated end && !due) {
             backOff(end);
-            return false;
+        } else {
+            started = start();
         }
-        return start();
+        hasBeenUp |= prober.isStarted();
+        return started;
     }
 
     private void backOff(Terminated end) {
-        failures = end.finishedAt() - end.startedAt() >= BACKOFF_RESET ? 0 : failures;
-        long delay = worker.kubelet().config().restarts.after(failures++);
+        long delay = backoff.after(end, worker.kubelet().config().restarts);
         if (delay > 0) {
-            Pod pod = worker.pod();
             String name = spec.name();
-            String subject = pod.name() + "_" + pod.namespace() + "(" + pod.uid() + ")";
+            String subject = worker.logName();
             waitFor(
                     "CrashLoopBackOff",
                     "back-off " + Durations.format(delay) + " restarting failed container=" + name + " pod=" + subject);
@@ -152,85 +179,89 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         state = new Waiting(reason, message);
     }
 
+    /** Its start has failed, and is not tried again until one of the {@code retry} methods says so. */
+    void block(String reason, String message) {
+        waitFor(reason, message);
+        blocked = true;
+        blockedAt = context().now();
+    }
+
+    /** The first sync of its pod from that time on. */
+    long nextSync(long notBefore) {
+        return PodWorker.nextSync(blockedAt, notBefore, context());
+    }
+
+    void retryAt(long time, Urgency urgency) {
+        cancel();
+        timer = context().at(time, urgency, this);
+    }
+
+    /** What its start failed for may have come. */
+    void retrySoon() {
+        if (blocked && blockedAt != Times.NEVER) {
+            retryAt(nextSync(context().now()), Urgency.WORK);
+        }
+    }
+
     private boolean start() {
-        String name = spec.name();
-        String missing = worker.missingConfig(spec);
-        boolean hookIsOver = inPostStart;
-        inPostStart = false;
-        if (plan.pullFails()) {
-            String message = "Back-off pulling image \"" + spec.image() + "\"";
-            waitFor("ImagePullBackOff", message);
-            worker.normal("BackOff", () -> message);
-            worker.warning("Failed", () -> "Error: ImagePullBackOff");
-            blocked = true;
-        } else if (missing != null) {
-            waitFor("CreateContainerConfigError", missing);
-            worker.warning("Failed", () -> "Error: " + missing);
-            blocked = true;
-        } else if (plan.postStart().sleep() > 0 && !hookIsOver) {
+        if (!inPostStart && !create()) {
+            return false;
+        }
+        if (plan.postStart().sleep() > 0 && !inPostStart) {
             inPostStart = true;
             timer = context().after(plan.postStart().sleep(), this);
-        } else {
-            if (!plan.postStart().known() && plan.readyAfter() == null) {
-                KubeletGaps.inHook(spec, "postStart", "ready-after", context());
-            }
-            restarts += hasStarted() ? 1 : 0;
-            lastState = state instanceof Terminated ? state : lastState;
-            long since = context().now() - plan.postStart().sleep();
-            begin(new Running(since), since);
-            checkProbes(since, true);
-            replan();
-            worker.normal("Started", () -> "Started container " + name);
+            return false;
         }
-        return isRunning();
+        if (!plan.postStart().known() && plan.readyAfter() == null) {
+            KubeletGaps.inHook(spec, "postStart", "ready-after", context());
+        }
+        inPostStart = false;
+        due = false;
+        restarts += hasStarted() ? 1 : 0;
+        lastState = state instanceof Terminated ? state : lastState;
+        long since = context().now() - plan.postStart().sleep();
+        begin(new Running(since), since);
+        String name = spec.name();
+        worker.normal("Started", () -> "Started container " + name);
+        prober.containerStarted(since);
+        replan();
+        return true;
+    }
+
+    /** Returns whether its image and its configuration are there. */
+    private boolean create() {
+        if (image == null && ImageManager.isNeededBy(this)) {
+            image = new ImageManager(this);
+        }
+        if (image != null && !image.ensureImage()) {
+            return false;
+        }
+        String problem = worker.kubelet().shared().configs.configError(worker, spec);
+        if (problem != null) {
+            worker.warning("Failed", () -> "Error: " + problem);
+            block("CreateContainerConfigError", problem);
+        }
+        return problem == null;
+    }
+
+    /** A node that has run an image has it, whatever a pull would do. */
+    private void keepImage() {
+        if (plan.pull().isDeclared() && hasStarted()) {
+            worker.kubelet().images().add(spec.image());
+        }
     }
 
     private void begin(Running running, long since) {
         state = running;
         startCurves(since);
         planExit(since);
-        planReadiness(since);
     }
 
     private void planExit(long since) {
         exitCode = plan.exitCode();
         exitAt = plan.runFor() != null
-                ? after(since, plan.runFor())
+                ? Responsiveness.after(since, plan.runFor(), context().random())
                 : spec.role() == Container.Role.INIT ? since + context().draw(Latencies.INIT_CONTAINER) : Times.FOREVER;
-    }
-
-    /** A container that is told when it is Ready passes its startup probe at that same moment. */
-    private void planReadiness(long since) {
-        Range given = plan.readyAfter();
-        readyAt = given != null ? after(since, given) : since + plan.probes().readyPass();
-        startupAt = !awaitsStartup
-                ? Times.FOREVER
-                : given != null ? readyAt : since + plan.probes().startupPass();
-        ready = false;
-        passProbes();
-    }
-
-    private void passProbes() {
-        long now = context().now();
-        if (startupAt <= now) {
-            awaitsStartup = false;
-            startupAt = Times.FOREVER;
-        }
-        if (readyAt <= now) {
-            ready = true;
-            readyAt = Times.FOREVER;
-        }
-    }
-
-    private void checkProbes(long since, boolean atStart) {
-        if (!ready && plan.readyAfter() != null) {
-            KubeletGaps.inUnreadiness(
-                    worker.pod(), spec, plan.probes(), Math.min(readyAt, exitAt) - since, atStart, context());
-        }
-    }
-
-    private long after(long since, Range range) {
-        return since + Math.min(range.draw(context().random()), Times.FOREVER - since);
     }
 
     /** Follows a change of its pod, or of the behaviours. Times that have changed count from now. */
@@ -242,59 +273,101 @@ final class ContainerRun extends ContainerUsage implements Runnable {
             return;
         }
         changePlan(next, context().now());
+        if (otherImage) {
+            image = null;
+            backoff.reset();
+        } else if (!old.pull().isDeclared()) {
+            keepImage();
+        }
+        if (!isRunning() && !inPostStart && (blocked || otherImage)) {
+            cancel();
+        }
         blocked = false;
-        if (isRunning() && !signalled) {
-            if (otherImage) {
-                String name = spec.name();
-                worker.normal("Killing", () -> "Container " + name + " definition changed, will be restarted");
-                end(0, "Completed");
-                return;
-            }
+        if (isRunning() && termination == null) {
             if (!Objects.equals(old.runFor(), next.runFor())) {
                 planExit(context().now());
             }
             exitCode = next.exitCode();
-            if (!Objects.equals(old.readyAfter(), next.readyAfter())) {
-                planReadiness(context().now());
-                checkProbes(context().now(), awaitsStartup);
+            if (otherImage && spec.role() != Container.Role.INIT) {
+                restart("definition changed", worker.pod().spec().gracePeriodSeconds());
             }
+        }
+        if (isRunning()) {
+            prober.follow(old);
         }
         replan();
     }
 
-    void retryConfig() {
-        blocked &= !(state instanceof Waiting waiting && waiting.reason().equals("CreateContainerConfigError"));
+    /** Its startup or liveness probe has failed too often. */
+    void failProbe(Probe probe) {
+        String why = "failed " + probe.type().word + " probe";
+        long podGrace = worker.pod().spec().gracePeriodSeconds();
+        long grace = Objects.requireNonNullElse(probe.graceSeconds(), podGrace);
+        prober.containerStopping();
+        if (spec.role() == Container.Role.SIDECAR || worker.pod().spec().restartPolicy() != RestartPolicy.NEVER) {
+            restart(why, grace);
+        } else if (Containers.isLastToRun(this, worker.containers)) {
+            worker.stop(podGrace, StopReason.PLAIN);
+        } else {
+            terminate("Container " + spec.name() + " " + why, context().now() + Times.seconds(grace));
+            takeTurn();
+        }
     }
 
-    /** Sends SIGTERM after the {@code preStop} hook, and SIGKILL at the deadline. */
-    void signal(long deadline) {
-        if (signalled) {
+    /** Stops it gracefully and starts it again. The reason follows its name in the event. */
+    void restart(String why, long graceSeconds) {
+        if (isRunning() && termination == null) {
+            restarting = true;
+            terminate(
+                    spec.role() == Container.Role.SIDECAR
+                            ? "Init container " + spec.name() + " " + why
+                            : "Container " + spec.name() + " " + why + ", will be restarted",
+                    context().now() + Times.seconds(graceSeconds));
+            takeTurn();
+        }
+    }
+
+    /** Runs its {@code preStop} hook. SIGTERM follows at {@link #takeTurn} or the deadline, and SIGKILL at the latter. */
+    void terminate(String message, long deadline) {
+        if (termination != null) {
             return;
         }
-        signalled = true;
-        String name = spec.name();
-        worker.normal("Killing", () -> "Stopping container " + name);
-        long now = context().now();
+        worker.normal("Killing", () -> message);
         if (!plan.preStop().known() && plan.stopAfter() == null) {
             KubeletGaps.inHook(spec, "preStop", "stop-after", context());
         }
-        long hook = Math.min(plan.preStop().sleep(), Math.max(0, deadline - now));
-        long killAt = Math.max(deadline, now + hook + PodWorker.LEAST_GRACE);
-        long obeys = plan.stopAfter() != null
-                ? after(now, plan.stopAfter())
-                : now + context().draw(Latencies.POD_SHUTDOWN);
-        long stopAt = obeys > killAt - hook ? killAt : obeys + hook;
-        if (stopAt < exitAt) {
-            exitAt = stopAt;
-            exitCode = obeys > killAt - hook ? KILLED : 0;
+        long now = context().now();
+        Range stopAfter = plan.stopAfter();
+        termination = new Termination(
+                now + Math.min(plan.preStop().sleep(), Math.max(0, deadline - now)),
+                deadline,
+                stopAfter != null
+                        ? stopAfter.draw(context().random())
+                        : context().draw(Latencies.POD_SHUTDOWN));
+        prober.containerStopping();
+        if (spec.role() == Container.Role.SIDECAR) {
+            planStop(deadline);
         }
-        startupAt = Times.FOREVER;
-        readyAt = Times.FOREVER;
-        arm();
+    }
+
+    /** No other container has to stop before this one. */
+    void takeTurn() {
+        planStop(context().now());
+    }
+
+    private void planStop(long turn) {
+        if (termination != null && termination.exitAt(turn) < exitAt) {
+            exitAt = termination.exitAt(turn);
+            exitCode = termination.needsSigkill(turn) ? KILLED : 0;
+            arm();
+        }
     }
 
     /** Cancels a pending restart, because the pod is ending. */
     void cancelRestart() {
+        restarting = false;
+        due = false;
+        blockedAt = Times.NEVER;
         if (!isRunning()) {
             cancel();
             if (state instanceof Waiting && lastState != null) {
@@ -314,10 +387,29 @@ final class ContainerRun extends ContainerUsage implements Runnable {
 
     /** Terminates the container because its machine has restarted. */
     void lose() {
+        restarting = false;
         if (isRunning()) {
             end(255, "Unknown");
-            failures = 0;
         }
+        cancel();
+        inPostStart = false;
+    }
+
+    /** In a new sandbox, init containers run again. */
+    void initializeAgain() {
+        hasBeenUp = false;
+        due |= spec.role() == Container.Role.INIT;
+    }
+
+    /** A new kubelet knows of no back-off, and of no pull. */
+    void kubeletRestarted() {
+        backoff.reset();
+        image = null;
+        blocked &= blockedAt == Times.NEVER;
+        if (!isRunning() && !inPostStart) {
+            cancel();
+        }
+        prober.kubeletRestarted();
     }
 
     @Override
@@ -341,7 +433,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     }
 
     private void arm() {
-        long next = Math.min(Math.min(startupAt, readyAt), Math.min(exitAt, oomAt));
+        long next = Math.min(exitAt, oomAt);
         if (timer == null || timer.time() != next) {
             cancel();
             timer = next == Times.FOREVER ? null : context().at(next, this);
@@ -360,7 +452,8 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         timer = null;
         long now = context().now();
         if (!isRunning()) {
-            start();
+            due = true;
+            blocked = false;
         } else if (oomAt <= now && oomAt < exitAt) {
             Key<Pod> key = worker.pod().key();
             String name = spec.name();
@@ -374,7 +467,6 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         } else if (exitAt <= now) {
             end(exitCode, exitCode == 0 ? "Completed" : "Error");
         } else {
-            passProbes();
             arm();
         }
         worker.containerChanged();
@@ -383,9 +475,22 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     private void end(int code, String reason) {
         cancel();
         long startedAt = state instanceof Running running ? running.startedAt() : Times.NEVER;
-        state = new Terminated(code, reason, "", startedAt, context().now());
-        ready = false;
+        Terminated exit = new Terminated(code, reason, "", startedAt, context().now());
+        state = exit;
+        termination = null;
+        prober.containerExited();
+        if (restarting && backoff.allowsAtOnce(exit, lastState, worker.kubelet().config().restarts)) {
+            due = true;
+            timer = context().after(context().draw(Latencies.CONTAINER_POLL), this);
+        }
+        restarting = false;
         endCurves();
+    }
+
+    /** Journals why it does what it does next. The text follows its name. */
+    void note(Supplier<String> text) {
+        String name = spec.name();
+        worker.note(() -> "container " + name + " " + text.get());
     }
 
     private ActorContext context() {

@@ -15,7 +15,11 @@ record ContainerSettings(
         @Nullable Range runFor,
         @Nullable Integer exitCode,
         @Nullable Range readyAfter,
+        @Nullable Range unhealthyAfter,
+        @Nullable Range unhealthyFor,
+        @Nullable Boolean readinessOnly,
         @Nullable Range stopAfter,
+        @Nullable Range pullTime,
         @Nullable Boolean pullFails,
         @Nullable UsageCurve cpu,
         @Nullable UsageCurve memory,
@@ -44,16 +48,34 @@ record ContainerSettings(
             .field(
                     "readyAfter",
                     SPAN,
-                    "From their start until they are Ready. The default follows the readiness probe. As the annotation towtank/ready-after.")
+                    "From their start until they answer probes; without a startup or readiness probe, until they are Ready. As the annotation towtank/ready-after.")
+            .field(
+                    "unhealthyAfter",
+                    SPAN,
+                    "never",
+                    "From this long after each start, they answer no probe. As the annotation towtank/unhealthy-after.")
+            .field(
+                    "unhealthyFor",
+                    SPAN,
+                    "How long that lasts. The default is until they exit. As the annotation towtank/unhealthy-for.")
+            .field(
+                    "failingProbes",
+                    Types.oneOf("all", "readiness"),
+                    "all",
+                    "Which probes fail while they do not answer. As the annotation towtank/failing-probes.")
             .field(
                     "stopAfter",
                     SPAN,
                     "How long they take to exit on SIGTERM. The default is the timing's `podShutdown`. As the annotation towtank/stop-after.")
             .field(
+                    "pullTime",
+                    Types.RANGE,
+                    "How long a pull of their image takes, or takes to fail. By default every node has the image. As the annotation towtank/pull-time.")
+            .field(
                     "imagePull",
                     Types.oneOf("succeeds", "fails"),
                     "succeeds",
-                    "`fails` holds them in ImagePullBackOff. As the annotation towtank/image-pull.")
+                    "With `fails`, each pull of their image fails. As the annotation towtank/image-pull.")
             .field(
                     "cpu",
                     Types.CURVE,
@@ -73,7 +95,14 @@ record ContainerSettings(
                 optional(field.apply("runFor"), ContainerSettings::rangeOrNever),
                 optional(field.apply("exitCode"), ContainerSettings::exitCode),
                 optional(field.apply("readyAfter"), ContainerSettings::rangeOrNever),
+                optional(field.apply("unhealthyAfter"), ContainerSettings::rangeOrNever),
+                optional(field.apply("unhealthyFor"), ContainerSettings::rangeOrNever),
+                optional(
+                        field.apply("failingProbes"),
+                        which -> which.oneOf("choice", List.of("all", "readiness"))
+                                .equals("readiness")),
                 optional(field.apply("stopAfter"), ContainerSettings::rangeOrNever),
+                optional(field.apply("pullTime"), Input::range),
                 optional(
                         field.apply("imagePull"),
                         pull -> pull.oneOf("outcome", List.of("fails", "succeeds"))

@@ -27,6 +27,54 @@ final class Containers {
         return mainDone;
     }
 
+    /** Whether no other main container runs, or has yet to. */
+    static boolean isLastToRun(ContainerRun one, ContainerRun[] containers) {
+        return Arrays.stream(containers)
+                .allMatch(other -> other.equals(one) || other.spec.role() != Role.MAIN || other.isDone());
+    }
+
+    static boolean arePulling(ContainerRun[] containers) {
+        for (ContainerRun container : containers) {
+            if (container.isPulling()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static boolean mayPull(ContainerRun[] containers) {
+        for (ContainerRun container : containers) {
+            if (ImageManager.isNeededBy(container)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Takes the next step of a pod's stop, and returns whether any container still runs. All run their hooks at once.
+     * The main containers get SIGTERM together; then the sidecars, one by one from the last.
+     */
+    static boolean stopNext(ContainerRun[] containers, long deadline) {
+        ContainerRun lastSidecar = null;
+        boolean mainRuns = false;
+        for (ContainerRun container : containers) {
+            if (container.isRunning()) {
+                container.terminate("Stopping container " + container.spec.name(), deadline);
+                if (container.spec.role() == Role.SIDECAR) {
+                    lastSidecar = container;
+                } else {
+                    container.takeTurn();
+                    mainRuns = true;
+                }
+            }
+        }
+        if (!mainRuns && lastSidecar != null) {
+            lastSidecar.takeTurn();
+        }
+        return mainRuns || lastSidecar != null;
+    }
+
     static boolean areReady(ContainerRun[] containers) {
         for (ContainerRun container : containers) {
             if (container.spec.role() != Role.INIT && !container.isReady()) {

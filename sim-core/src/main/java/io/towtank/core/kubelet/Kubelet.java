@@ -45,7 +45,8 @@ final class Kubelet {
     private List<Pod> arrivals = new ArrayList<>(0);
     private Resources requested = Resources.NONE;
     private @Nullable StaticPods staticPods;
-
+    private @Nullable NodeImages images;
+    
     private @Nullable Fields hostAddresses;
 
     private boolean busy;
@@ -163,9 +164,15 @@ final class Kubelet {
         List<Shortage> shortages = Admission.shortages(spec.requests(), requested, machine.node());
         Refusal refusal = critical ? null : Admission.underPressure(spec, machine.pressures());
         if (refusal == null) {
+            refusal = PodAllowlist.refusal(pod, machine.node(), config());
+        }
+        if (refusal == null) {
             refusal = critical || shortages.isEmpty()
                     ? Admission.mismatch(pod, isStatic, machine.node(), admitted.values())
                     : shortages.get(0).refusal();
+        }
+        if (refusal == null && machine.isShuttingDown()) {
+            refusal = Admission.SHUTTING_DOWN;
         }
         if (refusal == null && shortages.isEmpty()) {
             accept.run();
@@ -214,7 +221,7 @@ final class Kubelet {
                     pod,
                     shown -> shown.withStatus(shown.status()
                             .withPhase(Phase.FAILED)
-                            .withReason(refusal.reason(), "Pod was rejected: " + refusal.message())
+                            .withReason(refusal.reason(), refusal.statusMessage())
                             .withStartTime(now)));
         }
     }
@@ -234,6 +241,14 @@ final class Kubelet {
         workers.remove(worker);
         usage.ended(worker);
         shared().configs.forget(worker);
+        if (images != null) {
+            images.forget(worker);
+        }
+        for (int i = 0; i < workers.size(); i++) {
+            if (workers.get(i).waitsForAddress()) {
+                workers.get(i).wake();
+            }
+        }
         shared().volumeGates.forEach(gate -> gate.release(worker));
     }
 
@@ -262,15 +277,39 @@ final class Kubelet {
     }
 
     /** Resumes after a silence, in which the node controller may have marked its pods unready. */
-    void returned(boolean restarted) {
-        KubeletGaps.inReturn(admitted.values(), requested, machine.node(), context);
-        for (PodWorker worker : List.copyOf(workers)) {
-            if (restarted) {
-                worker.loseContainers();
-            }
-            worker.share();
-        }
+    void returned() {
+        workers.forEach(PodWorker::share);
         usage.replan();
+    }
+
+    /** Begins as a new process, and after a reboot without any container. What it missed is delivered after this. */
+    void restart(boolean rebooted) {
+        if (images != null) {
+            images.abortPulls();
+        }
+        List.copyOf(workers).forEach(PodWorker::kubeletRestarted);
+        if (rebooted) {
+            String name = machine.name();
+            long bootId = context.random().nextLong();
+            events.warning(
+                    node().key(),
+                    "Rebooted",
+                    () -> "Node " + name + " has been rebooted, boot id: " + Long.toHexString(bootId));
+            List.copyOf(workers).forEach(PodWorker::loseSandbox);
+        }
+        Readmission.run(admitted.values(), node());
+        List.copyOf(workers).forEach(PodWorker::containerChanged);
+    }
+
+    NodeImages images() {
+        if (images == null) {
+            images = new NodeImages(this);
+        }
+        return images;
+    }
+
+    boolean isPullQueueFull() {
+        return images != null && images.isBusy();
     }
 
     @Nullable

@@ -31,7 +31,7 @@ public final class KubeletConfig {
                     "requireConfigMapsAndSecrets",
                     Types.BOOLEAN,
                     false,
-                    "A pod waits for the ConfigMaps and Secrets that it names.");
+                    "The input shows every ConfigMap and Secret, with its keys, so pods of time 0 wait for missing ones too.");
 
     static final ValueType TYPE = Types.OBJECT.with(
             "properties",
@@ -68,6 +68,8 @@ public final class KubeletConfig {
     final boolean enforcesAllocatable;
     final boolean isNotifiedOfMemory;
     final Backoff restarts;
+    final int parallelPulls;
+    final List<NodeShutdown.Group> shutdownGroups;
     final List<Fields> taints;
     final @Nullable Threshold hangAt;
     final boolean mirrorPodFirst;
@@ -110,6 +112,8 @@ public final class KubeletConfig {
         restarts = new Backoff(Math.min(10 * Times.SECOND, longest), longest);
         taints =
                 get("registerWithTaints").elements().stream().map(Input::fields).toList();
+        parallelPulls = parallelPulls();
+        shutdownGroups = NodeShutdown.groups(this::get);
         maxPods = get("maxPods").or(0, count -> count.integer(0, Integer.MAX_VALUE));
         podsPerCore = get("podsPerCore").or(0, count -> count.integer(0, Integer.MAX_VALUE));
         Resources both = reservation("kubeReserved").plus(reservation("systemReserved"));
@@ -162,6 +166,17 @@ public final class KubeletConfig {
                 .map(each -> each.replace('/', '.'))
                 .anyMatch(each ->
                         each.endsWith("*") ? name.startsWith(each.substring(0, each.length() - 1)) : name.equals(each));
+    }
+
+    /** Unless {@code serializeImagePulls} is given, a limit above 1 switches it off. */
+    private int parallelPulls() {
+        Input limit = get("maxParallelImagePulls");
+        int most = limit.or(0, count -> count.integer(1, Integer.MAX_VALUE));
+        boolean serial = get("serializeImagePulls").bool(most < 2);
+        if (serial && most > 1) {
+            throw limit.error("cannot be above 1 unless serializeImagePulls is false");
+        }
+        return serial ? 1 : most == 0 ? Integer.MAX_VALUE : most;
     }
 
     private String pods(Fields resources) {

@@ -5,20 +5,16 @@ import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Container;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.FieldTrees;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.StorageClasses;
 import io.towtank.core.model.Unstructured;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 
 /** Reports what a real kubelet or kernel would do and this one does not, at the moment at which that could show. */
 final class KubeletGaps {
@@ -26,38 +22,13 @@ final class KubeletGaps {
             "static-pod-reference", "A static pod refers to a ConfigMap, a Secret, a claim or a ServiceAccount.");
     private static final Gap MOUNT = Gap.hindrance(
             "volume-mount", "A pod that names its node starts while its claim is missing, or waits for the scheduler.");
-    private static final Gap ADMISSION = Gap.hindrance(
-            "kubelet-admission",
-            "A pod sets an unsafe sysctl that its kubelet does not allow, or has another `spec.os` than its node.");
-    private static final Gap ADDRESSES =
-            Gap.hindrance("pod-addresses", "A node has more pods than its `podCIDR` has addresses.");
-
-    private static final Gap PROBE = Gap.hindrance(
-            "failing-probe", "A container stays unready for longer than its startup or liveness probe allows.");
     private static final Gap READINESS_GATE =
             new Gap("readiness-gate", "A pod waits for a readiness gate whose condition nobody sets.");
-    private static final Gap RESTART = Gap.hindrance(
-            "kubelet-restart",
-            "A kubelet returns to pods that it would now reject, or whose init containers would run again.");
     private static final Gap PRESSURE = Gap.hindrance(
             "node-pressure", "A step sets a pressure condition on a node whose pods a real kubelet would evict.");
 
     private static final Gap LOAD = new Gap(
             "load-without-kubelet", "A `totalCpu` or `totalMemory` is read while the component `kubelet` is off.");
-
-    private static final List<String> SAFE_SYSCTLS = List.of(
-            "kernel.shm_rmid_forced",
-            "net.ipv4.ip_local_port_range",
-            "net.ipv4.ip_local_reserved_ports",
-            "net.ipv4.ip_unprivileged_port_start",
-            "net.ipv4.ping_group_range",
-            "net.ipv4.tcp_fin_timeout",
-            "net.ipv4.tcp_keepalive_intvl",
-            "net.ipv4.tcp_keepalive_probes",
-            "net.ipv4.tcp_keepalive_time",
-            "net.ipv4.tcp_rmem",
-            "net.ipv4.tcp_syncookies",
-            "net.ipv4.tcp_wmem");
 
     private static final List<String> API_REFERENCES = List.of(
             "configMap",
@@ -108,51 +79,6 @@ final class KubeletGaps {
         return claim.spec().string("volumeName", "").isEmpty() && StorageClasses.waitsForConsumer(storageClass);
     }
 
-    /** A pod has been admitted. */
-    static void inAdmission(Pod pod, Kubelet kubelet) {
-        ActorContext context = kubelet.context();
-        Node node = kubelet.node();
-        String system = pod.specFields().object("os").string("name");
-        if (system != null
-                && !system.equals(Objects.requireNonNullElse(node.labels().get("kubernetes.io/os"), "linux"))) {
-            context.report(ADMISSION.about(
-                    pod.key(),
-                    "spec.os is not checked: a real kubelet of another system rejects a " + system + " pod"));
-        }
-        inAddresses(pod, kubelet);
-        List<Fields> sysctls = pod.specFields().object("securityContext").objects("sysctls");
-        for (int i = 0; i < sysctls.size(); i++) {
-            String name = sysctls.get(i).string("name", "").replace('/', '.');
-            if (!SAFE_SYSCTLS.contains(name) && !kubelet.config().allowsSysctl(name)) {
-                context.report(ADMISSION.about(
-                        pod.key(),
-                        "sysctls are not checked: a real kubelet rejects a pod that sets " + name
-                                + " as SysctlForbidden, unless its allowedUnsafeSysctls has it"));
-            }
-        }
-    }
-
-    /** The range's own address, the gateway's and the broadcast address go to no pod. */
-    private static void inAddresses(Pod pod, Kubelet kubelet) {
-        String range = kubelet.node().spec().string("podCIDR", "");
-        if (range.isEmpty() || !range.matches("[\\d.]+/(2[2-9]|3[0-2])")) {
-            return;
-        }
-        long addresses = (1L << (32 - Integer.parseInt(range.substring(range.indexOf('/') + 1)))) - 3;
-        if (kubelet.workers().size() > addresses
-                && kubelet.workers().stream()
-                                .filter(worker -> !worker.pod().isFinished()
-                                        && !worker.pod().specFields().bool("hostNetwork", false))
-                                .count()
-                        > addresses) {
-            kubelet.context()
-                    .report(ADDRESSES.about(
-                            pod.key(),
-                            "the podCIDR " + range + " of " + kubelet.node().name()
-                                    + " is used up; the pod starts here, and would wait for an address"));
-        }
-    }
-
     /** A pod's containers are ready, and its gates are not. */
     static void inReadinessGates(Pod pod, ApiServer server, ActorContext context) {
         for (Fields gate : pod.specFields().objects("readinessGates")) {
@@ -199,51 +125,6 @@ final class KubeletGaps {
                 "instant-hook",
                 "the " + hook + " hook of the container " + container.name()
                         + " takes no time, as only a plain sleep is understood; count it into towtank/" + annotation);
-    }
-
-    /** A container is going to run for that long without being Ready. A startup probe counts only at its start. */
-    static void inUnreadiness(
-            Pod pod, Container container, Probes probes, long span, boolean atStart, ActorContext context) {
-        boolean startup = atStart && probes.hasStartup();
-        long limit = startup ? probes.startupLimit() : probes.livenessLimit();
-        if (span > limit) {
-            context.report(PROBE.about(
-                    pod.key(),
-                    "probes that fail are not modelled: the container " + container.name() + " with the image "
-                            + container.image() + " is not Ready after " + Durations.format(limit)
-                            + ", when a real kubelet would kill it if its "
-                            + (startup ? "startupProbe" : "livenessProbe")
-                            + " failed too"));
-        }
-    }
-
-    /** A kubelet is back from a silence, with those pods, which together request that much. */
-    static void inReturn(Collection<PodWorker> admitted, Resources requested, Node node, ActorContext context) {
-        boolean mismatch = !Admission.shortages(requested, Resources.NONE, node).isEmpty();
-        for (PodWorker worker : admitted) {
-            mismatch |= !worker.pod().spec().nodeAffinity().matches(node);
-        }
-        if (mismatch) {
-            context.report(RESTART.about(
-                            node.key(),
-                            "a kubelet that returns keeps its pods: a real one that was restarted admits them anew, and"
-                                    + " rejects those that no longer match their node's labels or fit its allocatable")
-                    .affecting(podsOf(admitted)));
-        }
-    }
-
-    /** The machine has been restarted under a pod, whose containers will start again unless its policy forbids it. */
-    static void inRestart(Pod pod, ContainerRun[] containers, ActorContext context) {
-        for (ContainerRun container : containers) {
-            if (container.spec.role() == Container.Role.INIT
-                    && container.hasSucceeded()
-                    && pod.spec().restartPolicy() != PodSpec.RestartPolicy.NEVER) {
-                context.report(RESTART.about(
-                        pod.key(),
-                        "init containers do not run again when a hung node has been restarted, so its pods are"
-                                + " Ready sooner than real ones"));
-            }
-        }
     }
 
     /** A pressure condition has been set from outside on a node with those pods. */

@@ -13,11 +13,11 @@ import io.towtank.core.model.WorkloadTemplate;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reports references that appear after time 0 to objects that are missing. Those of time 0 are assumed to exist. */
+/** Reports references that appear after time 0 to a kind of which the input shows no object. */
 final class LateReferences {
     static final Gap MISSING = Gap.hindrance(
             "missing-reference",
-            "After time 0, a workload comes to refer to a ConfigMap, Secret or ServiceAccount that is not in the input.");
+            "After time 0, a workload comes to refer to a ConfigMap, Secret or ServiceAccount, and the input shows no object of that kind.");
 
     private final ActorContext world;
     private final ApiServer server;
@@ -31,7 +31,7 @@ final class LateReferences {
         this.references = world.service(References.class);
     }
 
-    /** @param kubeletWaits whether pods wait for their ConfigMaps and Secrets, which leaves only ServiceAccounts */
+    /** @param kubeletWaits whether the input shows all ConfigMaps and Secrets, which leaves only ServiceAccounts */
     static void watch(Setup setup, boolean kubeletWaits) {
         LateReferences references = new LateReferences(setup, kubeletWaits);
         setup.journal().subscribe(entry -> {
@@ -48,7 +48,7 @@ final class LateReferences {
     private void look(ApiObject object) {
         WorkloadTemplate template = WorkloadTemplate.of(object);
         for (Key<?> key : template == null ? List.<Key<?>>of() : references(template)) {
-            if (references.presence(key) != References.Presence.EXISTS) {
+            if (references.presence(key) == References.Presence.UNKNOWN) {
                 String text = "it comes to refer to the " + key.kind().name() + " " + key.name()
                         + ", which is not in the input; its pods start here, and would not if that is really missing";
                 world.report(MISSING.about(object.key(), text).unless(() -> server.get(key) != null));
@@ -58,10 +58,12 @@ final class LateReferences {
 
     private List<Key<?>> references(WorkloadTemplate template) {
         String namespace = template.workload().namespace();
-        List<Key<?>> keys = kubeletWaits ? new ArrayList<>() : PodReferences.configs(namespace, template.spec());
+        List<Key<?>> keys = new ArrayList<>();
+        if (!kubeletWaits) {
+            PodReferences.configs(namespace, template.spec()).forEach(need -> keys.add(need.object()));
+        }
         Key<?> account = PodReferences.serviceAccount(namespace, template.spec());
-        // Admission refuses the pods of an account that is known to be missing.
-        if (account != null && references.presence(account) == References.Presence.UNKNOWN) {
+        if (account != null) {
             keys.add(account);
         }
         return keys;

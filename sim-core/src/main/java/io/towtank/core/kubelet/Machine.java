@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorHandle;
+import io.towtank.core.engine.Timer;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Taint;
@@ -28,7 +29,12 @@ final class Machine {
     private long firstRenewal;
     private long silentSince = Times.NEVER;
     private boolean failed;
+    /** Its containers have died, so it returns by a boot. */
     private boolean hung;
+
+    private boolean kubeletStopped;
+    private @Nullable Timer boot;
+    private @Nullable NodeShutdown shutdown;
     private boolean switchedOff;
 
     Machine(KubeletEnvironment shared, KubeletConfig config, Node node, long firstRenewal) {
@@ -173,6 +179,7 @@ final class Machine {
 
     /** The note puts the failure into the journal, whose subscribers then find that its pods serve no longer. */
     void fail(Runnable note) {
+        cancelBoot();
         shared.ledger.machineDied(name());
         note.run();
         failed = true;
@@ -181,10 +188,58 @@ final class Machine {
 
     void hang(Runnable note) {
         hung = true;
+        if (shutdown != null) {
+            shutdown.abort();
+            shutdown = null;
+        }
         fail(note);
     }
 
+    void reboot(long downtime) {
+        hang(() -> note("the node reboots, and its containers have died"));
+        boot = shared.world.after(downtime, () -> recover(() -> note("the node has booted")));
+    }
+
+    /** An announced power-off, for which a live kubelet that is so configured first stops its pods. */
+    void powerOff() {
+        Kubelet running = kubelet;
+        Runnable off = () -> hang(() -> note("the node is powered off, and its containers have died"));
+        if (running == null || handle == null || silentSince != Times.NEVER || config.shutdownGroups.isEmpty()) {
+            off.run();
+        } else if (shutdown == null) {
+            note("the node begins to shut down, and its kubelet stops the pods");
+            NodeShutdown begun = new NodeShutdown(running, off);
+            shutdown = begun;
+            remember(NodeStatus.shuttingDown(shared.world.now()));
+            postStatus();
+            handle.run(() -> {
+                running.events().normal(node.key(), "Shutdown", () -> "Shutdown manager detected shutdown event");
+                announce(running, "NodeNotReady");
+                begun.stopNextGroup();
+            });
+        }
+    }
+
+    boolean isShuttingDown() {
+        return shutdown != null;
+    }
+
+    private void cancelBoot() {
+        if (boot != null) {
+            boot.cancel();
+            boot = null;
+        }
+    }
+
+    private void note(String text) {
+        shared.world.note(node.key(), () -> text);
+    }
+
     void recover(Runnable note) {
+        if (shutdown != null) {
+            hang(() -> note("the node is powered off before its shutdown is through"));
+        }
+        cancelBoot();
         if (failed) {
             shared.ledger.machineReturned(name(), hung);
         }
@@ -201,6 +256,7 @@ final class Machine {
     /** The kubelet component has been stopped, or started again. Containers run on meanwhile. */
     void switchOff(boolean off) {
         switchedOff = off;
+        kubeletStopped |= off && kubelet != null;
         adjust();
     }
 
@@ -220,14 +276,20 @@ final class Machine {
             handle.pause();
             running.workers().forEach(PodWorker::share);
         } else if (handle != null && running != null) {
-            handle.run(() -> running.returned(hung));
+            boolean rebooted = hung;
+            if (rebooted || kubeletStopped) {
+                handle.run(() -> running.restart(rebooted));
+            }
+            handle.run(running::returned);
             handle.resume();
             hung = false;
+            kubeletStopped = false;
         }
     }
 
     /** Its node has been deleted: it neither registers again nor ends its pods. */
     void shutDown() {
+        cancelBoot();
         silentSince = shared.world.now();
         shared.silent.remove(name());
         shared.usageChanged();

@@ -14,6 +14,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.text.Words;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -155,6 +156,19 @@ public final class MachineManager implements Machines, Heartbeats, Kubelets {
     public void recover(String node) {
         Machine machine = require(node);
         machine.recover(() -> shared.world.note(machine.node().key(), () -> "the node recovered"));
+    }
+
+    @Override
+    public void reboot(String node, Duration downtime) {
+        if (downtime.isNegative()) {
+            throw new BadInputException("a reboot cannot take a negative time");
+        }
+        require(node).reboot(downtime.toNanos());
+    }
+
+    @Override
+    public void shutdown(String node) {
+        require(node).powerOff();
     }
 
     @Override

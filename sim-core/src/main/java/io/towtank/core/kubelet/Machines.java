@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.manifest.Document;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -12,10 +13,16 @@ public interface Machines {
     void fail(String node);
 
     /**
-     * Lets the kubelet report the node Ready and catch up with its pods. A node that hung has been restarted, so its
+     * Lets the kubelet report the node Ready and catch up with its pods. A node that hung or was shut down boots, so its
      * containers have died and start afresh, as far as their restart policy allows.
      */
     void recover(String node);
+
+    /** Kills all containers of the node at once. Its kubelet returns after that time. */
+    void reboot(String node, Duration downtime);
+
+    /** Powers the node off until it {@linkplain #recover recovers}: gracefully, if its kubelet is so configured. */
+    void shutdown(String node);
 
     /** Puts a pod's manifest into the node's folder of static pods, over any of that name. */
     void addStaticPod(String node, Document pod);

@@ -40,6 +40,11 @@ final class NodeStatus {
         return condition.withTime("lastHeartbeatTime", now);
     }
 
+    static Condition shuttingDown(long now) {
+        return Condition.of(Condition.READY, false, "KubeletNotReady", "node is shutting down", now)
+                .withTime("lastHeartbeatTime", now);
+    }
+
     /** Returns the conditions of a node without any pressure. */
     static Conditions fresh(boolean ready, long now) {
         return new Conditions(TYPES.stream()

@@ -2,6 +2,7 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
+import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Container;
@@ -9,17 +10,19 @@ import io.towtank.core.model.Container.Role;
 import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec.RestartPolicy;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The life of one admitted pod: its containers start in order, restart by its policy, and stop gracefully. */
 final class PodWorker {
-    /** However short the grace period, a container gets this long after SIGTERM. */
-    static final long LEAST_GRACE = 2 * Times.SECOND;
+    /** A pod whose sync has failed is synced again after this long. */
+    private static final Range RESYNC = new Range(10 * Times.SECOND, 15 * Times.SECOND);
 
     /** A start that is quicker is reported once, as Running, without a write for ContainerCreating before it. */
     private static final long SLOW_START = 5 * Times.SECOND;
@@ -44,9 +47,15 @@ final class PodWorker {
     private long startTime;
     private long killTime;
     private boolean initialized;
+    /** Its init containers run again after a reboot. */
+    private boolean reinitializing;
+
+    private @Nullable SandboxWait wait;
     private @Nullable Timer pause;
     private @Nullable Timer deadline;
     private List<Runnable> afterEnd = List.of();
+    /** A pull blocks the pod's sync, and with it all this. */
+    private List<Runnable> afterPull = List.of();
 
     PodWorker(Kubelet kubelet, Pod pod, boolean isStatic) {
         this.kubelet = kubelet;
@@ -82,8 +91,27 @@ final class PodWorker {
         return Admission.isCritical(pod, isStatic);
     }
 
+    /** Whether it has not begun to stop. */
+    boolean isActive() {
+        return stage.compareTo(Stage.STOPPING) < 0;
+    }
+
+    boolean hasSandbox() {
+        return stage == Stage.RUNNING || stage == Stage.STOPPING;
+    }
+
+    /** The pod as the kubelet's messages name it. */
+    String logName() {
+        return pod.name() + "_" + pod.namespace() + "(" + pod.uid() + ")";
+    }
+
+    /** The first sync from that time on, of a pod whose syncs have been failing since then. */
+    static long nextSync(long failingSince, long notBefore, ActorContext context) {
+        long from = Math.max(notBefore, failingSince + 1);
+        return from + Math.floorMod(failingSince - from, RESYNC.draw(context.random()));
+    }
+
     void start() {
-        KubeletGaps.inAdmission(pod, kubelet);
         long delay = context().draw(Latencies.POD_STARTUP);
         pause = context().after(delay, this::resume);
         setDeadline();
@@ -100,6 +128,7 @@ final class PodWorker {
                 given.status().startTime() == Times.NEVER ? now : given.status().startTime();
         Condition ready = given.status().conditions().get(Condition.READY);
         stage = Stage.RUNNING;
+        initialized |= given.phase() == Phase.RUNNING;
         Containers.adopt(containers, given, startTime);
         setDeadline();
         boolean started = proceed();
@@ -131,6 +160,9 @@ final class PodWorker {
     }
 
     void follow() {
+        if (waitsForPull(this::follow)) {
+            return;
+        }
         List<ContainerPlan> plans = kubelet.shared().plans.of(pod);
         if (stage != Stage.ENDED && plans.size() == containers.length) {
             KubeletGaps.inPlans(pod, plans, context());
@@ -145,59 +177,77 @@ final class PodWorker {
     private void setDeadline() {
         cancel(deadline);
         Long seconds = pod.specFields().number("activeDeadlineSeconds");
-        if (seconds != null && stage.compareTo(Stage.STOPPING) < 0) {
-            deadline = context().at(startTime + Times.seconds(seconds), () -> {
-                // The real kubelet records this one as Normal.
-                normal(StopReason.DEADLINE.reason(), StopReason.DEADLINE::message);
-                stop(pod.spec().gracePeriodSeconds(), StopReason.DEADLINE);
-            });
+        if (seconds != null && isActive()) {
+            deadline = context().at(startTime + Times.seconds(seconds), this::exceedDeadline);
+        }
+    }
+
+    private void exceedDeadline() {
+        if (isActive() && !waitsForPull(this::exceedDeadline)) {
+            // The real kubelet records this one as Normal.
+            normal(StopReason.DEADLINE.reason(), StopReason.DEADLINE::message);
+            stop(pod.spec().gracePeriodSeconds(), StopReason.DEADLINE);
         }
     }
 
     private void resume() {
         pause = null;
-        if (stage == Stage.CREATING && kubelet.config().requiresConfig) {
-            String problem = kubelet.shared().configs.missingVolume(this);
-            if (problem != null) {
-                warning("FailedMount", () -> problem);
-                report();
-                return;
-            }
+        if (stage == Stage.CREATING && !createSandbox()) {
+            report();
+            return;
         }
-        if (stage == Stage.CREATING) {
-            for (VolumeGate gate : kubelet.shared().volumeGates) {
-                if (gate.holds(this)) {
-                    report();
-                    return;
-                }
-            }
-            KubeletGaps.inVolumes(pod, kubelet.shared().server, context());
-        }
-        stage = Stage.RUNNING;
         containerChanged();
     }
 
-    /** Asks the {@link VolumeGate}s again, if they hold the pod. Any actor may call it. */
+    private boolean createSandbox() {
+        SandboxWait before = wait;
+        SandboxWait.Cause cause = SandboxWait.attempt(this);
+        if (cause != null) {
+            wait = before != null && before.cause() == cause
+                    ? before
+                    : new SandboxWait(cause, context().now());
+            return false;
+        }
+        KubeletGaps.inVolumes(pod, kubelet.shared().server, context());
+        if (before != null && before.cause() != SandboxWait.Cause.ADDRESS) {
+            for (ContainerRun container : containers) {
+                container.prober().beatFrom(context().now());
+            }
+        }
+        if (Containers.mayPull(containers)) {
+            report();
+        }
+        wait = null;
+        stage = Stage.RUNNING;
+        return true;
+    }
+
+    /** What holds the pod, or one of its containers, may be gone, and is looked at in the next try. Any actor may call it. */
     void wake() {
         context().after(0, () -> {
-            if (stage == Stage.CREATING && pause == null) {
-                resume();
+            if (stage == Stage.CREATING && pause == null && wait != null) {
+                pause = context().at(wait.nextTry(context()), this::resume);
+            } else if (stage == Stage.RUNNING) {
+                for (ContainerRun container : containers) {
+                    container.retrySoon();
+                }
             }
         });
     }
 
-    @Nullable
-    String missingConfig(Container container) {
-        return kubelet.config().requiresConfig ? kubelet.shared().configs.missingVariable(this, container) : null;
+    boolean waitsForAddress() {
+        return stage == Stage.CREATING && wait != null && wait.cause() == SandboxWait.Cause.ADDRESS;
     }
 
-    void retryConfig() {
-        for (ContainerRun container : containers) {
-            container.retryConfig();
+    /** Returns whether an image is being pulled, and if so runs the action when that is over. */
+    private boolean waitsForPull(Runnable action) {
+        if (!Containers.arePulling(containers)) {
+            return false;
         }
-        if (pause == null && stage.compareTo(Stage.STOPPING) < 0) {
-            resume();
-        }
+        long cause = context().cause();
+        afterPull = new ArrayList<>(afterPull);
+        afterPull.add(() -> context().because(cause, action));
+        return true;
     }
 
     void containerChanged() {
@@ -206,13 +256,30 @@ final class PodWorker {
             reportUnlessEnded();
         } else if (stage == Stage.RUNNING && kubelet.isBusy()) {
             kubelet.whenFree(this::containerChanged);
-        } else if (stage == Stage.RUNNING) {
-            proceed();
-            if (Containers.areOver(containers)) {
-                stop(pod.spec().gracePeriodSeconds(), StopReason.PLAIN);
-            }
+        } else if (stage == Stage.RUNNING && !Containers.arePulling(containers)) {
+            sync();
+        }
+    }
+
+    /** What a sync has started is reported only when its last pull is over. */
+    private void sync() {
+        boolean started = proceed();
+        boolean pulling = Containers.arePulling(containers);
+        if (Containers.areOver(containers)) {
+            stop(pod.spec().gracePeriodSeconds(), StopReason.PLAIN);
+        }
+        if (!pulling || !started) {
             reportUnlessEnded();
         }
+        if (!pulling) {
+            runAfterPull();
+        }
+    }
+
+    private void runAfterPull() {
+        List<Runnable> waiting = afterPull;
+        afterPull = List.of();
+        waiting.forEach(Runnable::run);
     }
 
     /** A pod that has ended gets a final status of its own. */
@@ -231,12 +298,13 @@ final class PodWorker {
                 break;
             }
             initialized |= role == Role.MAIN;
+            reinitializing &= !initialized;
             boolean started = container.proceed();
             any |= started;
             if (started && role == Role.SIDECAR && !initialized) {
                 pause = context().after(context().draw(Latencies.CONTAINER_POLL), this::resume);
             }
-            if (container.isInPostStart() || (!initialized && !container.hasInitialized())) {
+            if (container.isInPostStart() || container.isPulling() || (!initialized && !container.hasInitialized())) {
                 break;
             }
         }
@@ -259,6 +327,9 @@ final class PodWorker {
             stopReason = stage == Stage.STOPPING && stopReason.equals(StopReason.PLAIN) ? why : stopReason;
             return;
         }
+        if (waitsForPull(() -> stop(graceSeconds, why))) {
+            return;
+        }
         stage = Stage.STOPPING;
         stopReason = why;
         killTime = context().now() + Times.seconds(graceSeconds);
@@ -274,21 +345,8 @@ final class PodWorker {
         share();
     }
 
-    /** The main containers stop together; then the sidecars, one by one from the last. */
     private void stopNext() {
-        ContainerRun lastSidecar = null;
-        boolean waits = false;
-        for (ContainerRun container : containers) {
-            if (container.isRunning() && container.spec.role() == Role.SIDECAR) {
-                lastSidecar = container;
-            } else if (container.isRunning()) {
-                container.signal(killTime);
-                waits = true;
-            }
-        }
-        if (!waits && lastSidecar != null) {
-            lastSidecar.signal(killTime);
-        } else if (!waits) {
+        if (!Containers.stopNext(containers, killTime)) {
             end();
         }
     }
@@ -300,7 +358,9 @@ final class PodWorker {
                 container.neverRan();
             }
         }
-        if (!stopReason.disruption().isEmpty()) {
+        if (stopReason.equals(StopReason.SHUTDOWN)) {
+            note(() -> "its containers have exited for the node's shutdown");
+        } else if (!stopReason.disruption().isEmpty()) {
             String how = stopReason.reason().equals("Evicted") ? "evicted" : "preempted";
             context().note(pod.key(), () -> "the " + how + " pod's containers have exited");
         }
@@ -309,14 +369,40 @@ final class PodWorker {
         afterEnd.forEach(Runnable::run);
     }
 
-    void loseContainers() {
-        if (stage == Stage.RUNNING) {
-            KubeletGaps.inRestart(pod, containers, context());
-        }
+    /** Its machine has restarted, so its containers and its sandbox are gone. */
+    void loseSandbox() {
         for (ContainerRun container : containers) {
             container.lose();
         }
-        containerChanged();
+        boolean ranAny = Arrays.stream(containers).anyMatch(ContainerRun::hasStarted);
+        if (stage == Stage.RUNNING
+                && (Containers.areOver(containers) || (ranAny && pod.spec().restartPolicy() == RestartPolicy.NEVER))) {
+            stop(0, StopReason.PLAIN);
+        } else if (stage == Stage.RUNNING) {
+            normal("SandboxChanged", () -> "Pod sandbox changed, it will be killed and re-created.");
+            if (!pod.spec().initContainers().isEmpty()) {
+                reinitializing |= initialized;
+                initialized = false;
+            }
+            Arrays.stream(containers).forEach(ContainerRun::initializeAgain);
+            stage = Stage.CREATING;
+            cancel(pause);
+            pause = context().after(context().draw(Latencies.POD_STARTUP), this::resume);
+            report();
+        } else {
+            containerChanged();
+        }
+    }
+
+    /** The new kubelet knows of no pull, back-off or result of a probe. */
+    void kubeletRestarted() {
+        Arrays.stream(containers).forEach(ContainerRun::kubeletRestarted);
+        if (stage == Stage.CREATING && wait != null) {
+            cancel(pause);
+            wait = null;
+            pause = context().after(0, this::resume);
+        }
+        runAfterPull();
     }
 
     /** Takes a share of any load while the pod is Ready and reachable, and gives it up otherwise. */
@@ -344,6 +430,9 @@ final class PodWorker {
 
     private Phase phase() {
         boolean ended = stage == Stage.ENDED;
+        if (reinitializing && !ended) {
+            return Phase.PENDING;
+        }
         return ended && stopReason.alwaysFails() ? Phase.FAILED : Containers.phase(containers, ended);
     }
 
@@ -355,19 +444,23 @@ final class PodWorker {
         }
         List<ContainerStatus> statuses = List.of(all);
         int init = pod.spec().initContainers().size();
-        boolean hasSandbox = stage == Stage.RUNNING || stage == Stage.STOPPING;
+        boolean hasSandbox = hasSandbox();
         StatusUpdate report = new StatusUpdate(
                 context().now(),
                 startTime,
                 phase(),
                 stopReason,
                 hasSandbox,
-                initialized ? List.of() : Containers.incomplete(containers),
+                initialized || reinitializing ? List.of() : Containers.incomplete(containers),
                 containersReady(),
                 init == 0 ? List.of() : statuses.subList(0, init),
                 init == 0 ? statuses : statuses.subList(init, all.length),
                 status.addresses(pod, hasSandbox));
         status.write(report, stage == Stage.ENDED && !isStatic && pod.isTerminating());
+    }
+
+    void note(Supplier<String> message) {
+        context().note(pod.key(), message);
     }
 
     void normal(String reason, Supplier<String> message) {

@@ -80,8 +80,8 @@ record StatusUpdate(
                 .withContainers(init, main)
                 .withOther(
                         Fields.builder().putAll(addresses).putAll(old.other()).build());
-        return pod.withStatus(
-                phase == Phase.FAILED ? status.withReason(stopReason.reason(), stopReason.message()) : status);
+        boolean showsReason = phase == Phase.FAILED || (phase.isFinished() && stopReason.equals(StopReason.SHUTDOWN));
+        return pod.withStatus(showsReason ? status.withReason(stopReason.reason(), stopReason.message()) : status);
     }
 
     /** Returns a message for each readiness gate that keeps the pod from being Ready. */

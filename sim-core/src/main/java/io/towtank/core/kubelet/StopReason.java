@@ -19,6 +19,11 @@ record StopReason(String reason, String message, String disruption, boolean alwa
             "Pod was preempted by Kubelet to accommodate a critical pod.",
             false);
 
+    private static final String SHUTDOWN_MESSAGE = "Pod was terminated in response to imminent node shutdown.";
+
+    /** Unlike the others, it shows on a pod that ends as Succeeded too. */
+    static final StopReason SHUTDOWN = new StopReason("Terminated", SHUTDOWN_MESSAGE, SHUTDOWN_MESSAGE, false);
+
     static StopReason evicted(String message) {
         return new StopReason("Evicted", message, message, false);
     }

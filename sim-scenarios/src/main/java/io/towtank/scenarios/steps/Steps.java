@@ -16,6 +16,7 @@ public final class Steps {
             Evict.KIND,
             InterruptNode.KIND,
             Patch.KIND,
+            RebootNode.KIND,
             RemoveStaticPod.KIND,
             ReplaceNodes.KIND,
             Restart.KIND,
@@ -29,7 +30,8 @@ public final class Steps {
             SwitchZone.FAIL,
             SwitchZone.RECOVER,
             SwitchNode.FAIL,
-            SwitchNode.RECOVER);
+            SwitchNode.RECOVER,
+            SwitchNode.SHUT_DOWN);
 
     private Steps() {}
 

@@ -8,7 +8,7 @@ import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
 import java.util.function.BiConsumer;
 
-/** {@code failNode} and {@code recoverNode}. */
+/** {@code failNode}, {@code shutdownNode} and {@code recoverNode}. */
 record SwitchNode(Target target, BiConsumer<Machines, String> action) implements Step {
     private static final ValueType NODES = Types.NAME.or(Target.NODES).named("nodes");
 
@@ -16,6 +16,12 @@ record SwitchNode(Target target, BiConsumer<Machines, String> action) implements
 
     static final StepKind RECOVER =
             new StepKind("recoverNode", "The node's kubelet comes back.", NODES, SwitchNode::recover);
+
+    static final StepKind SHUT_DOWN = new StepKind(
+            "shutdownNode",
+            "The node is powered off until it recovers: gracefully, if its kubelet is so configured.",
+            NODES,
+            input -> new SwitchNode(Target.nodes(input, Target.NODES), Machines::shutdown));
 
     static Step fail(Input input) {
         return new SwitchNode(Target.nodes(input, Target.NODES), Machines::fail);

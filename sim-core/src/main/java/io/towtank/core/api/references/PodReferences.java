@@ -3,6 +3,7 @@ package io.towtank.core.api.references;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,56 +12,52 @@ import org.jspecify.annotations.Nullable;
 public final class PodReferences {
     private PodReferences() {}
 
-    static List<Key<?>> all(String namespace, Fields spec) {
-        List<Key<?>> keys = configs(namespace, spec);
-        Key<?> account = serviceAccount(namespace, spec);
-        if (account != null) {
-            keys.add(account);
-        }
-        return keys;
-    }
-
     /** Null for the account {@code default}, which a real cluster keeps in every namespace. */
     public static @Nullable Key<?> serviceAccount(String namespace, Fields spec) {
         String name = spec.string("serviceAccountName", "");
         return name.isEmpty() || name.equals("default") ? null : Kind.SERVICE_ACCOUNT.key(namespace, name);
     }
 
-    /** The ConfigMaps and Secrets of all its volumes and variables. */
-    public static List<Key<?>> configs(String namespace, Fields spec) {
-        List<Key<?>> keys = new ArrayList<>();
-        spec.objects("volumes").forEach(volume -> keys.addAll(ofVolume(namespace, volume)));
+    /** What all its volumes and variables need. */
+    public static List<ConfigReference> configs(String namespace, Fields spec) {
+        List<ConfigReference> needs = new ArrayList<>();
+        spec.objects("volumes").forEach(volume -> needs.addAll(ofVolume(namespace, volume)));
         for (String list : List.of("initContainers", "containers")) {
-            spec.objects(list).forEach(container -> keys.addAll(ofVariables(namespace, container)));
+            spec.objects(list).forEach(container -> needs.addAll(ofVariables(namespace, container)));
         }
-        return keys;
+        return needs;
     }
 
-    /** The ConfigMaps and Secrets without which a volume cannot be mounted. */
-    public static List<Key<?>> ofVolume(String namespace, Fields volume) {
+    /** The ConfigMaps, Secrets and keys without which a volume cannot be mounted. */
+    public static List<ConfigReference> ofVolume(String namespace, Fields volume) {
         List<Fields> sources = new ArrayList<>(volume.object("projected").objects("sources"));
         sources.add(volume);
         return needed(namespace, sources, "configMap", "secret");
     }
 
-    /** The ConfigMaps and Secrets without which a container cannot be created. */
-    public static List<Key<?>> ofVariables(String namespace, Fields container) {
-        List<Key<?>> keys = needed(namespace, container.objects("envFrom"), "configMapRef", "secretRef");
+    /** The ConfigMaps, Secrets and keys without which a container cannot be created. */
+    public static List<ConfigReference> ofVariables(String namespace, Fields container) {
+        List<ConfigReference> needs = needed(namespace, container.objects("envFrom"), "configMapRef", "secretRef");
         List<Fields> values = container.objects("env", variable -> variable.object("valueFrom"));
-        keys.addAll(needed(namespace, values, "configMapKeyRef", "secretKeyRef"));
-        return keys;
+        needs.addAll(needed(namespace, values, "configMapKeyRef", "secretKeyRef"));
+        return needs;
     }
 
-    private static List<Key<?>> needed(String namespace, List<Fields> sources, String configMap, String secret) {
-        List<Key<?>> keys = new ArrayList<>();
+    private static List<ConfigReference> needed(
+            String namespace, List<Fields> sources, String configMap, String secret) {
+        List<ConfigReference> needs = new ArrayList<>();
         for (Fields source : sources) {
             Fields reference = source.object(source.has(configMap) ? configMap : secret);
             String name = reference.string("name", reference.string("secretName", ""));
             // The root certificate is published into every namespace of a real cluster.
             if (!name.isEmpty() && !name.equals("kube-root-ca.crt") && !reference.bool("optional", false)) {
-                keys.add((source.has(configMap) ? Kind.CONFIG_MAP : Kind.SECRET).key(namespace, name));
+                Key<Unstructured> object = (source.has(configMap) ? Kind.CONFIG_MAP : Kind.SECRET).key(namespace, name);
+                needs.add(new ConfigReference(object, reference.string("key", "")));
+                reference
+                        .objects("items")
+                        .forEach(item -> needs.add(new ConfigReference(object, item.string("key", ""))));
             }
         }
-        return keys;
+        return needs;
     }
 }

@@ -1,5 +1,6 @@
 package io.towtank.core.api.references;
 
+import io.towtank.core.model.WorkloadTemplate;
 import io.towtank.core.api.store.Storage;
 import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.journal.Change;
@@ -10,7 +11,6 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
-import io.towtank.core.model.WorkloadTemplate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +36,12 @@ public final class References {
     private final List<ApiObject> unread = new ArrayList<>();
 
     private final Set<Key<?>> ofTimeZero = new HashSet<>();
+    private final Set<ConfigReference> keysOfTimeZero = new HashSet<>();
     private final Set<Key<?>> deleted = new HashSet<>();
+    /** The objects that were first stored after time 0, all of whose keys are therefore known. */
+    private final Set<Key<?>> created = new HashSet<>();
+
+    private final Set<ConfigReference> deletedKeys = new HashSet<>();
 
     public References(EventLoop loop, Storage storage) {
         this.loop = loop;
@@ -50,6 +55,8 @@ public final class References {
             if (KINDS.contains(object.kind())) {
                 deleted.add(object.key());
             }
+        } else if (KINDS.contains(object.kind())) {
+            seeKeys((Unstructured) object, change.before());
         } else if (loop.now() == loop.start()
                 && (object instanceof Pod ? change.before() == null : mayHaveTemplate(object.kind()))) {
             unread.add(object);
@@ -58,6 +65,28 @@ public final class References {
 
     private static boolean mayHaveTemplate(Kind<?> kind) {
         return WorkloadTemplate.KINDS.contains(kind) || !Kind.builtIn().contains(kind);
+    }
+
+    private void seeKeys(Unstructured object, @Nullable ApiObject before) {
+        if (before instanceof Unstructured older) {
+            Key<Unstructured> key = object.kind().unstructured().key(object.namespace(), object.name());
+            ConfigReference.allIn(key, older)
+                    .filter(each -> !each.isMetBy(object))
+                    .forEach(deletedKeys::add);
+        } else if (loop.now() > loop.start()) {
+            created.add(object.key());
+        }
+    }
+
+    /** Whether that object, or that key of it, is known to be missing. */
+    public boolean isMissing(ConfigReference need) {
+        Unstructured stored = storage.get(need.object());
+        if (stored == null) {
+            return presence(need.object()) == Presence.MISSING;
+        }
+        readTimeZero();
+        return !need.isMetBy(stored)
+                && (!keysOfTimeZero.contains(need) || created.contains(need.object()) || deletedKeys.contains(need));
     }
 
     public Presence presence(Key<?> key) {
@@ -73,18 +102,32 @@ public final class References {
 
     /** Whether a workload or pod of time 0 refers to that object. */
     public boolean isOfTimeZero(Key<?> key) {
+        readTimeZero();
+        return ofTimeZero.contains(key);
+    }
+
+    private void readTimeZero() {
         for (ApiObject object : unread) {
-            if (object instanceof Unstructured custom && !WorkloadTemplate.KINDS.contains(custom.kind())) {
-                readPodSpecsIn(custom.body().get("spec"), custom.namespace());
-                continue;
+            if (object instanceof Pod pod) {
+                readPodSpec(pod.specFields(), pod.namespace());
+            } else if (WorkloadTemplate.KINDS.contains(object.kind())) {
+                readPodSpec(WorkloadTemplate.podTemplate((Unstructured) object).object("spec"), object.namespace());
+            } else {
+                readPodSpecsIn(((Unstructured) object).body().get("spec"), object.namespace());
             }
-            Fields spec = object instanceof Pod pod
-                    ? pod.specFields()
-                    : WorkloadTemplate.podTemplate((Unstructured) object).object("spec");
-            ofTimeZero.addAll(PodReferences.all(object.namespace(), spec));
         }
         unread.clear();
-        return ofTimeZero.contains(key);
+    }
+
+    private void readPodSpec(Fields spec, String namespace) {
+        for (ConfigReference need : PodReferences.configs(namespace, spec)) {
+            ofTimeZero.add(need.object());
+            keysOfTimeZero.add(need);
+        }
+        Key<?> account = PodReferences.serviceAccount(namespace, spec);
+        if (account != null) {
+            ofTimeZero.add(account);
+        }
     }
 
     /** A custom resource may have a pod spec anywhere, or something else under the same names. */
@@ -93,7 +136,7 @@ public final class References {
             list.forEach(element -> readPodSpecsIn(element, namespace));
         } else if (value instanceof Fields fields) {
             try {
-                ofTimeZero.addAll(PodReferences.all(namespace, fields));
+                readPodSpec(fields, namespace);
             } catch (BadInputException noPodSpec) {
                 // It refers to nothing, but what it holds may.
             }
