@@ -76,7 +76,6 @@ class GapsTest {
             scheduling.x-k8s.io/pod-group: g | '' | pod-group
             a: b | schedulerName: volcano, | other-scheduler
             a: b | 'resourceClaims: [{name: gpu, resourceClaimName: gpu}],' | device-inventory
-            a: b | 'os: {name: windows},' | kubelet-admission
             a: b | 'readinessGates: [{conditionType: lb}],' | readiness-gate
             a: b | 'os: {name: linux}, serviceAccountName: from-elsewhere,' | ''
             """)

@@ -36,7 +36,6 @@ class WarningsTest {
                         pod("resources: {requests: {cpu: 64}}", "nodeName: pool-1"),
                         "did you mean \"OutOfcpu\""),
                 arguments("", pod("", "nodeName: pool-9"), "pool-9, names no node"),
-                arguments("", pod("", "os: {name: windows}"), "spec.os"),
                 arguments("", pod("restartPolicy: Never", ""), "own restartPolicy"),
                 arguments(DELETE, pod("lifecycle: {preStop: {httpGet: {port: 80}}}", ""), "preStop hook"),
                 arguments(

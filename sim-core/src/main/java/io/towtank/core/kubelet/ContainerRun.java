@@ -199,7 +199,8 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     /** What its start failed for may have come. */
     void retrySoon() {
         if (blocked && blockedAt != Times.NEVER) {
-            retryAt(nextSync(context().now()), Urgency.WORK);
+            long next = nextSync(context().now());
+            retryAt(timer == null ? next : Math.min(next, timer.time()), Urgency.WORK);
         }
     }
 

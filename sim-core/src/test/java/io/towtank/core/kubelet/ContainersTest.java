@@ -18,7 +18,6 @@ import io.towtank.core.model.ContainerState.Waiting;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
-import io.towtank.core.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -59,7 +58,7 @@ class ContainersTest {
         assertThat(rig.until(34).get("p").phase()).isEqualTo(Phase.RUNNING);
         assertThat(rig.until(35).get("p").phase()).isEqualTo(Phase.SUCCEEDED);
         assertThat(rig.timeline("Started")).containsExactly("0 log", "0 setup", "5 proxy", "5 main");
-        assertThat(rig.timeline("Killing")).containsExactly("15 proxy", "16 log");
+        assertThat(rig.timeline("Killing")).containsExactly("15 log", "15 proxy");
     }
 
     @Test
@@ -163,8 +162,9 @@ class ContainersTest {
 
         rig.sim.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}");
         rig.sim.apply("{apiVersion: v1, kind: Secret, metadata: {name: key}}");
-        rig.until(61);
-        assertThat(new Pod[] {rig.get("env"), rig.get("volume")}).allMatch(Pod::isReady);
+        assertThat(rig.until(63).get("volume").isReady()).isFalse();
+        assertThat(rig.until(64).get("volume").isReady()).isTrue();
+        assertThat(rig.until(75).get("env").isReady()).isTrue();
     }
 
     @Test

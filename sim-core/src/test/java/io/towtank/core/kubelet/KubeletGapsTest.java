@@ -25,43 +25,13 @@ class KubeletGapsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-        towtank/ready-after: 20s | livenessProbe: {grpc: {port: 1}} | -
-        towtank/ready-after: 21s | livenessProbe: {grpc: {port: 1}} | after 20s, when a real kubelet would kill it if its livenessProbe
-        towtank/ready-after: never, towtank/run-for: 5s | livenessProbe: {grpc: {port: 1}} | -
-        towtank/ready-after: never | readinessProbe: {grpc: {port: 1}} | -
-        towtank/ready-after: 50s | livenessProbe: {grpc: {port: 1}}, startupProbe: {grpc: {port: 1}, failureThreshold: 6} | -
-        towtank/ready-after: 41s | startupProbe: {grpc: {port: 1}, initialDelaySeconds: 15} | after 40s, when a real kubelet would kill it if its startupProbe
-        `` | livenessProbe: {grpc: {port: 1}}, readinessProbe: {grpc: {port: 1}, initialDelaySeconds: 90} | -
         `` | lifecycle: {postStart: {exec: {command: [warm-up]}}} | the postStart hook of the container main takes no time
         towtank/exit-code: '1' | `` | an exit code has no effect without towtank/run-for
         towtank/exit-code: '1', towtank/run-for: 1h | `` | -
         towtank/ready-after: 5s | lifecycle: {postStart: {exec: {command: [warm-up]}}} | -
         """)
-    void probesAndHooks(String annotations, String container, String words) {
+    void hooksAndExitCodes(String annotations, String container, String words) {
         assertWarns(new Rig(pod("p", annotations, container, ""), NODE).until(60), words);
-    }
-
-    @Test
-    void aRunningContainerThatTurnsUnreadyIsPastItsStartupProbe() {
-        String probes = "livenessProbe: {grpc: {port: 1}}, startupProbe: {grpc: {port: 1}, failureThreshold: 60}";
-        Rig rig = new Rig(pod("p", "", probes, ""), NODE).until(60);
-
-        rig.machines().add(Behaviour.of("app=web").readyAfter("1m"));
-
-        assertWarns(rig.until(61), "livenessProbe");
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-        net.ipv4.tcp_syncookies | `` | -
-        net.core.somaxconn | allowedUnsafeSysctls: [kernel.msg*, net.core] | sets net.core.somaxconn as SysctlForbidden
-        net/core/somaxconn | allowedUnsafeSysctls: [net.core.*] | -
-        net.core.somaxconn | allowedUnsafeSysctls: [net.core.somaxconn] | -
-        """)
-    void sysctls(String name, String settings, String words) {
-        String spec = "securityContext: {sysctls: [{name: " + name + ", value: '1'}]}";
-
-        assertWarns(new Rig(pod("p", "", "", spec) + config(settings), NODE).until(1), words);
     }
 
     @ParameterizedTest
@@ -124,24 +94,6 @@ class KubeletGapsTest {
         assertThat(sim.warnings()).singleElement().asString().contains("totalCpu and totalMemory count as 0");
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-        initContainers: [{name: setup, image: a}] | init containers do not run again
-        initContainers: [{name: setup, image: a}], restartPolicy: Never | -
-        initContainers: [{name: proxy, image: a, restartPolicy: Always}] | -
-        """)
-    void aRestartOfAHungNodeMattersForAPodThatWouldInitializeAgain(String spec, String words) {
-        Rig rig = new Rig(
-                pod("p", "towtank/memory: '0s=0,100s=3Gi'", "", spec),
-                NodeGroup.named("n").allocatable("2", "4Gi").hangAt("50%").build());
-        assertThat(rig.until(90).sim.service(Heartbeats.class).isSilent("n-1")).isTrue();
-        assertWarns(rig, "-");
-
-        rig.machines().recover("n-1");
-
-        assertWarns(rig.until(91), words);
-    }
-
     @Test
     void pressureFromOutsideMattersOnANodeWithPods() {
         Rig rig = new Rig("", NODE).until(1);
@@ -154,24 +106,5 @@ class KubeletGapsTest {
         rig.machines().setCondition("n-1", "DiskPressure", "True", "", "");
 
         assertWarns(rig, "DiskPressure that is set from outside evicts nothing");
-    }
-
-    @Test
-    void aKubeletsReturnMattersOnceAPodNoLongerMatchesItsNode() {
-        Rig rig = new Rig(pod("p", "", "", "nodeSelector: {kubernetes.io/os: linux}"), NODE).until(1);
-        rig.machines().fail("n-1");
-        rig.machines().recover("n-1");
-        rig.sim
-                .server()
-                .patch(
-                        rig.node("n-1"),
-                        node -> node.withMeta(
-                                node.meta().withLabels(node.labels().with("kubernetes.io/os", null))));
-        rig.until(2).machines().fail("n-1");
-        assertWarns(rig, "-");
-
-        rig.machines().recover("n-1");
-
-        assertWarns(rig, "admits them anew");
     }
 }

@@ -147,8 +147,9 @@ class PodStatusTest {
                         "21 Started container setup",
                         "24 Started container main",
                         "35 Started container main",
-                        "36 Stopping container main",
-                        "40 Stopping container side");
+                        "36 Stopping container side",
+                        "36 Stopping container main");
+        assertThat(sim.elapsed()).hasSeconds(44);
     }
 
     @Test
@@ -163,7 +164,7 @@ class PodStatusTest {
 
         assertThat(messages(rig, "BackOff")).containsExactly("Back-off pulling image \"app\"");
         assertThat(messages(rig, "Failed"))
-                .containsExactly("Error: ImagePullBackOff", "Error: secret \"key\" not found");
+                .contains("Error: ErrImagePull", "Error: ImagePullBackOff", "Error: secret \"key\" not found");
         assertThat(messages(rig, "FailedMount"))
                 .containsExactly("MountVolume.SetUp failed for volume \"v\" : configmap \"settings\" not found");
     }

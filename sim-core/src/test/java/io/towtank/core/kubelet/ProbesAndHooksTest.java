@@ -41,10 +41,10 @@ class ProbesAndHooksTest {
     }
 
     @Test
-    void aSidecarThatIsToldWhenItIsReadyPassesItsStartupProbeThen() {
+    void aSidecarPassesItsStartupProbeAtTheFirstBeatThatItAnswers() {
         Rig rig = withSidecar("towtank/ready-after.proxy: 7s", probe("startup", 0));
 
-        assertThat(rig.until(60).timeline("Started")).containsExactly("0 proxy", "7 main");
+        assertThat(rig.until(60).timeline("Started")).containsExactly("0 proxy", "10 main");
         assertThat(rig.sim.warnings()).isEmpty();
     }
 
