@@ -4,7 +4,6 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Release;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.rules.Kinds;
-import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.model.ApiObject;
@@ -17,7 +16,6 @@ import java.util.function.Predicate;
 
 /** Looks at each object when it is created, and when what it asks for changes. */
 public final class GapScanner {
-    private final Reporter reporter;
     private final Predicate<Kind<?>> isActedOn;
     private final Operators operators;
     private final AddOns addOns;
@@ -27,7 +25,6 @@ public final class GapScanner {
 
     private GapScanner(ApiServer server, ActorContext reporter, Predicate<Kind<?>> isActedOn) {
         this.isActedOn = isActedOn;
-        this.reporter = reporter;
         Kinds kinds = reporter.service(Kinds.class);
         this.operators = new Operators(server, kinds, reporter, isActedOn);
         this.addOns = new AddOns(server, reporter);

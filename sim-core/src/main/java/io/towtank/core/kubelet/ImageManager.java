@@ -59,12 +59,14 @@ final class ImageManager {
             failedAt += (context().now() - failedAt) / BACKOFF.max() * BACKOFF.max();
             skipsTries = false;
         }
-        if (reached == Stage.PULLED || !isNeededBy(container)) {
+        if (reached == Stage.PULLED) {
+            failures = 0;
             return true;
         }
         if (reached == Stage.FAILED) {
             fail();
-        } else if (!policy(container).equals("Always") && images.has(image)) {
+        } else if ((failures == 0 && !isNeededBy(container))
+                || (!policy(container).equals("Always") && images.has(image))) {
             return true;
         } else if (policy(container).equals("Never")) {
             String message = "Container image \"" + image + "\" is not present with pull policy of Never";

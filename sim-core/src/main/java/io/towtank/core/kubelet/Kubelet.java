@@ -46,7 +46,7 @@ final class Kubelet {
     private Resources requested = Resources.NONE;
     private @Nullable StaticPods staticPods;
     private @Nullable NodeImages images;
-    
+
     private @Nullable Fields hostAddresses;
 
     private boolean busy;

@@ -10,7 +10,6 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.Resources;
 import io.towtank.core.model.StorageClasses;
 import io.towtank.core.model.Unstructured;
 import java.util.Collection;

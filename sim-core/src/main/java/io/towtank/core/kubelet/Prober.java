@@ -2,7 +2,6 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.engine.Timer;
-import io.towtank.core.kubelet.Probe.Type;
 import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Times;
 import java.util.List;
@@ -75,7 +74,7 @@ final class Prober implements Runnable {
         running = true;
         stopping = false;
         givenUnready = false;
-        started = !container.plan.probes().has(Type.STARTUP);
+        started = !container.plan.probes().has(Probe.Type.STARTUP);
         process.planOutage(since, container.plan.probes(), context().random());
         for (ProbeWorker worker : workers) {
             worker.containerStarted(startedAt, context().now());
@@ -123,7 +122,7 @@ final class Prober implements Runnable {
             long first = context().now() + context().random().nextLong(worker.probe.period());
             worker.beatFrom(first);
             worker.resetCount();
-            worker.forgetsAt = running && worker.probe.type() != Type.LIVENESS ? first : Times.FOREVER;
+            worker.forgetsAt = running && worker.probe.type() != Probe.Type.LIVENESS ? first : Times.FOREVER;
         }
         arm();
     }
@@ -197,7 +196,7 @@ final class Prober implements Runnable {
         boolean passed = processFor(worker).answersAt(worker.seenAt(now));
         boolean decided = worker.count(passed, now);
         if (passed) {
-            if (decided && probe.type() == Type.STARTUP) {
+            if (decided && probe.type() == Probe.Type.STARTUP) {
                 started = true;
                 skipOtherBeats(now);
             }
@@ -250,7 +249,7 @@ final class Prober implements Runnable {
     private void arm() {
         long now = context().now();
         boolean warming = running && !stopping && process.warmAt() > now;
-        long next = warming && !container.plan.probes().has(Type.READINESS) ? process.warmAt() : Times.FOREVER;
+        long next = warming && !container.plan.probes().has(Probe.Type.READINESS) ? process.warmAt() : Times.FOREVER;
         for (ProbeWorker worker : workers) {
             if (worker.forgetsAt != Times.FOREVER) {
                 next = Math.min(next, worker.forgetsAt);

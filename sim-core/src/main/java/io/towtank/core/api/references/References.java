@@ -1,6 +1,5 @@
 package io.towtank.core.api.references;
 
-import io.towtank.core.model.WorkloadTemplate;
 import io.towtank.core.api.store.Storage;
 import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.journal.Change;
@@ -11,6 +10,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.model.WorkloadTemplate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
