@@ -162,6 +162,11 @@ public final class Resources {
         return new Resources(cpu, memory, ephemeralStorage, pods, List.copyOf(sorted.keySet()), amounts);
     }
 
+    /** Whether it is an extended resource, such as {@code nvidia.com/gpu}. */
+    public static boolean isExtended(String name) {
+        return name.contains("/") && !name.contains("kubernetes.io/");
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Resources that

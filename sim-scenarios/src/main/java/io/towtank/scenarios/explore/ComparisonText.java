@@ -28,6 +28,9 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
         others().forEach(variant -> headings.addAll(List.of(name(variant), "DIFFERENCE")));
         Table table = new Table().row(style::bold, headings);
         for (Measure measure : Measure.values()) {
+            if (measure.isOptional() && variants.stream().noneMatch(variant -> variant.measures().containsKey(measure))) {
+                continue;
+            }
             List<String> cells = new ArrayList<>(List.of(measure.label, value(variants.get(0), measure)));
             others().forEach(variant -> cells.addAll(List.of(value(variant, measure), difference(variant, measure))));
             table.row(Style::safe, cells);

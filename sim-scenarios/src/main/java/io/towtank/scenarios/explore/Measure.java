@@ -24,6 +24,12 @@ public enum Measure {
     MEMORY_UTILIZATION("memoryUtilization", "Memory requested", Unit.SHARE),
     /** As {@link #CPU_IMBALANCE}, of memory. */
     MEMORY_IMBALANCE("memoryImbalance", "Memory imbalance", Unit.SHARE),
+    /** As {@link #CPU_UTILIZATION}, of GPUs. With several makes, it is that of the fullest. */
+    GPU_UTILIZATION("gpuUtilization", "GPUs requested", Unit.SHARE),
+    /** The same, of the fullest of the other extended resources. */
+    EXTENDED_UTILIZATION("extendedUtilization", "Extended resources requested", Unit.SHARE),
+    /** The share of the devices in ResourceSlices that claims hold, averaged over time. */
+    DEVICE_UTILIZATION("deviceUtilization", "Devices allocated", Unit.SHARE),
     /** The billed hours of the node groups, plus the hours for which other nodes existed. */
     NODE_HOURS("nodeHours", "Node-hours", Unit.NUMBER),
     /** The node groups' hours at their prices. */
@@ -43,5 +49,10 @@ public enum Measure {
         this.key = key;
         this.label = label;
         this.unit = unit;
+    }
+
+    /** Whether it is of hardware that most clusters lack, so that a table leaves it out if it has no value. */
+    boolean isOptional() {
+        return this == GPU_UTILIZATION || this == EXTENDED_UTILIZATION || this == DEVICE_UTILIZATION;
     }
 }

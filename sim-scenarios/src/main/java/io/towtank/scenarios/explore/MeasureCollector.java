@@ -38,6 +38,7 @@ final class MeasureCollector {
     private final PendingTimes pending = new PendingTimes();
     private final Utilization cpu = new Utilization(Resources::cpu);
     private final Utilization memory = new Utilization(Resources::memory);
+    private final DeviceUtilization devices = new DeviceUtilization();
     private final TimeIntegral unbilledNodes = new TimeIntegral();
     private final Set<String> unbilled = new HashSet<>();
     private final Fleet fleet;
@@ -51,7 +52,7 @@ final class MeasureCollector {
                 .map(NodeGroup::name)
                 .toList();
         long start = simulation.world().now();
-        for (Kind<?> kind : List.of(Kind.NODE, Kind.POD)) {
+        for (Kind<?> kind : List.of(Kind.NODE, Kind.POD, Kind.RESOURCE_SLICE, Kind.RESOURCE_CLAIM)) {
             simulation.server().list(kind).forEach(object -> fold(start, null, object, false));
         }
         simulation.journal().subscribe(entry -> {
@@ -78,6 +79,7 @@ final class MeasureCollector {
     }
 
     private void fold(long time, @Nullable ApiObject before, ApiObject object, boolean removed) {
+ devices.fold(time, before, object, removed);
         if (object instanceof Pod pod) {
             fold(time, (Pod) before, pod, removed);
         } else if (object instanceof Node node) {
@@ -155,6 +157,9 @@ final class MeasureCollector {
             case CPU_IMBALANCE -> cpu.imbalance(end);
             case MEMORY_UTILIZATION -> memory.share(end);
             case MEMORY_IMBALANCE -> memory.imbalance(end);
+            case GPU_UTILIZATION -> devices.highestShare(true, end);
+            case EXTENDED_UTILIZATION -> devices.highestShare(false, end);
+            case DEVICE_UTILIZATION -> devices.deviceShare(end);
             case NODE_HOURS ->
                 unbilledNodes.total(end) / Times.HOUR
                         + result.bills().stream()

@@ -2,12 +2,14 @@ package io.towtank.scenarios.report;
 
 import io.towtank.core.availability.Availability;
 import io.towtank.core.journal.Change;
+import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
+import io.towtank.plugins.devices.Devices;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes, pods and gauges of a run through time, in bounded memory. Times are nanoseconds since time 0. */
@@ -92,17 +95,30 @@ final class History {
             } else {
                 update(pod, time);
             }
+        } else if (change.object().kind().equals(Kind.RESOURCE_SLICE) || change.object().kind().equals(Kind.RESOURCE_CLAIM)) {
+            countDevices(change.before(), -1, time);
+            countDevices(change.after(), 1, time);
+        }
+    }
+
+    /** Counts the devices of a slice or a claim by driver, for the whole cluster alone. */
+    void countDevices(@Nullable ApiObject object, int sign, long time) {
+        if (object != null) {
+            boolean published = object.kind().equals(Kind.RESOURCE_SLICE);
+            Devices.in(object).forEach(id -> add(null, published ? Gauge.allocatable(id.driver()) : Gauge.requested(id.driver()), time, sign));
         }
     }
 
     void update(String name, @Nullable Node node, long time) {
         NodeHistory nodeHistory = nodeHistory(name);
+        Resources earlier = nodeHistory.node == null ? Resources.NONE : nodeHistory.node.allocatable();
         nodeHistory.update(node, time, nodeLimit());
         Resources allocatable = node == null ? Resources.NONE : node.allocatable();
         set(nodeHistory, Gauge.NODES, time, node == null ? 0 : 1);
         set(nodeHistory, Gauge.NODES_READY, time, node != null && node.isReady() ? 1 : 0);
         set(nodeHistory, Gauge.CPU_ALLOCATABLE, time, allocatable.cpu());
         set(nodeHistory, Gauge.MEMORY_ALLOCATABLE, time, allocatable.memory());
+        addExtended(nodeHistory, Gauge::allocatable, time, allocatable.minus(earlier), 1);
     }
 
     void update(Pod pod, long time) {
@@ -167,6 +183,15 @@ final class History {
                     Gauge.MEMORY_REQUESTED,
                     time,
                     sign * pod.spec().requests().memory());
+            addExtended(nodeHistory, Gauge::requested, time, pod.spec().requests(), sign);
+        }
+    }
+
+    private void addExtended(NodeHistory nodeHistory, Function<String, Gauge> gauge, long time, Resources change, int sign) {
+        for (String name : change.otherNames()) {
+            if (Resources.isExtended(name)) {
+                add(nodeHistory, gauge.apply(name), time, sign * change.get(name));
+            }
         }
     }
 

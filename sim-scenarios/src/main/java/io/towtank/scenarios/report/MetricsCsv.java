@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** The gauges as a tidy table, by RFC 4180. The rows of several runs can be put under one heading. */
@@ -43,16 +45,18 @@ final class MetricsCsv {
         String scenario = asText(result.scenario().name());
         String seed = Long.toString(result.seed());
         String node = asText(nodeHistory.name);
-        for (Gauge gauge : Gauge.values()) {
+        Set<Gauge> gauges = new TreeSet<>(Gauge.STANDARD);
+        gauges.addAll(nodeHistory.gauges.keySet());
+        for (Gauge gauge : gauges) {
             TimeSeries series = nodeHistory.gauges.getOrDefault(gauge, new TimeSeries());
             if (series.size() == 0 || series.time(0) > 0) {
-                csv.writeRecord(scenario, seed, node, gauge.label(), "0", "0");
+                csv.writeRecord(scenario, seed, node, asText(gauge.label()), "0", "0");
             }
             for (int i = 0; i < series.size(); i++) {
                 String seconds = BigDecimal.valueOf(series.time(i), 9)
                         .stripTrailingZeros()
                         .toPlainString();
-                csv.writeRecord(scenario, seed, node, gauge.label(), seconds, Long.toString(series.value(i)));
+                csv.writeRecord(scenario, seed, node, asText(gauge.label()), seconds, Long.toString(series.value(i)));
             }
         }
     }

@@ -5,11 +5,11 @@ import io.towtank.core.model.Condition;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The history of the nodes of one name, or of the whole cluster. */
@@ -20,7 +20,7 @@ final class NodeHistory {
     final String name;
     final int index;
     final TimeSeries states = new TimeSeries();
-    final Map<Gauge, TimeSeries> gauges = new EnumMap<>(Gauge.class);
+    final Map<Gauge, TimeSeries> gauges = new TreeMap<>();
     /** The pods that are on it now. */
     final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>();
 

@@ -37,6 +37,9 @@ public final class Recording {
         long now = simulation.elapsed().toNanos();
         simulation.server().list(Kind.NODE).forEach(node -> history.update(node.name(), node, now));
         simulation.server().list(Kind.POD).forEach(pod -> history.update(pod, now));
+        for (Kind<?> kind : List.of(Kind.RESOURCE_SLICE, Kind.RESOURCE_CLAIM)) {
+            simulation.server().list(kind).forEach(object -> history.countDevices(object, 1, now));
+        }
         List<ActorContext> context = new ArrayList<>(1);
         simulation.world().spawn("towtank-recording", context::add);
         sampler = new UsageSampler(context.get(0), history);

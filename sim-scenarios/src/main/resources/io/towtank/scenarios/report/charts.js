@@ -27,6 +27,7 @@ function fullestNode() {
   return [...columns].flatMap((value, i) => [i * END / columns.length, value]);
 }
 
+const extendedResources = Object.keys(run.cluster).flatMap(name => name.match(/^(?!cpu_|memory_).+(?=_allocatable$)/) ?? []);
 const eachNode = nodes.length <= MOST_NODE_LINES;
 const charts = [
   {title: 'Node memory', note: '% of allocatable', format: percent, height: 104, least: 100, ofNodes: true,
@@ -37,6 +38,7 @@ const charts = [
       : [{label: 'the fullest node', series: fullestNode(), colour: '#1f6feb'}]},
   {title: 'Memory', format: bytes, lines: resource('memory'), needs: 'memory_used memory_requested'},
   {title: 'CPU', format: cores, lines: resource('cpu'), needs: 'cpu_used cpu_requested'},
+  ...extendedResources.map(name => ({title: name, format: count, height: 48, lines: resource(name).slice(0, 2)})),
   {title: 'Pods', format: count, lines: [gauge('serving', 'pods_ready', '#3f8fc5'),
     gauge('Pending', 'pods_pending', '#d99400', true), gauge('Failed', 'pods_failed', BAD)]},
   {title: 'Nodes', format: count, height: 48, lines: [gauge('all', 'nodes', '#9aa4b0'), gauge('Ready', 'nodes_ready', '#2e7d32', true)]},
