@@ -8,6 +8,7 @@ import io.towtank.core.actor.Section;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.cloud.CloudProvider;
+import io.towtank.core.cloud.DeviceDrivers;
 import io.towtank.core.cloud.InstanceType;
 import io.towtank.core.cloud.Interruptions;
 import io.towtank.core.dump.ObservedUsage;
@@ -115,13 +116,17 @@ final class KubeletComponent implements Component {
 
         CloudProvider cloud = new CloudProvider(setup, cloudContext, machines);
 
-        machines.watchReferences(setup);
+        DeviceDrivers drivers = new DeviceDrivers(setup.server(), world.service(Cloud.class));
+
+ machines.watchReferences(setup);
         world.view(Kind.NODE).onChange((before, after) -> {
             cloud.nodeChanged(before, after);
+ drivers.nodeChanged(before, after);
             machines.sync(Objects.requireNonNull(after != null ? after : before).name());
         });
 
-        setup.provide(Machines.class, machines);
+        setup.provide(DeviceDrivers.class, drivers);
+ setup.provide(Machines.class, machines);
         setup.provide(Heartbeats.class, machines);
         setup.provide(ControllerAttachDetach.class, machines.volumes());
         Signals signals = new Signals(world, setup.extensions(Signal.class));

@@ -1,6 +1,8 @@
 package io.towtank.core.gaps;
 
+import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.cloud.DeviceDrivers;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.FieldTrees;
@@ -29,12 +31,12 @@ final class DeviceGaps {
             List.of("taints", "consumesCounters", "allowMultipleAllocations", "bindingConditions", "bindsToNode");
 
     private final ApiServer server;
-    private final Reporter reporter;
+    private final ActorContext reporter;
     private boolean hasClasses;
     private boolean hasSlices;
     private boolean hasClaimants;
 
-    DeviceGaps(ApiServer server, Reporter reporter) {
+    DeviceGaps(ApiServer server, ActorContext reporter) {
         this.server = server;
         this.reporter = reporter;
     }
@@ -88,8 +90,9 @@ final class DeviceGaps {
                 .about(
                         template.workload().key(),
                         "its resourceClaims cannot be allocated, as the input shows no DeviceClass or no ResourceSlice;"
-                                + " add the output of `kubectl get deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates -A -o yaml`")
-                .unless(() -> hasClasses && hasSlices));
+                                + " add the output of `kubectl get deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates -A -o yaml`,"
+ + " or give a node group `devices`")
+                .unless(() -> hasClasses && (hasSlices || reporter.service(DeviceDrivers.class).areDeclared())));
     }
 
     /** Looks at a pod that comes with a node, so that no scheduler of this run has seen to its claims. */

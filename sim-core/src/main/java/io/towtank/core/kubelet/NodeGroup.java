@@ -80,7 +80,8 @@ public final class NodeGroup implements Extension {
                     "staticPods",
                     Types.MANIFEST.list(),
                     "Pod manifests that run on each of its nodes, from the moment it starts.")
-            .field("provisioning", Types.RANGE, "90s", "From the request for a node until it is Ready.")
+            .field("devices", GroupDevices.FORM.list(), "What each of its nodes publishes in ResourceSlices.")
+.field("provisioning", Types.RANGE, "90s", "From the request for a node until it is Ready.")
             .field(
                     "repairAfter",
                     Types.DURATION,
@@ -98,6 +99,7 @@ public final class NodeGroup implements Extension {
     private final Map<String, Fields> labelsByZone;
     private final Range provisioning;
     private final double price;
+ private final List<Fields> deviceSlices;
     private final long repairAfter;
 
     private NodeGroup(Input input, Map<String, Fields> labelsByZone) {
@@ -114,7 +116,8 @@ public final class NodeGroup implements Extension {
             throw input.get("maxSize").error(maxSize + " is below the minSize, " + minSize);
         }
         zones = input.get("zones").elements().stream().map(Input::text).toList();
-        provisioning = input.get("provisioning").or(PROVISIONING, Input::range);
+        deviceSlices = GroupDevices.read(input.get("devices"));
+ provisioning = input.get("provisioning").or(PROVISIONING, Input::range);
         repairAfter = input.get("repairAfter").or(Times.FOREVER, Input::duration);
         price = input.get("price").or(0.0, NodeGroup::readPrice);
         for (Input list : List.of(input.get("allocatable"), input.get("capacity"))) {
@@ -199,6 +202,11 @@ public final class NodeGroup implements Extension {
 
     public double price() {
         return price;
+    }
+
+    /** The specs of each node's ResourceSlices, without the names of the node and its pools. */
+    public List<Fields> deviceSlices() {
+        return deviceSlices;
     }
 
     /** The nanoseconds for which a node may be not Ready before it is replaced, or {@link Times#FOREVER}. */
@@ -306,6 +314,11 @@ public final class NodeGroup implements Extension {
         /** Adds a pod that each node's kubelet runs from a file. */
         public Builder staticPod(HasMetadata pod) {
             return append("staticPods", Fabric8.toDocument(pod).content());
+        }
+
+        /** Gives each node that many devices of a driver, with attributes that are strings, whole numbers or booleans. */
+        public Builder devices(String driver, int count, Map<String, ?> attributes) {
+            return append("devices", Fields.of("driver", driver, "count", count, "attributes", merged(Fields.EMPTY, attributes)));
         }
 
         /** From the request for a node until it is Ready. The default is 90 s. */

@@ -23,6 +23,7 @@ final class AutoscalingContext {
     final Sandbox sandbox;
     final AutoscalerEvents events;
     final ClusterSnapshot snapshot;
+ final NodeDevices devices;
     final UnschedulablePods unschedulable;
     final ClusterStateRegistry clusterState;
     final NodeTemplateProvider templates;
@@ -40,7 +41,8 @@ final class AutoscalingContext {
         cloud = actor.service(Cloud.class);
         sandbox = Sandbox.open(actor);
         events = new AutoscalerEvents(actor, options);
-        snapshot = new ClusterSnapshot(this);
+        devices = new NodeDevices(this);
+ snapshot = new ClusterSnapshot(this);
         unschedulable = new UnschedulablePods(this);
         clusterState = new ClusterStateRegistry(this);
         templates = new NodeTemplateProvider(this);

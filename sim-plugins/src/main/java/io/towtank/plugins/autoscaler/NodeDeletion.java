@@ -75,7 +75,7 @@ final class NodeDeletion {
         if (candidate.empty()) {
             context.events.status("ScaleDownEmpty", "Scale-down: removing empty node \"" + node.name() + "\"");
         } else {
-            Utilization utilization = Utilization.of(info, context.options.eligibility, context.now());
+            Utilization utilization = Utilization.of(info, context);
             String pods =
                     context.drainRules.podsToMove(info).stream().map(Pod::name).collect(Collectors.joining(","));
             context.events.status(

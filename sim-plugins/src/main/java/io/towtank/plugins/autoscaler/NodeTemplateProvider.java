@@ -135,7 +135,7 @@ final class NodeTemplateProvider {
                 startupPods.add(pod);
             }
         }
-        return new NodeTemplate(node, startupPods);
+        return new NodeTemplate(context.devices.equip(node, group.spec.name()), startupPods);
     }
 
     private static Pod podOf(Unstructured daemonSet) {

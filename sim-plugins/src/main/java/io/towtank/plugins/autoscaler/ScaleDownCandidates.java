@@ -38,7 +38,7 @@ final class ScaleDownCandidates {
         NodeGroupState group = info == null ? null : context.snapshot.groupOf(info.node());
         if (info == null
                 || group == null
-                || !Utilization.of(info, options, context.now()).isLow(options)) {
+                || !Utilization.of(info, context).isLow(options)) {
             return null;
         }
         Node node = info.node();

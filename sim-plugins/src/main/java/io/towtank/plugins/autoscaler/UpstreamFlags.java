@@ -12,7 +12,7 @@ final class UpstreamFlags {
         check-capacity-provisioning-request-batch-timebox check-capacity-provisioning-request-max-batch-size
         cloud-config cluster-name cluster-snapshot-parallelism clusterapi-cloud-config-authoritative
         debugging-snapshot-enabled drain-priority-config dynamic-node-delete-delay-after-taint-enabled
-        emit-per-nodegroup-metrics enable-dynamic-resource-allocation enable-proactive-scaleup
+        emit-per-nodegroup-metrics enable-proactive-scaleup
         enable-provisioning-requests feature-gates force-delete-failed-nodes
         gce-concurrent-refreshes gce-mig-instances-min-refresh-wait-time gpu-total grpc-expander-cert
         grpc-expander-url kube-api-content-type kube-client-burst kube-client-qps kubeconfig kubernetes leader-elect

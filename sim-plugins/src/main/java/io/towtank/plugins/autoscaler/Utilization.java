@@ -6,19 +6,24 @@ import io.towtank.core.model.Resources;
 import io.towtank.core.scheduler.NodeInfo;
 import java.math.BigDecimal;
 
-/** The fractions of a node's allocatable that its pods request. On a node with GPUs, only the GPUs count. */
-record Utilization(double cpu, double memory, double gpu, String dominantResource) {
-    static Utilization of(NodeInfo node, Options.Eligibility options, long now) {
+/** The fractions of a node's allocatable that its pods request. On a node with GPUs, only the GPUs count; on one with devices, only its fullest pool. */
+record Utilization(double cpu, double memory, double gpu, double devices, String dominantResource) {
+    static Utilization of(NodeInfo node, AutoscalingContext context) {
+        Options.Eligibility options = context.options.eligibility;
+        long now = context.now();
         String gpu = Gpus.resourceIn(node.node().allocatable());
         if (gpu != null) {
-            return new Utilization(0, 0, share(node, gpu, options, now), gpu);
+            return new Utilization(0, 0, share(node, gpu, options, now), 0, gpu);
         }
-        if (ProviderLabels.awaitsGpus(node.node())) {
-            return new Utilization(0, 0, 0, Gpus.RESOURCES.get(0));
+        NodeDevices.PoolUsage pool = context.devices.fullestPool(node);
+        if (pool != null) {
+            return new Utilization(0, 0, 0, pool.share(), pool.pool());
+        }
+        if (ProviderLabels.awaitsGpus(node.node())) { return new Utilization(0, 0, 0, 0, Gpus.RESOURCES.get(0));
         }
         double cpu = share(node, Resources.CPU, options, now);
         double memory = share(node, Resources.MEMORY, options, now);
-        return new Utilization(cpu, memory, 0, cpu > memory ? Resources.CPU : Resources.MEMORY);
+        return new Utilization(cpu, memory, 0, 0, cpu > memory ? Resources.CPU : Resources.MEMORY);
     }
 
     private static double share(NodeInfo node, String resource, Options.Eligibility options, long now) {
@@ -40,17 +45,17 @@ record Utilization(double cpu, double memory, double gpu, String dominantResourc
     }
 
     double value() {
-        return Math.max(gpu, Math.max(cpu, memory));
+        return Math.max(Math.max(gpu, devices), Math.max(cpu, memory));
     }
 
     boolean isLow(Options.Eligibility options) {
         return value() <= (Gpus.RESOURCES.contains(dominantResource) ? options.gpuThreshold() : options.threshold());
     }
 
-    /** Formats as Go prints upstream's struct, whose fourth field is the utilization of DRA devices. */
+    /** Formats as Go prints upstream's struct. */
     @Override
     public String toString() {
-        return "{" + format(cpu) + " " + format(memory) + " " + format(gpu) + " 0 " + dominantResource + " "
+        return "{" + format(cpu) + " " + format(memory) + " " + format(gpu) + " " + format(devices) + " " + dominantResource + " "
                 + format(value()) + "}";
     }
 

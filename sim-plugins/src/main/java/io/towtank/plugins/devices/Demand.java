@@ -47,7 +47,7 @@ record Demand(Unstructured claim, DeviceRequest request, Unstructured deviceClas
         return Stream.concat(
                         deviceClass.spec().objects("selectors").stream(),
                         request.fields().objects("selectors").stream())
-                .filter(selector -> !DeviceSelector.of(selector).isSupported());
+                .filter(selector -> !DeviceSelector.of(selector).problem().isEmpty());
     }
 
     AllocationException error(String text) {

@@ -5,6 +5,7 @@ import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Counts;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.LocalSlices;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodClaim;
@@ -159,7 +160,7 @@ public final class Inventory implements ClusterIndex {
         return poolsByNode.computeIfAbsent(node.name(), name -> {
             List<Slice> slices =
                     new ArrayList<>(localSlices.getOrDefault(name, Map.of()).values());
-            NodeSlices.expectedOn(node).forEach(spec -> slices.add(new Slice(spec)));
+            LocalSlices.expectedOn(node).forEach(spec -> slices.add(new Slice(spec)));
             sharedSlices.values().stream().filter(slice -> slice.reaches(node)).forEach(slices::add);
             return Pool.gather(slices);
         });

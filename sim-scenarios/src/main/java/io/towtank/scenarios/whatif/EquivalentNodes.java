@@ -8,6 +8,7 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodClaim;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -93,7 +94,7 @@ final class EquivalentNodes {
         Owner owner = pod.meta().controller();
         boolean replica = owner != null
                 && !owner.is(Kind.STATEFUL_SET)
-                && pod.claimNames().isEmpty();
+                && pod.claimNames().isEmpty() && !PodClaim.anyIn(pod);
         // A dump's pods differ in the name of their token's volume, so only the relevant fields are compared.
         List<?> signature = Arrays.asList(
                 pod.isMirror() ? pod.namespace() : replica && owner != null ? owner : pod.key(),

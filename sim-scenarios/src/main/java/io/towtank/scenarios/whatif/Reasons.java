@@ -16,6 +16,7 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodClaim;
 import io.towtank.core.model.SpreadConstraint;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Unstructured;
@@ -40,6 +41,9 @@ record Reasons(
     static String unscheduled(Pod pod) {
         Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
         if (scheduled == null || scheduled.message().isEmpty()) {
+            if (PodClaim.anyIn(pod)) {
+                return "the pod has not been tried, as one of its ResourceClaims or their templates is missing or refused";
+            }
             return "no scheduler named " + pod.spec().schedulerName() + " has tried to place the pod";
         }
         String constraints = pod.spec().spreadConstraints().stream()

@@ -77,7 +77,7 @@ final class ContainerValidation {
         Map<String, Quantity> limits = Resources.quantities(resources.object("limits"));
         Resources.quantities(resources.object("requests")).forEach((name, request) -> {
             Quantity limit = limits.get(name);
-            boolean exact = isExtended(name) || name.startsWith("hugepages-");
+            boolean exact = Resources.isExtended(name) || name.startsWith("hugepages-");
             if (limit == null && exact) {
                 throw required("limits", "Limit must be set for non overcommitable resources");
             }
@@ -104,7 +104,7 @@ final class ContainerValidation {
         notNegative(list);
         Resources.quantities(list).forEach((name, amount) -> {
             resourceName(name, STANDARD);
-            if (isExtended(name) && amount.millis() % 1000 != 0) {
+            if (Resources.isExtended(name) && amount.millis() % 1000 != 0) {
                 throw invalid("[" + name + "]", amount.toString(), "must be an integer");
             }
         });
@@ -121,9 +121,7 @@ final class ContainerValidation {
         }
     }
 
-    static boolean isExtended(String resource) {
-        return resource.contains("/") && !resource.contains("kubernetes.io/");
-    }
+    
 
     static void hooks(Fields container, long graceSeconds) {
         for (String name : List.of("postStart", "preStop")) {

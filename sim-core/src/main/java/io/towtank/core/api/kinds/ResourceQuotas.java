@@ -73,7 +73,7 @@ final class ResourceQuotas extends SpecRules {
             ContainerValidation.resourceName(name, STANDARD);
         }
         boolean counted = name.contains("/")
-                ? ContainerValidation.isExtended(name) && !name.startsWith("requests.")
+                ? Resources.isExtended(name) && !name.startsWith("requests.")
                 : !name.matches(".*(cpu|memory|storage|hugepages-.*)");
         if (counted && amount.millis() % 1000 != 0) {
             throw invalid(field, amount.toString(), "must be an integer");

@@ -8,6 +8,7 @@ import dev.cel.runtime.CelRuntime;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Semver;
 import java.util.AbstractMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -23,7 +24,7 @@ public final class DeviceSelector {
     /** The functions that Kubernetes adds to CEL, and that {@link Environment} lacks. */
     private static final Pattern MISSING_FUNCTION = Pattern.compile(
             "\\b(isSorted|sum|min|max|indexOf|lastIndexOf|find|findAll|url|isURL|ip|isIP|cidr|isCIDR|isCanonical|format|quote"
-                    + "|reverse|slice|flatten|distinct|sort|sortBy|range|first|last|validate|named|sign)\\s*\\(");
+                    + "|reverse|slice|flatten|distinct|sort|sortBy|range|first|last|validate|named|includes)\\s*\\(");
 
     private static final Pattern MISSING_KEY = Pattern.compile("key '(.*)' is not present in map.*");
 

@@ -21,6 +21,7 @@ import dev.cel.runtime.CelFunctionBinding;
 import dev.cel.runtime.CelFunctionOverload;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Semver;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -97,7 +98,8 @@ final class Environment {
         function("quantity", QUANTITY, STRING, Quantity::parse);
         function("isQuantity", BOOL, STRING, text -> succeeds(() -> Quantity.parse(text)));
         function("sign", INT, QUANTITY, amount -> (long) amount.signum());
-        method("isInteger", BOOL, QUANTITY, Environment::isInteger);
+        method("sign", INT, QUANTITY, amount -> (long) amount.signum());
+ method("isInteger", BOOL, QUANTITY, Environment::isInteger);
         method(
                 "asApproximateFloat",
                 DOUBLE,
@@ -184,7 +186,7 @@ final class Environment {
     private void add(
             String name, boolean isMethod, Type<?> result, List<Type<?>> parameters, Function<Object[], Object> body) {
         List<CelType> types = parameters.stream().map(Type::declared).toList();
-        String id = name + types.stream().map(CelType::name).toList();
+        String id = (isMethod ? "." : "") + name + types.stream().map(CelType::name).toList();
         CelFunctionOverload overload = body::apply;
         builder.addFunctionDeclarations(CelFunctionDecl.newFunctionDeclaration(
                         name,

@@ -37,7 +37,8 @@ final class ResourceClaims extends KindRules<Unstructured> {
 
     @Override
     public void validateCreate(Unstructured claim, boolean snapshot) {
-        Validation.inside(claim.body(), "spec", spec -> ClaimSpecs.validate(spec, snapshot));
+        boolean trusted = snapshot || claim.meta().annotations().has(Claims.ENTRY_ANNOTATION);
+        Validation.inside(claim.body(), "spec", spec -> ClaimSpecs.validate(spec, trusted));
         Validation.inside(claim.body(), "status", ResourceClaims::validateStatus);
     }
 

@@ -1,6 +1,5 @@
-package io.towtank.plugins.devices.cel;
+package io.towtank.core.model;
 
-import io.towtank.core.model.BadInputException;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +30,7 @@ public record Semver(long major, long minor, long patch, List<String> preRelease
     }
 
     /** As {@link #parse}, but allows a leading {@code v}, leading zeros, and a missing minor or patch number. */
-    static Semver parseLeniently(String text) {
+    public static Semver parseLeniently(String text) {
         List<String> parts = new ArrayList<>(List.of(text.replaceFirst("^v", "").split("\\.", 3)));
         parts.replaceAll(part -> part.replaceFirst("^0+(?=\\d)", ""));
         while (parts.size() < 3) {
