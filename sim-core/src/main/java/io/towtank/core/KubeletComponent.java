@@ -118,15 +118,15 @@ final class KubeletComponent implements Component {
 
         DeviceDrivers drivers = new DeviceDrivers(setup.server(), world.service(Cloud.class));
 
- machines.watchReferences(setup);
+        machines.watchReferences(setup);
         world.view(Kind.NODE).onChange((before, after) -> {
             cloud.nodeChanged(before, after);
- drivers.nodeChanged(before, after);
+            drivers.nodeChanged(before, after);
             machines.sync(Objects.requireNonNull(after != null ? after : before).name());
         });
 
         setup.provide(DeviceDrivers.class, drivers);
- setup.provide(Machines.class, machines);
+        setup.provide(Machines.class, machines);
         setup.provide(Heartbeats.class, machines);
         setup.provide(ControllerAttachDetach.class, machines.volumes());
         Signals signals = new Signals(world, setup.extensions(Signal.class));

@@ -39,7 +39,8 @@ public final class DeviceDrivers {
         this.cloud = cloud;
         Map<String, List<Fields>> byNode = new HashMap<>();
         for (Unstructured slice : server.list(Kind.RESOURCE_SLICE)) {
-            byNode.computeIfAbsent(slice.spec().string("nodeName", ""), first -> new ArrayList<>()).add(slice.spec());
+            byNode.computeIfAbsent(slice.spec().string("nodeName", ""), first -> new ArrayList<>())
+                    .add(slice.spec());
         }
         if (!byNode.isEmpty()) {
             observe(byNode);
@@ -86,7 +87,8 @@ public final class DeviceDrivers {
         if (before == null && after != null && !asGiven.remove(after.name())) {
             publish(after);
         } else if (before != null && after == null) {
-            for (Key<Unstructured> slice : Objects.requireNonNullElse(published.remove(before.name()), List.<Key<Unstructured>>of())) {
+            for (Key<Unstructured> slice :
+                    Objects.requireNonNullElse(published.remove(before.name()), List.<Key<Unstructured>>of())) {
                 if (server.get(slice) != null) {
                     server.delete(slice, Deletion.DEFAULT);
                 }
@@ -102,7 +104,8 @@ public final class DeviceDrivers {
         // The nodes of a Karpenter pool differ in type, so only a machine that a group has made is like its siblings.
         for (Fields spec : node.labels().has(NodeGroup.LABEL) ? slicesOf(group) : declaredBy(group)) {
             Meta meta = Meta.named("", "").withGenerateName(node.name() + "-devices-");
-            Unstructured slice = server.create(Unstructured.of(Kind.RESOURCE_SLICE, meta, Fields.of("spec", LocalSlices.movedTo(node.name(), spec))));
+            Unstructured slice = server.create(Unstructured.of(
+                    Kind.RESOURCE_SLICE, meta, Fields.of("spec", LocalSlices.movedTo(node.name(), spec))));
             published.computeIfAbsent(node.name(), first -> new ArrayList<>()).add(slice.key());
         }
     }

@@ -4,7 +4,6 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.cloud.DeviceDrivers;
 import io.towtank.core.diagnostic.Gap;
-import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.FieldTrees;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -91,8 +90,9 @@ final class DeviceGaps {
                         template.workload().key(),
                         "its resourceClaims cannot be allocated, as the input shows no DeviceClass or no ResourceSlice;"
                                 + " add the output of `kubectl get deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates -A -o yaml`,"
- + " or give a node group `devices`")
-                .unless(() -> hasClasses && (hasSlices || reporter.service(DeviceDrivers.class).areDeclared())));
+                                + " or give a node group `devices`")
+                .unless(() -> hasClasses
+                        && (hasSlices || reporter.service(DeviceDrivers.class).areDeclared())));
     }
 
     /** Looks at a pod that comes with a node, so that no scheduler of this run has seen to its claims. */

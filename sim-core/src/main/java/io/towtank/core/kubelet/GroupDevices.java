@@ -16,12 +16,18 @@ import java.util.stream.IntStream;
 /** Reads a node group's {@code devices} into the specs of ResourceSlices that have no node yet. */
 final class GroupDevices {
     private static final int MAX_IN_SLICE = 128;
- private static final String DRIVER = "[a-z0-9]([-a-z0-9.]{0,61}[a-z0-9])?";
+    private static final String DRIVER = "[a-z0-9]([-a-z0-9.]{0,61}[a-z0-9])?";
 
     static final Form FORM = Form.EMPTY
-            .required("driver", Types.text(DRIVER, "a DNS name such as gpu.nvidia.com"), "The driver that publishes them.")
+            .required(
+                    "driver",
+                    Types.text(DRIVER, "a DNS name such as gpu.nvidia.com"),
+                    "The driver that publishes them.")
             .field("count", Types.integer(1, MAX_IN_SLICE), 1, "How many equal devices each node has.")
-            .field("attributes", Types.SCALAR.or(Types.OBJECT).map(), "Text, whole numbers and booleans; a version is written `{version: 1.2.3}`.")
+            .field(
+                    "attributes",
+                    Types.SCALAR.or(Types.OBJECT).map(),
+                    "Text, whole numbers and booleans; a version is written `{version: 1.2.3}`.")
             .field("capacity", Types.QUANTITY.map(), "What each device has, such as `memory`.");
 
     private GroupDevices() {}
@@ -29,7 +35,9 @@ final class GroupDevices {
     /** Each entry becomes one slice, in the pool of its driver. */
     static List<Fields> read(Input list) {
         List<Input> entries = list.elements();
-        List<String> drivers = entries.stream().map(entry -> FORM.check(entry).get("driver").string()).toList();
+        List<String> drivers = entries.stream()
+                .map(entry -> FORM.check(entry).get("driver").string())
+                .toList();
         Map<String, Integer> numbered = new HashMap<>();
         List<Fields> specs = new ArrayList<>();
         for (Input entry : entries) {
@@ -42,19 +50,30 @@ final class GroupDevices {
             Fields device = device(entry);
             specs.add(Fields.of(
                     "driver", driver,
-                    "pool", Fields.of("name", "", "generation", 1L, "resourceSliceCount", (long) Collections.frequency(drivers, driver)),
-                    "devices", IntStream.range(first, first + count).mapToObj(i -> device.with("name", "device-" + i)).toList()));
+                    "pool",
+                            Fields.of("name", "", "generation", 1L, "resourceSliceCount", (long)
+                                    Collections.frequency(drivers, driver)),
+                    "devices",
+                            IntStream.range(first, first + count)
+                                    .mapToObj(i -> device.with("name", "device-" + i))
+                                    .toList()));
         }
         return specs;
     }
 
     private static Fields device(Input entry) {
         Fields.Builder attributes = Fields.builder();
-        entry.get("attributes").fields().forEach((name, value) -> attributes.put(name, typed(value, entry.get("attributes").get(name))));
+        entry.get("attributes")
+                .fields()
+                .forEach((name, value) -> attributes.put(
+                        name, typed(value, entry.get("attributes").get(name))));
         Fields.Builder capacity = Fields.builder();
         Input amounts = entry.get("capacity");
-        amounts.parsed(() -> Resources.quantities(amounts.fields())).forEach((name, amount) -> capacity.put(name, Fields.of("value", amount.toString())));
-        return Fields.EMPTY.withUnlessZero("attributes", attributes.build()).withUnlessZero("capacity", capacity.build());
+        amounts.parsed(() -> Resources.quantities(amounts.fields()))
+                .forEach((name, amount) -> capacity.put(name, Fields.of("value", amount.toString())));
+        return Fields.EMPTY
+                .withUnlessZero("attributes", attributes.build())
+                .withUnlessZero("capacity", capacity.build());
     }
 
     private static Fields typed(Object value, Input place) {

@@ -81,7 +81,7 @@ public final class NodeGroup implements Extension {
                     Types.MANIFEST.list(),
                     "Pod manifests that run on each of its nodes, from the moment it starts.")
             .field("devices", GroupDevices.FORM.list(), "What each of its nodes publishes in ResourceSlices.")
-.field("provisioning", Types.RANGE, "90s", "From the request for a node until it is Ready.")
+            .field("provisioning", Types.RANGE, "90s", "From the request for a node until it is Ready.")
             .field(
                     "repairAfter",
                     Types.DURATION,
@@ -99,7 +99,7 @@ public final class NodeGroup implements Extension {
     private final Map<String, Fields> labelsByZone;
     private final Range provisioning;
     private final double price;
- private final List<Fields> deviceSlices;
+    private final List<Fields> deviceSlices;
     private final long repairAfter;
 
     private NodeGroup(Input input, Map<String, Fields> labelsByZone) {
@@ -117,7 +117,7 @@ public final class NodeGroup implements Extension {
         }
         zones = input.get("zones").elements().stream().map(Input::text).toList();
         deviceSlices = GroupDevices.read(input.get("devices"));
- provisioning = input.get("provisioning").or(PROVISIONING, Input::range);
+        provisioning = input.get("provisioning").or(PROVISIONING, Input::range);
         repairAfter = input.get("repairAfter").or(Times.FOREVER, Input::duration);
         price = input.get("price").or(0.0, NodeGroup::readPrice);
         for (Input list : List.of(input.get("allocatable"), input.get("capacity"))) {
@@ -318,7 +318,9 @@ public final class NodeGroup implements Extension {
 
         /** Gives each node that many devices of a driver, with attributes that are strings, whole numbers or booleans. */
         public Builder devices(String driver, int count, Map<String, ?> attributes) {
-            return append("devices", Fields.of("driver", driver, "count", count, "attributes", merged(Fields.EMPTY, attributes)));
+            return append(
+                    "devices",
+                    Fields.of("driver", driver, "count", count, "attributes", merged(Fields.EMPTY, attributes)));
         }
 
         /** From the request for a node until it is Ready. The default is 90 s. */

@@ -21,6 +21,8 @@ public final class LocalSlices {
     }
 
     public static List<Fields> expectedOn(Node node) {
-        return node.status().objects(EXPECTED).stream().map(spec -> movedTo(node.name(), spec)).toList();
+        return node.status().objects(EXPECTED).stream()
+                .map(spec -> movedTo(node.name(), spec))
+                .toList();
     }
 }

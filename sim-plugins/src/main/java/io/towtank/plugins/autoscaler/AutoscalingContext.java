@@ -23,7 +23,7 @@ final class AutoscalingContext {
     final Sandbox sandbox;
     final AutoscalerEvents events;
     final ClusterSnapshot snapshot;
- final NodeDevices devices;
+    final NodeDevices devices;
     final UnschedulablePods unschedulable;
     final ClusterStateRegistry clusterState;
     final NodeTemplateProvider templates;
@@ -42,7 +42,7 @@ final class AutoscalingContext {
         sandbox = Sandbox.open(actor);
         events = new AutoscalerEvents(actor, options);
         devices = new NodeDevices(this);
- snapshot = new ClusterSnapshot(this);
+        snapshot = new ClusterSnapshot(this);
         unschedulable = new UnschedulablePods(this);
         clusterState = new ClusterStateRegistry(this);
         templates = new NodeTemplateProvider(this);

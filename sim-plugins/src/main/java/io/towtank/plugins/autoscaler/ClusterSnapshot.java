@@ -24,7 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class ClusterSnapshot {
     /** The scheduler's filters read these kinds, besides nodes and pods. */
     private static final List<Kind<?>> FILTER_INPUTS = List.of(
-            Kind.PERSISTENT_VOLUME_CLAIM, Kind.PERSISTENT_VOLUME, Kind.STORAGE_CLASS, Kind.CSI_NODE, Kind.NAMESPACE, Kind.DEVICE_CLASS);
+            Kind.PERSISTENT_VOLUME_CLAIM,
+            Kind.PERSISTENT_VOLUME,
+            Kind.STORAGE_CLASS,
+            Kind.CSI_NODE,
+            Kind.NAMESPACE,
+            Kind.DEVICE_CLASS);
 
     final Map<String, Node> notReady = new LinkedHashMap<>();
     final Map<String, Node> softTainted = new LinkedHashMap<>();
@@ -52,7 +57,7 @@ final class ClusterSnapshot {
         context.actor.view(Kind.NODE).onChange(this::nodeChanged);
         context.actor.view(Kind.POD).onChange((before, after) -> podChanged(ifInSnapshot(before), ifInSnapshot(after)));
         context.devices.watch(this::markChanged);
- for (Kind<?> kind : FILTER_INPUTS) {
+        for (Kind<?> kind : FILTER_INPUTS) {
             context.actor.view(kind).onChange((before, after) -> context.clusterChanged());
         }
     }

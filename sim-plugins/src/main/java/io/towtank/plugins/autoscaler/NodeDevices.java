@@ -35,14 +35,19 @@ final class NodeDevices {
     NodeDevices(AutoscalingContext context) {
         this.context = context;
         claims = context.actor.view(Kind.RESOURCE_CLAIM);
-        slicesByNode = context.actor.view(Kind.RESOURCE_SLICE).index(slice -> slice.spec().string("nodeName"));
+        slicesByNode = context.actor
+                .view(Kind.RESOURCE_SLICE)
+                .index(slice -> slice.spec().string("nodeName"));
     }
 
     /** Reports the nodes whose usage a change may alter. */
     void watch(Consumer<String> nodeChanged) {
         View<Pod> pods = context.actor.view(Kind.POD);
-        context.actor.view(Kind.RESOURCE_SLICE).onChange((before, after) ->
-                nodeChanged.accept(Objects.requireNonNull(after != null ? after : before).spec().string("nodeName", "")));
+        context.actor
+                .view(Kind.RESOURCE_SLICE)
+                .onChange((before, after) -> nodeChanged.accept(Objects.requireNonNull(after != null ? after : before)
+                        .spec()
+                        .string("nodeName", "")));
         claims.onChange((before, after) -> {
             context.clusterChanged();
             for (Fields consumer : after == null ? List.<Fields>of() : Claims.consumers(after)) {
@@ -57,7 +62,8 @@ final class NodeDevices {
     /** The template node with the devices that a new node of that group will have. */
     Node equip(Node template, String group) {
         return context.options.countsDevices
-                ? LocalSlices.expecting(template, context.actor.service(DeviceDrivers.class).slicesOf(group))
+                ? LocalSlices.expecting(
+                        template, context.actor.service(DeviceDrivers.class).slicesOf(group))
                 : template;
     }
 
@@ -77,7 +83,13 @@ final class NodeDevices {
         Map<String, Double> shares = slicesByNode.get(node.name()).stream()
                 .flatMap(slice -> Devices.in(slice).stream())
                 .distinct()
-                .collect(Collectors.groupingBy(id -> id.driver() + "/" + id.pool(), TreeMap::new, Collectors.averagingInt(id -> held.contains(id) ? 1 : 0)));
-        return shares.entrySet().stream().max(Map.Entry.comparingByValue()).map(pool -> new PoolUsage(pool.getKey(), pool.getValue())).orElse(null);
+                .collect(Collectors.groupingBy(
+                        id -> id.driver() + "/" + id.pool(),
+                        TreeMap::new,
+                        Collectors.averagingInt(id -> held.contains(id) ? 1 : 0)));
+        return shares.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(pool -> new PoolUsage(pool.getKey(), pool.getValue()))
+                .orElse(null);
     }
 }

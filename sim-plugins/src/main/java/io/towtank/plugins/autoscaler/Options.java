@@ -63,7 +63,7 @@ final class Options {
     final boolean scaleDownEnabled;
     final boolean ignoresSpreadFallback;
     final boolean setsProvisioningCondition;
- final boolean countsDevices;
+    final boolean countsDevices;
     final ScaleUpOptions scaleUp;
     final HealthOptions health;
     final Eligibility eligibility;
@@ -97,8 +97,9 @@ final class Options {
                 false,
                 "Whether one reason may reach one object more than once in 5 minutes.");
         scaleDownEnabled = flags.bool("scale-down-enabled", true, "Whether it removes nodes.");
-        countsDevices = flags.bool("enable-dynamic-resource-allocation", true, "Whether it counts the devices of ResourceSlices.");
- scaleUp = new ScaleUpOptions(
+        countsDevices = flags.bool(
+                "enable-dynamic-resource-allocation", true, "Whether it counts the devices of ResourceSlices.");
+        scaleUp = new ScaleUpOptions(
                 flags.duration("new-pod-scale-up-delay", 0, "Younger pods cause no scale-up."),
                 flags.atLeast("max-nodes-total", 0, 0, "The most nodes in the cluster; 0 for no limit."),
                 flags.atLeast("max-nodes-per-scaleup", 0, 1000, "The most nodes of one scale-up."),

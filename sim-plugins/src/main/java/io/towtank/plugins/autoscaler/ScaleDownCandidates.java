@@ -36,9 +36,7 @@ final class ScaleDownCandidates {
 
     private @Nullable Candidate evaluate(@Nullable NodeInfo info) {
         NodeGroupState group = info == null ? null : context.snapshot.groupOf(info.node());
-        if (info == null
-                || group == null
-                || !Utilization.of(info, context).isLow(options)) {
+        if (info == null || group == null || !Utilization.of(info, context).isLow(options)) {
             return null;
         }
         Node node = info.node();

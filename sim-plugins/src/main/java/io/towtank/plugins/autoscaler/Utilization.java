@@ -19,7 +19,8 @@ record Utilization(double cpu, double memory, double gpu, double devices, String
         if (pool != null) {
             return new Utilization(0, 0, 0, pool.share(), pool.pool());
         }
-        if (ProviderLabels.awaitsGpus(node.node())) { return new Utilization(0, 0, 0, 0, Gpus.RESOURCES.get(0));
+        if (ProviderLabels.awaitsGpus(node.node())) {
+            return new Utilization(0, 0, 0, 0, Gpus.RESOURCES.get(0));
         }
         double cpu = share(node, Resources.CPU, options, now);
         double memory = share(node, Resources.MEMORY, options, now);
@@ -55,8 +56,8 @@ record Utilization(double cpu, double memory, double gpu, double devices, String
     /** Formats as Go prints upstream's struct. */
     @Override
     public String toString() {
-        return "{" + format(cpu) + " " + format(memory) + " " + format(gpu) + " " + format(devices) + " " + dominantResource + " "
-                + format(value()) + "}";
+        return "{" + format(cpu) + " " + format(memory) + " " + format(gpu) + " " + format(devices) + " "
+                + dominantResource + " " + format(value()) + "}";
     }
 
     private static String format(double share) {

@@ -2,12 +2,14 @@ package io.towtank.plugins.devices;
 
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.devices.cel.DeviceSelector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,9 @@ public final class Allocator {
     private final Pod pod;
     private final List<Unstructured> claims;
     private final List<List<Demand>> requests = new ArrayList<>();
+    /** The specs of the claims and their classes, which are equal for the replicas of one template. */
+    private final List<Fields> signature = new ArrayList<>();
+
     private @Nullable String missingClass;
 
     public Allocator(Inventory inventory, Pod pod, List<Unstructured> claims) {
@@ -30,12 +35,14 @@ public final class Allocator {
         this.pod = pod;
         this.claims = claims;
         for (Unstructured claim : claims) {
+            signature.add(claim.spec());
             for (List<DeviceRequest> choices : DeviceRequest.in(claim.spec())) {
                 List<Demand> demands = new ArrayList<>();
                 for (DeviceRequest choice : choices) {
                     Unstructured deviceClass = inventory.deviceClass(choice.className());
                     if (deviceClass != null) {
                         demands.add(new Demand(claim, choice, deviceClass));
+                        signature.add(deviceClass.spec());
                     } else if (missingClass == null) {
                         missingClass =
                                 "request " + choice.name() + ": device class " + choice.className() + " does not exist";
@@ -53,7 +60,7 @@ public final class Allocator {
 
     /** Whether the node can serve all the claims. Throws {@link AllocationException}. */
     public boolean fits(Node node) {
-        return search(node) != null;
+        return missingClass == null && inventory.poolsOf(node).fits(signature, () -> search(node) != null);
     }
 
     /** The claims with their allocations; empty if the node cannot serve them all. Throws {@link AllocationException}. */
@@ -75,7 +82,7 @@ public final class Allocator {
         try {
             return missingClass != null
                     ? null
-                    : new Search(requests, inventory.poolsOf(node), inventory::isTaken).run();
+                    : new Search(requests, inventory.poolsOf(node).pools, inventory::isTaken).run();
         } catch (AllocationException failure) {
             reportGaps(failure);
             throw failure;
@@ -100,7 +107,10 @@ public final class Allocator {
 
     /** Says for each request how many devices in the cluster match it, and how many of those are free. */
     public String describeSupply() {
-        List<Device> devices = inventory.devices();
+        return inventory.describeSupply(signature, this::describe);
+    }
+
+    private String describe(Set<Device> devices) {
         return requests.stream()
                 .flatMap(List::stream)
                 .map(demand -> {

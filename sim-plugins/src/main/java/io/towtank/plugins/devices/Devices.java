@@ -14,6 +14,7 @@ public final class Devices {
         Unstructured given = (Unstructured) object;
         return object.kind().equals(Kind.RESOURCE_CLAIM)
                 ? Claims.heldDevices(given)
-                : new Slice(given.spec()).devices.stream().map(device -> device.id).toList();
+                : new Slice(given.spec())
+                        .devices.stream().map(device -> device.id).toList();
     }
 }

@@ -17,10 +17,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +35,11 @@ public final class Inventory implements ClusterIndex {
     private final View<Unstructured> claims;
     private final Map<String, Map<String, Slice>> localSlices = new LinkedHashMap<>();
     private final Map<String, Slice> sharedSlices = new LinkedHashMap<>();
-    private final Map<String, List<Pool>> poolsByNode = new HashMap<>();
+    private final Map<String, NodePools> poolsByNode = new HashMap<>();
+    private final Map<List<String>, NodePools.Revision> revisions = new HashMap<>();
+    /** What {@link #describeSupply} has said since a device, slice or node last changed. */
+    private final Map<Object, String> supplies = new HashMap<>();
+
     private final Map<Key<Unstructured>, Unstructured> assumed = new HashMap<>();
     /** The assumed claims whose allocation has not been written yet. */
     private final Set<Key<Unstructured>> inFlight = new HashSet<>();
@@ -116,10 +122,21 @@ public final class Inventory implements ClusterIndex {
         Unstructured claim = claim(key);
         List<DeviceId> now = claim == null ? List.of() : Claims.heldDevices(claim);
         List<DeviceId> before = now.isEmpty() ? held.remove(key) : held.put(key, now);
-        now.forEach(id -> Counts.add(holders, id, 1));
-        if (before != null) {
-            before.forEach(id -> Counts.add(holders, id, -1));
+        List<DeviceId> earlier = before == null ? List.of() : before;
+        if (!now.equals(earlier)) {
+            now.forEach(id -> count(id, 1));
+            earlier.forEach(id -> count(id, -1));
+            supplies.clear();
         }
+    }
+
+    private void count(DeviceId id, int change) {
+        Counts.add(holders, id, change);
+        revisionOf(id.driver(), id.pool()).count++;
+    }
+
+    private NodePools.Revision revisionOf(String driver, String pool) {
+        return revisions.computeIfAbsent(List.of(driver, pool), unseen -> new NodePools.Revision());
     }
 
     private void sliceChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
@@ -135,6 +152,7 @@ public final class Inventory implements ClusterIndex {
         Map<String, Slice> slices =
                 node.isEmpty() ? sharedSlices : localSlices.computeIfAbsent(node, unseen -> new LinkedHashMap<>());
         slices.compute(name, (same, old) -> slice);
+        supplies.clear();
         if (node.isEmpty()) {
             poolsByNode.clear();
         } else {
@@ -156,28 +174,36 @@ public final class Inventory implements ClusterIndex {
         return handle.context();
     }
 
-    List<Pool> poolsOf(Node node) {
+    NodePools poolsOf(Node node) {
         return poolsByNode.computeIfAbsent(node.name(), name -> {
             List<Slice> slices =
                     new ArrayList<>(localSlices.getOrDefault(name, Map.of()).values());
             LocalSlices.expectedOn(node).forEach(spec -> slices.add(new Slice(spec)));
             sharedSlices.values().stream().filter(slice -> slice.reaches(node)).forEach(slices::add);
-            return Pool.gather(slices);
+            return new NodePools(Pool.gather(slices), pool -> revisionOf(pool.driver(), pool.name()));
         });
     }
 
-    /** The devices that some node can use. */
-    List<Device> devices() {
-        return handle.cluster().nodes().stream()
-                .flatMap(node -> poolsOf(node.node()).stream())
-                .flatMap(pool -> pool.devices().stream())
-                .distinct()
-                .toList();
+    /** Describes the devices that some node can use, once for all pods with equal requests. */
+    String describeSupply(Object requests, Function<Set<Device>, String> describe) {
+        return supplies.computeIfAbsent(requests, unseen -> {
+            Set<Device> devices = new LinkedHashSet<>();
+            handle.cluster()
+                    .nodes()
+                    .forEach(node -> poolsOf(node.node()).pools.forEach(pool -> devices.addAll(pool.devices())));
+            return describe.apply(devices);
+        });
+    }
+
+    @Override
+    public void nodeAdded(NodeInfo node) {
+        supplies.clear();
     }
 
     @Override
     public void nodeRemoved(NodeInfo node) {
         poolsByNode.remove(node.name());
+        supplies.clear();
     }
 
     @Override

@@ -28,7 +28,8 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
         others().forEach(variant -> headings.addAll(List.of(name(variant), "DIFFERENCE")));
         Table table = new Table().row(style::bold, headings);
         for (Measure measure : Measure.values()) {
-            if (measure.isOptional() && variants.stream().noneMatch(variant -> variant.measures().containsKey(measure))) {
+            if (measure.isOptional()
+                    && variants.stream().noneMatch(variant -> variant.measures().containsKey(measure))) {
                 continue;
             }
             List<String> cells = new ArrayList<>(List.of(measure.label, value(variants.get(0), measure)));

@@ -27,7 +27,8 @@ final class DeviceUtilization {
             track(node.allocatable());
             byResource.values().forEach(each -> each.update(time, node, removed));
         } else if (object.kind().equals(Kind.RESOURCE_SLICE) || object.kind().equals(Kind.RESOURCE_CLAIM)) {
-            int more = (removed ? 0 : Devices.in(object).size()) - (before == null ? 0 : Devices.in(before).size());
+            int more = (removed ? 0 : Devices.in(object).size())
+                    - (before == null ? 0 : Devices.in(before).size());
             published += object.kind().equals(Kind.RESOURCE_SLICE) ? more : 0;
             allocated += object.kind().equals(Kind.RESOURCE_CLAIM) ? more : 0;
             deviceShare.set(time, published == 0 ? Double.NaN : (double) allocated / published);

@@ -79,7 +79,7 @@ final class MeasureCollector {
     }
 
     private void fold(long time, @Nullable ApiObject before, ApiObject object, boolean removed) {
- devices.fold(time, before, object, removed);
+        devices.fold(time, before, object, removed);
         if (object instanceof Pod pod) {
             fold(time, (Pod) before, pod, removed);
         } else if (object instanceof Node node) {

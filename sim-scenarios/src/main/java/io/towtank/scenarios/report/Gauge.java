@@ -22,7 +22,17 @@ record Gauge(int rank, String label) implements Comparable<Gauge> {
 
     /** Those that every run has. */
     static final List<Gauge> STANDARD = List.of(
-            NODES, NODES_READY, PODS_READY, PODS_PENDING, PODS_FAILED, CPU_ALLOCATABLE, CPU_REQUESTED, CPU_USED, MEMORY_ALLOCATABLE, MEMORY_REQUESTED, MEMORY_USED);
+            NODES,
+            NODES_READY,
+            PODS_READY,
+            PODS_PENDING,
+            PODS_FAILED,
+            CPU_ALLOCATABLE,
+            CPU_REQUESTED,
+            CPU_USED,
+            MEMORY_ALLOCATABLE,
+            MEMORY_REQUESTED,
+            MEMORY_USED);
 
     /** Of an extended resource, or of the devices of a driver. */
     static Gauge allocatable(String name) {

@@ -95,7 +95,8 @@ final class History {
             } else {
                 update(pod, time);
             }
-        } else if (change.object().kind().equals(Kind.RESOURCE_SLICE) || change.object().kind().equals(Kind.RESOURCE_CLAIM)) {
+        } else if (change.object().kind().equals(Kind.RESOURCE_SLICE)
+                || change.object().kind().equals(Kind.RESOURCE_CLAIM)) {
             countDevices(change.before(), -1, time);
             countDevices(change.after(), 1, time);
         }
@@ -105,7 +106,12 @@ final class History {
     void countDevices(@Nullable ApiObject object, int sign, long time) {
         if (object != null) {
             boolean published = object.kind().equals(Kind.RESOURCE_SLICE);
-            Devices.in(object).forEach(id -> add(null, published ? Gauge.allocatable(id.driver()) : Gauge.requested(id.driver()), time, sign));
+            Devices.in(object)
+                    .forEach(id -> add(
+                            null,
+                            published ? Gauge.allocatable(id.driver()) : Gauge.requested(id.driver()),
+                            time,
+                            sign));
         }
     }
 
@@ -187,7 +193,8 @@ final class History {
         }
     }
 
-    private void addExtended(NodeHistory nodeHistory, Function<String, Gauge> gauge, long time, Resources change, int sign) {
+    private void addExtended(
+            NodeHistory nodeHistory, Function<String, Gauge> gauge, long time, Resources change, int sign) {
         for (String name : change.otherNames()) {
             if (Resources.isExtended(name)) {
                 add(nodeHistory, gauge.apply(name), time, sign * change.get(name));

@@ -94,7 +94,8 @@ final class EquivalentNodes {
         Owner owner = pod.meta().controller();
         boolean replica = owner != null
                 && !owner.is(Kind.STATEFUL_SET)
-                && pod.claimNames().isEmpty() && !PodClaim.anyIn(pod);
+                && pod.claimNames().isEmpty()
+                && !PodClaim.anyIn(pod);
         // A dump's pods differ in the name of their token's volume, so only the relevant fields are compared.
         List<?> signature = Arrays.asList(
                 pod.isMirror() ? pod.namespace() : replica && owner != null ? owner : pod.key(),

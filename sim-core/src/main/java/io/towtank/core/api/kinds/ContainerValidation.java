@@ -121,8 +121,6 @@ final class ContainerValidation {
         }
     }
 
-    
-
     static void hooks(Fields container, long graceSeconds) {
         for (String name : List.of("postStart", "preStop")) {
             inside(

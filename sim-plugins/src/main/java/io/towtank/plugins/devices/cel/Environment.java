@@ -99,7 +99,7 @@ final class Environment {
         function("isQuantity", BOOL, STRING, text -> succeeds(() -> Quantity.parse(text)));
         function("sign", INT, QUANTITY, amount -> (long) amount.signum());
         method("sign", INT, QUANTITY, amount -> (long) amount.signum());
- method("isInteger", BOOL, QUANTITY, Environment::isInteger);
+        method("isInteger", BOOL, QUANTITY, Environment::isInteger);
         method(
                 "asApproximateFloat",
                 DOUBLE,
@@ -186,7 +186,8 @@ final class Environment {
     private void add(
             String name, boolean isMethod, Type<?> result, List<Type<?>> parameters, Function<Object[], Object> body) {
         List<CelType> types = parameters.stream().map(Type::declared).toList();
-        String id = (isMethod ? "." : "") + name + types.stream().map(CelType::name).toList();
+        String id =
+                (isMethod ? "." : "") + name + types.stream().map(CelType::name).toList();
         CelFunctionOverload overload = body::apply;
         builder.addFunctionDeclarations(CelFunctionDecl.newFunctionDeclaration(
                         name,
