@@ -18,6 +18,9 @@ final class GroupDevices {
     private static final int MAX_IN_SLICE = 128;
     private static final String DRIVER = "[a-z0-9]([-a-z0-9.]{0,61}[a-z0-9])?";
 
+    private static final Form VERSION = Form.EMPTY.required(
+            "version", Types.text("\\d+\\.\\d+\\.\\d+([-+].*)?", "a version such as 1.2.3"), "A semantic version.");
+
     static final Form FORM = Form.EMPTY
             .required(
                     "driver",
@@ -26,7 +29,7 @@ final class GroupDevices {
             .field("count", Types.integer(1, MAX_IN_SLICE), 1, "How many equal devices each node has.")
             .field(
                     "attributes",
-                    Types.SCALAR.or(Types.OBJECT).map(),
+                    Types.TEXT.or(Types.INTEGER, Types.BOOLEAN, VERSION).map(),
                     "Text, whole numbers and booleans; a version is written `{version: 1.2.3}`.")
             .field("capacity", Types.QUANTITY.map(), "What each device has, such as `memory`.");
 
@@ -69,8 +72,12 @@ final class GroupDevices {
                         name, typed(value, entry.get("attributes").get(name))));
         Fields.Builder capacity = Fields.builder();
         Input amounts = entry.get("capacity");
-        amounts.parsed(() -> Resources.quantities(amounts.fields()))
-                .forEach((name, amount) -> capacity.put(name, Fields.of("value", amount.toString())));
+        amounts.parsed(() -> Resources.quantities(amounts.fields())).forEach((name, amount) -> {
+            if (amount.signum() < 0) {
+                throw amounts.get(name).error("must not be negative");
+            }
+            capacity.put(name, Fields.of("value", amount.toString()));
+        });
         return Fields.EMPTY
                 .withUnlessZero("attributes", attributes.build())
                 .withUnlessZero("capacity", capacity.build());
@@ -83,7 +90,7 @@ final class GroupDevices {
         if (!(value instanceof Fields)) {
             throw place.error("must be text, a whole number, a boolean, or {version: 1.2.3}");
         }
-        Input version = place.only("version").get("version");
+        Input version = VERSION.check(place).get("version");
         version.parsed(() -> Semver.parse(version.text()));
         return Fields.of("version", version.text());
     }
