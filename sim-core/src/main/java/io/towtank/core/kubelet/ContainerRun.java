@@ -2,7 +2,6 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
-import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.engine.Urgency;
 import io.towtank.core.model.Container;
@@ -28,24 +27,22 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     static final Waiting CREATING = new Waiting("ContainerCreating", "");
     static final Waiting INITIALIZING = new Waiting("PodInitializing", "");
 
-    private static final int KILLED = 137;
+    static final int KILLED = 137;
 
-    private final Prober prober;
+    final Prober prober;
+    final ContainerCreation creation = new ContainerCreation(this);
     private final RestartBackoff backoff = new RestartBackoff();
     private ContainerState state;
     private @Nullable ContainerState lastState;
     private Fields other = Fields.EMPTY;
     private @Nullable Timer timer;
-    private @Nullable ImageManager image;
+
     private @Nullable Termination termination;
     /** It waits for an image, a ConfigMap, or whatever blocked it in a dump. No timer ends this wait. */
     private boolean blocked;
 
     /** It is to start, whatever its last exit and its restart policy say. */
     private boolean due;
-
-    /** The kubelet is stopping it in order to start it again. */
-    private boolean restarting;
 
     /** Its {@code postStart} hook sleeps. Until that ends, a real kubelet neither reports it nor starts the next. */
     private boolean inPostStart;
@@ -55,7 +52,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
 
     private int restarts;
     private int exitCode;
-    private long blockedAt = Times.NEVER;
+
     private long exitAt = Times.FOREVER;
     private long oomAt = Times.FOREVER;
 
@@ -65,24 +62,12 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         this.prober = new Prober(this, context().now());
     }
 
-    PodWorker worker() {
-        return worker;
-    }
-
-    Prober prober() {
-        return prober;
-    }
-
     boolean isRunning() {
         return state instanceof Running;
     }
 
     boolean isReady() {
         return prober.isReady();
-    }
-
-    boolean isPulling() {
-        return image != null && image.isPulling();
     }
 
     /**
@@ -135,7 +120,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         if (given.state() instanceof Running running) {
             begin(running, context().now());
             prober.adopt(given, running.startedAt());
-            keepImage();
+            creation.keepImage();
             replan();
         } else if (!(given.state() instanceof Waiting waiting)
                 || !(waiting.reason().isEmpty() || waiting.equals(CREATING) || waiting.equals(INITIALIZING))) {
@@ -179,33 +164,20 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         state = new Waiting(reason, message);
     }
 
-    /** Its start has failed, and is not tried again until one of the {@code retry} methods says so. */
     void block(String reason, String message) {
         waitFor(reason, message);
         blocked = true;
-        blockedAt = context().now();
     }
 
-    /** The first sync of its pod from that time on. */
-    long nextSync(long notBefore) {
-        return PodWorker.nextSync(blockedAt, notBefore, context());
-    }
-
-    void retryAt(long time, Urgency urgency) {
+    /** Tries to start it at that time, unless a try is set for earlier. */
+    void retryBy(long time, Urgency urgency) {
+        long next = timer == null ? time : Math.min(time, timer.time());
         cancel();
-        timer = context().at(time, urgency, this);
-    }
-
-    /** What its start failed for may have come. */
-    void retrySoon() {
-        if (blocked && blockedAt != Times.NEVER) {
-            long next = nextSync(context().now());
-            retryAt(timer == null ? next : Math.min(next, timer.time()), Urgency.WORK);
-        }
+        timer = context().at(next, urgency, this);
     }
 
     private boolean start() {
-        if (!inPostStart && !create()) {
+        if (!inPostStart && !creation.attempt()) {
             return false;
         }
         if (plan.postStart().sleep() > 0 && !inPostStart) {
@@ -227,29 +199,6 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         prober.containerStarted(since);
         replan();
         return true;
-    }
-
-    /** Returns whether its image and its configuration are there. */
-    private boolean create() {
-        if (image == null && ImageManager.isNeededBy(this)) {
-            image = new ImageManager(this);
-        }
-        if (image != null && !image.ensureImage()) {
-            return false;
-        }
-        String problem = worker.kubelet().shared().configs.configError(worker, spec);
-        if (problem != null) {
-            worker.warning("Failed", () -> "Error: " + problem);
-            block("CreateContainerConfigError", problem);
-        }
-        return problem == null;
-    }
-
-    /** A node that has run an image has it, whatever a pull would do. */
-    private void keepImage() {
-        if (plan.pull().isDeclared() && hasStarted()) {
-            worker.kubelet().images().add(spec.image());
-        }
     }
 
     private void begin(Running running, long since) {
@@ -275,10 +224,10 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         }
         changePlan(next, context().now());
         if (otherImage) {
-            image = null;
+            creation.reset();
             backoff.reset();
         } else if (!old.pull().isDeclared()) {
-            keepImage();
+            creation.keepImage();
         }
         if (!isRunning() && !inPostStart && (blocked || otherImage)) {
             cancel();
@@ -299,76 +248,41 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         replan();
     }
 
-    /** Its startup or liveness probe has failed too often. */
-    void failProbe(Probe probe) {
-        String why = "failed " + probe.type().word + " probe";
-        long podGrace = worker.pod().spec().gracePeriodSeconds();
-        long grace = Objects.requireNonNullElse(probe.graceSeconds(), podGrace);
-        prober.containerStopping();
-        if (spec.role() == Container.Role.SIDECAR || worker.pod().spec().restartPolicy() != RestartPolicy.NEVER) {
-            restart(why, grace);
-        } else if (Containers.isLastToRun(this, worker.containers)) {
-            worker.stop(podGrace, StopReason.PLAIN);
-        } else {
-            terminate("Container " + spec.name() + " " + why, context().now() + Times.seconds(grace));
-            takeTurn();
-        }
-    }
-
     /** Stops it gracefully and starts it again. The reason follows its name in the event. */
     void restart(String why, long graceSeconds) {
         if (isRunning() && termination == null) {
-            restarting = true;
-            terminate(
-                    spec.role() == Container.Role.SIDECAR
-                            ? "Init container " + spec.name() + " " + why
-                            : "Container " + spec.name() + " " + why + ", will be restarted",
-                    context().now() + Times.seconds(graceSeconds));
-            takeTurn();
+            String message = spec.role() == Container.Role.SIDECAR
+                    ? "Init container " + spec.name() + " " + why
+                    : "Container " + spec.name() + " " + why + ", will be restarted";
+            Termination begun = terminate(message, context().now() + Times.seconds(graceSeconds));
+            begun.restarts = true;
+            begun.takeTurn();
         }
     }
 
-    /** Runs its {@code preStop} hook. SIGTERM follows at {@link #takeTurn} or the deadline, and SIGKILL at the latter. */
-    void terminate(String message, long deadline) {
-        if (termination != null) {
-            return;
+    /** Begins its stop with that event, or returns the stop that is under way. */
+    Termination terminate(String message, long deadline) {
+        if (termination == null) {
+            termination = new Termination(this, message, deadline);
         }
-        worker.normal("Killing", () -> message);
-        if (!plan.preStop().known() && plan.stopAfter() == null) {
-            KubeletGaps.inHook(spec, "preStop", "stop-after", context());
-        }
-        long now = context().now();
-        Range stopAfter = plan.stopAfter();
-        termination = new Termination(
-                now + Math.min(plan.preStop().sleep(), Math.max(0, deadline - now)),
-                deadline,
-                stopAfter != null
-                        ? stopAfter.draw(context().random())
-                        : context().draw(Latencies.POD_SHUTDOWN));
-        prober.containerStopping();
-        if (spec.role() == Container.Role.SIDECAR) {
-            planStop(deadline);
-        }
+        return termination;
     }
 
-    /** No other container has to stop before this one. */
-    void takeTurn() {
-        planStop(context().now());
-    }
-
-    private void planStop(long turn) {
-        if (termination != null && termination.exitAt(turn) < exitAt) {
-            exitAt = termination.exitAt(turn);
-            exitCode = termination.needsSigkill(turn) ? KILLED : 0;
+    void exitBy(long time, int code) {
+        if (time < exitAt) {
+            exitAt = time;
+            exitCode = code;
             arm();
         }
     }
 
     /** Cancels a pending restart, because the pod is ending. */
     void cancelRestart() {
-        restarting = false;
         due = false;
-        blockedAt = Times.NEVER;
+        creation.reset();
+        if (termination != null) {
+            termination.restarts = false;
+        }
         if (!isRunning()) {
             cancel();
             if (state instanceof Waiting && lastState != null) {
@@ -388,7 +302,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
 
     /** Terminates the container because its machine has restarted. */
     void lose() {
-        restarting = false;
+        termination = null;
         if (isRunning()) {
             end(255, "Unknown");
         }
@@ -405,8 +319,8 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     /** A new kubelet knows of no back-off, and of no pull. */
     void kubeletRestarted() {
         backoff.reset();
-        image = null;
-        blocked &= blockedAt == Times.NEVER;
+        blocked &= !creation.hasFailed();
+        creation.reset();
         if (!isRunning() && !inPostStart) {
             cancel();
         }
@@ -478,13 +392,13 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         long startedAt = state instanceof Running running ? running.startedAt() : Times.NEVER;
         Terminated exit = new Terminated(code, reason, "", startedAt, context().now());
         state = exit;
+        boolean restarting = termination != null && termination.restarts;
         termination = null;
         prober.containerExited();
         if (restarting && backoff.allowsAtOnce(exit, lastState, worker.kubelet().config().restarts)) {
             due = true;
             timer = context().after(context().draw(Latencies.CONTAINER_POLL), this);
         }
-        restarting = false;
         endCurves();
     }
 
@@ -494,7 +408,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
         worker.note(() -> "container " + name + " " + text.get());
     }
 
-    private ActorContext context() {
+    ActorContext context() {
         return worker.kubelet().context();
     }
 }

@@ -8,6 +8,7 @@ import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec.RestartPolicy;
 import java.util.Arrays;
 import java.util.List;
 
@@ -35,11 +36,26 @@ final class Containers {
 
     static boolean arePulling(ContainerRun[] containers) {
         for (ContainerRun container : containers) {
-            if (container.isPulling()) {
+            if (container.creation.isPulling()) {
                 return true;
             }
         }
         return false;
+    }
+
+    static List<ContainerStatus> statuses(ContainerRun[] containers) {
+        ContainerStatus[] all = new ContainerStatus[containers.length];
+        for (int i = 0; i < all.length; i++) {
+            all[i] = containers[i].status();
+        }
+        return List.of(all);
+    }
+
+    /** Ends all containers after a reboot, and returns whether any is to run in a new sandbox. */
+    static boolean lose(ContainerRun[] containers, RestartPolicy policy) {
+        Arrays.stream(containers).forEach(ContainerRun::lose);
+        return !areOver(containers)
+                && (policy != RestartPolicy.NEVER || Arrays.stream(containers).noneMatch(ContainerRun::hasStarted));
     }
 
     static boolean mayPull(ContainerRun[] containers) {
@@ -56,15 +72,15 @@ final class Containers {
      * The main containers get SIGTERM together; then the sidecars, one by one from the last.
      */
     static boolean stopNext(ContainerRun[] containers, long deadline) {
-        ContainerRun lastSidecar = null;
+        Termination lastSidecar = null;
         boolean mainRuns = false;
         for (ContainerRun container : containers) {
             if (container.isRunning()) {
-                container.terminate("Stopping container " + container.spec.name(), deadline);
+                Termination termination = container.terminate("Stopping container " + container.spec.name(), deadline);
                 if (container.spec.role() == Role.SIDECAR) {
-                    lastSidecar = container;
+                    lastSidecar = termination;
                 } else {
-                    container.takeTurn();
+                    termination.takeTurn();
                     mainRuns = true;
                 }
             }

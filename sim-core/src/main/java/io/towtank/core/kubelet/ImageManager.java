@@ -31,7 +31,7 @@ final class ImageManager {
 
     ImageManager(ContainerRun container) {
         this.container = container;
-        this.worker = container.worker();
+        this.worker = container.worker;
         this.images = worker.kubelet().images();
         this.image = container.spec.image();
     }
@@ -39,7 +39,7 @@ final class ImageManager {
     /** Whether the start of that container may have to wait for its image. */
     static boolean isNeededBy(ContainerRun container) {
         return container.plan.pull().isDeclared()
-                || (container.worker().kubelet().isPullQueueFull()
+                || (container.worker.kubelet().isPullQueueFull()
                         && policy(container).equals("Always"));
     }
 
@@ -117,9 +117,9 @@ final class ImageManager {
         waitFor("ErrImagePull", message);
         if (failures == 1) {
             // The start of the pod's sandbox brings the next sync.
-            container.retryAt(failedAt + context().draw(Latencies.CONTAINER_POLL), Urgency.WORK);
+            container.retryBy(failedAt + context().draw(Latencies.CONTAINER_POLL), Urgency.WORK);
         } else {
-            container.retryAt(container.nextSync(failedAt + 1), urgency());
+            container.creation.retryFrom(failedAt, urgency());
         }
     }
 
@@ -130,7 +130,7 @@ final class ImageManager {
         ImagePull plan = container.plan.pull();
         skipsTries = BACKOFF.after(failures) == BACKOFF.max() && plan.fails() && plan.time() == null;
         if (!skipsTries) {
-            container.retryAt(container.nextSync(backOffEnd()), urgency());
+            container.creation.retryFrom(backOffEnd(), urgency());
         }
     }
 
@@ -144,7 +144,7 @@ final class ImageManager {
 
     private void waitFor(String reason, String message) {
         worker.warning("Failed", () -> "Error: " + reason);
-        container.block(reason, message);
+        container.creation.fail(reason, message);
         images.await(image, container);
     }
 

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The images on one node, and its queue of pulls. */
@@ -33,6 +34,16 @@ final class NodeImages {
             this.fails = fails;
             this.then = then;
             this.cause = cause;
+        }
+    }
+
+    /** The images in a node's status. */
+    private record Listed(Set<String> names) {
+        static Listed of(Fields status) {
+            return new Listed(status.objects("images").stream()
+                    .flatMap(image -> image.strings("names").stream())
+                    .map(NodeImages::canonical)
+                    .collect(Collectors.toSet()));
         }
     }
 
@@ -57,16 +68,12 @@ final class NodeImages {
 
     boolean has(String image) {
         String name = canonical(image);
-        if (pulled.contains(name)) {
-            return true;
-        }
-        for (Fields listed : kubelet.node().status().objects("images")) {
-            if (listed.strings("names").stream()
-                    .anyMatch(each -> canonical(each).equals(name))) {
-                return true;
-            }
-        }
-        return false;
+        return pulled.contains(name)
+                || kubelet.node()
+                        .status()
+                        .decoded(Listed.class, Listed::of)
+                        .names()
+                        .contains(name);
     }
 
     /** Other pulls of that image end at once, and the containers that wait for it find it at their next try. */
@@ -78,7 +85,7 @@ final class NodeImages {
                     endAfter(pull, 0);
                 }
             }
-            awaited.getOrDefault(name, Set.of()).forEach(ContainerRun::retrySoon);
+            awaited.getOrDefault(name, Set.of()).forEach(container -> container.creation.retrySoon());
             awaited.remove(name);
         }
     }
@@ -88,8 +95,7 @@ final class NodeImages {
     }
 
     void forget(PodWorker worker) {
-        awaited.values()
-                .removeIf(waiting -> waiting.removeIf(each -> each.worker().equals(worker)) && waiting.isEmpty());
+        awaited.values().removeIf(waiting -> waiting.removeIf(each -> each.worker.equals(worker)) && waiting.isEmpty());
     }
 
     /** Whether a new pull would have to wait for its turn. */

@@ -2,7 +2,6 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
-import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Container;
@@ -10,7 +9,6 @@ import io.towtank.core.model.Container.Role;
 import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.PodSpec.RestartPolicy;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
@@ -21,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The life of one admitted pod: its containers start in order, restart by its policy, and stop gracefully. */
 final class PodWorker {
-    /** A pod whose sync has failed is synced again after this long. */
-    private static final Range RESYNC = new Range(10 * Times.SECOND, 15 * Times.SECOND);
-
     /** A start that is quicker is reported once, as Running, without a write for ContainerCreating before it. */
     private static final long SLOW_START = 5 * Times.SECOND;
 
@@ -50,7 +45,7 @@ final class PodWorker {
     /** Its init containers run again after a reboot. */
     private boolean reinitializing;
 
-    private @Nullable SandboxWait wait;
+    private Sandbox.@Nullable Wait wait;
     private @Nullable Timer pause;
     private @Nullable Timer deadline;
     private List<Runnable> afterEnd = List.of();
@@ -103,12 +98,6 @@ final class PodWorker {
     /** The pod as the kubelet's messages name it. */
     String logName() {
         return pod.name() + "_" + pod.namespace() + "(" + pod.uid() + ")";
-    }
-
-    /** The first sync from that time on, of a pod whose syncs have been failing since then. */
-    static long nextSync(long failingSince, long notBefore, ActorContext context) {
-        long from = Math.max(notBefore, failingSince + 1);
-        return from + Math.floorMod(failingSince - from, RESYNC.draw(context.random()));
     }
 
     void start() {
@@ -192,34 +181,14 @@ final class PodWorker {
 
     private void resume() {
         pause = null;
-        if (stage == Stage.CREATING && !createSandbox()) {
-            report();
-            return;
+        if (stage == Stage.CREATING) {
+            wait = Sandbox.create(this, wait);
+            if (wait != null || Containers.mayPull(containers)) {
+                report();
+            }
+            stage = wait == null ? Stage.RUNNING : stage;
         }
         containerChanged();
-    }
-
-    private boolean createSandbox() {
-        SandboxWait before = wait;
-        SandboxWait.Cause cause = SandboxWait.attempt(this);
-        if (cause != null) {
-            wait = before != null && before.cause() == cause
-                    ? before
-                    : new SandboxWait(cause, context().now());
-            return false;
-        }
-        KubeletGaps.inVolumes(pod, kubelet.shared().server, context());
-        if (before != null && before.cause() != SandboxWait.Cause.ADDRESS) {
-            for (ContainerRun container : containers) {
-                container.prober().beatFrom(context().now());
-            }
-        }
-        if (Containers.mayPull(containers)) {
-            report();
-        }
-        wait = null;
-        stage = Stage.RUNNING;
-        return true;
     }
 
     /** What holds the pod, or one of its containers, may be gone, and is looked at in the next try. Any actor may call it. */
@@ -228,15 +197,13 @@ final class PodWorker {
             if (stage == Stage.CREATING && pause == null && wait != null) {
                 pause = context().at(wait.nextTry(context()), this::resume);
             } else if (stage == Stage.RUNNING) {
-                for (ContainerRun container : containers) {
-                    container.retrySoon();
-                }
+                Arrays.stream(containers).forEach(container -> container.creation.retrySoon());
             }
         });
     }
 
     boolean waitsForAddress() {
-        return stage == Stage.CREATING && wait != null && wait.cause() == SandboxWait.Cause.ADDRESS;
+        return stage == Stage.CREATING && wait != null && wait.obstacle() == Sandbox.Obstacle.ADDRESS;
     }
 
     /** Returns whether an image is being pulled, and if so runs the action when that is over. */
@@ -304,7 +271,9 @@ final class PodWorker {
             if (started && role == Role.SIDECAR && !initialized) {
                 pause = context().after(context().draw(Latencies.CONTAINER_POLL), this::resume);
             }
-            if (container.isInPostStart() || container.isPulling() || (!initialized && !container.hasInitialized())) {
+            if (container.isInPostStart()
+                    || container.creation.isPulling()
+                    || (!initialized && !container.hasInitialized())) {
                 break;
             }
         }
@@ -323,7 +292,7 @@ final class PodWorker {
 
     /** Begins to stop the pod. A later call does not shorten the grace period. */
     void stop(long graceSeconds, StopReason why) {
-        if (stage.compareTo(Stage.STOPPING) >= 0) {
+        if (!isActive()) {
             stopReason = stage == Stage.STOPPING && stopReason.equals(StopReason.PLAIN) ? why : stopReason;
             return;
         }
@@ -362,7 +331,7 @@ final class PodWorker {
             note(() -> "its containers have exited for the node's shutdown");
         } else if (!stopReason.disruption().isEmpty()) {
             String how = stopReason.reason().equals("Evicted") ? "evicted" : "preempted";
-            context().note(pod.key(), () -> "the " + how + " pod's containers have exited");
+            note(() -> "the " + how + " pod's containers have exited");
         }
         kubelet.ended(this);
         report();
@@ -371,12 +340,8 @@ final class PodWorker {
 
     /** Its machine has restarted, so its containers and its sandbox are gone. */
     void loseSandbox() {
-        for (ContainerRun container : containers) {
-            container.lose();
-        }
-        boolean ranAny = Arrays.stream(containers).anyMatch(ContainerRun::hasStarted);
-        if (stage == Stage.RUNNING
-                && (Containers.areOver(containers) || (ranAny && pod.spec().restartPolicy() == RestartPolicy.NEVER))) {
+        boolean runsAgain = Containers.lose(containers, pod.spec().restartPolicy());
+        if (stage == Stage.RUNNING && !runsAgain) {
             stop(0, StopReason.PLAIN);
         } else if (stage == Stage.RUNNING) {
             normal("SandboxChanged", () -> "Pod sandbox changed, it will be killed and re-created.");
@@ -438,11 +403,7 @@ final class PodWorker {
 
     void report() {
         share();
-        ContainerStatus[] all = new ContainerStatus[containers.length];
-        for (int i = 0; i < all.length; i++) {
-            all[i] = containers[i].status();
-        }
-        List<ContainerStatus> statuses = List.of(all);
+        List<ContainerStatus> statuses = Containers.statuses(containers);
         int init = pod.spec().initContainers().size();
         boolean hasSandbox = hasSandbox();
         StatusUpdate report = new StatusUpdate(
@@ -454,7 +415,7 @@ final class PodWorker {
                 initialized || reinitializing ? List.of() : Containers.incomplete(containers),
                 containersReady(),
                 init == 0 ? List.of() : statuses.subList(0, init),
-                init == 0 ? statuses : statuses.subList(init, all.length),
+                init == 0 ? statuses : statuses.subList(init, containers.length),
                 status.addresses(pod, hasSandbox));
         status.write(report, stage == Stage.ENDED && !isStatic && pod.isTerminating());
     }

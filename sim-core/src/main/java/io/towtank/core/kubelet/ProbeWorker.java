@@ -73,6 +73,10 @@ final class ProbeWorker {
         return from <= origin ? origin : from + Math.floorMod(origin - from, period);
     }
 
+    boolean hasFailedBefore() {
+        return told;
+    }
+
     /** Counts a result, and returns whether it has reached its threshold. */
     boolean count(boolean passed, long now) {
         skipUntil(now + 1);

@@ -157,7 +157,7 @@ final class Prober implements Runnable {
         }
         update();
         if (started != wasStarted || ready != wasReady || stopping != wasStopping) {
-            container.worker().containerChanged();
+            container.worker.containerChanged();
         }
     }
 
@@ -171,7 +171,7 @@ final class Prober implements Runnable {
             worker.skipUntil(worker.isReadiness() ? context().now() : context().now() + 1);
             container.note(
                     () -> "is unready until the restarted kubelet's " + worker.probe.type().word + " probe passes");
-            container.worker().report();
+            container.worker.report();
         }
     }
 
@@ -183,16 +183,15 @@ final class Prober implements Runnable {
             worker.discard(now);
             container.note(
                     () -> "has no port named " + port + ", so its " + probe.type().word + " probe is never made");
-            container
-                    .worker()
-                    .warning(
-                            "Unhealthy",
-                            () -> probe.type().title
-                                    + " probe errored and resulted in unknown state: strconv.Atoi: parsing \"" + port
-                                    + "\": invalid syntax");
+            container.worker.warning(
+                    "Unhealthy",
+                    () -> probe.type().title
+                            + " probe errored and resulted in unknown state: strconv.Atoi: parsing \"" + port
+                            + "\": invalid syntax");
             return;
         }
         boolean wasPassing = worker.passing;
+        boolean isFirstFailure = !worker.hasFailedBefore();
         boolean passed = processFor(worker).answersAt(worker.seenAt(now));
         boolean decided = worker.count(passed, now);
         if (passed) {
@@ -203,14 +202,17 @@ final class Prober implements Runnable {
             return;
         }
         String why = process.explain(worker.seenAt(now));
-        container.worker().warning("Unhealthy", () -> probe.type().title + " probe failed: " + why);
+        container.worker.warning("Unhealthy", () -> probe.type().title + " probe failed: " + why);
         if (decided && (wasPassing || !worker.isReadiness())) {
             int times = probe.failureThreshold();
             container.note(() -> "failed its " + probe.type().word + " probe"
                     + (times == 1 ? "" : " " + times + " times in a row") + ": " + why);
             if (!worker.isReadiness()) {
-                container.failProbe(probe);
+                stopping = true;
+                Termination.forProbe(container, probe);
             }
+        } else if (isFirstFailure && !wasPassing) {
+            container.note(() -> "does not pass its " + probe.type().word + " probe: " + why);
         }
     }
 
@@ -266,6 +268,6 @@ final class Prober implements Runnable {
     }
 
     private ActorContext context() {
-        return container.worker().kubelet().context();
+        return container.context();
     }
 }

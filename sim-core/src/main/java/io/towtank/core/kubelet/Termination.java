@@ -1,31 +1,72 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Latencies;
+import io.towtank.core.engine.Range;
+import io.towtank.core.model.Container;
+import io.towtank.core.model.PodSpec.RestartPolicy;
 import io.towtank.core.model.Times;
+import java.util.Objects;
 
-/**
- * The stop of one running container: its {@code preStop} hook, then SIGTERM, and SIGKILL at the deadline.
- *
- * @param hookEnd when the hook ends or is cut short
- * @param stopAfter how long the process takes to exit on SIGTERM
- */
-record Termination(long hookEnd, long deadline, long stopAfter) {
+/** The stop of one running container: its {@code preStop} hook, then SIGTERM, and SIGKILL at the deadline. */
+final class Termination {
     /** However short the grace period, a container gets this long after SIGTERM. */
     private static final long LEAST_GRACE = 2 * Times.SECOND;
 
-    /** When the container exits if its turn for SIGTERM comes at that time. */
-    long exitAt(long turn) {
-        return sigterm(turn) + Math.min(stopAfter, allowance(turn));
+    /** The kubelet stops the container in order to start it again. */
+    boolean restarts;
+
+    private final ContainerRun container;
+    private final long hookEnd;
+    private final long deadline;
+    private final long stopAfter;
+
+    /** Runs the hook. SIGTERM follows at {@link #takeTurn}, or for a sidecar at the deadline if that comes first. */
+    Termination(ContainerRun container, String message, long deadline) {
+        ContainerPlan plan = container.plan;
+        ActorContext context = container.context();
+        Range given = plan.stopAfter();
+        container.worker.normal("Killing", () -> message);
+        if (!plan.preStop().known() && given == null) {
+            KubeletGaps.inHook(container.spec, "preStop", "stop-after", context);
+        }
+        this.container = container;
+        this.deadline = deadline;
+        this.hookEnd = context.now() + Math.min(plan.preStop().sleep(), Math.max(0, deadline - context.now()));
+        this.stopAfter = given != null ? given.draw(context.random()) : context.draw(Latencies.POD_SHUTDOWN);
+        container.prober.containerStopping();
+        if (container.spec.role() == Container.Role.SIDECAR) {
+            sendSigterm(deadline);
+        }
     }
 
-    boolean needsSigkill(long turn) {
-        return stopAfter > allowance(turn);
+    /** Kills a container whose startup or liveness probe has failed too often. */
+    static void forProbe(ContainerRun container, Probe probe) {
+        PodWorker worker = container.worker;
+        String why = "failed " + probe.type().word + " probe";
+        long podGrace = worker.pod().spec().gracePeriodSeconds();
+        long grace = Objects.requireNonNullElse(probe.graceSeconds(), podGrace);
+        if (container.spec.role() == Container.Role.SIDECAR
+                || worker.pod().spec().restartPolicy() != RestartPolicy.NEVER) {
+            container.restart(why, grace);
+        } else if (Containers.isLastToRun(container, worker.containers)) {
+            worker.stop(podGrace, StopReason.PLAIN);
+        } else {
+            long deadline = container.context().now() + Times.seconds(grace);
+            container
+                    .terminate("Container " + container.spec.name() + " " + why, deadline)
+                    .takeTurn();
+        }
     }
 
-    private long sigterm(long turn) {
-        return Math.max(hookEnd, Math.min(turn, deadline));
+    /** No other container has to stop before this one. */
+    void takeTurn() {
+        sendSigterm(container.context().now());
     }
 
-    private long allowance(long turn) {
-        return Math.max(LEAST_GRACE, deadline - sigterm(turn));
+    private void sendSigterm(long turn) {
+        long sigterm = Math.max(hookEnd, Math.min(turn, deadline));
+        long allowance = Math.max(LEAST_GRACE, deadline - sigterm);
+        container.exitBy(sigterm + Math.min(stopAfter, allowance), stopAfter > allowance ? ContainerRun.KILLED : 0);
     }
 }

@@ -186,7 +186,7 @@ final class Explainer {
             if (removed) {
                 return "is gone" + (pod.isBound() ? " from " + pod.nodeName() : "");
             }
-            String status = reason.isEmpty() ? Columns.status(pod) : "Failed (" + reason + ")";
+            String status = reason.isEmpty() ? Columns.status(pod) : pod.phase() + " (" + reason + ")";
             return "is " + status + (status.equals("Running") && !pod.isReady() ? " but not Ready" : "") + where;
         }
         if (state == null) {
