@@ -226,6 +226,15 @@ class DevicesTest {
         assertThat(gaps(TWO_NODES, CLASS, ONE_GPU, pinned)).containsExactly("unallocated-claim");
     }
 
+    @Test
+    void aDumpThatLacksTheClaimOfARunningPodIsAGap() {
+        String running = document("""
+                {apiVersion: v1, kind: Pod, metadata: {name: p, uid: u, creationTimestamp: "2025-01-01T00:00:00Z"}, status: {phase: Running},
+                 spec: {nodeName: gpu-1, resourceClaims: [{name: gpu, resourceClaimName: lost}], containers: [{name: c, image: c}]}}""");
+
+        assertThat(gaps(TWO_NODES, CLASS, running)).containsExactly("missing-claim");
+    }
+
     private static List<String> gaps(String spec, String... documents) {
         return scenario(spec, documents).play().gaps().stream()
                 .map(ListedGap::code)

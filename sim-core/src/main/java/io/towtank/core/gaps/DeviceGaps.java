@@ -17,8 +17,9 @@ import java.util.List;
 /** What the input lacks for devices to be allocated, and the parts of Dynamic Resource Allocation that are off. */
 final class DeviceGaps {
     static final Gap INVENTORY = new Gap(
-            "device-inventory",
-            "A pod has `resourceClaims`, and the input shows no DeviceClass, or no devices; or it lacks the claim or template of a pod that has run.");
+            "device-inventory", "A pod has `resourceClaims`, and the input shows no DeviceClass, or no devices.");
+    static final Gap MISSING_CLAIM =
+            new Gap("missing-claim", "A dump lacks the ResourceClaim of a running pod, or its template.");
     static final Gap FEATURE = new Gap(
             "device-feature",
             "Device taints, partitions, shared capacity, binding conditions, `distinctAttribute` or `extendedResourceName` are in use.");
@@ -38,6 +39,7 @@ final class DeviceGaps {
     DeviceGaps(ApiServer server, ActorContext reporter) {
         this.server = server;
         this.reporter = reporter;
+        hasSlices = !server.list(Kind.RESOURCE_SLICE).isEmpty();
     }
 
     void inResource(Unstructured object) {
@@ -108,15 +110,17 @@ final class DeviceGaps {
                         pod.key(),
                         "it starts although its claim " + entry.name()
                                 + " has no devices; a real kubelet would not start it"));
+            } else if (!hasSlices) {
+                // Without devices, the gap about the inventory says it all.
+                return;
             } else if (lacksDevices) {
-                reporter.report(INVENTORY
+                reporter.report(MISSING_CLAIM
                         .about(
                                 pod.key(),
                                 "the input lacks its allocated ResourceClaim, so the devices that it holds count as free")
-                        .affectingAll()
-                        .unless(() -> !hasSlices));
+                        .affectingAll());
             } else if (entry.template() != null && server.get(entry.template()) == null) {
-                reporter.report(INVENTORY.about(
+                reporter.report(MISSING_CLAIM.about(
                         pod.key(),
                         "the input lacks its ResourceClaimTemplate "
                                 + entry.template().name() + ", so a replacement gets no claim"));

@@ -4,6 +4,7 @@ import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Gangs;
 import io.towtank.core.model.Position;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +53,8 @@ record Specimen(Document workload, List<Document> others) {
     /** Kueue takes the queue from the workload, and holds back its pods. */
     private Fields labels() {
         String queue = "kueue.x-k8s.io/queue-name";
-        Fields own = template().get("metadata").get("labels").fields();
+        // The copies come one at a time, so they cannot wait for the rest of a gang.
+        Fields own = template().get("metadata").get("labels").fields().without(Gangs.LABEL);
         return own.has(queue)
                 ? own
                 : own.with(
