@@ -61,7 +61,7 @@ class KubeletConformanceTest {
     }
 
     /** Adds the differences, and tells whether there are still none. */
-    private static boolean compare(String path, JsonNode want, JsonNode got, double slack, List<String> found) {
+    static boolean compare(String path, JsonNode want, JsonNode got, double slack, List<String> found) {
         if (want.isObject() && got.isObject()) {
             keys(want, got).forEach(key -> compare(path + " " + key, want.path(key), got.path(key), slack, found));
         } else if ((want.isNumber() && got.isNumber())
@@ -76,7 +76,7 @@ class KubeletConformanceTest {
         return value.isNull() || value.isMissingNode();
     }
 
-    private static Set<String> keys(JsonNode one, JsonNode other) {
+    static Set<String> keys(JsonNode one, JsonNode other) {
         Set<String> keys = new TreeSet<>();
         one.fieldNames().forEachRemaining(keys::add);
         other.fieldNames().forEachRemaining(keys::add);

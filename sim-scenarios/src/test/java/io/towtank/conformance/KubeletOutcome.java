@@ -51,15 +51,7 @@ final class KubeletOutcome {
         state.set("disruptionTarget", condition(pod, "DisruptionTarget"));
         ObjectNode containers = state.putObject("containers");
         for (JsonNode container : pod.at("/status/containerStatuses")) {
-            String kind = container.get("state").fieldNames().next();
-            JsonNode detail = container.get("state").get(kind);
-            ObjectNode summary =
-                    pick(detail, "reason", "exitCode").put("state", kind).setAll(pick(container, "restartCount"));
-            if (kind.equals("waiting")) {
-                summary.put("message", withoutUid(detail))
-                        .set("lastExitCode", container.at("/lastState/terminated/exitCode"));
-            }
-            containers.set(container.get("name").asText(), summary);
+            containers.set(container.get("name").asText(), container(container));
         }
         JsonNode marks = pod.at("/metadata/annotations");
         if (marks.has("kubernetes.io/config.mirror")) {
@@ -77,6 +69,18 @@ final class KubeletOutcome {
             mirror.set("tolerations", pod.at("/spec/tolerations"));
         }
         return state;
+    }
+
+    static ObjectNode container(JsonNode container) {
+        String kind = container.get("state").fieldNames().next();
+        JsonNode detail = container.get("state").get(kind);
+        ObjectNode summary =
+                pick(detail, "reason", "exitCode").put("state", kind).setAll(pick(container, "restartCount"));
+        if (kind.equals("waiting")) {
+            summary.put("message", withoutUid(detail))
+                    .set("lastExitCode", container.at("/lastState/terminated/exitCode"));
+        }
+        return summary;
     }
 
     private static ObjectNode node(JsonNode node) {
@@ -98,7 +102,7 @@ final class KubeletOutcome {
         return state;
     }
 
-    private static JsonNode condition(JsonNode object, String type) {
+    static JsonNode condition(JsonNode object, String type) {
         JsonNode found = object.at("/status/conditions")
                 .valueStream()
                 .filter(condition -> condition.get("type").asText().equals(type))
@@ -107,21 +111,21 @@ final class KubeletOutcome {
         return pick(found, "status", "reason", "message");
     }
 
-    private static ObjectNode pick(JsonNode object, String... fields) {
+    static ObjectNode pick(JsonNode object, String... fields) {
         return ((ObjectNode) object.deepCopy()).retain(fields);
     }
 
-    private static boolean is(String kind, JsonNode object) {
+    static boolean is(String kind, JsonNode object) {
         return object.get("kind").asText().equals(kind);
     }
 
-    private static String name(JsonNode named) {
+    static String name(JsonNode named) {
         String namespace = named.path("namespace").asText("");
         return (namespace.isEmpty() ? "" : namespace + "/") + named.get("name").asText();
     }
 
     /** Messages name a pod as {@code name_namespace(uid)}. */
-    private static String withoutUid(JsonNode holder) {
+    static String withoutUid(JsonNode holder) {
         return holder.path("message").asText().replaceAll("(_[\\w-]+)\\([^)]*\\)", "$1(UID)");
     }
 }
