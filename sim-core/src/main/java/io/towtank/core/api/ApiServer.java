@@ -47,6 +47,9 @@ public interface ApiServer {
     /** As {@link #patch(ApiObject, UnaryOperator)}, but admission sees a write of the {@code scale} subresource. */
     <T extends ApiObject> T patchScale(T object, UnaryOperator<T> change);
 
+    /** Writes the subresource {@code resize}: of the changed pod, only its containers' resources and resize policies count. */
+    Pod resize(Pod pod, UnaryOperator<Pod> change);
+
     /** Removes the object, or marks it as terminating while a grace period or a finalizer holds it. */
     <T extends ApiObject> T delete(Key<T> key, Deletion options);
 

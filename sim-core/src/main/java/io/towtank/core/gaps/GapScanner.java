@@ -65,7 +65,7 @@ public final class GapScanner {
     private void look(ApiObject object, boolean given) {
         operators.noteOwners(object, given);
         if (object instanceof Pod pod) {
-            objects.inPod(pod);
+
             if (pod.isBound()) {
                 devices.inBoundPod(pod);
                 addOns.inBoundPod(pod);

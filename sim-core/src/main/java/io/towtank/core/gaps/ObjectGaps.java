@@ -5,16 +5,14 @@ import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.api.rules.ScaleTarget;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
-import io.towtank.core.model.Conditions;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
-import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import java.util.List;
 
 /** The parts of built-in objects, other than pod templates, that are stored and do not act. */
 final class ObjectGaps {
-    static final Gap RESIZE = new Gap("pod-resize", "A pod of a dump is being resized in place.");
+
     static final Gap OLD_METRICS = new Gap(
             "hpa-annotations", "An autoscaler of `autoscaling/v1` has metrics or a behavior in its annotations.");
 
@@ -26,16 +24,6 @@ final class ObjectGaps {
         this.server = server;
         this.kinds = kinds;
         this.reporter = reporter;
-    }
-
-    void inPod(Pod pod) {
-        Conditions conditions = pod.status().conditions();
-        if (conditions.get("PodResizePending") != null || conditions.get("PodResizeInProgress") != null) {
-            reporter.report(
-                    RESIZE.about(
-                            pod.key(),
-                            "in-place resize is not modelled: a pod that is being resized counts with the requests of its spec"));
-        }
     }
 
     void inResource(Unstructured object) {

@@ -3,6 +3,7 @@ package io.towtank.core.scheduler;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resizes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -146,7 +147,8 @@ public final class Cluster {
         return placement == null ? null : placement.pod;
     }
 
-    void putPod(Pod pod) {
+    void putPod(Pod given) {
+        Pod pod = Resizes.counted(given);
         Placement old = placed.get(pod.key());
         if (old != null && countsAlike(old.pod, pod)) {
             old.node.replace(old.pod, pod);

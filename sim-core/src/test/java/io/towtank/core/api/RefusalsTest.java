@@ -168,7 +168,7 @@ class RefusalsTest {
                         web,
                         web.replace("app: web", "app: db"),
                         "spec.selector: Invalid value: {\"matchLabels\":{\"app\":\"db\"}}: field is immutable"),
-                arguments(pod("p", APP), podWith("p", "requests: {cpu: 1}"), "in-place resize is not modelled"),
+                arguments(pod("p", APP), podWith("p", "requests: {cpu: 1}"), "use the subresource resize"),
                 arguments(
                         workload(Kind.STATEFUL_SET, "", APP),
                         workload(Kind.STATEFUL_SET, "serviceName: s", APP),

@@ -2,6 +2,7 @@ package io.towtank.plugins.scheduler;
 
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resizes;
 import io.towtank.core.model.Resources;
 import io.towtank.core.scheduler.FilterPlugin;
 import io.towtank.core.scheduler.Filtering;
@@ -67,7 +68,13 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
     @Override
     public void hints(Hints hints) {
         hints.on(Kind.NODE, TaintHint::helps);
-        hints.on(Kind.POD, (before, after) -> Hints.freesRoom(before, after) ? Hints.ALL : Hints.NONE);
+        hints.on(
+                Kind.POD,
+                (before, after) -> Hints.freesRoom(before, after)
+                                || (before != null && after != null && before.isBound() && shrank(before, after))
+                        ? Hints.ALL
+                        : Hints.NONE);
+        hints.onOwnChange(NodeResourcesFit::shrank);
         hints.on(Kind.NODE, (before, after) -> {
             if (after == null || (before != null && before.allocatable().equals(after.allocatable()))) {
                 return Hints.NONE;
@@ -76,6 +83,12 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
             return pod ->
                     grewEnough(oldAllocatable, after.allocatable(), pod.spec().requests());
         });
+    }
+
+    private static boolean shrank(Pod before, Pod after) {
+        Resources old = Resizes.counted(before).spec().requests();
+        Resources now = Resizes.counted(after).spec().requests();
+        return now.cpu() < old.cpu() || now.memory() < old.memory();
     }
 
     private List<String> otherResources(Resources requests) {

@@ -19,6 +19,7 @@ public final class Steps {
             RebootNode.KIND,
             RemoveStaticPod.KIND,
             ReplaceNodes.KIND,
+            Resize.KIND,
             Restart.KIND,
             Scale.KIND,
             SetCondition.KIND,

@@ -4,6 +4,7 @@ import io.towtank.core.actor.Extension;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.kinds.ObjectRules;
+import io.towtank.core.api.kinds.PodResizeRules;
 import io.towtank.core.api.references.References;
 import io.towtank.core.api.rules.AdmissionPlugin;
 import io.towtank.core.api.rules.AdmissionPlugin.Attempt;
@@ -120,14 +121,17 @@ public final class Admission {
     /** The subresource is empty or {@code scale}. A write that changes only the status counts as {@code status}. */
     public ApiObject update(ApiObject before, ApiObject given, String subresource) {
         KindRules<ApiObject> rules = kinds.of(given);
-        if (given.meta().equals(before.meta()) && rules.sameContent(before, given)) {
+        boolean resize = subresource.equals(PodResizeRules.SUBRESOURCE);
+        if (!resize && given.meta().equals(before.meta()) && rules.sameContent(before, given)) {
             rules.validateStatusAndMetadata(before, given);
             intercept(Operation.UPDATE, "status", before, given);
             return given;
         }
         AdmissionPlugin.Request request = new AdmissionPlugin.Request(before, false, server, reporter);
         ApiObject object = added.isEmpty() ? given : mutate(added, rules.withDefaults(given), request);
-        object = ObjectRules.updated(rules, before, object);
+        object = resize
+                ? PodResizeRules.resized(rules, (Pod) before, (Pod) object)
+                : ObjectRules.updated(rules, before, object);
         validate(object, request);
         intercept(Operation.UPDATE, subresource, before, object);
         if (!rules.sameContent(before, object)) {

@@ -13,6 +13,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resizes;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
@@ -42,7 +43,9 @@ final class LimitRanger implements AdmissionPlugin {
         if (ranges.isEmpty() || request.snapshot()) {
             return;
         }
-        if (object instanceof Pod pod && request.isNew() && !ranges.equals(passed.get(pod.specFields()))) {
+        if (object instanceof Pod pod
+                && !(request.before() instanceof Pod stored && Resizes.haveSameSize(stored.spec(), pod.spec()))
+                && !ranges.equals(passed.get(pod.specFields()))) {
             checkPod(pod.key(), pod.spec(), ranges);
             passed.put(pod.specFields(), ranges);
         } else if (object instanceof Unstructured claim

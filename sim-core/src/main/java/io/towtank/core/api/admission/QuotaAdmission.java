@@ -11,6 +11,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resizes;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
@@ -60,10 +61,11 @@ final class QuotaAdmission {
     /** Charges every quota that covers the object with what it was not yet charged for, or none of them. */
     void charge(@Nullable ApiObject before, ApiObject object) {
         List<Unstructured> candidates = storage.list(Kind.RESOURCE_QUOTA, object.namespace());
-        // A pod's update is charged only if it changes its scope, so a pod that is older than a quota can be changed.
+        // A pod's update is charged only if it changes its size or scope, so a pod older than a quota can be changed.
         if (candidates.isEmpty()
                 || (before instanceof Pod old
                         && object instanceof Pod pod
+                        && Resizes.haveSameSize(old.spec(), pod.spec())
                         && old.specFields().has("activeDeadlineSeconds")
                                 == pod.specFields().has("activeDeadlineSeconds"))) {
             return;

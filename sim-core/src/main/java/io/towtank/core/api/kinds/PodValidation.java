@@ -243,7 +243,7 @@ public final class PodValidation {
                             + " `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations`"
                             + " (only additions to existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to"
                             + " be set to 1 if it was previously"
-                            + " negative)" + (resize ? "; in-place resize is not modelled" : ""));
+                            + " negative)" + (resize ? "; use the subresource resize" : ""));
         }
     }
 

@@ -16,6 +16,7 @@ import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.QosClass;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Requirement;
+import io.towtank.core.model.Resizes;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
 import java.util.Collections;
@@ -35,7 +36,7 @@ final class Pods extends KindRules<Pod> {
     Pods() {
         super(Kind.POD);
         addPluralQuota();
-        addSubresources("status", "binding", "eviction");
+        addSubresources("status", "binding", "eviction", PodResizeRules.SUBRESOURCE);
         addCategory("all");
         addSelectableFields("spec.nodeName", "spec.restartPolicy", "spec.schedulerName", "spec.serviceAccountName");
         addSelectableFields("spec.hostNetwork", "status.phase", "status.podIP", "status.nominatedNodeName");
@@ -122,7 +123,10 @@ final class Pods extends KindRules<Pod> {
     public Map<String, Quantity> quotaUsage(Pod pod, long now) {
         return pod.isFinished() || now > chargedUntil(pod)
                 ? COUNT_ONLY
-                : pod.specFields().decoded(PodUsage.class, Pods::podUsage).amounts();
+                : Resizes.counted(pod)
+                        .specFields()
+                        .decoded(PodUsage.class, Pods::podUsage)
+                        .amounts();
     }
 
     private static PodUsage podUsage(Fields fields) {

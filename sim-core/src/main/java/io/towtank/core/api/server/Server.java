@@ -6,6 +6,7 @@ import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.api.admission.Admission;
 import io.towtank.core.api.kinds.KindRegistry;
+import io.towtank.core.api.kinds.PodResizeRules;
 import io.towtank.core.api.references.References;
 import io.towtank.core.api.rules.AdmissionPlugin.Operation;
 import io.towtank.core.api.rules.KindRules;
@@ -130,6 +131,11 @@ public final class Server implements ApiServer {
     @Override
     public <T extends ApiObject> T patchScale(T object, UnaryOperator<T> change) {
         return patch(object, change, "scale");
+    }
+
+    @Override
+    public Pod resize(Pod pod, UnaryOperator<Pod> change) {
+        return patch(pod, change, PodResizeRules.SUBRESOURCE);
     }
 
     private <T extends ApiObject> T patch(T object, UnaryOperator<T> change, String subresource) {

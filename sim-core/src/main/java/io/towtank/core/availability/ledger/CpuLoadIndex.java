@@ -2,6 +2,7 @@ package io.towtank.core.availability.ledger;
 
 import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resizes;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +35,7 @@ final class CpuLoadIndex {
     void tie(TrackedPod tracked) {
         if (sharesOf != null) {
             addServing(tracked, tracked.serves ? -1 : 0);
-            tracked.shares = tie(sharesOf.apply(tracked.pod), tracked.workload, tracked.group);
+            tracked.shares = tie(sharesOf.apply(Resizes.applied(tracked.pod)), tracked.workload, tracked.group);
             addServing(tracked, tracked.serves ? 1 : 0);
         }
     }

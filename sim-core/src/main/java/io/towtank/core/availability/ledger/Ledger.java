@@ -17,6 +17,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resizes;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
 import java.util.ArrayList;
@@ -143,7 +144,7 @@ public final class Ledger implements Availability {
             tracked.stale = tracked.stale && pod.status().equals(tracked.pod.status());
             boolean moved = !pod.labels().equals(tracked.pod.labels())
                     || !pod.meta().owners().equals(tracked.pod.meta().owners());
-            boolean newSpec = !pod.specFields().equals(tracked.pod.specFields());
+            boolean newSpec = !pod.specFields().equals(tracked.pod.specFields()) || Resizes.areReported(pod);
             tracked.pod = pod;
             if (moved) {
                 move(tracked);

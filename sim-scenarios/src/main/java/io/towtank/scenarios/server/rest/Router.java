@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Handles each request inside the gate, by the handler for its path and method. */
 public final class Router {
     private static final List<String> NOT_MODELLED =
-            List.of("log", "exec", "attach", "portforward", "proxy", "ephemeralcontainers", "resize", "token");
+            List.of("log", "exec", "attach", "portforward", "proxy", "ephemeralcontainers", "token");
 
     private final Storage storage;
     private final ClockGate gate;

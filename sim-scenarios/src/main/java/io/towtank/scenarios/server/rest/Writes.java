@@ -1,6 +1,7 @@
 package io.towtank.scenarios.server.rest;
 
 import io.towtank.core.api.ApiException;
+import io.towtank.core.api.kinds.PodResizeRules;
 import io.towtank.core.api.patch.ManagedFields;
 import io.towtank.core.api.patch.Patches;
 import io.towtank.core.api.server.Preconditions;
@@ -172,9 +173,11 @@ final class Writes {
         // The dry run filled in a placeholder for generateName, but the store must generate the real name.
         ApiObject written = current == null
                 ? storage.store().create(object.withMeta(object.meta().withName(object.namespace(), name)))
-                : target.subresource().equals("scale")
-                        ? storage.store().patchScale(current, old -> object)
-                        : storage.store().update(object);
+                : switch (target.subresource()) {
+                    case "scale" -> storage.store().patchScale(current, old -> object);
+                    case PodResizeRules.SUBRESOURCE -> storage.store().resize((Pod) current, old -> (Pod) object);
+                    default -> storage.store().update(object);
+                };
         // An update that removes the last finalizer removes the object.
         if (storage.store().get(written.key()) != null) {
             lastClientWrites.put(written);
@@ -187,6 +190,9 @@ final class Writes {
         ApiObject object = target.resource().fromClient(wanted);
         if (object instanceof Unstructured definition && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
             Definitions.check(definition);
+        }
+        if (current instanceof Pod pod && target.subresource().equals(PodResizeRules.SUBRESOURCE)) {
+            return PodResizeRules.resized(storage.kinds().of(current), pod, (Pod) object);
         }
         return current == null
                 ? Unstored.created(storage.kinds(), object, false)
