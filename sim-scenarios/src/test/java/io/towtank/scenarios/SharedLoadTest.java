@@ -7,10 +7,12 @@ import io.towtank.core.model.Kind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Three pods can carry the load, and two cannot. */
 class SharedLoadTest {
     private static final String MEMORY = "totalMemory: 2400Mi";
+    private static final String CPU = "totalCpu: 1400m, overloadAt: 1.2";
 
     private static int restarts(String kind, String behaviour, String spec, int nodes, long seed) {
         Simulation sim = Scenario.parse("""
@@ -33,16 +35,19 @@ class SharedLoadTest {
     @CsvSource({"Deployment, 0s", "Deployment, 10s..4m", "StatefulSet, 2m"})
     void theFirstPodToTurnReadyDoesNotCarryItAll(String kind, String readyAfter) {
         for (long seed = 1; seed <= 5; seed++) {
+            assertThat(restarts(kind, CPU + ", readyAfter: " + readyAfter, "", 3, seed))
+                    .isZero();
             assertThat(restarts(kind, MEMORY + ", readyAfter: " + readyAfter, "", 3, seed))
                     .isZero();
         }
     }
 
-    @Test
-    void theCascadeComesAfterALossOrWhenAPodFindsNoRoom() {
-        assertThat(restarts("Deployment", MEMORY, "steps: [{at: 5m, failNode: pool-1}]", 3, 1))
+    @ParameterizedTest
+    @ValueSource(strings = {MEMORY, CPU})
+    void theCascadeComesAfterALossOrWhenAPodFindsNoRoom(String load) {
+        assertThat(restarts("Deployment", load, "steps: [{at: 5m, failNode: pool-1}]", 3, 1))
                 .isGreaterThan(2);
-        assertThat(restarts("Deployment", MEMORY, "", 2, 1)).isGreaterThan(2);
+        assertThat(restarts("Deployment", load, "", 2, 1)).isGreaterThan(2);
     }
 
     @Test

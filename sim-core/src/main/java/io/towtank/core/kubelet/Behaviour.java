@@ -174,6 +174,11 @@ public final class Behaviour implements Extension {
         return with("disk", usage);
     }
 
+    /** They answer no probe while they are asked for more than this multiple of the CPU that they get. */
+    public Behaviour overloadAt(double multiple) {
+        return with("overloadAt", multiple);
+    }
+
     /** A load that the Ready pods share evenly, on top of their {@link #cpu}. Its points count from when it is added. */
     public Behaviour totalCpu(String load) {
         return with("totalCpu", load);

@@ -21,7 +21,8 @@ record ContainerPlan(
         UsageCurve memory,
         @Nullable SharedLoad cpuLoad,
         @Nullable SharedLoad memoryLoad,
-        UsageCurve disk) {
+        UsageCurve disk,
+        double overloadAt) {
     UsageCurve usage(String resource) {
         return resource.equals(Resources.CPU) ? cpu : memory;
     }
@@ -41,6 +42,7 @@ record ContainerPlan(
                 isCpu ? memory : curve,
                 cpuLoad,
                 memoryLoad,
-                disk);
+                disk,
+                overloadAt);
     }
 }

@@ -17,6 +17,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -219,7 +220,9 @@ final class ContainerPlans {
                     usage(spec, container, about, Resources.MEMORY, memoryLoad != null),
                     cpuLoad,
                     memoryLoad,
-                    usage(spec, container, about, Resources.EPHEMERAL_STORAGE, true)));
+                    usage(spec, container, about, Resources.EPHEMERAL_STORAGE, true),
+                    Objects.requireNonNullElse(
+                            last(ofMain, source -> source.settings().overloadAt()), 0.0)));
         }
         return List.copyOf(plans);
     }

@@ -16,6 +16,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec.RestartPolicy;
 import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resizes;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
 import java.util.Objects;
@@ -218,8 +219,9 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     void follow(Container nextSpec, ContainerPlan next) {
         ContainerPlan old = plan;
         boolean otherImage = !nextSpec.image().equals(spec.image());
+        boolean resized = !Resizes.haveSameSize(spec, nextSpec);
         spec = nextSpec;
-        if (!otherImage && next.equals(old)) {
+        if (!otherImage && !resized && next.equals(old)) {
             return;
         }
         changePlan(next, context().now());
@@ -250,10 +252,15 @@ final class ContainerRun extends ContainerUsage implements Runnable {
 
     /** Stops it gracefully and starts it again. The reason follows its name in the event. */
     void restart(String why, long graceSeconds) {
+        restartWith(
+                spec.role() == Container.Role.SIDECAR
+                        ? "Init container " + spec.name() + " " + why
+                        : "Container " + spec.name() + " " + why + ", will be restarted",
+                graceSeconds);
+    }
+
+    void restartWith(String message, long graceSeconds) {
         if (isRunning() && termination == null) {
-            String message = spec.role() == Container.Role.SIDECAR
-                    ? "Init container " + spec.name() + " " + why
-                    : "Container " + spec.name() + " " + why + ", will be restarted";
             Termination begun = terminate(message, context().now() + Times.seconds(graceSeconds));
             begun.restarts = true;
             begun.takeTurn();

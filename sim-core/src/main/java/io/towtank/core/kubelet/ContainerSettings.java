@@ -23,11 +23,13 @@ record ContainerSettings(
         @Nullable Boolean pullFails,
         @Nullable UsageCurve cpu,
         @Nullable UsageCurve memory,
-        @Nullable UsageCurve disk) {
+        @Nullable UsageCurve disk,
+        @Nullable Double overloadAt) {
 
     /** Stands for the word {@code never}. */
     static final Range NEVER = new Range(Long.MAX_VALUE, Long.MAX_VALUE);
 
+    private static final String MULTIPLE = "[1-9]\\d{0,2}(\\.\\d+)?";
     private static final ValueType SPAN = Types.RANGE.or(Types.exactly("never"));
 
     static final Form FORM = Form.EMPTY
@@ -87,7 +89,20 @@ record ContainerSettings(
             .field(
                     "disk",
                     Types.CURVE,
-                    "The ephemeral storage that each pod fills: 1Gi, or points over its age. The default is none. As the annotation towtank/disk.");
+                    "The ephemeral storage that each pod fills: 1Gi, or points over its age. The default is none. As the annotation towtank/disk.")
+            .field(
+                    "overloadAt",
+                    ValueType.ANY.with(
+                            "type",
+                            List.of("number", "string"),
+                            "minimum",
+                            1,
+                            "exclusiveMaximum",
+                            1000,
+                            "pattern",
+                            "^(never|" + MULTIPLE + ")$"),
+                    "never",
+                    "They answer no probe while they are asked for more than this multiple of the CPU that they get. As the annotation towtank/overload-at.");
 
     /** Reads the values that the function finds for the fields of the {@link #FORM}. */
     static ContainerSettings read(Function<String, Input> field) {
@@ -109,7 +124,8 @@ record ContainerSettings(
                                 .equals("fails")),
                 curve(field.apply("cpu"), Resources.CPU),
                 curve(field.apply("memory"), Resources.MEMORY),
-                curve(field.apply("disk"), Resources.EPHEMERAL_STORAGE));
+                curve(field.apply("disk"), Resources.EPHEMERAL_STORAGE),
+                optional(field.apply("overloadAt"), ContainerSettings::multiple));
     }
 
     @Nullable
@@ -131,6 +147,15 @@ record ContainerSettings(
 
     private static Range rangeOrNever(Input input) {
         return input.text().equals("never") ? NEVER : input.range();
+    }
+
+    /** 0 stands for the word {@code never}. */
+    private static double multiple(Input input) {
+        String text = input.text();
+        if (!text.equals("never") && !text.matches(MULTIPLE)) {
+            throw input.error("\"" + text + "\" is not a number from 1 to 999, or never");
+        }
+        return text.equals("never") ? 0 : Double.parseDouble(text);
     }
 
     private static int exitCode(Input input) {

@@ -2,16 +2,18 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Follows the CPU of a node whose containers could get less than they ask for, and counts the load that this costs. */
 final class CpuContention {
-    private static final long PRECISION = 10 * Times.MILLISECOND;
+    static final long PRECISION = 10 * Times.MILLISECOND;
     private static final int MOST_REMEMBERED = 64;
 
     private final Kubelet kubelet;
@@ -22,6 +24,7 @@ final class CpuContention {
     private Set<SharedLoad> watched = Set.of();
     private long possibleUntil = Times.NEVER;
     private long countedUntil;
+    private @Nullable OverloadMonitor overloads;
 
     CpuContention(Kubelet kubelet, NodeUsage usage) {
         this.kubelet = kubelet;
@@ -38,7 +41,9 @@ final class CpuContention {
         uncountedLosses().forEach(SharedLoad::addLost);
         countedUntil = now;
         boolean possible = usage.mayRunOutOfCpu()
-                || kubelet.workers().stream().anyMatch(worker -> NodeUsage.mayPassPodLimit(worker, Resources.CPU));
+                || kubelet.workers().stream()
+                        .anyMatch(worker -> NodeUsage.mayPassPodLimit(worker, Resources.CPU)
+                                || Arrays.stream(worker.containers).anyMatch(OverloadMonitor::mayOverloadAtLimit));
         possibleUntil = possible ? Times.FOREVER : Math.min(possibleUntil, now);
         Set<SharedLoad> loads = new LinkedHashSet<>();
         if (possible) {
@@ -48,12 +53,18 @@ final class CpuContention {
                 if (load != null) {
                     loads.add(load);
                 }
+                if (overloads == null && container.plan.overloadAt() > 0) {
+                    overloads = new OverloadMonitor(kubelet.context(), usage, this);
+                }
             });
         }
         if (!loads.equals(watched)) {
             watched.forEach(load -> load.setWatcher(this, loads.contains(load)));
             loads.forEach(load -> load.setWatcher(this, true));
             watched = loads;
+        }
+        if (overloads != null) {
+            overloads.replan();
         }
     }
 

@@ -27,14 +27,16 @@ final class EvictionThresholds {
     final long nominal;
 
     /** The capacity less the reservations. */
+    final long unreserved;
+
+    /** What pods can use at most. */
     final long forPods;
 
     /** The first rule is the hard one that the node's allocatable leaves room for. */
     private EvictionThresholds(List<Rule> rules, Node node, String resource, boolean enforcesAllocatable) {
         nominal = nominal(node, resource);
         // A given allocatable has the hard threshold taken out already, even if it equals the capacity.
-        long unreserved =
-                node.allocatable().get(resource) + rules.get(0).level().of(nominal);
+        unreserved = node.allocatable().get(resource) + rules.get(0).level().of(nominal);
         long capacity = Math.max(nominal, unreserved);
         forPods = enforcesAllocatable ? unreserved : capacity;
         for (boolean soft : new boolean[] {false, true}) {

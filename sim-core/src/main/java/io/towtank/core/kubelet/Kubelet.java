@@ -20,8 +20,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,7 @@ final class Kubelet {
     private final ArrayDeque<Runnable> backlog = new ArrayDeque<>(0);
     private List<Pod> arrivals = new ArrayList<>(0);
     private Resources requested = Resources.NONE;
+    private @Nullable Set<PodResize> deferredResizes;
     private @Nullable StaticPods staticPods;
     private @Nullable NodeImages images;
 
@@ -255,6 +258,36 @@ final class Kubelet {
     private void release(PodWorker worker) {
         if (admitted.remove(worker.pod().uid(), worker)) {
             requested = requested.minus(worker.requests);
+            retryResizes();
+        }
+    }
+
+    Resources requestedBeside(PodWorker worker) {
+        return requested.minus(worker.requests);
+    }
+
+    void reallocate(PodWorker worker, Resources requests) {
+        if (!requests.equals(worker.requests)) {
+            requested = requestedBeside(worker).plus(requests);
+            worker.requests = requests;
+            retryResizes();
+        }
+    }
+
+    /** The resizes that wait for room, oldest first. */
+    Set<PodResize> deferredResizes() {
+        if (deferredResizes == null) {
+            deferredResizes = new LinkedHashSet<>();
+        }
+        return deferredResizes;
+    }
+
+    void retryResizes() {
+        if (deferredResizes != null) {
+            whenFree(() -> deferredResizes().stream()
+                    .sorted(PodResize.URGENT_FIRST)
+                    .toList()
+                    .forEach(PodResize::allocate));
         }
     }
 

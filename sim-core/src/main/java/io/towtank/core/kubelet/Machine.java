@@ -89,6 +89,7 @@ final class Machine {
         }
         if (kubelet != null && !older.allocatable().equals(newer.allocatable())) {
             kubelet.usage().resourcesChanged();
+            kubelet.context().after(0, kubelet::retryResizes);
         }
     }
 

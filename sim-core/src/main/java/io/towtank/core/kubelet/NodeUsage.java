@@ -44,13 +44,16 @@ final class NodeUsage {
         cpuPeak += cpu;
         memoryPeak += memory;
         diskPeak += disk;
+        container.worker.usageChanged();
         if (memory > 0 || disk > 0) {
             filledBy = kubelet.context().cause();
         }
         if (oomKiller == null && mayPassPodLimit(container.worker, Resources.MEMORY)) {
             oomKiller = new OomKiller(kubelet, this);
         }
-        if (contention == null && mayPassPodLimit(container.worker, Resources.CPU)) {
+        if (contention == null
+                && (mayPassPodLimit(container.worker, Resources.CPU)
+                        || OverloadMonitor.mayOverloadAtLimit(container))) {
             contention = new CpuContention(kubelet, this);
         }
         replan();

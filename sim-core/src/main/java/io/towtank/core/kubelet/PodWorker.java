@@ -9,6 +9,7 @@ import io.towtank.core.model.Container.Role;
 import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resizes;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
@@ -30,8 +31,8 @@ final class PodWorker {
     }
 
     final ContainerRun[] containers;
-    /** As it was admitted. */
-    final Resources requests;
+    /** As it was admitted, or last resized. */
+    Resources requests;
 
     final boolean isStatic;
     private final Kubelet kubelet;
@@ -48,15 +49,16 @@ final class PodWorker {
     private Sandbox.@Nullable Wait wait;
     private @Nullable Timer pause;
     private @Nullable Timer deadline;
+    private @Nullable PodResize resize;
     private List<Runnable> afterEnd = List.of();
     /** A pull blocks the pod's sync, and with it all this. */
     private List<Runnable> afterPull = List.of();
 
-    PodWorker(Kubelet kubelet, Pod pod, boolean isStatic) {
+    PodWorker(Kubelet kubelet, Pod given, boolean isStatic) {
         this.kubelet = kubelet;
-        this.pod = pod;
+        this.pod = Resizes.applied(given);
         this.isStatic = isStatic;
-        this.requests = pod.spec().requests();
+        this.requests = Resizes.allocated(given).spec().requests();
         this.status = new StatusWriter(kubelet, isStatic ? null : pod);
         this.startTime = context().now();
         this.initialized = pod.spec().initContainers().isEmpty();
@@ -113,6 +115,7 @@ final class PodWorker {
     void adopt(Pod given) {
         long now = context().now();
         status.adopt(given);
+        resize = isStatic ? null : PodResize.adopt(this, given);
         startTime =
                 given.status().startTime() == Times.NEVER ? now : given.status().startTime();
         Condition ready = given.status().conditions().get(Condition.READY);
@@ -132,13 +135,33 @@ final class PodWorker {
 
     void update(Pod newer) {
         Pod older = pod;
-        pod = newer;
+        if (resize == null
+                && !isStatic
+                && !older.specFields().equals(newer.specFields())
+                && !Resizes.haveSameSize(older.spec(), newer.spec())) {
+            resize = new PodResize(this, older.spec());
+        }
+        pod = resize == null ? newer : resize.see(newer);
         if (!older.specFields().equals(newer.specFields())
                 || !older.labels().equals(newer.labels())
                 || !older.meta().annotations().equals(newer.meta().annotations())) {
             follow();
         }
         seeStatus(newer);
+    }
+
+    /** Gives the containers the resources that they have in that version of its pod. */
+    void setResources(Pod resized) {
+        if (!Resizes.haveSameSize(pod.spec(), resized.spec())) {
+            pod = resized;
+            follow();
+        }
+    }
+
+    void usageChanged() {
+        if (resize != null) {
+            resize.usageChanged();
+        }
     }
 
     /** Corrects the Ready condition if another actor has changed it, or has satisfied a readiness gate. */
@@ -230,6 +253,9 @@ final class PodWorker {
 
     /** What a sync has started is reported only when its last pull is over. */
     private void sync() {
+        if (resize != null) {
+            resize.beforeSync();
+        }
         boolean started = proceed();
         boolean pulling = Containers.arePulling(containers);
         if (Containers.areOver(containers)) {
@@ -417,7 +443,9 @@ final class PodWorker {
                 init == 0 ? List.of() : statuses.subList(0, init),
                 init == 0 ? statuses : statuses.subList(init, containers.length),
                 status.addresses(pod, hasSandbox));
-        status.write(report, stage == Stage.ENDED && !isStatic && pod.isTerminating());
+        status.write(
+                resize == null ? report : resize.onto(report),
+                stage == Stage.ENDED && !isStatic && pod.isTerminating());
     }
 
     void note(Supplier<String> message) {

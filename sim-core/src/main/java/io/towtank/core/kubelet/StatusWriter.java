@@ -67,7 +67,7 @@ final class StatusWriter {
                 .build();
     }
 
-    void write(StatusUpdate report, boolean thenRemove) {
+    void write(UnaryOperator<Pod> report, boolean thenRemove) {
         Pod object = target;
         if (object != null) {
             onTheWay++;

@@ -49,6 +49,30 @@ class CpuContentionTest {
         assertThat(rig.until(1).usage("p").cpu()).isEqualTo(600);
     }
 
+    /** The pod gets 500m beside its neighbour, or at its limit, and is asked for twice that from 500 s to 1,500 s. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    requests: {cpu: 250m} | 9
+    limits: {cpu: 500m}   | 0
+    """)
+    void aPodThatIsAskedForTooMuchMissesItsProbesForSoLong(String resources, String neighbour) {
+        Rig rig = new Rig(
+                pod(
+                                "p",
+                                "towtank/cpu: '0s=0,1000s=2,2000s=0', towtank/overload-at: '2'",
+                                "resources: {" + resources + "}, readinessProbe: {grpc: {port: 1}}",
+                                "")
+                        + asking("noisy", neighbour, "requests: {cpu: 750m}"),
+                NODE);
+
+        assertThat(rig.until(500).events("Unhealthy")).isEmpty();
+        assertThat(rig.until(531).get("p").isReady()).isFalse();
+        assertThat(rig.until(1499).get("p").isReady()).isFalse();
+        assertThat(rig.until(1511).get("p").isReady()).isTrue();
+        assertThat(rig.sim.runUntilSettled()).isTrue();
+        assertThat(rig.sim.service(EventLoop.class).handled()).isLessThan(60);
+    }
+
     /** The load rises to 2 CPUs in 1,000 s. Its pod gets 500m at most, so 9/16 of the triangle lies above that. */
     @Test
     void whatANeighbourTakesGoesUnserved() {

@@ -16,8 +16,8 @@ import java.util.List;
 /** {@code resize}: a patch of the subresource {@code pods/resize}. */
 record Resize(Target target, Input input) implements Step {
     private static final Form RESOURCES = Form.EMPTY
-            .field("requests", Types.RESOURCES, "The new requests.")
-            .field("limits", Types.RESOURCES, "The new limits.");
+            .field("requests", Types.QUANTITY.map(), "The new requests.")
+            .field("limits", Types.QUANTITY.map(), "The new limits.");
     private static final Form FORM = Target.OBJECTS
             .field("container", Types.TEXT, "The container or sidecar to resize. The default is the first container.")
             .required("resources", RESOURCES, "The requests and limits of CPU and memory that change.");
