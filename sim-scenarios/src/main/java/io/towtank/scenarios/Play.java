@@ -29,6 +29,11 @@ public final class Play {
         return director.simulation();
     }
 
+    /** Tells the listener just before each step with {@code at: rest}, such as the one that applies a change. */
+    public void beforeRestStep(Runnable listener) {
+        director.beforeRestStep(listener);
+    }
+
     /** Runs what is left of the scenario, and then gives its result. */
     public Result finish() {
         director.runToEnd();

@@ -1,5 +1,7 @@
 package io.towtank.scenarios;
 
+import io.towtank.scenarios.script.Setting;
+import io.towtank.scenarios.script.Layers;
 import io.towtank.core.Manifests;
 import io.towtank.core.Simulation;
 import io.towtank.core.SimulationBuilder;
@@ -101,19 +103,38 @@ public final class Scenario {
         return new Scenario(origin, Includes.resolve(documents, read), builder -> {}, new Mode(false, false));
     }
 
-    /** This scenario with the documents of another file or folder after its own. */
+    /** This scenario with the documents of another file or folder after its own. A Scenario among them is laid over it. */
     public Scenario with(Path fileOrFolder) {
-        List<Document> all = followedBy(Includes.resolve(Manifests.read(fileOrFolder), List.of(fileOrFolder)));
+        List<Document> all = Layers.joined(documents, Includes.resolve(Manifests.read(fileOrFolder), List.of(fileOrFolder)));
         return new Scenario(origin.with(List.of("--with", fileOrFolder.toString())), all, settings, mode);
     }
 
     /** This scenario with more documents after its own. */
     public Scenario with(List<Document> more) {
-        return withOnly(followedBy(more));
+        return withOnly(Layers.joined(documents, Includes.resolve(more, List.of())));
     }
 
-    private List<Document> followedBy(List<Document> more) {
-        return Stream.concat(documents.stream(), more.stream()).toList();
+    /** This scenario with a last step that applies a change, once the other steps are done and the cluster is at rest. */
+    public Scenario withChange(ManifestChange change) {
+        return new Scenario(
+                change.arguments().isEmpty() ? origin.beyondReplay() : origin.with(change.arguments()),
+                change.release().appliedTo(documents),
+                settings,
+                mode);
+    }
+
+    /**
+     * This scenario with one value changed, as in {@code nodeGroups[name=pool].size=5} for its {@code spec}, or
+     * {@code deployment/web:spec.replicas=4} for an object.
+     */
+    public Scenario withValue(String assignment) {
+        List<Setting> values = Setting.parse(assignment);
+        if (values.size() > 1) {
+            throw new BadInputException(
+                    Position.of(assignment), "has several values; compare them with --vary, or write a list as [A,B]");
+        }
+        return new Scenario(
+                origin.with(List.of(Setting.SET, assignment)), values.get(0).applyTo(documents), settings, mode);
     }
 
     /** This scenario with components, plugins or settings of your own. Every run shares them. */

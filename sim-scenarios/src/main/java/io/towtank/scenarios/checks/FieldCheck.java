@@ -9,6 +9,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.core.schema.ValueType;
+import io.towtank.scenarios.targets.ItemPath;
 import io.towtank.scenarios.targets.Names;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
@@ -18,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** {@code object}: a field has that value. */
-record FieldCheck(Target target, FieldPath path, @Nullable Object wanted) implements Check {
+record FieldCheck(Target target, ItemPath path, @Nullable Object wanted) implements Check {
     static final CheckKind KIND = new CheckKind(
             Form.EMPTY
                     .required("object", Types.KIND_AND_NAME, "A field of this object, KIND/NAME, has a value.")
@@ -43,7 +44,7 @@ record FieldCheck(Target target, FieldPath path, @Nullable Object wanted) implem
         }
         return new FieldCheck(
                 Target.named(check.get("object"), check.get("namespace").string("")),
-                FieldPath.read(check.get("path")),
+                ItemPath.read(check.get("path")),
                 equals.isPresent() ? equals.value() : null);
     }
 

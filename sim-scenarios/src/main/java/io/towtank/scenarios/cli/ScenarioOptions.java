@@ -1,5 +1,8 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.scenarios.script.Setting;
+import io.towtank.scenarios.script.Release;
+import io.towtank.scenarios.ManifestChange;
 import io.towtank.core.Manifests;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.manifest.Document;
@@ -26,11 +29,25 @@ final class ScenarioOptions {
     static final String FILE = "A scenario's file or folder, - for standard input, or a bundled scenario's name.";
     private static final String STANDARD_INPUT = "-";
 
-    @Option(names = "--with", paramLabel = "FILE", description = "Add the documents of this file or folder.")
+    @Option(names = "--with", paramLabel = "FILE", description = "Add the documents of this file or folder, and lay its Scenario over FILE's.")
     List<String> with = new ArrayList<>();
 
     @Option(
-            names = Additions.INVARIANT,
+            names = Setting.SET,
+            paramLabel = "PATH=VALUE",
+            description = "Change a value in the Scenario's spec, or with KIND/NAME:PATH in an object.")
+    List<String> values = new ArrayList<>();
+
+    @Option(
+            names = Release.APPLY,
+            paramLabel = "CHANGE",
+            description = "Apply this file or folder, or - for standard input, once the cluster is at rest.")
+    List<String> changes = new ArrayList<>();
+
+    @Option(names = Release.INTO, paramLabel = "NAMESPACE", description = "The namespace of applied objects that name none.")
+    String namespace = "";
+
+    @Option( names = Additions.INVARIANT,
             paramLabel = "CHECK",
             description =
                     "Add an invariant: a check in YAML, or no-downtime, no-rejections, no-eviction-loops, no-oscillations,"
@@ -61,11 +78,35 @@ final class ScenarioOptions {
     private @Nullable List<Document> standardInput;
 
     Scenario load(String file, Terminal terminal) {
+        Scenario scenario = loadUnchanged(file, terminal);
+        if (changes.isEmpty() && !namespace.isEmpty()) {
+            throw new BadInputException(Release.INTO + " needs " + Release.APPLY);
+        }
+        return changes.isEmpty() ? scenario : scenario.withChange(change(file, terminal));
+    }
+
+    /** All that {@code --apply} names, of which there is at least one. */
+    ManifestChange change(String file, Terminal terminal) {
+        if (changes.contains(STANDARD_INPUT) && (file.equals(STANDARD_INPUT) || with.contains(STANDARD_INPUT))) {
+            throw new BadInputException("standard input cannot be both the cluster and the change");
+        }
+        ManifestChange all = changes.stream()
+                .map(name -> name.equals(STANDARD_INPUT)
+                        ? ManifestChange.of(standardInput(terminal), name)
+                        : ManifestChange.load(path(name)))
+                .reduce(ManifestChange::and)
+                .orElseThrow();
+        return namespace.isEmpty() ? all : all.into(namespace);
+    }
+
+    /** With all options but {@code --apply}. */
+    Scenario loadUnchanged(String file, Terminal terminal) {
         Scenario scenario = file.equals(STANDARD_INPUT) ? Scenario.of(standardInput(terminal), file) : find(file);
         for (String more : with) {
             scenario = more.equals(STANDARD_INPUT) ? scenario.with(standardInput(terminal)) : scenario.with(path(more));
         }
-        for (String invariant : invariants) {
+        for (String value : values) { scenario = scenario.withValue(value); }
+ for (String invariant : invariants) {
             scenario = scenario.withInvariant(invariant);
         }
         for (String gap : assumptions) {
@@ -89,7 +130,7 @@ final class ScenarioOptions {
         List<Path> inputs = new ArrayList<>(InputFiles.of(scenario.documents()));
         inputs.addAll(plugins);
         // A file that holds no document is an input too.
-        Stream.concat(Stream.of(file), with.stream())
+        Stream.of(List.of(file), with, changes).flatMap(List::stream)
                 .filter(name -> !name.equals(STANDARD_INPUT))
                 .map(ScenarioOptions::path)
                 .forEach(source -> inputs.addAll(ManifestReader.files(source)));

@@ -18,7 +18,7 @@ import picocli.CommandLine.ScopeType;
         synopsisSubcommandLabel = "COMMAND",
         commandListHeading = "%nCommands:%n",
         exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {"0:all checks held", "1:a check failed", "2:bad input or usage", "3:a fault of the simulator"},
+        exitCodeList = {"0:all checks held", "1:a check failed", "2:bad input or usage", "3:a fault of the simulator", "4:no verdict, as something that is not modelled bears on it"},
         footerHeading = Towtank.EXAMPLES,
         footer = {
             "  # Replay a known incident, and ask what happened to one of its pods",
@@ -27,7 +27,9 @@ import picocli.CommandLine.ScopeType;
             "  # Start a scenario of your own, and play it with a thousand seeds",
             "  towtank list budget-blocks-drain > outage.yaml",
             "  towtank explore outage.yaml",
-            "  # Would the cluster of a dump survive the loss of any zone?",
+            "  # What would this change make worse?",
+"  towtank check cluster.yaml --apply web.yaml",
+"  # Would the cluster of a dump survive the loss of any zone?",
             "  towtank survive cluster.yaml --lose zone",
             "  # The options and examples of a command",
             "  towtank run --help"
@@ -36,7 +38,7 @@ public final class Towtank {
     static final String EXAMPLES = "%nExamples:%n";
 
     private static final List<String> COMMANDS =
-            List.of("run", "why", "explore", "compare", "survive", "capacity", "serve", "list", "schema", "completion");
+            List.of("run", "why", "explore", "compare", "check", "survive", "capacity", "serve", "list", "schema", "completion");
 
     @Option(
             names = {"-h", "--help"},
@@ -67,7 +69,8 @@ public final class Towtank {
             case "why" -> new WhyCommand(terminal);
             case "explore" -> new ExploreCommand(terminal);
             case "compare" -> new CompareCommand(terminal);
-            case "survive" -> new SurviveCommand(terminal);
+            case "check" -> new CheckCommand(terminal);
+case "survive" -> new SurviveCommand(terminal);
             case "capacity" -> new CapacityCommand(terminal);
             case "serve" -> new ServeCommand(terminal);
             case "list" -> new ListCommand(terminal);

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.support.Seeds;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Comparison.FailedCheck;

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.support.Seeds;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;

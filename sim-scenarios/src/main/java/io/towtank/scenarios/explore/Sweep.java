@@ -1,5 +1,6 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.support.Seeds;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Play;

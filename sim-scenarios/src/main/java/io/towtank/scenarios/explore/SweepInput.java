@@ -1,5 +1,6 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.support.Seeds;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.reader.Json;

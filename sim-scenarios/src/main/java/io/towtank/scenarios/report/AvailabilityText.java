@@ -108,8 +108,7 @@ record AvailabilityText(Result result, Style style) {
 
     private String description(Entry entry) {
         return "at " + Timeline.span(entry.time() - result.simulation().world().startTime()) + ", "
-                + Names.of(entry.about()) + ": "
-                + EntryDescription.of(entry, false).text();
+                + Shortfalls.describe(entry);
     }
 
     private String obstacle(Account account) {

@@ -79,7 +79,7 @@ final class Shortfall {
         boolean isShort = serving() < demand.wanted();
         List<Explanation> causes = new ArrayList<>(problems(isShort));
         if (!isService()) {
-            causes.addAll(isShort ? whyPodsAreMissing(demand) : List.of());
+            causes.addAll(isShort && demand.absent() > 0 ? whyPodsAreMissing(demand) : whyNoPodSurges());
         } else if (isShort || demand.wanted() == 0) {
             List<DesiredPods> behind = workloadsBehind();
             for (DesiredPods workload : behind) {
@@ -202,6 +202,17 @@ final class Shortfall {
         return message.split("\\.( |$)", 2)[0];
     }
 
+    /** A rollout may be refused its new pods while all the old ones serve. */
+    private List<Explanation> whyNoPodSurges() {
+        Event refusal = latestRefusal(subject);
+        return refusal == null ? List.of() : List.of(refused("a new pod has not been created", refusal));
+    }
+
+    private Explanation refused(String heading, Event refusal) {
+        return new Explanation(
+                heading + ": " + refusal.message().strip(), List.of(explainer.link(refusal)), List.of(), false);
+    }
+
     /** Why a workload has fewer pods in the API than it wants. */
     private List<Explanation> whyPodsAreMissing(DesiredPods workload) {
         if (workload.absent() == 0) {
@@ -212,8 +223,7 @@ final class Shortfall {
                 + (isService() ? " for " + Names.of(owner.key()) : "");
         Event refusal = latestRefusal(owner);
         if (refusal != null) {
-            return List.of(new Explanation(
-                    heading + ": " + refusal.message().strip(), List.of(explainer.link(refusal)), List.of(), false));
+            return List.of(refused(heading, refusal));
         }
         if (owner.kind().equals(Kind.STATEFUL_SET)) {
             boolean ordered = !owner.spec().string("podManagementPolicy", "").equals("Parallel");

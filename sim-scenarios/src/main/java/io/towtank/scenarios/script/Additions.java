@@ -20,42 +20,18 @@ public final class Additions {
 
     /** The documents with one more invariant, written as it would be in the file. */
     public static List<Document> withInvariant(List<Document> documents, String invariant) {
-        return add(documents, parse(invariant), "invariants");
+        return Layers.joined(documents, List.of(parse(invariant)));
     }
 
     public static List<Document> withAssumption(List<Document> documents, String gap) {
-        Fields scenario = Fields.of(
-                "apiVersion",
-                ScenarioDocument.API_VERSION,
-                "kind",
-                ScenarioDocument.KIND,
-                "spec",
-                Fields.of("assume", List.of(gap)));
-        return add(documents, Document.of(scenario, ASSUME), "assume");
+        return Layers.joined(documents, List.of(scenario(Fields.of("assume", List.of(gap)), ASSUME)));
     }
 
-    private static List<Document> add(List<Document> documents, Document added, String list) {
-        List<Document> all = new ArrayList<>(documents);
-        for (int i = 0; i < all.size(); i++) {
-            if (ScenarioDocument.is(all.get(i))) {
-                all.set(i, joined(all.get(i), added, list));
-                return all;
-            }
-        }
-        all.add(added);
-        return all;
-    }
-
-    private static Document joined(Document own, Document added, String list) {
-        List<Object> items = new ArrayList<>(own.content().object("spec").list(list));
-        String path = "spec." + list + "[" + items.size() + "]";
-        items.addAll(added.content().object("spec").list(list));
-        return new Document(
-                own.content().edit("spec", spec -> spec.with(list, List.copyOf(items))),
-                field -> field.startsWith(path)
-                        ? added.position()
-                        : own.locator().locate(field),
-                own.warnings());
+    /** A Scenario with that spec, which messages place at the option that gave it. */
+    static Document scenario(Fields spec, String option) {
+        return Document.of(
+                Fields.of("apiVersion", ScenarioDocument.API_VERSION, "kind", ScenarioDocument.KIND, "spec", spec),
+                option);
     }
 
     private static Document parse(String invariant) {

@@ -13,11 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One item of {@code steps}: a moment, and what is done or expected then. */
 record Cue(Moment moment, Deed deed, Input input) {
-    static final Form FORM = Form.EMPTY
+    static final String REST = "rest";
+
+ static final Form FORM = Form.EMPTY
             .field(
                     "at",
-                    Types.RANGE.or(Types.exactly("end")),
-                    "When it runs: a time after time 0, a range that the seed draws from, or `end` for an `expect`.")
+                    Types.RANGE.or(Types.oneOf(REST, "end")),
+                    "When it runs: a time after time 0, a range that the seed draws from, `rest` for when the timed steps are done and the cluster is at rest, or `end` for an `expect`.")
             .field("when", Checks.TYPE, "It runs at the first moment that this check holds.")
             .field(
                     "expect",
@@ -38,7 +40,9 @@ record Cue(Moment moment, Deed deed, Input input) {
 
     record When(PlacedCheck placed) implements Moment {}
 
-    record AtEnd() implements Moment {}
+    record AtRest() implements Moment {}
+
+record AtEnd() implements Moment {}
 
     sealed interface Deed {}
 
@@ -79,7 +83,7 @@ record Cue(Moment moment, Deed deed, Input input) {
             return new When(PlacedCheck.standing(input.get("when")));
         }
         Input at = input.get("at");
-        return at.text().equals("end") ? new AtEnd() : new At(at.range());
+        return switch (at.text()) { case "end" -> new AtEnd(); case REST -> new AtRest(); default -> new At(at.range()); };
     }
 
     @Nullable

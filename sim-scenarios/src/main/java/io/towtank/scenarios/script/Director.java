@@ -1,5 +1,7 @@
 package io.towtank.scenarios.script;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.ActorHandle;
@@ -27,7 +29,9 @@ public final class Director {
             "cut-short",
             "A run without a `duration` is stopped while an outage has yet to reach the `max` of a `downtime` check.");
 
-    private final Script script;
+    private static final Duration STRIDE = Duration.ofSeconds(10);
+
+private final Script script;
     private final Simulation simulation;
     private final Roster roster;
     private final List<Monitor> monitors = new ArrayList<>();
@@ -36,6 +40,10 @@ public final class Director {
     private final List<Runnable> atEnd = new ArrayList<>();
     private final List<Timer> timedCues = new ArrayList<>();
     private final List<ActorHandle> feeders;
+    private final Deque<Runnable> atRest = new ArrayDeque<>();
+    private Runnable beforeRestStep = () -> {};
+    private boolean awaitsRest;
+    private long lastTimedStep;
     private long lastMoment;
     private boolean cutShort;
 
@@ -64,7 +72,15 @@ public final class Director {
         return simulation;
     }
 
-    /** Runs for what is left of the duration, or else past the last step and arrival until the cluster has settled. */
+    /** Tells the listener just before each step that waits for the cluster to be at rest. */
+    public void beforeRestStep(Runnable listener) {
+        beforeRestStep = listener;
+    }
+
+    /**
+     * Runs for what is left of the duration, or else past the last step and arrival until the cluster has settled. With
+     * steps that wait for rest, it goes on until the cluster is at rest after the last of them.
+     */
     public void runToEnd() {
         // Each arrival tells only of the next.
         do {
@@ -73,7 +89,10 @@ public final class Director {
                     Duration.ofNanos(Math.max(0, until - simulation.elapsed().toNanos())));
         } while (script.duration().isEmpty()
                 && lastMoment > simulation.elapsed().toNanos());
-        if (script.duration().isEmpty() && !simulation.runUntilSettled()) {
+        while (awaitsRest && !cutShort) {
+            simulation.runFor(STRIDE);
+        }
+        if (script.duration().isEmpty() && !(script.waitsForRest() ? simulation.isSettled() : simulation.runUntilSettled())) {
             judged.stream()
                     .filter(Monitor::isStillCounting)
                     .forEach(monitor -> simulation
@@ -122,6 +141,11 @@ public final class Director {
 
     private void arm(ActorContext context) {
         script.cues.forEach(cue -> arm(cue, context));
+        if (script.waitsForRest()) {
+            Rest rest = new Rest(simulation, context);
+            awaitsRest = true;
+            timedCues.add(at(lastTimedStep, context, () -> awaitRest(rest)));
+        }
         for (PlacedCheck invariant : script.invariants) {
             Monitor monitor = monitor(invariant);
             judged.add(monitor);
@@ -129,19 +153,33 @@ public final class Director {
         }
     }
 
+    private void awaitRest(Rest rest) {
+        if (atRest.isEmpty()) {
+            rest.await(Rest.QUIET_AT_END, () -> awaitsRest = false);
+            return;
+        }
+        rest.await(Rest.QUIET, () -> {
+            if (!cutShort) {
+                beforeRestStep.run();
+                atRest.removeFirst().run();
+                awaitRest(rest);
+            }
+        });
+    }
+
     private void arm(Cue cue, ActorContext context) {
         Runnable deed = deed(cue, context);
         if (cue.moment() instanceof Cue.At at) {
             long time = at.time().draw(context.random());
             timedCues.add(at(time, context, deed));
+ lastTimedStep = Math.max(lastTimedStep, time);
             atEnd.add(() -> {
                 if (time > simulation.elapsed().toNanos()) {
                     warn(cue, "the run ended before this step, at " + Durations.format(time));
                 }
             });
         } else if (cue.moment() instanceof Cue.When when) {
-            armWhen(cue, when.placed(), context, deed);
-        } else {
+            armWhen(cue, when.placed(), context, deed); } else if (cue.moment() instanceof Cue.AtRest) { atRest.addLast(deed); } else {
             atEnd.add(deed);
         }
     }

@@ -1,66 +1,77 @@
 package io.towtank.scenarios.script;
 
-import io.towtank.core.Manifests;
-import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.Input;
-import io.towtank.core.manifest.reader.ManifestReader;
-import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
+import java.io.IOException;
+import java.util.stream.Stream;
 import java.util.Set;
+import io.towtank.core.Manifests;
+import io.towtank.core.manifest.reader.ManifestReader;
+import java.util.List;
+import io.towtank.core.manifest.Input;
+import java.util.HashSet;
+import io.towtank.core.model.Fields;
+import io.towtank.core.manifest.Document;
+import java.util.ArrayList;
 
-/** Replaces a Scenario's {@code include} by the documents that it names. */
+/** Replaces what a Scenario names by path with the documents there: its {@code include}, and the files of its steps. */
 public final class Includes {
-    private Includes() {}
+    private final Set<Path> seen = new HashSet<>();
+    private final boolean fromFiles;
+
+    private Includes(boolean fromFiles) {
+        this.fromFiles = fromFiles;
+    }
 
     /**
-     * The documents, with the included ones in front of the Scenario.
+     * The documents, with the included ones in front of the Scenario. It is laid over any included Scenario.
      *
      * @param read the files and folders that the documents came from, none of which is read again
      */
     public static List<Document> resolve(List<Document> documents, List<Path> read) {
-        Document scenario = ScenarioDocument.find(documents).orElse(null);
-        if (scenario == null || !scenario.input().get("spec").has("include")) {
+        Includes includes = new Includes(!read.isEmpty());
+        ScenarioDocument.find(documents)
+                .filter(scenario -> scenario.input().get("spec").has("include"))
+                .ifPresent(scenario -> read.stream()
+                        .flatMap(source -> ManifestReader.files(source).stream())
+                        .forEach(file -> includes.seen.add(real(file, scenario.input()))));
+        return includes.resolve(documents);
+    }
+
+    private List<Document> resolve(List<Document> documents) {
+        if (ScenarioDocument.find(documents).isEmpty()) {
             return documents;
         }
         List<Document> all = new ArrayList<>();
         for (Document document : documents) {
-            if (ScenarioDocument.is(document)) {
-                all.addAll(included(scenario, read));
-                all.add(new Document(
-                        scenario.content().edit("spec", spec -> spec.without("include")), scenario.locator()));
-            } else {
-                all.add(document);
-            }
+            all.addAll(ScenarioDocument.is(document) ? withIncluded(withStepFiles(document)) : List.of(document));
         }
         return all;
     }
 
-    private static List<Document> included(Document scenario, List<Path> read) {
-        Set<Path> seen = new HashSet<>();
-        read.forEach(source -> ManifestReader.files(source).forEach(file -> seen.add(real(file, scenario.input()))));
-        List<Document> documents = new ArrayList<>();
-        for (Input name : scenario.input().get("spec").get("include").elements()) {
-            Path own = path(scenario.position().file(), name);
-            Path source = own.resolveSibling(path(name.string(), name));
-            if (!read.isEmpty() && real(own, name).startsWith(real(source, name))) {
+    private List<Document> withIncluded(Document scenario) {
+        Input names = scenario.input().get("spec").get("include");
+        if (!names.isPresent()) {
+            return List.of(scenario);
+        }
+        List<Document> included = List.of();
+        for (Input name : names.elements()) {
+            Path source = beside(name);
+            if (fromFiles && real(path(name.position().file(), name), name).startsWith(real(source, name))) {
                 throw name.error("a cycle: \"" + name.string() + "\" includes this very file");
             }
-            for (Document document : unseen(source, seen, name)) {
-                if (ScenarioDocument.is(document)) {
-                    throw name.error("includes a second Scenario, at " + document.position()
-                            + "; a run has one, so includes cannot nest or form a cycle");
-                }
-                documents.add(document);
-            }
+            included = Layers.joined(included, resolve(unseen(source, name)));
         }
-        return documents;
+        Document own = scenario.withContent(scenario.content().edit("spec", spec -> spec.without("include")));
+        Document whole = ScenarioDocument.find(included)
+                .map(lower -> Layers.merged(lower, own, true))
+                .orElse(own);
+        return Stream.concat(included.stream().filter(each -> !ScenarioDocument.is(each)), Stream.of(whole))
+                .toList();
     }
 
-    private static List<Document> unseen(Path source, Set<Path> seen, Input place) {
+    private List<Document> unseen(Path source, Input place) {
+        real(source, place);
         List<Path> files = ManifestReader.files(source);
         List<Path> fresh =
                 files.stream().filter(file -> seen.add(real(file, place))).toList();
@@ -68,6 +79,43 @@ public final class Includes {
         return fresh.equals(files)
                 ? Manifests.read(source)
                 : fresh.stream().flatMap(file -> Manifests.read(file).stream()).toList();
+    }
+
+    /** Puts the objects of the file in place of each {@code apply: {file: PATH}}. */
+    private static Document withStepFiles(Document scenario) {
+        Input list = scenario.input().get("spec").get("steps");
+        if (list.elements().stream().noneMatch(Includes::appliesFile)) {
+            return scenario;
+        }
+        Splice splice = new Splice(scenario);
+        List<Object> steps = new ArrayList<>();
+        for (Input step : list.elements()) {
+            steps.add(
+                    appliesFile(step)
+                            ? step.fields().with("apply", objectsOf(step.get("apply"), splice))
+                            : step.value());
+        }
+        return splice.document(scenario.content().edit("spec", spec -> spec.with("steps", steps)));
+    }
+
+    private static boolean appliesFile(Input step) {
+        return step.isObject()
+                && step.get("apply").isObject()
+                && step.get("apply").has("file")
+                && !step.get("apply").has("kind");
+    }
+
+    private static List<Fields> objectsOf(Input apply, Splice splice) {
+        Input name = apply.only("file", "namespace").get("file");
+        Path source = beside(name);
+        real(source, name);
+        return Release.of(Manifests.read(source), source.toString())
+                .into(apply.get("namespace").string(""))
+                .spliced(splice, apply.path());
+    }
+
+    private static Path beside(Input name) {
+        return path(name.position().file(), name).resolveSibling(path(name.string(), name));
     }
 
     private static Path real(Path path, Input place) {

@@ -1,5 +1,7 @@
 package io.towtank.scenarios.script;
 
+import java.util.stream.Stream;
+import io.towtank.core.model.Position;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.scenarios.traces.Sheet;
@@ -12,11 +14,21 @@ import java.util.List;
 public final class InputFiles {
     private InputFiles() {}
 
-    /** The files that hold the documents, and the CSV files that the Scenario among them names. */
+    /** The files that hold the documents, and those that the Scenario among them was layered from or names. */
     public static List<Path> of(List<Document> documents) {
         List<Path> files = new ArrayList<>();
-        documents.stream()
-                .map(document -> document.position().file())
+        Stream<Position> applied = ScenarioDocument.find(documents).stream()
+                .flatMap(scenario -> scenario.input().get("spec").get("steps").elements().stream())
+                .map(step -> step.get("apply"))
+                .flatMap(apply -> apply.isList() ? apply.elements().stream() : Stream.empty())
+                .map(Input::position);
+        Stream<Position> layers = ScenarioDocument.find(documents).stream()
+                .flatMap(scenario -> scenario.input().get("spec").entries().values().stream())
+                .flatMap(field -> field.isList() ? field.elements().stream() : Stream.of(field))
+                .map(Input::position);
+        Stream.of(documents.stream().map(Document::position), applied, layers)
+                .flatMap(positions -> positions)
+                .map(Position::file)
                 .distinct()
                 .map(File::new)
                 .filter(File::exists)

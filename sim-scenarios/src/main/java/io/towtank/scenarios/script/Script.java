@@ -136,6 +136,10 @@ public final class Script {
         return duration;
     }
 
+    boolean waitsForRest() {
+        return cues.stream().anyMatch(cue -> cue.moment() instanceof Cue.AtRest);
+    }
+
     public void configure(SimulationBuilder builder) {
         sections.applyTo(builder);
     }

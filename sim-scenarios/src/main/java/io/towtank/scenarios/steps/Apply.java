@@ -1,5 +1,6 @@
 package io.towtank.scenarios.steps;
 
+import io.towtank.core.schema.Form;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.schema.Types;
@@ -12,8 +13,15 @@ import java.util.Locale;
 record Apply(List<Document> creates, String names) implements Step {
     private static final ValueType OBJECT = Types.OBJECT.with("required", List.of("kind"));
 
-    static final StepKind KIND =
-            new StepKind("apply", "As kubectl apply, for one object or a list.", OBJECT.or(OBJECT.list()), Apply::read);
+    private static final Form FILE = Form.EMPTY
+            .required("file", Types.TEXT, "A file or folder of manifests, relative to this file.")
+            .field("namespace", Types.TEXT, "default", "For the objects that name none.");
+
+    static final StepKind KIND = new StepKind(
+            "apply",
+            "As kubectl apply, for one object, a list, or the objects of a file.",
+            OBJECT.or(OBJECT.list()).or(FILE),
+            Apply::read);
 
     static Step read(Input input) {
         List<Document> documents = new ArrayList<>();

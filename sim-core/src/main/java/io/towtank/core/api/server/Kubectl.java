@@ -1,5 +1,6 @@
 package io.towtank.core.api.server;
 
+import io.towtank.core.manifest.HelmHooks;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.kinds.CustomSchema;
@@ -55,7 +56,7 @@ public final class Kubectl {
     public void load(List<Document> documents) {
         Schema schema = new Schema();
         List<Document> ordered = ordered(documents);
-        ordered.removeIf(TimeZero::isFinishedHook);
+        ordered.removeIf(HelmHooks::isFinished);
         forEach(ordered, document -> {
             ApiObject object = checked(document, schema);
             try {
@@ -195,6 +196,6 @@ public final class Kubectl {
                 .map(each -> "; the first is at " + each.locator().locate("metadata.name"))
                 .findFirst()
                 .orElse("");
-        return new BadInputException(ApiException.alreadyExists(key).getMessage() + first).under("metadata.name");
+        return new BadInputException(ApiException.alreadyExists(key).getMessage() + first + "; to change an object, apply it in a step or with --apply").under("metadata.name");
     }
 }

@@ -74,6 +74,21 @@ public final class GapReport {
                 + Style.safe("  sim.assume(" + call + ");");
     }
 
+    /** The headline of an answer that gaps keep from a verdict. */
+    public static String headline(List<ListedGap> gaps) {
+        long count = gaps.stream().filter(ListedGap::bears).count();
+        return "There is no verdict: " + (count == 1 ? "1 thing that is" : count + " things that are")
+                + " not modelled could change it.";
+    }
+
+    /** The warnings that {@link #text} does not show, as the notes of a summary. */
+    public static List<String> notes(List<String> warnings, List<ListedGap> gaps) {
+        return warnings.stream()
+                .filter(isBesides(gaps))
+                .map(warning -> "warning: " + warning)
+                .toList();
+    }
+
     /** The warnings that {@link #text} does not show. */
     public static Predicate<String> isBesides(List<ListedGap> gaps) {
         Set<String> shown =

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.report.format;
 
+import java.util.stream.Collectors;
 import io.towtank.core.manifest.reader.Controls;
 import io.towtank.scenarios.TextOption;
 import java.util.List;
@@ -28,6 +29,11 @@ public enum Style {
             }
         }
         return safe.toString();
+    }
+
+    /** As {@link #safe}, but line breaks stay. */
+    public static String safeLines(String text) {
+        return text.lines().map(Style::safe).collect(Collectors.joining("\n"));
     }
 
     /** Persian, Indic scripts and emoji are spelt with the two joiners, which move nothing. */

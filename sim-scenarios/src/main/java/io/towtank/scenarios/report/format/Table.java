@@ -12,6 +12,12 @@ public final class Table {
 
     private final List<Row> rows = new ArrayList<>();
 
+    public static Table of(List<List<String>> rows) {
+        Table table = new Table();
+        rows.forEach(cells -> table.row(UnaryOperator.identity(), cells));
+        return table;
+    }
+
     public Table row(String... cells) {
         return row(UnaryOperator.identity(), List.of(cells));
     }

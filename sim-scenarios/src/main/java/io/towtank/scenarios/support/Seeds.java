@@ -1,16 +1,16 @@
-package io.towtank.scenarios.explore;
+package io.towtank.scenarios.support;
 
 import io.towtank.core.model.BadInputException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The seeds from {@code first} to {@code last}, dealt out in turn among shards, and which shard is meant. */
-record Seeds(long first, long last, int shard, int shards) {
+public record Seeds(long first, long last, int shard, int shards) {
     private static final int MOST = 10_000_000;
     private static final Pattern RANGE = Pattern.compile("(-?\\d{1,18})\\.\\.(-?\\d{1,18})");
     private static final Pattern SHARD = Pattern.compile("(\\d{1,9})/(\\d{1,9})");
 
-    Seeds {
+    public Seeds {
         if (last < first) {
             throw new BadInputException("the seeds " + first + ".." + last + " end before they start");
         }
@@ -23,7 +23,7 @@ record Seeds(long first, long last, int shard, int shards) {
         }
     }
 
-    static Seeds parse(String range) {
+    public static Seeds parse(String range) {
         Matcher ends = RANGE.matcher(range);
         if (!ends.matches()) {
             String example = range.matches("[1-9]\\d{0,6}") ? "1.." + range : "1..1000";
@@ -32,7 +32,7 @@ record Seeds(long first, long last, int shard, int shards) {
         return new Seeds(Long.parseLong(ends.group(1)), Long.parseLong(ends.group(2)), 0, 1);
     }
 
-    Seeds shard(String text) {
+    public Seeds shard(String text) {
         Matcher parts = SHARD.matcher(text);
         if (!parts.matches()) {
             throw new BadInputException("\"" + text + "\" is not a shard such as 0/4");
@@ -40,24 +40,24 @@ record Seeds(long first, long last, int shard, int shards) {
         return shard(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
     }
 
-    Seeds shard(int index, int count) {
+    public Seeds shard(int index, int count) {
         return new Seeds(first, last, index, count);
     }
 
     /** How many fall to this shard. */
-    int count() {
+    public int count() {
         return (int) ((last - first + shards - shard) / shards);
     }
 
-    long get(int index) {
+    public long get(int index) {
         return first + shard + (long) index * shards;
     }
 
-    String range() {
+    public String range() {
         return first + ".." + last;
     }
 
-    String part() {
+    public String part() {
         return shard + "/" + shards;
     }
 

@@ -1,0 +1,28 @@
+package io.towtank.scenarios;
+
+import io.towtank.scenarios.report.format.Markdown;
+import io.towtank.scenarios.report.format.JUnitXml;
+import java.util.List;
+
+/** What a question to a cluster gives, in each of the forms that the command prints. Only Towtank implements it. */
+public interface Answer {
+    Conclusion conclusion();
+
+    /** What the command prints. */
+    String toText(TextOption... options);
+
+    /** What the command prints with {@code -o json}: one line, without its line break. */
+    String toJson();
+
+    Summary summary();
+
+    /** What the command prints with {@code -o markdown}: short enough for a comment on a pull request. */
+    default String toMarkdown() {
+        return Markdown.of(summary());
+    }
+
+    /** What the command prints with {@code -o junit}. */
+    default String toJUnitXml() {
+        return JUnitXml.of(List.of(summary()));
+    }
+}

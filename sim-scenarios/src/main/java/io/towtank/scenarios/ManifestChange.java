@@ -1,0 +1,78 @@
+package io.towtank.scenarios;
+
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import io.towtank.scenarios.script.Release;
+import io.towtank.core.Manifests;
+import java.util.List;
+import io.towtank.core.manifest.Document;
+
+/**
+ * Manifests to apply to a running cluster, such as the output of {@code helm template}. Helm's hooks for an install or
+ * an upgrade run with them, and each CronJob among them is run once. It is immutable.
+ *
+ * <pre>{@code ManifestChange change = ManifestChange.load(Path.of("web.yaml")).into("shop");}</pre>
+ */
+public final class ManifestChange {
+    private final Release release;
+    private final List<String> arguments;
+
+    /** Without arguments, no command can give it again. */
+    private ManifestChange(Release release, List<String> arguments) {
+        this.release = release;
+        this.arguments = arguments;
+    }
+
+    /** Reads a YAML or JSON file, or a folder of them. */
+    public static ManifestChange load(Path fileOrFolder) {
+        String name = fileOrFolder.toString();
+        return new ManifestChange(Release.of(Manifests.read(fileOrFolder), name), List.of(Release.APPLY, name));
+    }
+
+    /** Reads a YAML or JSON text, which messages call {@code change}. */
+    public static ManifestChange parse(String text) {
+        return of(Manifests.parse(text, "change"), "change");
+    }
+
+    /** A change of these documents, which messages call by that name; {@code -} is standard input. */
+    public static ManifestChange of(List<Document> documents, String name) {
+        return new ManifestChange(
+                Release.of(documents, name), name.equals("-") ? List.of(Release.APPLY, name) : List.of());
+    }
+
+    /** This change and another, applied together. */
+    public ManifestChange and(ManifestChange other) {
+        List<Document> both =
+                Stream.concat(objects().stream(), other.objects().stream()).toList();
+        return new ManifestChange(new Release(both), other.arguments.isEmpty() ? List.of() : followedBy(other.arguments));
+    }
+
+    /** With that namespace for the objects that name none, as {@code kubectl apply --namespace} gives. */
+    public ManifestChange into(String namespace) {
+        return new ManifestChange(release.into(namespace), followedBy(List.of(Release.INTO, namespace)));
+    }
+
+    private List<String> followedBy(List<String> more) {
+        return arguments.isEmpty()
+                ? arguments
+                : Stream.concat(arguments.stream(), more.stream()).toList();
+    }
+
+    /** What is applied: all that was read, but for the Helm hooks that only a test, a rollback or a deletion runs. */
+    public List<Document> objects() {
+        return release.objects();
+    }
+
+    /** A change of only these objects, which may be none. */
+    public static ManifestChange ofOnly(List<Document> objects) {
+        return new ManifestChange(new Release(objects), List.of());
+    }
+
+    Release release() {
+        return release;
+    }
+
+    List<String> arguments() {
+        return arguments;
+    }
+}

@@ -1,0 +1,154 @@
+package io.towtank.scenarios.change;
+
+import io.towtank.core.availability.Workloads;
+import io.towtank.core.model.Times;
+import java.util.stream.Stream;
+import io.towtank.core.Simulation;
+import java.util.Set;
+import io.towtank.core.model.Pod;
+import io.towtank.scenarios.Play;
+import java.util.Map;
+import java.util.List;
+import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Key;
+import java.util.HashMap;
+import io.towtank.core.model.Fields;
+import io.towtank.core.journal.Event;
+import io.towtank.core.journal.Entry;
+import java.time.Duration;
+import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.ContainerState;
+import io.towtank.core.model.Condition;
+import io.towtank.core.journal.Change;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.availability.Account;
+
+/** Follows a run from the moment at which the change is applied. */
+final class Aftermath {
+    private static final List<String> UNASKED_DISRUPTIONS =
+            List.of("PreemptionByScheduler", "TerminationByKubelet", "DeletionByTaintManager");
+
+    /** A container that fails a few times as it starts, until what it needs is there, is no finding. */
+    private static final long START_UP = 5 * Times.MINUTE;
+
+    /** The objects that the change created, or changed in more than their labels and annotations. */
+    final Set<Key<?>> touched = new LinkedHashSet<>();
+
+    /** By workload, the first of its pods that was preempted or evicted. */
+    final Map<Key<?>, Change> disruptions = new LinkedHashMap<>();
+
+    /** By workload, the first of its pods that restarted a container which had started well, or ran out of memory. */
+    final Map<Key<?>, Pod> crashes = new LinkedHashMap<>();
+
+    /** The workloads whose controller was refused a pod. */
+    final Set<Key<?>> refusedPods = new LinkedHashSet<>();
+
+    /** By object, its latest warning, leaving out the back-offs that only follow from another. */
+    final Map<Key<?>, Event> warnings = new HashMap<>();
+
+    int created;
+    int changed;
+    boolean movedPods;
+
+    private final Simulation simulation;
+    private final Map<Key<?>, Account> before = new HashMap<>();
+    private Duration since = Duration.ZERO;
+    private long step;
+
+    Aftermath(Play play) {
+        this.simulation = play.simulation();
+        play.beforeRestStep(this::begin);
+        simulation.journal().subscribe(entry -> {
+            if (step != 0) {
+                observe(entry);
+            }
+        });
+    }
+
+    /** The change is the last of the steps that wait for rest, so each begins the record afresh. */
+    private void begin() {
+        Stream.of(before, disruptions, crashes, warnings).forEach(Map::clear);
+        touched.clear(); refusedPods.clear();
+        created = 0;
+        changed = 0;
+        movedPods = false;
+        simulation.availability().accounts().forEach(account -> before.put(account.key(), account.snapshot()));
+        since = simulation.elapsed();
+        step = simulation.journal().lastId() + 1;
+    }
+
+    /** When the change was applied, since time 0. */
+    Duration since() {
+        return since;
+    }
+
+    /** How many pods of a workload or Service served then. */
+    int servingBefore(Key<?> key) {
+        Account account = before.get(key);
+        return account == null ? 0 : account.serving();
+    }
+
+    Duration downtime(Account account) {
+        Account earlier = before.get(account.key());
+        return earlier == null ? Duration.ZERO : account.downtime().minus(earlier.downtime());
+    }
+
+    private void observe(Entry entry) {
+        if (entry instanceof Event event && event.warning() && !event.reason().equals("BackOff")) { warnings.put(event.about(), event);
+ if (event.reason().equals("FailedCreate")) { refusedPods.add(Workloads.of(simulation.server(), event.about())); }
+        } else if (entry instanceof Change change) {
+            if (change.cause() == step && change.actor().equals(actorOfStep())) {
+                applied(change);
+            }
+            if (change.object() instanceof Pod pod) {
+                movedPods |= change.before() == null && !pod.isControlledBy(Kind.JOB);
+                if (change.before() instanceof Pod old) {
+                    observe(change, old, pod);
+                }
+            }
+        }
+    }
+
+    private String actorOfStep() {
+        Entry note = simulation.journal().entry(step);
+        return note == null ? "" : note.actor();
+    }
+
+    private void applied(Change change) {
+        ApiObject old = change.before();
+        ApiObject object = change.object();
+        created += old == null ? 1 : 0;
+        changed += old == null ? 0 : 1;
+        boolean isSelected = List.of(Kind.NAMESPACE, Kind.NODE, Kind.POD).contains(object.kind());
+        if (old == null || isSelected || !body(old).equals(body(object))) {
+            touched.add(object.key());
+        }
+    }
+
+    private static Fields body(ApiObject object) {
+        return object.toFields().without(List.of("metadata", "status"));
+    }
+
+    private void observe(Change change, Pod old, Pod pod) {
+        // A pod of negative priority only holds room for others.
+        if (isDisrupted(pod) && !isDisrupted(old) && pod.spec().priority() >= 0) {
+            disruptions.putIfAbsent(Workloads.of(simulation.server(), pod), change);
+        }
+        List<ContainerStatus> earlier = old.status().containers();
+        List<ContainerStatus> containers = pod.status().containers();
+        for (int i = 0; i < Math.min(earlier.size(), containers.size()); i++) {
+            if (containers.get(i).restartCount() > earlier.get(i).restartCount()
+                    && containers.get(i).lastState() instanceof ContainerState.Terminated end
+                    && (end.reason().equals("OOMKilled") || change.time() - pod.meta().creationTime() > START_UP)) {
+                crashes.putIfAbsent(Workloads.of(simulation.server(), pod), pod);
+            }
+        }
+    }
+
+    private static boolean isDisrupted(Pod pod) {
+        Condition target = pod.status().conditions().get(Condition.DISRUPTION_TARGET);
+        return target != null && target.isTrue() && UNASKED_DISRUPTIONS.contains(target.reason());
+    }
+}

@@ -1,0 +1,108 @@
+package io.towtank.scenarios.change;
+
+import io.towtank.scenarios.report.format.SummaryText;
+import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.ListedGap;
+import java.util.List;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.Answer;
+
+/** What a change makes worse, and what it does to nodes and cost. See {@link ChangeCheck}. */
+public final class ChangeReview implements Answer {
+    /** What was played, and how many objects the change created and changed. */
+    record Subject(Scenario scenario, String seeds, int runs, int created, int changed) {}
+
+    final Subject subject;
+    private final List<Finding> findings;
+    private final List<Finding> doubted;
+    private final List<ListedGap> gaps;
+    private final List<String> warnings;
+    private final Footprint before;
+    private final Footprint after;
+
+    ChangeReview(
+            Subject subject,
+            List<Finding> findings,
+            List<Finding> doubted,
+            List<ListedGap> gaps,
+            List<String> warnings,
+            Footprint before,
+            Footprint after) {
+        this.subject = subject;
+        this.findings = findings;
+        this.doubted = doubted;
+        this.gaps = gaps;
+        this.warnings = warnings;
+        this.before = before;
+        this.after = after;
+    }
+
+    public List<Finding> findings() {
+        return findings;
+    }
+
+    /** What would be findings, but for a gap that could make them untrue. */
+    public List<Finding> doubted() {
+        return doubted;
+    }
+
+    /** What the runs met that is not modelled. A gap bears if the change touches it. */
+    public List<ListedGap> gaps() {
+        return gaps;
+    }
+
+    /** Those that only the change brings. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    /** The cluster without the change, on the seed of {@link #after()}. */
+    public Footprint before() {
+        return before;
+    }
+
+    /** The cluster with the change, on the seed that ends with the highest cost. */
+    public Footprint after() {
+        return after;
+    }
+
+    /** The cluster with the change, to play a finding's seed again. */
+    public Scenario scenario() {
+        return subject.scenario();
+    }
+
+    @Override
+    public Conclusion conclusion() {
+        if (!findings.isEmpty()) {
+            return Conclusion.FAILED;
+        }
+        return gaps.stream().anyMatch(ListedGap::bears) ? Conclusion.INCONCLUSIVE : Conclusion.PASSED;
+    }
+
+    /** Whether there is no finding, and no gap bears on that. */
+    public boolean passed() {
+        return conclusion().isClear();
+    }
+
+    @Override
+    public Summary summary() {
+        return ReviewReport.summary(this);
+    }
+
+    @Override
+    public String toText(TextOption... options) {
+        return SummaryText.of(summary(), options);
+    }
+
+    @Override
+    public String toJson() {
+        return ReviewReport.json(this);
+    }
+
+    @Override
+    public String toString() {
+        return toText();
+    }
+}

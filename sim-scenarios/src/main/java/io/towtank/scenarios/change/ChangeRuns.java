@@ -1,0 +1,204 @@
+package io.towtank.scenarios.change;
+
+import java.util.Collections;
+import io.towtank.scenarios.support.Seeds;
+import io.towtank.scenarios.whatif.WhatIf;
+import io.towtank.scenarios.whatif.Survival;
+import java.util.stream.Stream;
+import io.towtank.scenarios.support.Shell;
+import java.util.Set;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.script.Release;
+import java.util.function.Predicate;
+import io.towtank.scenarios.support.Parallel;
+import java.util.Map;
+import io.towtank.scenarios.ManifestChange;
+import io.towtank.scenarios.ListedGap;
+import java.util.List;
+import java.util.LinkedHashMap;
+import io.towtank.core.model.Kind;
+import java.util.HashSet;
+import java.util.HashMap;
+import io.towtank.core.model.Durations;
+import io.towtank.core.manifest.Document;
+import io.towtank.scenarios.Conclusion;
+import java.util.Comparator;
+import java.util.stream.Collectors;
+import java.util.Collection;
+import io.towtank.core.model.BadInputException;
+import java.util.ArrayList;
+
+/** Plays the seeds with a change, and as many without it as it takes to tell which symptoms the change has caused. */
+final class ChangeRuns {
+    private final Scenario cluster;
+    private final ManifestChange change;
+    private final ChangeCheck.Options options;
+    private final Scenario changed;
+    private final Scenario control;
+    private final long firstSeed;
+
+    /** The worst of each symptom in any run without the change. */
+    private final Map<List<String>, Integer> usual = new HashMap<>();
+
+    private final Set<String> usualWarnings = new HashSet<>();
+    private final Map<List<String>, Finding> findings = new LinkedHashMap<>();
+    private final Map<List<String>, Finding> doubted = new LinkedHashMap<>();
+    private List<ListedGap> gaps = List.of();
+
+    ChangeRuns(Scenario cluster, ManifestChange change, ChangeCheck.Options options) {
+        this.cluster = cluster;
+        this.change = change;
+        this.options = options;
+        this.changed = cluster.withChange(change);
+        this.control = cluster.withChange(ManifestChange.ofOnly(trialsOfOldCronJobs()));
+        this.firstSeed = options.seeds().first();
+    }
+
+    /** The change runs each of its CronJobs once, so the runs without it do the same with those that it replaces. */
+    private List<Document> trialsOfOldCronJobs() {
+        Set<String> replaced = change.objects().stream().map(Release::qualified).collect(Collectors.toSet());
+        return new Release(cluster.documents().stream()
+                        .filter(each -> each.kind().equals(Kind.CRON_JOB.name())
+                                && replaced.contains(Release.qualified(each)))
+                        .toList())
+                .trials()
+                .objects();
+    }
+
+    ChangeReview review() {
+        ChangeRun before = play(control, firstSeed);
+        noteUsual(before);
+        List<Finding> unknownFields = Refusals.ofUnknownFields(change, firstSeed, replay(firstSeed));
+        List<ChangeRun> runs = new ArrayList<>();
+        try {
+            play(changed, 0, run -> {
+                runs.add(run);
+                options.progress().accept((double) runs.size() / options.seeds().count());
+                return true;
+            });
+        } catch (BadInputException problem) {
+            long seed = options.seeds().get(runs.size());
+            List<Finding> refused = Refusals.among(change, cluster, seed, replay(seed));
+            return review(concat(refused, unknownFields), List.of(), before, before, 1);
+        }
+        if (hasUnusual(runs)) {
+            play(control, 1, run -> {
+                noteUsual(run);
+                return hasUnusual(runs);
+            });
+        }
+        runs.forEach(this::collect);
+        if (!options.lostPart().isEmpty()) {
+            compareLosses();
+        }
+        List<String> warnings = runs.get(0).warnings().stream()
+                .filter(line -> !usualWarnings.contains(line) && !line.contains(": unknown field "))
+                .toList();
+        ChangeRun dearest = Collections.max(
+                runs,
+                Comparator.comparingDouble((ChangeRun run) -> run.footprint().costPerHour())
+                        .thenComparingInt(run -> run.footprint().nodes()));
+        // A seed may need another node without the change too.
+        ChangeRun without = dearest.seed() == firstSeed ? before : play(control, dearest.seed());
+        return review(concat(unknownFields, findings.values()), warnings, without, dearest, runs.size());
+    }
+
+    private ChangeReview review(List<Finding> found, List<String> warnings, ChangeRun before, ChangeRun after, int played) {
+        return new ChangeReview(
+                new ChangeReview.Subject(changed, options.seeds().range(), played, after.created(), after.changed()),
+                found,
+                List.copyOf(doubted.values()),
+                gaps,
+                warnings,
+                before.footprint(),
+                after.footprint());
+    }
+
+    private static List<Finding> concat(List<Finding> some, Collection<Finding> more) {
+        return Stream.concat(some.stream(), more.stream()).toList();
+    }
+
+    private ChangeRun play(Scenario scenario, long seed) {
+        return ChangeRun.play(scenario, seed, options.allowedDowntime());
+    }
+
+    private void play(Scenario scenario, int skipped, Predicate<ChangeRun> taker) {
+        Seeds seeds = options.seeds();
+        Parallel.inOrder(
+                seeds.count() - skipped, options.threads(), index -> play(scenario, seeds.get(index + skipped)), taker);
+    }
+
+    private void noteUsual(ChangeRun run) {
+        run.symptoms().forEach(symptom -> usual.merge(symptom.identity(), symptom.severity(), Math::max));
+        usualWarnings.addAll(run.warnings());
+    }
+
+    private boolean isUnusual(Symptom symptom) {
+        return symptom.severity() > usual.getOrDefault(symptom.identity(), 0);
+    }
+
+    private boolean hasUnusual(List<ChangeRun> runs) {
+        return runs.stream().flatMap(run -> run.symptoms().stream()).anyMatch(this::isUnusual);
+    }
+
+    private void collect(ChangeRun run) {
+        gaps = ListedGap.merged(gaps, run.gaps());
+        Set<List<String>> counted = new HashSet<>();
+        for (Symptom symptom : run.symptoms()) {
+            if (isUnusual(symptom) && counted.add(symptom.identity())) {
+                Finding finding = new Finding(
+                        symptom.code(), symptom.object(), symptom.text(), run.seed(), 1, replay(run.seed()));
+                (symptom.doubted() ? doubted : findings)
+                        .merge(symptom.identity(), finding, (first, later) -> first.inOneMoreRun());
+                gaps = ListedGap.merged(gaps, run.doubts().getOrDefault(symptom.object(), List.of()));
+            }
+        }
+    }
+
+    private String replay(long seed) {
+        return changed.replayCommand(seed).orElse("");
+    }
+
+    private void compareLosses() {
+        Set<String> lostBefore = new HashSet<>();
+        casualties(survive(control)).forEach((loss, impact) -> lostBefore.add(impact.name()));
+        Survival after = survive(changed);
+        String command = replay(firstSeed).replaceFirst("^towtank run", "towtank survive");
+        String replay = command.isEmpty()
+                ? ""
+                : command + " --lose " + Shell.quoted(options.lostPart())
+                        + (options.allowedDowntime().isZero()
+                                ? ""
+                                : " --allow-downtime " + Durations.format(options.allowedDowntime().toNanos()));
+        boolean isDoubted = after.conclusion() == Conclusion.INCONCLUSIVE;
+        casualties(after).forEach((lost, impact) -> {
+            if (!lostBefore.contains(impact.name()) && !findings.containsKey(List.of("pods", impact.name()))) {
+                String text = "it does not survive the loss of " + lost.get(0) + ": " + impact.why().orElse("");
+                (isDoubted ? doubted : findings)
+                        .putIfAbsent(
+                                List.of("loss", impact.name()),
+                                new Finding("not-survived", impact.name(), text, firstSeed, 1, replay));
+            }
+        });
+        gaps = ListedGap.merged(gaps, after.gaps());
+    }
+
+    private Survival survive(Scenario scenario) {
+        return WhatIf.of(scenario)
+                .withSeed(firstSeed)
+                .withThreads(options.threads())
+                .withAllowedDowntime(options.allowedDowntime())
+                .survive(options.lostPart());
+    }
+
+    /** By what was lost and the workload's name. */
+    private static Map<List<String>, Survival.Impact> casualties(Survival survival) {
+        Map<List<String>, Survival.Impact> all = new LinkedHashMap<>();
+        for (Survival.Loss loss : survival.losses()) {
+            loss.workloads().stream()
+                    .filter(impact -> !impact.survived())
+                    .forEach(impact -> all.put(List.of(loss.lost(), impact.name()), impact));
+        }
+        return all;
+    }
+}

@@ -1,0 +1,65 @@
+package io.towtank.scenarios.change;
+
+import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.steps.Stage;
+import io.towtank.core.Simulation;
+import io.towtank.core.model.SelectorIndex;
+import io.towtank.core.model.Pod;
+import java.util.Map;
+import java.util.List;
+import java.util.LinkedHashMap;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Key;
+import java.util.HashMap;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.BudgetStatus;
+
+/** Finds the PodDisruptionBudgets that refuse an eviction even while all their pods serve. */
+final class DrainObstacles {
+    private DrainObstacles() {}
+
+    /** What is wrong, by budget. */
+    static Map<Key<?>, String> in(Simulation cluster) {
+        Map<String, SelectorIndex<Key<?>>> budgets = new HashMap<>();
+        for (Unstructured budget : cluster.server().list(Kind.POD_DISRUPTION_BUDGET)) {
+            budgets.computeIfAbsent(budget.namespace(), absent -> new SelectorIndex<>())
+                    .put(budget.key(), budget.selector());
+        }
+        Map<Key<?>, String> obstacles = new LinkedHashMap<>();
+        Map<Key<?>, Boolean> allServe = new LinkedHashMap<>();
+        for (Pod pod : cluster.server().list(Kind.POD)) {
+            SelectorIndex<Key<?>> index = budgets.get(pod.namespace());
+            // A drain leaves the pods that are tied to their node.
+            if (index == null || !pod.isActive() || pod.isMirror() || pod.isControlledBy(Kind.DAEMON_SET)) {
+                continue;
+            }
+            List<Key<?>> own = index.matching(pod.labels()).stream().sorted().toList();
+            for (Key<?> budget : own) {
+                allServe.merge(budget, cluster.availability().serves(pod), Boolean::logicalAnd);
+                if (own.size() > 1) {
+                    obstacles.putIfAbsent(
+                            budget,
+                            "it would block a drain: the Eviction API refuses " + pod.name()
+                                    + ", which has several budgets: "
+                                    + Stage.listed(own.stream().map(Key::name).toList()));
+                }
+            }
+        }
+        allServe.forEach((key, healthy) -> {
+            if (healthy && cluster.server().get(key) instanceof Unstructured budget) {
+                BudgetStatus status = BudgetStatus.of(budget);
+                Condition allowed = budget.conditions().get("DisruptionAllowed");
+                if (status.disruptionsAllowed() == 0) {
+                    obstacles.putIfAbsent(
+                            key,
+                            "it would block a drain: "
+                                    + (allowed != null && allowed.reason().equals("SyncFailed")
+                                            ? allowed.message()
+                                            : "it needs " + status.desiredHealthy() + " healthy pods, and has "
+                                                    + status.currentHealthy()));
+                }
+            }
+        });
+        return obstacles;
+    }
+}

@@ -1,0 +1,260 @@
+package io.towtank.scenarios.change;
+
+import io.towtank.core.availability.Workloads;
+import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.bearing.Topic;
+import io.towtank.core.model.Times;
+import java.util.stream.Stream;
+import io.towtank.scenarios.steps.Stage;
+import io.towtank.core.Simulation;
+import io.towtank.scenarios.report.Shortfalls;
+import io.towtank.core.model.Pod;
+import io.towtank.core.availability.Outage;
+import java.util.Optional;
+import java.util.Objects;
+import java.util.Map;
+import java.util.List;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Keys;
+import io.towtank.core.model.Key;
+import java.util.HashMap;
+import io.towtank.core.model.Fields;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.model.Durations;
+import java.time.Duration;
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.ContainerState;
+import io.towtank.core.model.Condition;
+import io.towtank.core.journal.Change;
+import io.towtank.scenarios.bearing.Bearing;
+import io.towtank.core.availability.Availability;
+import java.util.ArrayList;
+import io.towtank.core.availability.Account;
+
+/** Looks over a cluster at the end of a run, and lists its symptoms. It cannot tell whether the change caused them. */
+final class Examination {
+    private static final int MOST_CAUSES = 2;
+    private static final List<Kind<?>> BATCH = List.of(Kind.JOB, Kind.CRON_JOB);
+
+    private final Simulation simulation;
+    private final Availability availability;
+    private final Aftermath aftermath;
+    private final Duration allowedDowntime;
+    private final Bearing bearing;
+    private final Shortfalls shortfalls;
+    private final List<Symptom> symptoms = new ArrayList<>();
+
+    /** The gaps that could make a symptom untrue, by its object. */
+    final Map<String, List<Diagnostic>> doubts = new HashMap<>();
+
+    Examination(Simulation simulation, Aftermath aftermath, Bearing bearing, Duration allowedDowntime) {
+        this.simulation = simulation;
+        this.availability = simulation.availability();
+        this.aftermath = aftermath;
+        this.allowedDowntime = allowedDowntime;
+        this.bearing = bearing;
+        this.shortfalls = new Shortfalls(simulation);
+    }
+
+    List<Symptom> symptoms() {
+        for (Account account : availability.accounts()) {
+            boolean ailing = account.key().kind().equals(Kind.SERVICE) ? examineService(account) : examineWorkload(account);
+            if (!ailing || account.serving() > 0) {
+                examineDowntime(account);
+            }
+        }
+        aftermath.disruptions.forEach(this::examineDisruption);
+        simulation.server().list(Kind.JOB).forEach(this::examineJob);
+        simulation.server().list(Kind.HORIZONTAL_POD_AUTOSCALER).forEach(this::examineAutoscaler);
+        DrainObstacles.in(simulation).forEach((budget, text) -> add("budget", budget, 1, "blocks-drain", text));
+        return symptoms;
+    }
+
+    private void add(String aspect, Key<?> object, int severity, String code, String text) {
+        List<Diagnostic> gaps =
+                bearing.on(Topic.of(object)).stream().filter(gap -> !gap.hinders()).toList();
+        doubts.put(Keys.qualified(object), gaps);
+        symptoms.add(new Symptom(aspect, Keys.qualified(object), severity, code, text, !gaps.isEmpty()));
+    }
+
+    private boolean examineWorkload(Account account) {
+        Key<?> key = account.key();
+        List<Pod> active = availability.podsOf(key).stream().filter(Pod::isActive).toList();
+        List<Pod> stuck = active.stream().filter(this::isStuck).toList();
+        Optional<String> stall = Rollouts.stall(simulation.server().get(key));
+        boolean isBatch = BATCH.contains(key.kind());
+        int absent = isBatch && !isRefusedPods(key) ? 0 : Math.max(0, account.wanted() - active.size());
+        // An autoscaler may have asked for these pods just now.
+        absent = absent > 0 && !simulation.isSettled() && !isRefusedPods(key) && stuck.isEmpty() ? 0 : absent;
+        Pod crashed = isBatch ? null : aftermath.crashes.get(key);
+        if (stuck.isEmpty() && absent == 0 && (stall.isEmpty() || isOnItsWay(active))) {
+            if (crashed != null) {
+                add("pods", key, 1, "crash-loop", "its containers restart" + lastEnd(crashed));
+            }
+            return false;
+        }
+        String state = stall.map(text -> text + "; ").orElse("") + account.serving() + " of " + account.wanted()
+                + " pods serve";
+        List<String> lines = new ArrayList<>(List.of(state));
+        shortfalls.of(key).stream().limit(MOST_CAUSES).forEach(lines::add);
+        stuck.stream().findFirst().flatMap(this::kubeletsWarning).ifPresent(lines::add);
+        int severity = isBatch ? 1 : Math.max(1, stuck.size() + absent + (stall.isPresent() ? 1 : 0));
+        add("pods", key, severity, codeOf(key, stuck), String.join("\n", lines));
+        return true;
+    }
+
+    /** In a cluster that never settles, a pod may just have been created. */
+    private boolean isStuck(Pod pod) {
+        return !availability.serves(pod) && (simulation.isSettled() || !isYoung(pod));
+    }
+
+    private boolean isOnItsWay(List<Pod> pods) {
+        return !simulation.isSettled() && pods.stream().anyMatch(this::isYoung);
+    }
+
+    private boolean isYoung(Pod pod) {
+        return simulation.world().now() - pod.meta().creationTime() < 10 * Times.MINUTE;
+    }
+
+    private boolean isRefusedPods(Key<?> workload) {
+        return aftermath.refusedPods.contains(workload);
+    }
+
+    private String codeOf(Key<?> workload, List<Pod> stuck) {
+        if (stuck.isEmpty()) {
+            return isRefusedPods(workload) ? "not-created" : "stalled";
+        }
+        if (stuck.stream().anyMatch(pod -> !pod.isBound())) {
+            return "pending";
+        }
+        return stuck.stream().anyMatch(pod -> !lastEnd(pod).isEmpty()) ? "crash-loop" : "not-ready";
+    }
+
+    private static String lastEnd(Pod pod) {
+        for (List<ContainerStatus> containers : List.of(pod.status().initContainers(), pod.status().containers())) {
+            for (ContainerStatus container : containers) {
+                if (container.lastState() instanceof ContainerState.Terminated end) {
+                    return ": " + container.name() + " exited with " + end.exitCode() + " (" + end.reason() + ")";
+                }
+            }
+        }
+        return "";
+    }
+
+    /** The pod's status does not tell of a failing probe or mount. */
+    private Optional<String> kubeletsWarning(Pod pod) {
+        return Optional.ofNullable(aftermath.warnings.get(pod.key()))
+                .filter(event -> pod.isBound() && !event.reason().matches("Failed|FailedScheduling"))
+                .map(event -> event.reason() + ": " + event.message().strip());
+    }
+
+    private boolean examineService(Account account) {
+        Key<?> key = account.key();
+        if (!(simulation.server().get(key) instanceof Unstructured service)) {
+            return false;
+        }
+        List<Pod> pods = availability.podsOf(key).stream().filter(Pod::isActive).toList();
+        int before = aftermath.servingBefore(key);
+        if (account.serving() == 0 && (before > 0 || (account.wanted() > 0 && pods.isEmpty() && !hasWorkload(service)))) {
+            String state = before > 0 ? "it loses all of its " + before + " serving pods" : "it has no pods";
+            List<String> causes = shortfalls.of(key).stream().limit(MOST_CAUSES).toList();
+            add("endpoints", key, 1, "no-endpoints", state + (causes.isEmpty() ? "" : ": " + String.join("\n", causes)));
+            return true;
+        }
+        for (Fields port : service.spec().objects("ports")) {
+            if (port.get("targetPort") instanceof String name
+                    && !pods.isEmpty()
+                    && pods.stream().flatMap(Examination::portNames).noneMatch(name::equals)) {
+                List<String> others =
+                        pods.stream().flatMap(Examination::portNames).distinct().toList();
+                add(
+                        "port " + port.get("port"),
+                        key,
+                        1,
+                        "no-endpoints",
+                        "its port " + port.get("port") + " has no endpoints: no pod has a port named \"" + name + "\""
+                                + (others.isEmpty() ? "" : ", only " + Stage.listed(others)));
+            }
+        }
+        return false;
+    }
+
+    /** A workload that is refused its pods has a finding of its own. */
+    private boolean hasWorkload(Unstructured service) {
+        return aftermath.refusedPods.stream()
+                .anyMatch(key -> key.namespace().equals(service.namespace())
+                        && simulation.server().get(key) instanceof Unstructured workload
+                        && service.selector()
+                                .matches(workload.spec()
+                                        .object("template")
+                                        .object("metadata")
+                                        .object("labels", Labels::of)));
+    }
+
+    private static Stream<String> portNames(Pod pod) {
+        return pod.spec().allContainers().stream()
+                .flatMap(container -> container.fields().objects("ports").stream())
+                .map(port -> port.string("name", ""))
+                .filter(name -> !name.isEmpty());
+    }
+
+    private void examineDowntime(Account account) {
+        Duration down = aftermath.downtime(account);
+        Key<?> key = account.key();
+        if (down.compareTo(allowedDowntime) <= 0 || aftermath.servingBefore(key) == 0 || BATCH.contains(key.kind())) {
+            return;
+        }
+        Outage first = account.outages().stream()
+                .filter(outage -> outage.to().compareTo(aftermath.since()) > 0)
+                .findFirst()
+                .orElseThrow();
+        String text = "no pod serves for " + Durations.format(Times.truncate(down.toNanos() + Times.SECOND - 1))
+                + Rollouts.whyNoPodIsLeft(simulation.server().get(key)) + "\n" + Shortfalls.describe(first.cause());
+        add("downtime", key, 1, "downtime", text);
+    }
+
+    private void examineDisruption(Key<?> workload, Change change) {
+        Pod pod = (Pod) change.object();
+        Condition target = Objects.requireNonNull(pod.status().conditions().get(Condition.DISRUPTION_TARGET));
+        boolean preempted = target.reason().equals("PreemptionByScheduler");
+        Entry cause = simulation.journal().entry(change.cause());
+        String winner = preempted && cause != null && cause.about().kind().equals(Kind.POD) && !cause.about().equals(pod.key())
+                ? ", for " + Keys.qualified(cause.about())
+                : "";
+        add(
+                "disruption",
+                workload,
+                1,
+                preempted ? "preempted" : "evicted",
+                "its pod " + pod.name() + " is " + (preempted ? "preempted" : "evicted") + " from " + pod.nodeName()
+                        + winner + ": " + target.message());
+    }
+
+    /** A container whose end is not given runs into any deadline, so one counts only if no pod ever ran. */
+    private void examineJob(Unstructured job) {
+        Condition failed = job.conditions().get("Failed");
+        Key<?> workload = Workloads.of(simulation.server(), job);
+        Account account = availability.of(workload);
+        if (failed != null
+                && failed.isTrue()
+                && !(failed.reason().equals("DeadlineExceeded") && account != null && account.hasServed())) {
+            String last = availability.podsOf(workload).stream()
+                    .map(pod -> "\n" + String.join("\n", shortfalls.of(pod.key())))
+                    .findFirst()
+                    .orElse("");
+            add("job", workload, 1, "job-failed", "the Job fails: " + failed.message() + last);
+        }
+    }
+
+    /** Only what is wrong in the manifests: a metric may be missing because the scenario gives no load. */
+    private void examineAutoscaler(Unstructured autoscaler) {
+        autoscaler.conditions().all().stream()
+                .filter(condition -> !condition.isTrue()
+                        && (condition.reason().matches("FailedGetScale|InvalidSelector|AmbiguousSelector")
+                                || condition.message().contains("missing request for")))
+                .findFirst()
+                .ifPresent(condition -> add("autoscaler", autoscaler.key(), 1, "cannot-scale", condition.message()));
+    }
+}

@@ -1,0 +1,71 @@
+package io.towtank.scenarios.change;
+
+import io.towtank.core.manifest.reader.Schema;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.script.Release;
+import io.towtank.core.model.Position;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import io.towtank.scenarios.ManifestChange;
+import java.util.List;
+import io.towtank.core.manifest.Document;
+import java.util.Comparator;
+import io.towtank.core.model.BadInputException;
+import java.util.ArrayList;
+
+/** Finds the objects of a change that kubectl or the API server would refuse. */
+final class Refusals {
+    private static final int MOST = 20;
+
+    private Refusals() {}
+
+    /**
+     * Sets each refused object aside and tries again, until the rest is accepted.
+     *
+     * @throws BadInputException if what is wrong is not in the change
+     */
+    static List<Finding> among(ManifestChange change, Scenario cluster, long seed, String replay) {
+        List<Finding> findings = new ArrayList<>();
+        List<Document> rest = new ArrayList<>(change.objects());
+        while (findings.size() < MOST) {
+            try {
+                cluster.withChange(ManifestChange.ofOnly(rest)).play(seed);
+                break;
+            } catch (BadInputException problem) {
+                Document refused = holding(problem.position(), rest).orElseThrow(() -> problem);
+                findings.add(finding("refused", refused, problem, seed, replay));
+                rest.remove(refused);
+            }
+        }
+        return findings;
+    }
+
+    /** By default kubectl refuses a field that the API server does not know; and if it goes in, it has no effect. */
+    static List<Finding> ofUnknownFields(ManifestChange change, long seed, String replay) {
+        Schema schema = new Schema();
+        List<Finding> findings = new ArrayList<>();
+        for (Document object : change.objects()) {
+            try {
+                schema.check(object.content())
+                        .forEach(unknown ->
+                                findings.add(finding("unknown-field", object, object.locate(unknown), seed, replay)));
+            } catch (BadInputException refusedAsAWhole) {
+                // The API server's own refusal tells of it.
+            }
+        }
+        return findings;
+    }
+
+    private static Finding finding(String code, Document object, BadInputException problem, long seed, String replay) {
+        return new Finding(code, Release.qualified(object), problem.problem() + "\nat " + problem.position(), seed, 1, replay);
+    }
+
+    private static Optional<Document> holding(@Nullable Position place, List<Document> objects) {
+        Comparator<Position> inFile = Comparator.comparingInt(Position::line).thenComparingInt(Position::column);
+        return objects.stream()
+                .filter(each -> place != null
+                        && each.position().file().equals(place.file())
+                        && inFile.compare(each.position(), place) <= 0)
+                .max(Comparator.comparing(Document::position, inFile));
+    }
+}

@@ -1,0 +1,160 @@
+package io.towtank.scenarios.script;
+
+import io.towtank.core.manifest.HelmHooks;
+import java.util.function.UnaryOperator;
+import java.util.TreeSet;
+import java.util.Set;
+import io.towtank.core.model.Position;
+import java.util.Objects;
+import java.util.Map;
+import java.util.Locale;
+import java.util.List;
+import io.towtank.core.model.Kind;
+import java.util.HashMap;
+import io.towtank.core.model.Fields;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.model.BadInputException;
+import java.util.ArrayList;
+
+/** Manifests that are applied together to a running cluster, as {@code kubectl apply} or {@code helm upgrade} does. */
+public record Release(List<Document> objects) {
+    /** The option that applies one, which is also the place that messages give for its step. */
+    public static final String APPLY = "--apply";
+
+    public static final String INTO = "--into";
+
+    private static final String RUN_FOR = "towtank/run-for";
+    private static final String SHORT_RUN = "10s";
+    private static final int LONGEST_JOB_NAME = 63;
+
+    /** Refuses an empty file, which a template that failed leaves, and a Scenario. */
+    public static Release of(List<Document> documents, String name) {
+        if (documents.isEmpty()) {
+            throw new BadInputException(Position.of(name), "holds no Kubernetes object to apply");
+        }
+        for (Document document : documents) {
+            if (ScenarioDocument.is(document)) {
+                throw new BadInputException(
+                        document.position(), "a Scenario cannot be applied; lay it over the cluster with --with");
+            }
+        }
+        return new Release(documents.stream()
+                .filter(document -> !HelmHooks.runsOnlyLater(document))
+                .map(document -> HelmHooks.runsToCompletion(document) ? ending(document) : document)
+                .toList());
+    }
+
+    /** With that namespace for the objects that name none. An empty one changes nothing. */
+    public Release into(String namespace) {
+        return namespace.isEmpty()
+                ? this
+                : new Release(objects.stream()
+                        .map(each -> metadata(each).has("namespace") ? each : withMetadata(each, "namespace", namespace))
+                        .toList());
+    }
+
+    /** One Job of each CronJob that is not suspended, as {@code kubectl create job --from} makes it. */
+    public Release trials() {
+        return new Release(objects.stream()
+                .filter(each -> each.kind().equals(Kind.CRON_JOB.name())
+                        && each.content().get("spec") instanceof Fields spec
+                        && spec.get("jobTemplate") instanceof Fields
+                        && !Objects.equals(spec.get("suspend"), true))
+                .map(Release::trial)
+                .toList());
+    }
+
+    /** The documents of a scenario, with a last step that applies this release to its cluster, and tries its CronJobs. */
+    public List<Document> appliedTo(List<Document> cluster) {
+        Map<List<Object>, Set<String>> namespaces = new HashMap<>();
+        cluster.forEach(each -> namespaces
+                .computeIfAbsent(identity(each), absent -> new TreeSet<>())
+                .add(namespaceOf(each)));
+        List<Document> all = new ArrayList<>();
+        for (Document object : objects) {
+            Set<String> found = namespaces.getOrDefault(identity(object), Set.of());
+            refuseGuess(object, found);
+            // Helm deletes a hook's last run first.
+            boolean ranBefore = HelmHooks.runsToCompletion(object) && found.contains(namespaceOf(object));
+            all.add(ranBefore ? renamed(object, nameOf(object), "-next") : object);
+        }
+        all.addAll(trials().objects);
+        Splice splice = new Splice(Additions.scenario(Fields.EMPTY, APPLY));
+        Fields step = Fields.of("at", Cue.REST, "apply", new Release(all).spliced(splice, "spec.steps[0].apply"));
+        Document layer = Additions.scenario(Fields.of("steps", List.of(step)), APPLY);
+        return Layers.joined(cluster, List.of(splice.document(layer.content())));
+    }
+
+    /** The objects, as the list that stands at that path. */
+    List<Fields> spliced(Splice splice, String path) {
+        for (int i = 0; i < objects.size(); i++) {
+            splice.from(path + "[" + i + "]", objects.get(i), "");
+        }
+        return objects.stream().map(Document::content).toList();
+    }
+
+    /** The kind, namespace and name, as in {@code default/deployment/web}. */
+    public static String qualified(Document object) {
+        boolean global = Kind.builtIn().stream()
+                .anyMatch(kind -> kind.name().equals(object.kind()) && !kind.isNamespaced());
+        return (global ? "" : namespaceOf(object) + "/") + object.kind().toLowerCase(Locale.ROOT) + "/"
+                + nameOf(object);
+    }
+
+    /** A second copy in {@code default} would hide what the change does to the real one. */
+    private static void refuseGuess(Document object, Set<String> namespaces) {
+        if (!metadata(object).has("namespace") && !namespaces.isEmpty() && !namespaces.contains("default")) {
+            throw new BadInputException(
+                    object.position(),
+                    "names no namespace, and the cluster has a " + object.kind() + " \"" + nameOf(object) + "\" in "
+                            + String.join(" and ", namespaces) + "; say where it goes, as with " + INTO + " "
+                            + namespaces.iterator().next());
+        }
+    }
+
+    private static Document trial(Document cron) {
+        Fields template = cron.content().object("spec").object("jobTemplate");
+        Fields job = Fields.of("apiVersion", "batch/v1", "kind", Kind.JOB.name())
+                .with("metadata", Fields.of("namespace", metadata(cron).get("namespace")))
+                .with("spec", template.get("spec"));
+        Splice splice = new Splice(cron);
+        splice.from("spec", cron, "spec.jobTemplate.spec");
+        return ending(renamed(splice.document(job), nameOf(cron), "-manual"));
+    }
+
+    /** A container runs for ever unless it is told otherwise, but these are known to end. */
+    private static Document ending(Document runner) {
+        UnaryOperator<Fields> annotated = pod -> pod.edit(
+                "metadata", meta -> meta.edit("annotations", all -> all.withDefault(RUN_FOR, SHORT_RUN)));
+        Fields content = runner.content();
+        return runner.withContent(runner.input()
+                .parsed(() -> runner.kind().equals(Kind.POD.name())
+                        ? annotated.apply(content)
+                        : content.edit("spec", spec -> spec.edit("template", annotated))));
+    }
+
+    private static Document renamed(Document job, String name, String suffix) {
+        String stem = name.substring(0, Math.min(name.length(), LONGEST_JOB_NAME - suffix.length()));
+        return withMetadata(job, "name", stem + suffix);
+    }
+
+    private static Document withMetadata(Document object, String key, String value) {
+        return object.withContent(object.content().with("metadata", metadata(object).with(key, value)));
+    }
+
+    private static List<Object> identity(Document object) {
+        return List.of(Kind.groupOf(object.apiVersion()), object.kind(), nameOf(object));
+    }
+
+    private static Fields metadata(Document object) {
+        return object.input().get("metadata").fields();
+    }
+
+    static String nameOf(Document object) {
+        return metadata(object).get("name") instanceof String name ? name : "";
+    }
+
+    static String namespaceOf(Document object) {
+        return metadata(object).get("namespace") instanceof String name && !name.isEmpty() ? name : "default";
+    }
+}
