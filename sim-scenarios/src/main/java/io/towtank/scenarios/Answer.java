@@ -1,5 +1,8 @@
 package io.towtank.scenarios;
 
+import java.nio.file.Path;
+import java.io.IOException;
+import io.towtank.scenarios.report.SummaryPage;
 import io.towtank.scenarios.report.format.Markdown;
 import io.towtank.scenarios.report.format.JUnitXml;
 import java.util.List;
@@ -19,6 +22,11 @@ public interface Answer {
     /** What the command prints with {@code -o markdown}: short enough for a comment on a pull request. */
     default String toMarkdown() {
         return Markdown.of(summary());
+    }
+
+    /** Writes what {@code --report} does: one page that needs no network, whole or not at all. */
+    default void writeHtml(Path file) throws IOException {
+        SummaryPage.write(summary(), file);
     }
 
     /** What the command prints with {@code -o junit}. */

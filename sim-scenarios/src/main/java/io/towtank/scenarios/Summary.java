@@ -18,7 +18,16 @@ public record Summary(
         List<Item> items,
         List<List<String>> table,
         List<String> notes,
-        List<ListedGap> gaps) {
+        List<ListedGap> gaps, List<Point> points) {
+
+    /** One variant in the plot of cost against downtime. */
+    public record Point(String name, Conclusion conclusion, double costPerHour, double nodes, double downSeconds) {}
+
+    /** For an answer without variants, and so without a table and a plot. */
+    public static Summary of(String title, Conclusion conclusion, String headline, List<Item> items, List<String> notes, List<ListedGap> gaps) {
+        return new Summary(title, conclusion, headline, items, List.of(), notes, gaps, List.of());
+    }
+
 
     /**
      * One check, loss or finding.
@@ -36,8 +45,5 @@ public record Summary(
                 .toList();
     }
 
-    /** The gaps that bear on the answer. */
-    public List<ListedGap> bearingGaps() {
-        return gaps.stream().filter(ListedGap::bears).toList();
-    }
+    
 }

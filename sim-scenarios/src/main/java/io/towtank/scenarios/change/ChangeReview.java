@@ -1,5 +1,10 @@
 package io.towtank.scenarios.change;
 
+import java.nio.file.Path;
+import io.towtank.scenarios.support.Seeds;
+import java.io.IOException;
+import io.towtank.scenarios.report.Recording;
+import io.towtank.scenarios.Play;
 import io.towtank.scenarios.report.format.SummaryText;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Summary;
@@ -12,7 +17,7 @@ import io.towtank.scenarios.Answer;
 /** What a change makes worse, and what it does to nodes and cost. See {@link ChangeCheck}. */
 public final class ChangeReview implements Answer {
     /** What was played, and how many objects the change created and changed. */
-    record Subject(Scenario scenario, String seeds, int runs, int created, int changed) {}
+    record Subject(Scenario scenario, Seeds seeds, int runs, int created, int changed) {}
 
     final Subject subject;
     private final List<Finding> findings;
@@ -96,8 +101,22 @@ public final class ChangeReview implements Answer {
         return SummaryText.of(summary(), options);
     }
 
+    /** Below the findings stands the run of the first, or without one that of the first seed. */
     @Override
-    public String toJson() {
+    public void writeHtml(Path file) throws IOException {
+        if (isRefused()) {
+            Answer.super.writeHtml(file);
+            return;
+        }
+        Play play = scenario().start(findings.isEmpty() ? subject.seeds().first() : findings.get(0).seed());
+        Recording.of(play).writeHtml(play.finish(), this, file);
+    }
+
+    boolean isRefused() {
+        return findings.stream().anyMatch(finding -> finding.code().equals(Refusals.REFUSED));
+    }
+
+    @Override public String toJson() {
         return ReviewReport.json(this);
     }
 

@@ -105,7 +105,7 @@ final class ChangeRuns {
 
     private ChangeReview review(List<Finding> found, List<String> warnings, ChangeRun before, ChangeRun after, int played) {
         return new ChangeReview(
-                new ChangeReview.Subject(changed, options.seeds().range(), played, after.created(), after.changed()),
+                new ChangeReview.Subject(changed, options.seeds(), played, after.created(), after.changed()),
                 found,
                 List.copyOf(doubted.values()),
                 gaps,

@@ -24,15 +24,11 @@ public record Footprint(int nodes, double costPerHour, double cpu, long memory) 
                 .map(pod -> pod.spec().requests())
                 .reduce(Resources.NONE, Resources::plus);
         int nodes = cluster.server().list(Kind.NODE).size();
-        double before = cost(cluster);
+        Fleet fleet = cluster.service(Fleet.class); double before = fleet.cost();
         cluster.runFor(Duration.ofSeconds(1));
-        double rate = Math.rint((cost(cluster) - before) * SECONDS_PER_HOUR * 1e4) / 1e4;
+        double rate = Math.rint((fleet.cost() - before) * SECONDS_PER_HOUR * 1e4) / 1e4;
         return new Footprint(nodes, rate, requests.cpu() / 1000.0, requests.memory());
     }
 
-    private static double cost(Simulation cluster) {
-        return cluster.service(Fleet.class).bills().stream()
-                .mapToDouble(Fleet.Bill::cost)
-                .sum();
-    }
+    
 }

@@ -15,7 +15,9 @@ import java.util.ArrayList;
 
 /** Finds the objects of a change that kubectl or the API server would refuse. */
 final class Refusals {
-    private static final int MOST = 20;
+    static final String REFUSED = "refused";
+
+private static final int MOST = 20;
 
     private Refusals() {}
 
@@ -33,7 +35,7 @@ final class Refusals {
                 break;
             } catch (BadInputException problem) {
                 Document refused = holding(problem.position(), rest).orElseThrow(() -> problem);
-                findings.add(finding("refused", refused, problem, seed, replay));
+                findings.add(finding(REFUSED, refused, problem, seed, replay));
                 rest.remove(refused);
             }
         }

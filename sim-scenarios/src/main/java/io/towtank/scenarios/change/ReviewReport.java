@@ -22,18 +22,17 @@ final class ReviewReport {
         review.findings().forEach(finding -> items.add(item(finding, Conclusion.FAILED, subject.runs())));
         review.doubted().forEach(finding -> items.add(item(finding, Conclusion.INCONCLUSIVE, subject.runs())));
         List<String> notes = new ArrayList<>();
-        if (review.findings().stream().noneMatch(finding -> finding.code().equals("refused"))) {
+        if (!review.isRefused()) {
             notes.add("The change creates " + subject.created() + " and changes " + subject.changed()
                     + (subject.changed() == 1 ? " object." : " objects."));
             notes.add(footprints(review.before(), review.after()));
         }
         notes.addAll(GapReport.notes(review.warnings(), review.gaps()));
-        return new Summary(
+        return Summary.of(
                 "check " + subject.scenario().name(),
                 review.conclusion(),
                 headline(review),
                 items,
-                List.of(),
                 notes,
                 review.gaps());
     }
@@ -43,7 +42,7 @@ final class ReviewReport {
         return switch (review.conclusion()) {
             case FAILED -> "The change has " + count + (count == 1 ? " finding." : " findings.");
             case INCONCLUSIVE -> GapReport.headline(review.gaps());
-            case PASSED, UNCHECKED -> "The change makes nothing worse, with the seeds " + review.subject.seeds() + ".";
+            case PASSED, UNCHECKED -> "The change makes nothing worse, with the " + review.subject.seeds() + ".";
         };
     }
 
@@ -82,7 +81,7 @@ final class ReviewReport {
         return Json.text(Fields.of("apiVersion", "towtank/v1", "kind", "ChangeReview")
                 .with("file", subject.scenario().file())
                 .with("scenario", subject.scenario().name())
-                .with("seeds", subject.seeds())
+                .with("seeds", subject.seeds().range())
                 .with("runs", subject.runs())
                 .with("verdict", review.conclusion().toString())
                 .with("passed", review.passed())

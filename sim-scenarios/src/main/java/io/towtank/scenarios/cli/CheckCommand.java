@@ -50,8 +50,9 @@ final class CheckCommand implements Callable<Integer> {
     @Mixin
     SweepOptions sweeps = new SweepOptions("1..20");
 
-    @Mixin
-    AnswerOptions output = new AnswerOptions();
+    @Mixin ReportOption report = new ReportOption();
+
+@Mixin AnswerOptions output = new AnswerOptions();
 
     private final Terminal terminal;
 
@@ -67,7 +68,8 @@ final class CheckCommand implements Callable<Integer> {
         scenarios.changes.addAll(moreChanges);
         Scenario cluster = scenarios.loadUnchanged(file, terminal);
         ManifestChange change = scenarios.change(file, terminal);
-        ChangeCheck check = ChangeCheck.of(cluster)
+        report.claim(() -> scenarios.outputs(file, cluster));
+ChangeCheck check = ChangeCheck.of(cluster)
                 .withSeeds(sweeps.seeds)
                 .withAllowedDowntime(downtime.allowed())
                 .withLoss(part);
@@ -77,6 +79,7 @@ final class CheckCommand implements Callable<Integer> {
                     .withProgress(share -> bar.update(share, () -> "checking, " + (int) (100 * share) + "%"))
                     .apply(change);
         }
-        return output.print(review, terminal, sweeps.all);
+        report.write(review);
+return output.print(review, terminal, sweeps.all);
     }
 }

@@ -56,17 +56,13 @@ final class ExploreCommand implements Callable<Integer> {
     @Nullable
     Path shrink;
 
-    @Option(names = "--shard", paramLabel = "I/N", description = "Play one of N shares of the seeds, counting from 0.")
-    String shard = "0/1";
-
-    @Option(names = "--merge", description = "Play nothing, but join what all shards wrote with -o json.")
-    boolean merge;
+    @Mixin ShardOptions shards = new ShardOptions();
 
     @Mixin
     ScenarioOptions scenarios = new ScenarioOptions();
 
     @Mixin
-    OutputOptions output = new OutputOptions();
+    AnswerOptions output = new AnswerOptions();
 
     @Spec
     CommandSpec command = CommandSpec.create();
@@ -79,15 +75,14 @@ final class ExploreCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (merge) {
-            refuseOptionsForPlaying();
-            return show(Exploration.merge(ShardFiles.read(files, terminal.in())));
+        if (shards.merge) { ShardOptions.refuseOptionsForPlaying(command);
+            return show(Exploration.merge(ShardFiles.read(files, terminal.in(), Exploration::fromJson)));
         }
         if (files.size() > 1) {
             throw new BadInputException(
                     "explore takes one FILE; add documents with --with, or join shards with --merge");
         }
-        Sweep sweep = sweeps.sweep().withShard(shard);
+        Sweep sweep = sweeps.sweep().withShard(shards.shard);
         Scenario scenario = load(files.get(0));
         WholeFile target = shrink == null
                 ? null
@@ -104,13 +99,7 @@ final class ExploreCommand implements Callable<Integer> {
         return status;
     }
 
-    private void refuseOptionsForPlaying() {
-        for (OptionSpec option : command.commandLine().getParseResult().matchedOptions()) {
-            if (!List.of("--merge", "--all", "--output").contains(option.longestName())) {
-                throw new BadInputException("--merge plays nothing, so it takes no " + option.longestName());
-            }
-        }
-    }
+    
 
     private Scenario load(String file) throws IOException {
         try {
@@ -124,8 +113,7 @@ final class ExploreCommand implements Callable<Integer> {
     }
 
     private int show(Exploration exploration) throws IOException {
-        terminal.print(output.isJson() ? exploration.toJson() + "\n" : exploration.toText(terminal.text(sweeps.all)));
-        return Exit.of(exploration.conclusion());
+        return output.print(exploration, terminal, sweeps.all);
     }
 
     private String shrink(Sweep sweep, Scenario scenario, Exploration exploration, WholeFile target)
@@ -142,10 +130,8 @@ final class ExploreCommand implements Callable<Integer> {
                 + "Replay: " + Style.safe(written.replayCommand(written.seed()).orElseThrow()) + "\n";
     }
 
-    /** With JSON, the standard output holds nothing else. */
-    private void printNotice(String text) throws IOException {
-        if (output.isJson()) {
-            terminal.err().print(text);
+    /** What is meant for a program has the standard output to itself. */
+    private void printNotice(String text) throws IOException { if (output.format != AnswerOptions.Format.TEXT) { terminal.err().print(text);
         } else {
             terminal.print("\n" + text);
         }

@@ -1,5 +1,9 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.scenarios.report.format.JUnitXml;
+import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.Markdown;
+import io.towtank.scenarios.Conclusion;
 import io.towtank.core.Simulation;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
@@ -66,10 +70,11 @@ final class RunCommand implements Callable<Integer> {
     ScenarioOptions scenarios = new ScenarioOptions();
 
     @Mixin
-    OutputOptions output = new OutputOptions();
+    AnswerOptions output = new AnswerOptions();
 
     private final Terminal terminal;
-    private boolean printed;
+    private final List<Summary> suites = new ArrayList<>();
+private boolean printed;
 
     RunCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -85,11 +90,29 @@ final class RunCommand implements Callable<Integer> {
             } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError problem) {
                 worst = Exit.worse(worst, terminal.printError(problem));
                 if (output.isJson()) {
-                    JsonReport.writeError(file, Terminal.describe(problem), terminal.out());
-                }
-            }
-        }
+                    JsonReport.writeError(file, Terminal.describe(problem), terminal.out()); } else { tell(unanswered(file, problem)); } } }
+ if (output.format == AnswerOptions.Format.JUNIT) { terminal.print(JUnitXml.of(suites)); }
         return worst;
+    }
+
+    /** A file that gave no result must not be missing from a report of the others. */
+    private static Summary unanswered(String file, Throwable problem) {
+        Summary.Item error = new Summary.Item("error", Conclusion.INCONCLUSIVE, Terminal.describe(problem), "");
+        return Summary.of("run " + file, Conclusion.INCONCLUSIVE, "It could not be played.", List.of(error), List.of(), List.of());
+    }
+
+    /** JUnit XML is one document for all files. */
+    private void tell(Summary summary) throws IOException {
+        if (output.format == AnswerOptions.Format.JUNIT) {
+            suites.add(summary);
+        } else if (output.format == AnswerOptions.Format.MARKDOWN) {
+            printPart(Markdown.of(summary));
+        }
+    }
+
+    private void printPart(String text) throws IOException {
+        terminal.print((printed ? "\n" : "") + text);
+        printed = true;
     }
 
     private int run(String file) throws IOException {
@@ -145,9 +168,6 @@ final class RunCommand implements Callable<Integer> {
     private void write(Result result) throws IOException {
         if (output.isJson()) {
             JsonReport.write(result, terminal.out());
-        } else {
-            terminal.print((printed ? "\n" : "") + Report.of(result).toText(terminal.text(all, top)));
-            printed = true;
-        }
+        } else if (output.format == AnswerOptions.Format.TEXT) { printPart(Report.of(result).toText(terminal.text(all, top))); } else { tell(Report.of(result).summary()); }
     }
 }

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.cli;
 
+import java.util.function.BiFunction;
 import io.towtank.core.manifest.reader.Unicode;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
@@ -19,8 +20,8 @@ final class ShardFiles {
 
     private ShardFiles() {}
 
-    static List<Exploration> read(List<String> files, InputStream standardInput) {
-        List<Exploration> shards = new ArrayList<>();
+    /** The reader takes a line, and the name of its file. */
+static <T> List<T> read(List<String> files, InputStream standardInput, BiFunction<String, String, T> reader) { List<T> shards = new ArrayList<>();
         for (String file : files) {
             List<String> lines = lines(file, standardInput);
             if (lines.stream().allMatch(String::isBlank)) {
@@ -28,16 +29,16 @@ final class ShardFiles {
             }
             for (int i = 0; i < lines.size(); i++) {
                 if (!lines.get(i).isBlank()) {
-                    shards.add(parse(lines.get(i), new Position(file, i + 1, 1)));
+                    shards.add(parse(lines.get(i), new Position(file, i + 1, 1), reader));
                 }
             }
         }
         return shards;
     }
 
-    private static Exploration parse(String line, Position place) {
+    private static <T> T parse(String line, Position place, BiFunction<String, String, T> reader) {
         try {
-            return Exploration.fromJson(line, place.file());
+            return reader.apply(line, place.file());
         } catch (BadInputException problem) {
             throw new BadInputException(place, problem.problem()).under(problem.field());
         }

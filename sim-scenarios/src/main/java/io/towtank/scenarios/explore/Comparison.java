@@ -1,5 +1,7 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.Answer;
 import io.towtank.scenarios.support.Seeds;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
@@ -10,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Variants of a cluster side by side, each played with the same seeds. */
-public final class Comparison {
+public final class Comparison implements Answer {
     /**
      * The results of one scenario.
      *
@@ -63,7 +65,7 @@ public final class Comparison {
         return variants;
     }
 
-    public Conclusion conclusion() {
+    @Override public Conclusion conclusion() {
         return variants.stream().map(Variant::conclusion).reduce(Conclusion.UNCHECKED, Conclusion::and);
     }
 
@@ -77,12 +79,13 @@ public final class Comparison {
         return conclusion().isClear();
     }
 
-    /** What the command prints with {@code -o json}: one line, without its line break. */
-    public String toJson() {
+    @Override public Summary summary() { return new ComparisonText(seeds, variants, gaps()).summary(conclusion()); }
+
+@Override public String toJson() {
         return ComparisonJson.write(this, seeds);
     }
 
-    /** What the command prints. */
+    @Override
     public String toText(TextOption... options) {
         return new ComparisonText(seeds, variants, gaps(), options).toString();
     }

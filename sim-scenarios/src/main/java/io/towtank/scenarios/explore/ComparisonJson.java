@@ -1,5 +1,6 @@
 package io.towtank.scenarios.explore;
 
+import java.util.List;
 import io.towtank.scenarios.support.Seeds;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
@@ -19,8 +20,7 @@ final class ComparisonJson {
                 .with("verdict", comparison.conclusion().toString())
                 .with("passed", comparison.passed())
                 .with("gaps", GapReport.json(comparison.gaps()))
-                .with(
-                        "variants",
+                .with( "variants",
                         comparison.variants().stream().map(ComparisonJson::json).toList()));
     }
 
@@ -30,12 +30,7 @@ final class ComparisonJson {
                 .with("verdict", variant.conclusion().toString())
                 .with("measures", json(variant.measures()))
                 .with("differences", json(variant.differences()))
-                .with(
-                        "failed",
-                        variant.failedChecks().stream()
-                                .map(each -> Fields.of(
-                                        "check", each.title(), "count", each.count(), "firstSeed", each.firstSeed()))
-                                .toList())
+                .with("failed", json(variant.failedChecks()))
                 .with(
                         "warnings",
                         variant.warnings().stream()
@@ -43,7 +38,13 @@ final class ComparisonJson {
                                 .toList());
     }
 
-    private static Fields json(Map<Measure, Estimate> estimates) {
+    static List<Fields> json(List<Comparison.FailedCheck> checks) {
+        return checks.stream()
+                .map(each -> Fields.of("check", each.title(), "count", each.count(), "firstSeed", each.firstSeed()))
+                .toList();
+    }
+
+    static Fields json(Map<Measure, Estimate> estimates) {
         Fields.Builder all = Fields.builder();
         estimates.forEach((measure, each) -> all.put(
                 measure.key, Fields.of("mean", each.value(), "low", finite(each.low()), "high", finite(each.high()))));

@@ -1,5 +1,9 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.Summary;
+import java.util.Map;
+import io.towtank.scenarios.Conclusion;
+import java.util.stream.Collectors;
 import io.towtank.scenarios.support.Seeds;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.TextOption;
@@ -23,11 +27,57 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
         this(seeds, variants, gaps, Style.of(options), ExplorationText.mostRows(options));
     }
 
-    @Override
-    public String toString() {
+    Summary summary(Conclusion conclusion) {
+        List<String> warnings = variants.stream()
+                .flatMap(variant -> variant.warnings().stream())
+                .map(Exploration.Warning::text)
+                .distinct()
+                .toList();
+        long failed = variants.stream().filter(variant -> !variant.failedChecks().isEmpty()).count();
+        return new Summary(
+                "compare, " + seeds,
+                conclusion,
+                conclusion == Conclusion.INCONCLUSIVE
+                        ? GapReport.headline(gaps)
+                        : "A check failed in " + failed + " of " + variants.size() + " variants.",
+                variants.stream().map(this::item).toList(),
+                rows(),
+                GapReport.notes(warnings, gaps),
+                gaps,
+                variants.stream()
+                        .map(variant -> point(
+                                name(variant),
+                                variant.conclusion(),
+                                Ranker.perHour(variant.measures(), Measure.COST),
+                                variant.measures()))
+                        .toList());
+    }
+
+    private Summary.Item item(Variant variant) {
+        return new Summary.Item(
+                name(variant),
+                variant.conclusion(),
+                variant.failedChecks().stream().map(FailedCheck::toString).collect(Collectors.joining("\n")),
+                variant.failedChecks().stream()
+                        .findFirst()
+                        .flatMap(check -> variant.scenario().replayCommand(check.firstSeed()))
+                        .orElse(""));
+    }
+
+    static Summary.Point point(String name, Conclusion conclusion, double costPerHour, Map<Measure, Estimate> measures) {
+        Estimate downtime = measures.get(Measure.DOWNTIME);
+        return new Summary.Point(
+                name,
+                conclusion,
+                costPerHour,
+                Ranker.perHour(measures, Measure.NODE_HOURS),
+                downtime == null ? 0 : downtime.value());
+    }
+
+    private List<List<String>> rows() {
         List<String> headings = new ArrayList<>(List.of("MEASURE", name(variants.get(0))));
         others().forEach(variant -> headings.addAll(List.of(name(variant), "DIFFERENCE")));
-        Table table = new Table().row(style::bold, headings);
+        List<List<String>> rows = new ArrayList<>(List.of(headings));
         for (Measure measure : Measure.values()) {
             if (measure.isOptional()
                     && variants.stream().noneMatch(variant -> variant.measures().containsKey(measure))) {
@@ -35,8 +85,16 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
             }
             List<String> cells = new ArrayList<>(List.of(measure.label, value(variants.get(0), measure)));
             others().forEach(variant -> cells.addAll(List.of(value(variant, measure), difference(variant, measure))));
-            table.row(Style::safe, cells);
+            rows.add(cells);
         }
+        return rows;
+    }
+
+    @Override
+    public String toString() {
+        List<List<String>> rows = rows();
+        Table table = new Table().row(style::bold, rows.get(0));
+        rows.subList(1, rows.size()).forEach(cells -> table.row(Style::safe, cells));
         String legend = seeds.count() == 1
                 ? "One seed gives no confidence intervals."
                 : "Means over " + seeds + ", with 95% confidence intervals. * marks a difference beyond chance.";

@@ -1,5 +1,7 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.Answer;
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
@@ -11,8 +13,8 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** What came of playing one scenario with many seeds. */
-public final class Exploration {
-    private static final int MAX_MISSING_NAMED = 10;
+public final class Exploration implements Answer {
+    
 
     public static final class Failure {
         private final long seed;
@@ -97,39 +99,10 @@ public final class Exploration {
      * @throws BadInputException if one is missing or comes twice, or if they are not of one sweep
      */
     public static Exploration merge(List<Exploration> shards) {
-        if (shards.isEmpty()) {
-            throw new BadInputException("there are no shards to merge");
-        }
-        SweepInput first = shards.get(0).subject;
-        Map<Integer, SweepInput> byIndex = new TreeMap<>();
+        SweepInput whole = SweepInput.merge(shards.stream().map(shard -> shard.subject).toList());
         RunTotals sum = new RunTotals();
-        for (Exploration shard : shards) {
-            SweepInput own = shard.subject;
-            if (!own.sweep().equals(first.sweep())) {
-                throw new BadInputException(
-                        "the shards are of different sweeps: " + first.sweep() + " and " + own.sweep());
-            }
-            if (byIndex.put(own.seeds().shard(), own) != null) {
-                throw new BadInputException("the shard " + own.seeds().part() + " is given twice");
-            }
-            sum.add(shard.totals);
-        }
-        int count = first.seeds().shards();
-        if (byIndex.size() < count) {
-            List<String> missing = IntStream.range(0, count)
-                    .filter(index -> !byIndex.containsKey(index))
-                    .limit(MAX_MISSING_NAMED)
-                    .mapToObj(index -> index + "/" + count)
-                    .toList();
-            throw new BadInputException("shards are missing: " + String.join(", ", missing)
-                    + (count - byIndex.size() > missing.size() ? ", ..." : ""));
-        }
-        // Only a shard with a failure has told how to replay one.
-        SweepInput withReplay = byIndex.values().stream()
-                .filter(each -> !each.replay().isEmpty())
-                .findFirst()
-                .orElse(byIndex.getOrDefault(0, first));
-        return new Exploration(withReplay.whole(), sum);
+        shards.forEach(shard -> sum.add(shard.totals));
+        return new Exploration(whole, sum);
     }
 
     /** How many seeds were played. */
@@ -138,7 +111,7 @@ public final class Exploration {
     }
 
     /** The answer of all runs together. */
-    public Conclusion conclusion() {
+    @Override public Conclusion conclusion() {
         return outcomes().stream().map(Outcome::conclusion).reduce(Conclusion.UNCHECKED, Conclusion::and);
     }
 
@@ -179,12 +152,13 @@ public final class Exploration {
         return failures().stream().findFirst().flatMap(failure -> subject.replayCommand(failure.seed()));
     }
 
-    /** What the command prints with {@code -o json}: one line, without its line break. */
-    public String toJson() {
+    @Override public Summary summary() { return new ExplorationText(this).summary(); }
+
+@Override public String toJson() {
         return ExplorationJson.write(this);
     }
 
-    /** What the command prints. */
+    @Override
     public String toText(TextOption... options) {
         return new ExplorationText(this, options).toString();
     }

@@ -23,13 +23,7 @@ final class ExplorationJson {
 
     static String write(Exploration exploration) {
         SweepInput subject = exploration.subject;
-        return Json.text(Fields.of("apiVersion", "towtank/v1", "kind", KIND)
-                .with("file", subject.file())
-                .with("scenario", subject.scenario())
-                .with("inputDigest", subject.inputDigest())
-                .with("hunt", subject.hunted())
-                .with("seeds", subject.seeds().range())
-                .with("shard", subject.seeds().shards() > 1 ? subject.seeds().part() : Fields.NULL)
+        return Json.text(subject.head(KIND)
                 .with("runs", exploration.runs())
                 .with("verdict", exploration.conclusion().toString())
                 .with("passed", exploration.passed())
@@ -75,17 +69,7 @@ final class ExplorationJson {
         if (!json.get("kind").string("").equals(KIND)) {
             throw json.error("is not what explore -o json writes");
         }
-        ScenarioDocument.requireVersion(json);
-        Seeds seeds = json.parsed(() ->
-                Seeds.parse(json.get("seeds").string()).shard(json.get("shard").string("0/1")));
-        SweepInput subject = new SweepInput(
-                json.get("file").string(),
-                json.get("scenario").string(),
-                json.get("inputDigest").string(),
-                json.get("hunt").bool(),
-                seeds,
-                SweepInput.withoutSeed(json.get("replay").string("")));
-        RunTotals totals = totals(json, seeds.count());
+        SweepInput subject = SweepInput.read(json); Seeds seeds = subject.seeds(); RunTotals totals = totals(json, seeds.count());
         int failed = totals.outcomes().stream()
                 .mapToInt(outcome -> outcome.conclusion() == Conclusion.FAILED ? outcome.count() : 0)
                 .sum();
@@ -96,7 +80,7 @@ final class ExplorationJson {
     }
 
     /** The shards of release 1.0.0 have only {@code passed}. */
-    private static Conclusion conclusion(Input outcome) {
+    static Conclusion conclusion(Input outcome) {
         List<String> words =
                 Stream.of(Conclusion.values()).map(Conclusion::toString).toList();
         return outcome.get("verdict")

@@ -1,5 +1,9 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.core.text.Words;
+import io.towtank.scenarios.Summary;
+import java.util.Map;
+import java.util.HashMap;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.TextOption;
@@ -35,6 +39,29 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
         String gaps = GapReport.text(exploration.gaps(), style, mostRows > MAX_ROWS);
         return heading + "\n\n" + outcomes() + "\n" + (warnings.isEmpty() ? "" : warnings + "\n")
                 + (gaps.isEmpty() ? "" : gaps + "\n") + verdict();
+    }
+
+    Summary summary() {
+        SweepInput subject = exploration.subject;
+        Map<Long, String> failures = new HashMap<>();
+        exploration.failures().forEach(failure -> failures.put(failure.seed(), "\n" + failure));
+        return Summary.of(
+                "explore " + subject.scenario() + ", " + subject.seeds(),
+                exploration.conclusion(),
+                switch (exploration.conclusion()) {
+ case INCONCLUSIVE -> GapReport.headline(exploration.gaps());
+ case UNCHECKED -> "Nothing was checked.";
+ case PASSED, FAILED -> exploration.failures().size() + " of " + exploration.runs() + " runs failed."; },
+                exploration.outcomes().stream()
+                        .map(outcome -> new Summary.Item(
+                                outcome.summary(),
+                                outcome.conclusion(),
+                                outcome.count() + " of " + exploration.runs() + " runs"
+                                        + failures.getOrDefault(outcome.firstSeed(), ""),
+                                subject.replayCommand(outcome.firstSeed()).orElse("")))
+                        .toList(),
+                GapReport.notes(exploration.warnings().stream().map(Warning::text).toList(), exploration.gaps()),
+                exploration.gaps());
     }
 
     /** Failures have rows of their own, so that no number of common outcomes hides a rare one. */

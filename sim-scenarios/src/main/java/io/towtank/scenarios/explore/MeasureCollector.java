@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Folds the journal of one run into its measures as it is written, so they do not depend on what it retains. */
 final class MeasureCollector {
-    /** What is kept of a run. The values are by the ordinal of their {@link Measure}; NaN is none. */
+    /** What is kept of a run. The values are by the ordinal of their {@link Measure}; NaN is none. It ends short if a long-running workload then lacks serving pods. */
     record Measurements(
             long seed,
             List<Double> values,
             List<String> failedChecks,
             List<String> warnings,
             Conclusion conclusion,
-            List<ListedGap> gaps) {}
+            List<ListedGap> gaps, boolean endsShort) {}
 
     private final PendingTimes pending = new PendingTimes();
     private final Utilization cpu = new Utilization(Resources::cpu);
@@ -75,7 +75,8 @@ final class MeasureCollector {
                 result.failures().stream().map(Verdict::title).distinct().toList(),
                 result.simulation().warnings(),
                 result.conclusion(),
-                ListedGap.onEverything(result.diagnostics()));
+                ListedGap.onEverything(result.diagnostics()),
+ result.availability().stream().anyMatch(account -> isLongRunning(account) && account.serving() < account.wanted()));
     }
 
     private void fold(long time, @Nullable ApiObject before, ApiObject object, boolean removed) {
@@ -131,7 +132,7 @@ final class MeasureCollector {
         return result.availability().stream()
                 .map(account -> account.wanted() > 0
                                 && !account.hasServed()
-                                && !isOf(account, Kind.POD, Kind.JOB, Kind.CRON_JOB, Kind.SERVICE)
+                                && isLongRunning(account)
                         ? result.endedAt()
                         : account.downtime())
                 .mapToDouble(downtime -> (double) downtime.toNanos() / Times.SECOND)
@@ -139,7 +140,9 @@ final class MeasureCollector {
                 .orElse(Double.NaN);
     }
 
-    private static boolean isOf(Account account, Kind<?>... kinds) {
+    private static boolean isLongRunning(Account account) { return !isOf(account, Kind.POD, Kind.JOB, Kind.CRON_JOB, Kind.SERVICE); }
+
+private static boolean isOf(Account account, Kind<?>... kinds) {
         return List.of(kinds).contains(account.key().kind());
     }
 

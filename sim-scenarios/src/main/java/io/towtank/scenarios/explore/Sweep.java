@@ -1,5 +1,8 @@
 package io.towtank.scenarios.explore;
 
+import java.util.stream.IntStream;
+import java.util.function.Consumer;
+import java.util.ArrayList;
 import io.towtank.scenarios.support.Seeds;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
@@ -8,6 +11,7 @@ import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.support.Parallel;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
@@ -73,17 +77,55 @@ public final class Sweep {
         if (variants.size() < 2 || seeds.count() == 0) {
             throw new BadInputException("a comparison needs at least two scenarios and one seed");
         }
-        VariantSums sums = new VariantSums(variants);
-        play(
-                seed -> variants.stream()
-                        .map(each -> MeasureCollector.measure(each, seed))
-                        .toList(),
-                readings -> {
-                    sums.add(readings);
-                    progress.accept((double) sums.runs() / seeds.count());
+        List<VariantSums> sums = VariantSums.of(variants.size());
+        measure(variants, readings -> {
+            for (int i = 0; i < sums.size(); i++) {
+                sums.get(i).add(readings.get(i), readings.get(0));
+            }
+        });
+        return new Comparison(
+                seeds,
+                IntStream.range(0, sums.size())
+                        .mapToObj(index -> sums.get(index).variant(variants.get(index), index == 0))
+                        .toList());
+    }
+
+    /**
+     * Plays every combination of the values with every seed, and ranks them. A scenario without checks is held to
+     * {@code no-downtime}, and to serving all its workloads and load.
+     *
+     * @param axes each as in {@code nodeGroups[name=pool].size=3,4,5} for the Scenario's {@code spec}, or
+     *     {@code deployment/web:spec.replicas=2,3} for an object; at most 1,000 combinations
+     */
+    public Ranking vary(Scenario scenario, String... axes) {
+        Grid grid = Grid.of(scenario, List.of(axes));
+        Ranker ranker = new Ranker(SweepInput.of(scenario, seeds).varying(List.of(axes)), grid.cells());
+        measure(grid.variants(), ranker::add);
+        return new Ranking(ranker);
+    }
+
+    /** Hands over each seed's runs of all variants, in order. Each run is a task, so that few seeds fill the cores too. */
+    private void measure(List<Scenario> variants, Consumer<List<MeasureCollector.Measurements>> taker) {
+        long runs = (long) seeds.count() * variants.size();
+        if (runs > Integer.MAX_VALUE) {
+            throw new BadInputException(runs + " runs are more than the limit of " + Integer.MAX_VALUE);
+        }
+        List<MeasureCollector.Measurements> readings = new ArrayList<>();
+        AtomicLong done = new AtomicLong();
+        Parallel.inOrder(
+                (int) runs,
+                threads,
+                index -> MeasureCollector.measure(
+                        variants.get(index % variants.size()), seeds.get(index / variants.size())),
+                reading -> {
+                    readings.add(reading);
+                    if (readings.size() == variants.size()) {
+                        taker.accept(List.copyOf(readings));
+                        readings.clear();
+                    }
+                    progress.accept((double) done.incrementAndGet() / runs);
                     return true;
                 });
-        return new Comparison(seeds, sums.variants());
     }
 
     /**

@@ -1,5 +1,13 @@
 package io.towtank.scenarios.explore;
 
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import io.towtank.scenarios.script.ScenarioDocument;
+import java.util.Map;
+import java.util.List;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.support.Seeds;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.manifest.Document;
@@ -15,7 +23,9 @@ import java.util.Optional;
  * @param replay the command that plays a seed, without the seed at its end; or empty
  */
 record SweepInput(String file, String scenario, String inputDigest, boolean hunted, Seeds seeds, String replay) {
-    static SweepInput of(Scenario scenario, Seeds seeds) {
+    private static final int MAX_MISSING_NAMED = 10;
+
+static SweepInput of(Scenario scenario, Seeds seeds) {
         long hash = 0;
         for (Document document : scenario.documents()) {
             hash = Rng.of(hash, Json.text(document.content())).nextLong();
@@ -29,6 +39,70 @@ record SweepInput(String file, String scenario, String inputDigest, boolean hunt
                 withoutSeed(scenario.replayCommand(0).orElse("")));
     }
 
+    /** The same input under a grid, which all shards must share too. */
+    SweepInput varying(List<String> axes) {
+        long hash = Rng.of(HexFormat.fromHexDigitsToLong(inputDigest), Json.text(axes)).nextLong();
+        return new SweepInput(file, scenario, HexFormat.of().toHexDigits(hash), hunted, seeds, replay);
+    }
+
+    /** The first fields of the JSON. */
+    Fields head(String kind) {
+        return Fields.of("apiVersion", "towtank/v1", "kind", kind)
+                .with("file", file)
+                .with("scenario", scenario)
+                .with("inputDigest", inputDigest)
+                .with("hunt", hunted)
+                .with("seeds", seeds.range())
+                .with("shard", seeds.shards() > 1 ? seeds.part() : Fields.NULL);
+    }
+
+    /** Reads what {@link #head} wrote. */
+    static SweepInput read(Input json) {
+        ScenarioDocument.requireVersion(json);
+        return new SweepInput(
+                json.get("file").string(),
+                json.get("scenario").string(),
+                json.get("inputDigest").string(),
+                json.get("hunt").bool(),
+                json.parsed(() -> Seeds.parse(json.get("seeds").string())
+                        .shard(json.get("shard").string("0/1"))),
+                withoutSeed(json.get("replay").string("")));
+    }
+
+    /** Joins the inputs of all shards of one sweep, and refuses any other set. */
+    static SweepInput merge(List<SweepInput> shards) {
+        if (shards.isEmpty()) {
+            throw new BadInputException("there are no shards to merge");
+        }
+        SweepInput first = shards.get(0);
+        Map<Integer, SweepInput> byIndex = new TreeMap<>();
+        for (SweepInput own : shards) {
+            if (!own.sweep().equals(first.sweep())) {
+                throw new BadInputException(
+                        "the shards are of different sweeps: " + first.sweep() + " and " + own.sweep());
+            }
+            if (byIndex.put(own.seeds().shard(), own) != null) {
+                throw new BadInputException("the shard " + own.seeds().part() + " is given twice");
+            }
+        }
+        int count = first.seeds().shards();
+        if (byIndex.size() < count) {
+            List<String> missing = IntStream.range(0, count)
+                    .filter(index -> !byIndex.containsKey(index))
+                    .limit(MAX_MISSING_NAMED)
+                    .mapToObj(index -> index + "/" + count)
+                    .toList();
+            throw new BadInputException("shards are missing: " + String.join(", ", missing)
+                    + (count - byIndex.size() > missing.size() ? ", ..." : ""));
+        }
+        // Only a shard with a failure has told how to replay one.
+        return byIndex.values().stream()
+                .filter(each -> !each.replay().isEmpty())
+                .findFirst()
+                .orElse(byIndex.getOrDefault(0, first))
+                .whole();
+    }
+
     static String withoutSeed(String command) {
         return command.substring(0, command.lastIndexOf(' ') + 1);
     }
@@ -37,12 +111,12 @@ record SweepInput(String file, String scenario, String inputDigest, boolean hunt
         return replay.isEmpty() ? Optional.empty() : Optional.of(replay + seed);
     }
 
-    SweepInput whole() {
+    private SweepInput whole() {
         return new SweepInput(file, scenario, inputDigest, hunted, seeds.shard(0, 1), replay);
     }
 
     /** What all shards of one sweep have in common. */
-    String sweep() {
+    private String sweep() {
         return scenario + " (input " + inputDigest + ", seeds " + seeds.range() + (hunted ? ", hunting" : "")
                 + ", shards " + seeds.shards() + ")";
     }

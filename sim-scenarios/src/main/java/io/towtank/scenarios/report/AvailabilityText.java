@@ -69,7 +69,7 @@ record AvailabilityText(Result result, Style style) {
         return account.shortTime().minus(account.downtime()).compareTo(MIN_SHORT_TIME) >= 0;
     }
 
-    private static List<String> facts(Account account) {
+    static List<String> facts(Account account) {
         List<String> facts = new ArrayList<>();
         int outages = account.outages().size();
         if (outages > 0) {

@@ -20,7 +20,12 @@ record Gauge(int rank, String label) implements Comparable<Gauge> {
     static final Gauge MEMORY_REQUESTED = new Gauge(9, "memory_requested");
     static final Gauge MEMORY_USED = new Gauge(10, "memory_used");
 
-    /** Those that every run has. */
+    /** What all active pods request, with a node or without. Only the cluster has these two. */
+static final Gauge CPU_WANTED = new Gauge(11, "cpu_wanted");
+
+static final Gauge MEMORY_WANTED = new Gauge(12, "memory_wanted");
+
+/** Those that every run has. */
     static final List<Gauge> STANDARD = List.of(
             NODES,
             NODES_READY,
@@ -36,11 +41,11 @@ record Gauge(int rank, String label) implements Comparable<Gauge> {
 
     /** Of an extended resource, or of the devices of a driver. */
     static Gauge allocatable(String name) {
-        return new Gauge(STANDARD.size(), name + "_allocatable");
+        return new Gauge(MEMORY_WANTED.rank + 1, name + "_allocatable");
     }
 
     static Gauge requested(String name) {
-        return new Gauge(STANDARD.size(), name + "_requested");
+        return new Gauge(MEMORY_WANTED.rank + 1, name + "_requested");
     }
 
     @Override

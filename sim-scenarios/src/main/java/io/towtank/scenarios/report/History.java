@@ -119,7 +119,7 @@ final class History {
         NodeHistory nodeHistory = nodeHistory(name);
         Resources earlier = nodeHistory.node == null ? Resources.NONE : nodeHistory.node.allocatable();
         nodeHistory.update(node, time, nodeLimit());
-        Resources allocatable = node == null ? Resources.NONE : node.allocatable();
+        Resources allocatable = node == null || !node.isReady() ? Resources.NONE : node.allocatable();
         set(nodeHistory, Gauge.NODES, time, node == null ? 0 : 1);
         set(nodeHistory, Gauge.NODES_READY, time, node != null && node.isReady() ? 1 : 0);
         set(nodeHistory, Gauge.CPU_ALLOCATABLE, time, allocatable.cpu());
@@ -178,6 +178,10 @@ final class History {
         NodeHistory nodeHistory = pod.isBound() ? nodeHistory(pod.nodeName()) : null;
         add(nodeHistory, Gauge.PODS_PENDING, time, pod.phase() == Phase.PENDING && pod.isActive() ? sign : 0);
         add(nodeHistory, Gauge.PODS_FAILED, time, pod.phase() == Phase.FAILED && !pod.isTerminating() ? sign : 0);
+        if (pod.isActive()) {
+            add(null, Gauge.CPU_WANTED, time, sign * pod.spec().requests().cpu());
+            add(null, Gauge.MEMORY_WANTED, time, sign * pod.spec().requests().memory());
+        }
         if (nodeHistory != null && !pod.isFinished()) {
             add(
                     nodeHistory,

@@ -20,26 +20,36 @@ import java.util.zip.GZIPOutputStream;
  * run, and otherwise plain, so that the page is drawn by the time it has loaded, as a screenshot needs.
  */
 final class HtmlPage {
-    private static final List<String> SCRIPTS =
-            List.of("base.js", "axis.js", "charts.js", "lanes.js", "why.js", "events.js", "main.js");
+    private static final List<String> SUMMARY_SCRIPTS = List.of("base.js", "summary.js", "plot.js");
+    private static final List<String> RUN_SCRIPTS = List.of(
+            "base.js", "summary.js", "run.js", "axis.js", "charts.js", "lanes.js", "why.js", "outages.js", "events.js", "main.js");
     private static final int PACKED_FROM = 400_000;
     private static final int BUFFER = 1 << 16;
 
-    @FunctionalInterface
+    /** Writes the fields of the page's one object. */
+@FunctionalInterface
     interface Data {
         void write(JsonGenerator json) throws IOException;
     }
 
     private HtmlPage() {}
 
-    static void write(OutputStream out, Data data) throws IOException {
+    static void writeRun(OutputStream out, Data data) throws IOException {
+        write(out, RUN_SCRIPTS, data);
+    }
+
+    static void writeSummary(OutputStream out, Data data) throws IOException {
+        write(out, SUMMARY_SCRIPTS, data);
+    }
+
+    private static void write(OutputStream out, List<String> scripts, Data data) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream gzip = new GZIPOutputStream(packed, BUFFER);
                 JsonGenerator json = JsonReport.FACTORY.createGenerator(gzip)) {
-            data.write(json);
+            json.writeStartObject(); data.write(json); json.writeEndObject();
         }
         StringBuilder script = new StringBuilder();
-        for (String name : SCRIPTS) {
+        for (String name : scripts) {
             script.append(Packaged.text(HtmlPage.class, name));
         }
         String[] halves = Packaged.text(HtmlPage.class, "report.html")

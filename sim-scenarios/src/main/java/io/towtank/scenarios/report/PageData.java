@@ -1,5 +1,7 @@
 package io.towtank.scenarios.report;
 
+import io.towtank.core.model.Unstructured;
+import io.towtank.core.availability.Account;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.towtank.core.journal.Event;
 import io.towtank.core.manifest.reader.Json;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** What the page shows, as JSON. Times are milliseconds since time 0, and what is numerous is an array of its fields. */
 final class PageData {
     private static final int NONE = -1;
+private static final int MOST_LANES = 200;
 
     private final JsonGenerator json;
     private final Result result;
@@ -41,8 +44,7 @@ final class PageData {
         this.start = result.simulation().world().startTime();
     }
 
-    void write(String failure) throws IOException {
-        json.writeStartObject();
+    void write(String failure, ServingHistory serving, CostHistory cost) throws IOException {
         json.writeStringField("name", result.scenario().name());
         json.writeStringField("description", result.scenario().description());
         json.writeStringField("seed", Long.toString(result.seed()));
@@ -51,7 +53,7 @@ final class PageData {
         json.writeStringField("failure", failure);
         json.writeStringField("cutShort", Why.CUT_SHORT);
         json.writeNumberField("end", result.endedAt().toMillis());
-        json.writeStringField("verdict", result.conclusion().toString());
+        json.writeNumberField("startUp", millis(Timeline.endOfStartUp(result) - start));
         array("warnings", warnings(), json::writeString);
         array("podStates", PodHistory.STATES, json::writeString);
         array("nodeStates", NodeHistory.STATES, json::writeString);
@@ -59,6 +61,12 @@ final class PageData {
         array("steps", result.steps(), step -> row(millis(step.time() - start), step.message()));
         json.writeFieldName("cluster");
         gauges(history.cluster);
+        json.writeFieldName("cost");
+        series(cost.perHour);
+        json.writeNumberField("costParts", CostHistory.PARTS);
+        List<Account> troubled = serving.troubled();
+        json.writeNumberField("troubled", troubled.size());
+        array("outages", troubled.subList(0, Math.min(troubled.size(), MOST_LANES)), each -> lane(each, serving.laneOf(each)));
         array("nodes", history.nodeHistories(), this::node);
         array("pods", history.podHistories(), this::pod);
         array("events", result.simulation().events(), this::event);
@@ -67,11 +75,9 @@ final class PageData {
         for (int i = 0; i < links.size(); i++) {
             link(links.get(i));
         }
-        json.writeEndArray();
-        json.writeEndObject();
-    }
+        json.writeEndArray(); }
 
-    private List<String> warnings() {
+ private List<String> warnings() {
         Set<String> all = new LinkedHashSet<>(result.warnings());
         all.addAll(history.usageWarnings);
         if (history.forgotten() > 0) {
@@ -98,6 +104,23 @@ final class PageData {
         json.writeNumberField("at", verdict.at().toMillis());
         json.writeFieldName("story");
         explanation(verdict.failed() ? explainer.of(verdict) : Explanation.empty("", false));
+        json.writeEndObject();
+    }
+
+    private void lane(Account account, ServingHistory.Lane lane) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", account.name());
+        json.writeStringField("facts", String.join("; ", AvailabilityText.facts(account)));
+        json.writeFieldName("wanted");
+        series(lane.wanted);
+        json.writeFieldName("serving");
+        series(lane.serving);
+        array("losses", lane.losses, loss -> row(millis(loss.time() - start), number(explainer.link(loss))));
+        DesiredPods demand = account.serving() < account.wanted()
+                        && result.simulation().server().get(account.key()) instanceof Unstructured object
+                ? DesiredPods.of(result.simulation(), object)
+                : null;
+        array("causes", demand == null ? List.of() : new Shortfall(result.simulation(), explainer, demand).causes(), this::explanation);
         json.writeEndObject();
     }
 

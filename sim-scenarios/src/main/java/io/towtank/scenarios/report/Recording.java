@@ -1,5 +1,8 @@
 package io.towtank.scenarios.report;
 
+import io.towtank.scenarios.Summary;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.scenarios.Answer;
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.journal.Change;
@@ -29,12 +32,12 @@ import java.util.List;
 public final class Recording {
     private final Simulation simulation;
     private final History history;
-    private final UsageSampler sampler;
+    private final UsageSampler sampler; private final ServingHistory serving; private final CostHistory cost;
 
     private Recording(Simulation simulation) {
         this.simulation = simulation;
         this.history = new History(simulation.availability());
-        long now = simulation.elapsed().toNanos();
+        this.serving = new ServingHistory(simulation); this.cost = new CostHistory(simulation); long now = simulation.elapsed().toNanos();
         simulation.server().list(Kind.NODE).forEach(node -> history.update(node.name(), node, now));
         simulation.server().list(Kind.POD).forEach(pod -> history.update(pod, now));
         for (Kind<?> kind : List.of(Kind.RESOURCE_SLICE, Kind.RESOURCE_CLAIM)) {
@@ -75,8 +78,22 @@ public final class Recording {
 
     /** As {@link #writeHtml(Result, Path)}, for a run that failed outside its checks with that message. */
     public void writeHtml(Result result, String failure, Path file) throws IOException {
-        prepare(result, file, OutputKind.REPORT)
-                .write(out -> HtmlPage.write(out, json -> new PageData(json, result, history).write(failure)));
+        writePage(result, Report.of(result).summary(), false, failure, file);
+    }
+
+    /** As {@link #writeHtml(Result, Path)}, for a run that illustrates a wider answer, with which the page opens. */
+    public void writeHtml(Result result, Answer answer, Path file) throws IOException {
+        writePage(result, answer.summary(), true, "", file);
+    }
+
+    private void writePage(Result result, Summary summary, boolean wider, String failure, Path file) throws IOException {
+        WholeFile target = prepare(result, file, OutputKind.REPORT);
+        cost.read();
+        target.write(out -> HtmlPage.writeRun(out, json -> {
+            json.writeFieldName("summary");
+            Json.write(SummaryPage.fields(summary).with("wider", wider), json);
+            new PageData(json, result, history).write(failure, serving, cost);
+        }));
     }
 
     /** Writes the Chrome trace format, which Perfetto opens. */

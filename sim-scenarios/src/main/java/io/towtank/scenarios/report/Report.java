@@ -1,5 +1,9 @@
 package io.towtank.scenarios.report;
 
+import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.Conclusion;
+import java.util.ArrayList;
+import io.towtank.scenarios.Answer;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
@@ -18,7 +22,7 @@ import java.util.List;
  *
  * <pre>{@code System.out.println(Report.of(scenario.play()));}</pre>
  */
-public final class Report {
+public final class Report implements Answer {
     private final Result result;
 
     private Report(Result result) {
@@ -31,7 +35,7 @@ public final class Report {
     }
 
     /** The timeline, the pods, the warnings, each failure with its causes, and the verdict. */
-    public String toText(TextOption... options) {
+    @Override public String toText(TextOption... options) {
         List<TextOption> asked = List.of(options);
         return new TextReport(result, Style.of(options))
                 .render(asked.contains(TextOption.ALL), asked.contains(TextOption.TOP));
@@ -52,7 +56,41 @@ public final class Report {
                 : GapReport.forTest(failure.gaps(), "the check " + failure);
     }
 
-    /** What the command prints with {@code -o json}: one line, without its line break. */
+    @Override
+    public Conclusion conclusion() {
+        return result.conclusion();
+    }
+
+    @Override
+    public Summary summary() {
+        long count = result.verdicts().stream()
+                .filter(verdict -> verdict.conclusion() == conclusion())
+                .count();
+        String some = count + " of " + result.verdicts().size() + " checks";
+        List<String> notes = new ArrayList<>(
+                new AvailabilityText(result, Style.PLAIN).render(false).lines().toList());
+        notes.addAll(GapReport.notes(result.warnings(), result.gaps()));
+        return Summary.of(
+                "run " + result.scenario().name() + ", seed " + result.seed(),
+                conclusion(),
+                switch (conclusion()) {
+                    case FAILED -> some + " failed.";
+                    case INCONCLUSIVE -> GapReport.headline(result.gaps());
+                    case PASSED -> some + " held.";
+                    case UNCHECKED -> "Nothing was checked.";
+                },
+                result.verdicts().stream()
+                        .map(verdict -> new Summary.Item(
+                                verdict.title(),
+                                verdict.conclusion(),
+                                verdict.toString(),
+                                result.replayCommand().orElse("")))
+                        .toList(),
+                notes,
+                result.gaps());
+    }
+
+    @Override
     public String toJson() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {

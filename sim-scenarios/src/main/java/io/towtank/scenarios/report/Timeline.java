@@ -1,5 +1,6 @@
 package io.towtank.scenarios.report;
 
+import java.util.stream.Stream;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Note;
@@ -50,7 +51,9 @@ final class Timeline {
 
     String brief(Result result) {
         List<Entry> entries = entries(result);
-        entries.removeIf(entry -> entry instanceof Event event && ROUTINE.contains(event.reason()));
+        long startUp = endOfStartUp(result);
+        entries.removeIf(entry -> entry instanceof Event event
+                && (ROUTINE.contains(event.reason()) || (!event.warning() && event.time() < startUp)));
         List<Line> lines = fold(entries, event -> List.of(event.reason(), event.about()));
         if (lines.size() > MAX_LINES) {
             lines = fold(entries, event -> List.of(event.reason(), event.about().kind()));
@@ -61,6 +64,18 @@ final class Timeline {
         return table(lines.subList(0, MAX_LINES / 2), LONGEST_MESSAGE)
                 + style.hiddenRows(lines.size() - MAX_LINES, "lines")
                 + table(lines.subList(lines.size() - MAX_LINES / 2, lines.size()), LONGEST_MESSAGE);
+    }
+
+    /**
+     * The time before which Normal events only tell how the given workloads came up: that of the first step or warning,
+     * but within the first minute. Without either, the start is all there is to tell.
+     */
+    static long endOfStartUp(Result result) {
+        long start = result.simulation().world().startTime();
+        return Stream.concat(result.steps().stream(), result.simulation().events().stream().filter(Event::warning))
+                .mapToLong(entry -> Math.min(entry.time(), start + Times.MINUTE))
+                .min()
+                .orElse(start);
     }
 
     String of(List<Event> events) {

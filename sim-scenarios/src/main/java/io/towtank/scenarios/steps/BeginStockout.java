@@ -1,5 +1,6 @@
 package io.towtank.scenarios.steps;
 
+import java.util.stream.Collectors;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.kubelet.Stockout;
@@ -28,7 +29,9 @@ record BeginStockout(Stockout stockout, Input input) implements Step {
 
     @Override
     public void run(Stage stage) {
-        stage.note(Json.text(input.fields()));
+        stage.note(input.entries().entrySet().stream()
+                .map(field -> field.getKey() + "=" + field.getValue().value())
+                .collect(Collectors.joining(", ")));
         stage.simulation().service(Cloud.class).add(stockout);
     }
 }

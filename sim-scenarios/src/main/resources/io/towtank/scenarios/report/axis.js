@@ -5,8 +5,11 @@ const TICKS = [1, 2, 5, 10, 20, 50, 100, 200, 500, ...[1, 2, 5, 10, 15, 30].flat
   ...[1, 2, 3, 6, 12].map(n => n * HOUR), ...[1, 2, 7, 14, 30, 100, 365, 3650].map(n => n * DAY)].sort((a, b) => a - b);
 const view = {from: 0, to: END, width: 0, dragged: null, painters: [], listeners: []};
 const failures = run.checks.filter(check => check.status === 'FAILED');
+/** Steps of one instant share a mark, as they would hide each other. */
+const stepMarks = [...Map.groupBy(run.steps, ([time]) => time)].map(([time, steps]) =>
+  ({time, text: steps.map(([, text]) => text).join('; '), colour: INK}));
 const marks = [...failures.map(check => ({time: check.at, text: 'failed: ' + check.expected, colour: BAD})),
-  ...run.steps.map(([time, text]) => ({time, text, colour: INK}))].sort((a, b) => a.time - b.time);
+  ...stepMarks].sort((a, b) => a.time - b.time);
 
 const right = () => view.width - 8;
 const xOf = time => LEFT + (time - view.from) / (view.to - view.from) * (right() - LEFT);
@@ -105,11 +108,16 @@ view.painters.push(() => {
     const x = xOf(mark.time);
     const next = shown.slice(i + 1, i + 200).find(other => xOf(other.time) > x + 120);
     const room = (next ? xOf(next.time) : view.width) - x - 16;
-    const width = pen.measureText(mark.text).width;
+    const near = shown.slice(i, i + 200).filter(other => xOf(other.time) < x + 12 && other.colour === mark.colour);
+    const text = near.map(other => other.text).join('; ');
+    const width = pen.measureText(text).width;
     write(pen, mark.colour, '▼', x - 4, 11);
     if (x < free) return;
-    if (room > Math.min(width, 100)) free = x + 12 + write(pen, mark.colour, mark.text, x + 8, 10, room);
-    else if (x - width - 8 > free) write(pen, mark.colour, mark.text, x - width - 8, 10);
+    if (room > Math.min(width, 100)) free = x + 12 + write(pen, mark.colour, text, x + 8, 10, room);
+    else if (x - width - 8 > free) {
+      write(pen, mark.colour, text, x - width - 8, 10);
+      free = x + 12;
+    }
   });
 });
 

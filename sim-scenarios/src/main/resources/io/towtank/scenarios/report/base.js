@@ -9,14 +9,9 @@ async function unpack(base64) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
 }
 
-// PageData.java writes this. A series is [time, value, time, value, ...], and each value holds until the next.
+// SummaryPage.java and PageData.java write this.
 const data = byId('data').textContent;
 const run = data.startsWith('{') ? JSON.parse(data) : await unpack(data);
-const END = Math.max(run.end, 1);
-const nodes = run.nodes.map(([name, zone, states, gauges, story]) =>
-  ({name, object: 'node/' + name, zone, states, gauges, story, pods: []}));
-const pods = run.pods.map(([namespace, name, workload, node, boundAt, states, story]) =>
-  ({namespace, name, object: 'pod/' + name, workload, node: nodes[node], boundAt, states, story}));
 
 const [SECOND, MINUTE, HOUR, DAY] = [1e3, 6e4, 36e5, 864e5];
 const [INK, FAINT, RULE, BAD] = ['#1c2530', '#667180', '#e1e5ea', '#c62828'];
@@ -45,33 +40,7 @@ function span(time) {
   return parts.filter(([amount]) => amount).map(part => part.join('')).join(' ') || '0';
 }
 
-/** The index of the last time of a series at or before that one, or -2. */
-function indexAt(series, time) {
-  let [low, high] = [0, series.length / 2];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (series[2 * middle] <= time) low = middle + 1; else high = middle;
-  }
-  return 2 * low - 2;
-}
-
-const valueAt = (series = [], time) => series[indexAt(series, time) + 1] ?? 0;
-
-/** Calls back with the start, end and value of each stretch of a series that lies between two times. */
-function stretches(series = [], from, to, each) {
-  for (let i = Math.max(0, indexAt(series, from)); i < series.length && series[i] <= to; i += 2) {
-    each(Math.max(series[i], from), Math.min(series[i + 2] ?? END, to), series[i + 1]);
-  }
-}
-
-/** A node's memory in use as a percentage of its allocatable, made once. */
-function memoryShare(node) {
-  const {memory_used: used = [], memory_allocatable: allocatable} = node.gauges;
-  return node.share ??= used.map((value, i) => {
-    const whole = i % 2 && valueAt(allocatable, used[i - 1]);
-    return i % 2 ? (whole ? 100 * value / whole : 0) : value;
-  });
-}
+const rounded = value => Number(value.toPrecision(3)).toLocaleString('en', {maximumFractionDigits: 4});
 
 /** Clears a canvas, sizes it in CSS pixels, and gives its pen. */
 function penOf(canvas, width, height) {

@@ -1,8 +1,8 @@
 // Step charts over the shared time axis. A pixel shows the whole range of the values in it, so no peak is lost.
 
 const MOST_NODE_LINES = 24;
+const TIGHT_MEMORY = 85;
 const NODE_COLOURS = ['#1f6feb', '#8250df', '#0a8f7f', '#b4690e', '#bf3989', '#57606a'];
-const rounded = value => Number(value.toPrecision(3)).toLocaleString('en');
 const count = value => value.toLocaleString('en');
 const percent = value => Math.round(value) + '%';
 const cores = value => (value < 1e7 ? rounded(value / 1000) : rounded(value / 1e6) + 'k') + (value === 1000 ? ' core' : ' cores');
@@ -12,8 +12,8 @@ function bytes(value) {
 }
 
 const gauge = (label, name, colour, area) => ({label, series: run.cluster[name] ?? [], colour, area});
-const resource = name => [gauge('allocatable', name + '_allocatable', '#9aa4b0'),
-  gauge('requested', name + '_requested', '#8250df'), gauge('used', name + '_used', '#1f6feb', true)];
+const resource = name => [gauge('on Ready nodes', name + '_allocatable', '#9aa4b0'),
+  gauge('pods request', name + '_wanted', '#8250df'), gauge('used', name + '_used', '#1f6feb', true)];
 
 /** For each of a few thousand stretches of the run, the highest share among all nodes. */
 function fullestNode() {
@@ -29,20 +29,24 @@ function fullestNode() {
 
 const extendedResources = Object.keys(run.cluster).flatMap(name => name.match(/^(?!cpu_|memory_).+(?=_allocatable$)/) ?? []);
 const eachNode = nodes.length <= MOST_NODE_LINES;
+const fullest = fullestNode();
+const memoryMatters = fullest.some((value, i) => i % 2 && value >= TIGHT_MEMORY);
 const charts = [
-  {title: 'Node memory', note: '% of allocatable', format: percent, height: 104, least: 100, ofNodes: true,
-    needs: 'memory_used',
+  {title: 'CPU', format: cores, lines: resource('cpu'), shown: run.cluster.cpu_used || run.cluster.cpu_wanted},
+  {title: 'Memory', format: bytes, lines: resource('memory'), shown: run.cluster.memory_used || run.cluster.memory_wanted},
+  ...extendedResources.map(name => ({title: name, format: count, height: 48, shown: true,
+    lines: [resource(name)[0], gauge('requested', name + '_requested', '#8250df')]})),
+  {title: 'Pods', format: count, lines: [gauge('serving', 'pods_ready', '#3f8fc5'),
+    gauge('Pending', 'pods_pending', '#d99400', true), gauge('Failed', 'pods_failed', BAD)], shown: true},
+  {title: 'Nodes', format: count, height: 48, lines: [gauge('all', 'nodes', '#9aa4b0'), gauge('Ready', 'nodes_ready', '#2e7d32', true)], shown: true},
+  {title: 'Cost', format: value => rounded(value / run.costParts), height: 48,
+    lines: [{label: 'an hour', series: run.cost, colour: '#b4690e', area: true}], shown: run.cost.length},
+  {title: 'Node memory', note: '% of allocatable', format: percent, height: 104, least: 100, ofNodes: true, shown: memoryMatters,
     lines: eachNode
       ? nodes.map((node, i) =>
-        ({label: node.name, series: memoryShare(node), colour: node.colour = NODE_COLOURS[i % NODE_COLOURS.length], node}))
-      : [{label: 'the fullest node', series: fullestNode(), colour: '#1f6feb'}]},
-  {title: 'Memory', format: bytes, lines: resource('memory'), needs: 'memory_used memory_requested'},
-  {title: 'CPU', format: cores, lines: resource('cpu'), needs: 'cpu_used cpu_requested'},
-  ...extendedResources.map(name => ({title: name, format: count, height: 48, lines: resource(name).slice(0, 2)})),
-  {title: 'Pods', format: count, lines: [gauge('serving', 'pods_ready', '#3f8fc5'),
-    gauge('Pending', 'pods_pending', '#d99400', true), gauge('Failed', 'pods_failed', BAD)]},
-  {title: 'Nodes', format: count, height: 48, lines: [gauge('all', 'nodes', '#9aa4b0'), gauge('Ready', 'nodes_ready', '#2e7d32', true)]},
-].filter(chart => !chart.needs || chart.needs.split(' ').some(name => run.cluster[name]?.length));
+        ({label: node.name, series: memoryShare(node), colour: node.colour = memoryMatters ? NODE_COLOURS[i % NODE_COLOURS.length] : INK, node}))
+      : [{label: 'the fullest node', series: fullest, colour: '#1f6feb'}]},
+].filter(chart => chart.shown);
 
 function paintLine(pen, line, yOf, lineWidth) {
   const path = new Path2D();

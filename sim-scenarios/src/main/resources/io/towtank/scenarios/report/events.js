@@ -21,6 +21,7 @@ function filterEvents() {
   const least = byId('only-warnings').checked ? 1 : 0;
   shownEvents = run.events.filter(event => {
     if (event[0] < view.from || event[0] > view.to || event[1] < least) return false;
+    if (!event[1] && event[0] < run.startUp && !words.length && !byId('start-up').checked) return false;
     const text = words.length ? event.slice(2).join(' ').toLowerCase() : '';
     return words.every(word => text.includes(word));
   });
@@ -30,6 +31,6 @@ function filterEvents() {
 }
 
 byId('events').onscroll = paintEvents;
-byId('event-filter').oninput = byId('only-warnings').onchange = filterEvents;
+byId('event-filter').oninput = byId('only-warnings').onchange = byId('start-up').onchange = filterEvents;
 view.listeners.push(filterEvents);
 

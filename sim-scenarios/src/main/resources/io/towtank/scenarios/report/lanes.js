@@ -114,7 +114,7 @@ function paintLane(pen, lane) {
   const {node, top, body} = lane;
   const eachState = each => stretches(node?.states, view.from, view.to, (from, to, state) => state && each(from, to, run.nodeStates[state]));
   eachState((from, to, state) => band(pen, NODE_BACKS[state], from, to, top, body));
-  if (node) stretches(memoryShare(node), view.from, view.to, (from, to, share) => share && band(pen, heat(share), from, to, top + body, STRIP));
+  if (node && memoryMatters) stretches(memoryShare(node), view.from, view.to, (from, to, share) => share && band(pen, heat(share), from, to, top + body, STRIP));
   const painted = [];
   for (const bar of lane.bars) paintBar(pen, lane, bar, painted);
   eachState((from, to, state) => {
@@ -192,6 +192,6 @@ byId('legend').append(
   ...Object.entries(POD_COLOURS).filter(([name]) => podStatesSeen.has(name)).map(([name, colour]) => swatch(colour,
     name === 'Serving' && workloadColours.size > 1 ? 'Serving (shaded by workload)' : name)),
   ...Object.entries(NODE_BACKS).slice(1, 3).filter(([name]) => nodeStatesSeen.has(name)).map(([name, colour]) => swatch(colour, name)),
-  ...(run.cluster.memory_used ? [element('span', '', 'Memory:'), ...[70, 85, 95].map(share => swatch(heat(share), `≥${share}%`))] : []));
+  ...(memoryMatters ? [element('span', '', 'Strip of memory in use:'), ...[70, 85, 95].map(share => swatch(heat(share), `≥${share}%`))] : []));
 byId('lanes').onscroll = paintSoon;
 

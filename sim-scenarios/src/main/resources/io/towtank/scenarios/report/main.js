@@ -1,26 +1,23 @@
-// The heading, the failures and the checks; then the first painting.
+// The run's heading, its failures and its checks; then the first painting.
 
-const verdict = run.failure ? 'failed' : run.verdict;
-document.title = `${run.name}, seed ${run.seed} - Towtank`;
-byId('name').textContent = run.name;
 byId('description').textContent = run.description.trim();
-byId('run').textContent = `seed ${run.seed} · ${span(run.end)} simulated · ${count(nodes.length)} ${nodes.length === 1 ? 'node' : 'nodes'}`
-  + ` and ${count(pods.length)} ${pods.length === 1 ? 'pod' : 'pods'} in all`;
-Object.assign(byId('verdict'), {textContent: verdict.toUpperCase(), className: {passed: 'good', failed: 'bad'}[verdict] ?? verdict});
-document.querySelector('footer').append(`Digest ${run.digest}. `, run.replay ? `Replay: ${run.replay}` : '');
+byId('run').textContent = `${summary.wider ? 'One of its runs: seed ' + run.seed + ' · ' : ''}${span(run.end)} simulated`
+  + ` · ${count(nodes.length)} ${nodes.length === 1 ? 'node' : 'nodes'} and ${count(pods.length)} ${pods.length === 1 ? 'pod' : 'pods'} in all`;
+document.querySelector('footer').append(`Digest ${run.digest}. `, run.replay && !summary.wider ? `Replay: ${run.replay}` : '');
 
-if (run.failure) byId('problems').append(element('div', 'problem', element('b', 'bad', 'The test failed'), element('pre', '', run.failure)));
+if (run.failure) {
+  showVerdict('failed');
+  byId('headline').textContent = '';
+  byId('problems').append(element('div', 'problem', element('b', 'bad', 'The test failed'), element('pre', '', run.failure)));
+}
 failures.forEach((check, i) => {
   const story = linesOf(check.story);
-  const summary = element('summary', '', element('b', 'bad', `Expected ${check.expected} ${check.occasion}`),
-    `, but found ${check.found}, at ${clock(check.at)} `, element('span', 'faint', check.position));
-  const open = i === 0 && !run.failure && story.lines.length <= 24;
-  byId('problems').append(Object.assign(element('details', 'problem', summary, storyTable(story)), {open}));
+  problem('', i === 0 && !run.failure && !summary.wider && story.lines.length <= 24,
+    [element('b', 'bad', `Expected ${check.expected} ${check.occasion}`), `, but found ${check.found}, at ${clock(check.at)} `, element('span', 'faint', check.position)],
+    storyTable(story));
 });
-if (run.warnings.length) {
-  byId('problems').append(Object.assign(
-    element('details', 'problem warning', element('summary', '', `Warnings: ${run.warnings.length}`), ...run.warnings.map(text => element('p', '', text))),
-    {open: run.warnings.length <= 3}));
+if (run.warnings.length && !summary.wider) {
+  problem('warning', run.warnings.length <= 3, [`Warnings: ${run.warnings.length}`], ...run.warnings.map(text => element('p', '', text)));
 }
 
 const STATUSES = {HELD: ['good', 'held'], FAILED: ['bad', 'failed'], NOT_ASKED: ['faint', 'not asked']};

@@ -37,7 +37,7 @@ function explain(thing) {
       const margin = (to - from) / 10 + 5;
       zoom(from - margin, to + margin);
     };
-    reveal(thing);
+    if (thing.states) reveal(thing);
   }
   paint();
 }

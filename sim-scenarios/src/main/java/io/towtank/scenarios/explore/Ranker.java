@@ -1,0 +1,115 @@
+package io.towtank.scenarios.explore;
+
+import java.util.stream.IntStream;
+import java.util.Collections;
+import java.util.Map;
+import io.towtank.scenarios.ListedGap;
+import java.util.List;
+import java.util.LinkedHashMap;
+import io.towtank.scenarios.Conclusion;
+import java.util.Comparator;
+import java.util.ArrayList;
+import io.towtank.scenarios.explore.MeasureCollector.Measurements;
+
+/** Gathers the runs of a grid, and puts its variants in order. */
+final class Ranker {
+    private static final double SECONDS_PER_HOUR = 3600;
+    private static final double NOTABLY_UNSERVED = 0.001;
+    private static final List<Conclusion> BEST_FIRST =
+            List.of(Conclusion.PASSED, Conclusion.UNCHECKED, Conclusion.INCONCLUSIVE, Conclusion.FAILED);
+
+    final SweepInput input;
+    final List<Grid.Cell> cells;
+
+    /** Only a shard keeps them: by seed, the run of each variant. */
+    final List<List<Measurements>> readings = new ArrayList<>();
+
+    private final List<VariantSums> sums;
+
+    Ranker(SweepInput input, List<Grid.Cell> cells) {
+        this.input = input;
+        this.cells = cells;
+        this.sums = VariantSums.of(cells.size());
+    }
+
+    /** Takes one seed's run of each variant. */
+    void add(List<Measurements> runs) {
+        if (input.seeds().shards() > 1) {
+            readings.add(runs);
+        }
+        for (int i = 0; i < sums.size(); i++) {
+            sums.get(i).add(judged(runs.get(i)), runs.get(0));
+        }
+    }
+
+    /** Without any check, the cheapest variant would be the one that serves nothing. */
+    private static Measurements judged(Measurements run) {
+        if (run.conclusion() != Conclusion.UNCHECKED) {
+            return run;
+        }
+        List<String> failed = new ArrayList<>();
+        if (run.values().get(Measure.DOWNTIME.ordinal()) > 0) {
+            failed.add("no downtime");
+        }
+        if (run.values().get(Measure.UNSERVED_CPU.ordinal()) > NOTABLY_UNSERVED) {
+            failed.add("all load is served");
+        }
+        if (run.endsShort()) {
+            failed.add("all pods serve at the end");
+        }
+        boolean doubted = run.gaps().stream().anyMatch(ListedGap::bears);
+        return new Measurements(
+                run.seed(),
+                run.values(),
+                doubted ? List.of() : failed,
+                run.warnings(),
+                failed.isEmpty() || doubted ? Conclusion.PASSED : Conclusion.FAILED,
+                run.gaps(),
+                run.endsShort());
+    }
+
+    List<Ranking.Variant> ranked() {
+        return IntStream.range(0, cells.size())
+                .mapToObj(index -> variant(cells.get(index), sums.get(index)))
+                .sorted(Comparator.comparingInt((Ranking.Variant each) -> BEST_FIRST.indexOf(each.conclusion()))
+                        .thenComparingDouble(Ranking.Variant::costPerHour)
+                        .thenComparingDouble(Ranking.Variant::nodes))
+                .toList();
+    }
+
+    private static Ranking.Variant variant(Grid.Cell cell, VariantSums sums) {
+        Map<String, Object> values = new LinkedHashMap<>();
+        cell.settings().forEach(setting -> values.put(setting.path(), setting.value()));
+        Map<Measure, Estimate> measures = sums.measures();
+        return new Ranking.Variant(
+                Collections.unmodifiableMap(values),
+                sums.conclusion(),
+                perHour(measures, Measure.COST),
+                perHour(measures, Measure.NODE_HOURS),
+                measures,
+                sums.failedChecks(),
+                cell.replay());
+    }
+
+    /** Rounded, so that the noise of sums cannot order equal variants. */
+    static double perHour(Map<Measure, Estimate> measures, Measure sum) {
+        Estimate total = measures.get(sum);
+        Estimate seconds = measures.get(Measure.DURATION);
+        return total == null || seconds == null || seconds.value() == 0
+                ? 0
+                : Math.rint(total.value() * SECONDS_PER_HOUR / seconds.value() * 1e4) / 1e4;
+    }
+
+    List<ListedGap> gaps() {
+        return sums.stream().map(VariantSums::gaps).reduce(List.of(), ListedGap::merged);
+    }
+
+    List<String> warnings() {
+        return sums.stream()
+                .flatMap(each -> each.warnings().stream())
+                .map(Exploration.Warning::text)
+                .distinct()
+                .limit(RunTotals.MOST_WARNINGS)
+                .toList();
+    }
+}

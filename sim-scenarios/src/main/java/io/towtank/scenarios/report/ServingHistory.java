@@ -1,0 +1,75 @@
+package io.towtank.scenarios.report;
+
+import io.towtank.core.Simulation;
+import java.util.Objects;
+import java.util.Map;
+import java.util.List;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Key;
+import java.util.HashMap;
+import io.towtank.core.journal.Entry;
+import java.util.Comparator;
+import java.util.ArrayList;
+import io.towtank.core.availability.Account;
+
+/** How many pods each workload and Service wanted and had serving through time, and what took each away. */
+final class ServingHistory {
+    private static final int POINTS = 512;
+    private static final int MOST_LOSSES = 50;
+
+    static final class Lane {
+        final TimeSeries wanted = new TimeSeries();
+        final TimeSeries serving = new TimeSeries();
+
+        /** The entries that left it short while it was at full strength, or that took its last pod. */
+        final List<Entry> losses = new ArrayList<>();
+    }
+
+    private final Simulation simulation;
+    private final Map<Key<?>, Lane> lanes = new HashMap<>();
+
+    /** An account changes before the journal tells why. */
+    private final List<Lane> awaitingCause = new ArrayList<>();
+
+    ServingHistory(Simulation simulation) {
+        this.simulation = simulation;
+        simulation.availability().accounts().forEach(this::update);
+        simulation.availability().subscribe(this::update);
+        simulation.journal().subscribe(entry -> {
+            awaitingCause.forEach(lane -> lane.losses.add(entry));
+            awaitingCause.clear();
+        });
+    }
+
+    private void update(Account account) {
+        if (account.key().kind().equals(Kind.POD)) {
+            return;
+        }
+        Lane lane = lanes.computeIfAbsent(account.key(), absent -> new Lane());
+        long before = lane.serving.last();
+        if (account.serving() < Math.min(before, account.wanted())
+                && (before >= lane.wanted.last() || account.serving() == 0)
+                && lane.losses.size() < MOST_LOSSES) {
+            awaitingCause.add(lane);
+        }
+        long now = simulation.elapsed().toNanos();
+        lane.wanted.put(now, account.wanted(), POINTS);
+        lane.serving.put(now, account.serving(), POINTS);
+    }
+
+    /** Those that were short of pods or end so, the longest downtime first. A bare pod shows on its node. */
+    List<Account> troubled() {
+        return simulation.availability().accounts().stream()
+                .filter(account -> lanes.containsKey(account.key())
+                        && (!account.shortTime().isZero() || account.serving() < account.wanted()))
+                .sorted(Comparator.comparing((Account account) -> account.wanted() > 0 && account.serving() == 0)
+                        .thenComparing(Account::downtime)
+                        .thenComparing(Account::shortTime)
+                        .reversed())
+                .toList();
+    }
+
+    Lane laneOf(Account account) {
+        return Objects.requireNonNull(lanes.get(account.key()));
+    }
+}
