@@ -1,5 +1,6 @@
 package io.towtank.scenarios.cli;
 
+import picocli.CommandLine.Mixin;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.whatif.Capacity;
 import io.towtank.scenarios.whatif.WhatIf;
@@ -24,7 +25,9 @@ final class CapacityCommand extends QuestionCommand {
             description = "A file with one pod, or one workload with a pod template; - for standard input.")
     String workload = "";
 
-    CapacityCommand(Terminal terminal) {
+    @Mixin OutputOptions output = new OutputOptions();
+
+CapacityCommand(Terminal terminal) {
         super(terminal);
     }
 

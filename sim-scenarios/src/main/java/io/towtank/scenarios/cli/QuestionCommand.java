@@ -18,8 +18,7 @@ abstract class QuestionCommand implements Callable<Integer> {
             description = ScenarioOptions.FILE)
     String file = "";
 
-    @Mixin
-    OutputOptions output = new OutputOptions();
+    
 
     @Mixin
     SeedOption seed = new SeedOption();

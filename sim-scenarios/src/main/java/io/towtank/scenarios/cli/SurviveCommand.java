@@ -1,5 +1,6 @@
 package io.towtank.scenarios.cli;
 
+import picocli.CommandLine.Mixin;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Position;
@@ -51,11 +52,7 @@ final class SurviveCommand extends QuestionCommand {
     @Option(names = "--upgrade", description = "Replace the nodes of each node group, one after another.")
     boolean upgrade;
 
-    @Option(
-            names = "--allow-downtime",
-            paramLabel = "DURATION",
-            description = "How long a workload may have no serving pod (default: 0s).")
-    String allowedDowntime = "0s";
+    @Mixin DowntimeOption downtime = new DowntimeOption();
 
     @Option(
             names = "--at",
@@ -80,12 +77,16 @@ final class SurviveCommand extends QuestionCommand {
     @Nullable
     Integer threads;
 
-    SurviveCommand(Terminal terminal) {
+    @Mixin ReportOption report = new ReportOption();
+
+@Mixin AnswerOptions output = new AnswerOptions();
+
+SurviveCommand(Terminal terminal) {
         super(terminal);
     }
 
     private WhatIf withOptions(WhatIf plain) {
-        WhatIf question = read("--allow-downtime", () -> plain.withAllowedDowntime(span(allowedDowntime)));
+        WhatIf question = plain.withAllowedDowntime(downtime.allowed());
         String time = at;
         if (time != null) {
             question = question.withLossAt(read("--at", () -> span(time)));
@@ -121,14 +122,12 @@ final class SurviveCommand extends QuestionCommand {
         }
         String lost = Objects.requireNonNullElse(part, "node");
         WhatIf seeded = withOptions(WhatIf.of(scenario).withSeed(chosenSeed));
-        Survival survival;
-        try (ProgressBar bar = new ProgressBar(terminal)) {
+        report.claim(() -> scenarios.outputs(file, scenario)); Survival survival; try (ProgressBar bar = new ProgressBar(terminal)) {
             WhatIf question = (threads == null ? seeded : seeded.withThreads(threads))
                     .withProgress(share -> bar.update(share, () -> (int) (share * 100) + "% of the losses"));
             survival =
                     upgrade ? question.surviveUpgrade() : drain ? question.surviveDrain(lost) : question.survive(lost);
         }
-        terminal.print(output.isJson() ? survival.toJson() + "\n" : survival.toText(terminal.text(all)));
-        return Exit.of(survival.conclusion());
+        report.write(survival); return output.print(survival, terminal, all);
     }
 }

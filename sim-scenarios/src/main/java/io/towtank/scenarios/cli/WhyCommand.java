@@ -1,5 +1,6 @@
 package io.towtank.scenarios.cli;
 
+import picocli.CommandLine.Mixin;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
@@ -52,7 +53,9 @@ final class WhyCommand extends QuestionCommand {
     @Nullable
     String at;
 
-    WhyCommand(Terminal terminal) {
+    @Mixin OutputOptions output = new OutputOptions();
+
+WhyCommand(Terminal terminal) {
         super(terminal);
     }
 

@@ -12,7 +12,9 @@ final class CostHistory {
     static final int PARTS = 10_000;
 
     private static final int POINTS = 8192;
-    private static final int READINGS_AS_TIME_DOUBLES = 200;
+    
+/** A reading goes over all machines, so after this many they grow rarer as time passes. */
+private static final int FREE_READINGS = 300;
 
     final TimeSeries perHour = new TimeSeries();
 
@@ -28,7 +30,7 @@ final class CostHistory {
             if (entry instanceof Change change
                     && change.object() instanceof Node
                     && (change.before() == null || change.removed())
-                    && simulation.elapsed().toNanos() - lastTime > lastTime / READINGS_AS_TIME_DOUBLES) {
+                    && (perHour.size() < FREE_READINGS || simulation.elapsed().toNanos() - lastTime > lastTime / FREE_READINGS)) {
                 read();
             }
         });

@@ -31,7 +31,10 @@ private static final int MOST_LANES = 200;
     private final List<CauseLink> links = new ArrayList<>();
     private final Map<CauseLink, Integer> numbers = new HashMap<>();
 
-    @FunctionalInterface
+    /** A label on the ruler, at a time since time 0. */
+record Mark(long time, String text) {}
+
+@FunctionalInterface
     private interface Item<T> {
         void write(T item) throws IOException;
     }
@@ -44,7 +47,7 @@ private static final int MOST_LANES = 200;
         this.start = result.simulation().world().startTime();
     }
 
-    void write(String failure, ServingHistory serving, CostHistory cost) throws IOException {
+    void write(String failure, List<Mark> marks, ServingHistory serving, CostHistory cost) throws IOException {
         json.writeStringField("name", result.scenario().name());
         json.writeStringField("description", result.scenario().description());
         json.writeStringField("seed", Long.toString(result.seed()));
@@ -58,7 +61,9 @@ private static final int MOST_LANES = 200;
         array("podStates", PodHistory.STATES, json::writeString);
         array("nodeStates", NodeHistory.STATES, json::writeString);
         array("checks", result.verdicts(), this::check);
-        array("steps", result.steps(), step -> row(millis(step.time() - start), step.message()));
+        List<Mark> steps = new ArrayList<>(marks);
+        result.steps().forEach(step -> steps.add(new Mark(step.time() - start, step.message())));
+        array("steps", steps, step -> row(millis(step.time()), step.text()));
         json.writeFieldName("cluster");
         gauges(history.cluster);
         json.writeFieldName("cost");

@@ -32,7 +32,7 @@ import java.util.List;
 public final class Recording {
     private final Simulation simulation;
     private final History history;
-    private final UsageSampler sampler; private final ServingHistory serving; private final CostHistory cost;
+    private final UsageSampler sampler; private final ServingHistory serving; private final CostHistory cost; private final List<PageData.Mark> marks = new ArrayList<>();
 
     private Recording(Simulation simulation) {
         this.simulation = simulation;
@@ -54,6 +54,11 @@ public final class Recording {
         Recording recording = new Recording(play.simulation());
         play.simulation().journal().subscribe(recording::observe);
         return recording;
+    }
+
+    /** Labels this moment on the page's ruler, as a step is. */
+    public void mark(String text) {
+        marks.add(new PageData.Mark(simulation.elapsed().toNanos(), text));
     }
 
     private void observe(Entry entry) {
@@ -92,7 +97,7 @@ public final class Recording {
         target.write(out -> HtmlPage.writeRun(out, json -> {
             json.writeFieldName("summary");
             Json.write(SummaryPage.fields(summary).with("wider", wider), json);
-            new PageData(json, result, history).write(failure, serving, cost);
+            new PageData(json, result, history).write(failure, marks, serving, cost);
         }));
     }
 

@@ -1,5 +1,10 @@
 package io.towtank.scenarios.whatif;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import io.towtank.scenarios.report.Recording;
+import java.util.Locale;
+import io.towtank.scenarios.Answer;
 import io.towtank.core.Simulation;
 import io.towtank.core.cloud.CloudOperations;
 import io.towtank.core.kubelet.Cloud;
@@ -108,7 +113,7 @@ final class LossRuns {
         Parallel.inOrder(
                 played.size(),
                 threads > 0 ? threads : threadsFor(plan),
-                index -> play(played.get(index), plan, controlRun),
+                index -> play(start(controlRun), played.get(index), plan, controlRun),
                 outcome -> {
                     losses.put(outcome.loss().lost(), outcome.loss());
                     plan.warnings().addAll(outcome.warnings());
@@ -144,8 +149,7 @@ final class LossRuns {
                 List.copyOf(losses.values()),
                 List.copyOf(warnings),
                 losses.values().stream().allMatch(Loss::survived) ? gaps.ifSurvived() : gaps.ifNot(),
-                plan.judgesAny());
-    }
+                plan.judgesAny(), (lost, answer, file) -> writeHtml(lost, plan, controlRun, answer, file)); }
 
     private ControlRun runWithoutLoss() {
         Duration at = options.at();
@@ -179,8 +183,9 @@ final class LossRuns {
         return new ControlRun(moment, loadPeak, dropsSteps, failures, cluster.warnings(), LossGaps.of(cluster));
     }
 
-    private Play start(ControlRun controlRun) {
-        Play play = scenario.start(seed);
+    private Play start(ControlRun controlRun) { return toLoss(scenario.start(seed), controlRun); }
+
+private Play toLoss(Play play, ControlRun controlRun) {
         Duration moment = controlRun.moment();
         if (moment == null) {
             Baseline.toRest(scenario, play);
@@ -192,10 +197,18 @@ final class LossRuns {
         return play;
     }
 
-    private LossRun.Outcome play(String lost, Plan plan, ControlRun controlRun) {
+    private void writeHtml(String lost, Plan plan, ControlRun controlRun, Answer answer, Path file) throws IOException {
+        Play play = scenario.start(seed);
+        Recording recording = Recording.of(play);
+        toLoss(play, controlRun);
+        recording.mark((kind == LossKind.FAILURE ? "lose" : kind.name().toLowerCase(Locale.ROOT)) + " " + lost);
+        play(play, lost, plan, controlRun);
+        recording.writeHtml(play.stop(), answer, file);
+    }
+
+    private LossRun.Outcome play(Play play, String lost, Plan plan, ControlRun controlRun) {
         List<String> nodes = Objects.requireNonNull(plan.nodesByLoss().get(lost));
-        Play play = start(controlRun);
-        // The machines of a drained group are replaced, as in an upgrade.
+ // The machines of a drained group are replaced, as in an upgrade.
         if (kind == LossKind.FAILURE || part.equals(ZONE)) {
             play.simulation().service(CloudOperations.class).cutOff(node -> lost.equals(lossOf(node)));
         }

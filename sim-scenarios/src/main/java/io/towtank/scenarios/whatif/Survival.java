@@ -1,5 +1,11 @@
 package io.towtank.scenarios.whatif;
 
+import java.util.Collections;
+import java.io.IOException;
+import java.nio.file.Path;
+import io.towtank.scenarios.Summary;
+import java.util.Comparator;
+import io.towtank.scenarios.Answer;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Keys;
@@ -13,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What came of losing each part of a cluster in turn. See {@link WhatIf#survive}. */
-public final class Survival {
+public final class Survival implements Answer {
     /** The loss of some nodes at once. */
     public static final class Loss {
         private final String lost;
@@ -167,6 +173,13 @@ public final class Survival {
         }
     }
 
+    /** Plays one loss again, for a page. */
+    @FunctionalInterface
+    interface Replayer {
+        void writeHtml(String lost, Answer answer, Path file) throws IOException;
+    }
+
+    private final Replayer replayer;
     private final List<Loss> losses;
     private final List<String> warnings;
     private final List<ListedGap> gaps;
@@ -182,7 +195,7 @@ public final class Survival {
             List<Loss> losses,
             List<String> warnings,
             List<ListedGap> gaps,
-            boolean judgedAny) {
+            boolean judgedAny, Replayer replayer) { this.replayer = replayer;
         this.judgedAny = judgedAny;
         this.gaps = gaps;
         this.head = head;
@@ -217,7 +230,7 @@ public final class Survival {
     }
 
     /** Inconclusive if a gap affects the losses, unless a check that no gap affects has failed. */
-    public Conclusion conclusion() {
+    @Override public Conclusion conclusion() {
         if (losses.stream()
                 .flatMap(loss -> loss.failures().stream())
                 .anyMatch(check -> check.gaps().isEmpty())) {
@@ -237,12 +250,28 @@ public final class Survival {
         return conclusion().isClear();
     }
 
-    /** What the command prints. */
+    @Override
+    public Summary summary() {
+        return SurvivalReport.summary(this, head);
+    }
+
+    /** Below the losses stands the run of the worst: the first that is not survived and has the most downtime. */
+    @Override
+    public void writeHtml(Path file) throws IOException {
+        Loss worst = Collections.max(
+                losses,
+                Comparator.comparing((Loss loss) -> !loss.survived())
+                        .thenComparing(loss ->
+                                loss.workloads().stream().map(Impact::downtime).reduce(Duration.ZERO, Duration::plus)));
+        replayer.writeHtml(worst.lost(), this, file);
+    }
+
+    @Override
     public String toText(TextOption... options) {
         return SurvivalReport.text(this, options);
     }
 
-    /** What the command prints with {@code -o json}: one line, without its line break. */
+    @Override
     public String toJson() {
         return SurvivalReport.json(this, head);
     }

@@ -1,5 +1,7 @@
 package io.towtank.scenarios.whatif;
 
+import io.towtank.scenarios.Summary;
+import java.util.stream.Collectors;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
@@ -92,6 +94,35 @@ final class SurvivalReport {
                 + verdict(survival, style) + "\n";
     }
 
+    static Summary summary(Survival survival, Fields head) {
+        Conclusion conclusion = survival.conclusion();
+        return Summary.of(
+                "survive " + head.get("scenario") + ", seed " + head.get("seed"),
+                conclusion,
+                conclusion == Conclusion.INCONCLUSIVE ? GapReport.headline(survival.gaps()) : count(survival) + ".",
+                survival.losses().stream().map(loss -> item(loss, conclusion)).toList(),
+                GapReport.notes(survival.warnings(), survival.gaps()),
+                survival.gaps());
+    }
+
+    private static Summary.Item item(Loss loss, Conclusion ofAll) {
+        String text = Stream.of(
+                        loss.blockedBy().map(why -> "the upgrade stops at " + why).stream(),
+                        loss.failures().stream().map(Verdict::toString),
+                        loss.workloads().stream()
+                                .filter(impact -> !impact.survived())
+                                .map(Impact::toString))
+                .flatMap(lines -> lines)
+                .collect(Collectors.joining("\n"));
+        Conclusion own = loss.survived() && ofAll == Conclusion.FAILED ? Conclusion.PASSED : ofAll;
+        return new Summary.Item(loss.lost(), own, text.isEmpty() ? "survived, as far as it is modelled" : text, "");
+    }
+
+    private static String count(Survival survival) {
+        return survival.losses().stream().filter(Loss::survived).count() + " of "
+                + survival.losses().size() + " losses survived";
+    }
+
     private static String rounded(Duration span) {
         return Durations.format(Times.truncate(span.toNanos() + Times.SECOND / 2));
     }
@@ -117,8 +148,7 @@ final class SurvivalReport {
     }
 
     private static String verdict(Survival survival, Style style) {
-        String count = survival.losses().stream().filter(Loss::survived).count() + " of "
-                + survival.losses().size() + " losses survived";
+        String count = count(survival);
         if (survival.conclusion() == Conclusion.INCONCLUSIVE) {
             return GapReport.inconclusive(survival.gaps(), "this; as far as it is modelled, " + count, style);
         }
