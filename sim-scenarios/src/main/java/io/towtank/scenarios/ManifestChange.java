@@ -2,7 +2,7 @@ package io.towtank.scenarios;
 
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import io.towtank.scenarios.script.Release;
+import io.towtank.scenarios.script.AppliedObjects;
 import io.towtank.core.Manifests;
 import java.util.List;
 import io.towtank.core.manifest.Document;
@@ -14,19 +14,19 @@ import io.towtank.core.manifest.Document;
  * <pre>{@code ManifestChange change = ManifestChange.load(Path.of("web.yaml")).into("shop");}</pre>
  */
 public final class ManifestChange {
-    private final Release release;
+    private final AppliedObjects applied;
     private final List<String> arguments;
 
     /** Without arguments, no command can give it again. */
-    private ManifestChange(Release release, List<String> arguments) {
-        this.release = release;
+    private ManifestChange(AppliedObjects applied, List<String> arguments) {
+        this.applied = applied;
         this.arguments = arguments;
     }
 
     /** Reads a YAML or JSON file, or a folder of them. */
     public static ManifestChange load(Path fileOrFolder) {
         String name = fileOrFolder.toString();
-        return new ManifestChange(Release.of(Manifests.read(fileOrFolder), name), List.of(Release.APPLY, name));
+        return new ManifestChange(AppliedObjects.of(Manifests.read(fileOrFolder), name), List.of(AppliedObjects.APPLY, name));
     }
 
     /** Reads a YAML or JSON text, which messages call {@code change}. */
@@ -37,19 +37,19 @@ public final class ManifestChange {
     /** A change of these documents, which messages call by that name; {@code -} is standard input. */
     public static ManifestChange of(List<Document> documents, String name) {
         return new ManifestChange(
-                Release.of(documents, name), name.equals("-") ? List.of(Release.APPLY, name) : List.of());
+                AppliedObjects.of(documents, name), name.equals("-") ? List.of(AppliedObjects.APPLY, name) : List.of());
     }
 
     /** This change and another, applied together. */
     public ManifestChange and(ManifestChange other) {
         List<Document> both =
                 Stream.concat(objects().stream(), other.objects().stream()).toList();
-        return new ManifestChange(new Release(both), other.arguments.isEmpty() ? List.of() : followedBy(other.arguments));
+        return new ManifestChange(new AppliedObjects(both), other.arguments.isEmpty() ? List.of() : followedBy(other.arguments));
     }
 
     /** With that namespace for the objects that name none, as {@code kubectl apply --namespace} gives. */
     public ManifestChange into(String namespace) {
-        return new ManifestChange(release.into(namespace), followedBy(List.of(Release.INTO, namespace)));
+        return new ManifestChange(applied.into(namespace), followedBy(List.of(AppliedObjects.INTO, namespace)));
     }
 
     private List<String> followedBy(List<String> more) {
@@ -60,16 +60,16 @@ public final class ManifestChange {
 
     /** What is applied: all that was read, but for the Helm hooks that only a test, a rollback or a deletion runs. */
     public List<Document> objects() {
-        return release.objects();
+        return applied.objects();
     }
 
     /** A change of only these objects, which may be none. */
     public static ManifestChange ofOnly(List<Document> objects) {
-        return new ManifestChange(new Release(objects), List.of());
+        return new ManifestChange(new AppliedObjects(objects), List.of());
     }
 
-    Release release() {
-        return release;
+    AppliedObjects applied() {
+        return applied;
     }
 
     List<String> arguments() {

@@ -118,7 +118,7 @@ public final class Scenario {
     public Scenario withChange(ManifestChange change) {
         return new Scenario(
                 change.arguments().isEmpty() ? origin.beyondReplay() : origin.with(change.arguments()),
-                change.release().appliedTo(documents),
+                change.applied().appliedTo(documents),
                 settings,
                 mode);
     }

@@ -1,5 +1,8 @@
 package io.towtank.scenarios.change;
 
+import java.util.stream.Stream;
+import io.towtank.core.manifest.reader.Schema;
+import io.towtank.core.model.Keys;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.bearing.Topic;
 import io.towtank.core.Simulation;
@@ -65,12 +68,20 @@ record ChangeRun(
                         .map(gap -> ListedGap.of(gap, touched.contains(gap)))
                         .toList(),
                 doubts,
-                Diagnostic.lines(result.diagnostics().stream()
-                        .filter(each -> !each.isGap())
-                        .toList()),
+                warnings(result, aftermath),
                 Footprint.of(cluster),
                 aftermath.created,
                 aftermath.changed);
+    }
+
+    private static List<String> warnings(Result result, Aftermath aftermath) {
+        Stream<String> untried = aftermath.touched.stream()
+                .filter(key -> RolloutStatus.isUntried(result.simulation().server().get(key)))
+                .map(key -> Keys.qualified(key) + ": its rollout waits for a person, so its new template has not been tried");
+        Stream<String> others = result.diagnostics().stream()
+                .filter(each -> !each.isGap() && !each.code().equals(Schema.UNKNOWN_FIELD))
+                .map(Diagnostic::toString);
+        return Stream.concat(untried, others).toList();
     }
 
     private static boolean isAbout(Diagnostic gap, Key<?> key) {

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import io.towtank.scenarios.support.Shell;
 import java.util.Set;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.script.Release;
+import io.towtank.scenarios.script.AppliedObjects;
 import java.util.function.Predicate;
 import io.towtank.scenarios.support.Parallel;
 import java.util.Map;
@@ -56,10 +56,10 @@ final class ChangeRuns {
 
     /** The change runs each of its CronJobs once, so the runs without it do the same with those that it replaces. */
     private List<Document> trialsOfOldCronJobs() {
-        Set<String> replaced = change.objects().stream().map(Release::qualified).collect(Collectors.toSet());
-        return new Release(cluster.documents().stream()
+        Set<String> replaced = change.objects().stream().map(AppliedObjects::qualified).collect(Collectors.toSet());
+        return new AppliedObjects(cluster.documents().stream()
                         .filter(each -> each.kind().equals(Kind.CRON_JOB.name())
-                                && replaced.contains(Release.qualified(each)))
+                                && replaced.contains(AppliedObjects.qualified(each)))
                         .toList())
                 .trials()
                 .objects();
@@ -92,7 +92,7 @@ final class ChangeRuns {
             compareLosses();
         }
         List<String> warnings = runs.get(0).warnings().stream()
-                .filter(line -> !usualWarnings.contains(line) && !line.contains(": unknown field "))
+                .filter(line -> !usualWarnings.contains(line) )
                 .toList();
         ChangeRun dearest = Collections.max(
                 runs,

@@ -1,5 +1,7 @@
 package io.towtank.scenarios.change;
 
+import io.towtank.core.model.Selector;
+import java.util.stream.Collectors;
 import io.towtank.core.availability.Workloads;
 import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.bearing.Topic;
@@ -83,7 +85,7 @@ final class Examination {
         Key<?> key = account.key();
         List<Pod> active = availability.podsOf(key).stream().filter(Pod::isActive).toList();
         List<Pod> stuck = active.stream().filter(this::isStuck).toList();
-        Optional<String> stall = Rollouts.stall(simulation.server().get(key));
+        Optional<String> stall = RolloutStatus.stall(simulation.server().get(key));
         boolean isBatch = BATCH.contains(key.kind());
         int absent = isBatch && !isRefusedPods(key) ? 0 : Math.max(0, account.wanted() - active.size());
         // An autoscaler may have asked for these pods just now.
@@ -99,7 +101,7 @@ final class Examination {
                 + " pods serve";
         List<String> lines = new ArrayList<>(List.of(state));
         shortfalls.of(key).stream().limit(MOST_CAUSES).forEach(lines::add);
-        stuck.stream().findFirst().flatMap(this::kubeletsWarning).ifPresent(lines::add);
+        stuck.stream().findFirst().flatMap(pod -> pod.isBound() ? kubeletsWarning(pod) : unmetWish(pod)).ifPresent(lines::add);
         int severity = isBatch ? 1 : Math.max(1, stuck.size() + absent + (stall.isPresent() ? 1 : 0));
         add("pods", key, severity, codeOf(key, stuck), String.join("\n", lines));
         return true;
@@ -146,8 +148,26 @@ final class Examination {
     /** The pod's status does not tell of a failing probe or mount. */
     private Optional<String> kubeletsWarning(Pod pod) {
         return Optional.ofNullable(aftermath.warnings.get(pod.key()))
-                .filter(event -> pod.isBound() && !event.reason().matches("Failed|FailedScheduling"))
+                .filter(event -> !event.reason().matches("Failed|FailedScheduling"))
                 .map(event -> event.reason() + ": " + event.message().strip());
+    }
+
+    /** The scheduler's message names what is lacking, but not how much, or which label. */
+    private static Optional<String> unmetWish(Pod pod) {
+        Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
+        String message = scheduled == null ? "" : scheduled.message();
+        Fields requests = pod.spec().requests().toFields();
+        String lacking = requests.keys().stream()
+                .filter(name -> message.contains("Insufficient " + name))
+                .map(name -> name + "=" + requests.get(name))
+                .collect(Collectors.joining(", "));
+        Fields selector = pod.spec().fields().object("nodeSelector");
+        if (!lacking.isEmpty()) {
+            return Optional.of("it requests " + lacking);
+        }
+        return message.contains("affinity/selector") && !selector.isEmpty()
+                ? Optional.of("its nodeSelector is " + Selector.matching(Labels.of(selector)))
+                : Optional.empty();
     }
 
     private boolean examineService(Account account) {
@@ -211,7 +231,7 @@ final class Examination {
                 .findFirst()
                 .orElseThrow();
         String text = "no pod serves for " + Durations.format(Times.truncate(down.toNanos() + Times.SECOND - 1))
-                + Rollouts.whyNoPodIsLeft(simulation.server().get(key)) + "\n" + Shortfalls.describe(first.cause());
+                + RolloutStatus.whyNoPodIsLeft(simulation.server().get(key)) + "\n" + Shortfalls.describe(first.cause());
         add("downtime", key, 1, "downtime", text);
     }
 

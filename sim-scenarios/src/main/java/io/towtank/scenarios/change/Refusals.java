@@ -2,7 +2,7 @@ package io.towtank.scenarios.change;
 
 import io.towtank.core.manifest.reader.Schema;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.script.Release;
+import io.towtank.scenarios.script.AppliedObjects;
 import io.towtank.core.model.Position;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,7 @@ private static final int MOST = 20;
             try {
                 schema.check(object.content())
                         .forEach(unknown ->
-                                findings.add(finding("unknown-field", object, object.locate(unknown), seed, replay)));
+                                findings.add(finding(Schema.UNKNOWN_FIELD, object, object.locate(unknown), seed, replay)));
             } catch (BadInputException refusedAsAWhole) {
                 // The API server's own refusal tells of it.
             }
@@ -59,7 +59,7 @@ private static final int MOST = 20;
     }
 
     private static Finding finding(String code, Document object, BadInputException problem, long seed, String replay) {
-        return new Finding(code, Release.qualified(object), problem.problem() + "\nat " + problem.position(), seed, 1, replay);
+        return new Finding(code, AppliedObjects.qualified(object), problem.problem() + "\nat " + problem.position(), seed, 1, replay);
     }
 
     private static Optional<Document> holding(@Nullable Position place, List<Document> objects) {

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.scenarios.script.Setting;
-import io.towtank.scenarios.script.Release;
+import io.towtank.scenarios.script.AppliedObjects;
 import io.towtank.scenarios.ManifestChange;
 import io.towtank.core.Manifests;
 import io.towtank.core.actor.Extension;
@@ -39,12 +39,12 @@ final class ScenarioOptions {
     List<String> values = new ArrayList<>();
 
     @Option(
-            names = Release.APPLY,
+            names = AppliedObjects.APPLY,
             paramLabel = "CHANGE",
             description = "Apply this file or folder, or - for standard input, once the cluster is at rest.")
     List<String> changes = new ArrayList<>();
 
-    @Option(names = Release.INTO, paramLabel = "NAMESPACE", description = "The namespace of applied objects that name none.")
+    @Option(names = AppliedObjects.INTO, paramLabel = "NAMESPACE", description = "The namespace of applied objects that name none.")
     String namespace = "";
 
     @Option( names = Additions.INVARIANT,
@@ -80,7 +80,7 @@ final class ScenarioOptions {
     Scenario load(String file, Terminal terminal) {
         Scenario scenario = loadUnchanged(file, terminal);
         if (changes.isEmpty() && !namespace.isEmpty()) {
-            throw new BadInputException(Release.INTO + " needs " + Release.APPLY);
+            throw new BadInputException(AppliedObjects.INTO + " needs " + AppliedObjects.APPLY);
         }
         return changes.isEmpty() ? scenario : scenario.withChange(change(file, terminal));
     }

@@ -109,7 +109,7 @@ public final class Includes {
         Input name = apply.only("file", "namespace").get("file");
         Path source = beside(name);
         real(source, name);
-        return Release.of(Manifests.read(source), source.toString())
+        return AppliedObjects.of(Manifests.read(source), source.toString())
                 .into(apply.get("namespace").string(""))
                 .spliced(splice, apply.path());
     }

@@ -107,7 +107,7 @@ public record Setting(String path, Object value) {
         if (found.size() > 1) {
             throw new BadInputException("there are several: "
                     + Stage.listed(found.stream()
-                            .map(index -> Release.qualified(documents.get(index)))
+                            .map(index -> AppliedObjects.qualified(documents.get(index)))
                             .toList()));
         }
         if (found.isEmpty()) {
@@ -116,17 +116,17 @@ public record Setting(String path, Object value) {
                     target,
                     documents.stream()
                             .filter(each -> !ScenarioDocument.is(each))
-                            .map(each -> each.kind().toLowerCase(Locale.ROOT) + "/" + Release.nameOf(each))
+                            .map(each -> each.kind().toLowerCase(Locale.ROOT) + "/" + AppliedObjects.nameOf(each))
                             .toList()));
         }
         return found.get(0);
     }
 
     private static boolean isMeant(List<String> words, Document object) {
-        if (!words.get(words.size() - 1).equals(Release.nameOf(object))) {
+        if (!words.get(words.size() - 1).equals(AppliedObjects.nameOf(object))) {
             return false;
         }
-        String namespace = Release.namespaceOf(object);
+        String namespace = AppliedObjects.namespaceOf(object);
         return words.size() == 2
                 ? isKind(words.get(0), object)
                 : (isKind(words.get(0), object) && words.get(1).equals(namespace))

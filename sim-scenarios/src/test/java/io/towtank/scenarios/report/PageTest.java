@@ -4,6 +4,8 @@ import static io.towtank.scenarios.Samples.WEB;
 import static io.towtank.scenarios.Samples.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.scenarios.whatif.WhatIf;
+import io.towtank.scenarios.explore.Sweep;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
@@ -25,7 +27,7 @@ class PageTest {
             aClickOnAPodShowsItsWhy(browser);
             theEventsCanBeFiltered(browser);
             aUsersTextStaysText(browser);
-            aNodeIsFoundAmongThousands(browser);
+            aNodeIsFoundAmongThousands(browser); aClickOnAnOutageShowsItsCause(browser); widerAnswersHavePages(browser);
             assertThat(browser.errors()).isEmpty();
         }
     }
@@ -76,6 +78,31 @@ class PageTest {
         assertThat(browser.text("#verdict")).isEqualTo("FAILED");
         assertThat(browser.evaluate("document.querySelectorAll('b:not(.bad)').length"))
                 .isEqualTo("0");
+    }
+
+    private void aClickOnAnOutageShowsItsCause(Browser browser) throws Exception {
+        open(browser, Scenario.parse(text("nodeGroups: [{name: pool}]\nsteps: [{at: 1m, failNode: pool-1}]", WEB)), "");
+
+        browser.click("#outage-lanes canvas", 300, 0);
+
+        assertThat(browser.text("#verdict")).isEqualTo("UNCHECKED");
+        assertThat(browser.text("#why-heading")).startsWith("default/deployment/web lost pods at 1:00.000");
+        assertThat(browser.text("#why-lines")).contains("failNode node/pool-1");
+    }
+
+    private void widerAnswersHavePages(Browser browser) throws Exception {
+        Scenario cluster = Scenario.parse(text("nodeGroups: [{name: pool}]", WEB));
+        Path page = folder.resolve("answer.html");
+
+        WhatIf.of(cluster).survive("node").writeHtml(page);
+        browser.open(page);
+        assertThat(browser.text("#problems")).contains("node=pool-1", "default/deployment/web");
+        assertThat(browser.text("#outage-count")).startsWith("Click");
+
+        Sweep.of(1, 2).vary(cluster, "nodeGroups[0].size=0,1").writeHtml(page);
+        browser.open(page);
+        assertThat(browser.text("#facts")).contains("Best: nodeGroups[0].size=1");
+        assertThat(browser.evaluate("document.querySelector('#plot canvas').ariaLabel")).isEqualTo("Cost against downtime");
     }
 
     private void aNodeIsFoundAmongThousands(Browser browser) throws Exception {

@@ -19,6 +19,9 @@ import java.util.Map;
  * the parts that it has checked, so use one for a batch of objects, on one thread.
  */
 public final class Schema {
+ public static final String UNKNOWN_FIELD = "unknown-field";
+
+
     private final Map<String, Map<String, FieldType>> kinds = new HashMap<>();
 
     private final Memo<Fields, FieldType> checked = new Memo<>();
@@ -60,7 +63,7 @@ public final class Schema {
     }
 
     public static Diagnostic unknownField(Document document, BadInputException unknown) {
-        return Diagnostic.mistake("unknown-field", unknown.problem())
+        return Diagnostic.mistake(UNKNOWN_FIELD, unknown.problem())
                 .at(document.locator().locate(unknown.field()));
     }
 

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.change;
 
+import java.util.List;
 import io.towtank.core.model.Unstructured;
 import java.util.Optional;
 import java.util.Objects;
@@ -9,8 +10,8 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.ApiObject;
 
 /** Reads a workload's rollout from its status, as {@code kubectl rollout status} does. */
-final class Rollouts {
-    private Rollouts() {}
+final class RolloutStatus {
+    private RolloutStatus() {}
 
     /** How far an unfinished rollout has come. One that waits for a person, by a pause or a partition, is finished. */
     static Optional<String> stall(@Nullable ApiObject object) {
@@ -19,38 +20,44 @@ final class Rollouts {
         }
         Fields spec = workload.spec();
         Fields status = workload.status();
-        Fields strategy = spec.object("updateStrategy");
-        if (Objects.equals(spec.get("paused"), true) || strategy.string("type", "").equals("OnDelete")) {
-            return Optional.empty();
-        }
+        
+        if (waitsForAPerson(spec)) { return Optional.empty(); }
         if (workload.kind().equals(Kind.DEPLOYMENT)) {
-            long updated = status.number("updatedReplicas", 0);
-            return stallIf(updated < status.number("replicas", 0), updated, workload.replicas());
+            return stallWith(status.number("replicas", 0) - status.number("updatedReplicas", 0));
         }
         if (workload.kind().equals(Kind.STATEFUL_SET)) {
-            long due = workload.replicas() - strategy.object("rollingUpdate").number("partition", 0);
-            long updated = status.number("updatedReplicas", 0);
-            return stallIf(
-                    updated < due && !Objects.equals(status.get("currentRevision"), status.get("updateRevision")),
-                    updated,
-                    due);
+            long due = workload.replicas() - spec.object("updateStrategy").object("rollingUpdate").number("partition", 0);
+            return Objects.equals(status.get("currentRevision"), status.get("updateRevision")) ? Optional.empty() : stallWith(Math.min(due, status.number("replicas", 0)) - status.number("updatedReplicas", 0));
         }
         if (workload.kind().equals(Kind.DAEMON_SET)) {
-            long updated = status.number("updatedNumberScheduled", 0);
-            return stallIf(
-                    updated < status.number("currentNumberScheduled", 0),
-                    updated,
-                    status.number("desiredNumberScheduled", 0));
+            return stallWith(status.number("currentNumberScheduled", 0) - status.number("updatedNumberScheduled", 0));
         }
         return Objects.equals(status.get("abort"), true)
                 ? Optional.of("the rollout is aborted: " + status.get("message"))
                 : Optional.empty();
     }
 
-    private static Optional<String> stallIf(boolean unfinished, long updated, long due) {
-        return unfinished
-                ? Optional.of("the rollout stalls with " + updated + " of " + due + " pods updated")
+    private static Optional<String> stallWith(long oldPods) {
+        return oldPods > 0
+                ? Optional.of("the rollout stalls with " + oldPods + (oldPods == 1 ? " old pod left" : " old pods left"))
                 : Optional.empty();
+    }
+
+    private static boolean waitsForAPerson(Fields spec) {
+        return Objects.equals(spec.get("paused"), true)
+                || (spec.get("updateStrategy") instanceof Fields strategy && Objects.equals(strategy.get("type"), "OnDelete"));
+    }
+
+    /** Whether it has pods, and none of them has its template. */
+    static boolean isUntried(@Nullable ApiObject object) {
+        if (!(object instanceof Unstructured workload)
+                || !List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.DAEMON_SET).contains(workload.kind())) {
+            return false;
+        }
+        Fields status = workload.status();
+        return stall(object).isEmpty()
+                && status.number("replicas", 0) + status.number("currentNumberScheduled", 0) > 0
+                && status.number("updatedReplicas", 0) + status.number("updatedNumberScheduled", 0) == 0;
     }
 
     /** The setting by which an update takes the last pod away, as the end of a sentence; or an empty text. */

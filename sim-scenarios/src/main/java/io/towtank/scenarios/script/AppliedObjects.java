@@ -17,7 +17,7 @@ import io.towtank.core.model.BadInputException;
 import java.util.ArrayList;
 
 /** Manifests that are applied together to a running cluster, as {@code kubectl apply} or {@code helm upgrade} does. */
-public record Release(List<Document> objects) {
+public record AppliedObjects(List<Document> objects) {
     /** The option that applies one, which is also the place that messages give for its step. */
     public static final String APPLY = "--apply";
 
@@ -28,7 +28,7 @@ public record Release(List<Document> objects) {
     private static final int LONGEST_JOB_NAME = 63;
 
     /** Refuses an empty file, which a template that failed leaves, and a Scenario. */
-    public static Release of(List<Document> documents, String name) {
+    public static AppliedObjects of(List<Document> documents, String name) {
         if (documents.isEmpty()) {
             throw new BadInputException(Position.of(name), "holds no Kubernetes object to apply");
         }
@@ -38,36 +38,36 @@ public record Release(List<Document> objects) {
                         document.position(), "a Scenario cannot be applied; lay it over the cluster with --with");
             }
         }
-        return new Release(documents.stream()
+        return new AppliedObjects(documents.stream()
                 .filter(document -> !HelmHooks.runsOnlyLater(document))
                 .map(document -> HelmHooks.runsToCompletion(document) ? ending(document) : document)
                 .toList());
     }
 
     /** With that namespace for the objects that name none. An empty one changes nothing. */
-    public Release into(String namespace) {
+    public AppliedObjects into(String namespace) {
         return namespace.isEmpty()
                 ? this
-                : new Release(objects.stream()
+                : new AppliedObjects(objects.stream()
                         .map(each -> metadata(each).has("namespace") ? each : withMetadata(each, "namespace", namespace))
                         .toList());
     }
 
     /** One Job of each CronJob that is not suspended, as {@code kubectl create job --from} makes it. */
-    public Release trials() {
-        return new Release(objects.stream()
+    public AppliedObjects trials() {
+        return new AppliedObjects(objects.stream()
                 .filter(each -> each.kind().equals(Kind.CRON_JOB.name())
                         && each.content().get("spec") instanceof Fields spec
                         && spec.get("jobTemplate") instanceof Fields
                         && !Objects.equals(spec.get("suspend"), true))
-                .map(Release::trial)
+                .map(AppliedObjects::trial)
                 .toList());
     }
 
-    /** The documents of a scenario, with a last step that applies this release to its cluster, and tries its CronJobs. */
+    /** The documents of a scenario, with a last step that applies these objects to its cluster, and tries the CronJobs. */
     public List<Document> appliedTo(List<Document> cluster) {
         Map<List<Object>, Set<String>> namespaces = new HashMap<>();
-        cluster.forEach(each -> namespaces
+        cluster.stream().filter(each -> !HelmHooks.isFinished(each)).forEach(each -> namespaces
                 .computeIfAbsent(identity(each), absent -> new TreeSet<>())
                 .add(namespaceOf(each)));
         List<Document> all = new ArrayList<>();
@@ -80,7 +80,7 @@ public record Release(List<Document> objects) {
         }
         all.addAll(trials().objects);
         Splice splice = new Splice(Additions.scenario(Fields.EMPTY, APPLY));
-        Fields step = Fields.of("at", Cue.REST, "apply", new Release(all).spliced(splice, "spec.steps[0].apply"));
+        Fields step = Fields.of("at", Cue.REST, "apply", new AppliedObjects(all).spliced(splice, "spec.steps[0].apply"));
         Document layer = Additions.scenario(Fields.of("steps", List.of(step)), APPLY);
         return Layers.joined(cluster, List.of(splice.document(layer.content())));
     }
