@@ -1,10 +1,10 @@
 package io.towtank.scenarios;
 
-import java.nio.file.Path;
-import java.io.IOException;
 import io.towtank.scenarios.report.SummaryPage;
-import io.towtank.scenarios.report.format.Markdown;
 import io.towtank.scenarios.report.format.JUnitXml;
+import io.towtank.scenarios.report.format.Markdown;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** What a question to a cluster gives, in each of the forms that the command prints. Only Towtank implements it. */

@@ -1,11 +1,11 @@
 package io.towtank.scenarios;
 
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import io.towtank.scenarios.script.AppliedObjects;
 import io.towtank.core.Manifests;
-import java.util.List;
 import io.towtank.core.manifest.Document;
+import io.towtank.scenarios.script.AppliedObjects;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Manifests to apply to a running cluster, such as the output of {@code helm template}. Helm's hooks for an install or
@@ -26,7 +26,8 @@ public final class ManifestChange {
     /** Reads a YAML or JSON file, or a folder of them. */
     public static ManifestChange load(Path fileOrFolder) {
         String name = fileOrFolder.toString();
-        return new ManifestChange(AppliedObjects.of(Manifests.read(fileOrFolder), name), List.of(AppliedObjects.APPLY, name));
+        return new ManifestChange(
+                AppliedObjects.of(Manifests.read(fileOrFolder), name), List.of(AppliedObjects.APPLY, name));
     }
 
     /** Reads a YAML or JSON text, which messages call {@code change}. */
@@ -44,7 +45,8 @@ public final class ManifestChange {
     public ManifestChange and(ManifestChange other) {
         List<Document> both =
                 Stream.concat(objects().stream(), other.objects().stream()).toList();
-        return new ManifestChange(new AppliedObjects(both), other.arguments.isEmpty() ? List.of() : followedBy(other.arguments));
+        return new ManifestChange(
+                new AppliedObjects(both), other.arguments.isEmpty() ? List.of() : followedBy(other.arguments));
     }
 
     /** With that namespace for the objects that name none, as {@code kubectl apply --namespace} gives. */

@@ -1,7 +1,5 @@
 package io.towtank.scenarios;
 
-import io.towtank.scenarios.script.Setting;
-import io.towtank.scenarios.script.Layers;
 import io.towtank.core.Manifests;
 import io.towtank.core.Simulation;
 import io.towtank.core.SimulationBuilder;
@@ -21,9 +19,11 @@ import io.towtank.scenarios.script.Bundle;
 import io.towtank.scenarios.script.CommandOption;
 import io.towtank.scenarios.script.Director;
 import io.towtank.scenarios.script.Includes;
+import io.towtank.scenarios.script.Layers;
 import io.towtank.scenarios.script.ScenarioDocument;
 import io.towtank.scenarios.script.ScenarioSchema;
 import io.towtank.scenarios.script.Script;
+import io.towtank.scenarios.script.Setting;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,7 +31,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * A cluster, what happens to it, and what must hold. It is immutable: read it once, and play it for any number of seeds
@@ -105,7 +104,8 @@ public final class Scenario {
 
     /** This scenario with the documents of another file or folder after its own. A Scenario among them is laid over it. */
     public Scenario with(Path fileOrFolder) {
-        List<Document> all = Layers.joined(documents, Includes.resolve(Manifests.read(fileOrFolder), List.of(fileOrFolder)));
+        List<Document> all =
+                Layers.joined(documents, Includes.resolve(Manifests.read(fileOrFolder), List.of(fileOrFolder)));
         return new Scenario(origin.with(List.of("--with", fileOrFolder.toString())), all, settings, mode);
     }
 

@@ -1,7 +1,7 @@
 package io.towtank.scenarios;
 
-import java.util.List;
 import java.util.Comparator;
+import java.util.List;
 
 /**
  * An answer in brief, from which its Markdown, its JUnit XML and the top of its page are written.
@@ -18,16 +18,22 @@ public record Summary(
         List<Item> items,
         List<List<String>> table,
         List<String> notes,
-        List<ListedGap> gaps, List<Point> points) {
+        List<ListedGap> gaps,
+        List<Point> points) {
 
     /** One variant in the plot of cost against downtime. */
     public record Point(String name, Conclusion conclusion, double costPerHour, double nodes, double downSeconds) {}
 
     /** For an answer without variants, and so without a table and a plot. */
-    public static Summary of(String title, Conclusion conclusion, String headline, List<Item> items, List<String> notes, List<ListedGap> gaps) {
+    public static Summary of(
+            String title,
+            Conclusion conclusion,
+            String headline,
+            List<Item> items,
+            List<String> notes,
+            List<ListedGap> gaps) {
         return new Summary(title, conclusion, headline, items, List.of(), notes, gaps, List.of());
     }
-
 
     /**
      * One check, loss or finding.
@@ -44,6 +50,4 @@ public record Summary(
                 .sorted(Comparator.comparing(Item::conclusion))
                 .toList();
     }
-
-    
 }

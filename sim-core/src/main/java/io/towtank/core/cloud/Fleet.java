@@ -71,6 +71,8 @@ public interface Fleet {
     /** One for each node group, and then one for each pool of the fleet. */
     List<Bill> bills();
 
-/** The sum of the bills. */
-default double cost() { return bills().stream().mapToDouble(Bill::cost).sum(); }
+    /** The sum of the bills. */
+    default double cost() {
+        return bills().stream().mapToDouble(Bill::cost).sum();
+    }
 }

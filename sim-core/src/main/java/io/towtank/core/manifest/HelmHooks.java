@@ -1,8 +1,8 @@
 package io.towtank.core.manifest;
 
-import java.util.stream.Stream;
-import java.util.List;
 import io.towtank.core.model.Fields;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads the annotations by which Helm runs an object around a release. A dump shows what is there, and has no hooks. */
 public final class HelmHooks {

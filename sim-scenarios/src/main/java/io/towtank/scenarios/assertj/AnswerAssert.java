@@ -1,13 +1,13 @@
 package io.towtank.scenarios.assertj;
 
-import io.towtank.scenarios.explore.Ranking;
-import org.assertj.core.api.AbstractAssert;
-import java.util.stream.Stream;
-import io.towtank.scenarios.script.Setting;
-import java.util.Optional;
+import io.towtank.scenarios.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.change.ChangeReview;
-import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.explore.Ranking;
+import io.towtank.scenarios.script.Setting;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.assertj.core.api.AbstractAssert;
 
 /**
  * Assertions on what a question gave: a change's review, a survival, an exploration, a comparison or a ranking. A
@@ -38,7 +38,8 @@ public final class AnswerAssert extends AbstractAssert<AnswerAssert, Answer> {
         return require(
                 actual instanceof ChangeReview review
                         && review.findings().stream()
-                                .anyMatch(each -> each.code().equals(code) && each.object().equals(object)),
+                                .anyMatch(each -> each.code().equals(code)
+                                        && each.object().equals(object)),
                 "to find " + code + " in " + object);
     }
 
@@ -49,7 +50,8 @@ public final class AnswerAssert extends AbstractAssert<AnswerAssert, Answer> {
                 best.isPresent()
                         && Stream.of(assignments)
                                 .flatMap(assignment -> Setting.parse(assignment).stream())
-                                .allMatch(each -> each.value().equals(best.get().values().get(each.path()))),
+                                .allMatch(each ->
+                                        each.value().equals(best.get().values().get(each.path()))),
                 "to have a best variant with " + String.join(" ", assignments));
     }
 

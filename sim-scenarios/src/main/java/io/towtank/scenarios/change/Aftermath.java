@@ -1,29 +1,29 @@
 package io.towtank.scenarios.change;
 
-import io.towtank.core.availability.Workloads;
-import io.towtank.core.model.Times;
-import java.util.stream.Stream;
 import io.towtank.core.Simulation;
-import java.util.Set;
-import io.towtank.core.model.Pod;
-import io.towtank.scenarios.Play;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.LinkedHashMap;
-import io.towtank.core.model.Kind;
-import io.towtank.core.model.Key;
-import java.util.HashMap;
-import io.towtank.core.model.Fields;
-import io.towtank.core.journal.Event;
-import io.towtank.core.journal.Entry;
-import java.time.Duration;
-import io.towtank.core.model.ContainerStatus;
-import io.towtank.core.model.ContainerState;
-import io.towtank.core.model.Condition;
-import io.towtank.core.journal.Change;
-import io.towtank.core.model.ApiObject;
 import io.towtank.core.availability.Account;
+import io.towtank.core.availability.Workloads;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.journal.Event;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.ContainerState;
+import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import io.towtank.scenarios.Play;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Follows a run from the moment at which the change is applied. */
 final class Aftermath {
@@ -70,7 +70,8 @@ final class Aftermath {
     /** The change is the last of the steps that wait for rest, so each begins the record afresh. */
     private void begin() {
         Stream.of(before, disruptions, crashes, warnings).forEach(Map::clear);
-        touched.clear(); refusedPods.clear();
+        touched.clear();
+        refusedPods.clear();
         created = 0;
         changed = 0;
         movedPods = false;
@@ -96,8 +97,11 @@ final class Aftermath {
     }
 
     private void observe(Entry entry) {
-        if (entry instanceof Event event && event.warning() && !event.reason().equals("BackOff")) { warnings.put(event.about(), event);
- if (event.reason().equals("FailedCreate")) { refusedPods.add(Workloads.of(simulation.server(), event.about())); }
+        if (entry instanceof Event event && event.warning() && !event.reason().equals("BackOff")) {
+            warnings.put(event.about(), event);
+            if (event.reason().equals("FailedCreate")) {
+                refusedPods.add(Workloads.of(simulation.server(), event.about()));
+            }
         } else if (entry instanceof Change change) {
             if (change.cause() == step && change.actor().equals(actorOfStep())) {
                 applied(change);
@@ -141,7 +145,8 @@ final class Aftermath {
         for (int i = 0; i < Math.min(earlier.size(), containers.size()); i++) {
             if (containers.get(i).restartCount() > earlier.get(i).restartCount()
                     && containers.get(i).lastState() instanceof ContainerState.Terminated end
-                    && (end.reason().equals("OOMKilled") || change.time() - pod.meta().creationTime() > START_UP)) {
+                    && (end.reason().equals("OOMKilled")
+                            || change.time() - pod.meta().creationTime() > START_UP)) {
                 crashes.putIfAbsent(Workloads.of(simulation.server(), pod), pod);
             }
         }

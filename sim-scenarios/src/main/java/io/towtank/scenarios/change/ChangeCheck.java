@@ -1,11 +1,11 @@
 package io.towtank.scenarios.change;
 
-import java.util.function.DoubleConsumer;
-import io.towtank.scenarios.support.Seeds;
+import io.towtank.scenarios.ManifestChange;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.support.Parallel;
-import io.towtank.scenarios.ManifestChange;
+import io.towtank.scenarios.support.Seeds;
 import java.time.Duration;
+import java.util.function.DoubleConsumer;
 
 /**
  * Applies a change to a cluster at rest, over some seeds, and finds what it makes worse. What also goes wrong without the

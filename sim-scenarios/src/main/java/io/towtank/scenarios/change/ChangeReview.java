@@ -1,18 +1,18 @@
 package io.towtank.scenarios.change;
 
-import java.nio.file.Path;
+import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
+import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.report.Recording;
+import io.towtank.scenarios.report.format.SummaryText;
 import io.towtank.scenarios.support.Seeds;
 import java.io.IOException;
-import io.towtank.scenarios.report.Recording;
-import io.towtank.scenarios.Play;
-import io.towtank.scenarios.report.format.SummaryText;
-import io.towtank.scenarios.TextOption;
-import io.towtank.scenarios.Summary;
-import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.ListedGap;
+import java.nio.file.Path;
 import java.util.List;
-import io.towtank.scenarios.Conclusion;
-import io.towtank.scenarios.Answer;
 
 /** What a change makes worse, and what it does to nodes and cost. See {@link ChangeCheck}. */
 public final class ChangeReview implements Answer {
@@ -108,7 +108,11 @@ public final class ChangeReview implements Answer {
             Answer.super.writeHtml(file);
             return;
         }
-        Play play = scenario().start(findings.isEmpty() ? subject.seeds().first() : findings.get(0).seed());
+        Play play = scenario()
+                .start(
+                        findings.isEmpty()
+                                ? subject.seeds().first()
+                                : findings.get(0).seed());
         Recording.of(play).writeHtml(play.finish(), this, file);
     }
 
@@ -116,7 +120,8 @@ public final class ChangeReview implements Answer {
         return findings.stream().anyMatch(finding -> finding.code().equals(Refusals.REFUSED));
     }
 
-    @Override public String toJson() {
+    @Override
+    public String toJson() {
         return ReviewReport.json(this);
     }
 

@@ -1,25 +1,25 @@
 package io.towtank.scenarios.change;
 
-import java.util.stream.Stream;
-import io.towtank.core.manifest.reader.Schema;
-import io.towtank.core.model.Keys;
-import io.towtank.scenarios.Verdict;
-import io.towtank.scenarios.bearing.Topic;
 import io.towtank.core.Simulation;
-import java.util.Set;
-import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.Result;
-import io.towtank.scenarios.Play;
-import java.util.Map;
-import io.towtank.scenarios.ListedGap;
-import java.util.List;
-import io.towtank.core.model.Key;
-import java.util.HashSet;
-import java.util.HashMap;
-import java.time.Duration;
 import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.manifest.reader.Schema;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
+import io.towtank.scenarios.ListedGap;
+import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.bearing.Bearing;
+import io.towtank.scenarios.bearing.Topic;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What is kept of one run, with the change or without.
@@ -53,7 +53,12 @@ record ChangeRun(
             if (verdict.failed()) {
                 String place = verdict.position() + " " + verdict.title();
                 symptoms.add(new Symptom(
-                        place, "cluster", 1, "check", verdict.toString(), !verdict.gaps().isEmpty()));
+                        place,
+                        "cluster",
+                        1,
+                        "check",
+                        verdict.toString(),
+                        !verdict.gaps().isEmpty()));
             }
         }
         for (Key<?> key : aftermath.touched) {
@@ -76,8 +81,10 @@ record ChangeRun(
 
     private static List<String> warnings(Result result, Aftermath aftermath) {
         Stream<String> untried = aftermath.touched.stream()
-                .filter(key -> RolloutStatus.isUntried(result.simulation().server().get(key)))
-                .map(key -> Keys.qualified(key) + ": its rollout waits for a person, so its new template has not been tried");
+                .filter(key ->
+                        RolloutStatus.isUntried(result.simulation().server().get(key)))
+                .map(key -> Keys.qualified(key)
+                        + ": its rollout waits for a person, so its new template has not been tried");
         Stream<String> others = result.diagnostics().stream()
                 .filter(each -> !each.isGap() && !each.code().equals(Schema.UNKNOWN_FIELD))
                 .map(Diagnostic::toString);

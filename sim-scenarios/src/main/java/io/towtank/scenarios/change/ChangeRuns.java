@@ -1,32 +1,32 @@
 package io.towtank.scenarios.change;
 
-import java.util.Collections;
-import io.towtank.scenarios.support.Seeds;
-import io.towtank.scenarios.whatif.WhatIf;
-import io.towtank.scenarios.whatif.Survival;
-import java.util.stream.Stream;
-import io.towtank.scenarios.support.Shell;
-import java.util.Set;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Kind;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
+import io.towtank.scenarios.ManifestChange;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.script.AppliedObjects;
-import java.util.function.Predicate;
 import io.towtank.scenarios.support.Parallel;
-import java.util.Map;
-import io.towtank.scenarios.ManifestChange;
-import io.towtank.scenarios.ListedGap;
-import java.util.List;
-import java.util.LinkedHashMap;
-import io.towtank.core.model.Kind;
-import java.util.HashSet;
-import java.util.HashMap;
-import io.towtank.core.model.Durations;
-import io.towtank.core.manifest.Document;
-import io.towtank.scenarios.Conclusion;
-import java.util.Comparator;
-import java.util.stream.Collectors;
-import java.util.Collection;
-import io.towtank.core.model.BadInputException;
+import io.towtank.scenarios.support.Seeds;
+import io.towtank.scenarios.support.Shell;
+import io.towtank.scenarios.whatif.Survival;
+import io.towtank.scenarios.whatif.WhatIf;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Plays the seeds with a change, and as many without it as it takes to tell which symptoms the change has caused. */
 final class ChangeRuns {
@@ -56,7 +56,8 @@ final class ChangeRuns {
 
     /** The change runs each of its CronJobs once, so the runs without it do the same with those that it replaces. */
     private List<Document> trialsOfOldCronJobs() {
-        Set<String> replaced = change.objects().stream().map(AppliedObjects::qualified).collect(Collectors.toSet());
+        Set<String> replaced =
+                change.objects().stream().map(AppliedObjects::qualified).collect(Collectors.toSet());
         return new AppliedObjects(cluster.documents().stream()
                         .filter(each -> each.kind().equals(Kind.CRON_JOB.name())
                                 && replaced.contains(AppliedObjects.qualified(each)))
@@ -92,7 +93,7 @@ final class ChangeRuns {
             compareLosses();
         }
         List<String> warnings = runs.get(0).warnings().stream()
-                .filter(line -> !usualWarnings.contains(line) )
+                .filter(line -> !usualWarnings.contains(line))
                 .toList();
         ChangeRun dearest = Collections.max(
                 runs,
@@ -103,7 +104,8 @@ final class ChangeRuns {
         return review(concat(unknownFields, findings.values()), warnings, without, dearest, runs.size());
     }
 
-    private ChangeReview review(List<Finding> found, List<String> warnings, ChangeRun before, ChangeRun after, int played) {
+    private ChangeReview review(
+            List<Finding> found, List<String> warnings, ChangeRun before, ChangeRun after, int played) {
         return new ChangeReview(
                 new ChangeReview.Subject(changed, options.seeds(), played, after.created(), after.changed()),
                 found,
@@ -169,11 +171,14 @@ final class ChangeRuns {
                 : command + " --lose " + Shell.quoted(options.lostPart())
                         + (options.allowedDowntime().isZero()
                                 ? ""
-                                : " --allow-downtime " + Durations.format(options.allowedDowntime().toNanos()));
+                                : " --allow-downtime "
+                                        + Durations.format(
+                                                options.allowedDowntime().toNanos()));
         boolean isDoubted = after.conclusion() == Conclusion.INCONCLUSIVE;
         casualties(after).forEach((lost, impact) -> {
             if (!lostBefore.contains(impact.name()) && !findings.containsKey(List.of("pods", impact.name()))) {
-                String text = "it does not survive the loss of " + lost.get(0) + ": " + impact.why().orElse("");
+                String text = "it does not survive the loss of " + lost.get(0) + ": "
+                        + impact.why().orElse("");
                 (isDoubted ? doubted : findings)
                         .putIfAbsent(
                                 List.of("loss", impact.name()),

@@ -1,18 +1,18 @@
 package io.towtank.scenarios.change;
 
+import io.towtank.core.Simulation;
+import io.towtank.core.model.BudgetStatus;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.steps.Stage;
-import io.towtank.core.Simulation;
-import io.towtank.core.model.SelectorIndex;
-import io.towtank.core.model.Pod;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import io.towtank.core.model.Kind;
-import io.towtank.core.model.Key;
 import java.util.HashMap;
-import io.towtank.core.model.Condition;
-import io.towtank.core.model.BudgetStatus;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Finds the PodDisruptionBudgets that refuse an eviction even while all their pods serve. */
 final class DrainObstacles {

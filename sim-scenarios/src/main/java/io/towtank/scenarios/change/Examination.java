@@ -1,39 +1,39 @@
 package io.towtank.scenarios.change;
 
-import io.towtank.core.model.Selector;
-import java.util.stream.Collectors;
-import io.towtank.core.availability.Workloads;
-import io.towtank.core.model.Unstructured;
-import io.towtank.scenarios.bearing.Topic;
-import io.towtank.core.model.Times;
-import java.util.stream.Stream;
-import io.towtank.scenarios.steps.Stage;
 import io.towtank.core.Simulation;
-import io.towtank.scenarios.report.Shortfalls;
-import io.towtank.core.model.Pod;
-import io.towtank.core.availability.Outage;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.Map;
-import java.util.List;
-import io.towtank.core.model.Labels;
-import io.towtank.core.model.Kind;
-import io.towtank.core.model.Keys;
-import io.towtank.core.model.Key;
-import java.util.HashMap;
-import io.towtank.core.model.Fields;
-import io.towtank.core.journal.Entry;
-import io.towtank.core.model.Durations;
-import java.time.Duration;
-import io.towtank.core.diagnostic.Diagnostic;
-import io.towtank.core.model.ContainerStatus;
-import io.towtank.core.model.ContainerState;
-import io.towtank.core.model.Condition;
-import io.towtank.core.journal.Change;
-import io.towtank.scenarios.bearing.Bearing;
-import io.towtank.core.availability.Availability;
-import java.util.ArrayList;
 import io.towtank.core.availability.Account;
+import io.towtank.core.availability.Availability;
+import io.towtank.core.availability.Outage;
+import io.towtank.core.availability.Workloads;
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.journal.Change;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.model.Condition;
+import io.towtank.core.model.ContainerState;
+import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.Durations;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Keys;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.bearing.Bearing;
+import io.towtank.scenarios.bearing.Topic;
+import io.towtank.scenarios.report.Shortfalls;
+import io.towtank.scenarios.steps.Stage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Looks over a cluster at the end of a run, and lists its symptoms. It cannot tell whether the change caused them. */
 final class Examination {
@@ -62,7 +62,8 @@ final class Examination {
 
     List<Symptom> symptoms() {
         for (Account account : availability.accounts()) {
-            boolean ailing = account.key().kind().equals(Kind.SERVICE) ? examineService(account) : examineWorkload(account);
+            boolean ailing =
+                    account.key().kind().equals(Kind.SERVICE) ? examineService(account) : examineWorkload(account);
             if (!ailing || account.serving() > 0) {
                 examineDowntime(account);
             }
@@ -75,15 +76,17 @@ final class Examination {
     }
 
     private void add(String aspect, Key<?> object, int severity, String code, String text) {
-        List<Diagnostic> gaps =
-                bearing.on(Topic.of(object)).stream().filter(gap -> !gap.hinders()).toList();
+        List<Diagnostic> gaps = bearing.on(Topic.of(object)).stream()
+                .filter(gap -> !gap.hinders())
+                .toList();
         doubts.put(Keys.qualified(object), gaps);
         symptoms.add(new Symptom(aspect, Keys.qualified(object), severity, code, text, !gaps.isEmpty()));
     }
 
     private boolean examineWorkload(Account account) {
         Key<?> key = account.key();
-        List<Pod> active = availability.podsOf(key).stream().filter(Pod::isActive).toList();
+        List<Pod> active =
+                availability.podsOf(key).stream().filter(Pod::isActive).toList();
         List<Pod> stuck = active.stream().filter(this::isStuck).toList();
         Optional<String> stall = RolloutStatus.stall(simulation.server().get(key));
         boolean isBatch = BATCH.contains(key.kind());
@@ -101,7 +104,10 @@ final class Examination {
                 + " pods serve";
         List<String> lines = new ArrayList<>(List.of(state));
         shortfalls.of(key).stream().limit(MOST_CAUSES).forEach(lines::add);
-        stuck.stream().findFirst().flatMap(pod -> pod.isBound() ? kubeletsWarning(pod) : unmetWish(pod)).ifPresent(lines::add);
+        stuck.stream()
+                .findFirst()
+                .flatMap(pod -> pod.isBound() ? kubeletsWarning(pod) : unmetWish(pod))
+                .ifPresent(lines::add);
         int severity = isBatch ? 1 : Math.max(1, stuck.size() + absent + (stall.isPresent() ? 1 : 0));
         add("pods", key, severity, codeOf(key, stuck), String.join("\n", lines));
         return true;
@@ -135,7 +141,8 @@ final class Examination {
     }
 
     private static String lastEnd(Pod pod) {
-        for (List<ContainerStatus> containers : List.of(pod.status().initContainers(), pod.status().containers())) {
+        for (List<ContainerStatus> containers :
+                List.of(pod.status().initContainers(), pod.status().containers())) {
             for (ContainerStatus container : containers) {
                 if (container.lastState() instanceof ContainerState.Terminated end) {
                     return ": " + container.name() + " exited with " + end.exitCode() + " (" + end.reason() + ")";
@@ -177,10 +184,16 @@ final class Examination {
         }
         List<Pod> pods = availability.podsOf(key).stream().filter(Pod::isActive).toList();
         int before = aftermath.servingBefore(key);
-        if (account.serving() == 0 && (before > 0 || (account.wanted() > 0 && pods.isEmpty() && !hasWorkload(service)))) {
+        if (account.serving() == 0
+                && (before > 0 || (account.wanted() > 0 && pods.isEmpty() && !hasWorkload(service)))) {
             String state = before > 0 ? "it loses all of its " + before + " serving pods" : "it has no pods";
             List<String> causes = shortfalls.of(key).stream().limit(MOST_CAUSES).toList();
-            add("endpoints", key, 1, "no-endpoints", state + (causes.isEmpty() ? "" : ": " + String.join("\n", causes)));
+            add(
+                    "endpoints",
+                    key,
+                    1,
+                    "no-endpoints",
+                    state + (causes.isEmpty() ? "" : ": " + String.join("\n", causes)));
             return true;
         }
         for (Fields port : service.spec().objects("ports")) {
@@ -231,7 +244,8 @@ final class Examination {
                 .findFirst()
                 .orElseThrow();
         String text = "no pod serves for " + Durations.format(Times.truncate(down.toNanos() + Times.SECOND - 1))
-                + RolloutStatus.whyNoPodIsLeft(simulation.server().get(key)) + "\n" + Shortfalls.describe(first.cause());
+                + RolloutStatus.whyNoPodIsLeft(simulation.server().get(key)) + "\n"
+                + Shortfalls.describe(first.cause());
         add("downtime", key, 1, "downtime", text);
     }
 
@@ -240,7 +254,10 @@ final class Examination {
         Condition target = Objects.requireNonNull(pod.status().conditions().get(Condition.DISRUPTION_TARGET));
         boolean preempted = target.reason().equals("PreemptionByScheduler");
         Entry cause = simulation.journal().entry(change.cause());
-        String winner = preempted && cause != null && cause.about().kind().equals(Kind.POD) && !cause.about().equals(pod.key())
+        String winner = preempted
+                        && cause != null
+                        && cause.about().kind().equals(Kind.POD)
+                        && !cause.about().equals(pod.key())
                 ? ", for " + Keys.qualified(cause.about())
                 : "";
         add(

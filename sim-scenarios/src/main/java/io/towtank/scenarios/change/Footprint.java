@@ -1,10 +1,10 @@
 package io.towtank.scenarios.change;
 
 import io.towtank.core.Simulation;
-import io.towtank.core.model.Resources;
-import io.towtank.core.model.Pod;
-import io.towtank.core.model.Kind;
 import io.towtank.core.cloud.Fleet;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resources;
 import java.time.Duration;
 
 /**
@@ -24,11 +24,10 @@ public record Footprint(int nodes, double costPerHour, double cpu, long memory) 
                 .map(pod -> pod.spec().requests())
                 .reduce(Resources.NONE, Resources::plus);
         int nodes = cluster.server().list(Kind.NODE).size();
-        Fleet fleet = cluster.service(Fleet.class); double before = fleet.cost();
+        Fleet fleet = cluster.service(Fleet.class);
+        double before = fleet.cost();
         cluster.runFor(Duration.ofSeconds(1));
         double rate = Math.rint((fleet.cost() - before) * SECONDS_PER_HOUR * 1e4) / 1e4;
         return new Footprint(nodes, rate, requests.cpu() / 1000.0, requests.memory());
     }
-
-    
 }

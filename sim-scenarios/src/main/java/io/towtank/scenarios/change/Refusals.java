@@ -1,23 +1,23 @@
 package io.towtank.scenarios.change;
 
+import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.reader.Schema;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Position;
+import io.towtank.scenarios.ManifestChange;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.script.AppliedObjects;
-import io.towtank.core.model.Position;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import io.towtank.scenarios.ManifestChange;
-import java.util.List;
-import io.towtank.core.manifest.Document;
-import java.util.Comparator;
-import io.towtank.core.model.BadInputException;
-import java.util.ArrayList;
 
 /** Finds the objects of a change that kubectl or the API server would refuse. */
 final class Refusals {
     static final String REFUSED = "refused";
 
-private static final int MOST = 20;
+    private static final int MOST = 20;
 
     private Refusals() {}
 
@@ -49,8 +49,8 @@ private static final int MOST = 20;
         for (Document object : change.objects()) {
             try {
                 schema.check(object.content())
-                        .forEach(unknown ->
-                                findings.add(finding(Schema.UNKNOWN_FIELD, object, object.locate(unknown), seed, replay)));
+                        .forEach(unknown -> findings.add(
+                                finding(Schema.UNKNOWN_FIELD, object, object.locate(unknown), seed, replay)));
             } catch (BadInputException refusedAsAWhole) {
                 // The API server's own refusal tells of it.
             }
@@ -59,7 +59,13 @@ private static final int MOST = 20;
     }
 
     private static Finding finding(String code, Document object, BadInputException problem, long seed, String replay) {
-        return new Finding(code, AppliedObjects.qualified(object), problem.problem() + "\nat " + problem.position(), seed, 1, replay);
+        return new Finding(
+                code,
+                AppliedObjects.qualified(object),
+                problem.problem() + "\nat " + problem.position(),
+                seed,
+                1,
+                replay);
     }
 
     private static Optional<Document> holding(@Nullable Position place, List<Document> objects) {

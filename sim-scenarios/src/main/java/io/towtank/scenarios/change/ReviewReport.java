@@ -1,14 +1,14 @@
 package io.towtank.scenarios.change;
 
-import java.math.RoundingMode;
-import java.math.BigDecimal;
-import io.towtank.scenarios.Summary;
-import java.util.List;
 import io.towtank.core.manifest.reader.Json;
-import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.GapReport;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.List;
 
 /** What {@code towtank check} prints. */
 final class ReviewReport {
@@ -85,8 +85,12 @@ final class ReviewReport {
                 .with("runs", subject.runs())
                 .with("verdict", review.conclusion().toString())
                 .with("passed", review.passed())
-                .with("findings", review.findings().stream().map(ReviewReport::fields).toList())
-                .with("doubted", review.doubted().stream().map(ReviewReport::fields).toList())
+                .with(
+                        "findings",
+                        review.findings().stream().map(ReviewReport::fields).toList())
+                .with(
+                        "doubted",
+                        review.doubted().stream().map(ReviewReport::fields).toList())
                 .with("created", subject.created())
                 .with("changed", subject.changed())
                 .with("before", fields(review.before()))

@@ -1,13 +1,13 @@
 package io.towtank.scenarios.change;
 
-import java.util.List;
-import io.towtank.core.model.Unstructured;
-import java.util.Optional;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import io.towtank.core.model.Kind;
-import io.towtank.core.model.Fields;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Unstructured;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a workload's rollout from its status, as {@code kubectl rollout status} does. */
 final class RolloutStatus {
@@ -20,14 +20,19 @@ final class RolloutStatus {
         }
         Fields spec = workload.spec();
         Fields status = workload.status();
-        
-        if (waitsForAPerson(spec)) { return Optional.empty(); }
+
+        if (waitsForAPerson(spec)) {
+            return Optional.empty();
+        }
         if (workload.kind().equals(Kind.DEPLOYMENT)) {
             return stallWith(status.number("replicas", 0) - status.number("updatedReplicas", 0));
         }
         if (workload.kind().equals(Kind.STATEFUL_SET)) {
-            long due = workload.replicas() - spec.object("updateStrategy").object("rollingUpdate").number("partition", 0);
-            return Objects.equals(status.get("currentRevision"), status.get("updateRevision")) ? Optional.empty() : stallWith(Math.min(due, status.number("replicas", 0)) - status.number("updatedReplicas", 0));
+            long due = workload.replicas()
+                    - spec.object("updateStrategy").object("rollingUpdate").number("partition", 0);
+            return Objects.equals(status.get("currentRevision"), status.get("updateRevision"))
+                    ? Optional.empty()
+                    : stallWith(Math.min(due, status.number("replicas", 0)) - status.number("updatedReplicas", 0));
         }
         if (workload.kind().equals(Kind.DAEMON_SET)) {
             return stallWith(status.number("currentNumberScheduled", 0) - status.number("updatedNumberScheduled", 0));
@@ -39,13 +44,15 @@ final class RolloutStatus {
 
     private static Optional<String> stallWith(long oldPods) {
         return oldPods > 0
-                ? Optional.of("the rollout stalls with " + oldPods + (oldPods == 1 ? " old pod left" : " old pods left"))
+                ? Optional.of(
+                        "the rollout stalls with " + oldPods + (oldPods == 1 ? " old pod left" : " old pods left"))
                 : Optional.empty();
     }
 
     private static boolean waitsForAPerson(Fields spec) {
         return Objects.equals(spec.get("paused"), true)
-                || (spec.get("updateStrategy") instanceof Fields strategy && Objects.equals(strategy.get("type"), "OnDelete"));
+                || (spec.get("updateStrategy") instanceof Fields strategy
+                        && Objects.equals(strategy.get("type"), "OnDelete"));
     }
 
     /** Whether it has pods, and none of them has its template. */

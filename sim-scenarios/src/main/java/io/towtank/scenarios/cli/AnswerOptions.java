@@ -1,9 +1,9 @@
 package io.towtank.scenarios.cli;
 
-import java.io.IOException;
-import picocli.CommandLine.Option;
-import java.util.Locale;
 import io.towtank.scenarios.Answer;
+import java.io.IOException;
+import java.util.Locale;
+import picocli.CommandLine.Option;
 
 /** The forms in which a command with a verdict prints its answer. */
 final class AnswerOptions {

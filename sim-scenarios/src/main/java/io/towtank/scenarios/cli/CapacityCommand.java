@@ -1,11 +1,11 @@
 package io.towtank.scenarios.cli;
 
-import picocli.CommandLine.Mixin;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.whatif.Capacity;
 import io.towtank.scenarios.whatif.WhatIf;
 import java.io.IOException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -25,9 +25,10 @@ final class CapacityCommand extends QuestionCommand {
             description = "A file with one pod, or one workload with a pod template; - for standard input.")
     String workload = "";
 
-    @Mixin OutputOptions output = new OutputOptions();
+    @Mixin
+    OutputOptions output = new OutputOptions();
 
-CapacityCommand(Terminal terminal) {
+    CapacityCommand(Terminal terminal) {
         super(terminal);
     }
 

@@ -1,18 +1,18 @@
 package io.towtank.scenarios.cli;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
-import java.io.IOException;
-import java.util.concurrent.Callable;
-import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.ManifestChange;
-import java.util.List;
-import io.towtank.scenarios.change.ChangeReview;
-import io.towtank.scenarios.change.ChangeCheck;
 import io.towtank.core.model.BadInputException;
+import io.towtank.scenarios.ManifestChange;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.change.ChangeCheck;
+import io.towtank.scenarios.change.ChangeReview;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "check",
@@ -23,11 +23,15 @@ import java.util.ArrayList;
         footer = {
             "  # cluster.yaml is what kubectl get -o yaml printed",
             "  towtank check cluster.yaml --apply web.yaml",
-            "  # A chart, as a comment for its pull request",
-            "  helm template web chart/ | towtank check cluster.yaml --apply - -o markdown"
+            "  # What helm template prints, as a comment for its pull request",
+            "  towtank check cluster.yaml --apply - --into shop -o markdown"
         })
 final class CheckCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "FILE", completionCandidates = BundledNames.class, description = ScenarioOptions.FILE)
+    @Parameters(
+            index = "0",
+            paramLabel = "FILE",
+            completionCandidates = BundledNames.class,
+            description = ScenarioOptions.FILE)
     String file = "";
 
     /** A shell's wildcard after {@code --apply} leaves the further files here. */
@@ -50,9 +54,11 @@ final class CheckCommand implements Callable<Integer> {
     @Mixin
     SweepOptions sweeps = new SweepOptions("1..20");
 
-    @Mixin ReportOption report = new ReportOption();
+    @Mixin
+    ReportOption report = new ReportOption();
 
-@Mixin AnswerOptions output = new AnswerOptions();
+    @Mixin
+    AnswerOptions output = new AnswerOptions();
 
     private final Terminal terminal;
 
@@ -69,7 +75,7 @@ final class CheckCommand implements Callable<Integer> {
         Scenario cluster = scenarios.loadUnchanged(file, terminal);
         ManifestChange change = scenarios.change(file, terminal);
         report.claim(() -> scenarios.outputs(file, cluster));
-ChangeCheck check = ChangeCheck.of(cluster)
+        ChangeCheck check = ChangeCheck.of(cluster)
                 .withSeeds(sweeps.seeds)
                 .withAllowedDowntime(downtime.allowed())
                 .withLoss(part);
@@ -80,6 +86,6 @@ ChangeCheck check = ChangeCheck.of(cluster)
                     .apply(change);
         }
         report.write(review);
-return output.print(review, terminal, sweeps.all);
+        return output.print(review, terminal, sweeps.all);
     }
 }

@@ -1,20 +1,20 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.core.model.BadInputException;
+import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Ranking;
-import picocli.CommandLine.Parameters;
+import io.towtank.scenarios.explore.Sweep;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import java.util.concurrent.Callable;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.Command;
-import java.io.IOException;
-import picocli.CommandLine.Mixin;
-import io.towtank.scenarios.explore.Sweep;
-import io.towtank.scenarios.Scenario;
-import java.util.List;
-import io.towtank.core.model.BadInputException;
-import java.util.ArrayList;
-import io.towtank.scenarios.Answer;
 
 @Command(
         name = "compare",
@@ -51,9 +51,11 @@ final class CompareCommand implements Callable<Integer> {
     @Mixin
     ScenarioOptions scenarios = new ScenarioOptions();
 
-    @Mixin ReportOption report = new ReportOption();
+    @Mixin
+    ReportOption report = new ReportOption();
 
-@Mixin AnswerOptions output = new AnswerOptions();
+    @Mixin
+    AnswerOptions output = new AnswerOptions();
 
     @Spec
     CommandSpec command = CommandSpec.create();
@@ -67,17 +69,19 @@ final class CompareCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Answer answer = shards.merge ? merged() : played();
-report.write(answer);
-return output.print(answer, terminal, sweeps.all);
+        report.write(answer);
+        return output.print(answer, terminal, sweeps.all);
     }
 
-    private Answer merged() throws IOException { ShardOptions.refuseOptionsForPlaying(command); report.claim(() -> new OutputFiles(List.of()));
+    private Answer merged() throws IOException {
+        ShardOptions.refuseOptionsForPlaying(command);
+        report.claim(() -> new OutputFiles(List.of()));
         return Ranking.merge(ShardFiles.read(files, terminal.in(), Ranking::fromJson));
     }
 
     private Answer played() throws IOException {
         if (axes.isEmpty() == (files.size() == 1)) {
-            throw new BadInputException("compare takes either several files, or one file and --vary");
+            throw new BadInputException("compare takes either several FILEs, or one FILE and --vary");
         }
         if (axes.isEmpty() && !shards.shard.equals("0/1")) {
             throw new BadInputException("--shard needs --vary");
@@ -86,10 +90,12 @@ return output.print(answer, terminal, sweeps.all);
         List<Scenario> variants =
                 files.stream().map(file -> scenarios.load(file, terminal)).toList();
         report.claim(() -> scenarios.outputs(files.get(0), variants.get(0)));
-return SweepOptions.withProgressBar(
+        return SweepOptions.withProgressBar(
                 sweep,
                 terminal,
                 "comparing",
-                each -> axes.isEmpty() ? each.compare(variants) : each.vary(variants.get(0), axes.toArray(String[]::new)));
+                each -> axes.isEmpty()
+                        ? each.compare(variants)
+                        : each.vary(variants.get(0), axes.toArray(String[]::new)));
     }
 }

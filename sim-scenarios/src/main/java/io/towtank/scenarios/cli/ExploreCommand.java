@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
@@ -56,7 +55,8 @@ final class ExploreCommand implements Callable<Integer> {
     @Nullable
     Path shrink;
 
-    @Mixin ShardOptions shards = new ShardOptions();
+    @Mixin
+    ShardOptions shards = new ShardOptions();
 
     @Mixin
     ScenarioOptions scenarios = new ScenarioOptions();
@@ -75,7 +75,8 @@ final class ExploreCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (shards.merge) { ShardOptions.refuseOptionsForPlaying(command);
+        if (shards.merge) {
+            ShardOptions.refuseOptionsForPlaying(command);
             return show(Exploration.merge(ShardFiles.read(files, terminal.in(), Exploration::fromJson)));
         }
         if (files.size() > 1) {
@@ -98,8 +99,6 @@ final class ExploreCommand implements Callable<Integer> {
         }
         return status;
     }
-
-    
 
     private Scenario load(String file) throws IOException {
         try {
@@ -131,7 +130,9 @@ final class ExploreCommand implements Callable<Integer> {
     }
 
     /** What is meant for a program has the standard output to itself. */
-    private void printNotice(String text) throws IOException { if (output.format != AnswerOptions.Format.TEXT) { terminal.err().print(text);
+    private void printNotice(String text) throws IOException {
+        if (output.format != AnswerOptions.Format.TEXT) {
+            terminal.err().print(text);
         } else {
             terminal.print("\n" + text);
         }

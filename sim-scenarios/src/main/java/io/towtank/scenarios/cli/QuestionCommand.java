@@ -18,8 +18,6 @@ abstract class QuestionCommand implements Callable<Integer> {
             description = ScenarioOptions.FILE)
     String file = "";
 
-    
-
     @Mixin
     SeedOption seed = new SeedOption();
 

@@ -1,12 +1,12 @@
 package io.towtank.scenarios.cli;
 
-import java.nio.file.Path;
-import java.io.IOException;
-import picocli.CommandLine.Option;
-import java.util.function.Supplier;
-import io.towtank.scenarios.support.OutputKind;
-import org.jspecify.annotations.Nullable;
 import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.support.OutputKind;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The page of a command whose answer spans several runs. */
 final class ReportOption {

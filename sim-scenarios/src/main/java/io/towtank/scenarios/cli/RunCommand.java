@@ -1,18 +1,18 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.scenarios.report.format.JUnitXml;
-import io.towtank.scenarios.Summary;
-import io.towtank.scenarios.report.format.Markdown;
-import io.towtank.scenarios.Conclusion;
 import io.towtank.core.Simulation;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.Summary;
 import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.report.Report;
+import io.towtank.scenarios.report.format.JUnitXml;
 import io.towtank.scenarios.report.format.JsonReport;
+import io.towtank.scenarios.report.format.Markdown;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -74,7 +74,7 @@ final class RunCommand implements Callable<Integer> {
 
     private final Terminal terminal;
     private final List<Summary> suites = new ArrayList<>();
-private boolean printed;
+    private boolean printed;
 
     RunCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -90,15 +90,28 @@ private boolean printed;
             } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError problem) {
                 worst = Exit.worse(worst, terminal.printError(problem));
                 if (output.isJson()) {
-                    JsonReport.writeError(file, Terminal.describe(problem), terminal.out()); } else { tell(unanswered(file, problem)); } } }
- if (output.format == AnswerOptions.Format.JUNIT) { terminal.print(JUnitXml.of(suites)); }
+                    JsonReport.writeError(file, Terminal.describe(problem), terminal.out());
+                } else {
+                    tell(unanswered(file, problem));
+                }
+            }
+        }
+        if (output.format == AnswerOptions.Format.JUNIT) {
+            terminal.print(JUnitXml.of(suites));
+        }
         return worst;
     }
 
     /** A file that gave no result must not be missing from a report of the others. */
     private static Summary unanswered(String file, Throwable problem) {
         Summary.Item error = new Summary.Item("error", Conclusion.INCONCLUSIVE, Terminal.describe(problem), "");
-        return Summary.of("run " + file, Conclusion.INCONCLUSIVE, "It could not be played.", List.of(error), List.of(), List.of());
+        return Summary.of(
+                "run " + file,
+                Conclusion.INCONCLUSIVE,
+                "It could not be played.",
+                List.of(error),
+                List.of(),
+                List.of());
     }
 
     /** JUnit XML is one document for all files. */
@@ -168,6 +181,10 @@ private boolean printed;
     private void write(Result result) throws IOException {
         if (output.isJson()) {
             JsonReport.write(result, terminal.out());
-        } else if (output.format == AnswerOptions.Format.TEXT) { printPart(Report.of(result).toText(terminal.text(all, top))); } else { tell(Report.of(result).summary()); }
+        } else if (output.format == AnswerOptions.Format.TEXT) {
+            printPart(Report.of(result).toText(terminal.text(all, top)));
+        } else {
+            tell(Report.of(result).summary());
+        }
     }
 }

@@ -1,8 +1,5 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.scenarios.script.Setting;
-import io.towtank.scenarios.script.AppliedObjects;
-import io.towtank.scenarios.ManifestChange;
 import io.towtank.core.Manifests;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.manifest.Document;
@@ -10,11 +7,14 @@ import io.towtank.core.manifest.reader.ManifestReader;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.core.text.Words;
+import io.towtank.scenarios.ManifestChange;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.script.Additions;
+import io.towtank.scenarios.script.AppliedObjects;
 import io.towtank.scenarios.script.Bundle;
 import io.towtank.scenarios.script.CommandOption;
 import io.towtank.scenarios.script.InputFiles;
+import io.towtank.scenarios.script.Setting;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -29,7 +29,10 @@ final class ScenarioOptions {
     static final String FILE = "A scenario's file or folder, - for standard input, or a bundled scenario's name.";
     private static final String STANDARD_INPUT = "-";
 
-    @Option(names = "--with", paramLabel = "FILE", description = "Add the documents of this file or folder, and lay its Scenario over FILE's.")
+    @Option(
+            names = "--with",
+            paramLabel = "FILE",
+            description = "Add the documents of this file or folder, and lay its Scenario over FILE's.")
     List<String> with = new ArrayList<>();
 
     @Option(
@@ -44,10 +47,14 @@ final class ScenarioOptions {
             description = "Apply this file or folder, or - for standard input, once the cluster is at rest.")
     List<String> changes = new ArrayList<>();
 
-    @Option(names = AppliedObjects.INTO, paramLabel = "NAMESPACE", description = "The namespace of applied objects that name none.")
+    @Option(
+            names = AppliedObjects.INTO,
+            paramLabel = "NAMESPACE",
+            description = "The namespace of applied objects that name none.")
     String namespace = "";
 
-    @Option( names = Additions.INVARIANT,
+    @Option(
+            names = Additions.INVARIANT,
             paramLabel = "CHECK",
             description =
                     "Add an invariant: a check in YAML, or no-downtime, no-rejections, no-eviction-loops, no-oscillations,"
@@ -105,8 +112,10 @@ final class ScenarioOptions {
         for (String more : with) {
             scenario = more.equals(STANDARD_INPUT) ? scenario.with(standardInput(terminal)) : scenario.with(path(more));
         }
-        for (String value : values) { scenario = scenario.withValue(value); }
- for (String invariant : invariants) {
+        for (String value : values) {
+            scenario = scenario.withValue(value);
+        }
+        for (String invariant : invariants) {
             scenario = scenario.withInvariant(invariant);
         }
         for (String gap : assumptions) {
@@ -130,7 +139,8 @@ final class ScenarioOptions {
         List<Path> inputs = new ArrayList<>(InputFiles.of(scenario.documents()));
         inputs.addAll(plugins);
         // A file that holds no document is an input too.
-        Stream.of(List.of(file), with, changes).flatMap(List::stream)
+        Stream.of(List.of(file), with, changes)
+                .flatMap(List::stream)
                 .filter(name -> !name.equals(STANDARD_INPUT))
                 .map(ScenarioOptions::path)
                 .forEach(source -> inputs.addAll(ManifestReader.files(source)));

@@ -1,10 +1,8 @@
 package io.towtank.scenarios.cli;
 
-import java.util.function.BiFunction;
 import io.towtank.core.manifest.reader.Unicode;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
-import io.towtank.scenarios.explore.Exploration;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
@@ -13,6 +11,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** Reads what shards wrote: one to a line, and so any number to a file. */
 final class ShardFiles {
@@ -21,7 +20,8 @@ final class ShardFiles {
     private ShardFiles() {}
 
     /** The reader takes a line, and the name of its file. */
-static <T> List<T> read(List<String> files, InputStream standardInput, BiFunction<String, String, T> reader) { List<T> shards = new ArrayList<>();
+    static <T> List<T> read(List<String> files, InputStream standardInput, BiFunction<String, String, T> reader) {
+        List<T> shards = new ArrayList<>();
         for (String file : files) {
             List<String> lines = lines(file, standardInput);
             if (lines.stream().allMatch(String::isBlank)) {

@@ -1,10 +1,10 @@
 package io.towtank.scenarios.cli;
 
+import io.towtank.core.model.BadInputException;
+import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Model.CommandSpec;
-import java.util.List;
-import io.towtank.core.model.BadInputException;
 
 /** The options that share a sweep among machines, and join what they found. */
 final class ShardOptions {

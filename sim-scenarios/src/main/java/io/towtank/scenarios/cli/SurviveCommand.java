@@ -1,6 +1,5 @@
 package io.towtank.scenarios.cli;
 
-import picocli.CommandLine.Mixin;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Position;
@@ -16,6 +15,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -52,7 +52,8 @@ final class SurviveCommand extends QuestionCommand {
     @Option(names = "--upgrade", description = "Replace the nodes of each node group, one after another.")
     boolean upgrade;
 
-    @Mixin DowntimeOption downtime = new DowntimeOption();
+    @Mixin
+    DowntimeOption downtime = new DowntimeOption();
 
     @Option(
             names = "--at",
@@ -77,11 +78,13 @@ final class SurviveCommand extends QuestionCommand {
     @Nullable
     Integer threads;
 
-    @Mixin ReportOption report = new ReportOption();
+    @Mixin
+    ReportOption report = new ReportOption();
 
-@Mixin AnswerOptions output = new AnswerOptions();
+    @Mixin
+    AnswerOptions output = new AnswerOptions();
 
-SurviveCommand(Terminal terminal) {
+    SurviveCommand(Terminal terminal) {
         super(terminal);
     }
 
@@ -122,12 +125,15 @@ SurviveCommand(Terminal terminal) {
         }
         String lost = Objects.requireNonNullElse(part, "node");
         WhatIf seeded = withOptions(WhatIf.of(scenario).withSeed(chosenSeed));
-        report.claim(() -> scenarios.outputs(file, scenario)); Survival survival; try (ProgressBar bar = new ProgressBar(terminal)) {
+        report.claim(() -> scenarios.outputs(file, scenario));
+        Survival survival;
+        try (ProgressBar bar = new ProgressBar(terminal)) {
             WhatIf question = (threads == null ? seeded : seeded.withThreads(threads))
                     .withProgress(share -> bar.update(share, () -> (int) (share * 100) + "% of the losses"));
             survival =
                     upgrade ? question.surviveUpgrade() : drain ? question.surviveDrain(lost) : question.survive(lost);
         }
-        report.write(survival); return output.print(survival, terminal, all);
+        report.write(survival);
+        return output.print(survival, terminal, all);
     }
 }

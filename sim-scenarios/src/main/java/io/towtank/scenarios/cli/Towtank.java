@@ -18,7 +18,13 @@ import picocli.CommandLine.ScopeType;
         synopsisSubcommandLabel = "COMMAND",
         commandListHeading = "%nCommands:%n",
         exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {"0:all checks held", "1:a check failed", "2:bad input or usage", "3:a fault of the simulator", "4:no verdict, as something that is not modelled bears on it"},
+        exitCodeList = {
+            "0:all checks held",
+            "1:a check failed",
+            "2:bad input or usage",
+            "3:a fault of the simulator",
+            "4:no verdict, as something that is not modelled bears on it"
+        },
         footerHeading = Towtank.EXAMPLES,
         footer = {
             "  # Replay a known incident, and ask what happened to one of its pods",
@@ -28,8 +34,8 @@ import picocli.CommandLine.ScopeType;
             "  towtank list budget-blocks-drain > outage.yaml",
             "  towtank explore outage.yaml",
             "  # What would this change make worse?",
-"  towtank check cluster.yaml --apply web.yaml",
-"  # Would the cluster of a dump survive the loss of any zone?",
+            "  towtank check cluster.yaml --apply web.yaml",
+            "  # Would the cluster of a dump survive the loss of any zone?",
             "  towtank survive cluster.yaml --lose zone",
             "  # The options and examples of a command",
             "  towtank run --help"
@@ -37,8 +43,18 @@ import picocli.CommandLine.ScopeType;
 public final class Towtank {
     static final String EXAMPLES = "%nExamples:%n";
 
-    private static final List<String> COMMANDS =
-            List.of("run", "why", "explore", "compare", "check", "survive", "capacity", "serve", "list", "schema", "completion");
+    private static final List<String> COMMANDS = List.of(
+            "run",
+            "why",
+            "explore",
+            "compare",
+            "check",
+            "survive",
+            "capacity",
+            "serve",
+            "list",
+            "schema",
+            "completion");
 
     @Option(
             names = {"-h", "--help"},
@@ -70,7 +86,7 @@ public final class Towtank {
             case "explore" -> new ExploreCommand(terminal);
             case "compare" -> new CompareCommand(terminal);
             case "check" -> new CheckCommand(terminal);
-case "survive" -> new SurviveCommand(terminal);
+            case "survive" -> new SurviveCommand(terminal);
             case "capacity" -> new CapacityCommand(terminal);
             case "serve" -> new ServeCommand(terminal);
             case "list" -> new ListCommand(terminal);

@@ -1,6 +1,5 @@
 package io.towtank.scenarios.cli;
 
-import picocli.CommandLine.Mixin;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
@@ -20,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -53,9 +53,10 @@ final class WhyCommand extends QuestionCommand {
     @Nullable
     String at;
 
-    @Mixin OutputOptions output = new OutputOptions();
+    @Mixin
+    OutputOptions output = new OutputOptions();
 
-WhyCommand(Terminal terminal) {
+    WhyCommand(Terminal terminal) {
         super(terminal);
     }
 

@@ -1,13 +1,13 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.scenarios.Summary;
 import io.towtank.scenarios.Answer;
-import io.towtank.scenarios.support.Seeds;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Warning;
+import io.towtank.scenarios.support.Seeds;
 import java.util.List;
 import java.util.Map;
 
@@ -65,7 +65,8 @@ public final class Comparison implements Answer {
         return variants;
     }
 
-    @Override public Conclusion conclusion() {
+    @Override
+    public Conclusion conclusion() {
         return variants.stream().map(Variant::conclusion).reduce(Conclusion.UNCHECKED, Conclusion::and);
     }
 
@@ -79,9 +80,13 @@ public final class Comparison implements Answer {
         return conclusion().isClear();
     }
 
-    @Override public Summary summary() { return new ComparisonText(seeds, variants, gaps()).summary(conclusion()); }
+    @Override
+    public Summary summary() {
+        return new ComparisonText(seeds, variants, gaps()).summary(conclusion());
+    }
 
-@Override public String toJson() {
+    @Override
+    public String toJson() {
         return ComparisonJson.write(this, seeds);
     }
 

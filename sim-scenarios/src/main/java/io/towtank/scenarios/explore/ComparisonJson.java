@@ -1,12 +1,12 @@
 package io.towtank.scenarios.explore;
 
-import java.util.List;
-import io.towtank.scenarios.support.Seeds;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Comparison.Variant;
 import io.towtank.scenarios.report.format.GapReport;
+import io.towtank.scenarios.support.Seeds;
+import java.util.List;
 import java.util.Map;
 
 /** A comparison for programs. */
@@ -20,7 +20,8 @@ final class ComparisonJson {
                 .with("verdict", comparison.conclusion().toString())
                 .with("passed", comparison.passed())
                 .with("gaps", GapReport.json(comparison.gaps()))
-                .with( "variants",
+                .with(
+                        "variants",
                         comparison.variants().stream().map(ComparisonJson::json).toList()));
     }
 

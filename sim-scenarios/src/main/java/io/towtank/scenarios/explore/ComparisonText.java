@@ -1,19 +1,19 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.scenarios.Summary;
-import java.util.Map;
 import io.towtank.scenarios.Conclusion;
-import java.util.stream.Collectors;
-import io.towtank.scenarios.support.Seeds;
 import io.towtank.scenarios.ListedGap;
+import io.towtank.scenarios.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Comparison.FailedCheck;
 import io.towtank.scenarios.explore.Comparison.Variant;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
 import io.towtank.scenarios.report.format.Table;
+import io.towtank.scenarios.support.Seeds;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison for people: a row for each measure. */
@@ -33,7 +33,9 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
                 .map(Exploration.Warning::text)
                 .distinct()
                 .toList();
-        long failed = variants.stream().filter(variant -> !variant.failedChecks().isEmpty()).count();
+        long failed = variants.stream()
+                .filter(variant -> !variant.failedChecks().isEmpty())
+                .count();
         return new Summary(
                 "compare, " + seeds,
                 conclusion,
@@ -64,7 +66,8 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
                         .orElse(""));
     }
 
-    static Summary.Point point(String name, Conclusion conclusion, double costPerHour, Map<Measure, Estimate> measures) {
+    static Summary.Point point(
+            String name, Conclusion conclusion, double costPerHour, Map<Measure, Estimate> measures) {
         Estimate downtime = measures.get(Measure.DOWNTIME);
         return new Summary.Point(
                 name,

@@ -1,20 +1,16 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.scenarios.Summary;
-import io.towtank.scenarios.Answer;
 import io.towtank.core.model.BadInputException;
+import io.towtank.scenarios.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
+import io.towtank.scenarios.Summary;
 import io.towtank.scenarios.TextOption;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.IntStream;
 
 /** What came of playing one scenario with many seeds. */
 public final class Exploration implements Answer {
-    
 
     public static final class Failure {
         private final long seed;
@@ -99,7 +95,8 @@ public final class Exploration implements Answer {
      * @throws BadInputException if one is missing or comes twice, or if they are not of one sweep
      */
     public static Exploration merge(List<Exploration> shards) {
-        SweepInput whole = SweepInput.merge(shards.stream().map(shard -> shard.subject).toList());
+        SweepInput whole =
+                SweepInput.merge(shards.stream().map(shard -> shard.subject).toList());
         RunTotals sum = new RunTotals();
         shards.forEach(shard -> sum.add(shard.totals));
         return new Exploration(whole, sum);
@@ -111,7 +108,8 @@ public final class Exploration implements Answer {
     }
 
     /** The answer of all runs together. */
-    @Override public Conclusion conclusion() {
+    @Override
+    public Conclusion conclusion() {
         return outcomes().stream().map(Outcome::conclusion).reduce(Conclusion.UNCHECKED, Conclusion::and);
     }
 
@@ -152,9 +150,13 @@ public final class Exploration implements Answer {
         return failures().stream().findFirst().flatMap(failure -> subject.replayCommand(failure.seed()));
     }
 
-    @Override public Summary summary() { return new ExplorationText(this).summary(); }
+    @Override
+    public Summary summary() {
+        return new ExplorationText(this).summary();
+    }
 
-@Override public String toJson() {
+    @Override
+    public String toJson() {
         return ExplorationJson.write(this);
     }
 

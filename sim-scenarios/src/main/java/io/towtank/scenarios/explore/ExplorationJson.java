@@ -1,6 +1,5 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.scenarios.support.Seeds;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
@@ -9,7 +8,7 @@ import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
 import io.towtank.scenarios.explore.Exploration.Warning;
 import io.towtank.scenarios.report.format.GapReport;
-import io.towtank.scenarios.script.ScenarioDocument;
+import io.towtank.scenarios.support.Seeds;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -69,7 +68,9 @@ final class ExplorationJson {
         if (!json.get("kind").string("").equals(KIND)) {
             throw json.error("is not what explore -o json writes");
         }
-        SweepInput subject = SweepInput.read(json); Seeds seeds = subject.seeds(); RunTotals totals = totals(json, seeds.count());
+        SweepInput subject = SweepInput.read(json);
+        Seeds seeds = subject.seeds();
+        RunTotals totals = totals(json, seeds.count());
         int failed = totals.outcomes().stream()
                 .mapToInt(outcome -> outcome.conclusion() == Conclusion.FAILED ? outcome.count() : 0)
                 .sum();

@@ -1,11 +1,8 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.core.text.Words;
-import io.towtank.scenarios.Summary;
-import java.util.Map;
-import java.util.HashMap;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
+import io.towtank.scenarios.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
@@ -14,7 +11,9 @@ import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
 import io.towtank.scenarios.report.format.Table;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -49,9 +48,11 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
                 "explore " + subject.scenario() + ", " + subject.seeds(),
                 exploration.conclusion(),
                 switch (exploration.conclusion()) {
- case INCONCLUSIVE -> GapReport.headline(exploration.gaps());
- case UNCHECKED -> "Nothing was checked.";
- case PASSED, FAILED -> exploration.failures().size() + " of " + exploration.runs() + " runs failed."; },
+                    case INCONCLUSIVE -> GapReport.headline(exploration.gaps());
+                    case UNCHECKED -> "Nothing was checked.";
+                    case PASSED, FAILED ->
+                        exploration.failures().size() + " of " + exploration.runs() + " runs failed.";
+                },
                 exploration.outcomes().stream()
                         .map(outcome -> new Summary.Item(
                                 outcome.summary(),
@@ -60,7 +61,8 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
                                         + failures.getOrDefault(outcome.firstSeed(), ""),
                                 subject.replayCommand(outcome.firstSeed()).orElse("")))
                         .toList(),
-                GapReport.notes(exploration.warnings().stream().map(Warning::text).toList(), exploration.gaps()),
+                GapReport.notes(
+                        exploration.warnings().stream().map(Warning::text).toList(), exploration.gaps()),
                 exploration.gaps());
     }
 

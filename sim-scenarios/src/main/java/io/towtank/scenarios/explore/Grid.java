@@ -1,13 +1,13 @@
 package io.towtank.scenarios.explore;
 
-import java.util.stream.Stream;
-import io.towtank.scenarios.script.Setting;
-import java.util.Set;
-import io.towtank.scenarios.Scenario;
-import java.util.List;
-import java.util.HashSet;
 import io.towtank.core.model.BadInputException;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.script.Setting;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Every combination of the values of some settings, the last setting changing fastest. */
 record Grid(List<Cell> cells, List<Scenario> variants) {
@@ -44,7 +44,8 @@ record Grid(List<Cell> cells, List<Scenario> variants) {
                 variant = variant.withValue(setting.toString());
             }
             variants.add(variant);
-            cells.add(new Cell(settings, SweepInput.withoutSeed(variant.replayCommand(0).orElse(""))));
+            cells.add(new Cell(
+                    settings, SweepInput.withoutSeed(variant.replayCommand(0).orElse(""))));
         }
         return new Grid(cells, variants);
     }

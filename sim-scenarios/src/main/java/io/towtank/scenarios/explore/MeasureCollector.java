@@ -33,7 +33,8 @@ final class MeasureCollector {
             List<String> failedChecks,
             List<String> warnings,
             Conclusion conclusion,
-            List<ListedGap> gaps, boolean endsShort) {}
+            List<ListedGap> gaps,
+            boolean endsShort) {}
 
     private final PendingTimes pending = new PendingTimes();
     private final Utilization cpu = new Utilization(Resources::cpu);
@@ -76,7 +77,8 @@ final class MeasureCollector {
                 result.simulation().warnings(),
                 result.conclusion(),
                 ListedGap.onEverything(result.diagnostics()),
- result.availability().stream().anyMatch(account -> isLongRunning(account) && account.serving() < account.wanted()));
+                result.availability().stream()
+                        .anyMatch(account -> isLongRunning(account) && account.serving() < account.wanted()));
     }
 
     private void fold(long time, @Nullable ApiObject before, ApiObject object, boolean removed) {
@@ -130,9 +132,7 @@ final class MeasureCollector {
 
     private static double mostDowntime(Result result) {
         return result.availability().stream()
-                .map(account -> account.wanted() > 0
-                                && !account.hasServed()
-                                && isLongRunning(account)
+                .map(account -> account.wanted() > 0 && !account.hasServed() && isLongRunning(account)
                         ? result.endedAt()
                         : account.downtime())
                 .mapToDouble(downtime -> (double) downtime.toNanos() / Times.SECOND)
@@ -140,9 +140,11 @@ final class MeasureCollector {
                 .orElse(Double.NaN);
     }
 
-    private static boolean isLongRunning(Account account) { return !isOf(account, Kind.POD, Kind.JOB, Kind.CRON_JOB, Kind.SERVICE); }
+    private static boolean isLongRunning(Account account) {
+        return !isOf(account, Kind.POD, Kind.JOB, Kind.CRON_JOB, Kind.SERVICE);
+    }
 
-private static boolean isOf(Account account, Kind<?>... kinds) {
+    private static boolean isOf(Account account, Kind<?>... kinds) {
         return List.of(kinds).contains(account.key().kind());
     }
 

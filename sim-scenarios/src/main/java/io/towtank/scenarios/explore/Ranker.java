@@ -1,15 +1,15 @@
 package io.towtank.scenarios.explore;
 
-import java.util.stream.IntStream;
-import java.util.Collections;
-import java.util.Map;
-import io.towtank.scenarios.ListedGap;
-import java.util.List;
-import java.util.LinkedHashMap;
 import io.towtank.scenarios.Conclusion;
-import java.util.Comparator;
-import java.util.ArrayList;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.explore.MeasureCollector.Measurements;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Gathers the runs of a grid, and puts its variants in order. */
 final class Ranker {

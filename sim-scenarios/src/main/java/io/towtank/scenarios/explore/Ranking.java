@@ -1,15 +1,15 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
+import io.towtank.scenarios.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.report.format.SummaryText;
-import io.towtank.scenarios.Summary;
-import java.util.Optional;
-import java.util.Map;
-import io.towtank.scenarios.ListedGap;
-import java.util.List;
-import io.towtank.scenarios.Conclusion;
 import java.util.Comparator;
-import io.towtank.scenarios.Answer;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The variants of a grid, the cheapest of those that hold first. See {@link Sweep#vary}. */
 public final class Ranking implements Answer {
@@ -55,7 +55,8 @@ public final class Ranking implements Answer {
      * @throws BadInputException if one is missing or comes twice, or if they are not of one sweep
      */
     public static Ranking merge(List<Ranking> shards) {
-        SweepInput whole = SweepInput.merge(shards.stream().map(shard -> shard.ranker.input).toList());
+        SweepInput whole = SweepInput.merge(
+                shards.stream().map(shard -> shard.ranker.input).toList());
         if (shards.size() == 1) {
             return shards.get(0);
         }

@@ -1,14 +1,14 @@
 package io.towtank.scenarios.explore;
 
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import io.towtank.scenarios.script.Setting;
-import java.util.List;
-import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.manifest.Input;
-import io.towtank.scenarios.report.format.GapReport;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.explore.MeasureCollector.Measurements;
+import io.towtank.scenarios.report.format.GapReport;
+import io.towtank.scenarios.script.Setting;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A ranking as JSON. That of a shard also holds each of its runs, from which it is read back. */
 final class RankingJson {
@@ -23,18 +23,32 @@ final class RankingJson {
                 .with("runs", ranker.input.seeds().count())
                 .with("verdict", ranking.conclusion().toString())
                 .with("passed", ranking.conclusion().isClear())
-                .with("best", ranking.best().<Object>map(best -> Fields.from(best.values())).orElse(Fields.NULL))
+                .with(
+                        "best",
+                        ranking.best()
+                                .<Object>map(best -> Fields.from(best.values()))
+                                .orElse(Fields.NULL))
                 .with("gaps", GapReport.json(ranking.gaps()))
-                .with("variants", ranking.variants().stream().map(RankingJson::json).toList())
+                .with(
+                        "variants",
+                        ranking.variants().stream().map(RankingJson::json).toList())
                 .with("warnings", ranker.warnings());
         return Json.text(
                 ranker.input.seeds().shards() == 1
                         ? all
-                        : all.with("cells", IntStream.range(0, ranker.cells.size()).mapToObj(index -> cell(ranker, index)).toList()));
+                        : all.with(
+                                "cells",
+                                IntStream.range(0, ranker.cells.size())
+                                        .mapToObj(index -> cell(ranker, index))
+                                        .toList()));
     }
 
     private static Fields json(Ranking.Variant variant) {
-        return Fields.of("values", Fields.from(variant.values()), "verdict", variant.conclusion().toString())
+        return Fields.of(
+                        "values",
+                        Fields.from(variant.values()),
+                        "verdict",
+                        variant.conclusion().toString())
                 .with("costPerHour", variant.costPerHour())
                 .with("nodes", variant.nodes())
                 .with("measures", ComparisonJson.json(variant.measures()))
@@ -43,8 +57,16 @@ final class RankingJson {
 
     private static Fields cell(Ranker ranker, int index) {
         Grid.Cell cell = ranker.cells.get(index);
-        return Fields.of("settings", cell.settings().stream().map(Setting::toString).toList(), "replay", cell.replay())
-                .with("runs", ranker.readings.stream().map(runs -> json(runs.get(index))).toList());
+        return Fields.of(
+                        "settings",
+                        cell.settings().stream().map(Setting::toString).toList(),
+                        "replay",
+                        cell.replay())
+                .with(
+                        "runs",
+                        ranker.readings.stream()
+                                .map(runs -> json(runs.get(index)))
+                                .toList());
     }
 
     private static Fields json(Measurements run) {
@@ -68,8 +90,10 @@ final class RankingJson {
         }
         SweepInput input = SweepInput.read(json);
         List<Input> cells = json.get("cells").elements();
-        List<List<Input>> runs = cells.stream().map(cell -> cell.get("runs").elements()).toList();
-        if (runs.isEmpty() || runs.stream().anyMatch(each -> each.size() != input.seeds().count())) {
+        List<List<Input>> runs =
+                cells.stream().map(cell -> cell.get("runs").elements()).toList();
+        if (runs.isEmpty()
+                || runs.stream().anyMatch(each -> each.size() != input.seeds().count())) {
             throw json.error("its runs do not add up to its seeds");
         }
         Ranker ranker = new Ranker(input, cells.stream().map(RankingJson::cell).toList());
@@ -83,7 +107,8 @@ final class RankingJson {
     private static Grid.Cell cell(Input cell) {
         return new Grid.Cell(
                 cell.get("settings").elements().stream()
-                        .map(each -> each.parsed(() -> Setting.parse(each.string()).get(0)))
+                        .map(each ->
+                                each.parsed(() -> Setting.parse(each.string()).get(0)))
                         .toList(),
                 cell.get("replay").string());
     }

@@ -1,16 +1,16 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.scenarios.support.Seeds;
-import java.util.stream.IntStream;
-import java.util.Collections;
-import io.towtank.scenarios.Summary;
-import io.towtank.scenarios.script.Setting;
-import java.util.Optional;
-import java.util.List;
-import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.Conclusion;
-import java.util.stream.Collectors;
+import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.GapReport;
+import io.towtank.scenarios.script.Setting;
+import io.towtank.scenarios.support.Seeds;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A ranking for people: a row for each variant. */
 final class RankingText {
@@ -20,7 +20,8 @@ final class RankingText {
         SweepInput input = ranking.ranker.input;
         List<Ranking.Variant> variants = ranking.variants();
         List<List<String>> table = new ArrayList<>();
-        List<String> headings = new ArrayList<>(shortNames(List.copyOf(variants.get(0).values().keySet())));
+        List<String> headings =
+                new ArrayList<>(shortNames(List.copyOf(variants.get(0).values().keySet())));
         headings.addAll(List.of("VERDICT", "COST/H", "NODES", "DOWNTIME", "UNSERVED", "PENDING P99"));
         table.add(headings);
         variants.forEach(variant -> table.add(row(variant, input.seeds().count())));
@@ -79,9 +80,8 @@ final class RankingText {
 
     /** The last word of each path, unless two end alike. */
     private static List<String> shortNames(List<String> paths) {
-        List<String> words = paths.stream()
-                .map(path -> path.replaceFirst("(?s).*[.:]", ""))
-                .toList();
+        List<String> words =
+                paths.stream().map(path -> path.replaceFirst("(?s).*[.:]", "")).toList();
         return IntStream.range(0, paths.size())
                 .mapToObj(i -> Collections.frequency(words, words.get(i)) > 1 ? paths.get(i) : words.get(i))
                 .toList();

@@ -1,20 +1,20 @@
 package io.towtank.scenarios.explore;
 
-import java.util.stream.IntStream;
-import java.util.function.Consumer;
-import java.util.ArrayList;
-import io.towtank.scenarios.support.Seeds;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.support.Parallel;
+import io.towtank.scenarios.support.Seeds;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * A range of seeds to play scenarios with, on all cores. It is immutable, and no answer depends on the number of threads.

@@ -1,20 +1,20 @@
 package io.towtank.scenarios.explore;
 
-import java.util.TreeMap;
-import java.util.stream.IntStream;
-import io.towtank.scenarios.script.ScenarioDocument;
-import java.util.Map;
-import java.util.List;
-import io.towtank.core.manifest.Input;
-import io.towtank.core.model.Fields;
-import io.towtank.core.model.BadInputException;
-import io.towtank.scenarios.support.Seeds;
 import io.towtank.core.engine.Rng;
 import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Input;
 import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.script.ScenarioDocument;
+import io.towtank.scenarios.support.Seeds;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * What an exploration played.
@@ -25,7 +25,7 @@ import java.util.Optional;
 record SweepInput(String file, String scenario, String inputDigest, boolean hunted, Seeds seeds, String replay) {
     private static final int MAX_MISSING_NAMED = 10;
 
-static SweepInput of(Scenario scenario, Seeds seeds) {
+    static SweepInput of(Scenario scenario, Seeds seeds) {
         long hash = 0;
         for (Document document : scenario.documents()) {
             hash = Rng.of(hash, Json.text(document.content())).nextLong();
@@ -41,7 +41,8 @@ static SweepInput of(Scenario scenario, Seeds seeds) {
 
     /** The same input under a grid, which all shards must share too. */
     SweepInput varying(List<String> axes) {
-        long hash = Rng.of(HexFormat.fromHexDigitsToLong(inputDigest), Json.text(axes)).nextLong();
+        long hash = Rng.of(HexFormat.fromHexDigitsToLong(inputDigest), Json.text(axes))
+                .nextLong();
         return new SweepInput(file, scenario, HexFormat.of().toHexDigits(hash), hunted, seeds, replay);
     }
 

@@ -1,18 +1,18 @@
 package io.towtank.scenarios.explore;
 
-import java.util.EnumMap;
-import java.util.Collections;
-import java.util.stream.Stream;
-import io.towtank.scenarios.Scenario;
-import java.util.Map;
-import io.towtank.scenarios.ListedGap;
-import java.util.List;
-import java.util.LinkedHashMap;
 import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
+import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Comparison.FailedCheck;
 import io.towtank.scenarios.explore.Comparison.Variant;
 import io.towtank.scenarios.explore.Exploration.Warning;
 import io.towtank.scenarios.explore.MeasureCollector.Measurements;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Sums up the runs of one variant, a seed at a time and in order. */
 final class VariantSums {

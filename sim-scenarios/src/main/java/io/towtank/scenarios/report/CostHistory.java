@@ -1,10 +1,10 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.core.model.Times;
 import io.towtank.core.Simulation;
-import io.towtank.core.model.Node;
 import io.towtank.core.cloud.Fleet;
 import io.towtank.core.journal.Change;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Times;
 
 /** The cost an hour through time: the mean between readings of the bills, which are taken as nodes come and go. */
 final class CostHistory {
@@ -12,9 +12,9 @@ final class CostHistory {
     static final int PARTS = 10_000;
 
     private static final int POINTS = 8192;
-    
-/** A reading goes over all machines, so after this many they grow rarer as time passes. */
-private static final int FREE_READINGS = 300;
+
+    /** A reading goes over all machines, so after this many they grow rarer as time passes. */
+    private static final int FREE_READINGS = 300;
 
     final TimeSeries perHour = new TimeSeries();
 
@@ -30,7 +30,8 @@ private static final int FREE_READINGS = 300;
             if (entry instanceof Change change
                     && change.object() instanceof Node
                     && (change.before() == null || change.removed())
-                    && (perHour.size() < FREE_READINGS || simulation.elapsed().toNanos() - lastTime > lastTime / FREE_READINGS)) {
+                    && (perHour.size() < FREE_READINGS
+                            || simulation.elapsed().toNanos() - lastTime > lastTime / FREE_READINGS)) {
                 read();
             }
         });
@@ -47,6 +48,8 @@ private static final int FREE_READINGS = 300;
     }
 
     private double cost() {
-        return simulation.components().contains("kubelet") ? simulation.service(Fleet.class).cost() : 0;
+        return simulation.components().contains("kubelet")
+                ? simulation.service(Fleet.class).cost()
+                : 0;
     }
 }

@@ -22,12 +22,21 @@ import java.util.zip.GZIPOutputStream;
 final class HtmlPage {
     private static final List<String> SUMMARY_SCRIPTS = List.of("base.js", "summary.js", "plot.js");
     private static final List<String> RUN_SCRIPTS = List.of(
-            "base.js", "summary.js", "run.js", "axis.js", "charts.js", "lanes.js", "why.js", "outages.js", "events.js", "main.js");
+            "base.js",
+            "summary.js",
+            "run.js",
+            "axis.js",
+            "charts.js",
+            "lanes.js",
+            "why.js",
+            "outages.js",
+            "events.js",
+            "main.js");
     private static final int PACKED_FROM = 400_000;
     private static final int BUFFER = 1 << 16;
 
     /** Writes the fields of the page's one object. */
-@FunctionalInterface
+    @FunctionalInterface
     interface Data {
         void write(JsonGenerator json) throws IOException;
     }
@@ -46,7 +55,9 @@ final class HtmlPage {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream gzip = new GZIPOutputStream(packed, BUFFER);
                 JsonGenerator json = JsonReport.FACTORY.createGenerator(gzip)) {
-            json.writeStartObject(); data.write(json); json.writeEndObject();
+            json.writeStartObject();
+            data.write(json);
+            json.writeEndObject();
         }
         StringBuilder script = new StringBuilder();
         for (String name : scripts) {

@@ -1,12 +1,12 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.core.model.Unstructured;
-import io.towtank.core.availability.Account;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.towtank.core.availability.Account;
 import io.towtank.core.journal.Event;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Verdict;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** What the page shows, as JSON. Times are milliseconds since time 0, and what is numerous is an array of its fields. */
 final class PageData {
     private static final int NONE = -1;
-private static final int MOST_LANES = 200;
+    private static final int MOST_LANES = 200;
 
     private final JsonGenerator json;
     private final Result result;
@@ -32,9 +32,9 @@ private static final int MOST_LANES = 200;
     private final Map<CauseLink, Integer> numbers = new HashMap<>();
 
     /** A label on the ruler, at a time since time 0. */
-record Mark(long time, String text) {}
+    record Mark(long time, String text) {}
 
-@FunctionalInterface
+    @FunctionalInterface
     private interface Item<T> {
         void write(T item) throws IOException;
     }
@@ -71,7 +71,10 @@ record Mark(long time, String text) {}
         json.writeNumberField("costParts", CostHistory.PARTS);
         List<Account> troubled = serving.troubled();
         json.writeNumberField("troubled", troubled.size());
-        array("outages", troubled.subList(0, Math.min(troubled.size(), MOST_LANES)), each -> lane(each, serving.laneOf(each)));
+        array(
+                "outages",
+                troubled.subList(0, Math.min(troubled.size(), MOST_LANES)),
+                each -> lane(each, serving.laneOf(each)));
         array("nodes", history.nodeHistories(), this::node);
         array("pods", history.podHistories(), this::pod);
         array("events", result.simulation().events(), this::event);
@@ -80,9 +83,10 @@ record Mark(long time, String text) {}
         for (int i = 0; i < links.size(); i++) {
             link(links.get(i));
         }
-        json.writeEndArray(); }
+        json.writeEndArray();
+    }
 
- private List<String> warnings() {
+    private List<String> warnings() {
         Set<String> all = new LinkedHashSet<>(result.warnings());
         all.addAll(history.usageWarnings);
         if (history.forgotten() > 0) {
@@ -125,7 +129,10 @@ record Mark(long time, String text) {}
                         && result.simulation().server().get(account.key()) instanceof Unstructured object
                 ? DesiredPods.of(result.simulation(), object)
                 : null;
-        array("causes", demand == null ? List.of() : new Shortfall(result.simulation(), explainer, demand).causes(), this::explanation);
+        array(
+                "causes",
+                demand == null ? List.of() : new Shortfall(result.simulation(), explainer, demand).causes(),
+                this::explanation);
         json.writeEndObject();
     }
 

@@ -1,15 +1,15 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.scenarios.Summary;
-import io.towtank.core.manifest.reader.Json;
-import io.towtank.scenarios.Answer;
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Kind;
+import io.towtank.scenarios.Answer;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Summary;
 import io.towtank.scenarios.script.InputFiles;
 import io.towtank.scenarios.support.OutputKind;
 import io.towtank.scenarios.support.WholeFile;
@@ -32,12 +32,17 @@ import java.util.List;
 public final class Recording {
     private final Simulation simulation;
     private final History history;
-    private final UsageSampler sampler; private final ServingHistory serving; private final CostHistory cost; private final List<PageData.Mark> marks = new ArrayList<>();
+    private final UsageSampler sampler;
+    private final ServingHistory serving;
+    private final CostHistory cost;
+    private final List<PageData.Mark> marks = new ArrayList<>();
 
     private Recording(Simulation simulation) {
         this.simulation = simulation;
         this.history = new History(simulation.availability());
-        this.serving = new ServingHistory(simulation); this.cost = new CostHistory(simulation); long now = simulation.elapsed().toNanos();
+        this.serving = new ServingHistory(simulation);
+        this.cost = new CostHistory(simulation);
+        long now = simulation.elapsed().toNanos();
         simulation.server().list(Kind.NODE).forEach(node -> history.update(node.name(), node, now));
         simulation.server().list(Kind.POD).forEach(pod -> history.update(pod, now));
         for (Kind<?> kind : List.of(Kind.RESOURCE_SLICE, Kind.RESOURCE_CLAIM)) {
@@ -91,7 +96,8 @@ public final class Recording {
         writePage(result, answer.summary(), true, "", file);
     }
 
-    private void writePage(Result result, Summary summary, boolean wider, String failure, Path file) throws IOException {
+    private void writePage(Result result, Summary summary, boolean wider, String failure, Path file)
+            throws IOException {
         WholeFile target = prepare(result, file, OutputKind.REPORT);
         cost.read();
         target.write(out -> HtmlPage.writeRun(out, json -> {

@@ -1,10 +1,9 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.scenarios.Summary;
-import io.towtank.scenarios.Conclusion;
-import java.util.ArrayList;
 import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.report.format.GapReport;
@@ -15,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -35,7 +35,8 @@ public final class Report implements Answer {
     }
 
     /** The timeline, the pods, the warnings, each failure with its causes, and the verdict. */
-    @Override public String toText(TextOption... options) {
+    @Override
+    public String toText(TextOption... options) {
         List<TextOption> asked = List.of(options);
         return new TextReport(result, Style.of(options))
                 .render(asked.contains(TextOption.ALL), asked.contains(TextOption.TOP));

@@ -1,16 +1,16 @@
 package io.towtank.scenarios.report;
 
 import io.towtank.core.Simulation;
-import java.util.Objects;
-import java.util.Map;
-import java.util.List;
-import io.towtank.core.model.Kind;
-import io.towtank.core.model.Key;
-import java.util.HashMap;
-import io.towtank.core.journal.Entry;
-import java.util.Comparator;
-import java.util.ArrayList;
 import io.towtank.core.availability.Account;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** How many pods each workload and Service wanted and had serving through time, and what took each away. */
 final class ServingHistory {

@@ -1,12 +1,12 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.core.model.Unstructured;
 import io.towtank.core.Simulation;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import io.towtank.core.model.Key;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Unstructured;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Tells, for any number of workloads and Services of one cluster, what now keeps their pods from serving. */
 public final class Shortfalls {
@@ -32,6 +32,7 @@ public final class Shortfalls {
 
     /** The entry in a line, as in {@code pod/web-0: deleted}. */
     public static String describe(Entry entry) {
-        return Why.subject(entry.about()) + ": " + EntryDescription.of(entry, false).text();
+        return Why.subject(entry.about()) + ": "
+                + EntryDescription.of(entry, false).text();
     }
 }

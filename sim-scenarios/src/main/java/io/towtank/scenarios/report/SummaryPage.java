@@ -1,15 +1,15 @@
 package io.towtank.scenarios.report;
 
-import java.nio.file.Path;
-import java.io.IOException;
-import io.towtank.scenarios.support.WholeFile;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
 import io.towtank.scenarios.support.OutputKind;
+import io.towtank.scenarios.support.WholeFile;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
-import io.towtank.core.manifest.reader.Json;
-import io.towtank.scenarios.report.format.GapReport;
-import io.towtank.core.model.Fields;
 
 /** A summary as the top of a page, or as a page of its own. */
 public final class SummaryPage {
@@ -24,12 +24,17 @@ public final class SummaryPage {
     }
 
     static Fields fields(Summary summary) {
-        return Fields.of("title", summary.title(), "verdict", summary.conclusion().toString())
+        return Fields.of(
+                        "title",
+                        summary.title(),
+                        "verdict",
+                        summary.conclusion().toString())
                 .with("headline", summary.headline())
                 .with(
                         "troubles",
                         summary.troubles().stream()
-                                .map(item -> Fields.of("name", item.name(), "text", item.text(), "replay", item.replay())
+                                .map(item -> Fields.of(
+                                                "name", item.name(), "text", item.text(), "replay", item.replay())
                                         .with("verdict", item.conclusion().toString()))
                                 .toList())
                 .with("table", summary.table())

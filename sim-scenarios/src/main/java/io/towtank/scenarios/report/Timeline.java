@@ -1,6 +1,5 @@
 package io.towtank.scenarios.report;
 
-import java.util.stream.Stream;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Note;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The steps and events of a run, folded until they fit on a screen. */
 final class Timeline {
@@ -72,7 +72,9 @@ final class Timeline {
      */
     static long endOfStartUp(Result result) {
         long start = result.simulation().world().startTime();
-        return Stream.concat(result.steps().stream(), result.simulation().events().stream().filter(Event::warning))
+        return Stream.concat(
+                        result.steps().stream(),
+                        result.simulation().events().stream().filter(Event::warning))
                 .mapToLong(entry -> Math.min(entry.time(), start + Times.MINUTE))
                 .min()
                 .orElse(start);

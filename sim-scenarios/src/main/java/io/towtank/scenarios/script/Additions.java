@@ -6,7 +6,6 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.checks.ReadyMade;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The invariants and assumptions that are given from outside the scenario's file. */

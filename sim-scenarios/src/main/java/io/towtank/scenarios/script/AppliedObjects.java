@@ -1,20 +1,20 @@
 package io.towtank.scenarios.script;
 
-import io.towtank.core.manifest.HelmHooks;
-import java.util.function.UnaryOperator;
-import java.util.TreeSet;
-import java.util.Set;
-import io.towtank.core.model.Position;
-import java.util.Objects;
-import java.util.Map;
-import java.util.Locale;
-import java.util.List;
-import io.towtank.core.model.Kind;
-import java.util.HashMap;
-import io.towtank.core.model.Fields;
 import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.HelmHooks;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Position;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 
 /** Manifests that are applied together to a running cluster, as {@code kubectl apply} or {@code helm upgrade} does. */
 public record AppliedObjects(List<Document> objects) {
@@ -49,7 +49,8 @@ public record AppliedObjects(List<Document> objects) {
         return namespace.isEmpty()
                 ? this
                 : new AppliedObjects(objects.stream()
-                        .map(each -> metadata(each).has("namespace") ? each : withMetadata(each, "namespace", namespace))
+                        .map(each ->
+                                metadata(each).has("namespace") ? each : withMetadata(each, "namespace", namespace))
                         .toList());
     }
 
@@ -67,9 +68,11 @@ public record AppliedObjects(List<Document> objects) {
     /** The documents of a scenario, with a last step that applies these objects to its cluster, and tries the CronJobs. */
     public List<Document> appliedTo(List<Document> cluster) {
         Map<List<Object>, Set<String>> namespaces = new HashMap<>();
-        cluster.stream().filter(each -> !HelmHooks.isFinished(each)).forEach(each -> namespaces
-                .computeIfAbsent(identity(each), absent -> new TreeSet<>())
-                .add(namespaceOf(each)));
+        cluster.stream()
+                .filter(each -> !HelmHooks.isFinished(each))
+                .forEach(each -> namespaces
+                        .computeIfAbsent(identity(each), absent -> new TreeSet<>())
+                        .add(namespaceOf(each)));
         List<Document> all = new ArrayList<>();
         for (Document object : objects) {
             Set<String> found = namespaces.getOrDefault(identity(object), Set.of());
@@ -80,7 +83,8 @@ public record AppliedObjects(List<Document> objects) {
         }
         all.addAll(trials().objects);
         Splice splice = new Splice(Additions.scenario(Fields.EMPTY, APPLY));
-        Fields step = Fields.of("at", Cue.REST, "apply", new AppliedObjects(all).spliced(splice, "spec.steps[0].apply"));
+        Fields step =
+                Fields.of("at", Cue.REST, "apply", new AppliedObjects(all).spliced(splice, "spec.steps[0].apply"));
         Document layer = Additions.scenario(Fields.of("steps", List.of(step)), APPLY);
         return Layers.joined(cluster, List.of(splice.document(layer.content())));
     }
@@ -95,8 +99,8 @@ public record AppliedObjects(List<Document> objects) {
 
     /** The kind, namespace and name, as in {@code default/deployment/web}. */
     public static String qualified(Document object) {
-        boolean global = Kind.builtIn().stream()
-                .anyMatch(kind -> kind.name().equals(object.kind()) && !kind.isNamespaced());
+        boolean global =
+                Kind.builtIn().stream().anyMatch(kind -> kind.name().equals(object.kind()) && !kind.isNamespaced());
         return (global ? "" : namespaceOf(object) + "/") + object.kind().toLowerCase(Locale.ROOT) + "/"
                 + nameOf(object);
     }
@@ -124,8 +128,8 @@ public record AppliedObjects(List<Document> objects) {
 
     /** A container runs for ever unless it is told otherwise, but these are known to end. */
     private static Document ending(Document runner) {
-        UnaryOperator<Fields> annotated = pod -> pod.edit(
-                "metadata", meta -> meta.edit("annotations", all -> all.withDefault(RUN_FOR, SHORT_RUN)));
+        UnaryOperator<Fields> annotated = pod ->
+                pod.edit("metadata", meta -> meta.edit("annotations", all -> all.withDefault(RUN_FOR, SHORT_RUN)));
         Fields content = runner.content();
         return runner.withContent(runner.input()
                 .parsed(() -> runner.kind().equals(Kind.POD.name())
@@ -139,7 +143,8 @@ public record AppliedObjects(List<Document> objects) {
     }
 
     private static Document withMetadata(Document object, String key, String value) {
-        return object.withContent(object.content().with("metadata", metadata(object).with(key, value)));
+        return object.withContent(
+                object.content().with("metadata", metadata(object).with(key, value)));
     }
 
     private static List<Object> identity(Document object) {

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 record Cue(Moment moment, Deed deed, Input input) {
     static final String REST = "rest";
 
- static final Form FORM = Form.EMPTY
+    static final Form FORM = Form.EMPTY
             .field(
                     "at",
-                    Types.RANGE.or(Types.oneOf(REST, "end")),
+                    Types.RANGE.or(Types.exactly(REST)).or(Types.exactly("end")),
                     "When it runs: a time after time 0, a range that the seed draws from, `rest` for when the timed steps are done and the cluster is at rest, or `end` for an `expect`.")
             .field("when", Checks.TYPE, "It runs at the first moment that this check holds.")
             .field(
@@ -42,7 +42,7 @@ record Cue(Moment moment, Deed deed, Input input) {
 
     record AtRest() implements Moment {}
 
-record AtEnd() implements Moment {}
+    record AtEnd() implements Moment {}
 
     sealed interface Deed {}
 
@@ -83,7 +83,11 @@ record AtEnd() implements Moment {}
             return new When(PlacedCheck.standing(input.get("when")));
         }
         Input at = input.get("at");
-        return switch (at.text()) { case "end" -> new AtEnd(); case REST -> new AtRest(); default -> new At(at.range()); };
+        return switch (at.text()) {
+            case "end" -> new AtEnd();
+            case REST -> new AtRest();
+            default -> new At(at.range());
+        };
     }
 
     @Nullable

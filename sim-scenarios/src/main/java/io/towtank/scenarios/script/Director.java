@@ -1,7 +1,5 @@
 package io.towtank.scenarios.script;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.ActorHandle;
@@ -19,7 +17,9 @@ import io.towtank.scenarios.steps.Stage;
 import io.towtank.scenarios.steps.Step;
 import io.towtank.scenarios.targets.Roster;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 
@@ -31,7 +31,7 @@ public final class Director {
 
     private static final Duration STRIDE = Duration.ofSeconds(10);
 
-private final Script script;
+    private final Script script;
     private final Simulation simulation;
     private final Roster roster;
     private final List<Monitor> monitors = new ArrayList<>();
@@ -92,7 +92,8 @@ private final Script script;
         while (awaitsRest && !cutShort) {
             simulation.runFor(STRIDE);
         }
-        if (script.duration().isEmpty() && !(script.waitsForRest() ? simulation.isSettled() : simulation.runUntilSettled())) {
+        if (script.duration().isEmpty()
+                && !(script.waitsForRest() ? simulation.isSettled() : simulation.runUntilSettled())) {
             judged.stream()
                     .filter(Monitor::isStillCounting)
                     .forEach(monitor -> simulation
@@ -172,14 +173,17 @@ private final Script script;
         if (cue.moment() instanceof Cue.At at) {
             long time = at.time().draw(context.random());
             timedCues.add(at(time, context, deed));
- lastTimedStep = Math.max(lastTimedStep, time);
+            lastTimedStep = Math.max(lastTimedStep, time);
             atEnd.add(() -> {
                 if (time > simulation.elapsed().toNanos()) {
                     warn(cue, "the run ended before this step, at " + Durations.format(time));
                 }
             });
         } else if (cue.moment() instanceof Cue.When when) {
-            armWhen(cue, when.placed(), context, deed); } else if (cue.moment() instanceof Cue.AtRest) { atRest.addLast(deed); } else {
+            armWhen(cue, when.placed(), context, deed);
+        } else if (cue.moment() instanceof Cue.AtRest) {
+            atRest.addLast(deed);
+        } else {
             atEnd.add(deed);
         }
     }

@@ -1,18 +1,18 @@
 package io.towtank.scenarios.script;
 
+import io.towtank.core.Manifests;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.Input;
+import io.towtank.core.manifest.reader.ManifestReader;
+import io.towtank.core.model.Fields;
+import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.io.IOException;
-import java.util.stream.Stream;
-import java.util.Set;
-import io.towtank.core.Manifests;
-import io.towtank.core.manifest.reader.ManifestReader;
-import java.util.List;
-import io.towtank.core.manifest.Input;
-import java.util.HashSet;
-import io.towtank.core.model.Fields;
-import io.towtank.core.manifest.Document;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Replaces what a Scenario names by path with the documents there: its {@code include}, and the files of its steps. */
 public final class Includes {

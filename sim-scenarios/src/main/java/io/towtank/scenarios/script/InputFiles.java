@@ -1,14 +1,14 @@
 package io.towtank.scenarios.script;
 
-import java.util.stream.Stream;
-import io.towtank.core.model.Position;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.model.Position;
 import io.towtank.scenarios.traces.Sheet;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Finds the files that a scenario was read from, which no output may replace. */
 public final class InputFiles {

@@ -1,12 +1,12 @@
 package io.towtank.scenarios.script;
 
-import io.towtank.core.schema.Types;
-import java.util.stream.Stream;
-import java.util.List;
+import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
-import io.towtank.core.manifest.Document;
+import io.towtank.core.schema.Types;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Lays one Scenario over another. Objects are merged, and a value of the upper one wins. A list directly under
@@ -39,7 +39,8 @@ public final class Layers {
         ScenarioDocument.form(Types.OBJECT).check(lower.input());
         ScenarioDocument.form(Types.OBJECT).check(upper.input());
         Layers layers = new Layers(lower, upper);
-        Fields spec = layers.merged(lower.content().object("spec"), "spec", upper.input().get("spec"));
+        Fields spec = layers.merged(
+                lower.content().object("spec"), "spec", upper.input().get("spec"));
         Fields content = lower.content().with("spec", spec);
         if (upperNames) {
             layers.splice.from("metadata", upper, "metadata");

@@ -1,12 +1,12 @@
 package io.towtank.scenarios.script;
 
-import io.towtank.core.model.Times;
 import io.towtank.core.Simulation;
-import io.towtank.core.model.Pod;
-import io.towtank.core.model.Node;
-import io.towtank.core.model.Kind;
-import io.towtank.core.journal.Change;
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.journal.Change;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
 
 /**
  * Waits until a cluster is at rest. One that has CronJobs, a crash loop or a restless autoscaler never settles, so it is

@@ -1,22 +1,22 @@
 package io.towtank.scenarios.script;
 
-import java.util.stream.IntStream;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
+import io.towtank.core.Manifests;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.manifest.reader.Schema;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Position;
 import io.towtank.core.text.Words;
 import io.towtank.scenarios.steps.Stage;
-import io.towtank.core.manifest.reader.Schema;
-import io.towtank.core.model.Position;
-import io.towtank.core.Manifests;
-import java.util.Locale;
-import java.util.List;
-import io.towtank.core.model.Kind;
-import io.towtank.core.manifest.reader.Json;
 import io.towtank.scenarios.targets.ItemPath;
-import io.towtank.core.model.Fields;
-import io.towtank.core.manifest.Document;
-import io.towtank.core.model.BadInputException;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * One value in a scenario that is given from outside its files.
@@ -45,7 +45,8 @@ public record Setting(String path, Object value) {
     private static List<?> values(String text) {
         try {
             String yaml = "{apiVersion: towtank/v1, kind: Scenario, spec: {values: [" + text + "]}}";
-            List<?> values = Manifests.parse(yaml, SET).get(0).content().object("spec").list("values");
+            List<?> values =
+                    Manifests.parse(yaml, SET).get(0).content().object("spec").list("values");
             if (values.isEmpty()) {
                 throw new BadInputException("there is none");
             }
@@ -57,7 +58,9 @@ public record Setting(String path, Object value) {
 
     /** The value as {@link #parse} reads it. */
     public String valueText() {
-        return value instanceof String text && text.matches("\\w[\\w./:-]*\\w|\\w") && values(text).equals(List.of(text))
+        return value instanceof String text
+                        && text.matches("\\w[\\w./:-]*\\w|\\w")
+                        && values(text).equals(List.of(text))
                 ? text
                 : Json.text(value);
     }
@@ -66,9 +69,10 @@ public record Setting(String path, Object value) {
     public List<Document> applyTo(List<Document> documents) {
         try {
             Matcher inObject = IN_OBJECT.matcher(path);
-            List<Document> all = new ArrayList<>(inObject.matches()
-                    ? documents
-                    : Layers.joined(documents, List.of(Additions.scenario(Fields.EMPTY, SET))));
+            List<Document> all = new ArrayList<>(
+                    inObject.matches()
+                            ? documents
+                            : Layers.joined(documents, List.of(Additions.scenario(Fields.EMPTY, SET))));
             int index = inObject.matches()
                     ? indexOf(inObject.group(1), all)
                     : all.indexOf(ScenarioDocument.find(all).orElseThrow());

@@ -1,10 +1,10 @@
 package io.towtank.scenarios.script;
 
-import io.towtank.core.model.Position;
-import java.util.Map;
-import java.util.HashMap;
-import io.towtank.core.model.Fields;
 import io.towtank.core.manifest.Document;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Position;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Builds one document from parts of several, so that each field keeps its position in its own file. */
 final class Splice {

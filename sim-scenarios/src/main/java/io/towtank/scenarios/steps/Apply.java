@@ -1,8 +1,8 @@
 package io.towtank.scenarios.steps;
 
-import io.towtank.core.schema.Form;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.core.schema.ValueType;
 import java.util.ArrayList;

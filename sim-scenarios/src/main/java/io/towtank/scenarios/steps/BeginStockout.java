@@ -1,12 +1,11 @@
 package io.towtank.scenarios.steps;
 
-import java.util.stream.Collectors;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.kubelet.Stockout;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.manifest.reader.Json;
 import io.towtank.scenarios.targets.Roster;
+import java.util.stream.Collectors;
 
 /** {@code stockout}: for a while the cloud has no machines for a group or a zone. */
 record BeginStockout(Stockout stockout, Input input) implements Step {

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.targets;
 
-import io.towtank.core.model.BadInputException;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,8 @@ public record ItemPath(String text, List<String> parts) {
         int end = 0;
         do {
             if (!part.region(end, text.length()).lookingAt()) {
-                throw new BadInputException("\"" + text + "\" is not a path such as status.conditions[type=Ready].status");
+                throw new BadInputException(
+                        "\"" + text + "\" is not a path such as status.conditions[type=Ready].status");
             }
             parts.add(part.group(part.group(1) == null ? 2 : 1));
             end = part.end();
@@ -37,7 +38,9 @@ public record ItemPath(String text, List<String> parts) {
             if (value instanceof Fields fields) {
                 value = fields.get(part);
             } else {
-                value = value instanceof List<?> list && indexOf(list, part) >= 0 ? list.get(indexOf(list, part)) : null;
+                value = value instanceof List<?> list && indexOf(list, part) >= 0
+                        ? list.get(indexOf(list, part))
+                        : null;
             }
         }
         return Fields.NULL.equals(value) ? null : value;
@@ -75,6 +78,9 @@ public record ItemPath(String text, List<String> parts) {
                     : list.get(i) instanceof Fields item
                             && part.substring(sign + 1).equals(String.valueOf(item.get(part.substring(0, sign))));
             if (meant) {
-                return i; } } return -1;
+                return i;
+            }
+        }
+        return -1;
     }
 }

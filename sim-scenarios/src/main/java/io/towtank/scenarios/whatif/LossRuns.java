@@ -1,10 +1,5 @@
 package io.towtank.scenarios.whatif;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import io.towtank.scenarios.report.Recording;
-import java.util.Locale;
-import io.towtank.scenarios.Answer;
 import io.towtank.core.Simulation;
 import io.towtank.core.cloud.CloudOperations;
 import io.towtank.core.kubelet.Cloud;
@@ -17,19 +12,24 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Position;
 import io.towtank.core.text.Words;
+import io.towtank.scenarios.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.steps.Stage;
 import io.towtank.scenarios.support.Parallel;
 import io.towtank.scenarios.whatif.Survival.Loss;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -149,7 +149,9 @@ final class LossRuns {
                 List.copyOf(losses.values()),
                 List.copyOf(warnings),
                 losses.values().stream().allMatch(Loss::survived) ? gaps.ifSurvived() : gaps.ifNot(),
-                plan.judgesAny(), (lost, answer, file) -> writeHtml(lost, plan, controlRun, answer, file)); }
+                plan.judgesAny(),
+                (lost, answer, file) -> writeHtml(lost, plan, controlRun, answer, file));
+    }
 
     private ControlRun runWithoutLoss() {
         Duration at = options.at();
@@ -183,9 +185,11 @@ final class LossRuns {
         return new ControlRun(moment, loadPeak, dropsSteps, failures, cluster.warnings(), LossGaps.of(cluster));
     }
 
-    private Play start(ControlRun controlRun) { return toLoss(scenario.start(seed), controlRun); }
+    private Play start(ControlRun controlRun) {
+        return toLoss(scenario.start(seed), controlRun);
+    }
 
-private Play toLoss(Play play, ControlRun controlRun) {
+    private Play toLoss(Play play, ControlRun controlRun) {
         Duration moment = controlRun.moment();
         if (moment == null) {
             Baseline.toRest(scenario, play);
@@ -208,7 +212,7 @@ private Play toLoss(Play play, ControlRun controlRun) {
 
     private LossRun.Outcome play(Play play, String lost, Plan plan, ControlRun controlRun) {
         List<String> nodes = Objects.requireNonNull(plan.nodesByLoss().get(lost));
- // The machines of a drained group are replaced, as in an upgrade.
+        // The machines of a drained group are replaced, as in an upgrade.
         if (kind == LossKind.FAILURE || part.equals(ZONE)) {
             play.simulation().service(CloudOperations.class).cutOff(node -> lost.equals(lossOf(node)));
         }

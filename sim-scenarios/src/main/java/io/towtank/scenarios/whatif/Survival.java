@@ -1,19 +1,19 @@
 package io.towtank.scenarios.whatif;
 
-import java.util.Collections;
-import java.io.IOException;
-import java.nio.file.Path;
-import io.towtank.scenarios.Summary;
-import java.util.Comparator;
-import io.towtank.scenarios.Answer;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Keys;
+import io.towtank.scenarios.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
+import io.towtank.scenarios.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -195,7 +195,9 @@ public final class Survival implements Answer {
             List<Loss> losses,
             List<String> warnings,
             List<ListedGap> gaps,
-            boolean judgedAny, Replayer replayer) { this.replayer = replayer;
+            boolean judgedAny,
+            Replayer replayer) {
+        this.replayer = replayer;
         this.judgedAny = judgedAny;
         this.gaps = gaps;
         this.head = head;
@@ -230,7 +232,8 @@ public final class Survival implements Answer {
     }
 
     /** Inconclusive if a gap affects the losses, unless a check that no gap affects has failed. */
-    @Override public Conclusion conclusion() {
+    @Override
+    public Conclusion conclusion() {
         if (losses.stream()
                 .flatMap(loss -> loss.failures().stream())
                 .anyMatch(check -> check.gaps().isEmpty())) {

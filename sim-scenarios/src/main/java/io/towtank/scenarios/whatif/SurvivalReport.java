@@ -1,12 +1,11 @@
 package io.towtank.scenarios.whatif;
 
-import io.towtank.scenarios.Summary;
-import java.util.stream.Collectors;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.report.format.GapReport;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What {@code towtank survive} prints. */

@@ -1,15 +1,5 @@
 package io.towtank.scenarios.change;
 
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.ManifestChange;
-import java.util.List;
-import java.time.Duration;
-import io.towtank.scenarios.Conclusion;
-
 import static io.towtank.scenarios.Samples.POOL;
 import static io.towtank.scenarios.Samples.WEB;
 import static io.towtank.scenarios.Samples.document;
@@ -18,9 +8,19 @@ import static io.towtank.scenarios.assertj.AnswerAssert.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ManifestChange;
+import io.towtank.scenarios.Scenario;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class ChangeCheckTest {
-    private static final String SERVICE =
-            document("{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}");
+    private static final String SERVICE = document(
+            "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}");
     private static final String BUMP = WEB.replace("web:1", "web:2");
     private static final String DATABASE =
             document("{apiVersion: db.example/v1, kind: Cluster, metadata: {name: db}, spec: {instances: 3}}");
@@ -45,13 +45,14 @@ class ChangeCheckTest {
     }
 
     private static String budget(String name, String rule) {
-        return document("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: " + name + "}, spec: {" + rule
-                + ", selector: {matchLabels: {app: web}}}}");
+        return document("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: " + name + "}, spec: {"
+                + rule + ", selector: {matchLabels: {app: web}}}}");
     }
 
     private static String hook(String phase, String podFields) {
-        return document("{apiVersion: batch/v1, kind: Job, metadata: {name: migrate, annotations: {helm.sh/hook: " + phase
-                + "}}, spec: {template: {spec: {" + podFields + "restartPolicy: Never, containers: [{name: c, image: c}]}}}}");
+        return document("{apiVersion: batch/v1, kind: Job, metadata: {name: migrate, annotations: {helm.sh/hook: "
+                + phase + "}}, spec: {template: {spec: {" + podFields
+                + "restartPolicy: Never, containers: [{name: c, image: c}]}}}}");
     }
 
     static List<Arguments> mistakes() {
@@ -62,21 +63,47 @@ class ChangeCheckTest {
                 Arguments.of("not-created", web, "hihg", inPod("priorityClassName: hihg")),
                 Arguments.of("pending", web, "it requests cpu=500", BUMP.replace("500m", "500")),
                 Arguments.of("pending", web, "disk=ssd", inPod("nodeSelector: {disk: ssd}")),
-                Arguments.of("crash-loop", web, "exited with 3", annotated("towtank/run-for: 1s, towtank/exit-code: '3'")),
-                Arguments.of("crash-loop", web, "exited with 3", annotated("towtank/run-for: 20m, towtank/exit-code: '3'")),
-                Arguments.of("downtime", web, "Recreate", BUMP.replace("replicas: 3", "replicas: 3\n  strategy: {type: Recreate}")),
+                Arguments.of(
+                        "crash-loop", web, "exited with 3", annotated("towtank/run-for: 1s, towtank/exit-code: '3'")),
+                Arguments.of(
+                        "crash-loop", web, "exited with 3", annotated("towtank/run-for: 20m, towtank/exit-code: '3'")),
+                Arguments.of(
+                        "downtime",
+                        web,
+                        "Recreate",
+                        BUMP.replace("replicas: 3", "replicas: 3\n  strategy: {type: Recreate}")),
                 Arguments.of("no-endpoints", "default/service/web", "app=wbe", SERVICE.replace("app: web", "app: wbe")),
-                Arguments.of("no-endpoints", "default/service/web", "\"http\"", SERVICE.replace("80", "80, targetPort: http")),
-                Arguments.of("no-endpoints", "default/service/web", "scaled to zero", WEB.replace("replicas: 3", "replicas: 0")),
-                Arguments.of("blocks-drain", "default/poddisruptionbudget/a", "needs 3", budget("a", "minAvailable: 3")),
-                Arguments.of("blocks-drain", "default/poddisruptionbudget/b", "several", budget("a", "minAvailable: 1") + budget("b", "minAvailable: 1")),
+                Arguments.of(
+                        "no-endpoints",
+                        "default/service/web",
+                        "\"http\"",
+                        SERVICE.replace("80", "80, targetPort: http")),
+                Arguments.of(
+                        "no-endpoints",
+                        "default/service/web",
+                        "scaled to zero",
+                        WEB.replace("replicas: 3", "replicas: 0")),
+                Arguments.of(
+                        "blocks-drain", "default/poddisruptionbudget/a", "needs 3", budget("a", "minAvailable: 3")),
+                Arguments.of(
+                        "blocks-drain",
+                        "default/poddisruptionbudget/b",
+                        "several",
+                        budget("a", "minAvailable: 1") + budget("b", "minAvailable: 1")),
                 Arguments.of("pending", "default/job/migrate", "a=b", hook("pre-upgrade", "nodeSelector: {a: b}, ")),
                 Arguments.of("pending", "default/job/nightly-manual", "cpu=9", CRON.replace("cpu: 1", "cpu: 9")),
                 Arguments.of("cannot-scale", "default/horizontalpodautoscaler/h", "wbe", document("""
                         {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: h},
                           spec: {maxReplicas: 5, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: wbe}}}""")),
-                Arguments.of("preempted", web, "preempted", WEB.replace("web", "big").replace("500m", "4")
-                        .replace("      containers:", "      priorityClassName: system-cluster-critical\n      containers:")));
+                Arguments.of(
+                        "preempted",
+                        web,
+                        "preempted",
+                        WEB.replace("web", "big")
+                                .replace("500m", "4")
+                                .replace(
+                                        "      containers:",
+                                        "      priorityClassName: system-cluster-critical\n      containers:")));
     }
 
     @ParameterizedTest(name = "{0}: {2}")
@@ -106,7 +133,8 @@ class ChangeCheckTest {
     @Test
     void whatWasWrongBeforeIsNoFindingUnlessItGetsWorse() {
         String huge = WEB.replace("web", "huge").replace("500m", "64");
-        String crashing = annotated("towtank/run-for: 30s, towtank/exit-code: '1'").replace("web", "crashing");
+        String crashing =
+                annotated("towtank/run-for: 30s, towtank/exit-code: '1'").replace("web", "crashing");
         String cron = CRON.replace("cpu: 1", "cpu: 9");
         ChangeCheck check = on(WEB, huge, crashing, cron, budget("a", "minAvailable: 3"), DATABASE);
 
@@ -120,15 +148,19 @@ class ChangeCheckTest {
     void aGapBearsOnlyWhenTheChangeTouchesIt() {
         ChangeCheck check = on(WEB, DATABASE);
 
-        assertThat(apply(check, DATABASE.replace("{name: db}", "{name: db, labels: {chart: v2}}"))).hasPassed();
+        assertThat(apply(check, DATABASE.replace("{name: db}", "{name: db, labels: {chart: v2}}")))
+                .hasPassed();
         assertThat(apply(check, DATABASE.replace("3", "5")).conclusion()).isEqualTo(Conclusion.INCONCLUSIVE);
     }
 
     @Test
     void tellsEveryRefusalWithItsPlace() {
-        ChangeReview review = apply(on(WEB), WEB.replace("replicas: 3", "replicas: -1") + SERVICE.replace("name: web", "name: Web"));
+        ChangeReview review =
+                apply(on(WEB), WEB.replace("replicas: 3", "replicas: -1") + SERVICE.replace("name: web", "name: Web"));
 
-        assertThat(review.findings()).extracting(Finding::object).containsExactly("default/deployment/web", "default/service/Web");
+        assertThat(review.findings())
+                .extracting(Finding::object)
+                .containsExactly("default/deployment/web", "default/service/Web");
         assertThat(review.findings().get(0).text()).contains("at change:6:");
     }
 
@@ -136,14 +168,17 @@ class ChangeCheckTest {
     void allowsTheDowntimeThatItIsGiven() {
         String recreate = BUMP.replace("replicas: 3", "replicas: 3\n  strategy: {type: Recreate}");
 
-        assertThat(apply(on(WEB, SERVICE).withAllowedDowntime(Duration.ofMinutes(1)), recreate)).hasPassed();
+        assertThat(apply(on(WEB, SERVICE).withAllowedDowntime(Duration.ofMinutes(1)), recreate))
+                .hasPassed();
     }
 
     @Test
     void tellsTheNodesAndTheCost() {
-        Scenario cluster = Scenario.parse(text("autoscaler: {}\nnodeGroups: [{name: pool, size: 1, maxSize: 9, price: 0.25}]", WEB));
+        Scenario cluster = Scenario.parse(
+                text("autoscaler: {}\nnodeGroups: [{name: pool, size: 1, maxSize: 9, price: 0.25}]", WEB));
 
-        ChangeReview review = apply(ChangeCheck.of(cluster).withSeeds("1..2"), WEB.replace("replicas: 3", "replicas: 20"));
+        ChangeReview review =
+                apply(ChangeCheck.of(cluster).withSeeds("1..2"), WEB.replace("replicas: 3", "replicas: 20"));
 
         assertThat(review).hasPassed();
         assertThat(review.toText()).contains("Nodes: 1 to 3. Cost an hour: 0.25 to 0.75. Requested cores: 1.5 to 10.");
@@ -165,7 +200,8 @@ class ChangeCheckTest {
         ChangeCheck check = on(WEB.replace("{name: web}", "{name: web, namespace: shop}"));
 
         assertThatThrownBy(() -> apply(check, BUMP)).hasMessageContaining("--into shop");
-        assertThat(check.apply(ManifestChange.parse(BUMP).into("shop")).toText()).contains("creates 0 and changes 1");
+        assertThat(check.apply(ManifestChange.parse(BUMP).into("shop")).toText())
+                .contains("creates 0 and changes 1");
     }
 
     @Test
@@ -179,6 +215,7 @@ class ChangeCheckTest {
     void theThreadsChangeNothing() {
         String change = inPod("priorityClassName: hihg");
 
-        assertThat(apply(on(WEB).withThreads(1), change).toJson()).isEqualTo(apply(on(WEB).withThreads(3), change).toJson());
+        assertThat(apply(on(WEB).withThreads(1), change).toJson())
+                .isEqualTo(apply(on(WEB).withThreads(3), change).toJson());
     }
 }

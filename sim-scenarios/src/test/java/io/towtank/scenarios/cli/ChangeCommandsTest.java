@@ -1,20 +1,5 @@
 package io.towtank.scenarios.cli;
 
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
-import java.io.StringReader;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.ByteArrayInputStream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.PrintStream;
-import java.io.File;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Path;
 import static io.towtank.scenarios.Samples.POOL;
 import static io.towtank.scenarios.Samples.WEB;
 import static io.towtank.scenarios.Samples.text;
@@ -22,17 +7,32 @@ import static io.towtank.scenarios.assertj.AnswerAssert.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.Docs;
+import io.towtank.scenarios.ManifestChange;
+import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.change.ChangeCheck;
+import io.towtank.scenarios.change.ChangeReview;
 import io.towtank.scenarios.explore.Sweep;
 import io.towtank.scenarios.report.format.Style;
-import java.util.stream.Stream;
-import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.ManifestChange;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Collectors;
-import io.towtank.scenarios.change.ChangeReview;
-import io.towtank.scenarios.change.ChangeCheck;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Element;
-import io.towtank.Docs;
 import org.xml.sax.InputSource;
 
 class ChangeCommandsTest {
@@ -56,12 +56,22 @@ class ChangeCommandsTest {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int status = Towtank.run(
-                new Terminal(new ByteArrayInputStream(input.getBytes(UTF_8)), out, new PrintStream(err, true, UTF_8), Style.PLAIN, false),
+                new Terminal(
+                        new ByteArrayInputStream(input.getBytes(UTF_8)),
+                        out,
+                        new PrintStream(err, true, UTF_8),
+                        Style.PLAIN,
+                        false),
                 Stream.of(line.split(" ", -1))
-                        .map(word -> word.matches("[\\w/]+\\.(yaml|html)") ? folder.resolve(word).toString() : word.replace("'", ""))
+                        .map(word -> word.matches("[\\w/]+\\.(yaml|html)")
+                                ? folder.resolve(word).toString()
+                                : word.replace("'", ""))
                         .toArray(String[]::new));
         String here = folder + File.separator;
-        return new Output(status, out.toString(UTF_8).replace(here, ""), err.toString(UTF_8).replace(here, ""));
+        return new Output(
+                status,
+                out.toString(UTF_8).replace(here, ""),
+                err.toString(UTF_8).replace(here, ""));
     }
 
     private Output towtank(String line) {
@@ -80,7 +90,10 @@ class ChangeCommandsTest {
     }
 
     private static Element xml(String text) throws Exception {
-        return DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(new InputSource(new StringReader(text))).getDocumentElement();
+        return DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new InputSource(new StringReader(text)))
+                .getDocumentElement();
     }
 
     @Test
@@ -88,7 +101,8 @@ class ChangeCommandsTest {
         Output found = towtank("check cluster.yaml --apply web.yaml");
 
         assertThat(found.status()).isEqualTo(1);
-        assertThat(found.out()).containsSubsequence(Docs.block("changes.md", "text", "FAILED").split("\\[\\.\\.\\.]\n?"));
+        assertThat(found.out())
+                .containsSubsequence(Docs.block("changes.md", "text", "FAILED").split("\\[\\.\\.\\.]\n?"));
         assertThat(towtank("run cluster.yaml --apply web.yaml --seed 1").out()).contains("Insufficient cpu");
     }
 
@@ -97,7 +111,8 @@ class ChangeCommandsTest {
         Path cluster = folder.resolve("cluster.yaml");
         Path web = folder.resolve("web.yaml");
 
-        ChangeReview review = ChangeCheck.of(Scenario.load(cluster)).withSeeds("1..5").apply(ManifestChange.load(web));
+        ChangeReview review =
+                ChangeCheck.of(Scenario.load(cluster)).withSeeds("1..5").apply(ManifestChange.load(web));
 
         assertThat(review).hasFinding("pending", "default/deployment/web");
     }
@@ -109,36 +124,50 @@ class ChangeCommandsTest {
 
         assertThat(Docs.find(Docs.page("changes.md"), "towtank.jar (check .*) >"))
                 .hasSize(2)
-                .allSatisfy(command -> assertThat(towtank(command.group(1)).status()).isZero());
+                .allSatisfy(command ->
+                        assertThat(towtank(command.group(1)).status()).isZero());
         assertThat(folder.resolve("towtank.html")).content().contains("makes nothing worse");
     }
 
     @Test
     void anEmptyChangeIsBadInputAndNoPass() {
         assertThat(towtank("check cluster.yaml --apply -", "").status()).isEqualTo(2);
-        assertThat(towtank("check cluster.yaml --apply -", "---\n# Source: chart\n").status()).isEqualTo(2);
+        assertThat(towtank("check cluster.yaml --apply -", "---\n# Source: chart\n")
+                        .status())
+                .isEqualTo(2);
         assertThat(towtank("check cluster.yaml").err()).contains("needs --apply");
     }
 
     @Test
     void aReportDoesNotReplaceTheChange() {
-        assertThat(towtank("check cluster.yaml --apply web.yaml --report web.yaml").err()).contains("is an input");
+        assertThat(towtank("check cluster.yaml --apply web.yaml --report web.yaml")
+                        .err())
+                .contains("is an input");
     }
 
     @Test
     void aUsersTextStaysTextInMarkdownAndXml() throws Exception {
         String change = WEB.replace("{name: web}", "{name: \"```\\n@all </a> ]]> \\e\\uFFFE\"}");
 
-        String markdown = towtank("check cluster.yaml --apply - -o markdown", change).out();
-        Element suites = xml(towtank("check cluster.yaml --apply - -o junit", change).out());
+        String markdown =
+                towtank("check cluster.yaml --apply - -o markdown", change).out();
+        Element suites =
+                xml(towtank("check cluster.yaml --apply - -o junit", change).out());
 
         assertThat(markdown).contains("@all");
         assertThat(markdown.replaceAll("(?s)(````+).*?\\1", "")).doesNotContain("@all", "</a>");
-        assertThat(suites.getElementsByTagName("failure").item(0).getTextContent()).contains("@all </a> ]]>");
+        assertThat(suites.getElementsByTagName("failure").item(0).getTextContent())
+                .contains("@all </a> ]]>");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"run outage.yaml", "explore outage.yaml --seeds 1..2", "survive outage.yaml --lose zone", "compare outage.yaml cluster.yaml --seeds 1..2"})
+    @ValueSource(
+            strings = {
+                "run outage.yaml",
+                "explore outage.yaml --seeds 1..2",
+                "survive outage.yaml --lose zone",
+                "compare outage.yaml cluster.yaml --seeds 1..2"
+            })
     void eachCommandWritesItsFailureForCi(String command) throws Exception {
         Output junit = towtank(command + " -o junit");
 
@@ -151,8 +180,15 @@ class ChangeCommandsTest {
     void whatHasNoVerdictIsNotGreenInJUnit() throws Exception {
         String database = "{apiVersion: db.example/v1, kind: Cluster, metadata: {name: db}, spec: {instances: 3}}";
 
-        assertThat(xml(towtank("check cluster.yaml --apply - -o junit", database).out()).getElementsByTagName("error").getLength()).isOne();
-        assertThat(xml(towtank("run cluster.yaml missing.yaml -o junit").out()).getElementsByTagName("error").getLength()).isOne();
+        assertThat(xml(towtank("check cluster.yaml --apply - -o junit", database)
+                                .out())
+                        .getElementsByTagName("error")
+                        .getLength())
+                .isOne();
+        assertThat(xml(towtank("run cluster.yaml missing.yaml -o junit").out())
+                        .getElementsByTagName("error")
+                        .getLength())
+                .isOne();
     }
 
     @Test
@@ -171,18 +207,22 @@ class ChangeCommandsTest {
     @Test
     void shardsOfAGridMergeIntoTheWhole() {
         String shards = IntStream.of(3, 1, 0, 2)
-                .mapToObj(index -> towtank(GRID + " -o json --shard " + index + "/4").out())
+                .mapToObj(index ->
+                        towtank(GRID + " -o json --shard " + index + "/4").out())
                 .collect(Collectors.joining());
 
         assertThat(towtank("compare --merge - -o json", shards)).isEqualTo(towtank(GRID + " -o json"));
-        assertThat(towtank("compare --merge -", shards.substring(shards.indexOf('\n') + 1)).err()).contains("missing: 3/4");
+        assertThat(towtank("compare --merge -", shards.substring(shards.indexOf('\n') + 1))
+                        .err())
+                .contains("missing: 3/4");
     }
 
     @Test
     void withoutChecksTheCheapestMustStillServe() throws IOException {
         write("plain.yaml", text(POOL, WEB.replace("500m", "3")));
 
-        assertThat(towtank("compare plain.yaml --seeds 1..2 --vary nodeGroups[0].size=0,2,3,4").out())
+        assertThat(towtank("compare plain.yaml --seeds 1..2 --vary nodeGroups[0].size=0,2,3,4")
+                        .out())
                 .contains("Best: nodeGroups[0].size=3");
     }
 
@@ -205,7 +245,9 @@ class ChangeCommandsTest {
     @Test
     void anExperimentIsLaidOverItsCluster() throws IOException {
         write("more.yaml", text("nodeGroups: [{name: pool, size: 5}]"));
-        write("both.yaml", text("include: [outage.yaml]\nnodeGroups: [{name: pool, size: 5}]\ninvariants: [no-downtime]"));
+        write(
+                "both.yaml",
+                text("include: [outage.yaml]\nnodeGroups: [{name: pool, size: 5}]\ninvariants: [no-downtime]"));
         write("wrong.yaml", text("steps:\n  - {at: 2m, failNod: pool-1}"));
 
         assertThat(towtank("run outage.yaml --with more.yaml").out()).contains("PASSED: 1 of 1");

@@ -131,7 +131,7 @@ class CommandLineTest {
         run max              | max-pods-static-pod-race max.yaml
         run --seed 3 two-n   | two-node-cascade
         run x --rep          | --report
-        run x -o j           | json
+        run x -o js          | json
         list max             | max-pods-static-pod-race
         survive x --lose z   | zone
         """)

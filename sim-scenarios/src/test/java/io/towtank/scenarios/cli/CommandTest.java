@@ -171,7 +171,7 @@ class CommandTest {
         rnu x                                         | did you mean "run"
         run                                           | FILE
         run x --sed 1                                 | did you mean "--seed"
-        run x -o yaml                                 | unknown format "yaml"; known: json, text
+        run x -o yaml                                 | unknown format "yaml"; known: json, junit, markdown, text
         run x --seed one                              | --seed takes a whole number, not "one"
         serve x --kubeconfig k --speed fast           | --speed takes a number, not "fast"
         help run                                      | unknown command "help"

@@ -4,11 +4,11 @@ import static io.towtank.scenarios.Samples.WEB;
 import static io.towtank.scenarios.Samples.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.towtank.scenarios.whatif.WhatIf;
-import io.towtank.scenarios.explore.Sweep;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.explore.Sweep;
+import io.towtank.scenarios.whatif.WhatIf;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,7 +27,9 @@ class PageTest {
             aClickOnAPodShowsItsWhy(browser);
             theEventsCanBeFiltered(browser);
             aUsersTextStaysText(browser);
-            aNodeIsFoundAmongThousands(browser); aClickOnAnOutageShowsItsCause(browser); widerAnswersHavePages(browser);
+            aNodeIsFoundAmongThousands(browser);
+            aClickOnAnOutageShowsItsCause(browser);
+            widerAnswersHavePages(browser);
             assertThat(browser.errors()).isEmpty();
         }
     }
@@ -102,7 +104,8 @@ class PageTest {
         Sweep.of(1, 2).vary(cluster, "nodeGroups[0].size=0,1").writeHtml(page);
         browser.open(page);
         assertThat(browser.text("#facts")).contains("Best: nodeGroups[0].size=1");
-        assertThat(browser.evaluate("document.querySelector('#plot canvas').ariaLabel")).isEqualTo("Cost against downtime");
+        assertThat(browser.evaluate("document.querySelector('#plot canvas').ariaLabel"))
+                .isEqualTo("Cost against downtime");
     }
 
     private void aNodeIsFoundAmongThousands(Browser browser) throws Exception {

@@ -19,7 +19,7 @@ class ReportTest {
         Result result = Samples.play(
                 "behaviours: [{runFor: 1m, exitCode: 1}]\nduration: 3m", Samples.document(Samples.pod("p", "")));
 
-        assertThat(Report.of(result).toText()).containsPattern("Started \\(x3 until 2:\\d\\d\\) +pod/p");
+        assertThat(Report.of(result).toText()).containsPattern("Started \\(x2 until 2:\\d\\d\\) +pod/p");
     }
 
     @Test

@@ -1,6 +1,5 @@
 package io.towtank.core.api.server;
 
-import io.towtank.core.manifest.HelmHooks;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.kinds.CustomSchema;
@@ -8,6 +7,7 @@ import io.towtank.core.api.patch.Patches;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.diagnostic.log.DiagnosticLog;
 import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.HelmHooks;
 import io.towtank.core.manifest.reader.Schema;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
@@ -196,6 +196,8 @@ public final class Kubectl {
                 .map(each -> "; the first is at " + each.locator().locate("metadata.name"))
                 .findFirst()
                 .orElse("");
-        return new BadInputException(ApiException.alreadyExists(key).getMessage() + first + "; to change an object, apply it in a step or with --apply").under("metadata.name");
+        return new BadInputException(ApiException.alreadyExists(key).getMessage() + first
+                        + "; to change an object, apply it in a step or with --apply")
+                .under("metadata.name");
     }
 }

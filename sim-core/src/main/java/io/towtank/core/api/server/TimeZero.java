@@ -1,15 +1,10 @@
 package io.towtank.core.api.server;
 
-import io.towtank.core.manifest.Document;
-import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** What follows from the rule that time 0 is a cluster that has been running. */
 public final class TimeZero {
     private static final long NODE_AGE = Times.DAY;
-    
 
     private TimeZero() {}
 
@@ -17,6 +12,4 @@ public final class TimeZero {
     public static long nodeCreationTime(long start, long now) {
         return now == start ? Math.max(0, start - NODE_AGE) : now;
     }
-
-    
 }

@@ -19,8 +19,7 @@ import java.util.Map;
  * the parts that it has checked, so use one for a batch of objects, on one thread.
  */
 public final class Schema {
- public static final String UNKNOWN_FIELD = "unknown-field";
-
+    public static final String UNKNOWN_FIELD = "unknown-field";
 
     private final Map<String, Map<String, FieldType>> kinds = new HashMap<>();
 

@@ -1,14 +1,14 @@
 package io.towtank.scenarios.report.format;
 
-import java.io.StringWriter;
-import javax.xml.stream.XMLOutputFactory;
-import javax.xml.stream.XMLStreamWriter;
-import javax.xml.stream.XMLStreamException;
-import io.towtank.scenarios.Summary;
-import java.util.List;
 import io.towtank.scenarios.Conclusion;
-import java.util.stream.Collectors;
+import io.towtank.scenarios.Summary;
+import java.io.StringWriter;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
 
 /** Summaries as JUnit XML: a suite for each, and a case for each item. What is inconclusive is an error, never green. */
 public final class JUnitXml {

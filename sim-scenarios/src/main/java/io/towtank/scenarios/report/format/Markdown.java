@@ -1,11 +1,11 @@
 package io.towtank.scenarios.report.format;
 
-import java.util.regex.Pattern;
 import io.towtank.scenarios.Summary;
-import java.util.stream.Stream;
-import java.util.List;
-import java.util.stream.Collectors;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A summary as a comment on a pull request. All of the user's text stands in code spans and blocks, where GitHub and

@@ -1,9 +1,9 @@
 package io.towtank.scenarios.report.format;
 
-import java.util.stream.Collectors;
 import io.towtank.core.manifest.reader.Controls;
 import io.towtank.scenarios.TextOption;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Colours text, and escapes the characters that could control a terminal. */
 public enum Style {

@@ -1,11 +1,11 @@
 package io.towtank.scenarios.report.format;
 
-import io.towtank.scenarios.TextOption;
-import io.towtank.scenarios.Summary;
-import java.util.List;
 import io.towtank.scenarios.Conclusion;
-import java.util.stream.Collectors;
+import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.TextOption;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** A summary for a terminal, which ends with the verdict. */
 public final class SummaryText {
