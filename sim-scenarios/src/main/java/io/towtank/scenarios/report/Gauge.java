@@ -21,11 +21,11 @@ record Gauge(int rank, String label) implements Comparable<Gauge> {
     static final Gauge MEMORY_USED = new Gauge(10, "memory_used");
 
     /** What all active pods request, with a node or without. Only the cluster has these two. */
-static final Gauge CPU_WANTED = new Gauge(11, "cpu_wanted");
+    static final Gauge CPU_WANTED = new Gauge(11, "cpu_wanted");
 
-static final Gauge MEMORY_WANTED = new Gauge(12, "memory_wanted");
+    static final Gauge MEMORY_WANTED = new Gauge(12, "memory_wanted");
 
-/** Those that every run has. */
+    /** Those that every run has. */
     static final List<Gauge> STANDARD = List.of(
             NODES,
             NODES_READY,

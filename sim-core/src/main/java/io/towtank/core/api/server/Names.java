@@ -26,10 +26,10 @@ final class Names {
         return prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX)) + ALPHABET.substring(0, SUFFIX_LENGTH);
     }
 
-    /** A version 4 UUID. */
-    static String uid(Rng random) {
+    /** A version 4 UUID. Equal draws with different salts give different ones. */
+    static String uid(Rng random, long salt) {
         long high = (random.nextLong() & ~0xf000L) | 0x4000L;
-        long low = (random.nextLong() >>> 2) | Long.MIN_VALUE;
+        long low = ((random.nextLong() ^ salt) >>> 2) | Long.MIN_VALUE;
         return new UUID(high, low).toString();
     }
 }

@@ -40,6 +40,9 @@ public final class Server implements ApiServer {
     /** A namespace is created on first use, unless it has been deleted. */
     private final Set<String> deletedNamespaces = new HashSet<>();
 
+    /** The given uids change those that are drawn, which could else repeat the uids of a dump of a run with this seed. */
+    private long uidSalt;
+
     public Server(
             EventLoop loop,
             Storage storage,
@@ -82,10 +85,11 @@ public final class Server implements ApiServer {
     public <T extends ApiObject> T create(T object) {
         Meta given = object.meta();
         boolean snapshot = !given.uid().isEmpty() || given.creationTime() != Times.NEVER;
+        uidSalt += given.uid().hashCode();
         Rng random = loop.current().names();
         Meta meta = given.withName(object.namespace(), nameFor(object, random))
                 .withIdentity(
-                        given.uid().isEmpty() ? Names.uid(random) : given.uid(),
+                        given.uid().isEmpty() ? Names.uid(random, uidSalt) : given.uid(),
                         given.creationTime() == Times.NEVER ? loop.now() : given.creationTime());
         ApiObject named = object.withMeta(snapshot || !meta.isTerminating() ? meta : meta.withDeletion(Times.NEVER, 0));
         ApiObject admitted;
