@@ -34,7 +34,11 @@ final class MeasureCollector {
             List<String> warnings,
             Conclusion conclusion,
             List<ListedGap> gaps,
-            boolean endsShort) {}
+            boolean endsShort) {
+        double value(Measure measure) {
+            return values.get(List.of(Measure.values()).indexOf(measure));
+        }
+    }
 
     private final PendingTimes pending = new PendingTimes();
     private final Utilization cpu = new Utilization(Resources::cpu);

@@ -48,10 +48,10 @@ final class Ranker {
             return run;
         }
         List<String> failed = new ArrayList<>();
-        if (run.values().get(Measure.DOWNTIME.ordinal()) > 0) {
+        if (run.value(Measure.DOWNTIME) > 0) {
             failed.add("no downtime");
         }
-        if (run.values().get(Measure.UNSERVED_CPU.ordinal()) > NOTABLY_UNSERVED) {
+        if (run.value(Measure.UNSERVED_CPU) > NOTABLY_UNSERVED) {
             failed.add("all load is served");
         }
         if (run.endsShort()) {

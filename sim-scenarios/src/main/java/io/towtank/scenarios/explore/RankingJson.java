@@ -72,7 +72,7 @@ final class RankingJson {
     private static Fields json(Measurements run) {
         Fields.Builder values = Fields.builder();
         for (Measure measure : Measure.values()) {
-            double value = run.values().get(measure.ordinal());
+            double value = run.value(measure);
             values.put(measure.key, Double.isNaN(value) ? null : value);
         }
         return Fields.of("values", values.build(), "verdict", run.conclusion().toString())

@@ -8,6 +8,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.Docs;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.Fields;
 import io.towtank.scenarios.ManifestChange;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.change.ChangeCheck;
@@ -22,6 +24,7 @@ import java.io.PrintStream;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -127,6 +130,18 @@ class ChangeCommandsTest {
                 .allSatisfy(command ->
                         assertThat(towtank(command.group(1)).status()).isZero());
         assertThat(folder.resolve("towtank.html")).content().contains("makes nothing worse");
+    }
+
+    @Test
+    void theObjectsOfARunServeAsADumpForTheSameSeed() throws IOException {
+        write("plain.yaml", text(POOL, WEB));
+        List<?> objects =
+                Json.parse(towtank("run plain.yaml -o json").out(), "out").list("objects");
+        write("dump.yaml", Json.text(Fields.of("apiVersion", "v1", "kind", "List", "items", objects)));
+
+        Output found = towtank("check dump.yaml --apply - --seeds 1..2", WEB.replace("web:1", "web:2"));
+
+        assertThat(found.out()).contains("creates 0 and changes 1", "PASSED");
     }
 
     @Test
