@@ -30,6 +30,9 @@ import java.util.stream.Stream;
 
 /** Plays the seeds with a change, and as many without it as it takes to tell which symptoms the change has caused. */
 final class ChangeRuns {
+    /** A symptom of every run with the change is put down to it once this many without it are free of it. */
+    private static final int CONTROLS_IF_CERTAIN = 3;
+
     private final Scenario cluster;
     private final ManifestChange change;
     private final ChangeCheck.Options options;
@@ -44,6 +47,7 @@ final class ChangeRuns {
     private final Map<List<String>, Finding> findings = new LinkedHashMap<>();
     private final Map<List<String>, Finding> doubted = new LinkedHashMap<>();
     private List<ListedGap> gaps = List.of();
+    private int controls;
 
     ChangeRuns(Scenario cluster, ManifestChange change, ChangeCheck.Options options) {
         this.cluster = cluster;
@@ -82,10 +86,10 @@ final class ChangeRuns {
             List<Finding> refused = Refusals.among(change, cluster, seed, replay(seed));
             return review(concat(refused, unknownFields), List.of(), before, before, 1);
         }
-        if (hasUnusual(runs)) {
+        if (needsMoreControls(runs)) {
             play(control, 1, run -> {
                 noteUsual(run);
-                return hasUnusual(runs);
+                return needsMoreControls(runs);
             });
         }
         runs.forEach(this::collect);
@@ -132,6 +136,7 @@ final class ChangeRuns {
 
     private void noteUsual(ChangeRun run) {
         run.symptoms().forEach(symptom -> usual.merge(symptom.identity(), symptom.severity(), Math::max));
+        controls++;
         usualWarnings.addAll(run.warnings());
     }
 
@@ -139,8 +144,14 @@ final class ChangeRuns {
         return symptom.severity() > usual.getOrDefault(symptom.identity(), 0);
     }
 
-    private boolean hasUnusual(List<ChangeRun> runs) {
-        return runs.stream().flatMap(run -> run.symptoms().stream()).anyMatch(this::isUnusual);
+    /** What only some seeds show may be chance, which any seed without the change could show too. */
+    private boolean needsMoreControls(List<ChangeRun> runs) {
+        Map<List<String>, Integer> counts = new HashMap<>();
+        runs.stream()
+                .flatMap(run -> run.symptoms().stream())
+                .filter(this::isUnusual)
+                .forEach(symptom -> counts.merge(symptom.identity(), 1, Integer::sum));
+        return counts.values().stream().anyMatch(count -> count < runs.size() || controls < CONTROLS_IF_CERTAIN);
     }
 
     private void collect(ChangeRun run) {

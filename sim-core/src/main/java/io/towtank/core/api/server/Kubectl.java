@@ -43,6 +43,9 @@ public final class Kubectl {
     private final Map<String, Set<String>> servedKinds = new HashMap<>();
     private final Map<String, Integer> timesWarned = new HashMap<>();
 
+    /** What the schema says of a document is the same in every run that starts from it. */
+    private record UnknownFields(List<BadInputException> all) {}
+
     public Kubectl(ApiServer server, Kinds kinds, LongSupplier clock, DiagnosticLog diagnostics) {
         this.server = server;
         this.kinds = kinds;
@@ -123,7 +126,9 @@ public final class Kubectl {
             served.add(document.kind());
         }
         document.warnings().forEach(text -> diagnostics.mistake("duplicate", text));
-        List<BadInputException> unknowns = new ArrayList<>(schema.check(content(document)));
+        List<BadInputException> unknowns = new ArrayList<>(content(document)
+                .decoded(UnknownFields.class, content -> new UnknownFields(List.copyOf(schema.check(content))))
+                .all());
         ApiObject object = decode(document);
         CustomSchema.pruned(
                 kinds.of(object).schema(),
