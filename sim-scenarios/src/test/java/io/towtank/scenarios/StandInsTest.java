@@ -114,4 +114,22 @@ class StandInsTest {
         assertThat(WhatIf.of(scenario).survive("zone").conclusion()).isEqualTo(Conclusion.PASSED);
         assertThatThrownBy(() -> StandIn.likeDeployment("Cluster")).hasMessageContaining("KIND.GROUP");
     }
+
+    @ParameterizedTest
+    @CsvSource({"'a, b', true", "a, false"})
+    void aPodThatMayHaveLeftItsDiskIsAGap(String zones, boolean gap) {
+        Result result = Scenario.parse(
+                        Samples.text(
+                                """
+                        nodeGroups: [{name: pool, size: 2, zones: [%s]}]
+                        standIns: [{kind: Cluster.db.example, like: StatefulSet, replicas: spec.instances}]
+                        steps: [{at: 1m, drain: pool-1}]
+                        """.formatted(zones),
+                                Samples.document(
+                                        "{apiVersion: db.example/v1, kind: Cluster, metadata: {name: db}, spec: {instances: 2, storage: {size: 1Gi}}}")))
+                .play();
+
+        assertThat(result.gaps().stream().anyMatch(each -> each.code().equals("stand-in-disk")))
+                .isEqualTo(gap);
+    }
 }

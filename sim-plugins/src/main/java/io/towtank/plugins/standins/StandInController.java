@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class StandInController {
     private final ActorContext context;
     private final StandIn standIn;
+    private final ZoneMoves zoneMoves;
     private final Set<String> operated;
     private final View<Unstructured> resources;
     private final WorkQueue<Key<Unstructured>> queue;
@@ -44,6 +45,7 @@ final class StandInController {
     private StandInController(ActorContext context, StandIn standIn, Set<String> operated) {
         this.context = context;
         this.standIn = standIn;
+        this.zoneMoves = new ZoneMoves(context);
         this.operated = operated;
         this.resources = context.view(standIn.kind);
         this.queue = new WorkQueue<>(context, context.api(), this::sync);
@@ -86,6 +88,7 @@ final class StandInController {
                 return;
             }
             if (!operated.contains(after.uid())) {
+                zoneMoves.follow(after);
                 queue.add(after.key());
             } else if (before != null && !PodCopier.follows(standIn, before, after, context)) {
                 report(after.key(), "it has changed, but its stand-in only keeps the pods that the dump shows");
