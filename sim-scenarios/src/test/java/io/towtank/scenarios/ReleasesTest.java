@@ -138,6 +138,31 @@ class ReleasesTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1.34 | Never  | OnFailure | ''    | 42 | Failed
+            1.35 | Never  | OnFailure | ''    | 42 | Running
+            1.35 | Always | Never     | ''    | 0  | Succeeded
+            1.35 | Never  | Never     | In    | 42 | Running
+            1.35 | Never  | Never     | In    | 1  | Failed
+            1.35 | Never  | Never     | NotIn | 1  | Running
+            1.35 | Always | Never     | NotIn | 42 | Failed
+            """)
+    void from135AContainersOwnRulesDecideItsRestart(
+            String release, String podPolicy, String policy, String operator, int code, String phase) {
+        String rules =
+                operator.isEmpty() ? "" : "{action: Restart, exitCodes: {operator: " + operator + ", values: [42]}}";
+        String pod = Samples.pod("p", "")
+                .replace("spec: {", "spec: {restartPolicy: " + podPolicy + ", ")
+                .replace("image: c", "image: c, restartPolicy: " + policy + ", restartPolicyRules: [" + rules + "]");
+        Result result = play(
+                "kubernetes: " + release + "\nduration: 1m\nbehaviours: [{selector: app=bare, runFor: 10s, exitCode: "
+                        + code + "}]",
+                document(pod));
+        assertThat(result.simulation().pod("p").getStatus().getPhase()).isEqualTo(phase);
+        assertThat(codes(result)).isEmpty();
+    }
+
+    @ParameterizedTest
     @CsvSource({"1.34, false", "1.35, true"})
     void from135AnUnschedulablePodStartsTheAutoscalersPass(String release, boolean soon) {
         String spec = "kubernetes: " + release
@@ -156,6 +181,7 @@ class ReleasesTest {
     @CsvSource(delimiter = '|', textBlock = """
             1.33 | 1.34 | v1 | Pod | {resources: {requests: {cpu: 1}}, containers: [{name: c, image: c}]}
             1.35 | 1.34 | policy/v1 | PodDisruptionBudget | {maxUnavailable: 1, selector: {matchLabels: {topology.kubernetes.io/zone: a}}}
+            1.36 | 1.34 | v1 | Pod | {containers: [{name: c, image: c, restartPolicy: Never, restartPolicyRules: [{action: RestartAllContainers}]}]}
             1.37 | 1.36 | storage.k8s.io/v1 | CSIDriver | {preventPodSchedulingIfMissing: true}
             """)
     void aDifferenceThatIsNotModelledIsAGapWhereItActs(

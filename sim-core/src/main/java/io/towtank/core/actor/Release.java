@@ -32,6 +32,7 @@ public enum Release implements Extension {
         IMAGE_VOLUME_LOCALITY(36),
         RELAXED_SERVICE_NAMES(36),
         RESTART_ALL_CONTAINERS(36),
+
         HPA_SCALE_TO_ZERO(37),
         HPA_FIRST_PASS_AT_ONCE(37),
         HUGEPAGE_AWARE_EVICTION(37),

@@ -128,8 +128,17 @@ final class ReleaseGaps {
     private void checkRestarts(Key<?> key, Fields container, boolean hasOwnPolicy) {
         if (hasOwnPolicy || container.has("restartPolicyRules")) {
             needs(Feature.CONTAINER_RESTART_RULES, key, "a container's own restartPolicy");
-            if (release.has(Feature.CONTAINER_RESTART_RULES)) {
-                reporter.report(RELEASE.about(key, unmodelled("a container's own restartPolicy and rules act")));
+            for (Fields rule : release.has(Feature.CONTAINER_RESTART_RULES)
+                    ? container.objects("restartPolicyRules")
+                    : List.<Fields>of()) {
+                if ("RestartAllContainers".equals(rule.get("action")) && release.has(Feature.RESTART_ALL_CONTAINERS)) {
+                    reporter.report(RELEASE.about(key, unmodelled("a rule restarts all of its containers")));
+                } else if (!hasOwnPolicy
+                        || !"Restart".equals(rule.get("action"))
+                        || !List.of("In", "NotIn")
+                                .contains(rule.object("exitCodes").string("operator", ""))) {
+                    reporter.report(RELEASE.about(key, unmodelled("the API server refuses its restartPolicyRules")));
+                }
             }
         }
     }

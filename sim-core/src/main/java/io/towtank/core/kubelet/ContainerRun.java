@@ -14,7 +14,6 @@ import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.PodSpec.RestartPolicy;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resizes;
 import io.towtank.core.model.Resources;
@@ -99,12 +98,11 @@ final class ContainerRun extends ContainerUsage implements Runnable {
 
     /** Whether it has exited, and its restart policy does not restart it. */
     boolean isDone() {
-        RestartPolicy policy = worker.pod().spec().restartPolicy();
-        if (!(state instanceof Terminated) || due || spec.role() == Container.Role.SIDECAR) {
+        if (!(state instanceof Terminated end) || due || spec.role() == Container.Role.SIDECAR) {
             return false;
         }
-        return policy == RestartPolicy.NEVER
-                || (hasSucceeded() && (policy == RestartPolicy.ON_FAILURE || spec.role() == Container.Role.INIT));
+        return (hasSucceeded() && spec.role() == Container.Role.INIT)
+                || !RestartRules.restarts(spec, end.exitCode(), worker.pod().spec(), context());
     }
 
     ContainerStatus status() {

@@ -8,7 +8,6 @@ import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.PodSpec.RestartPolicy;
 import java.util.Arrays;
 import java.util.List;
 
@@ -52,10 +51,9 @@ final class Containers {
     }
 
     /** Ends all containers after a reboot, and returns whether any is to run in a new sandbox. */
-    static boolean lose(ContainerRun[] containers, RestartPolicy policy) {
+    static boolean lose(ContainerRun[] containers, boolean mayRestart) {
         Arrays.stream(containers).forEach(ContainerRun::lose);
-        return !areOver(containers)
-                && (policy != RestartPolicy.NEVER || Arrays.stream(containers).noneMatch(ContainerRun::hasStarted));
+        return !areOver(containers) && (mayRestart || Arrays.stream(containers).noneMatch(ContainerRun::hasStarted));
     }
 
     static boolean mayPull(ContainerRun[] containers) {

@@ -366,7 +366,7 @@ final class PodWorker {
 
     /** Its machine has restarted, so its containers and its sandbox are gone. */
     void loseSandbox() {
-        boolean runsAgain = Containers.lose(containers, pod.spec().restartPolicy());
+        boolean runsAgain = Containers.lose(containers, RestartRules.mayRestartAny(pod.spec(), context()));
         if (stage == Stage.RUNNING && !runsAgain) {
             stop(0, StopReason.PLAIN);
         } else if (stage == Stage.RUNNING) {

@@ -47,7 +47,8 @@ final class Termination {
         long podGrace = worker.pod().spec().gracePeriodSeconds();
         long grace = Objects.requireNonNullElse(probe.graceSeconds(), podGrace);
         if (container.spec.role() == Container.Role.SIDECAR
-                || worker.pod().spec().restartPolicy() != RestartPolicy.NEVER) {
+                || RestartRules.policy(container.spec, worker.pod().spec(), container.context())
+                        != RestartPolicy.NEVER) {
             container.restart(why, grace);
         } else if (Containers.isLastToRun(container, worker.containers)) {
             worker.stop(podGrace, StopReason.PLAIN);

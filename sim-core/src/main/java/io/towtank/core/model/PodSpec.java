@@ -23,6 +23,11 @@ public final class PodSpec {
             this.text = text;
         }
 
+        /** The {@code restartPolicy} of a pod's spec or of a container. */
+        public static RestartPolicy of(Fields fields) {
+            return Enums.constant(RestartPolicy.class, fields, "restartPolicy", ALWAYS);
+        }
+
         @Override
         public String toString() {
             return text;
@@ -66,7 +71,7 @@ public final class PodSpec {
         spreadConstraints = spec.objects("topologySpreadConstraints", SpreadConstraint::of);
         volumes = spec.objects("volumes");
         schedulingGates = spec.objects("schedulingGates", gate -> gate.string("name", ""));
-        restartPolicy = Enums.constant(RestartPolicy.class, spec, "restartPolicy", RestartPolicy.ALWAYS);
+        restartPolicy = RestartPolicy.of(spec);
         schedulerName = spec.string("schedulerName", "default-scheduler");
         priority = spec.integer("priority", 0);
         gracePeriodSeconds = spec.number("terminationGracePeriodSeconds", 30);
