@@ -56,7 +56,22 @@ final class ContainerPlans {
     }
 
     private record Recipe(
-            PodSpec spec, Fields annotations, List<Integer> behaviours, List<HpaTargetUsage.Target> targets) {}
+            PodSpec spec, Fields annotations, List<Integer> behaviours, List<HpaTargetUsage.Target> targets) {
+        /** Written out, because linking a record's own slows every start. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Recipe that
+                    && spec.equals(that.spec)
+                    && annotations.equals(that.annotations)
+                    && behaviours.equals(that.behaviours)
+                    && targets.equals(that.targets);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(spec, annotations, behaviours, targets);
+        }
+    }
 
     /** The plans of a pod that has no annotations or behaviours. */
     private record Plain(List<ContainerPlan> plans) {}

@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.model.Condition;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,5 +39,20 @@ record StopReason(String reason, String message, String disruption, boolean alwa
         return disruption.isEmpty()
                 ? null
                 : Condition.of(Condition.DISRUPTION_TARGET, true, "TerminationByKubelet", disruption, now);
+    }
+
+    /** Written out, because linking a record's own slows every start. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof StopReason that
+                && reason.equals(that.reason)
+                && message.equals(that.message)
+                && disruption.equals(that.disruption)
+                && alwaysFails == that.alwaysFails;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(reason, message, disruption, alwaysFails);
     }
 }

@@ -3,6 +3,7 @@ package io.towtank.core.kubelet;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An amount of bytes that is given as a quantity, or else as a share of a capacity. */
@@ -31,5 +32,18 @@ record Threshold(@Nullable Quantity quantity, float share) {
 
     String text(long capacity) {
         return (quantity != null ? quantity : Quantity.of(Resources.MEMORY, of(capacity))).toString();
+    }
+
+    /** Written out, because linking a record's own slows every start. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Threshold that
+                && Objects.equals(quantity, that.quantity)
+                && Float.compare(share, that.share) == 0;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(quantity, share);
     }
 }

@@ -64,4 +64,15 @@ public record Conditions(List<Condition> all) {
         }
         return -1;
     }
+
+    /** Written out, because linking a record's own slows every start. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Conditions that && all.equals(that.all);
+    }
+
+    @Override
+    public int hashCode() {
+        return all.hashCode();
+    }
 }

@@ -1,5 +1,8 @@
 package io.towtank.core.model;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A container of a pod's spec.
  *
@@ -30,5 +33,22 @@ public record Container(String name, String image, Role role, Resources requests
                 container.object("resources", resources -> resources.object("requests", Resources::of)),
                 container.object("resources", resources -> resources.object("limits", Resources::of)),
                 container);
+    }
+
+    /** Written out, because linking a record's own slows every start. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Container that
+                && name.equals(that.name)
+                && image.equals(that.image)
+                && role == that.role
+                && requests.equals(that.requests)
+                && limits.equals(that.limits)
+                && fields.equals(that.fields);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(name, image, requests, limits, fields);
     }
 }

@@ -4,6 +4,7 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,18 @@ public final class FailedAttempt {
     private final Diagnosis diagnosis;
     private final List<String> remarks = new ArrayList<>(0);
 
-    private record LocalKey(PodSpec spec, long fingerprint) {}
+    private record LocalKey(PodSpec spec, long fingerprint) {
+        /** Written out, because linking a record's own slows every start. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof LocalKey that && spec.equals(that.spec) && fingerprint == that.fingerprint;
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(spec, fingerprint);
+        }
+    }
 
     FailedAttempt(PreparedFilters filters, Diagnosis diagnosis) {
         this.filters = filters;

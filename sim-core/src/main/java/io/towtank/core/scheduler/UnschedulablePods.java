@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,18 @@ final class UnschedulablePods {
     private final Map<GroupKey, Group> groups = new HashMap<>();
     private final Map<PluginInstance, Set<Group>> byPlugin = new LinkedHashMap<>();
 
-    private record GroupKey(PodSignature signature, List<PluginInstance> plugins) {}
+    private record GroupKey(PodSignature signature, List<PluginInstance> plugins) {
+        /** Written out, because linking a record's own slows every start. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof GroupKey that && signature.equals(that.signature) && plugins.equals(that.plugins);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(signature, plugins);
+        }
+    }
 
     /** Equivalent pods that wait for the same plugins. */
     static final class Group {
