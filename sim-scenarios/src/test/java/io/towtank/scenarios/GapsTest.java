@@ -283,10 +283,13 @@ class GapsTest {
     @ParameterizedTest
     @CsvSource({"3, INCONCLUSIVE", "1, FAILED"})
     void aHindranceLeavesALossThatFailsAnywayAFailure(int replicas, Conclusion conclusion) {
-        String foreign = WEB.replace("replicas: 3", "replicas: " + replicas)
-                .replace("      containers:", "      os: {name: windows}\n      containers:");
+        String onOneDisk = WEB.replace("replicas: 3", "replicas: " + replicas)
+                .replace(
+                        "      containers:",
+                        "      volumes: [{name: d, gcePersistentDisk: {pdName: d, readOnly: true}}]\n      containers:");
 
-        assertThat(WhatIf.of(onPool("", foreign)).survive("zone").conclusion()).isEqualTo(conclusion);
+        assertThat(WhatIf.of(onPool("", onOneDisk)).survive("zone").conclusion())
+                .isEqualTo(conclusion);
     }
 
     @Test
