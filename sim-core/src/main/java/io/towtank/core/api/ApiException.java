@@ -42,9 +42,14 @@ public final class ApiException extends RuntimeException {
     }
 
     public static ApiException invalid(Key<?> key, BadInputException problem) {
-        String where = problem.field().isEmpty() ? "" : problem.field() + ": ";
         String group = key.kind().group().isEmpty() ? "" : "." + key.kind().group();
-        String message = key.kind().name() + group + " \"" + key.name() + "\" is invalid: " + where + problem.problem();
+        return invalid(key.kind().name() + group, key.name(), problem);
+    }
+
+    /** For what is never stored, such as a request's options. The kind has its group, as in {@code ListOptions.meta.k8s.io}. */
+    public static ApiException invalid(String kind, String name, BadInputException problem) {
+        String where = problem.field().isEmpty() ? "" : problem.field() + ": ";
+        String message = kind + " \"" + name + "\" is invalid: " + where + problem.problem();
         return new ApiException(422, "Invalid", message, problem.field());
     }
 

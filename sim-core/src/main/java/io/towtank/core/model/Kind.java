@@ -40,6 +40,11 @@ public final class Kind<T extends ApiObject> {
     public static final Kind<Unstructured> RESOURCE_CLAIM = namespaced("resource.k8s.io/v1", "ResourceClaim");
     public static final Kind<Unstructured> RESOURCE_CLAIM_TEMPLATE =
             namespaced("resource.k8s.io/v1", "ResourceClaimTemplate");
+    public static final Kind<Unstructured> ROLE = namespaced("rbac.authorization.k8s.io/v1", "Role");
+    public static final Kind<Unstructured> ROLE_BINDING = namespaced("rbac.authorization.k8s.io/v1", "RoleBinding");
+    public static final Kind<Unstructured> CLUSTER_ROLE = global("rbac.authorization.k8s.io/v1", "ClusterRole");
+    public static final Kind<Unstructured> CLUSTER_ROLE_BINDING =
+            global("rbac.authorization.k8s.io/v1", "ClusterRoleBinding");
     public static final Kind<Unstructured> LEASE = namespaced("coordination.k8s.io/v1", "Lease");
     public static final Kind<Unstructured> ENDPOINT_SLICE = namespaced("discovery.k8s.io/v1", "EndpointSlice");
     public static final Kind<Unstructured> CUSTOM_RESOURCE_DEFINITION =
@@ -82,10 +87,10 @@ public final class Kind<T extends ApiObject> {
             namespaced("networking.k8s.io/v1", "Ingress", "ing"),
             global("networking.k8s.io/v1", "IngressClass"),
             namespaced("networking.k8s.io/v1", "NetworkPolicy", "netpol"),
-            namespaced("rbac.authorization.k8s.io/v1", "Role"),
-            namespaced("rbac.authorization.k8s.io/v1", "RoleBinding"),
-            global("rbac.authorization.k8s.io/v1", "ClusterRole"),
-            global("rbac.authorization.k8s.io/v1", "ClusterRoleBinding"),
+            ROLE,
+            ROLE_BINDING,
+            CLUSTER_ROLE,
+            CLUSTER_ROLE_BINDING,
             namespaced("storage.k8s.io/v1", "CSIStorageCapacity"),
             global("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration"),
             global("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration"),

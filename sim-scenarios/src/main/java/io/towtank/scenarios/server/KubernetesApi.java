@@ -37,6 +37,7 @@ public final class KubernetesApi implements AutoCloseable {
     private final ClockGate gate;
     private final ClockDriver driver;
     private final WatchCache watchCache;
+    private final Router router;
     private final HttpsServer https;
     private boolean closed;
 
@@ -47,7 +48,8 @@ public final class KubernetesApi implements AutoCloseable {
         this.mount = simulation.service(Gate.Mount.class);
         mount.set(gate);
         this.watchCache = new WatchCache(storage, gate);
-        this.https = new HttpsServer(credentials, new Router(storage, watchCache, gate), watchCache);
+        this.router = new Router(storage, watchCache, gate);
+        this.https = new HttpsServer(credentials, router, watchCache);
         try {
             https.start(port);
         } catch (IOException e) {
@@ -103,8 +105,29 @@ public final class KubernetesApi implements AutoCloseable {
 
     /** A new fabric8 client in the namespace {@code default}, which the caller closes. */
     public KubernetesClient newClient() {
+        return clientOf(config());
+    }
+
+    /**
+     * The configuration that a pod of that ServiceAccount has: its namespace, and only what its roles allow.
+     *
+     * @throws io.towtank.core.api.ApiException if there is no such ServiceAccount
+     */
+    public Config configFor(String namespace, String serviceAccount) {
+        return new ConfigBuilder(config())
+                .withOauthToken(router.tokenFor(namespace, serviceAccount))
+                .withNamespace(namespace)
+                .build();
+    }
+
+    /** A new fabric8 client with the {@link #configFor configuration of a ServiceAccount}, which the caller closes. */
+    public KubernetesClient newClientFor(String namespace, String serviceAccount) {
+        return clientOf(configFor(namespace, serviceAccount));
+    }
+
+    private static KubernetesClient clientOf(Config config) {
         return new KubernetesClientBuilder()
-                .withConfig(config())
+                .withConfig(config)
                 .withHttpClientFactory(new JdkHttpClientFactory())
                 .build();
     }

@@ -9,6 +9,7 @@ import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.server.rest.ApiRequest;
 import io.towtank.scenarios.server.rest.ApiResponse;
+import io.towtank.scenarios.server.rest.Caller;
 import io.towtank.scenarios.server.rest.Router;
 import io.towtank.scenarios.server.rest.WatchCache;
 import io.towtank.scenarios.server.rest.Watcher;
@@ -20,6 +21,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -45,6 +48,7 @@ import org.eclipse.jetty.websocket.server.ServerWebSocketContainer;
 /** Serves the {@link Router} over HTTPS on the loopback address, to clients that have the bearer token. */
 public final class HttpsServer {
     private static final String HOST = "127.0.0.1";
+    private static final String IMPERSONATE = "impersonate-";
     private static final String JSON = "application/json";
     private static final JsonFactory JSON_FACTORY =
             new JsonFactoryBuilder().characterEscapes(Controls.JSON_ESCAPES).build();
@@ -132,10 +136,8 @@ public final class HttpsServer {
     private void serve(Request request, Response response, Callback done) throws IOException {
         ApiRequest apiRequest;
         try {
-            if (!credentials.accepts(request.getHeaders().get(HttpHeader.AUTHORIZATION))) {
-                throw new ApiException(401, "Unauthorized", "Unauthorized");
-            }
-            apiRequest = read(request);
+            Caller caller = callerOf(request);
+            apiRequest = read(request).from(caller);
         } catch (ApiException error) {
             // Part of the body may be unread, so the connection cannot be reused.
             response.getHeaders().put(HttpHeader.CONNECTION, "close");
@@ -169,6 +171,24 @@ public final class HttpsServer {
                 WatchStreams.chunked(watcher, request, response, done);
             }
         }
+    }
+
+    private Caller callerOf(Request request) {
+        String authorization = header(request, HttpHeader.AUTHORIZATION);
+        String token = credentials.accepts(authorization) ? null : authorization.replaceFirst("(?i)^Bearer ", "");
+        if (token != null && !router.hasIssued(token)) {
+            throw new ApiException(401, "Unauthorized", "Unauthorized");
+        }
+        Map<String, List<String>> impersonation = new LinkedHashMap<>();
+        request.getHeaders().forEach(field -> {
+            if (field.getLowerCaseName().startsWith(IMPERSONATE)) {
+                impersonation
+                        .computeIfAbsent(
+                                field.getLowerCaseName().substring(IMPERSONATE.length()), name -> new ArrayList<>())
+                        .add(field.getValue());
+            }
+        });
+        return new Caller(token, impersonation);
     }
 
     private static ApiRequest read(Request request) throws IOException {

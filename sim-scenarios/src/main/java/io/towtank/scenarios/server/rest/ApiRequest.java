@@ -18,8 +18,26 @@ public record ApiRequest(
         String accept,
         String userAgent,
         byte[] body,
-        List<String> warnings) {
+        List<String> warnings,
+        Caller caller) {
     private static final int MAX_MANAGER_LENGTH = 128;
+
+    /** A request of the administrator's. */
+    public ApiRequest(
+            String method,
+            List<String> path,
+            Map<String, String> query,
+            String contentType,
+            String accept,
+            String userAgent,
+            byte[] body,
+            List<String> warnings) {
+        this(method, path, query, contentType, accept, userAgent, body, warnings, Caller.ADMINISTRATOR);
+    }
+
+    public ApiRequest from(Caller sender) {
+        return new ApiRequest(method, path, query, contentType, accept, userAgent, body, warnings, sender);
+    }
 
     /** Returns the query parameter, or an empty string. */
     String parameter(String name) {

@@ -82,7 +82,9 @@ record Discovery(Catalog catalog) {
     }
 
     private List<String> apiVersions() {
-        return Stream.concat(catalog.all().stream().map(Resource::apiVersion), Stream.of(MetricsApi.API_VERSION))
+        return Stream.concat(
+                        catalog.all().stream().map(Resource::apiVersion),
+                        Stream.concat(Reviews.KINDS.stream().map(Kind::apiVersion), Stream.of(MetricsApi.API_VERSION)))
                 .distinct()
                 .toList();
     }
@@ -124,7 +126,14 @@ record Discovery(Catalog catalog) {
                     .subresources()
                     .forEach(name -> entries.add(subresource(entry.with("name", kind.plural() + "/" + name), name)));
         }
+        Reviews.KINDS.stream()
+                .filter(kind -> kind.apiVersion().equals(apiVersion))
+                .forEach(
+                        kind -> entries.add(entry(kind.plural(), kind.name(), kind.isNamespaced(), List.of("create"))));
         if (apiVersion.equals("v1")) {
+            entries.add(entry("serviceaccounts/token", "TokenRequest", true, List.of("create"))
+                    .with("group", "authentication.k8s.io")
+                    .with("version", "v1"));
             entries.add(entry("bindings", "Binding", true, List.of("create")));
         } else if (apiVersion.equals(MetricsApi.API_VERSION)) {
             entries.add(entry("nodes", "NodeMetrics", false, List.of("get", "list")));

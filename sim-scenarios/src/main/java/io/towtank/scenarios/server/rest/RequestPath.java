@@ -4,10 +4,18 @@ import java.util.List;
 
 /** The parts of a resource's URL path. A part that the path lacks is empty. */
 record RequestPath(String apiVersion, String namespace, String plural, String name, String subresource, boolean watch) {
-    static RequestPath of(List<String> path) {
-        int prefixLength = path.size() > 2 && path.get(0).equals("api")
+    static boolean isResource(List<String> path) {
+        return prefixLength(path) > 0;
+    }
+
+    private static int prefixLength(List<String> path) {
+        return path.size() > 2 && path.get(0).equals("api")
                 ? 2
                 : path.size() > 3 && path.get(0).equals("apis") ? 3 : 0;
+    }
+
+    static RequestPath of(List<String> path) {
+        int prefixLength = prefixLength(path);
         if (prefixLength == 0) {
             throw Statuses.pathNotFound();
         }

@@ -2,6 +2,7 @@ package io.towtank.scenarios.server.rest;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Kind;
 import io.towtank.scenarios.server.clock.ClockGate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,12 +10,13 @@ import org.jspecify.annotations.Nullable;
 /** Handles each request inside the gate, by the handler for its path and method. */
 public final class Router {
     private static final List<String> NOT_MODELLED =
-            List.of("log", "exec", "attach", "portforward", "proxy", "ephemeralcontainers", "token");
+            List.of("log", "exec", "attach", "portforward", "proxy", "ephemeralcontainers");
 
     private final Storage storage;
     private final ClockGate gate;
     private final Catalog catalog;
     private final Discovery discovery;
+    private final Access access;
     private final Reads reads;
     private final Writes writes;
     private final Deletes deletes;
@@ -27,7 +29,8 @@ public final class Router {
         this.catalog = new Catalog(storage);
         this.discovery = new Discovery(catalog);
         this.reads = new Reads(storage, watchCache);
-        this.writes = new Writes(storage, watchCache);
+        this.access = new Access(storage, watchCache);
+        this.writes = new Writes(storage, watchCache, access);
         this.deletes = new Deletes(storage, watchCache);
         storage.simulation().onDiagnostic(diagnostic -> {
             if (current != null && !diagnostic.isAssumed() && !diagnostic.isProvisional()) {
@@ -56,7 +59,18 @@ public final class Router {
         }
     }
 
+    /** Whether this server issued that ServiceAccount's token. It may no longer be valid. */
+    public boolean hasIssued(String token) {
+        return !access.tokens().claimsOf(token).isEmpty();
+    }
+
+    /** A token that is valid for as long as that ServiceAccount exists. */
+    public String tokenFor(String namespace, String serviceAccount) {
+        return gate.pass(() -> access.tokens().lasting(Kind.SERVICE_ACCOUNT.key(namespace, serviceAccount)));
+    }
+
     private ApiResponse route(ApiRequest request) {
+        access.authorize(request);
         ApiResponse document = discovery.handle(request.path());
         if (document != null) {
             requireMethod(request, "GET");
@@ -66,6 +80,10 @@ public final class Router {
         if (path.apiVersion().equals(MetricsApi.API_VERSION)) {
             requireMethod(request, "GET");
             return ApiResponse.of(200, new MetricsApi(storage).handle(request, path));
+        }
+        ApiResponse review = new Reviews(access).handle(request, path);
+        if (review != null) {
+            return review;
         }
         RequestScope target = target(path);
         if (target.subresource().equals("binding") || target.subresource().equals("eviction")) {

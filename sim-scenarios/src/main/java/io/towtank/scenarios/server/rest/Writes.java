@@ -27,8 +27,10 @@ final class Writes {
 
     private final Storage storage;
     private final LastClientWrites lastClientWrites;
+    private final Access access;
 
-    Writes(Storage storage, WatchCache watchCache) {
+    Writes(Storage storage, WatchCache watchCache, Access access) {
+        this.access = access;
         this.storage = storage;
         this.lastClientWrites = new LastClientWrites(watchCache);
     }
@@ -156,6 +158,7 @@ final class Writes {
         RequestScope namedTarget = new RequestScope(resource, target.namespace(), meta.name(), target.subresource());
         ApiObject object =
                 orInvalid(namedTarget, () -> dryRun(target, current, WriteStrategy.prepare(target, before, wanted)));
+        access.authorizeWrite(request, current, object);
         Fields after = resource.toClient(object);
         List<Fields> managed = applied == null ? ownership.afterUpdate(after) : ownership.afterApply(applied, after);
         Meta withManagedFields =
