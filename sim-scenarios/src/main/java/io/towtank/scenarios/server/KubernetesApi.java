@@ -10,6 +10,7 @@ import io.towtank.core.engine.loop.Gate;
 import io.towtank.core.text.Slf4j;
 import io.towtank.scenarios.server.clock.ClockDriver;
 import io.towtank.scenarios.server.clock.ClockGate;
+import io.towtank.scenarios.server.cluster.ClusterBasics;
 import io.towtank.scenarios.server.http.Credentials;
 import io.towtank.scenarios.server.http.HttpsServer;
 import io.towtank.scenarios.server.rest.Router;
@@ -23,6 +24,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Kubernetes API in front of a simulation, on the loopback address, with TLS and a random token.
@@ -39,6 +41,7 @@ public final class KubernetesApi implements AutoCloseable {
     private final WatchCache watchCache;
     private final Router router;
     private final HttpsServer https;
+    private @Nullable ClusterBasics basics;
     private boolean closed;
 
     private KubernetesApi(Simulation simulation, int port) {
@@ -56,6 +59,7 @@ public final class KubernetesApi implements AutoCloseable {
             close();
             throw new UncheckedIOException(e.getMessage(), e);
         }
+        basics = gate.pass(() -> new ClusterBasics(storage, https.url(), credentials.certificate()));
     }
 
     /** Starts to serve the simulation on a free port. */
@@ -155,6 +159,13 @@ public final class KubernetesApi implements AutoCloseable {
             driver.stop();
             watchCache.close();
             https.stop();
+            if (basics != null) {
+                ClusterBasics started = basics;
+                gate.pass(() -> {
+                    started.stop();
+                    return true;
+                });
+            }
             mount.set(null);
         }
     }

@@ -3,9 +3,12 @@ package io.towtank.scenarios.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.Programs;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.Fields;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -48,16 +51,7 @@ class KubectlTest {
     }
 
     private String kubectl(int status, String line) throws Exception {
-        Path output = folder.resolve("output");
-        Process process = Binaries.start(program, folder, output, line.split(" "));
-        try {
-            assertThat(process.waitFor())
-                    .as("kubectl %s: %s", line, Files.readString(output))
-                    .isEqualTo(status);
-        } finally {
-            process.destroyForcibly();
-        }
-        return Files.readString(output);
+        return Binaries.run(program, folder, status, line);
     }
 
     @Test
@@ -122,6 +116,60 @@ class KubectlTest {
         assertThat(kubectl("apply -f list.yaml")).isEqualTo("website.example.com/shop created\n");
         assertThat(kubectl("get site")).containsPattern("NAME +IMAGE +WANTED\nshop +nginx +1");
         assertThat(kubectl(1, "apply -f web.yaml")).contains("unknown field \"spec.replicsa\"");
+    }
+
+    @Test
+    void createStoresFromProtobufWhatItWouldFromJson() throws Exception {
+        rig.api.setSpeed(0);
+        for (String form : List.of(
+                "namespace shop",
+                "deployment web --image=app:1 --replicas=0 --port=80 -- serve",
+                "job once --image=app:1",
+                "cronjob nightly --image=app:1 --schedule=@daily",
+                "configmap settings --from-literal=a=1 --from-literal=empty=",
+                "secret generic login --from-literal=password=secret",
+                "service nodeport web --tcp=80:http",
+                "serviceaccount robot",
+                "role reader --verb=get,list --resource=pods,deployments.apps",
+                "rolebinding reader --role=reader --serviceaccount=default:robot",
+                "quota small --hard=cpu=1500m,pods=2",
+                "poddisruptionbudget web --selector=app=web --min-available=0",
+                "priorityclass low --value=-5",
+                "ingress web --rule=shop.example/*=web:80")) {
+            Fields inJson = Json.parse(kubectl("create -o json --dry-run=client " + form), form);
+            Fields stored = Json.parse(kubectl("create -o json " + form), form);
+            assertHas(stored, inJson.without("status"), form);
+        }
+        assertThat(kubectl("autoscale deploy/web --min=2 --max=5 --cpu=60%")).contains("web autoscaled");
+        assertThat(kubectl("get hpa.v1.autoscaling web")).containsPattern("cpu: \\S+/60% +2 +5");
+    }
+
+    private static void assertHas(Object stored, Object sent, String path) {
+        if (sent instanceof Fields fields) {
+            fields.forEach((key, value) -> {
+                if (!value.equals(Fields.NULL) && !value.equals(Fields.EMPTY)) {
+                    assertThat(((Fields) stored).keys()).as(path).contains(key);
+                    assertHas(((Fields) stored).get(key), value, path + "." + key);
+                }
+            });
+        } else if (sent instanceof List<?> list) {
+            assertThat((List<?>) stored).as(path).hasSameSizeAs(list);
+            for (int i = 0; i < list.size(); i++) {
+                assertHas(((List<?>) stored).get(i), list.get(i), path + "[" + i + "]");
+            }
+        } else {
+            assertThat(stored).as(path).isEqualTo(sent);
+        }
+    }
+
+    @Test
+    void explainShowsTheFieldsOfBuiltInAndCustomKinds() throws Exception {
+        rig.sim.apply(Rig.DEFINITION);
+
+        assertThat(kubectl("explain deployment.spec.template.spec.containers.livenessProbe"))
+                .containsPattern("httpGet\\s+<HTTPGetAction>")
+                .containsPattern("periodSeconds\\s+<integer>");
+        assertThat(kubectl("explain website.spec")).containsPattern("image\\s+<string> -required-");
     }
 
     @Test

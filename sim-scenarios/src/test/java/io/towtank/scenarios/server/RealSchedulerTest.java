@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.towtank.Docs;
 import io.towtank.Programs;
 import io.towtank.core.Simulation;
 import io.towtank.core.Workload;
@@ -32,15 +31,14 @@ class RealSchedulerTest {
         sim.apply(Workload.deployment("web", 4).onePerNode());
         sim.runUntilSettled();
         assertThat(sim).pods().pending().hasSize(4);
-        Files.writeString(
-                folder.resolve("scheduler.yaml"), Docs.block("api-server.md", "yaml", "KubeSchedulerConfiguration"));
+
         Path log = folder.resolve("log");
 
         try (KubernetesApi api = KubernetesApi.serve(sim);
                 KubernetesClient client = api.newClient()) {
             api.writeKubeconfig(folder.resolve("kubeconfig"));
             api.setSpeed(20);
-            Process scheduler = Binaries.start(program, folder, log, "--config=scheduler.yaml", "--secure-port=0");
+            Process scheduler = Binaries.start(program, folder, log, "--kubeconfig=kubeconfig", "--secure-port=0");
             BooleanSupplier done =
                     () -> client.pods().resources().filter(pod -> pod.isReady()).count() == 3
                             && !client.v1()

@@ -67,7 +67,8 @@ class WatchTest {
     void aStreamedListEndsWithABookmark() {
         rig.post(MAPS, "{metadata: {name: a}}");
 
-        List<Fields> events = rig.watch(MAPS + "?sendInitialEvents=true&allowWatchBookmarks=true")
+        List<Fields> events = rig.watch(
+                        MAPS + "?fieldSelector=metadata.name%3Da&sendInitialEvents=true&allowWatchBookmarks=true")
                 .limit(2)
                 .toList();
 
@@ -122,7 +123,10 @@ class WatchTest {
         Fields data = rig.get(MAPS + "/counter").body().object("data");
         assertThat(data.get("count")).isEqualTo("" + clients);
         assertThat(data.size()).isEqualTo(clients + 1);
-        assertThat(rig.get(MAPS).body().list("items")).hasSize(clients + 1);
+        assertThat(rig.get(MAPS + "?fieldSelector=metadata.name!%3Dkube-root-ca.crt")
+                        .body()
+                        .list("items"))
+                .hasSize(clients + 1);
         assertThat(seen).allMatch(seen.get(0)::equals);
         assertThat(seen.get(0).stream().map(metadata -> Long.parseLong(metadata.string("resourceVersion", ""))))
                 .hasSize(writes)

@@ -71,6 +71,15 @@ public final class Admission {
         this.quotas = new QuotaAdmission(server, storage, kinds);
     }
 
+    /** Adds a plugin after all others, while the simulation runs. */
+    public void add(AdmissionPlugin plugin) {
+        added.add(plugin);
+    }
+
+    public void remove(AdmissionPlugin plugin) {
+        added.remove(plugin);
+    }
+
     /** The cluster of time 0 has been loaded. */
     public void start() {
         webhooks.start();

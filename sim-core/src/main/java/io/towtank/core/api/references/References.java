@@ -43,9 +43,22 @@ public final class References {
 
     private final Set<ConfigReference> deletedKeys = new HashSet<>();
 
+    private final Set<Kind<?>> shownKinds = new HashSet<>();
+    private boolean apartFromInput;
+
     public References(EventLoop loop, Storage storage) {
         this.loop = loop;
         this.storage = storage;
+    }
+
+    /** Makes writes that do not count as showing their kind, since every cluster has those objects. */
+    public void apartFromInput(Runnable writes) {
+        apartFromInput = true;
+        try {
+            writes.run();
+        } finally {
+            apartFromInput = false;
+        }
     }
 
     /** Must be told of each write. */
@@ -56,6 +69,9 @@ public final class References {
                 deleted.add(object.key());
             }
         } else if (KINDS.contains(object.kind())) {
+            if (!apartFromInput) {
+                shownKinds.add(object.kind());
+            }
             seeKeys((Unstructured) object, change.before());
         } else if (loop.now() == loop.start()
                 && (object instanceof Pod ? change.before() == null : mayHaveTemplate(object.kind()))) {
@@ -97,7 +113,7 @@ public final class References {
         } else if (loop.now() == loop.start() || isOfTimeZero(key)) {
             return Presence.EXISTS;
         }
-        return storage.lastChange(key.kind()) > 0 ? Presence.MISSING : Presence.UNKNOWN;
+        return shownKinds.contains(key.kind()) ? Presence.MISSING : Presence.UNKNOWN;
     }
 
     /** Whether a workload or pod of time 0 refers to that object. */

@@ -59,6 +59,11 @@ public final class Credentials {
         return certificateAuthorityData;
     }
 
+    /** The server's certificate, in PEM. */
+    public String certificate() {
+        return new String(Base64.getDecoder().decode(certificateAuthorityData), UTF_8);
+    }
+
     SSLContext tls() {
         return tls;
     }

@@ -6,13 +6,16 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.manifest.reader.Controls;
 import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
+import io.towtank.scenarios.server.rest.Accept;
 import io.towtank.scenarios.server.rest.ApiRequest;
 import io.towtank.scenarios.server.rest.ApiResponse;
 import io.towtank.scenarios.server.rest.Caller;
 import io.towtank.scenarios.server.rest.Router;
 import io.towtank.scenarios.server.rest.WatchCache;
 import io.towtank.scenarios.server.rest.Watcher;
+import io.towtank.scenarios.server.types.Protobuf;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -148,14 +151,15 @@ public final class HttpsServer {
         apiRequest.warnings().stream()
                 .limit(MAX_WARNINGS)
                 .forEach(text -> response.getHeaders().add("Warning", warningHeader(text)));
+        boolean protobuf = Accept.needsProtobuf(apiRequest);
         if (result instanceof ApiResponse.JsonBody body) {
             Fields content = body.content().get();
             response.setStatus(body.code());
-            response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON);
-            try (JsonGenerator out = JSON_FACTORY.createGenerator(Content.Sink.asOutputStream(response))) {
-                Json.write(content, out);
+            if (protobuf && Protobuf.canEncode(content)) {
+                writeProtobuf(content, response, done);
+            } else {
+                writeJson(content, response, done);
             }
-            done.succeeded();
         } else if (result instanceof ApiResponse.Text plain) {
             response.getHeaders().put(HttpHeader.CONTENT_TYPE, plain.contentType());
             response.write(true, utf8(plain.text()), done);
@@ -163,12 +167,13 @@ public final class HttpsServer {
             Watcher watcher = ((ApiResponse.Watch) result).watcher();
             if (!webSockets.upgrade(
                     (upgradeRequest, upgradeResponse, callback) ->
-                            new WatchStreams.WebSocket(watcher, server.getThreadPool()),
+                            new WatchStreams.WebSocket(watcher, protobuf, server.getThreadPool()),
                     request,
                     response,
                     done)) {
-                response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON);
-                WatchStreams.chunked(watcher, request, response, done);
+                response.getHeaders()
+                        .put(HttpHeader.CONTENT_TYPE, protobuf ? Protobuf.MEDIA_TYPE + ";stream=watch" : JSON);
+                WatchStreams.chunked(watcher, protobuf, request, response, done);
             }
         }
     }
@@ -220,6 +225,29 @@ public final class HttpsServer {
 
     private static String header(Request request, HttpHeader name) {
         return String.join(",", request.getHeaders().getValuesList(name));
+    }
+
+    private static void writeJson(Fields content, Response response, Callback done) throws IOException {
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON);
+        try (JsonGenerator out = JSON_FACTORY.createGenerator(Content.Sink.asOutputStream(response))) {
+            Json.write(content, out);
+        }
+        done.succeeded();
+    }
+
+    private static void writeProtobuf(Fields content, Response response, Callback done) {
+        try {
+            byte[] bytes = Protobuf.encode(content);
+            response.getHeaders().put(HttpHeader.CONTENT_TYPE, Protobuf.MEDIA_TYPE);
+            response.write(true, ByteBuffer.wrap(bytes), done);
+        } catch (BadInputException problem) {
+            writeError(unencodable(problem), response, done);
+        }
+    }
+
+    static ApiException unencodable(BadInputException problem) {
+        return new ApiException(
+                500, "InternalError", "the object cannot be written in protobuf: " + problem.getMessage());
     }
 
     private static void writeError(ApiException error, Response response, Callback done) {

@@ -1,6 +1,11 @@
 package io.towtank.scenarios.server.http;
 
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Fields;
+import io.towtank.scenarios.server.rest.ApiResponse;
 import io.towtank.scenarios.server.rest.Watcher;
+import io.towtank.scenarios.server.types.Protobuf;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -15,16 +20,14 @@ import org.eclipse.jetty.websocket.api.StatusCode;
 final class WatchStreams {
     private WatchStreams() {}
 
-    /** Writes one line for each event. */
-    static void chunked(Watcher watcher, Request request, Response response, Callback done) {
+    /** Writes a line of JSON, or a frame of protobuf, for each event. */
+    static void chunked(Watcher watcher, boolean protobuf, Request request, Response response, Callback done) {
         request.addIdleTimeoutListener(timeout -> false);
         request.addFailureListener(failure -> watcher.drop());
         watcher.attach(request.getComponents().getExecutor(), new Watcher.Sink() {
             @Override
             public void send(List<String> events) {
-                StringBuilder lines = new StringBuilder();
-                events.forEach(event -> lines.append(event).append('\n'));
-                ByteBuffer bytes = HttpsServer.utf8(lines.toString());
+                ByteBuffer bytes = protobuf ? frames(events) : lines(events);
                 response.write(false, bytes, Callback.from(watcher::sent, failure -> watcher.drop()));
             }
 
@@ -42,13 +45,41 @@ final class WatchStreams {
         });
     }
 
+    private static ByteBuffer lines(List<String> events) {
+        StringBuilder lines = new StringBuilder();
+        events.forEach(event -> lines.append(event).append('\n'));
+        return HttpsServer.utf8(lines.toString());
+    }
+
+    /** Each message follows its length. */
+    private static ByteBuffer frames(List<String> events) {
+        List<byte[]> messages = events.stream().map(WatchStreams::inProtobuf).toList();
+        ByteBuffer frames = ByteBuffer.allocate(messages.stream()
+                .mapToInt(message -> Integer.BYTES + message.length)
+                .sum());
+        messages.forEach(message -> frames.putInt(message.length).put(message));
+        return frames.flip();
+    }
+
+    private static byte[] inProtobuf(String event) {
+        try {
+            return Protobuf.encodeEvent(Json.parse(event, "event"));
+        } catch (BadInputException problem) {
+            Fields status =
+                    ApiResponse.of(HttpsServer.unencodable(problem)).content().get();
+            return Protobuf.encodeEvent(Fields.of("type", "ERROR", "object", status));
+        }
+    }
+
     /** Sends a message for each event, then a ping whose pong shows that they were read. Jetty needs a public class. */
     public static final class WebSocket implements Session.Listener.AutoDemanding {
         private final Watcher watcher;
+        private final boolean protobuf;
         private final Executor executor;
         private volatile long lastPing;
 
-        WebSocket(Watcher watcher, Executor executor) {
+        WebSocket(Watcher watcher, boolean protobuf, Executor executor) {
+            this.protobuf = protobuf;
             this.watcher = watcher;
             this.executor = executor;
         }
@@ -58,7 +89,13 @@ final class WatchStreams {
             watcher.attach(executor, new Watcher.Sink() {
                 @Override
                 public void send(List<String> events) {
-                    events.forEach(event -> session.sendText(event, thenOrDrop(() -> {})));
+                    for (String event : events) {
+                        if (protobuf) {
+                            session.sendBinary(ByteBuffer.wrap(inProtobuf(event)), thenOrDrop(() -> {}));
+                        } else {
+                            session.sendText(event, thenOrDrop(() -> {}));
+                        }
+                    }
                     long number = lastPing + 1;
                     lastPing = number;
                     watcher.awaitPong();

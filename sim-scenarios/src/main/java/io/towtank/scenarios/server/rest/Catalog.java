@@ -14,6 +14,7 @@ record Catalog(Storage storage) {
         List<Resource> all = new ArrayList<>();
         storage.kinds().served().forEach(rules -> all.add(new Resource(rules.apiVersion(), rules)));
         all.add(new Resource(Resource.EVENTS_V1, storage.kinds().of(EventStore.KIND)));
+        all.add(new Resource(AutoscalingV1.API_VERSION, storage.kinds().of(Kind.HORIZONTAL_POD_AUTOSCALER)));
         return all;
     }
 

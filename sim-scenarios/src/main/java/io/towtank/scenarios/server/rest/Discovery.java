@@ -2,6 +2,7 @@ package io.towtank.scenarios.server.rest;
 
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
+import io.towtank.scenarios.server.types.OpenApiSchemas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,7 +31,14 @@ record Discovery(Catalog catalog) {
                                 "paths",
                                 List.of("/api", "/apis", "/healthz", "/livez", "/openapi/v3", "/readyz", "/version"));
                     case "version" -> version();
-                    case "api" -> Fields.of("kind", "APIVersions", "versions", List.of("v1"));
+                    case "api" ->
+                        Fields.of(
+                                "kind",
+                                "APIVersions",
+                                "versions",
+                                List.of("v1"),
+                                "serverAddressByClientCIDRs",
+                                List.of());
                     case "apis" ->
                         Fields.of(
                                 "kind",
@@ -170,12 +178,14 @@ record Discovery(Catalog catalog) {
         return Fields.of("paths", paths.build());
     }
 
-    /** The document has no schemas. It only tells kubectl that the server supports {@code fieldValidation}. */
+    /** The document has the schemas, and of the operations enough to tell kubectl of {@code fieldValidation}. */
     private Fields openApi(String apiVersion) {
         Fields.Builder paths = Fields.builder();
+        OpenApiSchemas schemas = new OpenApiSchemas();
         Fields validation = Fields.of("name", "fieldValidation", "in", "query", "schema", Fields.of("type", "string"));
         for (Resource resource : resourcesOf(apiVersion)) {
             Kind<?> kind = resource.kind();
+            schemas.add(apiVersion, kind.name(), resource.rules().schema());
             Fields identity = Fields.of("group", resource.group(), "version", resource.version(), "kind", kind.name());
             paths.put(
                     "/" + pathOf(apiVersion) + (kind.isNamespaced() ? "/namespaces/{namespace}/" : "/") + kind.plural()
@@ -190,6 +200,8 @@ record Discovery(Catalog catalog) {
                 "info",
                 Fields.of("title", "Kubernetes", "version", "v1.34.0"),
                 "paths",
-                paths.build());
+                paths.build(),
+                "components",
+                Fields.of("schemas", schemas.toFields()));
     }
 }

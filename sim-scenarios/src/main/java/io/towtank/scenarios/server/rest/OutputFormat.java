@@ -4,12 +4,14 @@ import io.towtank.core.api.ApiException;
 import io.towtank.core.api.rules.Column;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
+import io.towtank.scenarios.server.types.Protobuf;
+import io.towtank.scenarios.server.types.RequiredFields;
 import java.util.List;
 
 /** The format that a client has negotiated: whole objects, their metadata alone, or a Table. */
 record OutputFormat(Resource resource, Form form, String includeObject) {
     private static final String META_V1 = "meta.k8s.io/v1";
-    private static final String PARTIAL_OBJECT_METADATA = "PartialObjectMetadata";
+    static final String PARTIAL_OBJECT_METADATA = "PartialObjectMetadata";
 
     enum Form {
         OBJECTS,
@@ -18,17 +20,15 @@ record OutputFormat(Resource resource, Form form, String includeObject) {
     }
 
     static OutputFormat of(ApiRequest request, Resource resource) {
-        for (String type : request.accept().replace(" ", "").split(",", -1)) {
-            List<String> parts = List.of(type.split(";", -1));
-            if (List.of("", "*/*", "application/*", "application/json").contains(parts.get(0))
-                    && !parts.contains("v=v1beta1")) {
-                Form form = parts.contains("as=Table")
-                        ? Form.TABLE
-                        : type.contains("as=" + PARTIAL_OBJECT_METADATA) ? Form.METADATA : Form.OBJECTS;
-                return new OutputFormat(resource, form, request.parameter("includeObject"));
-            }
+        Accept accept = Accept.of(request);
+        if (accept == null || (accept.protobuf() && accept.form() == Form.OBJECTS && !resource.hasProtobuf())) {
+            throw new ApiException(
+                    406,
+                    "NotAcceptable",
+                    "only the following media types are accepted: application/json"
+                            + (resource.hasProtobuf() ? ", " + Protobuf.MEDIA_TYPE : ""));
         }
-        throw new ApiException(406, "NotAcceptable", "Towtank answers in application/json alone");
+        return new OutputFormat(resource, accept.form(), request.parameter("includeObject"));
     }
 
     Fields object(ApiObject object, long now) {
@@ -87,11 +87,10 @@ record OutputFormat(Resource resource, Form form, String includeObject) {
 
     private Fields row(ApiObject stored, long now, List<Column> columns) {
         Fields shown = resource.toClient(stored);
-        Column.Row row = new Column.Row(
-                stored, resource.apiVersion().equals(Resource.EVENTS_V1) ? stored.toFields() : shown, now);
+        Column.Row row = new Column.Row(stored, resource.isConverted() ? stored.toFields() : shown, now);
         Fields object = includeObject.equals("None")
                 ? null
-                : includeObject.equals("Object") ? shown : partial(shown.object("metadata"));
+                : includeObject.equals("Object") ? RequiredFields.added(shown) : partial(shown.object("metadata"));
         return Fields.of(
                 "cells",
                 columns.stream().map(column -> column.cell().apply(row)).toList(),

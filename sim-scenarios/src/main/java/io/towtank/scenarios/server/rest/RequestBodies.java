@@ -8,6 +8,7 @@ import io.towtank.core.api.ApiException;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.manifest.reader.Yaml;
 import io.towtank.core.model.Fields;
+import io.towtank.scenarios.server.types.Protobuf;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
@@ -26,11 +27,11 @@ final class RequestBodies {
 
     /** The object that a create, an update or a delete carries. */
     static Fields object(ApiRequest request) {
-        if (!List.of("", "application/json", "application/yaml").contains(request.contentType())) {
-            String hint = request.contentType().endsWith("protobuf")
-                    ? "; set the client's content type, or with kubectl add --dry-run=client -o yaml and apply the output"
-                    : "";
-            throw Statuses.unsupportedMediaType(request.contentType(), "application/json or application/yaml" + hint);
+        if (request.contentType().equals(Protobuf.MEDIA_TYPE)) {
+            return Protobuf.decode(request.body());
+        } else if (!List.of("", "application/json", "application/yaml").contains(request.contentType())) {
+            throw Statuses.unsupportedMediaType(
+                    request.contentType(), "application/json, application/yaml or " + Protobuf.MEDIA_TYPE);
         }
         return anyObject(request);
     }

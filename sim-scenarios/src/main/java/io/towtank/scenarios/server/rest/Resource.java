@@ -5,6 +5,7 @@ import io.towtank.core.api.rules.KindRules;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
+import io.towtank.scenarios.server.types.Protobuf;
 import java.util.List;
 
 /** A kind as it is served under one group and version. */
@@ -50,6 +51,15 @@ record Resource(String apiVersion, KindRules<?> rules) {
         return !Kind.builtIn().contains(kind());
     }
 
+    /** Whether the fields differ from those of the stored version. */
+    boolean isConverted() {
+        return apiVersion.equals(EVENTS_V1) || apiVersion.equals(AutoscalingV1.API_VERSION);
+    }
+
+    boolean hasProtobuf() {
+        return Protobuf.canEncode(Fields.of("apiVersion", apiVersion, "kind", kind().name()));
+    }
+
     /** The object as a client sees it. */
     Fields toClient(ApiObject object) {
         Fields fields = object.toFields()
@@ -57,6 +67,8 @@ record Resource(String apiVersion, KindRules<?> rules) {
                 .edit("metadata", metadata -> metadata.withUnlessZero("namespace", object.namespace()));
         if (apiVersion.equals(EVENTS_V1)) {
             return renameEventFields(fields, false);
+        } else if (apiVersion.equals(AutoscalingV1.API_VERSION)) {
+            return AutoscalingV1.fromV2(fields);
         } else if (kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
             return Definitions.withStatus(fields);
         } else if (hasSubresource("status") && !isCustom()) {
@@ -67,7 +79,9 @@ record Resource(String apiVersion, KindRules<?> rules) {
 
     /** The object to store for what a client sent. */
     ApiObject fromClient(Fields sent) {
-        Fields fields = apiVersion.equals(EVENTS_V1) ? renameEventFields(sent, true) : sent;
+        Fields fields = apiVersion.equals(EVENTS_V1)
+                ? renameEventFields(sent, true)
+                : apiVersion.equals(AutoscalingV1.API_VERSION) ? AutoscalingV1.toV2(sent) : sent;
         boolean statusWasAddedOnRead = kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)
                 || (!isCustom() && emptyStatus().equals(fields.get("status")));
         return kind().decode((statusWasAddedOnRead ? fields.without("status") : fields)

@@ -32,6 +32,7 @@ public final class Router {
         this.access = new Access(storage, watchCache);
         this.writes = new Writes(storage, watchCache, access);
         this.deletes = new Deletes(storage, watchCache);
+        DanglingOwners.collect(storage, watchCache, () -> current != null);
         storage.simulation().onDiagnostic(diagnostic -> {
             if (current != null && !diagnostic.isAssumed() && !diagnostic.isProvisional()) {
                 current.warnings().add(diagnostic.toString());

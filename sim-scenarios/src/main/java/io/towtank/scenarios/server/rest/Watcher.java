@@ -8,6 +8,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
+import io.towtank.scenarios.server.types.RequiredFields;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,13 +105,13 @@ public final class Watcher {
             fail(Statuses.of(
                     new ApiException(410, "Expired", "too old resource version: the watch fell too far behind")));
         }
-        add(() -> Fields.of("type", type, "object", format.object(object, now)), bytes);
+        add(() -> Fields.of("type", type, "object", RequiredFields.added(format.object(object, now))), bytes);
     }
 
     void bookmark(long version, Fields annotations) {
         Fields metadata =
                 Fields.of("resourceVersion", Long.toString(version)).withUnlessZero("annotations", annotations);
-        add(() -> Fields.of("type", "BOOKMARK", "object", format.envelope(metadata)), 0);
+        add(() -> Fields.of("type", "BOOKMARK", "object", RequiredFields.added(format.envelope(metadata))), 0);
     }
 
     void fail(Fields status) {

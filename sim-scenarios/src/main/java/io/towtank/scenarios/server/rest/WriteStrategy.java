@@ -3,6 +3,7 @@ package io.towtank.scenarios.server.rest;
 import io.towtank.core.api.patch.Patches;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
+import io.towtank.scenarios.server.types.RequiredFields;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
@@ -52,7 +53,8 @@ final class WriteStrategy {
     }
 
     /** Returns the object to store. Fields that this resource or subresource cannot set keep their old values. */
-    static Fields prepare(RequestScope target, Fields before, Fields wanted) {
+    static Fields prepare(RequestScope target, Fields before, Fields sent) {
+        Fields wanted = RequiredFields.withoutEchoes(before, sent);
         Fields object = wanted;
         if (target.subresource().equals("status")) {
             object = before.with("status", wanted.get("status"));
