@@ -58,7 +58,7 @@ class GapsTest {
             autoscaling.k8s.io/v1 | VerticalPodAutoscaler | {updatePolicy: []} | operator
             keda.sh/v1alpha1 | ScaledObject | {scaleTargetRef: {name: web}} | keda
             flagger.app/v1beta1 | Canary | {targetRef: {name: web}} | progressive-delivery
-            karpenter.sh/v1 | NodePool | {} | karpenter
+            karpenter.sh/v1beta1 | NodePool | {} | karpenter
             autoscaling.x-k8s.io/v1 | ProvisioningRequest | {} | capacity-request
             autoscaling.x-k8s.io/v1alpha1 | CapacityBuffer | {} | capacity-request
             kyverno.io/v1 | ClusterPolicy | {validationFailureAction: Enforce, rules: [{match: {resources: {kinds: [Pod]}}}]} | policy-engine

@@ -25,7 +25,9 @@ public final class AddOns {
     static final Gap VERTICAL_AUTOSCALER =
             new Gap("vertical-autoscaler", "A VerticalPodAutoscaler whose `updateMode` is not `Off`.");
     static final Gap PROGRESSIVE_DELIVERY = new Gap("progressive-delivery", "A Canary of Flagger.");
-    static final Gap KARPENTER = new Gap("karpenter", "A NodePool or Provisioner of Karpenter.");
+    public static final Gap KARPENTER = new Gap(
+            "karpenter",
+            "A version before `karpenter.sh/v1`, or the component is off; `replicas`, a limit on nodes, `Balanced`, reserved capacity or a duration in `do-not-disrupt`; the gates `NodeRepair`, `NodeOverlay` and `StaticCapacity`; a provider's label that no instance type has; a startup taint that no DaemonSet tolerates; a change of a node class's subnets.");
     static final Gap CAPACITY_REQUEST = new Gap("capacity-request", "A ProvisioningRequest or CapacityBuffer.");
     static final Gap KUEUE = new Gap("kueue", "A workload names a queue of Kueue.");
     static final Gap POD_GROUP = new Gap(
@@ -84,8 +86,10 @@ public final class AddOns {
                 String text = "Flagger is not simulated, so it makes no primary and scales no canary";
                 onTarget(PROGRESSIVE_DELIVERY.about(key, text), object, "targetRef");
             }
-            case "NodePool.karpenter.sh", "Provisioner.karpenter.sh" ->
-                onAll(KARPENTER, key, "Karpenter is not simulated, so it adds and removes no node");
+            case "NodePool.karpenter.sh" ->
+                onAll(KARPENTER, key, "the component karpenter is off, so it adds and removes no node");
+            case "Provisioner.karpenter.sh" ->
+                onAll(KARPENTER, key, "only karpenter.sh/v1 is modelled, so it adds and removes no node");
             case "ProvisioningRequest.autoscaling.x-k8s.io", "CapacityBuffer.autoscaling.x-k8s.io" ->
                 onAll(CAPACITY_REQUEST, key, "it is not simulated, so it adds no node");
             default -> {

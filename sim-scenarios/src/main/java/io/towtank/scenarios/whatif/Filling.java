@@ -62,8 +62,16 @@ final class Filling {
         this.specimen = specimen;
     }
 
+    /** A component of custom kinds does nothing while there is no object of them. */
+    private boolean mayMovePods(Component component) {
+        return component.movesPods()
+                && (component.kinds().isEmpty()
+                        || component.kinds().stream()
+                                .anyMatch(kind -> !server.list(kind).isEmpty()));
+    }
+
     Capacity run(Fields head) {
-        for (String mover : cluster.components(Component::movesPods)) {
+        for (String mover : cluster.components(this::mayMovePods)) {
             if (cluster.isRunning(mover)) {
                 cluster.stopComponent(mover);
                 cluster.world().finding("held-still", "the " + mover + " is stopped while the pods are counted");
