@@ -27,11 +27,6 @@ final class Consolidation {
         return refusal;
     }
 
-    private <T> @Nullable T refuse(String why) {
-        refusal = why;
-        return null;
-    }
-
     /** The plan without those nodes; {@code null} unless each of their pods fits, and on no uninitialized node. */
     @Nullable
     Plan simulate(List<Candidate> candidates) {
@@ -57,14 +52,16 @@ final class Consolidation {
             NodePool pool = order.template().pool;
             if (!pool.allows(
                     cluster.snapshot().capacityByPool.getOrDefault(pool.name(), Resources.NONE), Resources.NONE)) {
-                return refuse("NodePool \"" + pool.name() + "\" is over its limits, and cannot launch a replacement");
+                refusal = "NodePool \"" + pool.name() + "\" is over its limits, and cannot launch a replacement";
+                return null;
             }
         }
         return plan;
     }
 
     private @Nullable Plan refuseFor(Pod pod, String error) {
-        return refuse("Not all pods would schedule, " + pod.key() + " => " + error);
+        refusal = "Not all pods would schedule, " + pod.key() + " => " + error;
+        return null;
     }
 
     @Nullable
@@ -77,7 +74,8 @@ final class Consolidation {
             return new Command(DisruptionReason.UNDERUTILIZED, candidates, List.of(), plan);
         }
         if (plan.claims().size() > 1) {
-            return refuse("Can't remove without creating " + plan.claims().size() + " candidates");
+            refusal = "Can't remove without creating " + plan.claims().size() + " candidates";
+            return null;
         }
         ClaimOrder order = replacement(candidates, plan.claims().get(0));
         return order == null ? null : new Command(DisruptionReason.UNDERUTILIZED, candidates, List.of(order), plan);
@@ -91,7 +89,8 @@ final class Consolidation {
             spotToSpot &= candidate.isSpot();
         }
         if (spotToSpot && !cluster.options.spotToSpot) {
-            return refuse("SpotToSpotConsolidation is disabled, can't replace a spot node with a spot node");
+            refusal = "SpotToSpotConsolidation is disabled, can't replace a spot node with a spot node";
+            return null;
         }
         ClaimOrder order = planned.cheaperThan(price);
         if (order.allowsSpot()
@@ -102,10 +101,12 @@ final class Consolidation {
             order = order.withChoices(List.of());
         }
         if (order.choices().isEmpty()) {
-            return refuse("Can't replace with a cheaper node");
+            refusal = "Can't replace with a cheaper node";
+            return null;
         }
         if (!order.meetsMinValues()) {
-            return refuse("Filtering by price: minValues requirement is not met for label(s)");
+            refusal = "Filtering by price: minValues requirement is not met for label(s)";
+            return null;
         }
         return spotToSpot && candidates.size() == 1 ? cheapestSpotTypes(order) : order;
     }
@@ -114,9 +115,10 @@ final class Consolidation {
     private @Nullable ClaimOrder cheapestSpotTypes(ClaimOrder order) {
         List<Catalogue.Choice> choices = order.choices();
         if (choices.size() < SPOT_CHOICES) {
-            return refuse("SpotToSpotConsolidation requires " + SPOT_CHOICES
+            refusal = "SpotToSpotConsolidation requires " + SPOT_CHOICES
                     + " cheaper instance type options than the current candidate to consolidate, got "
-                    + choices.size());
+                    + choices.size();
+            return null;
         }
         int count = SPOT_CHOICES;
         while (!order.withChoices(choices.subList(0, count)).meetsMinValues()) {
