@@ -3,6 +3,7 @@ package io.towtank.plugins.karpenter;
 import io.towtank.core.cloud.InstanceType;
 import io.towtank.core.cloud.Offering;
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.Resources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -46,6 +47,8 @@ final class Catalogue {
     }
 
     final List<InstanceType> types;
+    /** The most that any type has of each resource. */
+    final Resources largestCapacity;
     /** The labels that a pod may ask for although its pool does not name them. */
     final Set<String> wellKnown = new HashSet<>(ALWAYS_KNOWN);
 
@@ -58,6 +61,7 @@ final class Catalogue {
 
     Catalogue(List<InstanceType> types, UnavailableOfferings unavailable) {
         this.types = types;
+        largestCapacity = types.stream().map(InstanceType::capacity).reduce(Resources.NONE, Resources::max);
         this.unavailable = unavailable;
         for (InstanceType type : types) {
             byName.put(type.name(), type);

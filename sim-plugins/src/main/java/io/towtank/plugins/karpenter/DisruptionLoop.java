@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class DisruptionLoop implements Cluster.Listener {
     private static final long POLL = 10 * Times.SECOND;
     private static final long VALIDATION = 15 * Times.SECOND;
+    private static final List<Method> METHODS = List.of(Method.values());
 
     private enum Method {
         EMPTINESS(DisruptionReason.EMPTY),
@@ -97,9 +98,7 @@ final class DisruptionLoop implements Cluster.Listener {
     }
 
     private void continuePass(int first, Candidates candidates) {
-        Method[] methods = Method.values();
-        for (int i = first; i < methods.length; i++) {
-            Method method = methods[i];
+        for (Method method : METHODS.subList(first, METHODS.size())) {
             Command command = attempt(method, candidates);
             if (command != null) {
                 if (method == Method.DRIFT) {
@@ -198,7 +197,7 @@ final class DisruptionLoop implements Cluster.Listener {
             execute(valid);
         } else {
             wakeAt = context.now();
-            continuePass(method.ordinal() + 1, candidates);
+            continuePass(METHODS.indexOf(method) + 1, candidates);
         }
     }
 

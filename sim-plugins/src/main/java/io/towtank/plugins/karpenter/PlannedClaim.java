@@ -26,6 +26,7 @@ final class PlannedClaim {
     /** The capacity that counted against the pool's limits when this claim was opened. */
     private final Resources poolUsage;
 
+    private final boolean isNearLimits;
     private final List<HostPort> ports;
     private Requirements requirements;
     private Resources requests;
@@ -37,6 +38,7 @@ final class PlannedClaim {
         this.template = template;
         this.topology = topology;
         this.poolUsage = poolUsage;
+        isNearLimits = !template.pool.allows(poolUsage, template.catalogue.largestCapacity);
         hostname = "planned claim " + number;
         ports = new ArrayList<>(template.daemonPorts);
         requirements = template.requirements;
@@ -45,7 +47,7 @@ final class PlannedClaim {
     }
 
     boolean exceedsLimits() {
-        return !template.pool.limits.isEmpty() && choices.stream().noneMatch(choice -> isWithinLimits(choice.type()));
+        return isNearLimits && choices.stream().noneMatch(choice -> isWithinLimits(choice.type()));
     }
 
     /** Adds the pod and returns {@code null}, or else says why it does not fit. */
@@ -164,14 +166,25 @@ final class PlannedClaim {
     }
 
     private boolean isWithinLimits(InstanceType type) {
-        return template.pool.limits.isEmpty() || template.pool.allows(poolUsage, type.capacity());
+        return !isNearLimits || template.pool.allows(poolUsage, type.capacity());
     }
 
-    /** The most that any of its types has of each resource. */
-    Resources largestCapacity() {
-        return fitting(choices, requests).stream()
-                .map(choice -> choice.type().capacity())
-                .reduce(Resources.NONE, Resources::max);
+    /** The most that any of its present types has of each resource that the pool limits, worked out on demand. */
+    Supplier<Resources> largestCapacity() {
+        List<Catalogue.Choice> among = choices;
+        Resources total = requests;
+        return () -> {
+            List<Catalogue.Choice> left = fitting(among, total);
+            Resources largest = Resources.NONE;
+            for (String resource : template.pool.limits.keySet()) {
+                long most = 0;
+                for (Catalogue.Choice choice : left) {
+                    most = Math.max(most, choice.type().capacity().get(resource));
+                }
+                largest = largest.with(resource, most);
+            }
+            return largest;
+        };
     }
 
     ClaimOrder toOrder() {

@@ -5,16 +5,23 @@ import io.towtank.core.api.View;
 import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.controllers.shared.IntOrPercent;
 import io.towtank.plugins.shared.NamespacedIndex;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /** What the PodDisruptionBudgets say of evicting a pod. */
 final class PodBudgets {
+    private static final int MOST_CACHED = 20_000;
+
+    private record Replicas(String namespace, Labels labels) {}
+
     private final View<Unstructured> view;
+    private final Map<Replicas, List<Key<Unstructured>>> matches = new HashMap<>();
     private final NamespacedIndex<Key<Unstructured>> index = new NamespacedIndex<>();
 
     PodBudgets(ActorContext context, Runnable onChange) {
@@ -26,6 +33,7 @@ final class PodBudgets {
                 }
                 return;
             }
+            matches.clear();
             if (before != null) {
                 index.remove(before.namespace(), before.key());
             }
@@ -47,12 +55,17 @@ final class PodBudgets {
     }
 
     private List<Key<Unstructured>> blocking(Pod pod, Predicate<Unstructured> refuses) {
-        List<Key<Unstructured>> keys = index.isEmpty() ? List.of() : index.matching(pod);
-        if (keys.isEmpty() || !Pods.isEvictable(pod)) {
-            return List.of();
+        List<Key<Unstructured>> keys = index.isEmpty() ? List.of() : budgetsOf(pod);
+        Unstructured budget = keys.size() == 1 ? view.get(keys.get(0)) : null;
+        boolean refused = keys.size() > 1 || (budget != null && refuses.test(budget) && !isExempt(pod, budget));
+        return refused && Pods.isEvictable(pod) ? keys : List.of();
+    }
+
+    private List<Key<Unstructured>> budgetsOf(Pod pod) {
+        if (matches.size() > MOST_CACHED) {
+            matches.clear();
         }
-        Unstructured budget = view.get(keys.get(0));
-        return keys.size() > 1 || (budget != null && refuses.test(budget) && !isExempt(pod, budget)) ? keys : List.of();
+        return matches.computeIfAbsent(new Replicas(pod.namespace(), pod.labels()), absent -> index.matching(pod));
     }
 
     private static boolean isExempt(Pod pod, Unstructured budget) {
@@ -64,8 +77,9 @@ final class PodBudgets {
     }
 
     private static boolean allowsNone(Unstructured budget) {
-        return (budget.spec().has("maxUnavailable")
-                        && IntOrPercent.of(budget.spec(), "maxUnavailable", 1L).amount() == 0)
+        Object unavailable = budget.spec().get("maxUnavailable");
+        return (unavailable instanceof Number number && number.longValue() == 0)
+                || "0%".equals(unavailable)
                 || "100%".equals(budget.spec().get("minAvailable"));
     }
 }

@@ -57,6 +57,8 @@ final class SchedulingSimulation {
     private final Map<StateNode, Addition> additions = new LinkedHashMap<>();
     private final List<PlannedClaim> claims = new ArrayList<>();
     private final Map<String, Resources> poolUsage;
+    /** What the last new claim of each pool is yet to be charged, which matters only once another is opened. */
+    private final Map<String, Supplier<Resources>> charges = new HashMap<>();
     /** For each kind of pod, how many of its leading nodes are too full for it by now. */
     private final Map<PodData, Integer> fullNodes = new HashMap<>();
     /** The errors since the last pod was placed, which hold for equal pods too. */
@@ -210,6 +212,10 @@ final class SchedulingSimulation {
         List<Supplier<String>> refusals = new ArrayList<>();
         for (ClaimTemplate template : snapshot.templates) {
             NodePool pool = template.pool;
+            Supplier<Resources> charge = charges.remove(pool.name());
+            if (charge != null) {
+                poolUsage.merge(pool.name(), charge.get(), Resources::plus);
+            }
             PlannedClaim claim = new PlannedClaim(
                     template, topology, claims.size(), poolUsage.getOrDefault(pool.name(), Resources.NONE));
             Supplier<String> refusal = claim.exceedsLimits()
@@ -218,7 +224,7 @@ final class SchedulingSimulation {
             if (refusal == null) {
                 claims.add(claim);
                 if (!pool.limits.isEmpty()) {
-                    poolUsage.merge(pool.name(), claim.largestCapacity(), Resources::plus);
+                    charges.put(pool.name(), claim.largestCapacity());
                 }
                 return true;
             }
