@@ -12,7 +12,8 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Thread)
 public class KarpenterBench extends Suite {
     private final Scenario batch = Clusters.of(scenario("", 5000), pool(64), Clusters.deployments(20, 250, "1"));
-    private final Scenario day = Clusters.of(scenario(shrinking(), 5000 - 23 * 40), pool(8), Clusters.deployments(50, 100, "750m"));
+    private final Scenario day =
+            Clusters.of(scenario(shrinking(), 5000 - 23 * 40), pool(8), Clusters.deployments(50, 100, "750m"));
 
     private static String scenario(String steps, int podsAtTheEnd) {
         return """
@@ -46,7 +47,8 @@ public class KarpenterBench extends Suite {
     private static String shrinking() {
         return IntStream.range(1, 24)
                 .mapToObj(hour -> "- {at: " + hour + "h, scale: {target: deployment/app-" + hour + ", replicas: 60}}\n")
-                .collect(Collectors.joining("", "", "- {at: 24h, expect: {nodes: {ready: true}, count: {max: 420}}}\n"));
+                .collect(
+                        Collectors.joining("", "", "- {at: 24h, expect: {nodes: {ready: true}, count: {max: 420}}}\n"));
     }
 
     /** The pods are planned, launched and started. */

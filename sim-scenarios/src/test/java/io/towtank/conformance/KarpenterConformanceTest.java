@@ -24,23 +24,32 @@ class KarpenterConformanceTest {
     @TestFactory
     Stream<DynamicTest> settlesAsTheRealOneDid() {
         // A recording leaves out the keys that hang on a random choice.
-        return Recordings.replay("karpenter", (expect, result) -> assertThat(expect.properties())
-                .isNotEmpty()
-                .allSatisfy(wanted -> check(wanted.getKey(), wanted.getValue(), result)));
+        return Recordings.replay(
+                "karpenter",
+                (expect, result) -> assertThat(expect.properties())
+                        .isNotEmpty()
+                        .allSatisfy(wanted -> check(wanted.getKey(), wanted.getValue(), result)));
     }
 
     private static void check(String key, JsonNode wanted, JsonNode result) {
         switch (key) {
             case "firstRemoval" ->
-                assertThat(removalTimes(result).get(0)).isBetween(wanted.get(0).asDouble(), wanted.get(1).asDouble());
+                assertThat(removalTimes(result).get(0))
+                        .isBetween(wanted.get(0).asDouble(), wanted.get(1).asDouble());
             case "Unconsolidatable" ->
-                assertThat(events(result, key).map(event -> event.path("message").asText()))
+                assertThat(events(result, key)
+                                .map(event -> event.path("message").asText()))
                         .containsAll(wanted.valueStream().map(JsonNode::asText).toList());
             case "FailedScheduling" ->
-                wanted.valueStream().map(each -> each.asText().split(": ", 2)).forEach(cause -> assertThat(events(result, key))
-                        .anyMatch(event -> workload(event.path("name")).equals(cause[0])
-                                && event.path("message").asText().contains(cause[1])));
-            default -> assertThat((Object) new ObjectMapper().valueToTree(outcome(key, result))).as(key).isEqualTo(wanted);
+                wanted.valueStream()
+                        .map(each -> each.asText().split(": ", 2))
+                        .forEach(cause -> assertThat(events(result, key))
+                                .anyMatch(event -> workload(event.path("name")).equals(cause[0])
+                                        && event.path("message").asText().contains(cause[1])));
+            default ->
+                assertThat((Object) new ObjectMapper().valueToTree(outcome(key, result)))
+                        .as(key)
+                        .isEqualTo(wanted);
         }
     }
 
@@ -50,17 +59,23 @@ class KarpenterConformanceTest {
             case "firstClaims" -> tally(firstClaims(result), KarpenterConformanceTest::describe);
             case "nodes" -> tally(nodes, KarpenterConformanceTest::shape);
             case "zones" -> tally(nodes, node -> label(node, "topology.kubernetes.io/zone"));
-            case "draining" -> (int) nodes.filter(node -> node.path("metadata").has("deletionTimestamp")).count();
+            case "draining" ->
+                (int) nodes.filter(node -> node.path("metadata").has("deletionTimestamp"))
+                        .count();
             case "removed" -> tally(removals(result), removal -> shape(removal.path("object")));
             case "largestWave" -> largestWave(removalTimes(result));
             case "pending" ->
                 tally(
-                        result.path("objects").valueStream().filter(each -> each.path("kind").asText().equals("Pod") && !each.path("spec").has("nodeName")),
+                        result.path("objects")
+                                .valueStream()
+                                .filter(each -> each.path("kind").asText().equals("Pod")
+                                        && !each.path("spec").has("nodeName")),
                         pod -> workload(pod.at("/metadata/name")));
             case "evicted" ->
                 tally(
                         events(result, "Evicted"),
-                        event -> workload(event.path("name")) + event.path("message").asText().replace("Evicted pod:", ""));
+                        event -> workload(event.path("name"))
+                                + event.path("message").asText().replace("Evicted pod:", ""));
             default -> throw new IllegalArgumentException("unknown key " + key);
         };
     }
@@ -70,18 +85,21 @@ class KarpenterConformanceTest {
     }
 
     private static Stream<JsonNode> firstClaims(JsonNode result) {
-        Function<JsonNode, Long> created = claim -> Instant.parse(claim.at("/metadata/creationTimestamp").asText()).getEpochSecond();
+        Function<JsonNode, Long> created = claim ->
+                Instant.parse(claim.at("/metadata/creationTimestamp").asText()).getEpochSecond();
         long first = pooled(result, "NodeClaim").mapToLong(created::apply).min().orElse(0);
         return pooled(result, "NodeClaim").filter(claim -> created.apply(claim) <= first + BATCH_SECONDS);
     }
 
     private static String describe(JsonNode claim) {
         JsonNode requests = claim.at("/spec/resources/requests");
-        int types = claim.at("/spec/requirements").valueStream()
+        int types = claim.at("/spec/requirements")
+                .valueStream()
                 .filter(each -> each.path("key").asText().equals(TYPE))
                 .mapToInt(each -> each.path("values").size())
                 .sum();
-        return shape(claim) + " cpu=" + Quantity.parse(requests.path("cpu").asText("0")).millis() + "m pods="
+        return shape(claim) + " cpu="
+                + Quantity.parse(requests.path("cpu").asText("0")).millis() + "m pods="
                 + requests.path("pods").asText() + " types=" + types;
     }
 
@@ -96,7 +114,10 @@ class KarpenterConformanceTest {
     }
 
     private static List<Double> removalTimes(JsonNode result) {
-        return removals(result).map(removal -> removal.path("at").asDouble()).sorted().toList();
+        return removals(result)
+                .map(removal -> removal.path("at").asDouble())
+                .sorted()
+                .toList();
     }
 
     private static Stream<JsonNode> removals(JsonNode result) {
@@ -112,13 +133,17 @@ class KarpenterConformanceTest {
     }
 
     private static boolean isReady(JsonNode node) {
-        return node.at("/status/conditions").valueStream()
-                .anyMatch(each -> each.path("type").asText().equals("Ready") && each.path("status").asText().equals("True"));
+        return node.at("/status/conditions")
+                .valueStream()
+                .anyMatch(each -> each.path("type").asText().equals("Ready")
+                        && each.path("status").asText().equals("True"));
     }
 
     private static Stream<JsonNode> events(JsonNode result, String reason) {
-        return result.path("events").valueStream()
-                .filter(event -> event.path("source").asText().equals("karpenter") && event.path("reason").asText().equals(reason));
+        return result.path("events")
+                .valueStream()
+                .filter(event -> event.path("source").asText().equals("karpenter")
+                        && event.path("reason").asText().equals(reason));
     }
 
     private static String shape(JsonNode object) {

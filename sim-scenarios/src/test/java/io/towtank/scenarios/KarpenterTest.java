@@ -45,7 +45,9 @@ class KarpenterTest {
             """;
 
     private static Simulation play(String steps, String... documents) {
-        return Scenario.parse(TYPES + "  steps: [" + steps + "]\n" + String.join("", documents)).play().simulation();
+        return Scenario.parse(TYPES + "  steps: [" + steps + "]\n" + String.join("", documents))
+                .play()
+                .simulation();
     }
 
     private static String node(String type, String capacityType) {
@@ -100,41 +102,51 @@ class KarpenterTest {
     @Test
     void aGivenNodeWithoutAClaimIsConsolidated() {
         Simulation simulation = play("", POOL, node("large", "on-demand"), WEB);
-        assertThat(onlyNode(simulation).labels().get("node.kubernetes.io/instance-type")).isEqualTo("small");
+        assertThat(onlyNode(simulation).labels().get("node.kubernetes.io/instance-type"))
+                .isEqualTo("small");
         assertThat(Why.of(simulation, "node/given").toText(TextOption.ALL))
                 .contains("one new small, for 0.0400 an hour instead of 0.4000");
     }
 
     @Test
     void aGivenClaimDriftsOnlyIfItsHashIsNotThatOfItsPool() {
-        assertThat(onlyNode(play("", POOL, node("small", "spot"), claim("1"), WEB)).name()).isEqualTo("given");
-        assertThat(onlyNode(play("", POOL, node("small", "spot"), claim("2"), WEB)).name()).startsWith("default-");
+        assertThat(onlyNode(play("", POOL, node("small", "spot"), claim("1"), WEB))
+                        .name())
+                .isEqualTo("given");
+        assertThat(onlyNode(play("", POOL, node("small", "spot"), claim("2"), WEB))
+                        .name())
+                .startsWith("default-");
     }
 
     @Test
     void anInterruptedOfferingIsLeftOutOfTheReplacement() {
-        Simulation simulation = Scenario.parse(TYPES + "  steps: [{at: 10m, interruptNode: given}]\n" + POOL + node("small", "spot") + WEB)
+        Simulation simulation = Scenario.parse(
+                        TYPES + "  steps: [{at: 10m, interruptNode: given}]\n" + POOL + node("small", "spot") + WEB)
                 .start(1)
                 .simulation();
         simulation.runFor(Duration.ofSeconds(600 + 150));
-        assertThat(onlyNode(simulation).labels().get("karpenter.sh/capacity-type")).isEqualTo("on-demand");
+        assertThat(onlyNode(simulation).labels().get("karpenter.sh/capacity-type"))
+                .isEqualTo("on-demand");
     }
 
     @Test
     void aLostZoneGivesNoMachine() {
         Simulation simulation = play("{at: 0s, failZone: a}", POOL, WEB);
-        assertThat(onlyNode(simulation).labels().get("topology.kubernetes.io/zone")).isEqualTo("b");
+        assertThat(onlyNode(simulation).labels().get("topology.kubernetes.io/zone"))
+                .isEqualTo("b");
     }
 
     @Test
     void whatIsNotModelledOfAPoolIsAGap() {
-        assertThat(play("", POOL.replace("spec: {template", "spec: {replicas: 3, template")).warnings())
+        assertThat(play("", POOL.replace("spec: {template", "spec: {replicas: 3, template"))
+                        .warnings())
                 .anyMatch(warning -> warning.contains("spec.replicas is not modelled"));
     }
 
     @Test
     void anInvalidPoolIsRefusedAtItsField() {
-        assertThatThrownBy(() -> play("", POOL.replace("spec: {template", "spec: {disruption: {budgets: [{nodes: all}]}, template")))
+        assertThatThrownBy(() -> play(
+                        "", POOL.replace("spec: {template", "spec: {disruption: {budgets: [{nodes: all}]}, template")))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("spec.disruption.budgets[0].nodes: must be a number of nodes");
     }

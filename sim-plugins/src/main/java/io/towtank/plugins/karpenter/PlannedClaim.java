@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** A node that a simulation would launch. Each pod narrows its requirements, and fits as long as a type is left. */
 final class PlannedClaim {
     private static final int MOST_TYPES = 600;
-    private static final Supplier<String> FULL = () -> "no instance type has enough resources";
 
     final ClaimTemplate template;
     final List<Pod> pods = new ArrayList<>();
@@ -54,12 +53,12 @@ final class PlannedClaim {
     @Nullable
     Supplier<String> add(Pod pod, PodData data, boolean mayLowerMinValues) {
         if (data.requests.equals(tooLarge)) {
-            return FULL;
+            return PlannedClaim::describeFull;
         }
         Resources total = requests.plus(data.requests);
         if (!pods.isEmpty() && !holds(total)) {
             tooLarge = data.requests;
-            return FULL;
+            return PlannedClaim::describeFull;
         }
         Taint taint = data.untolerated(template.taints());
         if (taint != null) {
@@ -132,6 +131,10 @@ final class PlannedClaim {
         choices = left;
         requests = total;
         return null;
+    }
+
+    private static String describeFull() {
+        return "no instance type has enough resources";
     }
 
     private boolean holds(Resources total) {
