@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.towtank.core.Simulation;
 import io.towtank.core.engine.loop.Gate;
+import io.towtank.core.manifest.reader.Fabric8Version;
 import io.towtank.core.text.Slf4j;
 import io.towtank.scenarios.server.clock.ClockDriver;
 import io.towtank.scenarios.server.clock.ClockGate;
@@ -71,9 +72,10 @@ public final class KubernetesApi implements AutoCloseable {
      * Starts to serve the simulation on that port, or for 0 on a free one.
      *
      * @throws UncheckedIOException if the port cannot be had
-     * @throws IllegalStateException if the simulation is being served already
+     * @throws IllegalStateException if the simulation is being served already, or fabric8 is not of release 7
      */
     public static KubernetesApi serve(Simulation simulation, int port) {
+        Fabric8Version.checkForServing(KubernetesApi.class.getClassLoader());
         Slf4j.quietWithoutProvider();
         return new KubernetesApi(simulation, port);
     }

@@ -17,10 +17,14 @@ public final class Fabric8 {
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
             .build();
 
+    private static final Fabric8Version MODELS =
+            Fabric8Version.of(Fabric8Version.MODEL, HasMetadata.class.getClassLoader());
+
     private Fabric8() {}
 
     /** A copy of the object, whose errors name its kind and name in place of a file. */
     public static Document toDocument(HasMetadata object) {
+        MODELS.checkForConversion();
         String name = object.getMetadata() == null ? null : object.getMetadata().getName();
         return Document.of(
                 Fields.from(MAPPER.convertValue(object, Map.class)),
@@ -28,6 +32,7 @@ public final class Fabric8 {
     }
 
     public static <T> T fromFields(Fields fields, Class<T> type) {
+        MODELS.checkForConversion();
         try {
             // This goes through text, since fabric8 refuses a Long for an int-or-string.
             return MAPPER.readValue(Json.text(fields), type);
