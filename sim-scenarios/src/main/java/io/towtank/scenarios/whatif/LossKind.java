@@ -4,6 +4,6 @@ package io.towtank.scenarios.whatif;
 enum LossKind {
     FAILURE,
     DRAIN,
-    /** A rolling replacement of a node group, one node at a time, each after its successor is Ready. */
+    /** See {@link Upgrade}. */
     UPGRADE
 }

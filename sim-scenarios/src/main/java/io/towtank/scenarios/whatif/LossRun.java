@@ -4,8 +4,6 @@ import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Workloads;
-import io.towtank.core.cloud.CloudOperations;
-import io.towtank.core.cloud.NodeReplacement;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
@@ -81,7 +79,7 @@ final class LossRun {
     /** When an upgrade last deleted a node. */
     private long lastProgress;
 
-    private @Nullable NodeReplacement upgrade;
+    private @Nullable Upgrade upgrade;
 
     LossRun(Play play, List<String> nodes, LossKind kind) {
         this.play = play;
@@ -106,9 +104,7 @@ final class LossRun {
         switch (kind) {
             case FAILURE -> nodes.forEach(cluster.service(Machines.class)::fail);
             case DRAIN -> drain();
-            case UPGRADE ->
-                upgrade = cluster.service(CloudOperations.class)
-                        .replaceNodes(name.substring(name.indexOf('=') + 1), 1, 0);
+            case UPGRADE -> upgrade = new Upgrade(cluster, nodes);
         }
         do {
             cluster.runFor(Baseline.STRIDE);
@@ -205,7 +201,8 @@ final class LossRun {
             return now - lastChange >= QUIET || affected.stream().allMatch(WorkloadTracker::hasNeededPods);
         }
         // The pods of a failed node may tolerate it for hours.
-        return drains && now - lastChange >= QUIET;
+        // And a NodePool's budget may be closed for hours.
+        return drains && now - lastChange >= QUIET && (upgrade == null || !upgrade.awaitsKarpenter());
     }
 
     private void follow(Account account) {

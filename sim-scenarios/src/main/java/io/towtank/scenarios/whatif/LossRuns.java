@@ -2,7 +2,6 @@ package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.cloud.CloudOperations;
-import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.Loads;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.BadInputException;
@@ -231,12 +230,10 @@ final class LossRuns {
         Simulation cluster = play.simulation();
         List<Node> nodes = cluster.server().list(Kind.NODE);
         Map<String, List<String>> nodesByLoss = new TreeMap<>();
-        List<String> groups = cluster.service(Cloud.class).groups().stream()
-                .map(NodeGroup::name)
-                .toList();
+
         int outside = 0;
         for (Node node : nodes) {
-            String lost = kind != LossKind.UPGRADE || groups.contains(valueOf(node)) ? lossOf(node) : null;
+            String lost = kind != LossKind.UPGRADE || Upgrade.canReplace(cluster, node) ? lossOf(node) : null;
             if (lost == null) {
                 outside++;
             } else {
@@ -321,7 +318,7 @@ final class LossRuns {
             return "there is no node to lose; add the output of kubectl get nodes -o yaml, or a node group";
         }
         if (kind == LossKind.UPGRADE) {
-            return "no node is in a node group, so there is nothing to upgrade";
+            return "no node is in a node group or a NodePool, so there is nothing to upgrade";
         }
         if (part.equals(ZONE) || part.equals(GROUP)) {
             return "no node has a label that names its " + part + "; give the key of the label that you use";

@@ -115,7 +115,7 @@ public final class WhatIf {
     }
 
     /**
-     * As {@link #survive}, but each node group is upgraded: one node after another gets a replacement, is drained, and is deleted.
+     * As {@link #survive}, but each node group is upgraded: one node after another gets a replacement, is drained, and is deleted. The nodes of a NodePool drift, and Karpenter replaces them.
      */
     public Survival surviveUpgrade() {
         return new LossRuns(cluster, seed, "group", LossKind.UPGRADE, options).run(threads, progress);
