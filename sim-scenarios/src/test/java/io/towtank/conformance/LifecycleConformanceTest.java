@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** Replays how kubelet 1.34.3 probed, pulled, waited for configuration, stopped containers and restarted. */
+/** Replays how kubelet 1.34.3 probed, pulled, waited for configuration, stopped containers, restarted, resized and evicted for storage. */
 class LifecycleConformanceTest {
     /** In seconds: a 1 s poll, a kubelet's own start, and a busy machine. */
     private static final double SLACK = 5;
@@ -20,6 +20,8 @@ class LifecycleConformanceTest {
     private static final double RETRY = 15;
     /** The first run of a readiness probe can miss its container, and then comes a period later. */
     private static final double PROBE_PERIOD = 10;
+
+    private static final double EVICTION_TICK = 10;
 
     @TestFactory
     Stream<DynamicTest> recordings() {
@@ -52,6 +54,11 @@ class LifecycleConformanceTest {
                 && times.propertyStream()
                         .anyMatch(other -> other.getKey().startsWith(failure)
                                 && other.getValue().get(0).asDouble() <= at);
-        return SLACK + (followsFailure ? RETRY : 0) + (key.contains("Readiness probe") ? PROBE_PERIOD : 0);
+        boolean waitsForTick = key.matches("(Evicted|Killing) .*")
+                && times.propertyStream().anyMatch(other -> other.getKey().startsWith("Evicted "));
+        return SLACK
+                + (waitsForTick ? EVICTION_TICK : 0)
+                + (followsFailure ? RETRY : 0)
+                + (key.contains("Readiness probe") ? PROBE_PERIOD : 0);
     }
 }

@@ -19,10 +19,10 @@ final class LifecycleOutcome {
     private static final Instant ZERO = Instant.parse("2025-01-01T00:00:00Z");
     private static final String EVERY_TIME = "Started|Killing";
     private static final String FIRST_TIME = "Scheduled|Unhealthy|BackOff|Failed|FailedMount|Pulling|Pulled"
-            + "|ErrImageNeverPull|NodeAffinity|TaintToleration|OutOf.*|SandboxChanged|Rebooted";
+            + "|ErrImageNeverPull|NodeAffinity|TaintToleration|OutOf.*|SandboxChanged|Rebooted|ResizeCompleted|Evicted";
     /** What follows these words comes from the container runtime or from a clock. */
     private static final String MASKED =
-            "(probe failed|(?:Successfully pulled|Failed to pull) image \"[^\"]*\"|boot id).*";
+            "(probe failed|(?:Successfully pulled|Failed to pull) image \"[^\"]*\"|boot id|resize completed).*";
 
     private LifecycleOutcome() {}
 
@@ -46,6 +46,10 @@ final class LifecycleOutcome {
             String reason = event.get("reason").asText();
             String key = reason + " " + name(event) + " " + event.get("type").asText() + " ("
                     + withoutUid(event).replaceAll(MASKED, "$1...") + ")";
+            if (reason.equals("Evicted")) {
+                // The removal of its containers races with its last status.
+                pods.withObjectProperty(name(event)).remove("containers");
+            }
             if (reason.matches(EVERY_TIME) || (reason.matches(FIRST_TIME) && !times.has(key))) {
                 times.withArrayProperty(key).add(event.get("at"));
             }
@@ -76,6 +80,11 @@ final class LifecycleOutcome {
         ObjectNode conditions = state.putObject("conditions");
         for (String type : List.of("Initialized", "Ready")) {
             conditions.set(type, finished ? condition(pod, type).get("status") : condition(pod, type));
+        }
+        for (String type : List.of("PodResizePending", "PodResizeInProgress")) {
+            if (!condition(pod, type).isEmpty()) {
+                conditions.set(type, condition(pod, type));
+            }
         }
         ObjectNode containers = state.putObject("containers");
         for (JsonNode status : pod.at("/status/initContainerStatuses")) {

@@ -47,7 +47,7 @@ public interface ApiServer {
     /** As {@link #patch(ApiObject, UnaryOperator)}, but admission sees a write of the {@code scale} subresource. */
     <T extends ApiObject> T patchScale(T object, UnaryOperator<T> change);
 
-    /** Writes the subresource {@code resize}: of the changed pod, only its containers' resources and resize policies count. */
+    /** Writes the subresource {@code resize}: of the changed pod, only its containers' resources count. */
     Pod resize(Pod pod, UnaryOperator<Pod> change);
 
     /** Removes the object, or marks it as terminating while a grace period or a finalizer holds it. */

@@ -268,14 +268,18 @@ final class ContainerPlans {
             return UsageCurve.ZERO;
         }
         Fields podRequests = spec.fields().object("resources").object("requests");
-        return podRequests.has(resource) && container.role() != Container.Role.INIT
-                ? split(
+        if (!podRequests.has(resource)) {
+            return UsageCurve.constant(container.requests().get(resource));
+        }
+        // The sidecars' part of the pod's request may leave none for an init container.
+        return container.role() == Container.Role.INIT
+                ? UsageCurve.ZERO
+                : split(
                         UsageCurve.constant(Resources.of(podRequests).get(resource)),
                         spec,
                         container,
                         any -> true,
-                        resource)
-                : UsageCurve.constant(container.requests().get(resource));
+                        resource);
     }
 
     /** What is said of a whole pod is split among its containers by their requests, or else evenly. */

@@ -262,6 +262,10 @@ final class Kubelet {
         }
     }
 
+    boolean isAdmitted(PodWorker worker) {
+        return worker.equals(admitted.get(worker.pod().uid()));
+    }
+
     Resources requestedBeside(PodWorker worker) {
         return requested.minus(worker.requests);
     }

@@ -50,7 +50,8 @@ final class OomKiller {
         long level = usage.kernelMemory();
         if (level != Long.MAX_VALUE) {
             String what = "the node's pods filled all the " + NodeUsage.roughly(level) + " of memory that they have";
-            watch(List.copyOf(kubelet.workers()), level, what, earliest);
+            // A force-deleted pod's room has been given away, and its memory is as good as freed.
+            watch(kubelet.workers().stream().filter(kubelet::isAdmitted).toList(), level, what, earliest);
         }
     }
 

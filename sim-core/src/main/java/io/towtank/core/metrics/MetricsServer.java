@@ -142,10 +142,7 @@ public final class MetricsServer implements Metrics {
         long from = first;
         while (from < second) {
             long to = Math.min(second, container.linearUntil(from));
-            used += (double) (container.usageAt(from).cpu()
-                            + container.usageAt(to - 1).cpu())
-                    / 2
-                    * (double) (to - from);
+            used += (double) container.usageAt(from + (to - from) / 2).cpu() * (double) (to - from);
             from = to;
         }
         return Usage.of(Math.round(used / (double) (second - first)), last.memory());

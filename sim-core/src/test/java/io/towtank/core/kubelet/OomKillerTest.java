@@ -2,8 +2,10 @@ package io.towtank.core.kubelet;
 
 import static io.towtank.core.kubelet.Rig.NODE;
 import static io.towtank.core.kubelet.Rig.pod;
+import static io.towtank.core.kubelet.Rig.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.core.api.Deletion;
 import io.towtank.core.model.ContainerState.Terminated;
 import io.towtank.core.model.Times;
 import org.junit.jupiter.api.Test;
@@ -36,6 +38,24 @@ class OomKillerTest {
                 .isTrue();
         assertThat(rig.events("Evicted")).isEmpty();
         assertThat(rig.sim.warnings()).isEmpty();
+    }
+
+    @Test
+    void podsThatUseWhatTheyRequestAreNeverKilled() {
+        String starting =
+                "resources: {limits: {memory: 1Gi}, requests: {memory: 1Gi}}, initContainers: [{name: proxy, image: a, restartPolicy: Always, "
+                        + requests("memory: 100Mi") + "}, {name: setup, image: a, " + requests("memory: 200Mi") + "}]";
+        Rig rig = new Rig(
+                        pod("p", "towtank/run-for.setup: 5s", "", starting)
+                                + pod("old", "towtank/stop-after: never", requests("memory: 3Gi"), ""),
+                        NODE)
+                .until(10);
+
+        rig.sim.server().delete(rig.get("old").key(), Deletion.DEFAULT.withGraceSeconds(0));
+        rig.sim.apply(pod("new", "", requests("memory: 3Gi"), ""));
+
+        assertThat(rig.until(20).timeline("Started"))
+                .containsExactly("0 proxy", "0 main", "0 setup", "5 main", "10 main");
     }
 
     @Test

@@ -101,7 +101,8 @@ record AvailabilityText(Result result, Style style) {
             reasons.add("at the end, " + obstacle(account));
         }
         if (account.unservedCpu() >= MIN_UNSERVED && account.hasServed() && reasons.isEmpty()) {
-            reasons.add("the load was more than the CPU limits of its serving pods allow");
+            reasons.add(
+                    "the load was more than the CPU that its serving pods get, within their limits and on their nodes");
         }
         return reasons;
     }

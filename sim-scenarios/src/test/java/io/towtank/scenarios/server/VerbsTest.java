@@ -37,6 +37,27 @@ class VerbsTest {
     }
 
     @Test
+    void theSubresourceResizeTakesOnlyResources() {
+        String pods = "/api/v1/namespaces/default/pods";
+        String type = "application/strategic-merge-patch+json";
+        String patch = "{spec: {containers: [{name: c, image: b, resources: {requests: {cpu: '2'}}}]}}";
+        String policy =
+                "{spec: {containers: [{name: c, resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}]}}";
+        rig.post(
+                        pods,
+                        "{metadata: {name: p}, spec: {containers: [{name: c, image: a, resources: {requests: {cpu: '1'}}}]}}")
+                .is(201);
+
+        rig.send("PATCH", pods + "/p", type, patch).is(422);
+        rig.send("PATCH", pods + "/p/resize", type, policy).is(422);
+        Reply resized = rig.send("PATCH", pods + "/p/resize", type, patch).is(200);
+
+        assertThat(resized.at("spec.containers[0].resources.requests.cpu")).isEqualTo("2");
+        assertThat(resized.at("spec.containers[0].image")).isEqualTo("a");
+        assertThat(resized.at("metadata.generation")).isEqualTo("2");
+    }
+
+    @Test
     void aYamlBodyIsReadAsAManifestIs() {
         Reply created =
                 rig.raw("POST", MAPS, "application/yaml", "{\"metadata\": {name: a, labels: &l {k: v}}, data: *l}");

@@ -56,6 +56,18 @@ final class ContainerValidation {
         });
     }
 
+    static void resizePolicy(Fields container, String restartPolicy) {
+        forEach(container, "resizePolicy", policy -> {
+            oneOf(policy, "resourceName", "cpu", "memory");
+            if (oneOf(policy, "restartPolicy", "NotRequired", "RestartContainer")
+                            .equals("RestartContainer")
+                    && restartPolicy.equals("Never")) {
+                throw invalid(
+                        "restartPolicy", "RestartContainer", "must be 'NotRequired' when `restartPolicy` is 'Never'");
+            }
+        });
+    }
+
     private static void variable(Fields variable) {
         Validation.text(variable, "name");
         if (variable.has("valueFrom") && !variable.string("value", "").isEmpty()) {

@@ -11,7 +11,7 @@ import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resizes;
 import java.util.List;
 
-/** The subresource {@code pods/resize}, which takes only the containers' resources and resize policies. */
+/** The subresource {@code pods/resize}, which takes only the containers' resources. */
 public final class PodResizeRules {
     public static final String SUBRESOURCE = "resize";
 
@@ -22,7 +22,12 @@ public final class PodResizeRules {
     /** The stored pod with the given one's resources, or else a {@code BadInputException}. */
     public static Pod resized(KindRules<? super Pod> rules, Pod before, Pod given) {
         if (!names(before.spec()).equals(names(given.spec()))) {
-            throw forbidden("spec.containers", "containers may not be added, removed or reordered on resize");
+            throw forbidden(
+                    "spec.containers",
+                    before.spec().allContainers().size()
+                                    == given.spec().allContainers().size()
+                            ? "containers may not be renamed or reordered on resize"
+                            : "containers may not be added or removed on resize");
         }
         Fields spec = PodDefaults.containers(before.specFields(), container -> {
             int index = names(before.spec()).indexOf(container.string("name", ""));
@@ -48,9 +53,9 @@ public final class PodResizeRules {
         if (before.isMirror()) {
             throw forbidden("metadata", "static pods cannot be resized");
         } else if (before.specFields().object("os").string("name", "").equals("windows")) {
-            throw forbidden("spec", "windows pods cannot be resized");
+            throw forbidden("", "windows pods cannot be resized");
         } else if (!before.specFields().object("resources").isEmpty()) {
-            throw forbidden("spec", "pods with pod-level resources cannot be resized");
+            throw forbidden("", "pods with pod-level resources cannot be resized");
         } else if (before.spec().qosClass() != after.spec().qosClass()) {
             throw invalid(
                     "spec",
@@ -77,7 +82,8 @@ public final class PodResizeRules {
                 throw forbidden(path + ".resources." + side, "resource " + side + " cannot be removed");
             }
         }
-        if (!fixedPart(old).equals(fixedPart(changed))) {
+        if (!fixedPart(old).equals(fixedPart(changed))
+                || !before.fields().list("resizePolicy").equals(after.fields().list("resizePolicy"))) {
             throw forbidden("spec", "only cpu and memory resources are mutable");
         }
     }

@@ -73,6 +73,7 @@ public final class PodValidation {
         for (String list : List.of("containers", "initContainers")) {
             forEach(spec, list, container -> {
                 ContainerValidation.check(container);
+                ContainerValidation.resizePolicy(container, spec.string("restartPolicy", ""));
                 unique(container, names);
                 forEach(container, "volumeMounts", mount -> {
                     if (!volumes.contains(Validation.text(mount, "name"))) {
