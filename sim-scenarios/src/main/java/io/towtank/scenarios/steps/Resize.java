@@ -32,8 +32,14 @@ record Resize(Target target, Input input) implements Step {
         if (!resources.isPresent()) {
             throw input.error("needs resources ");
         }
-        resources.entries().values().forEach(side -> side.entries().values().forEach(Input::quantity));
+        resources.entries().values().forEach(side -> side.entries().values().forEach(Resize::checkAmount));
         return new Resize(target, input);
+    }
+
+    private static void checkAmount(Input amount) {
+        if (amount.quantity().signum() < 0) {
+            throw amount.error("must not be negative");
+        }
     }
 
     @Override
