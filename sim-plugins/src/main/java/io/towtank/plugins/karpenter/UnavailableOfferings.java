@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.cloud.InstanceType;
 import io.towtank.core.cloud.Offering;
 import io.towtank.core.engine.Urgency;
+import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.model.Times;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,6 +29,8 @@ final class UnavailableOfferings {
     UnavailableOfferings(ActorContext context, Runnable onChange) {
         this.context = context;
         this.onChange = onChange;
+        // Once a zone has recovered, the return of its offerings is no longer in vain.
+        context.service(Cloud.class).onRecovery(context, () -> context.at(lastEnd, Urgency.WORK, this::changed));
     }
 
     /** @param urgency that of the offering's return, which is idle if a new try would be in vain */

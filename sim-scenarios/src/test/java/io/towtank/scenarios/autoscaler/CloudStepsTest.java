@@ -31,6 +31,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CloudStepsTest {
     private static final String POOL = "nodeGroups: [{name: pool, size: 3, zones: [a, b, c], price: 1}]\n";
 
+    private static final String NODE_POOL = Samples.document(
+            "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: p}, spec: {template: {spec:"
+                    + " {nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: c}, requirements: []}}}}");
+
     private static String budget(String name, int minAvailable) {
         return Samples.document("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: " + name
                 + "}, spec: {minAvailable: " + minAvailable + ", selector: {matchLabels: {app: web}}}}");
@@ -188,6 +192,29 @@ class CloudStepsTest {
         Survival noStock = upgrade(POOL + "steps: [{at: 0s, stockout: {nodeGroup: pool}}]", web(3, "1"));
         assertThat(noStock.survived()).isFalse();
         assertThat(noStock.losses().get(0).blockedBy()).contains("node pool-1: the cloud has no machine to replace it");
+    }
+
+    @Test
+    void surviveUpgradeLetsTheNodesOfANodePoolDrift() {
+        String types =
+                "instanceTypes: [{name: m, capacity: {cpu: 4, memory: 16Gi}, offerings: [{zone: a, price: 1}]}]\n";
+
+        assertThat(upgrade(types, NODE_POOL, web(2, "3"), budget("web", 1)).toText())
+                .contains("deployment/web", "\nSURVIVED");
+        assertThat(upgrade(types, NODE_POOL, web(2, "3"), budget("web", 2)).toText())
+                .contains("the upgrade stops at node", "default/web", "NOT SURVIVED");
+    }
+
+    @Test
+    void karpenterTriesAgainOnceAnEmptyZoneHasRecovered() {
+        holds("""
+                instanceTypes: [{name: m, capacity: {cpu: 4, memory: 16Gi}, offerings: [{zone: a, price: 1}]}]
+                steps:
+                  - {at: 0s, failZone: a}
+                  - {at: 22m, expect: {nodes: {}, count: 0}}
+                  - {at: 22m, recoverZone: a}
+                  - {at: end, expect: {pods: {ready: true}, count: 1}}
+                """, NODE_POOL, web(1, "1"));
     }
 
     private static Survival upgrade(String spec, String... documents) {

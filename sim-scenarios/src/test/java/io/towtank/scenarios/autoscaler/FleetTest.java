@@ -109,6 +109,7 @@ class FleetTest {
     @Test
     void aGivenNodeOfANodePoolIsBilledByItsOfferingAndIsInNoGroup() {
         Simulation cluster = cluster(AWS, node("m6g.large", "karpenter.sh/capacity-type: spot"));
+        cluster.stopComponent("karpenter");
         cluster.runFor(Duration.ofHours(1));
 
         assertThat(cluster.service(Cloud.class).groups()).isEmpty();
