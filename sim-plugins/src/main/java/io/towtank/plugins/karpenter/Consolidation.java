@@ -29,10 +29,10 @@ final class Consolidation {
 
     /** The plan without those nodes; {@code null} unless each of their pods fits, and on no uninitialized node. */
     @Nullable
-    Plan simulate(List<Candidate> candidates) {
+    Plan simulate(List<Candidate> candidates, double priceCap) {
         List<StateNode> nodes = new ArrayList<>(candidates.size());
         candidates.forEach(candidate -> nodes.add(candidate.node()));
-        Plan plan = SchedulingSimulation.run(cluster.snapshot(), nodes, cluster.context.random());
+        Plan plan = SchedulingSimulation.run(cluster.snapshot(), nodes, priceCap, cluster.context.random());
         for (Map.Entry<Pod, String> error : plan.errors().entrySet()) {
             if (error.getKey().isBound()) {
                 return refuseFor(error.getKey(), error.getValue());
@@ -66,7 +66,8 @@ final class Consolidation {
 
     @Nullable
     Command of(List<Candidate> candidates) {
-        Plan plan = simulate(candidates);
+        double price = priceOf(candidates);
+        Plan plan = simulate(candidates, price);
         if (plan == null) {
             return null;
         }
@@ -77,15 +78,21 @@ final class Consolidation {
             refusal = "Can't remove without creating " + plan.claims().size() + " candidates";
             return null;
         }
-        ClaimOrder order = replacement(candidates, plan.claims().get(0));
+        ClaimOrder order = replacement(candidates, price, plan.claims().get(0));
         return order == null ? null : new Command(DisruptionReason.UNDERUTILIZED, candidates, List.of(order), plan);
     }
 
-    private @Nullable ClaimOrder replacement(List<Candidate> candidates, ClaimOrder planned) {
-        double price = 0;
+    private static double priceOf(List<Candidate> candidates) {
+        double sum = 0;
+        for (Candidate candidate : candidates) {
+            sum += candidate.price();
+        }
+        return sum;
+    }
+
+    private @Nullable ClaimOrder replacement(List<Candidate> candidates, double price, ClaimOrder planned) {
         boolean spotToSpot = planned.allowsSpot();
         for (Candidate candidate : candidates) {
-            price += candidate.price();
             spotToSpot &= candidate.isSpot();
         }
         if (spotToSpot && !cluster.options.spotToSpot) {
@@ -163,7 +170,7 @@ final class Consolidation {
 
     /** Whether a new simulation still needs no other node than the command's replacement. */
     boolean stillHolds(Command command, List<Candidate> candidates) {
-        Plan plan = simulate(candidates);
+        Plan plan = simulate(candidates, priceOf(candidates));
         return plan != null
                 && plan.claims().size() == command.replacements().size()
                 && (plan.claims().isEmpty()

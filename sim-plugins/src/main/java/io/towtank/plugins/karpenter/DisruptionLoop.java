@@ -157,7 +157,7 @@ final class DisruptionLoop implements Cluster.Listener {
         drifted.sort(Comparator.<Candidate, Boolean>comparing(candidate -> !candidate.isEmpty())
                 .thenComparingLong(candidate -> candidate.claim().since(NodeClaim.DRIFTED)));
         for (Candidate candidate : drifted) {
-            Plan plan = consolidation.simulate(List.of(candidate));
+            Plan plan = consolidation.simulate(List.of(candidate), Double.POSITIVE_INFINITY);
             if (plan != null) {
                 return new Command(DisruptionReason.DRIFTED, List.of(candidate), plan.claims(), plan);
             }

@@ -190,8 +190,13 @@ final class PlannedClaim {
         };
     }
 
-    ClaimOrder toOrder() {
-        List<Catalogue.Choice> left = fitting(choices, requests);
+    /** Leaves out the types from that price up, unless minValues needs them counted. */
+    ClaimOrder toOrder(double priceCap) {
+        int end = requirements.hasMinValues() ? choices.size() : 0;
+        while (end < choices.size() && choices.get(end).price() < priceCap) {
+            end++;
+        }
+        List<Catalogue.Choice> left = fitting(choices.subList(0, end), requests);
         return new ClaimOrder(
                 template, requirements, requests, left.subList(0, Math.min(MOST_TYPES, left.size())), pods);
     }

@@ -33,6 +33,7 @@ final class PodData {
     final Labels labels;
     final PodSpec spec;
     final Resources requests;
+    final boolean claimsDevices;
     final Requirements requirements;
     /** Without the preferred node affinity, which does not narrow the domains that a topology rule compares. */
     final Requirements strictRequirements;
@@ -62,6 +63,7 @@ final class PodData {
         labels = pod.labels();
         spec = pod.spec();
         requests = spec.requests();
+        claimsDevices = claimsDevices(spec);
         List<Requirements> terms = new ArrayList<>(requiredTerms(spec.nodeAffinity()));
         terms.subList(0, dropped.terms()).clear();
         terms.replaceAll(term -> term.and(volumes));

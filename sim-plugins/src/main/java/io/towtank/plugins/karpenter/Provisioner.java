@@ -144,7 +144,7 @@ final class Provisioner implements Cluster.Listener {
     private void plan() {
         Snapshot snapshot = cluster.snapshot();
         snapshot.ignored.forEach(cluster.events::failedScheduling);
-        Plan plan = SchedulingSimulation.run(snapshot, List.of(), context.random());
+        Plan plan = SchedulingSimulation.run(snapshot, List.of(), Double.POSITIVE_INFINITY, context.random());
         for (NodePool pool : snapshot.poolsWithoutTypes) {
             cluster.events.warning(
                     pool.object.key(),

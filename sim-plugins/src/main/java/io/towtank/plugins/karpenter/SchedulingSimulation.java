@@ -11,19 +11,16 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Karpenter's own scheduler. It plans each pod onto a node, a claim of this batch or a new claim, and binds nothing. */
 final class SchedulingSimulation {
-    private static final Comparator<Queued> LARGEST_FIRST = Comparator.<Queued>comparingLong(
-                    each -> -each.data.requests.cpu())
-            .thenComparingLong(each -> -each.data.requests.memory())
-            .thenComparingLong(each -> each.pod.meta().creationTime())
-            .thenComparing(each -> each.pod.uid());
     private static final Comparator<PlannedClaim> FEWEST_PODS = Comparator.comparingInt(claim -> claim.pods.size());
 
     private static final class Queued {
@@ -67,12 +64,18 @@ final class SchedulingSimulation {
     private String error = "";
     private boolean mayDiffer;
 
-    /** Plans the pending pods, those of the nodes that are being deleted, and those of the nodes to be removed. */
-    static Plan run(Snapshot snapshot, List<StateNode> toRemove, Rng random) {
-        List<Pod> pods = new ArrayList<>(snapshot.pending);
-        toRemove.forEach(node -> pods.addAll(snapshot.cluster.movablePods(node)));
-        pods.addAll(snapshot.displaced);
-        return new SchedulingSimulation(snapshot, toRemove, random).solve(pods);
+    /**
+     * Plans the pending pods, those of the nodes that are being deleted, and those of the nodes to be removed.
+     *
+     * @param priceCap the caller has no use for types from this price up, so a claim may be left with none
+     */
+    static Plan run(Snapshot snapshot, List<StateNode> toRemove, double priceCap, Rng random) {
+        List<Snapshot.Waiting> pods = new ArrayList<>(snapshot.backlog());
+        for (StateNode node : toRemove) {
+            snapshot.cluster.movablePods(node).forEach(pod -> pods.add(snapshot.waiting(pod)));
+        }
+        pods.sort(null);
+        return new SchedulingSimulation(snapshot, toRemove, random).solve(pods, priceCap);
     }
 
     private SchedulingSimulation(Snapshot snapshot, List<StateNode> toRemove, Rng random) {
@@ -85,19 +88,17 @@ final class SchedulingSimulation {
         }
     }
 
-    private Plan solve(List<Pod> pods) {
-        List<Queued> sorted = new ArrayList<>(pods.size());
-        for (Pod pod : pods) {
-            Queued queued = new Queued(pod, snapshot.dataOf(pod));
-            sorted.add(queued);
-            StateNode node = pod.isBound() ? snapshot.cluster.node(pod.nodeName()) : null;
-            if (node != null) {
-                topology.exclude(queued.data, node, pod.isActive());
+    private Plan solve(List<Snapshot.Waiting> pods, double priceCap) {
+        Deque<Queued> queue = new ArrayDeque<>(pods.size());
+        Set<PodData> kinds = new LinkedHashSet<>();
+        for (Snapshot.Waiting waiting : pods) {
+            queue.add(new Queued(waiting.pod(), waiting.data()));
+            kinds.add(waiting.data());
+            if (waiting.node() != null) {
+                topology.exclude(waiting.data(), waiting.node(), waiting.pod().isActive());
             }
         }
-        sorted.forEach(queued -> topology.register(queued.data));
-        sorted.sort(LARGEST_FIRST);
-        Deque<Queued> queue = new ArrayDeque<>(sorted);
+        kinds.forEach(topology::register);
         while (!queue.isEmpty() && queue.getFirst().failedAtLength != queue.size()) {
             Queued next = queue.removeFirst();
             if (!place(next)) {
@@ -109,7 +110,7 @@ final class SchedulingSimulation {
         queue.forEach(failed -> errors.put(failed.pod, failed.error));
         List<ClaimOrder> orders = new ArrayList<>();
         for (PlannedClaim claim : claims) {
-            ClaimOrder order = claim.toOrder();
+            ClaimOrder order = claim.toOrder(priceCap);
             if (order.meetsMinValues() || !snapshot.cluster.options.strictMinValues) {
                 orders.add(order);
             } else {
@@ -122,7 +123,7 @@ final class SchedulingSimulation {
     }
 
     private boolean place(Queued queued) {
-        String known = PodData.claimsDevices(queued.data.spec)
+        String known = queued.data.claimsDevices
                 ? "pod has Dynamic Resource Allocation requirements that are not yet supported by Karpenter"
                 : knownErrors.get(queued.data);
         if (known != null) {
@@ -132,7 +133,9 @@ final class SchedulingSimulation {
         int draws = topology.draws();
         for (PodData data = queued.data; data != null; data = data.relaxed()) {
             if (addToNode(queued.pod, data) || addToClaim(queued.pod, data) || addToNewClaim(queued.pod, data)) {
-                knownErrors.clear();
+                if (!knownErrors.isEmpty()) {
+                    knownErrors.clear();
+                }
                 return true;
             }
         }

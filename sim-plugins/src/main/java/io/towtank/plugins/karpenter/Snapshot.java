@@ -11,20 +11,30 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What all simulations share while the cluster does not change. */
 final class Snapshot {
     private record Shape(String namespace, Labels labels, PodSpec spec, Requirements volumes) {}
 
+    /** A pod to be planned, with the node that it is on. These sort by CPU and memory, largest first, and then by age. */
+    record Waiting(Pod pod, PodData data, @Nullable StateNode node) implements Comparable<Waiting> {
+        @Override
+        public int compareTo(Waiting other) {
+            int order = Long.compare(other.data.requests.cpu(), data.requests.cpu());
+            order = order != 0 ? order : Long.compare(other.data.requests.memory(), data.requests.memory());
+            order = order != 0
+                    ? order
+                    : Long.compare(pod.meta().creationTime(), other.pod.meta().creationTime());
+            return order != 0 ? order : pod.uid().compareTo(other.pod.uid());
+        }
+    }
+
     /** Those that take pods: initialized ones first, and then by name. */
     final List<StateNode> nodes = new ArrayList<>();
     /** The free room of each of the {@link #nodes}. */
     final Resources[] rooms;
-    /** The movable pods of the nodes that are being deleted. */
-    final List<Pod> displaced = new ArrayList<>();
-    /** The pending pods that a new node could help. */
-    final List<Pod> pending = new ArrayList<>();
-    /** The other pending pods, with what is wrong with each. */
+    /** The pending pods that no new node could help, with what is wrong with each. */
     final Map<Pod, String> ignored = new LinkedHashMap<>();
     /** Those of the pools that can launch some type, in the order in which they are tried. */
     final List<ClaimTemplate> templates = new ArrayList<>();
@@ -36,9 +46,11 @@ final class Snapshot {
     final Cluster cluster;
 
     private final Map<Shape, PodData> shapes = new HashMap<>();
+    private final List<Waiting> backlog = new ArrayList<>();
 
     Snapshot(Cluster cluster) {
         this.cluster = cluster;
+        List<Pod> displaced = new ArrayList<>();
         List<StateNode> uninitialized = new ArrayList<>();
         for (StateNode node : cluster.nodes()) {
             node.index = -1;
@@ -71,6 +83,17 @@ final class Snapshot {
                 .anyMatch(taint -> taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE);
         counts = new TopologyCounts(cluster, nodes, cluster.templates());
         cluster.pendingPods().forEach(this::sortPending);
+        displaced.forEach(pod -> backlog.add(waiting(pod)));
+        backlog.sort(null);
+    }
+
+    /** The pending pods that a new node could help, and the movable pods of the nodes that are being deleted. */
+    List<Waiting> backlog() {
+        return backlog;
+    }
+
+    Waiting waiting(Pod pod) {
+        return new Waiting(pod, dataOf(pod), pod.isBound() ? cluster.node(pod.nodeName()) : null);
     }
 
     private void sortPending(Pod pod) {
@@ -84,7 +107,7 @@ final class Snapshot {
             ignored.put(pod, problem);
         } else if (required == null
                 || !dataOf(pod).requirements.get(KarpenterApi.POOL_LABEL).isEmpty()) {
-            pending.add(pod);
+            backlog.add(waiting(pod));
         }
     }
 
