@@ -5,4 +5,5 @@ spec:
   nodeGroups: [{name: pool}]
   steps:
     - {at: rest, apply: {file: applied/pod.yaml, namespace: shop}}
+    - {at: rest, rollOut: {file: applied/pod.yaml, namespace: shop}}
     - {at: rest, expect: {pods: {namespace: shop, ready: true}, count: 1}}

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.assertj;
 
-import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.change.ChangeReview;
 import io.towtank.scenarios.explore.Ranking;

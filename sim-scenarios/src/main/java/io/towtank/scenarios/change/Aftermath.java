@@ -46,7 +46,7 @@ final class Aftermath {
     final Set<Key<?>> refusedPods = new LinkedHashSet<>();
 
     /** By object, its latest warning, leaving out the back-offs that only follow from another. */
-    final Map<Key<?>, Event> warnings = new HashMap<>();
+    final Map<Key<?>, Event> warnings = new LinkedHashMap<>();
 
     int created;
     int changed;

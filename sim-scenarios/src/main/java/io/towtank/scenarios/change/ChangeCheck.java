@@ -67,6 +67,6 @@ public final class ChangeCheck {
 
     /** Plays the check. An object that the API server refuses is a finding, and no exception. */
     public ChangeReview apply(ManifestChange change) {
-        return new ChangeRuns(cluster, change, options).review();
+        return new Reviewer(cluster, change, options).review();
     }
 }

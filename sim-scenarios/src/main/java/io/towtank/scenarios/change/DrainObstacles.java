@@ -46,10 +46,11 @@ final class DrainObstacles {
             }
         }
         allServe.forEach((key, healthy) -> {
-            if (healthy && cluster.server().get(key) instanceof Unstructured budget) {
+            if (cluster.server().get(key) instanceof Unstructured budget) {
                 BudgetStatus status = BudgetStatus.of(budget);
                 Condition allowed = budget.conditions().get("DisruptionAllowed");
-                if (status.disruptionsAllowed() == 0) {
+                boolean needsAll = status.desiredHealthy() >= budget.status().number("expectedPods", 0);
+if (status.disruptionsAllowed() == 0 && (healthy || needsAll)) {
                     obstacles.putIfAbsent(
                             key,
                             "it would block a drain: "

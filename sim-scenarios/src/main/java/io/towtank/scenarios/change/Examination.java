@@ -1,5 +1,6 @@
 package io.towtank.scenarios.change;
 
+import java.util.Comparator;
 import io.towtank.core.Simulation;
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Availability;
@@ -71,6 +72,11 @@ final class Examination {
         aftermath.disruptions.forEach(this::examineDisruption);
         simulation.server().list(Kind.JOB).forEach(this::examineJob);
         simulation.server().list(Kind.HORIZONTAL_POD_AUTOSCALER).forEach(this::examineAutoscaler);
+        aftermath.warnings.forEach((object, event) -> {
+            if (event.reason().equals("ScaledObjectCheckFailed") && simulation.server().get(object) instanceof Unstructured scaled && !scaled.conditions().isTrue(Condition.READY)) {
+                add("autoscaler", object, 1, "cannot-scale", event.message());
+            }
+        });
         DrainObstacles.in(simulation).forEach((budget, text) -> add("budget", budget, 1, "blocks-drain", text));
         return symptoms;
     }
@@ -83,7 +89,8 @@ final class Examination {
         symptoms.add(new Symptom(aspect, Keys.qualified(object), severity, code, text, !gaps.isEmpty()));
     }
 
-    private boolean examineWorkload(Account account) {
+    /** Returns whether it is left with pods that do not serve, which then also explain any downtime. */
+private boolean examineWorkload(Account account) {
         Key<?> key = account.key();
         List<Pod> active =
                 availability.podsOf(key).stream().filter(Pod::isActive).toList();
@@ -96,7 +103,7 @@ final class Examination {
         Pod crashed = isBatch ? null : aftermath.crashes.get(key);
         if (stuck.isEmpty() && absent == 0 && (stall.isEmpty() || isOnItsWay(active))) {
             if (crashed != null) {
-                add("pods", key, 1, "crash-loop", "its containers restart" + lastEnd(crashed));
+                add("missing pods", key, 1, "crash-loop", "its containers restart" + lastEnd(crashed));
             }
             return false;
         }
@@ -104,12 +111,17 @@ final class Examination {
                 + " pods serve";
         List<String> lines = new ArrayList<>(List.of(state));
         shortfalls.of(key).stream().limit(MOST_CAUSES).forEach(lines::add);
-        stuck.stream()
-                .findFirst()
-                .flatMap(pod -> pod.isBound() ? kubeletsWarning(pod) : unmetWish(pod))
+        stuck.stream().max(Comparator.comparingLong(pod -> pod.meta().creationTime())).flatMap(pod -> pod.isBound() ? kubeletsWarning(pod) : whatItAsksFor(pod))
                 .ifPresent(lines::add);
-        int severity = isBatch ? 1 : Math.max(1, stuck.size() + absent + (stall.isPresent() ? 1 : 0));
-        add("pods", key, severity, codeOf(key, stuck), String.join("\n", lines));
+        String text = String.join("\n", lines);
+        int missing = Math.min(stuck.size() + absent, account.wanted() - account.serving());
+        if (isBatch || missing > 0) {
+            add("missing pods", key, isBatch ? 1 : missing, codeOf(key, stuck), text);
+        }
+        // The rollout of a workload that served nothing is no worse for being stuck.
+        if (!isBatch && (stall.isPresent() || missing <= 0) && (aftermath.servingBefore(key) > 0 || account.serving() > 0)) {
+            add("rollout", key, 1, codeOf(key, stuck), text);
+        }
         return true;
     }
 
@@ -160,7 +172,7 @@ final class Examination {
     }
 
     /** The scheduler's message names what is lacking, but not how much, or which label. */
-    private static Optional<String> unmetWish(Pod pod) {
+    private static Optional<String> whatItAsksFor(Pod pod) {
         Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
         String message = scheduled == null ? "" : scheduled.message();
         Fields requests = pod.spec().requests().toFields();
@@ -185,7 +197,7 @@ final class Examination {
         List<Pod> pods = availability.podsOf(key).stream().filter(Pod::isActive).toList();
         int before = aftermath.servingBefore(key);
         if (account.serving() == 0
-                && (before > 0 || (account.wanted() > 0 && pods.isEmpty() && !hasWorkload(service)))) {
+                && (before > 0 || (account.wanted() > 0 && pods.isEmpty() && !selectsRefusedPods(service)))) {
             String state = before > 0 ? "it loses all of its " + before + " serving pods" : "it has no pods";
             List<String> causes = shortfalls.of(key).stream().limit(MOST_CAUSES).toList();
             add(
@@ -215,7 +227,7 @@ final class Examination {
     }
 
     /** A workload that is refused its pods has a finding of its own. */
-    private boolean hasWorkload(Unstructured service) {
+    private boolean selectsRefusedPods(Unstructured service) {
         return aftermath.refusedPods.stream()
                 .anyMatch(key -> key.namespace().equals(service.namespace())
                         && simulation.server().get(key) instanceof Unstructured workload

@@ -3,7 +3,7 @@ package io.towtank.scenarios.change;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Conclusion;
-import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.report.format.GapReport;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -1,6 +1,6 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.report.Answer;
 import java.io.IOException;
 import java.util.Locale;
 import picocli.CommandLine.Option;

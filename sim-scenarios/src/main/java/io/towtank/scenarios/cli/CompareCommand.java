@@ -1,7 +1,7 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.model.BadInputException;
-import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Ranking;
 import io.towtank.scenarios.explore.Sweep;

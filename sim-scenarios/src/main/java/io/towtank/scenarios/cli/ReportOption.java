@@ -1,6 +1,6 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.support.OutputKind;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.report.Report;
 import io.towtank.scenarios.report.format.JUnitXml;

@@ -2,7 +2,7 @@ package io.towtank.scenarios.explore;
 
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
-import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Comparison.FailedCheck;
 import io.towtank.scenarios.explore.Comparison.Variant;

@@ -1,10 +1,10 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.model.BadInputException;
-import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
-import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.TextOption;
 import java.util.List;
 import java.util.Optional;

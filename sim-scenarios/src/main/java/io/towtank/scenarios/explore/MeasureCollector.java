@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Folds the journal of one run into its measures as it is written, so they do not depend on what it retains. */
 final class MeasureCollector {
-    /** What is kept of a run. The values are by the ordinal of their {@link Measure}; NaN is none. It ends short if a long-running workload then lacks serving pods. */
+    /** What is kept of a run. The values are by the ordinal of their {@link Measure}; NaN is none. It ends short if a long-running workload then lacks serving pods, or another has never run. */
     record Measurements(
             long seed,
             List<Double> values,
@@ -82,7 +82,7 @@ final class MeasureCollector {
                 result.conclusion(),
                 ListedGap.onEverything(result.diagnostics()),
                 result.availability().stream()
-                        .anyMatch(account -> isLongRunning(account) && account.serving() < account.wanted()));
+                        .anyMatch(account -> account.serving() < account.wanted() && (isLongRunning(account) || (!account.hasServed() && !isOf(account, Kind.SERVICE)))));
     }
 
     private void fold(long time, @Nullable ApiObject before, ApiObject object, boolean removed) {
@@ -115,8 +115,7 @@ final class MeasureCollector {
     }
 
     private static boolean isDisrupted(Pod pod) {
-        Condition target = pod.status().conditions().get(Condition.DISRUPTION_TARGET);
-        return target != null && target.isTrue();
+        return pod.status().conditions().isTrue(Condition.DISRUPTION_TARGET);
     }
 
     private boolean isBilled(Node node) {

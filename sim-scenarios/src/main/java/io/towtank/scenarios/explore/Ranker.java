@@ -38,24 +38,24 @@ final class Ranker {
             readings.add(runs);
         }
         for (int i = 0; i < sums.size(); i++) {
-            sums.get(i).add(judged(runs.get(i)), runs.get(0));
+            sums.get(i).add(withDefaultChecks(runs.get(i)), runs.get(0));
         }
     }
 
     /** Without any check, the cheapest variant would be the one that serves nothing. */
-    private static Measurements judged(Measurements run) {
+    private static Measurements withDefaultChecks(Measurements run) {
         if (run.conclusion() != Conclusion.UNCHECKED) {
             return run;
         }
         List<String> failed = new ArrayList<>();
         if (run.value(Measure.DOWNTIME) > 0) {
-            failed.add("no downtime");
+            failed.add("always: nothing is down");
         }
         if (run.value(Measure.UNSERVED_CPU) > NOTABLY_UNSERVED) {
-            failed.add("all load is served");
+            failed.add("always: all load is served");
         }
         if (run.endsShort()) {
-            failed.add("all pods serve at the end");
+            failed.add("at end: every workload has its pods");
         }
         boolean doubted = run.gaps().stream().anyMatch(ListedGap::bears);
         return new Measurements(

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.scenarios.Conclusion;
-import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.script.Setting;
 import io.towtank.scenarios.support.Seeds;
@@ -66,7 +66,7 @@ final class RankingText {
 
     private static List<String> failure(Ranking.Variant variant) {
         Comparison.FailedCheck check = variant.failedChecks().get(0);
-        String line = "Not enough: " + label(variant) + ", which fails " + check.title();
+        String line = "Not enough: " + label(variant) + ", which fails the check " + check.title();
         return variant.replay().isEmpty()
                 ? List.of(line)
                 : List.of(line, "Replay: " + variant.replay() + check.firstSeed());

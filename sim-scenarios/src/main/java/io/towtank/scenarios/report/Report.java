@@ -1,9 +1,8 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.scenarios.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Result;
-import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.report.format.GapReport;

@@ -2,7 +2,7 @@ package io.towtank.scenarios.report;
 
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
-import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
 import io.towtank.scenarios.support.OutputKind;

@@ -1,5 +1,8 @@
 package io.towtank.scenarios.script;
 
+import io.towtank.scenarios.steps.TrialJobs;
+import io.towtank.core.manifest.Input;
+import java.util.stream.Collectors;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.HelmHooks;
 import io.towtank.core.model.BadInputException;
@@ -23,9 +26,7 @@ public record AppliedObjects(List<Document> objects) {
 
     public static final String INTO = "--into";
 
-    private static final String RUN_FOR = "towtank/run-for";
-    private static final String SHORT_RUN = "10s";
-    private static final int LONGEST_JOB_NAME = 63;
+    static final String STEP = "rollOut";
 
     /** Refuses an empty file, which a template that failed leaves, and a Scenario. */
     public static AppliedObjects of(List<Document> documents, String name) {
@@ -40,7 +41,7 @@ public record AppliedObjects(List<Document> objects) {
         }
         return new AppliedObjects(documents.stream()
                 .filter(document -> !HelmHooks.runsOnlyLater(document))
-                .map(document -> HelmHooks.runsToCompletion(document) ? ending(document) : document)
+                .map(document -> HelmHooks.runsToCompletion(document) ? withShortRun(document) : document)
                 .toList());
     }
 
@@ -55,12 +56,9 @@ public record AppliedObjects(List<Document> objects) {
     }
 
     /** One Job of each CronJob that is not suspended, as {@code kubectl create job --from} makes it. */
-    public AppliedObjects trials() {
+    public AppliedObjects trialJobs() {
         return new AppliedObjects(objects.stream()
-                .filter(each -> each.kind().equals(Kind.CRON_JOB.name())
-                        && each.content().get("spec") instanceof Fields spec
-                        && spec.get("jobTemplate") instanceof Fields
-                        && !Objects.equals(spec.get("suspend"), true))
+                .filter(each -> isCronJob(each) && !Objects.equals(each.content().object("spec").get("suspend"), true))
                 .map(AppliedObjects::trial)
                 .toList());
     }
@@ -73,20 +71,24 @@ public record AppliedObjects(List<Document> objects) {
                 .forEach(each -> namespaces
                         .computeIfAbsent(identity(each), absent -> new TreeSet<>())
                         .add(namespaceOf(each)));
-        List<Document> all = new ArrayList<>();
+        // Left running, the Jobs of a schedule would fill the cluster. An annotation would override a behaviour.
+UnaryOperator<Document> scheduled = hasRunTimes(cluster) ? each -> each : each -> isCronJob(each) ? withShortRun(each) : each;
+List<Document> all = new ArrayList<>();
         for (Document object : objects) {
             Set<String> found = namespaces.getOrDefault(identity(object), Set.of());
-            refuseGuess(object, found);
+            requireNamespace(object, found);
             // Helm deletes a hook's last run first.
             boolean ranBefore = HelmHooks.runsToCompletion(object) && found.contains(namespaceOf(object));
-            all.add(ranBefore ? renamed(object, nameOf(object), "-next") : object);
+            all.add(ranBefore ? withMetadata(object, "name", TrialJobs.suffixed(nameOf(object), "-next")) : scheduled.apply(object));
         }
-        all.addAll(trials().objects);
+        all.addAll(trialJobs().objects);
         Splice splice = new Splice(Additions.scenario(Fields.EMPTY, APPLY));
         Fields step =
-                Fields.of("at", Cue.REST, "apply", new AppliedObjects(all).spliced(splice, "spec.steps[0].apply"));
+                Fields.of("at", Cue.REST, STEP, new AppliedObjects(all).spliced(splice, "spec.steps[0]." + STEP));
         Document layer = Additions.scenario(Fields.of("steps", List.of(step)), APPLY);
-        return Layers.joined(cluster, List.of(splice.document(layer.content())));
+        Set<List<Object>> changed = objects.stream().map(AppliedObjects::identity).collect(Collectors.toSet());
+List<Document> prepared = cluster.stream().map(scheduled).map(each -> changed.contains(identity(each)) ? each.input().parsed(() -> ManagedObjects.withLastApplied(each)) : each).toList();
+return Layers.joined(prepared, List.of(splice.document(layer.content())));
     }
 
     /** The objects, as the list that stands at that path. */
@@ -106,7 +108,7 @@ public record AppliedObjects(List<Document> objects) {
     }
 
     /** A second copy in {@code default} would hide what the change does to the real one. */
-    private static void refuseGuess(Document object, Set<String> namespaces) {
+    private static void requireNamespace(Document object, Set<String> namespaces) {
         if (!metadata(object).has("namespace") && !namespaces.isEmpty() && !namespaces.contains("default")) {
             throw new BadInputException(
                     object.position(),
@@ -116,30 +118,34 @@ public record AppliedObjects(List<Document> objects) {
         }
     }
 
+    private static boolean isCronJob(Document object) {
+        return object.kind().equals(Kind.CRON_JOB.name())
+                && object.content().get("spec") instanceof Fields spec
+                && spec.get("jobTemplate") instanceof Fields;
+    }
+
+    private static boolean hasRunTimes(List<Document> cluster) {
+        return ScenarioDocument.find(cluster).stream()
+                .flatMap(scenario -> scenario.input().get("spec").get("behaviours").elements().stream())
+                .anyMatch(behaviour -> behaviour.has("runFor"));
+    }
+
     private static Document trial(Document cron) {
-        Fields template = cron.content().object("spec").object("jobTemplate");
-        Fields job = Fields.of("apiVersion", "batch/v1", "kind", Kind.JOB.name())
-                .with("metadata", Fields.of("namespace", metadata(cron).get("namespace")))
-                .with("spec", template.get("spec"));
         Splice splice = new Splice(cron);
         splice.from("spec", cron, "spec.jobTemplate.spec");
-        return ending(renamed(splice.document(job), nameOf(cron), "-manual"));
+        Input spec = cron.input().get("spec").get("jobTemplate").get("spec");
+        String namespace = cron.input().get("metadata").get("namespace").string("");
+        return splice.document(spec.parsed(() -> TrialJobs.of(namespace, nameOf(cron), spec.fields())));
     }
 
-    /** A container runs for ever unless it is told otherwise, but these are known to end. */
-    private static Document ending(Document runner) {
-        UnaryOperator<Fields> annotated = pod ->
-                pod.edit("metadata", meta -> meta.edit("annotations", all -> all.withDefault(RUN_FOR, SHORT_RUN)));
+    /** For a Pod, a Job or a CronJob. */
+    private static Document withShortRun(Document runner) {
         Fields content = runner.content();
-        return runner.withContent(runner.input()
-                .parsed(() -> runner.kind().equals(Kind.POD.name())
-                        ? annotated.apply(content)
-                        : content.edit("spec", spec -> spec.edit("template", annotated))));
-    }
-
-    private static Document renamed(Document job, String name, String suffix) {
-        String stem = name.substring(0, Math.min(name.length(), LONGEST_JOB_NAME - suffix.length()));
-        return withMetadata(job, "name", stem + suffix);
+        return runner.withContent(runner.input().parsed(() -> switch (runner.kind()) {
+            case "Pod" -> TrialJobs.podWithShortRun(content);
+            case "Job" -> content.edit("spec", TrialJobs::withShortRun);
+            default -> content.edit("spec", spec -> spec.edit("jobTemplate", job -> job.edit("spec", TrialJobs::withShortRun)));
+        }));
     }
 
     private static Document withMetadata(Document object, String key, String value) {

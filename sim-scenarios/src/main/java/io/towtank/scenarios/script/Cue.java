@@ -1,5 +1,7 @@
 package io.towtank.scenarios.script;
 
+import io.towtank.core.schema.ValueType;
+import io.towtank.core.model.Fields;
 import io.towtank.core.engine.Range;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.schema.Form;
@@ -32,7 +34,8 @@ record Cue(Moment moment, Deed deed, Input input) {
                     "if",
                     Form.where("at", Types.exactly("end")).with("required", List.of("at")),
                     "then",
-                    Form.having("expect"));
+                    Form.having("expect"))
+.rule("dependencies", ValueType.ANY.with("rollOut", Form.where("at", Types.exactly(REST)).with("required", List.of("at"))));
 
     sealed interface Moment {}
 
@@ -72,7 +75,11 @@ record Cue(Moment moment, Deed deed, Input input) {
         if (moment instanceof AtEnd) {
             throw input.get("at").error("only an expectation can be at the end");
         }
-        return new Cue(moment, new Act(name, Steps.read(name, input.get(name))), input);
+        Step step = Steps.read(name, input.get(name));
+        if (step.needsRest() && !(moment instanceof AtRest)) {
+            throw input.error(name + " needs at: rest");
+        }
+        return new Cue(moment, new Act(name, step), input);
     }
 
     private static Moment moment(Input input) {

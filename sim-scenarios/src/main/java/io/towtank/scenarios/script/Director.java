@@ -161,7 +161,6 @@ public final class Director {
         }
         rest.await(Rest.QUIET, () -> {
             if (!cutShort) {
-                beforeRestStep.run();
                 atRest.removeFirst().run();
                 awaitRest(rest);
             }
@@ -182,7 +181,7 @@ public final class Director {
         } else if (cue.moment() instanceof Cue.When when) {
             armWhen(cue, when.placed(), context, deed);
         } else if (cue.moment() instanceof Cue.AtRest) {
-            atRest.addLast(deed);
+            atRest.addLast(() -> { beforeRestStep.run(); deed.run(); });
         } else {
             atEnd.add(deed);
         }
@@ -218,7 +217,7 @@ public final class Director {
     }
 
     private void perform(Cue.Act act, Input input, ActorContext context) {
-        Stage stage = new Stage(roster, context, act.name(), input, notes::add, atEnd::add);
+        Stage stage = new Stage(roster, context, act.name(), input, notes::add, atEnd::add, atRest::addFirst);
         try {
             input.parsed(() -> {
                 act.step().run(stage);

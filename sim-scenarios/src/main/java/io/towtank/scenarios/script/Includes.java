@@ -91,18 +91,18 @@ public final class Includes {
         List<Object> steps = new ArrayList<>();
         for (Input step : list.elements()) {
             steps.add(
-                    appliesFile(step)
-                            ? step.fields().with("apply", objectsOf(step.get("apply"), splice))
-                            : step.value());
+                    appliesFile(step) ? step.fields().with(keyOf(step), objectsOf(step.get(keyOf(step)), splice)) : step.value());
         }
         return splice.document(scenario.content().edit("spec", spec -> spec.with("steps", steps)));
     }
 
     private static boolean appliesFile(Input step) {
-        return step.isObject()
-                && step.get("apply").isObject()
-                && step.get("apply").has("file")
-                && !step.get("apply").has("kind");
+        Input objects = step.isObject() ? step.get(keyOf(step)) : step;
+        return objects.isObject() && objects.has("file") && !objects.has("kind");
+    }
+
+    static String keyOf(Input step) {
+        return step.has(AppliedObjects.STEP) ? AppliedObjects.STEP : "apply";
     }
 
     private static List<Fields> objectsOf(Input apply, Splice splice) {

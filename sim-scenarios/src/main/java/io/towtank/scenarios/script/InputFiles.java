@@ -19,7 +19,7 @@ public final class InputFiles {
         List<Path> files = new ArrayList<>();
         Stream<Position> applied = ScenarioDocument.find(documents).stream()
                 .flatMap(scenario -> scenario.input().get("spec").get("steps").elements().stream())
-                .map(step -> step.get("apply"))
+                .map(step -> step.get(Includes.keyOf(step)))
                 .flatMap(apply -> apply.isList() ? apply.elements().stream() : Stream.empty())
                 .map(Input::position);
         Stream<Position> layers = ScenarioDocument.find(documents).stream()

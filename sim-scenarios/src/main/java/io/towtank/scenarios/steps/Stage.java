@@ -25,6 +25,7 @@ import java.util.function.UnaryOperator;
  * @param input what stands under that key
  * @param notes hears what the steps have journalled
  * @param atEnd takes what is to be done when the run ends
+ * @param atNextRest takes what a step that waited for rest has left to do at the next
  */
 public record Stage(
         Roster roster,
@@ -32,9 +33,8 @@ public record Stage(
         String action,
         Input input,
         Consumer<Note> notes,
-        Consumer<Runnable> atEnd) {
+        Consumer<Runnable> atEnd, Consumer<Runnable> atNextRest) {
     /** What a step's note is about. The scenario's name is left out, so that renaming it changes no digest. */
-    /** What the note of a step is about. */
     public static final Key<?> STEP = Kind.global("towtank/v1", "Scenario").key("step");
 
     private static final int NAMES_SHOWN = 3;

@@ -19,6 +19,9 @@ public interface Step {
         return false;
     }
 
-    /** Acts, after it has said through {@link Stage#note} or {@link Stage#find} what it does. */
+    /** Whether it can only have {@code at: rest}. */
+default boolean needsRest() { return false; }
+
+/** Acts, after it has said through {@link Stage#note} or {@link Stage#find} what it does. */
     void run(Stage stage);
 }

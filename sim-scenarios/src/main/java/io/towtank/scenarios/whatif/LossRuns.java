@@ -11,7 +11,7 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Position;
 import io.towtank.core.text.Words;
-import io.towtank.scenarios.Answer;
+import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;

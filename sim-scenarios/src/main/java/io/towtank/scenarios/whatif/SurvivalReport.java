@@ -5,7 +5,7 @@ import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.Conclusion;
-import io.towtank.scenarios.Summary;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.report.format.GapReport;

@@ -8,6 +8,7 @@ import static io.towtank.scenarios.assertj.AnswerAssert.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.Map;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ManifestChange;
 import io.towtank.scenarios.Scenario;
@@ -205,7 +206,45 @@ class ChangeCheckTest {
     }
 
     @Test
-    void saysThatAPausedRolloutWasNotTried() {
+    void aFieldThatAChartNoLongerHasIsRemovedFromItsDump() {
+        String pool = "nodeGroups: [{name: pool, taints: [{key: team, effect: NoSchedule}]}]";
+        String dumped = inPod("tolerations: [{operator: Exists}]")
+                .replace("{name: web}", "{name: web, uid: u1, annotations: {meta.helm.sh/release-name: web}}");
+
+        assertThat(apply(ChangeCheck.of(Scenario.parse(text(pool, dumped))).withSeeds("1..1"), BUMP))
+                .hasFinding("pending", "default/deployment/web");
+    }
+
+    @Test
+    void theJobsOfAScheduleDoNotFillTheCluster() {
+        String often = CRON.replace("0 3 * * *", "* * * * *");
+
+        assertThat(apply(on(WEB, often), BUMP + often.replace("nightly", "other"))).hasPassed();
+    }
+
+    @Test
+    void triesATemplateThatWouldWait() {
+        String idle = WEB.replace("replicas: 3", "replicas: 0");
+        String onDelete = WEB.replace("Deployment", "StatefulSet").replace("replicas: 3", "replicas: 3\n  updateStrategy: {type: OnDelete}");
+        String canary = WEB.replace("apps/v1", "argoproj.io/v1alpha1").replace("Deployment", "Rollout")
+                .replace("replicas: 3", "replicas: 3\n  strategy: {canary: {steps: [{setWeight: 0}, {pause: {}}]}}");
+
+        Map.of(idle, "job/web-manual", onDelete, "statefulset/web", canary, "rollout/web").forEach((workload, object) -> {
+            assertThat(apply(on(workload), workload.replace("web:1", "web:2"))).hasPassed();
+            assertThat(apply(on(workload), workload.replace("500m", "500"))).hasFinding("pending", "default/" + object);
+        });
+    }
+
+    @Test
+    void anAilingWorkloadIsJudgedByWhatServes() {
+        String crashing = annotated("towtank/run-for: 0s, towtank/exit-code: '1', towtank/ready-after: 5s");
+        String crowded = WEB.replace("replicas: 3", "replicas: 9").replace("500m", "1900m");
+
+        assertThat(apply(on(crashing), crashing.replace("web:2", "web:3"))).hasPassed();
+        assertThat(apply(on(crowded), WEB.replace("500m", "500")).toText()).contains("it requests cpu=500", "FAILED");
+    }
+
+    @Test void saysThatAPausedRolloutWasNotTried() {
         ChangeReview review = apply(on(WEB), BUMP.replace("replicas: 3", "replicas: 3\n  paused: true"));
 
         assertThat(review.warnings()).singleElement().asString().contains("has not been tried");

@@ -1,7 +1,6 @@
 package io.towtank.scenarios.report.format;
 
 import io.towtank.scenarios.Conclusion;
-import io.towtank.scenarios.Summary;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;

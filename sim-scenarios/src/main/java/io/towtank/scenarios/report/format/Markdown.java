@@ -1,6 +1,5 @@
 package io.towtank.scenarios.report.format;
 
-import io.towtank.scenarios.Summary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Plays the seeds with a change, and as many without it as it takes to tell which symptoms the change has caused. */
-final class ChangeRuns {
+final class Reviewer {
     /** A symptom of every run with the change is put down to it once this many without it are free of it. */
     private static final int CONTROLS_IF_CERTAIN = 3;
 
@@ -49,7 +49,7 @@ final class ChangeRuns {
     private List<ListedGap> gaps = List.of();
     private int controls;
 
-    ChangeRuns(Scenario cluster, ManifestChange change, ChangeCheck.Options options) {
+    Reviewer(Scenario cluster, ManifestChange change, ChangeCheck.Options options) {
         this.cluster = cluster;
         this.change = change;
         this.options = options;
@@ -66,7 +66,7 @@ final class ChangeRuns {
                         .filter(each -> each.kind().equals(Kind.CRON_JOB.name())
                                 && replaced.contains(AppliedObjects.qualified(each)))
                         .toList())
-                .trials()
+                .trialJobs()
                 .objects();
     }
 
@@ -158,11 +158,12 @@ final class ChangeRuns {
         gaps = ListedGap.merged(gaps, run.gaps());
         Set<List<String>> counted = new HashSet<>();
         for (Symptom symptom : run.symptoms()) {
-            if (isUnusual(symptom) && counted.add(symptom.identity())) {
+            List<String> subject = List.of(symptom.code(), symptom.object(), symptom.code().equals("check") ? symptom.aspect() : "");
+if (isUnusual(symptom) && counted.add(subject)) {
                 Finding finding = new Finding(
                         symptom.code(), symptom.object(), symptom.text(), run.seed(), 1, replay(run.seed()));
                 (symptom.doubted() ? doubted : findings)
-                        .merge(symptom.identity(), finding, (first, later) -> first.inOneMoreRun());
+                        .merge(subject, finding, (first, later) -> first.inOneMoreRun());
                 gaps = ListedGap.merged(gaps, run.doubts().getOrDefault(symptom.object(), List.of()));
             }
         }
@@ -187,7 +188,7 @@ final class ChangeRuns {
                                                 options.allowedDowntime().toNanos()));
         boolean isDoubted = after.conclusion() == Conclusion.INCONCLUSIVE;
         casualties(after).forEach((lost, impact) -> {
-            if (!lostBefore.contains(impact.name()) && !findings.containsKey(List.of("pods", impact.name()))) {
+            if (!lostBefore.contains(impact.name()) && findings.values().stream().noneMatch(finding -> finding.object().equals(impact.name()) && !finding.code().equals("downtime"))) {
                 String text = "it does not survive the loss of " + lost.get(0) + ": "
                         + impact.why().orElse("");
                 (isDoubted ? doubted : findings)

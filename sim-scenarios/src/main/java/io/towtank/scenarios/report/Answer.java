@@ -1,6 +1,8 @@
-package io.towtank.scenarios;
+package io.towtank.scenarios.report;
 
-import io.towtank.scenarios.report.SummaryPage;
+import io.towtank.scenarios.report.format.Summary;
+import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.report.format.JUnitXml;
 import io.towtank.scenarios.report.format.Markdown;
 import java.io.IOException;
