@@ -184,6 +184,7 @@ class RefusalsTest {
     @Test
     void aNameThatComesTwiceNamesBothPlaces() {
         assertThatThrownBy(() -> Cluster.of(pod("a", APP), pod("b", APP), pod("a", APP)))
-                .hasMessage("yaml:5:40: metadata.name: pods \"a\" already exists; the first is at yaml:1:40");
+                .hasMessage(
+                        "yaml:5:40: metadata.name: pods \"a\" already exists; the first is at yaml:1:40; to change an object, apply it in a step or with --apply");
     }
 }

@@ -1,9 +1,9 @@
 package io.towtank.scenarios.assertj;
 
-import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.change.ChangeReview;
 import io.towtank.scenarios.explore.Ranking;
+import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.script.Setting;
 import java.util.Optional;
 import java.util.stream.Stream;

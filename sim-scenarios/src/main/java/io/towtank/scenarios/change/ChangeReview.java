@@ -1,13 +1,13 @@
 package io.towtank.scenarios.change;
 
-import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.report.Recording;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.report.format.SummaryText;
 import io.towtank.scenarios.support.Seeds;
 import java.io.IOException;

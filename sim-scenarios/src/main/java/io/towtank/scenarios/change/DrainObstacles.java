@@ -50,7 +50,7 @@ final class DrainObstacles {
                 BudgetStatus status = BudgetStatus.of(budget);
                 Condition allowed = budget.conditions().get("DisruptionAllowed");
                 boolean needsAll = status.desiredHealthy() >= budget.status().number("expectedPods", 0);
-if (status.disruptionsAllowed() == 0 && (healthy || needsAll)) {
+                if (status.disruptionsAllowed() == 0 && (healthy || needsAll)) {
                     obstacles.putIfAbsent(
                             key,
                             "it would block a drain: "

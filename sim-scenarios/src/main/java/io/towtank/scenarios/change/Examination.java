@@ -1,6 +1,5 @@
 package io.towtank.scenarios.change;
 
-import java.util.Comparator;
 import io.towtank.core.Simulation;
 import io.towtank.core.availability.Account;
 import io.towtank.core.availability.Availability;
@@ -28,6 +27,7 @@ import io.towtank.scenarios.report.Shortfalls;
 import io.towtank.scenarios.steps.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +73,9 @@ final class Examination {
         simulation.server().list(Kind.JOB).forEach(this::examineJob);
         simulation.server().list(Kind.HORIZONTAL_POD_AUTOSCALER).forEach(this::examineAutoscaler);
         aftermath.warnings.forEach((object, event) -> {
-            if (event.reason().equals("ScaledObjectCheckFailed") && simulation.server().get(object) instanceof Unstructured scaled && !scaled.conditions().isTrue(Condition.READY)) {
+            if (event.reason().equals("ScaledObjectCheckFailed")
+                    && simulation.server().get(object) instanceof Unstructured scaled
+                    && !scaled.conditions().isTrue(Condition.READY)) {
                 add("autoscaler", object, 1, "cannot-scale", event.message());
             }
         });
@@ -90,7 +92,7 @@ final class Examination {
     }
 
     /** Returns whether it is left with pods that do not serve, which then also explain any downtime. */
-private boolean examineWorkload(Account account) {
+    private boolean examineWorkload(Account account) {
         Key<?> key = account.key();
         List<Pod> active =
                 availability.podsOf(key).stream().filter(Pod::isActive).toList();
@@ -111,7 +113,9 @@ private boolean examineWorkload(Account account) {
                 + " pods serve";
         List<String> lines = new ArrayList<>(List.of(state));
         shortfalls.of(key).stream().limit(MOST_CAUSES).forEach(lines::add);
-        stuck.stream().max(Comparator.comparingLong(pod -> pod.meta().creationTime())).flatMap(pod -> pod.isBound() ? kubeletsWarning(pod) : whatItAsksFor(pod))
+        stuck.stream()
+                .max(Comparator.comparingLong(pod -> pod.meta().creationTime()))
+                .flatMap(pod -> pod.isBound() ? kubeletsWarning(pod) : whatItAsksFor(pod))
                 .ifPresent(lines::add);
         String text = String.join("\n", lines);
         int missing = Math.min(stuck.size() + absent, account.wanted() - account.serving());
@@ -119,7 +123,9 @@ private boolean examineWorkload(Account account) {
             add("missing pods", key, isBatch ? 1 : missing, codeOf(key, stuck), text);
         }
         // The rollout of a workload that served nothing is no worse for being stuck.
-        if (!isBatch && (stall.isPresent() || missing <= 0) && (aftermath.servingBefore(key) > 0 || account.serving() > 0)) {
+        if (!isBatch
+                && (stall.isPresent() || missing <= 0)
+                && (aftermath.servingBefore(key) > 0 || account.serving() > 0)) {
             add("rollout", key, 1, codeOf(key, stuck), text);
         }
         return true;

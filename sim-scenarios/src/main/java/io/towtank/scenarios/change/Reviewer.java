@@ -158,8 +158,9 @@ final class Reviewer {
         gaps = ListedGap.merged(gaps, run.gaps());
         Set<List<String>> counted = new HashSet<>();
         for (Symptom symptom : run.symptoms()) {
-            List<String> subject = List.of(symptom.code(), symptom.object(), symptom.code().equals("check") ? symptom.aspect() : "");
-if (isUnusual(symptom) && counted.add(subject)) {
+            List<String> subject =
+                    List.of(symptom.code(), symptom.object(), symptom.code().equals("check") ? symptom.aspect() : "");
+            if (isUnusual(symptom) && counted.add(subject)) {
                 Finding finding = new Finding(
                         symptom.code(), symptom.object(), symptom.text(), run.seed(), 1, replay(run.seed()));
                 (symptom.doubted() ? doubted : findings)
@@ -188,7 +189,10 @@ if (isUnusual(symptom) && counted.add(subject)) {
                                                 options.allowedDowntime().toNanos()));
         boolean isDoubted = after.conclusion() == Conclusion.INCONCLUSIVE;
         casualties(after).forEach((lost, impact) -> {
-            if (!lostBefore.contains(impact.name()) && findings.values().stream().noneMatch(finding -> finding.object().equals(impact.name()) && !finding.code().equals("downtime"))) {
+            if (!lostBefore.contains(impact.name())
+                    && findings.values().stream()
+                            .noneMatch(finding -> finding.object().equals(impact.name())
+                                    && !finding.code().equals("downtime"))) {
                 String text = "it does not survive the loss of " + lost.get(0) + ": "
                         + impact.why().orElse("");
                 (isDoubted ? doubted : findings)

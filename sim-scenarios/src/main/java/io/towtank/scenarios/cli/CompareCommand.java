@@ -1,10 +1,10 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.model.BadInputException;
-import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Ranking;
 import io.towtank.scenarios.explore.Sweep;
+import io.towtank.scenarios.report.Answer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

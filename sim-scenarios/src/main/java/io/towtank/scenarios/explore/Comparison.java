@@ -1,12 +1,12 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Warning;
+import io.towtank.scenarios.report.Answer;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.support.Seeds;
 import java.util.List;
 import java.util.Map;

@@ -2,12 +2,12 @@ package io.towtank.scenarios.explore;
 
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
-import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Comparison.FailedCheck;
 import io.towtank.scenarios.explore.Comparison.Variant;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.report.format.Table;
 import io.towtank.scenarios.support.Seeds;
 import java.util.ArrayList;

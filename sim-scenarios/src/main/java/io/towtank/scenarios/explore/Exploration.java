@@ -1,11 +1,11 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.model.BadInputException;
-import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
-import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.report.Answer;
+import io.towtank.scenarios.report.format.Summary;
 import java.util.List;
 import java.util.Optional;
 

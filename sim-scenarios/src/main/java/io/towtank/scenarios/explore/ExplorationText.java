@@ -2,13 +2,13 @@ package io.towtank.scenarios.explore;
 
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
-import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
 import io.towtank.scenarios.explore.Exploration.Warning;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.report.format.Table;
 import java.util.ArrayList;
 import java.util.HashMap;

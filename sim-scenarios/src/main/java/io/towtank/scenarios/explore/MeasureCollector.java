@@ -82,7 +82,8 @@ final class MeasureCollector {
                 result.conclusion(),
                 ListedGap.onEverything(result.diagnostics()),
                 result.availability().stream()
-                        .anyMatch(account -> account.serving() < account.wanted() && (isLongRunning(account) || (!account.hasServed() && !isOf(account, Kind.SERVICE)))));
+                        .anyMatch(account -> account.serving() < account.wanted()
+                                && (isLongRunning(account) || (!account.hasServed() && !isOf(account, Kind.SERVICE)))));
     }
 
     private void fold(long time, @Nullable ApiObject before, ApiObject object, boolean removed) {

@@ -1,10 +1,10 @@
 package io.towtank.scenarios.explore;
 
-import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
-import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.TextOption;
+import io.towtank.scenarios.report.Answer;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.report.format.SummaryText;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.scenarios.Conclusion;
-import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.report.format.GapReport;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.script.Setting;
 import io.towtank.scenarios.support.Seeds;
 import java.util.ArrayList;

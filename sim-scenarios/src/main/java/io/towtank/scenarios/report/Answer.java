@@ -1,10 +1,10 @@
 package io.towtank.scenarios.report;
 
-import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.report.format.JUnitXml;
 import io.towtank.scenarios.report.format.Markdown;
+import io.towtank.scenarios.report.format.Summary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,12 +2,12 @@ package io.towtank.scenarios.report;
 
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Result;
-import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.JsonReport;
 import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.report.format.Summary;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

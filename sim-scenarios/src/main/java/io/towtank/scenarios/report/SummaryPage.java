@@ -2,9 +2,9 @@ package io.towtank.scenarios.report;
 
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
-import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.support.OutputKind;
 import io.towtank.scenarios.support.WholeFile;
 import java.io.IOException;

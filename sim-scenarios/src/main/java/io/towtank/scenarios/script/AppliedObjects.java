@@ -1,14 +1,13 @@
 package io.towtank.scenarios.script;
 
-import io.towtank.scenarios.steps.TrialJobs;
-import io.towtank.core.manifest.Input;
-import java.util.stream.Collectors;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.HelmHooks;
+import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Position;
+import io.towtank.scenarios.steps.TrialJobs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Manifests that are applied together to a running cluster, as {@code kubectl apply} or {@code helm upgrade} does. */
 public record AppliedObjects(List<Document> objects) {
@@ -58,7 +58,8 @@ public record AppliedObjects(List<Document> objects) {
     /** One Job of each CronJob that is not suspended, as {@code kubectl create job --from} makes it. */
     public AppliedObjects trialJobs() {
         return new AppliedObjects(objects.stream()
-                .filter(each -> isCronJob(each) && !Objects.equals(each.content().object("spec").get("suspend"), true))
+                .filter(each -> isCronJob(each)
+                        && !Objects.equals(each.content().object("spec").get("suspend"), true))
                 .map(AppliedObjects::trial)
                 .toList());
     }
@@ -72,23 +73,32 @@ public record AppliedObjects(List<Document> objects) {
                         .computeIfAbsent(identity(each), absent -> new TreeSet<>())
                         .add(namespaceOf(each)));
         // Left running, the Jobs of a schedule would fill the cluster. An annotation would override a behaviour.
-UnaryOperator<Document> scheduled = hasRunTimes(cluster) ? each -> each : each -> isCronJob(each) ? withShortRun(each) : each;
-List<Document> all = new ArrayList<>();
+        UnaryOperator<Document> scheduled =
+                hasRunTimes(cluster) ? each -> each : each -> isCronJob(each) ? withShortRun(each) : each;
+        List<Document> all = new ArrayList<>();
         for (Document object : objects) {
             Set<String> found = namespaces.getOrDefault(identity(object), Set.of());
             requireNamespace(object, found);
             // Helm deletes a hook's last run first.
             boolean ranBefore = HelmHooks.runsToCompletion(object) && found.contains(namespaceOf(object));
-            all.add(ranBefore ? withMetadata(object, "name", TrialJobs.suffixed(nameOf(object), "-next")) : scheduled.apply(object));
+            all.add(
+                    ranBefore
+                            ? withMetadata(object, "name", TrialJobs.suffixed(nameOf(object), "-next"))
+                            : scheduled.apply(object));
         }
         all.addAll(trialJobs().objects);
         Splice splice = new Splice(Additions.scenario(Fields.EMPTY, APPLY));
-        Fields step =
-                Fields.of("at", Cue.REST, STEP, new AppliedObjects(all).spliced(splice, "spec.steps[0]." + STEP));
+        Fields step = Fields.of("at", Cue.REST, STEP, new AppliedObjects(all).spliced(splice, "spec.steps[0]." + STEP));
         Document layer = Additions.scenario(Fields.of("steps", List.of(step)), APPLY);
-        Set<List<Object>> changed = objects.stream().map(AppliedObjects::identity).collect(Collectors.toSet());
-List<Document> prepared = cluster.stream().map(scheduled).map(each -> changed.contains(identity(each)) ? each.input().parsed(() -> ManagedObjects.withLastApplied(each)) : each).toList();
-return Layers.joined(prepared, List.of(splice.document(layer.content())));
+        Set<List<Object>> changed =
+                objects.stream().map(AppliedObjects::identity).collect(Collectors.toSet());
+        List<Document> prepared = cluster.stream()
+                .map(scheduled)
+                .map(each -> changed.contains(identity(each))
+                        ? each.input().parsed(() -> ManagedObjects.withLastApplied(each))
+                        : each)
+                .toList();
+        return Layers.joined(prepared, List.of(splice.document(layer.content())));
     }
 
     /** The objects, as the list that stands at that path. */
@@ -144,7 +154,9 @@ return Layers.joined(prepared, List.of(splice.document(layer.content())));
         return runner.withContent(runner.input().parsed(() -> switch (runner.kind()) {
             case "Pod" -> TrialJobs.podWithShortRun(content);
             case "Job" -> content.edit("spec", TrialJobs::withShortRun);
-            default -> content.edit("spec", spec -> spec.edit("jobTemplate", job -> job.edit("spec", TrialJobs::withShortRun)));
+            default ->
+                content.edit(
+                        "spec", spec -> spec.edit("jobTemplate", job -> job.edit("spec", TrialJobs::withShortRun)));
         }));
     }
 

@@ -1,11 +1,10 @@
 package io.towtank.scenarios.script;
 
-import io.towtank.core.schema.ValueType;
-import io.towtank.core.model.Fields;
 import io.towtank.core.engine.Range;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
+import io.towtank.core.schema.ValueType;
 import io.towtank.scenarios.checks.Checks;
 import io.towtank.scenarios.steps.Step;
 import io.towtank.scenarios.steps.Steps;
@@ -35,7 +34,10 @@ record Cue(Moment moment, Deed deed, Input input) {
                     Form.where("at", Types.exactly("end")).with("required", List.of("at")),
                     "then",
                     Form.having("expect"))
-.rule("dependencies", ValueType.ANY.with("rollOut", Form.where("at", Types.exactly(REST)).with("required", List.of("at"))));
+            .rule(
+                    "dependencies",
+                    ValueType.ANY.with(
+                            "rollOut", Form.where("at", Types.exactly(REST)).with("required", List.of("at"))));
 
     sealed interface Moment {}
 

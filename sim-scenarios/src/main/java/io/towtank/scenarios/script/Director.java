@@ -181,7 +181,10 @@ public final class Director {
         } else if (cue.moment() instanceof Cue.When when) {
             armWhen(cue, when.placed(), context, deed);
         } else if (cue.moment() instanceof Cue.AtRest) {
-            atRest.addLast(() -> { beforeRestStep.run(); deed.run(); });
+            atRest.addLast(() -> {
+                beforeRestStep.run();
+                deed.run();
+            });
         } else {
             atEnd.add(deed);
         }

@@ -8,7 +8,9 @@ import io.towtank.core.model.Fields;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +19,10 @@ import java.util.stream.Stream;
 /** Replaces what a Scenario names by path with the documents there: its {@code include}, and the files of its steps. */
 public final class Includes {
     private final Set<Path> seen = new HashSet<>();
+
+    /** The entries of {@code include} that are being resolved, the outermost first. */
+    private final Deque<Input> open = new ArrayDeque<>();
+
     private final boolean fromFiles;
 
     private Includes(boolean fromFiles) {
@@ -57,10 +63,10 @@ public final class Includes {
         List<Document> included = List.of();
         for (Input name : names.elements()) {
             Path source = beside(name);
-            if (fromFiles && real(path(name.position().file(), name), name).startsWith(real(source, name))) {
-                throw name.error("a cycle: \"" + name.string() + "\" includes this very file");
-            }
+            open.addLast(name);
+            refuseCycle(real(source, name));
             included = Layers.joined(included, resolve(unseen(source, name)));
+            open.removeLast();
         }
         Document own = scenario.withContent(scenario.content().edit("spec", spec -> spec.without("include")));
         Document whole = ScenarioDocument.find(included)
@@ -70,8 +76,15 @@ public final class Includes {
                 .toList();
     }
 
+    private void refuseCycle(Path source) {
+        for (Input name : fromFiles ? open : List.<Input>of()) {
+            if (real(path(name.position().file(), name), name).startsWith(source)) {
+                throw name.error("a cycle: \"" + name.string() + "\" includes this very file");
+            }
+        }
+    }
+
     private List<Document> unseen(Path source, Input place) {
-        real(source, place);
         List<Path> files = ManifestReader.files(source);
         List<Path> fresh =
                 files.stream().filter(file -> seen.add(real(file, place))).toList();
@@ -91,7 +104,9 @@ public final class Includes {
         List<Object> steps = new ArrayList<>();
         for (Input step : list.elements()) {
             steps.add(
-                    appliesFile(step) ? step.fields().with(keyOf(step), objectsOf(step.get(keyOf(step)), splice)) : step.value());
+                    appliesFile(step)
+                            ? step.fields().with(keyOf(step), objectsOf(step.get(keyOf(step)), splice))
+                            : step.value());
         }
         return splice.document(scenario.content().edit("spec", spec -> spec.with("steps", steps)));
     }

@@ -1,11 +1,11 @@
 package io.towtank.scenarios.script;
 
-import java.util.Objects;
-import java.util.List;
-import io.towtank.core.manifest.reader.Json;
-import io.towtank.core.model.Fields;
-import io.towtank.core.model.FieldPath;
 import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.FieldPath;
+import io.towtank.core.model.Fields;
+import java.util.List;
+import java.util.Objects;
 
 /**
  * Helm, Flux and Argo CD remove a field that a manifest no longer has, but a dump does not show what they applied last.
@@ -14,7 +14,10 @@ import io.towtank.core.manifest.Document;
 final class ManagedObjects {
     private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     private static final List<String> MARKS = List.of(
-            "meta.helm.sh/release-name", "helm.sh/chart", "kustomize.toolkit.fluxcd.io/name", "argocd.argoproj.io/tracking-id");
+            "meta.helm.sh/release-name",
+            "helm.sh/chart",
+            "kustomize.toolkit.fluxcd.io/name",
+            "argocd.argoproj.io/tracking-id");
 
     private ManagedObjects() {}
 
@@ -36,9 +39,16 @@ final class ManagedObjects {
     private static Fields applied(Document object) {
         Fields spec = object.content().object("spec");
         return switch (object.kind()) {
-            case "Deployment", "StatefulSet", "DaemonSet", "Rollout" -> Fields.of("spec", withoutRestart(spec).without("replicas"));
-            case "CronJob", "PodDisruptionBudget", "HorizontalPodAutoscaler", "ScaledObject", "ResourceQuota", "LimitRange" -> Fields.of("spec", spec);
-            case "Service" -> Fields.of("spec", Fields.of("selector", spec.get("selector"), "ports", spec.get("ports")));
+            case "Deployment", "StatefulSet", "DaemonSet", "Rollout" ->
+                Fields.of("spec", withoutRestart(spec).without("replicas"));
+            case "CronJob",
+                    "PodDisruptionBudget",
+                    "HorizontalPodAutoscaler",
+                    "ScaledObject",
+                    "ResourceQuota",
+                    "LimitRange" -> Fields.of("spec", spec);
+            case "Service" ->
+                Fields.of("spec", Fields.of("selector", spec.get("selector"), "ports", spec.get("ports")));
             case "ConfigMap" -> Fields.of("data", object.content().get("data"));
             default -> Fields.EMPTY;
         };

@@ -1,22 +1,22 @@
 package io.towtank.scenarios.steps;
 
-import java.util.Collections;
+import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.Deletion;
+import io.towtank.core.manifest.Document;
+import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.rollouts.Rollouts;
-import io.towtank.core.model.Pod;
-import org.jspecify.annotations.Nullable;
 import io.towtank.scenarios.targets.Names;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import io.towtank.core.model.Kind;
-import io.towtank.core.model.Key;
-import io.towtank.core.model.Fields;
-import io.towtank.core.manifest.Document;
-import io.towtank.core.api.Deletion;
+import java.util.Collections;
 import java.util.Comparator;
-import io.towtank.core.api.ApiServer;
-import io.towtank.core.model.ApiObject;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** {@code rollOut}: as {@code apply}; and at the next rest, it tries each new pod template that would wait to be tried. */
 record RollOut(Step apply) implements Step {
@@ -55,7 +55,9 @@ record RollOut(Step apply) implements Step {
     private static Map<Key<?>, Fields> templates(ApiServer server) {
         Map<Key<?>, Fields> templates = new LinkedHashMap<>();
         for (Kind<Unstructured> kind : List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.DAEMON_SET, Rollouts.KIND)) {
-            server.list(kind).forEach(workload -> templates.put(workload.key(), workload.spec().object("template")));
+            server.list(kind)
+                    .forEach(workload ->
+                            templates.put(workload.key(), workload.spec().object("template")));
         }
         return templates;
     }

@@ -33,7 +33,8 @@ public record Stage(
         String action,
         Input input,
         Consumer<Note> notes,
-        Consumer<Runnable> atEnd, Consumer<Runnable> atNextRest) {
+        Consumer<Runnable> atEnd,
+        Consumer<Runnable> atNextRest) {
     /** What a step's note is about. The scenario's name is left out, so that renaming it changes no digest. */
     public static final Key<?> STEP = Kind.global("towtank/v1", "Scenario").key("step");
 

@@ -20,8 +20,10 @@ public interface Step {
     }
 
     /** Whether it can only have {@code at: rest}. */
-default boolean needsRest() { return false; }
+    default boolean needsRest() {
+        return false;
+    }
 
-/** Acts, after it has said through {@link Stage#note} or {@link Stage#find} what it does. */
+    /** Acts, after it has said through {@link Stage#note} or {@link Stage#find} what it does. */
     void run(Stage stage);
 }

@@ -22,7 +22,7 @@ public final class Steps {
             Resize.KIND,
             Restart.KIND,
             RollOut.KIND,
-Scale.KIND,
+            Scale.KIND,
             SetCondition.KIND,
             SteerRollout.ABORT,
             SteerRollout.PROMOTE,

@@ -1,7 +1,7 @@
 package io.towtank.scenarios.steps;
 
-import io.towtank.core.model.Kind;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Kind;
 
 /** Makes the Jobs that try a pod template once. A container runs for ever unless it is told otherwise, but these end. */
 public final class TrialJobs {

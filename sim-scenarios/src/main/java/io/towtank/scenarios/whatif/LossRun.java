@@ -182,7 +182,13 @@ final class LossRun {
         Input step = Input.of(Fields.of("selector", DRAINED, "force", true, "deleteEmptyDirData", true), "survive");
         Steps.read("drain", step)
                 .run(new Stage(
-                        new Roster(cluster, List.of(), false), cluster.world(), "drain", step, note -> {}, end -> {}, never -> {}));
+                        new Roster(cluster, List.of(), false),
+                        cluster.world(),
+                        "drain",
+                        step,
+                        note -> {},
+                        end -> {},
+                        never -> {}));
     }
 
     private boolean isOver() {

@@ -8,12 +8,12 @@ import static io.towtank.scenarios.assertj.AnswerAssert.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.Map;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ManifestChange;
 import io.towtank.scenarios.Scenario;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -219,20 +219,26 @@ class ChangeCheckTest {
     void theJobsOfAScheduleDoNotFillTheCluster() {
         String often = CRON.replace("0 3 * * *", "* * * * *");
 
-        assertThat(apply(on(WEB, often), BUMP + often.replace("nightly", "other"))).hasPassed();
+        assertThat(apply(on(WEB, often), BUMP + often.replace("nightly", "other")))
+                .hasPassed();
     }
 
     @Test
     void triesATemplateThatWouldWait() {
         String idle = WEB.replace("replicas: 3", "replicas: 0");
-        String onDelete = WEB.replace("Deployment", "StatefulSet").replace("replicas: 3", "replicas: 3\n  updateStrategy: {type: OnDelete}");
-        String canary = WEB.replace("apps/v1", "argoproj.io/v1alpha1").replace("Deployment", "Rollout")
+        String onDelete = WEB.replace("Deployment", "StatefulSet")
+                .replace("replicas: 3", "replicas: 3\n  updateStrategy: {type: OnDelete}");
+        String canary = WEB.replace("apps/v1", "argoproj.io/v1alpha1")
+                .replace("Deployment", "Rollout")
                 .replace("replicas: 3", "replicas: 3\n  strategy: {canary: {steps: [{setWeight: 0}, {pause: {}}]}}");
 
-        Map.of(idle, "job/web-manual", onDelete, "statefulset/web", canary, "rollout/web").forEach((workload, object) -> {
-            assertThat(apply(on(workload), workload.replace("web:1", "web:2"))).hasPassed();
-            assertThat(apply(on(workload), workload.replace("500m", "500"))).hasFinding("pending", "default/" + object);
-        });
+        Map.of(idle, "job/web-manual", onDelete, "statefulset/web", canary, "rollout/web")
+                .forEach((workload, object) -> {
+                    assertThat(apply(on(workload), workload.replace("web:1", "web:2")))
+                            .hasPassed();
+                    assertThat(apply(on(workload), workload.replace("500m", "500")))
+                            .hasFinding("pending", "default/" + object);
+                });
     }
 
     @Test
@@ -244,7 +250,8 @@ class ChangeCheckTest {
         assertThat(apply(on(crowded), WEB.replace("500m", "500")).toText()).contains("it requests cpu=500", "FAILED");
     }
 
-    @Test void saysThatAPausedRolloutWasNotTried() {
+    @Test
+    void saysThatAPausedRolloutWasNotTried() {
         ChangeReview review = apply(on(WEB), BUMP.replace("replicas: 3", "replicas: 3\n  paused: true"));
 
         assertThat(review.warnings()).singleElement().asString().contains("has not been tried");

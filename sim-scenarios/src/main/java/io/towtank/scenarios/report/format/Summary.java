@@ -1,7 +1,7 @@
 package io.towtank.scenarios.report.format;
 
-import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import java.util.Comparator;
 import java.util.List;
 
