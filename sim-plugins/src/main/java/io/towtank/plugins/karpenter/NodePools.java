@@ -23,8 +23,13 @@ import org.jspecify.annotations.Nullable;
 /** The NodePools, each with its node class and the instance types of its provider. */
 final class NodePools {
     private static final List<String> FIELDS = List.of("template", "disruption", "limits", "weight");
-    private static final List<String> PROVIDER_DOMAINS =
-            List.of("karpenter.k8s.aws/", "karpenter.azure.com/", "eks.amazonaws.com/", "topology.k8s.aws/");
+    private static final List<String> PROVIDER_DOMAINS = List.of(
+            "karpenter.k8s.aws/",
+            "karpenter.azure.com/",
+            "eks.amazonaws.com/",
+            "topology.k8s.aws/",
+            "topology.ebs.csi.aws.com/",
+            "topology.disk.csi.azure.com/");
 
     private final Cluster cluster;
     private final BiFunction<String, String, Kind<?>> kinds;
