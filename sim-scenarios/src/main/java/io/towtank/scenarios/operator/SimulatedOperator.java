@@ -1,0 +1,111 @@
+package io.towtank.scenarios.operator;
+
+import io.towtank.core.Simulation;
+import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.ActorHandle;
+import io.towtank.core.actor.Latencies;
+import io.towtank.core.engine.Timer;
+import io.towtank.core.journal.Entry;
+import io.towtank.core.text.Slf4j;
+import io.towtank.scenarios.server.clock.ClockGate;
+import io.towtank.scenarios.server.rest.Router;
+import io.towtank.scenarios.server.rest.Storage;
+import io.towtank.scenarios.server.rest.WatchCache;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operator that runs inside a simulation, as an actor: with no socket and no thread, and in virtual time. So a seed
+ * replays it, and a hunt holds back its watches.
+ *
+ * <pre>{@code
+ * SimulatedOperator operator = SimulatedOperator.start(sim, "backups", process -> new Backups(process.client()).start());
+ * operator.injectAt(2, Fault.RESTART);
+ * }</pre>
+ */
+public final class SimulatedOperator {
+    private final Simulation simulation;
+    private final String name;
+    private final OperatorProgram program;
+    private final Router router;
+    private final FaultPlan faults = new FaultPlan();
+    private @Nullable ActorHandle actor;
+    private @Nullable Timer nextStart;
+    private @Nullable Entry lastEntry;
+    private int starts;
+
+    private SimulatedOperator(Simulation simulation, String name, OperatorProgram program) {
+        this.simulation = simulation;
+        this.name = name;
+        this.program = program;
+        // This listener comes before the watch cache's, so a watch can tell which entry it is being sent.
+        simulation.journal().subscribe(entry -> lastEntry = entry);
+        Storage storage = new Storage(simulation);
+        ClockGate unused = new ClockGate(storage::now);
+        this.router = new Router(storage, new WatchCache(storage, unused), unused);
+    }
+
+    /**
+     * Starts the program at once. Apply the definitions of its custom resources first.
+     *
+     * @param name the actor, which the journal credits with the operator's writes
+     */
+    public static SimulatedOperator start(Simulation simulation, String name, OperatorProgram program) {
+        Slf4j.quietWithoutProvider();
+        SimulatedOperator operator = new SimulatedOperator(simulation, name, program);
+        operator.launch();
+        return operator;
+    }
+
+    /** Injects the fault once: at that call from now, counted from 1 among the calls that it can befall. */
+    public SimulatedOperator injectAt(int call, Fault fault) {
+        faults.add(fault, call);
+        return this;
+    }
+
+    /** From now on each call meets one of those faults with that chance, as the seed decides. 0 ends that. */
+    public SimulatedOperator injectRandomly(double chance, Fault... which) {
+        faults.setChance(chance, List.of(which.length == 0 ? Fault.values() : which));
+        return this;
+    }
+
+    /** Kills the operator, if it runs, and starts it afresh after the {@code podStartup} latency. */
+    public void restart() {
+        stop();
+        ActorContext world = simulation.world();
+        nextStart = world.after(world.draw(Latencies.POD_STARTUP), this::launch);
+    }
+
+    /** Kills the operator. */
+    public void stop() {
+        if (actor != null) {
+            actor.stop();
+        }
+        if (nextStart != null) {
+            nextStart.cancel();
+        }
+    }
+
+    /** How often the operator has started again. */
+    public int restarts() {
+        return starts - 1;
+    }
+
+    private void launch() {
+        starts++;
+        actor = simulation.world().spawn(name, context -> new RunningProcess(this, context, program).start());
+    }
+
+    Router router() {
+        return router;
+    }
+
+    FaultPlan faults() {
+        return faults;
+    }
+
+    @Nullable
+    Entry lastEntry() {
+        return lastEntry;
+    }
+}
