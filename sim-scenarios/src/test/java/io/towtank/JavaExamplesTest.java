@@ -27,7 +27,7 @@ import org.junit.platform.testkit.engine.Events;
 /** Compiles and runs the tests and programs that the manual prints, as they are printed. */
 class JavaExamplesTest {
     static List<Path> pages() {
-        return List.of(Docs.README, Docs.page("testing.md"));
+        return List.of(Docs.README, Docs.page("testing.md"), Docs.page("operators.md"));
     }
 
     @ParameterizedTest

@@ -44,10 +44,22 @@ public final class Manifests {
     }
 
     private static List<Document> load(Function<ManifestReader, List<Document>> source) {
-        ManifestReader reader = new ManifestReader(OPTIONS);
-        List<Document> documents = EmbeddedConfigs.extract(source.apply(reader), reader);
+        List<Document> documents = loadWithSecrets(source);
         documents.replaceAll(document -> document.withContent(Secrets.redacted(document.content())));
         return documents;
+    }
+
+    /** A document that is a Secret keeps its values, which the clients of a test may read. */
+    static List<Document> loadToApply(Function<ManifestReader, List<Document>> source) {
+        List<Document> documents = loadWithSecrets(source);
+        documents.replaceAll(document -> document.withContent(
+                "Secret".equals(document.content().get("kind")) ? Secrets.stored(document.content()) : Secrets.redacted(document.content())));
+        return documents;
+    }
+
+    private static List<Document> loadWithSecrets(Function<ManifestReader, List<Document>> source) {
+        ManifestReader reader = new ManifestReader(OPTIONS);
+        return EmbeddedConfigs.extract(source.apply(reader), reader);
     }
 
     /** A copy of the object as a document, whose errors name its kind and name in place of a file. */

@@ -216,12 +216,12 @@ public final class Simulation {
 
     /** Applies the objects of a YAML or JSON file, or of a folder of them. */
     public void apply(Path fileOrFolder) {
-        applyDocuments(Manifests.read(fileOrFolder));
+        applyDocuments(Manifests.loadToApply(reader -> reader.read(fileOrFolder)));
     }
 
     /** Applies the objects of a YAML or JSON text. For a file, use {@link #apply(Path)}. */
     public void apply(String yaml) {
-        applyDocuments(Manifests.parse(yaml, "yaml"));
+        applyDocuments(Manifests.loadToApply(reader -> reader.parse(yaml, "yaml")));
     }
 
     /** Applies objects that {@link Manifests} has read. */

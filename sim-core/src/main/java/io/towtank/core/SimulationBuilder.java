@@ -43,6 +43,7 @@ public final class SimulationBuilder {
     private final List<Assumption> assumptions = new ArrayList<>();
     private long seed = 1;
     private @Nullable Instant startTime;
+    private Instant defaultStart = DEFAULT_START;
     private Timing timing = Timing.realistic();
     private @Nullable List<String> components;
     private boolean hunting;
@@ -59,6 +60,12 @@ public final class SimulationBuilder {
     /** The wall clock at time 0. The default is the start of 2025, or a dump's last creation or heartbeat. */
     public SimulationBuilder startTime(Instant value) {
         startTime = value;
+        return this;
+    }
+
+    /** The time 0 of a run that has no {@link #startTime}, and is not of a dump. */
+    public SimulationBuilder defaultStartTime(Instant value) {
+        defaultStart = value;
         return this;
     }
 
@@ -156,7 +163,7 @@ public final class SimulationBuilder {
      * @throws BadInputException if an object or a configuration is refused
      */
     public Simulation build() {
-        long start = startTime != null ? Times.of(startTime) : DumpTime.lastMoment(documents, Times.of(DEFAULT_START));
+        long start = startTime != null ? Times.of(startTime) : DumpTime.lastMoment(documents, Times.of(defaultStart));
         if (start == Times.NEVER) {
             throw new BadInputException("the start time must not be before 1970");
         }

@@ -131,7 +131,7 @@ class SdkOperatorTest {
         OperatorProgram failing = OperatorSdk.reconciler(process -> new Probe(process.clock(), map -> {
             throw new IllegalStateException("no");
         }));
-        assertThat(secondsOfAttempts(sim, failing, ofHours(11))).containsExactly(0L, 2L, 5L, 9L, 16L, 26L, 36_026L);
+        assertThat(secondsOfAttempts(sim, failing, ofHours(11))).containsExactly(0L, 2L, 4L, 7L, 11L, 18L, 36_018L);
     }
 
     @SimulationTest

@@ -1,5 +1,7 @@
 package io.towtank.core.model;
 
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -52,6 +54,26 @@ public final class Secrets {
             }
         });
         return result.build();
+    }
+
+    /** The Secret {@link #emptied} of all but its values, which are in {@code data}, as the API server stores them. */
+    public static Fields stored(Fields secret) {
+        Fields emptied = emptied(secret);
+        Fields data = Fields.EMPTY;
+        for (String section : List.of("data", "stringData")) {
+            if (secret.get(section) instanceof Fields values) {
+                for (String key : values.keys()) {
+                    Object value = values.get(key);
+                    if (!Fields.NULL.equals(value)) {
+                        String text = String.valueOf(value);
+                        data = data.with(key, section.equals("data") ? text : Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8)));
+                    }
+                }
+            } else if (secret.get(section) instanceof String || secret.get(section) instanceof List) {
+                return emptied;
+            }
+        }
+        return data.equals(blank(data)) ? emptied : emptied.without("stringData").with("data", data);
     }
 
     private static Fields emptiedMetadata(Fields metadata) {

@@ -98,7 +98,7 @@ class ApplyTest {
     }
 
     @Test
-    void aSecretFromJavaLosesItsValuesToo() {
+    void aSecretFromJavaKeepsItsValuesForClients() {
         Cluster cluster = Cluster.of();
 
         cluster.sim()
@@ -109,7 +109,7 @@ class ApplyTest {
                         .addToStringData("key", "hunter2")
                         .build());
 
-        assertThat(cluster.get(Kind.SECRET, "s").body().object("stringData")).isEqualTo(Fields.of("key", ""));
+        assertThat(cluster.get(Kind.SECRET, "s").body().object("data")).isEqualTo(Fields.of("key", "aHVudGVyMg=="));
     }
 
     @Test

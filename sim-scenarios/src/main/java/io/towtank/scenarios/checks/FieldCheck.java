@@ -1,5 +1,7 @@
 package io.towtank.scenarios.checks;
 
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Secrets;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.manifest.Input;
@@ -92,7 +94,7 @@ record FieldCheck(Target target, ItemPath path, @Nullable Object wanted) impleme
         }
 
         boolean see(@Nullable ApiObject version) {
-            Object next = version == null ? null : path.valueIn(version.toFields());
+            Object next = version == null ? null : path.valueIn(version.kind().equals(Kind.SECRET) ? Secrets.emptied(version.toFields()) : version.toFields());
             boolean changed = (version == null) != (object == null) || !Objects.equals(next, value);
             object = version;
             value = next;

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.junit;
 
+import java.time.Instant;
 import io.towtank.core.Simulation;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.scenarios.Play;
@@ -12,6 +13,7 @@ import io.towtank.scenarios.report.Report;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
 import java.lang.reflect.Method;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -73,7 +75,13 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        Play play = scenario.withSettings(builder -> BuilderMethods.call(context, builder))
+        Play play = scenario.withSettings(builder -> {
+if (LazyApiServer.isWantedBy(context)) {
+// An outside client compares timestamps with its own clock.
+builder.defaultStartTime(Instant.now().truncatedTo(ChronoUnit.SECONDS));
+}
+BuilderMethods.call(context, builder);
+})
                 .start(seed);
         store(context).put(Run.class, new Run(play, Recording.of(play)));
     }
@@ -93,6 +101,10 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
             if (!result.failures().isEmpty()) {
                 throw new AssertionFailedError(
                         Report.of(result).describe(result.failures().get(0)));
+            }
+            if (!result.verdicts().isEmpty()) {
+                // The scenario's checks were judged over all the time that has passed.
+                apiServer(context).claimSpan();
             }
             // A test in Java may have asked about anything.
             List<Diagnostic> gaps = new Bearing(result.simulation()).on(Topic.EVERYTHING);
@@ -133,7 +145,7 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
     }
 
     private String message(@Nullable String failure, ExtensionContext context) {
-        return String.valueOf(failure).stripTrailing() + epilogue() + page(String.valueOf(failure), context);
+        return String.valueOf(failure).stripTrailing() + epilogue(context) + page(String.valueOf(failure), context);
     }
 
     /** A test that fails for each of thousands of seeds must not fill the disk. */
@@ -150,7 +162,10 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
                                 name(context), context.getUniqueId(), run.recording(), run.play()::stop, failure));
     }
 
-    private String epilogue() {
+    private String epilogue(ExtensionContext context) {
+        if (apiServer(context).isStarted()) {
+            return "\n\nThis was seed " + seed + ", which does not decide what a client outside the simulation does.";
+        }
         return "\n\nThis was seed " + seed + ". Replay it with -D" + Seeds.PROPERTY + "=" + seed + ", or with "
                 + Seeds.VARIABLE + "=" + seed + " in the environment.";
     }

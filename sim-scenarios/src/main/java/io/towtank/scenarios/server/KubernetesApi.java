@@ -1,5 +1,6 @@
 package io.towtank.scenarios.server;
 
+import io.towtank.scenarios.server.clock.UnseenTime;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -48,6 +49,7 @@ public final class KubernetesApi implements AutoCloseable {
     private KubernetesApi(Simulation simulation, int port) {
         Storage storage = new Storage(simulation);
         this.gate = new ClockGate(storage::now);
+        gate.guardSpans(new UnseenTime(storage.world()));
         this.driver = new ClockDriver(simulation, gate);
         this.mount = simulation.service(Gate.Mount.class);
         mount.set(gate);
@@ -146,6 +148,14 @@ public final class KubernetesApi implements AutoCloseable {
     /** Sets for how long the clients must be silent before the clock moves on: 50 ms by default, at most a minute. */
     public void setPause(Duration pause) {
         gate.setPause(pause);
+    }
+
+    /** Says that a claim rests on all the time so far. That is a gap if a client's timers have not seen it. */
+    public void claimSpan() {
+        gate.pass(() -> {
+            gate.claimSpan();
+            return true;
+        });
     }
 
     /** Waits until the server is closed. What the simulation throws while its clock runs by itself is thrown here. */

@@ -30,6 +30,7 @@ class ClockTest {
 
     @SimulationTest
     void theClockWaitsForAClientThatIsStillThinking(Simulation sim, KubernetesClient client) {
+        sim.assume("outside-client");
         Instant start = sim.now();
         client.configMaps().withName("question").watch(new Watcher<>() {
             @Override

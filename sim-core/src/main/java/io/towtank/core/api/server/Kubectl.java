@@ -191,7 +191,7 @@ public final class Kubectl {
 
     /** A Secret that was handed in as an object has not been through the reader. */
     private static Fields content(Document document) {
-        return document.kind().equals(Kind.SECRET.name()) ? Secrets.emptied(document.content()) : document.content();
+        return document.kind().equals(Kind.SECRET.name()) ? Secrets.stored(document.content()) : document.content();
     }
 
     private BadInputException secondOf(Key<?> key, List<Document> documents) {

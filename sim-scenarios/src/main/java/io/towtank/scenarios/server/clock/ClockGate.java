@@ -45,6 +45,7 @@ public final class ClockGate implements Gate {
     private long burstStartOnWallClock;
     private long lastActivity;
     private long heldInBurst;
+    private @Nullable UnseenTime unseen;
 
     public ClockGate(LongSupplier clock) {
         this.clock = clock;
@@ -64,6 +65,25 @@ public final class ClockGate implements Gate {
     /** The {@link ClockDriver}'s thread may always move the clock at real speed, which any client can follow. */
     void setDriverThread(Thread thread) {
         driverThread = thread;
+    }
+
+    /** From now on, a run that lets a whole span pass, or settles, is a gap if the clients did not see that time. */
+    public void guardSpans(UnseenTime value) {
+        unseen = value;
+    }
+
+    /** Call it only inside {@link #pass}. */
+    public void recordWatch() {
+        if (unseen != null) {
+            unseen.watchOpened();
+        }
+    }
+
+    /** Records a claim about all the time so far. Call it only inside {@link #pass}. */
+    public void claimSpan() {
+        if (unseen != null) {
+            unseen.claimSpan();
+        }
     }
 
     /** Records a request or a watch event. Call it only inside {@link #pass}. */
@@ -101,10 +121,16 @@ public final class ClockGate implements Gate {
 
     @Override
     public boolean holdAtEnd(boolean settled) {
-        return !onDriverThread()
-                && quietTicks < (settled ? PAUSES_BEFORE_LONG_JUMP : 1) * pauseTicks
+        if (onDriverThread()) {
+            return false;
+        }
+        boolean held = quietTicks < (settled ? PAUSES_BEFORE_LONG_JUMP : 1) * pauseTicks
                 && heldInBurst < MAX_HOLD + PAUSES_BEFORE_LONG_JUMP * pauseTicks * TICK
                 && waitOneTick();
+        if (!held) {
+            claimSpan();
+        }
+        return held;
     }
 
     private boolean onDriverThread() {

@@ -61,6 +61,8 @@ public final class WatchCache {
     }
 
     Watcher watch(ApiRequest request, OutputFormat format, Filter filter) {
+        gate.recordWatch();
+        caches.values().forEach(cache -> cache.watchers.removeIf(Watcher::isClosed));
         if (watchers().size() >= MAX_WATCHES) {
             throw new ApiException(429, "TooManyRequests", "there are more watches than the limit of " + MAX_WATCHES);
         }

@@ -199,7 +199,7 @@ public final class Watcher {
         return target;
     }
 
-    private synchronized boolean isClosed() {
+    synchronized boolean isClosed() {
         return closed;
     }
 
