@@ -219,6 +219,7 @@
                     <excludes>
                       <exclude>META-INF/MANIFEST.MF</exclude>
                       <exclude>META-INF/jandex.idx</exclude>
+                      <exclude>META-INF/*.SF</exclude>
                       <exclude>**/module-info.class</exclude>
                     </excludes>
                   </filter>

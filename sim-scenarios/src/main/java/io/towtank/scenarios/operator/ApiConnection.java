@@ -1,5 +1,6 @@
 package io.towtank.scenarios.operator;
 
+import io.towtank.core.model.Times;
 import io.fabric8.kubernetes.client.http.WebSocket;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
@@ -99,7 +100,7 @@ final class ApiConnection {
         for (WatchSocket watch : watches) {
             Change unseen = watch.oldestUnseen();
             if (unseen != null && unseen.time() < context.now() && request.path().contains(watch.plural())) {
-                long age = context.now() - unseen.time();
+                long age = (context.now() - unseen.time()) / Times.MILLISECOND * Times.MILLISECOND;
                 context.note(
                         unseen.object().key(),
                         () -> "was stale in the operator's cache: its watch had yet to deliver a change made "
