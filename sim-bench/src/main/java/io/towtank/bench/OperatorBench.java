@@ -2,7 +2,12 @@ package io.towtank.bench;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
+import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
+import io.fabric8.mockwebserver.MockWebServer;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
@@ -10,6 +15,7 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.towtank.core.Simulation;
 import io.towtank.scenarios.operator.OperatorSdk;
 import io.towtank.scenarios.operator.SimulatedOperator;
+import java.net.InetAddress;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,12 +24,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.SecretBuilder;
-import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
-import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
-import io.fabric8.mockwebserver.MockWebServer;
-import java.net.InetAddress;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /**
@@ -55,7 +55,12 @@ public class OperatorBench extends Suite {
                 context.getClient().resource(request).delete();
                 return UpdateControl.noUpdate();
             }
-            Secret token = new SecretBuilder().withNewMetadata().withName("token").withNamespace("default").endMetadata().build();
+            Secret token = new SecretBuilder()
+                    .withNewMetadata()
+                    .withName("token")
+                    .withNamespace("default")
+                    .endMetadata()
+                    .build();
             if (context.getClient().resource(token).get() == null) {
                 context.getClient().resource(token).create();
                 issued.complete(true);
@@ -65,13 +70,19 @@ public class OperatorBench extends Suite {
     }
 
     private static ConfigMap request() {
-        return new ConfigMapBuilder().withNewMetadata().withName("request").withNamespace("default").endMetadata().build();
+        return new ConfigMapBuilder()
+                .withNewMetadata()
+                .withName("request")
+                .withNamespace("default")
+                .endMetadata()
+                .build();
     }
 
     private Simulation simulate(int failures, Duration span) {
         Simulation sim = Simulation.builder().seed(++seed).build();
         CompletableFuture<Boolean> issued = new CompletableFuture<>();
-        SimulatedOperator.start(sim, "tokens", OperatorSdk.reconciler(process -> new Tokens(process.clock(), failures, issued)));
+        SimulatedOperator.start(
+                sim, "tokens", OperatorSdk.reconciler(process -> new Tokens(process.clock(), failures, issued)));
         sim.apply(request());
         sim.runFor(span);
         if (!issued.isDone()) {
@@ -98,7 +109,11 @@ public class OperatorBench extends Suite {
     @Benchmark
     public boolean mockServerFirstReconciliation() throws InterruptedException, ExecutionException, TimeoutException {
         KubernetesMockServer server = new KubernetesMockServer(
-                new io.fabric8.mockwebserver.Context(), new MockWebServer(), new HashMap<>(), new KubernetesCrudDispatcher(), false);
+                new io.fabric8.mockwebserver.Context(),
+                new MockWebServer(),
+                new HashMap<>(),
+                new KubernetesCrudDispatcher(),
+                false);
         server.init(InetAddress.getLoopbackAddress(), 0);
         KubernetesClient client = server.createClient();
         CompletableFuture<Boolean> issued = new CompletableFuture<>();

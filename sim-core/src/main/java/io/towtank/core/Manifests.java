@@ -53,7 +53,9 @@ public final class Manifests {
     static List<Document> loadToApply(Function<ManifestReader, List<Document>> source) {
         List<Document> documents = loadWithSecrets(source);
         documents.replaceAll(document -> document.withContent(
-                "Secret".equals(document.content().get("kind")) ? Secrets.stored(document.content()) : Secrets.redacted(document.content())));
+                "Secret".equals(document.content().get("kind"))
+                        ? Secrets.stored(document.content())
+                        : Secrets.redacted(document.content())));
         return documents;
     }
 

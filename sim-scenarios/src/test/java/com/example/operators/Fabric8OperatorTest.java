@@ -1,5 +1,12 @@
 package com.example.operators;
 
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -19,41 +26,47 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
-import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofSeconds;
-import static java.util.concurrent.TimeUnit.MINUTES;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 class Fabric8OperatorTest {
     private final List<String> seen = new ArrayList<>();
 
     private static ConfigMap map(String name) {
-        return new ConfigMapBuilder().withNewMetadata().withName(name).addToLabels("app", "test").endMetadata().build();
+        return new ConfigMapBuilder()
+                .withNewMetadata()
+                .withName(name)
+                .addToLabels("app", "test")
+                .endMetadata()
+                .build();
     }
 
     private static List<String> names(Simulation sim) {
-        return sim.list(ConfigMap.class, "app=test").stream().map(map -> map.getMetadata().getName()).toList();
+        return sim.list(ConfigMap.class, "app=test").stream()
+                .map(map -> map.getMetadata().getName())
+                .toList();
     }
 
     private void inform(OperatorProcess process, Duration resync) {
-        process.client().configMaps().withLabel("app", "test").inform(new ResourceEventHandler<ConfigMap>() {
-            @Override
-            public void onAdd(ConfigMap map) {
-                seen.add("add " + map.getMetadata().getName());
-            }
+        process.client()
+                .configMaps()
+                .withLabel("app", "test")
+                .inform(
+                        new ResourceEventHandler<ConfigMap>() {
+                            @Override
+                            public void onAdd(ConfigMap map) {
+                                seen.add("add " + map.getMetadata().getName());
+                            }
 
-            @Override
-            public void onUpdate(ConfigMap before, ConfigMap after) {
-                seen.add("update " + after.getMetadata().getName());
-            }
+                            @Override
+                            public void onUpdate(ConfigMap before, ConfigMap after) {
+                                seen.add("update " + after.getMetadata().getName());
+                            }
 
-            @Override
-            public void onDelete(ConfigMap map, boolean unknown) {
-                seen.add("delete " + map.getMetadata().getName());
-            }
-        }, resync.toMillis());
+                            @Override
+                            public void onDelete(ConfigMap map, boolean unknown) {
+                                seen.add("delete " + map.getMetadata().getName());
+                            }
+                        },
+                        resync.toMillis());
     }
 
     @SimulationTest(seeds = 3)
@@ -72,7 +85,8 @@ class Fabric8OperatorTest {
         List<Instant> ticks = new ArrayList<>();
         List<Future<?>> timers = new ArrayList<>();
         SimulatedOperator.start(sim, "ticker", process -> {
-            timers.add(process.executor().scheduleAtFixedRate(() -> ticks.add(process.clock().instant()), 1, 60, MINUTES));
+            timers.add(process.executor()
+                    .scheduleAtFixedRate(() -> ticks.add(process.clock().instant()), 1, 60, MINUTES));
             timers.add(process.executor().schedule(() -> timers.get(0).cancel(true), 100, MINUTES));
         });
         sim.runFor(ofHours(24));
@@ -82,23 +96,28 @@ class Fabric8OperatorTest {
 
     @SimulationTest
     void refusalsReachTheCallsThatTheyCanBefall(Simulation sim) {
-        SimulatedOperator.start(sim, "writer", process -> process.executor().execute(() -> {
-                    var maps = process.client().configMaps();
-                    List<Runnable> calls = List.of(
-                            () -> maps.resource(map("a")).create(),
-                            () -> maps.list(),
-                            () -> maps.resource(map("a")).create(),
-                            () -> maps.withName("a").patch(PatchContext.of(PatchType.JSON_MERGE), "{\"data\": {\"x\": \"1\"}}"),
-                            () -> maps.resource(maps.withName("a").get()).update());
-                    for (Runnable call : calls) {
-                        try {
-                            call.run();
-                            seen.add("ok");
-                        } catch (KubernetesClientException refused) {
-                            seen.add("" + refused.getCode());
-                        }
-                    }
-                }))
+        SimulatedOperator.start(
+                        sim,
+                        "writer",
+                        process -> process.executor().execute(() -> {
+                            var maps = process.client().configMaps();
+                            List<Runnable> calls = List.of(
+                                    () -> maps.resource(map("a")).create(),
+                                    () -> maps.list(),
+                                    () -> maps.resource(map("a")).create(),
+                                    () -> maps.withName("a")
+                                            .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"data\": {\"x\": \"1\"}}"),
+                                    () -> maps.resource(maps.withName("a").get())
+                                            .update());
+                            for (Runnable call : calls) {
+                                try {
+                                    call.run();
+                                    seen.add("ok");
+                                } catch (KubernetesClientException refused) {
+                                    seen.add("" + refused.getCode());
+                                }
+                            }
+                        }))
                 .injectAt(1, Fault.TOO_MANY_REQUESTS)
                 .injectAt(2, Fault.SERVER_ERROR)
                 .injectAt(1, Fault.CONFLICT);
@@ -108,11 +127,19 @@ class Fabric8OperatorTest {
 
     @SimulationTest
     void aRestartComesBetweenTwoWrites(Simulation sim) {
-        SimulatedOperator operator = SimulatedOperator.start(sim, "writer", process -> process.executor().execute(() -> {
-            int count = process.client().configMaps().withLabel("app", "test").list().getItems().size();
-            process.client().resource(map("first-" + count)).create();
-            process.client().resource(map("second-" + count)).create();
-        }));
+        SimulatedOperator operator = SimulatedOperator.start(
+                sim,
+                "writer",
+                process -> process.executor().execute(() -> {
+                    int count = process.client()
+                            .configMaps()
+                            .withLabel("app", "test")
+                            .list()
+                            .getItems()
+                            .size();
+                    process.client().resource(map("first-" + count)).create();
+                    process.client().resource(map("second-" + count)).create();
+                }));
         operator.injectAt(2, Fault.RESTART);
         sim.runUntilSettled();
         assertThat(names(sim)).containsExactly("first-0", "first-1", "second-1");

@@ -4,6 +4,8 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
@@ -20,8 +22,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 
 /** A Preview gets a Deployment, reports on it every minute, and is deleted after an hour. The first two tries fail. */
 @Workflow(
@@ -45,7 +45,8 @@ final class PreviewOperator implements Reconciler<PreviewOperator.Preview>, Clea
                 subresources: {status: {}}
                 schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
             """;
-    static final String SHOP = "{apiVersion: example.com/v1, kind: Preview, metadata: {name: shop}, spec: {image: nginx, replicas: 2}}";
+    static final String SHOP =
+            "{apiVersion: example.com/v1, kind: Preview, metadata: {name: shop}, spec: {image: nginx, replicas: 2}}";
 
     public record Spec(String image, int replicas) {}
 
@@ -60,7 +61,10 @@ final class PreviewOperator implements Reconciler<PreviewOperator.Preview>, Clea
     public static final class Settings extends CRUDKubernetesDependentResource<ConfigMap, Preview> {
         @Override
         protected ConfigMap desired(Preview preview, Context<Preview> context) {
-            return new ConfigMapBuilder().withMetadata(named(preview)).addToData("mode", "preview").build();
+            return new ConfigMapBuilder()
+                    .withMetadata(named(preview))
+                    .addToData("mode", "preview")
+                    .build();
         }
     }
 
@@ -68,12 +72,26 @@ final class PreviewOperator implements Reconciler<PreviewOperator.Preview>, Clea
         @Override
         protected Deployment desired(Preview preview, Context<Preview> context) {
             Map<String, String> labels = Map.of("app", preview.getMetadata().getName());
-            return new DeploymentBuilder().withMetadata(named(preview))
-                    .withNewSpec().withReplicas(preview.getSpec().replicas())
-                    .withNewSelector().withMatchLabels(labels).endSelector()
-                    .withNewTemplate().withNewMetadata().withLabels(labels).endMetadata()
-                    .withNewSpec().addNewContainer().withName("server").withImage(preview.getSpec().image()).endContainer()
-                    .endSpec().endTemplate().endSpec().build();
+            return new DeploymentBuilder()
+                    .withMetadata(named(preview))
+                    .withNewSpec()
+                    .withReplicas(preview.getSpec().replicas())
+                    .withNewSelector()
+                    .withMatchLabels(labels)
+                    .endSelector()
+                    .withNewTemplate()
+                    .withNewMetadata()
+                    .withLabels(labels)
+                    .endMetadata()
+                    .withNewSpec()
+                    .addNewContainer()
+                    .withName("server")
+                    .withImage(preview.getSpec().image())
+                    .endContainer()
+                    .endSpec()
+                    .endTemplate()
+                    .endSpec()
+                    .build();
         }
     }
 

@@ -1,5 +1,13 @@
 package com.example.operators;
 
+import static io.towtank.scenarios.assertj.SimulationAssert.assertThat;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import com.example.operators.PreviewOperator.Preview;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -8,6 +16,7 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.rate.LinearRateLimiter;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.polling.PerResourcePollingConfigurationBuilder;
 import io.javaoperatorsdk.operator.processing.event.source.polling.PerResourcePollingEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.polling.PollingConfiguration;
@@ -28,15 +37,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
-import static io.towtank.scenarios.assertj.SimulationAssert.assertThat;
-import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofSeconds;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-
-import com.example.operators.PreviewOperator.Preview;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 
 class SdkOperatorTest {
     private final List<Instant> attempts = new ArrayList<>();
@@ -84,7 +84,11 @@ class SdkOperatorTest {
         sim.runFor(ofMinutes(5));
         operator.injectRandomly(0).restart();
         sim.runFor(ofMinutes(1));
-        assertThat(sim.get(Preview.class, "default", "shop").orElseThrow().getStatus().ready()).isEqualTo(2);
+        assertThat(sim.get(Preview.class, "default", "shop")
+                        .orElseThrow()
+                        .getStatus()
+                        .ready())
+                .isEqualTo(2);
     }
 
     private final class Probe implements Reconciler<ConfigMap> {
@@ -96,7 +100,9 @@ class SdkOperatorTest {
             this(clock, answer, context -> List.of());
         }
 
-        Probe(Clock clock, Function<ConfigMap, UpdateControl<ConfigMap>> answer,
+        Probe(
+                Clock clock,
+                Function<ConfigMap, UpdateControl<ConfigMap>> answer,
                 Function<EventSourceContext<ConfigMap>, List<EventSource<?, ConfigMap>>> sources) {
             this.clock = clock;
             this.answer = answer;
@@ -105,7 +111,8 @@ class SdkOperatorTest {
 
         @Override
         public UpdateControl<ConfigMap> reconcile(ConfigMap map, Context<ConfigMap> context) {
-            if (map.getMetadata().getName().equals("probe") && map.getMetadata().getNamespace().equals("default")) {
+            if (map.getMetadata().getName().equals("probe")
+                    && map.getMetadata().getNamespace().equals("default")) {
                 attempts.add(clock.instant());
                 return answer.apply(map);
             }
@@ -123,7 +130,9 @@ class SdkOperatorTest {
         Instant start = sim.now();
         SimulatedOperator.start(sim, "probe", program);
         sim.runFor(span);
-        return attempts.stream().map(time -> Duration.between(start, time).toSeconds()).toList();
+        return attempts.stream()
+                .map(time -> Duration.between(start, time).toSeconds())
+                .toList();
     }
 
     @SimulationTest
@@ -136,9 +145,13 @@ class SdkOperatorTest {
 
     @SimulationTest
     void aRateLimitCountsVirtualTime(Simulation sim) {
-        OperatorProgram limited = OperatorSdk.operator(settings -> {}, (operator, process) -> operator.register(
-                new Probe(process.clock(), map -> UpdateControl.<ConfigMap>noUpdate().rescheduleAfter(ofSeconds(10))),
-                settings -> settings.withRateLimiter(new LinearRateLimiter(ofMinutes(1), 2))));
+        OperatorProgram limited = OperatorSdk.operator(
+                settings -> {},
+                (operator, process) -> operator.register(
+                        new Probe(
+                                process.clock(),
+                                map -> UpdateControl.<ConfigMap>noUpdate().rescheduleAfter(ofSeconds(10))),
+                        settings -> settings.withRateLimiter(new LinearRateLimiter(ofMinutes(1), 2))));
         assertThat(secondsOfAttempts(sim, limited, ofSeconds(100))).containsExactly(0L, 10L, 80L, 90L);
     }
 
@@ -151,7 +164,12 @@ class SdkOperatorTest {
                 context -> List.of(
                         new PollingEventSource<Long, ConfigMap, String>(
                                 Long.class,
-                                new PollingConfiguration<>("all", () -> Map.of(probe, Set.of(process.clock().millis())), ofSeconds(40), value -> "id")),
+                                new PollingConfiguration<>(
+                                        "all",
+                                        () -> Map.of(
+                                                probe, Set.of(process.clock().millis())),
+                                        ofSeconds(40),
+                                        value -> "id")),
                         new PerResourcePollingEventSource<Instant, ConfigMap, String>(
                                 Instant.class,
                                 context,
@@ -164,7 +182,10 @@ class SdkOperatorTest {
 
     @SimulationTest
     void anIdleOperatorLetsTheClusterSettle(Simulation sim) {
-        secondsOfAttempts(sim, OperatorSdk.reconciler(process -> new Probe(process.clock(), map -> UpdateControl.noUpdate())), ofSeconds(1));
+        secondsOfAttempts(
+                sim,
+                OperatorSdk.reconciler(process -> new Probe(process.clock(), map -> UpdateControl.noUpdate())),
+                ofSeconds(1));
         assertThat(sim.runUntilSettled()).isTrue();
         assertThat(attempts).hasSize(1);
     }
@@ -173,14 +194,20 @@ class SdkOperatorTest {
     void leaderElectionAndAMissingDefinitionAreRefused() {
         Simulation sim = Simulation.builder().build();
         assertThatIllegalStateException()
-                .isThrownBy(() -> SimulatedOperator.start(sim, "led", OperatorSdk.operator(
-                        settings -> settings.withLeaderElectionConfiguration(
-                                LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("lock").build()),
-                        (operator, process) -> {})))
+                .isThrownBy(() -> SimulatedOperator.start(
+                        sim,
+                        "led",
+                        OperatorSdk.operator(
+                                settings -> settings.withLeaderElectionConfiguration(
+                                        LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("lock")
+                                                .build()),
+                                (operator, process) -> {})))
                 .withMessageContaining("leader election");
         assertThatIllegalStateException()
                 .isThrownBy(() -> SimulatedOperator.start(
-                        sim, "early", OperatorSdk.reconciler(process -> new PreviewOperator(process.clock(), attempts))))
+                        sim,
+                        "early",
+                        OperatorSdk.reconciler(process -> new PreviewOperator(process.clock(), attempts))))
                 .withMessageContainingAll("the operator early did not start", "previews");
     }
 }

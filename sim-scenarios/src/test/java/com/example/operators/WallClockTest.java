@@ -1,5 +1,7 @@
 package com.example.operators;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
@@ -13,7 +15,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class WallClockTest {
     private static final class Stamper implements Reconciler<ConfigMap> {
@@ -33,7 +34,10 @@ class WallClockTest {
     private static List<String> gaps(OperatorProgram program) {
         Simulation sim = Simulation.builder().build();
         SimulatedOperator.start(sim, "mine", program);
-        return sim.diagnostics().stream().filter(Diagnostic::isGap).map(gap -> gap.code() + ": " + gap.text()).toList();
+        return sim.diagnostics().stream()
+                .filter(Diagnostic::isGap)
+                .map(gap -> gap.code() + ": " + gap.text())
+                .toList();
     }
 
     @Test
@@ -47,6 +51,7 @@ class WallClockTest {
     @Test
     void aThreadIsAGap() {
         assertThat(gaps(process -> new java.util.Timer(true).cancel()))
-                .anySatisfy(gap -> assertThat(gap).contains("operator-thread", "made a thread in com.example.operators.WallClockTest"));
+                .anySatisfy(gap -> assertThat(gap)
+                        .contains("operator-thread", "made a thread in com.example.operators.WallClockTest"));
     }
 }

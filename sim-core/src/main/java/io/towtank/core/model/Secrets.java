@@ -1,8 +1,8 @@
 package io.towtank.core.model;
 
 import java.nio.charset.StandardCharsets;
-import java.util.Base64;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 
 /** Drops the values of Secrets, so that no output or message can show them. */
@@ -66,14 +66,20 @@ public final class Secrets {
                     Object value = values.get(key);
                     if (!Fields.NULL.equals(value)) {
                         String text = String.valueOf(value);
-                        data = data.with(key, section.equals("data") ? text : Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8)));
+                        data = data.with(
+                                key,
+                                section.equals("data")
+                                        ? text
+                                        : Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8)));
                     }
                 }
             } else if (secret.get(section) instanceof String || secret.get(section) instanceof List) {
                 return emptied;
             }
         }
-        return data.equals(blank(data)) ? emptied : emptied.without("stringData").with("data", data);
+        return data.equals(blank(data))
+                ? emptied
+                : emptied.without("stringData").with("data", data);
     }
 
     private static Fields emptiedMetadata(Fields metadata) {

@@ -1,13 +1,13 @@
 package io.towtank.scenarios.checks;
 
-import io.towtank.core.model.Kind;
-import io.towtank.core.model.Secrets;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Secrets;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.core.schema.ValueType;
@@ -94,7 +94,12 @@ record FieldCheck(Target target, ItemPath path, @Nullable Object wanted) impleme
         }
 
         boolean see(@Nullable ApiObject version) {
-            Object next = version == null ? null : path.valueIn(version.kind().equals(Kind.SECRET) ? Secrets.emptied(version.toFields()) : version.toFields());
+            Object next = version == null
+                    ? null
+                    : path.valueIn(
+                            version.kind().equals(Kind.SECRET)
+                                    ? Secrets.emptied(version.toFields())
+                                    : version.toFields());
             boolean changed = (version == null) != (object == null) || !Objects.equals(next, value);
             object = version;
             value = next;

@@ -1,17 +1,17 @@
 package io.towtank.scenarios.junit;
 
-import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.towtank.core.Simulation;
 import io.towtank.core.engine.loop.Gate;
 import io.towtank.scenarios.server.KubernetesApi;
-import java.util.function.Supplier;
 import java.lang.reflect.Method;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
-import org.jspecify.annotations.Nullable;
 
 /** The Kubernetes API of one run, and its client. Neither is started before a parameter asks for it. */
 final class LazyApiServer {
@@ -26,7 +26,10 @@ final class LazyApiServer {
     /** Whether the test, or a method that runs before it, asks for the server or its client. */
     static boolean isWantedBy(ExtensionContext context) {
         Stream<Method> before = context.getRequiredTestInstances().getAllInstances().stream()
-                .flatMap(test -> AnnotationSupport.findAnnotatedMethods(test.getClass(), BeforeEach.class, HierarchyTraversalMode.TOP_DOWN).stream());
+                .flatMap(
+                        test -> AnnotationSupport.findAnnotatedMethods(
+                                test.getClass(), BeforeEach.class, HierarchyTraversalMode.TOP_DOWN)
+                                .stream());
         return Stream.concat(Stream.of(context.getRequiredTestMethod()), before)
                 .flatMap(method -> Stream.of(method.getParameterTypes()))
                 .anyMatch(LazyApiServer::offers);

@@ -1,6 +1,5 @@
 package io.towtank.scenarios.junit;
 
-import java.time.Instant;
 import io.towtank.core.Simulation;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.scenarios.Play;
@@ -13,6 +12,7 @@ import io.towtank.scenarios.report.Report;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
 import java.lang.reflect.Method;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
@@ -76,12 +76,12 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
     @Override
     public void beforeEach(ExtensionContext context) {
         Play play = scenario.withSettings(builder -> {
-if (LazyApiServer.isWantedBy(context)) {
-// An outside client compares timestamps with its own clock.
-builder.defaultStartTime(Instant.now().truncatedTo(ChronoUnit.SECONDS));
-}
-BuilderMethods.call(context, builder);
-})
+                    if (LazyApiServer.isWantedBy(context)) {
+                        // An outside client compares timestamps with its own clock.
+                        builder.defaultStartTime(Instant.now().truncatedTo(ChronoUnit.SECONDS));
+                    }
+                    BuilderMethods.call(context, builder);
+                })
                 .start(seed);
         store(context).put(Run.class, new Run(play, Recording.of(play)));
     }

@@ -1,6 +1,5 @@
 package io.towtank.scenarios.operator;
 
-import io.towtank.core.model.Times;
 import io.fabric8.kubernetes.client.http.WebSocket;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
@@ -10,6 +9,7 @@ import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.engine.loop.Scope;
 import io.towtank.core.journal.Change;
 import io.towtank.core.model.Durations;
+import io.towtank.core.model.Times;
 import io.towtank.scenarios.server.rest.ApiRequest;
 import io.towtank.scenarios.server.rest.ApiResponse;
 import io.towtank.scenarios.server.rest.Watcher;
@@ -99,7 +99,9 @@ final class ApiConnection {
     private void noteStaleCache(ApiRequest request) {
         for (WatchSocket watch : watches) {
             Change unseen = watch.oldestUnseen();
-            if (unseen != null && unseen.time() < context.now() && request.path().contains(watch.plural())) {
+            if (unseen != null
+                    && unseen.time() < context.now()
+                    && request.path().contains(watch.plural())) {
                 long age = (context.now() - unseen.time()) / Times.MILLISECOND * Times.MILLISECOND;
                 context.note(
                         unseen.object().key(),

@@ -5,11 +5,11 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import java.net.URL;
 
 /**
  * What a class file refers to.
@@ -56,7 +56,8 @@ record ConstantPool(List<String> texts, List<String> methods) {
             return new ConstantPool(
                     Stream.of(texts).filter(Objects::nonNull).toList(),
                     methods.stream()
-                            .map(at -> texts[first[first[at]]] + "." + texts[first[second[at]]] + texts[second[second[at]]])
+                            .map(at -> texts[first[first[at]]] + "." + texts[first[second[at]]]
+                                    + texts[second[second[at]]])
                             .toList());
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -15,10 +15,10 @@ final class Fabric8Timers extends ScheduledThreadPoolExecutor {
 
     private Fabric8Timers() {
         super(1, task -> {
-Thread thread = new Thread(null, task, "fabric8-timers", 0, false);
-thread.setDaemon(true);
-return thread;
-});
+            Thread thread = new Thread(null, task, "fabric8-timers", 0, false);
+            thread.setDaemon(true);
+            return thread;
+        });
         setRemoveOnCancelPolicy(true);
     }
 
@@ -53,7 +53,8 @@ return thread;
                     + " React to the change in an informer, or look again later");
         } else if (periodic < 0) {
             return timers.schedule(task, delay, unit);
-        } else if (callers.contains("scheduleResync") || callers.get(periodic + 1).equals("startWatcher")) {
+        } else if (callers.contains("scheduleResync")
+                || callers.get(periodic + 1).equals("startWatcher")) {
             // Resyncs drives the first. The second renews a watch at a random time, which no handler sees.
             return timers.schedule(task, Long.MAX_VALUE, TimeUnit.NANOSECONDS);
         }

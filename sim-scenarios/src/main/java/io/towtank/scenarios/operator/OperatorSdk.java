@@ -14,7 +14,9 @@ public final class OperatorSdk {
     /** An operator with one reconciler, which is made anew at each start. */
     public static OperatorProgram reconciler(Function<OperatorProcess, Reconciler<?>> reconciler) {
         return new SdkOperator(
-                reconciler.getClass(), settings -> {}, (operator, process) -> operator.register(reconciler.apply(process)));
+                reconciler.getClass(),
+                settings -> {},
+                (operator, process) -> operator.register(reconciler.apply(process)));
     }
 
     /**

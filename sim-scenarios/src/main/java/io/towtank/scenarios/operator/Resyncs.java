@@ -6,11 +6,11 @@ import io.fabric8.kubernetes.client.informers.impl.cache.ProcessorListener;
 import io.fabric8.kubernetes.client.informers.impl.cache.SharedProcessor;
 import io.towtank.core.engine.Urgency;
 import io.towtank.core.model.Times;
+import java.util.AbstractSet;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.AbstractSet;
-import java.util.Iterator;
 
 /**
  * Resyncs a client's informers in virtual time, since fabric8 reads the wall clock to tell when one is due. It stands
@@ -42,7 +42,8 @@ final class Resyncs extends AbstractSet<AutoCloseable> {
             List<ProcessorListener<T>> listeners = Internals.get(processor, "listeners");
             // A handler with a longer period of its own is resynced in the first round after that has passed.
             List<ProcessorListener<T>> due = listeners.stream()
-                    .filter(each -> each.isReSync() && round % ((each.getResyncPeriodInMillis() + period - 1) / period) == 0)
+                    .filter(each ->
+                            each.isReSync() && round % ((each.getResyncPeriodInMillis() + period - 1) / period) == 0)
                     .toList();
             for (T object : informer.getStore().list()) {
                 processor.distribute(

@@ -4,19 +4,21 @@ import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.OperatorException;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.config.ExecutorServiceManager;
+import io.javaoperatorsdk.operator.processing.Controller;
 import io.javaoperatorsdk.operator.processing.dependent.workflow.WorkflowBuilder;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import io.javaoperatorsdk.operator.processing.Controller;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 
 /** Starts a Java Operator SDK operator, with each of the SDK's threads and timers replaced. */
 record SdkOperator(
-        Class<?> origin, Consumer<ConfigurationServiceOverrider> settings, BiConsumer<Operator, OperatorProcess> register)
+        Class<?> origin,
+        Consumer<ConfigurationServiceOverrider> settings,
+        BiConsumer<Operator, OperatorProcess> register)
         implements SdkProgram {
 
     @Override
@@ -41,7 +43,8 @@ record SdkOperator(
         register.accept(operator, process);
         operator.getRegisteredControllers().stream()
                 .map(registered -> (Controller<?>) registered)
-                .sorted(Comparator.comparing(controller -> controller.getConfiguration().getName()))
+                .sorted(Comparator.comparing(
+                        controller -> controller.getConfiguration().getName()))
                 .forEach(controller -> {
                     WallClockReads.report(controller.getReconciler().getClass(), process.context());
                     SdkTimers.replace(controller, process);
@@ -86,7 +89,11 @@ record SdkOperator(
         Object eventSources = Internals.get(controller.getEventSourceManager(), "eventSources");
         Map<String, Map<String, EventSource<?, ?>>> byType = Internals.get(eventSources, "sources");
         byType.replaceAll((type, sources) -> {
-            if (sources.values().stream().map(SdkOperator::stableName).distinct().count() < sources.size()) {
+            if (sources.values().stream()
+                            .map(SdkOperator::stableName)
+                            .distinct()
+                            .count()
+                    < sources.size()) {
                 throw process.refuse("has several event sources of " + type
                         + " without names, which would start in another order in each run. Name them");
             }

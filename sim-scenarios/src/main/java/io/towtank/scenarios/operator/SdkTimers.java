@@ -1,10 +1,13 @@
 package io.towtank.scenarios.operator;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.javaoperatorsdk.operator.processing.Controller;
+import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.EventSourceManager;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.rate.LinearRateLimiter;
 import io.javaoperatorsdk.operator.processing.event.rate.RateLimiter;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.polling.PerResourcePollingEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.polling.PollingEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.timer.TimerEventSource;
@@ -15,11 +18,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import io.javaoperatorsdk.operator.processing.Controller;
-import io.javaoperatorsdk.operator.processing.event.Event;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.util.TimerTask;
+import java.util.concurrent.TimeUnit;
 
 /** Moves a controller's retries, reschedules, rate limit and polling into virtual time. */
 final class SdkTimers {
@@ -50,9 +50,15 @@ final class SdkTimers {
         private final Map<ResourceID, Timer> timers = new HashMap<>();
 
         Reschedules(Controller<P> controller, RunningProcess process) {
-            super("RetryAndRescheduleTimerEventSource", controller.getConfiguration().triggerReconcilerOnAllEvents());
+            super(
+                    "RetryAndRescheduleTimerEventSource",
+                    controller.getConfiguration().triggerReconcilerOnAllEvents());
             this.process = process;
-            this.maxInterval = controller.getConfiguration().maxReconciliationInterval().map(Duration::toMillis).orElse(-1L);
+            this.maxInterval = controller
+                    .getConfiguration()
+                    .maxReconciliationInterval()
+                    .map(Duration::toMillis)
+                    .orElse(-1L);
         }
 
         @Override

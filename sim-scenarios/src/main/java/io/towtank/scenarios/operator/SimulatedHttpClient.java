@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
 /** fabric8's transport, without a socket. Each future is complete when it is returned, so no caller ever blocks. */
 final class SimulatedHttpClient
         extends StandardHttpClient<SimulatedHttpClient, SimulatedHttpClient.Factory, SimulatedHttpClient.Builder> {
-    private static final RequestConfig NO_RETRIES = new RequestConfigBuilder().withRequestRetryBackoffLimit(0).build();
+    private static final RequestConfig NO_RETRIES =
+            new RequestConfigBuilder().withRequestRetryBackoffLimit(0).build();
 
     record Factory(RunningProcess process, ApiConnection connection) implements HttpClient.Factory {
         @Override
@@ -52,7 +53,8 @@ final class SimulatedHttpClient
     }
 
     static final class Builder
-            extends StandardHttpClientBuilder<SimulatedHttpClient, SimulatedHttpClient.Factory, SimulatedHttpClient.Builder> {
+            extends StandardHttpClientBuilder<
+                    SimulatedHttpClient, SimulatedHttpClient.Factory, SimulatedHttpClient.Builder> {
         Builder(SimulatedHttpClient.Factory factory) {
             super(factory);
         }
@@ -115,7 +117,8 @@ final class SimulatedHttpClient
         Map<String, String> query = new HashMap<>();
         Stream.ofNullable(request.uri().getRawQuery())
                 .flatMap(text -> Stream.of(text.split("&")))
-                .map(parameter -> URLDecoder.decode(parameter, StandardCharsets.UTF_8).split("=", 2))
+                .map(parameter ->
+                        URLDecoder.decode(parameter, StandardCharsets.UTF_8).split("=", 2))
                 .forEach(pair -> query.put(pair[0], pair.length > 1 ? pair[1] : ""));
         return new ApiRequest(
                 request.method(),

@@ -54,6 +54,7 @@ final class VirtualExecutor extends AbstractExecutorService implements Scheduled
         }
 
         @Override
+        @SuppressWarnings("FutureReturnValueIgnored") // The future is this job.
         public void run() {
             if (period == 0) {
                 super.run();
@@ -113,7 +114,8 @@ final class VirtualExecutor extends AbstractExecutorService implements Scheduled
         if (delay > 0) {
             return now + Math.min(delay, Long.MAX_VALUE - now);
         }
-        lastHandOver = Math.max(lastHandOver, now + HAND_OVER.draw(process.context().random()));
+        lastHandOver =
+                Math.max(lastHandOver, now + HAND_OVER.draw(process.context().random()));
         return lastHandOver;
     }
 

@@ -2,13 +2,13 @@ package io.towtank.scenarios.operator;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.diagnostic.Gap;
+import java.net.URL;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.net.URL;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

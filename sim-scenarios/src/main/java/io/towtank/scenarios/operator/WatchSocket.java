@@ -11,9 +11,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import java.util.function.LongSupplier;
 
 /** One watch of an operator, whose events arrive in order and late, as those of any actor's view do. */
 final class WatchSocket implements WebSocket, Watcher.Sink {

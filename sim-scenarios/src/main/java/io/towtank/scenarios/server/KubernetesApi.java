@@ -1,6 +1,5 @@
 package io.towtank.scenarios.server;
 
-import io.towtank.scenarios.server.clock.UnseenTime;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -12,6 +11,7 @@ import io.towtank.core.manifest.reader.Fabric8Version;
 import io.towtank.core.text.Slf4j;
 import io.towtank.scenarios.server.clock.ClockDriver;
 import io.towtank.scenarios.server.clock.ClockGate;
+import io.towtank.scenarios.server.clock.UnseenTime;
 import io.towtank.scenarios.server.cluster.ClusterBasics;
 import io.towtank.scenarios.server.http.Credentials;
 import io.towtank.scenarios.server.http.HttpsServer;

@@ -1,5 +1,10 @@
 package io.towtank.scenarios.server;
 
+import static io.towtank.scenarios.assertj.SimulationAssert.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.towtank.core.Simulation;
 import io.towtank.scenarios.Play;
@@ -11,11 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static io.towtank.scenarios.assertj.SimulationAssert.assertThat;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
-
 import org.junit.jupiter.api.Timeout;
 import org.junit.platform.testkit.engine.EngineTestKit;
 
@@ -25,13 +25,19 @@ class OutsideClientTest {
         @SimulationTest
         void passesOnlyBecauseNoTimerFired(Simulation sim, KubernetesClient client) {
             client.configMaps().inform();
-            assertThat(sim).always(Duration.ofHours(24), it -> assertThat(sim.pods()).isEmpty());
+            assertThat(sim)
+                    .always(Duration.ofHours(24), it -> assertThat(sim.pods()).isEmpty());
         }
     }
 
     @Test
     void aClaimOverASpanIsInconclusiveAndPromisesNoReplay() {
-        assertThat(EngineTestKit.engine("junit-jupiter").selectors(selectClass(QuietDay.class)).execute().testEvents().failed().list())
+        assertThat(EngineTestKit.engine("junit-jupiter")
+                        .selectors(selectClass(QuietDay.class))
+                        .execute()
+                        .testEvents()
+                        .failed()
+                        .list())
                 .singleElement()
                 .asString()
                 .contains("outside-client", "seed 1")
@@ -61,7 +67,8 @@ class OutsideClientTest {
 
         assertThat(result.passed()).isFalse();
         assertThat(Report.of(result).toText() + Report.of(result).toJson()).doesNotContain("hunter2", "aHVudGVyMg");
-        assertThatThrownBy(() -> play.simulation().apply("{apiVersion: v1, kind: Secret, metadata: {name: s}, data: hunter2}"))
+        assertThatThrownBy(() ->
+                        play.simulation().apply("{apiVersion: v1, kind: Secret, metadata: {name: s}, data: hunter2}"))
                 .hasMessageNotContaining("hunter2");
     }
 }

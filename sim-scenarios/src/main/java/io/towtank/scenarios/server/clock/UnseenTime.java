@@ -40,7 +40,8 @@ public final class UnseenTime {
         if (watched && !reported && virtual - (System.nanoTime() - sinceOnWallClock) > TOLERANCE) {
             reported = true;
             world.report(OUTSIDE_CLIENT.everywhere("the timers of a client outside the simulation did not see the "
-                    + Durations.format(virtual) + " that have passed since it began to watch, so what it would have done"
+                    + Durations.format(virtual)
+                    + " that have passed since it began to watch, so what it would have done"
                     + " in them is not known: run it as a SimulatedOperator, or assert with eventually"));
         }
     }
