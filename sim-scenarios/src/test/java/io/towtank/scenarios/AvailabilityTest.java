@@ -190,6 +190,37 @@ class AvailabilityTest {
     }
 
     @Test
+    void aBarePodThatItsNodeKillsStaysDownAndOneThatExitsIsDone() {
+        String pod = """
+                {apiVersion: v1, kind: Pod, metadata: {name: %s, annotations: {towtank/%s}},
+                 spec: {restartPolicy: Never, volumes: [{name: v, emptyDir: {sizeLimit: 1Gi}}], containers: [
+                   {name: c, image: c, resources: {limits: {memory: 1Gi}}, volumeMounts: [{name: v, mountPath: /v}]}]}}""";
+        Result result = steps(
+                "{at: 5m, rebootNode: {selector: towtank/node-group, for: 20s}}",
+                document(pod.formatted("rebooted", "run-for: 1h")),
+                document(pod.formatted("oom", "memory: '0s=0,2m=2Gi'")),
+                document(pod.formatted("full", "disk: '0s=0,2m=2Gi', towtank/stop-after: never")),
+                document(pod.formatted("done", "run-for: 1m")));
+
+        assertThat(accounts(result))
+                .filteredOn(Account::isDown)
+                .extracting(account -> account.key().name())
+                .containsExactlyInAnyOrder("rebooted", "oom", "full");
+    }
+
+    @Test
+    void theReportNamesWhatRefusesTheMissingPods() {
+        Result result = steps(
+                "",
+                WEB,
+                document("{apiVersion: v1, kind: Namespace, metadata: {name: default,"
+                        + " labels: {pod-security.kubernetes.io/enforce: restricted}}}"));
+
+        assertThat(Report.of(result).toText())
+                .containsPattern("at the end, 3 pods have not been created: .* violates PodSecurity");
+    }
+
+    @Test
     void aJobIsNotDownBetweenItsPodsOrRuns() {
         Result result = steps(
                 "",

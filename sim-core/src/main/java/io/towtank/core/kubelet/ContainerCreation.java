@@ -17,13 +17,23 @@ final class ContainerCreation {
     /** Returns whether all is there. If not, the container waits. */
     boolean attempt() {
         failedAt = Times.NEVER;
+        PodWorker worker = container.worker;
+        String name = container.spec.image();
+        if (worker.kubelet().shared().imageNames.isInvalid(name)) {
+            String message = "Failed to apply default image tag \"" + name + "\": couldn't parse image name \"" + name
+                    + "\": invalid reference format";
+            container.note(() -> "cannot start, as " + name + " is no valid name of an image");
+            worker.warning("InspectFailed", () -> message);
+            worker.warning("Failed", () -> "Error: InvalidImageName");
+            fail("InvalidImageName", message);
+            return false;
+        }
         if (image == null && ImageManager.isNeededBy(container)) {
             image = new ImageManager(container);
         }
         if (image != null && !image.ensureImage()) {
             return false;
         }
-        PodWorker worker = container.worker;
         String problem = worker.kubelet().shared().configs.configError(worker, container.spec);
         if (problem != null) {
             worker.warning("Failed", () -> "Error: " + problem);

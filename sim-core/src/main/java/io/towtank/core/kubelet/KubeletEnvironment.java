@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
+import io.towtank.core.api.references.References;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.availability.ledger.Ledger;
 import io.towtank.core.model.Kind;
@@ -29,6 +30,7 @@ final class KubeletEnvironment {
     final DeclaredLoads loads;
     final ContainerPlans plans;
     final MissingConfigs configs;
+    final ImageNames imageNames;
     final Ledger ledger;
     final VolumeManager volumes;
     final List<VolumeGate> volumeGates = new ArrayList<>();
@@ -51,6 +53,7 @@ final class KubeletEnvironment {
         this.loads = new DeclaredLoads(world, this);
         this.plans = new ContainerPlans(world, hpaTargets, loads);
         this.configs = new MissingConfigs(world, server);
+        this.imageNames = new ImageNames(world.service(References.class));
     }
 
     /** Returns the pods of a node without a kubelet, and watches them for the end of their usage. */

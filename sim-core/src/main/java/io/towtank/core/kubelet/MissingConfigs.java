@@ -40,7 +40,8 @@ final class MissingConfigs {
         for (Fields volume : worker.pod().spec().volumes()) {
             String problem = firstMissing(
                     worker,
-                    PodReferences.ofVolume(worker.pod().namespace(), volume),
+                    PodReferences.ofVolume(
+                            worker.pod().namespace(), worker.pod().specFields(), volume),
                     need -> need.object().kind().equals(Kind.SECRET)
                             ? "references non-existent secret key: " + need.key()
                             : "configmap references non-existent config key: " + need.key());

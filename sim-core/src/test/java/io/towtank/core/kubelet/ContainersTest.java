@@ -21,6 +21,8 @@ import io.towtank.core.model.Phase;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ContainersTest {
     @Test
@@ -147,10 +149,41 @@ class ContainersTest {
         assertThat(rig.until(1).get("p").isReady()).isTrue();
     }
 
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+        web:, false
+        ${IMAGE}, false
+        web:<no value>, false
+        team/Web:1, false
+        web:1.2+build, false
+        https://example.com/web, false
+        web@sha256:abc, false
+        Example.com:5000/a__b/c--d.e:V1_2-rc.1, true
+        web:1@sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef, true
+        PLACEHOLDER, true
+        """)
+    void anInvalidImageNameThatComesAfterTimeZeroHoldsThePodUntilItIsReplaced(String image, boolean starts) {
+        Rig rig = new Rig(pod("old").replace("image: app", "image: PLACEHOLDER"), NODE).until(1);
+
+        rig.sim.apply(pod("p").replace("image: app", "image: '" + image + "'"));
+
+        assertThat(rig.until(60).get("old").isReady()).isTrue();
+        assertThat(rig.get("p").isReady()).isEqualTo(starts);
+        assertThat(rig.state("p") instanceof Waiting waiting && waiting.reason().equals("InvalidImageName"))
+                .isEqualTo(!starts);
+        rig.sim.apply(pod("p"));
+        assertThat(rig.until(120).get("p").isReady()).isTrue();
+    }
+
     @Test
     void onRequestAMissingConfigMapOrSecretBlocksTheStart() {
         String pods = pod("env", "", "envFrom: [{configMapRef: {name: settings}}]", "")
-                + pod("volume", "", "", "volumes: [{name: v, secret: {secretName: key}}]")
+                + pod(
+                        "volume",
+                        "",
+                        "volumeMounts: [{name: v, mountPath: /v}]",
+                        "volumes: [{name: v, secret: {secretName: key}}]")
+                + pod("unmounted", "", "", "volumes: [{name: v, secret: {secretName: key}}]")
                 + pod("optional", "", "envFrom: [{secretRef: {name: other, optional: true}}]", "");
         assertThat(new Rig(pods, NODE).until(1).get("env").isReady()).isTrue();
 
@@ -159,6 +192,7 @@ class ContainersTest {
                 .isEqualTo(new Waiting("CreateContainerConfigError", "configmap \"settings\" not found"));
         assertThat(rig.state("volume")).isEqualTo(new Waiting("ContainerCreating", ""));
         assertThat(rig.get("optional").isReady()).isTrue();
+        assertThat(rig.get("unmounted").isReady()).isTrue();
 
         rig.sim.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}");
         rig.sim.apply("{apiVersion: v1, kind: Secret, metadata: {name: key}}");

@@ -27,7 +27,8 @@ class LifecyclePropertiesTest {
             "livenessProbe: {grpc: {port: 1}}}, {name: second, image: 'second:1'");
     private static final List<String> SPECS = List.of(
             "",
-            "volumes: [{name: v, secret: {secretName: db}}]",
+            "volumes: [{name: v, secret: {secretName: db}}], initContainers: [{name: setup, image: 'setup:1',"
+                    + " volumeMounts: [{name: v, mountPath: /v}]}]",
             "initContainers: [{name: setup, image: 'setup:1'}, {name: proxy, image: proxy, restartPolicy: Always,"
                     + " startupProbe: {grpc: {port: 1}}, livenessProbe: {grpc: {port: 1}}}]");
     private static final List<Behaviour> TROUBLES = List.of(

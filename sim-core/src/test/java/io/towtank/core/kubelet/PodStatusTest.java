@@ -157,7 +157,11 @@ class PodStatusTest {
         Rig rig = new Rig(
                         pod("pull", "towtank/image-pull: fails", "", "")
                                 + pod("env", "", "env: [{name: A, valueFrom: {secretKeyRef: {name: key, key: a}}}]", "")
-                                + pod("mount", "", "", "volumes: [{name: v, configMap: {name: settings}}]")
+                                + pod(
+                                        "mount",
+                                        "",
+                                        "volumeMounts: [{name: v, mountPath: /v}]",
+                                        "volumes: [{name: v, configMap: {name: settings}}]")
                                 + config("towtank: {requireConfigMapsAndSecrets: true}"),
                         NODE)
                 .until(1);

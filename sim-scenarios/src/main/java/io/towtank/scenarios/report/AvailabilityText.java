@@ -19,11 +19,15 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Describes what was down or short of pods in a run, for how long, and why. */
-record AvailabilityText(Result result, Style style) {
+record AvailabilityText(Result result, Style style, Shortfalls shortfalls) {
     private static final int MAX_SHOWN = 8;
     private static final int LONGEST_REASON = 160;
     private static final Duration MIN_SHORT_TIME = Duration.ofSeconds(1);
     private static final double MIN_UNSERVED = 0.001;
+
+    AvailabilityText(Result result, Style style) {
+        this(result, style, new Shortfalls(result.simulation()));
+    }
 
     String render(boolean everything) {
         List<Account> accounts = result.availability();
@@ -112,16 +116,21 @@ record AvailabilityText(Result result, Style style) {
                 + Shortfalls.describe(entry);
     }
 
+    private String whyPodsAreMissing(Account account) {
+        List<String> causes =
+                result.simulation().server().get(account.key()) == null ? List.of() : shortfalls.of(account.key());
+        return causes.isEmpty() ? "the missing pods do not exist" : causes.get(0);
+    }
+
     private String obstacle(Account account) {
         Availability availability = result.simulation().availability();
         return pods(account).stream()
                 .filter(pod -> !availability.serves(pod))
                 .max(Comparator.comparing(Pod::isActive))
                 .map(pod -> Names.of(pod.key()) + " " + state(pod))
-                .orElse(
-                        account.key().kind().equals(Kind.SERVICE) && account.serving() == 0
-                                ? "its selector matches no pod"
-                                : "the missing pods do not exist");
+                .orElseGet(() -> account.key().kind().equals(Kind.SERVICE) && account.serving() == 0
+                        ? "its selector matches no pod"
+                        : whyPodsAreMissing(account));
     }
 
     private static String state(Pod pod) {

@@ -21,18 +21,30 @@ public final class PodReferences {
     /** What all its volumes and variables need. */
     public static List<ConfigReference> configs(String namespace, Fields spec) {
         List<ConfigReference> needs = new ArrayList<>();
-        spec.objects("volumes").forEach(volume -> needs.addAll(ofVolume(namespace, volume)));
-        for (String list : List.of("initContainers", "containers")) {
-            spec.objects(list).forEach(container -> needs.addAll(ofVariables(namespace, container)));
-        }
+        spec.objects("volumes").forEach(volume -> needs.addAll(ofVolume(namespace, spec, volume)));
+        containers(spec).forEach(container -> needs.addAll(ofVariables(namespace, container)));
         return needs;
     }
 
-    /** The ConfigMaps, Secrets and keys without which a volume cannot be mounted. */
-    public static List<ConfigReference> ofVolume(String namespace, Fields volume) {
+    static List<Fields> containers(Fields spec) {
+        List<Fields> all = new ArrayList<>(spec.objects("initContainers"));
+        all.addAll(spec.objects("containers"));
+        return all;
+    }
+
+    private static boolean isMounted(Fields volume, Fields spec) {
+        String name = volume.string("name", "");
+        return containers(spec).stream()
+                .flatMap(container -> container.objects("volumeMounts").stream())
+                .anyMatch(mount -> mount.string("name", "").equals(name));
+    }
+
+    /** The ConfigMaps, Secrets and keys without which a volume cannot be mounted. One that no container mounts needs none. */
+    public static List<ConfigReference> ofVolume(String namespace, Fields spec, Fields volume) {
         List<Fields> sources = new ArrayList<>(volume.object("projected").objects("sources"));
         sources.add(volume);
-        return needed(namespace, sources, "configMap", "secret");
+        List<ConfigReference> needs = needed(namespace, sources, "configMap", "secret");
+        return needs.isEmpty() || isMounted(volume, spec) ? needs : List.of();
     }
 
     /** The ConfigMaps, Secrets and keys without which a container cannot be created. */

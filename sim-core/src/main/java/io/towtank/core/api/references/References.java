@@ -37,6 +37,7 @@ public final class References {
 
     private final Set<Key<?>> ofTimeZero = new HashSet<>();
     private final Set<ConfigReference> keysOfTimeZero = new HashSet<>();
+    private final Set<String> imagesOfTimeZero = new HashSet<>();
     private final Set<Key<?>> deleted = new HashSet<>();
     /** The objects that were first stored after time 0, all of whose keys are therefore known. */
     private final Set<Key<?>> created = new HashSet<>();
@@ -122,6 +123,12 @@ public final class References {
         return ofTimeZero.contains(key);
     }
 
+    /** Whether a workload or pod of time 0 names that image. */
+    public boolean isImageOfTimeZero(String image) {
+        readTimeZero();
+        return imagesOfTimeZero.contains(image);
+    }
+
     private void readTimeZero() {
         for (ApiObject object : unread) {
             if (object instanceof Pod pod) {
@@ -144,6 +151,7 @@ public final class References {
         if (account != null) {
             ofTimeZero.add(account);
         }
+        PodReferences.containers(spec).forEach(container -> imagesOfTimeZero.add(container.string("image", "")));
     }
 
     /** A custom resource may have a pod spec anywhere, or something else under the same names. */

@@ -215,7 +215,7 @@ public final class Ledger implements Availability {
         loads.addServing(tracked, moreServing);
         tracked.group.addPods(moreServing, moreActive);
         if (moreActive != 0) {
-            workload.lostPod = !active && tracked.isDisrupted();
+            workload.lostPod = !active && (tracked.isDisrupted() || tracked.wasKilled());
         }
         touch(workload);
         tracked.group.services.forEach(this::touch);

@@ -29,6 +29,18 @@ final class TrackedPod {
         return pod.status().conditions().isTrue(Condition.DISRUPTION_TARGET) && !pod.isMirror();
     }
 
+    /** Whether its node ended it without the condition of a disruption: for a limit that it passed, or by a reboot. */
+    boolean wasKilled() {
+        if (pod.isTerminating()) {
+            return false;
+        }
+        return pod.status().reason().equals("Evicted")
+                || pod.status().containers().stream()
+                        .anyMatch(each -> each.state() instanceof ContainerState.Terminated ended
+                                && (ended.reason().equals("OOMKilled")
+                                        || ended.reason().equals("Unknown")));
+    }
+
     /** Whether it has finished by itself. Its sidecars may still be stopping. */
     boolean isDone() {
         List<ContainerStatus> containers = pod.status().containers();
