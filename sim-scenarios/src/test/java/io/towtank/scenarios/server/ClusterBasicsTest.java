@@ -110,6 +110,7 @@ class ClusterBasicsTest {
                         .is(200)
                         .at("spec.ports[0].nodePort"))
                 .isEmpty();
+        assertThat(rig.get(SERVICES + "/a").at("spec.externalTrafficPolicy")).isEmpty();
         rig.post(SERVICES, service.formatted("b", port)).is(201);
     }
 

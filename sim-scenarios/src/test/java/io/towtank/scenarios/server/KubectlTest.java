@@ -181,6 +181,7 @@ class KubectlTest {
 
         assertThat(kubectl("get -o wide " + kinds))
                 .containsPattern("job.batch/once +Complete +1/1")
+                .containsPattern("endpoints/db +10\\.[\\d.]+:5432 ")
                 .containsPattern("daemonset.apps/agent +3 +3")
                 .containsPattern("service/db +ClusterIP +10\\.96\\.\\S+ +<none> +5432/TCP +\\w+ +app=db")
                 .containsPattern("StatefulSet/db +cpu: \\S+/80% +1 +3")

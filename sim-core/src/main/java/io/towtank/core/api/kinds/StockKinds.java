@@ -37,7 +37,7 @@ final class StockKinds {
             new Stored(builtIn("Ingress")).withStatus(),
             new Stored(builtIn("APIService")).withStatus(),
             new Stored(Kind.SERVICE_ACCOUNT).atomic("imagePullSecrets"),
-            new Stored(builtIn("Endpoints")).atomic("ports"),
+            new EndpointsRules(),
             new Stored(builtIn("NetworkPolicy")).atomic("ports"));
 
     private StockKinds() {}

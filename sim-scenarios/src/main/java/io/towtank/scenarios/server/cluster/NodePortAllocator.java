@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class NodePortAllocator implements AdmissionPlugin {
     private static final String NODE_PORT = "nodePort";
     private static final String HEALTH_CHECK = "healthCheckNodePort";
+    private static final String ALLOCATE = "allocateLoadBalancerNodePorts";
     private static final int FIRST = 30_000;
     private static final int COUNT = 2768;
     /** The lowest ports are left to those who name their port, until no other is free. */
@@ -59,8 +60,9 @@ final class NodePortAllocator implements AdmissionPlugin {
     }
 
     static Unstructured allocated(Unstructured service, @Nullable Unstructured before, ApiServer server) {
-        Fields spec = service.spec();
         Fields old = before == null ? Fields.EMPTY : before.spec();
+        Fields spec =
+                isBalanced(old) && !isBalanced(service.spec()) ? service.spec().without(ALLOCATE) : service.spec();
         if (!hasNodePorts(spec)) {
             return hasNodePorts(old) && portsOf(old).containsAll(portsOf(spec))
                     ? service.withSpec(released(spec))
@@ -70,8 +72,7 @@ final class NodePortAllocator implements AdmissionPlugin {
         Set<Long> taken = takenByOthers(service, server);
         taken.addAll(named);
         taken.addAll(portsOf(old));
-        boolean allocates =
-                spec.string("type", "").equals("NodePort") || spec.bool("allocateLoadBalancerNodePorts", true);
+        boolean allocates = spec.string("type", "").equals("NodePort") || spec.bool(ALLOCATE, true);
         List<Fields> ports = new ArrayList<>();
         for (Fields port : spec.objects("ports")) {
             long number = port.number(NODE_PORT, 0);
@@ -85,8 +86,8 @@ final class NodePortAllocator implements AdmissionPlugin {
         }
         long healthCheck =
                 spec.number(HEALTH_CHECK, 0) != 0 ? spec.number(HEALTH_CHECK, 0) : old.number(HEALTH_CHECK, 0);
-        boolean checked = spec.string("type", "").equals("LoadBalancer")
-                && spec.string("externalTrafficPolicy", "").equals("Local");
+        boolean checked =
+                isBalanced(spec) && spec.string("externalTrafficPolicy", "").equals("Local");
         return service.withSpec(spec.withUnlessZero("ports", ports)
                 .withUnlessZero(HEALTH_CHECK, !checked ? 0 : healthCheck != 0 ? healthCheck : take(service, taken)));
     }
@@ -95,8 +96,14 @@ final class NodePortAllocator implements AdmissionPlugin {
         return List.of("NodePort", "LoadBalancer").contains(spec.string("type", ""));
     }
 
+    private static boolean isBalanced(Fields spec) {
+        return spec.string("type", "").equals("LoadBalancer");
+    }
+
     private static Fields released(Fields spec) {
+        Object policy = spec.list("externalIPs").isEmpty() ? null : spec.get("externalTrafficPolicy");
         return spec.without(HEALTH_CHECK)
+                .with("externalTrafficPolicy", policy)
                 .withUnlessZero(
                         "ports",
                         spec.objects("ports").stream()
