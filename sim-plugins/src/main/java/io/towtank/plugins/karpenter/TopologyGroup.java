@@ -17,6 +17,10 @@ final class TopologyGroup {
     /** For a rule by host, the changes to the shared counts; for any other, the count of each known domain. */
     private final Map<String, Integer> counts;
 
+    /** Whether each domain is allowed for the pod last asked about, while no count has changed. */
+    private final Map<String, Boolean> verdicts = new HashMap<>(4);
+
+    private @Nullable PodData askedAbout;
     private int total;
 
     /** Leaves out the pods that are being planned and the nodes that are being removed. */
@@ -51,6 +55,7 @@ final class TopologyGroup {
         if (domain != null) {
             counts.merge(domain, pods, Integer::sum);
             total += pods;
+            askedAbout = null;
         }
     }
 
@@ -64,9 +69,17 @@ final class TopologyGroup {
     }
 
     boolean allows(PodData pod, @Nullable String domain) {
-        if (domain == null || (!rule.isByHost() && !counts.containsKey(domain))) {
-            return false;
+        if (domain == null || rule.isByHost()) {
+            return domain != null && countAllows(pod, domain);
         }
+        if (!pod.equals(askedAbout)) {
+            askedAbout = pod;
+            verdicts.clear();
+        }
+        return verdicts.computeIfAbsent(domain, absent -> counts.containsKey(domain) && countAllows(pod, domain));
+    }
+
+    private boolean countAllows(PodData pod, String domain) {
         int count = counts.getOrDefault(domain, 0) + (rule.isByHost() ? shared.pods.getOrDefault(domain, 0) : 0);
         return switch (rule.type()) {
             case SPREAD -> count + (selects(pod) ? 1 : 0) - leastCount(pod) <= rule.maxSkew();
