@@ -8,14 +8,9 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Times;
 import io.towtank.core.schema.Types;
 import io.towtank.core.schema.ValueType;
-import io.towtank.core.text.Words;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Karpenter's flags. Durations are nanoseconds. */
 final class Options {
@@ -46,6 +41,10 @@ final class Options {
     private static final Pattern DECISIVE = Pattern.compile("reserved-enis|vm-memory-overhead-percent");
     private static final String SPOT_TO_SPOT = "SpotToSpotConsolidation";
     private static final List<String> UNMODELLED_GATES = List.of("NodeRepair", "NodeOverlay", "StaticCapacity");
+    private static final String GATE_NAMES = SPOT_TO_SPOT + "|ReservedCapacity|" + String.join("|", UNMODELLED_GATES);
+    private static final String GATES = "((" + GATE_NAMES + ")=(true|false)(, ?|$))*";
+    private static final String GATES_EXPECTED =
+            "GATE=true or GATE=false, with commas between them, where GATE is " + GATE_NAMES;
 
     final Range provisioning;
     final long batchIdle;
@@ -56,7 +55,7 @@ final class Options {
 
     private final Flags flags;
     private final boolean ignoresDevices;
-    private final Set<String> gates = new TreeSet<>();
+    private final List<String> gates;
 
     Options(KarpenterSettings settings) {
         provisioning = settings.provisioning;
@@ -74,13 +73,14 @@ final class Options {
         ignoresDevices = flags.bool("ignore-dra-requests", true, "Pods with resource claims get no node.");
         Input given = flags.get(
                 "feature-gates",
-                Types.TEXT,
+                Types.text(GATES, GATES_EXPECTED),
                 "",
                 "Gates such as `SpotToSpotConsolidation=true`, with commas between them.");
-        Stream.of(given.string("").split(",", -1))
-                .filter(gate -> !gate.isBlank())
-                .forEach(gate -> readGate(gate, given));
-        spotToSpot = gates.contains(SPOT_TO_SPOT);
+        if (!given.string("").matches(GATES)) {
+            throw given.error("expected " + GATES_EXPECTED);
+        }
+        gates = List.of(given.string("").split(", ?", -1));
+        spotToSpot = isOn(SPOT_TO_SPOT);
     }
 
     private boolean isFirst(String name, String first, String second, String description) {
@@ -89,26 +89,15 @@ final class Options {
                 .equals(first);
     }
 
-    private void readGate(String gate, Input place) {
-        String[] parts = gate.strip().split("=", -1);
-        List<String> known = new ArrayList<>(List.of(SPOT_TO_SPOT, "ReservedCapacity"));
-        known.addAll(UNMODELLED_GATES);
-        if (!known.contains(parts[0])) {
-            throw place.error(Words.unknown("feature gate", parts[0], known));
-        }
-        if (parts.length != 2 || !parts[1].matches("true|false")) {
-            throw place.error("expected " + parts[0] + "=true or " + parts[0] + "=false");
-        }
-        if (parts[1].equals("true")) {
-            gates.add(parts[0]);
-        }
+    private boolean isOn(String gate) {
+        return gates.contains(gate + "=true");
     }
 
     /** Refuses the flags that Karpenter does not have, and reports those that are not modelled. */
     void review(Reporter reporter) {
         flags.refuseOthers(OTHER_FLAGS, DECISIVE, reporter);
         for (String gate : UNMODELLED_GATES) {
-            if (gates.contains(gate)) {
+            if (isOn(gate)) {
                 reporter.report(
                         AddOns.KARPENTER.everywhere(flags.get("feature-gates").error(gate + " is not modelled")));
             }
