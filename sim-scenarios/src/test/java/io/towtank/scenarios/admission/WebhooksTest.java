@@ -85,6 +85,18 @@ class WebhooksTest {
         assertThat(String.join(" ", requests.keySet())).isEqualTo(refused);
     }
 
+    @ParameterizedTest
+    @CsvSource({"never, true", "3m, false"})
+    void oneWhosePodsNeverGetReadyIsAGap(String readyAfter, boolean gap) {
+        Result result = play(
+                "behaviours: [{selector: app=gate, readyAfter: " + readyAfter + "}]\nsteps: [" + DELETE + "]",
+                WEB,
+                GATE,
+                document(webhook("CREATE", "pods", "")));
+
+        assertThat(gaps(result)).isEqualTo(gap ? List.of("webhook-never-up") : List.of());
+    }
+
     private static boolean isAdmitted(Runnable request) {
         try {
             request.run();

@@ -1,11 +1,13 @@
 package io.towtank.core.api.admission;
 
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class ServiceEndpoints {
     /** For each Service that has had a ready endpoint, how many of its slices have one now. */
     private final Map<Key<?>, Integer> readySlices = new HashMap<>();
+
+    /** The Services that have had an endpoint, ready or not. */
+    private final Set<Key<?>> backed = new HashSet<>();
 
     private final Set<Key<?>> deleted = new HashSet<>();
 
@@ -32,12 +37,22 @@ final class ServiceEndpoints {
     }
 
     private boolean count(@Nullable ApiObject object, int sign) {
-        String service = object == null ? null : object.labels().get("kubernetes.io/service-name");
-        return service != null
-                && object instanceof Unstructured slice
-                && slice.body().objects("endpoints").stream()
+        String name = object == null ? null : object.labels().get("kubernetes.io/service-name");
+        if (name == null || !(object instanceof Unstructured slice)) {
+            return false;
+        }
+        Key<?> service = Kind.SERVICE.key(slice.namespace(), name);
+        List<Fields> endpoints = slice.body().objects("endpoints");
+        if (!endpoints.isEmpty()) {
+            backed.add(service);
+        }
+        return endpoints.stream()
                         .anyMatch(endpoint -> endpoint.object("conditions").bool("ready", true))
-                && readySlices.merge(Kind.SERVICE.key(slice.namespace(), service), sign, Integer::sum) == 0;
+                && readySlices.merge(service, sign, Integer::sum) == 0;
+    }
+
+    boolean wasEverBacked(Key<?> service) {
+        return backed.contains(service);
     }
 
     boolean wasEverUp(Key<?> service) {

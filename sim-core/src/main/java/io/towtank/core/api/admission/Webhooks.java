@@ -3,6 +3,7 @@ package io.towtank.core.api.admission;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.rules.AdmissionPlugin;
 import io.towtank.core.api.store.Storage;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.ApiObject;
@@ -27,7 +28,7 @@ final class Webhooks implements AdmissionPlugin {
             Gap.hindrance("webhook-conditions", "A webhook that is down and fails closed has `matchConditions`.");
     static final Gap NEVER_UP = Gap.hindrance(
             "webhook-never-up",
-            "A webhook that came after time 0 and fails closed matches a request before its Service has had an endpoint.");
+            "A webhook that fails closed matches a request before its Service has had a ready endpoint; and it came after time 0, or its pods start and never get Ready.");
 
     private final Storage storage;
     private final Reporter reporter;
@@ -84,14 +85,13 @@ final class Webhooks implements AdmissionPlugin {
             String failure = endpoints.failure(service);
             if (failure != null && webhook.matcher().matches(attempt, storage)) {
                 fail(webhook, attempt, failure);
-            } else if (webhook.late()
+            } else if ((webhook.late() || endpoints.wasEverBacked(service))
                     && !endpoints.wasEverUp(service)
                     && webhook.matcher().matches(attempt, storage)) {
-                report(
-                        NEVER_UP,
-                        webhook,
-                        attempt,
-                        "admits all, though its Service " + service + " has had no endpoint yet");
+                // A webhook of time 0 has been running, so its pods' first start is no outage.
+                String text = "admits all, though its Service " + service + " has had no ready endpoint yet";
+                reporter.report(gap(NEVER_UP, webhook, attempt, text)
+                        .unless(() -> !webhook.late() && endpoints.wasEverUp(service)));
             }
         }
     }
@@ -100,11 +100,8 @@ final class Webhooks implements AdmissionPlugin {
         if (attempt.subresource().equals("status") || attempt.object() instanceof Node) {
             reportNodeWrites(webhook);
         } else if (webhook.conditional()) {
-            report(
-                    CONDITIONS,
-                    webhook,
-                    attempt,
-                    "is down, and refuses nothing here, as its matchConditions are not evaluated");
+            String text = "is down, and refuses nothing here, as its matchConditions are not evaluated";
+            reporter.report(gap(CONDITIONS, webhook, attempt, text));
         } else {
             throw new ApiException(
                     500,
@@ -132,9 +129,9 @@ final class Webhooks implements AdmissionPlugin {
         reporter.report(NODE_WRITES.about(webhook.configuration(), text).affectingAll());
     }
 
-    private void report(Gap gap, Webhook webhook, Attempt attempt, String text) {
-        reporter.report(gap.about(webhook.configuration(), "the webhook " + webhook.name() + " " + text)
-                .affecting(List.of(attempt.object().key())));
+    private static Diagnostic gap(Gap gap, Webhook webhook, Attempt attempt, String text) {
+        return gap.about(webhook.configuration(), "the webhook " + webhook.name() + " " + text)
+                .affecting(List.of(attempt.object().key()));
     }
 
     boolean isDown(Webhook webhook) {
