@@ -141,7 +141,9 @@ class Fabric8OperatorTest {
                     process.client().resource(map("second-" + count)).create();
                 }));
         operator.injectAt(2, Fault.RESTART);
+        assertThat(sim.warnings()).singleElement().asString().contains("has not made the call 2");
         sim.runUntilSettled();
+        assertThat(sim.warnings()).isEmpty();
         assertThat(names(sim)).containsExactly("first-0", "first-1", "second-1");
         assertThat(operator.restarts()).isEqualTo(1);
     }

@@ -6,6 +6,7 @@ import io.towtank.scenarios.server.rest.ApiRequest;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of an operator's calls meet a fault. It outlives the operator's restarts. */
@@ -24,11 +25,14 @@ final class FaultPlan {
         }
     }
 
-    void add(Fault fault, int call) {
+    /** Returns whether the fault has been injected yet. */
+    BooleanSupplier add(Fault fault, int call) {
         if (call < 1) {
             throw new IllegalArgumentException("calls are counted from 1, but the number is " + call);
         }
-        script.add(new Scripted(fault, call));
+        Scripted scripted = new Scripted(fault, call);
+        script.add(scripted);
+        return () -> !script.contains(scripted);
     }
 
     void setChance(double value, List<Fault> faults) {

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.operator;
 
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.ActorHandle;
@@ -12,6 +13,7 @@ import io.towtank.scenarios.server.rest.Router;
 import io.towtank.scenarios.server.rest.Storage;
 import io.towtank.scenarios.server.rest.WatchCache;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +61,9 @@ public final class SimulatedOperator {
 
     /** Injects the fault once: at that call from now, counted from 1 among the calls that it can befall. */
     public SimulatedOperator injectAt(int call, Fault fault) {
-        faults.add(fault, call);
+        BooleanSupplier injected = faults.add(fault, call);
+        String text = "the operator " + name + " has not made the call " + call + " that the fault " + fault + " was to befall";
+        simulation.world().report(Diagnostic.mistake("fault-not-injected", text).unless(injected));
         return this;
     }
 

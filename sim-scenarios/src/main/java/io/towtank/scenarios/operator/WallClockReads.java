@@ -27,6 +27,8 @@ final class WallClockReads {
             + "|java/util/(Date\\.<init>\\(\\)|Calendar\\.getInstance).*"
             + "|java/(lang/Thread|util/concurrent/TimeUnit)\\.sleep.*"
             + "|java/util/concurrent/CompletableFuture\\.(delayedExecutor|orTimeout|completeOnTimeout).*"
+            + "|java/util/concurrent/(Executors\\.new.*|CompletableFuture\\.(run|supply)Async\\([^;]*;\\).*)"
+            + "|io/javaoperatorsdk/.*/PrimaryUpdateAndCacheUtils\\.\\w*AndCacheResource.*"
             + "|io/fabric8/.*/KubernetesResourceUtil\\.getAge.*"
             + "|io/javaoperatorsdk/.*/\\w*ExpectationManager\\.<init>.*");
 
