@@ -1,10 +1,10 @@
 package io.towtank.scenarios.operator;
 
-import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.Simulation;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.ActorHandle;
 import io.towtank.core.actor.Latencies;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.text.Slf4j;
@@ -62,7 +62,8 @@ public final class SimulatedOperator {
     /** Injects the fault once: at that call from now, counted from 1 among the calls that it can befall. */
     public SimulatedOperator injectAt(int call, Fault fault) {
         BooleanSupplier injected = faults.add(fault, call);
-        String text = "the operator " + name + " has not made the call " + call + " that the fault " + fault + " was to befall";
+        String text = "the operator " + name + " has not made the call " + call + " that the fault " + fault
+                + " was to befall";
         simulation.world().report(Diagnostic.mistake("fault-not-injected", text).unless(injected));
         return this;
     }
