@@ -42,7 +42,7 @@ class OwnKindTest {
                         properties:
                           colour: {type: string, enum: [red, blue]}
                           size: {type: integer, default: 1, multipleOf: 1, maximum: 9}
-                          note: {$ref: '#/nowhere'}
+                          note: {type: string}
             ---
             """;
 
@@ -97,7 +97,7 @@ class OwnKindTest {
 
         assertThat(spec(sim)).isEqualTo(Fields.of("colour", "green", "size", 2));
         assertThatThrownBy(() -> sim.apply(widget("", "colour: pink")))
-                .hasMessageContaining("spec.colour: Invalid value: \"pink\"");
+                .hasMessageContaining("spec.colour: Unsupported value: \"pink\"");
     }
 
     @Test

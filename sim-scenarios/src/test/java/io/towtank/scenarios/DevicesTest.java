@@ -222,7 +222,9 @@ class DevicesTest {
         assertThat(gaps(TWO_NODES, CLASS, ONE_GPU, llm(1), tainted)).containsExactly("device-feature");
         assertThat(gaps(TWO_NODES, CLASS, tainted)).isEmpty();
         assertThat(gaps(TWO_NODES, CLASS, selecting("[1, 2].isSorted()"), llm(1)))
-                .containsExactly("device-selector");
+                .isEmpty();
+        String dumped = selecting("newer(device)").replaceFirst("metadata: \\{", "metadata: {uid: u, ");
+        assertThat(gaps(TWO_NODES, CLASS, dumped, llm(1))).containsExactly("device-selector");
         assertThat(gaps(TWO_NODES, CLASS, ONE_GPU, pinned)).containsExactly("unallocated-claim");
     }
 

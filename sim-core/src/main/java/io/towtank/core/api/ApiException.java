@@ -1,6 +1,7 @@
 package io.towtank.core.api;
 
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 
 /** The API server's refusal of a call, with the status code, reason and message of the real one. */
@@ -10,6 +11,8 @@ public final class ApiException extends RuntimeException {
     private final int code;
     private final String reason;
     private final String field;
+    private String causeReason = "";
+    private String causeMessage = "";
 
     public ApiException(int code, String reason, String message) {
         this(code, reason, message, "");
@@ -55,6 +58,19 @@ public final class ApiException extends RuntimeException {
 
     private static String subject(Key<?> key) {
         return key.kind() + " \"" + key.name() + "\"";
+    }
+
+    /** The same refusal, with an entry for the {@code details.causes} of its {@code Status}. */
+    public ApiException withCause(String type, String text) {
+        ApiException copy = new ApiException(code, reason, getMessage(), field);
+        copy.causeReason = type;
+        copy.causeMessage = text;
+        return copy;
+    }
+
+    /** The {@code reason} and {@code message} of its cause, such as the budget that refuses an eviction; or nothing. */
+    public Fields statusCause() {
+        return Fields.EMPTY.withUnlessZero("reason", causeReason).withUnlessZero("message", causeMessage);
     }
 
     /** The HTTP status code. */

@@ -5,6 +5,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -57,4 +58,10 @@ public interface ApiServer {
 
     /** Deletes a pod through the Eviction API, which refuses with 429 when a disruption budget forbids it. */
     Pod evict(Key<Pod> key, Deletion options);
+
+    /** Makes a call on this server that is admitted, refused and answered as ever, but stores nothing. */
+    <T extends ApiObject> T dryRun(Supplier<T> call);
+
+    /** Whether a {@link #dryRun} is in progress, in which an admission plugin must reserve nothing. */
+    boolean isDryRun();
 }

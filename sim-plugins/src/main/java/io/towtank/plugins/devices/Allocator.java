@@ -15,9 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds devices for the unallocated claims of one pod, on any node that it is asked about. */
 public final class Allocator {
-    private static final Gap FUNCTION = new Gap(
-            "device-selector",
-            "A device selector calls one of Kubernetes' CEL functions for lists, regular expressions, URLs, addresses or formats.");
+    private static final Gap FUNCTION =
+            new Gap("device-selector", "A device selector that a cluster has accepted does not compile here.");
     private static final Gap LONG_SEARCH = new Gap(
             "device-search", "The search for a pod's devices is given up, as a real scheduler may do after 10 s.");
 

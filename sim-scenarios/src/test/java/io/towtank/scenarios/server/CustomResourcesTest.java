@@ -77,7 +77,8 @@ class CustomResourcesTest {
                     "PATCH",
                     SITES + "/s?fieldManager=" + path,
                     "application/apply-patch+yaml",
-                    "{apiVersion: example.com/v1, kind: Website, spec: {image: i, routes: [{path: " + path + "}]}}");
+                    "{apiVersion: example.com/v1, kind: Website, metadata: {name: s}, spec: {image: i, routes: [{path: "
+                            + path + "}]}}");
         }
 
         assertThat(rig.get(SITES + "/s").at("spec.routes[*].path")).isEqualTo("a,b");

@@ -98,7 +98,7 @@ class GuardsTest {
         409 | DELETE | ~/a                        | json                        | {"preconditions": {"uid": "other"}}
         422 | DELETE | ~/a                        | json                        | {"propagationPolicy": "Sideways"}
         403 | DELETE | /api/v1/namespaces/default | json                        | ``
-        400 | GET    | ~?limit=-1                 | json                        | ``
+        400 | GET    | ~?limit=ten                | json                        | ``
         400 | GET    | ~?limit=%ff                | json                        | ``
         400 | GET    | ~?continue=x               | json                        | ``
         400 | GET    | ~?labelSelector=a+in       | json                        | ``

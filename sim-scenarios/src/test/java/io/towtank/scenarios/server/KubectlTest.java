@@ -55,6 +55,18 @@ class KubectlTest {
     }
 
     @Test
+    void authAnswersByTheRoles() throws Exception {
+        String app = " --as system:serviceaccount:default:app";
+        kubectl("create serviceaccount app");
+        kubectl("create rolebinding app --clusterrole view --serviceaccount default:app");
+
+        assertThat(kubectl("auth can-i list pods" + app)).isEqualTo("yes\n");
+        assertThat(kubectl(1, "auth can-i list secrets" + app)).isEqualTo("no\n");
+        assertThat(kubectl("auth whoami --token " + kubectl("create token app").strip()))
+                .contains("system:serviceaccount:default:app");
+    }
+
+    @Test
     void aDeploymentFromApplyToDelete() throws Exception {
         assertThat(kubectl("apply -f web.yaml")).isEqualTo("deployment.apps/web created\n");
         kubectl("wait --for=condition=Available --timeout=2m deploy/web");

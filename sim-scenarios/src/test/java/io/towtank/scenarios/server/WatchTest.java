@@ -68,7 +68,8 @@ class WatchTest {
         rig.post(MAPS, "{metadata: {name: a}}");
 
         List<Fields> events = rig.watch(
-                        MAPS + "?fieldSelector=metadata.name%3Da&sendInitialEvents=true&allowWatchBookmarks=true")
+                        MAPS
+                                + "?fieldSelector=metadata.name%3Da&sendInitialEvents=true&resourceVersionMatch=NotOlderThan&allowWatchBookmarks=true")
                 .limit(2)
                 .toList();
 

@@ -1,9 +1,8 @@
 package io.towtank.core.api.kinds;
 
-import static io.towtank.core.api.rules.Validation.forbidden;
-
 import io.towtank.core.api.rules.Column;
 import io.towtank.core.api.rules.KindRules;
+import io.towtank.core.api.rules.Validation;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
@@ -16,10 +15,25 @@ final class ConfigMaps extends KindRules<Unstructured> {
     }
 
     @Override
-    public void validateUpdate(Unstructured before, Unstructured after) {
-        if (before.body().bool("immutable", false) && !before.body().equals(after.body())) {
-            throw forbidden("data", "field is immutable when `immutable` is set");
+    public void validate(Unstructured map) {
+        Fields body = map.body();
+        ConfigData.validateKeys(body, "data");
+        ConfigData.validateKeys(body, "binaryData");
+        for (String key : body.object("binaryData").keys()) {
+            if (body.object("data").has(key)) {
+                throw Validation.invalid("data[" + key + "]", key, "duplicate of key present in binaryData");
+            }
         }
+        if (ConfigData.textBytes(body.object("data")) + ConfigData.decodedBytes(body.object("binaryData"))
+                > ConfigData.MAX_BYTES) {
+            throw Validation.tooLong("[]", ConfigData.MAX_BYTES);
+        }
+    }
+
+    @Override
+    public void validateUpdate(Unstructured before, Unstructured after) {
+        ConfigData.validateImmutable(before, after);
+        validate(after);
     }
 
     @Override

@@ -32,9 +32,13 @@ final class StockKinds {
             new StorageClassRules(),
             new Leases(),
             new EndpointSlices(),
-            new Stored(Kind.CUSTOM_RESOURCE_DEFINITION).withStatus().immutable("spec.scope", "spec.names.kind"),
+            new CustomResourceDefinitions(),
             new Stored(Kind.VOLUME_ATTACHMENT).withStatus(),
-            new Stored(builtIn("Ingress")).withStatus(),
+            new Ingresses(),
+            new Roles(Kind.ROLE),
+            new Roles(Kind.CLUSTER_ROLE),
+            new RoleBindings(Kind.ROLE_BINDING),
+            new RoleBindings(Kind.CLUSTER_ROLE_BINDING),
             new Stored(builtIn("APIService")).withStatus(),
             new Stored(Kind.SERVICE_ACCOUNT).atomic("imagePullSecrets"),
             new EndpointsRules(),
@@ -76,11 +80,10 @@ final class StockKinds {
             return this;
         }
 
-        /** The names of roles and their bindings, trust bundles and addresses may have colons. */
+        /** The names of trust bundles and addresses may have colons. */
         @Override
         public void validateName(String name) {
-            if (!kind().group().endsWith("rbac.authorization.k8s.io")
-                    && !List.of("ClusterTrustBundle", "IPAddress").contains(kind().name())) {
+            if (!List.of("ClusterTrustBundle", "IPAddress").contains(kind().name())) {
                 super.validateName(name);
             }
         }

@@ -5,12 +5,14 @@ import static io.towtank.core.api.rules.Validation.invalid;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Selector;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
 /** The syntax of names, labels and selectors. Every new pod comes through here, so it uses no regular expression. */
 public final class NameRules {
     private static final int LONGEST_LABEL = 63;
     private static final int LONGEST_SUBDOMAIN = 253;
+    private static final int MAX_ANNOTATION_BYTES = 256 << 10;
     private static final String ENDS = "must start and end with an alphanumeric character";
 
     private record GoodLabels() {}
@@ -48,6 +50,17 @@ public final class NameRules {
                                 + " '.', and "
                                 + ENDS);
             }
+        }
+    }
+
+    /** A label that starts with a letter, as RFC 1035 asks. */
+    public static void letterLabel(String field, String name) {
+        atMost(field, name, LONGEST_LABEL);
+        if (!isWord(name, 0, name.length(), false) || Character.isDigit(name.charAt(0))) {
+            throw invalid(
+                    field,
+                    name,
+                    "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic character, and end with an alphanumeric character");
         }
     }
 
@@ -89,14 +102,16 @@ public final class NameRules {
     }
 
     public static void annotations(Fields annotations) {
-        Validation.once(
-                annotations,
-                GoodAnnotations.class,
-                new GoodAnnotations(),
-                fields -> fields.keys().forEach(key -> {
-                    qualified(key, key.toLowerCase(Locale.ROOT));
-                    fields.string(key);
-                }));
+        Validation.once(annotations, GoodAnnotations.class, new GoodAnnotations(), fields -> {
+            long bytes = 0;
+            for (String key : fields.keys()) {
+                qualified(key, key.toLowerCase(Locale.ROOT));
+                bytes += key.length() + fields.string(key, "").getBytes(StandardCharsets.UTF_8).length;
+            }
+            if (bytes > MAX_ANNOTATION_BYTES) {
+                throw Validation.tooLong("", MAX_ANNOTATION_BYTES);
+            }
+        });
     }
 
     public static void selector(Fields selector) {

@@ -32,6 +32,17 @@ public final class Validation {
         return error(field, "Duplicate value: " + shown(value), "");
     }
 
+    public static BadInputException tooLong(String field, long mostBytes) {
+        return error(field, "Too long", "may not be more than " + mostBytes + " bytes");
+    }
+
+    public static BadInputException unsupported(String field, Object value, List<?> supported) {
+        return error(
+                field,
+                "Unsupported value: " + shown(value),
+                "supported values: " + supported.stream().map(Validation::shown).collect(Collectors.joining(", ")));
+    }
+
     /** The text under that key, which must not be empty. */
     public static String text(Fields fields, String key) {
         String text = fields.string(key, "");
@@ -48,12 +59,9 @@ public final class Validation {
             return text;
         }
         String nearest = Words.nearest(text, List.of(supported));
-        throw error(
-                key,
-                "Unsupported value: " + shown(text),
-                "supported values: "
-                        + List.of(supported).stream().map(Validation::shown).collect(Collectors.joining(", "))
-                        + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
+        throw new BadInputException(unsupported(key, text, List.of(supported)).problem()
+                        + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"))
+                .under(key);
     }
 
     public static String requiredOneOf(Fields fields, String key, String... supported) {

@@ -85,8 +85,14 @@ final class Evictions {
         boolean stale = status.number("observedGeneration", budget.meta().generation())
                 < budget.meta().generation();
         if (stale || allowed <= 0) {
+            BudgetStatus counts = BudgetStatus.of(budget);
+            String why = stale
+                    ? "is still being processed by the server."
+                    : "needs " + counts.desiredHealthy() + " healthy pods and has " + counts.currentHealthy()
+                            + " currently";
             throw new ApiException(
-                    429, "TooManyRequests", "Cannot evict pod as it would violate the pod's disruption budget.");
+                            429, "TooManyRequests", "Cannot evict pod as it would violate the pod's disruption budget.")
+                    .withCause("DisruptionBudget", "The disruption budget " + budget.name() + " " + why);
         }
         Fields charged = status.with("disruptionsAllowed", allowed - 1)
                 .edit("disruptedPods", pods -> pods.with(pod.name(), Times.format(loop.now())));

@@ -27,6 +27,7 @@ import io.towtank.core.model.Unstructured;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,8 @@ public final class Server implements ApiServer {
 
     /** The given uids change those that are drawn, which could else repeat the uids of a dump of a run with this seed. */
     private long uidSalt;
+
+    private boolean dryRun;
 
     public Server(
             EventLoop loop,
@@ -185,6 +188,22 @@ public final class Server implements ApiServer {
         return like(pod, commit(marked, Termination.begin(marked, options, loop.now())));
     }
 
+    @Override
+    public <T extends ApiObject> T dryRun(Supplier<T> call) {
+        boolean outer = dryRun;
+        dryRun = true;
+        try {
+            return call.get();
+        } finally {
+            dryRun = outer;
+        }
+    }
+
+    @Override
+    public boolean isDryRun() {
+        return dryRun;
+    }
+
     private ApiObject replace(ApiObject current, ApiObject given, String subresource) {
         if (!given.key().equals(current.key())) {
             throw ApiException.invalid(
@@ -214,6 +233,10 @@ public final class Server implements ApiServer {
     }
 
     private ApiObject write(@Nullable ApiObject before, ApiObject object, long generation, boolean removed) {
+        if (dryRun) {
+            return object.withMeta(
+                    object.meta().withVersion(before == null ? 0 : before.meta().version(), generation));
+        }
         if (object instanceof Unstructured budget && object.kind().equals(Kind.POD_DISRUPTION_BUDGET)) {
             evictions.track(budget, removed);
         } else if (removed && object.kind().equals(Kind.NAMESPACE)) {

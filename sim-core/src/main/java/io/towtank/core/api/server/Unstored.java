@@ -1,6 +1,5 @@
 package io.towtank.core.api.server;
 
-import io.towtank.core.api.Deletion;
 import io.towtank.core.api.kinds.KindRegistry;
 import io.towtank.core.api.kinds.ObjectRules;
 import io.towtank.core.api.rules.Kinds;
@@ -8,7 +7,7 @@ import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Meta;
 import java.util.List;
 
-/** The rules of a verb without admission or storage: for a dry run, and for a static pod. */
+/** The rules of a verb without admission or storage: to check a manifest, and for a static pod. */
 public final class Unstored {
     private static final Kinds STOCK = new KindRegistry(List.of(), diagnostic -> {});
 
@@ -32,10 +31,6 @@ public final class Unstored {
 
     public static ApiObject changed(Kinds kinds, ApiObject before, ApiObject after) {
         return ObjectRules.updated(kinds.of(after), before, after);
-    }
-
-    public static ApiObject deleted(ApiObject object, Deletion options, long now) {
-        return Termination.begin(object, options, now);
     }
 
     public static boolean isGone(ApiObject object) {

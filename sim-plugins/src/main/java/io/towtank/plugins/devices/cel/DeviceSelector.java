@@ -1,10 +1,9 @@
 package io.towtank.plugins.devices.cel;
 
-import dev.cel.common.CelErrorCode;
-import dev.cel.common.CelException;
-import dev.cel.common.CelValidationException;
-import dev.cel.runtime.CelEvaluationException;
-import dev.cel.runtime.CelRuntime;
+import dev.cel.common.types.CelType;
+import dev.cel.common.types.MapType;
+import dev.cel.common.types.SimpleType;
+import io.towtank.core.cel.Expression;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Quantity;
@@ -15,22 +14,22 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One compiled selector of a class or a request. It is immutable. */
 public final class DeviceSelector {
-    /** The functions that Kubernetes adds to CEL, and that {@link Environment} lacks. */
-    private static final Pattern MISSING_FUNCTION = Pattern.compile(
-            "\\b(isSorted|sum|min|max|indexOf|lastIndexOf|find|findAll|url|isURL|ip|isIP|cidr|isCIDR|isCanonical|format|quote"
-                    + "|reverse|slice|flatten|distinct|sort|sortBy|range|first|last|validate|named|includes)\\s*\\(");
+    private static final CelType DEVICE = Expression.struct(
+            "kubernetes.DRADevice",
+            Map.of(
+                    "driver",
+                    SimpleType.STRING,
+                    "attributes",
+                    byDomain(SimpleType.DYN),
+                    "capacity",
+                    byDomain(Expression.QUANTITY)));
 
-    private static final Pattern MISSING_KEY = Pattern.compile("key '(.*)' is not present in map.*");
-
-    private final CelRuntime.@Nullable Program program;
+    private final @Nullable Expression program;
     private final String problem;
-    private final boolean supported;
 
     /** Whether a device is selected. An {@code error} is upstream's text for an evaluation that failed. */
     public record Outcome(boolean matches, @Nullable String error) {
@@ -38,10 +37,13 @@ public final class DeviceSelector {
         public static final Outcome NO_MATCH = new Outcome(false, null);
     }
 
-    private DeviceSelector(CelRuntime.@Nullable Program program, String problem, boolean supported) {
+    private DeviceSelector(@Nullable Expression program, String problem) {
         this.program = program;
         this.problem = problem;
-        this.supported = supported;
+    }
+
+    private static CelType byDomain(CelType value) {
+        return MapType.create(SimpleType.STRING, MapType.create(SimpleType.STRING, value));
     }
 
     /** Compiles a selector once for all who share it. */
@@ -55,26 +57,13 @@ public final class DeviceSelector {
 
     private static DeviceSelector compile(String expression) {
         try {
-            return new DeviceSelector(
-                    Environment.CEL.createProgram(
-                            Environment.CEL.compile(expression).getAst()),
-                    "",
-                    true);
-        } catch (CelException failure) {
-            String problem = failure instanceof CelValidationException invalid
-                    ? invalid.getErrors().get(0).getMessage().replace(" (in container '')", "")
-                    : String.valueOf(failure.getMessage());
-            Matcher missing = MISSING_FUNCTION.matcher(expression);
-            boolean supported =
-                    missing.results().noneMatch(call -> problem.matches(".*'(\\w*\\.)?" + call.group(1) + "'.*"))
-                            && !problem.matches(".*'(format|lists|ip|strings)'.*");
-            return new DeviceSelector(null, problem, supported);
+            Expression program = new Expression(expression, Map.of("device", DEVICE), Map.of(DEVICE.name(), DEVICE));
+            return program.mayGive(SimpleType.BOOL)
+                    ? new DeviceSelector(program, "")
+                    : new DeviceSelector(null, "must evaluate to bool or the unknown type");
+        } catch (BadInputException failure) {
+            return new DeviceSelector(null, failure.problem());
         }
-    }
-
-    /** False if it calls a function that Kubernetes has and Towtank lacks. */
-    public boolean isSupported() {
-        return supported;
     }
 
     /** Why it does not compile; empty if it does. */
@@ -92,25 +81,13 @@ public final class DeviceSelector {
                 "attributes", new Domains(driver, device.object("attributes"), DeviceSelector::attribute),
                 "capacity", new Domains(driver, device.object("capacity"), DeviceSelector::capacity));
         try {
-            if (program.eval(Map.of("device", variable)) instanceof Boolean matches) {
+            if (program.evaluate(Map.of("device", variable)) instanceof Boolean matches) {
                 return matches ? Outcome.MATCH : Outcome.NO_MATCH;
             }
             return new Outcome(false, "CEL runtime error: CEL result could not be converted to bool");
-        } catch (CelEvaluationException failure) {
-            return new Outcome(false, "CEL runtime error: " + describe(failure));
+        } catch (BadInputException failure) {
+            return new Outcome(false, "CEL runtime error: " + failure.problem());
         }
-    }
-
-    private static String describe(CelEvaluationException failure) {
-        String text = String.valueOf(failure.getMessage()).replaceFirst("^evaluation error( at \\S+)?: ", "");
-        if (failure.getErrorCode() == CelErrorCode.ATTRIBUTE_NOT_FOUND) {
-            Matcher key = MISSING_KEY.matcher(text);
-            return "no such key: " + (key.matches() ? key.group(1) : text);
-        }
-        if (failure.getErrorCode() == CelErrorCode.OVERLOAD_NOT_FOUND) {
-            return "no such overload";
-        }
-        return failure.getCause() instanceof BadInputException cause ? cause.problem() : text;
     }
 
     private static Object attribute(Fields typed) {

@@ -130,9 +130,8 @@ final class ClaimSpecs {
                     () -> NameRules.atMost(
                             "expression", Validation.text(selector.object("cel"), "expression"), MAX_EXPRESSION));
             DeviceSelector compiled = trusted ? null : DeviceSelector.of(selector);
-            if (compiled != null
-                    && compiled.isSupported()
-                    && !compiled.problem().isEmpty()) {
+            if (compiled != null && !compiled.problem().isEmpty()) {
+
                 throw Validation.invalid(
                         "cel.expression",
                         DeviceSelector.expressionOf(selector),

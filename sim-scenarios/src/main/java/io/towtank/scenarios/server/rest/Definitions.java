@@ -1,6 +1,7 @@
 package io.towtank.scenarios.server.rest;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.kinds.StructuralSchema;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -52,6 +53,7 @@ final class Definitions {
                     "spec.versions",
                     "schemas are required");
         }
+        StructuralSchema.validate(spec);
     }
 
     /** Adds a status in which the CRD is Established since its creation. */

@@ -20,6 +20,7 @@ import java.util.Map;
 /** Delete, delete collection and evict. */
 final class Deletes {
     private static final String CRD_FINALIZER = "customresourcecleanup.apiextensions.k8s.io";
+    private static final List<String> IMMORTAL_NAMESPACES = List.of("default", "kube-system", "kube-public");
     private static final long MAX_GRACE_SECONDS = 1L << 31;
 
     private final Storage storage;
@@ -62,6 +63,7 @@ final class Deletes {
             throw Statuses.methodNotAllowed();
         }
         DeleteOptions options = options(target, optionFields(request));
+        RequestOptions.checkList(request, false);
         OutputFormat format = OutputFormat.of(request, target.resource());
         List<ApiObject> deleted = new ArrayList<>();
         for (ApiObject object : storage.list(target.kind(), Filter.of(request, target))) {
@@ -81,18 +83,19 @@ final class Deletes {
         }
         DeleteOptions options = options(target, eviction.object("deleteOptions"));
         checkPreconditions(storage.require(target.key()), options);
-        if (request.isDryRun() || options.dryRun()) {
-            request.warnings().add("a dry run of an eviction does not ask the disruption budget");
-        } else {
-            store.evict(Kind.POD.key(target.namespace(), target.name()), options.deletion());
-        }
+        storage.write(
+                request.isDryRun() || options.dryRun(),
+                () -> store.evict(Kind.POD.key(target.namespace(), target.name()), options.deletion()));
         return ApiResponse.of(201, Statuses.success(201, Fields.EMPTY));
     }
 
     private ApiObject delete(ApiObject object, DeleteOptions options) {
         checkPreconditions(object, options);
+        if (object.kind().equals(Kind.NAMESPACE) && IMMORTAL_NAMESPACES.contains(object.name())) {
+            throw ApiException.forbidden(object.key(), "", "this namespace may not be deleted");
+        }
         if (options.dryRun()) {
-            return Unstored.deleted(object, options.deletion(), storage.now());
+            return store.dryRun(() -> store.delete(object.key(), options.deletion()));
         }
         if (object instanceof Unstructured definition
                 && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)

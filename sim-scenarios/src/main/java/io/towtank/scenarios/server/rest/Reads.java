@@ -43,16 +43,18 @@ final class Reads {
     }
 
     ApiResponse watch(ApiRequest request, RequestScope target) {
+        RequestOptions.checkList(request, true);
         return new ApiResponse.Watch(
                 watchCache.watch(request, OutputFormat.of(request, target.resource()), Filter.of(request, target)));
     }
 
     ApiResponse list(ApiRequest request, RequestScope target) {
         OutputFormat format = OutputFormat.of(request, target.resource());
-        long limit = request.number("limit");
+        RequestOptions.checkList(request, false);
+        long limit = request.parameter("limit").matches("-\\d+") ? 0 : request.number("limit");
         String token = request.parameter("continue");
         if (!token.matches("(\\d+-\\d{1,9})?")) {
-            throw Statuses.badRequest("continue key is not valid");
+            throw Statuses.badRequest("invalid continue token: continue key is not valid");
         }
         Snapshot snapshot =
                 token.isEmpty() ? takeSnapshot(request, target) : snapshots.get(token.substring(0, token.indexOf('-')));
@@ -65,7 +67,7 @@ final class Reads {
         int size = snapshot.objects().size();
         int from = token.isEmpty() ? 0 : Integer.parseInt(token.substring(token.indexOf('-') + 1));
         if (from > size || !snapshot.target().equals(target)) {
-            throw Statuses.badRequest("continue key is not valid");
+            throw Statuses.badRequest("invalid continue token: continue key is not valid");
         }
         int to = limit == 0 ? size : (int) Math.min(size, from + limit);
         if (to < size) {

@@ -135,6 +135,6 @@ record Reviews(Access access) {
     }
 
     private static ApiException invalid(String field, @Nullable Object value, String why) {
-        return ApiException.invalid("", "", Validation.invalid(field, value, why));
+        return ApiException.invalid(".authorization.k8s.io", "", Validation.invalid(field, value, why));
     }
 }

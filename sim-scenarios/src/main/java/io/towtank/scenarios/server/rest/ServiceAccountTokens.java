@@ -47,7 +47,7 @@ final class ServiceAccountTokens {
         if (seconds < MIN_SECONDS || seconds > MAX_SECONDS) {
             throw ApiException.invalid(
                     "TokenRequest.authentication.k8s.io",
-                    account.name(),
+                    "",
                     Validation.invalid(
                             "spec.expirationSeconds",
                             seconds,

@@ -68,7 +68,9 @@ final class Statuses {
     /** The store's messages start with their subject, as in {@code deployments.apps "web" not found}. */
     private static Fields details(ApiException error) {
         String message = error.getMessage();
-        if (message.startsWith(TOO_NEW)) {
+        if (!error.statusCause().isEmpty()) {
+            return Fields.of("causes", List.of(error.statusCause()));
+        } else if (message.startsWith(TOO_NEW)) {
             return Fields.of("causes", List.of(Fields.of("reason", "ResourceVersionTooLarge", "message", TOO_NEW)));
         }
         int open = message.indexOf(" \"");
@@ -90,11 +92,15 @@ final class Statuses {
         String cause = error.field().isEmpty()
                 ? problem
                 : problem.substring(error.field().length() + 2);
-        String reason = cause.startsWith("Required")
-                ? "Required"
-                : cause.startsWith("Forbidden")
-                        ? "Forbidden"
-                        : cause.startsWith("Unsupported") ? "NotSupported" : "Invalid";
+        String reason =
+                switch (cause.replaceFirst("(?s):.*", "")) {
+                    case "Required value" -> "Required";
+                    case "Forbidden" -> "Forbidden";
+                    case "Unsupported value" -> "NotSupported";
+                    case "Duplicate value" -> "Duplicate";
+                    case "Too long" -> "TooLong";
+                    default -> "Invalid";
+                };
         return details.with(
                 "causes",
                 List.of(Fields.of("reason", "FieldValue" + reason, "message", cause, "field", error.field())));

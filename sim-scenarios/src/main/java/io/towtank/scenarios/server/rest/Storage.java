@@ -15,6 +15,7 @@ import io.towtank.core.model.Meta;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The served objects: those of the simulation's store, and its Events. Use it only inside the gate. */
@@ -38,6 +39,10 @@ public record Storage(Simulation simulation, ApiServer store, Journal journal, A
         }
         simulation.service(Recorder.class).limitBytes(MAX_HISTORY_BYTES);
         journal.events().forEach(events::add);
+    }
+
+    <T extends ApiObject> T write(boolean dryRun, Supplier<T> call) {
+        return dryRun ? store.dryRun(call) : call.get();
     }
 
     Kinds kinds() {

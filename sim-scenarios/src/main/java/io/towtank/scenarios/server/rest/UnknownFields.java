@@ -1,5 +1,6 @@
 package io.towtank.scenarios.server.rest;
 
+import io.towtank.core.api.ApiException;
 import io.towtank.core.api.kinds.CustomSchema;
 import io.towtank.core.manifest.reader.Schema;
 import io.towtank.core.model.BadInputException;
@@ -36,10 +37,25 @@ final class UnknownFields {
                 }
             }
             case "", "Warn" -> request.warnings().addAll(messages);
-            case "Ignore" -> {}
-            default -> throw Statuses.badRequest("fieldValidation must be Ignore, Warn or Strict");
+            default -> {}
         }
         return known;
+    }
+
+    /** An apply is refused for an unknown field whatever its {@code fieldValidation}, and with 500. */
+    static void refuseInApply(Resource resource, Fields object) {
+        List<String> unknown = new ArrayList<>(unknown(object));
+        CustomSchema.pruned(resource.rules().schema(), object, unknown::add);
+        if (!unknown.isEmpty()) {
+            throw new ApiException(
+                    500,
+                    "",
+                    "failed to create typed patch object ("
+                            + object.object("metadata").string("namespace", "") + "/"
+                            + object.object("metadata").string("name", "") + "; " + resource.group() + "/"
+                            + resource.version() + ", Kind=" + resource.kind().name() + "): ." + unknown.get(0)
+                            + ": field not declared in schema");
+        }
     }
 
     private static List<String> unknown(Fields object) {

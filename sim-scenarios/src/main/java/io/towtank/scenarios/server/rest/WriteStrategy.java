@@ -1,6 +1,7 @@
 package io.towtank.scenarios.server.rest;
 
 import io.towtank.core.api.patch.Patches;
+import io.towtank.core.api.rules.Validation;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.server.types.RequiredFields;
@@ -19,6 +20,8 @@ final class WriteStrategy {
             "deletionGracePeriodSeconds",
             "managedFields",
             "selfLink");
+
+    private static final String ACCOUNT_NAME = "kubernetes.io/service-account.name";
 
     private WriteStrategy() {}
 
@@ -78,6 +81,14 @@ final class WriteStrategy {
             metadata = metadata.with(key, before.object("metadata").get(key));
         }
         object = object.with("metadata", metadata);
+        if (target.kind().equals(Kind.CONFIG_MAP)) {
+            requireBase64(object, "binaryData");
+        } else if (before.isEmpty()
+                && "kubernetes.io/service-account-token".equals(object.get("type"))
+                && metadata.object("annotations").string(ACCOUNT_NAME, "").isEmpty()) {
+            // This is no rule of the kind, because a Secret from a file has lost its annotations.
+            throw Validation.required("metadata.annotations[" + ACCOUNT_NAME + "]", "");
+        }
         return target.kind().equals(Kind.SECRET) ? mergeStringData(object) : object;
     }
 
@@ -88,15 +99,18 @@ final class WriteStrategy {
         }
     }
 
+    private static void requireBase64(Fields object, String field) {
+        object.object(field).forEach((key, value) -> {
+            if (!(value instanceof String text) || !text.matches("[A-Za-z0-9+/\\r\\n]*+={0,2}\\s*")) {
+                throw Statuses.undecodable(object, "illegal base64 data in " + field + "[" + key + "]");
+            }
+        });
+    }
+
     /** Encodes {@code stringData} into {@code data}. Error messages never include a Secret's values. */
     private static Fields mergeStringData(Fields secret) {
-        Fields.Builder data = Fields.builder();
-        secret.object("data").forEach((key, value) -> {
-            if (!(value instanceof String text) || !text.matches("[A-Za-z0-9+/\\r\\n]*+={0,2}\\s*")) {
-                throw Statuses.undecodable(secret, "illegal base64 data in data[" + key + "]");
-            }
-            data.put(key, value);
-        });
+        requireBase64(secret, "data");
+        Fields.Builder data = Fields.builder().putAll(secret.object("data"));
         secret.object("stringData").forEach((key, value) -> {
             if (!(value instanceof String text)) {
                 throw Statuses.undecodable(secret, "stringData[" + key + "] is not a string");

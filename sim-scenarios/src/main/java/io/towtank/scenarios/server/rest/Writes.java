@@ -36,11 +36,13 @@ final class Writes {
     }
 
     ApiResponse create(ApiRequest request, RequestScope target) {
+        RequestOptions.checkWrite(request, false);
         return write(
                 request, target, null, WriteStrategy.withPathIdentity(RequestBodies.object(request), target), null);
     }
 
     ApiResponse update(ApiRequest request, RequestScope target) {
+        RequestOptions.checkWrite(request, false);
         Fields body = RequestBodies.object(request);
         ApiObject current = storage.requireWritable(target.key());
         if (target.subresource().equals("scale")) {
@@ -58,6 +60,7 @@ final class Writes {
     }
 
     ApiResponse patch(ApiRequest request, RequestScope target) {
+        RequestOptions.checkWrite(request, request.contentType().equals(APPLY));
         boolean scaling = target.subresource().equals("scale");
         List<String> types = target.resource().isCustom() && !scaling
                 ? List.of(JSON_PATCH, MERGE_PATCH, APPLY)
@@ -89,39 +92,40 @@ final class Writes {
         String node = binding.object("target").string("name", "");
         if (!target.name().isEmpty() && !target.name().equals(meta.name())) {
             throw Statuses.badRequest("name in URL does not match name in Binding object");
+        }
+        // The real server returns these two as bare errors, and so with 500.
+        String kind = binding.object("target").string("kind", "");
+        if (!kind.isEmpty() && !kind.equals("Node")) {
+            throw new ApiException(
+                    500,
+                    "",
+                    "target.kind: Unsupported value: \"" + kind + "\": supported values: \"Node\", \"<empty>\"");
         } else if (node.isEmpty()) {
-            throw new ApiException(422, "Invalid", "target.name: Required value");
+            throw new ApiException(500, "", "target.name: Required value");
         }
         Pod pod = (Pod) storage.require(Kind.POD.key(target.namespace(), meta.name()));
-        if (!request.isDryRun()) {
-            storage.store()
-                    .bind(
-                            meta.uid().isEmpty() ? pod : pod.withMeta(pod.meta().withIdentity(meta.uid(), Times.NEVER)),
-                            node);
-        }
+        Pod meant = meta.uid().isEmpty() ? pod : pod.withMeta(pod.meta().withIdentity(meta.uid(), Times.NEVER));
+        storage.write(request.isDryRun(), () -> storage.store().bind(meant, node));
         return ApiResponse.of(201, Statuses.success(201, Fields.EMPTY));
     }
 
     private ApiResponse apply(ApiRequest request, RequestScope target) {
         Fields body = RequestBodies.anyObject(request);
-        if (request.parameter("fieldManager").isEmpty()) {
-            throw new ApiException(422, "Invalid", "fieldManager: Required value: is required for apply patch");
-        } else if (!body.has("apiVersion") || !body.has("kind")) {
+        if (!body.has("apiVersion") || !body.has("kind")) {
             throw Statuses.badRequest("an applied object must have its apiVersion and kind");
         } else if (!body.object("metadata").list("managedFields").isEmpty()) {
             throw Statuses.badRequest("metadata.managedFields must be nil");
         }
         boolean exists = storage.find(target.key()) != null;
         ApiObject current = exists || !target.subresource().isEmpty() ? storage.requireWritable(target.key()) : null;
+        if (current == null && body.object("metadata").string("name", "").isEmpty()) {
+            throw Statuses.badRequest("the name of the object (" + target.name()
+                    + " based on URL) was undeterminable: name must be provided");
+        }
         Fields applied = WriteStrategy.withPathIdentity(
                 body.edit("metadata", metadata -> metadata.withDefault("name", target.name())), target);
-        return write(
-                request,
-                target,
-                current,
-                applied,
-                UnknownFields.prune(
-                        request, target.resource(), Fields.EMPTY, WriteStrategy.withoutResetFields(target, applied)));
+        UnknownFields.refuseInApply(target.resource(), Patches.merge(Fields.EMPTY, body));
+        return write(request, target, current, applied, WriteStrategy.withoutResetFields(target, applied));
     }
 
     private ApiResponse scale(ApiRequest request, RequestScope target, ApiObject current, Fields scale) {
@@ -157,15 +161,14 @@ final class Writes {
                 applied == null ? UnknownFields.prune(request, resource, before, given) : ownership.merged(applied);
         RequestScope namedTarget = new RequestScope(resource, target.namespace(), meta.name(), target.subresource());
         ApiObject object =
-                orInvalid(namedTarget, () -> dryRun(target, current, WriteStrategy.prepare(target, before, wanted)));
+                orInvalid(namedTarget, () -> validated(target, current, WriteStrategy.prepare(target, before, wanted)));
         access.authorizeWrite(request, current, object);
         Fields after = resource.toClient(object);
         List<Fields> managed = applied == null ? ownership.afterUpdate(after) : ownership.afterApply(applied, after);
         Meta withManagedFields =
                 object.meta().withOther(object.meta().other().withUnlessZero("managedFields", managed));
-        ApiObject written = request.isDryRun()
-                ? object.withMeta(withManagedFields)
-                : store(target, current, object.withMeta(withManagedFields), meta.name());
+        ApiObject written = storage.write(
+                request.isDryRun(), () -> store(target, current, object.withMeta(withManagedFields), meta.name()));
         return new ApiResponse.JsonBody(
                 current == null ? 201 : 200,
                 () -> target.subresource().equals("scale") ? Scales.of(resource, written) : resource.toClient(written));
@@ -173,7 +176,7 @@ final class Writes {
 
     private ApiObject store(RequestScope target, @Nullable ApiObject current, ApiObject object, String name) {
         lastClientWrites.checkQuota(current, object);
-        // The dry run filled in a placeholder for generateName, but the store must generate the real name.
+        // Validation filled in a placeholder for generateName, but the store must generate the real name.
         ApiObject written = current == null
                 ? storage.store().create(object.withMeta(object.meta().withName(object.namespace(), name)))
                 : switch (target.subresource()) {
@@ -182,14 +185,14 @@ final class Writes {
                     default -> storage.store().update(object);
                 };
         // An update that removes the last finalizer removes the object.
-        if (storage.store().get(written.key()) != null) {
+        if (!storage.store().isDryRun() && storage.store().get(written.key()) != null) {
             lastClientWrites.put(written);
         }
         return written;
     }
 
     /** Defaults and validates the object without storing it. */
-    private ApiObject dryRun(RequestScope target, @Nullable ApiObject current, Fields wanted) {
+    private ApiObject validated(RequestScope target, @Nullable ApiObject current, Fields wanted) {
         ApiObject object = target.resource().fromClient(wanted);
         if (object instanceof Unstructured definition && object.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION)) {
             Definitions.check(definition);
@@ -218,7 +221,7 @@ final class Writes {
                     target.key(),
                     "uid mismatch: the provided object specified UID " + given.uid()
                             + ", and no existing object was found");
-        } else if (storage.find(target.kind().key(target.namespace(), given.name())) != null) {
+        } else if (storage.events().get(target.kind().key(target.namespace(), given.name())) != null) {
             throw ApiException.alreadyExists(target.kind().key(target.namespace(), given.name()));
         } else if (!target.namespace().isEmpty()) {
             storage.require(Kind.NAMESPACE.key(target.namespace()));
