@@ -156,6 +156,7 @@ class WatchTest {
 
             IntStream.range(0, changes).forEach(i -> annotate("kube-system", "big", "" + i));
             rig.post(maps, "{metadata: {name: small}}").is(201);
+            rig.sim.assume("outside-client");
             rig.sim.runFor(Duration.ofHours(1));
 
             assertThat(other.limit(1).map(WatchTest::summary)).containsExactly("ADDED small");
