@@ -68,7 +68,7 @@ public final class NodeGroup implements Extension {
             .field(
                     "allocatable",
                     Types.QUANTITY.map(),
-                    "What pods can have of each node; without `capacity`, its capacity too. The default is 4 CPUs and 16Gi.")
+                    "What pods can have of each node; without `capacity`, its capacity too. The default is 4 CPUs, 16Gi and 100Gi of disk.")
             .field(
                     "capacity",
                     Types.QUANTITY.map(),
@@ -276,7 +276,7 @@ public final class NodeGroup implements Extension {
             return set("zones", List.of(names));
         }
 
-        /** What pods can have of each node, which is its capacity too. The default is 4 CPUs and 16Gi. */
+        /** What pods can have of each node, which is its capacity too. The default is 4 CPUs, 16Gi and 100Gi of disk. */
         public Builder allocatable(String cpu, String memory) {
             return allocatable(Map.of(Resources.CPU, cpu, Resources.MEMORY, memory));
         }

@@ -192,8 +192,15 @@ final class Prober implements Runnable {
         }
         boolean wasPassing = worker.passing;
         boolean isFirstFailure = !worker.hasFailedBefore();
-        boolean passed = processFor(worker).answersAt(worker.seenAt(now));
+        // A process that has warmed up hangs, where one that has not refuses at once. The default timeout is too short
+        // to matter.
+        boolean waits = probe.timeout() > Times.SECOND && process.warmAt() < now;
+        boolean passed = processFor(worker).answersAt(worker.seenAt(now))
+                || (waits && process.nextAnswer(now) < now + probe.timeout());
         boolean decided = worker.count(passed, now);
+        if (waits && !passed && probe.timeout() > probe.period()) {
+            worker.beatFrom(now + probe.timeout());
+        }
         if (passed) {
             if (decided && probe.type() == Probe.Type.STARTUP) {
                 started = true;

@@ -51,6 +51,17 @@ class FailingProbesTest {
     }
 
     @Test
+    void aHangThatEndsWithinTheTimeoutsIsNotKilled() {
+        String hang = "towtank/unhealthy-after: 1m, towtank/unhealthy-for: 40s";
+        String patient = "livenessProbe: {grpc: {port: 1}, periodSeconds: 5, timeoutSeconds: 30}";
+
+        assertThat(new Rig(pod("p", hang, patient, ""), NODE).until(200).restarts("p"))
+                .isZero();
+        assertThat(new Rig(pod("p", hang, LIVENESS, ""), NODE).until(200).restarts("p"))
+                .isPositive();
+    }
+
+    @Test
     void theBackOffOfKillsCountsFromTheExitBefore() {
         Rig rig = new Rig(pod("p", "towtank/unhealthy-after: 0s", LIVENESS, ""), NODE).until(260);
 
