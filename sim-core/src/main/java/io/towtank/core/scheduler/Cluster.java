@@ -35,6 +35,11 @@ public final class Cluster {
     private int size;
     private long version;
 
+    /** With these two columns, a search that finds its results cached touches no node. By place in the order, and by index. */
+    private int[] indexesInOrder = {};
+
+    private long[] versionsByIndex = {};
+
     private static final class Placement {
         final NodeInfo node;
         Pod pod;
@@ -86,6 +91,16 @@ public final class Cluster {
         return version;
     }
 
+    /** Holds for the last {@link #order()}. */
+    int[] indexesInOrder() { return indexesInOrder; }
+
+    long[] versionsByIndex() { return versionsByIndex; }
+
+    private void advance(NodeInfo node) {
+        node.setVersion(++version);
+        if (node.index() >= 0) { versionsByIndex[node.index()] = version; }
+    }
+
     NodeInfo[] order() {
         if (order == null) {
             List<NodeInfo> all = new ArrayList<>(size);
@@ -98,7 +113,7 @@ public final class Cluster {
                     turns.addLast(zone);
                 }
             }
-            order = all.toArray(new NodeInfo[0]);
+            order = all.toArray(new NodeInfo[0]); indexesInOrder = new int[order.length]; for (int i = 0; i < order.length; i++) { indexesInOrder[i] = order[i].index(); }
         }
         return order;
     }
@@ -122,7 +137,7 @@ public final class Cluster {
         if (zones.computeIfAbsent(zone, unseen -> new LinkedHashSet<>()).add(info)) {
             order = null;
         }
-        info.setNode(node, index, ++version);
+        info.setNode(node, index, ++version); if (index >= versionsByIndex.length) { versionsByIndex = Arrays.copyOf(versionsByIndex, 2 * index + 1); } versionsByIndex[index] = version;
         affected.forEach(each -> addToIndex(info, each));
     }
 
@@ -153,7 +168,7 @@ public final class Cluster {
         if (old != null && countsAlike(old.pod, pod)) {
             old.node.replace(old.pod, pod);
             old.pod = pod;
-            old.node.setVersion(++version);
+            advance(old.node);
             return;
         }
         if (old != null) {
@@ -233,7 +248,7 @@ public final class Cluster {
     }
 
     private void changed(NodeInfo node) {
-        node.setVersion(++version);
+        advance(node);
         if (!node.exists() && node.podCount() == 0 && !node.hasNominated()) {
             byName.remove(node.name());
         }

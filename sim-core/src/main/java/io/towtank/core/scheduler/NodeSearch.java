@@ -28,7 +28,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     private int rejectedAt;
     private @Nullable String error;
 
-    private NodeInfo[] feasible = {};
+    private NodeInfo[] feasible = {}; private int[] feasibleIndexes = {}; private boolean hasIndexes;
 
     // Both are indexed by position in nodes. A rejector is the position of the filter that rejected the node.
     private @Nullable Rejection[] rejections = {};
@@ -58,6 +58,13 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         return feasible;
     }
 
+    /** The {@link NodeInfo#index()} of each of them. */
+    int[] indexes() {
+        for (int i = 0; !hasIndexes && i < found; i++) { feasibleIndexes[i] = feasible[i].index(); }
+        hasIndexes = true;
+        return feasibleIndexes;
+    }
+
     /** Upstream's message for the error that ended the last search. */
     @Nullable
     String error() {
@@ -65,8 +72,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     }
 
     void run(PreparedFilters filters, Profile profile, CachedResults cached) {
-        error = null;
-        Set<String> names = filters.nodeNames();
+        error = null; hasIndexes = false; Set<String> names = filters.nodeNames();
         if (filters.refusal() != null) {
             nodes = new NodeInfo[0];
         } else if (names == null) {
@@ -77,7 +83,7 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         if (feasible.length < nodes.length) {
             feasible = new NodeInfo[CachedResults.withHeadroom(nodes.length)];
             rejections = new Rejection[feasible.length];
-            rejectors = new int[feasible.length];
+            rejectors = new int[feasible.length]; feasibleIndexes = new int[feasible.length];
         }
         start = nodes.length == 0 ? 0 : nextStart % nodes.length;
         int wanted = profile.score.isEmpty() ? 1 : numFeasibleNodesToFind(nodes.length, profile.config.percentage());
@@ -111,28 +117,28 @@ final class NodeSearch extends AbstractList<NodeInfo> {
             System.arraycopy(nodes, position, feasible, found, batch);
             found = cached == null
                     ? filters.retain(feasible, found, found + batch)
-                    : retainCached(filters, cached, found, found + batch);
-            examined += batch;
-        }
+                    : retainCached(filters, cached, position, found, found + batch); examined += batch; } hasIndexes = cached != null && found > 0;
     }
 
-    private int retainCached(PreparedFilters filters, CachedResults cached, int from, int to) {
+    /** The batch is a copy of the cluster's order from that position on. */
+    private int retainCached(PreparedFilters filters, CachedResults cached, int position, int from, int to) {
         NodeInfo[] batch = feasible;
+        int[] indexes = cluster.indexesInOrder();
+        long[] versions = cluster.versionsByIndex();
         long[] filteredAt = cached.filteredAt;
         @Nullable Rejection[] verdicts = cached.rejections;
         int end = from;
         for (int i = from; i < to; i++) {
-            NodeInfo node = batch[i];
-            int index = node.index();
-            if (filteredAt[index] != node.version()) {
-                refresh(filters, cached, node);
+            int index = indexes[position + i - from];
+            if (filteredAt[index] != versions[index]) {
+                refresh(filters, cached, batch[i]);
             }
             if (verdicts[index] == null) {
                 // A store into an array of objects costs more than this test.
                 if (end != i) {
-                    batch[end] = node;
+                    batch[end] = batch[i];
                 }
-                end++;
+                feasibleIndexes[end++] = index;
             }
         }
         return end;

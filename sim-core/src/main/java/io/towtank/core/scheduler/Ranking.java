@@ -126,13 +126,13 @@ final class Ranking {
     }
 
     private void addCached(List<Local> locals, NodeSearch feasible, CachedResults cached) {
-        NodeInfo[] nodes = feasible.array();
+        int[] indexes = feasible.indexes();
+        long[] versions = cluster.versionsByIndex();
         for (int i = 0, count = feasible.size(); i < count; i++) {
-            NodeInfo node = nodes[i];
-            int index = node.index();
-            if (cached.scoredAt[index] != node.version()) {
-                cached.scores[index] = sum(locals, node);
-                cached.scoredAt[index] = node.version();
+            int index = indexes[i];
+            if (cached.scoredAt[index] != versions[index]) {
+                cached.scores[index] = sum(locals, feasible.get(i));
+                cached.scoredAt[index] = versions[index];
             }
             totals[i] += cached.scores[index];
         }

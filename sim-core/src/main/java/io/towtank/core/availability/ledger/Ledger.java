@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies each change in the journal, and each failure of a machine, to the accounts that it affects. */
 public final class Ledger implements Availability {
-    private static final class Host {
+    static final class Host {
         final Set<TrackedPod> pods = new LinkedHashSet<>();
         boolean lives;
 
@@ -153,7 +153,7 @@ public final class Ledger implements Availability {
             }
         }
         if (pod.isBound() && (before == null || !before.isBound())) {
-            host(pod.nodeName()).pods.add(tracked);
+            tracked.host = host(pod.nodeName()); tracked.host.pods.add(tracked);
         }
         if (removed) {
             pods.remove(pod.key());
@@ -193,13 +193,10 @@ public final class Ledger implements Availability {
     private void recount(TrackedPod tracked) {
         Pod pod = tracked.pod;
         boolean active = pod.isActive() && !tracked.isDone();
-        count(tracked, active && pod.isReady() && !tracked.stale && lives(pod.nodeName()), active);
+        count(tracked, active && pod.isReady() && !tracked.stale && tracked.host != null && tracked.host.lives, active);
     }
 
-    private boolean lives(String node) {
-        Host host = hosts.get(node);
-        return host != null && host.lives;
-    }
+    
 
     private void count(TrackedPod tracked, boolean serves, boolean active) {
         int moreServing = Boolean.compare(serves, tracked.serves);

@@ -1,5 +1,6 @@
 package io.towtank.core.availability.ledger;
 
+import org.jspecify.annotations.Nullable;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.ContainerStatus;
@@ -11,6 +12,10 @@ final class TrackedPod {
     Pod pod;
     TrackedWorkload workload;
     LabelGroup group;
+
+Ledger.@Nullable Host host;
+
+
     List<CpuLoad.Share> shares = List.of();
     boolean serves;
     boolean active;

@@ -34,6 +34,9 @@ public final class DiagnosticLog implements Reporter {
 
     private final Map<Identity, Logged> logged = new LinkedHashMap<>();
     private final Map<Key<?>, Position> places = new HashMap<>();
+
+/** Most runs never ask for a place, so these are indexed only then. */
+private final List<Map.Entry<Key<?>, Supplier<Position>>> unindexed = new ArrayList<>();
     private final List<Assumption> assumptions = new ArrayList<>();
     private final List<Consumer<Diagnostic>> listeners = new ArrayList<>(0);
     private UnaryOperator<Key<?>> workloadOf = key -> key;
@@ -49,8 +52,12 @@ public final class DiagnosticLog implements Reporter {
     }
 
     /** Remembers where an object stands in the input. */
-    public void place(Key<?> object, Position position) {
-        places.put(object, position);
+    public void place(Key<?> object, Supplier<Position> position) { unindexed.add(Map.entry(object, position)); }
+
+    private @Nullable Position placeOf(Key<?> object) {
+        unindexed.forEach(each -> places.put(each.getKey(), each.getValue().get()));
+        unindexed.clear();
+        return places.get(object);
     }
 
     public void assume(Assumption assumption) {
@@ -116,7 +123,7 @@ public final class DiagnosticLog implements Reporter {
     private Diagnostic completed(Logged entry) {
         Diagnostic first = entry.first();
         Position place =
-                first.position().or(() -> first.object().map(places::get)).orElse(null);
+                first.position().or(() -> first.object().map(this::placeOf)).orElse(null);
         Diagnostic placed = first.at(place).affecting(entry.affected());
         return first.isGap() && assumptions.stream().anyMatch(each -> each.covers(first)) ? placed.assumed() : placed;
     }
