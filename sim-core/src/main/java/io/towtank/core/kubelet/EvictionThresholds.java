@@ -39,10 +39,17 @@ final class EvictionThresholds {
         unreserved = node.allocatable().get(resource) + rules.get(0).level().of(nominal);
         long capacity = Math.max(nominal, unreserved);
         forPods = enforcesAllocatable ? unreserved : capacity;
-        for (boolean soft : new boolean[] {false, true}) {
-            rules.stream().filter(rule -> rule.isSoft() == soft).forEach(rule -> add(rule, capacity));
-            if (!soft && forPods < capacity) {
-                add(rules.get(0), forPods);
+        addAll(rules, false, capacity);
+        if (forPods < capacity) {
+            add(rules.get(0), forPods);
+        }
+        addAll(rules, true, capacity);
+    }
+
+    private void addAll(List<Rule> rules, boolean soft, long capacity) {
+        for (int i = 0; i < rules.size(); i++) {
+            if (rules.get(i).isSoft() == soft) {
+                add(rules.get(i), capacity);
             }
         }
     }

@@ -60,11 +60,7 @@ final class StatusWriter {
         String ip = pod.specFields().bool("hostNetwork", false) && host.has("hostIP")
                 ? host.string("hostIP", "")
                 : KubeletEnvironment.address(address);
-        return Fields.builder()
-                .putAll(host)
-                .put("podIP", ip)
-                .put("podIPs", List.of(Fields.of("ip", ip)))
-                .build();
+        return host.with("podIP", ip).with("podIPs", List.of(Fields.of("ip", ip)));
     }
 
     void write(UnaryOperator<Pod> report, boolean thenRemove) {

@@ -16,6 +16,9 @@ public final class HelmHooks {
     /** Whether an installed release no longer has this hook. Helm leaves any other in place. */
     public static boolean isFinished(Document document) {
         Fields annotations = annotationsOfHook(document);
+        if (annotations.isEmpty()) {
+            return false;
+        }
         boolean deleted = words(annotations, "helm.sh/hook-delete-policy").anyMatch("hook-succeeded"::equalsIgnoreCase)
                 && !document.kind().equals("CustomResourceDefinition");
         return deleted || runsToCompletion(document) || runsOnlyLater(document);

@@ -79,7 +79,9 @@ public final class Times {
 
     /** Writes a moment as the API does, in whole seconds. */
     public static String format(long time) {
-        return Instant.ofEpochSecond(Math.floorDiv(time, SECOND)).toString();
+        // Instant's own text needs DateTimeFormatter, which is slow to start.
+        LocalDateTime utc = LocalDateTime.ofEpochSecond(Math.floorDiv(time, SECOND), 0, ZoneOffset.UTC);
+        return utc + (utc.getSecond() == 0 ? ":00Z" : "Z");
     }
 
     /** Drops the fraction of a second, as the API does with every timestamp that it stores. */

@@ -92,13 +92,19 @@ public final class Cluster {
     }
 
     /** Holds for the last {@link #order()}. */
-    int[] indexesInOrder() { return indexesInOrder; }
+    int[] indexesInOrder() {
+        return indexesInOrder;
+    }
 
-    long[] versionsByIndex() { return versionsByIndex; }
+    long[] versionsByIndex() {
+        return versionsByIndex;
+    }
 
     private void advance(NodeInfo node) {
         node.setVersion(++version);
-        if (node.index() >= 0) { versionsByIndex[node.index()] = version; }
+        if (node.index() >= 0) {
+            versionsByIndex[node.index()] = version;
+        }
     }
 
     NodeInfo[] order() {
@@ -113,7 +119,11 @@ public final class Cluster {
                     turns.addLast(zone);
                 }
             }
-            order = all.toArray(new NodeInfo[0]); indexesInOrder = new int[order.length]; for (int i = 0; i < order.length; i++) { indexesInOrder[i] = order[i].index(); }
+            order = all.toArray(new NodeInfo[0]);
+            indexesInOrder = new int[order.length];
+            for (int i = 0; i < order.length; i++) {
+                indexesInOrder[i] = order[i].index();
+            }
         }
         return order;
     }
@@ -137,7 +147,11 @@ public final class Cluster {
         if (zones.computeIfAbsent(zone, unseen -> new LinkedHashSet<>()).add(info)) {
             order = null;
         }
-        info.setNode(node, index, ++version); if (index >= versionsByIndex.length) { versionsByIndex = Arrays.copyOf(versionsByIndex, 2 * index + 1); } versionsByIndex[index] = version;
+        info.setNode(node, index, ++version);
+        if (index >= versionsByIndex.length) {
+            versionsByIndex = Arrays.copyOf(versionsByIndex, 2 * index + 1);
+        }
+        versionsByIndex[index] = version;
         affected.forEach(each -> addToIndex(info, each));
     }
 

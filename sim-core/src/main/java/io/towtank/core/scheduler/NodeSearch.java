@@ -28,7 +28,9 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     private int rejectedAt;
     private @Nullable String error;
 
-    private NodeInfo[] feasible = {}; private int[] feasibleIndexes = {}; private boolean hasIndexes;
+    private NodeInfo[] feasible = {};
+    private int[] feasibleIndexes = {};
+    private boolean hasIndexes;
 
     // Both are indexed by position in nodes. A rejector is the position of the filter that rejected the node.
     private @Nullable Rejection[] rejections = {};
@@ -60,7 +62,9 @@ final class NodeSearch extends AbstractList<NodeInfo> {
 
     /** The {@link NodeInfo#index()} of each of them. */
     int[] indexes() {
-        for (int i = 0; !hasIndexes && i < found; i++) { feasibleIndexes[i] = feasible[i].index(); }
+        for (int i = 0; !hasIndexes && i < found; i++) {
+            feasibleIndexes[i] = feasible[i].index();
+        }
         hasIndexes = true;
         return feasibleIndexes;
     }
@@ -72,7 +76,9 @@ final class NodeSearch extends AbstractList<NodeInfo> {
     }
 
     void run(PreparedFilters filters, Profile profile, CachedResults cached) {
-        error = null; hasIndexes = false; Set<String> names = filters.nodeNames();
+        error = null;
+        hasIndexes = false;
+        Set<String> names = filters.nodeNames();
         if (filters.refusal() != null) {
             nodes = new NodeInfo[0];
         } else if (names == null) {
@@ -83,7 +89,8 @@ final class NodeSearch extends AbstractList<NodeInfo> {
         if (feasible.length < nodes.length) {
             feasible = new NodeInfo[CachedResults.withHeadroom(nodes.length)];
             rejections = new Rejection[feasible.length];
-            rejectors = new int[feasible.length]; feasibleIndexes = new int[feasible.length];
+            rejectors = new int[feasible.length];
+            feasibleIndexes = new int[feasible.length];
         }
         start = nodes.length == 0 ? 0 : nextStart % nodes.length;
         int wanted = profile.score.isEmpty() ? 1 : numFeasibleNodesToFind(nodes.length, profile.config.percentage());
@@ -117,7 +124,10 @@ final class NodeSearch extends AbstractList<NodeInfo> {
             System.arraycopy(nodes, position, feasible, found, batch);
             found = cached == null
                     ? filters.retain(feasible, found, found + batch)
-                    : retainCached(filters, cached, position, found, found + batch); examined += batch; } hasIndexes = cached != null && found > 0;
+                    : retainCached(filters, cached, position, found, found + batch);
+            examined += batch;
+        }
+        hasIndexes = cached != null && found > 0;
     }
 
     /** The batch is a copy of the cluster's order from that position on. */

@@ -104,7 +104,8 @@ final class ContainerValidation {
 
     static void notNegative(Fields list) {
         Resources amounts = Resources.of(list);
-        for (String name : list.keys()) {
+        for (int i = 0; i < list.size(); i++) {
+            String name = list.keyAt(i);
             if (amounts.get(name) < 0) {
                 String amount = String.valueOf(Resources.quantities(list).get(name));
                 throw invalid("[" + name + "]", amount, "must be greater than or equal to 0");

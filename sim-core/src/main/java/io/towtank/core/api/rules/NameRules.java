@@ -102,6 +102,9 @@ public final class NameRules {
     }
 
     public static void annotations(Fields annotations) {
+        if (annotations.isEmpty()) {
+            return;
+        }
         Validation.once(annotations, GoodAnnotations.class, new GoodAnnotations(), fields -> {
             long bytes = 0;
             for (String key : fields.keys()) {

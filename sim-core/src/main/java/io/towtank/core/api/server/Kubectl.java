@@ -162,7 +162,8 @@ public final class Kubectl {
 
     private void create(ApiObject object, Document document, BiConsumer<ApiObject, Fields> applied) {
         if (!(object instanceof Pod) || object.meta().controller() == null) {
-            Document.Locator locator = document.locator(); diagnostics.place(object.key(), () -> locator.locate(""));
+            Document.Locator locator = document.locator();
+            diagnostics.place(object.key(), () -> locator.locate(""));
         }
         boolean node = object.kind().equals(Kind.NODE);
         long time = node ? TimeZero.nodeCreationTime(start, clock.getAsLong()) : clock.getAsLong();

@@ -60,7 +60,7 @@ final class CpuLoadIndex {
     }
 
     void addServing(TrackedPod tracked, int more) {
-        if (more != 0) {
+        if (more != 0 && !tracked.shares.isEmpty()) {
             tracked.shares.forEach(share -> trackedLoadOf(share.load()).addServing(share.capacity(), more));
         }
     }

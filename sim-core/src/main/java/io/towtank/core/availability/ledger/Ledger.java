@@ -153,7 +153,8 @@ public final class Ledger implements Availability {
             }
         }
         if (pod.isBound() && (before == null || !before.isBound())) {
-            tracked.host = host(pod.nodeName()); tracked.host.pods.add(tracked);
+            tracked.host = host(pod.nodeName());
+            tracked.host.pods.add(tracked);
         }
         if (removed) {
             pods.remove(pod.key());
@@ -195,8 +196,6 @@ public final class Ledger implements Availability {
         boolean active = pod.isActive() && !tracked.isDone();
         count(tracked, active && pod.isReady() && !tracked.stale && tracked.host != null && tracked.host.lives, active);
     }
-
-    
 
     private void count(TrackedPod tracked, boolean serves, boolean active) {
         int moreServing = Boolean.compare(serves, tracked.serves);

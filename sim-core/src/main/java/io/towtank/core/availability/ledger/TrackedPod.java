@@ -1,11 +1,11 @@
 package io.towtank.core.availability.ledger;
 
-import org.jspecify.annotations.Nullable;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Pod;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The latest version of a pod, and the accounts in which it is counted. */
 final class TrackedPod {
@@ -13,8 +13,7 @@ final class TrackedPod {
     TrackedWorkload workload;
     LabelGroup group;
 
-Ledger.@Nullable Host host;
-
+    Ledger.@Nullable Host host;
 
     List<CpuLoad.Share> shares = List.of();
     boolean serves;

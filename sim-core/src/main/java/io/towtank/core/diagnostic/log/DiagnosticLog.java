@@ -35,8 +35,9 @@ public final class DiagnosticLog implements Reporter {
     private final Map<Identity, Logged> logged = new LinkedHashMap<>();
     private final Map<Key<?>, Position> places = new HashMap<>();
 
-/** Most runs never ask for a place, so these are indexed only then. */
-private final List<Map.Entry<Key<?>, Supplier<Position>>> unindexed = new ArrayList<>();
+    /** Most runs never ask for a place, so these are indexed only then. */
+    private final List<Map.Entry<Key<?>, Supplier<Position>>> unindexed = new ArrayList<>();
+
     private final List<Assumption> assumptions = new ArrayList<>();
     private final List<Consumer<Diagnostic>> listeners = new ArrayList<>(0);
     private UnaryOperator<Key<?>> workloadOf = key -> key;
@@ -52,7 +53,9 @@ private final List<Map.Entry<Key<?>, Supplier<Position>>> unindexed = new ArrayL
     }
 
     /** Remembers where an object stands in the input. */
-    public void place(Key<?> object, Supplier<Position> position) { unindexed.add(Map.entry(object, position)); }
+    public void place(Key<?> object, Supplier<Position> position) {
+        unindexed.add(Map.entry(object, position));
+    }
 
     private @Nullable Position placeOf(Key<?> object) {
         unindexed.forEach(each -> places.put(each.getKey(), each.getValue().get()));

@@ -119,7 +119,10 @@ public final class PodCollector {
     private static boolean givesWork(ApiServer server, Change change) {
         if (change.object() instanceof Pod pod) {
             // The scheduler binds only to nodes that it has seen, and the removal of one has given work already.
-return !pod.isActive() || (isNewlyBound(change.before(), pod) && !change.actor().equals("scheduler") && lacksNode(server, pod));
+            return !pod.isActive()
+                    || (isNewlyBound(change.before(), pod)
+                            && !change.actor().equals("scheduler")
+                            && lacksNode(server, pod));
         }
         return change.removed() && change.object() instanceof Node;
     }
