@@ -327,17 +327,27 @@ public final class Ledger implements Availability {
                 updateTemplate(workload);
             }
         }
+        if (listeners.isEmpty()) {
+            for (int i = 0; i < touched.size(); i++) {
+                settle(touched.get(i), cause);
+            }
+            touched.clear();
+            return;
+        }
         List<TrackedAccount> changed = touched;
         touched = new ArrayList<>(2);
-        changed.removeIf(account -> {
-            account.touched = false;
-            boolean same = !account.post(cause);
-            forgetIfOver(account);
-            return same;
-        });
+        changed.removeIf(account -> !settle(account, cause));
         for (int i = 0; i < listeners.size(); i++) {
             changed.forEach(listeners.get(i));
         }
+    }
+
+    /** Returns whether its counts have changed. */
+    private boolean settle(TrackedAccount account, Entry cause) {
+        account.touched = false;
+        boolean changed = account.post(cause);
+        forgetIfOver(account);
+        return changed;
     }
 
     private void updateTemplate(TrackedWorkload workload) {
@@ -369,11 +379,12 @@ public final class Ledger implements Availability {
 
     /** A long trace has millions of pods and Jobs. A ReplicaSet's account is over when a Deployment adopts it. */
     private void forgetIfOver(TrackedAccount account) {
-        Kind<?> kind = account.key().kind();
         if (account instanceof TrackedWorkload workload
+                && workload.activePods == 0
                 && workload.members.isEmpty()
                 && !workload.hasObject()
-                && (kind.equals(Kind.POD) || kind.equals(Kind.JOB) || kind.equals(Kind.REPLICA_SET))
+                && List.of(Kind.POD, Kind.JOB, Kind.REPLICA_SET)
+                        .contains(account.key().kind())
                 && workload.outages().isEmpty()) {
             accounts.remove(workload.key());
             workload.namespace().accounts.remove(workload);
