@@ -23,7 +23,6 @@ final class Rehearsal {
     public static void main(String[] args) throws IOException {
         Towtank.tuneStartUp();
         Terminal.ofProcess();
-        Towtank.loadReaders().join();
         for (String name : Scenario.bundledNames()) {
             Scenario scenario = Scenario.bundled(name);
             if (scenario.duration().orElse(LONGEST).compareTo(LONGEST) <= 0) {

@@ -1,13 +1,10 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.report.format.Style;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -74,17 +71,7 @@ public final class Towtank {
     /** Runs the command, and ends the JVM with its exit status. */
     public static void main(String[] args) {
         tuneStartUp();
-        Runnable awaitReaders = args.length > 0 && COMMANDS.contains(args[0]) ? loadReaders()::join : () -> {};
-        System.exit(run(Terminal.ofProcess(), awaitReaders, args));
-    }
-
-    /** Loads the classes that read a scenario on another core, while picocli reads the annotations of the options. */
-    static CompletableFuture<?> loadReaders() {
-        Executor ownThread = task -> new Thread(task, "towtank-start").start();
-        // A fault shows again, and is told, when the real scenario is read.
-        return CompletableFuture.supplyAsync(
-                        () -> Scenario.parse("apiVersion: towtank/v1\nkind: Scenario\n"), ownThread)
-                .handle((scenario, fault) -> true);
+        System.exit(run(Terminal.ofProcess(), args));
     }
 
     /** picocli would otherwise load these types, only to offer converters that no option uses. */
@@ -130,15 +117,9 @@ public final class Towtank {
     }
 
     static int run(Terminal terminal, String... args) {
-        return run(terminal, () -> {}, args);
-    }
-
-    private static int run(Terminal terminal, Runnable beforeExecution, String... args) {
         // To read the options of every command would slow each start.
         boolean named = args.length > 0 && COMMANDS.contains(args[0]);
         CommandLine command = commandLine(terminal, named ? List.of(args[0]) : COMMANDS);
-        // Two threads that initialize the same classes could deadlock.
-        beforeExecution.run();
         try {
             // Of an unknown first word, picocli would go on to a later one that is a command, and complain of that.
             boolean unknown = args.length > 0 && !named && !args[0].startsWith("-");
