@@ -4,6 +4,7 @@ import io.towtank.scenarios.ManifestChange;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.support.Parallel;
 import io.towtank.scenarios.support.Seeds;
+import io.towtank.scenarios.whatif.WhatIf;
 import java.time.Duration;
 import java.util.function.DoubleConsumer;
 

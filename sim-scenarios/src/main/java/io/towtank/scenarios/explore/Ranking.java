@@ -1,5 +1,6 @@
 package io.towtank.scenarios.explore;
 
+import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.TextOption;
