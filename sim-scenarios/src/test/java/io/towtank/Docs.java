@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 /** Reads the README and the pages under {@code docs/}, for the tests of their examples. */
 public final class Docs {
     public static final Path README = Path.of("..", "README.md");
+    public static final Path EXAMPLES = Path.of("..", "examples");
     private static final Path FOLDER = Path.of("..", "docs");
 
     private Docs() {}
@@ -40,6 +41,11 @@ public final class Docs {
         return find(page, "(?s)```" + language + "\n(.*?)```").stream()
                 .map(block -> block.group(1))
                 .toList();
+    }
+
+    /** The pieces of a shown output, between which {@code [...]} stands for what is left out. */
+    public static List<String> shownParts(String output) {
+        return List.of(output.split("\\[\\.\\.\\.]\n?"));
     }
 
     /** The first block in that language which has that text. */

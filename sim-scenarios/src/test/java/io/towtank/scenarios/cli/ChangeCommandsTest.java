@@ -88,7 +88,7 @@ class ChangeCommandsTest {
     @BeforeEach
     void writeTheManualsFiles() throws IOException {
         write("cluster.yaml", Docs.block("scenarios.md", "yaml", "lose-a-node"));
-        write("web.yaml", Docs.block("changes.md", "yaml", "web:2"));
+        write("web.yaml", Files.readString(Docs.EXAMPLES.resolve("web.yaml")));
         write("outage.yaml", text(OUTAGE, WEB.replace("500m", "3")));
     }
 
@@ -100,12 +100,18 @@ class ChangeCommandsTest {
     }
 
     @Test
-    void checkPrintsWhatTheManualShowsAndItsReplayShowsThePod() throws IOException {
+    void checkFindsTheTypoAndItsReplayShowsThePod() {
         Output found = towtank("check cluster.yaml --apply web.yaml");
 
         assertThat(found.status()).isEqualTo(1);
         assertThat(found.out())
-                .containsSubsequence(Docs.block("changes.md", "text", "FAILED").split("\\[\\.\\.\\.]\n?"));
+                .containsSubsequence(
+                        "default/deployment/web [pending]\n",
+                        "the rollout stalls with 3 old pods left; 3 of 3 pods serve\n",
+                        "1 pod is Pending: 0/3 nodes are available: 1 node(s) had untolerated taint(s), 2 Insufficient cpu",
+                        "it requests cpu=500\n",
+                        "Replay: towtank run cluster.yaml --apply web.yaml --seed 1\n",
+                        "FAILED: The change has 1 finding.");
         assertThat(towtank("run cluster.yaml --apply web.yaml --seed 1").out()).contains("Insufficient cpu");
     }
 
@@ -125,10 +131,12 @@ class ChangeCommandsTest {
         write("cluster.yaml", text(POOL, WEB));
         write("change.yaml", WEB.replace("replicas: 3", "replicas: 4"));
 
-        assertThat(Docs.find(Docs.page("changes.md"), "towtank.jar (check .*) >"))
-                .hasSize(2)
-                .allSatisfy(command ->
-                        assertThat(towtank(command.group(1)).status()).isZero());
+        for (String page : List.of("tutorial-helm.md", "changes.md")) {
+            assertThat(Docs.find(Docs.page(page), "towtank.jar (check .*) >"))
+                    .singleElement()
+                    .satisfies(command ->
+                            assertThat(towtank(command.group(1)).status()).isZero());
+        }
         assertThat(folder.resolve("towtank.html")).content().contains("makes nothing worse");
     }
 
