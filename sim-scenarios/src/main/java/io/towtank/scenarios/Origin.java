@@ -40,8 +40,10 @@ record Origin(String file, List<String> arguments) {
                 .replaceFirst("\\.(yaml|yml|json)$", "");
     }
 
-    Optional<String> replayCommand(long seed) {
+    Optional<String> command(String verb, long seed) {
         String quoted = arguments.stream().map(Shell::quoted).collect(Collectors.joining(" "));
-        return arguments.isEmpty() ? Optional.empty() : Optional.of("towtank run " + quoted + " --seed " + seed);
+        return arguments.isEmpty()
+                ? Optional.empty()
+                : Optional.of("towtank " + verb + " " + quoted + " --seed " + seed);
     }
 }

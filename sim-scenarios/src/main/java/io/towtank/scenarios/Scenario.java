@@ -226,7 +226,12 @@ public final class Scenario {
 
     /** The shell command that plays that seed; empty for a scenario that was made or changed in code. */
     public Optional<String> replayCommand(long seed) {
-        return origin.replayCommand(seed);
+        return command("run", seed);
+    }
+
+    /** As {@link #replayCommand}, for another verb of the command, such as {@code survive}. */
+    public Optional<String> command(String verb, long seed) {
+        return origin.command(verb, seed);
     }
 
     /** Plays it to the end, with its own seed. */

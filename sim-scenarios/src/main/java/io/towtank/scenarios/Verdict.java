@@ -6,6 +6,7 @@ import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.bearing.Bearing;
+import io.towtank.scenarios.script.Excess;
 import io.towtank.scenarios.script.Monitor;
 import io.towtank.scenarios.script.PlacedCheck;
 import java.time.Duration;
@@ -30,6 +31,7 @@ public final class Verdict {
     private final boolean upperBound;
     private final Monitor.Finding finding;
     private final List<Diagnostic> gaps;
+    private final Excess excess;
 
     Verdict(Monitor monitor, Bearing bearing) {
         PlacedCheck placed = monitor.placed();
@@ -38,6 +40,7 @@ public final class Verdict {
         this.position = placed.position();
         this.occasion = placed.occasion();
         this.expected = placed.check().expected();
+        this.excess = monitor.excess();
         this.upperBound = placed.check().isUpperBound();
         this.finding = seen == null ? Monitor.Finding.NONE : seen;
         this.gaps = seen == null ? List.of() : bearing.on(placed.topic());
@@ -96,6 +99,11 @@ public final class Verdict {
     /** When it was decided, since time 0: for an invariant, when it first broke. Zero if it was never asked. */
     public Duration at() {
         return finding.at();
+    }
+
+    /** How far it was from holding, around the last step that waited for rest. */
+    public Excess excess() {
+        return excess;
     }
 
     /** What was there then, in words. */

@@ -2,6 +2,7 @@ package io.towtank.scenarios.change;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.availability.Account;
+import io.towtank.core.availability.Outage;
 import io.towtank.core.availability.Workloads;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
@@ -15,6 +16,8 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
+import io.towtank.core.model.Unstructured;
+import io.towtank.core.model.WorkloadTemplate;
 import io.towtank.scenarios.Play;
 import java.time.Duration;
 import java.util.HashMap;
@@ -36,6 +39,12 @@ final class Aftermath {
     /** The objects that the change created, or changed in more than their labels and annotations. */
     final Set<Key<?>> touched = new LinkedHashSet<>();
 
+    /** The workloads to which it gave a new pod template. */
+    final Set<Key<?>> newTemplates = new LinkedHashSet<>();
+
+    /** By workload, how many of its pods were preempted or evicted. */
+    final Map<Key<?>, Integer> disruptedPods = new HashMap<>();
+
     /** By workload, the first of its pods that was preempted or evicted. */
     final Map<Key<?>, Change> disruptions = new LinkedHashMap<>();
 
@@ -54,6 +63,10 @@ final class Aftermath {
 
     private final Simulation simulation;
     private final Map<Key<?>, Account> before = new HashMap<>();
+
+    /** When the only pod of a workload or Service was replaced in a person's stead, which is no downtime of the change. */
+    private final Map<Key<?>, Duration> replacedAt = new HashMap<>();
+
     private Duration since = Duration.ZERO;
     private long step;
 
@@ -69,7 +82,9 @@ final class Aftermath {
 
     /** The change is the last of the steps that wait for rest, so each begins the record afresh. */
     private void begin() {
-        Stream.of(before, disruptions, crashes, warnings).forEach(Map::clear);
+        Stream.of(before, disruptions, disruptedPods, crashes, warnings, replacedAt)
+                .forEach(Map::clear);
+        newTemplates.clear();
         touched.clear();
         refusedPods.clear();
         created = 0;
@@ -80,9 +95,13 @@ final class Aftermath {
         step = simulation.journal().lastId() + 1;
     }
 
-    /** When the change was applied, since time 0. */
-    Duration since() {
-        return since;
+    /** Scales a sum since the change to an hour, if that is longer ago: runs that never settle differ in length. */
+    double withinAnHour(double sum) {
+        return sum
+                * Math.min(
+                        1,
+                        (double) Times.HOUR
+                                / (double) simulation.elapsed().minus(since).toNanos());
     }
 
     /** How many pods of a workload or Service served then. */
@@ -91,9 +110,23 @@ final class Aftermath {
         return account == null ? 0 : account.serving();
     }
 
-    Duration downtime(Account account) {
+    /** The outages since the change, of what served or was down before it. The first may have begun earlier. */
+    List<Outage> outages(Account account) {
         Account earlier = before.get(account.key());
-        return earlier == null ? Duration.ZERO : account.downtime().minus(earlier.downtime());
+        if (earlier == null
+                || (earlier.serving() == 0 && !earlier.isDown())
+                || account.downtime().equals(earlier.downtime())) {
+            return List.of();
+        }
+        Duration until = replacedAt.get(account.key());
+        return account.outages().stream()
+                .filter(outage -> outage.to().compareTo(since) > 0
+                        && (until == null || outage.from().compareTo(until) < 0))
+                .toList();
+    }
+
+    Duration lengthSinceChange(Outage outage) {
+        return outage.from().compareTo(since) < 0 ? outage.to().minus(since) : outage.length();
     }
 
     private void observe(Entry entry) {
@@ -105,12 +138,31 @@ final class Aftermath {
         } else if (entry instanceof Change change) {
             if (change.cause() == step && change.actor().equals(actorOfStep())) {
                 applied(change);
+            } else if (endsOnDelete(change)) {
+                noteOnlyPods(change.about());
             }
             if (change.object() instanceof Pod pod) {
                 movedPods |= change.before() == null && !pod.isControlledBy(Kind.JOB);
                 if (change.before() instanceof Pod old) {
                     observe(change, old, pod);
                 }
+            }
+        }
+    }
+
+    private static boolean endsOnDelete(Change change) {
+        return change.before() instanceof Unstructured old
+                && (old.kind().equals(Kind.STATEFUL_SET) || old.kind().equals(Kind.DAEMON_SET))
+                && RolloutStatus.isOnDelete(old.spec())
+                && !RolloutStatus.isOnDelete(((Unstructured) change.object()).spec());
+    }
+
+    private void noteOnlyPods(Key<?> workload) {
+        for (Account account : simulation.availability().accounts()) {
+            List<Pod> pods = simulation.availability().podsOf(account.key());
+            if (pods.size() == 1
+                    && Workloads.of(simulation.server(), pods.get(0)).equals(workload)) {
+                replacedAt.put(account.key(), simulation.elapsed());
             }
         }
     }
@@ -129,6 +181,12 @@ final class Aftermath {
         if (old == null || isSelected || !body(old).equals(body(object))) {
             touched.add(object.key());
         }
+        if (object instanceof Unstructured workload
+                && WorkloadTemplate.KINDS.contains(workload.kind())
+                && !(old instanceof Unstructured earlier
+                        && WorkloadTemplate.podTemplate(earlier).equals(WorkloadTemplate.podTemplate(workload)))) {
+            newTemplates.add(workload.key());
+        }
     }
 
     private static Fields body(ApiObject object) {
@@ -138,7 +196,9 @@ final class Aftermath {
     private void observe(Change change, Pod old, Pod pod) {
         // A pod of negative priority only holds room for others.
         if (isDisrupted(pod) && !isDisrupted(old) && pod.spec().priority() >= 0) {
-            disruptions.putIfAbsent(Workloads.of(simulation.server(), pod), change);
+            Key<?> workload = Workloads.of(simulation.server(), pod);
+            disruptions.putIfAbsent(workload, change);
+            disruptedPods.merge(workload, 1, Integer::sum);
         }
         List<ContainerStatus> earlier = old.status().containers();
         List<ContainerStatus> containers = pod.status().containers();

@@ -27,6 +27,7 @@ import io.towtank.scenarios.report.Shortfalls;
 import io.towtank.scenarios.steps.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -63,11 +64,12 @@ final class Examination {
 
     List<Symptom> symptoms() {
         for (Account account : availability.accounts()) {
-            boolean ailing =
-                    account.key().kind().equals(Kind.SERVICE) ? examineService(account) : examineWorkload(account);
-            if (!ailing || account.serving() > 0) {
-                examineDowntime(account);
+            if (account.key().kind().equals(Kind.SERVICE)) {
+                examineService(account);
+            } else {
+                examineWorkload(account);
             }
+            examineDowntime(account);
         }
         aftermath.disruptions.forEach(this::examineDisruption);
         simulation.server().list(Kind.JOB).forEach(this::examineJob);
@@ -83,7 +85,11 @@ final class Examination {
         return symptoms;
     }
 
-    private void add(String aspect, Key<?> object, int severity, String code, String text) {
+    private void add(String aspect, Key<?> object, int count, String code, String text) {
+        add(aspect, object, Severity.exactly(count), code, text);
+    }
+
+    private void add(String aspect, Key<?> object, Severity severity, String code, String text) {
         List<Diagnostic> gaps = bearing.on(Topic.of(object)).stream()
                 .filter(gap -> !gap.hinders())
                 .toList();
@@ -91,8 +97,7 @@ final class Examination {
         symptoms.add(new Symptom(aspect, Keys.qualified(object), severity, code, text, !gaps.isEmpty()));
     }
 
-    /** Returns whether it is left with pods that do not serve, which then also explain any downtime. */
-    private boolean examineWorkload(Account account) {
+    private void examineWorkload(Account account) {
         Key<?> key = account.key();
         List<Pod> active =
                 availability.podsOf(key).stream().filter(Pod::isActive).toList();
@@ -107,7 +112,7 @@ final class Examination {
             if (crashed != null) {
                 add("missing pods", key, 1, "crash-loop", "its containers restart" + lastEnd(crashed));
             }
-            return false;
+            return;
         }
         String state = stall.map(text -> text + "; ").orElse("") + account.serving() + " of " + account.wanted()
                 + " pods serve";
@@ -128,7 +133,6 @@ final class Examination {
                 && (aftermath.servingBefore(key) > 0 || account.serving() > 0)) {
             add("rollout", key, 1, codeOf(key, stuck), text);
         }
-        return true;
     }
 
     /** In a cluster that never settles, a pod may just have been created. */
@@ -195,10 +199,10 @@ final class Examination {
                 : Optional.empty();
     }
 
-    private boolean examineService(Account account) {
+    private void examineService(Account account) {
         Key<?> key = account.key();
         if (!(simulation.server().get(key) instanceof Unstructured service)) {
-            return false;
+            return;
         }
         List<Pod> pods = availability.podsOf(key).stream().filter(Pod::isActive).toList();
         int before = aftermath.servingBefore(key);
@@ -212,7 +216,7 @@ final class Examination {
                     1,
                     "no-endpoints",
                     state + (causes.isEmpty() ? "" : ": " + String.join("\n", causes)));
-            return true;
+            return;
         }
         for (Fields port : service.spec().objects("ports")) {
             if (port.get("targetPort") instanceof String name
@@ -229,7 +233,6 @@ final class Examination {
                                 + (others.isEmpty() ? "" : ", only " + Stage.listed(others)));
             }
         }
-        return false;
     }
 
     /** A workload that is refused its pods has a finding of its own. */
@@ -252,19 +255,34 @@ final class Examination {
     }
 
     private void examineDowntime(Account account) {
-        Duration down = aftermath.downtime(account);
+        List<Outage> outages = aftermath.outages(account);
+        List<Duration> lengths =
+                outages.stream().map(aftermath::lengthSinceChange).toList();
+        Duration down = lengths.stream().reduce(Duration.ZERO, Duration::plus);
         Key<?> key = account.key();
-        if (down.compareTo(allowedDowntime) <= 0 || aftermath.servingBefore(key) == 0 || BATCH.contains(key.kind())) {
+        if (down.compareTo(allowedDowntime) <= 0 || BATCH.contains(key.kind())) {
             return;
         }
-        Outage first = account.outages().stream()
-                .filter(outage -> outage.to().compareTo(aftermath.since()) > 0)
-                .findFirst()
-                .orElseThrow();
-        String text = "no pod serves for " + Durations.format(Times.truncate(down.toNanos() + Times.SECOND - 1))
+        String text = "no pod serves for " + inSeconds(down)
                 + RolloutStatus.whyNoPodIsLeft(simulation.server().get(key)) + "\n"
-                + Shortfalls.describe(first.cause());
-        add("downtime", key, 1, "downtime", text);
+                + Shortfalls.describe(outages.get(0).cause());
+        if (outages.get(0).ongoing() && aftermath.servingBefore(key) == 0) {
+            // Nothing is worse than to be down throughout, however soon the run ends.
+            add(Symptom.DOWNTIME, key, Severity.about(1, Double.POSITIVE_INFINITY, ""), Symptom.DOWNTIME, text);
+            return;
+        }
+        double hourly = aftermath.withinAnHour((double) down.toNanos());
+        String words = "down for " + inSeconds(Duration.ofNanos((long) hourly)) + " within an hour";
+        add(
+                Symptom.DOWNTIME,
+                key,
+                Severity.about(hourly, (double) Collections.max(lengths).toNanos(), words),
+                Symptom.DOWNTIME,
+                text);
+    }
+
+    private static String inSeconds(Duration span) {
+        return Durations.format(Times.truncate(span.toNanos() + Times.SECOND - 1));
     }
 
     private void examineDisruption(Key<?> workload, Change change) {
@@ -278,10 +296,11 @@ final class Examination {
                         && !cause.about().equals(pod.key())
                 ? ", for " + Keys.qualified(cause.about())
                 : "";
+        double hourly = aftermath.withinAnHour(aftermath.disruptedPods.getOrDefault(workload, 1));
         add(
                 "disruption",
                 workload,
-                1,
+                Severity.about(hourly, 1, Math.round(hourly) + " of its pods within an hour"),
                 preempted ? "preempted" : "evicted",
                 "its pod " + pod.name() + " is " + (preempted ? "preempted" : "evicted") + " from " + pod.nodeName()
                         + winner + ": " + target.message());

@@ -41,7 +41,7 @@ final class Reviewer {
     private final long firstSeed;
 
     /** The worst of each symptom in any run without the change. */
-    private final Map<List<String>, Integer> usual = new HashMap<>();
+    private final Map<List<String>, Severity> usual = new HashMap<>();
 
     private final Set<String> usualWarnings = new HashSet<>();
     private final Map<List<String>, Finding> findings = new LinkedHashMap<>();
@@ -135,13 +135,17 @@ final class Reviewer {
     }
 
     private void noteUsual(ChangeRun run) {
-        run.symptoms().forEach(symptom -> usual.merge(symptom.identity(), symptom.severity(), Math::max));
+        run.symptoms().forEach(symptom -> usual.merge(symptom.identity(), symptom.severity(), Severity::max));
         controls++;
         usualWarnings.addAll(run.warnings());
     }
 
+    private Severity usual(Symptom symptom) {
+        return usual.getOrDefault(symptom.identity(), Severity.NONE);
+    }
+
     private boolean isUnusual(Symptom symptom) {
-        return symptom.severity() > usual.getOrDefault(symptom.identity(), 0);
+        return symptom.severity().isWorseThan(usual(symptom));
     }
 
     /** What only some seeds show may be chance, which any seed without the change could show too. */
@@ -158,11 +162,19 @@ final class Reviewer {
         gaps = ListedGap.merged(gaps, run.gaps());
         Set<List<String>> counted = new HashSet<>();
         for (Symptom symptom : run.symptoms()) {
-            List<String> subject =
-                    List.of(symptom.code(), symptom.object(), symptom.code().equals("check") ? symptom.aspect() : "");
+            if (symptom.code().equals(Symptom.DOWNTIME) && isExplained(symptom.object(), run)) {
+                continue;
+            }
+            List<String> subject = List.of(
+                    symptom.code(), symptom.object(), symptom.code().equals(Symptom.CHECK) ? symptom.aspect() : "");
             if (isUnusual(symptom) && counted.add(subject)) {
                 Finding finding = new Finding(
-                        symptom.code(), symptom.object(), symptom.text(), run.seed(), 1, replay(run.seed()));
+                        symptom.code(),
+                        symptom.object(),
+                        symptom.text() + symptom.severity().against(usual(symptom)),
+                        run.seed(),
+                        1,
+                        replay(run.seed()));
                 (symptom.doubted() ? doubted : findings)
                         .merge(subject, finding, (first, later) -> first.inOneMoreRun());
                 gaps = ListedGap.merged(gaps, run.doubts().getOrDefault(symptom.object(), List.of()));
@@ -170,15 +182,23 @@ final class Reviewer {
         }
     }
 
+    /** Of what is left without a serving pod, the cause is the finding, and not the downtime that follows. */
+    private boolean isExplained(String object, ChangeRun run) {
+        return run.leftDown().contains(object)
+                && run.symptoms().stream()
+                        .anyMatch(other -> other.object().equals(object)
+                                && !other.code().equals(Symptom.DOWNTIME)
+                                && isUnusual(other));
+    }
+
     private String replay(long seed) {
         return changed.replayCommand(seed).orElse("");
     }
 
     private void compareLosses() {
-        Set<String> lostBefore = new HashSet<>();
-        casualties(survive(control)).forEach((loss, impact) -> lostBefore.add(impact.name()));
+        Map<String, LossDamage> before = LossDamage.of(survive(control));
         Survival after = survive(changed);
-        String command = replay(firstSeed).replaceFirst("^towtank run", "towtank survive");
+        String command = changed.command("survive", firstSeed).orElse("");
         String replay = command.isEmpty()
                 ? ""
                 : command + " --lose " + Shell.quoted(options.lostPart())
@@ -188,19 +208,17 @@ final class Reviewer {
                                         + Durations.format(
                                                 options.allowedDowntime().toNanos()));
         boolean isDoubted = after.conclusion() == Conclusion.INCONCLUSIVE;
-        casualties(after).forEach((lost, impact) -> {
-            if (!lostBefore.contains(impact.name())
-                    && findings.values().stream()
-                            .noneMatch(finding -> finding.object().equals(impact.name())
-                                    && !finding.code().equals("downtime"))) {
-                String text = "it does not survive the loss of " + lost.get(0) + ": "
-                        + impact.why().orElse("");
-                (isDoubted ? doubted : findings)
-                        .putIfAbsent(
-                                List.of("loss", impact.name()),
-                                new Finding("not-survived", impact.name(), text, firstSeed, 1, replay));
-            }
-        });
+        Set<String> explained = findings.values().stream()
+                .filter(finding -> !finding.code().equals(Symptom.DOWNTIME))
+                .map(Finding::object)
+                .collect(Collectors.toSet());
+        LossDamage.of(after)
+                .forEach((subject, damage) -> damage.worseThan(before.get(subject))
+                        .filter(text -> !explained.contains(damage.object))
+                        .ifPresent(text -> (isDoubted ? doubted : findings)
+                                .put(
+                                        List.of("loss", subject),
+                                        new Finding("not-survived", damage.object, text, firstSeed, 1, replay))));
         gaps = ListedGap.merged(gaps, after.gaps());
     }
 
@@ -210,16 +228,5 @@ final class Reviewer {
                 .withThreads(options.threads())
                 .withAllowedDowntime(options.allowedDowntime())
                 .survive(options.lostPart());
-    }
-
-    /** By what was lost and the workload's name. */
-    private static Map<List<String>, Survival.Impact> casualties(Survival survival) {
-        Map<List<String>, Survival.Impact> all = new LinkedHashMap<>();
-        for (Survival.Loss loss : survival.losses()) {
-            loss.workloads().stream()
-                    .filter(impact -> !impact.survived())
-                    .forEach(impact -> all.put(List.of(loss.lost(), impact.name()), impact));
-        }
-        return all;
     }
 }

@@ -50,13 +50,19 @@ final class RolloutStatus {
     }
 
     private static boolean waitsForAPerson(Fields spec) {
-        return Objects.equals(spec.get("paused"), true)
-                || (spec.get("updateStrategy") instanceof Fields strategy
-                        && Objects.equals(strategy.get("type"), "OnDelete"));
+        return Objects.equals(spec.get("paused"), true) || isOnDelete(spec);
     }
 
-    /** Whether it has pods, and none of them has its template. */
+    static boolean isOnDelete(Fields spec) {
+        return spec.get("updateStrategy") instanceof Fields strategy
+                && Objects.equals(strategy.get("type"), "OnDelete");
+    }
+
+    /** Whether it is a suspended Job, or has pods of which none has its template. */
     static boolean isUntried(@Nullable ApiObject object) {
+        if (object instanceof Unstructured job && job.kind().equals(Kind.JOB)) {
+            return job.spec().bool("suspend", false);
+        }
         if (!(object instanceof Unstructured workload)
                 || !List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET, Kind.DAEMON_SET).contains(workload.kind())) {
             return false;

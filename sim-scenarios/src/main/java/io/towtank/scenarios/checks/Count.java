@@ -40,6 +40,10 @@ record Count(long min, long max) {
         return min <= found && found <= max;
     }
 
+    long excess(long found) {
+        return Math.max(0, Math.max(min - found, found - max));
+    }
+
     /** As in {@code at least 2 pods}. */
     String of(String noun) {
         if (max == 0) {

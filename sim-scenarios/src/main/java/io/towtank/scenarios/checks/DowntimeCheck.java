@@ -199,6 +199,11 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
         }
 
         @Override
+        public long excess() {
+            return holds() ? 0 : Math.max(1, overdue.size() + neverServed.size());
+        }
+
+        @Override
         public String found() {
             List<Account> culprits = culprits();
             if (!culprits.isEmpty()) {

@@ -121,6 +121,11 @@ record PendingCheck(Filter<Pod> filter, long max) implements Check {
         }
 
         @Override
+        public long excess() {
+            return overdue.size();
+        }
+
+        @Override
         public String found() {
             return Integer.toString(overdue.size());
         }

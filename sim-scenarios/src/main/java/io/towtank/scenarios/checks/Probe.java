@@ -16,6 +16,11 @@ public interface Probe {
 
     boolean holds();
 
+    /** How far it is from holding, in what it counts. */
+    default long excess() {
+        return holds() ? 0 : 1;
+    }
+
     /** Whether it is too early for an invariant to break. If it still is at the end of the run, it breaks then. */
     default boolean isWarmingUp() {
         return false;

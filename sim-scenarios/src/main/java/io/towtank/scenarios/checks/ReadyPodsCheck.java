@@ -132,6 +132,11 @@ record ReadyPodsCheck(Target workload, int min) implements Check {
         }
 
         @Override
+        public long excess() {
+            return Math.max(0, min - ready);
+        }
+
+        @Override
         public String found() {
             return ready + (reached ? "" : " (it never had " + min + ")");
         }

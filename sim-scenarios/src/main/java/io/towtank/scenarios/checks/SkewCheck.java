@@ -151,6 +151,11 @@ record SkewCheck(Filter<Pod> pods, String topologyKey, Count bounds) implements 
         }
 
         @Override
+        public long excess() {
+            return bounds.excess(skew());
+        }
+
+        @Override
         public String found() {
             return skew()
                     + domains.entrySet().stream()

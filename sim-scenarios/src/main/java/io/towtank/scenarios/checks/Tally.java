@@ -25,6 +25,11 @@ abstract class Tally implements Probe {
     }
 
     @Override
+    public long excess() {
+        return allowed.excess(total);
+    }
+
+    @Override
     public String found() {
         return Long.toString(total);
     }

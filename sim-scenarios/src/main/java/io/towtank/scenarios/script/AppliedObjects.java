@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
@@ -55,11 +54,10 @@ public record AppliedObjects(List<Document> objects) {
                         .toList());
     }
 
-    /** One Job of each CronJob that is not suspended, as {@code kubectl create job --from} makes it. */
+    /** One Job of each CronJob, suspended or not, as {@code kubectl create job --from} makes it. */
     public AppliedObjects trialJobs() {
         return new AppliedObjects(objects.stream()
-                .filter(each -> isCronJob(each)
-                        && !Objects.equals(each.content().object("spec").get("suspend"), true))
+                .filter(AppliedObjects::isCronJob)
                 .map(AppliedObjects::trial)
                 .toList());
     }

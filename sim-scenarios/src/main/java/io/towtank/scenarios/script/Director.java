@@ -183,6 +183,7 @@ public final class Director {
         } else if (cue.moment() instanceof Cue.AtRest) {
             atRest.addLast(() -> {
                 beforeRestStep.run();
+                judged.forEach(Monitor::startMeasuring);
                 deed.run();
             });
         } else {

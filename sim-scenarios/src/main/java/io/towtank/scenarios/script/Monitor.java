@@ -35,6 +35,10 @@ public final class Monitor {
     private boolean awaited;
     private @Nullable Runnable onTurn;
     private @Nullable Finding finding;
+    private boolean invariant;
+    private boolean measuring;
+    private long excessBefore;
+    private long worstExcess;
 
     Monitor(PlacedCheck placed, Roster roster) {
         this.placed = placed;
@@ -55,6 +59,9 @@ public final class Monitor {
         if (probe.observe(entry)) {
             lastChange = entry.id();
             lastEntry = entry;
+            if (measuring) {
+                worstExcess = Math.max(worstExcess, probe.excess());
+            }
             turnIfDue();
         }
     }
@@ -63,6 +70,7 @@ public final class Monitor {
     void await(boolean holding, Runnable action) {
         probe.startAsking();
         awaited = holding;
+        invariant = !holding;
         onTurn = action;
         turnIfDue();
     }
@@ -82,6 +90,24 @@ public final class Monitor {
 
     void decide() {
         finding = look();
+        if (!invariant) {
+            worstExcess = probe.excess();
+            excessBefore = measuring ? excessBefore : worstExcess;
+            measuring = false;
+        }
+    }
+
+    /** Begins to measure anew. An invariant is measured even after it has broken. */
+    void startMeasuring() {
+        if (invariant || finding == null) {
+            measuring = true;
+            excessBefore = probe.excess();
+            worstExcess = excessBefore;
+        }
+    }
+
+    public Excess excess() {
+        return new Excess(excessBefore, worstExcess);
     }
 
     private Finding look() {

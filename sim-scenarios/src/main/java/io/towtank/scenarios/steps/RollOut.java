@@ -1,18 +1,15 @@
 package io.towtank.scenarios.steps;
 
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.api.Deletion;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.rollouts.Rollouts;
 import io.towtank.scenarios.targets.Names;
-import java.util.Collections;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +21,8 @@ record RollOut(Step apply) implements Step {
 
     static final StepKind KIND = new StepKind(
             NAME,
-            "As apply, at rest. At the next rest it promotes an Argo Rollout, replaces one pod under OnDelete, and runs one pod of"
-                    + " a Deployment that has none.",
+            "As apply, at rest. At the next rest it promotes an Argo Rollout, rolls out what waits behind a pause, a partition or"
+                    + " OnDelete, and runs one pod of a workload that has none.",
             Apply.KIND.type(),
             input -> new RollOut(Apply.read(input)));
 
@@ -42,7 +39,9 @@ record RollOut(Step apply) implements Step {
     @Override
     public void run(Stage stage) {
         Map<Key<?>, Fields> before = templates(stage.server());
+        DroppedObjects dropped = new DroppedObjects(stage.server(), creates());
         apply.run(stage);
+        dropped.gaps(stage.server()).forEach(stage.context()::report);
         List<Key<?>> changed = templates(stage.server()).entrySet().stream()
                 .filter(each -> !each.getValue().equals(before.get(each.getKey())))
                 .<Key<?>>map(Map.Entry::getKey)
@@ -64,38 +63,62 @@ record RollOut(Step apply) implements Step {
 
     private static boolean mayWait(@Nullable ApiObject object) {
         return object instanceof Unstructured workload
-                && (workload.kind().equals(Rollouts.KIND) || isOnDelete(workload) || isIdle(workload));
+                && (workload.kind().equals(Rollouts.KIND) || isHeld(workload) || isIdle(workload));
     }
 
-    private static boolean isOnDelete(Unstructured workload) {
-        return workload.spec().object("updateStrategy").string("type", "").equals("OnDelete");
+    private static boolean isHeld(Unstructured workload) {
+        return !released(workload.spec()).equals(workload.spec());
+    }
+
+    /** The spec without the pause, the partition or the OnDelete by which its rollout waits for a person. */
+    private static Fields released(Fields spec) {
+        Fields strategy = spec.object("updateStrategy");
+        if (strategy.string("type", "").equals("OnDelete")) {
+            return spec.with("updateStrategy", Fields.of("type", "RollingUpdate"));
+        }
+        if (strategy.object("rollingUpdate").number("partition", 0) > 0) {
+            return spec.with("updateStrategy", strategy.edit("rollingUpdate", update -> update.with("partition", 0L)));
+        }
+        return spec.bool("paused", false) ? spec.without("paused") : spec;
     }
 
     private static boolean isIdle(Unstructured workload) {
-        return workload.kind().equals(Kind.DEPLOYMENT) && workload.replicas() == 0;
+        return List.of(Kind.DEPLOYMENT, Kind.STATEFUL_SET).contains(workload.kind()) && workload.replicas() == 0;
     }
 
     private static void tryTemplate(Key<?> key, Stage stage) {
         if (!(stage.server().get(key) instanceof Unstructured workload)) {
             return;
         }
-        List<Pod> pods = stage.simulation().availability().podsOf(key);
-        if (workload.kind().equals(Rollouts.KIND) && !workload.status().bool("abort", false)) {
-            stage.note("promotes " + Names.of(key));
-            Rollouts.promoteFully(stage.simulation(), "rollout/" + key.namespace() + "/" + key.name());
-        } else if (isOnDelete(workload) && pods.size() > 1) {
-            Pod last = Collections.max(pods, Comparator.comparing(Pod::name));
-            stage.note("replaces " + Names.of(last.key()));
-            stage.server().delete(last.key(), Deletion.DEFAULT);
+
+        if (workload.kind().equals(Rollouts.KIND)) {
+            if (!workload.status().bool("abort", false)) {
+                stage.note("promotes " + Names.of(key));
+                Rollouts.promoteFully(stage.simulation(), "rollout/" + key.namespace() + "/" + key.name());
+            }
         } else if (isIdle(workload)) {
             stage.note("runs one pod of " + Names.of(key));
             // Without its labels, the pod joins no Service or budget.
             Fields template = workload.spec()
                     .object("template")
                     .edit("metadata", metadata -> metadata.without("labels"))
-                    .edit("spec", spec -> spec.with("restartPolicy", "Never"));
+                    .edit("spec", spec -> withScratchClaims(spec, workload).with("restartPolicy", "Never"));
             Fields job = TrialJobs.of(key.namespace(), key.name(), Fields.of("template", template));
             stage.simulation().applyDocuments(List.of(Document.of(job, NAME)));
+        } else if (isHeld(workload)) {
+            stage.note("lets the rollout of " + Names.of(key) + " go on");
+            stage.edit(key, manifest -> manifest.edit("spec", RollOut::released));
         }
+    }
+
+    /** A Job has no claim templates, so empty volumes stand for them. */
+    private static Fields withScratchClaims(Fields pod, Unstructured workload) {
+        List<Fields> volumes = new ArrayList<>(pod.objects("volumes"));
+        for (Fields claim : workload.spec().objects("volumeClaimTemplates")) {
+            String name = claim.object("metadata").string("name", "");
+            volumes.removeIf(volume -> name.equals(volume.get("name")));
+            volumes.add(Fields.of("name", name, "emptyDir", Fields.EMPTY));
+        }
+        return pod.withUnlessZero("volumes", volumes);
     }
 }

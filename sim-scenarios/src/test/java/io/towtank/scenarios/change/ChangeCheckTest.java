@@ -250,11 +250,91 @@ class ChangeCheckTest {
         assertThat(apply(on(crowded), WEB.replace("500m", "500")).toText()).contains("it requests cpu=500", "FAILED");
     }
 
-    @Test
-    void saysThatAPausedRolloutWasNotTried() {
-        ChangeReview review = apply(on(WEB), BUMP.replace("replicas: 3", "replicas: 3\n  paused: true"));
+    static List<String> held() {
+        String set = WEB.replace("Deployment", "StatefulSet");
+        return List.of(
+                set.replace("replicas: 3", "replicas: 3\n  updateStrategy: {rollingUpdate: {partition: 3}}"),
+                set.replace("replicas: 3", "replicas: 1\n  updateStrategy: {type: OnDelete}"),
+                WEB.replace("Deployment", "DaemonSet").replace("replicas: 3", "updateStrategy: {type: OnDelete}"));
+    }
 
-        assertThat(review.warnings()).singleElement().asString().contains("has not been tried");
+    @ParameterizedTest(name = "workload {index}")
+    @MethodSource("held")
+    void rollsOutWhatWaitsForAPerson(String workload) {
+        ChangeCheck check = on(workload, SERVICE).withSeeds("1..1");
+
+        assertThat(apply(check, workload.replace("web:1", "web:2"))).hasPassed();
+        assertThat(apply(check, workload.replace("500m", "500")).findings())
+                .extracting(Finding::code)
+                .contains("pending");
+    }
+
+    @Test
+    void triesWhatIsPausedOrIdleAndDoubtsASuspendedJob() {
+        ChangeCheck check = on(WEB).withSeeds("1..1");
+        String paused = BUMP.replace("replicas: 3", "replicas: 3\n  paused: true");
+        String idle = BUMP.replace("Deployment", "StatefulSet").replace("replicas: 3", "replicas: 0");
+        String cron = CRON.replace("schedule:", "suspend: true, schedule:").replace("cpu: 1", "cpu: 9");
+        String job = hook("pre-upgrade", "").replace("spec: {template", "spec: {suspend: true, template");
+
+        assertThat(apply(check, paused)).hasPassed();
+        assertThat(apply(check, paused.replace("500m", "500"))).hasFinding("pending", "default/deployment/web");
+        assertThat(apply(check, idle.replace("500m", "500"))).hasFinding("pending", "default/job/web-manual");
+        assertThat(apply(check, cron)).hasFinding("pending", "default/job/nightly-manual");
+        assertThat(apply(check, job).toText()).contains("INCONCLUSIVE", "no pod has tried its new template");
+    }
+
+    @Test
+    void findsDowntimeThatGrows() {
+        String flapping = annotated("towtank/run-for: 12m, towtank/exit-code: '1', towtank/ready-after: 20s")
+                .replace("replicas: 3", "replicas: 1");
+        ChangeCheck check = on(flapping);
+
+        assertThat(apply(check, flapping.replace("web:2", "web:3"))).hasPassed();
+        ChangeReview slower = apply(check, flapping.replace("20s", "3m"));
+        assertThat(slower).hasFinding("downtime", "default/deployment/web");
+        assertThat(slower.toText()).contains("without it: down for");
+    }
+
+    @Test
+    void findsAFailedCheckThatFailsByMore() {
+        for (String failing : List.of(
+                "invariants: [min-ready=deployment/web:4]",
+                "invariants: [{pods: {}, count: {max: 2}}]",
+                "steps: [{at: end, expect: {pods: {}, count: {max: 2}}}]")) {
+            ChangeCheck check = ChangeCheck.of(Scenario.parse(text(POOL + "\n" + failing, WEB)))
+                    .withSeeds("1..1");
+            String worse = WEB.replace("replicas: 3", failing.contains("min-ready") ? "replicas: 1" : "replicas: 6");
+
+            assertThat(apply(check, SERVICE)).hasPassed();
+            assertThat(apply(check, worse)).hasFinding("check", "cluster");
+        }
+    }
+
+    @Test
+    void findsALossThatIsSurvivedEvenLess() {
+        String single = WEB.replace("replicas: 3", "replicas: 1");
+        String pinned = inPod("nodeSelector: {kubernetes.io/hostname: pool-1}").replace("replicas: 3", "replicas: 1");
+        ChangeCheck check = on(single).withSeeds("1..1").withLoss("node");
+
+        assertThat(apply(check, single.replace("web:1", "web:2"))).hasPassed();
+        assertThat(apply(check, pinned).toText()).contains("[not-survived]", "with the change: down for good");
+    }
+
+    @Test
+    void whatAChartDropsIsAGapIfPodsDependOnIt() {
+        String marks = ", labels: {app.kubernetes.io/managed-by: Helm, app.kubernetes.io/instance: shop}}";
+        String web =
+                inPod("volumes: [{name: v, configMap: {name: settings}}]").replace("{name: web}", "{name: web" + marks);
+        String service = SERVICE.replace("{name: web}", "{name: web" + marks);
+        String used = document("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings" + marks + "}");
+        ChangeCheck check =
+                on(web, service, used, used.replace("settings", "web")).withSeeds("1..1");
+
+        assertThat(apply(check, web + service + used)).hasPassed();
+        assertThat(apply(check, web.replace("web:2", "web:3"))).hasPassed();
+        assertThat(apply(check, web + service).toText()).contains("INCONCLUSIVE", "deployment/web uses it");
+        assertThat(apply(check, web + used).toText()).contains("INCONCLUSIVE", "service/web");
     }
 
     @Test
