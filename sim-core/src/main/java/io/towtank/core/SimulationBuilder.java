@@ -13,6 +13,7 @@ import io.towtank.core.api.admission.Admission;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.api.server.Kubectl;
 import io.towtank.core.availability.ledger.Ledger;
+import io.towtank.core.api.admission.Admission;
 import io.towtank.core.diagnostic.Assumption;
 import io.towtank.core.dump.DumpRelease;
 import io.towtank.core.dump.DumpTime;
@@ -172,10 +173,9 @@ public final class SimulationBuilder {
         Release release = Release.among(all).orElseGet(() -> DumpRelease.of(documents));
         all.add(release);
         Shared shared = Shared.create(seed, start, timing, hunting, journalLimit, all);
-        shared.services()
-                .put(
-                        Ledger.class,
-                        new Ledger(shared.loop(), shared.server(), shared.service(Kinds.class), shared.journal()));
+        Ledger ledger = new Ledger(shared.loop(), shared.server(), shared.service(Kinds.class), shared.journal());
+        shared.services().put(Ledger.class, ledger);
+        shared.service(Admission.class).setUnreachable(ledger::hasOnlyDeadEndpoints);
         shared.services().put(Release.class, release);
         ActorContext world = RunningActor.world(shared);
         Components parts =

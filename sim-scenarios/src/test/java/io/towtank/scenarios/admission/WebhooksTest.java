@@ -6,10 +6,12 @@ import static io.towtank.scenarios.Samples.play;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.Deletion;
+import io.towtank.core.kubelet.Machines;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Pod;
@@ -108,6 +110,19 @@ class WebhooksTest {
                                     + " \"https://gate.default.svc:443/?timeout=10s\": no endpoints available for service \"gate\"");
             return false;
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Fail, 3", "Ignore, 4"})
+    void aCallToADeadNodeTimesOutBeforeTheApiShowsIt(String policy, int pods) {
+        Simulation sim = run(webhook("CREATE", "pods", "failurePolicy: " + policy + ",")).simulation();
+        sim.service(Machines.class).fail(sim.availability().podsOf(Kind.SERVICE.key("gate")).get(0).nodeName());
+        sim.scale("deployment/web", 4);
+        sim.runFor(Duration.ofSeconds(10));
+
+        assertThat(sim.availability().podsOf(Kind.DEPLOYMENT.key("web"))).hasSize(pods);
+        assertThat(sim.events().stream().anyMatch(event -> event.message().endsWith("10s\": context deadline exceeded")))
+                .isEqualTo(policy.equals("Fail"));
     }
 
     @Test

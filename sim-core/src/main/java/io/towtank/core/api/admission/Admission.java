@@ -1,5 +1,7 @@
 package io.towtank.core.api.admission;
 
+import java.util.function.Predicate;
+import io.towtank.core.model.Key;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
@@ -78,6 +80,11 @@ public final class Admission {
 
     public void remove(AdmissionPlugin plugin) {
         added.remove(plugin);
+    }
+
+    /** Says which Services answer no call of a webhook, though their EndpointSlices show a ready endpoint. */
+    public void setUnreachable(Predicate<Key<?>> services) {
+        webhooks.endpoints.unreachable = services;
     }
 
     /** The cluster of time 0 has been loaded. */

@@ -1,5 +1,6 @@
 package io.towtank.core.api.admission;
 
+import java.util.function.Predicate;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
@@ -21,6 +22,8 @@ final class ServiceEndpoints {
     private final Set<Key<?>> backed = new HashSet<>();
 
     private final Set<Key<?>> deleted = new HashSet<>();
+
+    @Nullable Predicate<Key<?>> unreachable;
 
     /** Returns whether a Service has lost its last endpoint. */
     boolean sliceChanged(@Nullable ApiObject before, @Nullable ApiObject after) {
@@ -65,8 +68,13 @@ final class ServiceEndpoints {
         if (deleted.contains(service)) {
             return "service \"" + service.name() + "\" not found";
         }
-        return readySlices.getOrDefault(service, 1) == 0
-                ? "no endpoints available for service \"" + service.name() + "\""
-                : null;
+        Integer ready = readySlices.get(service);
+        if (ready == null) {
+            return null;
+        }
+        if (ready == 0) {
+            return "no endpoints available for service \"" + service.name() + "\"";
+        }
+        return unreachable != null && unreachable.test(service) ? "context deadline exceeded" : null;
     }
 }

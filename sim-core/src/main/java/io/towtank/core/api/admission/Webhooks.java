@@ -19,7 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Webhooks admit all while their Service has an endpoint, and follow their {@code failurePolicy} once it has none. */
+/** Webhooks admit all while their Service has an endpoint that answers, and follow their {@code failurePolicy} once it has none. */
 final class Webhooks implements AdmissionPlugin {
     static final Gap NODE_WRITES = Gap.hindrance(
             "webhook-blocks-nodes",
@@ -32,7 +32,7 @@ final class Webhooks implements AdmissionPlugin {
 
     private final Storage storage;
     private final Reporter reporter;
-    private final ServiceEndpoints endpoints = new ServiceEndpoints();
+    final ServiceEndpoints endpoints = new ServiceEndpoints();
     /** Sorted as they are called: the mutating ones first, and then by the name of their configuration. */
     private final List<Webhook> all = new ArrayList<>();
 

@@ -80,6 +80,14 @@ public final class Ledger implements Availability {
         setLives(host, true);
     }
 
+    /** Whether none of a Service's pods serves, while the API still shows one as Ready on a machine that has died. */
+    public boolean hasOnlyDeadEndpoints(Key<?> service) {
+        TrackedAccount account = accounts.get(service);
+        return account != null
+                && account.serving() == 0
+                && account.pods().anyMatch(tracked -> tracked.active && tracked.pod.isReady() && nodeLossOf(tracked.pod) != null);
+    }
+
     /** Says which CPU loads fall on a pod from now on. */
     public void setLoads(Function<Pod, List<CpuLoad.Share>> sharesOf) {
         loads.replace(sharesOf, accounts.values());
