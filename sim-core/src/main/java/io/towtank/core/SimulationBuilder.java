@@ -13,7 +13,6 @@ import io.towtank.core.api.admission.Admission;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.api.server.Kubectl;
 import io.towtank.core.availability.ledger.Ledger;
-import io.towtank.core.api.admission.Admission;
 import io.towtank.core.diagnostic.Assumption;
 import io.towtank.core.dump.DumpRelease;
 import io.towtank.core.dump.DumpTime;

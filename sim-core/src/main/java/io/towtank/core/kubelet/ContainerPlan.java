@@ -28,7 +28,6 @@ record ContainerPlan(
     }
 
     ContainerPlan using(String resource, UsageCurve curve) {
-        boolean isCpu = resource.equals(Resources.CPU);
         return new ContainerPlan(
                 runFor,
                 exitCode,
@@ -38,11 +37,11 @@ record ContainerPlan(
                 stopAfter,
                 preStop,
                 pull,
-                isCpu ? curve : cpu,
-                isCpu ? memory : curve,
+                resource.equals(Resources.CPU) ? curve : cpu,
+                resource.equals(Resources.MEMORY) ? curve : memory,
                 cpuLoad,
                 memoryLoad,
-                disk,
+                resource.equals(Resources.EPHEMERAL_STORAGE) ? curve : disk,
                 overloadAt);
     }
 }

@@ -139,12 +139,26 @@ final class ContainerPlans {
         return remembered.computeIfAbsent(
                 new Recipe(pod.spec(), annotated ? annotations : Fields.EMPTY, matching, targets), recipe -> {
                     List<Source> all = sourcesOf(recipe, pod);
-                    return HpaTargetUsage.meeting(
+                    List<ContainerPlan> plans = HpaTargetUsage.meeting(
                             targets,
                             recipe.spec().allContainers(),
                             compose(recipe.spec(), all),
                             (container, resource) -> all.stream().anyMatch(each -> each.declares(container, resource)));
+                    return withFilesInMemory(plans, recipe.spec(), all);
                 });
+    }
+
+    private static List<ContainerPlan> withFilesInMemory(
+            List<ContainerPlan> plans, PodSpec spec, List<Source> sources) {
+        List<ContainerPlan> charged = new ArrayList<>(plans);
+        for (int i = 0; i < plans.size(); i++) {
+            if (plans.get(i).disk().peak() > 0) {
+                Container container = spec.allContainers().get(i);
+                boolean declared = sources.stream().anyMatch(each -> each.declares(container, Resources.MEMORY));
+                charged.set(i, EmptyDirs.withFilesInMemory(plans.get(i), container, spec.volumes(), declared));
+            }
+        }
+        return List.copyOf(charged);
     }
 
     boolean hasCpuLoad() {

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How the kubelets of one node group start: the node that they register, and their static pods. */
 public final class NodeBootstrap {
-    private static final Fields DEFAULT_SIZE =
-            Fields.of(Resources.CPU, "4", Resources.MEMORY, "16Gi", Resources.EPHEMERAL_STORAGE, "100Gi");
+    private static final Fields DEFAULT_SIZE = Fields.of(
+            Resources.CPU, "4", Resources.MEMORY, "16Gi", Resources.EPHEMERAL_STORAGE, NodeGroup.DEFAULT_DISK);
 
     private final MachineManager machines;
     private final KubeletEnvironment shared;

@@ -43,6 +43,7 @@ public final class NodeGroup implements Extension {
             GKE_POOL,
             "karpenter.sh/nodepool",
             "karpenter.sh/provisioner-name");
+    static final String DEFAULT_DISK = "100Gi";
     private static final int LONGEST_NAME = 55;
     private static final int MOST_NODES = 100_000;
     private static final Range PROVISIONING = Range.of(Duration.ofSeconds(90));
@@ -68,7 +69,7 @@ public final class NodeGroup implements Extension {
             .field(
                     "allocatable",
                     Types.QUANTITY.map(),
-                    "What pods can have of each node; without `capacity`, its capacity too. The default is 4 CPUs, 16Gi and 100Gi of disk.")
+                    "What pods can have of each node; without `capacity`, its capacity too. The default is 4 CPUs and 16Gi. The disk is 100Gi unless it is named.")
             .field(
                     "capacity",
                     Types.QUANTITY.map(),
@@ -222,6 +223,23 @@ public final class NodeGroup implements Extension {
     /** Returns a copy with other fields, and with further labels for the nodes of each zone. */
     public NodeGroup completed(Fields fields, Map<String, Fields> labels) {
         return new NodeGroup(input.document().withContent(fields).input(), new TreeMap<>(labels));
+    }
+
+    /** Returns a copy whose {@code capacity} and {@code allocatable} have the default disk, unless either names one. */
+    public NodeGroup withDisk() {
+        Fields fields = input.fields();
+        Fields capacity = fields.object("capacity");
+        Fields allocatable = fields.object("allocatable");
+        if (capacity.has(Resources.EPHEMERAL_STORAGE) || allocatable.has(Resources.EPHEMERAL_STORAGE)) {
+            return this;
+        }
+        for (String list : List.of("capacity", "allocatable")) {
+            Fields amounts = fields.object(list);
+            fields = amounts.isEmpty()
+                    ? fields
+                    : fields.with(list, amounts.with(Resources.EPHEMERAL_STORAGE, DEFAULT_DISK));
+        }
+        return capacity.isEmpty() && allocatable.isEmpty() ? this : completed(fields, labelsByZone);
     }
 
     /** Refuses, before any node is made, groups that are too large together with the nodes that are given. */

@@ -6,7 +6,6 @@ import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A limit on the ephemeral storage that some of a pod's containers fill.
@@ -27,11 +26,11 @@ record StorageLimit(Forecast usage, long bytes, String message) {
         List<Fields> volumes = worker.pod().spec().volumes();
         for (Fields volume : volumes) {
             List<Forecast> parts = writers.stream()
-                    .filter(container -> volume.equals(volumeWrittenBy(container.spec, volumes)))
+                    .filter(container -> volume.equals(EmptyDirs.limitedOnDisk(container.spec, volumes)))
                     .map(container -> NodeUsage.forecast(container, STORAGE))
                     .toList();
             if (!parts.isEmpty()) {
-                Quantity size = sizeLimit(volume);
+                Quantity size = EmptyDirs.sizeLimit(volume);
                 String message = "Usage of EmptyDir volume \"" + volume.string("name", "") + "\" exceeds the limit \""
                         + size + "\". ";
                 limits.add(new StorageLimit(Forecast.sum(parts), size.whole(), message));
@@ -46,7 +45,7 @@ record StorageLimit(Forecast usage, long bytes, String message) {
             Container spec = container.spec;
             if (spec.role() == Container.Role.MAIN
                     && spec.limits().ephemeralStorage() > 0
-                    && volumeWrittenBy(spec, volumes) == null) {
+                    && EmptyDirs.limitedOnDisk(spec, volumes) == null) {
                 Object limit =
                         spec.fields().object("resources").object("limits").get(STORAGE);
                 String message =
@@ -56,27 +55,6 @@ record StorageLimit(Forecast usage, long bytes, String message) {
             }
         }
         return limits;
-    }
-
-    /** A container is taken to write to the first emptyDir with a {@code sizeLimit} that it mounts for writing. */
-    private static @Nullable Fields volumeWrittenBy(Container container, List<Fields> volumes) {
-        for (Fields mount : container.fields().objects("volumeMounts")) {
-            for (Fields volume : volumes) {
-                if (volume.string("name", "").equals(mount.string("name", ""))
-                        && !mount.bool("readOnly", false)
-                        && sizeLimit(volume).signum() > 0) {
-                    return volume;
-                }
-            }
-        }
-        return null;
-    }
-
-    /** Zero for any volume that is not an emptyDir on the disk. */
-    private static Quantity sizeLimit(Fields volume) {
-        Fields emptyDir = volume.object("emptyDir");
-        Object size = emptyDir.get("sizeLimit");
-        return size == null || !emptyDir.string("medium", "").isEmpty() ? Quantity.ZERO : Quantity.parse(size);
     }
 
     long passedAt(long now) {

@@ -4,6 +4,7 @@ import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
 import io.towtank.core.engine.Range;
 import io.towtank.core.model.Container;
+import io.towtank.core.model.Kind;
 import io.towtank.core.model.PodSpec.RestartPolicy;
 import io.towtank.core.model.Times;
 import java.util.Objects;
@@ -12,6 +13,9 @@ import java.util.Objects;
 final class Termination {
     /** However short the grace period, a container gets this long after SIGTERM. */
     private static final long LEAST_GRACE = 2 * Times.SECOND;
+
+    /** The exit code of a process that SIGTERM ends. */
+    private static final int INTERRUPTED = 143;
 
     /** The kubelet stops the container in order to start it again. */
     boolean restarts;
@@ -68,6 +72,17 @@ final class Termination {
     private void sendSigterm(long turn) {
         long sigterm = Math.max(hookEnd, Math.min(turn, deadline));
         long allowance = Math.max(LEAST_GRACE, deadline - sigterm);
-        container.exitBy(sigterm + Math.min(stopAfter, allowance), stopAfter > allowance ? ContainerRun.KILLED : 0);
+        container.exitBy(
+                sigterm + Math.min(stopAfter, allowance),
+                stopAfter > allowance ? ContainerRun.KILLED : codeOnSigterm());
+    }
+
+    /** Exit code 0 would tell a Job that the work is done, so there only a container with a declared shutdown gives it. */
+    private int codeOnSigterm() {
+        return container.plan.stopAfter() == null
+                        && container.spec.role() == Container.Role.MAIN
+                        && container.worker.pod().isControlledBy(Kind.JOB)
+                ? INTERRUPTED
+                : 0;
     }
 }

@@ -5,6 +5,10 @@ import io.towtank.core.model.Durations;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Times;
 import java.util.Arrays;
+import java.util.function.LongBinaryOperator;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** An amount over an age: points joined by straight lines, level before the first and after the last. */
@@ -116,6 +120,40 @@ public final class UsageCurve {
         long[] parts = new long[amounts.length];
         Arrays.setAll(parts, i -> (long) (to * (double) amounts[i]) - (long) (from * (double) amounts[i]));
         return new UsageCurve(ages, parts, whole, assumed);
+    }
+
+    UsageCurve plus(UsageCurve other) {
+        return combined(other, Long::sum);
+    }
+
+    UsageCurve min(UsageCurve other) {
+        return combined(other, Math::min);
+    }
+
+    UsageCurve max(UsageCurve other) {
+        return combined(other, Math::max);
+    }
+
+    /** The result bends where either curve does, and where they cross. A step becomes a slope of one nanosecond. */
+    private UsageCurve combined(UsageCurve other, LongBinaryOperator operator) {
+        long[] bends = LongStream.concat(Arrays.stream(ages), Arrays.stream(other.ages))
+                .flatMap(age -> LongStream.of(Math.max(0, age - 1), age))
+                .sorted()
+                .distinct()
+                .toArray();
+        LongPredicate above = age -> at(age) > other.at(age);
+        LongStream crossings = IntStream.range(1, bends.length)
+                .filter(i -> above.test(bends[i - 1]) != above.test(bends[i]))
+                .mapToLong(i ->
+                        Forecast.bisect(bends[i - 1], bends[i], 1, age -> above.test(age) == above.test(bends[i])));
+        long[] points = LongStream.concat(Arrays.stream(bends), crossings)
+                .sorted()
+                .distinct()
+                .toArray();
+        long[] values = Arrays.stream(points)
+                .map(age -> operator.applyAsLong(at(age), other.at(age)))
+                .toArray();
+        return new UsageCurve(points, values, values, false);
     }
 
     private long timeOf(int point, long origin) {

@@ -40,6 +40,41 @@ class DiskTest {
         assertThat(rig.node("n-1").conditions().isTrue("DiskPressure")).isFalse();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /v       | ''                       | ''                      | 1800
+            /v       | ''                       | towtank/memory: 256Mi   | 900
+            /v       | ', sizeLimit: 300Mi'     | towtank/memory: 256Mi   | 900
+            /v       | ', sizeLimit: 200Mi'     | towtank/memory: 256Mi   |
+            /dev/shm | ''                       | ''                      |
+            """)
+    void filesInAMemoryEmptyDirCountAsMemory(String path, String size, String memory, Integer killedAt) {
+        Rig rig = new Rig(
+                pod(
+                        "p",
+                        "towtank/disk: '0s=0,1h=1Gi', " + memory,
+                        "resources: {limits: {memory: 512Mi}}, volumeMounts: [{name: v, mountPath: " + path + "}]",
+                        "restartPolicy: Never, volumes: [{name: v, emptyDir: {medium: Memory" + size + "}}]"),
+                DISK);
+
+        assertThat(rig.until(killedAt == null ? 7200 : killedAt - 5).get("p").isReady())
+                .isTrue();
+        if (killedAt != null) {
+            assertThat(rig.until(killedAt + 5).get("p").status().containers().toString())
+                    .contains("OOMKilled");
+        }
+    }
+
+    @Test
+    void aGroupThatNamesNoDiskHasTheDefault() {
+        Rig rig = new Rig(
+                filling("p", "0s=0,1h=200Gi", requests("ephemeral-storage: 1Gi"), ""),
+                NodeGroup.named("n").allocatable("2", "4Gi").build());
+
+        assertThat(rig.until(60).get("p").isReady()).isTrue();
+        assertThat(rig.until(3600).get("p").status().message()).contains("low on resource: ephemeral-storage");
+    }
+
     @Test
     void aContainerIsHeldToItsOwnLimitWhileThePodIsWithinItsSum() {
         String limit = "resources: {limits: {ephemeral-storage: 1Gi}}";

@@ -6,7 +6,6 @@ import static io.towtank.scenarios.Samples.play;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.time.Duration;
 import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
@@ -18,6 +17,7 @@ import io.towtank.core.model.Pod;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Samples;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -115,13 +115,16 @@ class WebhooksTest {
     @ParameterizedTest
     @CsvSource({"Fail, 3", "Ignore, 4"})
     void aCallToADeadNodeTimesOutBeforeTheApiShowsIt(String policy, int pods) {
-        Simulation sim = run(webhook("CREATE", "pods", "failurePolicy: " + policy + ",")).simulation();
-        sim.service(Machines.class).fail(sim.availability().podsOf(Kind.SERVICE.key("gate")).get(0).nodeName());
+        Simulation sim =
+                run(webhook("CREATE", "pods", "failurePolicy: " + policy + ",")).simulation();
+        sim.service(Machines.class)
+                .fail(sim.availability().podsOf(Kind.SERVICE.key("gate")).get(0).nodeName());
         sim.scale("deployment/web", 4);
         sim.runFor(Duration.ofSeconds(10));
 
         assertThat(sim.availability().podsOf(Kind.DEPLOYMENT.key("web"))).hasSize(pods);
-        assertThat(sim.events().stream().anyMatch(event -> event.message().endsWith("10s\": context deadline exceeded")))
+        assertThat(sim.events().stream()
+                        .anyMatch(event -> event.message().endsWith("10s\": context deadline exceeded")))
                 .isEqualTo(policy.equals("Fail"));
     }
 

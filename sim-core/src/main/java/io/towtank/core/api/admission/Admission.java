@@ -1,7 +1,5 @@
 package io.towtank.core.api.admission;
 
-import java.util.function.Predicate;
-import io.towtank.core.model.Key;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
@@ -19,10 +17,12 @@ import io.towtank.core.manifest.reader.Memo;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Key;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What an object goes through before it is stored: defaults, mutating plugins, validation, validating plugins, quotas. */

@@ -1,6 +1,5 @@
 package io.towtank.core.api.admission;
 
-import java.util.function.Predicate;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
@@ -11,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Which Services have had a ready endpoint and have none now, as the API server sees it when it calls a webhook. */
@@ -23,7 +23,8 @@ final class ServiceEndpoints {
 
     private final Set<Key<?>> deleted = new HashSet<>();
 
-    @Nullable Predicate<Key<?>> unreachable;
+    @Nullable
+    Predicate<Key<?>> unreachable;
 
     /** Returns whether a Service has lost its last endpoint. */
     boolean sliceChanged(@Nullable ApiObject before, @Nullable ApiObject after) {

@@ -85,7 +85,9 @@ public final class Ledger implements Availability {
         TrackedAccount account = accounts.get(service);
         return account != null
                 && account.serving() == 0
-                && account.pods().anyMatch(tracked -> tracked.active && tracked.pod.isReady() && nodeLossOf(tracked.pod) != null);
+                && account.pods()
+                        .anyMatch(
+                                tracked -> tracked.active && tracked.pod.isReady() && nodeLossOf(tracked.pod) != null);
     }
 
     /** Says which CPU loads fall on a pod from now on. */
