@@ -87,7 +87,14 @@ final class Components implements Setup {
     /** The objects as the components want them handed to the API server. */
     List<Document> prepare(List<Document> objects) {
         List<Document> prepared = new ArrayList<>(objects);
-        byName.values().forEach(component -> prepared.replaceAll(object -> component.prepare(object, this)));
+        Component[] all = byName.values().toArray(Component[]::new);
+        prepared.replaceAll(object -> {
+            Document result = object;
+            for (Component component : all) {
+                result = component.prepare(result, this);
+            }
+            return result;
+        });
         return prepared;
     }
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +21,13 @@ public record Annotations(Map<String, ContainerSettings> byContainer) {
     static final Annotations NONE = new Annotations(Map.of());
 
     private static final String PREFIX = "towtank/";
+    private static final Pattern WORD_START = Pattern.compile("(?=[A-Z])");
     /** The fields of a behaviour, with {@code runFor} written as {@code run-for}. */
     private static final List<String> NAMES =
             ContainerSettings.FORM.names().stream().map(Annotations::dashed).toList();
 
     private static String dashed(String field) {
-        return field.replaceAll("(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
+        return WORD_START.matcher(field).replaceAll("-").toLowerCase(Locale.ROOT);
     }
 
     static boolean anyIn(Fields annotations) {

@@ -129,7 +129,9 @@ final class ContainerPlans {
         boolean annotated = Annotations.anyIn(annotations);
         List<HpaTargetUsage.Target> targets = hpaTargets.over(pod);
         if (matching.isEmpty() && !annotated && targets.isEmpty()) {
-            return pod.specFields()
+            return pod.spec()
+                    .withoutAffinity()
+                    .fields()
                     .decoded(Plain.class, spec -> new Plain(compose(PodSpec.of(spec), List.of())))
                     .plans();
         }
@@ -137,7 +139,8 @@ final class ContainerPlans {
             remembered.clear();
         }
         return remembered.computeIfAbsent(
-                new Recipe(pod.spec(), annotated ? annotations : Fields.EMPTY, matching, targets), recipe -> {
+                new Recipe(pod.spec().withoutAffinity(), annotated ? annotations : Fields.EMPTY, matching, targets),
+                recipe -> {
                     List<Source> all = sourcesOf(recipe, pod);
                     List<ContainerPlan> plans = HpaTargetUsage.meeting(
                             targets,
@@ -192,7 +195,10 @@ final class ContainerPlans {
         }
         Annotations annotations = Annotations.NONE;
         try {
-            annotations = Annotations.read(Input.of(recipe.annotations(), "pod " + pod.key()));
+            annotations = recipe.annotations().isEmpty()
+                    ? annotations
+                    : recipe.annotations()
+                            .decoded(Annotations.class, given -> Annotations.read(Input.of(given, "pod " + pod.key())));
         } catch (BadInputException problem) {
             reporter.mistake("bad-annotation", problem.getMessage() + "; its towtank/ annotations are ignored");
         }

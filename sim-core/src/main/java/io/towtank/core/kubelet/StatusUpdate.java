@@ -79,7 +79,12 @@ record StatusUpdate(
                 .withStartTime(startTime)
                 .withContainers(init, main)
                 .withOther(
-                        Fields.builder().putAll(addresses).putAll(old.other()).build());
+                        old.other().isEmpty()
+                                ? addresses
+                                : Fields.builder()
+                                        .putAll(addresses)
+                                        .putAll(old.other())
+                                        .build());
         boolean showsReason = phase == Phase.FAILED || (phase.isFinished() && stopReason.equals(StopReason.SHUTDOWN));
         return pod.withStatus(showsReason ? status.withReason(stopReason.reason(), stopReason.message()) : status);
     }

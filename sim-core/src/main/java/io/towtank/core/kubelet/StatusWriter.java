@@ -20,7 +20,7 @@ final class StatusWriter {
     private @Nullable Pod target;
     private int onTheWay;
     private long lastWritten;
-    private int address;
+    private @Nullable Fields addresses;
 
     StatusWriter(Kubelet kubelet, @Nullable Pod target) {
         this.kubelet = kubelet;
@@ -51,8 +51,10 @@ final class StatusWriter {
         if (!hasSandbox) {
             return host;
         }
-        address = address == 0 ? kubelet.shared().nextPodAddress() : address;
-        return addresses(pod, host, address);
+        if (addresses == null) {
+            addresses = addresses(pod, host, kubelet.shared().nextPodAddress());
+        }
+        return addresses;
     }
 
     /** The fields of a status that name the host, and the pod by that number unless it shares the network of its host. */

@@ -25,6 +25,10 @@ public record Condition(String type, String status, String reason, String messag
     }
 
     static Condition of(Fields condition) {
+        return condition.decoded(Condition.class, Condition::decode);
+    }
+
+    private static Condition decode(Fields condition) {
         return new Condition(
                 condition.string("type", ""),
                 condition.string("status", ""),
@@ -53,8 +57,9 @@ public record Condition(String type, String status, String reason, String messag
         return new Condition(type, status, reason, message, since, other.with(key, Times.format(time)));
     }
 
+    /** The result remembers this condition, since whoever writes a status soon reads it again. */
     Fields toFields() {
-        return Fields.builder()
+        Fields fields = Fields.builder()
                 .put("type", type)
                 .put("status", status)
                 .putAll(other)
@@ -62,5 +67,7 @@ public record Condition(String type, String status, String reason, String messag
                 .putUnlessZero("reason", reason)
                 .putUnlessZero("message", message)
                 .build();
+        fields.decoded(Condition.class, same -> this);
+        return fields;
     }
 }

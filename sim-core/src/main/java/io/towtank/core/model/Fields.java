@@ -21,13 +21,17 @@ import org.jspecify.annotations.Nullable;
  * BadInputException} for a value of another type.
  */
 public final class Fields {
-    public static final Fields EMPTY = new Fields(new String[0], new Object[0]);
+    public static final Fields EMPTY = new Fields(new String[0], new Object[0], 0);
 
     /** JSON's {@code null}, which in a patch removes a key. */
     public static final Object NULL = new Null();
 
     private final String[] keys;
     private final Object[] values;
+
+    /** A Bloom filter of the keys. Most lookups are for an optional field that is absent, and end here. */
+    private final int keyBits;
+
     private int hash;
     private @Nullable Decoded decoded;
 
@@ -51,14 +55,15 @@ public final class Fields {
     private record Decoded(
             Class<?> type, Object value, @Nullable Decoded next) {}
 
-    private Fields(String[] keys, Object[] values) {
+    private Fields(String[] keys, Object[] values, int keyBits) {
+        this.keyBits = keyBits;
         this.keys = keys;
         this.values = values;
     }
 
     /** An object of these keys and values, in turn. A Java {@code null} leaves its key out. */
     public static Fields of(@Nullable Object... keysAndValues) {
-        Builder builder = builder();
+        Builder builder = new Builder(Math.max(1, keysAndValues.length / 2));
         for (int i = 0; i < keysAndValues.length; i += 2) {
             builder.put(String.valueOf(keysAndValues[i]), keysAndValues[i + 1]);
         }
@@ -73,7 +78,7 @@ public final class Fields {
     }
 
     public static Builder builder() {
-        return new Builder();
+        return new Builder(8);
     }
 
     /** The number of keys, also of those whose value is {@link #NULL}. */
@@ -100,11 +105,20 @@ public final class Fields {
 
     /** The place of that key, or -1. */
     int indexOf(String key) {
-        return indexOf(key, keys, keys.length);
+        return (keyBits & bitOf(key)) == 0 ? -1 : indexOf(key, keys, keys.length);
     }
 
-    /** Cached string hashes rule out most keys without comparing characters. */
+    private static int bitOf(String key) {
+        return 1 << (key.hashCode() * 0x9e3779b1 >>> 27);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Most keys are interned, so the first pass reads none of them.
     private static int indexOf(String key, String[] keys, int size) {
+        for (int i = 0; i < size; i++) {
+            if (keys[i] == key) {
+                return i;
+            }
+        }
         int wanted = key.hashCode();
         for (int i = 0; i < size; i++) {
             if (keys[i].hashCode() == wanted && keys[i].equals(key)) {
@@ -133,7 +147,8 @@ public final class Fields {
     }
 
     public @Nullable String string(String key) {
-        return typed(key, String.class, "a string");
+        Object value = get(key);
+        return value instanceof String text ? text : absent(key, value, "a string");
     }
 
     public String string(String key, String otherwise) {
@@ -142,7 +157,8 @@ public final class Fields {
     }
 
     public @Nullable Long number(String key) {
-        return typed(key, Long.class, "a whole number");
+        Object value = get(key);
+        return value instanceof Long whole ? whole : absent(key, value, "a whole number");
     }
 
     public long number(String key, long otherwise) {
@@ -160,8 +176,12 @@ public final class Fields {
     }
 
     public boolean bool(String key, boolean otherwise) {
-        Boolean value = typed(key, Boolean.class, "true or false");
-        return value == null ? otherwise : value;
+        Object value = get(key);
+        if (value instanceof Boolean flag) {
+            return flag;
+        }
+        absent(key, value, "true or false");
+        return otherwise;
     }
 
     public long time(String key) {
@@ -174,13 +194,21 @@ public final class Fields {
     }
 
     public Fields object(String key) {
-        Fields value = typed(key, Fields.class, "an object");
-        return value == null ? EMPTY : value;
+        Object value = get(key);
+        if (value instanceof Fields fields) {
+            return fields;
+        }
+        absent(key, value, "an object");
+        return EMPTY;
     }
 
     public List<?> list(String key) {
-        List<?> value = typed(key, List.class, "a list");
-        return value == null ? List.of() : value;
+        Object value = get(key);
+        if (value instanceof List<?> list) {
+            return list;
+        }
+        absent(key, value, "a list");
+        return List.of();
     }
 
     public List<Fields> objects(String key) {
@@ -198,9 +226,9 @@ public final class Fields {
             return List.of();
         }
         List<T> result = new ArrayList<>(elements.size());
-        for (Fields element : elements) {
+        for (int i = 0; i < elements.size(); i++) {
             try {
-                result.add(decoder.apply(element));
+                result.add(decoder.apply(elements.get(i)));
             } catch (BadInputException e) {
                 throw e.under(key + "[" + result.size() + "]");
             }
@@ -236,7 +264,7 @@ public final class Fields {
         }
         Object[] newValues = Arrays.copyOf(values, newKeys.length);
         newValues[index] = frozen;
-        return new Fields(newKeys, newValues);
+        return new Fields(newKeys, newValues, keyBits | bitOf(key));
     }
 
     /** As {@link #with}, but a zero value (0, false, or an empty text, list or object) removes the key. */
@@ -258,7 +286,7 @@ public final class Fields {
         Object[] newValues = Arrays.copyOf(values, keys.length - 1);
         System.arraycopy(keys, index + 1, newKeys, index, newKeys.length - index);
         System.arraycopy(values, index + 1, newValues, index, newKeys.length - index);
-        return newKeys.length == 0 ? EMPTY : new Fields(newKeys, newValues);
+        return newKeys.length == 0 ? EMPTY : new Fields(newKeys, newValues, keyBits);
     }
 
     public Fields without(List<String> removed) {
@@ -337,12 +365,12 @@ public final class Fields {
         return toMap().toString();
     }
 
-    private <T> @Nullable T typed(String key, Class<T> type, String expected) {
-        Object value = get(key);
-        if (value != null && !type.isInstance(value)) {
+    /** A value that is not of the expected type must be absent. */
+    private static <T> @Nullable T absent(String key, @Nullable Object value, String expected) {
+        if (value != null) {
             throw mismatch(expected, value).under(key);
         }
-        return type.cast(value);
+        return null;
     }
 
     @SuppressWarnings("unchecked") // Every element is checked, and the list cannot change.
@@ -425,12 +453,16 @@ public final class Fields {
     public static final class Builder {
         private static final int MOST_KEYS_TO_SCAN = 32;
 
-        private String[] keys = new String[8];
-        private Object[] values = new Object[8];
+        private String[] keys;
+        private Object[] values;
+        private int keyBits;
         private int size;
         private @Nullable Map<String, Integer> places;
 
-        private Builder() {}
+        private Builder(int capacity) {
+            keys = new String[capacity];
+            values = new Object[capacity];
+        }
 
         /** Adds a value; a Java {@code null} adds nothing. */
         public Builder put(String key, @Nullable Object value) {
@@ -465,7 +497,7 @@ public final class Fields {
 
         /** The object so far. The builder can go on. */
         public Fields build() {
-            return size == 0 ? EMPTY : new Fields(Arrays.copyOf(keys, size), Arrays.copyOf(values, size));
+            return size == 0 ? EMPTY : new Fields(Arrays.copyOf(keys, size), Arrays.copyOf(values, size), keyBits);
         }
 
         private int placeOf(String key) {
@@ -480,7 +512,7 @@ public final class Fields {
                 if (known != null) {
                     return known;
                 }
-            } else {
+            } else if ((keyBits & bitOf(key)) != 0) {
                 int known = indexOf(key, keys, size);
                 if (known >= 0) {
                     return known;
@@ -491,6 +523,7 @@ public final class Fields {
                 values = Arrays.copyOf(values, size * 2);
             }
             keys[size] = key;
+            keyBits |= bitOf(key);
             return size++;
         }
     }

@@ -1,11 +1,12 @@
 package io.towtank.core.model;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An object's {@code metadata}. A text that is not set is empty, and a time is {@link Times#NEVER}. */
 public final class Meta {
-    private static final List<String> COMPILED = List.of(
+    private static final Set<String> COMPILED = Set.of(
             "name",
             "generateName",
             "namespace",
@@ -162,6 +163,9 @@ public final class Meta {
     }
 
     public Meta withName(String newNamespace, String newName) {
+        if (name.equals(newName) && namespace.equals(newNamespace)) {
+            return this;
+        }
         Meta copy = copy();
         copy.namespace = newNamespace;
         copy.name = newName;

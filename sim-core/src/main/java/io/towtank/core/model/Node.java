@@ -33,6 +33,17 @@ public final class Node implements ApiObject {
         }
     }
 
+    private Node(Node other, Meta meta) {
+        this.key = other.key.following(meta);
+        this.meta = meta;
+        this.spec = other.spec;
+        this.status = other.status;
+        this.taints = other.taints;
+        this.unschedulable = other.unschedulable;
+        this.allocatable = other.allocatable;
+        this.conditions = other.conditions;
+    }
+
     /** A node of these parts, as they are: defaults and validation are the API server's. */
     public static Node of(Meta meta, Fields spec, Fields status) {
         return new Node(Kind.NODE.key(meta.name()), meta, spec, status);
@@ -96,7 +107,7 @@ public final class Node implements ApiObject {
 
     @Override
     public Node withMeta(Meta value) {
-        return new Node(key.following(value), value, spec, status);
+        return new Node(this, value);
     }
 
     public Node withSpec(Fields value) {

@@ -84,7 +84,7 @@ public final class Pod implements ApiObject {
 
     /** Whether the condition {@code Ready} is {@code True}, which it can be while the pod terminates. */
     public boolean isReady() {
-        return status.conditions().isTrue(Condition.READY);
+        return status.isReady();
     }
 
     public boolean isMirror() {

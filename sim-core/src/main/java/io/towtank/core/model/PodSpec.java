@@ -52,18 +52,35 @@ public final class PodSpec {
     private final String schedulerName;
     private final int priority;
     private final long gracePeriodSeconds;
+    private final PodSpec withoutAffinity;
 
     private PodSpec(Fields spec) {
+        this(spec, null);
+    }
+
+    /** The base, if there is one, is the same spec without {@code affinity}. */
+    private PodSpec(Fields spec, @Nullable PodSpec base) {
         fields = spec;
-        initContainers = spec.objects("initContainers", Container::init);
-        containers = spec.objects("containers", Container::main);
-        List<Container> all = new ArrayList<>(initContainers);
-        all.addAll(containers);
-        allContainers = List.copyOf(all);
-        requests = Resources.of(total("requests")).with(Resources.PODS, 1);
-        qosClass = QosClass.of(requirements(spec, allContainers));
-        hostPorts = hostPorts(allContainers);
-        tolerations = spec.objects("tolerations", Toleration::new);
+        withoutAffinity = base == null ? this : base;
+        if (base == null) {
+            initContainers = spec.objects("initContainers", Container::init);
+            containers = spec.objects("containers", Container::main);
+            List<Container> all = new ArrayList<>(initContainers);
+            all.addAll(containers);
+            allContainers = List.copyOf(all);
+            requests = Resources.of(total("requests")).with(Resources.PODS, 1);
+            qosClass = QosClass.of(requirements(spec, allContainers));
+            hostPorts = hostPorts(allContainers);
+            tolerations = spec.objects("tolerations", Toleration::new);
+        } else {
+            initContainers = base.initContainers;
+            containers = base.containers;
+            allContainers = base.allContainers;
+            requests = base.requests;
+            qosClass = base.qosClass;
+            hostPorts = base.hostPorts;
+            tolerations = base.tolerations;
+        }
         Labels nodeSelector = spec.object("nodeSelector", Labels::of);
         nodeAffinity = spec.object("affinity", a -> a.object("nodeAffinity", n -> NodeAffinity.of(nodeSelector, n)));
         podAffinity = spec.object("affinity", affinity -> affinity.object("podAffinity", PodAffinity::of));
@@ -80,6 +97,16 @@ public final class PodSpec {
     /** Compiles a spec, or gives what was compiled from it before. It adds no defaults of admission. */
     public static PodSpec of(Fields spec) {
         return spec.decoded(PodSpec.class, PodSpec::new);
+    }
+
+    /** This spec, which must have no affinity, with one. The pods of a DaemonSet differ in nothing else. */
+    public PodSpec withAffinity(Fields affinity) {
+        return fields.with("affinity", affinity).decoded(PodSpec.class, spec -> new PodSpec(spec, this));
+    }
+
+    /** The spec from which {@link #withAffinity} made this one, or else this one. */
+    public PodSpec withoutAffinity() {
+        return withoutAffinity;
     }
 
     public Fields fields() {

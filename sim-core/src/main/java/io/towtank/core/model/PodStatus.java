@@ -23,6 +23,7 @@ public final class PodStatus {
     private String reason = "";
     private String message = "";
     private Conditions conditions = Conditions.NONE;
+    private boolean ready;
     private long startTime = Times.NEVER;
     private String nominatedNodeName = "";
     private List<ContainerStatus> initContainers = List.of();
@@ -40,7 +41,7 @@ public final class PodStatus {
         status.phase = Enums.constant(Phase.class, fields, "phase", Phase.PENDING);
         status.reason = fields.string("reason", "");
         status.message = fields.string("message", "");
-        status.conditions = Conditions.of(fields);
+        status.setConditions(Conditions.of(fields));
         status.startTime = Times.truncate(fields.time("startTime"));
         status.nominatedNodeName = fields.string("nominatedNodeName", "");
         status.initContainers = fields.objects("initContainerStatuses", ContainerStatus::of);
@@ -68,6 +69,15 @@ public final class PodStatus {
 
     public Conditions conditions() {
         return conditions;
+    }
+
+    boolean isReady() {
+        return ready;
+    }
+
+    private void setConditions(Conditions value) {
+        conditions = value;
+        ready = value.isTrue(Condition.READY);
     }
 
     /** When the kubelet took the pod, or {@link Times#NEVER}. */
@@ -109,7 +119,7 @@ public final class PodStatus {
 
     public PodStatus withConditions(Conditions value) {
         PodStatus copy = copy();
-        copy.conditions = value;
+        copy.setConditions(value);
         return copy;
     }
 
@@ -170,6 +180,7 @@ public final class PodStatus {
         copy.reason = reason;
         copy.message = message;
         copy.conditions = conditions;
+        copy.ready = ready;
         copy.startTime = startTime;
         copy.nominatedNodeName = nominatedNodeName;
         copy.initContainers = initContainers;
@@ -197,15 +208,16 @@ public final class PodStatus {
     @Override
     public int hashCode() {
         int hash = (phase.toString().hashCode() * 31 + reason.hashCode()) * 31 + nominatedNodeName.hashCode();
-        for (Condition condition : conditions.all()) {
+        for (int i = 0; i < conditions.all().size(); i++) {
+            Condition condition = conditions.all().get(i);
             hash = (hash * 31 + condition.type().hashCode()) * 31
                     + condition.status().hashCode();
         }
-        for (ContainerStatus container : containers) {
-            hash = hash * 31 + hashOf(container);
+        for (int i = 0; i < containers.size(); i++) {
+            hash = hash * 31 + hashOf(containers.get(i));
         }
-        for (ContainerStatus container : initContainers) {
-            hash = hash * 31 + hashOf(container);
+        for (int i = 0; i < initContainers.size(); i++) {
+            hash = hash * 31 + hashOf(initContainers.get(i));
         }
         return hash;
     }

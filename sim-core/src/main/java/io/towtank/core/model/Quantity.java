@@ -18,6 +18,7 @@ public final class Quantity implements Comparable<Quantity> {
     private static final List<String> BINARY_SUFFIXES = List.of("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei");
     private static final int NANO = -9;
     private static final BigDecimal MOST = BigDecimal.valueOf(Long.MAX_VALUE);
+    private static final BigDecimal LEAST = MOST.negate();
 
     private enum Notation {
         DECIMAL,
@@ -70,7 +71,7 @@ public final class Quantity implements Comparable<Quantity> {
     }
 
     private static Quantity rounded(BigDecimal amount, Notation notation) {
-        return new Quantity(amount.setScale(-NANO, RoundingMode.UP), notation);
+        return new Quantity(amount.scale() <= -NANO ? amount : amount.setScale(-NANO, RoundingMode.UP), notation);
     }
 
     /** The amount as {@link Resources} counts that resource, rounded up. */
@@ -111,7 +112,7 @@ public final class Quantity implements Comparable<Quantity> {
     }
 
     private static long toLong(BigDecimal value) {
-        return value.setScale(0, RoundingMode.UP).min(MOST).max(MOST.negate()).longValue();
+        return value.setScale(0, RoundingMode.UP).min(MOST).max(LEAST).longValue();
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,15 @@ public final class Resources {
 
     /** The exact amounts of a resource list, each rounded up to a thousandth, in a new map sorted by name. */
     public static Map<String, Quantity> quantities(Fields list) {
-        Map<String, Quantity> all = new TreeMap<>();
+        return list.isEmpty()
+                ? new TreeMap<>()
+                : new TreeMap<>(list.decoded(Parsed.class, Resources::parse).amounts());
+    }
+
+    private record Parsed(SortedMap<String, Quantity> amounts) {}
+
+    private static Parsed parse(Fields list) {
+        SortedMap<String, Quantity> all = new TreeMap<>();
         list.forEach((name, value) -> {
             try {
                 all.put(name, Quantity.parse(value).roundedToMillis());
@@ -57,7 +66,7 @@ public final class Resources {
                 throw e.under(name);
             }
         });
-        return all;
+        return new Parsed(all);
     }
 
     public long cpu() {

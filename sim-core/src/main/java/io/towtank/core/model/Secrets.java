@@ -35,9 +35,15 @@ public final class Secrets {
             return result;
         }
         if (value instanceof List<?> list) {
-            List<Object> result = new ArrayList<>(list);
-            result.replaceAll(Secrets::redactNested);
-            return result.equals(list) ? list : List.copyOf(result);
+            List<Object> result = null;
+            for (int i = 0; i < list.size(); i++) {
+                Object inner = redactNested(list.get(i));
+                if (inner != list.get(i)) {
+                    result = result == null ? new ArrayList<>(list) : result;
+                    result.set(i, inner);
+                }
+            }
+            return result == null ? list : List.copyOf(result);
         }
         return value;
     }

@@ -54,9 +54,9 @@ final class Timeline {
         long startUp = endOfStartUp(result);
         entries.removeIf(entry -> entry instanceof Event event
                 && (ROUTINE.contains(event.reason()) || (!event.warning() && event.time() < startUp)));
-        List<Line> lines = fold(entries, event -> List.of(event.reason(), event.about()));
+        List<Line> lines = fold(entries, Event::about, MAX_LINES);
         if (lines.size() > MAX_LINES) {
-            lines = fold(entries, event -> List.of(event.reason(), event.about().kind()));
+            lines = fold(entries, event -> event.about().kind(), Integer.MAX_VALUE);
         }
         if (lines.size() <= MAX_LINES) {
             return table(lines, LONGEST_MESSAGE);
@@ -91,23 +91,27 @@ final class Timeline {
         return entries;
     }
 
-    private static List<Line> fold(List<Entry> entries, Function<Event, Object> likeness) {
+    /** Folds the events of one reason and subject. It stops once it has more than so many lines. */
+    private static List<Line> fold(List<Entry> entries, Function<Event, Object> subject, int enough) {
         List<Line> lines = new ArrayList<>();
-        Map<Object, Line> sinceStep = new HashMap<>();
-        for (Entry entry : entries) {
-            Line line = new Line(entry);
-            Line like = null;
-            if (entry instanceof Event event) {
-                like = sinceStep.putIfAbsent(likeness.apply(event), line);
-            } else {
-                sinceStep = new HashMap<>();
+        Map<String, Map<Object, Line>> sinceStep = new HashMap<>();
+        for (int i = 0; i < entries.size() && lines.size() <= enough; i++) {
+            Entry entry = entries.get(i);
+            if (!(entry instanceof Event event)) {
+                sinceStep.clear();
+                lines.add(new Line(entry));
+                continue;
             }
+            Map<Object, Line> bySubject = sinceStep.computeIfAbsent(event.reason(), reason -> new HashMap<>());
+            Line like = bySubject.get(subject.apply(event));
             if (like == null) {
+                Line line = new Line(entry);
+                bySubject.put(subject.apply(event), line);
                 lines.add(line);
             } else {
                 like.count++;
                 like.lastTime = entry.time();
-                like.oneObject &= like.first.about().equals(entry.about());
+                like.oneObject = like.oneObject && like.first.about().equals(entry.about());
             }
         }
         return lines;

@@ -55,15 +55,7 @@ final class PodAdmission implements AdmissionPlugin {
         List<Unstructured> ranges = snapshot ? List.of() : storage.list(Kind.LIMIT_RANGE, given.namespace());
         Pod pod = given;
         try {
-            Admitted known = admitted.get(given.specFields());
-            if (known == null
-                    || known.classesVersion() != version
-                    || known.snapshot() != snapshot
-                    || known.mirror() != given.isMirror()
-                    || !known.ranges().equals(ranges)) {
-                known = compute(given, snapshot, version, ranges);
-                admitted.put(given.specFields(), known);
-            }
+            Admitted known = admitted(given, given.specFields(), snapshot, version, ranges);
             pod = pod.withSpec(withLabelKeys(known.spec(), given.labels()));
             if (known.rangerNote() != null) {
                 pod = pod.withMeta(pod.meta().withAnnotation(LimitRanger.ANNOTATION, known.rangerNote()));
@@ -74,9 +66,30 @@ final class PodAdmission implements AdmissionPlugin {
         return withConditions(pod, snapshot);
     }
 
-    private Admitted compute(Pod pod, boolean snapshot, long version, List<Unstructured> ranges) {
+    private Admitted admitted(Pod pod, Fields spec, boolean snapshot, long version, List<Unstructured> ranges) {
+        Admitted known = admitted.get(spec);
+        if (known != null
+                && known.classesVersion() == version
+                && known.snapshot() == snapshot
+                && known.mirror() == pod.isMirror()
+                && known.ranges().equals(ranges)) {
+            return known;
+        }
+        if (spec.has("affinity")) {
+            // No plugin reads the affinity, and each pod of a DaemonSet has its own.
+            Admitted rest = admitted(pod, spec.without("affinity"), snapshot, version, ranges);
+            Fields whole = PodValidation.withAffinity(rest.spec(), spec.object("affinity"));
+            known = new Admitted(version, ranges, snapshot, pod.isMirror(), whole, rest.rangerNote());
+        } else {
+            known = compute(pod, spec, snapshot, version, ranges);
+        }
+        admitted.put(spec, known);
+        return known;
+    }
+
+    private Admitted compute(Pod pod, Fields given, boolean snapshot, long version, List<Unstructured> ranges) {
         List<String> notes = new ArrayList<>();
-        Fields spec = LimitRanger.withDefaults(PodDefaults.ofPod(pod.specFields()), ranges, notes);
+        Fields spec = LimitRanger.withDefaults(PodDefaults.ofPod(given), ranges, notes);
         spec = PodDefaults.withTolerations(classes.withPriority(pod.key(), spec, snapshot), pod.isMirror());
         spec = classes.withRuntime(pod.key(), spec, snapshot);
         PodValidation.check(spec);
@@ -85,7 +98,10 @@ final class PodAdmission implements AdmissionPlugin {
     }
 
     private Fields withLabelKeys(Fields spec, Labels labels) {
-        if (!spec.has("affinity") && !spec.has("topologySpreadConstraints")) {
+        Fields affinity = spec.object("affinity");
+        if (!affinity.has("podAffinity")
+                && !affinity.has("podAntiAffinity")
+                && !spec.has("topologySpreadConstraints")) {
             return spec;
         }
         Fields result = PodDefaults.withLabelKeys(spec, labels);

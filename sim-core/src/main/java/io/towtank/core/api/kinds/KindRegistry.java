@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class KindRegistry implements Kinds {
     private final Map<Kind<?>, Entry> known = new LinkedHashMap<>();
     private final Map<Kind<?>, FieldPath> customReplicas = new HashMap<>();
+
+    /** The known kinds by their preferred {@code apiVersion} and their name, as far as they have been asked for. */
+    private final Map<String, Map<String, Entry>> resolved = new HashMap<>();
+
     private final Reporter reporter;
 
     /**
@@ -63,10 +67,20 @@ public final class KindRegistry implements Kinds {
     }
 
     public Kind<?> resolve(String apiVersion, String name) {
-        if (apiVersion.equals("v1") && (name.equals("Pod") || name.equals("Node"))) {
-            return name.equals("Pod") ? Kind.POD : Kind.NODE;
+        return entry(apiVersion, name).rules().kind();
+    }
+
+    private Entry entry(String apiVersion, String name) {
+        Entry entry = resolved.getOrDefault(apiVersion, Map.of()).get(name);
+        if (entry == null) {
+            Kind<?> kind = Kind.namespaced(apiVersion, name);
+            entry = entry(kind);
+            if (known.containsKey(kind)
+                    && apiVersion.equals(entry.rules().kind().apiVersion())) {
+                resolved.computeIfAbsent(apiVersion, version -> new HashMap<>()).put(name, entry);
+            }
         }
-        return entry(Kind.namespaced(apiVersion, name)).rules().kind();
+        return entry;
     }
 
     @Override
@@ -97,7 +111,7 @@ public final class KindRegistry implements Kinds {
 
     @Override
     public @Nullable Scalable scale(String apiVersion, String kind) {
-        Entry entry = entry(Kind.namespaced(apiVersion, kind));
+        Entry entry = entry(apiVersion, kind);
         FieldPath replicas = customReplicas.get(entry.rules().kind());
         if (replicas != null) {
             return new Scalable(
@@ -125,6 +139,7 @@ public final class KindRegistry implements Kinds {
                         removed ? List.of() : CustomResources.served(definition.spec(), reporter);
                 // An object of a version that is not served has no schema to go by.
                 known.put(kind, new Entry(new StockKinds.Stored(kind), versions, false));
+                resolved.clear();
             }
         }
     }

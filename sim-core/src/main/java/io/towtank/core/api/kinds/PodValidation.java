@@ -54,6 +54,15 @@ public final class PodValidation {
         });
     }
 
+    /** Adds an affinity, which it checks, to a spec that has none and has passed {@link #check}. */
+    public static Fields withAffinity(Fields checked, Fields given) {
+        Fields affinity = ZeroValues.dropped(given);
+        Validation.under("affinity", () -> affinity(affinity));
+        Fields spec = PodSpec.of(checked).withAffinity(affinity).fields();
+        Validation.once(spec, Good.class, new Good(), same -> {});
+        return spec;
+    }
+
     private static void resourceClaim(Fields claim, Set<String> names) {
         NameRules.label("name", unique(claim, names));
         if ((claim.string("resourceClaimName") == null) == (claim.string("resourceClaimTemplateName") == null)) {

@@ -4,15 +4,15 @@ import io.towtank.core.journal.Change;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.Pod;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ final class Table {
 
     /** The pods that are bound to one node, and those who watch them alone. */
     private static final class NodeShare {
-        final Set<Row> rows = new LinkedHashSet<>(4);
+        final LinkedBag<Row> rows = new LinkedBag<>();
         final List<Watch<?>> watches = new ArrayList<>(1);
     }
 
@@ -38,6 +38,7 @@ final class Table {
         private @Nullable ApiObject current;
         private @Nullable Step unseen;
         private @Nullable NodeShare share;
+        private LinkedBag.@Nullable Link<Row> inShare;
         private int deliveriesDue;
 
         private Row(Key<?> key) {
@@ -96,7 +97,7 @@ final class Table {
 
     /** All rows, or those of the pods that are now on that node. Some may have no current version. */
     Collection<Row> rows(@Nullable String node) {
-        return node == null ? rows.values() : share(node).rows;
+        return node == null ? rows.values() : share(node).rows.toList();
     }
 
     void add(Watch<?> watch) {
@@ -150,13 +151,13 @@ final class Table {
             NodeShare share = row.share;
             if (share == null) {
                 share = share(pod.nodeName());
-                share.rows.add(row);
+                row.inShare = share.rows.add(row);
                 row.share = share;
             }
             send(step, share.watches);
             if (change.removed()) {
                 row.share = null;
-                share.rows.remove(row);
+                Objects.requireNonNull(row.inShare).remove();
                 forgetIfIdle(pod.nodeName(), share);
             }
         }

@@ -1,15 +1,14 @@
 package io.towtank.core.availability.ledger;
 
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.LinkedBag;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 
 /** The pods and pod templates of one namespace that have the same labels, and so the same Services. */
 final class LabelGroup {
     final Labels labels;
-    final Set<TrackedPod> pods = new LinkedHashSet<>(2);
+    final LinkedBag<TrackedPod> pods = new LinkedBag<>();
     final List<TrackedService> services = new ArrayList<>(0);
     private final List<TrackedLoad> loads = new ArrayList<>(0);
     private int serving;
@@ -24,7 +23,8 @@ final class LabelGroup {
     void addPods(int moreServing, int moreActive) {
         serving += moreServing;
         active += moreActive;
-        for (TrackedService service : services) {
+        for (int i = 0; i < services.size(); i++) {
+            TrackedService service = services.get(i);
             service.servingPods += moreServing;
             service.activePods += moreActive;
         }

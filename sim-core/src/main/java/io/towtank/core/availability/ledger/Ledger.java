@@ -15,6 +15,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resizes;
@@ -23,11 +24,9 @@ import io.towtank.core.model.WorkloadTemplate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Applies each change in the journal, and each failure of a machine, to the accounts that it affects. */
 public final class Ledger implements Availability {
     static final class Host {
-        final Set<TrackedPod> pods = new LinkedHashSet<>();
+        final LinkedBag<TrackedPod> pods = new LinkedBag<>();
         boolean lives;
 
         /** The journal entry in which the machine last failed. */
@@ -100,9 +99,8 @@ public final class Ledger implements Availability {
         int sum = 0;
         for (TrackedAccount account : accounts.values()) {
             if (account instanceof TrackedWorkload workload) {
-                Pod sample = workload.members.isEmpty()
-                        ? workload.templatePod()
-                        : workload.members.iterator().next().pod;
+                TrackedPod member = workload.members.first();
+                Pod sample = member == null ? workload.templatePod() : member.pod;
                 sum += sample == null ? 0 : figure.of(workload.key(), sample, workload.countWanted());
             }
         }
@@ -164,14 +162,16 @@ public final class Ledger implements Availability {
         }
         if (pod.isBound() && (before == null || !before.isBound())) {
             tracked.host = host(pod.nodeName());
-            tracked.host.pods.add(tracked);
+            tracked.onHost = tracked.host.pods.add(tracked);
         }
         if (removed) {
             pods.remove(pod.key());
             leave(tracked);
-            Host host = hosts.get(pod.nodeName());
-            if (host != null && host.pods.remove(tracked) && host.pods.isEmpty() && !host.lives) {
-                hosts.remove(pod.nodeName());
+            if (tracked.host != null && tracked.onHost != null) {
+                tracked.onHost.remove();
+                if (tracked.host.pods.isEmpty() && !tracked.host.lives) {
+                    hosts.remove(pod.nodeName(), tracked.host);
+                }
             }
         } else {
             recount(tracked);
@@ -180,23 +180,20 @@ public final class Ledger implements Availability {
 
     private void move(TrackedPod tracked) {
         leave(tracked);
-        tracked.workload = workload(Workloads.of(server, tracked.pod));
-        tracked.group = groupOf(tracked.pod);
+        tracked.join(workload(Workloads.of(server, tracked.pod)), groupOf(tracked.pod));
         enter(tracked);
         recount(tracked);
     }
 
     private void enter(TrackedPod tracked) {
-        tracked.workload.members.add(tracked);
-        tracked.group.pods.add(tracked);
+
         loads.tie(tracked);
         touch(tracked.workload);
     }
 
     private void leave(TrackedPod tracked) {
         count(tracked, false, false);
-        tracked.workload.members.remove(tracked);
-        tracked.group.pods.remove(tracked);
+        tracked.leave();
         touch(tracked.workload);
         namespace(tracked.pod.namespace()).dropIfEmpty(tracked.group);
     }
@@ -224,7 +221,9 @@ public final class Ledger implements Availability {
             workload.lostPod = !active && (tracked.isDisrupted() || tracked.wasKilled());
         }
         touch(workload);
-        tracked.group.services.forEach(this::touch);
+        for (int i = 0; i < tracked.group.services.size(); i++) {
+            touch(tracked.group.services.get(i));
+        }
         if (moreServing < 0 && TrackedWorkload.isBatch(workload.key().kind()) && tracked.isDone()) {
             workload.startAfresh();
             tracked.group.services.forEach(TrackedAccount::startAfresh);
@@ -274,7 +273,7 @@ public final class Ledger implements Availability {
         Key<?> former = before == null ? object.key() : Workloads.of(server, before);
         if (!former.equals(top) && accounts.get(former) instanceof TrackedWorkload left) {
             tell(left, object, null);
-            List.copyOf(left.members).forEach(this::move);
+            left.members.toList().forEach(this::move);
         }
         tell(workload(top), object, present);
     }
@@ -296,7 +295,7 @@ public final class Ledger implements Availability {
             return known;
         }
         TrackedWorkload workload = new TrackedWorkload(key, namespace(key.namespace()), kinds, loop);
-        if (server.get(key) instanceof Unstructured object) {
+        if (!key.kind().equals(Kind.POD) && server.get(key) instanceof Unstructured object) {
             workload.see(object);
         }
         open(workload);
@@ -305,7 +304,7 @@ public final class Ledger implements Availability {
 
     private void open(TrackedAccount account) {
         accounts.put(account.key(), account);
-        namespace(account.key().namespace()).accounts.add(account);
+        account.inNamespace = namespace(account.key().namespace()).accounts.add(account);
     }
 
     private LabelGroup groupOf(Pod pod) {
@@ -395,9 +394,11 @@ public final class Ledger implements Availability {
                 && !workload.hasObject()
                 && List.of(Kind.POD, Kind.JOB, Kind.REPLICA_SET)
                         .contains(account.key().kind())
-                && workload.outages().isEmpty()) {
+                && workload.outages().isEmpty()
+                && workload.inNamespace != null) {
             accounts.remove(workload.key());
-            workload.namespace().accounts.remove(workload);
+            workload.inNamespace.remove();
+            workload.inNamespace = null;
         }
     }
 

@@ -1,6 +1,7 @@
 package io.towtank.core.availability.ledger;
 
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.SelectorIndex;
 import java.util.ArrayList;
@@ -14,7 +15,7 @@ import java.util.Set;
 
 /** Matches the Services of one namespace with its label groups. Neither side is scanned when the other changes. */
 final class ServiceIndex {
-    final Set<TrackedAccount> accounts = new LinkedHashSet<>();
+    final LinkedBag<TrackedAccount> accounts = new LinkedBag<>();
     boolean terminating;
 
     private final SelectorIndex<TrackedService> services = new SelectorIndex<>();

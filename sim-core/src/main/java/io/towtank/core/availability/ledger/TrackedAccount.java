@@ -6,6 +6,7 @@ import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Keys;
+import io.towtank.core.model.LinkedBag;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,10 +23,11 @@ abstract class TrackedAccount implements Account {
 
     int activePods;
     boolean touched;
+    LinkedBag.@Nullable Link<TrackedAccount> inNamespace;
 
     private final Key<?> key;
     private final EventLoop loop;
-    private final List<Outage> ended = new ArrayList<>(0);
+    private List<Outage> ended = List.of();
     private long endedNanos;
     private @Nullable Entry downBy;
     private long since;
@@ -72,6 +74,7 @@ abstract class TrackedAccount implements Account {
         } else if (!down && downBy != null) {
             Outage outage = outage(downBy, false);
             if (!outage.length().isZero()) {
+                ended = ended.isEmpty() ? new ArrayList<>(1) : ended;
                 ended.add(outage);
                 endedNanos += outage.length().toNanos();
             }

@@ -3,6 +3,7 @@ package io.towtank.core.availability.ledger;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.ContainerStatus;
+import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.Pod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,10 @@ final class TrackedPod {
     Pod pod;
     TrackedWorkload workload;
     LabelGroup group;
-
     Ledger.@Nullable Host host;
+    LinkedBag.@Nullable Link<TrackedPod> onHost;
+    private LinkedBag.Link<TrackedPod> inWorkload;
+    private LinkedBag.Link<TrackedPod> inGroup;
 
     List<CpuLoad.Share> shares = List.of();
     boolean serves;
@@ -24,8 +27,19 @@ final class TrackedPod {
 
     TrackedPod(Pod pod, TrackedWorkload workload, LabelGroup group) {
         this.pod = pod;
-        this.workload = workload;
-        this.group = group;
+        join(workload, group);
+    }
+
+    void join(TrackedWorkload newWorkload, LabelGroup newGroup) {
+        workload = newWorkload;
+        group = newGroup;
+        inWorkload = workload.members.add(this);
+        inGroup = group.pods.add(this);
+    }
+
+    void leave() {
+        inWorkload.remove();
+        inGroup.remove();
     }
 
     /** Whether the cluster ends it, by eviction, preemption or the loss of its node. */
@@ -47,10 +61,12 @@ final class TrackedPod {
 
     /** Whether it has finished by itself. Its sidecars may still be stopping. */
     boolean isDone() {
+        if (pod.isReady() && !pod.isFinished()) {
+            return false;
+        }
         List<ContainerStatus> containers = pod.status().containers();
         boolean ended = pod.isFinished()
-                || (!pod.isReady()
-                        && !containers.isEmpty()
+                || (!containers.isEmpty()
                         && containers.stream().allMatch(each -> each.state() instanceof ContainerState.Terminated)
                         && !pod.specFields().string("restartPolicy", "Always").equals("Always"));
         return ended && !pod.isTerminating() && !isDisrupted();

@@ -34,6 +34,6 @@ final class TrackedService extends TrackedAccount {
 
     @Override
     Stream<TrackedPod> pods() {
-        return groups.stream().flatMap(group -> group.pods.stream());
+        return groups.stream().flatMap(group -> group.pods.toList().stream());
     }
 }

@@ -7,6 +7,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
@@ -14,16 +15,14 @@ import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The account of a workload, which knows how many pods each kind wants. */
 final class TrackedWorkload extends TrackedAccount {
-    final Set<TrackedPod> members = new LinkedHashSet<>(2);
+    final LinkedBag<TrackedPod> members = new LinkedBag<>();
 
     /** The label group of its pod template, and how many wanted pods it has added to that group. */
     @Nullable
@@ -173,6 +172,6 @@ final class TrackedWorkload extends TrackedAccount {
 
     @Override
     Stream<TrackedPod> pods() {
-        return members.stream();
+        return members.toList().stream();
     }
 }
