@@ -32,6 +32,7 @@ final class Components implements Setup {
     private final Map<String, Component> byName = new TreeMap<>();
     private final List<String> configurationKinds = new ArrayList<>();
     private final Map<String, Document> configurations = new HashMap<>();
+    private final Map<Kind<?>, Boolean> actedOn = new HashMap<>();
     private final Map<String, Actor> installed = new HashMap<>();
     private final Map<String, ActorHandle> running = new HashMap<>();
 
@@ -61,7 +62,10 @@ final class Components implements Setup {
 
     /** Whether a component that runs acts on that kind. */
     boolean actsOn(Kind<?> kind) {
-        return byName.values().stream().anyMatch(component -> component.actsOn(kind, this) && runsAtStart(component));
+        return actedOn.computeIfAbsent(
+                kind,
+                asked -> byName.values().stream()
+                        .anyMatch(component -> component.actsOn(kind, this) && runsAtStart(component)));
     }
 
     private boolean runsAtStart(Component component) {

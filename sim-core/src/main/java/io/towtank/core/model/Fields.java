@@ -109,7 +109,7 @@ public final class Fields {
     }
 
     private static int bitOf(String key) {
-        return 1 << (key.hashCode() * 0x9e3779b1 >>> 27);
+        return 1 << ((key.hashCode() * 0x9e3779b1) >>> 27);
     }
 
     @SuppressWarnings("ReferenceEquality") // Most keys are interned, so the first pass reads none of them.
@@ -148,7 +148,11 @@ public final class Fields {
 
     public @Nullable String string(String key) {
         Object value = get(key);
-        return value instanceof String text ? text : absent(key, value, "a string");
+        if (value instanceof String text) {
+            return text;
+        }
+        requireAbsent(key, value, "a string");
+        return null;
     }
 
     public String string(String key, String otherwise) {
@@ -158,7 +162,11 @@ public final class Fields {
 
     public @Nullable Long number(String key) {
         Object value = get(key);
-        return value instanceof Long whole ? whole : absent(key, value, "a whole number");
+        if (value instanceof Long whole) {
+            return whole;
+        }
+        requireAbsent(key, value, "a whole number");
+        return null;
     }
 
     public long number(String key, long otherwise) {
@@ -180,7 +188,7 @@ public final class Fields {
         if (value instanceof Boolean flag) {
             return flag;
         }
-        absent(key, value, "true or false");
+        requireAbsent(key, value, "true or false");
         return otherwise;
     }
 
@@ -198,7 +206,7 @@ public final class Fields {
         if (value instanceof Fields fields) {
             return fields;
         }
-        absent(key, value, "an object");
+        requireAbsent(key, value, "an object");
         return EMPTY;
     }
 
@@ -207,7 +215,7 @@ public final class Fields {
         if (value instanceof List<?> list) {
             return list;
         }
-        absent(key, value, "a list");
+        requireAbsent(key, value, "a list");
         return List.of();
     }
 
@@ -346,6 +354,21 @@ public final class Fields {
         return true;
     }
 
+    /** Whether the two are equal but for the values under that key, if they have any. */
+    public boolean equalsApartFrom(String key, Fields other) {
+        int own = indexOf(key);
+        if (keys.length - (own < 0 ? 0 : 1) != other.keys.length - (other.indexOf(key) < 0 ? 0 : 1)) {
+            return false;
+        }
+        for (int i = 0; i < keys.length; i++) {
+            int index = other.indexOf(keys[i]);
+            if (i != own && (index < 0 || !values[i].equals(other.values[index]))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The same in every JVM. */
     @Override
     public int hashCode() {
@@ -365,12 +388,10 @@ public final class Fields {
         return toMap().toString();
     }
 
-    /** A value that is not of the expected type must be absent. */
-    private static <T> @Nullable T absent(String key, @Nullable Object value, String expected) {
+    private static void requireAbsent(String key, @Nullable Object value, String expected) {
         if (value != null) {
             throw mismatch(expected, value).under(key);
         }
-        return null;
     }
 
     @SuppressWarnings("unchecked") // Every element is checked, and the list cannot change.

@@ -108,8 +108,8 @@ public final class Admission {
         Attempt attempt = new Attempt(operation, subresource, before, object);
         policies.intercept(attempt);
         webhooks.intercept(attempt);
-        for (AdmissionPlugin plugin : added) {
-            plugin.intercept(attempt);
+        for (int i = 0; i < added.size(); i++) {
+            added.get(i).intercept(attempt);
         }
     }
 
@@ -144,7 +144,9 @@ public final class Admission {
             return given;
         }
         AdmissionPlugin.Request request = new AdmissionPlugin.Request(before, false, server, reporter);
-        ApiObject object = added.isEmpty() ? given : mutate(added, rules.withDefaults(given), request);
+        ApiObject object = added.isEmpty()
+                ? given
+                : mutate(added, rules.sameContent(before, given) ? given : rules.withDefaults(given), request);
         object = resize
                 ? PodResizeRules.resized(rules, (Pod) before, (Pod) object)
                 : ObjectRules.updated(rules, before, object);
@@ -158,15 +160,19 @@ public final class Admission {
 
     private static ApiObject mutate(List<AdmissionPlugin> plugins, ApiObject given, AdmissionPlugin.Request request) {
         ApiObject object = given;
-        for (AdmissionPlugin plugin : plugins) {
-            object = plugin.mutate(object, request);
+        for (int i = 0; i < plugins.size(); i++) {
+            object = plugins.get(i).mutate(object, request);
         }
         return object;
     }
 
     private void validate(ApiObject object, AdmissionPlugin.Request request) {
-        stock.forEach(plugin -> plugin.validate(object, request));
-        added.forEach(plugin -> plugin.validate(object, request));
+        for (int i = 0; i < stock.size(); i++) {
+            stock.get(i).validate(object, request);
+        }
+        for (int i = 0; i < added.size(); i++) {
+            added.get(i).validate(object, request);
+        }
     }
 
     private ApiObject withDefaults(KindRules<ApiObject> rules, ApiObject given) {

@@ -158,7 +158,7 @@ public abstract class KindRules<T extends ApiObject> implements Extension {
 
     /** Whether no more than the status and the metadata differ, as in most writes. */
     public boolean sameContent(T before, T after) {
-        return fieldsOf(before).without("status").equals(fieldsOf(after).without("status"));
+        return fieldsOf(before).equalsApartFrom("status", fieldsOf(after));
     }
 
     /** The part whose changes {@code metadata.generation} counts; null if the kind has no generation. */

@@ -16,6 +16,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.LinkedBag;
+import io.towtank.core.model.Meta;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resizes;
@@ -269,6 +270,9 @@ public final class Ledger implements Availability {
     }
 
     private void workloadChanged(Unstructured object, @Nullable Unstructured present, @Nullable ApiObject before) {
+        if (present != null && before != null && isStatusOfReplicated(before, present)) {
+            return;
+        }
         Key<?> top = Workloads.of(server, object);
         Key<?> former = before == null ? object.key() : Workloads.of(server, before);
         if (!former.equals(top) && accounts.get(former) instanceof TrackedWorkload left) {
@@ -276,6 +280,18 @@ public final class Ledger implements Availability {
             left.members.toList().forEach(this::move);
         }
         tell(workload(top), object, present);
+    }
+
+    /** Only a Job and a DaemonSet say in their status how many pods they want. */
+    private static boolean isStatusOfReplicated(ApiObject before, Unstructured after) {
+        Meta old = before.meta();
+        Meta meta = after.meta();
+        return (after.kind().equals(Kind.REPLICA_SET)
+                        || after.kind().equals(Kind.DEPLOYMENT)
+                        || after.kind().equals(Kind.STATEFUL_SET))
+                && old.generation() == meta.generation()
+                && old.owners().equals(meta.owners())
+                && old.annotations().equals(meta.annotations());
     }
 
     private void tell(TrackedWorkload workload, Unstructured object, @Nullable Unstructured present) {
