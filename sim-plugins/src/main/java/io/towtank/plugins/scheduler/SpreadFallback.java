@@ -15,6 +15,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Implements KEP-3990: a hard spread constraint turns soft for a pod that meets one of its {@code fallbackCriteria}.
+ *
+ * <p>The KEP is not approved. This is how Towtank reads the points that its review of October 2025 left open:
+ *
+ * <ul>
+ *   <li>The criterion is {@code ScaleUpFailed} or {@code NodeProvisioningFailed}, and the condition {@code
+ *       TriggeredScaleUp} or {@code NodeProvisioningInProgress}. Both names are read, and the newer is written.
+ *   <li>Any one of several criteria is enough.
+ *   <li>The condition's value {@code False} causes the fallback. The autoscaler writes it when no option is left, and
+ *       writes {@code True} when a scale-up starts for the pod, which makes the constraint hard again.
+ *   <li>The autoscaler falls back too, in a second round after {@code False}.
+ *   <li>The time-out is off when unset, and counts from when {@code PodScheduled} turned {@code False}. It also runs
+ *       while the condition is {@code True}, since an autoscaler may die after writing that.
+ *   <li>A {@code nominatedNodeName} hides a failed preemption, whoever set it. A pod that was only gated has not failed.
+ * </ul>
+ *
+ * <p>The design has a flaw, which is kept: the plugin cannot see which plugin refused the pod. So a criterion that is met
+ * for another reason, such as no CPU anywhere, relaxes the spread too.
  */
 final class SpreadFallback {
     private static final String FIELD = "fallbackCriteria";

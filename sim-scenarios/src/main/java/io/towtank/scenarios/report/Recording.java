@@ -22,6 +22,10 @@ import java.util.List;
  * Each file is written whole or not at all. An input of the scenario, or a file of another kind, is not replaced: that
  * throws a {@link java.nio.file.FileAlreadyExistsException}.
  *
+ * <p>Its memory is bounded. A metric keeps 8,192 points, and a node's metric at most 400,000 divided by the number of
+ * nodes, but at least 48. Beyond that, each stretch of time keeps its lowest, highest and last value. Of the removed pods
+ * it keeps the last 200,000, and of each pod 240 changes of state.
+ *
  * <pre>{@code
  * Play play = scenario.start(7);
  * Recording recording = Recording.of(play);
