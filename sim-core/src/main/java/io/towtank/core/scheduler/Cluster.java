@@ -31,14 +31,16 @@ public final class Cluster {
     private final BitSet usedIndexes = new BitSet();
     private final Map<Class<?>, ClusterIndex> indexesByType = new HashMap<>();
     private ClusterIndex[] indexes = {};
+    private ClusterIndex[] indexesOfNodeFilters = {};
     private NodeInfo @Nullable [] order;
     private int size;
     private long version;
 
-    /** With these two columns, a search that finds its results cached touches no node. By place in the order, and by index. */
-    private int[] indexesInOrder = {};
-
+    private NodeInfo[] byIndex = {};
     private long[] versionsByIndex = {};
+    private long[] nodeVersionsByBlock = {};
+    private final NodeSet existing = new NodeSet();
+    private final NodeSet withNominated = new NodeSet();
 
     private static final class Placement {
         final NodeInfo node;
@@ -66,6 +68,21 @@ public final class Cluster {
         return node != null && node.exists() ? node : null;
     }
 
+    /** The node that has that {@link NodeInfo#index()}. */
+    public NodeInfo nodeAt(int index) {
+        return byIndex[index];
+    }
+
+    /** The nodes that a {@linkplain NodeSet block} has. */
+    public long nodesIn(int block) {
+        return existing.inBlock(block);
+    }
+
+    /** The highest {@link NodeInfo#nodeVersion()} that a node of the block has had. */
+    public long nodeVersionOf(int block) {
+        return nodeVersionsByBlock[block];
+    }
+
     /** Every {@link NodeInfo#index()} is below this. */
     public int indexLimit() {
         return usedIndexes.length();
@@ -84,6 +101,10 @@ public final class Cluster {
         indexesByType.put(type, index);
         indexes = Arrays.copyOf(indexes, indexes.length + 1);
         indexes[indexes.length - 1] = index;
+        if (index.servesNodeFilters()) {
+            indexesOfNodeFilters = Arrays.copyOf(indexesOfNodeFilters, indexesOfNodeFilters.length + 1);
+            indexesOfNodeFilters[indexesOfNodeFilters.length - 1] = index;
+        }
         return index;
     }
 
@@ -91,9 +112,9 @@ public final class Cluster {
         return version;
     }
 
-    /** Holds for the last {@link #order()}. */
-    int[] indexesInOrder() {
-        return indexesInOrder;
+    /** The nodes of the block that have nominated pods. */
+    long nominatedIn(int block) {
+        return withNominated.inBlock(block);
     }
 
     long[] versionsByIndex() {
@@ -120,10 +141,6 @@ public final class Cluster {
                 }
             }
             order = all.toArray(new NodeInfo[0]);
-            indexesInOrder = new int[order.length];
-            for (int i = 0; i < order.length; i++) {
-                indexesInOrder[i] = order[i].index();
-            }
         }
         return order;
     }
@@ -132,8 +149,9 @@ public final class Cluster {
         NodeInfo info = infoOf(node.name());
         String zone = node.zoneKey();
         int index = info.index();
-        List<ClusterIndex> affected = new ArrayList<>(Arrays.asList(indexes));
+        List<ClusterIndex> affected = Arrays.asList(indexes);
         if (info.exists()) {
+            affected = new ArrayList<>(affected);
             affected.removeIf(each -> each.countsAlike(info.node(), node));
             affected.forEach(each -> removeFromIndex(info, each));
             if (!zone.equals(info.node().zoneKey())) {
@@ -150,7 +168,13 @@ public final class Cluster {
         info.setNode(node, index, ++version);
         if (index >= versionsByIndex.length) {
             versionsByIndex = Arrays.copyOf(versionsByIndex, 2 * index + 1);
+            byIndex = Arrays.copyOf(byIndex, versionsByIndex.length);
+            nodeVersionsByBlock = Arrays.copyOf(nodeVersionsByBlock, NodeSet.blocksFor(byIndex.length));
         }
+        byIndex[index] = info;
+        nodeVersionsByBlock[NodeSet.blockOf(index)] = version;
+        existing.set(index, true);
+        withNominated.set(index, info.hasNominated());
         versionsByIndex[index] = version;
         affected.forEach(each -> addToIndex(info, each));
     }
@@ -164,6 +188,8 @@ public final class Cluster {
             }
             leaveZone(info);
             usedIndexes.clear(info.index());
+            existing.set(info.index(), false);
+            withNominated.set(info.index(), false);
             size--;
             info.setNode(null, -1, ++version);
             changed(info);
@@ -190,20 +216,16 @@ public final class Cluster {
         }
         NodeInfo node = infoOf(pod.nodeName());
         placed.put(pod.key(), new Placement(pod, node));
-        attach(pod, node);
+        attach(pod, node, false);
         changed(node);
     }
 
     void removePod(Key<Pod> key) {
         Placement old = placed.remove(key);
         if (old != null) {
-            detach(old.pod, old.node);
+            detach(old.pod, old.node, false);
             changed(old.node);
         }
-    }
-
-    boolean hasNominations() {
-        return !nominations.isEmpty();
     }
 
     /** Empty when the pod has no nomination. */
@@ -218,33 +240,44 @@ public final class Cluster {
         if (old != null) {
             List<Pod> rest = new ArrayList<>(old.node.nominatedPods());
             rest.removeIf(each -> each.key().equals(pod.key()));
-            old.node.setNominated(rest);
-            changed(old.node);
+            setNominated(old.node, rest);
         }
         if (!nodeName.isEmpty()) {
             NodeInfo node = infoOf(nodeName);
             List<Pod> more = new ArrayList<>(node.nominatedPods());
             more.add(pod);
-            node.setNominated(more);
+
             nominations.put(pod.key(), new Placement(pod, node));
-            changed(node);
+            setNominated(node, more);
         }
     }
 
-    /** Adds a pod to a node without changing any version, as a dry run requires. */
-    void attach(Pod pod, NodeInfo node) {
+    private void setNominated(NodeInfo node, List<Pod> pods) {
+        node.setNominated(pods);
+        if (node.exists()) {
+            withNominated.set(node.index(), !pods.isEmpty());
+        }
+        changed(node);
+    }
+
+    /**
+     * Adds a pod to a node without changing any version, as a dry run requires.
+     *
+     * @param local whether only filters that read their own node will run before it is undone
+     */
+    void attach(Pod pod, NodeInfo node, boolean local) {
         node.add(pod);
         if (node.exists()) {
-            for (ClusterIndex index : indexes) {
+            for (ClusterIndex index : local ? indexesOfNodeFilters : indexes) {
                 index.podAdded(pod, node);
             }
         }
     }
 
-    void detach(Pod pod, NodeInfo node) {
+    void detach(Pod pod, NodeInfo node, boolean local) {
         node.remove(pod);
         if (node.exists()) {
-            for (ClusterIndex index : indexes) {
+            for (ClusterIndex index : local ? indexesOfNodeFilters : indexes) {
                 index.podRemoved(pod, node);
             }
         }

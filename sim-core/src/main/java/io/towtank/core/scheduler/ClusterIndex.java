@@ -24,4 +24,12 @@ public interface ClusterIndex {
     default void podAdded(Pod pod, NodeInfo node) {}
 
     default void podRemoved(Pod pod, NodeInfo node) {}
+
+    /**
+     * Whether a filter that reads only its {@linkplain Filtering.Reads#NODE node} may look at the pods in this index. If
+     * not, the dry runs for a pod that has only such filters are not reported.
+     */
+    default boolean servesNodeFilters() {
+        return true;
+    }
 }

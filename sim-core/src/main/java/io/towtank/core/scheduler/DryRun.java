@@ -22,7 +22,7 @@ public final class DryRun {
 
     /** Takes off one of {@link NodeInfo#pods()}. */
     public void remove(Pod pod) {
-        cluster.detach(pod, node);
+        cluster.detach(pod, node, filters.isLocal());
         removed.add(pod);
     }
 
@@ -31,7 +31,7 @@ public final class DryRun {
     public void restore(Pod pod) {
         for (int i = removed.size() - 1; i >= 0; i--) {
             if (removed.get(i) == pod) {
-                cluster.attach(removed.remove(i), node);
+                cluster.attach(removed.remove(i), node, filters.isLocal());
                 return;
             }
         }
@@ -45,7 +45,7 @@ public final class DryRun {
 
     void undo() {
         for (int i = 0; i < removed.size(); i++) {
-            cluster.attach(removed.get(i), node);
+            cluster.attach(removed.get(i), node, filters.isLocal());
         }
         node.reorder(original);
     }

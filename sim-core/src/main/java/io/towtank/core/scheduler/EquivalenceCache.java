@@ -1,25 +1,51 @@
 package io.towtank.core.scheduler;
 
-import io.towtank.core.model.PodSpec;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** An LRU cache of filter and score results for the pod specs of one profile. */
+/** What one profile remembers for equivalent pods: the results on each node, and the failures since the last change. */
 final class EquivalenceCache {
-    private static final int SPECS_KEPT = 64;
+    /** The least recently used results are dropped, so that about this many are kept over all nodes. */
+    private static final int RESULTS_KEPT = 640_000;
 
-    private final Map<PodSpec, CachedResults> recent = new LinkedHashMap<>(16, 0.75f, true);
+    private static final int MOST_KEYS_KEPT = 512;
 
-    CachedResults of(PodSpec spec) {
-        CachedResults cached = recent.get(spec);
-        if (cached == null) {
-            if (recent.size() == SPECS_KEPT) {
-                recent.remove(recent.keySet().iterator().next());
-            }
-            cached = new CachedResults();
-            recent.put(spec, cached);
+    private final Map<Object, CachedResults> recent = new LinkedHashMap<>(16, 0.75f, true);
+    private Map<PodSignature, Failure> failures = new HashMap<>();
+    private long failedAtVersion;
+
+    /** A search that found nothing. Attempts that repeat it share this object. */
+    record Failure(long fingerprint, Diagnosis diagnosis) {}
+
+    /** Returns null while the key is too rare to cache. */
+    @Nullable
+    CachedResults results(Object key, Cluster cluster) {
+        CachedResults cached = recent.computeIfAbsent(key, unseen -> new CachedResults());
+        while (recent.size() > Math.max(2, Math.min(MOST_KEYS_KEPT, RESULTS_KEPT / cluster.indexLimit()))) {
+            recent.remove(recent.keySet().iterator().next());
         }
-        cached.use();
-        return cached;
+        return cached.use(cluster.indexLimit()) ? cached : null;
+    }
+
+    /** Returns the failure of an equivalent pod, if nothing has changed since. */
+    @Nullable
+    Failure knownFailure(PendingPod pending, PreparedFilters filters, long version) {
+        Failure failure =
+                version == failedAtVersion && filters.isRepeatable() ? failures.get(pending.signature()) : null;
+        return failure != null && failure.fingerprint() == filters.fingerprint() ? failure : null;
+    }
+
+    Failure failed(PendingPod pending, PreparedFilters filters, long version, Diagnosis diagnosis) {
+        Failure failure = new Failure(filters.fingerprint(), diagnosis);
+        if (filters.isRepeatable()) {
+            if (version != failedAtVersion || failures.size() == MOST_KEYS_KEPT) {
+                failedAtVersion = version;
+                failures = new HashMap<>();
+            }
+            failures.put(pending.signature(), failure);
+        }
+        return failure;
     }
 }

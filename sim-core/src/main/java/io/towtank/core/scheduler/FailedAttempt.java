@@ -1,10 +1,8 @@
 package io.towtank.core.scheduler;
 
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.PodSpec;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -12,25 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** An attempt in which no node passed the filters. It is valid only until the post-filter returns. */
 public final class FailedAttempt {
     private final PreparedFilters filters;
+    private final EquivalenceCache.Failure failure;
     private final Diagnosis diagnosis;
     private final List<String> remarks = new ArrayList<>(0);
 
-    private record LocalKey(PodSpec spec, long fingerprint) {
-        /** Written out, because linking a record's own slows every start. */
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof LocalKey that && spec.equals(that.spec) && fingerprint == that.fingerprint;
-        }
-
-        @Override
-        public int hashCode() {
-            return Objects.hash(spec, fingerprint);
-        }
-    }
-
-    FailedAttempt(PreparedFilters filters, Diagnosis diagnosis) {
+    FailedAttempt(PreparedFilters filters, EquivalenceCache.Failure failure) {
         this.filters = filters;
-        this.diagnosis = diagnosis;
+        this.failure = failure;
+        this.diagnosis = failure.diagnosis();
     }
 
     public Pod pod() {
@@ -75,7 +62,12 @@ public final class FailedAttempt {
 
     /** The nodes whose rejection preemption might lift, in the cluster's order. */
     public List<NodeInfo> resolvableNodes() {
-        return diagnosis.resolvableAmong(filters.cluster().order());
+        return diagnosis.resolvableAmong(filters.cluster().nodes());
+    }
+
+    /** The number of {@link #resolvableNodes()}, without making a list. */
+    public int resolvableCount() {
+        return diagnosis.resolvableCount();
     }
 
     /** Tries changes to one node's pods, and undoes them all afterwards. */
@@ -89,8 +81,9 @@ public final class FailedAttempt {
     }
 
     /** Whether that attempt was for an equivalent pod in an unchanged cluster, so that dry runs would repeat. */
+    @SuppressWarnings("ReferenceEquality") // Different pods may fail in equal ways.
     public boolean repeats(FailedAttempt earlier) {
-        return diagnosis == earlier.diagnosis;
+        return failure == earlier.failure;
     }
 
     /**
@@ -98,6 +91,6 @@ public final class FailedAttempt {
      * {@code null} when some filter reads more than that node.
      */
     public @Nullable Object dryRunKey() {
-        return filters.isLocal() && nominatedNode() == null ? new LocalKey(pod().spec(), filters.fingerprint()) : null;
+        return filters.isLocal() && nominatedNode() == null ? filters.localKey() : null;
     }
 }

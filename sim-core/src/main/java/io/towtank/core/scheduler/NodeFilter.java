@@ -11,18 +11,4 @@ public interface NodeFilter {
     /** {@code null} when the pod fits. */
     @Nullable
     Rejection check(NodeInfo node);
-
-    /**
-     * Moves the nodes of that range that pass to its front, in their order, and gives their new end. Override it only
-     * for speed: a loop of a filter's own is compiled without a call for each node.
-     */
-    default int retain(NodeInfo[] nodes, int from, int to) {
-        int end = from;
-        for (int i = from; i < to; i++) {
-            if (check(nodes[i]) == null) {
-                nodes[end++] = nodes[i];
-            }
-        }
-        return end;
-    }
 }

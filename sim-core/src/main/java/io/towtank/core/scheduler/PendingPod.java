@@ -51,8 +51,25 @@ final class PendingPod {
     @Nullable
     BindingCycle binding;
 
+    private @Nullable PodSignature signature;
+
     PendingPod(Pod pod, Profile profile) {
         this.pod = pod;
         this.profile = profile;
+    }
+
+    PodSignature signature() {
+        if (signature == null) {
+            signature = PodSignature.of(pod);
+        }
+        return signature;
+    }
+
+    /** Takes a new version of the pod. Returns whether its signature has changed. */
+    boolean update(Pod next) {
+        boolean changed = !signature().describes(next);
+        pod = next;
+        signature = changed ? null : signature;
+        return changed;
     }
 }

@@ -8,6 +8,6 @@ public interface Plugin {
     default void hints(Hints hints) {
         hints.on(Kind.NODE, (before, after) -> Hints.ALL);
         hints.on(Kind.POD, (before, after) -> Hints.changesBoundPods(before, after) ? Hints.ALL : Hints.NONE);
-        hints.onOwnChange((before, after) -> !PodSignature.of(before).equals(PodSignature.of(after)));
+        hints.onOwnChange((before, after) -> !PodSignature.of(before).describes(after));
     }
 }

@@ -10,9 +10,34 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the replicas of one template have in common: all of a pod that matters here but its name and status. */
-record PodSignature(String namespace, Labels labels, Fields annotations, List<Owner> owners, PodSpec spec) {
+final class PodSignature {
+    private final String namespace;
+    private final Labels labels;
+    private final Fields annotations;
+    private final List<Owner> owners;
+    private final PodSpec spec;
+    private final int hash;
+
+    private PodSignature(Pod pod) {
+        namespace = pod.namespace();
+        labels = pod.labels();
+        annotations = pod.meta().annotations();
+        owners = pod.meta().owners();
+        spec = pod.spec();
+        hash = Objects.hash(
+                namespace,
+                labels,
+                annotations,
+                owners.isEmpty() ? "" : owners.get(0).uid(),
+                spec);
+    }
+
     static PodSignature of(Pod pod) {
-        return new PodSignature(
+        return new PodSignature(pod);
+    }
+
+    boolean describes(Pod pod) {
+        return matches(
                 pod.namespace(),
                 pod.labels(),
                 pod.meta().annotations(),
@@ -20,19 +45,23 @@ record PodSignature(String namespace, Labels labels, Fields annotations, List<Ow
                 pod.spec());
     }
 
-    /** Written out, because linking a record's own slows every start. */
+    private boolean matches(String namespace, Labels labels, Fields annotations, List<Owner> owners, PodSpec spec) {
+        return Objects.equals(this.namespace, namespace)
+                && Objects.equals(this.labels, labels)
+                && Objects.equals(this.annotations, annotations)
+                && Objects.equals(this.owners, owners)
+                && Objects.equals(this.spec, spec);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof PodSignature that
-                && namespace.equals(that.namespace)
-                && labels.equals(that.labels)
-                && annotations.equals(that.annotations)
-                && owners.equals(that.owners)
-                && spec.equals(that.spec);
+                && hash == that.hash
+                && matches(that.namespace, that.labels, that.annotations, that.owners, that.spec);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(namespace, labels, annotations, owners, spec);
+        return hash;
     }
 }

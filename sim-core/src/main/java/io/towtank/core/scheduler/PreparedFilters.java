@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A profile's filters, prepared for one pod. */
 final class PreparedFilters {
+    private final Profile profile;
     private final Cluster cluster;
     private final Pod pod;
     private final @Nullable NodeInfo nominatedNode;
@@ -18,14 +19,18 @@ final class PreparedFilters {
     private int asked;
     private int count;
     private int localCount;
+    private int blockCount;
     private long fingerprint;
     private boolean repeatable = true;
     private @Nullable String refusal;
     private @Nullable Set<String> nodeNames;
     private final List<PluginInstance> preRejectors = new ArrayList<>(0);
     private int rejectedAt;
+    private boolean askedForCache;
+    private @Nullable CachedResults cached;
 
     PreparedFilters(Profile profile, Cluster cluster, Pod pod) {
+        this.profile = profile;
         this.cluster = cluster;
         this.pod = pod;
         slots = profile.filter;
@@ -56,6 +61,9 @@ final class PreparedFilters {
         boolean local = cacheable && reads == Filtering.Reads.NODE;
         if (local && localCount == count) {
             localCount++;
+        }
+        if (filter instanceof BlockFilter && blockCount == count) {
+            blockCount++;
         }
         repeatable &= cacheable;
         fingerprint |= (local ? 1L : 2L) << (2 * Math.min(position, Long.SIZE / 2 - 1));
@@ -138,6 +146,32 @@ final class PreparedFilters {
         return localCount;
     }
 
+    /** How many of the first filters are {@link BlockFilter}s. */
+    int blockCount() {
+        return blockCount;
+    }
+
+    /** Pods with equal keys get the same answers from their local filters, but on the node that they are nominated to. */
+    Object localKey() {
+        List<Object> key = new ArrayList<>(localCount + 2);
+        key.add(fingerprint);
+        key.add(pod.spec().priority());
+        for (int i = 0; i < localCount; i++) {
+            key.add(checks[i] instanceof BlockFilter ? checks[i] : pod.spec());
+        }
+        return key;
+    }
+
+    /** The answers that the local filters gave to equivalent pods, unless these are too rare. */
+    @Nullable
+    CachedResults cachedResults() {
+        if (!askedForCache && nodeNames == null) {
+            askedForCache = true;
+            cached = profile.equivalenceCache.results(localKey(), cluster);
+        }
+        return cached;
+    }
+
     boolean isLocal() {
         return localCount == count;
     }
@@ -161,6 +195,10 @@ final class PreparedFilters {
         return owners[position];
     }
 
+    PluginInstance[] owners() {
+        return owners;
+    }
+
     /** Runs some of the filters, without regard to nominated pods. */
     @Nullable
     Rejection run(NodeInfo node, int from, int to) {
@@ -174,13 +212,30 @@ final class PreparedFilters {
         return null;
     }
 
-    /** As {@link NodeFilter#retain} for all filters, without regard to nominated pods. */
-    int retain(NodeInfo[] nodes, int from, int to) {
-        int end = to;
-        for (int i = 0; i < count; i++) {
-            end = checks[i].retain(nodes, from, end);
+    /**
+     * Returns those nodes of the block that pass the first filters, without regard to nominated pods.
+     *
+     * @param filters at most {@link #blockCount()}
+     * @param refusals receives the reasons, by block
+     */
+    long sift(int block, long nodes, int filters, @Nullable Refusal @Nullable [] refusals) {
+        long passed = nodes;
+        for (int i = 0; i < filters; i++) {
+            BlockFilter filter = (BlockFilter) checks[i];
+            for (long rest = passed; rest != 0; ) {
+                int index = NodeSet.first(block, rest);
+                Rejection rejection = filter.check(cluster.nodeAt(index));
+                long peers = rest & (filter.peersOf(index) | 1L << index);
+                rest &= ~peers;
+                if (rejection != null) {
+                    passed &= ~peers;
+                    if (refusals != null) {
+                        refusals[block] = Refusal.add(refusals[block], peers, rejection, i);
+                    }
+                }
+            }
         }
-        return end;
+        return passed;
     }
 
     /** Runs all filters. They must pass both with and without the nominated pods that this one cannot displace. */
@@ -191,16 +246,25 @@ final class PreparedFilters {
     }
 
     private @Nullable Rejection checkWithNominated(NodeInfo node) {
-        List<Pod> nominated = new ArrayList<>(node.nominatedPods());
-        nominated.removeIf(other ->
-                other.spec().priority() < pod.spec().priority() || other.key().equals(pod.key()));
-        if (nominated.isEmpty()) {
-            return null;
+        List<Pod> nominated = node.nominatedPods();
+        int podsBefore = node.podCount();
+        for (int i = 0; i < nominated.size(); i++) {
+            if (mustLeaveRoomFor(nominated.get(i))) {
+                cluster.attach(nominated.get(i), node, isLocal());
+            }
         }
-        nominated.forEach(other -> cluster.attach(other, node));
-        Rejection rejection = run(node, 0, count);
-        nominated.forEach(other -> cluster.detach(other, node));
+        Rejection rejection = node.podCount() == podsBefore ? null : run(node, 0, count);
+        for (int i = nominated.size() - 1; i >= 0; i--) {
+            if (mustLeaveRoomFor(nominated.get(i))) {
+                cluster.detach(nominated.get(i), node, isLocal());
+            }
+        }
         return rejection;
+    }
+
+    private boolean mustLeaveRoomFor(Pod nominated) {
+        return nominated.spec().priority() >= pod.spec().priority()
+                && !nominated.key().equals(pod.key());
     }
 
     @Nullable

@@ -7,14 +7,15 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Scores the feasible nodes, and draws one of the best. */
 final class Ranking {
     private final Cluster cluster;
     private final Rng random;
+    private final PeerGroups groups = new PeerGroups();
     private boolean explains;
     private long[] totals = {};
     private long[] pluginScores = {};
@@ -30,7 +31,7 @@ final class Ranking {
         }
     }
 
-    private record Local(Profile.Slot<ScorePlugin> slot, ToLongFunction<NodeInfo> scorer) {}
+    private record Score(Profile.Slot<ScorePlugin> slot, Scoring scoring) {}
 
     Ranking(Cluster cluster, Rng random) {
         this.cluster = cluster;
@@ -47,67 +48,80 @@ final class Ranking {
         return explained;
     }
 
-    NodeInfo best(Pod pod, Profile profile, NodeSearch feasible, CachedResults cached) {
-        int count = feasible.size();
-        if (totals.length < count) {
-            totals = new long[CachedResults.withHeadroom(count)];
-            pluginScores = new long[totals.length];
-        }
-        Arrays.fill(totals, 0, count, 0);
+    NodeInfo best(Pod pod, Profile profile, FeasibleNodes feasible) {
         explained = explains ? new TreeMap<>() : Map.of();
-        List<Local> locals = new ArrayList<>(2);
+        List<Score> scores = new ArrayList<>(4);
+        List<Score> locals = new ArrayList<>(0);
         long fingerprint = 0;
+        boolean byPeers = !explains;
         for (int i = 0; i < profile.score.size(); i++) {
             Profile.Slot<ScorePlugin> slot = profile.score.get(i);
             Scoring scoring = slot.plugin().prepareScore(pod, feasible);
-            ToLongFunction<NodeInfo> scorer = scoring.scorer;
-            if (scorer == null) {
-                addConstant(slot, scoring, feasible);
-            } else if (scoring.local && !explains && i < Long.SIZE) {
-                locals.add(new Local(slot, scorer));
+            byPeers &= scoring.scorer == null;
+            if (scoring.local && !explains && i < Long.SIZE) {
+                locals.add(new Score(slot, scoring));
                 fingerprint |= 1L << i;
+            } else if (scoring.scorer != null || scoring.bulk != null || (explains && !scoring.isSkip())) {
+                scores.add(new Score(slot, scoring));
             } else {
-                addPluginScores(slot, scorer, scoring.normalizer, feasible);
+                // A constant cannot change the ranking, so it is only checked.
+                weighted(slot, scoring.constant);
             }
         }
-        if (fingerprint != 0 && cached.keepsScores(fingerprint, cluster.indexLimit())) {
-            addCached(locals, feasible, cached);
+        group(feasible, byPeers ? scores : null);
+        for (int i = 0; i < scores.size(); i++) {
+            add(scores.get(i));
+        }
+        if (fingerprint != 0) {
+            addLocals(locals, profile.equivalenceCache.results(List.of(pod.spec(), fingerprint), cluster));
+        }
+        return cluster.nodeAt(groups.drawBest(totals, feasible, random));
+    }
+
+    /** Groups the nodes by the peers of those scores, or else not at all, and clears the groups' totals. */
+    private void group(FeasibleNodes feasible, @Nullable List<Score> scores) {
+        if (scores == null) {
+            groups.ofEachNode(feasible, cluster);
         } else {
-            locals.forEach(local -> addPluginScores(local.slot(), local.scorer(), null, feasible));
+            groups.ofEachBlock(feasible, cluster);
+            for (int i = 0; i < scores.size(); i++) {
+                Peers peers = Objects.requireNonNull(scores.get(i).scoring().peers);
+                boolean isNew = true;
+                for (int earlier = 0; earlier < i; earlier++) {
+                    isNew &= scores.get(earlier).scoring().peers != peers;
+                }
+                if (isNew) {
+                    groups.split(peers);
+                }
+            }
         }
-        return feasible.get(drawBest(count));
+        if (totals.length < groups.size()) {
+            totals = new long[CachedResults.withHeadroom(feasible.size())];
+            pluginScores = new long[totals.length];
+        }
+        Arrays.fill(totals, 0, groups.size(), 0);
     }
 
-    /** A constant score cannot change the ranking, so it is added only for a listener. */
-    private void addConstant(Profile.Slot<ScorePlugin> slot, Scoring scoring, NodeSearch feasible) {
-        weighted(slot, scoring.constant);
-        if (explains && !scoring.isSkip()) {
-            addPluginScores(slot, node -> scoring.constant, null, feasible);
-        }
-    }
-
-    private void addPluginScores(
-            Profile.Slot<ScorePlugin> slot,
-            ToLongFunction<NodeInfo> scorer,
-            Scoring.@Nullable Normalizer normalizer,
-            NodeSearch feasible) {
-        int count = feasible.size();
+    private void add(Score score) {
+        Scoring scoring = score.scoring();
+        int count = groups.size();
+        int[] indexes = groups.firsts();
         long[] scores = pluginScores;
-        if (scorer instanceof Scoring.Bulk bulk && !explains) {
-            bulk.scoreAll(feasible.array(), count, scores);
+        if (scoring.bulk != null) {
+            scoring.bulk.scoreAll(indexes, count, scores);
         } else {
             for (int i = 0; i < count; i++) {
-                scores[i] = scorer.applyAsLong(feasible.get(i));
+                scores[i] = scoring.of(cluster.nodeAt(indexes[i]));
             }
         }
-        if (normalizer != null) {
-            normalizer.normalize(scores, count);
+        if (scoring.normalizer != null) {
+            scoring.normalizer.normalize(scores, count);
         }
-        addWeighted(slot, scores, count);
+        addWeighted(score.slot(), scores, count);
         for (int i = 0; explains && i < count; i++) {
             explained
-                    .computeIfAbsent(feasible.get(i).name(), name -> new LinkedHashMap<>())
-                    .put(slot.name(), weighted(slot, scores[i]));
+                    .computeIfAbsent(cluster.nodeAt(indexes[i]).name(), name -> new LinkedHashMap<>())
+                    .put(score.slot().name(), weighted(score.slot(), scores[i]));
         }
     }
 
@@ -125,23 +139,27 @@ final class Ranking {
         }
     }
 
-    private void addCached(List<Local> locals, NodeSearch feasible, CachedResults cached) {
-        int[] indexes = feasible.indexes();
+    private void addLocals(List<Score> locals, @Nullable CachedResults cached) {
+        if (cached == null) {
+            locals.forEach(this::add);
+            return;
+        }
+        int[] indexes = groups.firsts();
         long[] versions = cluster.versionsByIndex();
-        for (int i = 0, count = feasible.size(); i < count; i++) {
+        for (int i = 0, count = groups.size(); i < count; i++) {
             int index = indexes[i];
-            if (cached.scoredAt[index] != versions[index]) {
-                cached.scores[index] = sum(locals, feasible.get(i));
-                cached.scoredAt[index] = versions[index];
+            if (cached.versions[index] != versions[index]) {
+                cached.values[index] = sum(locals, cluster.nodeAt(index));
+                cached.versions[index] = versions[index];
             }
-            totals[i] += cached.scores[index];
+            totals[i] += cached.values[index];
         }
     }
 
-    private static long sum(List<Local> locals, NodeInfo node) {
+    private static long sum(List<Score> locals, NodeInfo node) {
         long sum = 0;
         for (int i = 0; i < locals.size(); i++) {
-            sum += weighted(locals.get(i).slot(), locals.get(i).scorer().applyAsLong(node));
+            sum += weighted(locals.get(i).slot(), locals.get(i).scoring().of(node));
         }
         return sum;
     }
@@ -151,20 +169,5 @@ final class Ranking {
             throw new InvalidScore(slot.name(), score);
         }
         return score * slot.weight();
-    }
-
-    private int drawBest(int count) {
-        long best = -1;
-        int ties = 0;
-        for (int i = 0; i < count; i++) {
-            if (totals[i] > best) {
-                best = totals[i];
-                ties = 0;
-            }
-            // pluginScores is reused for the positions of the best nodes. Writing unconditionally avoids a branch.
-            pluginScores[ties] = i;
-            ties += totals[i] == best ? 1 : 0;
-        }
-        return (int) pluginScores[ties == 1 ? 0 : random.nextInt(ties)];
     }
 }

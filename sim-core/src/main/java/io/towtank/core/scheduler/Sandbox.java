@@ -97,6 +97,21 @@ public final class Sandbox {
         return filters.considers(node) && filters.check(node) == null;
     }
 
+    /** Every node that the pod fits, and perhaps others. This costs far less than asking about each node. */
+    public NodeSet candidatesFor(Pod pod) {
+        PreparedFilters filters = filtersFor(pod);
+        NodeSet candidates = new NodeSet();
+        for (int block = NodeSet.blocksFor(cluster.indexLimit()) - 1; block >= 0; block--) {
+            candidates.setBlock(block, filters.sift(block, cluster.nodesIn(block), filters.blockCount(), null));
+        }
+        return candidates;
+    }
+
+    /** Whether the pod's fit on a node depends on no other node of this sandbox, nor on the pods there. */
+    public boolean judgesEachNodeAlone(Pod pod) {
+        return filtersFor(pod).isLocal();
+    }
+
     @SuppressWarnings("ReferenceEquality") // Comparing pods would cost more than filtering a node.
     private PreparedFilters filtersFor(Pod pod) {
         long now = host.context().now();

@@ -20,6 +20,9 @@ final class SchedulingCycle {
     private final Placements placements;
     private final NodeSearch search;
     private final Ranking ranking;
+    private @Nullable Diagnosis lastDiagnosis;
+    private List<String> lastPostFilterMessages = List.of();
+    private String lastMessage = "";
 
     /** These are notified if the current attempt finds a node. */
     private List<DecisionListener> attemptListeners = List.of();
@@ -50,31 +53,31 @@ final class SchedulingCycle {
             place(pending, nominated, Map.of(), Map.of());
             return null;
         }
-        CachedResults cached = pending.profile.equivalenceCache.of(pod.spec());
-        Diagnosis diagnosis = cached.knownFailure(filters, host.version());
-        if (diagnosis == null) {
-            search.run(filters, pending.profile, cached);
+        EquivalenceCache cache = pending.profile.equivalenceCache;
+        EquivalenceCache.Failure failure = cache.knownFailure(pending, filters, host.version());
+        if (failure == null) {
+            search.run(filters, pending.profile);
             String error = search.error();
             if (error != null) {
                 pending.errorRepeats = true;
                 return failWithoutRejection(pending, ERROR, error);
             }
-            if (!search.isEmpty()) {
-                return choose(pending, filters, cached);
+            if (!search.feasible().isEmpty()) {
+                return choose(pending, filters);
             }
-            diagnosis = search.diagnose(filters);
-            cached.failed(filters, host.version(), diagnosis);
+            failure = cache.failed(pending, filters, host.version(), search.diagnose(filters));
         }
-        return postFilter(pending, filters, diagnosis);
+        return postFilter(pending, filters, failure);
     }
 
-    private @Nullable Call<Pod> choose(PendingPod pending, PreparedFilters filters, CachedResults cached) {
-        if (search.size() == 1) {
-            place(pending, search.get(0), search.rejected(filters), Map.of());
+    private @Nullable Call<Pod> choose(PendingPod pending, PreparedFilters filters) {
+        FeasibleNodes feasible = search.feasible();
+        if (feasible.size() == 1) {
+            place(pending, feasible.get(0), search.rejected(filters), Map.of());
             return null;
         }
         try {
-            NodeInfo best = ranking.best(pending.pod, pending.profile, search, cached);
+            NodeInfo best = ranking.best(pending.pod, pending.profile, feasible);
             place(pending, best, search.rejected(filters), ranking.scores());
             return null;
         } catch (Ranking.InvalidScore invalid) {
@@ -112,9 +115,11 @@ final class SchedulingCycle {
         }
     }
 
-    private @Nullable Call<Pod> postFilter(PendingPod pending, PreparedFilters filters, Diagnosis diagnosis) {
+    private @Nullable Call<Pod> postFilter(
+            PendingPod pending, PreparedFilters filters, EquivalenceCache.Failure failure) {
+        Diagnosis diagnosis = failure.diagnosis();
         Pod pod = pending.pod;
-        FailedAttempt attempt = new FailedAttempt(filters, diagnosis);
+        FailedAttempt attempt = new FailedAttempt(filters, failure);
         host.context().note(pod.key(), attempt.summary());
         String nomination = pending.profile.postFilter.isEmpty() ? "" : cluster.nominationOf(pod);
         String nominated = null;
@@ -131,9 +136,7 @@ final class SchedulingCycle {
                 break;
             }
         }
-        messages.removeIf(String::isEmpty);
-        String message =
-                messages.isEmpty() ? diagnosis.message() : diagnosis.message() + " " + String.join(", ", messages);
+        String message = messageOf(diagnosis, messages);
         if (!listeners.isEmpty()) {
             notifyListeners(new Decision(
                     host.context().now(),
@@ -146,6 +149,18 @@ final class SchedulingCycle {
                     victims));
         }
         return bindings.failureHandler().failed(pending, UNSCHEDULABLE, message, diagnosis.rejectors(), nomination);
+    }
+
+    /** Pods that fail alike share one text, which is then quick to compare with that of their condition. */
+    private String messageOf(Diagnosis diagnosis, List<String> postFilterMessages) {
+        if (diagnosis != lastDiagnosis || !postFilterMessages.equals(lastPostFilterMessages)) {
+            lastDiagnosis = diagnosis;
+            lastPostFilterMessages = postFilterMessages;
+            List<String> parts = new ArrayList<>(postFilterMessages);
+            parts.removeIf(String::isEmpty);
+            lastMessage = parts.isEmpty() ? diagnosis.message() : diagnosis.message() + " " + String.join(", ", parts);
+        }
+        return lastMessage;
     }
 
     private @Nullable Call<Pod> failWithoutRejection(PendingPod pending, String reason, String message) {

@@ -134,13 +134,12 @@ final class SchedulingQueue {
 
     void update(PendingPod pending, Pod pod) {
         Pod before = pending.pod;
-        pending.pod = pod;
+        boolean hasNewSignature = pending.update(pod);
         UnschedulablePods.Group group = pending.group;
         Entry queueEntry = pending.queueEntry;
         if (group != null && (pending.gated || isHelped(group.plugins(), before, pod))) {
             requeue(pending);
-        } else if ((group != null || queueEntry != null)
-                && !PodSignature.of(before).equals(PodSignature.of(pod))) {
+        } else if (hasNewSignature) {
             if (group != null) {
                 unschedulable.remove(pending);
                 unschedulable.add(pending, group.plugins());

@@ -18,15 +18,18 @@ public final class Scoring {
     }
 
     /** A scorer with a loop of its own, which is compiled without a call for each node. It is only for speed. */
-    public interface Bulk extends ToLongFunction<NodeInfo> {
-        /** Writes what {@code applyAsLong} gives for each of the first {@code count} nodes. */
-        void scoreAll(NodeInfo[] nodes, int count, long[] scores);
+    @FunctionalInterface
+    public interface Bulk {
+        /** Writes the scores of the first {@code count} nodes, which are given by their {@link NodeInfo#index()}. */
+        void scoreAll(int[] indexes, int count, long[] scores);
     }
 
     final @Nullable ToLongFunction<NodeInfo> scorer;
     final @Nullable Normalizer normalizer;
     final boolean local;
     final long constant;
+    final @Nullable Bulk bulk;
+    final @Nullable Peers peers;
 
     private Scoring(
             @Nullable ToLongFunction<NodeInfo> scorer, @Nullable Normalizer normalizer, boolean local, long constant) {
@@ -34,6 +37,17 @@ public final class Scoring {
         this.normalizer = normalizer;
         this.local = local;
         this.constant = constant;
+        this.bulk = null;
+        this.peers = null;
+    }
+
+    private Scoring(Peers peers, Bulk bulk, @Nullable Normalizer normalizer) {
+        this.scorer = null;
+        this.normalizer = normalizer;
+        this.local = false;
+        this.constant = 0;
+        this.bulk = bulk;
+        this.peers = peers;
     }
 
     /** The plugin has no opinion, and is left out of the decision. */
@@ -61,6 +75,15 @@ public final class Scoring {
         return new Scoring(scorer, normalizer, false, 0);
     }
 
+    /**
+     * Scores one node for all its peers.
+     *
+     * @param normalizer gets the scores of those nodes only, in any order
+     */
+    public static Scoring forPeers(Peers peers, Bulk bulk, @Nullable Normalizer normalizer) {
+        return new Scoring(peers, bulk, normalizer);
+    }
+
     /** A {@link Normalizer} that scales the highest score to {@link #MAX}. */
     public static void higherIsBetter(long[] scores, int count) {
         long highest = 0;
@@ -78,6 +101,10 @@ public final class Scoring {
         for (int i = 0; i < count; i++) {
             scores[i] = MAX - scores[i];
         }
+    }
+
+    long of(NodeInfo node) {
+        return scorer == null ? constant : scorer.applyAsLong(node);
     }
 
     boolean isSkip() {

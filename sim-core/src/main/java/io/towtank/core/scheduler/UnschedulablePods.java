@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +31,7 @@ final class UnschedulablePods {
 
         @Override
         public int hashCode() {
-            return Objects.hash(signature, plugins);
+            return 31 * signature.hashCode() + plugins.size();
         }
     }
 
@@ -57,7 +56,7 @@ final class UnschedulablePods {
     }
 
     void add(PendingPod pending, List<PluginInstance> plugins) {
-        GroupKey key = new GroupKey(PodSignature.of(pending.pod), plugins);
+        GroupKey key = new GroupKey(pending.signature(), plugins);
         Group group = groups.get(key);
         if (group == null) {
             group = new Group(key, pending.pod);

@@ -9,7 +9,8 @@
  * <p>To read the code, begin at {@code Scheduler}, which feeds the {@code Cluster} and the {@code SchedulingQueue} from
  * its views. {@code SchedulingCycle} tries one pod: {@code NodeSearch} filters, {@code Ranking} scores, and then {@code
  * BindingCycle} binds it, or {@code FailureHandler} puts it among the {@code UnschedulablePods}. {@code
- * SchedulerConfig} and {@code ProfileReader} read the configuration. The {@code EquivalenceCache} is only for speed.
+ * SchedulerConfig} and {@code ProfileReader} read the configuration. The {@code EquivalenceCache} is only for speed, and so
+ * are {@link io.towtank.core.scheduler.Peers}, by which one node is filtered or scored for many.
  */
 @NullMarked
 package io.towtank.core.scheduler;

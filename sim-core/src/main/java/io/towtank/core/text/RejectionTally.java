@@ -5,6 +5,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the nodes for each reason, and words the result as kube-scheduler does. */
@@ -18,23 +20,28 @@ public final class RejectionTally {
         if (nodes == 0) {
             return;
         }
-        if (!reasons.equals(last)) {
+        if (!Objects.equals(reasons, last)) {
             last = reasons;
             lastCount = counts.computeIfAbsent(reasons, unseen -> new int[1]);
         }
         lastCount[0] += nodes;
     }
 
-    /** As in {@code 0/3 nodes are available: 1 Too many pods, 2 Insufficient cpu.} */
-    public String message(int allNodes) {
-        Map<String, Integer> byReason = new LinkedHashMap<>();
+    /** The number of nodes for each reason, sorted by reason. */
+    public Map<String, Integer> byReason() {
+        Map<String, Integer> byReason = new TreeMap<>();
         counts.forEach((reasons, count) -> {
             for (String reason : reasons) {
                 byReason.merge(reason, count[0], Integer::sum);
             }
         });
+        return byReason;
+    }
+
+    /** As in {@code 0/3 nodes are available: 1 Too many pods, 2 Insufficient cpu.} */
+    public String message(int allNodes) {
         List<String> parts = new ArrayList<>();
-        byReason.forEach((reason, count) -> parts.add(count + " " + reason));
+        byReason().forEach((reason, count) -> parts.add(count + " " + reason));
         Collections.sort(parts);
         return message(allNodes, String.join(", ", parts));
     }

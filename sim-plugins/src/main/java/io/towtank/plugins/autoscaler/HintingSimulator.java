@@ -3,6 +3,7 @@ package io.towtank.plugins.autoscaler;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
 import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.NodeSet;
 import io.towtank.core.scheduler.Sandbox;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Schedules pods in the sandbox. It tries the node chosen in the last pass, then all nodes round-robin. */
 final class HintingSimulator {
+    /** After this many nodes have refused a pod, the others are sifted all at once. */
+    private static final int MISSES_BEFORE_SIFTING = 8;
+
     private final Sandbox sandbox;
     private Map<Key<Pod>, String> oldHints = new HashMap<>();
     private Map<Key<Pod>, String> hints = new HashMap<>();
@@ -43,10 +47,17 @@ final class HintingSimulator {
 
     private @Nullable NodeInfo search(Pod pod, List<NodeInfo> nodes, Predicate<NodeInfo> allowed) {
         int size = nodes.size();
-        for (int i = 0; i < size; i++) {
-            int position = (nextPosition + i) % size;
+        NodeSet candidates = null;
+        int position = size == 0 ? 0 : nextPosition % size;
+        for (int i = 0; i < size; i++, position = position + 1 == size ? 0 : position + 1) {
+            if (i == MISSES_BEFORE_SIFTING) {
+                candidates = sandbox.candidatesFor(pod);
+                if (candidates.size() == 0) {
+                    return null;
+                }
+            }
             NodeInfo node = nodes.get(position);
-            if (fits(node, pod, allowed)) {
+            if ((candidates == null || candidates.contains(node.index())) && fits(node, pod, allowed)) {
                 nextPosition = position + 1;
                 return node;
             }

@@ -6,6 +6,8 @@ import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.Pod;
 import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.PluginRejection;
+import io.towtank.core.scheduler.Sandbox;
+import io.towtank.core.text.RejectionTally;
 import io.towtank.plugins.autoscaler.ResourceLimiter.Capacity;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -15,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a node group, or a set of similar ones, for the unschedulable pods, and asks the cloud for nodes. */
@@ -26,12 +27,8 @@ final class ScaleUpOrchestrator {
     /** Equivalent pods, with the number of node groups that gave each reason for rejecting them. */
     private static final class PodGroup {
         final List<Pod> pods = new ArrayList<>();
-        final Map<String, Integer> reasons = new TreeMap<>();
+        final RejectionTally reasons = new RejectionTally();
         boolean schedulable;
-
-        void addReason(String reason) {
-            reasons.merge(reason, 1, Integer::sum);
-        }
     }
 
     /** A node group that may grow, with the indexes of the pod groups that fit a new node of it. */
@@ -48,7 +45,7 @@ final class ScaleUpOrchestrator {
         if (full) {
             context.events.statusWarning(
                     "MaxNodesTotalReached", "Max total nodes in cluster reached: " + options.maxNodesTotal());
-            pods.forEach(pod -> context.unschedulable.notTriggered(pod, "max total nodes in cluster reached"));
+            context.unschedulable.notTriggered(pods, "max total nodes in cluster reached");
         }
         return full;
     }
@@ -65,11 +62,14 @@ final class ScaleUpOrchestrator {
         for (NodeGroupState group : context.snapshot.groups()) {
             String skipReason = skipReason(group, used);
             if (skipReason == null) {
-                candidates.add(matchPods(group, podGroups));
+                candidates.add(new Candidate(group, new BitSet()));
             } else {
-                podGroups.forEach(podGroup -> podGroup.addReason(skipReason));
+                List<String> reasons = List.of(skipReason);
+                podGroups.forEach(podGroup -> podGroup.reasons.add(reasons, 1));
             }
         }
+        matchPods(candidates, podGroups);
+        candidates.removeIf(candidate -> candidate.podGroups().isEmpty());
         Map<ExpansionOption, List<NodeGroupState>> groupsByOption = new LinkedHashMap<>();
         for (Candidate candidate : candidates) {
             List<NodeGroupState> groups = withSimilar(candidate, candidates);
@@ -155,22 +155,38 @@ final class ScaleUpOrchestrator {
         return exceeded.isEmpty() ? null : "max cluster " + String.join(", ", exceeded) + " limit reached";
     }
 
-    private Candidate matchPods(NodeGroupState group, List<PodGroup> podGroups) {
-        int mark = context.sandbox.mark();
-        NodeInfo newNode = context.templates.of(group).addTo(context.sandbox, "fresh");
-        BitSet fitting = new BitSet();
+    /** Tries each pod group on a new node of each candidate. Most pods can be tried with all those nodes in place. */
+    private void matchPods(List<Candidate> candidates, List<PodGroup> podGroups) {
+        Sandbox sandbox = context.sandbox;
+        int mark = sandbox.mark();
+        List<NodeInfo> newNodes = candidates.stream().map(this::addNewNode).toList();
+        BitSet dependent = new BitSet();
         for (int i = 0; i < podGroups.size(); i++) {
-            PodGroup podGroup = podGroups.get(i);
-            PluginRejection rejection = context.sandbox.whyNot(podGroup.pods.get(0), newNode);
-            if (rejection == null) {
-                podGroup.schedulable = true;
-                fitting.set(i);
-            } else {
-                rejection.reasons().forEach(podGroup::addReason);
+            dependent.set(i, !sandbox.judgesEachNodeAlone(podGroups.get(i).pods.get(0)));
+            for (int k = 0; k < candidates.size() && !dependent.get(i); k++) {
+                match(candidates.get(k), newNodes.get(k), podGroups.get(i), i);
             }
         }
-        context.sandbox.undo(mark);
-        return new Candidate(group, fitting);
+        sandbox.undo(mark);
+        for (Candidate candidate : dependent.isEmpty() ? List.<Candidate>of() : candidates) {
+            NodeInfo newNode = addNewNode(candidate);
+            dependent.stream().forEach(i -> match(candidate, newNode, podGroups.get(i), i));
+            sandbox.undo(mark);
+        }
+    }
+
+    private NodeInfo addNewNode(Candidate candidate) {
+        return context.templates.of(candidate.group()).addTo(context.sandbox, "fresh");
+    }
+
+    private void match(Candidate candidate, NodeInfo newNode, PodGroup podGroup, int position) {
+        PluginRejection rejection = context.sandbox.whyNot(podGroup.pods.get(0), newNode);
+        if (rejection == null) {
+            podGroup.schedulable = true;
+            candidate.podGroups().set(position);
+        } else {
+            podGroup.reasons.add(rejection.reasons(), 1);
+        }
     }
 
     /** Returns the candidate's group, followed by the similar groups that share its scale-up. */
@@ -228,9 +244,8 @@ final class ScaleUpOrchestrator {
             return;
         }
         StringJoiner reasons = new StringJoiner(", ");
-        podGroup.reasons.forEach((reason, count) -> reasons.add(count + " " + reason));
-        String text = reasons.toString();
-        podGroup.pods.forEach(pod -> context.unschedulable.notTriggered(pod, text));
+        podGroup.reasons.byReason().forEach((reason, count) -> reasons.add(count + " " + reason));
+        context.unschedulable.notTriggered(podGroup.pods, reasons.toString());
     }
 
     private boolean execute(List<ScaleUpInfo> scaleUps, List<Pod> pods) {

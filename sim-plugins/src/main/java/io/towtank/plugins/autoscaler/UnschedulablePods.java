@@ -6,6 +6,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Provisioning;
+import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,11 +24,15 @@ final class UnschedulablePods {
     private final AutoscalingContext context;
     private final Map<Key<Pod>, Entry> entries = new LinkedHashMap<>();
 
+    /** Pods that are stuck alike share one text, which is then quick to compare. */
+    private String lastNotTriggered = "";
+
     private static final class Entry {
         final long cause;
         Pod pod;
         String lastStatus = "";
         String lastNotTriggeredEvent = "";
+        long repeatsDroppedUntil = Times.NEVER;
 
         Entry(Pod pod, long cause) {
             this.pod = pod;
@@ -117,17 +122,30 @@ final class UnschedulablePods {
         }
     }
 
-    void notTriggered(Pod pod, String reasons) {
-        String message = "pod didn't trigger scale-up: " + reasons;
-        long allowedAt = emit(pod, NOT_TRIGGERED, message);
-        Entry entry = entries.get(pod.key());
-        if (entry != null) {
-            if (allowedAt <= context.now()) {
-                entry.lastNotTriggeredEvent = message;
-            } else if (!entry.lastNotTriggeredEvent.equals(message)) {
-                context.schedulePass(allowedAt, Urgency.IDLE);
+    void notTriggered(List<Pod> pods, String reasons) {
+        String text = "pod didn't trigger scale-up: " + reasons;
+        lastNotTriggered = text.equals(lastNotTriggered) ? lastNotTriggered : text;
+        String message = lastNotTriggered;
+        for (Pod pod : pods) {
+            Entry entry = entries.get(pod.key());
+            if (entry != null
+                    && entry.repeatsDroppedUntil > context.now()
+                    && entry.lastStatus.equals(message)
+                    && entry.lastNotTriggeredEvent.equals(message)) {
+                context.actor.setCause(entry.cause);
+                setProvisioningCondition(entry, false);
+                continue;
             }
-            setProvisioningCondition(entry, false);
+            long allowedAt = emit(pod, NOT_TRIGGERED, message);
+            if (entry != null) {
+                if (allowedAt <= context.now()) {
+                    entry.lastNotTriggeredEvent = message;
+                    entry.repeatsDroppedUntil = context.events.nextAllowedTime(pod.key(), NOT_TRIGGERED);
+                } else if (!entry.lastNotTriggeredEvent.equals(message)) {
+                    context.schedulePass(allowedAt, Urgency.IDLE);
+                }
+                setProvisioningCondition(entry, false);
+            }
         }
     }
 
@@ -146,8 +164,11 @@ final class UnschedulablePods {
     }
 
     private void setProvisioningCondition(Entry entry, boolean inProgress) {
+        if (!context.options.setsProvisioningCondition) {
+            return;
+        }
         Condition current = entry.pod.status().conditions().get(Provisioning.CONDITION);
-        if (context.options.setsProvisioningCondition && (current == null || current.isTrue() != inProgress)) {
+        if (current == null || current.isTrue() != inProgress) {
             Condition condition = Condition.of(Provisioning.CONDITION, inProgress, context.now());
             context.actor.api().patch(entry.pod, pod -> pod.withCondition(condition));
         }

@@ -37,6 +37,7 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
     private final VictimSearch search;
     private final Set<Key<Pod>> preempting = new HashSet<>();
     private @Nullable CachedFailure lastFailure;
+    private @Nullable NoVictims lastNoVictims;
 
     record Args(Optional<Integer> minCandidateNodesPercentage, Optional<Integer> minCandidateNodesAbsolute) {
         Args {
@@ -54,6 +55,8 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
                     nodes * minCandidateNodesPercentage.orElse(10) / 100, minCandidateNodesAbsolute.orElse(100));
         }
     }
+
+    private record NoVictims(int resolvable, int nodes, PostFilterResult result) {}
 
     private record CachedFailure(FailedAttempt attempt, PostFilterResult result) {}
 
@@ -88,19 +91,34 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
         if (lastFailure != null && attempt.repeats(lastFailure.attempt())) {
             return lastFailure.result();
         }
+        if (!Priorities.of(handle.cluster()).hasAnyBelow(attempt.pod().spec().priority())) {
+            return noVictims(attempt.resolvableCount(), handle.cluster().size());
+        }
         RejectionTally tally = new RejectionTally();
         List<Candidate> best = bestCandidates(attempt, randomOffset, tally);
         if (best.isEmpty()) {
-            lastFailure = new CachedFailure(
-                    attempt,
-                    PostFilterResult.noNode(
-                            "preemption: " + tally.message(handle.cluster().size())));
+            lastFailure =
+                    new CachedFailure(attempt, noNode(tally, handle.cluster().size()));
             return lastFailure.result();
         }
         Candidate chosen = handle.context().random().pick(best);
         preempt(attempt.pod(), chosen);
         return PostFilterResult.nominate(
                 chosen.node().name(), chosen.victims().stream().map(Pod::key).toList());
+    }
+
+    private PostFilterResult noVictims(int resolvable, int nodes) {
+        if (lastNoVictims == null || lastNoVictims.resolvable() != resolvable || lastNoVictims.nodes() != nodes) {
+            RejectionTally tally = new RejectionTally();
+            tally.add(NOT_HELPFUL.reasons(), nodes - resolvable);
+            tally.add(VictimSearch.NO_VICTIMS.reasons(), resolvable);
+            lastNoVictims = new NoVictims(resolvable, nodes, noNode(tally, nodes));
+        }
+        return lastNoVictims.result();
+    }
+
+    private static PostFilterResult noNode(RejectionTally tally, int nodes) {
+        return PostFilterResult.noNode("preemption: " + tally.message(nodes));
     }
 
     private static boolean awaitsVictims(FailedAttempt attempt) {

@@ -1,7 +1,7 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.scheduler.NodeFilter;
 import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.NodeSet;
 import java.util.Arrays;
 
 /** Counts the matching pods in each topology domain. */
@@ -21,6 +21,9 @@ final class DomainCounts {
     private int occupied;
     private int total;
 
+    /** The nodes that have matching pods. This is kept only while the domains are single nodes. */
+    private final NodeSet hosts = new NodeSet();
+
     DomainCounts(Domains domains) {
         this.domains = domains;
     }
@@ -35,22 +38,26 @@ final class DomainCounts {
     }
 
     /** Returns 0 for a node that has no domain. */
-    int inDomainOf(NodeInfo node) {
-        return in(domains.of(node));
+    int inDomainOf(int index) {
+        return in(domains.of(index));
     }
 
-    /** Works like {@link NodeFilter#retain}, and keeps the nodes whose domain has no matching pod. */
-    int retainEmptyDomains(NodeInfo[] nodes, int from, int to) {
-        if (total == 0) {
-            return to;
+    /** The nodes of that one's block that have the same count, or like it have no domain. */
+    long peersOf(int index) {
+        if (!domains.areSingleNodes()) {
+            return domains.peersOf(index);
         }
-        int end = from;
-        for (int i = from; i < to; i++) {
-            if (inDomainOf(nodes[i]) == 0) {
-                nodes[end++] = nodes[i];
-            }
+        int block = NodeSet.blockOf(index);
+        long withPods = hosts.inBlock(block);
+        if ((withPods & 1L << index) == 0) {
+            return NodeSet.sideOf(index, domains.withKeyIn(block)) & ~withPods;
         }
-        return end;
+        int count = inDomainOf(index);
+        long peers = withPods;
+        for (long rest = histogram[count] == occupied ? 0 : withPods; rest != 0; rest &= rest - 1) {
+            peers &= inDomainOf(NodeSet.first(block, rest)) == count ? -1 : ~Long.lowestOneBit(rest);
+        }
+        return peers;
     }
 
     boolean isEmpty() {
@@ -72,12 +79,15 @@ final class DomainCounts {
         if (!domains.includes(node)) {
             return;
         }
-        int domain = domains.of(node);
+        int domain = domains.of(node.index());
         int[] page = writablePage(domain >>> PAGE_BITS);
         int before = page[domain & PAGE_MASK];
         int after = before + pods;
         page[domain & PAGE_MASK] = after;
         total += pods;
+        if (domains.areSingleNodes()) {
+            hosts.set(node.index(), after > 0);
+        }
         if (before > 0) {
             histogram[before]--;
             occupied--;

@@ -6,8 +6,8 @@ import io.towtank.core.model.NodeAffinity;
 import io.towtank.core.model.Toleration;
 import io.towtank.core.scheduler.Cluster;
 import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.NodeSet;
 import io.towtank.plugins.shared.SpreadRules;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -74,20 +74,37 @@ final class Domains {
     private final BitSet included = new BitSet();
 
     // This holds each node's domain plus one, so that 0 means none.
-    private int[] byNode;
+    private final NodeValues byNode = new NodeValues();
+    private final NodeSet withKey = new NodeSet();
+    private boolean everShared;
     private int size;
     private int labelled;
 
     Domains(Scope scope, Cluster cluster) {
         this.scope = scope;
         this.cluster = cluster;
-        byNode = new int[cluster.indexLimit()];
+
         cluster.nodes().forEach(this::add);
     }
 
     /** Returns {@link #NONE} for a node without the key. A node that is not eligible may still have a domain. */
-    int of(NodeInfo node) {
-        return byNode[node.index()] - 1;
+    int of(int index) {
+        return byNode.get(index) - 1;
+    }
+
+    /** The nodes of that one's block that have its domain, or like it have none. */
+    long peersOf(int index) {
+        return byNode.peersOf(index);
+    }
+
+    /** The nodes of the block that have a domain. */
+    long withKeyIn(int block) {
+        return withKey.inBlock(block);
+    }
+
+    /** Whether no domain has ever had two nodes, as is usual for the host name. */
+    boolean areSingleNodes() {
+        return !everShared;
     }
 
     boolean includes(NodeInfo node) {
@@ -110,18 +127,17 @@ final class Domains {
 
     void add(NodeInfo node) {
         int index = node.index();
-        if (index >= byNode.length) {
-            byNode = Arrays.copyOf(byNode, 2 * index + 1);
-        }
+
         String value = scope.valueOf(node.node());
-        if (value == null || byNode[index] != 0) {
+        if (value == null || byNode.get(index) != 0) {
             return;
         }
         Domain domain = byValue.computeIfAbsent(value, unseen -> new Domain(ids.nextClearBit(0)));
         ids.set(domain.id);
-        domain.nodes++;
+        everShared |= ++domain.nodes > 1;
         labelled++;
-        byNode[index] = domain.id + 1;
+        byNode.set(index, domain.id + 1);
+        withKey.set(index, true);
         if (scope.includes(node.node())) {
             included.set(index);
             size += domain.included++ == 0 ? 1 : 0;
@@ -138,7 +154,8 @@ final class Domains {
             included.clear(node.index());
             size -= --domain.included == 0 ? 1 : 0;
         }
-        byNode[node.index()] = 0;
+        byNode.set(node.index(), 0);
+        withKey.set(node.index(), false);
         labelled--;
         if (--domain.nodes == 0) {
             byValue.remove(value);

@@ -7,10 +7,10 @@ import io.towtank.core.scheduler.Cluster;
 import io.towtank.core.scheduler.ClusterIndex;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.NodeSet;
 import io.towtank.core.scheduler.ScorePlugin;
 import io.towtank.core.scheduler.Scoring;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class ImageLocality implements ScorePlugin {
     private final Images images;
 
     /** The size is the one that the first node with the image reported. */
-    private record Image(long size, BitSet nodes) {}
+    private record Image(long size, NodeSet nodes) {}
 
     private static final class Images implements ClusterIndex {
         private final Map<String, Image> byName = new HashMap<>();
@@ -35,11 +35,16 @@ final class ImageLocality implements ScorePlugin {
         public void nodeAdded(NodeInfo node) {
             for (Fields image : node.node().status().objects("images")) {
                 for (String name : image.strings("names")) {
-                    byName.computeIfAbsent(name, unseen -> new Image(image.number("sizeBytes", 0), new BitSet()))
+                    byName.computeIfAbsent(name, unseen -> new Image(image.number("sizeBytes", 0), new NodeSet()))
                             .nodes()
-                            .set(node.index());
+                            .set(node.index(), true);
                 }
             }
+        }
+
+        @Override
+        public boolean servesNodeFilters() {
+            return false;
         }
 
         @Override
@@ -47,8 +52,8 @@ final class ImageLocality implements ScorePlugin {
             for (Fields image : node.node().status().objects("images")) {
                 for (String name : image.strings("names")) {
                     byName.computeIfPresent(name, (same, known) -> {
-                        known.nodes().clear(node.index());
-                        return known.nodes().isEmpty() ? null : known;
+                        known.nodes().set(node.index(), false);
+                        return known.nodes().size() == 0 ? null : known;
                     });
                 }
             }
@@ -70,24 +75,40 @@ final class ImageLocality implements ScorePlugin {
         for (Container container : containers) {
             Image image = images.byName.get(tagged(container.image()));
             if (image != null) {
-                double spread = (double) image.nodes().cardinality() / cluster.size();
+                double spread = (double) image.nodes().size() / cluster.size();
                 scaled.add(new Image((long) (image.size() * spread), image.nodes()));
             }
         }
         long maxThreshold = MAX_CONTAINER_THRESHOLD * containers.size();
-        return scaled.isEmpty()
-                ? NO_IMAGES
-                : Scoring.by(node -> {
-                    long sum = 0;
-                    for (int i = 0; i < scaled.size(); i++) {
-                        sum += scaled.get(i).nodes().get(node.index())
-                                ? scaled.get(i).size()
-                                : 0;
+        if (scaled.isEmpty()) {
+            return NO_IMAGES;
+        }
+        return Scoring.forPeers(
+                index -> peersOf(index, scaled),
+                (indexes, count, scores) -> {
+                    for (int i = 0; i < count; i++) {
+                        scores[i] = score(indexes[i], scaled, maxThreshold);
                     }
-                    return Scoring.MAX
-                            * (Math.min(Math.max(sum, MIN_THRESHOLD), maxThreshold) - MIN_THRESHOLD)
-                            / (maxThreshold - MIN_THRESHOLD);
-                });
+                },
+                null);
+    }
+
+    private static long peersOf(int index, List<Image> images) {
+        long peers = -1;
+        for (int i = 0; i < images.size(); i++) {
+            peers &= images.get(i).nodes().sideOf(index);
+        }
+        return peers;
+    }
+
+    private static long score(int index, List<Image> images, long maxThreshold) {
+        long sum = 0;
+        for (int i = 0; i < images.size(); i++) {
+            sum += images.get(i).nodes().contains(index) ? images.get(i).size() : 0;
+        }
+        return Scoring.MAX
+                * (Math.min(Math.max(sum, MIN_THRESHOLD), maxThreshold) - MIN_THRESHOLD)
+                / (maxThreshold - MIN_THRESHOLD);
     }
 
     private static String tagged(String image) {

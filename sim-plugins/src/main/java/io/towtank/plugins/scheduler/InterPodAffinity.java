@@ -6,11 +6,11 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodAffinity;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.scheduler.BlockFilter;
 import io.towtank.core.scheduler.FilterPlugin;
 import io.towtank.core.scheduler.Filtering;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.Hints;
-import io.towtank.core.scheduler.NodeFilter;
 import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.Rejection;
 import io.towtank.core.scheduler.ScorePlugin;
@@ -61,7 +61,7 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
                 : Filtering.by(Filtering.Reads.CLUSTER, new Filter(pod, existingAntiAffinity));
     }
 
-    private final class Filter implements NodeFilter {
+    private final class Filter implements BlockFilter {
         private final Pod pod;
         private final DomainCounts[] affinityCounts;
         private final DomainCounts[] antiAffinityCounts;
@@ -102,27 +102,19 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
         }
 
         @Override
-        public int retain(NodeInfo[] nodes, int from, int to) {
-            if (affinityCounts.length > 0 || termsVersion != topology.termsVersion()) {
-                return NodeFilter.super.retain(nodes, from, to);
-            }
-            int end = to;
-            for (DomainCounts counts : antiAffinityCounts) {
-                end = counts.retainEmptyDomains(nodes, from, end);
-            }
-            for (DomainCounts counts : existingAntiAffinity) {
-                end = counts.retainEmptyDomains(nodes, from, end);
-            }
-            return end;
+        public long peersOf(int index) {
+            return peersIn(affinityCounts, index)
+                    & peersIn(antiAffinityCounts, index)
+                    & peersIn(existingAntiAffinity, index);
         }
 
         private boolean satisfiesAffinity(NodeInfo node) {
             boolean met = true;
             for (DomainCounts counts : affinityCounts) {
-                if (counts.domains().of(node) == Domains.NONE) {
+                if (counts.domains().of(node.index()) == Domains.NONE) {
                     return false;
                 }
-                met &= counts.inDomainOf(node) > 0;
+                met &= counts.inDomainOf(node.index()) > 0;
             }
             // The first pod of a group with affinity to itself may go anywhere.
             return met || (matchesOwnTerms && allEmpty(affinityCounts));
@@ -152,9 +144,7 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
             }
         }
         sources.removeIf(source -> source.counts().isEmpty());
-        return sources.isEmpty()
-                ? Scoring.skip()
-                : Scoring.normalized(node -> sum(sources, node), InterPodAffinity::normalize);
+        return sources.isEmpty() ? Scoring.skip() : score(sources);
     }
 
     @Override
@@ -247,7 +237,7 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
 
     private static boolean anyInDomain(DomainCounts[] all, NodeInfo node) {
         for (DomainCounts counts : all) {
-            if (counts.inDomainOf(node) > 0) {
+            if (counts.inDomainOf(node.index()) > 0) {
                 return true;
             }
         }
@@ -263,12 +253,26 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
         return true;
     }
 
-    private static long sum(List<Weighted> sources, NodeInfo node) {
-        long sum = 0;
-        for (int i = 0; i < sources.size(); i++) {
-            sum += sources.get(i).weight() * sources.get(i).counts().inDomainOf(node);
+    private static long peersIn(DomainCounts[] all, int index) {
+        long peers = -1;
+        for (DomainCounts counts : all) {
+            peers &= counts.peersOf(index);
         }
-        return sum;
+        return peers;
+    }
+
+    private static Scoring score(List<Weighted> sources) {
+        DomainCounts[] all = new DomainCounts[sources.size()];
+        Arrays.setAll(all, i -> sources.get(i).counts());
+        Scoring.Bulk sum = (indexes, count, scores) -> {
+            Arrays.fill(scores, 0, count, 0);
+            for (Weighted source : sources) {
+                for (int i = 0; i < count; i++) {
+                    scores[i] += source.weight() * source.counts().inDomainOf(indexes[i]);
+                }
+            }
+        };
+        return Scoring.forPeers(index -> peersIn(all, index), sum, InterPodAffinity::normalize);
     }
 
     private static void normalize(long[] scores, int count) {

@@ -65,8 +65,7 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
         }
         Set<String> names = namedNodes(own.required());
         if (names == null) {
-            NodeResultCache<NodeAffinity>.Results results = filterResults.forRule(own);
-            return Filtering.by(Filtering.Reads.NODE, results.filter(NodeAffinityPlugin::rejection));
+            return filterResults.forRule(own).filtering(NodeAffinityPlugin::rejection);
         }
         return names.isEmpty()
                 ? Filtering.refuse("pod affinity terms conflict")
@@ -79,7 +78,7 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
         NodeAffinity own = pod.spec().nodeAffinity();
         return own.preferred().isEmpty() && added.preferred().isEmpty()
                 ? Scoring.skip()
-                : Scoring.normalized(preferences.forRule(own)::of, Scoring::higherIsBetter);
+                : preferences.forRule(own).scoring(Scoring::higherIsBetter);
     }
 
     @Override

@@ -18,6 +18,7 @@ final class NodeResourcesBalancedAllocation implements ScorePlugin {
     private final boolean cpuAndMemory;
     private final boolean scoresChange;
     private final double[] shares;
+    private final ResourceTable table;
 
     record Args(List<ResourceWeight> resources) {
         Args {
@@ -36,6 +37,7 @@ final class NodeResourcesBalancedAllocation implements ScorePlugin {
         cpuAndMemory = ResourceWeight.isDefault(resources);
         scoresChange = handle.context().service(Release.class).has(Release.Feature.BALANCE_SCORES_CHANGE);
         shares = new double[resources.size()];
+        table = ResourceTable.of(handle.cluster());
     }
 
     @Override
@@ -50,34 +52,35 @@ final class NodeResourcesBalancedAllocation implements ScorePlugin {
         if (!requestsAny) {
             return Scoring.skip();
         }
-        if (scoresChange) {
-            return Scoring.local(node -> {
-                long gain = score(deviation(counted, requests, node)) - score(deviation(counted, Resources.NONE, node));
-                return Scoring.MAX / 2 + (Scoring.MAX / 2 + gain) / 2;
-            });
+        if (cpuAndMemory) {
+            return Scoring.forPeers(
+                    table, (indexes, count, scores) -> scoreAll(requests, indexes, count, scores), null);
         }
-        if (!cpuAndMemory) {
-            return Scoring.local(node -> score(deviation(counted, requests, node)));
-        }
-        return Scoring.local(new CpuAndMemory(requests.cpu(), requests.memory()));
+        return Scoring.local(node -> {
+            long balance = score(deviation(counted, requests, node));
+            return scoresChange ? gain(score(deviation(counted, Resources.NONE, node)), balance) : balance;
+        });
     }
 
-    private record CpuAndMemory(long cpu, long memory) implements Scoring.Bulk {
-        @Override
-        public long applyAsLong(NodeInfo node) {
-            if (node.allocatableCpu() == 0 || node.allocatableMemory() == 0) {
-                return Scoring.MAX;
-            }
-            double cpuShare = share(node.requestedCpu() + cpu, node.allocatableCpu());
-            return score(Math.abs(cpuShare - share(node.requestedMemory() + memory, node.allocatableMemory())) / 2);
+    private void scoreAll(Resources requests, int[] indexes, int count, long[] scores) {
+        long cpu = requests.cpu();
+        long memory = requests.memory();
+        for (int i = 0; i < count; i++) {
+            long balance = balance(indexes[i], cpu, memory);
+            scores[i] = scoresChange ? gain(balance(indexes[i], 0, 0), balance) : balance;
         }
+    }
 
-        @Override
-        public void scoreAll(NodeInfo[] nodes, int count, long[] scores) {
-            for (int i = 0; i < count; i++) {
-                scores[i] = applyAsLong(nodes[i]);
-            }
-        }
+    private long balance(int index, long cpu, long memory) {
+        long allCpu = table.get(index, ResourceTable.ALLOCATABLE_CPU);
+        long allMemory = table.get(index, ResourceTable.ALLOCATABLE_MEMORY);
+        double cpuShare = share(allCpu - table.get(index, ResourceTable.FREE_CPU) + cpu, allCpu);
+        double memoryShare = share(allMemory - table.get(index, ResourceTable.FREE_MEMORY) + memory, allMemory);
+        return allCpu == 0 || allMemory == 0 ? Scoring.MAX : score(Math.abs(cpuShare - memoryShare) / 2);
+    }
+
+    private static long gain(long before, long after) {
+        return Scoring.MAX / 2 + (Scoring.MAX / 2 + after - before) / 2;
     }
 
     private double deviation(List<ResourceWeight> counted, Resources requests, NodeInfo node) {

@@ -17,9 +17,10 @@ import java.util.Optional;
 /** Keeps a pod off nodes without room for its requests, and scores the others by how full they would be. */
 final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
     private final Args args;
-    private final ScoredRequests scored;
+    private final ResourceTable table;
+    private final ScoringStrategy strategy;
     private final ResourceNameCheck nameCheck;
-    private final ResourceFilter resourceFilter = new ResourceFilter();
+    private final ResourceFilter resourceFilter;
 
     record Args(
             List<String> ignoredResources,
@@ -44,11 +45,10 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
 
     NodeResourcesFit(Args args, Handle handle) {
         this.args = args;
-        nameCheck = new ResourceNameCheck(
-                "NodeResourcesFit",
-                args.scoringStrategy().orElse(ScoringStrategy.DEFAULT).resources(),
-                handle);
-        scored = handle.cluster().index(ScoredRequests.class, cluster -> new ScoredRequests());
+        strategy = args.scoringStrategy().orElse(ScoringStrategy.DEFAULT);
+        nameCheck = new ResourceNameCheck("NodeResourcesFit", strategy.resources(), handle);
+        table = ResourceTable.of(handle.cluster());
+        resourceFilter = new ResourceFilter(table);
     }
 
     @Override
@@ -60,9 +60,7 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
         nameCheck.warnOnce();
-        return Scoring.local(args.scoringStrategy()
-                .orElse(ScoringStrategy.DEFAULT)
-                .scorer(ScoredRequests.ofPending(pod.spec()), scored));
+        return strategy.scoring(ScoredRequests.ofPending(pod.spec()), table);
     }
 
     @Override

@@ -1,10 +1,14 @@
 package io.towtank.plugins.scheduler;
 
 import io.towtank.core.model.Node;
+import io.towtank.core.scheduler.BlockFilter;
 import io.towtank.core.scheduler.Cluster;
-import io.towtank.core.scheduler.NodeFilter;
+import io.towtank.core.scheduler.Filtering;
 import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.NodeSet;
+import io.towtank.core.scheduler.Peers;
 import io.towtank.core.scheduler.Rejection;
+import io.towtank.core.scheduler.Scoring;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,10 +28,15 @@ final class NodeResultCache<R> {
     private final Map<R, Results> recent = new LinkedHashMap<>(16, 0.75f, true);
 
     /** One rule's results, by node index. */
-    final class Results {
+    final class Results implements Peers {
         private final R rule;
+        private final NodeValues values = new NodeValues();
         private long[] nodeVersions = {};
-        private int[] values = {};
+
+        /** The {@link Cluster#nodeVersionOf version} of each block at which all its results were known. */
+        private long[] blockVersions = {};
+
+        private @Nullable Filtering filtering;
 
         private Results(R rule) {
             this.rule = rule;
@@ -35,42 +44,64 @@ final class NodeResultCache<R> {
 
         int of(NodeInfo node) {
             int index = node.index();
-            return index < nodeVersions.length && nodeVersions[index] == node.nodeVersion()
-                    ? values[index]
-                    : compute(node);
-        }
-
-        /** Returns a filter that passes the nodes whose result is 0. */
-        NodeFilter filter(IntFunction<Rejection> rejection) {
-            return new NodeFilter() {
-                @Override
-                public @Nullable Rejection check(NodeInfo node) {
-                    int value = of(node);
-                    return value == 0 ? null : rejection.apply(value);
-                }
-
-                @Override
-                public int retain(NodeInfo[] nodes, int from, int to) {
-                    int end = from;
-                    for (int i = from; i < to; i++) {
-                        if (of(nodes[i]) == 0) {
-                            nodes[end++] = nodes[i];
-                        }
-                    }
-                    return end;
-                }
-            };
-        }
-
-        private int compute(NodeInfo node) {
-            int index = node.index();
             if (index >= nodeVersions.length) {
                 nodeVersions = Arrays.copyOf(nodeVersions, Math.max(cluster.indexLimit(), nodeVersions.length * 5 / 4));
-                values = Arrays.copyOf(values, nodeVersions.length);
             }
-            nodeVersions[index] = node.nodeVersion();
-            values[index] = evaluate.apply(rule, node.node());
-            return values[index];
+            if (nodeVersions[index] != node.nodeVersion()) {
+                nodeVersions[index] = node.nodeVersion();
+                values.set(index, evaluate.apply(rule, node.node()));
+            }
+            return values.get(index);
+        }
+
+        @Override
+        public long peersOf(int index) {
+            int block = NodeSet.blockOf(index);
+            if (block >= blockVersions.length || blockVersions[block] != cluster.nodeVersionOf(block)) {
+                evaluateAll(block);
+            }
+            return values.peersOf(index);
+        }
+
+        private void evaluateAll(int block) {
+            for (long rest = cluster.nodesIn(block); rest != 0; rest &= rest - 1) {
+                of(cluster.nodeAt(NodeSet.first(block, rest)));
+            }
+            if (block >= blockVersions.length) {
+                blockVersions = Arrays.copyOf(blockVersions, NodeSet.blocksFor(cluster.indexLimit()));
+            }
+            blockVersions[block] = cluster.nodeVersionOf(block);
+        }
+
+        /** Passes the nodes whose result is 0. The function must be the same in each call. */
+        Filtering filtering(IntFunction<Rejection> rejection) {
+            if (filtering == null) {
+                filtering = Filtering.by(Filtering.Reads.NODE, new BlockFilter() {
+                    @Override
+                    public @Nullable Rejection check(NodeInfo node) {
+                        int value = of(node);
+                        return value == 0 ? null : rejection.apply(value);
+                    }
+
+                    @Override
+                    public long peersOf(int index) {
+                        return Results.this.peersOf(index);
+                    }
+                });
+            }
+            return filtering;
+        }
+
+        /** Takes the results as raw scores. */
+        Scoring scoring(Scoring.Normalizer normalizer) {
+            return Scoring.forPeers(
+                    this,
+                    (indexes, count, scores) -> {
+                        for (int i = 0; i < count; i++) {
+                            scores[i] = of(cluster.nodeAt(indexes[i]));
+                        }
+                    },
+                    normalizer);
         }
     }
 

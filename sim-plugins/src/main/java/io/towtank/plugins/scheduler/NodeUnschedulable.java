@@ -17,9 +17,11 @@ final class NodeUnschedulable implements FilterPlugin {
     private static final Rejection CORDONED = Rejection.unresolvable("node(s) were unschedulable");
 
     private final TaintCounts taintCounts;
+    private final NodeResultCache<Taint> cordons;
 
     NodeUnschedulable(Handle handle) {
         taintCounts = TaintCounts.of(handle.cluster());
+        cordons = new NodeResultCache<>(handle.cluster(), (cordon, node) -> node.isUnschedulable() ? 1 : 0);
     }
 
     @Override
@@ -27,7 +29,7 @@ final class NodeUnschedulable implements FilterPlugin {
         if (taintCounts.cordoned == 0 || tolerates(pod)) {
             return Filtering.skip();
         }
-        return Filtering.by(Filtering.Reads.NODE, node -> node.node().isUnschedulable() ? CORDONED : null);
+        return cordons.forRule(CORDON).filtering(cordoned -> CORDONED);
     }
 
     @Override

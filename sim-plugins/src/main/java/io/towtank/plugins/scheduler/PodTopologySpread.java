@@ -8,11 +8,11 @@ import io.towtank.core.model.NodeAffinity;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.SpreadConstraint;
+import io.towtank.core.scheduler.BlockFilter;
 import io.towtank.core.scheduler.FilterPlugin;
 import io.towtank.core.scheduler.Filtering;
 import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.Hints;
-import io.towtank.core.scheduler.NodeFilter;
 import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.Rejection;
 import io.towtank.core.scheduler.ScorePlugin;
@@ -82,28 +82,24 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
         }
     }
 
-    /** A hard constraint: the pod fits where the domain's count is at most {@code slack} above the least. */
-    private record SkewFilter(DomainCounts counts, int slack, int minDomains) implements NodeFilter {
+    /** A hard constraint: the pod fits where the domain's count is at most {@code slack} above the least. The next one follows it. */
+    private record SkewFilter(
+            DomainCounts counts,
+            int slack,
+            int minDomains,
+            @Nullable SkewFilter next) implements BlockFilter {
         @Override
         public @Nullable Rejection check(NodeInfo node) {
-            int domain = counts.domains().of(node);
+            int domain = counts.domains().of(node.index());
             if (domain == Domains.NONE) {
                 return NO_LABEL;
             }
-            return counts.in(domain) > maxCount() ? SKEWED : null;
+            return counts.in(domain) > maxCount() ? SKEWED : next == null ? null : next.check(node);
         }
 
         @Override
-        public int retain(NodeInfo[] nodes, int from, int to) {
-            Domains domains = counts.domains();
-            long maxCount = maxCount();
-            int end = from;
-            for (int i = from; i < to; i++) {
-                if (domains.of(nodes[i]) != Domains.NONE && counts.inDomainOf(nodes[i]) <= maxCount) {
-                    nodes[end++] = nodes[i];
-                }
-            }
-            return end;
+        public long peersOf(int index) {
+            return counts.peersOf(index) & (next == null ? -1 : next.peersOf(index));
         }
 
         private long maxCount() {
@@ -128,14 +124,15 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
             return Filtering.skip();
         }
         List<String> keys = keysOf(rules);
-        NodeFilter all = null;
-        for (Rule rule : rules) {
+        SkewFilter all = null;
+        for (int i = rules.size() - 1; i >= 0; i--) {
+            Rule rule = rules.get(i);
             int slack = rule.constraint().maxSkew() - (rule.selector().matches(pod.labels()) ? 1 : 0);
-            NodeFilter filter = new SkewFilter(
+            all = new SkewFilter(
                     counts(pod, rule, scope(pod, rule, keys)),
                     slack,
-                    rule.constraint().minDomains());
-            all = all == null ? filter : both(all, filter);
+                    rule.constraint().minDomains(),
+                    all);
         }
         return Filtering.by(
                 fallback.appliesTo(pod) ? Filtering.Reads.ANYTHING : Filtering.Reads.CLUSTER,
@@ -242,12 +239,5 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
         List<String> keys = new ArrayList<>(rules.size());
         rules.forEach(rule -> keys.add(rule.key()));
         return keys;
-    }
-
-    private static NodeFilter both(NodeFilter first, NodeFilter second) {
-        return node -> {
-            Rejection rejection = first.check(node);
-            return rejection != null ? rejection : second.check(node);
-        };
     }
 }

@@ -1,8 +1,11 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.engine.Rng;
 import io.towtank.core.model.Resources;
+import io.towtank.core.scheduler.BlockFilter;
 import io.towtank.core.scheduler.NodeFilter;
 import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.NodeSet;
 import io.towtank.core.scheduler.Rejection;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,34 +32,57 @@ final class ResourceFilter {
 
     private final @Nullable Rejection[] rejectionByFlags = new Rejection[1 << FLAG_COUNT];
 
-    NodeFilter filter(Resources requests, List<String> otherResources) {
-        long cpu = requests.cpu();
-        long memory = requests.memory();
-        if (otherResources.isEmpty()) {
-            return new NodeFilter() {
-                @Override
-                public @Nullable Rejection check(NodeInfo node) {
-                    int shortage = shortageOn(node, cpu, memory);
-                    return shortage == NO_SHORTAGE ? null : rejection(shortage);
-                }
+    private final ResourceTable table;
 
-                @Override
-                public int retain(NodeInfo[] nodes, int from, int to) {
-                    // Usually every node passes, and this first loop then writes nothing.
-                    int end = from;
-                    while (end < to && shortageOn(nodes[end], cpu, memory) == NO_SHORTAGE) {
-                        end++;
-                    }
-                    for (int i = end + 1; i < to; i++) {
-                        if (shortageOn(nodes[i], cpu, memory) == NO_SHORTAGE) {
-                            nodes[end++] = nodes[i];
-                        }
-                    }
-                    return end;
-                }
-            };
+    ResourceFilter(ResourceTable table) {
+        this.table = table;
+    }
+
+    NodeFilter filter(Resources requests, List<String> otherResources) {
+        return otherResources.isEmpty()
+                ? new CpuAndMemory(requests.cpu(), requests.memory())
+                : new WithOtherResources(requests, otherResources);
+    }
+
+    private final class CpuAndMemory implements BlockFilter {
+        private final long cpu;
+        private final long memory;
+
+        CpuAndMemory(long cpu, long memory) {
+            this.cpu = cpu;
+            this.memory = memory;
         }
-        return new WithOtherResources(requests, otherResources);
+
+        @Override
+        public @Nullable Rejection check(NodeInfo node) {
+            int shortage = shortageOn(node, cpu, memory);
+            return shortage == NO_SHORTAGE ? null : rejection(shortage);
+        }
+
+        @Override
+        public long peersOf(int index) {
+            return NodeSet.sideOf(index, table.below(NodeSet.blockOf(index), ResourceTable.FREE_PODS, 1))
+                    & peersOf(index, cpu, ResourceTable.FREE_CPU, ResourceTable.ALLOCATABLE_CPU)
+                    & peersOf(index, memory, ResourceTable.FREE_MEMORY, ResourceTable.ALLOCATABLE_MEMORY);
+        }
+
+        private long peersOf(int index, long request, int free, int allocatable) {
+            int block = NodeSet.blockOf(index);
+            long lacking = request > 0 ? table.below(block, free, request) : 0;
+            return (lacking & 1L << index) == 0
+                    ? ~lacking
+                    : lacking & NodeSet.sideOf(index, table.below(block, allocatable, request));
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof CpuAndMemory that && cpu == that.cpu && memory == that.memory;
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(Rng.mix(cpu) + memory);
+        }
     }
 
     /** A resource that the pod does not request is never insufficient, even on an overcommitted node. */

@@ -2,23 +2,17 @@ package io.towtank.plugins.scheduler;
 
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
-import io.towtank.core.model.Node;
-import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
-import io.towtank.core.scheduler.ClusterIndex;
-import io.towtank.core.scheduler.NodeInfo;
-import java.util.Arrays;
 import java.util.Map;
 
-/** Sums each node's requests for NodeResourcesFit's score, which gives default requests to containers without any. */
-final class ScoredRequests implements ClusterIndex {
+/** A pod's requests for NodeResourcesFit's score, which gives default requests to containers without any. */
+final class ScoredRequests {
     private static final Quantity DEFAULT_CPU = Quantity.parse("100m");
     private static final Quantity DEFAULT_MEMORY = Quantity.parse("200Mi");
 
-    // CPU is at twice the node's index, and memory follows it.
-    private long[] sums = {};
+    private ScoredRequests() {}
 
     /** Upstream ignores a pod's pod-level requests while it is pending, but not once it is on a node. */
     private record Amounts(Resources pending, Resources placed) {
@@ -63,47 +57,7 @@ final class ScoredRequests implements ClusterIndex {
         return Amounts.of(spec).pending();
     }
 
-    long cpu(NodeInfo node) {
-        return sums[2 * node.index()];
-    }
-
-    long memory(NodeInfo node) {
-        return sums[2 * node.index() + 1];
-    }
-
-    long of(NodeInfo node, String resource) {
-        return switch (resource) {
-            case Resources.CPU -> cpu(node);
-            case Resources.MEMORY -> memory(node);
-            default -> node.requested(resource);
-        };
-    }
-
-    @Override
-    public void nodeAdded(NodeInfo node) {
-        if (2 * node.index() >= sums.length) {
-            sums = Arrays.copyOf(sums, 4 * (node.index() + 1));
-        }
-    }
-
-    @Override
-    public boolean countsAlike(Node before, Node after) {
-        return true;
-    }
-
-    @Override
-    public void podAdded(Pod pod, NodeInfo node) {
-        count(pod, node, 1);
-    }
-
-    @Override
-    public void podRemoved(Pod pod, NodeInfo node) {
-        count(pod, node, -1);
-    }
-
-    private void count(Pod pod, NodeInfo node, int sign) {
-        Resources amounts = Amounts.of(pod.spec()).placed();
-        sums[2 * node.index()] += sign * amounts.cpu();
-        sums[2 * node.index() + 1] += sign * amounts.memory();
+    static Resources ofPlaced(PodSpec spec) {
+        return Amounts.of(spec).placed();
     }
 }

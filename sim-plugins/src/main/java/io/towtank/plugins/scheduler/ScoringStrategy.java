@@ -5,7 +5,6 @@ import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.Scoring;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
 
 /** NodeResourcesFit's {@code scoringStrategy}: the weighted mean of a score for each resource. */
 record ScoringStrategy(Type type, List<ResourceWeight> resources, Optional<Ratio> requestedToCapacityRatio) {
@@ -67,34 +66,31 @@ record ScoringStrategy(Type type, List<ResourceWeight> resources, Optional<Ratio
         resources = ResourceWeight.orDefault(resources);
     }
 
-    ToLongFunction<NodeInfo> scorer(Resources requests, ScoredRequests placed) {
-        List<ResourceWeight> counted = ResourceWeight.countedFor(resources, requests);
+    Scoring scoring(Resources requests, ResourceTable table) {
         if (type == Type.RequestedToCapacityRatio || !ResourceWeight.isDefault(resources)) {
-            return node -> mean(counted, requests, placed, node);
+            List<ResourceWeight> counted = ResourceWeight.countedFor(resources, requests);
+            return Scoring.local(node -> mean(counted, requests, table, node));
         }
-        long cpu = requests.cpu();
-        long memory = requests.memory();
-        return new Scoring.Bulk() {
-            @Override
-            public long applyAsLong(NodeInfo node) {
-                if (node.allocatableCpu() == 0 || node.allocatableMemory() == 0) {
-                    return mean(counted, requests, placed, node);
-                }
-                return (share(placed.cpu(node) + cpu, node.allocatableCpu())
-                                + share(placed.memory(node) + memory, node.allocatableMemory()))
-                        / 2;
-            }
-
-            @Override
-            public void scoreAll(NodeInfo[] nodes, int count, long[] scores) {
-                for (int i = 0; i < count; i++) {
-                    scores[i] = applyAsLong(nodes[i]);
-                }
-            }
-        };
+        return Scoring.forPeers(
+                table, (indexes, count, scores) -> scoreAll(requests, table, indexes, count, scores), null);
     }
 
-    private long mean(List<ResourceWeight> counted, Resources requests, ScoredRequests placed, NodeInfo node) {
+    private void scoreAll(Resources requests, ResourceTable table, int[] indexes, int count, long[] scores) {
+        long cpu = requests.cpu();
+        long memory = requests.memory();
+        for (int i = 0; i < count; i++) {
+            int index = indexes[i];
+            long allCpu = table.get(index, ResourceTable.ALLOCATABLE_CPU);
+            long allMemory = table.get(index, ResourceTable.ALLOCATABLE_MEMORY);
+            scores[i] = allCpu == 0 || allMemory == 0
+                    ? mean(resources, requests, table, table.nodeAt(index))
+                    : (share(table.get(index, ResourceTable.SCORED_CPU) + cpu, allCpu)
+                                    + share(table.get(index, ResourceTable.SCORED_MEMORY) + memory, allMemory))
+                            / 2;
+        }
+    }
+
+    private long mean(List<ResourceWeight> counted, Resources requests, ResourceTable table, NodeInfo node) {
         boolean byRatio = type == Type.RequestedToCapacityRatio;
         long sum = 0;
         long weights = 0;
@@ -102,7 +98,7 @@ record ScoringStrategy(Type type, List<ResourceWeight> resources, Optional<Ratio
             ResourceWeight resource = counted.get(i);
             long allocatable = node.allocatable(resource.name());
             if (allocatable > 0) {
-                long share = share(placed.of(node, resource.name()) + requests.get(resource.name()), allocatable);
+                long share = share(table.scored(node, resource.name()) + requests.get(resource.name()), allocatable);
                 long score = byRatio ? requestedToCapacityRatio.orElseThrow().at(share) : share;
                 sum += score * resource.weight();
                 weights += byRatio && score == 0 ? 0 : resource.weight();

@@ -1,12 +1,13 @@
 package io.towtank.plugins.scheduler;
 
 import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.core.scheduler.Peers;
 import io.towtank.core.scheduler.Scoring;
 import java.util.BitSet;
 import java.util.List;
 
 /** PodTopologySpread's score for one pod. The fewer matching pods in a node's domains, the better. */
-final class SpreadScore implements Scoring.Bulk {
+final class SpreadScore implements Scoring.Bulk, Peers {
     private static final long IGNORED = -1;
 
     private final Term[] terms;
@@ -31,7 +32,7 @@ final class SpreadScore implements Scoring.Bulk {
             // The JDK's quicker logarithm may differ between machines.
             weights[i] = StrictMath.log(domainsAmong(feasible, terms[i]) + 2);
         }
-        return Scoring.normalized(this, SpreadScore::normalize);
+        return Scoring.forPeers(this, this, SpreadScore::normalize);
     }
 
     /** As upstream, the nodes that are scored without the key make one more domain. */
@@ -48,9 +49,9 @@ final class SpreadScore implements Scoring.Bulk {
         BitSet seen = new BitSet();
         int count = 0;
         for (int i = 0; i < feasible.size() && (term.byNode() || count < most); i++) {
-            NodeInfo node = feasible.get(i);
-            int slot = domains.of(node) + 1;
-            if (!isIgnored(node) && (term.byNode() || !seen.get(slot))) {
+            int index = feasible.get(i).index();
+            int slot = domains.of(index) + 1;
+            if (!isIgnored(index) && (term.byNode() || !seen.get(slot))) {
                 seen.set(slot);
                 count++;
             }
@@ -58,9 +59,9 @@ final class SpreadScore implements Scoring.Bulk {
         return count;
     }
 
-    private boolean isIgnored(NodeInfo node) {
+    private boolean isIgnored(int index) {
         for (int i = 0; needsAllKeys && i < terms.length; i++) {
-            if (terms[i].counts().domains().of(node) == Domains.NONE) {
+            if (terms[i].counts().domains().of(index) == Domains.NONE) {
                 return true;
             }
         }
@@ -68,18 +69,26 @@ final class SpreadScore implements Scoring.Bulk {
     }
 
     @Override
-    public void scoreAll(NodeInfo[] nodes, int count, long[] scores) {
+    public void scoreAll(int[] indexes, int count, long[] scores) {
         for (int i = 0; i < count; i++) {
-            scores[i] = applyAsLong(nodes[i]);
+            scores[i] = score(indexes[i]);
         }
     }
 
     @Override
-    public long applyAsLong(NodeInfo node) {
+    public long peersOf(int index) {
+        long peers = -1;
+        for (Term term : terms) {
+            peers &= term.counts().peersOf(index);
+        }
+        return peers;
+    }
+
+    private long score(int index) {
         double score = 0;
         for (int i = 0; i < terms.length; i++) {
             Term term = terms[i];
-            int domain = term.counts().domains().of(node);
+            int domain = term.counts().domains().of(index);
             if (domain != Domains.NONE) {
                 score += term.counts().in(domain) * weights[i] + (term.maxSkew() - 1);
             } else if (needsAllKeys) {

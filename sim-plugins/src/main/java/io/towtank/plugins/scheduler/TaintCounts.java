@@ -26,6 +26,11 @@ final class TaintCounts implements ClusterIndex {
         count(node.node(), -1);
     }
 
+    @Override
+    public boolean servesNodeFilters() {
+        return false;
+    }
+
     private void count(Node node, int change) {
         cordoned += node.isUnschedulable() ? change : 0;
         for (Taint taint : node.taints()) {

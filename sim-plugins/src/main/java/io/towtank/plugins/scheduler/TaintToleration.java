@@ -35,16 +35,14 @@ final class TaintToleration implements FilterPlugin, ScorePlugin {
         if (taintCounts.hardTaints == 0) {
             return Filtering.skip();
         }
-        NodeResultCache<List<Toleration>>.Results untolerated =
-                hard.forRule(pod.spec().tolerations());
-        return Filtering.by(Filtering.Reads.NODE, untolerated.filter(count -> TAINTED));
+        return hard.forRule(pod.spec().tolerations()).filtering(count -> TAINTED);
     }
 
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
         return taintCounts.softTaints == 0
                 ? ALL_CLEAN
-                : Scoring.normalized(soft.forRule(pod.spec().tolerations())::of, Scoring::lowerIsBetter);
+                : soft.forRule(pod.spec().tolerations()).scoring(Scoring::lowerIsBetter);
     }
 
     @Override

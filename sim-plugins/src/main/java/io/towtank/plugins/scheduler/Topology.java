@@ -125,6 +125,11 @@ final class Topology implements ClusterIndex {
     }
 
     @Override
+    public boolean servesNodeFilters() {
+        return false;
+    }
+
+    @Override
     public void podAdded(Pod pod, NodeInfo node) {
         count(pod, node, 1);
     }

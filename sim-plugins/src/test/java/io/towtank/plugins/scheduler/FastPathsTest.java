@@ -216,7 +216,7 @@ class FastPathsTest {
             }
         }
         assertThat(cluster.nodes())
-                .allMatch(node -> counts.inDomainOf(node)
+                .allMatch(node -> counts.inDomainOf(node.index())
                         == naive.getOrDefault(String.valueOf(node.labels().get(scope.key())), 0));
         assertThat(counts.domains().size()).isEqualTo(naive.size());
         assertThat(counts.min())
