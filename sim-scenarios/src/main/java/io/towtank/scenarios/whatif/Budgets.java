@@ -38,6 +38,8 @@ final class Budgets {
     private final Map<String, SelectorIndex<Key<?>>> byNamespace = new HashMap<>();
     private final Map<Key<?>, Budget> budgets = new HashMap<>();
 
+    private final boolean met;
+
     Budgets(Simulation cluster) {
         for (Unstructured budget : cluster.server().list(Kind.POD_DISRUPTION_BUDGET)) {
             // A budget whose pods the controller could not count asks for nothing that could be trusted.
@@ -53,6 +55,7 @@ final class Budgets {
                 selecting(pod).forEach(budget -> budget.serving++);
             }
         }
+        met = budgets.values().stream().allMatch(Budget::isMet);
     }
 
     private List<Budget> selecting(Pod pod) {
@@ -72,6 +75,10 @@ final class Budgets {
                 .flatMap(pod -> selecting(pod).stream())
                 .filter(budget -> workload.pods.stream().map(Pod::labels).allMatch(budget.object.selector()::matches))
                 .toList();
+    }
+
+    boolean areMet() {
+        return met;
     }
 
     boolean isUnmet(Key<?> key) {

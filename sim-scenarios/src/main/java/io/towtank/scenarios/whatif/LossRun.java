@@ -55,14 +55,18 @@ final class LossRun {
 
     record Outcome(Loss loss, List<String> warnings, LossGaps gaps) {}
 
+    private record MovablePod(String uid, WorkloadTracker tracker) {}
+
     private final Play play;
     private final Simulation cluster;
     private final ApiServer server;
-    private final List<String> nodes;
-    private final Set<String> lost;
+    private final SurvivalOptions options;
+    private final Set<String> lost = new HashSet<>();
+    private final Budgets earlierBudgets;
     private final LossKind kind;
     private final boolean drains;
     private final Map<Key<?>, WorkloadTracker> trackers = new LinkedHashMap<>();
+    private final Map<String, List<MovablePod>> movablePods = new HashMap<>();
     private final List<WorkloadTracker> affected = new ArrayList<>();
     /** Each workload's last {@code FailedCreate}. */
     private final Map<Key<?>, Event> failedCreates = new HashMap<>();
@@ -81,36 +85,42 @@ final class LossRun {
 
     private @Nullable Upgrade upgrade;
 
-    LossRun(Play play, List<String> nodes, LossKind kind) {
+    /** Records the state before the loss. */
+    LossRun(Play play, LossKind kind, SurvivalOptions options) {
         this.play = play;
         this.cluster = play.simulation();
         this.server = cluster.server();
-        this.nodes = nodes;
-        this.lost = new HashSet<>(nodes);
+        this.options = options;
         this.kind = kind;
         this.drains = kind != LossKind.FAILURE;
         this.start = cluster.world().now();
         this.lastChange = start;
         this.lastProgress = start;
+        recordInitialState();
+        this.earlierBudgets = new Budgets(cluster);
+    }
+
+    Simulation cluster() {
+        return cluster;
     }
 
     /** The checks that have failed even without a loss fail this loss too. */
-    Outcome play(String name, SurvivalOptions options, List<Verdict> failedAnyway) {
-        recordInitialState();
-        Budgets budgets = new Budgets(cluster);
+    Outcome play(String name, List<String> nodes, List<Verdict> failedAnyway) {
+        lost.addAll(nodes);
+        findPodsOnLostNodes();
         cluster.availability().subscribe(this::follow);
         cluster.journal().subscribe(this::observe);
         boolean losesQuorum = !drains && losesQuorum();
         switch (kind) {
             case FAILURE -> nodes.forEach(cluster.service(Machines.class)::fail);
-            case DRAIN -> drain();
+            case DRAIN -> drain(nodes);
             case UPGRADE -> upgrade = new Upgrade(cluster, nodes);
         }
         do {
             cluster.runFor(Baseline.STRIDE);
         } while (!isOver());
         Reasons reasons = new Reasons(cluster, lost, drains, failedCreates, failedAttaches);
-        List<Impact> impacts = new SurvivalRules(cluster, options, reasons, budgets).impacts(trackers);
+        List<Impact> impacts = new SurvivalRules(cluster, options, reasons, earlierBudgets).impacts(trackers);
         if (losesQuorum && impacts.stream().anyMatch(impact -> impact.readyAfter() > impact.readyLowest())) {
             cluster.world()
                     .report(
@@ -137,10 +147,10 @@ final class LossRun {
             trackers.put(tracker.key, tracker);
             for (Pod pod : tracker.canMove() ? tracker.pods : List.<Pod>of()) {
                 // Even a pod that does not serve can hold up a drain.
-                if (lost.contains(pod.nodeName())
-                        && (drains || cluster.availability().serves(pod))) {
-                    stillOnLostNodes.add(pod.uid());
-                    markAffected(tracker);
+                if (drains || cluster.availability().serves(pod)) {
+                    movablePods
+                            .computeIfAbsent(pod.nodeName(), node -> new ArrayList<>())
+                            .add(new MovablePod(pod.uid(), tracker));
                 }
             }
         }
@@ -149,6 +159,15 @@ final class LossRun {
             Predicate<Key<?>> wasUp = key -> !trackers.containsKey(key) || !trackers.get(key).wasDown;
             failedCreates.keySet().removeIf(wasUp);
             failedAttaches.keySet().removeIf(wasUp);
+        }
+    }
+
+    private void findPodsOnLostNodes() {
+        for (String node : lost) {
+            for (MovablePod pod : movablePods.getOrDefault(node, List.of())) {
+                stillOnLostNodes.add(pod.uid());
+                markAffected(pod.tracker());
+            }
         }
     }
 
@@ -173,7 +192,7 @@ final class LossRun {
     }
 
     /** The drain step takes a selector, so these nodes get a label of their own. */
-    private void drain() {
+    private void drain(List<String> nodes) {
         for (String name : nodes) {
             server.patch(
                     Kind.NODE.key(name),

@@ -18,6 +18,7 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.report.Recording;
+import io.towtank.scenarios.rewind.Rewinder;
 import io.towtank.scenarios.steps.Stage;
 import io.towtank.scenarios.support.Parallel;
 import io.towtank.scenarios.whatif.Survival.Loss;
@@ -42,7 +43,7 @@ final class LossRuns {
     private static final String NODE = "node";
     private static final String ZONE = "zone";
     private static final String GROUP = "group";
-    private static final long HEAP_FOR_A_POD = 8 << 10;
+    private static final long HEAP_FOR_A_POD = 10 << 10;
     private static final int MAX_WARNINGS = 200;
 
     private final Scenario scenario;
@@ -109,10 +110,13 @@ final class LossRuns {
         played.removeIf(plan.sameAs()::containsKey);
         Map<String, Loss> losses = new TreeMap<>();
         Set<LossGaps> found = new LinkedHashSet<>();
+        int workers = threads > 0 ? threads : threadsFor(plan);
+        Rewinder<LossRun> starts =
+                new Rewinder<>(() -> new LossRun(start(controlRun), kind, options), played.size() / workers);
         Parallel.inOrder(
                 played.size(),
-                threads > 0 ? threads : threadsFor(plan),
-                index -> play(start(controlRun), played.get(index), plan, controlRun),
+                workers,
+                index -> starts.use(run -> play(run, played.get(index), plan, controlRun)),
                 outcome -> {
                     losses.put(outcome.loss().lost(), outcome.loss());
                     plan.warnings().addAll(outcome.warnings());
@@ -205,17 +209,17 @@ final class LossRuns {
         Recording recording = Recording.of(play);
         toLoss(play, controlRun);
         recording.mark((kind == LossKind.FAILURE ? "lose" : kind.name().toLowerCase(Locale.ROOT)) + " " + lost);
-        play(play, lost, plan, controlRun);
+        play(new LossRun(play, kind, options), lost, plan, controlRun);
         recording.writeHtml(play.stop(), answer, file);
     }
 
-    private LossRun.Outcome play(Play play, String lost, Plan plan, ControlRun controlRun) {
+    private LossRun.Outcome play(LossRun run, String lost, Plan plan, ControlRun controlRun) {
         List<String> nodes = Objects.requireNonNull(plan.nodesByLoss().get(lost));
         // The machines of a drained group are replaced, as in an upgrade.
         if (kind == LossKind.FAILURE || part.equals(ZONE)) {
-            play.simulation().service(CloudOperations.class).cutOff(node -> lost.equals(lossOf(node)));
+            run.cluster().service(CloudOperations.class).cutOff(node -> lost.equals(lossOf(node)));
         }
-        return new LossRun(play, nodes, kind).play(lost, options, controlRun.failures());
+        return run.play(lost, nodes, controlRun.failures());
     }
 
     private static int threadsFor(Plan plan) {

@@ -10,12 +10,13 @@ import io.towtank.scenarios.whatif.Budgets.Budget;
 import io.towtank.scenarios.whatif.Survival.Impact;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,26 +29,22 @@ final class SurvivalRules {
     private final SurvivalOptions options;
     private final Reasons reasons;
     private final Budgets earlierBudgets;
-    private final Budgets budgets;
+    private @Nullable Budgets budgets;
 
     SurvivalRules(Simulation cluster, SurvivalOptions options, Reasons reasons, Budgets earlierBudgets) {
         this.cluster = cluster;
         this.options = options;
         this.reasons = reasons;
         this.earlierBudgets = earlierBudgets;
-        this.budgets = new Budgets(cluster);
     }
 
     /** The workloads that the loss touched or that fail, and the Services that fail though their workloads do not. */
     List<Impact> impacts(Map<Key<?>, WorkloadTracker> trackers) {
         List<Impact> impacts = new ArrayList<>();
-        Set<Key<?>> passed = new HashSet<>();
-        Map<Key<?>, Integer> servicesOfOnePod = new HashMap<>();
+        Set<Key<?>> notPassed = new HashSet<>();
+
         for (WorkloadTracker each : trackers.values()) {
             if (each.isService()) {
-                if (selectsOnePod(each)) {
-                    workloadsOf(each).forEach(workload -> servicesOfOnePod.merge(workload, 1, Integer::sum));
-                }
                 continue;
             }
             boolean judged = options.judges(each);
@@ -56,24 +53,38 @@ final class SurvivalRules {
             if (failure != null || (judged && each.affected)) {
                 impacts.add(impact(each, failure, blocker == null));
             }
-            if (judged && failure == null) {
-                passed.add(each.key);
+            if (!judged || failure != null) {
+                notPassed.add(each.key);
             }
         }
+        Map<Key<?>, Long> servicesOfOnePod = null;
         for (WorkloadTracker each : trackers.values()) {
             String failure = each.isService() && !each.wasDown && !options.ignores(each) ? whyDown(each) : null;
             if (failure == null || each.pods.stream().allMatch(Pod::isMirror)) {
                 continue;
             }
+            if (servicesOfOnePod == null) {
+                servicesOfOnePod = servicesOfOnePod(trackers.values());
+            }
             // Where each member has a Service of its own, clients turn to the other members.
-            boolean oneOfMany =
-                    selectsOnePod(each) && workloadsOf(each).anyMatch(key -> servicesOfOnePod.getOrDefault(key, 0) > 1);
-            if (!oneOfMany && (workloadsOf(each).allMatch(passed::contains) || isNamed(each))) {
+            boolean oneOfMany = selectsOnePod(each)
+                    && workloadsOf(each).map(servicesOfOnePod::get).anyMatch(count -> count > 1);
+            if (!oneOfMany
+                    && (workloadsOf(each).allMatch(key -> trackers.containsKey(key) && !notPassed.contains(key))
+                            || isNamed(each))) {
                 impacts.add(impact(each, failure, true));
             }
         }
         impacts.sort(Comparator.comparing(Impact::name));
         return List.copyOf(impacts);
+    }
+
+    /** How many Services select a single pod of each workload. */
+    private Map<Key<?>, Long> servicesOfOnePod(Collection<WorkloadTracker> all) {
+        return all.stream()
+                .filter(each -> each.isService() && selectsOnePod(each))
+                .flatMap(this::workloadsOf)
+                .collect(Collectors.groupingBy(key -> key, Collectors.counting()));
     }
 
     private boolean isNamed(WorkloadTracker service) {
@@ -96,7 +107,10 @@ final class SurvivalRules {
         if (!workload.canMove()) {
             return null;
         }
-        List<Budget> own = budgets.of(workload);
+        if (workload.hasNeededPods() && earlierBudgets.areMet()) {
+            return whyDown(workload);
+        }
+        List<Budget> own = budgets().of(workload);
         if (!workload.hasNeededPods() && (own.isEmpty() || workload.account.serving() == 0)) {
             return reasons.missing(workload);
         }
@@ -110,6 +124,14 @@ final class SurvivalRules {
             }
         }
         return whyDown(workload);
+    }
+
+    /** Counting reads every pod, and most losses need no count. */
+    private Budgets budgets() {
+        if (budgets == null) {
+            budgets = new Budgets(cluster);
+        }
+        return budgets;
     }
 
     private @Nullable String whyDown(WorkloadTracker subject) {
