@@ -9,7 +9,9 @@ import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
 import io.fabric8.mockwebserver.MockWebServer;
 import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.towtank.core.Simulation;
@@ -34,6 +36,7 @@ public class OperatorBench extends Suite {
     private long seed;
 
     /** Issues a token for each ConfigMap, looks again every minute, and deletes the ConfigMap after an hour. */
+    @ControllerConfiguration(informer = @Informer(labelSelector = "token"))
     private static final class Tokens implements Reconciler<ConfigMap> {
         private final Clock clock;
         private final CompletableFuture<Boolean> issued;
@@ -73,6 +76,7 @@ public class OperatorBench extends Suite {
         return new ConfigMapBuilder()
                 .withNewMetadata()
                 .withName("request")
+                .addToLabels("token", "wanted")
                 .withNamespace("default")
                 .endMetadata()
                 .build();
@@ -95,7 +99,7 @@ public class OperatorBench extends Suite {
     @Benchmark
     public Simulation simulatedDay() {
         Simulation sim = simulate(2, Duration.ofDays(1));
-        if (!sim.list(ConfigMap.class).isEmpty()) {
+        if (!sim.list(ConfigMap.class, "token").isEmpty()) {
             throw new IllegalStateException("the request outlived its hour");
         }
         return sim;
@@ -125,6 +129,11 @@ public class OperatorBench extends Suite {
             return issued.get(1, TimeUnit.MINUTES);
         } finally {
             operator.stop();
+            // The SDK leaves this executor running, and its thread would keep the JVM alive.
+            operator.getConfigurationService()
+                    .getExecutorServiceManager()
+                    .scheduledExecutorService()
+                    .shutdownNow();
             server.destroy();
         }
     }

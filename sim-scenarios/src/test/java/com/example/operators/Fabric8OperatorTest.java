@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
@@ -196,5 +197,39 @@ class Fabric8OperatorTest {
         assertThatIllegalStateException()
                 .isThrownBy(() -> leaked.get(0).configMaps().list())
                 .withMessageContaining("outside its own tasks");
+    }
+
+    @SimulationTest
+    void aFutureOnItsExecutorCanBeJoined(Simulation sim) {
+        SimulatedOperator.start(
+                sim,
+                "joiner",
+                process -> CompletableFuture.supplyAsync(() -> map("a"), process.executor())
+                        .thenApplyAsync(map -> process.client().resource(map).create(), process.executor())
+                        .join());
+
+        assertThat(names(sim)).containsExactly("a");
+    }
+
+    @Test
+    void aPeriodicTaskThatThrowsIsAWarning() {
+        Simulation sim = Simulation.builder().build();
+        List<Future<?>> timers = new ArrayList<>();
+        SimulatedOperator.start(
+                sim,
+                "poller",
+                process -> timers.add(process.executor()
+                        .scheduleAtFixedRate(
+                                () -> process.client()
+                                        .configMaps()
+                                        .withName("a")
+                                        .require(),
+                                1,
+                                1,
+                                MINUTES)));
+        sim.runFor(ofHours(1));
+
+        assertThat(timers).allMatch(Future::isDone);
+        assertThat(sim.warnings()).singleElement().asString().contains("will not run again", "ResourceNotFound");
     }
 }

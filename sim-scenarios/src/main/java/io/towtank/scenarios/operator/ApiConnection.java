@@ -56,8 +56,15 @@ final class ApiConnection {
         if (!request.method().equals("GET")) {
             noteStaleCache(request);
         }
-        ApiResponse response = operator.router().handle(request);
+        ApiResponse response = operator.router().handle(request.from(operator.caller()));
         context.setCause(cause);
+        if (operator.caller().token() != null
+                && response instanceof ApiResponse.JsonBody status
+                && status.code() == 403) {
+            process.warn(
+                    "operator-forbidden",
+                    "was refused: " + status.content().get().string("message", ""));
+        }
         return response;
     }
 

@@ -9,17 +9,45 @@ import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * What a class file refers to.
  *
- * @param methods each as {@code owner.method(parameters)result}
+ * @param members its methods and fields, each as {@code owner.name} and a descriptor
  */
-record ConstantPool(List<String> texts, List<String> methods) {
+record ConstantPool(List<String> texts, List<String> members) {
+    private static final Pattern TYPE_IN_DESCRIPTOR = Pattern.compile("L([\\w$/]+)[;<]");
+    private static final Pattern TYPE_NAME = Pattern.compile("\\w+(/[\\w$]+)+|[A-Z][\\w$]*");
+
     private static final int UTF8 = 1;
+    private static final int FIELD = 9;
     private static final int METHOD = 10;
     private static final int INTERFACE_METHOD = 11;
+
+    /**
+     * The types that the class of this name uses. A class file also names the class around it, and around each nested
+     * class that it uses. Such a class, often a test, counts only if one of its members is used.
+     */
+    Set<String> typesUsedBy(String name) {
+        Set<String> types = new TreeSet<>();
+        members.forEach(member -> types.add(member.substring(0, member.indexOf('.'))));
+        for (String text : texts) {
+            if (TYPE_NAME.matcher(text).matches() && texts.stream().noneMatch(other -> other.startsWith(text + "$"))) {
+                types.add(text);
+            }
+            TYPE_IN_DESCRIPTOR
+                    .matcher(text)
+                    .results()
+                    .map(type -> type.group(1))
+                    .filter(type -> !name.startsWith(type + "$"))
+                    .forEach(types::add);
+        }
+        return types;
+    }
 
     /** The tags and sizes are those of section 4.4 of the JVM specification. */
     static ConstantPool read(URL file) {
@@ -30,7 +58,7 @@ record ConstantPool(List<String> texts, List<String> methods) {
             String[] texts = new String[count];
             int[] first = new int[count];
             int[] second = new int[count];
-            List<Integer> methods = new ArrayList<>();
+            List<Integer> members = new ArrayList<>();
             int index = 1;
             while (index < count) {
                 int tag = in.readUnsignedByte();
@@ -48,14 +76,14 @@ record ConstantPool(List<String> texts, List<String> methods) {
                         second[index] = in.readUnsignedShort();
                     }
                 }
-                if (tag == METHOD || tag == INTERFACE_METHOD) {
-                    methods.add(index);
+                if (tag == FIELD || tag == METHOD || tag == INTERFACE_METHOD) {
+                    members.add(index);
                 }
                 index++;
             }
             return new ConstantPool(
                     Stream.of(texts).filter(Objects::nonNull).toList(),
-                    methods.stream()
+                    members.stream()
                             .map(at -> texts[first[first[at]]] + "." + texts[first[second[at]]]
                                     + texts[second[second[at]]])
                             .toList());

@@ -14,11 +14,7 @@ final class Fabric8Timers extends ScheduledThreadPoolExecutor {
     private static final String FABRIC8 = "io.fabric8.kubernetes.client.";
 
     private Fabric8Timers() {
-        super(1, task -> {
-            Thread thread = new Thread(null, task, "fabric8-timers", 0, false);
-            thread.setDaemon(true);
-            return thread;
-        });
+        super(1, Daemons.named("fabric8-timers"));
         setRemoveOnCancelPolicy(true);
     }
 
@@ -26,8 +22,7 @@ final class Fabric8Timers extends ScheduledThreadPoolExecutor {
     static void install() {
         Object shared = Internals.getStatic(Utils.class, "SHARED_SCHEDULER");
         synchronized (shared) {
-            Object present = Internals.get(shared, "executor");
-            if (!(present instanceof Fabric8Timers)) {
+            if (!Internals.holds(shared, "executor", Fabric8Timers.class)) {
                 Fabric8Timers timers = new Fabric8Timers();
                 // fabric8 discards a scheduler that has nothing pending.
                 timers.scheduleAtFixedRate(() -> {}, 1, 1, TimeUnit.DAYS);

@@ -6,7 +6,7 @@ import java.util.concurrent.ScheduledExecutorService;
 
 /** What an operator gets in place of a cluster, the wall clock and threads. All of it ends when the operator restarts. */
 public sealed interface OperatorProcess permits RunningProcess {
-    /** A client in the namespace {@code default}. Its calls act at once, and its watches lag. */
+    /** A client in its ServiceAccount's namespace, or else in {@code default}. Its calls act at once, and its watches lag. */
     KubernetesClient client();
 
     /** The virtual clock, in UTC. */

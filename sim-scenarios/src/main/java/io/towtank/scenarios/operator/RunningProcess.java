@@ -57,7 +57,7 @@ final class RunningProcess implements OperatorProcess {
         this.program = program;
         this.executor = new VirtualExecutor(this);
         Class<?> origin = program instanceof SdkProgram sdk ? sdk.origin() : program.getClass();
-        this.client = SimulatedClients.create(this, new ApiConnection(this, operator), origin);
+        this.client = SimulatedClients.create(this, new ApiConnection(this, operator), origin, operator.namespace());
         context.onStop(() -> killed = true);
     }
 
@@ -67,7 +67,7 @@ final class RunningProcess implements OperatorProcess {
 
     void start() {
         if (!(program instanceof SdkProgram)) {
-            WallClockReads.report(program.getClass(), context);
+            WallClockUses.report(program, context);
         }
         run(() -> program.start(this));
         started = true;
@@ -97,6 +97,10 @@ final class RunningProcess implements OperatorProcess {
         return started;
     }
 
+    boolean isKilled() {
+        return killed;
+    }
+
     Timer at(long time, Urgency urgency, Runnable task) {
         return context.at(time, urgency, () -> run(task));
     }
@@ -104,6 +108,14 @@ final class RunningProcess implements OperatorProcess {
     /** Journals something about the operator itself, as the cause of what it does next. */
     void note(String message) {
         context.note(OPERATOR.key(context.name()), () -> message);
+    }
+
+    void warn(String code, String what) {
+        context.finding(code, "the operator " + context.name() + " " + what);
+    }
+
+    static Throwable rootCause(Throwable error) {
+        return error.getCause() == null ? error : rootCause(error.getCause());
     }
 
     /** Kills the process from inside one of its tasks. */
@@ -145,7 +157,7 @@ final class RunningProcess implements OperatorProcess {
         RunningProcess outer = CURRENT.get();
         CURRENT.set(this);
         try {
-            task.run();
+            Watchdog.SHARED.run(task, this::refuseToWait);
         } catch (Killed expected) {
             // Its timers and watches have ended already.
         } catch (RuntimeException problem) {
@@ -164,6 +176,11 @@ final class RunningProcess implements OperatorProcess {
         if (refused != null) {
             throw refused;
         }
+    }
+
+    private void refuseToWait(String place) {
+        refuse("blocks at " + place + ", but its tasks run one at a time, so nothing can end the wait."
+                + " Give each piece of work to process.executor() in place of a loop that waits for it");
     }
 
     private static String threadMaker() {

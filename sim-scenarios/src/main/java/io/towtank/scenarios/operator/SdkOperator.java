@@ -1,15 +1,22 @@
 package io.towtank.scenarios.operator;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.OperatorException;
+import io.javaoperatorsdk.operator.RegisteredController;
+import io.javaoperatorsdk.operator.api.config.ConfigurationService;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
+import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.config.ExecutorServiceManager;
+import io.javaoperatorsdk.operator.api.monitoring.AggregatedMetrics;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.processing.Controller;
 import io.javaoperatorsdk.operator.processing.dependent.workflow.WorkflowBuilder;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -22,18 +29,15 @@ record SdkOperator(
         implements SdkProgram {
 
     @Override
-    public void start(OperatorProcess given) {
-        RunningProcess process = (RunningProcess) given;
-        Operator operator = new Operator(settings.andThen(overrider -> overrider
-                .withKubernetesClient(process.client())
-                .withExecutorService(new VirtualExecutor(process))
-                .withWorkflowExecutorService(new InlineExecutor(SdkOperator::preventWaiting))
-                // The SDK's own handler would end the JVM.
-                .withInformerStoppedHandler((informer, error) -> {
-                    if (error != null && informer.hasSynced()) {
-                        process.refuse("would exit, since its informer of " + informer + " failed: " + error, error);
-                    }
-                })));
+    public void start(OperatorProcess started) {
+        RunningProcess process = (RunningProcess) started;
+        Operator operator = new Operator(configuration(process)) {
+            @Override
+            public <P extends HasMetadata> RegisteredController<P> register(
+                    Reconciler<P> reconciler, ControllerConfiguration<P> configuration) {
+                return super.register(reconciler, SdkTimers.withVirtualRateLimit(configuration, process));
+            }
+        };
         if (operator.getConfigurationService().getLeaderElectionConfiguration().isPresent()) {
             throw process.refuse("uses leader election, which reads the wall clock. Turn it off for this test");
         }
@@ -46,19 +50,39 @@ record SdkOperator(
                 .sorted(Comparator.comparing(
                         controller -> controller.getConfiguration().getName()))
                 .forEach(controller -> {
-                    WallClockReads.report(controller.getReconciler().getClass(), process.context());
+                    WallClockUses.report(controller.getReconciler(), process.context());
                     SdkTimers.replace(controller, process);
                     orderEventSources(controller, process);
                 });
         try {
             operator.start();
         } catch (OperatorException failure) {
-            Throwable root = failure;
-            while (root.getCause() != null) {
-                root = root.getCause();
-            }
-            throw process.refuse("did not start: " + root.getMessage(), failure);
+            throw process.refuse(
+                    "did not start: " + RunningProcess.rootCause(failure).getMessage(), failure);
         }
+    }
+
+    private ConfigurationService configuration(RunningProcess process) {
+        ConfigurationService given = ConfigurationService.newOverriddenConfigurationService(
+                settings.andThen(overrider -> overrider.withKubernetesClient(process.client())));
+        return ConfigurationService.newOverriddenConfigurationService(
+                given,
+                overrider -> overrider
+                        .withKubernetesClient(process.client())
+                        .withResourceCloner(given.getResourceCloner())
+                        .withMetrics(
+                                new AggregatedMetrics(List.of(given.getMetrics(), new FailedReconciliations(process))))
+                        .withExecutorService(new VirtualExecutor(process))
+                        .withWorkflowExecutorService(new InlineExecutor(SdkOperator::preventWaiting))
+                        // The SDK's own handler would end the JVM.
+                        .withInformerStoppedHandler((informer, error) -> {
+                            if (error != null && informer.hasSynced()) {
+                                process.refuse(
+                                        "would exit, since its informer of " + informer + " failed: "
+                                                + RunningProcess.rootCause(error),
+                                        error);
+                            }
+                        }));
     }
 
     /**
@@ -68,8 +92,7 @@ record SdkOperator(
     private static void preventWaiting(Runnable task) {
         if (task.getClass().getPackage().equals(WorkflowBuilder.class.getPackage())) {
             Object workflow = Internals.get(task, "workflowExecutor");
-            Object marks = Internals.get(workflow, "actualExecutions");
-            if (!(marks instanceof FinishedDependents)) {
+            if (!Internals.holds(workflow, "actualExecutions", FinishedDependents.class)) {
                 Internals.set(workflow, "actualExecutions", new FinishedDependents());
             }
         }

@@ -1,6 +1,8 @@
 package io.towtank.scenarios.operator;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.javaoperatorsdk.operator.api.config.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.processing.Controller;
 import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.EventSourceManager;
@@ -30,9 +32,6 @@ final class SdkTimers {
         Reschedules<P> reschedules = new Reschedules<>(controller, process);
         reschedules.setEventHandler(controller.getEventProcessor());
         Internals.set(Internals.get(manager, "eventSources"), "retryAndRescheduleTimerEventSource", reschedules);
-        if (controller.getConfiguration().getRateLimiter() instanceof LinearRateLimiter limit && limit.isActivated()) {
-            Internals.set(controller.getEventProcessor(), "rateLimiter", new RateLimit(limit, process.context()));
-        }
         for (EventSource<?, P> source : manager.getRegisteredEventSources()) {
             if (source instanceof PerResourcePollingEventSource<?, ?, ?>) {
                 Internals.set(source, "executorService", new VirtualExecutor(process));
@@ -42,6 +41,15 @@ final class SdkTimers {
                 Internals.set(source, "timer", new PollTimer(process));
             }
         }
+    }
+
+    static <P extends HasMetadata> ControllerConfiguration<P> withVirtualRateLimit(
+            ControllerConfiguration<P> configuration, RunningProcess process) {
+        return configuration.getRateLimiter() instanceof LinearRateLimiter limit && limit.isActivated()
+                ? ControllerConfigurationOverrider.override(configuration)
+                        .withRateLimiter(new RateLimit(limit, process.context()))
+                        .build()
+                : configuration;
     }
 
     private static final class Reschedules<P extends HasMetadata> extends TimerEventSource<P> {

@@ -20,11 +20,12 @@ final class SimulatedClients {
 
     private SimulatedClients() {}
 
-    static KubernetesClient create(RunningProcess process, ApiConnection connection, Class<?> origin) {
+    static KubernetesClient create(
+            RunningProcess process, ApiConnection connection, Class<?> origin, String namespace) {
         Fabric8Timers.install();
         Config config = Config.empty();
         config.setMasterUrl("https://towtank.invalid/");
-        config.setNamespace("default");
+        config.setNamespace(namespace);
         config.setRequestTimeout(0);
         KubernetesClient client = new KubernetesClientBuilder()
                 .withConfig(config)

@@ -9,10 +9,13 @@ import io.towtank.core.engine.Timer;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.text.Slf4j;
 import io.towtank.scenarios.server.clock.ClockGate;
+import io.towtank.scenarios.server.cluster.ClusterBasics;
+import io.towtank.scenarios.server.rest.Caller;
 import io.towtank.scenarios.server.rest.Router;
 import io.towtank.scenarios.server.rest.Storage;
 import io.towtank.scenarios.server.rest.WatchCache;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +32,20 @@ public final class SimulatedOperator {
     private final Simulation simulation;
     private final String name;
     private final OperatorProgram program;
+    private final String namespace;
     private final Router router;
+    private final Caller caller;
     private final FaultPlan faults = new FaultPlan();
     private @Nullable ActorHandle actor;
     private @Nullable Timer nextStart;
     private @Nullable Entry lastEntry;
     private int starts;
 
-    private SimulatedOperator(Simulation simulation, String name, OperatorProgram program) {
+    private SimulatedOperator(
+            Simulation simulation, String namespace, String name, boolean asAccount, OperatorProgram program) {
+        TestedReleases.check(program);
+        Slf4j.quietWithoutProvider();
+        this.namespace = namespace;
         this.simulation = simulation;
         this.name = name;
         this.program = program;
@@ -45,18 +54,28 @@ public final class SimulatedOperator {
         Storage storage = new Storage(simulation);
         ClockGate unused = new ClockGate(storage::now);
         this.router = new Router(storage, new WatchCache(storage, unused), unused);
+        ClusterBasics.of(storage).addForOperator();
+        this.caller = asAccount ? new Caller(router.tokenFor(namespace, name), Map.of()) : Caller.ADMINISTRATOR;
     }
 
     /**
-     * Starts the program at once. Apply the definitions of its custom resources first.
+     * Starts the program at once, with all permissions. Apply the definitions of its custom resources first.
      *
      * @param name the actor, which the journal credits with the operator's writes
      */
     public static SimulatedOperator start(Simulation simulation, String name, OperatorProgram program) {
-        Slf4j.quietWithoutProvider();
-        SimulatedOperator operator = new SimulatedOperator(simulation, name, program);
-        operator.launch();
-        return operator;
+        return new SimulatedOperator(simulation, "default", name, false, program).launch();
+    }
+
+    /**
+     * Starts the program as a pod of that ServiceAccount would run: in its namespace, and with only what its roles
+     * allow. Each call that is forbidden is among the run's warnings. The actor has the account's name.
+     *
+     * @throws io.towtank.core.api.ApiException if there is no such ServiceAccount
+     */
+    public static SimulatedOperator startAs(
+            Simulation simulation, String namespace, String serviceAccount, OperatorProgram program) {
+        return new SimulatedOperator(simulation, namespace, serviceAccount, true, program).launch();
     }
 
     /** Injects the fault once: at that call from now, counted from 1 among the calls that it can befall. */
@@ -96,9 +115,18 @@ public final class SimulatedOperator {
         return starts - 1;
     }
 
-    private void launch() {
+    private SimulatedOperator launch() {
         starts++;
         actor = simulation.world().spawn(name, context -> new RunningProcess(this, context, program).start());
+        return this;
+    }
+
+    String namespace() {
+        return namespace;
+    }
+
+    Caller caller() {
+        return caller;
     }
 
     Router router() {

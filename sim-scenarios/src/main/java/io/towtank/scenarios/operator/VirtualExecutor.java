@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -27,6 +28,7 @@ final class VirtualExecutor extends AbstractExecutorService implements Scheduled
     private final RunningProcess process;
     private final Set<Job<?>> pending = new LinkedHashSet<>();
     private long lastHandOver;
+    private boolean inStage;
     private boolean shutDown;
 
     VirtualExecutor(RunningProcess process) {
@@ -61,6 +63,15 @@ final class VirtualExecutor extends AbstractExecutorService implements Scheduled
             } else if (runAndReset() && !shutDown) {
                 startAfter(period);
             }
+        }
+
+        /** As on a real executor, the error ends a periodic task, and only its future tells of it. */
+        @Override
+        protected void setException(Throwable error) {
+            if (period > 0 && !process.isKilled()) {
+                process.warn("operator-failed", "has a periodic task that will not run again, since it threw " + error);
+            }
+            super.setException(error);
         }
 
         @Override
@@ -121,7 +132,22 @@ final class VirtualExecutor extends AbstractExecutorService implements Scheduled
 
     @Override
     public void execute(Runnable task) {
-        process.at(dueAfter(0), Urgency.WORK, task);
+        long due = dueAfter(0);
+        if (task instanceof CompletableFuture.AsynchronousCompletionTask && !inStage) {
+            runStage(task);
+        } else {
+            process.at(due, Urgency.WORK, task);
+        }
+    }
+
+    /** A stage of a CompletableFuture runs at once, since its caller may join it. A stage that it starts runs later. */
+    private void runStage(Runnable stage) {
+        inStage = true;
+        try {
+            stage.run();
+        } finally {
+            inStage = false;
+        }
     }
 
     @Override

@@ -4,6 +4,9 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.towtank.core.Simulation;
 import io.towtank.core.engine.loop.Gate;
@@ -26,7 +29,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The Kubernetes API in front of a simulation, on the loopback address, with TLS and a random token.
@@ -38,16 +40,18 @@ import org.jspecify.annotations.Nullable;
 public final class KubernetesApi implements AutoCloseable {
     private final Gate.Mount mount;
     private final Credentials credentials = new Credentials();
+    private final TestCalls testCalls = new TestCalls(Thread.currentThread());
     private final ClockGate gate;
     private final ClockDriver driver;
     private final WatchCache watchCache;
     private final Router router;
     private final HttpsServer https;
-    private @Nullable ClusterBasics basics;
+    private final ClusterBasics basics;
     private boolean closed;
 
     private KubernetesApi(Simulation simulation, int port) {
         Storage storage = new Storage(simulation);
+        this.basics = ClusterBasics.of(storage);
         this.gate = new ClockGate(storage::now);
         gate.guardSpans(new UnseenTime(storage.world()));
         this.driver = new ClockDriver(simulation, gate);
@@ -62,7 +66,7 @@ public final class KubernetesApi implements AutoCloseable {
             close();
             throw new UncheckedIOException(e.getMessage(), e);
         }
-        basics = gate.pass(() -> new ClusterBasics(storage, https.url(), credentials.certificate()));
+        gate.run(() -> basics.addForServer(https.url(), credentials.certificate()));
     }
 
     /** Starts to serve the simulation on a free port. */
@@ -133,11 +137,22 @@ public final class KubernetesApi implements AutoCloseable {
         return clientOf(configFor(namespace, serviceAccount));
     }
 
-    private static KubernetesClient clientOf(Config config) {
+    private KubernetesClient clientOf(Config config) {
         return new KubernetesClientBuilder()
                 .withConfig(config)
                 .withHttpClientFactory(new JdkHttpClientFactory())
+                .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("towtank", testCalls))
                 .build();
+    }
+
+    /** Marks the calls that a test makes itself, since no timer is behind them. */
+    private record TestCalls(Thread test) implements Interceptor {
+        @Override
+        public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+            if (Thread.currentThread().equals(test)) {
+                builder.setHeader("User-Agent", UnseenTime.TEST_USER_AGENT);
+            }
+        }
     }
 
     /** Lets the clock run by itself at that many times the wall clock, up to 100,000. At 0, the default, it stands. */
@@ -152,10 +167,7 @@ public final class KubernetesApi implements AutoCloseable {
 
     /** Says that a claim rests on all the time so far. That is a gap if a client's timers have not seen it. */
     public void claimSpan() {
-        gate.pass(() -> {
-            gate.claimSpan();
-            return true;
-        });
+        gate.run(gate::claimSpan);
     }
 
     /** Waits until the server is closed. What the simulation throws while its clock runs by itself is thrown here. */
@@ -171,13 +183,7 @@ public final class KubernetesApi implements AutoCloseable {
             driver.stop();
             watchCache.close();
             https.stop();
-            if (basics != null) {
-                ClusterBasics started = basics;
-                gate.pass(() -> {
-                    started.stop();
-                    return true;
-                });
-            }
+            gate.run(basics::serverClosed);
             mount.set(null);
         }
     }

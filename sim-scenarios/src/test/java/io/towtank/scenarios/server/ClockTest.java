@@ -87,6 +87,7 @@ class ClockTest {
 
     @SimulationTest
     void aLongerPauseWaitsForAClientThatSleeps(Simulation sim, KubernetesApi api, KubernetesClient client) {
+        sim.assume("outside-client");
         api.setPause(Duration.ofMillis(600));
         Instant start = sim.now();
         client.resource(map("early")).create();

@@ -7,6 +7,9 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.towtank.core.Simulation;
+import io.towtank.core.Workload;
+import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
@@ -14,7 +17,10 @@ import io.towtank.scenarios.junit.SimulationTest;
 import io.towtank.scenarios.report.Report;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.platform.testkit.engine.EngineTestKit;
@@ -70,5 +76,47 @@ class OutsideClientTest {
         assertThatThrownBy(() ->
                         play.simulation().apply("{apiVersion: v1, kind: Secret, metadata: {name: s}, data: hunter2}"))
                 .hasMessageNotContaining("hunter2");
+    }
+
+    private static List<String> gaps(Simulation sim) {
+        return sim.diagnostics().stream()
+                .filter(Diagnostic::isGap)
+                .map(Diagnostic::code)
+                .toList();
+    }
+
+    @Test
+    void aClientThatPollsFromAnotherThreadHasTimers() {
+        Simulation sim = Simulation.builder().build();
+        try (KubernetesApi api = KubernetesApi.serve(sim);
+                KubernetesClient client = api.newClient()) {
+            api.setPause(Duration.ofMillis(1));
+            CompletableFuture.runAsync(() -> client.configMaps().list()).join();
+            sim.runFor(Duration.ofHours(1));
+        }
+
+        assertThat(gaps(sim)).containsExactly("outside-client");
+    }
+
+    @Test
+    void aFastClockOutrunsAControllerButNotAWait() throws InterruptedException {
+        Simulation sim = Simulation.builder().build();
+        sim.addNodes(NodeGroup.named("pool").build());
+        sim.apply(Workload.pod("slow").annotation("towtank/ready-after", "1m"));
+        try (KubernetesApi api = KubernetesApi.serve(sim);
+                KubernetesClient client = api.newClient()) {
+            api.setPause(Duration.ofMillis(1));
+            api.setSpeed(100_000);
+            client.pods().withName("slow").waitUntilReady(2, TimeUnit.MINUTES);
+            assertThat(gaps(sim)).isEmpty();
+
+            client.configMaps().inform();
+            Instant end = sim.now().plus(Duration.ofMinutes(10));
+            while (sim.now().isBefore(end)) {
+                Thread.sleep(10);
+            }
+        }
+
+        assertThat(gaps(sim)).containsExactly("outside-client");
     }
 }

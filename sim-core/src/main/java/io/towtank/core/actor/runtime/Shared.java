@@ -51,6 +51,7 @@ public record Shared(
         Hunt hunt = hunting ? new Hunt(seed) : null;
         Map<Class<?>, Object> services = new HashMap<>();
         services.put(Recorder.class, journal);
+        services.put(Attachments.class, new Attachments());
         services.put(Kinds.class, kinds);
         services.put(Admission.class, server.admission());
         services.put(References.class, references);

@@ -1,13 +1,9 @@
 package io.towtank.core.manifest.reader;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Properties;
 
 /**
- * The release of one of fabric8's jars, where the user's build may have put another than Towtank's.
+ * The release of one of fabric8's jars.
  *
  * @param version empty if the jar does not say
  */
@@ -26,15 +22,8 @@ public record Fabric8Version(String artifact, String version) {
     }
 
     static Fabric8Version of(String artifact, ClassLoader loader) {
-        Properties pom = new Properties();
-        try (InputStream in = loader.getResourceAsStream("META-INF/maven/io.fabric8/" + artifact + "/pom.properties")) {
-            if (in != null) {
-                pom.load(in);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return new Fabric8Version(artifact, pom.getProperty("version", ""));
+        return new Fabric8Version(
+                artifact, JarVersion.of("io.fabric8", artifact, loader).version());
     }
 
     /** The models of later releases are made for Jackson 3, and Jackson 2 would convert them wrongly. */

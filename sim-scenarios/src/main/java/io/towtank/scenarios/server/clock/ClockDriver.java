@@ -72,13 +72,24 @@ public final class ClockDriver {
         }
     }
 
+    private void advance(Duration span) {
+        boolean fast = speed > 1;
+        try {
+            simulation.runUntil(() -> Thread.currentThread().isInterrupted(), span);
+        } finally {
+            if (fast) {
+                gate.run(gate::recordFastRun);
+            }
+        }
+    }
+
     private void run() {
         try {
             long last = System.nanoTime();
             while (!ended.await(INTERVAL, TimeUnit.NANOSECONDS)) {
                 long now = System.nanoTime();
                 Duration span = Duration.ofNanos((long) (Math.min(now - last, MAX_CATCH_UP) * speed));
-                simulation.runUntil(() -> Thread.currentThread().isInterrupted(), span);
+                advance(span);
                 last = now;
             }
         } catch (InterruptedException | CancellationException stopped) {

@@ -73,9 +73,23 @@ public final class ClockGate implements Gate {
     }
 
     /** Call it only inside {@link #pass}. */
-    public void recordWatch() {
+    public void recordRequest(String userAgent) {
         if (unseen != null) {
-            unseen.watchOpened();
+            unseen.requested(userAgent);
+        }
+    }
+
+    /** Call it only inside {@link #pass}. */
+    public void recordWatch(String userAgent, boolean ofOneObject) {
+        if (unseen != null) {
+            unseen.watched(userAgent, ofOneObject);
+        }
+    }
+
+    /** Records that the clock has run by itself, faster than the wall clock. Call it only inside {@link #pass}. */
+    void recordFastRun() {
+        if (unseen != null) {
+            unseen.ranFast();
         }
     }
 
@@ -105,6 +119,14 @@ public final class ClockGate implements Gate {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** As {@link #pass}, for work without a result. */
+    public void run(Runnable work) {
+        pass(() -> {
+            work.run();
+            return true;
+        });
     }
 
     @Override

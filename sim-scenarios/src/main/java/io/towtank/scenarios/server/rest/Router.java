@@ -43,6 +43,9 @@ public final class Router {
     public ApiResponse handle(ApiRequest request) {
         try {
             return gate.pass(() -> {
+                if (!request.flag("watch")) {
+                    gate.recordRequest(request.userAgent());
+                }
                 gate.recordActivity();
                 current = request;
                 try {

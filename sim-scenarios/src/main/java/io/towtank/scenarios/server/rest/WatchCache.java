@@ -61,7 +61,7 @@ public final class WatchCache {
     }
 
     Watcher watch(ApiRequest request, OutputFormat format, Filter filter) {
-        gate.recordWatch();
+        gate.recordWatch(request.userAgent(), request.parameter("fieldSelector").startsWith("metadata.name="));
         caches.values().forEach(cache -> cache.watchers.removeIf(Watcher::isClosed));
         if (watchers().size() >= MAX_WATCHES) {
             throw new ApiException(429, "TooManyRequests", "there are more watches than the limit of " + MAX_WATCHES);
@@ -99,20 +99,16 @@ public final class WatchCache {
 
     /** Sends bookmarks, ends the watches whose time is up, and drops those that are not read. */
     public void sweep() {
-        gate.pass(() -> {
-            caches.values()
-                    .forEach(cache -> cache.watchers.removeIf(
-                            watcher -> watcher.sweep(storage.version(), storage.world()::warn)));
-            return true;
-        });
+        gate.run(() -> caches.values()
+                .forEach(cache ->
+                        cache.watchers.removeIf(watcher -> watcher.sweep(storage.version(), storage.world()::warn))));
     }
 
     public void close() {
-        gate.pass(() -> {
+        gate.run(() -> {
             watchers().forEach(Watcher::drop);
             caches.clear();
             closed = true;
-            return true;
         });
     }
 

@@ -1,0 +1,14 @@
+package io.towtank.core.actor.runtime;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The service that holds what is added to a simulation after it is built, and must exist only once in it. */
+public final class Attachments {
+    private final Map<Class<?>, Object> attached = new HashMap<>();
+
+    public <T> T computeIfAbsent(Class<T> type, Supplier<T> maker) {
+        return type.cast(attached.computeIfAbsent(type, absent -> maker.get()));
+    }
+}
