@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.Service;
@@ -14,9 +15,12 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.towtank.core.Simulation;
 import io.towtank.scenarios.junit.SimulationTest;
+import io.towtank.scenarios.operator.OperatorProgram;
 import io.towtank.scenarios.operator.OperatorSdk;
 import io.towtank.scenarios.operator.SimulatedOperator;
 import io.towtank.scenarios.server.KubernetesApi;
+import java.util.Iterator;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class OperatorAccessTest {
@@ -107,5 +111,30 @@ class OperatorAccessTest {
                         .get(0)
                         .getNodePort())
                 .isBetween(30_000, 32_767);
+    }
+
+    private static OperatorProgram applying(String manager, String data) {
+        return process -> process.client()
+                .resource("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shared}\ndata: " + data)
+                .fieldManager(manager)
+                .forceConflicts()
+                .serverSideApply();
+    }
+
+    @SimulationTest
+    void whatOneOperatorWritesIsNotCreditedToTheControllersForAnother(Simulation sim) {
+        Iterator<String> data = List.of("{a: one, b: one}", "{b: one}").iterator();
+        SimulatedOperator first = SimulatedOperator.start(
+                sim, "first", process -> applying("first", data.next()).start(process));
+        SimulatedOperator.start(sim, "second", applying("second", "{a: two}"));
+        first.restart();
+        sim.runUntilSettled();
+
+        assertThat(sim.get(ConfigMap.class, "default", "shared")
+                        .orElseThrow()
+                        .getMetadata()
+                        .getManagedFields())
+                .extracting(ManagedFieldsEntry::getManager)
+                .containsExactlyInAnyOrder("first", "second");
     }
 }

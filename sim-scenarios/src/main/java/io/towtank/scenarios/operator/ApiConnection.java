@@ -56,7 +56,7 @@ final class ApiConnection {
         if (!request.method().equals("GET")) {
             noteStaleCache(request);
         }
-        ApiResponse response = operator.router().handle(request.from(operator.caller()));
+        ApiResponse response = operator.api().router().handle(request.from(operator.caller()));
         context.setCause(cause);
         if (operator.caller().token() != null
                 && response instanceof ApiResponse.JsonBody status
@@ -72,7 +72,12 @@ final class ApiConnection {
         String plural = request.path().get(request.path().size() - 1);
         Range latency = context.timing().rangeOf(Latencies.WATCH);
         WatchSocket socket = new WatchSocket(
-                process, plural, watcher, listener, () -> scope.delay(latency, "watch", plural), operator::lastEntry);
+                process,
+                plural,
+                watcher,
+                listener,
+                () -> scope.delay(latency, "watch", plural),
+                operator.api()::lastEntry);
         watches.add(socket);
         socket.open();
         return socket;

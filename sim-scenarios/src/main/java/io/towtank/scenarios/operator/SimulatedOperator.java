@@ -6,14 +6,8 @@ import io.towtank.core.actor.ActorHandle;
 import io.towtank.core.actor.Latencies;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.Timer;
-import io.towtank.core.journal.Entry;
 import io.towtank.core.text.Slf4j;
-import io.towtank.scenarios.server.clock.ClockGate;
-import io.towtank.scenarios.server.cluster.ClusterBasics;
 import io.towtank.scenarios.server.rest.Caller;
-import io.towtank.scenarios.server.rest.Router;
-import io.towtank.scenarios.server.rest.Storage;
-import io.towtank.scenarios.server.rest.WatchCache;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -33,12 +27,11 @@ public final class SimulatedOperator {
     private final String name;
     private final OperatorProgram program;
     private final String namespace;
-    private final Router router;
+    private final OperatorApi api;
     private final Caller caller;
     private final FaultPlan faults = new FaultPlan();
     private @Nullable ActorHandle actor;
     private @Nullable Timer nextStart;
-    private @Nullable Entry lastEntry;
     private int starts;
 
     private SimulatedOperator(
@@ -49,13 +42,8 @@ public final class SimulatedOperator {
         this.simulation = simulation;
         this.name = name;
         this.program = program;
-        // This listener comes before the watch cache's, so a watch can tell which entry it is being sent.
-        simulation.journal().subscribe(entry -> lastEntry = entry);
-        Storage storage = new Storage(simulation);
-        ClockGate unused = new ClockGate(storage::now);
-        this.router = new Router(storage, new WatchCache(storage, unused), unused);
-        ClusterBasics.of(storage).addForOperator();
-        this.caller = asAccount ? new Caller(router.tokenFor(namespace, name), Map.of()) : Caller.ADMINISTRATOR;
+        this.api = OperatorApi.of(simulation);
+        this.caller = asAccount ? new Caller(api.router().tokenFor(namespace, name), Map.of()) : Caller.ADMINISTRATOR;
     }
 
     /**
@@ -129,16 +117,11 @@ public final class SimulatedOperator {
         return caller;
     }
 
-    Router router() {
-        return router;
+    OperatorApi api() {
+        return api;
     }
 
     FaultPlan faults() {
         return faults;
-    }
-
-    @Nullable
-    Entry lastEntry() {
-        return lastEntry;
     }
 }

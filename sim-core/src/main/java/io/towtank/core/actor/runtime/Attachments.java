@@ -8,7 +8,11 @@ import java.util.function.Supplier;
 public final class Attachments {
     private final Map<Class<?>, Object> attached = new HashMap<>();
 
+    /** The maker may attach something else. */
     public <T> T computeIfAbsent(Class<T> type, Supplier<T> maker) {
-        return type.cast(attached.computeIfAbsent(type, absent -> maker.get()));
+        if (!attached.containsKey(type)) {
+            attached.put(type, maker.get());
+        }
+        return type.cast(attached.get(type));
     }
 }

@@ -61,7 +61,7 @@ public final class WatchCache {
     }
 
     Watcher watch(ApiRequest request, OutputFormat format, Filter filter) {
-        gate.recordWatch(request.userAgent(), request.parameter("fieldSelector").startsWith("metadata.name="));
+        gate.recordWatch(request.userAgent(), !Permission.of(request).name().isEmpty());
         caches.values().forEach(cache -> cache.watchers.removeIf(Watcher::isClosed));
         if (watchers().size() >= MAX_WATCHES) {
             throw new ApiException(429, "TooManyRequests", "there are more watches than the limit of " + MAX_WATCHES);
