@@ -46,7 +46,7 @@ final class RunCommand implements Callable<Integer> {
             paramLabel = "FILE",
             completionCandidates = BundledNames.class,
             description = ScenarioOptions.FILE)
-    List<String> files = new ArrayList<>();
+    List<String> files;
 
     @Mixin
     SeedOption seed = new SeedOption();
@@ -76,8 +76,9 @@ final class RunCommand implements Callable<Integer> {
     private final List<Summary> suites = new ArrayList<>();
     private boolean printed;
 
-    RunCommand(Terminal terminal) {
+    RunCommand(Terminal terminal, List<String> files) {
         this.terminal = terminal;
+        this.files = new ArrayList<>(files);
     }
 
     @Override

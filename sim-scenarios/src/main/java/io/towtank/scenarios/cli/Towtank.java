@@ -1,9 +1,11 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.scenarios.report.format.Style;
+import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -81,7 +83,7 @@ public final class Towtank {
 
     private static Object subcommand(String name, Terminal terminal) {
         return switch (name) {
-            case "run" -> new RunCommand(terminal);
+            case "run" -> new RunCommand(terminal, List.of());
             case "why" -> new WhyCommand(terminal);
             case "explore" -> new ExploreCommand(terminal);
             case "compare" -> new CompareCommand(terminal);
@@ -117,15 +119,26 @@ public final class Towtank {
     }
 
     static int run(Terminal terminal, String... args) {
+        try {
+            // Starting picocli takes a quarter of a small run, and without options it has nothing to parse.
+            return isRunWithoutOptions(args)
+                    ? new RunCommand(terminal, List.of(args).subList(1, args.length)).call()
+                    : parseAndExecute(terminal, args);
+        } catch (IOException | VirtualMachineError | LinkageError | AssertionError problem) {
+            return terminal.printError(problem);
+        }
+    }
+
+    private static boolean isRunWithoutOptions(String[] args) {
+        return args.length > 1 && args[0].equals("run") && Arrays.stream(args).noneMatch(arg -> arg.startsWith("-"));
+    }
+
+    private static int parseAndExecute(Terminal terminal, String[] args) {
         // To read the options of every command would slow each start.
         boolean named = args.length > 0 && COMMANDS.contains(args[0]);
         CommandLine command = commandLine(terminal, named ? List.of(args[0]) : COMMANDS);
-        try {
-            // Of an unknown first word, picocli would go on to a later one that is a command, and complain of that.
-            boolean unknown = args.length > 0 && !named && !args[0].startsWith("-");
-            return unknown ? command.execute(args[0]) : command.execute(args);
-        } catch (VirtualMachineError | LinkageError | AssertionError problem) {
-            return terminal.printError(problem);
-        }
+        // Of an unknown first word, picocli would go on to a later one that is a command, and complain of that.
+        boolean unknown = args.length > 0 && !named && !args[0].startsWith("-");
+        return unknown ? command.execute(args[0]) : command.execute(args);
     }
 }

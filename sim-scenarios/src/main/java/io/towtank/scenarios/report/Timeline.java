@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -152,16 +151,19 @@ final class Timeline {
 
     /** As in {@code 0:10.250}, {@code 1:05:00.000} or {@code 2d 3:00:00.000}. */
     static String clock(long span) {
-        String seconds = String.format(
-                Locale.ROOT, ":%02d.%03d", span % Times.MINUTE / Times.SECOND, span % Times.SECOND / Times.MILLISECOND);
+        String seconds = ":" + padded(span % Times.MINUTE / Times.SECOND, 2) + "."
+                + padded(span % Times.SECOND / Times.MILLISECOND, 3);
         long minutes = span % Times.HOUR / Times.MINUTE;
         if (span < Times.HOUR) {
             return minutes + seconds;
         }
-        return (span < Times.DAY ? "" : span / Times.DAY + "d ")
-                + span % Times.DAY / Times.HOUR
-                + (minutes < 10 ? ":0" : ":")
-                + minutes
-                + seconds;
+        return (span < Times.DAY ? "" : span / Times.DAY + "d ") + span % Times.DAY / Times.HOUR + ":"
+                + padded(minutes, 2) + seconds;
+    }
+
+    /** {@code String.format} is slow to start. */
+    private static String padded(long number, int width) {
+        String digits = Long.toString(number);
+        return "0".repeat(Math.max(0, width - digits.length())) + digits;
     }
 }

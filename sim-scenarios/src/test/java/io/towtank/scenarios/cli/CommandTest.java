@@ -82,6 +82,24 @@ class CommandTest {
     }
 
     @Test
+    void aRunWithoutOptionsIsAsOneWhoseArgumentsAreParsed() throws IOException {
+        String failing = file("failing.yaml", FAILING);
+
+        assertThat(towtank("run", failing, "missing.yaml")).isEqualTo(2);
+        String output = out.toString(UTF_8);
+        String errors = err.toString(UTF_8);
+        assertThat(towtank("run", "--", failing, "missing.yaml")).isEqualTo(2);
+
+        assertThat(out.toString(UTF_8)).contains("FAILED").isEqualTo(output.repeat(2));
+        assertThat(err.toString(UTF_8)).contains("missing.yaml").isEqualTo(errors.repeat(2));
+    }
+
+    @Test
+    void theCommandsThatTheLauncherRehearsesGiveAnswers() throws IOException {
+        assertThat(Rehearsal.runCommands()).isNotEmpty().doesNotContain(Exit.BAD_INPUT, Exit.FAULT);
+    }
+
+    @Test
     void givesALineOfJsonForEachFileAndTheHighestStatus() throws IOException {
         String good = file("good.yaml", text(POOL + "duration: 90s", WEB));
         String bad = file("bad.yaml", text("duraton: 1m"));
