@@ -13,5 +13,5 @@ public interface Check {
     }
 
     /** Starts to follow one run, from its present state. Refuses what names something that cannot exist. */
-    Probe probe(Roster roster);
+    Probe probe(Roster roster, Subscription subscription);
 }

@@ -105,10 +105,11 @@ record DeschedulerCheck<T>(
     }
 
     @Override
-    public Probe probe(Roster roster) {
+    public Probe probe(Roster roster, Subscription subscription) {
         roster.requireNode(written.get("node"));
         Matches matches = new Matches(roster.simulation());
         matches.catchUp();
+        subscription.followNotes();
         return matches;
     }
 

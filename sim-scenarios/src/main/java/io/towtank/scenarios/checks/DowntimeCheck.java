@@ -76,21 +76,23 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
     }
 
     @Override
-    public Probe probe(Roster roster) {
+    public Probe probe(Roster roster, Subscription subscription) {
         Key<?> key = null;
         if (target != null) {
             Kind<?> kind = target.verify(roster);
             key = (Kind.builtIn().contains(kind) ? target.verify(roster, BUILT_IN_KINDS) : kind)
                     .key(namespace, target.name());
         }
-        Clocks clocks = new Clocks(roster, key);
-        clocks.availability.accounts().forEach(clocks::see);
-        clocks.availability.subscribe(clocks::see);
+        Clocks clocks = new Clocks(roster, key, subscription);
+        clocks.covered().forEach(clocks::see);
+        subscription.followAccount(key, clocks::see);
+        subscription.wake();
         return clocks;
     }
 
     private final class Clocks implements Probe {
         private final Roster roster;
+        private final Subscription subscription;
         private final ActorContext world;
         private final Availability availability;
         private final @Nullable Key<?> key;
@@ -104,7 +106,8 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
         private @Nullable Account latest;
         private boolean changed;
 
-        Clocks(Roster roster, @Nullable Key<?> key) {
+        Clocks(Roster roster, @Nullable Key<?> key, Subscription subscription) {
+            this.subscription = subscription;
             this.roster = roster;
             this.world = roster.simulation().world();
             this.availability = roster.simulation().availability();
@@ -117,12 +120,17 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
                     : namespace.isEmpty() || namespace.equals(account.key().namespace());
         }
 
+        List<Account> covered() {
+            return key != null
+                    ? Stream.ofNullable(availability.of(key)).toList()
+                    : availability.accounts().stream().filter(this::covers).toList();
+        }
+
         @Override
         public void startAsking() {
-            List<Account> covered =
-                    availability.accounts().stream().filter(this::covers).toList();
+            subscription.wake();
             overdue.clear();
-            for (Account account : covered) {
+            for (Account account : covered()) {
                 if (!account.downtime().isZero()) {
                     forgiven.put(account, account.downtime().toNanos());
                     cancelAlarm(account);
@@ -161,6 +169,7 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
             alarms.remove(account);
             overdue.add(account);
             changed = true;
+            subscription.wake();
             List<Outage> outages = account.outages();
             world.setCause(outages.get(outages.size() - 1).cause().id());
             world.note(

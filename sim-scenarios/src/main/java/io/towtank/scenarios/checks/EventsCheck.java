@@ -53,10 +53,11 @@ record EventsCheck(Filter<Event> filter, Count count, Input kind, String reason)
     }
 
     @Override
-    public Probe probe(Roster roster) {
+    public Probe probe(Roster roster, Subscription subscription) {
         if (kind.isPresent()) {
             roster.kind(kind.string(), kind);
         }
+        subscription.followEvents(reason);
         Probe probe = new Matches();
         roster.simulation().events().forEach(probe::observe);
         return probe;

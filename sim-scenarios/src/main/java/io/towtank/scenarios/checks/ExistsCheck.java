@@ -35,8 +35,10 @@ record ExistsCheck(Target target, boolean wanted) implements Check {
     }
 
     @Override
-    public Probe probe(Roster roster) {
-        return new Presence(roster, target.verify(roster).key(target.namespace(), target.name()));
+    public Probe probe(Roster roster, Subscription subscription) {
+        Key<?> key = target.verify(roster).key(target.namespace(), target.name());
+        subscription.follow(key);
+        return new Presence(roster, key);
     }
 
     private final class Presence implements Probe {

@@ -56,8 +56,9 @@ record FieldCheck(Target target, ItemPath path, @Nullable Object wanted) impleme
     }
 
     @Override
-    public Probe probe(Roster roster) {
+    public Probe probe(Roster roster, Subscription subscription) {
         Key<?> key = target.verify(roster).key(target.namespace(), target.name());
+        subscription.follow(key);
         Field field = new Field(key);
         field.see(roster.simulation().server().get(key));
         return field;

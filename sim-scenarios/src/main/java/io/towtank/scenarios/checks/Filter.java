@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The fields that a user gave, as one test and in words. */
-record Filter<T>(List<Predicate<T>> tests, List<String> words) {
+record Filter<T>(Subjects subjects, List<Predicate<T>> tests, List<String> words) {
     /** The fields that {@link #identity} reads, for pods. */
     static final Form PODS = Form.EMPTY
             .field("selector", Types.TEXT, "The pods' labels.")
@@ -21,15 +21,20 @@ record Filter<T>(List<Predicate<T>> tests, List<String> words) {
             .field("name", Types.TEXT, "The pod's name.");
 
     static <T> Filter<T> any() {
-        return new Filter<>(List.of(), List.of());
+        return new Filter<>(Subjects.ALL, List.of(), List.of());
     }
 
     /** Which objects are meant, whatever their state: {@code selector}, {@code namespace} and {@code name}. */
     static <T extends ApiObject> Filter<T> identity(Input fields) {
         Selector selector = Names.selector(fields.get("selector"));
+        Filter<T> all = new Filter<>(
+                new Subjects(
+                        fields.get("namespace").string(""), fields.get("name").string(""), selector),
+                List.of(),
+                List.of());
         Filter<T> labelled = selector.isEverything()
-                ? any()
-                : Filter.<T>any().and(selector.toString(), object -> selector.matches(object.labels()));
+                ? all
+                : all.and(selector.toString(), object -> selector.matches(object.labels()));
         return labelled.equal(fields, "namespace", ApiObject::namespace).equal(fields, "name", ApiObject::name);
     }
 
@@ -38,7 +43,7 @@ record Filter<T>(List<Predicate<T>> tests, List<String> words) {
         List<String> moreWords = new ArrayList<>(words);
         moreTests.add(test);
         moreWords.add(word);
-        return new Filter<>(moreTests, moreWords);
+        return new Filter<>(subjects, moreTests, moreWords);
     }
 
     /** Also tests against the text under that key, if there is one. */

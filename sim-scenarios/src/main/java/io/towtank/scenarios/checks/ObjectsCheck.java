@@ -85,7 +85,10 @@ record ObjectsCheck<T extends ApiObject>(
                 .flag(pods, "terminating", Pod::isTerminating);
         Filter<Pod> filter = pods.has("terminating")
                 ? given
-                : new Filter<>(given.and("", pod -> !pod.isTerminating()).tests(), given.words());
+                : new Filter<>(
+                        given.subjects(),
+                        given.and("", pod -> !pod.isTerminating()).tests(),
+                        given.words());
         return new ObjectsCheck<>(
                 Kind.POD,
                 identity,
@@ -135,9 +138,9 @@ record ObjectsCheck<T extends ApiObject>(
     }
 
     @Override
-    public Probe probe(Roster roster) {
+    public Probe probe(Roster roster, Subscription subscription) {
         roster.requireNode(nodeName);
-        return new Matches(roster.simulation().server());
+        return new Matches(roster.simulation().server(), subscription.follow(kind, identity.subjects()));
     }
 
     private final class Matches extends Tally {
@@ -146,10 +149,10 @@ record ObjectsCheck<T extends ApiObject>(
         private final Sightings<T> sightings = new Sightings<>(identity, Names.of(kind));
         private @Nullable Key<?> lastChanged;
 
-        Matches(ApiServer server) {
+        Matches(ApiServer server, List<T> present) {
             super(count);
             this.server = server;
-            server.list(kind).forEach(object -> add(weight(object)));
+            present.forEach(object -> add(weight(object)));
         }
 
         @Override

@@ -69,9 +69,10 @@ record OscillationsCheck(Filter<Unstructured> filter, long within, Count count) 
     }
 
     @Override
-    public Probe probe(Roster roster) {
+    public Probe probe(Roster roster, Subscription subscription) {
         ApiServer server = roster.simulation().server();
         Kinds kinds = roster.simulation().service(Kinds.class);
+        subscription.followOtherKinds(filter.subjects());
         Turns turns = new Turns(server, kinds);
         server.kinds().stream()
                 .filter(kind -> kinds.scale(kind) != null)

@@ -45,14 +45,15 @@ record PendingCheck(Filter<Pod> filter, long max) implements Check {
     }
 
     @Override
-    public Probe probe(Roster roster) {
-        Waits waits = new Waits(roster.simulation().world());
-        roster.simulation().server().list(Kind.POD).forEach(pod -> waits.update(pod, false));
+    public Probe probe(Roster roster, Subscription subscription) {
+        Waits waits = new Waits(roster.simulation().world(), subscription);
+        subscription.follow(Kind.POD, filter.subjects()).forEach(pod -> waits.update(pod, false));
         return waits;
     }
 
     private final class Waits implements Probe {
         private final ActorContext world;
+        private final Subscription subscription;
 
         /** Both are in the order in which the waits began. */
         private final Map<Key<?>, Wait> inTime = new LinkedHashMap<>();
@@ -62,7 +63,8 @@ record PendingCheck(Filter<Pod> filter, long max) implements Check {
         private @Nullable Timer alarm;
         private boolean announcing;
 
-        Waits(ActorContext world) {
+        Waits(ActorContext world, Subscription subscription) {
+            this.subscription = subscription;
             this.world = world;
         }
 
@@ -108,6 +110,7 @@ record PendingCheck(Filter<Pod> filter, long max) implements Check {
                 inTime.remove(pod.key());
                 overdue.put(pod.key(), pod);
                 announcing = true;
+                subscription.wake();
                 world.setCause(pod.meta().version());
                 world.note(pod.key(), () -> "has been Pending for " + Durations.format(max));
                 announcing = false;

@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** The state of one check in one run. */
 public interface Probe {
-    /** Folds in an entry of the journal, in constant time, and tells whether what was found has changed. */
+    /** Folds in an entry that it has subscribed to, in constant time, and tells whether what was found has changed. */
     boolean observe(Entry entry);
 
     /** An invariant or a {@code when} is asked from now on. */

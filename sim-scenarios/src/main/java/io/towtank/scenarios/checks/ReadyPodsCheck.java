@@ -51,15 +51,17 @@ record ReadyPodsCheck(Target workload, int min) implements Check {
     }
 
     @Override
-    public Probe probe(Roster roster) {
+    public Probe probe(Roster roster, Subscription subscription) {
         Kind<?> kind = workload.verify(roster);
         Key<?> key = (Kind.builtIn().contains(kind) ? workload.verify(roster, KINDS) : kind)
                 .key(workload.namespace(), workload.name());
-        return new Floor(roster, key);
+        subscription.follow(key);
+        return new Floor(roster, key, subscription);
     }
 
     private final class Floor implements Probe {
         private final Roster roster;
+        private final Subscription subscription;
         private final ApiServer server;
         private final Key<?> key;
         private final Availability availability;
@@ -71,7 +73,8 @@ record ReadyPodsCheck(Target workload, int min) implements Check {
         private long ready;
         private boolean reached;
 
-        Floor(Roster roster, Key<?> key) {
+        Floor(Roster roster, Key<?> key, Subscription subscription) {
+            this.subscription = subscription;
             this.roster = roster;
             this.server = roster.simulation().server();
             this.availability = roster.simulation().availability();
@@ -83,6 +86,7 @@ record ReadyPodsCheck(Target workload, int min) implements Check {
         private void see(@Nullable ApiObject object) {
             if (object != null) {
                 counted = Workloads.of(server, object);
+                subscription.followAccount(counted, account -> {});
                 servingInAccount = -1;
             }
         }

@@ -9,6 +9,7 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
+import java.util.List;
 import java.util.Optional;
 
 /** {@code rejections}: that many pods so far were refused by their kubelet. One that is deleted since still counts. */
@@ -46,9 +47,9 @@ record RejectionsCheck(Filter<Pod> identity, Filter<Pod> filter, Count count, In
     }
 
     @Override
-    public Probe probe(Roster roster) {
+    public Probe probe(Roster roster, Subscription subscription) {
         roster.requireNode(written.get("node"));
-        return new Refusals(roster.simulation());
+        return new Refusals(roster.simulation(), subscription.follow(Kind.POD, identity.subjects()));
     }
 
     private final class Refusals extends Occurrences {
@@ -56,10 +57,10 @@ record RejectionsCheck(Filter<Pod> identity, Filter<Pod> filter, Count count, In
         private final Sightings<Pod> sightings = new Sightings<>(identity, "pod");
         private final Spelling spelling = new Spelling(written.get("reason").string(""));
 
-        Refusals(Simulation simulation) {
+        Refusals(Simulation simulation, List<Pod> present) {
             super(count);
             this.simulation = simulation;
-            simulation.server().list(Kind.POD).forEach(sightings::see);
+            present.forEach(sightings::see);
         }
 
         @Override

@@ -5,6 +5,7 @@ import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Counts;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
@@ -51,25 +52,24 @@ record SkewCheck(Filter<Pod> pods, String topologyKey, Count bounds) implements 
     }
 
     @Override
-    public Probe probe(Roster roster) {
-        return new Spread(roster.simulation().server());
+    public Probe probe(Roster roster, Subscription subscription) {
+        return new Spread(roster.simulation().server(), subscription);
     }
-
-    private record Domain(int nodes, int pods) {}
 
     private final class Spread implements Probe {
         private final ApiServer server;
         private final Map<String, Integer> podsOnNode = new HashMap<>();
-        private final Map<String, String> domainOfReadyNode = new HashMap<>();
-        private final Map<String, Domain> domains = new TreeMap<>();
+        private final NodeDomains domains;
+        /** Both leave out the domains without pods. */
+        private final Map<String, Integer> podsInDomain = new HashMap<>();
+
         private final TreeMap<Integer, Integer> domainsWithThatManyPods = new TreeMap<>();
         private boolean sawPod;
-        private boolean sawDomain;
 
-        Spread(ApiServer server) {
+        Spread(ApiServer server, Subscription subscription) {
             this.server = server;
-            server.list(Kind.NODE).forEach(node -> place(node.name(), node));
-            server.list(Kind.POD).forEach(pod -> count(nodeOf(pod), 1));
+            this.domains = subscription.domains(topologyKey);
+            subscription.follow(Kind.POD, pods.subjects()).forEach(pod -> count(nodeOf(pod), 1));
         }
 
         @Override
@@ -78,7 +78,7 @@ record SkewCheck(Filter<Pod> pods, String topologyKey, Count bounds) implements 
                 return false;
             }
             if (change.object() instanceof Node node) {
-                return place(node.name(), change.removed() ? null : node);
+                return move(node.name(), domains.of(change.before()), domains.of(change.after()));
             }
             String from = nodeOf(change.before());
             String to = nodeOf(change.after());
@@ -101,48 +101,37 @@ record SkewCheck(Filter<Pod> pods, String topologyKey, Count bounds) implements 
 
         private void count(String node, int more) {
             if (!node.isEmpty()) {
-                add(podsOnNode, node, more);
-                adjust(domainOfReadyNode.get(node), 0, more);
+                Counts.add(podsOnNode, node, more);
+                adjust(domains.ofNode(node), more);
             }
         }
 
-        private boolean place(String name, @Nullable Node node) {
-            String to = node != null && node.isReady() ? node.labels().get(topologyKey) : null;
-            String from = to == null ? domainOfReadyNode.remove(name) : domainOfReadyNode.put(name, to);
-            if (Objects.equals(from, to)) {
-                return false;
-            }
-            sawDomain = true;
-            int held = podsOnNode.getOrDefault(name, 0);
-            adjust(from, -1, -held);
-            adjust(to, 1, held);
-            return true;
+        private boolean move(String node, @Nullable String from, @Nullable String to) {
+            int held = podsOnNode.getOrDefault(node, 0);
+            adjust(from, -held);
+            adjust(to, held);
+            return !Objects.equals(from, to);
         }
 
-        private void adjust(@Nullable String name, int moreNodes, int morePods) {
-            if (name == null) {
-                return;
-            }
-            Domain domain = domains.remove(name);
-            if (domain == null) {
-                domain = new Domain(0, 0);
-            } else {
-                add(domainsWithThatManyPods, domain.pods(), -1);
-            }
-            if (domain.nodes() + moreNodes > 0) {
-                domains.put(name, new Domain(domain.nodes() + moreNodes, domain.pods() + morePods));
-                add(domainsWithThatManyPods, domain.pods() + morePods, 1);
-            }
-        }
-
-        private static <K> void add(Map<K, Integer> counts, K key, int more) {
-            if (counts.merge(key, more, Integer::sum) == 0) {
-                counts.remove(key);
+        private void adjust(@Nullable String domain, int more) {
+            if (domain != null && more != 0) {
+                int before = podsInDomain.getOrDefault(domain, 0);
+                Counts.add(podsInDomain, domain, more);
+                if (before > 0) {
+                    Counts.add(domainsWithThatManyPods, before, -1);
+                }
+                if (before + more > 0) {
+                    Counts.add(domainsWithThatManyPods, before + more, 1);
+                }
             }
         }
 
         private int skew() {
-            return domains.isEmpty() ? 0 : domainsWithThatManyPods.lastKey() - domainsWithThatManyPods.firstKey();
+            if (podsInDomain.isEmpty()) {
+                return 0;
+            }
+            int fewest = podsInDomain.size() < domains.names().size() ? 0 : domainsWithThatManyPods.firstKey();
+            return domainsWithThatManyPods.lastKey() - fewest;
         }
 
         @Override
@@ -158,11 +147,11 @@ record SkewCheck(Filter<Pod> pods, String topologyKey, Count bounds) implements 
         @Override
         public String found() {
             return skew()
-                    + domains.entrySet().stream()
+                    + domains.names().stream()
                             .limit(DOMAINS_SHOWN)
-                            .map(domain ->
-                                    domain.getKey() + ": " + domain.getValue().pods())
-                            .collect(Collectors.joining(", ", " (", domains.size() > DOMAINS_SHOWN ? ", ...)" : ")"));
+                            .map(domain -> domain + ": " + podsInDomain.getOrDefault(domain, 0))
+                            .collect(Collectors.joining(
+                                    ", ", " (", domains.names().size() > DOMAINS_SHOWN ? ", ...)" : ")"));
         }
 
         @Override
@@ -172,7 +161,7 @@ record SkewCheck(Filter<Pod> pods, String topologyKey, Count bounds) implements 
 
         @Override
         public Optional<String> doubt() {
-            if (!sawDomain) {
+            if (!domains.sawDomain()) {
                 return Optional.of("no Ready node had the label " + topologyKey + " in the whole run");
             }
             return sawPod

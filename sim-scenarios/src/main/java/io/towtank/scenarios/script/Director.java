@@ -13,6 +13,7 @@ import io.towtank.core.kubelet.Machines;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Durations;
+import io.towtank.scenarios.checks.Feed;
 import io.towtank.scenarios.steps.Stage;
 import io.towtank.scenarios.steps.Step;
 import io.towtank.scenarios.targets.Roster;
@@ -34,6 +35,7 @@ public final class Director {
     private final Script script;
     private final Simulation simulation;
     private final Roster roster;
+    private final Feed feed;
     private final List<Monitor> monitors = new ArrayList<>();
     private final List<Monitor> judged = new ArrayList<>();
     private final List<Note> notes = new ArrayList<>();
@@ -57,15 +59,10 @@ public final class Director {
         steps.forEach(step -> applied.addAll(step.creates()));
         this.roster = new Roster(simulation, applied, steps.stream().anyMatch(Step::replacesNodes));
         steps.forEach(step -> step.verify(roster));
+        this.feed = new Feed(simulation);
         simulation.world().spawn("scenario", this::arm);
         this.feeders = script.arrivals.feed(simulation, time -> lastMoment = Math.max(lastMoment, time));
-        if (!monitors.isEmpty()) {
-            simulation.journal().subscribe(entry -> {
-                for (int i = 0; i < monitors.size(); i++) {
-                    monitors.get(i).observe(entry);
-                }
-            });
-        }
+        feed.start();
     }
 
     public Simulation simulation() {
@@ -233,7 +230,7 @@ public final class Director {
     }
 
     private Monitor monitor(PlacedCheck placed) {
-        Monitor monitor = new Monitor(placed, roster);
+        Monitor monitor = new Monitor(placed, roster, feed);
         monitors.add(monitor);
         return monitor;
     }

@@ -6,6 +6,7 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
+import io.towtank.scenarios.checks.Feed;
 import io.towtank.scenarios.checks.Probe;
 import io.towtank.scenarios.targets.Roster;
 import java.time.Duration;
@@ -40,10 +41,10 @@ public final class Monitor {
     private long excessBefore;
     private long worstExcess;
 
-    Monitor(PlacedCheck placed, Roster roster) {
+    Monitor(PlacedCheck placed, Roster roster, Feed feed) {
         this.placed = placed;
         this.simulation = roster.simulation();
-        this.probe = placed.check().probe(roster);
+        this.probe = placed.check().probe(roster, feed.subscribe(this::observe));
     }
 
     public PlacedCheck placed() {
@@ -55,7 +56,7 @@ public final class Monitor {
         return finding == null && onTurn != null ? look() : finding;
     }
 
-    void observe(Entry entry) {
+    private void observe(Entry entry) {
         if (probe.observe(entry)) {
             lastChange = entry.id();
             lastEntry = entry;

@@ -2,6 +2,9 @@ package io.towtank.core.manifest.reader;
 
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.Position;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +15,10 @@ public final class PositionIndex implements Document.Locator {
     /** The last step of a path that leads to the text of a literal block scalar, and not to its key. */
     public static final String BLOCK_TEXT = "|";
 
+    private static final Pattern INDEX = Pattern.compile("\\d{1,9}");
     private static final int HASH_MASK = (1 << 21) - 1;
-    private static final int CACHED_ABOVE_LENGTH = 16_384;
+    private static final int CACHED_ABOVE_LENGTH = 4096;
+    private static final int MOST_MARKS_TO_SCAN = 1024;
 
     private final String file;
     private final int line;
@@ -23,8 +28,13 @@ public final class PositionIndex implements Document.Locator {
     // This is cached only for a long document. Threads that race make equal arrays.
     private volatile Mark @Nullable [] unpacked;
 
-    /** A key or an element. {@code end} is the index of the first mark after its descendants. */
-    private record Mark(int hash, int line, int column, int end) {}
+    /** A key or an element. {@code end} is the index of the first mark after its descendants. Only one with very many has {@code children}, by their hash. */
+    private record Mark(
+            int hash,
+            int line,
+            int column,
+            int end,
+            @Nullable Map<Integer, Integer> children) {}
 
     private PositionIndex(Position start, String marks) {
         this.file = start.file();
@@ -63,11 +73,15 @@ public final class PositionIndex implements Document.Locator {
     private static int hashOf(String step) {
         boolean bracketed = step.startsWith("[") && step.endsWith("]");
         String inner = bracketed ? step.substring(1, step.length() - 1) : step;
-        return (bracketed && inner.matches("\\d{1,9}") ? Integer.parseInt(inner) : inner.hashCode()) & HASH_MASK;
+        return (bracketed && INDEX.matcher(inner).matches() ? Integer.parseInt(inner) : inner.hashCode()) & HASH_MASK;
     }
 
     /** The index of the last child with that hash, since the last of duplicate keys wins; 0 if there is none. */
     private static int child(Mark[] all, int parent, int hash) {
+        Map<Integer, Integer> children = all[parent].children();
+        if (children != null) {
+            return children.getOrDefault(hash, 0);
+        }
         int found = 0;
         for (int i = parent + 1; i < all[parent].end(); i = all[i].end()) {
             found = all[i].hash() == hash ? i : found;
@@ -85,7 +99,7 @@ public final class PositionIndex implements Document.Locator {
             count += shift == 0 ? 1 : 0;
         }
         Mark[] all = new Mark[count / 4 + 1];
-        all[0] = new Mark(0, line, column, all.length);
+        all[0] = new Mark(0, line, column, all.length, null);
         for (int i = 1; i < all.length; i++) {
             int down = numbers[4 * i - 2];
             int across = numbers[4 * i - 1] + (down == 0 ? all[i - 1].column() : 0);
@@ -93,7 +107,17 @@ public final class PositionIndex implements Document.Locator {
             while (end < all.length && numbers[4 * end - 4] > numbers[4 * i - 4]) {
                 end++;
             }
-            all[i] = new Mark(numbers[4 * i - 3], all[i - 1].line() + down, across, end);
+            all[i] = new Mark(numbers[4 * i - 3], all[i - 1].line() + down, across, end, null);
+        }
+        for (int i = 0; i < all.length; i++) {
+            Mark mark = all[i];
+            if (mark.end() - i > MOST_MARKS_TO_SCAN) {
+                Map<Integer, Integer> children = new HashMap<>();
+                for (int child = i + 1; child < mark.end(); child = all[child].end()) {
+                    children.put(all[child].hash(), child);
+                }
+                all[i] = new Mark(mark.hash(), mark.line(), mark.column(), mark.end(), children);
+            }
         }
         return all;
     }
