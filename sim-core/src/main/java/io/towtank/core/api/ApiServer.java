@@ -24,6 +24,9 @@ public interface ApiServer {
     /** The objects of that kind, oldest first. */
     <T extends ApiObject> List<T> list(Kind<T> kind);
 
+    /** The objects of that kind in one namespace, sorted by name. */
+    <T extends ApiObject> List<T> list(Kind<T> kind, String namespace);
+
     /** The kinds that are built in, defined by a CustomResourceDefinition, or have been stored. */
     List<Kind<?>> kinds();
 

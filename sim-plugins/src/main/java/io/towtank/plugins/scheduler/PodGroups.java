@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * pod evaluates no selector, and a new query visits only the groups that have one of its labels.
  */
 final class PodGroups {
+    /** The namespace is indexed as one more label, under a key that no real label can have. */
+    private static final String NAMESPACE = " namespace";
+
     private final Map<Identity, Group> groups = new LinkedHashMap<>();
     private final Map<String, Map<String, Set<Group>>> byLabel = new HashMap<>();
     private final SelectorIndex<Subscription> subscriptions = new SelectorIndex<>();
@@ -36,11 +39,13 @@ final class PodGroups {
 
     private static final class Group {
         final Identity identity;
+        final Labels indexed;
         final Map<NodeInfo, Integer> podsByNode = new LinkedHashMap<>(2);
         final List<DomainCounts> counts = new ArrayList<>(0);
 
         Group(Identity identity) {
             this.identity = identity;
+            this.indexed = identity.labels().with(NAMESPACE, identity.namespace());
         }
     }
 
@@ -60,7 +65,7 @@ final class PodGroups {
     }
 
     void subscribe(Subscription subscription) {
-        subscriptions.put(subscription, subscription.query().selector());
+        subscriptions.put(subscription, selectorOf(subscription.query()));
         for (Group group : matchingGroups(subscription.query())) {
             group.counts.add(subscription.counts());
             group.podsByNode.forEach(subscription.counts()::add);
@@ -72,11 +77,19 @@ final class PodGroups {
         matchingGroups(subscription.query()).forEach(group -> group.counts.remove(subscription.counts()));
     }
 
+    private static Selector selectorOf(PodQuery query) {
+        List<String> namespaces = query.clauses().get(0).namespaces();
+        return namespaces == null || namespaces.isEmpty()
+                ? query.selector()
+                : query.selector()
+                        .and(Selector.of(List.of(new Requirement(NAMESPACE, Requirement.Operator.IN, namespaces))));
+    }
+
     private Group createGroup(Identity identity) {
         Group group = new Group(identity);
         groups.put(identity, group);
-        identity.labels().forEach((key, value) -> addToIndex(group, value, byLabel.get(key)));
-        for (Subscription subscription : subscriptions.matching(identity.labels())) {
+        group.indexed.forEach((key, value) -> addToIndex(group, value, byLabel.get(key)));
+        for (Subscription subscription : subscriptions.matching(group.indexed)) {
             if (identity.matches(subscription.query())) {
                 group.counts.add(subscription.counts());
             }
@@ -86,7 +99,7 @@ final class PodGroups {
 
     private void removeGroup(Group group) {
         groups.remove(group.identity);
-        group.identity.labels().forEach((key, value) -> {
+        group.indexed.forEach((key, value) -> {
             Map<String, Set<Group>> byValue = byLabel.get(key);
             if (byValue != null) {
                 byValue.computeIfPresent(
@@ -96,35 +109,40 @@ final class PodGroups {
     }
 
     private List<Group> matchingGroups(PodQuery query) {
-        Selector selector = query.selector();
-        Collection<Group> fewest = selector.isNothing() ? List.of() : groups.values();
+        Selector selector = selectorOf(query);
+        List<Collection<Group>> fewest = List.of(selector.isNothing() ? List.of() : groups.values());
         for (Requirement requirement : selector.requirements()) {
             if (requirement.operator() == Requirement.Operator.IN) {
-                Collection<Group> withLabel = withLabel(requirement);
-                fewest = withLabel.size() < fewest.size() ? withLabel : fewest;
+                List<Collection<Group>> withLabel = withLabel(requirement);
+                fewest = size(withLabel) < size(fewest) ? withLabel : fewest;
             }
         }
-        List<Group> found = new ArrayList<>(fewest);
+        List<Group> found = new ArrayList<>();
+        fewest.forEach(found::addAll);
         found.removeIf(group -> !group.identity.matches(query));
         return found;
     }
 
-    private Collection<Group> withLabel(Requirement requirement) {
+    /** The groups that have each of the values. */
+    private List<Collection<Group>> withLabel(Requirement requirement) {
         Map<String, Set<Group>> byValue = byLabel.computeIfAbsent(requirement.key(), this::buildIndex);
-        if (requirement.values().size() == 1) {
-            Set<Group> indexed = byValue.get(requirement.values().get(0));
-            return indexed == null ? List.of() : indexed;
-        }
-        Set<Group> all = new LinkedHashSet<>();
-        requirement.values().forEach(value -> all.addAll(byValue.getOrDefault(value, new LinkedHashSet<>())));
+        List<Collection<Group>> all = new ArrayList<>();
+        new LinkedHashSet<>(requirement.values()).forEach(value -> all.add(byValue.getOrDefault(value, Set.of())));
         return all;
+    }
+
+    private static int size(List<Collection<Group>> parts) {
+        int size = 0;
+        for (Collection<Group> part : parts) {
+            size += part.size();
+        }
+        return size;
     }
 
     /** A label key is indexed only once some selector names it. */
     private Map<String, Set<Group>> buildIndex(String key) {
         Map<String, Set<Group>> byValue = new HashMap<>();
-        groups.values()
-                .forEach(group -> addToIndex(group, group.identity.labels().get(key), byValue));
+        groups.values().forEach(group -> addToIndex(group, group.indexed.get(key), byValue));
         return byValue;
     }
 

@@ -43,7 +43,9 @@ final class QuotaAdmission {
             return created;
         }
         List<ApiObject> objects = new ArrayList<>(List.of(quota));
-        server.kinds().stream().filter(Kind::isNamespaced).forEach(kind -> objects.addAll(server.list(kind)));
+        server.kinds().stream()
+                .filter(Kind::isNamespaced)
+                .forEach(kind -> objects.addAll(storage.list(kind, quota.namespace())));
         Fields hard = quota.spec().object("hard");
         Map<String, Quantity> used = new TreeMap<>();
         hard.keys().forEach(name -> used.put(name, Quantity.ZERO));

@@ -75,6 +75,11 @@ public final class Server implements ApiServer {
     }
 
     @Override
+    public <T extends ApiObject> List<T> list(Kind<T> kind, String namespace) {
+        return storage.list(kind, namespace);
+    }
+
+    @Override
     public List<Kind<?>> kinds() {
         return kinds.all();
     }

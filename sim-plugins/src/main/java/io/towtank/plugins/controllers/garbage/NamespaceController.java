@@ -81,11 +81,9 @@ public final class NamespaceController {
     private static List<Key<?>> deleteAll(ApiServer server, List<Kind<?>> kinds, String namespace) {
         List<Key<?>> left = new ArrayList<>();
         for (Kind<?> kind : kinds) {
-            for (ApiObject object : server.list(kind)) {
-                if (object.namespace().equals(namespace)) {
-                    server.delete(object.key(), Deletion.DEFAULT);
-                    left.add(object.key());
-                }
+            for (ApiObject object : server.list(kind, namespace)) {
+                server.delete(object.key(), Deletion.DEFAULT);
+                left.add(object.key());
             }
         }
         left.removeIf(key -> server.get(key) == null);
