@@ -192,6 +192,11 @@ public final class Behaviour implements Extension {
         return new Behaviour(Input.of(fields.with(field, value), "behaviour"));
     }
 
+    /** Empty for all. */
+    String namespaceOrAll() {
+        return namespace;
+    }
+
     Selector selector() {
         return selector;
     }

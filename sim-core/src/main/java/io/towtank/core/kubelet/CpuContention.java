@@ -44,6 +44,9 @@ final class CpuContention {
                 || kubelet.workers().stream()
                         .anyMatch(worker -> NodeUsage.mayPassPodLimit(worker, Resources.CPU)
                                 || Arrays.stream(worker.containers).anyMatch(OverloadMonitor::mayOverloadAtLimit));
+        if (possible || isPossibleAt(now)) {
+            usage.recentWorkers().forEach(kubelet.shared()::usageChanged);
+        }
         possibleUntil = possible ? Times.FOREVER : Math.min(possibleUntil, now);
         Set<SharedLoad> loads = new LinkedHashSet<>();
         if (possible) {

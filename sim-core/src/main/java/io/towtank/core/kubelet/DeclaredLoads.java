@@ -24,7 +24,7 @@ final class DeclaredLoads implements Loads {
         UsageCurve each =
                 memory ? behaviour.settings().memory() : behaviour.settings().cpu();
         declarations += total != null || each != null ? 1 : 0;
-        SharedLoad load = total == null ? null : new SharedLoad(total, memory, shared);
+        SharedLoad load = total == null ? null : new SharedLoad(behaviour, total, memory, shared);
         if (load != null && load.steadyUntil(world.now()) != Times.FOREVER) {
             curves.add(load);
         }

@@ -122,7 +122,7 @@ record Demand(
     }
 
     private static long steadyUntil(UsageCurve own, long origin, @Nullable SharedLoad load, long time) {
-        long until = own.steadyUntil(origin, time);
-        return load == null ? until : Math.min(until, Math.min(load.steadyUntil(time), load.sharedAlikeUntil(time)));
+        long until = own.partSteadyUntil(origin, time, 1);
+        return load == null ? until : Math.min(until, load.shareSteadyUntil(time));
     }
 }

@@ -18,6 +18,7 @@ final class FirstArrivals {
     private static final long PATIENCE = 30 * Times.SECOND;
 
     private final SharedLoad load;
+    private final Behaviour behaviour;
     private final KubeletEnvironment shared;
     private final Runnable onGivingUp;
     private final long origin;
@@ -27,8 +28,9 @@ final class FirstArrivals {
     private long slowest;
     private @Nullable Timer timer;
 
-    FirstArrivals(SharedLoad load, KubeletEnvironment shared, Runnable onGivingUp) {
+    FirstArrivals(SharedLoad load, Behaviour behaviour, KubeletEnvironment shared, Runnable onGivingUp) {
         this.load = load;
+        this.behaviour = behaviour;
         this.shared = shared;
         this.onGivingUp = onGivingUp;
         this.origin = shared.world.now();
@@ -67,8 +69,11 @@ final class FirstArrivals {
 
     private int countWanted() {
         ContainerPlans plans = shared.plans.reportingTo(diagnostic -> {});
-        return shared.ledger.sumOverWorkloads((workload, sample, wanted) ->
-                members(plans, sample) * (wanted == 0 ? 0 : Math.max(wanted, shared.hpaTargets.minReplicas(workload))));
+        return shared.ledger.sumOverWorkloads(
+                behaviour.namespaceOrAll(),
+                behaviour.selector(),
+                (workload, sample, wanted) -> members(plans, sample)
+                        * (wanted == 0 ? 0 : Math.max(wanted, shared.hpaTargets.minReplicas(workload))));
     }
 
     private int members(ContainerPlans plans, Pod pod) {

@@ -1,7 +1,6 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
-import io.towtank.core.actor.Alarm;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
 import io.towtank.core.api.references.References;
@@ -36,7 +35,7 @@ final class KubeletEnvironment {
     final List<VolumeGate> volumeGates = new ArrayList<>();
     final Set<String> silent = new LinkedHashSet<>();
     private final List<Consumer<String>> heartbeatListeners = new ArrayList<>();
-    private final List<Alarm> usageListeners = new ArrayList<>();
+    private final List<UsageListener> usageListeners = new ArrayList<>();
     private View.@Nullable Index<String, Pod> podsByNode;
     private int podAddresses;
     private int hostAddresses;
@@ -77,10 +76,10 @@ final class KubeletEnvironment {
         }
     }
 
-    void onUsageChange(ActorContext listener, Runnable action) {
-        Alarm alarm = new Alarm(listener, action);
-        usageListeners.add(alarm);
-        listener.onStop(() -> usageListeners.remove(alarm));
+    void onUsageChange(ActorContext context, Consumer<Pod> onPod, Runnable onAny) {
+        UsageListener listener = new UsageListener(context, onPod, onAny);
+        usageListeners.add(listener);
+        context.onStop(() -> usageListeners.remove(listener));
     }
 
     /** A number that changes whenever some usage leaves its course. */
@@ -102,11 +101,24 @@ final class KubeletEnvironment {
         return world.now() == world.startTime() ? Times.NEVER : world.now();
     }
 
+    /** The usage of any pod may have changed. */
     void usageChanged() {
         usageVersion++;
         for (int i = 0; i < usageListeners.size(); i++) {
-            usageListeners.get(i).ringBy(world.now());
+            usageListeners.get(i).anyChanged();
         }
+    }
+
+    void usageChanged(PodWorker worker) {
+        usageVersion++;
+        for (int i = 0; i < usageListeners.size(); i++) {
+            usageListeners.get(i).changed(worker.pod());
+        }
+    }
+
+    /** Some usage has changed of which no listener needs to hear, or of which they hear pod by pod. */
+    void usageChangedQuietly() {
+        usageVersion++;
     }
 
     void onHeartbeatChange(ActorContext listener, Consumer<String> action) {

@@ -45,6 +45,7 @@ final class NodeUsage {
         memoryPeak += memory;
         diskPeak += disk;
         container.worker.usageChanged();
+        kubelet.shared().usageChanged(container.worker);
         if (memory > 0 || disk > 0) {
             filledBy = kubelet.context().cause();
         }
@@ -72,7 +73,7 @@ final class NodeUsage {
     }
 
     void replan() {
-        kubelet.shared().usageChanged();
+        kubelet.shared().usageChangedQuietly();
         if (evictions == null && (memoryPeak > safeMemory || diskPeak > 0)) {
             evictions = new EvictionManager(kubelet, this);
         }

@@ -37,14 +37,17 @@ final class SharedLoad implements CpuLoad {
 
     private double lost;
 
-    SharedLoad(UsageCurve total, boolean isMemory, KubeletEnvironment shared) {
+    /** Whether a reader has been told how long a share lasts, and has not heard of a change since. */
+    private boolean promised;
+
+    SharedLoad(Behaviour behaviour, UsageCurve total, boolean isMemory, KubeletEnvironment shared) {
         this.given = total;
         this.total = total;
         this.isMemory = isMemory;
         this.shared = shared;
         this.origin = shared.world.now();
         this.telling = new Alarm(shared.world, this::tellMembers);
-        this.arrivals = new FirstArrivals(this, shared, this::divide);
+        this.arrivals = new FirstArrivals(this, behaviour, shared, this::divide);
     }
 
     void join(ContainerUsage container) {
@@ -68,7 +71,11 @@ final class SharedLoad implements CpuLoad {
         if (oldestNeeded != null) {
             shares.headMap(oldestNeeded).clear();
         }
-        shared.usageChanged();
+        shared.usageChangedQuietly();
+        if (promised) {
+            promised = false;
+            members.forEach(member -> shared.usageChanged(member.worker));
+        }
         telling.ringBy(shared.world.now());
     }
 
@@ -146,6 +153,15 @@ final class SharedLoad implements CpuLoad {
     @Override
     public long linearUntil(long time) {
         return time < heldFrom ? Math.min(heldFrom, given.linearUntil(origin, time)) : Times.FOREVER;
+    }
+
+    /** Until when a member's share stays as it is at that time. */
+    long shareSteadyUntil(long time) {
+        promised = true;
+        long steady = time < heldFrom
+                ? Math.min(heldFrom, given.partSteadyUntil(origin, time, sharesAt(time)))
+                : Times.FOREVER;
+        return Math.min(steady, sharedAlikeUntil(time));
     }
 
     long steadyUntil(long time) {

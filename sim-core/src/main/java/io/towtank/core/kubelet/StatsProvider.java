@@ -9,6 +9,7 @@ import io.towtank.core.model.Pod;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +34,8 @@ public final class StatsProvider {
         return new StatsProvider(shared, machines, plans.reportingTo(others), others);
     }
 
-    public void onChange(ActorContext listener, Runnable action) {
-        shared.onUsageChange(listener, action);
+    public void onChange(ActorContext listener, Consumer<Pod> onPod, Runnable onAny) {
+        shared.onUsageChange(listener, onPod, onAny);
     }
 
     public boolean isSilent(Node node) {

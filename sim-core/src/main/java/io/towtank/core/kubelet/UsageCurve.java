@@ -18,6 +18,9 @@ public final class UsageCurve {
     /** A pebibyte, so that a sum over a node's containers cannot overflow. */
     private static final long MOST = 1L << 50;
 
+    /** Far more than the relative error of the arithmetic in {@link #at}. */
+    private static final double ROUNDING_MARGIN = 1e-12;
+
     private final long[] ages;
     private final long[] amounts;
 
@@ -104,6 +107,25 @@ public final class UsageCurve {
             }
         }
         return Times.FOREVER;
+    }
+
+    /**
+     * Returns until when one of that many equal parts, rounded down, stays as it is at that time. On a slope this is a
+     * moment before its next whole unit.
+     */
+    long partSteadyUntil(long origin, long time, int parts) {
+        long steady = steadyUntil(origin, time);
+        int next = pointAfter(time - origin);
+        if (steady > time || next == 0 || next == ages.length) {
+            return steady;
+        }
+        long rise = amounts[next] - amounts[next - 1];
+        long floor = at(time - origin) / parts * parts;
+        double share = (double) ((rise > 0 ? floor + parts : floor - 1) - amounts[next - 1]) / (double) rise;
+        double span = (double) (ages[next] - ages[next - 1]);
+        long after = (long) (Math.min(1, share) * span * (1 - ROUNDING_MARGIN)) - 1;
+        long start = timeOf(next - 1, origin);
+        return after > Times.FOREVER - start ? Times.FOREVER : Math.max(time, start + after);
     }
 
     public long peak() {

@@ -5,6 +5,7 @@ import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.kubelet.Usage;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,9 @@ public interface Metrics {
      * container starts or stops, a load is shared anew, a node falls silent. Changes at one instant are told once.
      */
     void onChange(ActorContext listener, Runnable action);
+
+    /** As {@link #onChange(ActorContext, Runnable)}, but names the pods, or runs {@code onAny} if it could be any pod. */
+    void onChange(ActorContext listener, Consumer<Pod> onPod, Runnable onAny);
 
     /**
      * Returns the true usage at each moment, for a report. Its warnings go to that reporter, perhaps repeatedly, and not to the

@@ -1,15 +1,19 @@
 package io.towtank.core.metrics;
 
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.Alarm;
 import io.towtank.core.actor.Latencies;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.kubelet.ContainerStats;
 import io.towtank.core.kubelet.StatsProvider;
 import io.towtank.core.kubelet.Usage;
+import io.towtank.core.model.Container;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,16 +91,31 @@ public final class MetricsServer implements Metrics {
 
     @Override
     public @Nullable Usage usageOf(Pod pod) {
-        List<ContainerStats> running = running(stats.of(pod));
-        return running.isEmpty() || !running.stream().allMatch(this::hasSample) ? null : sum(running);
+        return usageOf(pod, spec -> true);
     }
 
     @Override
     public @Nullable Usage usageOf(Pod pod, String container) {
-        List<ContainerStats> running = running(stats.of(pod));
-        boolean complete = running.stream().allMatch(this::hasSample);
-        running.removeIf(each -> !each.spec().name().equals(container));
-        return running.isEmpty() || !complete ? null : sum(running);
+        return usageOf(pod, spec -> spec.name().equals(container));
+    }
+
+    private @Nullable Usage usageOf(Pod pod, Predicate<Container> counted) {
+        long time = sampleTime();
+        Usage sum = null;
+        for (ContainerStats container : stats.of(pod)) {
+            long started = container.startedAt(time);
+            if (started == Times.NEVER) {
+                continue;
+            }
+            if (time - started < Math.min(LEAST_AGE, resolution)) {
+                return null;
+            }
+            if (counted.test(container.spec())) {
+                Usage usage = reading(container, Math.max(time - resolution, started), time);
+                sum = sum == null ? usage : sum.plus(usage);
+            }
+        }
+        return sum;
     }
 
     @Override
@@ -108,26 +127,6 @@ public final class MetricsServer implements Metrics {
         Usage sum = Usage.NONE;
         for (ContainerStats container : stats.of(node)) {
             sum = sum.plus(reading(container, time - resolution, time));
-        }
-        return sum;
-    }
-
-    private List<ContainerStats> running(List<ContainerStats> containers) {
-        long time = sampleTime();
-        containers.removeIf(container -> container.startedAt(time) == Times.NEVER);
-        return containers;
-    }
-
-    private boolean hasSample(ContainerStats container) {
-        long time = sampleTime();
-        return time - container.startedAt(time) >= Math.min(LEAST_AGE, resolution);
-    }
-
-    private Usage sum(List<ContainerStats> running) {
-        long time = sampleTime();
-        Usage sum = Usage.NONE;
-        for (ContainerStats container : running) {
-            sum = sum.plus(reading(container, Math.max(time - resolution, container.startedAt(time)), time));
         }
         return sum;
     }
@@ -159,12 +158,15 @@ public final class MetricsServer implements Metrics {
     }
 
     private long steadyUntil(List<ContainerStats> containers) {
-        long windowStart = sampleTime() - resolution;
+        long time = sampleTime();
+        long windowStart = time - resolution;
         long change = Times.FOREVER;
         for (ContainerStats container : containers) {
-            change = Math.min(change, container.steadyUntil(windowStart));
+            // The mean over a straight line is its middle, so what changed before that shows already.
+            boolean straight = resolution > 0 && container.linearUntil(windowStart) >= time;
+            change = Math.min(change, container.steadyUntil(straight ? windowStart + resolution / 2 : windowStart));
         }
-        return resolution == 0 ? change : sampledAt(Math.max(change, sampleTime() + 1));
+        return resolution == 0 ? change : sampledAt(Math.max(change, time + 1));
     }
 
     @Override
@@ -181,6 +183,12 @@ public final class MetricsServer implements Metrics {
 
     @Override
     public void onChange(ActorContext listener, Runnable action) {
-        stats.onChange(listener, action);
+        Alarm once = new Alarm(listener, action);
+        stats.onChange(listener, pod -> once.ringBy(context.now()), () -> once.ringBy(context.now()));
+    }
+
+    @Override
+    public void onChange(ActorContext listener, Consumer<Pod> onPod, Runnable onAny) {
+        stats.onChange(listener, onPod, onAny);
     }
 }

@@ -56,6 +56,16 @@ public record Conditions(List<Condition> all) {
         return status.withUnlessZero("conditions", written);
     }
 
+    /**
+     * As {@link #into(Fields)}, for a controller that reads its own status again: conditions that the earlier status has
+     * are not written anew, and the result is not parsed.
+     */
+    public Fields into(Fields status, Fields earlier) {
+        Fields whole = equals(of(earlier)) ? status.with("conditions", earlier.get("conditions")) : into(status);
+        whole.decoded(Conditions.class, same -> this);
+        return whole;
+    }
+
     private int indexOf(String type) {
         for (int i = 0; i < all.size(); i++) {
             if (all.get(i).type().equals(type)) {

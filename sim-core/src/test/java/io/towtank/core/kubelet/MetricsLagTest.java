@@ -59,6 +59,27 @@ class MetricsLagTest {
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3})
+    void onAGentleSlopeAReaderSleepsUntilTheNextMillicore(long seed) {
+        String hill = "towtank/cpu: '0s=100m,1000s=110m,2000s=103m'";
+        Simulation sim = start(seed, pod("p", hill, "", "").replace("}}\n", "}, status: {phase: Running}}\n"));
+        Metrics metrics = sim.service(Metrics.class);
+        Usage known = null;
+        long steadyUntil = Times.NEVER;
+        int reads = 0;
+        for (int pass = 0; pass < 150; pass++) {
+            sim.runFor(Duration.ofSeconds(15));
+            if (sim.world().now() >= steadyUntil) {
+                known = metrics.usageOf(only(sim));
+                steadyUntil = metrics.steadyUntil(only(sim));
+                reads++;
+            }
+            assertThat(metrics.usageOf(only(sim))).isEqualTo(known);
+        }
+        assertThat(reads).isBetween(17, 40);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3})
     void aNewPodHasNoMetricsAndOneThatIsGoneStillCountsOnItsNode(long seed) {
         Simulation sim = start(seed, pod("p", "", requests("cpu: 1"), ""));
         Metrics metrics = sim.service(Metrics.class);

@@ -62,7 +62,7 @@ final class UsageSampler {
     private void follow(NodeHistory nodeHistory) {
         read(nodeHistory, elapsed());
         Node node = nodeHistory.node;
-        if (!sweep.isPending() && node != null && metrics.steadyUntil(node) <= context.now()) {
+        if (!sweep.isPending() && node != null && metrics.steadyUntil(node) < metrics.linearUntil(node)) {
             scheduleSweep();
         }
     }

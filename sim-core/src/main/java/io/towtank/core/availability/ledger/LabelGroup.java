@@ -9,6 +9,7 @@ import java.util.List;
 final class LabelGroup {
     final Labels labels;
     final LinkedBag<TrackedPod> pods = new LinkedBag<>();
+    final List<TrackedWorkload> templateOf = new ArrayList<>(0);
     final List<TrackedService> services = new ArrayList<>(0);
     private final List<TrackedLoad> loads = new ArrayList<>(0);
     private int serving;

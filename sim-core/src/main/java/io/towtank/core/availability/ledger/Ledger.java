@@ -20,14 +20,17 @@ import io.towtank.core.model.Meta;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resizes;
+import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +53,7 @@ public final class Ledger implements Availability {
     private final Map<Key<?>, TrackedAccount> accounts = new LinkedHashMap<>();
     private final Map<Key<?>, TrackedPod> pods = new HashMap<>();
     private final Map<String, Host> hosts = new HashMap<>();
-    private final Map<String, ServiceIndex> namespaces = new HashMap<>();
+    private final Map<String, ServiceIndex> namespaces = new LinkedHashMap<>();
     private final List<Consumer<Account>> listeners = new ArrayList<>();
 
     /** The accounts whose counts the current journal entry has changed. */
@@ -95,15 +98,24 @@ public final class Ledger implements Availability {
         loads.replace(sharesOf, accounts.values());
     }
 
-    /** Adds up a figure over the workloads that have a pod or a template. */
-    public int sumOverWorkloads(WorkloadFigure figure) {
-        int sum = 0;
-        for (TrackedAccount account : accounts.values()) {
-            if (account instanceof TrackedWorkload workload) {
-                TrackedPod member = workload.members.first();
-                Pod sample = member == null ? workload.templatePod() : member.pod;
-                sum += sample == null ? 0 : figure.of(workload.key(), sample, workload.countWanted());
+    /**
+     * Adds up a figure over the workloads that have a pod or a template with such labels.
+     *
+     * @param namespace empty for all
+     */
+    public int sumOverWorkloads(String namespace, Selector selector, WorkloadFigure figure) {
+        Set<TrackedWorkload> workloads = new LinkedHashSet<>();
+        for (ServiceIndex index : namespace.isEmpty() ? namespaces.values() : List.of(namespace(namespace))) {
+            for (LabelGroup group : index.matching(selector)) {
+                workloads.addAll(group.templateOf);
+                group.pods.forEach(tracked -> workloads.add(tracked.workload));
             }
+        }
+        int sum = 0;
+        for (TrackedWorkload workload : workloads) {
+            TrackedPod member = workload.members.first();
+            Pod sample = member == null ? workload.templatePod() : member.pod;
+            sum += sample == null ? 0 : figure.of(workload.key(), sample, workload.countWanted());
         }
         return sum;
     }
@@ -392,10 +404,12 @@ public final class Ledger implements Availability {
         }
         if (after != null) {
             after.addTemplates(1, wanted);
+            after.templateOf.add(workload);
             after.services.forEach(this::touch);
         }
         if (before != null) {
             before.addTemplates(-1, -workload.wantedInTemplate);
+            before.templateOf.remove(workload);
             before.services.forEach(this::touch);
             workload.namespace().dropIfEmpty(before);
         }

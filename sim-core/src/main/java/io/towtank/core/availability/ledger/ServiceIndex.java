@@ -2,10 +2,11 @@ package io.towtank.core.availability.ledger;
 
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.LinkedBag;
+import io.towtank.core.model.Requirement;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.SelectorIndex;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -65,15 +66,22 @@ final class ServiceIndex {
         }
         Selector selector = Selector.matching(labels);
         services.put(service, selector);
-        List<Set<LabelGroup>> candidates = new ArrayList<>();
-        labels.forEach((label, value) ->
-                candidates.add(byLabel.computeIfAbsent(label, this::index).getOrDefault(value, Set.of())));
-        candidates.sort(Comparator.comparingInt(Set::size));
-        for (LabelGroup group : candidates.get(0)) {
-            if (selector.matches(group.labels)) {
-                group.join(service);
+        matching(selector).forEach(group -> group.join(service));
+    }
+
+    List<LabelGroup> matching(Selector selector) {
+        Collection<LabelGroup> fewest = groups.values();
+        for (Requirement required : selector.requirements()) {
+            if (required.operator() == Requirement.Operator.IN
+                    && required.values().size() == 1) {
+                Set<LabelGroup> filed = byLabel.computeIfAbsent(required.key(), this::index)
+                        .getOrDefault(required.values().get(0), Set.of());
+                fewest = filed.size() < fewest.size() ? filed : fewest;
             }
         }
+        List<LabelGroup> found = new ArrayList<>(fewest);
+        found.removeIf(group -> !selector.matches(group.labels));
+        return found;
     }
 
     private Map<String, Set<LabelGroup>> index(String label) {

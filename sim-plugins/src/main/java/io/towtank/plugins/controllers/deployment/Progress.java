@@ -144,13 +144,7 @@ final class Progress {
                 .putUnlessZero("unavailableReplicas", Math.max(0, sets.totalSize() - available))
                 .put("collisionCount", before.get("collisionCount"))
                 .build();
-        Conditions written = conditions;
-        Fields status = written.equals(sync.owner().conditions())
-                ? counts.with("conditions", before.get("conditions"))
-                : written.into(counts);
-        // Spares the next sync the parsing of the timestamps that were just printed.
-        status.decoded(Conditions.class, same -> written);
-        return status;
+        return conditions.into(counts, before);
     }
 
     private String reason() {

@@ -262,12 +262,14 @@ final class Evaluation {
     }
 
     Fields status() {
-        return conditions.into(Fields.builder()
-                .putTime("lastScaleTime", rescaled ? now : autoscaler.status().time("lastScaleTime"))
+        Fields old = autoscaler.status();
+        Fields status = Fields.builder()
+                .put("lastScaleTime", rescaled ? Times.format(now) : old.string("lastScaleTime"))
                 .putUnlessZero("currentReplicas", current)
-                .put("desiredReplicas", decided ? desired : autoscaler.status().integer("desiredReplicas", 0))
+                .put("desiredReplicas", decided ? desired : old.integer("desiredReplicas", 0))
                 .putUnlessZero("currentMetrics", currentMetrics)
-                .build());
+                .build();
+        return conditions.into(status, old);
     }
 
     private void set(String type, boolean status, String why, String message) {

@@ -15,6 +15,7 @@ import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Pod;
 import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
@@ -95,7 +96,7 @@ public final class HorizontalAutoscalerController {
     private Metrics metrics() {
         if (metrics == null) {
             metrics = context.service(Metrics.class);
-            metrics.onChange(context, this::wakeAll);
+            metrics.onChange(context, this::wakeThoseMeasuring, this::wakeAll);
             context.service(Signals.class).onChange(context, this::wakeAll);
         }
         return metrics;
@@ -103,6 +104,14 @@ public final class HorizontalAutoscalerController {
 
     private void wakeThoseAimedAt(@Nullable Key<Unstructured> target) {
         byTarget.getOrDefault(target, List.of()).forEach(Loop::wake);
+    }
+
+    private void wakeThoseMeasuring(Pod pod) {
+        // The kubelet may know the pod by newer or older labels.
+        Pod seen = context.view(Kind.POD).get(pod.key());
+        for (Key<?> key : seen == null ? List.<Key<?>>of() : selected.selecting(seen)) {
+            Objects.requireNonNull(loops.get(key)).wake();
+        }
     }
 
     private void wakeAll() {
@@ -124,6 +133,10 @@ public final class HorizontalAutoscalerController {
         private @Nullable Key<Unstructured> target;
         private @Nullable ScalingHistory history;
         private boolean writing;
+        /** Whether a pass fell due during a write. */
+        private boolean overdue;
+
+        private boolean ended;
         /** The cluster of time 0 has been running, so there a prompt first pass waits until the target is up. */
         private boolean awaitsTarget;
 
@@ -152,6 +165,7 @@ public final class HorizontalAutoscalerController {
         }
 
         void end() {
+            ended = true;
             beat.cancel();
             asleep.remove(this);
             wakeRivals();
@@ -173,7 +187,7 @@ public final class HorizontalAutoscalerController {
         }
 
         void runOutOfTurn() {
-            if (this.equals(loops.get(autoscaler.key()))) {
+            if (!ended) {
                 run();
             }
         }
@@ -181,7 +195,7 @@ public final class HorizontalAutoscalerController {
         private void run() {
             awaitsTarget = false;
             if (writing) {
-                beat.wake();
+                overdue = true;
                 return;
             }
             Evaluation evaluation = new Evaluation(context, events, autoscaler);
@@ -232,7 +246,11 @@ public final class HorizontalAutoscalerController {
                     } else {
                         evaluation.measure(
                                 new ReplicaCalculator(
-                                        metrics(), settings, Tolerance.of(autoscaler.spec(), settings, release), now),
+                                        metrics(),
+                                        settings,
+                                        Tolerance.of(autoscaler.spec(), settings, release),
+                                        now,
+                                        beat.beatFrom(now + 1)),
                                 selected.of(autoscaler.key()),
                                 scalable.statusReplicas(workload),
                                 past);
@@ -293,9 +311,17 @@ public final class HorizontalAutoscalerController {
             }
         }
 
-        private void finish(Evaluation evaluation) {
+        private void written() {
             writing = false;
-            if (!this.equals(loops.get(autoscaler.key()))) {
+            if (overdue && !ended) {
+                overdue = false;
+                beat.wake();
+            }
+        }
+
+        private void finish(Evaluation evaluation) {
+            written();
+            if (ended) {
                 return;
             }
             asleep.add(this);
@@ -305,7 +331,7 @@ public final class HorizontalAutoscalerController {
             Fields status = evaluation.status();
             if (!status.equals(autoscaler.status())) {
                 writing = true;
-                api.patch(autoscaler, current -> current.withStatus(status)).then(reply -> writing = false);
+                api.patch(autoscaler, current -> current.withStatus(status)).then(reply -> written());
             }
         }
     }

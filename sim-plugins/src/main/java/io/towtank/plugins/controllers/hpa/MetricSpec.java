@@ -30,7 +30,13 @@ record MetricSpec(
     private static final String OBJECT = "Object";
     private static final String EXTERNAL = "External";
 
+    private record All(List<MetricSpec> metrics) {}
+
     static List<MetricSpec> allOf(Fields spec) {
+        return spec.decoded(All.class, fields -> new All(read(fields))).metrics();
+    }
+
+    private static List<MetricSpec> read(Fields spec) {
         List<MetricSpec> given = spec.objects("metrics", MetricSpec::of);
         return given.isEmpty()
                 ? List.of(new MetricSpec(RESOURCE, Fields.EMPTY, Resources.CPU, "", 80, 0, true))
@@ -117,7 +123,7 @@ record MetricSpec(
     Fields status(long usedPercent, long usedMillis) {
         long kibi = 1024 * 1000;
         boolean binary = !isSignal() && !isCpu() && usedMillis % kibi == 0;
-        String amount = Quantity.parse(binary ? usedMillis / kibi + "Ki" : usedMillis + "m")
+        String amount = Quantity.of(binary ? Resources.MEMORY : Resources.CPU, binary ? usedMillis / 1000 : usedMillis)
                 .toString();
         Fields current = Fields.of(
                 isAverage ? "averageValue" : "value",

@@ -7,6 +7,7 @@ import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Times;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ final class ReplicaCalculator {
     private final HpaSettings settings;
     private final Tolerance tolerance;
     private final long now;
+    private final long nextPass;
 
     private long validUntil = Times.FOREVER;
 
@@ -55,7 +57,8 @@ final class ReplicaCalculator {
         }
     }
 
-    ReplicaCalculator(Metrics metrics, HpaSettings settings, Tolerance tolerance, long now) {
+    ReplicaCalculator(Metrics metrics, HpaSettings settings, Tolerance tolerance, long now, long nextPass) {
+        this.nextPass = nextPass;
         this.tolerance = tolerance;
         this.metrics = metrics;
         this.settings = settings;
@@ -73,18 +76,26 @@ final class ReplicaCalculator {
         Sum missing = new Sum();
         boolean anySample = false;
         String unrequested = null;
+        PodSpec spec = null;
+        double request = 0;
         for (Pod pod : pods) {
-            // Upstream wants a request even of the pods whose usage it ignores.
-            if (metric.utilization() > 0 && unrequested == null) {
-                unrequested = missingRequest(pod, metric);
+            // Replicas share their spec.
+            if (!pod.spec().equals(spec)) {
+                spec = pod.spec();
+                request = metric.millis(request(pod, metric));
+                // Upstream wants a request even of the pods whose usage it ignores.
+                if (metric.utilization() > 0 && unrequested == null) {
+                    unrequested = missingRequest(pod, metric);
+                }
             }
             if (pod.isTerminating() || pod.phase() == Phase.FAILED) {
                 continue;
             }
-            double request = metric.millis(request(pod, metric));
             Usage usage =
                     metric.container().isEmpty() ? metrics.usageOf(pod) : metrics.usageOf(pod, metric.container());
-            validUntil = Math.min(validUntil, metrics.steadyUntil(pod));
+            if (validUntil > nextPass) {
+                validUntil = Math.min(validUntil, metrics.steadyUntil(pod));
+            }
             anySample |= usage != null;
             if (pod.phase() == Phase.PENDING || (usage != null && metric.isCpu() && isWarmingUp(pod))) {
                 unready.add(1, 0, request);
