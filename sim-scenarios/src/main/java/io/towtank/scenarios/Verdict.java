@@ -43,7 +43,7 @@ public final class Verdict {
         this.excess = monitor.excess();
         this.upperBound = placed.check().isUpperBound();
         this.finding = seen == null ? Monitor.Finding.NONE : seen;
-        this.gaps = seen == null ? List.of() : bearing.on(placed.topic());
+        this.gaps = seen == null ? List.of() : bearing.on(placed.topic(), monitor.unserved());
     }
 
     /** The gaps that bear on it. With any, its {@link #status()} is that of the model, and may not be the real one. */

@@ -123,6 +123,20 @@ class AvailabilityTest {
                 .hasMessageContaining("never served");
     }
 
+    @Test
+    void aServiceThatSelectsNothingMakesNoDowntimeInconclusiveAndNoOtherCheck() {
+        String checks = "invariants: [no-downtime, max-pending=1m]\n";
+        String astray = SERVICE.replace("app: web", "app: wbe");
+
+        assertThat(play(checks, WEB, astray).verdicts())
+                .extracting(Verdict::conclusion)
+                .containsExactly(Conclusion.INCONCLUSIVE, Conclusion.PASSED);
+        assertThat(play(checks + "assume: [service/web]", WEB, astray).passed()).isTrue();
+        assertThat(play(checks + "steps: [{at: 1m, failNode: " + ALL_NODES + "}]", WEB, astray)
+                        .conclusion())
+                .isEqualTo(Conclusion.FAILED);
+    }
+
     /** Three pods can serve three cores. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -175,6 +175,13 @@ class GapsTest {
         assertThat(scenario.withAssumption(word).play().conclusion()).isEqualTo(conclusion);
     }
 
+    @ParameterizedTest
+    @CsvSource({"opertor, operator", "cluster/bd, cluster/db"})
+    void aMisspeltAssumptionGetsAHint(String word, String meant) {
+        assertThat(onPool("", DATABASE).withAssumption(word).play().warnings())
+                .contains("assume: unknown gap \"" + word + "\"; did you mean \"" + meant + "\"?");
+    }
+
     @Test
     void anAssumptionOfAnotherFormIsRefusedAtItsPlace() {
         assertThatThrownBy(() -> play("assume: [cluster/]"))

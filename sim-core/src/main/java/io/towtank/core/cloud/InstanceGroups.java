@@ -13,6 +13,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resources;
 import io.towtank.core.text.Words;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -42,14 +43,19 @@ final class InstanceGroups implements Cloud {
 
     /** Makes the group's first nodes, with their static pods running. */
     @Override
-    public void add(NodeGroup group) {
+    public void add(NodeGroup declared) {
+        List<Node> given = server.list(Kind.NODE);
+        // Beside nodes that list no disk, a group with one would not be similar to theirs.
+        NodeGroup group = given.stream()
+                        .allMatch(node -> node.status().object("allocatable").has(Resources.EPHEMERAL_STORAGE))
+                ? declared.withDisk()
+                : declared;
         InstanceGroup pool = new InstanceGroup(group, machines.kubelets.bootstrap(group));
         if (pools.putIfAbsent(group.name(), pool) != null) {
             throw group.input().get("name").error("there is a node group named " + group.name() + " already");
         }
         long created = TimeZero.nodeCreationTime(context.startTime(), context.now());
 
-        List<Node> given = server.list(Kind.NODE);
         try {
             // Even an empty group must fail now, and not in the middle of the run.
             Unstored.created(template(group.name()));

@@ -32,12 +32,7 @@ public final class NodeGroupDiscovery {
     private NodeGroupDiscovery() {}
 
     /** The declared groups and then the recognized ones. One that is both takes from its nodes what it leaves out. */
-    public static List<NodeGroup> with(List<NodeGroup> given, List<Node> nodes, Reporter reporter) {
-        // Beside nodes that list no disk, a group with one would not be similar to theirs.
-        List<NodeGroup> declared =
-                nodes.stream().allMatch(node -> node.allocatable().ephemeralStorage() > 0)
-                        ? given.stream().map(NodeGroup::withDisk).toList()
-                        : given;
+    public static List<NodeGroup> with(List<NodeGroup> declared, List<Node> nodes, Reporter reporter) {
         Map<String, List<Node>> found = new TreeMap<>();
         for (Node node : nodes) {
             String name = node.labels().has(NodeGroup.LABEL) ? null : NodeGroup.nameOf(node);

@@ -12,6 +12,9 @@ abstract class ContainerUsage implements ContainerStats {
     Container spec;
     ContainerPlan plan;
 
+    /** The journal entry that last raised the memory or the disk that it may use. */
+    long filledBy;
+
     private @Nullable Period latest;
     private long countedCpu;
     private long countedMemory;

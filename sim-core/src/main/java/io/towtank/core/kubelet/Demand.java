@@ -1,6 +1,7 @@
 package io.towtank.core.kubelet;
 
 import io.towtank.core.model.Container;
+import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,14 @@ record Demand(
 
     long memoryAt(long time) {
         return plan.memory().at(time - memoryOrigin) + shareAt(memoryLoad(), time);
+    }
+
+    /** By how much its own curve of memory, or of ephemeral storage, rises between those times. */
+    long growth(String resource, long from, long to) {
+        boolean isMemory = resource.equals(Resources.MEMORY);
+        UsageCurve curve = isMemory ? plan.memory() : plan.disk();
+        long origin = isMemory ? memoryOrigin : diskOrigin;
+        return curve.at(to - origin) - curve.at(from - origin);
     }
 
     /** The most that it could ask for until it is told to plan anew. */

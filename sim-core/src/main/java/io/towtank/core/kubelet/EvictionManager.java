@@ -84,7 +84,7 @@ final class EvictionManager {
 
     private void hang() {
         String used = NodeUsage.roughly(memory.usage().at(context.now()));
-        context.setCause(usage.filledBy());
+        context.setCause(usage.filledBy(kubelet.workers(), Resources.MEMORY));
         kubelet.machine()
                 .hang(() -> context.note(
                         kubelet.node().key(), () -> "the node hangs: its pods use " + used + " of memory"));
@@ -111,7 +111,7 @@ final class EvictionManager {
             for (StorageLimit limit : limitsOf(worker)) {
                 long used = limit.usage().at(context.now());
                 if (used > limit.bytes()) {
-                    context.setCause(usage.filledBy());
+                    context.setCause(usage.filledBy(List.of(worker), Resources.EPHEMERAL_STORAGE));
                     evict(
                             worker,
                             0,
@@ -139,6 +139,7 @@ final class EvictionManager {
      */
     private void reclaim(PressureMonitor monitor, Signal signal) {
         String resource = monitor.resource;
+        context.setCause(usage.filledBy(kubelet.workers(), resource));
         kubelet.events()
                 .warning(kubelet.node().key(), "EvictionThresholdMet", () -> "Attempting to reclaim " + resource);
         PodWorker victim = candidates().stream()

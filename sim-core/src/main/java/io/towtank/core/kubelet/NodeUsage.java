@@ -5,9 +5,12 @@ import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resources;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +35,10 @@ final class NodeUsage {
     private long safeMemory;
     private long kernelMemory;
 
-    /** The journal entry that last added to the node's load. It is the cause of any shortage. */
-    private long filledBy;
+    /** The container that last added to the node's load, and when. */
+    private @Nullable ContainerUsage lastFiller;
+
+    private long filledAt;
 
     NodeUsage(Kubelet kubelet) {
         this.kubelet = kubelet;
@@ -47,7 +52,9 @@ final class NodeUsage {
         container.worker.usageChanged();
         kubelet.shared().usageChanged(container.worker);
         if (memory > 0 || disk > 0) {
-            filledBy = kubelet.context().cause();
+            container.filledBy = kubelet.context().cause();
+            lastFiller = container;
+            filledAt = kubelet.context().now();
         }
         if (oomKiller == null && mayPassPodLimit(container.worker, Resources.MEMORY)) {
             oomKiller = new OomKiller(kubelet, this);
@@ -142,8 +149,22 @@ final class NodeUsage {
         return hangAt == null || nominal == 0 ? Long.MAX_VALUE : hangAt.of(nominal);
     }
 
-    long filledBy() {
-        return filledBy;
+    /** The cause of a shortage among those pods: what started the last arrival, or a container that has since grown by more. */
+    long filledBy(List<PodWorker> workers, String resource) {
+        long now = kubelet.context().now();
+        ToLongFunction<ContainerRun> used =
+                container -> forecast(container, resource).at(now);
+        ToLongFunction<ContainerRun> added = container -> {
+            Demand demand = container.demand();
+            return demand == null || container.equals(lastFiller)
+                    ? used.applyAsLong(container)
+                    : demand.growth(resource, filledAt, now);
+        };
+        return workers.stream()
+                .flatMap(worker -> Arrays.stream(worker.containers))
+                .max(Comparator.comparingLong(added).thenComparingLong(used))
+                .map(container -> container.filledBy)
+                .orElse(0L);
     }
 
     /** What those pods use of memory or ephemeral storage from now on. */

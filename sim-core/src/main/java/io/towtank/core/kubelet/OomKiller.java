@@ -77,7 +77,7 @@ final class OomKiller {
                 .orElseThrow();
         long used = memoryOf(victim);
         String name = victim.spec.name();
-        context.setCause(usage.filledBy());
+        context.setCause(usage.filledBy(workers, Resources.MEMORY));
         context.note(
                 victim.worker.pod().key(),
                 () -> what + ", and the kernel killed container " + name + ", which used " + NodeUsage.roughly(used)

@@ -61,7 +61,7 @@ final class PressureMonitor {
         int before = met;
         met = thresholds.met(usage().at(now), reclaiming);
         if (met != 0) {
-            kubelet.context().setCause(kubelet.usage().filledBy());
+            kubelet.context().setCause(kubelet.usage().filledBy(kubelet.workers(), resource));
         }
         // The skipped ticks would have observed the same as the last one.
         lastMet = met != 0 ? now : before != 0 ? Math.max(lastMet, now - TICK) : lastMet;

@@ -3,6 +3,7 @@ package io.towtank.scenarios.bearing;
 import io.towtank.core.Simulation;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
@@ -25,6 +26,11 @@ import org.jspecify.annotations.Nullable;
  * pods or nodes.
  */
 public final class Bearing {
+    /** It bears only on the checks that hold for its sake. */
+    public static final Gap NEVER_SERVED = Gap.hindrance(
+            "never-served",
+            "`no-downtime` or `downtime: all` holds, and covers a Service that no pod has ever served.");
+
     private final Simulation simulation;
     private final List<Diagnostic> gaps;
     private final Map<Topic, List<Diagnostic>> answers = new HashMap<>();
@@ -40,8 +46,25 @@ public final class Bearing {
         return gaps;
     }
 
+    /** Those on a check, which holds for these Services only because they never served. */
+    public List<Diagnostic> on(Topic topic, List<Key<?>> unserved) {
+        Stream<Diagnostic> own = gaps.stream()
+                .filter(gap -> !gap.isAssumed()
+                        && isNeverServed(gap)
+                        && gap.object().filter(unserved::contains).isPresent());
+        return unserved.isEmpty()
+                ? on(topic)
+                : Stream.concat(on(topic).stream(), own).toList();
+    }
+
+    private static boolean isNeverServed(Diagnostic gap) {
+        return gap.code().equals(NEVER_SERVED.code());
+    }
+
     public List<Diagnostic> on(Topic topic) {
-        List<Diagnostic> open = gaps.stream().filter(gap -> !gap.isAssumed()).toList();
+        List<Diagnostic> open = gaps.stream()
+                .filter(gap -> !gap.isAssumed() && !isNeverServed(gap))
+                .toList();
         return open.isEmpty() || topic.equals(Topic.EVERYTHING)
                 ? open
                 : answers.computeIfAbsent(topic, asked -> {

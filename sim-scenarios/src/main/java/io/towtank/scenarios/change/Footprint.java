@@ -5,6 +5,7 @@ import io.towtank.core.cloud.Fleet;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
+import io.towtank.scenarios.support.Rates;
 import java.time.Duration;
 
 /**
@@ -15,7 +16,6 @@ import java.time.Duration;
  * @param memory the bytes that they request
  */
 public record Footprint(int nodes, double costPerHour, double cpu, long memory) {
-    private static final int SECONDS_PER_HOUR = 3600;
 
     /** Runs the simulation on for a second, to read its rate of cost from the bills. */
     static Footprint of(Simulation cluster) {
@@ -27,7 +27,7 @@ public record Footprint(int nodes, double costPerHour, double cpu, long memory) 
         Fleet fleet = cluster.service(Fleet.class);
         double before = fleet.cost();
         cluster.runFor(Duration.ofSeconds(1));
-        double rate = Math.rint((fleet.cost() - before) * SECONDS_PER_HOUR * 1e4) / 1e4;
+        double rate = Rates.perHour(fleet.cost() - before, 1);
         return new Footprint(nodes, rate, requests.cpu() / 1000.0, requests.memory());
     }
 }

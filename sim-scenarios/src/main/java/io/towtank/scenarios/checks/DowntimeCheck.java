@@ -146,7 +146,7 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
             }
             changed |= latest == null;
             latest = account;
-            // Charts bring Services for pods that a cluster need not have, so only a named one must have served.
+            // Charts bring Services for pods that a cluster need not have, so only a named one fails for that.
             boolean mustServe = key != null || !account.key().kind().equals(Kind.SERVICE);
             boolean awaited = mustServe && account.wanted() > 0 && !account.hasServed();
             changed |= awaited ? neverServed.add(account) : neverServed.remove(account);
@@ -254,6 +254,14 @@ record DowntimeCheck(@Nullable Target target, String namespace, long max) implem
                 }
             }
             return List.copyOf(all);
+        }
+
+        @Override
+        public List<Key<?>> unserved() {
+            return availability.accounts().stream()
+                    .filter(account -> covers(account) && account.wanted() > 0 && !account.hasServed())
+                    .<Key<?>>map(Account::key)
+                    .toList();
         }
 
         @Override

@@ -3,6 +3,7 @@ package io.towtank.scenarios.checks;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Key;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,6 +41,11 @@ public interface Probe {
     /** Whether an event helps to explain a failure, though it concerns no witness. */
     default boolean isExplainedBy(Event event) {
         return false;
+    }
+
+    /** The Services that select no pod, so that it holds for them only because nothing ran. */
+    default List<Key<?>> unserved() {
+        return List.of();
     }
 
     /** At the end of the run: why the check may not test what its author meant. */

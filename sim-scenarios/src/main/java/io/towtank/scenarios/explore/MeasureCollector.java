@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Folds the journal of one run into its measures as it is written, so they do not depend on what it retains. */
 final class MeasureCollector {
-    /** What is kept of a run. The values are by the ordinal of their {@link Measure}; NaN is none. It ends short if a long-running workload then lacks serving pods, or another has never run. */
+    /** What is kept of a run. The values are by the ordinal of their {@link Measure}; NaN is none. It ends short if a long-running workload then lacks serving pods, or another has never run. The workloads that are off want no pods at the end, and no autoscaler has chosen that. */
     record Measurements(
             long seed,
             List<Double> values,
@@ -34,7 +34,8 @@ final class MeasureCollector {
             List<String> warnings,
             Conclusion conclusion,
             List<ListedGap> gaps,
-            boolean endsShort) {
+            boolean endsShort,
+            List<String> off) {
         double value(Measure measure) {
             return values.get(List.of(Measure.values()).indexOf(measure));
         }
@@ -83,7 +84,25 @@ final class MeasureCollector {
                 ListedGap.onEverything(result.diagnostics()),
                 result.availability().stream()
                         .anyMatch(account -> account.serving() < account.wanted()
-                                && (isLongRunning(account) || (!account.hasServed() && !isOf(account, Kind.SERVICE)))));
+                                && (isLongRunning(account) || (!account.hasServed() && !isOf(account, Kind.SERVICE)))),
+                result.availability().stream()
+                        .filter(account ->
+                                account.wanted() == 0 && isLongRunning(account) && !hasScaledToZero(account, result))
+                        .map(Account::name)
+                        .toList());
+    }
+
+    private static boolean hasScaledToZero(Account account, Result result) {
+        return account.hasServed()
+                && result.simulation().server().list(Kind.HORIZONTAL_POD_AUTOSCALER).stream()
+                        .anyMatch(autoscaler ->
+                                autoscaler.namespace().equals(account.key().namespace())
+                                        && account.key()
+                                                .name()
+                                                .equals(autoscaler
+                                                        .spec()
+                                                        .object("scaleTargetRef")
+                                                        .get("name")));
     }
 
     private void fold(long time, @Nullable ApiObject before, ApiObject object, boolean removed) {

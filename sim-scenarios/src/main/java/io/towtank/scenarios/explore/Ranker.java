@@ -3,17 +3,20 @@ package io.towtank.scenarios.explore;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.explore.MeasureCollector.Measurements;
+import io.towtank.scenarios.support.Rates;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Gathers the runs of a grid, and puts its variants in order. */
 final class Ranker {
-    private static final double SECONDS_PER_HOUR = 3600;
+
     private static final double NOTABLY_UNSERVED = 0.001;
     private static final List<Conclusion> BEST_FIRST =
             List.of(Conclusion.PASSED, Conclusion.UNCHECKED, Conclusion.INCONCLUSIVE, Conclusion.FAILED);
@@ -37,13 +40,15 @@ final class Ranker {
         if (input.seeds().shards() > 1) {
             readings.add(runs);
         }
+        Set<String> alwaysOff = new HashSet<>(runs.get(0).off());
+        runs.forEach(run -> alwaysOff.retainAll(new HashSet<>(run.off())));
         for (int i = 0; i < sums.size(); i++) {
-            sums.get(i).add(withDefaultChecks(runs.get(i)), runs.get(0));
+            sums.get(i).add(withDefaultChecks(runs.get(i), alwaysOff), runs.get(0));
         }
     }
 
     /** Without any check, the cheapest variant would be the one that serves nothing. */
-    private static Measurements withDefaultChecks(Measurements run) {
+    private static Measurements withDefaultChecks(Measurements run, Set<String> alwaysOff) {
         if (run.conclusion() != Conclusion.UNCHECKED) {
             return run;
         }
@@ -57,6 +62,9 @@ final class Ranker {
         if (run.endsShort()) {
             failed.add("at end: every workload has its pods");
         }
+        if (!alwaysOff.containsAll(run.off())) {
+            failed.add("at end: no workload is scaled to zero that another variant runs");
+        }
         boolean doubted = run.gaps().stream().anyMatch(ListedGap::bears);
         return new Measurements(
                 run.seed(),
@@ -65,7 +73,8 @@ final class Ranker {
                 run.warnings(),
                 failed.isEmpty() || doubted ? Conclusion.PASSED : Conclusion.FAILED,
                 run.gaps(),
-                run.endsShort());
+                run.endsShort(),
+                run.off());
     }
 
     List<Ranking.Variant> ranked() {
@@ -91,13 +100,10 @@ final class Ranker {
                 cell.replay());
     }
 
-    /** Rounded, so that the noise of sums cannot order equal variants. */
     static double perHour(Map<Measure, Estimate> measures, Measure sum) {
         Estimate total = measures.get(sum);
         Estimate seconds = measures.get(Measure.DURATION);
-        return total == null || seconds == null || seconds.value() == 0
-                ? 0
-                : Math.rint(total.value() * SECONDS_PER_HOUR / seconds.value() * 1e4) / 1e4;
+        return total == null || seconds == null ? 0 : Rates.perHour(total.value(), seconds.value());
     }
 
     List<ListedGap> gaps() {

@@ -78,6 +78,7 @@ final class RankingJson {
         return Fields.of("values", values.build(), "verdict", run.conclusion().toString())
                 .with("passed", run.conclusion().isClear())
                 .with("endsShort", run.endsShort())
+                .withUnlessZero("off", run.off())
                 .withUnlessZero("failed", run.failedChecks())
                 .withUnlessZero("warnings", run.warnings())
                 .withUnlessZero("gaps", GapReport.json(run.gaps()));
@@ -123,6 +124,7 @@ final class RankingJson {
                 run.get("warnings").strings(),
                 ExplorationJson.conclusion(run),
                 GapReport.read(run.get("gaps")),
-                run.get("endsShort").bool());
+                run.get("endsShort").bool(),
+                run.get("off").strings());
     }
 }

@@ -19,14 +19,14 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Describes what was down or short of pods in a run, for how long, and why. */
-record AvailabilityText(Result result, Style style, Shortfalls shortfalls) {
+record AvailabilityText(Result result, Style style, Shortfalls shortfalls, PodWaits waits) {
     private static final int MAX_SHOWN = 8;
     private static final int LONGEST_REASON = 160;
     private static final Duration MIN_SHORT_TIME = Duration.ofSeconds(1);
     private static final double MIN_UNSERVED = 0.001;
 
     AvailabilityText(Result result, Style style) {
-        this(result, style, new Shortfalls(result.simulation()));
+        this(result, style, new Shortfalls(result.simulation()), new PodWaits(result.simulation()));
     }
 
     String render(boolean everything) {
@@ -133,13 +133,16 @@ record AvailabilityText(Result result, Style style, Shortfalls shortfalls) {
                         : whyPodsAreMissing(account));
     }
 
-    private static String state(Pod pod) {
+    private String state(Pod pod) {
         if (pod.isReady() && pod.isActive()) {
             return "is on " + pod.nodeName() + ", which is down";
         }
         Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
         String status = Columns.status(pod);
         return "is " + (status.equals("Running") ? "not Ready" : status)
+                + (pod.isBound()
+                        ? waits.of(pod).map(wait -> ": " + wait).orElse(EntryDescription.containerProblem(pod))
+                        : "")
                 + (scheduled == null || scheduled.message().isEmpty() ? "" : ": " + scheduled.message());
     }
 

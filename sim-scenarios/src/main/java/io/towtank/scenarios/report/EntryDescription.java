@@ -14,6 +14,7 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resizes;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
@@ -116,6 +117,10 @@ record EntryDescription(String text, boolean isSignificant) {
         if (after.isReady() != before.isReady()) {
             return significant("no longer Ready");
         }
+        Condition resize = after.status().conditions().get(Resizes.PENDING);
+        if (resize != null && !resize.equals(before.status().conditions().get(Resizes.PENDING))) {
+            return significant(pendingResize(resize));
+        }
         if (!after.specFields().equals(before.specFields())) {
             return significant("its spec changed");
         }
@@ -133,6 +138,10 @@ record EntryDescription(String text, boolean isSignificant) {
             return significant("not scheduled: " + scheduled.message());
         }
         return minor("updated, and " + status);
+    }
+
+    static String pendingResize(Condition resize) {
+        return "its resize is " + resize.reason() + ": " + resize.message();
     }
 
     private static String finished(Pod before, Pod after) {

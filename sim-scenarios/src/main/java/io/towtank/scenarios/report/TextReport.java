@@ -16,10 +16,13 @@ import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
 import io.towtank.scenarios.report.format.Table;
 import io.towtank.scenarios.report.format.Tables;
+import io.towtank.scenarios.targets.Names;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -56,6 +59,7 @@ final class TextReport {
         parts.add(holds());
         parts.add(nodes(everything));
         parts.add(pods(everything));
+        parts.add(waits(everything));
         Set<String> warnings = new LinkedHashSet<>(result.warnings());
         if (usage) {
             Metrics metrics =
@@ -119,6 +123,28 @@ final class TextReport {
         String counts = Columns.census(pods, Columns::status);
         return (unwell.isEmpty() ? "" : Tables.pods(unwell, end, style).toString())
                 + Style.safe(pods.size() + " pods: " + counts) + style.faint(" (--all lists them)") + "\n";
+    }
+
+    /** Each obstacle once, with the first pod that has it. */
+    private String waits(boolean everything) {
+        PodWaits waits = new PodWaits(result.simulation());
+        Map<String, List<Pod>> podsByWait = new LinkedHashMap<>();
+        for (Pod pod : result.simulation().server().list(Kind.POD)) {
+            waits.of(pod)
+                    .ifPresent(text -> podsByWait
+                            .computeIfAbsent(text, absent -> new ArrayList<>())
+                            .add(pod));
+        }
+        Table table = new Table().row(style::bold, List.of("WAITING", "WHY"));
+        List<Map.Entry<String, List<Pod>>> all = List.copyOf(podsByWait.entrySet());
+        List<Map.Entry<String, List<Pod>>> shown = everything ? all : first(all);
+        for (Map.Entry<String, List<Pod>> each : shown) {
+            int others = each.getValue().size() - 1;
+            table.row(
+                    Names.of(each.getValue().get(0).key()) + (others == 0 ? "" : " and " + others + " more"),
+                    each.getKey());
+        }
+        return all.isEmpty() ? "" : table + more(all.size() - shown.size(), "reasons");
     }
 
     private static <T> List<T> first(List<T> all) {

@@ -90,10 +90,10 @@ final class Timeline {
         return entries;
     }
 
-    /** Folds the events of one reason and subject. It stops once it has more than so many lines. */
+    /** Folds the events of one source, reason and subject. It stops once it has more than so many lines. */
     private static List<Line> fold(List<Entry> entries, Function<Event, Object> subject, int enough) {
         List<Line> lines = new ArrayList<>();
-        Map<String, Map<Object, Line>> sinceStep = new HashMap<>();
+        Map<String, Map<String, Map<Object, Line>>> sinceStep = new HashMap<>();
         for (int i = 0; i < entries.size() && lines.size() <= enough; i++) {
             Entry entry = entries.get(i);
             if (!(entry instanceof Event event)) {
@@ -101,7 +101,9 @@ final class Timeline {
                 lines.add(new Line(entry));
                 continue;
             }
-            Map<Object, Line> bySubject = sinceStep.computeIfAbsent(event.reason(), reason -> new HashMap<>());
+            Map<Object, Line> bySubject = sinceStep
+                    .computeIfAbsent(event.source(), source -> new HashMap<>())
+                    .computeIfAbsent(event.reason(), reason -> new HashMap<>());
             Line like = bySubject.get(subject.apply(event));
             if (like == null) {
                 Line line = new Line(entry);

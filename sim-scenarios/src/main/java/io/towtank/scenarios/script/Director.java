@@ -117,6 +117,7 @@ public final class Director {
         atEnd.forEach(Runnable::run);
         atEnd.clear();
         monitors.forEach(Monitor::warnOfDoubt);
+        judged.forEach(Monitor::reportUnserved);
         Machines machines = simulation.service(Machines.class);
         for (Behaviour behaviour : machines.unusedBehaviours()) {
             String text = "the behaviour " + behaviour + " matched no container on any node in the whole run";

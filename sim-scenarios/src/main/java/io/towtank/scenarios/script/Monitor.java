@@ -6,6 +6,7 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
+import io.towtank.scenarios.bearing.Bearing;
 import io.towtank.scenarios.checks.Feed;
 import io.towtank.scenarios.checks.Probe;
 import io.towtank.scenarios.targets.Roster;
@@ -36,6 +37,7 @@ public final class Monitor {
     private boolean awaited;
     private @Nullable Runnable onTurn;
     private @Nullable Finding finding;
+    private List<Key<?>> unserved = List.of();
     private boolean invariant;
     private boolean measuring;
     private long excessBefore;
@@ -92,6 +94,7 @@ public final class Monitor {
     void decide() {
         finding = look();
         if (!invariant) {
+            unserved = probe.holds() ? probe.unserved() : List.of();
             worstExcess = probe.excess();
             excessBefore = measuring ? excessBefore : worstExcess;
             measuring = false;
@@ -141,6 +144,24 @@ public final class Monitor {
 
     boolean isStillCounting() {
         return finding == null && probe.holds() && probe.isCounting();
+    }
+
+    /** As {@link Probe#unserved()}, when the check was judged to hold. */
+    public List<Key<?>> unserved() {
+        return unserved;
+    }
+
+    void reportUnserved() {
+        if (finding == null && onTurn != null && probe.holds()) {
+            unserved = probe.unserved();
+        }
+        unserved.forEach(
+                service -> simulation
+                        .world()
+                        .report(
+                                Bearing.NEVER_SERVED.about(
+                                        service,
+                                        "no pod has ever served it, so it was never down; its selector is wrong, or its pods are not in the input")));
     }
 
     void warnOfDoubt() {

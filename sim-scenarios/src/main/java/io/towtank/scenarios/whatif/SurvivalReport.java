@@ -62,9 +62,7 @@ final class SurvivalReport {
         Table table = new Table().row("LOST", "WORKLOAD", "READY", "LOWEST", "AFTER", "DOWN", "RECOVERED");
         for (Row row : rows.subList(0, shown)) {
             Impact impact = row.impact();
-            String outcome = impact.recoveredAfter()
-                            .map(took -> "after " + rounded(took))
-                            .orElse("never")
+            String outcome = recovery(impact)
                     + impact.why()
                             .map(why -> " [" + reasons.computeIfAbsent(why, absent -> reasons.size() + 1) + "]")
                             .orElse("");
@@ -92,6 +90,15 @@ final class SurvivalReport {
         }
         return text + Answers.caveats(survival.warnings(), survival.gaps(), style, everything) + "\n"
                 + verdict(survival, style) + "\n";
+    }
+
+    private static String recovery(Impact impact) {
+        boolean keptItsPods = impact.readyBefore() > 0
+                && impact.downtime().isZero()
+                && Math.min(impact.readyLowest(), impact.readyAfter()) >= impact.readyBefore();
+        return keptItsPods
+                ? "kept its pods"
+                : impact.recoveredAfter().map(took -> "after " + rounded(took)).orElse("never");
     }
 
     static Summary summary(Survival survival, Fields head) {

@@ -183,7 +183,11 @@ class CloudStepsTest {
     void surviveUpgradeNamesWhatBlocksItAndWhatGoesDown() {
         assertThat(upgrade(POOL, web(3, "1"), budget("web", 2)).survived()).isTrue();
         assertThat(upgrade(POOL, web(3, "1"), budget("web", 3)).toText())
-                .contains("PodDisruptionBudget default/web blocks", "stops at node pool-1", "NOT SURVIVED");
+                .contains(
+                        "PodDisruptionBudget default/web blocks",
+                        "stops at node pool-1",
+                        "kept its pods [1]",
+                        "NOT SURVIVED");
         assertThat(upgrade(POOL, web(3, "1"), budget("one", 1), budget("two", 1))
                         .toText())
                 .contains("several PodDisruptionBudgets", "NOT SURVIVED");

@@ -4,7 +4,6 @@ import static io.towtank.scenarios.Samples.POOL;
 import static io.towtank.scenarios.Samples.WEB;
 import static io.towtank.scenarios.Samples.text;
 import static io.towtank.scenarios.assertj.AnswerAssert.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.Docs;
@@ -15,19 +14,14 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.change.ChangeCheck;
 import io.towtank.scenarios.change.ChangeReview;
 import io.towtank.scenarios.explore.Sweep;
-import io.towtank.scenarios.report.format.Style;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -52,29 +46,15 @@ class ChangeCommandsTest {
     @TempDir
     Path folder;
 
-    private record Output(int status, String out, String err) {}
-
     /** Files are those of the temporary folder. */
     private Output towtank(String line, String input) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int status = Towtank.run(
-                new Terminal(
-                        new ByteArrayInputStream(input.getBytes(UTF_8)),
-                        out,
-                        new PrintStream(err, true, UTF_8),
-                        Style.PLAIN,
-                        false),
-                Stream.of(line.split(" ", -1))
-                        .map(word -> word.matches("[\\w/]+\\.(yaml|html)")
+        return Output.of(
+                        line,
+                        word -> word.matches("[\\w/]+\\.(yaml|html)")
                                 ? folder.resolve(word).toString()
-                                : word.replace("'", ""))
-                        .toArray(String[]::new));
-        String here = folder + File.separator;
-        return new Output(
-                status,
-                out.toString(UTF_8).replace(here, ""),
-                err.toString(UTF_8).replace(here, ""));
+                                : word.replace("'", ""),
+                        input)
+                .without(folder + File.separator);
     }
 
     private Output towtank(String line) {
@@ -247,6 +227,9 @@ class ChangeCommandsTest {
         assertThat(towtank("compare plain.yaml --seeds 1..2 --vary nodeGroups[0].size=0,2,3,4")
                         .out())
                 .contains("Best: nodeGroups[0].size=3");
+        assertThat(towtank("compare plain.yaml --seeds 1..1 --vary deployment/web:spec.replicas=0,1")
+                        .out())
+                .contains("Best: deployment/web:spec.replicas=1");
     }
 
     @ParameterizedTest

@@ -1,17 +1,12 @@
 package io.towtank.scenarios.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Manifests;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.report.format.Style;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,23 +28,9 @@ class SweepCommandsTest {
     @TempDir
     Path folder;
 
-    private record Output(int status, String out, String err) {}
-
     /** In the arguments, DIR stands for the temporary folder. */
     private Output towtank(String line, String input) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int status = Towtank.run(
-                new Terminal(
-                        new ByteArrayInputStream(input.getBytes(UTF_8)),
-                        out,
-                        new PrintStream(err, true, UTF_8),
-                        Style.PLAIN,
-                        false),
-                Stream.of(line.split(" ", -1))
-                        .map(word -> word.replace("DIR", folder.toString()))
-                        .toArray(String[]::new));
-        return new Output(status, out.toString(UTF_8), err.toString(UTF_8));
+        return Output.of(line, word -> word.replace("DIR", folder.toString()), input);
     }
 
     private Output towtank(String line) {

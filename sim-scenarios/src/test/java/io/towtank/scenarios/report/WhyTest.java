@@ -62,6 +62,28 @@ class WhyTest {
     }
 
     @Test
+    void anEvictionBeginsAtThePodThatGrewAndNotAtTheLastArrival() {
+        for (String resource : List.of("disk", "memory")) {
+            Result result = Scenario.parse(
+                            text(
+                                    """
+                    nodeGroups: [{name: one}]
+                    behaviours: [{selector: app=filler, %s: "0s=0,2h=200Gi"}]
+                    steps: [{at: 1m, apply: {apiVersion: v1, kind: Pod, metadata: {name: bystander},
+                             spec: {containers: [{name: c, image: c, resources: {requests: {memory: 1Gi}}}]}}}]
+                    duration: 2h
+                    """.formatted(resource),
+                                    Samples.document(
+                                            "{apiVersion: v1, kind: Pod, metadata: {name: filler, labels: {app: filler}}, spec: {restartPolicy: Never, containers: [{name: c, image: c}]}}")))
+                    .play();
+
+            assertThat(Why.of(result.simulation(), "pod/filler").toText(TextOption.ALL))
+                    .containsPattern("evicts it|kernel killed")
+                    .doesNotContain("bystander");
+        }
+    }
+
+    @Test
     void aRaceWithAPodThatNamesItsNodeIsFoundToo() {
         Result result = Scenario.parse(text("""
                 nodeGroups: [{name: one, capacity: {cpu: "4", memory: 8Gi}, kubelet: {maxPods: 1}}]

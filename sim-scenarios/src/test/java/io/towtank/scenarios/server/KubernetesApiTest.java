@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.towtank.core.Simulation;
+import io.towtank.core.actor.Release;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
@@ -23,6 +26,16 @@ class KubernetesApiTest {
     void theKubeconfigHasTheAddressAndTheToken() {
         assertThat(api.kubeconfig())
                 .contains("server: " + api.url(), api.config().getOauthToken());
+    }
+
+    @Test
+    void theVersionIsTheSimulationsRelease() {
+        try (KubernetesApi newer = KubernetesApi.serve(
+                        Simulation.builder().with(Release.V1_36).build());
+                KubernetesClient client =
+                        new KubernetesClientBuilder().withConfig(newer.config()).build()) {
+            assertThat(client.getKubernetesVersion().getGitVersion()).isEqualTo("v1.36.0+towtank");
+        }
     }
 
     @Test

@@ -75,6 +75,20 @@ class RetentionTest {
     }
 
     @Test
+    void writesAreRefusedOnceTooManyWaitForTheClock() {
+        int status = 200;
+        for (int i = 0; i < 100 && status == 200; i++) {
+            create("large");
+            status = rig.delete(MAPS + "/large").code();
+        }
+
+        assertThat(status).isEqualTo(429);
+        rig.get(MAPS + "?labelSelector=none").is(200);
+        rig.sim.runFor(Duration.ofSeconds(1));
+        rig.delete(MAPS + "/large").is(200);
+    }
+
+    @Test
     void whatVersionsShareIsCountedOnce() {
         create("large");
         String version = rig.get(MAPS + "?labelSelector=none").at("metadata.resourceVersion");

@@ -123,6 +123,11 @@ class SurvivalRulesTest {
                 .satisfies(impact -> assertThat(impact.why().orElseThrow()).contains("backoff limit"));
         assertThat(failed(of(POOL, job).withAllowedDowntime(A_WHILE).surviveDrain("node")))
                 .singleElement()
+                .satisfies(impact -> assertThat(impact.why().orElseThrow()).contains("backoff limit"));
+        assertThat(failed(of(POOL + "behaviours: [{stopAfter: 1s}]", job)
+                        .withAllowedDowntime(A_WHILE)
+                        .surviveDrain("node")))
+                .singleElement()
                 .satisfies(impact -> assertThat(impact.why().orElseThrow()).contains("unfinished work"));
     }
 

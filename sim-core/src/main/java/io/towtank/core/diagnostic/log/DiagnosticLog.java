@@ -6,6 +6,7 @@ import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Position;
+import io.towtank.core.text.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +18,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The diagnostics of one run, each once. No gap is ever dropped: past a limit, one gap stands for the rest. */
@@ -117,10 +120,27 @@ public final class DiagnosticLog implements Reporter {
 
     /** Those that stand now, in the order in which they arose. */
     public List<Diagnostic> all() {
-        return logged.values().stream()
+        List<Diagnostic> standing = logged.values().stream()
                 .filter(entry -> !entry.first().isWithdrawn())
                 .map(this::completed)
                 .toList();
+        return assumptions.isEmpty()
+                ? standing
+                : Stream.concat(standing.stream(), misspellings(standing)).toList();
+    }
+
+    /** An assumption may cover nothing in one run and something in the next, so only a near miss is a mistake. */
+    private Stream<Diagnostic> misspellings(List<Diagnostic> standing) {
+        List<Diagnostic> found = standing.stream().filter(Diagnostic::isGap).toList();
+        Set<String> words = found.stream()
+                .filter(gap -> !gap.isAssumed())
+                .flatMap(gap -> Stream.of(gap.code(), gap.assumption(), gap.objectName()))
+                .collect(Collectors.toSet());
+        return assumptions.stream()
+                .filter(each -> found.stream().noneMatch(each::covers))
+                .map(Assumption::text)
+                .filter(word -> Words.nearest(word, words) != null)
+                .map(word -> Diagnostic.mistake("matches-nothing", "assume: " + Words.unknown("gap", word, words)));
     }
 
     private Diagnostic completed(Logged entry) {

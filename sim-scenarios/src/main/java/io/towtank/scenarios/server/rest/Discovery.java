@@ -1,5 +1,6 @@
 package io.towtank.scenarios.server.rest;
 
+import io.towtank.core.actor.Release;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.server.types.OpenApiSchemas;
@@ -67,14 +68,18 @@ record Discovery(Catalog catalog) {
         return null;
     }
 
-    private static Fields version() {
+    private Release release() {
+        return catalog.storage().world().service(Release.class);
+    }
+
+    private Fields version() {
         return Fields.of(
                         "major",
                         "1",
                         "minor",
-                        "34",
+                        Integer.toString(release().minor()),
                         "gitVersion",
-                        "v1.34.0+towtank",
+                        "v" + release() + ".0+towtank",
                         "gitCommit",
                         "",
                         "gitTreeState",
@@ -198,7 +203,7 @@ record Discovery(Catalog catalog) {
                 "openapi",
                 "3.0.0",
                 "info",
-                Fields.of("title", "Kubernetes", "version", "v1.34.0"),
+                Fields.of("title", "Kubernetes", "version", "v" + release() + ".0"),
                 "paths",
                 paths.build(),
                 "components",

@@ -20,6 +20,7 @@ public final class Router {
     private final Reads reads;
     private final Writes writes;
     private final Deletes deletes;
+    private final Backlog backlog;
     /** Holds the request in progress, whose warnings collect the diagnostics that it causes. */
     private @Nullable ApiRequest current;
 
@@ -32,6 +33,12 @@ public final class Router {
         this.access = new Access(storage, watchCache);
         this.writes = new Writes(storage, watchCache, access);
         this.deletes = new Deletes(storage, watchCache);
+        this.backlog = new Backlog(storage);
+        watchCache.subscribe(change -> {
+            if (current != null) {
+                backlog.add(change);
+            }
+        });
         DanglingOwners.collect(storage, watchCache, () -> current != null);
         storage.simulation().onDiagnostic(diagnostic -> {
             if (current != null && !diagnostic.isAssumed() && !diagnostic.isProvisional()) {
@@ -90,6 +97,9 @@ public final class Router {
             return review;
         }
         RequestScope target = target(path);
+        if (!request.method().equals("GET")) {
+            backlog.requireRoom();
+        }
         if (target.subresource().equals("binding") || target.subresource().equals("eviction")) {
             requireMethod(request, "POST");
             return target.subresource().equals("binding")
