@@ -124,7 +124,7 @@ class SurvivalRulesTest {
         assertThat(failed(of(POOL, job).withAllowedDowntime(A_WHILE).surviveDrain("node")))
                 .singleElement()
                 .satisfies(impact -> assertThat(impact.why().orElseThrow()).contains("backoff limit"));
-        assertThat(failed(of(POOL + "behaviours: [{stopAfter: 1s}]", job)
+        assertThat(failed(of(POOL + "behaviours: [{stopAfter: 100ms}]", job)
                         .withAllowedDowntime(A_WHILE)
                         .surviveDrain("node")))
                 .singleElement()
