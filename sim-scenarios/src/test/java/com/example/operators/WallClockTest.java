@@ -94,6 +94,8 @@ class WallClockTest {
     }
 
     private static final class Outer {
+        static int calls;
+
         static Instant now() {
             return Instant.now();
         }
@@ -111,7 +113,7 @@ class WallClockTest {
     private static final class UserOfBystander {
         @Override
         public String toString() {
-            return new Outer.Bystander().getClass().getName();
+            return new Outer.Bystander().getClass().getName() + Outer.calls++;
         }
     }
 

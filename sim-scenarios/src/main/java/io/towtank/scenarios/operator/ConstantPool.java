@@ -23,6 +23,10 @@ record ConstantPool(List<String> texts, List<String> members) {
     private static final Pattern TYPE_IN_DESCRIPTOR = Pattern.compile("L([\\w$/]+)[;<]");
     private static final Pattern TYPE_NAME = Pattern.compile("\\w+(/[\\w$]+)+|[A-Z][\\w$]*");
 
+    /** A field that holds a number, a text or a collection, such as a test's record of what its reconciler saw. */
+    private static final Pattern PLAIN_FIELD =
+            Pattern.compile("[^(]*([IJZD]|Ljava/(lang/String|util/(List|Map|Set|concurrent/atomic/\\w+));)");
+
     private static final int UTF8 = 1;
     private static final int FIELD = 9;
     private static final int METHOD = 10;
@@ -30,11 +34,13 @@ record ConstantPool(List<String> texts, List<String> members) {
 
     /**
      * The types that the class of this name uses. A class file also names the class around it, and around each nested
-     * class that it uses. Such a class, often a test, counts only if one of its members is used.
+     * class that it uses. Such a class, often a test, counts only if one of its methods is used, or a field that is not plain.
      */
     Set<String> typesUsedBy(String name) {
         Set<String> types = new TreeSet<>();
-        members.forEach(member -> types.add(member.substring(0, member.indexOf('.'))));
+        members.stream()
+                .filter(PLAIN_FIELD.asMatchPredicate().negate())
+                .forEach(member -> types.add(member.substring(0, member.indexOf('.'))));
         for (String text : texts) {
             if (TYPE_NAME.matcher(text).matches() && texts.stream().noneMatch(other -> other.startsWith(text + "$"))) {
                 types.add(text);
