@@ -9,7 +9,6 @@ import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.devices.cel.DeviceSelector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ public final class Allocator {
     private final List<Unstructured> claims;
     private final List<List<Demand>> requests = new ArrayList<>();
     /** The specs of the claims and their classes, which are equal for the replicas of one template. */
-    private final List<Fields> signature = new ArrayList<>();
+    private final Object signature;
 
     private @Nullable String missingClass;
 
@@ -33,15 +32,16 @@ public final class Allocator {
         this.inventory = inventory;
         this.pod = pod;
         this.claims = claims;
+        List<Fields> specs = new ArrayList<>();
         for (Unstructured claim : claims) {
-            signature.add(claim.spec());
+            specs.add(claim.spec());
             for (List<DeviceRequest> choices : DeviceRequest.in(claim.spec())) {
                 List<Demand> demands = new ArrayList<>();
                 for (DeviceRequest choice : choices) {
                     Unstructured deviceClass = inventory.deviceClass(choice.className());
                     if (deviceClass != null) {
                         demands.add(new Demand(claim, choice, deviceClass));
-                        signature.add(deviceClass.spec());
+                        specs.add(deviceClass.spec());
                     } else if (missingClass == null) {
                         missingClass =
                                 "request " + choice.name() + ": device class " + choice.className() + " does not exist";
@@ -50,6 +50,7 @@ public final class Allocator {
                 requests.add(demands);
             }
         }
+        signature = inventory.signatureOf(specs);
     }
 
     /** Upstream's refusal if a class does not exist. Nothing can be allocated then. */
@@ -106,25 +107,8 @@ public final class Allocator {
 
     /** Says for each request how many devices in the cluster match it, and how many of those are free. */
     public String describeSupply() {
-        return inventory.describeSupply(signature, this::describe);
-    }
-
-    private String describe(Set<Device> devices) {
-        return requests.stream()
-                .flatMap(List::stream)
-                .map(demand -> {
-                    List<Device> matching = devices.stream()
-                            .filter(device -> demand.test(device).matches())
-                            .toList();
-                    long free = matching.stream()
-                            .filter(device -> !inventory.isTaken(device.id))
-                            .count();
-                    DeviceRequest request = demand.request();
-                    return "request " + request.name() + " wants "
-                            + (request.wantsAll() ? "all" : String.valueOf(request.count())) + " of class "
-                            + request.className() + ": the cluster has " + matching.size() + " matching, " + free
-                            + " free";
-                })
+        return inventory.suppliesOf(signature, requests).stream()
+                .map(Supply::describe)
                 .collect(Collectors.joining("; "));
     }
 }

@@ -3,6 +3,7 @@ package io.towtank.plugins.devices;
 import io.towtank.core.api.View;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.Counts;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.LocalSlices;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * assumed to be ahead of the view. All profiles of a scheduler share one inventory.
  */
 public final class Inventory implements ClusterIndex {
+    private static final int MOST_SIGNATURES = 1024;
+
     private final Handle handle;
     private final View<Unstructured> classes;
     private final View<Unstructured> claims;
@@ -37,8 +39,10 @@ public final class Inventory implements ClusterIndex {
     private final Map<String, Slice> sharedSlices = new LinkedHashMap<>();
     private final Map<String, NodePools> poolsByNode = new HashMap<>();
     private final Map<List<String>, NodePools.Revision> revisions = new HashMap<>();
-    /** What {@link #describeSupply} has said since a device, slice or node last changed. */
-    private final Map<Object, String> supplies = new HashMap<>();
+    /** By signature, the supplies that were asked for since a slice or node last changed. */
+    private final Map<Object, List<Supply>> supplies = new LinkedHashMap<>();
+
+    private final Map<List<Fields>, Object> signatures = new HashMap<>();
 
     private final Map<Key<Unstructured>, Unstructured> assumed = new HashMap<>();
     /** The assumed claims whose allocation has not been written yet. */
@@ -126,12 +130,15 @@ public final class Inventory implements ClusterIndex {
         if (!now.equals(earlier)) {
             now.forEach(id -> count(id, 1));
             earlier.forEach(id -> count(id, -1));
-            supplies.clear();
         }
     }
 
     private void count(DeviceId id, int change) {
+        boolean wasTaken = isTaken(id);
         Counts.add(holders, id, change);
+        if (wasTaken != isTaken(id)) {
+            supplies.values().forEach(all -> all.forEach(supply -> supply.setTaken(id, !wasTaken)));
+        }
         revisionOf(id.driver(), id.pool()).count++;
     }
 
@@ -175,24 +182,41 @@ public final class Inventory implements ClusterIndex {
     }
 
     NodePools poolsOf(Node node) {
-        return poolsByNode.computeIfAbsent(node.name(), name -> {
-            List<Slice> slices =
-                    new ArrayList<>(localSlices.getOrDefault(name, Map.of()).values());
-            LocalSlices.expectedOn(node).forEach(spec -> slices.add(new Slice(spec)));
-            sharedSlices.values().stream().filter(slice -> slice.reaches(node)).forEach(slices::add);
-            return new NodePools(Pool.gather(slices), pool -> revisionOf(pool.driver(), pool.name()));
-        });
+        NodePools known = poolsByNode.get(node.name());
+        return known != null
+                ? known
+                : poolsByNode.computeIfAbsent(node.name(), name -> {
+                    List<Slice> slices = new ArrayList<>(
+                            localSlices.getOrDefault(name, Map.of()).values());
+                    LocalSlices.expectedOn(node).forEach(spec -> slices.add(new Slice(spec)));
+                    sharedSlices.values().stream()
+                            .filter(slice -> slice.reaches(node))
+                            .forEach(slices::add);
+                    return new NodePools(Pool.gather(slices), pool -> revisionOf(pool.driver(), pool.name()));
+                });
     }
 
-    /** Describes the devices that some node can use, once for all pods with equal requests. */
-    String describeSupply(Object requests, Function<Set<Device>, String> describe) {
-        return supplies.computeIfAbsent(requests, unseen -> {
+    /** Counts the devices that some node can use, once for all pods with equal requests. */
+    List<Supply> suppliesOf(Object signature, List<List<Demand>> requests) {
+        return supplies.computeIfAbsent(signature, unseen -> {
             Set<Device> devices = new LinkedHashSet<>();
             handle.cluster()
                     .nodes()
                     .forEach(node -> poolsOf(node.node()).pools.forEach(pool -> devices.addAll(pool.devices())));
-            return describe.apply(devices);
+            return requests.stream()
+                    .flatMap(List::stream)
+                    .map(demand -> new Supply(demand, devices, this::isTaken))
+                    .toList();
         });
+    }
+
+    /** One object for all equal lists of the specs of claims and classes, so that each node need not compare the lists. */
+    Object signatureOf(List<Fields> specs) {
+        if (signatures.size() > MOST_SIGNATURES) {
+            signatures.clear();
+            supplies.clear();
+        }
+        return signatures.computeIfAbsent(specs, unseen -> new Object());
     }
 
     @Override

@@ -1,8 +1,7 @@
 package io.towtank.plugins.devices;
 
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
@@ -10,8 +9,8 @@ import java.util.function.Function;
 final class NodePools {
     final List<Pool> pools;
 
-    private final List<Revision> revisions;
-    private final Map<Object, Boolean> answers = new HashMap<>(2);
+    private final Revision[] revisions;
+    private final IdentityHashMap<Object, Boolean> answers = new IdentityHashMap<>(4);
     private long answeredAt;
 
     /** Counts how often a device of one pool was taken or freed. */
@@ -21,13 +20,13 @@ final class NodePools {
 
     NodePools(List<Pool> pools, Function<Pool, Revision> revisionOf) {
         this.pools = pools;
-        revisions = pools.stream().map(revisionOf).toList();
+        revisions = pools.stream().map(revisionOf).toArray(Revision[]::new);
     }
 
     boolean fits(Object requests, BooleanSupplier search) {
         long revision = 0;
-        for (int i = 0; i < revisions.size(); i++) {
-            revision += revisions.get(i).count;
+        for (Revision each : revisions) {
+            revision += each.count;
         }
         if (revision != answeredAt) {
             answers.clear();

@@ -6,7 +6,6 @@ import io.towtank.core.cloud.Fleet;
 import io.towtank.core.gaps.AddOns;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
@@ -58,7 +57,7 @@ final class Cluster {
     private final Map<String, StateNode> byName = new HashMap<>();
     private final Map<Key<Pod>, Pod> pending = new LinkedHashMap<>();
     private final Map<Key<Pod>, Pod> antiAffinityPods = new LinkedHashMap<>();
-    private final Map<String, Map<Labels, Map<Key<Pod>, Pod>>> activePods = new HashMap<>();
+    private final Map<String, ActivePods> activePods = new HashMap<>();
     private final Set<String> unlaunched = new HashSet<>();
     private List<Listener> listeners = List.of();
     private @Nullable DaemonSets daemonSets;
@@ -208,9 +207,8 @@ final class Cluster {
         }
         if (pod.isActive()) {
             activePods
-                    .computeIfAbsent(pod.namespace(), absent -> new LinkedHashMap<>())
-                    .computeIfAbsent(pod.labels(), absent -> new LinkedHashMap<>())
-                    .put(pod.key(), pod);
+                    .computeIfAbsent(pod.namespace(), absent -> new ActivePods())
+                    .add(pod);
         }
         if (pod.meta().annotations().get(KarpenterApi.DO_NOT_DISRUPT) instanceof String text
                 && text.matches("\\d.*[hms]")) {
@@ -227,12 +225,9 @@ final class Cluster {
         state.remove(pod);
         state.podsChanged();
         antiAffinityPods.remove(pod.key());
-        Map<Labels, Map<Key<Pod>, Pod>> inNamespace = activePods.get(pod.namespace());
+        ActivePods inNamespace = activePods.get(pod.namespace());
         if (inNamespace != null) {
-            inNamespace.computeIfPresent(pod.labels(), (labels, pods) -> {
-                pods.remove(pod.key());
-                return pods.isEmpty() ? null : pods;
-            });
+            inNamespace.remove(pod);
         }
         forgetIfEmpty(state);
     }
@@ -339,11 +334,10 @@ final class Cluster {
     }
 
     void forEachActivePod(String namespace, Selector selector, Consumer<Pod> action) {
-        activePods.getOrDefault(namespace, Map.of()).forEach((labels, pods) -> {
-            if (selector.matches(labels)) {
-                pods.values().forEach(action);
-            }
-        });
+        ActivePods inNamespace = activePods.get(namespace);
+        if (inNamespace != null) {
+            inNamespace.forEachMatching(selector, action);
+        }
     }
 
     List<String> namespacesOf(PodAffinity.Term term, String own) {

@@ -186,7 +186,7 @@ final class PodData {
     /** The required anti-affinities of bound pods that select it. */
     List<SharedCounts> repelledBy() {
         if (repelledBy == null) {
-            repelledBy = snapshot.counts.repelling(namespace, labels);
+            repelledBy = snapshot.counts.repelling(this);
         }
         return repelledBy;
     }

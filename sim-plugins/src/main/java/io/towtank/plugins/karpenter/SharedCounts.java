@@ -2,7 +2,6 @@ package io.towtank.plugins.karpenter;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The bound pods that a topology rule counts, by domain. All simulations on one snapshot start from these. */
@@ -13,11 +12,12 @@ final class SharedCounts {
 
     final Map<String, Integer> pods = new HashMap<>();
     /** How many nodes and pools make each domain known. It is empty for a rule by host. */
-    final Map<String, Integer> sources = new TreeMap<>();
+    final Map<String, Integer> sources;
 
     int total;
 
-    SharedCounts(TopologyRule rule, boolean inverse) {
+    SharedCounts(TopologyRule rule, boolean inverse, Map<String, Integer> sources) {
+        this.sources = sources;
         this.rule = rule;
         this.inverse = inverse;
     }

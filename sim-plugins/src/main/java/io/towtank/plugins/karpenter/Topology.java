@@ -4,6 +4,7 @@ import io.towtank.core.engine.Rng;
 import io.towtank.core.model.Taint;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,8 +19,9 @@ final class Topology {
     private final Map<PodData, List<StateNode>> leavingActive = new LinkedHashMap<>();
     private final Map<PodData, List<StateNode>> leaving = new LinkedHashMap<>();
     private final Map<SharedCounts, TopologyGroup> groups = new HashMap<>();
-    private final List<TopologyGroup> selecting = new ArrayList<>();
-    private final Set<SharedCounts> inverseOfBatch = new LinkedHashSet<>();
+    private final RuleIndex counting = new RuleIndex();
+    private final Set<SharedCounts> registered = new HashSet<>();
+    private final RuleIndex inverseOfBatch = new RuleIndex();
     private final Map<PodData, List<TopologyGroup>> constraints = new HashMap<>();
     private int draws;
 
@@ -39,14 +41,18 @@ final class Topology {
     /** Starts to count for the rules of a pod that is to be planned. */
     void register(PodData pod) {
         pod.rules.forEach(this::group);
-        inverseOfBatch.addAll(pod.inverseRules);
+        for (SharedCounts counts : pod.inverseRules) {
+            if (registered.add(counts)) {
+                inverseOfBatch.add(counts);
+            }
+        }
     }
 
     private TopologyGroup group(SharedCounts shared) {
         return groups.computeIfAbsent(shared, absent -> {
             TopologyGroup group = new TopologyGroup(shared, shared.inverse ? leaving : leavingActive, removed);
             if (!shared.inverse) {
-                selecting.add(group);
+                counting.add(shared);
             }
             return group;
         });
@@ -57,11 +63,7 @@ final class Topology {
         return constraints.computeIfAbsent(pod, absent -> {
             Set<SharedCounts> all = new LinkedHashSet<>(pod.rules);
             all.addAll(pod.repelledBy());
-            for (SharedCounts counts : inverseOfBatch) {
-                if (counts.rule.selects(pod.namespace, pod.labels)) {
-                    all.add(counts);
-                }
-            }
+            all.addAll(inverseOfBatch.selecting(pod));
             List<TopologyGroup> found = new ArrayList<>(all.size());
             all.forEach(shared -> found.add(group(shared)));
             return found;
@@ -94,11 +96,7 @@ final class Topology {
     }
 
     private void forEachCounting(PodData pod, Consumer<TopologyGroup> action) {
-        for (TopologyGroup group : selecting) {
-            if (group.selects(pod)) {
-                action.accept(group);
-            }
-        }
+        counting.selecting(pod).forEach(shared -> action.accept(group(shared)));
         pod.inverseRules.forEach(shared -> action.accept(group(shared)));
     }
 }

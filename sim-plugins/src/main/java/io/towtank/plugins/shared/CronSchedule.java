@@ -114,9 +114,9 @@ public sealed interface CronSchedule {
                 if (!isDue(time.toLocalDate())) {
                     time = time.toLocalDate().plusDays(1).atStartOfDay();
                 } else if (!has(hours, time.getHour())) {
-                    time = time.withMinute(0).plusHours(1);
+                    time = time.withMinute(0).plusHours(stepsToNext(hours, time.getHour(), 24));
                 } else if (!has(minutes, time.getMinute())) {
-                    time = time.plusMinutes(1);
+                    time = time.plusMinutes(stepsToNext(minutes, time.getMinute(), 60));
                 } else {
                     break;
                 }
@@ -130,6 +130,11 @@ public sealed interface CronSchedule {
             boolean weekday = has(weekdays, date.getDayOfWeek().getValue() % 7);
             boolean starred = ((days | weekdays) & CronField.STAR) != 0;
             return has(months, date.getMonthValue()) && (starred ? day && weekday : day || weekday);
+        }
+
+        /** How far it is to the next value that is set, or else to the end of the range. */
+        private static int stepsToNext(long bits, int value, int end) {
+            return Math.min(Long.numberOfTrailingZeros(bits >>> value), end - value);
         }
 
         private static boolean has(long bits, int value) {
