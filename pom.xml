@@ -5,7 +5,7 @@
 
   <groupId>io.towtank</groupId>
   <artifactId>towtank</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
 
   <name>Towtank</name>
@@ -16,12 +16,18 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>The Towtank maintainers</name>
+    </developer>
+  </developers>
 
   <modules>
     <module>sim-core</module>
     <module>sim-plugins</module>
     <module>sim-scenarios</module>
     <module>sim-bench</module>
+    <module>dist</module>
   </modules>
 
   <properties>
@@ -126,6 +132,11 @@
         <artifactId>jmh-core</artifactId>
         <version>${jmh.version}</version>
       </dependency>
+      <dependency>
+        <groupId>org.jspecify</groupId>
+        <artifactId>jspecify</artifactId>
+        <version>1.0.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -133,7 +144,6 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -240,6 +250,10 @@
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
       </plugins>

@@ -5,16 +5,18 @@
   <parent>
     <groupId>io.towtank</groupId>
     <artifactId>towtank</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>lint</artifactId>
   <packaging>pom</packaging>
+  <name>Towtank linters</name>
   <description>Compiles all modules' sources with Error Prone, NullAway and javac's warnings, beside the tests.</description>
 
   <properties>
     <maven.source.skip>true</maven.source.skip>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <!-- The libraries that the sources import. To depend on a module instead would be to wait for its tests. -->
@@ -173,6 +175,7 @@
                 <root>${project.basedir}/../sim-plugins/src/test/java</root>
                 <root>${project.basedir}/../sim-scenarios/src/test/java</root>
                 <root>${project.basedir}/../sim-bench/src/test/java</root>
+                <root>${project.basedir}/../dist/src/test/java</root>
               </compileSourceRoots>
               <compilerArgs combine.children="append">
                 <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>

@@ -5,10 +5,11 @@
   <parent>
     <groupId>io.towtank</groupId>
     <artifactId>towtank</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>sim-bench</artifactId>
+  <name>Towtank benchmarks</name>
   <description>JMH benchmarks.</description>
 
   <properties>
@@ -18,6 +19,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>

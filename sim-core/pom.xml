@@ -5,10 +5,11 @@
   <parent>
     <groupId>io.towtank</groupId>
     <artifactId>towtank</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>sim-core</artifactId>
+  <name>Towtank core</name>
   <description>The event loop, API store, kubelet and scheduler framework.</description>
 
   <properties>

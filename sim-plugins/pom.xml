@@ -5,10 +5,11 @@
   <parent>
     <groupId>io.towtank</groupId>
     <artifactId>towtank</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>sim-plugins</artifactId>
+  <name>Towtank plugins</name>
   <description>The stock scheduler plugins, controllers, descheduler and autoscaler.</description>
 
   <properties>

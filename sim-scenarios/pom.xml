@@ -5,10 +5,11 @@
   <parent>
     <groupId>io.towtank</groupId>
     <artifactId>towtank</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>sim-scenarios</artifactId>
+  <name>Towtank scenarios</name>
   <description>Scenario files, the towtank command and the JUnit support.</description>
 
   <properties>

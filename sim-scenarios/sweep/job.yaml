@@ -23,7 +23,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: towtank
-          image: towtank:1.0.0 # Where you have pushed it.
+          image: towtank:2.0.0 # Where you have pushed it.
           command: [sh, -c]
           args:
             # Status 1 says that a seed failed, which is a finding and no failure of the shard. A JVM that cannot

@@ -1,0 +1,181 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.towtank</groupId>
+    <artifactId>towtank</artifactId>
+    <version>2.0.0</version>
+  </parent>
+
+  <!-- It has no classes, but Jib passes over a module whose packaging is pom. -->
+  <artifactId>dist</artifactId>
+  <name>Towtank distribution</name>
+  <description>The archive that installs the towtank command, and its container image.</description>
+
+  <properties>
+    <module.name>dist</module.name>
+    <scenarios>${project.basedir}/../sim-scenarios</scenarios>
+    <!-- Without a base the build needs no registry. The profile "image" puts the same layers on one that has Java. -->
+    <image.base>scratch</image.base>
+    <image.tar>${project.build.directory}/towtank-layers.tar</image.tar>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <!-- Jib would copy a dependency of any other scope into the image. -->
+  <dependencies>
+    <dependency>
+      <groupId>io.towtank</groupId>
+      <artifactId>sim-scenarios</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <configuration>
+          <executable>${java.home}/bin/java</executable>
+          <workingDirectory>${scenarios}/target</workingDirectory>
+        </configuration>
+        <executions>
+          <execution>
+            <id>bash-completion</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <commandlineArgs>-XX:TieredStopAtLevel=1 -jar towtank.jar completion bash</commandlineArgs>
+              <outputFile>${project.build.directory}/completions/towtank.bash</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>zsh-completion</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <commandlineArgs>-XX:TieredStopAtLevel=1 -jar towtank.jar completion zsh</commandlineArgs>
+              <outputFile>${project.build.directory}/completions/towtank.zsh</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+              <finalName>towtank-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-maven-plugin</artifactId>
+        <version>3.5.2</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>buildTar</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <from>
+            <image>${image.base}</image>
+          </from>
+          <to>
+            <image>towtank:${project.version}</image>
+          </to>
+          <container>
+            <entrypoint>/usr/local/bin/towtank</entrypoint>
+            <user>65532:65532</user>
+          </container>
+          <extraDirectories>
+            <paths>
+              <path>
+                <from>${scenarios}/bin</from>
+                <into>/usr/local/bin</into>
+              </path>
+              <path>
+                <from>${scenarios}/target</from>
+                <into>/usr/local/lib</into>
+                <includes>towtank.jar</includes>
+              </path>
+            </paths>
+            <permissions>
+              <permission>
+                <file>/usr/local/bin/towtank</file>
+                <mode>755</mode>
+              </permission>
+            </permissions>
+          </extraDirectories>
+          <outputPaths>
+            <tar>${image.tar}</tar>
+          </outputPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- The tests run what the phase "package" has made. -->
+          <execution>
+            <id>default-test</id>
+            <phase>integration-test</phase>
+            <configuration>
+              <systemPropertyVariables>
+                <towtank.version>${project.version}</towtank.version>
+                <towtank.image>${image.tar}</towtank.image>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>image</id>
+      <properties>
+        <image.base>eclipse-temurin:17-jre</image.base>
+        <image.tar>${project.build.directory}/towtank-image.tar</image.tar>
+      </properties>
+    </profile>
+  </profiles>
+</project>
