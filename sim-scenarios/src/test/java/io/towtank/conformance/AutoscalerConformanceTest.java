@@ -77,7 +77,7 @@ class AutoscalerConformanceTest {
     private static Map<String, Set<String>> messages(JsonNode result, String reason) {
         Map<String, Set<String>> found = new TreeMap<>();
         for (JsonNode event : result.path("events")) {
-            if (event.path("reason").asText().equals(reason)) {
+            if (KubeletOutcome.is("Pod", event) && event.path("reason").asText().equals(reason)) {
                 found.computeIfAbsent(workload(event.path("name")), name -> new TreeSet<>())
                         .add(canonical(event.path("message").asText()));
             }

@@ -31,6 +31,7 @@ class DeschedulerConformanceTest {
         // Where the real one picks at random, only the number is fixed.
         for (JsonNode choice : expect.path("choices")) {
             List<String> among = names(choice.path("among"));
+            assertThat(among).allMatch(pod -> evicted.contains(pod) || kept.contains(pod));
             assertThat(among.stream().filter(evicted::contains))
                     .hasSize(choice.path("count").asInt());
             among.forEach(evicted::remove);

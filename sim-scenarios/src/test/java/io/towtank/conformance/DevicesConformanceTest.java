@@ -3,6 +3,7 @@ package io.towtank.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,30 +24,89 @@ class DevicesConformanceTest {
         return Recordings.replay("devices", (expect, result) -> {
             Outcome outcome = new Outcome(result);
             String node = expect.get("first").isNull() ? "" : firstPlacement(expect.get("first"), result);
+            assertThat(expect.get("outcomes").has(node))
+                    .as("a real run chose %s", node)
+                    .isTrue();
             Map<String, List<String>> real = new TreeMap<>();
             expect.get("outcomes").path(node).forEachEntry((subject, states) -> real.put(subject, texts(states)));
 
             assertThat(outcome.states()).isEqualTo(real);
-            List<String> held = new ArrayList<>();
             for (JsonNode claim : outcome.claims) {
-                for (JsonNode grant : grants(claim)) {
-                    String device = String.join(
-                            "/",
-                            grant.get("driver").asText(),
-                            grant.get("pool").asText(),
-                            grant.get("device").asText());
-                    JsonNode offers = expect.get("offers")
-                            .path(outcome.nameOf(claim))
-                            .path(grant.get("request").asText());
-                    assertThat(offers.valueStream().flatMap(devices -> texts(devices).stream()))
-                            .contains(device);
-                    if (!grant.has("adminAccess")) {
-                        held.add(device);
-                    }
+                if (!claim.at("/status/allocation").isEmpty()) {
+                    assertReach(expect.get("offers").path(outcome.nameOf(claim)), claim, outcome);
+                    expect.get("constraints").path(outcome.nameOf(claim)).forEach(rule -> assertMatch(rule, claim));
                 }
             }
-            assertThat(held).doesNotHaveDuplicates();
+            assertThat(outcome.claims.stream()
+                            .flatMap(claim -> grants(claim).valueStream())
+                            .filter(grant -> !grant.path("adminAccess").asBoolean())
+                            .map(DevicesConformanceTest::device))
+                    .doesNotHaveDuplicates();
         });
+    }
+
+    /** The claim's devices fit its requests, and it admits just the nodes that reach them all. */
+    private static void assertReach(JsonNode offers, JsonNode claim, Outcome outcome) {
+        Set<String> reach = outcome.nodes.stream().map(outcome::nameOf).collect(Collectors.toSet());
+        for (JsonNode grant : grants(claim)) {
+            List<String> offering = offers.path(grant.get("request").asText())
+                    .propertyStream()
+                    .filter(offer -> texts(offer.getValue()).contains(device(grant)))
+                    .map(Map.Entry::getKey)
+                    .toList();
+            assertThat(offering).as("the nodes that offer %s", device(grant)).isNotEmpty();
+            reach.retainAll(offering);
+        }
+        JsonNode selector = claim.at("/status/allocation/nodeSelector");
+        assertThat(outcome.nodes.stream().filter(node -> admits(selector, node)).map(outcome::nameOf))
+                .containsExactlyInAnyOrderElementsOf(reach);
+        List<String> users = claim.at("/status/reservedFor").findValuesAsText("name");
+        assertThat(outcome.pods)
+                .filteredOn(pod -> users.contains(pod.at("/metadata/name").asText()))
+                .map(pod -> pod.at("/spec/nodeName").asText())
+                .isSubsetOf(reach);
+    }
+
+    private static boolean admits(JsonNode selector, JsonNode node) {
+        JsonNode fields = JsonNodeFactory.instance.objectNode().set("metadata.name", node.at("/metadata/name"));
+        return selector.isEmpty()
+                || selector.get("nodeSelectorTerms")
+                        .valueStream()
+                        .anyMatch(term -> hold(term.path("matchExpressions"), node.at("/metadata/labels"))
+                                && hold(term.path("matchFields"), fields));
+    }
+
+    private static boolean hold(JsonNode requirements, JsonNode values) {
+        return requirements.valueStream().allMatch(rule -> {
+            JsonNode value = values.path(rule.get("key").asText());
+            boolean found = rule.path("values").isEmpty()
+                    ? !value.isMissingNode()
+                    : texts(rule.get("values")).contains(value.textValue());
+            return found == rule.get("operator").asText().matches("In|Exists");
+        });
+    }
+
+    /** The devices that a constraint covers have one value of its attribute. */
+    private static void assertMatch(JsonNode constraint, JsonNode claim) {
+        List<String> requests = texts(constraint.path("requests"));
+        assertThat(grants(claim)
+                        .valueStream()
+                        .filter(grant -> {
+                            String request = grant.get("request").asText();
+                            return requests.isEmpty()
+                                    || requests.contains(request)
+                                    || requests.contains(request.split("/", 2)[0]);
+                        })
+                        .map(grant -> constraint.get("values").path(device(grant)))
+                        .distinct())
+                .hasSizeLessThan(2)
+                .allMatch(value -> !value.isMissingNode() && !value.isNull());
+    }
+
+    private static String device(JsonNode grant) {
+        return Stream.of("driver", "pool", "device")
+                .map(part -> grant.get(part).asText())
+                .collect(Collectors.joining("/"));
     }
 
     private static String firstPlacement(JsonNode first, JsonNode result) {
@@ -73,11 +133,13 @@ class DevicesConformanceTest {
 
     /** The pods and claims in the recordings' words. A Deployment's pod is {@code web-*}, and its claim {@code POD.ENTRY}. */
     private static final class Outcome {
+        final List<JsonNode> nodes;
         final List<JsonNode> pods;
         final List<JsonNode> claims;
         private final Map<String, String> aliases = new HashMap<>();
 
         Outcome(JsonNode result) {
+            nodes = ofKind(result, "Node");
             pods = ofKind(result, "Pod");
             claims = ofKind(result, "ResourceClaim");
             pods.stream()

@@ -37,15 +37,16 @@ class KarpenterConformanceTest {
                 assertThat(removalTimes(result).get(0))
                         .isBetween(wanted.get(0).asDouble(), wanted.get(1).asDouble());
             case "Unconsolidatable" ->
-                assertThat(events(result, key)
+                assertThat(events(result, "Node", key)
                                 .map(event -> event.path("message").asText()))
                         .containsAll(wanted.valueStream().map(JsonNode::asText).toList());
             case "FailedScheduling" ->
-                wanted.valueStream()
-                        .map(each -> each.asText().split(": ", 2))
-                        .forEach(cause -> assertThat(events(result, key))
-                                .anyMatch(event -> workload(event.path("name")).equals(cause[0])
-                                        && event.path("message").asText().contains(cause[1])));
+                wanted.valueStream().map(each -> each.asText().split(": ", 2)).forEach(cause -> {
+                    assertThat(pending(result)).containsKey(cause[0]);
+                    assertThat(events(result, "Pod", key))
+                            .anyMatch(event -> workload(event.path("name")).equals(cause[0])
+                                    && event.path("message").asText().contains(cause[1]));
+                });
             default ->
                 assertThat((Object) new ObjectMapper().valueToTree(outcome(key, result)))
                         .as(key)
@@ -64,20 +65,23 @@ class KarpenterConformanceTest {
                         .count();
             case "removed" -> tally(removals(result), removal -> shape(removal.path("object")));
             case "largestWave" -> largestWave(removalTimes(result));
-            case "pending" ->
-                tally(
-                        result.path("objects")
-                                .valueStream()
-                                .filter(each -> each.path("kind").asText().equals("Pod")
-                                        && !each.path("spec").has("nodeName")),
-                        pod -> workload(pod.at("/metadata/name")));
+            case "pending" -> pending(result);
             case "evicted" ->
                 tally(
-                        events(result, "Evicted"),
+                        events(result, "Pod", "Evicted"),
                         event -> workload(event.path("name"))
                                 + event.path("message").asText().replace("Evicted pod:", ""));
             default -> throw new IllegalArgumentException("unknown key " + key);
         };
+    }
+
+    private static Map<String, Integer> pending(JsonNode result) {
+        return tally(
+                result.path("objects")
+                        .valueStream()
+                        .filter(each -> KubeletOutcome.is("Pod", each)
+                                && !each.path("spec").has("nodeName")),
+                pod -> workload(pod.at("/metadata/name")));
     }
 
     private static Map<String, Integer> tally(Stream<JsonNode> items, Function<JsonNode, String> text) {
@@ -139,10 +143,11 @@ class KarpenterConformanceTest {
                         && each.path("status").asText().equals("True"));
     }
 
-    private static Stream<JsonNode> events(JsonNode result, String reason) {
+    private static Stream<JsonNode> events(JsonNode result, String kind, String reason) {
         return result.path("events")
                 .valueStream()
                 .filter(event -> event.path("source").asText().equals("karpenter")
+                        && KubeletOutcome.is(kind, event)
                         && event.path("reason").asText().equals(reason));
     }
 

@@ -35,7 +35,9 @@ class KubeletConformanceTest {
     private static List<String> differences(JsonNode want, JsonNode got) {
         List<String> found = new ArrayList<>();
         JsonNode racing = want.path("racing");
-        for (String pod : keys(want.get("pods"), got.get("pods"))) {
+        Set<String> pods = keys(want.get("pods"), got.get("pods"));
+        racing.fieldNames().forEachRemaining(pods::add);
+        for (String pod : pods) {
             JsonNode state = got.get("pods").path(pod);
             if (!racing.has(pod)) {
                 compare(pod, want.get("pods").path(pod), state, SLACK, found);

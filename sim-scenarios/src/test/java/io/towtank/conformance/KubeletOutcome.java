@@ -83,12 +83,11 @@ final class KubeletOutcome {
         return summary;
     }
 
-    private static ObjectNode node(JsonNode node) {
+    static ObjectNode node(JsonNode node) {
         ObjectNode state = JsonNodeFactory.instance.objectNode();
         ObjectNode amounts = state.putObject("allocatable");
         pick(node.at("/status/allocatable"), "cpu", "memory", "ephemeral-storage", "pods")
-                .forEachEntry((name, amount) -> amounts.put(
-                        name, (double) Quantity.parse(amount.asText()).millis() / 1000));
+                .forEachEntry((name, amount) -> amounts.put(name, amount(amount)));
         JsonNode pressure = condition(node, "MemoryPressure");
         if (pressure.path("status").asText().equals("True")) {
             state.set("memoryPressure", pressure);
@@ -102,7 +101,11 @@ final class KubeletOutcome {
         return state;
     }
 
-    static JsonNode condition(JsonNode object, String type) {
+    static double amount(JsonNode quantity) {
+        return (double) Quantity.parse(quantity.asText()).millis() / 1000;
+    }
+
+    static ObjectNode condition(JsonNode object, String type) {
         JsonNode found = object.at("/status/conditions")
                 .valueStream()
                 .filter(condition -> condition.get("type").asText().equals(type))

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -21,7 +22,9 @@ class LifecycleConformanceTest {
     /** The first run of a readiness probe can miss its container, and then comes a period later. */
     private static final double PROBE_PERIOD = 10;
 
-    private static final double EVICTION_TICK = 10;
+    /** What comes with or after one of these events has waited for a loop of this period. */
+    private static final Map<String, Double> DELAYS =
+            Map.of("Failed", RETRY, "Evicted", 10.0, "EvictionThresholdMet", 10.0, "NodeHasDiskPressure", 10.0);
 
     @TestFactory
     Stream<DynamicTest> recordings() {
@@ -30,6 +33,10 @@ class LifecycleConformanceTest {
             List<String> found = new ArrayList<>();
             compare("pods", expect.get("pods"), got.get("pods"), 0, found);
             compare("removed", expect.get("removed"), got.get("removed"), 0, found);
+            compare("nodes", expect.get("nodes"), got.get("nodes"), 0, found);
+            expect.get("resources")
+                    .forEachEntry((pod, resized) -> compare(
+                            "resources of " + pod, resized, got.get("resources").path(pod), 0, found));
             JsonNode times = expect.get("times");
             for (String key : keys(times, got.get("times"))) {
                 JsonNode want = times.path(key);
@@ -49,16 +56,16 @@ class LifecycleConformanceTest {
 
     /** A key starts with a reason and its subject. */
     private static double slack(String key, double at, JsonNode times) {
-        String failure = "Failed " + key.split(" ", 3)[1] + " ";
-        boolean followsFailure = !key.startsWith(failure)
-                && times.propertyStream()
-                        .anyMatch(other -> other.getKey().startsWith(failure)
-                                && other.getValue().get(0).asDouble() <= at);
-        boolean waitsForTick = key.matches("(Evicted|Killing) .*")
-                && times.propertyStream().anyMatch(other -> other.getKey().startsWith("Evicted "));
-        return SLACK
-                + (waitsForTick ? EVICTION_TICK : 0)
-                + (followsFailure ? RETRY : 0)
-                + (key.contains("Readiness probe") ? PROBE_PERIOD : 0);
+        String[] reasonAndSubject = key.split(" ", 3);
+        double waits = times.propertyStream()
+                .filter(other -> other.getValue().get(0).asDouble() <= at)
+                .map(other -> other.getKey().split(" ", 3))
+                .filter(other -> other[1].equals(reasonAndSubject[1]))
+                .map(other -> other[0])
+                .filter(reason -> !(reason.equals("Failed") && reason.equals(reasonAndSubject[0])))
+                .distinct()
+                .mapToDouble(reason -> DELAYS.getOrDefault(reason, 0.0))
+                .sum();
+        return SLACK + waits + (key.contains("Readiness probe") ? PROBE_PERIOD : 0);
     }
 }

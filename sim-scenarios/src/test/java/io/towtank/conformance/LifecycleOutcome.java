@@ -14,15 +14,16 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The pods' last states and the times of their events, in the form of the lifecycle recordings. */
+/** The last states of pods and nodes, and the times of their events, in the form of the lifecycle recordings. */
 final class LifecycleOutcome {
     private static final Instant ZERO = Instant.parse("2025-01-01T00:00:00Z");
     private static final String EVERY_TIME = "Started|Killing";
     private static final String FIRST_TIME = "Scheduled|Unhealthy|BackOff|Failed|FailedMount|Pulling|Pulled"
-            + "|ErrImageNeverPull|NodeAffinity|TaintToleration|OutOf.*|SandboxChanged|Rebooted|ResizeCompleted|Evicted";
-    /** What follows these words comes from the container runtime or from a clock. */
+            + "|ErrImageNeverPull|NodeAffinity|TaintToleration|OutOf.*|SandboxChanged|Rebooted|ResizeCompleted|Evicted"
+            + "|EvictionThresholdMet|NodeHas(No)?DiskPressure";
+    /** What follows these words comes from the container runtime, from a clock or from the kubelet's own files. */
     private static final String MASKED =
-            "(probe failed|(?:Successfully pulled|Failed to pull) image \"[^\"]*\"|boot id|resize completed).*";
+            "(?s)(probe failed|(?:Successfully pulled|Failed to pull) image \"[^\"]*\"|boot id|resize completed).*|(available: |was using )\\w+";
 
     private LifecycleOutcome() {}
 
@@ -31,10 +32,21 @@ final class LifecycleOutcome {
         ObjectNode pods = outcome.putObject("pods");
         ObjectNode removed = outcome.putObject("removed");
         ObjectNode times = outcome.putObject("times");
+        ObjectNode nodes = outcome.putObject("nodes");
+        ObjectNode resources = outcome.putObject("resources");
         for (JsonNode object : result.get("objects")) {
             if (is("Pod", object)) {
                 pods.set(name(object.get("metadata")), pod(object));
+                resources.set(name(object.get("metadata")), resources(object));
                 addReadiness(object, times);
+            } else if (is("Node", object)) {
+                ObjectNode pressure = condition(object, "DiskPressure");
+                nodes.set(
+                        name(object.get("metadata")),
+                        KubeletOutcome.node(object)
+                                .set(
+                                        "diskPressure",
+                                        pressure.path("status").asText().equals("True") ? pressure : null));
             }
         }
         for (JsonNode removal : result.get("removed")) {
@@ -44,8 +56,7 @@ final class LifecycleOutcome {
         }
         for (JsonNode event : result.get("events")) {
             String reason = event.get("reason").asText();
-            String key = reason + " " + name(event) + " " + event.get("type").asText() + " ("
-                    + withoutUid(event).replaceAll(MASKED, "$1...") + ")";
+            String key = reason + " " + name(event) + " " + event.get("type").asText() + " (" + masked(event) + ")";
             if (reason.equals("Evicted")) {
                 // The removal of its containers races with its last status.
                 pods.withObjectProperty(name(event)).remove("containers");
@@ -55,6 +66,34 @@ final class LifecycleOutcome {
             }
         }
         return outcome;
+    }
+
+    private static String masked(JsonNode holder) {
+        return withoutUid(holder).replaceAll(MASKED, "$1$2...");
+    }
+
+    private static ObjectNode withMasks(ObjectNode holder) {
+        return holder.has("message") ? holder.put("message", masked(holder)) : holder;
+    }
+
+    private static ObjectNode resources(JsonNode pod) {
+        ObjectNode containers = JsonNodeFactory.instance.objectNode();
+        for (String statuses : List.of("initContainerStatuses", "containerStatuses")) {
+            for (JsonNode status : pod.get("status").path(statuses)) {
+                ObjectNode sizes = containers.putObject(status.get("name").asText());
+                sizes.set("wanted", amounts(specOf(pod, status).path("resources")));
+                sizes.set("applied", amounts(status.path("resources")));
+                sizes.set("allocated", amounts(status.path("allocatedResources")));
+            }
+        }
+        return containers;
+    }
+
+    private static JsonNode amounts(JsonNode listed) {
+        ObjectNode amounts = JsonNodeFactory.instance.objectNode();
+        listed.forEachEntry((name, value) -> amounts.set(
+                name, value.isObject() ? amounts(value) : amounts.numberNode(KubeletOutcome.amount(value))));
+        return amounts;
     }
 
     /** Only where a probe decides it: without one, a quick restart may or may not show. */
@@ -73,20 +112,19 @@ final class LifecycleOutcome {
     }
 
     private static ObjectNode pod(JsonNode pod) {
-        ObjectNode state = pick(pod.get("status"), "phase", "reason", "message")
+        ObjectNode state = withMasks(pick(pod.get("status"), "phase", "reason", "message"))
                 .put("terminating", pod.get("metadata").has("deletionTimestamp"));
         state.set("node", pod.at("/spec/nodeName"));
         boolean finished = state.get("phase").asText().matches("Succeeded|Failed");
         ObjectNode conditions = state.putObject("conditions");
-        for (String type : List.of("Initialized", "Ready")) {
-            conditions.set(type, finished ? condition(pod, type).get("status") : condition(pod, type));
-        }
-        for (String type : List.of("PodResizePending", "PodResizeInProgress")) {
-            if (!condition(pod, type).isEmpty()) {
-                conditions.set(type, condition(pod, type));
-            }
-        }
-        ObjectNode containers = state.putObject("containers");
+        for (String type : List.of("Initialized", "Ready", "PodResizePending", "PodResizeInProgress", "DisruptionTarget")) {
+ObjectNode shown = withMasks(condition(pod, type));
+if (!shown.isEmpty()) {
+// Why a finished pod is not Ready depends on the order of its last writes.
+conditions.set(type, finished && type.matches("Initialized|Ready") ? shown.get("status") : shown);
+}
+}
+ObjectNode containers = state.putObject("containers");
         for (JsonNode status : pod.at("/status/initContainerStatuses")) {
             // A reboot makes the kubelet forget some restarts of init containers.
             containers.set(
@@ -107,10 +145,17 @@ final class LifecycleOutcome {
         if (status.get("state").has("running")) {
             summary.set("lastExitCode", status.at("/lastState/terminated/exitCode"));
         }
-        if (specs(pod).anyMatch(spec -> spec.get("name").equals(status.get("name")) && spec.has("startupProbe"))) {
+        if (specOf(pod, status).has("startupProbe")) {
             summary.set("started", status.get("started"));
         }
         return summary;
+    }
+
+    private static JsonNode specOf(JsonNode pod, JsonNode status) {
+        return specs(pod)
+                .filter(spec -> spec.get("name").equals(status.get("name")))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static Stream<JsonNode> specs(JsonNode pod) {

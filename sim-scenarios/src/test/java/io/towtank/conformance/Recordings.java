@@ -1,5 +1,7 @@
 package io.towtank.conformance;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -19,7 +21,7 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.DynamicTest;
 
 /**
- * Recordings of the real components. A sample is the test resource {@code io/towtank/conformance/AREA.jsonl.gz}, with
+ * Recordings of the real components. An area is the test resource {@code io/towtank/conformance/AREA.jsonl.gz}, with
  * one recording on each line.
  */
 public final class Recordings {
@@ -42,23 +44,30 @@ public final class Recordings {
 
     private Recordings() {}
 
-    public static List<Recording> of(String area) {
-        try (InputStream sample = Recordings.class.getResourceAsStream(area + ".jsonl.gz")) {
+    static List<Recording> of(String area) {
+        try (InputStream packed = Recordings.class.getResourceAsStream(area + ".jsonl.gz")) {
             return MAPPER.readerFor(Recording.class)
                     .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                    .<Recording>readValues(new GZIPInputStream(Objects.requireNonNull(sample, "no sample of " + area)))
+                    .<Recording>readValues(
+                            new GZIPInputStream(Objects.requireNonNull(packed, "no recordings of " + area)))
                     .readAll();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** A test for each recording, which hands the comparator what is expected and then the result. */
+    /** A test for each recording. The comparator gets what is expected and then the result, on several threads. */
     public static Stream<DynamicTest> replay(String area, BiConsumer<JsonNode, JsonNode> comparator) {
-        return DynamicTest.stream(
-                of(area).stream(),
-                Recording::name,
-                recording -> comparator.accept(recording.expect(), recording.play()));
+        return of(area).parallelStream().map(recording -> judged(recording, comparator)).toList().stream();
+    }
+
+    private static DynamicTest judged(Recording recording, BiConsumer<JsonNode, JsonNode> comparator) {
+        Throwable difference = catchThrowable(() -> comparator.accept(recording.expect(), recording.play()));
+        return DynamicTest.dynamicTest(recording.name(), () -> {
+            if (difference != null) {
+                throw new AssertionError(recording.name() + ": " + difference.getMessage(), difference);
+            }
+        });
     }
 
     public static JsonNode json(Result result) {

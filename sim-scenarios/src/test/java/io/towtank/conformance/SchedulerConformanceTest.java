@@ -19,8 +19,9 @@ class SchedulerConformanceTest {
                     .findFirst()
                     .orElseThrow();
             if (expect.get("outcome").asText().equals("scheduled")) {
-                assertPlacement(expect, decision);
+                assertPlacement(expect, decision, result);
             } else {
+                assertThat(decision.path("node").textValue()).isNull();
                 assertThat(decision.path("message").textValue())
                         .isEqualTo(expect.get("message").asText());
                 assertThat(decision.path("rejected").findValuesAsText("plugin"))
@@ -33,15 +34,32 @@ class SchedulerConformanceTest {
         });
     }
 
-    private static void assertPlacement(JsonNode expect, JsonNode decision) {
-        assertThat(decision.path("node").textValue()).isIn(texts(expect.get("best")));
+    private static void assertPlacement(JsonNode expect, JsonNode decision, JsonNode result) {
+        String node = decision.path("node").textValue();
+        assertThat(node).isIn(texts(expect.get("best")));
+        List<String> feasible = texts(expect.get("feasible"));
+        assertThat(decision.path("scores").isEmpty() ? List.of(node) : keys(decision.get("scores")))
+                .containsExactlyInAnyOrderElementsOf(feasible);
+        assertThat(keys(decision.path("rejected"))).noneMatch(feasible::contains);
+        // The real scheduler left a pod unbound while it waited for a volume.
+        if (expect.get("bound").asBoolean()) {
+            assertThat(elements(result.get("objects")))
+                    .filteredOn(object -> KubeletOutcome.is("Pod", object)
+                            && KubeletOutcome.name(object.get("metadata"))
+                                    .equals(expect.get("pod").asText()))
+                    .map(pod -> pod.at("/spec/nodeName").asText())
+                    .containsExactly(node);
+        }
         assertThat(decision.path("scores").properties())
                 .containsExactlyInAnyOrderElementsOf(expect.path("scores").properties());
         if (expect.has("rejected")) {
-            assertThat(decision.path("rejected").properties())
-                    .map(Map.Entry::getKey)
+            assertThat(keys(decision.path("rejected")))
                     .containsExactlyInAnyOrderElementsOf(texts(expect.get("rejected")));
         }
+    }
+
+    private static List<String> keys(JsonNode object) {
+        return object.propertyStream().map(Map.Entry::getKey).toList();
     }
 
     private static List<JsonNode> elements(JsonNode array) {
