@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 public final class Docs {
     public static final Path README = Path.of("..", "README.md");
     public static final Path EXAMPLES = Path.of("..", "examples");
+    /** The examples of the first release, which must keep working. */
+    public static final Path FIRST_MANUAL = Path.of("src/test/resources/promised/v1/manual.md");
+
     private static final Path FOLDER = Path.of("..", "docs");
 
     private Docs() {}

@@ -22,7 +22,10 @@ class JavaExamplesTest {
     static List<List<String>> examples() throws IOException {
         List<String> readme = Docs.blocks(Docs.README, "java");
         assertThat(readme).hasSize(2);
-        return List.of(readme.subList(0, 1), Docs.blocks(Docs.page("testing.md"), "java"));
+        return List.of(
+                readme.subList(0, 1),
+                Docs.blocks(Docs.page("testing.md"), "java"),
+                Docs.blocks(Docs.FIRST_MANUAL, "java"));
     }
 
     @ParameterizedTest(name = "page {index}")

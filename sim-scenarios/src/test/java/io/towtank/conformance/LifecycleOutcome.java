@@ -117,14 +117,15 @@ final class LifecycleOutcome {
         state.set("node", pod.at("/spec/nodeName"));
         boolean finished = state.get("phase").asText().matches("Succeeded|Failed");
         ObjectNode conditions = state.putObject("conditions");
-        for (String type : List.of("Initialized", "Ready", "PodResizePending", "PodResizeInProgress", "DisruptionTarget")) {
-ObjectNode shown = withMasks(condition(pod, type));
-if (!shown.isEmpty()) {
-// Why a finished pod is not Ready depends on the order of its last writes.
-conditions.set(type, finished && type.matches("Initialized|Ready") ? shown.get("status") : shown);
-}
-}
-ObjectNode containers = state.putObject("containers");
+        for (String type :
+                List.of("Initialized", "Ready", "PodResizePending", "PodResizeInProgress", "DisruptionTarget")) {
+            ObjectNode shown = withMasks(condition(pod, type));
+            if (!shown.isEmpty()) {
+                // Why a finished pod is not Ready depends on the order of its last writes.
+                conditions.set(type, finished && type.matches("Initialized|Ready") ? shown.get("status") : shown);
+            }
+        }
+        ObjectNode containers = state.putObject("containers");
         for (JsonNode status : pod.at("/status/initContainerStatuses")) {
             // A reboot makes the kubelet forget some restarts of init containers.
             containers.set(

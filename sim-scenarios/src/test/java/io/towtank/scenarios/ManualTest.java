@@ -19,11 +19,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Plays every YAML example of {@code docs/scenarios.md} and {@code docs/components.md}. */
+/** Plays every YAML example of {@code docs/scenarios.md} and {@code docs/components.md}, and those of 1.0.0. */
 class ManualTest {
     static List<String> examples() throws IOException {
         List<String> all = new ArrayList<>(Docs.blocks(Docs.page("scenarios.md"), "yaml"));
         all.addAll(Docs.blocks(Docs.page("components.md"), "yaml"));
+        all.addAll(Docs.blocks(Docs.FIRST_MANUAL, "yaml"));
         return all;
     }
 
