@@ -9,11 +9,15 @@ public record NodeAffinity(
     static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
     static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
+    private static final NodeAffinity NONE = new NodeAffinity(Selector.EVERYTHING, null, List.of());
+
     public static NodeAffinity of(Labels nodeSelector, Fields nodeAffinity) {
-        return new NodeAffinity(
-                Selector.matching(nodeSelector),
-                nodeAffinity.has(REQUIRED) ? nodeAffinity.object(REQUIRED, NodeSelector::of) : null,
-                nodeAffinity.objects(PREFERRED, NodeSelector.Preference::of));
+        return nodeSelector.isEmpty() && nodeAffinity.isEmpty()
+                ? NONE
+                : new NodeAffinity(
+                        Selector.matching(nodeSelector),
+                        nodeAffinity.has(REQUIRED) ? nodeAffinity.object(REQUIRED, NodeSelector::of) : null,
+                        nodeAffinity.objects(PREFERRED, NodeSelector.Preference::of));
     }
 
     /** Whether the node meets both the node selector and the required affinity. */

@@ -26,12 +26,17 @@ public record PodAffinity(List<Term> required, List<Term> preferred) {
         }
     }
 
+    private static final PodAffinity NONE = new PodAffinity(List.of(), List.of());
+
     static PodAffinity of(Fields affinity) {
-        return new PodAffinity(
-                affinity.objects(NodeAffinity.REQUIRED, term -> Term.of(term, 0)),
-                affinity.objects(
-                        NodeAffinity.PREFERRED,
-                        each -> each.object("podAffinityTerm", term -> Term.of(term, each.integer("weight", 0)))));
+        return affinity.isEmpty()
+                ? NONE
+                : new PodAffinity(
+                        affinity.objects(NodeAffinity.REQUIRED, term -> Term.of(term, 0)),
+                        affinity.objects(
+                                NodeAffinity.PREFERRED,
+                                each -> each.object(
+                                        "podAffinityTerm", term -> Term.of(term, each.integer("weight", 0)))));
     }
 
     public boolean isEmpty() {

@@ -44,7 +44,7 @@ final class BindingCycle {
     void start(NodeInfo node) {
         pending.binding = this;
         shared.host().cluster().nominate(pod, "");
-        shared.host().cluster().putPod(pod.withNodeName(nodeName));
+        shared.host().cluster().putPod(pod.withNodeName(nodeName), node);
         for (Profile.Slot<ReservePlugin> slot : profile.reserve) {
             Rejection rejection = slot.plugin().reserve(pod, node);
             if (rejection != null) {

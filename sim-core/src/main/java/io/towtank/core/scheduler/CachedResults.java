@@ -16,7 +16,13 @@ final class CachedResults {
     @Nullable
     Rejection[] rejections = {};
 
+    /** The filters' results for whole blocks. */
+    @Nullable
+    Block[] blocks = {};
+
     private int uses;
+
+    record Block(long version, long passed, @Nullable Refusal refusals) {}
 
     /** Counts a use, and makes room for all nodes. Returns false while the pod is too rare to cache. */
     boolean use(int indexLimit) {
@@ -25,6 +31,7 @@ final class CachedResults {
             versions = Arrays.copyOf(versions, withHeadroom(indexLimit));
             values = Arrays.copyOf(values, versions.length);
             rejections = Arrays.copyOf(rejections, versions.length);
+            blocks = Arrays.copyOf(blocks, NodeSet.blocksFor(versions.length));
         }
         return uses == USES_BEFORE_CACHING;
     }

@@ -38,6 +38,7 @@ public final class Cluster {
 
     private NodeInfo[] byIndex = {};
     private long[] versionsByIndex = {};
+    private long[] versionsByBlock = {};
     private long[] nodeVersionsByBlock = {};
     private final NodeSet existing = new NodeSet();
     private final NodeSet withNominated = new NodeSet();
@@ -117,6 +118,11 @@ public final class Cluster {
         return withNominated.inBlock(block);
     }
 
+    /** Changes with each node of the block, its pods and its nominated pods. */
+    long versionOf(int block) {
+        return versionsByBlock[block];
+    }
+
     long[] versionsByIndex() {
         return versionsByIndex;
     }
@@ -125,6 +131,7 @@ public final class Cluster {
         node.setVersion(++version);
         if (node.index() >= 0) {
             versionsByIndex[node.index()] = version;
+            versionsByBlock[NodeSet.blockOf(node.index())] = version;
         }
     }
 
@@ -170,12 +177,13 @@ public final class Cluster {
             versionsByIndex = Arrays.copyOf(versionsByIndex, 2 * index + 1);
             byIndex = Arrays.copyOf(byIndex, versionsByIndex.length);
             nodeVersionsByBlock = Arrays.copyOf(nodeVersionsByBlock, NodeSet.blocksFor(byIndex.length));
+            versionsByBlock = Arrays.copyOf(versionsByBlock, nodeVersionsByBlock.length);
         }
         byIndex[index] = info;
         nodeVersionsByBlock[NodeSet.blockOf(index)] = version;
         existing.set(index, true);
         withNominated.set(index, info.hasNominated());
-        versionsByIndex[index] = version;
+        advance(info);
         affected.forEach(each -> addToIndex(info, each));
     }
 
@@ -187,6 +195,7 @@ public final class Cluster {
                 removeFromIndex(info, index);
             }
             leaveZone(info);
+            advance(info);
             usedIndexes.clear(info.index());
             existing.set(info.index(), false);
             withNominated.set(info.index(), false);
@@ -202,7 +211,12 @@ public final class Cluster {
         return placement == null ? null : placement.pod;
     }
 
-    void putPod(Pod given) {
+    void putPod(Pod pod) {
+        putPod(pod, null);
+    }
+
+    /** The caller may name the pod's node, which spares a lookup. */
+    void putPod(Pod given, @Nullable NodeInfo known) {
         Pod pod = Resizes.counted(given);
         Placement old = placed.get(pod.key());
         if (old != null && countsAlike(old.pod, pod)) {
@@ -214,7 +228,7 @@ public final class Cluster {
         if (old != null) {
             removePod(pod.key());
         }
-        NodeInfo node = infoOf(pod.nodeName());
+        NodeInfo node = known != null ? known : infoOf(pod.nodeName());
         placed.put(pod.key(), new Placement(pod, node));
         attach(pod, node, false);
         changed(node);

@@ -35,11 +35,16 @@ final class FailureHandler {
             host.cluster().nominate(pod, nomination);
         }
         queue.failed(pending, rejectors);
+        boolean isPlain = reason.equals(SchedulingCycle.UNSCHEDULABLE) && nomination.isEmpty();
+        if (isPlain && message.equals(pending.shownMessage)) {
+            return null;
+        }
         Condition old = pod.status().conditions().get(Condition.POD_SCHEDULED);
         if (old != null
                 && old.reason().equals(reason)
                 && old.message().equals(message)
                 && pod.status().nominatedNodeName().equals(nomination)) {
+            pending.shownMessage = isPlain ? message : null;
             return null;
         }
         Condition condition = Condition.of(

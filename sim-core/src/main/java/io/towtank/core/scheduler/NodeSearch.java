@@ -19,6 +19,7 @@ final class NodeSearch {
     private final FeasibleNodes feasible;
     private boolean explains;
     private int nextStart;
+    private boolean failedLast;
     private SearchOrder wholeCluster = new SearchOrder(new NodeInfo[0]);
     private @Nullable Diagnosis lastDiagnosis;
 
@@ -31,9 +32,11 @@ final class NodeSearch {
     private int rejectedAt;
     private @Nullable String error;
 
-    // These are indexed by block. What passed the sifting is valid for the search that reached the block last.
+    // These are indexed by block, and hold for the search that reached the block last. A doubtful node has passed the
+    // sifting, but has yet to be checked by itself.
     private long[] reachedBy = {};
     private long[] sifted = {};
+    private long[] doubtful = {};
     private @Nullable Refusal[] refusals = {};
 
     NodeSearch(Cluster cluster) {
@@ -60,6 +63,9 @@ final class NodeSearch {
         begin(filters);
         int size = order.size();
         int wanted = profile.score.isEmpty() ? 1 : numFeasibleNodesToFind(size, profile.config.percentage());
+        if (failedLast && isHopeless(filters)) {
+            examined = size;
+        }
         for (int position = start; examined < size && feasible.size() < wanted && error == null; ) {
             int block = order.blockAt(position);
             long run = NodeSet.lowest(order.runFrom(position), size - examined);
@@ -68,6 +74,18 @@ final class NodeSearch {
             position = position == size ? 0 : position;
         }
         nextStart = (nextStart + examined) % cluster.size();
+        failedLast = feasible.isEmpty();
+    }
+
+    /** Sifts all blocks until a node passes, which is quicker than following the order if none does. */
+    private boolean isHopeless(PreparedFilters filters) {
+        for (int block = 0; sifting > 0 && block < NodeSet.blocksFor(cluster.indexLimit()); block++) {
+            reach(filters, block);
+            if (sifted[block] != 0) {
+                return false;
+            }
+        }
+        return sifting > 0;
     }
 
     private void begin(PreparedFilters filters) {
@@ -83,6 +101,7 @@ final class NodeSearch {
         if (sifted.length < blocks) {
             reachedBy = new long[blocks];
             sifted = new long[blocks];
+            doubtful = new long[blocks];
             refusals = new Refusal[blocks];
         }
         searches++;
@@ -99,17 +118,12 @@ final class NodeSearch {
     }
 
     private void examineRun(PreparedFilters filters, int block, long run, int wanted) {
-        long nominated = cluster.nominatedIn(block);
         if (reachedBy[block] != searches) {
-            reachedBy[block] = searches;
-            refusals[block] = null;
-            long plain = cluster.nodesIn(block) & ~nominated;
-            sifted[block] = nominated | filters.sift(block, plain, sifting, keepsRefusals() ? refusals : null);
+            reach(filters, block);
         }
         long passed = run & sifted[block];
-        long doubtful = sifting < filters.count() ? passed : passed & nominated;
-        if (doubtful != 0) {
-            passed = checkEach(filters, block, passed, doubtful, wanted);
+        if ((passed & doubtful[block]) != 0) {
+            passed = checkEach(filters, block, passed, wanted, keepsRefusals());
         }
         if (error != null) {
             examined += Long.bitCount(run & (Long.highestOneBit(passed) - 1));
@@ -122,15 +136,44 @@ final class NodeSearch {
         examined += Long.bitCount(Long.bitCount(passed) < wanted ? run : run & (2 * Long.highestOneBit(passed) - 1));
     }
 
+    /** A block with doubtful nodes is checked whole and remembered, if nothing outside it bears on the result. */
+    private void reach(PreparedFilters filters, int block) {
+        reachedBy[block] = searches;
+        long nominated = cluster.nominatedIn(block);
+        NodeInfo own = filters.nominatedNode();
+        boolean cacheable = (nominated != 0 || sifting < filters.count())
+                && filters.isLocal()
+                && !explains
+                && (own == null || NodeSet.blockOf(own.index()) != block);
+        CachedResults cached = cacheable ? filters.cachedResults() : null;
+        CachedResults.Block known = cached == null ? null : cached.blocks[block];
+        if (known != null && known.version() == cluster.versionOf(block)) {
+            sifted[block] = known.passed();
+            refusals[block] = known.refusals();
+            doubtful[block] = 0;
+            return;
+        }
+        refusals[block] = null;
+        long plain = cluster.nodesIn(block) & ~nominated;
+        sifted[block] =
+                nominated | filters.sift(block, plain, sifting, cached != null || keepsRefusals() ? refusals : null);
+        doubtful[block] = sifting < filters.count() ? -1 : nominated;
+        if (cached != null) {
+            sifted[block] = checkEach(filters, block, sifted[block], NodeSet.BLOCK_SIZE, true);
+            doubtful[block] = 0;
+            cached.blocks[block] = new CachedResults.Block(cluster.versionOf(block), sifted[block], refusals[block]);
+        }
+    }
+
     /** Once a node has passed, only a listener will ask why others did not. */
     private boolean keepsRefusals() {
         return explains || feasible.isEmpty();
     }
 
     /** Drops the doubtful candidates that fail, until enough have passed. After an error it returns just that node. */
-    private long checkEach(PreparedFilters filters, int block, long candidates, long doubtful, int wanted) {
+    private long checkEach(PreparedFilters filters, int block, long candidates, int wanted, boolean keepsRefusals) {
         long passed = candidates;
-        for (long rest = doubtful; rest != 0; rest &= rest - 1) {
+        for (long rest = candidates & doubtful[block]; rest != 0; rest &= rest - 1) {
             long bit = Long.lowestOneBit(rest);
             if (Long.bitCount(passed & (bit - 1)) >= wanted) {
                 break;
@@ -141,7 +184,7 @@ final class NodeSearch {
                 return bit;
             } else if (rejection != null) {
                 passed &= ~bit;
-                if (keepsRefusals()) {
+                if (keepsRefusals) {
                     refusals[block] = Refusal.add(refusals[block], bit, rejection, rejectedAt);
                 }
             }

@@ -69,7 +69,12 @@ final class PeerGroups {
         int count = 0;
         for (int group = 0; group < size; group++) {
             int block = NodeSet.blockOf(firsts[group]);
-            for (long rest = members[group]; rest != 0; count++) {
+            long loners = Long.bitCount(members[group]) == 1 ? members[group] : members[group] & peers.lonersIn(block);
+            for (long rest = loners; rest != 0; rest &= rest - 1) {
+                newFirsts[count] = NodeSet.first(block, rest);
+                newMembers[count++] = Long.lowestOneBit(rest);
+            }
+            for (long rest = members[group] & ~loners; rest != 0; count++) {
                 int first = NodeSet.first(block, rest);
                 long same = rest & (peers.peersOf(first) | Long.lowestOneBit(rest));
                 newFirsts[count] = first;

@@ -11,4 +11,9 @@ public interface Peers {
      * left out, and bits that stand for no node are ignored.
      */
     long peersOf(int index);
+
+    /** Nodes of the block that have no peer, and so need not be asked about. Some or all may be left out. */
+    default long lonersIn(int block) {
+        return 0;
+    }
 }

@@ -14,6 +14,14 @@ final class PendingPod {
     final Profile profile;
     Pod pod;
 
+    // These are copied from the pod, so that retrying it reads less memory.
+    int priority;
+    boolean isTerminating;
+
+    /** The message that this version's condition is known to have, with the reason Unschedulable and no nomination. */
+    @Nullable
+    String shownMessage;
+
     /** The journal entry that last put it in the queue. */
     long cause;
 
@@ -55,6 +63,8 @@ final class PendingPod {
 
     PendingPod(Pod pod, Profile profile) {
         this.pod = pod;
+        this.priority = pod.spec().priority();
+        this.isTerminating = pod.isTerminating();
         this.profile = profile;
     }
 
@@ -69,6 +79,9 @@ final class PendingPod {
     boolean update(Pod next) {
         boolean changed = !signature().describes(next);
         pod = next;
+        priority = next.spec().priority();
+        isTerminating = next.isTerminating();
+        shownMessage = null;
         signature = changed ? null : signature;
         return changed;
     }

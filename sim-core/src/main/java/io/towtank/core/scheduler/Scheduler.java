@@ -201,8 +201,8 @@ final class Scheduler implements PluginHost.Control {
         Call<Pod> status = null;
         if (pending != null) {
             context.setCause(pending.cause);
-            Key<Pod> key = pending.pod.key();
-            if (pending.pod.isTerminating()) {
+            if (pending.isTerminating) {
+                Key<Pod> key = pending.pod.key();
                 pending.profile.events.warning(
                         key,
                         "FailedScheduling",

@@ -12,7 +12,6 @@ import io.towtank.core.model.Times;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +29,9 @@ final class SchedulingQueue {
     private final Set<PendingPod> unschedulableByAge = new LinkedHashSet<>();
     private final Beat flush;
     private final Alarm errorsDue;
-    private final PriorityQueue<Entry> activeQ;
-    private final PriorityQueue<Entry> backoffQ;
-    private final PriorityQueue<Entry> errorBackoffQ;
+    private final SortedQueue<Entry> activeQ;
+    private final SortedQueue<Entry> backoffQ;
+    private final SortedQueue<Entry> errorBackoffQ;
     private long sequence;
 
     /** An entry in a heap. Removal is lazy: an entry that its pod no longer points to is dropped at the head. */
@@ -41,11 +40,11 @@ final class SchedulingQueue {
         private final QueuedPod queued;
         private final long sequence;
         private final long backoffEnd;
-        private PriorityQueue<Entry> heap;
+        private SortedQueue<Entry> heap;
 
-        private Entry(PendingPod pending, PriorityQueue<Entry> heap) {
+        private Entry(PendingPod pending, SortedQueue<Entry> heap) {
             this.pending = pending;
-            this.queued = new QueuedPod(pending.pod, pending.pod.spec().priority(), pending.queuedAt, pending.attempts);
+            this.queued = new QueuedPod(pending.pod, pending.priority, pending.queuedAt, pending.attempts);
             this.sequence = pending.sequence;
             this.backoffEnd = pending.backoffEnd;
             this.heap = heap;
@@ -66,9 +65,9 @@ final class SchedulingQueue {
         };
         Comparator<Entry> byBackoff =
                 (a, b) -> a.backoffEnd == b.backoffEnd ? order.compare(a, b) : Long.compare(a.backoffEnd, b.backoffEnd);
-        activeQ = new PriorityQueue<>(order);
-        backoffQ = new PriorityQueue<>(byBackoff);
-        errorBackoffQ = new PriorityQueue<>(byBackoff);
+        activeQ = new SortedQueue<>(order);
+        backoffQ = new SortedQueue<>(byBackoff);
+        errorBackoffQ = new SortedQueue<>(byBackoff);
     }
 
     void add(PendingPod pending) {
@@ -97,7 +96,7 @@ final class SchedulingQueue {
     @Nullable
     PendingPod pop() {
         flushBackoff(backoffQ);
-        PriorityQueue<Entry> heap = head(activeQ) != null ? activeQ : backoffQ;
+        SortedQueue<Entry> heap = head(activeQ) != null ? activeQ : backoffQ;
         Entry queueEntry = heap.poll();
         if (queueEntry == null) {
             return null;
@@ -201,7 +200,7 @@ final class SchedulingQueue {
         }
     }
 
-    private void enqueue(PendingPod pending, PriorityQueue<Entry> heap) {
+    private void enqueue(PendingPod pending, SortedQueue<Entry> heap) {
         pending.cause = context.cause();
         for (Profile.Slot<PreEnqueuePlugin> gate : pending.profile.preEnqueue) {
             if (!gate.plugin().admits(pending.pod)) {
@@ -221,7 +220,7 @@ final class SchedulingQueue {
         }
     }
 
-    private static void push(PendingPod pending, PriorityQueue<Entry> heap) {
+    private static void push(PendingPod pending, SortedQueue<Entry> heap) {
         Entry queueEntry = new Entry(pending, heap);
         pending.queueEntry = queueEntry;
         heap.add(queueEntry);
@@ -278,14 +277,14 @@ final class SchedulingQueue {
     }
 
     /** Moves the pods whose backoff has ended to the active queue. */
-    private void flushBackoff(PriorityQueue<Entry> heap) {
+    private void flushBackoff(SortedQueue<Entry> heap) {
         for (Entry first = head(heap); first != null && first.backoffEnd <= context.now(); first = head(heap)) {
             first.heap = activeQ;
             activeQ.add(heap.remove());
         }
     }
 
-    private static @Nullable Entry head(PriorityQueue<Entry> heap) {
+    private static @Nullable Entry head(SortedQueue<Entry> heap) {
         Entry first = heap.peek();
         while (first != null && first.pending.queueEntry != first) {
             heap.remove();

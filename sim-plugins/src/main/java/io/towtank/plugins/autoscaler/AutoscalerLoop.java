@@ -58,8 +58,8 @@ final class AutoscalerLoop {
         } else {
             planner.unneeded().clear();
             context.events.statusWarning("ClusterUnhealthy", "Cluster is unhealthy");
-            for (Pod pod : context.unschedulable.pods()) {
-                context.unschedulable.note(pod, "causes no scale-up, as too many nodes are not Ready");
+            for (PendingPod pending : context.unschedulable.pods()) {
+                context.unschedulable.note(pending.pod, "causes no scale-up, as too many nodes are not Ready");
             }
         }
         context.actor.setCause(cause);
@@ -74,7 +74,7 @@ final class AutoscalerLoop {
         boolean waitsForMorePods = false;
         if (!context.unschedulable.isEmpty() || !drainingPods.isEmpty()) {
             addUpcoming(upcoming);
-            List<Pod> podsToHelp = podListProcessor.process(drainingPods, upcoming);
+            List<PendingPod> podsToHelp = podListProcessor.process(drainingPods, upcoming);
             if (!podsToHelp.isEmpty() && !scaleUp.isAtMaxNodesTotal(podsToHelp)) {
                 waitsForMorePods = podListProcessor.areAllNew(podsToHelp);
                 if (!waitsForMorePods && scaleUp.scaleUp(podsToHelp)) {

@@ -2,13 +2,11 @@ package io.towtank.plugins.autoscaler;
 
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
-import io.towtank.core.model.Gpus;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.scheduler.NodeInfo;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -34,33 +32,35 @@ final class PodListProcessor {
      * @param drainingPods the pods of nodes that are being drained
      * @param upcoming the indexes of the sandbox's nodes that do not exist yet
      */
-    List<Pod> process(List<Pod> drainingPods, BitSet upcoming) {
-        List<Pod> pods = new ArrayList<>(drainingPods);
-        for (Pod pod : context.unschedulable.pods()) {
-            String nominated = pod.status().nominatedNodeName();
-            if (pod.spec().priority() < context.options.expendablePriorityCutoff) {
-                context.unschedulable.note(pod, "is expendable, by its priority, and so causes no scale-up");
-            } else if (context.snapshot.node(nominated) != null) {
-                context.sandbox.putPod(pod, nominated);
+    List<PendingPod> process(List<Pod> drainingPods, BitSet upcoming) {
+        List<PendingPod> pods = new ArrayList<>();
+        drainingPods.forEach(pod -> pods.add(new PendingPod(pod, new PodEquivalenceKey(pod), null)));
+        for (PendingPod pending : context.unschedulable.pods()) {
+            String nominated = pending.nominatedNode;
+            if (pending.priority < context.options.expendablePriorityCutoff) {
+                context.unschedulable.note(pending.pod, "is expendable, by its priority, and so causes no scale-up");
+            } else if (!nominated.isEmpty() && context.snapshot.node(nominated) != null) {
+                context.sandbox.putPod(pending.pod, nominated);
                 reservedNodes.add(nominated);
             } else {
-                pods.add(pod);
+                pods.add(pending);
             }
         }
-        pods.sort(Comparator.comparingInt((Pod pod) -> pod.spec().priority()).reversed());
+        pods.sort((first, second) -> Integer.compare(second.priority, first.priority));
         simulator.beginPass();
         List<NodeInfo> nodes = context.sandbox.cluster().nodes();
         Set<PodEquivalenceKey> unschedulableKeys = new HashSet<>();
-        List<Pod> podsToHelp = new ArrayList<>();
-        for (Pod pod : pods) {
-            PodEquivalenceKey key = PodEquivalenceKey.of(pod);
-            NodeInfo node = unschedulableKeys.contains(key) ? null : simulator.schedule(pod, nodes, any -> true);
+        List<PendingPod> podsToHelp = new ArrayList<>();
+        for (PendingPod pending : pods) {
+            Pod pod = pending.pod;
+            NodeInfo node =
+                    unschedulableKeys.contains(pending.key) ? null : simulator.schedule(pod, nodes, any -> true);
             if (node == null) {
-                unschedulableKeys.add(key);
-                if (Pods.isDaemon(pod)) {
+                unschedulableKeys.add(pending.key);
+                if (pending.isDaemon) {
                     context.unschedulable.note(pod, "belongs to a DaemonSet, and so causes no scale-up");
-                } else if (isOldEnough(pod)) {
-                    podsToHelp.add(pod);
+                } else if (isOldEnough(pending)) {
+                    podsToHelp.add(pending);
                 }
             } else if (upcoming.get(node.index())) {
                 context.unschedulable.fitsUpcoming(pod);
@@ -80,9 +80,9 @@ final class PodListProcessor {
         return names;
     }
 
-    private boolean isOldEnough(Pod pod) {
+    private boolean isOldEnough(PendingPod pending) {
         long delay = context.options.scaleUp.newPodDelay();
-        String annotation = Pods.annotation(pod, "pod-scale-up-delay");
+        String annotation = pending.scaleUpDelay;
         try {
             delay = Math.max(delay, annotation.isEmpty() ? 0 : Durations.parse(annotation));
         } catch (BadInputException problem) {
@@ -90,21 +90,22 @@ final class PodListProcessor {
                     "bad-annotation",
                     "the annotation " + Pods.KEY_PREFIX + "pod-scale-up-delay is ignored: " + problem.problem());
         }
-        boolean old = context.hasReached(pod.meta().creationTime() + delay);
+        boolean old = context.hasReached(pending.creationTime + delay);
         if (!old) {
-            context.unschedulable.note(pod, "causes no scale-up until it is " + Durations.format(delay) + " old");
+            context.unschedulable.note(
+                    pending.pod, "causes no scale-up until it is " + Durations.format(delay) + " old");
         }
         return old;
     }
 
     /** Whether the pods are so new that scale-up waits for more to arrive. It waits longer for GPU pods. */
-    boolean areAllNew(List<Pod> pods) {
+    boolean areAllNew(List<PendingPod> pods) {
         long oldest = Long.MAX_VALUE;
         long oldestWithGpu = Long.MAX_VALUE;
-        for (Pod pod : pods) {
-            oldest = Math.min(oldest, pod.meta().creationTime());
-            if (Gpus.resourceIn(pod.spec().requests()) != null) {
-                oldestWithGpu = Math.min(oldestWithGpu, pod.meta().creationTime());
+        for (PendingPod pod : pods) {
+            oldest = Math.min(oldest, pod.creationTime);
+            if (pod.needsGpus) {
+                oldestWithGpu = Math.min(oldestWithGpu, pod.creationTime);
             }
         }
         return !context.hasReached(oldest + POD_TIME_BUFFER)

@@ -26,9 +26,17 @@ final class ScaleUpOrchestrator {
 
     /** Equivalent pods, with the number of node groups that gave each reason for rejecting them. */
     private static final class PodGroup {
-        final List<Pod> pods = new ArrayList<>();
+        final List<PendingPod> members = new ArrayList<>();
         final RejectionTally reasons = new RejectionTally();
         boolean schedulable;
+
+        Pod sample() {
+            return members.get(0).pod;
+        }
+
+        List<Pod> pods() {
+            return members.stream().map(member -> member.pod).toList();
+        }
     }
 
     /** A node group that may grow, with the indexes of the pod groups that fit a new node of it. */
@@ -40,7 +48,7 @@ final class ScaleUpOrchestrator {
     }
 
     /** Whether {@code max-nodes-total} is reached. If so, the pods get an event that says so. */
-    boolean isAtMaxNodesTotal(List<Pod> pods) {
+    boolean isAtMaxNodesTotal(List<PendingPod> pods) {
         boolean full = options.maxNodesTotal() > 0 && context.snapshot.readyCount() >= options.maxNodesTotal();
         if (full) {
             context.events.statusWarning(
@@ -51,11 +59,10 @@ final class ScaleUpOrchestrator {
     }
 
     /** Returns whether the cloud accepted a request for nodes. */
-    boolean scaleUp(List<Pod> pods) {
+    boolean scaleUp(List<PendingPod> pods) {
         Map<PodEquivalenceKey, PodGroup> byKey = new LinkedHashMap<>();
-        pods.forEach(pod -> byKey.computeIfAbsent(PodEquivalenceKey.of(pod), unseen -> new PodGroup())
-                .pods
-                .add(pod));
+        pods.forEach(pod ->
+                byKey.computeIfAbsent(pod.key, unseen -> new PodGroup()).members.add(pod));
         List<PodGroup> podGroups = List.copyOf(byKey.values());
         Capacity used = capacityInUse();
         List<Candidate> candidates = new ArrayList<>();
@@ -74,7 +81,7 @@ final class ScaleUpOrchestrator {
         for (Candidate candidate : candidates) {
             List<NodeGroupState> groups = withSimilar(candidate, candidates);
             List<List<Pod>> fitting = candidate.podGroups().stream()
-                    .mapToObj(i -> podGroups.get(i).pods)
+                    .mapToObj(i -> podGroups.get(i).pods())
                     .toList();
             ExpansionOption option = BinpackingEstimator.estimate(
                     context.sandbox,
@@ -162,7 +169,7 @@ final class ScaleUpOrchestrator {
         List<NodeInfo> newNodes = candidates.stream().map(this::addNewNode).toList();
         BitSet dependent = new BitSet();
         for (int i = 0; i < podGroups.size(); i++) {
-            dependent.set(i, !sandbox.judgesEachNodeAlone(podGroups.get(i).pods.get(0)));
+            dependent.set(i, !sandbox.judgesEachNodeAlone(podGroups.get(i).sample()));
             for (int k = 0; k < candidates.size() && !dependent.get(i); k++) {
                 match(candidates.get(k), newNodes.get(k), podGroups.get(i), i);
             }
@@ -180,7 +187,7 @@ final class ScaleUpOrchestrator {
     }
 
     private void match(Candidate candidate, NodeInfo newNode, PodGroup podGroup, int position) {
-        PluginRejection rejection = context.sandbox.whyNot(podGroup.pods.get(0), newNode);
+        PluginRejection rejection = context.sandbox.whyNot(podGroup.sample(), newNode);
         if (rejection == null) {
             podGroup.schedulable = true;
             candidate.podGroups().set(position);
@@ -239,13 +246,14 @@ final class ScaleUpOrchestrator {
 
     private void reportNoScaleUp(PodGroup podGroup) {
         if (podGroup.schedulable) {
-            podGroup.pods.forEach(pod -> context.unschedulable.note(
-                    pod, "fits a new node, but max-nodes-total or the expander allows none"));
+            podGroup.pods()
+                    .forEach(pod -> context.unschedulable.note(
+                            pod, "fits a new node, but max-nodes-total or the expander allows none"));
             return;
         }
         StringJoiner reasons = new StringJoiner(", ");
         podGroup.reasons.byReason().forEach((reason, count) -> reasons.add(count + " " + reason));
-        context.unschedulable.notTriggered(podGroup.pods, reasons.toString());
+        context.unschedulable.notTriggered(podGroup.members, reasons.toString());
     }
 
     private boolean execute(List<ScaleUpInfo> scaleUps, List<Pod> pods) {

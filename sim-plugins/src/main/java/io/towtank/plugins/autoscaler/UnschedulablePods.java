@@ -8,6 +8,7 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Provisioning;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +28,16 @@ final class UnschedulablePods {
     /** Pods that are stuck alike share one text, which is then quick to compare. */
     private String lastNotTriggered = "";
 
-    private static final class Entry {
+    /** Replicas share one key, which is then quick to compare. */
+    private final Map<PodEquivalenceKey, PodEquivalenceKey> keys = new HashMap<>();
+
+    static final class Entry {
         final long cause;
         Pod pod;
+
+        @Nullable
+        PendingPod pending;
+
         String lastStatus = "";
         String lastNotTriggeredEvent = "";
         long repeatsDroppedUntil = Times.NEVER;
@@ -64,6 +72,7 @@ final class UnschedulablePods {
                 context.clusterChanged();
             }
             entry.pod = after;
+            entry.pending = null;
         } else if (before != null && !before.isBound() && entries.remove(before.key()) != null) {
             context.clusterChanged();
         }
@@ -74,14 +83,20 @@ final class UnschedulablePods {
     }
 
     /** Returns a new list of the pods. With {@code spreadFallback: ignore}, their failed provisioning is hidden. */
-    List<Pod> pods() {
-        List<Pod> pods = new ArrayList<>(entries.size());
+    List<PendingPod> pods() {
+        if (keys.size() > 2 * entries.size()) {
+            keys.clear();
+        }
+        List<PendingPod> pods = new ArrayList<>(entries.size());
         for (Entry entry : entries.values()) {
-            boolean hideFailure = context.options.ignoresSpreadFallback && Provisioning.hasFailed(entry.pod);
-            pods.add(
-                    hideFailure
-                            ? entry.pod.withCondition(Condition.of(Provisioning.CONDITION, true, context.now()))
-                            : entry.pod);
+            if (entry.pending == null) {
+                Pod pod = context.options.ignoresSpreadFallback && Provisioning.hasFailed(entry.pod)
+                        ? entry.pod.withCondition(Condition.of(Provisioning.CONDITION, true, context.now()))
+                        : entry.pod;
+                entry.pending =
+                        new PendingPod(pod, keys.computeIfAbsent(new PodEquivalenceKey(pod), key -> key), entry);
+            }
+            pods.add(entry.pending);
         }
         return pods;
     }
@@ -122,12 +137,13 @@ final class UnschedulablePods {
         }
     }
 
-    void notTriggered(List<Pod> pods, String reasons) {
+    void notTriggered(List<PendingPod> pods, String reasons) {
         String text = "pod didn't trigger scale-up: " + reasons;
         lastNotTriggered = text.equals(lastNotTriggered) ? lastNotTriggered : text;
         String message = lastNotTriggered;
-        for (Pod pod : pods) {
-            Entry entry = entries.get(pod.key());
+        for (PendingPod pending : pods) {
+            Pod pod = pending.pod;
+            Entry entry = pending.entry;
             if (entry != null
                     && entry.repeatsDroppedUntil > context.now()
                     && entry.lastStatus.equals(message)

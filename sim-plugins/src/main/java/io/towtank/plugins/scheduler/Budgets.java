@@ -39,7 +39,12 @@ final class Budgets {
         final List<Pod> others = new ArrayList<>();
 
         private final long version = selectorsVersion;
+        private final List<List<Budget>> budgets;
         private boolean outdated;
+
+        private Verdict(List<List<Budget>> budgets) {
+            this.budgets = budgets;
+        }
 
         boolean holds() {
             return !outdated && version == selectorsVersion;
@@ -50,23 +55,29 @@ final class Budgets {
         handle.view(Kind.POD_DISRUPTION_BUDGET).onChange(this::changed);
     }
 
-    /** Charges the budgets with the pods, in their order. */
-    Verdict judge(NodeInfo node, List<Pod> pods) {
-        Verdict verdict = new Verdict();
-        List<Budget> charged = new ArrayList<>(0);
-        for (Pod pod : pods) {
+    /** Charges the budgets with the pods, in their order. An earlier verdict on the same pods spares the lookups. */
+    Verdict judge(NodeInfo node, List<Pod> pods, @Nullable Verdict earlier) {
+        Verdict verdict =
+                new Verdict(earlier != null && earlier.version == selectorsVersion ? earlier.budgets : budgetsOf(pods));
+        for (int i = 0; i < pods.size(); i++) {
+            Pod pod = pods.get(i);
             boolean violates = false;
-            for (Budget budget : pod.labels().isEmpty() ? List.<Budget>of() : index.matching(pod)) {
+            for (Budget budget : verdict.budgets.get(i)) {
                 budget.readers.put(node, verdict);
-                if (!budget.disruptedPods.has(pod.name())) {
+                if (budget.disruptedPods.isEmpty() || !budget.disruptedPods.has(pod.name())) {
                     violates |= ++budget.spent > budget.allowed;
-                    charged.add(budget);
                 }
             }
             (violates ? verdict.violating : verdict.others).add(pod);
         }
-        charged.forEach(budget -> budget.spent = 0);
+        verdict.budgets.forEach(charged -> charged.forEach(budget -> budget.spent = 0));
         return verdict;
+    }
+
+    private List<List<Budget>> budgetsOf(List<Pod> pods) {
+        List<List<Budget>> budgets = new ArrayList<>(pods.size());
+        pods.forEach(pod -> budgets.add(index.isEmpty() || pod.labels().isEmpty() ? List.of() : index.matching(pod)));
+        return budgets;
     }
 
     private void changed(@Nullable Unstructured before, @Nullable Unstructured after) {

@@ -17,7 +17,6 @@ import io.towtank.core.text.RejectionTally;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -94,9 +93,12 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
         if (!Priorities.of(handle.cluster()).hasAnyBelow(attempt.pod().spec().priority())) {
             return noVictims(attempt.resolvableCount(), handle.cluster().size());
         }
-        RejectionTally tally = new RejectionTally();
-        List<Candidate> best = bestCandidates(attempt, randomOffset, tally);
+        List<NodeInfo> nodes = attempt.resolvableNodes();
+        List<Candidate> best = bestCandidates(attempt, nodes, randomOffset);
         if (best.isEmpty()) {
+            RejectionTally tally = new RejectionTally();
+            tally.add(NOT_HELPFUL.reasons(), handle.cluster().size() - nodes.size());
+            nodes.forEach(node -> tally.add(search.rejectionOn(node, attempt).reasons(), 1));
             lastFailure =
                     new CachedFailure(attempt, noNode(tally, handle.cluster().size()));
             return lastFailure.result();
@@ -140,9 +142,7 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
     }
 
     /** Looks at nodes from a random one on, until there are enough candidates and one of them violates no budget. */
-    private List<Candidate> bestCandidates(FailedAttempt attempt, long randomOffset, RejectionTally tally) {
-        List<NodeInfo> nodes = attempt.resolvableNodes();
-        tally.add(NOT_HELPFUL.reasons(), handle.cluster().size() - nodes.size());
+    private List<Candidate> bestCandidates(FailedAttempt attempt, List<NodeInfo> nodes, long randomOffset) {
         int wanted = Math.max(1, args.candidatesAmong(nodes.size()));
         search.begin(attempt);
         List<Candidate> best = new ArrayList<>();
@@ -150,12 +150,9 @@ final class DefaultPreemption implements PostFilterPlugin, PreEnqueuePlugin {
         int violating = 0;
         int position = nodes.isEmpty() ? 0 : (int) (randomOffset % nodes.size());
         for (int i = 0; i < nodes.size() && (nonViolating == 0 || nonViolating + violating < wanted); i++) {
-            VictimSearch.Result result = search.on(nodes.get(position), attempt);
+            Candidate candidate = search.candidateOn(nodes.get(position), attempt, violating >= wanted);
             position = position + 1 == nodes.size() ? 0 : position + 1;
-            Candidate candidate = result.candidate();
-            if (candidate == null) {
-                tally.add(Objects.requireNonNull(result.rejection()).reasons(), best.isEmpty() ? 1 : 0);
-            } else if (candidate.pdbViolations() == 0 || violating < wanted) {
+            if (candidate != null && (candidate.pdbViolations() == 0 || violating < wanted)) {
                 nonViolating += candidate.pdbViolations() == 0 ? 1 : 0;
                 violating += candidate.pdbViolations() == 0 ? 0 : 1;
                 int order = best.isEmpty() ? 0 : candidate.compareTo(best.get(0));

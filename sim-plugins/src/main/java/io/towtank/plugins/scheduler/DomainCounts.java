@@ -1,6 +1,5 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.core.scheduler.NodeSet;
 import java.util.Arrays;
 
@@ -75,18 +74,18 @@ final class DomainCounts {
         return floor;
     }
 
-    void add(NodeInfo node, int pods) {
-        if (!domains.includes(node)) {
+    void add(int index, int pods) {
+        if (!domains.includes(index)) {
             return;
         }
-        int domain = domains.of(node.index());
+        int domain = domains.of(index);
         int[] page = writablePage(domain >>> PAGE_BITS);
         int before = page[domain & PAGE_MASK];
         int after = before + pods;
         page[domain & PAGE_MASK] = after;
         total += pods;
         if (domains.areSingleNodes()) {
-            hosts.set(node.index(), after > 0);
+            hosts.set(index, after > 0);
         }
         if (before > 0) {
             histogram[before]--;

@@ -107,8 +107,8 @@ final class Domains {
         return !everShared;
     }
 
-    boolean includes(NodeInfo node) {
-        return included.get(node.index());
+    boolean includes(int index) {
+        return included.get(index);
     }
 
     /** The number of domains that have an eligible node. */
@@ -150,7 +150,7 @@ final class Domains {
         if (domain == null) {
             return;
         }
-        if (includes(node)) {
+        if (includes(node.index())) {
             included.clear(node.index());
             size -= --domain.included == 0 ? 1 : 0;
         }

@@ -5,7 +5,6 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodAffinity;
 import io.towtank.core.model.Selector;
-import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.BlockFilter;
 import io.towtank.core.scheduler.FilterPlugin;
 import io.towtank.core.scheduler.Filtering;
@@ -30,7 +29,8 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
     private static final DomainCounts[] NO_COUNTS = {};
 
     private final Args args;
-    private final Handle handle;
+    private final NamespaceLabels namespaceLabels;
+    private final SpecCache<RequiredTerms> requiredTerms = new SpecCache<>(this::requiredTermsOf);
     private final Topology topology;
 
     record Args(Optional<Integer> hardPodAffinityWeight, boolean ignorePreferredTermsOfExistingPods) {
@@ -43,11 +43,23 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
         }
     }
 
+    /** The counts for a pod's own required terms. */
+    private static final class RequiredTerms {
+        final DomainCounts[] affinity;
+        final DomainCounts[] antiAffinity;
+        boolean matchesOwnAffinity;
+
+        RequiredTerms(int affinityTerms, int antiAffinityTerms) {
+            affinity = new DomainCounts[affinityTerms];
+            antiAffinity = new DomainCounts[antiAffinityTerms];
+        }
+    }
+
     private record Weighted(DomainCounts counts, long weight) {}
 
     InterPodAffinity(Args args, Handle handle) {
         this.args = args;
-        this.handle = handle;
+        namespaceLabels = new NamespaceLabels(handle);
         topology = Topology.of(handle.cluster());
     }
 
@@ -61,36 +73,54 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
                 : Filtering.by(Filtering.Reads.CLUSTER, new Filter(pod, existingAntiAffinity));
     }
 
+    private RequiredTerms requiredTermsOf(Pod pod) {
+        List<PodAffinity.Term> affinity = pod.spec().podAffinity().required();
+        List<PodAffinity.Term> antiAffinity = pod.spec().podAntiAffinity().required();
+        RequiredTerms terms = new RequiredTerms(affinity.size(), antiAffinity.size());
+        // A pod counts for the required affinity only if it meets all of its terms.
+        PodQuery all = query(pod, affinity);
+        terms.matchesOwnAffinity = all.matches(pod.namespace(), pod.labels(), false);
+        Arrays.setAll(
+                terms.affinity,
+                i -> topology.counts(all, Domains.Scope.of(affinity.get(i).topologyKey())));
+        Arrays.setAll(terms.antiAffinity, i -> counts(pod, antiAffinity.get(i)));
+        return terms;
+    }
+
+    private static boolean selectsNamespaces(PodAffinity affinity) {
+        for (PodAffinity.Term term : affinity.required()) {
+            if (!term.namespaceSelector().isNothing()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<Topology.ExistingTerm> termsSelecting(Pod pod) {
+        return topology.termsSelecting(pod.namespace(), pod.labels(), () -> namespaceLabels.of(pod.namespace()));
+    }
+
     private final class Filter implements BlockFilter {
         private final Pod pod;
-        private final DomainCounts[] affinityCounts;
-        private final DomainCounts[] antiAffinityCounts;
-        private final boolean matchesOwnTerms;
+        private final RequiredTerms own;
         private DomainCounts[] existingAntiAffinity;
         private long termsVersion = topology.termsVersion();
 
         Filter(Pod pod, DomainCounts[] existingAntiAffinity) {
             this.pod = pod;
             this.existingAntiAffinity = existingAntiAffinity;
-            List<PodAffinity.Term> affinity = pod.spec().podAffinity().required();
-            List<PodAffinity.Term> antiAffinity = pod.spec().podAntiAffinity().required();
-            // A pod counts for the required affinity only if it meets all of its terms.
-            PodQuery all = query(pod, affinity);
-            matchesOwnTerms = all.matches(pod.namespace(), pod.labels(), false);
-            affinityCounts = new DomainCounts[affinity.size()];
-            Arrays.setAll(
-                    affinityCounts,
-                    i -> topology.counts(all, Domains.Scope.of(affinity.get(i).topologyKey())));
-            antiAffinityCounts = new DomainCounts[antiAffinity.size()];
-            Arrays.setAll(antiAffinityCounts, i -> counts(pod, antiAffinity.get(i)));
+            own = selectsNamespaces(pod.spec().podAffinity())
+                            || selectsNamespaces(pod.spec().podAntiAffinity())
+                    ? requiredTermsOf(pod)
+                    : requiredTerms.get(pod, topology.evictions());
         }
 
         @Override
         public @Nullable Rejection check(NodeInfo node) {
-            if (affinityCounts.length > 0 && !satisfiesAffinity(node)) {
+            if (own.affinity.length > 0 && !satisfiesAffinity(node)) {
                 return NO_AFFINITY;
             }
-            if (anyInDomain(antiAffinityCounts, node)) {
+            if (anyInDomain(own.antiAffinity, node)) {
                 return ANTI_AFFINITY;
             }
             if (termsVersion != topology.termsVersion()) {
@@ -103,21 +133,21 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
 
         @Override
         public long peersOf(int index) {
-            return peersIn(affinityCounts, index)
-                    & peersIn(antiAffinityCounts, index)
+            return peersIn(own.affinity, index)
+                    & peersIn(own.antiAffinity, index)
                     & peersIn(existingAntiAffinity, index);
         }
 
         private boolean satisfiesAffinity(NodeInfo node) {
             boolean met = true;
-            for (DomainCounts counts : affinityCounts) {
+            for (DomainCounts counts : own.affinity) {
                 if (counts.domains().of(node.index()) == Domains.NONE) {
                     return false;
                 }
                 met &= counts.inDomainOf(node.index()) > 0;
             }
             // The first pod of a group with affinity to itself may go anywhere.
-            return met || (matchesOwnTerms && allEmpty(affinityCounts));
+            return met || (own.matchesOwnAffinity && allEmpty(own.affinity));
         }
     }
 
@@ -125,13 +155,15 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
         List<PodAffinity.Term> preferred = pod.spec().podAffinity().preferred();
         List<PodAffinity.Term> avoided = pod.spec().podAntiAffinity().preferred();
-        if (args.ignorePreferredTermsOfExistingPods() && preferred.isEmpty() && avoided.isEmpty()) {
+        if (preferred.isEmpty()
+                && avoided.isEmpty()
+                && (args.ignorePreferredTermsOfExistingPods() || !topology.hasScoringTerms())) {
             return Scoring.skip();
         }
         List<Weighted> sources = new ArrayList<>();
         preferred.forEach(term -> sources.add(new Weighted(counts(pod, term), term.weight())));
         avoided.forEach(term -> sources.add(new Weighted(counts(pod, term), -term.weight())));
-        for (Topology.ExistingTerm existing : topology.termsSelecting(pod.labels())) {
+        for (Topology.ExistingTerm existing : termsSelecting(pod)) {
             long weight =
                     switch (existing.role) {
                         case REQUIRED_AFFINITY -> args.hardPodAffinityWeight().orElse(1);
@@ -139,7 +171,7 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
                         case PREFERRED_ANTI_AFFINITY -> -existing.term.weight();
                         case REQUIRED_ANTI_AFFINITY -> 0;
                     };
-            if (weight != 0 && coversNamespace(existing.term, existing.namespaces, pod.namespace())) {
+            if (weight != 0) {
                 sources.add(new Weighted(existing.podCounts, weight));
             }
         }
@@ -188,10 +220,13 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
 
     /** Returns the counts of the existing pods whose required anti-affinity selects the pod, one for each term. */
     private DomainCounts[] existingAntiAffinity(Pod pod) {
-        List<DomainCounts> found = new ArrayList<>(0);
-        for (Topology.ExistingTerm existing : topology.termsSelecting(pod.labels())) {
-            if (existing.role == Topology.Role.REQUIRED_ANTI_AFFINITY
-                    && coversNamespace(existing.term, existing.namespaces, pod.namespace())) {
+        List<Topology.ExistingTerm> terms = termsSelecting(pod);
+        if (terms.isEmpty()) {
+            return NO_COUNTS;
+        }
+        List<DomainCounts> found = new ArrayList<>(terms.size());
+        for (Topology.ExistingTerm existing : terms) {
+            if (existing.role == Topology.Role.REQUIRED_ANTI_AFFINITY) {
                 found.add(existing.podCounts);
             }
         }
@@ -202,8 +237,7 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
         if (named.contains(namespace) || term.namespaceSelector().isNothing()) {
             return named.contains(namespace);
         }
-        Unstructured found = handle.view(Kind.NAMESPACE).get(Kind.NAMESPACE.key(namespace));
-        return term.namespaceSelector().matches(found == null ? Labels.NONE : found.labels());
+        return term.namespaceSelector().matches(namespaceLabels.of(namespace));
     }
 
     private DomainCounts counts(Pod pod, PodAffinity.Term term) {
@@ -227,11 +261,7 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
             return null;
         }
         List<String> names = new ArrayList<>(term.namespaces());
-        for (Unstructured namespace : handle.view(Kind.NAMESPACE).list()) {
-            if (selector.matches(namespace.labels())) {
-                names.add(namespace.name());
-            }
-        }
+        names.addAll(namespaceLabels.matching(selector));
         return names;
     }
 

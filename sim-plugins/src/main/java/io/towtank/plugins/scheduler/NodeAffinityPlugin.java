@@ -7,6 +7,7 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.NodeAffinity;
 import io.towtank.core.model.NodeSelector;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Requirement;
 import io.towtank.core.scheduler.FilterPlugin;
 import io.towtank.core.scheduler.Filtering;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** NodeAffinity: a pod's node selector and node affinity, and the affinity that its profile adds. */
@@ -33,8 +35,8 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
     private static final int FAILS_OWN = 2;
 
     private final NodeAffinity added;
-    private final NodeResultCache<NodeAffinity> filterResults;
-    private final NodeResultCache<NodeAffinity> preferences;
+    private final Function<Pod, NodeResultCache<NodeAffinity>.Results> filterResults;
+    private final Function<Pod, NodeResultCache<NodeAffinity>.Results> preferences;
 
     record Args(Input addedAffinity) {
         Args {
@@ -52,9 +54,12 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
     NodeAffinityPlugin(Args args, Handle handle) {
         NodeAffinity enforced = Args.compile(args.addedAffinity());
         added = enforced;
-        filterResults = new NodeResultCache<>(handle.cluster(), (own, node) -> filterResult(enforced, own, node));
-        preferences = new NodeResultCache<>(
-                handle.cluster(), (own, node) -> own.preferenceFor(node) + enforced.preferenceFor(node));
+        filterResults = new NodeResultCache<NodeAffinity>(
+                        handle.cluster(), (own, node) -> filterResult(enforced, own, node))
+                .byPod(PodSpec::nodeAffinity);
+        preferences = new NodeResultCache<NodeAffinity>(
+                        handle.cluster(), (own, node) -> own.preferenceFor(node) + enforced.preferenceFor(node))
+                .byPod(PodSpec::nodeAffinity);
     }
 
     @Override
@@ -65,7 +70,7 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
         }
         Set<String> names = namedNodes(own.required());
         if (names == null) {
-            return filterResults.forRule(own).filtering(NodeAffinityPlugin::rejection);
+            return filterResults.apply(pod).filtering(NodeAffinityPlugin::rejection);
         }
         return names.isEmpty()
                 ? Filtering.refuse("pod affinity terms conflict")
@@ -78,7 +83,7 @@ final class NodeAffinityPlugin implements FilterPlugin, ScorePlugin {
         NodeAffinity own = pod.spec().nodeAffinity();
         return own.preferred().isEmpty() && added.preferred().isEmpty()
                 ? Scoring.skip()
-                : preferences.forRule(own).scoring(Scoring::higherIsBetter);
+                : preferences.apply(pod).scoring(Scoring::higherIsBetter);
     }
 
     @Override

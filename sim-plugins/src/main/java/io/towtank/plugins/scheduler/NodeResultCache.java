@@ -1,6 +1,8 @@
 package io.towtank.plugins.scheduler;
 
 import io.towtank.core.model.Node;
+import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
 import io.towtank.core.scheduler.BlockFilter;
 import io.towtank.core.scheduler.Cluster;
 import io.towtank.core.scheduler.Filtering;
@@ -13,6 +15,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,8 @@ final class NodeResultCache<R> {
 
     private final Cluster cluster;
     private final BiFunction<R, Node, Integer> evaluate;
+
+    private long evictions;
     private final Map<R, Results> recent = new LinkedHashMap<>(16, 0.75f, true);
 
     /** One rule's results, by node index. */
@@ -110,10 +115,17 @@ final class NodeResultCache<R> {
         this.evaluate = evaluate;
     }
 
+    /** Finds the results for the rule that a pod has. Its replicas are spared the comparing of rules. */
+    Function<Pod, Results> byPod(Function<PodSpec, R> ruleOf) {
+        SpecCache<Results> bySpec = new SpecCache<>(pod -> forRule(ruleOf.apply(pod.spec())));
+        return pod -> bySpec.get(pod, evictions);
+    }
+
     Results forRule(R rule) {
         Results results = recent.computeIfAbsent(rule, Results::new);
         if (recent.size() > MAX_RULES) {
             recent.remove(recent.keySet().iterator().next());
+            evictions++;
         }
         return results;
     }

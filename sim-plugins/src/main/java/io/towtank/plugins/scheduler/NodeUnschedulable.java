@@ -17,11 +17,13 @@ final class NodeUnschedulable implements FilterPlugin {
     private static final Rejection CORDONED = Rejection.unresolvable("node(s) were unschedulable");
 
     private final TaintCounts taintCounts;
-    private final NodeResultCache<Taint> cordons;
+    private final Filtering uncordoned;
 
     NodeUnschedulable(Handle handle) {
         taintCounts = TaintCounts.of(handle.cluster());
-        cordons = new NodeResultCache<>(handle.cluster(), (cordon, node) -> node.isUnschedulable() ? 1 : 0);
+        uncordoned = new NodeResultCache<Taint>(handle.cluster(), (cordon, node) -> node.isUnschedulable() ? 1 : 0)
+                .forRule(CORDON)
+                .filtering(cordoned -> CORDONED);
     }
 
     @Override
@@ -29,7 +31,7 @@ final class NodeUnschedulable implements FilterPlugin {
         if (taintCounts.cordoned == 0 || tolerates(pod)) {
             return Filtering.skip();
         }
-        return cordons.forRule(CORDON).filtering(cordoned -> CORDONED);
+        return uncordoned;
     }
 
     @Override

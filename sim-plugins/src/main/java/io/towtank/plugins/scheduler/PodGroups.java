@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +36,26 @@ final class PodGroups {
         boolean matches(PodQuery query) {
             return query.matches(namespace, labels, terminating);
         }
+
+        /** Written out, because linking a record's own slows every start. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Identity that
+                    && terminating == that.terminating
+                    && Objects.equals(labels, that.labels)
+                    && namespace.equals(that.namespace);
+        }
+
+        @Override
+        public int hashCode() {
+            return (namespace.hashCode() * 31 + labels.hashCode()) * 2 + (terminating ? 1 : 0);
+        }
     }
 
     private static final class Group {
         final Identity identity;
         final Labels indexed;
-        final Map<NodeInfo, Integer> podsByNode = new LinkedHashMap<>(2);
+        final NodeBag nodes = new NodeBag();
         final List<DomainCounts> counts = new ArrayList<>(0);
 
         Group(Identity identity) {
@@ -55,11 +70,11 @@ final class PodGroups {
         if (group == null) {
             group = createGroup(identity);
         }
-        group.podsByNode.merge(node, change, (had, more) -> had + more == 0 ? null : had + more);
+        group.nodes.change(node.index(), change);
         for (int i = 0; i < group.counts.size(); i++) {
-            group.counts.get(i).add(node, change);
+            group.counts.get(i).add(node.index(), change);
         }
-        if (group.podsByNode.isEmpty()) {
+        if (group.nodes.isEmpty()) {
             removeGroup(group);
         }
     }
@@ -68,7 +83,7 @@ final class PodGroups {
         subscriptions.put(subscription, selectorOf(subscription.query()));
         for (Group group : matchingGroups(subscription.query())) {
             group.counts.add(subscription.counts());
-            group.podsByNode.forEach(subscription.counts()::add);
+            group.nodes.forEach(index -> subscription.counts().add(index, 1));
         }
     }
 

@@ -37,6 +37,8 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
     private final SpreadFallback fallback;
     private final boolean systemDefaults;
     private final List<SpreadConstraint> defaults;
+    private final SpecCache<Filtering> filters = new SpecCache<>(this::filterFor);
+    private final SpecCache<SpreadScore.Term[]> softTerms = new SpecCache<>(this::softTermsOf);
 
     /** Spelt as in the configuration. */
     enum DefaultingType {
@@ -119,6 +121,17 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
 
     @Override
     public Filtering prepareFilter(Pod pod) {
+        if (systemDefaults && pod.spec().spreadConstraints().isEmpty()) {
+            return Filtering.skip();
+        }
+        return dependsOnlyOnTemplate(pod) ? filters.get(pod, topology.evictions()) : filterFor(pod);
+    }
+
+    private boolean dependsOnlyOnTemplate(Pod pod) {
+        return !pod.spec().spreadConstraints().isEmpty() && !fallback.mayRelax(pod);
+    }
+
+    private Filtering filterFor(Pod pod) {
         List<Rule> rules = rules(pod, constraint -> filters(constraint, pod));
         if (rules.isEmpty()) {
             return Filtering.skip();
@@ -141,14 +154,19 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
 
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
+        SpreadScore.Term[] terms =
+                dependsOnlyOnTemplate(pod) ? softTerms.get(pod, topology.evictions()) : softTermsOf(pod);
+        return terms.length == 0 ? Scoring.skip() : new SpreadScore(terms, needsAllKeys(pod)).over(feasible);
+    }
+
+    /** Under the built-in defaults a node without a zone is still spread by its host name. */
+    private boolean needsAllKeys(Pod pod) {
+        return !systemDefaults || !pod.spec().spreadConstraints().isEmpty();
+    }
+
+    private SpreadScore.Term[] softTermsOf(Pod pod) {
         List<Rule> rules = rules(pod, constraint -> !filters(constraint, pod));
-        if (rules.isEmpty()) {
-            return Scoring.skip();
-        }
-        // Under the built-in defaults a node without a zone is still spread by its host name.
-        boolean needsAllKeys =
-                !systemDefaults || !pod.spec().spreadConstraints().isEmpty();
-        List<String> keys = needsAllKeys ? keysOf(rules) : List.of();
+        List<String> keys = needsAllKeys(pod) ? keysOf(rules) : List.of();
         SpreadScore.Term[] terms = new SpreadScore.Term[rules.size()];
         for (int i = 0; i < terms.length; i++) {
             Rule rule = rules.get(i);
@@ -156,7 +174,7 @@ final class PodTopologySpread implements FilterPlugin, ScorePlugin {
             DomainCounts counts = counts(pod, rule, byNode ? Domains.Scope.onEachNode() : scope(pod, rule, keys));
             terms[i] = new SpreadScore.Term(counts, rule.constraint().maxSkew(), byNode);
         }
-        return new SpreadScore(terms, needsAllKeys).over(feasible);
+        return terms;
     }
 
     @Override

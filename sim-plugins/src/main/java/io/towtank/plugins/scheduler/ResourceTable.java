@@ -38,6 +38,7 @@ final class ResourceTable implements ClusterIndex, Peers {
     private int[] groupOf = {};
     private long[] usedSlots = {};
     private long[] ungrouped = {};
+    private long[] loners = {};
 
     private ResourceTable(Cluster cluster) {
         this.cluster = cluster;
@@ -94,6 +95,14 @@ final class ResourceTable implements ClusterIndex, Peers {
         return groups[groupOf[index]];
     }
 
+    @Override
+    public long lonersIn(int block) {
+        if (ungrouped[block] != 0) {
+            regroup(block);
+        }
+        return loners[block];
+    }
+
     private void regroup(int block) {
         for (long rest = ungrouped[block]; rest != 0; rest &= rest - 1) {
             int index = NodeSet.first(block, rest);
@@ -105,6 +114,7 @@ final class ResourceTable implements ClusterIndex, Peers {
             usedSlots[block] |= 1L << group;
             groups[group] |= 1L << index;
             groupOf[index] = group;
+            loners[block] = slots == 0 ? loners[block] | 1L << index : loners[block] & ~groups[group];
         }
         ungrouped[block] = 0;
     }
@@ -123,6 +133,7 @@ final class ResourceTable implements ClusterIndex, Peers {
         if (group >= 0) {
             groupOf[index] = -1;
             groups[group] &= ~(1L << index);
+            loners[NodeSet.blockOf(index)] |= Long.bitCount(groups[group]) == 1 ? groups[group] : 0;
             usedSlots[NodeSet.blockOf(index)] &= groups[group] == 0 ? ~(1L << group) : -1;
         }
     }
@@ -139,6 +150,7 @@ final class ResourceTable implements ClusterIndex, Peers {
             groupOf = Arrays.copyOf(groupOf, blocks * NodeSet.BLOCK_SIZE);
             usedSlots = Arrays.copyOf(usedSlots, blocks);
             ungrouped = Arrays.copyOf(ungrouped, blocks);
+            loners = Arrays.copyOf(loners, blocks);
         }
         groupOf[index] = -1;
         set(index, ALLOCATABLE_CPU, node.allocatableCpu());

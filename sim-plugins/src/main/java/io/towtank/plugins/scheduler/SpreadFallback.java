@@ -64,6 +64,11 @@ final class SpreadFallback {
         return false;
     }
 
+    /** As {@link #appliesTo}, but it never warns. */
+    boolean mayRelax(Pod pod) {
+        return enabled && appliesTo(pod);
+    }
+
     /** Whether the constraint has fallen back for that pod. */
     boolean relaxes(SpreadConstraint constraint, Pod pod) {
         if (!enabled) {

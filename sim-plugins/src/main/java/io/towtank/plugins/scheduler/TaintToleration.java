@@ -3,6 +3,7 @@ package io.towtank.plugins.scheduler;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Toleration;
 import io.towtank.core.scheduler.FilterPlugin;
@@ -14,6 +15,7 @@ import io.towtank.core.scheduler.Rejection;
 import io.towtank.core.scheduler.ScorePlugin;
 import io.towtank.core.scheduler.Scoring;
 import java.util.List;
+import java.util.function.Function;
 
 /** Keeps pods off nodes whose taints they do not tolerate, and away from those that only prefer so. */
 final class TaintToleration implements FilterPlugin, ScorePlugin {
@@ -21,13 +23,17 @@ final class TaintToleration implements FilterPlugin, ScorePlugin {
     private static final Scoring ALL_CLEAN = Scoring.constant(Scoring.MAX);
 
     private final TaintCounts taintCounts;
-    private final NodeResultCache<List<Toleration>> hard;
-    private final NodeResultCache<List<Toleration>> soft;
+    private final Function<Pod, NodeResultCache<List<Toleration>>.Results> hard;
+    private final Function<Pod, NodeResultCache<List<Toleration>>.Results> soft;
 
     TaintToleration(Handle handle) {
         taintCounts = TaintCounts.of(handle.cluster());
-        hard = new NodeResultCache<>(handle.cluster(), (tolerations, node) -> untolerated(tolerations, node, false));
-        soft = new NodeResultCache<>(handle.cluster(), (tolerations, node) -> untolerated(tolerations, node, true));
+        hard = new NodeResultCache<List<Toleration>>(
+                        handle.cluster(), (tolerations, node) -> untolerated(tolerations, node, false))
+                .byPod(PodSpec::tolerations);
+        soft = new NodeResultCache<List<Toleration>>(
+                        handle.cluster(), (tolerations, node) -> untolerated(tolerations, node, true))
+                .byPod(PodSpec::tolerations);
     }
 
     @Override
@@ -35,14 +41,12 @@ final class TaintToleration implements FilterPlugin, ScorePlugin {
         if (taintCounts.hardTaints == 0) {
             return Filtering.skip();
         }
-        return hard.forRule(pod.spec().tolerations()).filtering(count -> TAINTED);
+        return hard.apply(pod).filtering(count -> TAINTED);
     }
 
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
-        return taintCounts.softTaints == 0
-                ? ALL_CLEAN
-                : soft.forRule(pod.spec().tolerations()).scoring(Scoring::lowerIsBetter);
+        return taintCounts.softTaints == 0 ? ALL_CLEAN : soft.apply(pod).scoring(Scoring::lowerIsBetter);
     }
 
     @Override

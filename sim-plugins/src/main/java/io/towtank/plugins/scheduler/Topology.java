@@ -4,7 +4,6 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodAffinity;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.scheduler.Cluster;
 import io.towtank.core.scheduler.ClusterIndex;
 import io.towtank.core.scheduler.NodeInfo;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,26 +41,41 @@ final class Topology implements ClusterIndex {
         private int pods;
 
         private ExistingTerm(TermKey key, DomainCounts podCounts) {
-            this.role = Role.valueOf(key.role());
+            this.role = key.role();
             this.term = key.term();
             this.namespaces = key.namespaces();
             this.podCounts = podCounts;
         }
     }
 
-    private record TermKey(String role, PodAffinity.Term term, List<String> namespaces) {}
+    private record TermKey(Role role, PodAffinity.Term term, List<String> namespaces) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof TermKey that
+                    && role == that.role
+                    && Objects.equals(term, that.term)
+                    && namespaces.equals(that.namespaces);
+        }
+
+        @Override
+        public int hashCode() {
+            return (term.selector().hashCode() * 31 + term.namespaceSelector().hashCode()) * 31 + namespaces.hashCode();
+        }
+    }
 
     private record CountKey(PodQuery query, Domains.Scope scope) {}
 
     private final Cluster cluster;
     private final Map<Domains.Scope, Domains> domains = new LinkedHashMap<>();
     private final Map<TermKey, ExistingTerm> existingTerms = new LinkedHashMap<>();
-    private final SelectorIndex<ExistingTerm> termsBySelector = new SelectorIndex<>();
+    private final TermIndex termIndex = new TermIndex();
     private Map<CountKey, PodGroups.Subscription> used = new LinkedHashMap<>();
     private Map<CountKey, PodGroups.Subscription> unused = new LinkedHashMap<>();
     private @Nullable PodGroups groups;
     private int requests;
     private long termsVersion;
+    private long evictions;
+    private boolean hasScoringTerms;
 
     private Topology(Cluster cluster) {
         this.cluster = cluster;
@@ -70,7 +85,7 @@ final class Topology implements ClusterIndex {
         return cluster.index(Topology.class, Topology::new);
     }
 
-    /** The counts are live, and valid only during the current scheduling attempt. */
+    /** The counts are live, and valid for the current scheduling attempt and until {@link #evictions()} grows. */
     DomainCounts counts(PodQuery query, Domains.Scope scope) {
         countRequestAndEvict();
         return used.computeIfAbsent(new CountKey(query, scope), key -> {
@@ -88,9 +103,19 @@ final class Topology implements ClusterIndex {
         return domains.computeIfAbsent(scope, unseen -> new Domains(scope, cluster));
     }
 
-    /** Returns the terms whose label selector matches, whatever their namespaces. Some may have no pods left. */
-    List<ExistingTerm> termsSelecting(Labels labels) {
-        return termsBySelector.matching(labels);
+    /** Returns the terms that select such a pod. Some may have no pods left. */
+    List<ExistingTerm> termsSelecting(String namespace, Labels labels, Supplier<Labels> namespaceLabels) {
+        return existingTerms.isEmpty() ? List.of() : termIndex.selecting(namespace, labels, namespaceLabels);
+    }
+
+    /** Grows whenever counts may have been dropped. */
+    long evictions() {
+        return evictions;
+    }
+
+    /** Whether a pod has ever had a term other than required anti-affinity. */
+    boolean hasScoringTerms() {
+        return hasScoringTerms;
     }
 
     /** Grows whenever a new term appears. */
@@ -155,17 +180,18 @@ final class Topology implements ClusterIndex {
 
     private void countTerms(Role role, List<PodAffinity.Term> terms, Pod pod, NodeInfo node, int change) {
         for (PodAffinity.Term term : terms) {
-            TermKey key = new TermKey(role.name(), term, term.namedNamespaces(pod.namespace()));
+            TermKey key = new TermKey(role, term, term.namedNamespaces(pod.namespace()));
             ExistingTerm entry = existingTerms.get(key);
             if (entry == null) {
                 countRequestAndEvict();
                 entry = new ExistingTerm(key, new DomainCounts(domainsOf(Domains.Scope.of(term.topologyKey()))));
                 existingTerms.put(key, entry);
-                termsBySelector.put(entry, term.selector());
+                termIndex.add(entry);
                 termsVersion++;
+                hasScoringTerms |= role != Role.REQUIRED_ANTI_AFFINITY;
             }
             entry.pods += change;
-            entry.podCounts.add(node, change);
+            entry.podCounts.add(node.index(), change);
         }
     }
 
@@ -185,6 +211,7 @@ final class Topology implements ClusterIndex {
             return;
         }
         requests = 0;
+        evictions++;
         unused.values().forEach(subscription -> groups().unsubscribe(subscription));
         unused = used;
         used = new LinkedHashMap<>();
@@ -194,7 +221,7 @@ final class Topology implements ClusterIndex {
             ExistingTerm term = terms.next();
             if (term.pods == 0) {
                 terms.remove();
-                termsBySelector.remove(term);
+                termIndex.remove(term);
             } else {
                 needed.add(term.podCounts.domains());
             }

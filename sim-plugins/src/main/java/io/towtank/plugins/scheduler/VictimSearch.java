@@ -9,6 +9,7 @@ import io.towtank.core.scheduler.Rejection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Selects the victims on one node for a preemptor, and caches each step until the node or one of its budgets changes. */
@@ -20,13 +21,18 @@ final class VictimSearch {
     private final Handle handle;
     private @Nullable Budgets budgets;
     private @Nullable Suspects[] byNode = {};
+
+    /** The version at which each node was found to be no candidate for this preemptor, whatever the budgets say. */
+    private long[] hopelessAt = {};
+
     private @Nullable Object lastKey;
 
     /** Grows whenever a preemptor may get other results than the one before. */
     private long preemptors;
 
     /** Either a candidate, or why the node is none. */
-    record Result(@Nullable Candidate candidate, @Nullable Rejection rejection) {}
+    private record Result(
+            @Nullable Candidate candidate, @Nullable Rejection rejection) {}
 
     /** The pods of one version of a node that are below some priority, the most important first. */
     private static final class Suspects {
@@ -57,30 +63,74 @@ final class VictimSearch {
     /** Must be called once for each attempt, before {@link #on}. */
     void begin(FailedAttempt attempt) {
         Object key = attempt.dryRunKey();
-        preemptors += key == null || !key.equals(lastKey) ? 1 : 0;
+        if (key == null || !key.equals(lastKey)) {
+            preemptors++;
+            Arrays.fill(hopelessAt, 0);
+        }
         lastKey = key;
         if (byNode.length < handle.cluster().indexLimit()) {
-            byNode = Arrays.copyOf(byNode, 2 * handle.cluster().indexLimit());
+            byNode = Arrays.copyOf(byNode, handle.cluster().indexLimit() * 5 / 4);
+            hopelessAt = Arrays.copyOf(hopelessAt, byNode.length);
         }
     }
 
-    Result on(NodeInfo node, FailedAttempt attempt) {
+    /** Returns null if the node is no candidate. With {@code withinBudgets}, it may do so for one that violates a budget. */
+    @Nullable
+    Candidate candidateOn(NodeInfo node, FailedAttempt attempt, boolean withinBudgets) {
+        if (hopelessAt[node.index()] == node.version()) {
+            return null;
+        }
+        Suspects suspects = suspectsOn(node, attempt);
+        if (withinBudgets && suspects.preemptor != preemptors && !mayFitWithinBudgets(node, attempt, suspects)) {
+            return null;
+        }
+        return on(node, attempt, suspects).candidate();
+    }
+
+    /** Why the node is no candidate. */
+    Rejection rejectionOn(NodeInfo node, FailedAttempt attempt) {
+        return Objects.requireNonNull(
+                on(node, attempt, suspectsOn(node, attempt)).rejection());
+    }
+
+    private Suspects suspectsOn(NodeInfo node, FailedAttempt attempt) {
         int priority = attempt.pod().spec().priority();
         Suspects suspects = byNode[node.index()];
         if (suspects == null || suspects.nodeVersion != node.version() || suspects.priority != priority) {
             suspects = new Suspects(node, priority);
             byNode[node.index()] = suspects;
-        }
-        if (suspects.verdict != null && !suspects.verdict.holds()) {
-            suspects.verdict = null;
+        } else if (suspects.verdict != null && !suspects.verdict.holds()) {
             suspects.preemptor = 0;
         }
-        if (suspects.preemptor != preemptors && !suspects.pods.isEmpty()) {
-            Suspects lower = suspects;
-            suspects.result = attempt.dryRun(node, run -> choose(run, node, lower));
+        return suspects;
+    }
+
+    private Result on(NodeInfo node, FailedAttempt attempt, Suspects suspects) {
+        if (suspects.preemptor != preemptors) {
+            suspects.result =
+                    suspects.pods.isEmpty() ? NOBODY : attempt.dryRun(node, run -> choose(run, node, suspects));
             suspects.preemptor = preemptors;
         }
+        hopelessAt[node.index()] = suspects.result.candidate() == null ? node.version() : 0;
         return suspects.result;
+    }
+
+    private Budgets.Verdict verdictOn(NodeInfo node, Suspects suspects) {
+        if (suspects.verdict == null || !suspects.verdict.holds()) {
+            budgets = budgets == null ? new Budgets(handle) : budgets;
+            suspects.verdict = budgets.judge(node, suspects.pods, suspects.verdict);
+        }
+        return suspects.verdict;
+    }
+
+    /** All protected pods are reprieved only if the preemptor fits with just the others gone. */
+    private boolean mayFitWithinBudgets(NodeInfo node, FailedAttempt attempt, Suspects suspects) {
+        List<Pod> unprotected = verdictOn(node, suspects).others;
+        return !unprotected.isEmpty()
+                && attempt.dryRun(node, run -> {
+                    unprotected.forEach(run::remove);
+                    return run.check() == null;
+                });
     }
 
     /** Removes all lower-priority pods, then reprieves each that fits, first those that a budget protects. */
@@ -92,11 +142,7 @@ final class VictimSearch {
         if (rejection != null) {
             return new Result(null, rejection);
         }
-        if (suspects.verdict == null) {
-            budgets = budgets == null ? new Budgets(handle) : budgets;
-            suspects.verdict = budgets.judge(node, suspects.pods);
-        }
-        Budgets.Verdict verdict = suspects.verdict;
+        Budgets.Verdict verdict = verdictOn(node, suspects);
         List<Pod> victims = new ArrayList<>();
         reprieve(run, verdict.violating, victims);
         int violations = victims.size();

@@ -186,8 +186,8 @@ class FastPathsTest {
                     cluster,
                     scope,
                     pod -> query.matches(pod.namespace(), pod.labels(), pod.isTerminating()));
-            for (Topology.ExistingTerm existing :
-                    Topology.of(cluster).termsSelecting(Labels.of("app", random.pick(APPS)))) {
+            for (Topology.ExistingTerm existing : Topology.of(cluster)
+                    .termsSelecting("default", Labels.of("app", random.pick(APPS)), () -> Labels.NONE)) {
                 assertCounts(
                         existing.podCounts,
                         cluster,
