@@ -12,11 +12,13 @@ import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +37,7 @@ public final class ObservedUsage {
             int before = inferred.size();
             for (Target target : HpaTargetUsage.targetsOf(scaled.autoscaler())) {
                 if (!scaled.pods().isEmpty() && !isSet(scaled.pods().get(0), target.resource(), given)) {
-                    inferred.add(behaviour(scaled, target));
+                    inferred.addAll(behaviours(scaled, target));
                 }
             }
             autoscalers += inferred.size() > before ? 1 : 0;
@@ -82,7 +84,32 @@ public final class ObservedUsage {
     }
 
     /** CPU is a load that the Ready pods share; memory stays with each pod. */
-    private static Behaviour behaviour(Scaled scaled, Target target) {
+    private static List<Behaviour> behaviours(Scaled scaled, Target target) {
+        String resource = target.resource();
+        PodSpec spec = scaled.pods().get(0).spec();
+        List<Container> counted =
+                spec.allContainers().stream().filter(target::counts).toList();
+        double[] shares = shares(reading(scaled, target), counted);
+        List<Behaviour> behaviours = new ArrayList<>();
+        for (int i = 0; i < shares.length; i++) {
+            Fields fields = Fields.of(
+                            "selector",
+                            scaled.selector().toString(),
+                            "namespace",
+                            scaled.workload().namespace())
+                    .withUnlessZero(
+                            "container", counted.size() > 1 ? counted.get(i).name() : target.container());
+            fields = resource.equals(Resources.CPU)
+                    ? fields.with(
+                            "totalCpu", Math.round(shares[i] * scaled.pods().size()) + "m")
+                    : fields.with("memory", Long.toString((long) Math.min(shares[i], limit(counted.get(i), resource))));
+            behaviours.add(Behaviour.of(Input.of(
+                    fields, "the HorizontalPodAutoscaler " + scaled.autoscaler().key())));
+        }
+        return behaviours;
+    }
+
+    private static Target reading(Scaled scaled, Target target) {
         String resource = target.resource();
         String container = target.container();
         // Without a reading the real autoscaler stands still, as this one does when usage is on target.
@@ -93,32 +120,32 @@ public final class ObservedUsage {
                 .map(current -> current.object("current"))
                 .findFirst()
                 .orElse(target.value());
-        long requested = 0;
-        double mostPerRequest = Double.POSITIVE_INFINITY;
-        for (Container each : scaled.pods().get(0).spec().containers()) {
-            Fields resources = each.fields().object("resources");
-            long request = Resources.of(resources.object("requests")).get(resource);
-            long limit = Resources.of(resources.object("limits")).get(resource);
-            if (container.isEmpty() || container.equals(each.name())) {
-                requested += request;
-                mostPerRequest = limit > 0 && request > 0
-                        ? Math.min(mostPerRequest, (double) limit / (double) request)
-                        : mostPerRequest;
-            }
+        return new Target(resource, container, reading);
+    }
+
+    /** Splits a pod's reading by its containers' requests. What passes a limit goes to those with room, or else to the first. */
+    private static double[] shares(Target reading, List<Container> containers) {
+        String resource = reading.resource();
+        long requested = containers.stream()
+                .mapToLong(each -> each.requests().get(resource))
+                .sum();
+        double whole = reading.amount(requested);
+        double[] shares = containers.stream()
+                .mapToDouble(each -> Math.min(
+                        limit(each, resource),
+                        whole * (double) each.requests().get(resource) / (double) Math.max(1, requested)))
+                .toArray();
+        double left = whole - Arrays.stream(shares).sum();
+        for (int i = shares.length - 1; i >= 0; i--) {
+            double more = i == 0 ? left : Math.min(left, limit(containers.get(i), resource) - shares[i]);
+            shares[i] += more;
+            left -= more;
         }
-        double each = new Target(resource, container, reading).amount(requested);
-        Fields fields = Fields.of(
-                        "selector", scaled.selector().toString(),
-                        "namespace", scaled.workload().namespace())
-                .withUnlessZero("container", container);
-        if (resource.equals(Resources.CPU)) {
-            fields = fields.with("totalCpu", Math.round(each * scaled.pods().size()) + "m");
-        } else {
-            // Usage is split by requests, which must take no container past its limit.
-            double most = requested > 0 ? (double) requested * mostPerRequest : each;
-            fields = fields.with("memory", Long.toString((long) Math.min(each, most)));
-        }
-        return Behaviour.of(Input.of(
-                fields, "the HorizontalPodAutoscaler " + scaled.autoscaler().key()));
+        return shares;
+    }
+
+    private static double limit(Container container, String resource) {
+        long limit = container.limits().get(resource);
+        return limit > 0 ? (double) limit : Double.POSITIVE_INFINITY;
     }
 }

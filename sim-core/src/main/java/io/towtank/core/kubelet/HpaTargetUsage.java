@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 public final class HpaTargetUsage {
     /** A resource metric of an autoscaler. The container is empty for the whole pod. */
     public record Target(String resource, String container, Fields value) {
-        boolean counts(Container candidate) {
+        public boolean counts(Container candidate) {
             return candidate.role() != Container.Role.INIT
                     && (container.isEmpty() || container.equals(candidate.name()));
         }
