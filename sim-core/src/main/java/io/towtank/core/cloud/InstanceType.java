@@ -2,6 +2,7 @@ package io.towtank.core.cloud;
 
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Section;
+import io.towtank.core.api.rules.NameRules;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
@@ -76,13 +77,22 @@ public record InstanceType(
         }
         Input labels = input.get("labels");
         return new InstanceType(
-                input.get("name").string(),
+                labelValue(input, "name"),
                 capacity,
                 allocatable,
                 labels.parsed(() -> Labels.of(labels.fields())),
                 input.get("offerings").elements().stream()
                         .map(InstanceType::offering)
                         .toList());
+    }
+
+    /** A node with an invalid label could never register. */
+    private static String labelValue(Input holder, String field) {
+        String value = holder.get(field).text();
+        return holder.parsed(() -> {
+            NameRules.labelValue(field, value);
+            return value;
+        });
     }
 
     private static Resources resources(Input list) {
@@ -97,7 +107,7 @@ public record InstanceType(
     private static Offering offering(Input input) {
         OFFERING.check(input);
         return Offering.of(
-                input.get("zone").text(),
+                labelValue(input, "zone"),
                 input.get("capacityType")
                         .or(
                                 Offering.ON_DEMAND,

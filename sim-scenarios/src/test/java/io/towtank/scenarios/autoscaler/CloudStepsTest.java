@@ -232,6 +232,7 @@ class CloudStepsTest {
             steps: [{at: 1m, replaceNodes: {nodeGroup: pool, maxSurge: 0}}] | must not be 0
             interruptions: [{meanLifetime: 0s}]                             | must be above 0
             instanceTypes: [{name: m, capacity: {cpu: 1}, offerings: [{zone: a, price: -1}]}] | not negative
+            instanceTypes: [{name: m 5, capacity: {cpu: 1}, offerings: [{zone: a, price: 1}]}] | a valid label
             """)
     void refusesWhatCannotBeMeant(String spec, String complaint) {
         assertThatThrownBy(() -> scenario(POOL + spec).play())
