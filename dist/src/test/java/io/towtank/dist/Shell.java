@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Runs programs in a folder, as a user who has Java and has set nothing else. */
+/** Runs programs in a folder, without this process's environment. */
 record Shell(Path folder) {
     static final String VERSION = System.getProperty("towtank.version");
     static final Path CHECKOUT = Path.of("..").toAbsolutePath();
@@ -23,6 +23,8 @@ record Shell(Path folder) {
                 new ProcessBuilder(command).directory(folder.toFile()).redirectError(errors.toFile());
         builder.environment().clear();
         builder.environment().putAll(Map.of("PATH", PATH, "JAVA_HOME", System.getProperty("java.home")));
+        // The optimizing compiler only delays runs as short as these.
+        builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         builder.environment().putAll(variables);
         Process process = builder.start();
         process.getOutputStream().close();
