@@ -34,7 +34,10 @@ public final class Play {
         director.beforeRestStep(listener);
     }
 
-    /** Runs what is left of the scenario, and then gives its result. */
+    /** Whether the scenario has an expectation or an invariant. */
+public boolean hasChecks() { return !director.judged().isEmpty(); }
+
+/** Runs what is left of the scenario, and then gives its result. */
     public Result finish() {
         director.runToEnd();
         return stop();

@@ -35,6 +35,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,8 @@ final class LossRuns {
     private final LossKind kind;
     private final long seed;
     private final SurvivalOptions options;
+/** A run at time 0 that was built only to be looked at, and is the next to be played. */
+private final AtomicReference<@Nullable Play> unplayed = new AtomicReference<>();
 
     /**
      * The result of running the scenario without any loss.
@@ -105,14 +108,16 @@ final class LossRuns {
     }
 
     private Survival run(ControlRun controlRun, int threads, DoubleConsumer progress) {
-        Plan plan = plan(controlRun);
+        // The first loss strikes the cluster that the plan was read from.
+AtomicReference<@Nullable Play> planned = new AtomicReference<>(start(controlRun));
+Plan plan = plan(Objects.requireNonNull(planned.get()), controlRun);
         List<String> played = new ArrayList<>(plan.nodesByLoss().keySet());
         played.removeIf(plan.sameAs()::containsKey);
         Map<String, Loss> losses = new TreeMap<>();
         Set<LossGaps> found = new LinkedHashSet<>();
         int workers = threads > 0 ? threads : threadsFor(plan);
         Rewinder<LossRun> starts =
-                new Rewinder<>(() -> new LossRun(start(controlRun), kind, options), played.size() / workers);
+                new Rewinder<>(() -> new LossRun(Objects.requireNonNullElseGet(planned.getAndSet(null), () -> start(controlRun)), kind, options), played.size() / workers);
         Parallel.inOrder(
                 played.size(),
                 workers,
@@ -166,8 +171,7 @@ final class LossRuns {
         Play play = scenario.start(seed);
         Simulation cluster = play.simulation();
         Loads loads = cluster.service(Loads.class);
-        if (!Baseline.hasPlot(scenario) && !loads.vary()) {
-            return new ControlRun(at, null, false, List.of(), List.of(), LossGaps.NONE);
+        if (!Baseline.hasPlot(scenario) && !loads.vary()) { unplayed.set(play); return new ControlRun(at, null, false, List.of(), List.of(), LossGaps.NONE);
         }
         PeakFinder peak = new PeakFinder(cluster);
         // Without an autoscaler a cluster settles, though its load has yet to rise.
@@ -189,7 +193,7 @@ final class LossRuns {
     }
 
     private Play start(ControlRun controlRun) {
-        return toLoss(scenario.start(seed), controlRun);
+        return toLoss(Objects.requireNonNullElseGet(unplayed.getAndSet(null), () -> scenario.start(seed)), controlRun);
     }
 
     private Play toLoss(Play play, ControlRun controlRun) {
@@ -228,9 +232,7 @@ final class LossRuns {
         return (int) Math.max(1, Math.min(runtime.availableProcessors(), copies));
     }
 
-    private Plan plan(ControlRun controlRun) {
-        Play play = start(controlRun);
-        boolean hasChecks = !play.stop().verdicts().isEmpty();
+    private Plan plan(Play play, ControlRun controlRun) { boolean hasChecks = play.hasChecks();
         Simulation cluster = play.simulation();
         List<Node> nodes = cluster.server().list(Kind.NODE);
         Map<String, List<String>> nodesByLoss = new TreeMap<>();
