@@ -35,9 +35,11 @@ public final class Play {
     }
 
     /** Whether the scenario has an expectation or an invariant. */
-public boolean hasChecks() { return !director.judged().isEmpty(); }
+    public boolean hasChecks() {
+        return !director.judged().isEmpty();
+    }
 
-/** Runs what is left of the scenario, and then gives its result. */
+    /** Runs what is left of the scenario, and then gives its result. */
     public Result finish() {
         director.runToEnd();
         return stop();

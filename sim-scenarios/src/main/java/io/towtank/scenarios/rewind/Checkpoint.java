@@ -8,7 +8,6 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SortedMap;
@@ -28,14 +27,23 @@ public final class Checkpoint {
     /** These are restored last, since their comparators may read any other state. */
     private final List<SavedContents> sortedContents = new ArrayList<>();
 
+    /** An object is of a class that {@link Treatment} does not know. */
+    public static final class UnknownStateException extends Exception {
+        private static final long serialVersionUID = 1;
+
+        UnknownStateException(Class<?> type) {
+            super("the state of a " + type.getName() + " cannot be saved");
+        }
+    }
+
     private Checkpoint() {}
 
     /**
      * Saves the present state. No thread but the caller's may be using the objects.
      *
-     * @return empty if the root leads to an object whose state cannot be saved, such as a user's plugin
+     * @throws UnknownStateException if the root leads to an object whose state cannot be saved, such as a user's plugin
      */
-    public static Optional<Checkpoint> of(Object root) {
+    public static Checkpoint of(Object root) throws UnknownStateException {
         Checkpoint checkpoint = new Checkpoint();
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Object> open = new ArrayDeque<>();
@@ -48,11 +56,11 @@ public final class Checkpoint {
         while (!open.isEmpty()) {
             Object next = open.pop();
             if (Treatment.of(next) == Treatment.UNKNOWN) {
-                return Optional.empty();
+                throw new UnknownStateException(next.getClass());
             }
             checkpoint.save(next, follow);
         }
-        return Optional.of(checkpoint);
+        return checkpoint;
     }
 
     private void save(Object object, Consumer<@Nullable Object> follow) {

@@ -4,6 +4,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each of many runs the same start. It builds one for each thread, and rewinds it between runs where it can. */
 public final class Rewinder<T> {
@@ -29,15 +30,22 @@ public final class Rewinder<T> {
             saved.checkpoint.rewind();
         } else {
             T start = builder.get();
-            Checkpoint checkpoint = saves ? Checkpoint.of(start).orElse(null) : null;
-            if (checkpoint == null) {
-                saves = false;
+            saved = saves ? save(start) : null;
+            if (saved == null) {
                 return run.apply(start);
             }
-            saved = new Saved<>(start, checkpoint);
         }
         R result = run.apply(saved.start);
         idle.add(saved);
         return result;
+    }
+
+    private @Nullable Saved<T> save(T start) {
+        try {
+            return new Saved<>(start, Checkpoint.of(start));
+        } catch (Checkpoint.UnknownStateException unknown) {
+            saves = false;
+            return null;
+        }
     }
 }

@@ -27,6 +27,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -119,9 +120,9 @@ enum Treatment {
     private static final Pattern OWN = Pattern.compile("io\\.towtank\\.(core|plugins|scenarios)\\..*");
     private static final Pattern READ_ONLY = Pattern.compile(
             "java\\.util\\.(ImmutableCollections\\$.*|Collections\\$(Unmodifiable|Empty|Singleton).*|Optional|KeyValueHolder)");
-    /** The JDK's comparators and its combinations of predicates and functions only read. */
-    private static final Pattern PURE = Pattern.compile(
-            "java\\.util\\.(Comparators?|Collections\\$ReverseComparator|function\\.(Predicate|BiPredicate|Function|UnaryOperator))(2|\\$.*)?");
+    /** The JDK's combinations of predicates and functions only read. */
+    private static final Pattern PURE =
+            Pattern.compile("java\\.util\\.function\\.(Predicate|BiPredicate|Function|UnaryOperator)\\$.*");
 
     private static final ClassValue<Treatment> BY_CLASS = new ClassValue<>() {
         @Override
@@ -137,6 +138,7 @@ enum Treatment {
     private static Treatment choose(Class<?> type) {
         if (type == Object.class
                 || IMMUTABLE.stream().anyMatch(each -> each.isAssignableFrom(type))
+                || (type.getName().startsWith("java.") && Comparator.class.isAssignableFrom(type))
                 || PURE.matcher(type.getName()).matches()
                 || type.getName().equals(COMPILED_SCHEMA)) {
             return SKIP;

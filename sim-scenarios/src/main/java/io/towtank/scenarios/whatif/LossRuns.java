@@ -52,8 +52,8 @@ final class LossRuns {
     private final LossKind kind;
     private final long seed;
     private final SurvivalOptions options;
-/** A run at time 0 that was built only to be looked at, and is the next to be played. */
-private final AtomicReference<@Nullable Play> unplayed = new AtomicReference<>();
+    /** A run at time 0 that was built only to be looked at, and is the next to be played. */
+    private final AtomicReference<@Nullable Play> unplayed = new AtomicReference<>();
 
     /**
      * The result of running the scenario without any loss.
@@ -109,15 +109,17 @@ private final AtomicReference<@Nullable Play> unplayed = new AtomicReference<>()
 
     private Survival run(ControlRun controlRun, int threads, DoubleConsumer progress) {
         // The first loss strikes the cluster that the plan was read from.
-AtomicReference<@Nullable Play> planned = new AtomicReference<>(start(controlRun));
-Plan plan = plan(Objects.requireNonNull(planned.get()), controlRun);
+        AtomicReference<@Nullable Play> planned = new AtomicReference<>(start(controlRun));
+        Plan plan = plan(Objects.requireNonNull(planned.get()), controlRun);
         List<String> played = new ArrayList<>(plan.nodesByLoss().keySet());
         played.removeIf(plan.sameAs()::containsKey);
         Map<String, Loss> losses = new TreeMap<>();
         Set<LossGaps> found = new LinkedHashSet<>();
         int workers = threads > 0 ? threads : threadsFor(plan);
-        Rewinder<LossRun> starts =
-                new Rewinder<>(() -> new LossRun(Objects.requireNonNullElseGet(planned.getAndSet(null), () -> start(controlRun)), kind, options), played.size() / workers);
+        Rewinder<LossRun> starts = new Rewinder<>(
+                () -> new LossRun(
+                        Objects.requireNonNullElseGet(planned.getAndSet(null), () -> start(controlRun)), kind, options),
+                played.size() / workers);
         Parallel.inOrder(
                 played.size(),
                 workers,
@@ -171,7 +173,9 @@ Plan plan = plan(Objects.requireNonNull(planned.get()), controlRun);
         Play play = scenario.start(seed);
         Simulation cluster = play.simulation();
         Loads loads = cluster.service(Loads.class);
-        if (!Baseline.hasPlot(scenario) && !loads.vary()) { unplayed.set(play); return new ControlRun(at, null, false, List.of(), List.of(), LossGaps.NONE);
+        if (!Baseline.hasPlot(scenario) && !loads.vary()) {
+            unplayed.set(play);
+            return new ControlRun(at, null, false, List.of(), List.of(), LossGaps.NONE);
         }
         PeakFinder peak = new PeakFinder(cluster);
         // Without an autoscaler a cluster settles, though its load has yet to rise.
@@ -232,7 +236,8 @@ Plan plan = plan(Objects.requireNonNull(planned.get()), controlRun);
         return (int) Math.max(1, Math.min(runtime.availableProcessors(), copies));
     }
 
-    private Plan plan(Play play, ControlRun controlRun) { boolean hasChecks = play.hasChecks();
+    private Plan plan(Play play, ControlRun controlRun) {
+        boolean hasChecks = play.hasChecks();
         Simulation cluster = play.simulation();
         List<Node> nodes = cluster.server().list(Kind.NODE);
         Map<String, List<String>> nodesByLoss = new TreeMap<>();

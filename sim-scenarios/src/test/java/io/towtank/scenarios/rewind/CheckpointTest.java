@@ -39,7 +39,7 @@ class CheckpointTest {
     }
 
     @Test
-    void fieldsContentsAndOrdersComeBack() {
+    void fieldsContentsAndOrdersComeBack() throws Exception {
         State state = new State();
         State first = new State();
         State second = new State();
@@ -49,7 +49,7 @@ class CheckpointTest {
         state.lists.put("a", list);
         state.lists.put("b", List.of(2));
         String before = state.toString();
-        Checkpoint checkpoint = Checkpoint.of(state).orElseThrow();
+        Checkpoint checkpoint = Checkpoint.of(state);
 
         state.lists.remove("a");
         state.lists.put("a", list);
@@ -90,10 +90,10 @@ class CheckpointTest {
                 "spread-stuck-on-stockout",
                 "volume-in-empty-zone"
             })
-    void aRewoundRunHasTheDigestOfANewOne(String name) {
+    void aRewoundRunHasTheDigestOfANewOne(String name) throws Exception {
         Scenario scenario = Scenario.bundled(name);
         Play rewound = started(scenario);
-        Checkpoint checkpoint = Checkpoint.of(rewound).orElseThrow();
+        Checkpoint checkpoint = Checkpoint.of(rewound);
         String other = outcome(rewound, Simulation::drainNodes);
         checkpoint.rewind();
 

@@ -3,6 +3,7 @@ package io.towtank.scenarios.whatif;
 import static io.towtank.scenarios.Samples.document;
 import static io.towtank.scenarios.Samples.text;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
@@ -56,8 +57,8 @@ class RewoundLossesTest {
 
         Survival rewound = ask.apply(WhatIf.of(scenario).withThreads(1));
 
-        assertThat(Checkpoint.of(new LossRun(play, kind, SurvivalOptions.DEFAULT)))
-                .isPresent();
+        assertThatCode(() -> Checkpoint.of(new LossRun(play, kind, SurvivalOptions.DEFAULT)))
+                .doesNotThrowAnyException();
         assertThat(rewound.losses()).hasSizeGreaterThanOrEqualTo(NODES);
         assertThat(rewound.toJson())
                 .isEqualTo(ask.apply(WhatIf.of(scenario).withThreads(NODES)).toJson());
