@@ -1,9 +1,10 @@
 package io.towtank.bench;
 
+import io.towtank.bench.real.Differential;
 import java.util.Arrays;
 import org.openjdk.jmh.Main;
 
-/** The benchmark jar's command: {@code limits}, {@code side-by-side}, or else JMH's own arguments. */
+/** The benchmark jar's command: {@code limits}, {@code side-by-side}, {@code differential}, or else JMH's own arguments. */
 public final class Bench {
     private Bench() {}
 
@@ -12,6 +13,7 @@ public final class Bench {
         switch (args.length == 0 ? "" : args[0]) {
             case "limits" -> Limits.run(rest);
             case "side-by-side" -> SideBySide.run(rest);
+            case "differential" -> System.exit(Differential.run(rest, System.out, System.err));
             default -> Main.main(args);
         }
     }

@@ -1,5 +1,6 @@
 package io.towtank.bench;
 
+import io.towtank.bench.real.ControlPlane;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
 import java.io.IOException;
@@ -33,7 +34,7 @@ final class SideBySide {
             double simulated = simulate(workload);
             try (ControlPlane plane = new ControlPlane(Path.of(args[0]))) {
                 long began = System.nanoTime();
-                plane.boot();
+                plane.boot("ServiceAccount");
                 double boot = Limits.secondsSince(began);
                 double real = place(workload, plane);
                 System.out.printf(
@@ -68,7 +69,7 @@ final class SideBySide {
         long began = System.nanoTime();
         create(workload.cluster(), plane);
         create(workload.pending(), plane);
-        plane.startScheduler();
+        plane.startScheduler(Fields.of("clientConnection", Fields.of("qps", 5000, "burst", 5000)));
         while (scheduled(plane.schedulerMetrics()) < workload.pending().size()) {
             if (Limits.secondsSince(began) > MOST_SECONDS) {
                 throw new IOException("the real scheduler did not place every pod in " + MOST_SECONDS + " s");
