@@ -23,13 +23,13 @@ import io.towtank.core.model.Times;
 import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.plugins.controllers.shared.NodePods;
 import io.towtank.plugins.controllers.shared.RateLimit;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -45,10 +45,23 @@ public final class PodCollector {
     private static final long PERIOD = 20 * Times.SECOND;
     private static final long QUARANTINE = 40 * Times.SECOND;
     private static final int NODES_NAMED = 3;
-    private static final Comparator<Pod> FIRST_TO_GO = Comparator.<Pod, Boolean>comparing(pod ->
-                    !(pod.phase() == Phase.FAILED && pod.status().reason().equals("Evicted")))
-            .thenComparingLong(pod -> pod.meta().creationTime())
-            .thenComparing(Pod::name);
+
+    /** Evicted pods go first, and then the oldest. */
+    private record Rank(boolean evicted, long created, String name, String namespace) implements Comparable<Rank> {
+        static Rank of(Pod pod) {
+            boolean evicted =
+                    pod.phase() == Phase.FAILED && pod.status().reason().equals("Evicted");
+            return new Rank(evicted, pod.meta().creationTime(), pod.name(), pod.namespace());
+        }
+
+        @Override
+        public int compareTo(Rank other) {
+            int order = Boolean.compare(other.evicted, evicted);
+            order = order != 0 ? order : Long.compare(created, other.created);
+            order = order != 0 ? order : name.compareTo(other.name);
+            return order != 0 ? order : namespace.compareTo(other.namespace);
+        }
+    }
 
     private final ActorContext context;
     private final ApiClient api;
@@ -60,7 +73,7 @@ public final class PodCollector {
     /** The names that pods may be bound to and no node has, with the time of the pass that found each missing. */
     private final Map<String, Long> missing = new LinkedHashMap<>();
 
-    private final Map<Key<Pod>, Pod> finished = new LinkedHashMap<>();
+    private final Map<Rank, Pod> finished = new TreeMap<>();
     private final Map<Key<Pod>, Pod> neverStarted = new LinkedHashMap<>();
     private final Set<String> underWay = new HashSet<>();
 
@@ -183,9 +196,10 @@ public final class PodCollector {
     }
 
     private void podChanged(@Nullable Pod before, @Nullable Pod after) {
-        if (before != null && !before.isActive()) {
-            finished.remove(before.key());
+        if (before != null && before.isTerminating()) {
             neverStarted.remove(before.key());
+        } else if (before != null && before.isFinished()) {
+            finished.remove(Rank.of(before));
         }
         if (after == null) {
             if (before != null && !underWay.isEmpty()) {
@@ -204,7 +218,7 @@ public final class PodCollector {
                 beat.wake();
             }
         } else if (after.isFinished() && threshold > 0) {
-            finished.put(after.key(), after);
+            finished.put(Rank.of(after), after);
             if (finished.size() > threshold) {
                 beat.wake();
             }
@@ -214,7 +228,6 @@ public final class PodCollector {
     private void pass() {
         if (finished.size() > threshold && threshold > 0) {
             finished.values().stream()
-                    .sorted(FIRST_TO_GO)
                     .limit(finished.size() - threshold)
                     .forEach(pod -> collect(pod, UnaryOperator.identity()));
         }
