@@ -127,20 +127,28 @@ public final class EndpointSliceController {
 
     /** Undoes what somebody else does to a slice. */
     private void sliceChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
+        if (after != null
+                && (before == null
+                        || !before.labels().equals(after.labels())
+                        || !before.meta().owners().equals(after.meta().owners()))) {
+            Published named = published.get(Endpoints.serviceOf(after));
+            if (named != null) {
+                named.set().mayHaveStrays = true;
+            }
+        }
         Key<Unstructured> service = before == null ? null : Endpoints.serviceOf(before);
         Published state = service == null ? null : published.get(service);
         if (before == null || service == null || state == null) {
             return;
         }
-        for (SliceSet.Slice slice : state.set().slices()) {
-            Unstructured stored = slice.stored;
-            if (stored != null
-                    && stored.uid().equals(before.uid())
-                    && (after == null || after.meta().version() > stored.meta().version())) {
-                slice.stored = after;
-                slice.unwritten = true;
-                queue.add(service);
-            }
+        SliceSet.Slice slice = state.set().storedAs(before.uid());
+        Unstructured stored = slice == null ? null : slice.stored;
+        if (slice != null
+                && stored != null
+                && (after == null || after.meta().version() > stored.meta().version())) {
+            state.set().store(slice, after);
+            slice.unwritten = true;
+            queue.add(service);
         }
     }
 
@@ -180,8 +188,13 @@ public final class EndpointSliceController {
         if (service == null || state == null || service.isTerminating()) {
             return;
         }
-        // These are left from an earlier Service of the same name.
-        slicesByService.get(key).stream().filter(slice -> !owns(service, slice)).forEach(api::delete);
+        if (state.set().mayHaveStrays) {
+            // These are left from an earlier Service of the same name.
+            List<Unstructured> strays = slicesByService.get(key);
+            strays.removeIf(slice -> owns(service, slice));
+            strays.forEach(api::delete);
+            state.set().mayHaveStrays = !strays.isEmpty();
+        }
         Selector selector = service.selector();
         Map<PodSpec, List<Fields>> ports = new HashMap<>();
         for (Key<Pod> podKey : state.changed()) {
@@ -203,16 +216,17 @@ public final class EndpointSliceController {
         for (SliceSet.Slice slice : state.set().dropEmpty()) {
             if (slice.stored != null) {
                 api.delete(slice.stored);
+                state.set().store(slice, null);
             }
         }
         for (SliceSet.Slice slice : state.set().slices()) {
             if (slice.unwritten) {
-                write(service, slice, api);
+                write(service, state.set(), slice, api);
             }
         }
     }
 
-    private void write(Unstructured service, SliceSet.Slice slice, ApiClient api) {
+    private void write(Unstructured service, SliceSet set, SliceSet.Slice slice, ApiClient api) {
         slice.unwritten = false;
         Fields body = slice.body();
         Labels labels = Endpoints.sliceLabels(service);
@@ -234,7 +248,7 @@ public final class EndpointSliceController {
         }
         call.then(reply -> {
             if (reply.isOk()) {
-                slice.stored = reply.value();
+                set.store(slice, reply.value());
             } else {
                 slice.unwritten = true;
             }

@@ -17,6 +17,10 @@ final class SliceSet {
     private final int capacity;
     private final List<Slice> slices = new ArrayList<>(1);
     private final Map<Key<Pod>, Slice> sliceOfPod = new HashMap<>();
+    private final Map<String, Slice> sliceOfUid = new HashMap<>(2);
+
+    /** Whether a slice with the Service's name on it may belong to another. */
+    boolean mayHaveStrays = true;
 
     /** All endpoints of a slice have the same ports. */
     static final class Slice {
@@ -28,17 +32,16 @@ final class SliceSet {
         Unstructured stored;
 
         Fields body() {
-            boolean sixth = endpoints.values().stream()
-                    .limit(1)
-                    .flatMap(endpoint -> endpoint.strings("addresses").stream())
-                    .anyMatch(address -> address.contains(":"));
+            List<Fields> all = List.copyOf(endpoints.values());
+            boolean sixth = !all.isEmpty()
+                    && all.get(0).strings("addresses").stream().anyMatch(address -> address.contains(":"));
             return Fields.of(
                     "apiVersion",
                     Kind.ENDPOINT_SLICE.apiVersion(),
                     "addressType",
                     sixth ? "IPv6" : "IPv4",
                     "endpoints",
-                    endpoints.values(),
+                    all,
                     "ports",
                     endpoints.isEmpty() ? List.of() : ports);
         }
@@ -51,7 +54,7 @@ final class SliceSet {
     /** Takes over a slice that is there already, as in a dump or after a restart. */
     void adopt(Unstructured stored) {
         Slice slice = new Slice();
-        slice.stored = stored;
+        store(slice, stored);
         slice.ports = stored.body().objects("ports");
         for (Fields endpoint : stored.body().objects("endpoints")) {
             Key<Pod> pod = Kind.POD.key(
@@ -61,6 +64,21 @@ final class SliceSet {
             }
         }
         slices.add(slice);
+    }
+
+    void store(Slice slice, @Nullable Unstructured stored) {
+        if (slice.stored != null) {
+            sliceOfUid.remove(slice.stored.uid());
+        }
+        slice.stored = stored;
+        if (stored != null) {
+            sliceOfUid.put(stored.uid(), slice);
+        }
+    }
+
+    @Nullable
+    Slice storedAs(String uid) {
+        return sliceOfUid.get(uid);
     }
 
     List<Slice> slices() {

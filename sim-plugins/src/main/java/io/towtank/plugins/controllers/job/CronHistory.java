@@ -11,9 +11,20 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a CronJob's list of active Jobs true, and the finished ones within its history limits. */
 final class CronHistory {
+    /** What a Job's status says of its run. A finished Job's is read once, though each sync asks. */
+    private record Run(@Nullable Condition end, long startTime, long completionTime) {
+        static Run of(Unstructured job) {
+            return job.status()
+                    .decoded(
+                            Run.class,
+                            status -> new Run(Jobs.end(job), status.time("startTime"), status.time("completionTime")));
+        }
+    }
+
     private CronHistory() {}
 
     /** Deletes the Jobs beyond the limits, and returns the CronJob's status without those that are over. */
@@ -24,14 +35,16 @@ final class CronHistory {
         List<Fields> active = new ArrayList<>();
         List<Unstructured> succeeded = new ArrayList<>();
         List<Unstructured> failed = new ArrayList<>();
-        long lastSuccess = status.time("lastSuccessfulTime");
+        long knownSuccess = status.time("lastSuccessfulTime");
+        long lastSuccess = knownSuccess;
         for (Unstructured job : jobs) {
             Fields reference = listed.remove(job.uid());
-            Condition end = Jobs.end(job);
+            Run run = Run.of(job);
+            Condition end = run.end();
             String name = job.name();
             if (end != null) {
                 (end.type().equals(Jobs.COMPLETE) ? succeeded : failed).add(job);
-                lastSuccess = Math.max(lastSuccess, job.status().time("completionTime"));
+                lastSuccess = Math.max(lastSuccess, run.completionTime());
                 if (reference != null) {
                     sync.normal("SawCompletedJob", () -> "Saw completed job: " + name + ", condition: " + end.type());
                 }
@@ -46,13 +59,13 @@ final class CronHistory {
         cut(sync, succeeded, sync.owner().spec().integer("successfulJobsHistoryLimit", 3));
         cut(sync, failed, sync.owner().spec().integer("failedJobsHistoryLimit", 1));
         Fields reviewed = status.withUnlessZero("active", active);
-        return lastSuccess == Times.NEVER ? reviewed : reviewed.with("lastSuccessfulTime", Times.format(lastSuccess));
+        return lastSuccess == knownSuccess ? reviewed : reviewed.with("lastSuccessfulTime", Times.format(lastSuccess));
     }
 
     private static void cut(Sync sync, List<Unstructured> jobs, int limit) {
         jobs.removeIf(Unstructured::isTerminating);
         if (jobs.size() > limit) {
-            jobs.sort(Comparator.<Unstructured>comparingLong(job -> job.status().time("startTime"))
+            jobs.sort(Comparator.<Unstructured>comparingLong(job -> Run.of(job).startTime())
                     .thenComparing(Unstructured::name));
             jobs.subList(0, jobs.size() - limit).forEach(job -> delete(sync, job));
         }

@@ -10,7 +10,6 @@ import io.towtank.core.model.Owner;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.workload.ControlLoop;
-import io.towtank.plugins.controllers.workload.Dependents;
 import io.towtank.plugins.controllers.workload.PodControl;
 import io.towtank.plugins.controllers.workload.Sync;
 import io.towtank.plugins.controllers.workload.SyncOptions;
@@ -20,7 +19,7 @@ import java.util.Collection;
 import java.util.List;
 
 /** Starts a CronJob's Jobs when they are due, and deletes the oldest of those that have finished. */
-public final class CronJobController implements ControlLoop.Controller<Unstructured, Dependents<Unstructured>> {
+public final class CronJobController implements ControlLoop.Controller<Unstructured, CronRuns> {
     /** Upstream wakes a little after the due time, for the sake of clocks that are off. */
     private static final long MARGIN = 100 * Times.MILLISECOND;
 
@@ -46,27 +45,26 @@ public final class CronJobController implements ControlLoop.Controller<Unstructu
     }
 
     @Override
-    public Dependents<Unstructured> newDependents() {
-        return new Dependents<>();
+    public CronRuns newDependents() {
+        return new CronRuns();
     }
 
     @Override
-    public void sync(Sync sync, Dependents<Unstructured> jobs) {
+    public void sync(Sync sync, CronRuns jobs) {
         Fields spec = sync.owner().spec();
         Fields status = CronHistory.review(sync, jobs.members());
         if (sync.owner().isTerminating() || spec.bool("suspend", false)) {
             sync.writeStatus(status);
             return;
         }
-        long from = Math.max(
-                status.time("lastScheduleTime"),
-                status.has("lastScheduleTime") ? 0 : sync.owner().meta().creationTime());
+        long last = status.time("lastScheduleTime");
+        long from = Math.max(last, last != Times.NEVER ? 0 : sync.owner().meta().creationTime());
         Long deadline = spec.number("startingDeadlineSeconds");
         from = deadline == null ? from : Math.max(from, sync.now() - Times.seconds(deadline));
         CronSchedule schedule = spec.decoded(
                 CronSchedule.class,
                 given -> CronSchedule.parse(given.string("schedule", ""), given.string("timeZone", "")));
-        DueTimes due = DueTimes.of(schedule, from, sync.now());
+        DueTimes due = jobs.dueTimes(schedule, from, sync.now());
         boolean isDue = due.latest() != Times.NEVER;
         boolean forbidden = isDue && "Forbid".equals(spec.get("concurrencyPolicy")) && status.has("active");
         // While an active Job forbids another, each scheduled time only repeats the event.
