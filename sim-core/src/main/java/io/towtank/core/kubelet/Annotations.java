@@ -39,6 +39,15 @@ public record Annotations(Map<String, ContainerSettings> byContainer) {
         return false;
     }
 
+    /** Leaves out the others' annotations, in which replicas may differ. */
+    static Fields own(Fields annotations) {
+        Fields own = annotations;
+        for (int i = 0; i < annotations.size(); i++) {
+            own = annotations.keyAt(i).startsWith(PREFIX) ? own : own.without(annotations.keyAt(i));
+        }
+        return own;
+    }
+
     /** Throws {@code BadInputException} if an annotation of that pod, or of that pod template, cannot be read. */
     public static void checkPod(Input pod) {
         Input annotations = annotationsOf(pod);

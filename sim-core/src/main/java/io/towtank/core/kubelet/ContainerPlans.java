@@ -130,7 +130,7 @@ final class ContainerPlans {
         List<HpaTargetUsage.Target> targets = hpaTargets.over(pod);
         if (matching.isEmpty() && !annotated && targets.isEmpty()) {
             return pod.spec()
-                    .withoutAffinity()
+                    .common()
                     .fields()
                     .decoded(Plain.class, spec -> new Plain(compose(PodSpec.of(spec), List.of())))
                     .plans();
@@ -139,7 +139,11 @@ final class ContainerPlans {
             remembered.clear();
         }
         return remembered.computeIfAbsent(
-                new Recipe(pod.spec().withoutAffinity(), annotated ? annotations : Fields.EMPTY, matching, targets),
+                new Recipe(
+                        pod.spec().common(),
+                        annotated ? Annotations.own(annotations) : Fields.EMPTY,
+                        matching,
+                        targets),
                 recipe -> {
                     List<Source> all = sourcesOf(recipe, pod);
                     List<ContainerPlan> plans = HpaTargetUsage.meeting(

@@ -52,16 +52,16 @@ public final class PodSpec {
     private final String schedulerName;
     private final int priority;
     private final long gracePeriodSeconds;
-    private final PodSpec withoutAffinity;
+    private final PodSpec common;
 
     private PodSpec(Fields spec) {
         this(spec, null);
     }
 
-    /** The base, if there is one, is the same spec without {@code affinity}. */
+    /** The base, if there is one, is the same spec without {@code affinity} or {@code hostname}. */
     private PodSpec(Fields spec, @Nullable PodSpec base) {
         fields = spec;
-        withoutAffinity = base == null ? this : base;
+        common = base == null ? this : base.common;
         if (base == null) {
             initContainers = spec.objects("initContainers", Container::init);
             containers = spec.objects("containers", Container::main);
@@ -104,9 +104,14 @@ public final class PodSpec {
         return fields.with("affinity", affinity).decoded(PodSpec.class, spec -> new PodSpec(spec, this));
     }
 
-    /** The spec from which {@link #withAffinity} made this one, or else this one. */
-    public PodSpec withoutAffinity() {
-        return withoutAffinity;
+    /** This spec with a host name. The pods of an Indexed Job differ in nothing else. */
+    public PodSpec withHostname(String hostname) {
+        return fields.with("hostname", hostname).decoded(PodSpec.class, spec -> new PodSpec(spec, this));
+    }
+
+    /** The spec from which {@link #withAffinity} and {@link #withHostname} made this one, or else this one. */
+    public PodSpec common() {
+        return common;
     }
 
     public Fields fields() {

@@ -75,6 +75,12 @@ final class PodAdmission implements AdmissionPlugin {
                 && known.ranges().equals(ranges)) {
             return known;
         }
+        if (spec.get("hostname") instanceof String hostname && !hostname.isEmpty()) {
+            // No plugin reads the host name, and each pod of an Indexed Job has its own.
+            Admitted rest = admitted(pod, spec.without("hostname"), snapshot, version, ranges);
+            Fields whole = PodValidation.withHostname(rest.spec(), hostname);
+            return new Admitted(version, ranges, snapshot, pod.isMirror(), whole, rest.rangerNote());
+        }
         if (spec.has("affinity")) {
             // No plugin reads the affinity, and each pod of a DaemonSet has its own.
             Admitted rest = admitted(pod, spec.without("affinity"), snapshot, version, ranges);

@@ -58,7 +58,15 @@ public final class PodValidation {
     public static Fields withAffinity(Fields checked, Fields given) {
         Fields affinity = ZeroValues.dropped(given);
         Validation.under("affinity", () -> affinity(affinity));
-        Fields spec = PodSpec.of(checked).withAffinity(affinity).fields();
+        return markedGood(PodSpec.of(checked).withAffinity(affinity).fields());
+    }
+
+    /** A spec that has been checked, with a host name. */
+    public static Fields withHostname(Fields checked, String hostname) {
+        return markedGood(PodSpec.of(checked).withHostname(hostname).fields());
+    }
+
+    private static Fields markedGood(Fields spec) {
         Validation.once(spec, Good.class, new Good(), same -> {});
         return spec;
     }
