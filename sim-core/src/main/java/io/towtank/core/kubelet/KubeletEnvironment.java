@@ -40,6 +40,7 @@ final class KubeletEnvironment {
     private int podAddresses;
     private int hostAddresses;
     private long usageVersion;
+    private long usageEra;
     private long statsKept;
 
     KubeletEnvironment(ActorContext world, ApiServer server) {
@@ -87,6 +88,10 @@ final class KubeletEnvironment {
         return usageVersion;
     }
 
+    long usageEra() {
+        return usageEra;
+    }
+
     void keepStats(long span) {
         statsKept = span;
     }
@@ -103,6 +108,7 @@ final class KubeletEnvironment {
 
     /** The usage of any pod may have changed. */
     void usageChanged() {
+        usageEra++;
         usageVersion++;
         for (int i = 0; i < usageListeners.size(); i++) {
             usageListeners.get(i).anyChanged();

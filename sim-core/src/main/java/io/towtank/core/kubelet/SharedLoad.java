@@ -29,6 +29,10 @@ final class SharedLoad implements CpuLoad {
     /** The nodes that may be short of CPU, and so must hear of every change. */
     private final Set<CpuContention> watchers = new LinkedHashSet<>();
 
+    /** The last entry of {@link #shares}, which nearly every reading asks for. */
+    private long lastDivided = Times.NEVER;
+
+    private int lastShares;
     private long heldFrom = Times.FOREVER;
     private UsageCurve total;
 
@@ -63,10 +67,12 @@ final class SharedLoad implements CpuLoad {
 
     private void divide() {
         int count = Math.max(1, members.size() + arrivals.awaited());
-        if (!shares.isEmpty() && shares.lastEntry().getValue() == count) {
+        if (lastShares == count) {
             return;
         }
-        shares.put(shared.changeTime(), count);
+        lastDivided = shared.changeTime();
+        lastShares = count;
+        shares.put(lastDivided, count);
         Long oldestNeeded = shares.lowerKey(shared.statsHorizon());
         if (oldestNeeded != null) {
             shares.headMap(oldestNeeded).clear();
@@ -122,12 +128,15 @@ final class SharedLoad implements CpuLoad {
     }
 
     private int sharesAt(long time) {
+        if (lastShares > 0 && time >= lastDivided) {
+            return lastShares;
+        }
         Map.Entry<Long, Integer> then = shares.floorEntry(time);
         return then == null ? 1 : then.getValue();
     }
 
     long sharedAlikeUntil(long time) {
-        return Objects.requireNonNullElse(shares.higherKey(time), Times.FOREVER);
+        return time >= lastDivided ? Times.FOREVER : Objects.requireNonNullElse(shares.higherKey(time), Times.FOREVER);
     }
 
     /** The total as a share of its peak. */

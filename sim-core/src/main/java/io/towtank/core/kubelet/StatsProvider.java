@@ -38,6 +38,11 @@ public final class StatsProvider {
         shared.onUsageChange(listener, onPod, onAny);
     }
 
+    /** A number that grows with each change that may concern any pod. */
+    public long era() {
+        return shared.usageEra();
+    }
+
     public boolean isSilent(Node node) {
         return machines.isSilent(node.name());
     }

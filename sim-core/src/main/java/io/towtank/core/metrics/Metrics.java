@@ -15,6 +15,17 @@ import org.jspecify.annotations.Nullable;
  * read, or until {@link #onChange} wakes it.
  */
 public interface Metrics {
+    /** The readings of one pod, for a reader that returns. It holds until {@link Metrics#onChange} names the pod. */
+    interface Meter {
+        /** As {@link Metrics#usageOf(Pod, String)}, or for an empty name {@link Metrics#usageOf(Pod)}. */
+        @Nullable
+        Usage usage(String container);
+
+        /** As {@link Metrics#steadyUntil(Pod)}. */
+        long steadyUntil();
+    }
+
+    Meter meterOf(Pod pod);
 
     /** The sum over its running containers; {@code null} when none runs, one is too new, or its node is silent. */
     @Nullable

@@ -7,13 +7,11 @@ import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.kubelet.ContainerStats;
 import io.towtank.core.kubelet.StatsProvider;
 import io.towtank.core.kubelet.Usage;
-import io.towtank.core.model.Container;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,18 +89,45 @@ public final class MetricsServer implements Metrics {
 
     @Override
     public @Nullable Usage usageOf(Pod pod) {
-        return usageOf(pod, spec -> true);
+        return usageOf(stats.of(pod), "");
     }
 
     @Override
     public @Nullable Usage usageOf(Pod pod, String container) {
-        return usageOf(pod, spec -> spec.name().equals(container));
+        return usageOf(stats.of(pod), container);
     }
 
-    private @Nullable Usage usageOf(Pod pod, Predicate<Container> counted) {
+    @Override
+    public Meter meterOf(Pod pod) {
+        return new Meter() {
+            private List<ContainerStats> containers = List.of();
+            private long era = -1;
+
+            /** A node that falls silent shows at once, though its listeners hear of it a moment later. */
+            private List<ContainerStats> containers() {
+                if (era != stats.era()) {
+                    era = stats.era();
+                    containers = List.copyOf(stats.of(pod));
+                }
+                return containers;
+            }
+
+            @Override
+            public @Nullable Usage usage(String container) {
+                return usageOf(containers(), container);
+            }
+
+            @Override
+            public long steadyUntil() {
+                return MetricsServer.this.steadyUntil(containers());
+            }
+        };
+    }
+
+    private @Nullable Usage usageOf(List<ContainerStats> containers, String name) {
         long time = sampleTime();
         Usage sum = null;
-        for (ContainerStats container : stats.of(pod)) {
+        for (ContainerStats container : containers) {
             long started = container.startedAt(time);
             if (started == Times.NEVER) {
                 continue;
@@ -110,7 +135,7 @@ public final class MetricsServer implements Metrics {
             if (time - started < Math.min(LEAST_AGE, resolution)) {
                 return null;
             }
-            if (counted.test(container.spec())) {
+            if (name.isEmpty() || name.equals(container.spec().name())) {
                 Usage usage = reading(container, Math.max(time - resolution, started), time);
                 sum = sum == null ? usage : sum.plus(usage);
             }

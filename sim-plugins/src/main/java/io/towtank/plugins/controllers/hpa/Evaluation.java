@@ -8,7 +8,6 @@ import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Conditions;
 import io.towtank.core.model.Fields;
-import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
@@ -125,7 +124,7 @@ final class Evaluation {
     }
 
     /** The highest recommendation wins. While some metric cannot be read, the others may only scale up. */
-    void measure(ReplicaCalculator calculator, List<Pod> pods, int statusReplicas, ScalingHistory history) {
+    void measure(ReplicaCalculator calculator, List<MeasuredPod> pods, int statusReplicas, ScalingHistory history) {
         MetricSpec winner = null;
         int recommendation = 0;
         List<MetricSpec> metrics = MetricSpec.allOf(autoscaler.spec());

@@ -127,11 +127,30 @@ public final class HorizontalAutoscalerController {
         return view;
     }
 
+    /** An autoscaler's target and its pods, which hold from one pass to the next unless something wakes it. */
+    private static final class Subject {
+        final Scalable scalable;
+        final Unstructured workload;
+        final int size;
+        final int statusReplicas;
+        /** Null until a pass has found that they are this autoscaler's alone. */
+        @Nullable
+        List<MeasuredPod> pods;
+
+        Subject(Scalable scalable, Unstructured workload) {
+            this.scalable = scalable;
+            this.workload = workload;
+            this.size = scalable.replicas(workload);
+            this.statusReplicas = scalable.statusReplicas(workload);
+        }
+    }
+
     private final class Loop {
         private final Beat beat;
         private Unstructured autoscaler;
         private @Nullable Key<Unstructured> target;
         private @Nullable ScalingHistory history;
+        private @Nullable Subject known;
         private boolean writing;
         /** Whether a pass fell due during a write. */
         private boolean overdue;
@@ -150,6 +169,7 @@ public final class HorizontalAutoscalerController {
         }
 
         void wake() {
+            known = null;
             asleep.remove(this);
             beat.wake();
             if (awaitsTarget
@@ -199,6 +219,10 @@ public final class HorizontalAutoscalerController {
                 return;
             }
             Evaluation evaluation = new Evaluation(context, events, autoscaler);
+            if (known != null) {
+                decide(evaluation, known);
+                return;
+            }
             ScaleTarget reference = ScaleTarget.of(autoscaler);
             String apiVersion = reference.apiVersion();
             String kind = reference.kind();
@@ -222,48 +246,37 @@ public final class HorizontalAutoscalerController {
                 evaluation.lackTarget(ApiException.notFound(key).getMessage());
                 finish(evaluation);
             } else {
-                decide(evaluation, scalable, workload);
+                decide(evaluation, new Subject(scalable, workload));
             }
         }
 
-        private void decide(Evaluation evaluation, Scalable scalable, Unstructured workload) {
-            int size = scalable.replicas(workload);
+        private void decide(Evaluation evaluation, Subject subject) {
+            int size = subject.size;
             long now = context.now();
             ScalingHistory past = history != null ? history : new ScalingHistory(settings, size, now);
             history = past;
             past.catchUp(now);
-            Selector selector = scalable.selector(workload);
             if (evaluation.begin(size)) {
-                if (selector.isNothing()) {
-                    evaluation.lackSelector();
-                } else {
-                    select(selector);
-                    Set<Key<?>> sharing = selected.sharing(autoscaler.key());
-                    if (sharing.size() > 1) {
-                        evaluation.sharePods(
-                                selector,
-                                sharing.stream().map(Key::toString).sorted().toList());
-                    } else {
-                        evaluation.measure(
-                                new ReplicaCalculator(
-                                        metrics(),
-                                        settings,
-                                        Tolerance.of(autoscaler.spec(), settings, release),
-                                        now,
-                                        beat.beatFrom(now + 1)),
-                                selected.of(autoscaler.key()),
-                                scalable.statusReplicas(workload),
-                                past);
-                    }
+                List<MeasuredPod> pods = subject.pods != null ? subject.pods : findPods(evaluation, subject);
+                subject.pods = pods;
+                if (pods != null) {
+                    Tolerance tolerance = Tolerance.of(autoscaler.spec(), settings, release);
+                    evaluation.measure(
+                            new ReplicaCalculator(metrics(), settings, tolerance, now, beat.beatFrom(now + 1)),
+                            pods,
+                            subject.statusReplicas,
+                            past);
                 }
             }
+            known = evaluation.wantsChange() ? null : subject;
             if (!evaluation.wantsChange()) {
                 finish(evaluation);
                 return;
             }
             writing = true;
             evaluation.noteSignal();
-            api.call(server -> server.patchScale(workload, current -> scalable.scaled(current, evaluation.desired())))
+            api.call(server -> server.patchScale(
+                            subject.workload, current -> subject.scalable.scaled(current, evaluation.desired())))
                     .then(reply -> {
                         if (reply.isOk()) {
                             past.rescaled(size, evaluation.desired(), now);
@@ -274,6 +287,24 @@ public final class HorizontalAutoscalerController {
                         }
                         finish(evaluation);
                     });
+        }
+
+        private @Nullable List<MeasuredPod> findPods(Evaluation evaluation, Subject subject) {
+            Selector selector = subject.scalable.selector(subject.workload);
+            if (selector.isNothing()) {
+                evaluation.lackSelector();
+                return null;
+            }
+            select(selector);
+            Set<Key<?>> sharing = selected.sharing(autoscaler.key());
+            if (sharing.size() > 1) {
+                evaluation.sharePods(
+                        selector, sharing.stream().map(Key::toString).sorted().toList());
+                return null;
+            }
+            List<MeasuredPod> pods = new ArrayList<>();
+            selected.of(autoscaler.key()).forEach(pod -> pods.add(MeasuredPod.of(pod, metrics())));
+            return pods;
         }
 
         /** At time 0 the controller has been running, so it knows every selector before its next pass. */

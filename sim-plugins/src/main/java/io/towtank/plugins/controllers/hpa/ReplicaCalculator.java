@@ -2,10 +2,8 @@ package io.towtank.plugins.controllers.hpa;
 
 import io.towtank.core.kubelet.Usage;
 import io.towtank.core.metrics.Metrics;
-import io.towtank.core.model.Condition;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
-import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Times;
@@ -70,7 +68,7 @@ final class ReplicaCalculator {
         return validUntil;
     }
 
-    Proposal propose(MetricSpec metric, List<Pod> pods, int current) {
+    Proposal propose(MetricSpec metric, List<MeasuredPod> pods, int current) {
         Sum measured = new Sum();
         Sum unready = new Sum();
         Sum missing = new Sum();
@@ -78,26 +76,25 @@ final class ReplicaCalculator {
         String unrequested = null;
         PodSpec spec = null;
         double request = 0;
-        for (Pod pod : pods) {
+        for (MeasuredPod pod : pods) {
             // Replicas share their spec.
             if (!pod.spec().equals(spec)) {
                 spec = pod.spec();
-                request = metric.millis(request(pod, metric));
+                request = metric.millis(request(pod.pod(), metric));
                 // Upstream wants a request even of the pods whose usage it ignores.
                 if (metric.utilization() > 0 && unrequested == null) {
-                    unrequested = missingRequest(pod, metric);
+                    unrequested = missingRequest(pod.pod(), metric);
                 }
             }
-            if (pod.isTerminating() || pod.phase() == Phase.FAILED) {
+            if (pod.ignored()) {
                 continue;
             }
-            Usage usage =
-                    metric.container().isEmpty() ? metrics.usageOf(pod) : metrics.usageOf(pod, metric.container());
+            Usage usage = pod.meter().usage(metric.container());
             if (validUntil > nextPass) {
-                validUntil = Math.min(validUntil, metrics.steadyUntil(pod));
+                validUntil = Math.min(validUntil, pod.meter().steadyUntil());
             }
             anySample |= usage != null;
-            if (pod.phase() == Phase.PENDING || (usage != null && metric.isCpu() && isWarmingUp(pod))) {
+            if (pod.pending() || (usage != null && metric.isCpu() && isWarmingUp(pod))) {
                 unready.add(1, 0, request);
             } else if (usage == null) {
                 missing.add(1, 0, request);
@@ -123,13 +120,13 @@ final class ReplicaCalculator {
     }
 
     /** A Pods metric, whose total the Ready pods share. The others have no sample. */
-    Proposal proposeShared(MetricSpec metric, long totalMillis, List<Pod> pods, int current) {
+    Proposal proposeShared(MetricSpec metric, long totalMillis, List<MeasuredPod> pods, int current) {
         Sum measured = new Sum();
         Sum unready = new Sum();
         Sum missing = new Sum();
-        for (Pod pod : pods) {
-            if (!pod.isTerminating() && pod.phase() != Phase.FAILED) {
-                (pod.phase() == Phase.PENDING ? unready : pod.isReady() ? measured : missing).add(1, 0, 0);
+        for (MeasuredPod pod : pods) {
+            if (!pod.ignored()) {
+                (pod.pending() ? unready : pod.pod().isReady() ? measured : missing).add(1, 0, 0);
             }
         }
         if (measured.pods == 0) {
@@ -140,7 +137,7 @@ final class ReplicaCalculator {
         return new Proposal(replicas(metric, measured, unready, missing, current), status, "");
     }
 
-    SignalCalculator forSignals(List<Pod> pods, int current, int statusReplicas) {
+    SignalCalculator forSignals(List<MeasuredPod> pods, int current, int statusReplicas) {
         return new SignalCalculator(this, tolerance, pods, current, statusReplicas);
     }
 
@@ -164,19 +161,18 @@ final class ReplicaCalculator {
         return tolerance.covers(damped) || turnsRound ? current : wanted;
     }
 
-    private boolean isWarmingUp(Pod pod) {
-        Condition ready = pod.status().conditions().get(Condition.READY);
-        long started = pod.status().startTime();
-        if (ready == null || started == Times.NEVER) {
+    private boolean isWarmingUp(MeasuredPod pod) {
+        long started = pod.started();
+        if (started == Times.NEVER) {
             return true;
         }
-        boolean notReady = ready.status().equals("False");
+        boolean notReady = pod.notReady();
         long initialized = started + settings.cpuInitialization();
         if (now >= initialized) {
-            return notReady && ready.since() < started + settings.readinessDelay();
+            return notReady && pod.readySince() < started + settings.readinessDelay();
         }
         // A CPU sample counts once the pod was Ready for all of its window.
-        long sampled = metrics.sampledAt(ready.since() + metrics.window());
+        long sampled = metrics.sampledAt(pod.readySince() + metrics.window());
         if (notReady || now < sampled) {
             validUntil = Math.min(validUntil, notReady ? initialized : Math.min(initialized, sampled));
             return true;
@@ -193,6 +189,7 @@ final class ReplicaCalculator {
         }
         for (Container container : pod.spec().allContainers()) {
             if (counts(container, metric)
+                    && container.requests().get(resource) == 0
                     && !container
                             .fields()
                             .object("resources")

@@ -1,18 +1,18 @@
 package io.towtank.plugins.controllers.hpa;
 
 import io.towtank.core.model.Phase;
-import io.towtank.core.model.Pod;
 import java.util.List;
 
 /** Works out how many replicas an External, Object or Pods metric asks for, from its signal. */
 final class SignalCalculator {
     private final ReplicaCalculator perPod;
     private final Tolerance tolerance;
-    private final List<Pod> pods;
+    private final List<MeasuredPod> pods;
     private final int current;
     private final int statusReplicas;
 
-    SignalCalculator(ReplicaCalculator perPod, Tolerance tolerance, List<Pod> pods, int current, int statusReplicas) {
+    SignalCalculator(
+            ReplicaCalculator perPod, Tolerance tolerance, List<MeasuredPod> pods, int current, int statusReplicas) {
         this.perPod = perPod;
         this.tolerance = tolerance;
         this.pods = pods;
@@ -42,6 +42,7 @@ final class SignalCalculator {
                     "unable to calculate ready pods: no pods returned by selector while calculating replica count");
         }
         long ready = pods.stream()
+                .map(MeasuredPod::pod)
                 .filter(pod -> pod.phase() == Phase.RUNNING && pod.isReady())
                 .count();
         return proposal(ratio * (double) ready, metric, millis);
