@@ -1,5 +1,6 @@
 package io.towtank.core.dump;
 
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.api.rules.ScaleTarget;
@@ -54,23 +55,20 @@ public final class ObservedUsage {
 
     private static List<Scaled> scaled(ApiServer server, Kinds kinds) {
         List<Scaled> all = new ArrayList<>();
-        Map<String, SelectorIndex<Integer>> byNamespace = new HashMap<>();
+        NamespacedIndex<Integer> index = new NamespacedIndex<>();
         for (Unstructured autoscaler : server.list(Kind.HORIZONTAL_POD_AUTOSCALER)) {
             Unstructured workload = server.get(ScaleTarget.of(autoscaler).key(kinds));
             if (workload != null
                     && !HpaTargetUsage.selectorOf(kinds, workload).isNothing()
                     && autoscaler.status().number("currentReplicas", 0) > 0) {
                 Selector selector = HpaTargetUsage.selectorOf(kinds, workload);
-                byNamespace
-                        .computeIfAbsent(autoscaler.namespace(), name -> new SelectorIndex<>())
-                        .put(all.size(), selector);
+                index.put(autoscaler.namespace(), selector, all.size());
                 all.add(new Scaled(autoscaler, workload, selector, new ArrayList<>()));
             }
         }
         for (Pod pod : all.isEmpty() ? List.<Pod>of() : server.list(Kind.POD)) {
-            SelectorIndex<Integer> index = byNamespace.get(pod.namespace());
-            if (index != null && pod.isActive() && pod.isReady()) {
-                index.matching(pod.labels())
+            if ( pod.isActive() && pod.isReady()) {
+                index.matching(pod)
                         .forEach(each -> all.get(each).pods().add(pod));
             }
         }

@@ -1,5 +1,6 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.api.rules.ScaleTarget;
@@ -46,7 +47,7 @@ public final class HpaTargetUsage {
 
     private final ApiServer server;
     private final Kinds kinds;
-    private final Map<String, SelectorIndex<Key<?>>> autoscalersByNamespace = new HashMap<>();
+    private final NamespacedIndex<Key<?>> autoscalersByPods = new NamespacedIndex<>();
     private final Map<Key<?>, Set<Key<Unstructured>>> autoscalersByWorkload = new HashMap<>();
     private final Map<Key<?>, List<Target>> targets = new HashMap<>();
 
@@ -102,9 +103,7 @@ public final class HpaTargetUsage {
     }
 
     private void index(Key<?> autoscaler, Unstructured workload) {
-        autoscalersByNamespace
-                .computeIfAbsent(workload.namespace(), absent -> new SelectorIndex<>())
-                .put(autoscaler, selectorOf(kinds, workload));
+        autoscalersByPods.put(workload.namespace(), selectorOf(kinds, workload), autoscaler);
     }
 
     private void remove(Unstructured autoscaler) {
@@ -112,10 +111,7 @@ public final class HpaTargetUsage {
         autoscalersByWorkload.computeIfPresent(
                 ScaleTarget.of(autoscaler).key(kinds),
                 (key, aimed) -> aimed.remove(autoscaler.key()) && aimed.isEmpty() ? null : aimed);
-        SelectorIndex<Key<?>> index = autoscalersByNamespace.get(autoscaler.namespace());
-        if (index != null) {
-            index.remove(autoscaler.key());
-        }
+        autoscalersByPods.remove(autoscaler.namespace(), autoscaler.key());
     }
 
     /** The pods that an autoscaler of this workload measures. */
@@ -150,12 +146,11 @@ public final class HpaTargetUsage {
 
     /** The targets of the autoscalers that measure this pod. */
     List<Target> over(Pod pod) {
-        SelectorIndex<Key<?>> index = autoscalersByNamespace.get(pod.namespace());
-        if (index == null) {
+        if (autoscalersByPods.isEmpty()) {
             return List.of();
         }
         List<Target> all = new ArrayList<>();
-        index.matching(pod.labels()).forEach(autoscaler -> all.addAll(Objects.requireNonNull(targets.get(autoscaler))));
+        autoscalersByPods.matching(pod).forEach(autoscaler -> all.addAll(Objects.requireNonNull(targets.get(autoscaler))));
         return all;
     }
 

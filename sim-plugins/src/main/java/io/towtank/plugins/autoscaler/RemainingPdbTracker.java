@@ -6,7 +6,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.shared.NamespacedIndex;
+import io.towtank.core.model.NamespacedIndex;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

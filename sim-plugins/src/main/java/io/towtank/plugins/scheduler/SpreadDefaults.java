@@ -9,7 +9,7 @@ import io.towtank.core.model.Selector;
 import io.towtank.core.model.SpreadConstraint;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Handle;
-import io.towtank.plugins.shared.NamespacedIndex;
+import io.towtank.core.model.NamespacedIndex;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

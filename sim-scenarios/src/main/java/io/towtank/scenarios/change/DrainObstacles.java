@@ -1,5 +1,6 @@
 package io.towtank.scenarios.change;
 
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.Simulation;
 import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Condition;
@@ -20,20 +21,19 @@ final class DrainObstacles {
 
     /** What is wrong, by budget. */
     static Map<Key<?>, String> in(Simulation cluster) {
-        Map<String, SelectorIndex<Key<?>>> budgets = new HashMap<>();
+        NamespacedIndex<Key<?>> budgets = new NamespacedIndex<>();
         for (Unstructured budget : cluster.server().list(Kind.POD_DISRUPTION_BUDGET)) {
-            budgets.computeIfAbsent(budget.namespace(), absent -> new SelectorIndex<>())
-                    .put(budget.key(), budget.selector());
+            budgets.put(budget.namespace(), budget.selector(), budget.key());
         }
         Map<Key<?>, String> obstacles = new LinkedHashMap<>();
         Map<Key<?>, Boolean> allServe = new LinkedHashMap<>();
         for (Pod pod : cluster.server().list(Kind.POD)) {
-            SelectorIndex<Key<?>> index = budgets.get(pod.namespace());
+            
             // A drain leaves the pods that are tied to their node.
-            if (index == null || !pod.isActive() || pod.isMirror() || pod.isControlledBy(Kind.DAEMON_SET)) {
+            if ( !pod.isActive() || pod.isMirror() || pod.isControlledBy(Kind.DAEMON_SET)) {
                 continue;
             }
-            List<Key<?>> own = index.matching(pod.labels()).stream().sorted().toList();
+            List<Key<?>> own = budgets.matching(pod).stream().sorted().toList();
             for (Key<?> budget : own) {
                 allServe.merge(budget, cluster.availability().serves(pod), Boolean::logicalAnd);
                 if (own.size() > 1) {

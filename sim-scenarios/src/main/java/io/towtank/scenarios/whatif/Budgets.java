@@ -1,5 +1,6 @@
 package io.towtank.scenarios.whatif;
 
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.Simulation;
 import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Key;
@@ -35,7 +36,7 @@ final class Budgets {
         }
     }
 
-    private final Map<String, SelectorIndex<Key<?>>> byNamespace = new HashMap<>();
+    private final NamespacedIndex<Key<?>> index = new NamespacedIndex<>();
     private final Map<Key<?>, Budget> budgets = new HashMap<>();
 
     private final boolean met;
@@ -45,9 +46,7 @@ final class Budgets {
             // A budget whose pods the controller could not count asks for nothing that could be trusted.
             if (budget.status().number("expectedPods", 0) > 0) {
                 budgets.put(budget.key(), new Budget(budget));
-                byNamespace
-                        .computeIfAbsent(budget.namespace(), absent -> new SelectorIndex<>())
-                        .put(budget.key(), budget.selector());
+                index.put(budget.namespace(), budget.selector(), budget.key());
             }
         }
         for (Pod pod : budgets.isEmpty() ? List.<Pod>of() : cluster.server().list(Kind.POD)) {
@@ -59,10 +58,7 @@ final class Budgets {
     }
 
     private List<Budget> selecting(Pod pod) {
-        SelectorIndex<Key<?>> index = byNamespace.get(pod.namespace());
-        return index == null
-                ? List.of()
-                : index.matching(pod.labels()).stream()
+        return index.matching(pod).stream()
                         .sorted()
                         .map(budgets::get)
                         .toList();

@@ -1,5 +1,7 @@
 package io.towtank.core.api.server;
 
+import io.towtank.core.model.Selector;
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.engine.loop.EventLoop;
@@ -21,7 +23,7 @@ import java.util.Objects;
 final class Evictions {
     private final ApiServer server;
     private final EventLoop loop;
-    private final Map<String, SelectorIndex<Key<Unstructured>>> budgetsByNamespace = new HashMap<>();
+    private final NamespacedIndex<Key<Unstructured>> budgetIndex = new NamespacedIndex<>();
 
     Evictions(ApiServer server, EventLoop loop) {
         this.server = server;
@@ -30,31 +32,13 @@ final class Evictions {
 
     /** Must be told of each write to a budget, so that an eviction need not try them all. */
     void track(Unstructured budget, boolean removed) {
-        SelectorIndex<Key<Unstructured>> index =
-                budgetsByNamespace.computeIfAbsent(budget.namespace(), namespace -> new SelectorIndex<>());
-        if (!removed) {
-            index.put(budget.key(), budget.selector());
-            return;
-        }
-        index.remove(budget.key());
-        if (index.isEmpty()) {
-            budgetsByNamespace.remove(budget.namespace());
-        }
-    }
+        budgetIndex.put(budget.namespace(), removed ? Selector.NOTHING : budget.selector(), budget.key());
+}
 
-    private List<Unstructured> budgetsOf(Pod pod) {
-        SelectorIndex<Key<Unstructured>> index = budgetsByNamespace.get(pod.namespace());
-        return index == null
-                ? List.of()
-                : index.matching(pod.labels()).stream()
-                        .map(key -> Objects.requireNonNull(server.get(key)))
-                        .toList();
-    }
-
-    /** Charges the pod's budget, or refuses. Returns the pod with the condition of an evicted one. */
+/** Charges the pod's budget, or refuses. Returns the pod with the condition of an evicted one. */
     Pod allow(Pod pod) {
         if (pod.isActive() && pod.phase() != Phase.PENDING) {
-            List<Unstructured> budgets = budgetsOf(pod);
+            List<Unstructured> budgets = budgetIndex.matching(pod).stream().map(key -> Objects.requireNonNull(server.get(key))).toList();
             if (budgets.size() > 1) {
                 throw new ApiException(
                         500,
@@ -81,12 +65,12 @@ final class Evictions {
 
     private void charge(Unstructured budget, Pod pod) {
         Fields status = budget.status();
-        int allowed = BudgetStatus.of(budget).disruptionsAllowed();
+        BudgetStatus counts = BudgetStatus.of(budget);
+int allowed = counts.disruptionsAllowed();
         boolean stale = status.number("observedGeneration", budget.meta().generation())
                 < budget.meta().generation();
         if (stale || allowed <= 0) {
-            BudgetStatus counts = BudgetStatus.of(budget);
-            String why = stale
+String why = stale
                     ? "is still being processed by the server."
                     : "needs " + counts.desiredHealthy() + " healthy pods and has " + counts.currentHealthy()
                             + " currently";

@@ -9,7 +9,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.shared.NamespacedIndex;
+import io.towtank.core.model.NamespacedIndex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -12,7 +12,7 @@ import io.towtank.plugins.descheduler.EvictionFilter;
 import io.towtank.plugins.descheduler.Pass;
 import io.towtank.plugins.descheduler.PolicyReview;
 import io.towtank.plugins.descheduler.PreEvictionFilter;
-import io.towtank.plugins.shared.NamespacedIndex;
+import io.towtank.core.model.NamespacedIndex;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

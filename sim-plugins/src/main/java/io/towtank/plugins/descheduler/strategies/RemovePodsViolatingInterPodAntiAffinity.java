@@ -7,7 +7,7 @@ import io.towtank.core.model.PodAffinity;
 import io.towtank.core.model.Selector;
 import io.towtank.plugins.descheduler.DescheduleStrategy;
 import io.towtank.plugins.descheduler.Pass;
-import io.towtank.plugins.shared.NamespacedIndex;
+import io.towtank.core.model.NamespacedIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

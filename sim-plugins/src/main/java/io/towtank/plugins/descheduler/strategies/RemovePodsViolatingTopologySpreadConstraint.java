@@ -9,7 +9,7 @@ import io.towtank.core.model.Selector;
 import io.towtank.core.model.SpreadConstraint;
 import io.towtank.plugins.descheduler.BalanceStrategy;
 import io.towtank.plugins.descheduler.Pass;
-import io.towtank.plugins.shared.NamespacedIndex;
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.plugins.shared.SpreadRules;
 import java.util.ArrayList;
 import java.util.HashMap;

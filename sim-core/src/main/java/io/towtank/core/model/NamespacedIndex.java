@@ -1,8 +1,5 @@
-package io.towtank.plugins.shared;
+package io.towtank.core.model;
 
-import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.Selector;
-import io.towtank.core.model.SelectorIndex;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
