@@ -1,5 +1,6 @@
 package io.towtank.core.actor;
 
+import io.towtank.core.model.Times;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.engine.Urgency;
 import org.jspecify.annotations.Nullable;
@@ -16,14 +17,14 @@ public final class Alarm {
         this.action = action;
     }
 
-    /** Makes sure that the action runs at that time or before. {@code Long.MAX_VALUE} asks for nothing. */
+    /** Makes sure that the action runs at that time or before. {@code Times.FOREVER} asks for nothing. */
     public void ringBy(long time) {
         ringBy(time, Urgency.WORK);
     }
 
     /** When there are two requests, the earlier time and the greater urgency apply. */
     public void ringBy(long time, Urgency wanted) {
-        if (time == Long.MAX_VALUE) {
+        if (time == Times.FOREVER) {
             return;
         }
         Timer pending = timer;
@@ -41,7 +42,13 @@ public final class Alarm {
         timer = context.at(due, greater, action);
     }
 
-    public boolean isPending() {
+    /** Drops all earlier requests, and asks for that time. */
+public void resetTo(long time) {
+cancel();
+ringBy(time);
+}
+
+public boolean isPending() {
         return timer != null && timer.isPending();
     }
 

@@ -1,5 +1,6 @@
 package io.towtank.core.cloud;
 
+import io.towtank.core.actor.runtime.Listeners;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.kubelet.NodeBootstrap;
 import io.towtank.core.kubelet.NodeGroup;

@@ -1,5 +1,6 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.model.Times;
 import io.towtank.core.engine.Range;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Resources;
@@ -27,7 +28,7 @@ record ContainerSettings(
         @Nullable Double overloadAt) {
 
     /** Stands for the word {@code never}. */
-    static final Range NEVER = new Range(Long.MAX_VALUE, Long.MAX_VALUE);
+    static final Range FOREVER = new Range(Times.FOREVER, Times.FOREVER);
 
     private static final String MULTIPLE = "[1-9]\\d{0,2}(\\.\\d+)?";
     private static final ValueType SPAN = Types.RANGE.or(Types.exactly("never"));
@@ -146,7 +147,7 @@ record ContainerSettings(
     }
 
     private static Range rangeOrNever(Input input) {
-        return input.text().equals("never") ? NEVER : input.range();
+        return input.text().equals("never") ? FOREVER : input.range();
     }
 
     /** 0 stands for the word {@code never}. */

@@ -30,9 +30,9 @@ final class EvictionManager {
     private final PressureMonitor disk;
     private final Alarm planning;
     private final Beat beat;
-    private @Nullable Timer crossing;
-    private @Nullable Timer notification;
-    private @Nullable Timer hanging;
+    private final Alarm crossing;
+private final Alarm notification;
+private final Alarm hanging;
     private boolean evicting;
 
     EvictionManager(Kubelet kubelet, NodeUsage usage) {
@@ -44,22 +44,21 @@ final class EvictionManager {
         this.planning = new Alarm(context, this::plan);
         long tick = PressureMonitor.TICK;
         this.beat = new Beat(context, context.now() + context.random().nextLong(tick), tick, this::look);
+this.crossing = new Alarm(context, beat::wake);
+this.notification = new Alarm(context, this::look);
+this.hanging = new Alarm(context, this::hang);
     }
 
     void replan() {
-        if (hanging != null) {
-            hanging.cancel();
-        }
+        hanging.cancel();
         planning.ringBy(context.now());
     }
 
     private void plan() {
         long now = context.now();
         long level = usage.hangLevel();
-        hanging = reset(
-                hanging,
-                level == Long.MAX_VALUE ? Times.FOREVER : memory.usage().firstMoment(now, used -> used >= level),
-                this::hang);
+        hanging.resetTo(
+                level == Long.MAX_VALUE ? Times.FOREVER : memory.usage().firstMoment(now, used -> used >= level));
         List<PodWorker> candidates = candidates();
         long memoryCrossing = evicting ? Times.FOREVER : memory.nextCrossing(now);
         long due = Math.min(
@@ -70,17 +69,9 @@ final class EvictionManager {
                 due = Math.min(due, limit.passedAt(now));
             }
         }
-        crossing = reset(crossing, evicting ? Times.FOREVER : due, () -> beat.wakeAt(context.now(), Urgency.WORK));
-        notification =
-                reset(notification, kubelet.config().isNotifiedOfMemory ? memoryCrossing : Times.FOREVER, this::look);
-    }
-
-    private @Nullable Timer reset(@Nullable Timer old, long time, Runnable action) {
-        if (old != null) {
-            old.cancel();
-        }
-        return time == Times.FOREVER ? null : context.at(time, action);
-    }
+        crossing.resetTo(evicting ? Times.FOREVER : due);
+notification.resetTo(kubelet.config().isNotifiedOfMemory ? memoryCrossing : Times.FOREVER);
+}
 
     private void hang() {
         String used = NodeUsage.roughly(memory.usage().at(context.now()));

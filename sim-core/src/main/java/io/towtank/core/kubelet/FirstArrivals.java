@@ -1,5 +1,6 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.actor.Alarm;
 import io.towtank.core.engine.Range;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.model.Phase;
@@ -20,19 +21,23 @@ final class FirstArrivals {
     private final SharedLoad load;
     private final Behaviour behaviour;
     private final KubeletEnvironment shared;
-    private final Runnable onGivingUp;
+    private final Alarm givingUp;
     private final long origin;
     private final Set<ContainerUsage> seen = new HashSet<>();
     private boolean begun;
     private int awaited;
     private long slowest;
-    private @Nullable Timer timer;
+    
 
     FirstArrivals(SharedLoad load, Behaviour behaviour, KubeletEnvironment shared, Runnable onGivingUp) {
         this.load = load;
         this.behaviour = behaviour;
         this.shared = shared;
-        this.onGivingUp = onGivingUp;
+        this.givingUp = new Alarm(shared.world, () -> {
+awaited = 0;
+seen.clear();
+onGivingUp.run();
+});
         this.origin = shared.world.now();
     }
 
@@ -51,9 +56,7 @@ final class FirstArrivals {
             return;
         }
         awaited--;
-        if (timer != null) {
-            timer.cancel();
-        }
+        givingUp.cancel();
         Range declared = container.plan.readyAfter();
         long took = now - Math.max(origin, container.worker.pod().meta().creationTime());
         slowest = Math.max(slowest, took);
@@ -63,7 +66,7 @@ final class FirstArrivals {
         if (awaited == 0) {
             seen.clear();
         } else {
-            timer = shared.world.after(slowest + PATIENCE, this::giveUp);
+            givingUp.ringBy(now + slowest + PATIENCE);
         }
     }
 
@@ -82,9 +85,5 @@ final class FirstArrivals {
                 .count();
     }
 
-    private void giveUp() {
-        awaited = 0;
-        seen.clear();
-        onGivingUp.run();
-    }
+    
 }

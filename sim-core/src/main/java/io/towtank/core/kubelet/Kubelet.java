@@ -252,7 +252,7 @@ final class Kubelet {
                 workers.get(i).wake();
             }
         }
-        shared().volumeGates.forEach(gate -> gate.release(worker));
+        shared().volumes.release(worker);
     }
 
     private void release(PodWorker worker) {

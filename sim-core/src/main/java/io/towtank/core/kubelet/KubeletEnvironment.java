@@ -1,5 +1,6 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.actor.runtime.Listeners;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
@@ -32,9 +33,9 @@ final class KubeletEnvironment {
     final ImageNames imageNames;
     final Ledger ledger;
     final VolumeManager volumes;
-    final List<VolumeGate> volumeGates = new ArrayList<>();
+    
     final Set<String> silent = new LinkedHashSet<>();
-    private final List<Consumer<String>> heartbeatListeners = new ArrayList<>();
+    final Listeners<String> heartbeatListeners = new Listeners<>();
     private final List<UsageListener> usageListeners = new ArrayList<>();
     private View.@Nullable Index<String, Pod> podsByNode;
     private int podAddresses;
@@ -47,7 +48,7 @@ final class KubeletEnvironment {
         this.world = world;
         this.server = server;
         this.volumes = new VolumeManager(world, server);
-        volumeGates.add(volumes);
+        
         this.ledger = world.service(Ledger.class);
         this.hpaTargets = new HpaTargetUsage(server, world.service(Kinds.class));
         this.loads = new DeclaredLoads(world, this);
@@ -127,15 +128,11 @@ final class KubeletEnvironment {
         usageVersion++;
     }
 
-    void onHeartbeatChange(ActorContext listener, Consumer<String> action) {
-        Consumer<String> later = node -> listener.after(0, () -> action.accept(node));
-        heartbeatListeners.add(later);
-        listener.onStop(() -> heartbeatListeners.remove(later));
-    }
+    
 
     void setSilent(String node, boolean value) {
         if (value ? silent.add(node) : silent.remove(node)) {
-            heartbeatListeners.forEach(listener -> listener.accept(node));
+            heartbeatListeners.tell(node);
             usageChanged();
         }
     }

@@ -284,6 +284,6 @@ public final class MachineManager implements Machines, Heartbeats, Kubelets {
 
     @Override
     public void onChange(ActorContext listener, Consumer<String> action) {
-        shared.onHeartbeatChange(listener, action);
+        shared.heartbeatListeners.add(listener, action);
     }
 }

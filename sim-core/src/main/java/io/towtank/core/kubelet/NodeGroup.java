@@ -45,6 +45,8 @@ public final class NodeGroup implements Extension {
             "karpenter.sh/provisioner-name");
     static final String DEFAULT_DISK = "100Gi";
     private static final int LONGEST_NAME = 55;
+private static final String NAME = "[a-z0-9]([-a-z0-9.]{0,53}[a-z0-9])?";
+private static final String NAME_RULE = "at most 55 lower-case letters, digits, dots and inner dashes";
     private static final int MOST_NODES = 100_000;
     private static final Range PROVISIONING = Range.of(Duration.ofSeconds(90));
 
@@ -52,9 +54,7 @@ public final class NodeGroup implements Extension {
     private static final Form FORM = Form.EMPTY
             .required(
                     "name",
-                    Types.text(
-                            "[a-z0-9]([-a-z0-9.]{0,53}[a-z0-9])?",
-                            "at most 55 lower-case letters, digits, dots and inner dashes"),
+                    Types.text(NAME, NAME_RULE),
                     "Its nodes are NAME-1, NAME-2 and so on.")
             .field("size", SIZE, "How many nodes are Ready at time 0. The default is `minSize`, or else 1.")
             .field(
@@ -107,8 +107,8 @@ public final class NodeGroup implements Extension {
         this.labelsByZone = labelsByZone;
         this.input = FORM.check(input);
         name = input.get("name").string();
-        if (!name.matches("[a-z0-9][-a-z0-9.]{0,54}(?<![-.])")) {
-            throw input.get("name").error("must be at most 55 lower-case letters, digits, dots and inner dashes");
+        if (!name.matches(NAME)) {
+            throw input.get("name").error("must be " + NAME_RULE);
         }
         size = count("size", count("minSize", Math.min(1, count("maxSize", 1))));
         minSize = count("minSize", input.has("maxSize") ? 0 : size);

@@ -15,7 +15,7 @@ final class OverloadMonitor {
     private final ActorContext context;
     private final Alarm planning;
     private final Set<ContainerRun> overloaded = new HashSet<>();
-    private @Nullable Timer timer;
+    private final Alarm crossing;
     private long next;
 
     OverloadMonitor(ActorContext context, NodeUsage usage, CpuContention cpu) {
@@ -23,7 +23,8 @@ final class OverloadMonitor {
         this.cpu = cpu;
         this.context = context;
         this.planning = new Alarm(context, this::plan);
-    }
+this.crossing = new Alarm(context, this::plan);
+}
 
     /** Whether its own limit could overload it, however idle its node is. */
     static boolean mayOverloadAtLimit(ContainerUsage container) {
@@ -38,12 +39,10 @@ final class OverloadMonitor {
     }
 
     private void plan() {
-        if (timer != null) {
-            timer.cancel();
-        }
+        
         next = Times.FOREVER;
         usage.forEachContainer(this::follow);
-        timer = next == Times.FOREVER ? null : context.at(next, this::plan);
+        crossing.resetTo(next);
     }
 
     private void follow(ContainerRun container) {

@@ -1,5 +1,6 @@
 package io.towtank.core.kubelet;
 
+import io.towtank.core.manifest.reader.Json;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
@@ -236,8 +237,7 @@ final class PodResize {
                 .map(container -> Fields.of("name", container.name(), "resources", Resizes.resourcesOf(container)))
                 .toList();
         return "Pod resize completed: "
-                + new ObjectMapper()
-                        .valueToTree(Fields.of("containers", containers).toMap());
+                + Json.text(Fields.of("containers", containers));
     }
 
     /** Adds the resources and the conditions of this moment to a status. */

@@ -59,7 +59,7 @@ final class Prober implements Runnable {
     void adopt(ContainerStatus given, long startedAt) {
         long now = context().now();
         begin(now, startedAt);
-        boolean wasReady = given.ready() && !ContainerSettings.NEVER.equals(container.plan.readyAfter());
+        boolean wasReady = given.ready() && !ContainerSettings.FOREVER.equals(container.plan.readyAfter());
         process.warmUp(
                 now, wasReady ? null : container.plan.readyAfter(), context().random());
         started |= given.other().bool("started", true);

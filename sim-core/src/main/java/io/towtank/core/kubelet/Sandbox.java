@@ -18,7 +18,7 @@ final class Sandbox {
 
     enum Obstacle {
         MOUNT,
-        GATE,
+        ATTACHMENT,
         ADDRESS
     }
 
@@ -27,7 +27,7 @@ final class Sandbox {
         long nextTry(ActorContext context) {
             return switch (obstacle) {
                 case MOUNT -> nextMount(since, context.now());
-                case GATE -> context.now();
+                case ATTACHMENT -> context.now();
                 case ADDRESS -> nextSync(since, context.now(), context);
             };
         }
@@ -55,15 +55,12 @@ final class Sandbox {
     private static @Nullable Obstacle obstacle(PodWorker worker) {
         KubeletEnvironment shared = worker.kubelet().shared();
         String problem = shared.configs.missingVolume(worker);
-        boolean gated = false;
-        for (VolumeGate gate : shared.volumeGates) {
-            gated |= gate.holds(worker);
-        }
+        boolean detached = shared.volumes.holds(worker);
         if (problem != null) {
             worker.warning("FailedMount", () -> problem);
             return Obstacle.MOUNT;
-        } else if (gated) {
-            return Obstacle.GATE;
+        } else if (detached) {
+            return Obstacle.ATTACHMENT;
         }
         String shortage = PodAddresses.shortage(worker.pod(), worker.kubelet());
         if (shortage == null) {
