@@ -70,7 +70,7 @@ public final class Secrets {
             if (secret.get(section) instanceof Fields values) {
                 for (String key : values.keys()) {
                     Object value = values.get(key);
-                    if (!Fields.NULL.equals(value)) {
+                    if (value != null) {
                         String text = String.valueOf(value);
                         data = data.with(
                                 key,

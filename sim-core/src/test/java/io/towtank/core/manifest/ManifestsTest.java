@@ -8,6 +8,7 @@ import io.towtank.core.Manifests;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Secrets;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -191,6 +192,13 @@ class ManifestsTest {
             })
     void aSecretKeepsItsKeysAndLosesItsValues(String text) {
         assertThat(Json.text(only(text))).contains("password").doesNotContain("hunter2");
+    }
+
+    @Test
+    void aSecretsNullIsNoValue() {
+        Fields secret = Fields.of("stringData", Fields.of("user", "a", "password", Fields.NULL));
+
+        assertThat(Secrets.stored(secret).object("data")).isEqualTo(Fields.of("user", "YQ=="));
     }
 
     @ParameterizedTest
