@@ -33,6 +33,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
+import io.towtank.core.text.Words;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -142,13 +143,10 @@ public final class Simulation {
     }
 
     private boolean warnUnsettled(Duration limit) {
-        List<String> busy = inside(loop::busyScopes);
-        String named = String.join(", ", busy.subList(0, Math.min(busy.size(), BUSY_ACTORS_NAMED)));
-        String more = busy.size() > BUSY_ACTORS_NAMED ? " and " + (busy.size() - BUSY_ACTORS_NAMED) + " more" : "";
+        String busy = Words.listed(inside(loop::busyScopes), BUSY_ACTORS_NAMED);
         world().finding(
                         "unsettled",
-                        "the cluster did not settle in " + Durations.format(limit.toNanos()) + "; still busy: " + named
-                                + more);
+                        "the cluster did not settle in " + Durations.format(limit.toNanos()) + "; still busy: " + busy);
         return false;
     }
 

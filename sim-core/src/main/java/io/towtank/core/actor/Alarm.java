@@ -1,8 +1,8 @@
 package io.towtank.core.actor;
 
-import io.towtank.core.model.Times;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.engine.Urgency;
+import io.towtank.core.model.Times;
 import org.jspecify.annotations.Nullable;
 
 /** A timer that can be requested many times, and runs once, at the earliest of the requested times. */
@@ -43,12 +43,12 @@ public final class Alarm {
     }
 
     /** Drops all earlier requests, and asks for that time. */
-public void resetTo(long time) {
-cancel();
-ringBy(time);
-}
+    public void resetTo(long time) {
+        cancel();
+        ringBy(time);
+    }
 
-public boolean isPending() {
+    public boolean isPending() {
         return timer != null && timer.isPending();
     }
 

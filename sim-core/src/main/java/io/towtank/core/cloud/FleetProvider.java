@@ -1,7 +1,7 @@
 package io.towtank.core.cloud;
 
-import io.towtank.core.actor.runtime.Listeners;
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.runtime.Listeners;
 import io.towtank.core.kubelet.NodeBootstrap;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Input;

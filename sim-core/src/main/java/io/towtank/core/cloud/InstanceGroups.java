@@ -1,7 +1,7 @@
 package io.towtank.core.cloud;
 
-import io.towtank.core.actor.runtime.Listeners;
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.runtime.Listeners;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.server.TimeZero;

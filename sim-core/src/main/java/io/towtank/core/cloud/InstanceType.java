@@ -96,11 +96,7 @@ public record InstanceType(
     }
 
     private static Resources resources(Input list) {
-        for (Input amount : list.entries().values()) {
-            if (amount.quantity().signum() < 0) {
-                throw amount.error("must not be negative");
-            }
-        }
+        list.entries().values().forEach(Input::nonNegativeQuantity);
         return list.parsed(() -> Resources.of(list.fields()));
     }
 

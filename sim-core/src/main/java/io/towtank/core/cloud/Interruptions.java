@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Interruptions that strike machines by chance, each on its own. They never keep a cluster from settling, so a run
- * that is to meet them needs a duration. Each method gives a changed copy.
+ * that is to meet them needs a duration.
  *
- * <pre>{@code Interruptions.afterMeanLifetime(Duration.ofHours(12)).ofNodes("pool=batch")}</pre>
+ * <pre>{@code Interruptions.afterMeanLifetime(Duration.ofHours(12))}</pre>
  */
 public final class Interruptions implements Extension {
 
@@ -61,15 +61,6 @@ public final class Interruptions implements Extension {
                 mean,
                 labels.isPresent() ? labels.parsed(() -> Selector.parse(labels.string())) : null,
                 input.get("notice").or(CloudOperations.SPOT_NOTICE, Input::duration));
-    }
-
-    /** Of the machines whose nodes match that label selector, spot or not. */
-    public Interruptions ofNodes(String labels) {
-        return new Interruptions(meanLifetime, Selector.parse(labels), notice);
-    }
-
-    public Interruptions withNotice(Duration span) {
-        return new Interruptions(meanLifetime, selector, span.toNanos());
     }
 
     boolean strikes(Node node) {

@@ -7,6 +7,7 @@ import io.towtank.core.model.Gpus;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Taint;
+import io.towtank.core.text.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Recognizes the node groups of a dump by the labels that the clouds put on their nodes. */
 public final class NodeGroupDiscovery {
@@ -46,12 +46,12 @@ public final class NodeGroupDiscovery {
         reporter.finding(
                 "inferred",
                 "node groups recognized by their labels: "
-                        + found.entrySet().stream()
-                                .limit(GROUPS_NAMED)
-                                .map(group ->
-                                        group.getKey() + " (" + group.getValue().size() + ")")
-                                .collect(Collectors.joining(", "))
-                        + (found.size() > GROUPS_NAMED ? " and " + (found.size() - GROUPS_NAMED) + " more" : ""));
+                        + Words.listed(
+                                found.entrySet().stream()
+                                        .map(group -> group.getKey() + " ("
+                                                + group.getValue().size() + ")")
+                                        .toList(),
+                                GROUPS_NAMED));
         ZoneLabels zoneLabels = new ZoneLabels(nodes);
         List<NodeGroup> groups = new ArrayList<>();
         for (NodeGroup group : declared) {

@@ -1,6 +1,5 @@
 package io.towtank.core.dump;
 
-import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.api.rules.ScaleTarget;
@@ -12,17 +11,15 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Selector;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Reads what pods use off the last readings of the HorizontalPodAutoscalers of a dump. */
 public final class ObservedUsage {
@@ -67,9 +64,8 @@ public final class ObservedUsage {
             }
         }
         for (Pod pod : all.isEmpty() ? List.<Pod>of() : server.list(Kind.POD)) {
-            if ( pod.isActive() && pod.isReady()) {
-                index.matching(pod)
-                        .forEach(each -> all.get(each).pods().add(pod));
+            if (pod.isActive() && pod.isReady()) {
+                index.matching(pod).forEach(each -> all.get(each).pods().add(pod));
             }
         }
         return all;

@@ -12,7 +12,6 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
-import io.towtank.core.model.Resources;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
 import java.util.List;
@@ -42,13 +41,10 @@ final class ReleaseGaps {
             reporter.report(
                     RELEASE.everywhere("the nodes run Kubernetes 1." + minor + ", and are simulated as " + release));
         }
-        if (release.has(Feature.HUGEPAGE_AWARE_EVICTION)) {
-            Resources capacity = Resources.of(node.status().object("capacity"));
-            if (capacity.otherNames().stream()
-                    .anyMatch(name -> name.startsWith("hugepages-") && capacity.get(name) > 0)) {
-                reporter.report(
-                        RELEASE.everywhere(unmodelled("a kubelet counts huge pages as used memory when it evicts")));
-            }
+        if (release.has(Feature.HUGEPAGE_AWARE_EVICTION)
+                && node.capacity().otherNames().stream().anyMatch(name -> name.startsWith("hugepages-"))) {
+            reporter.report(
+                    RELEASE.everywhere(unmodelled("a kubelet counts huge pages as used memory when it evicts")));
         }
     }
 

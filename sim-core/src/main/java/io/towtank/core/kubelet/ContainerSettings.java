@@ -1,9 +1,9 @@
 package io.towtank.core.kubelet;
 
-import io.towtank.core.model.Times;
 import io.towtank.core.engine.Range;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Resources;
+import io.towtank.core.model.Times;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.core.schema.ValueType;

@@ -3,8 +3,6 @@ package io.towtank.core.kubelet;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.actor.Beat;
-import io.towtank.core.engine.Timer;
-import io.towtank.core.engine.Urgency;
 import io.towtank.core.kubelet.EvictionThresholds.Signal;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Quantity;
@@ -14,7 +12,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The kubelet's eviction manager, for memory and disk. The real one looks every 10 s; this one works out the first of
@@ -31,8 +28,8 @@ final class EvictionManager {
     private final Alarm planning;
     private final Beat beat;
     private final Alarm crossing;
-private final Alarm notification;
-private final Alarm hanging;
+    private final Alarm notification;
+    private final Alarm hanging;
     private boolean evicting;
 
     EvictionManager(Kubelet kubelet, NodeUsage usage) {
@@ -44,9 +41,9 @@ private final Alarm hanging;
         this.planning = new Alarm(context, this::plan);
         long tick = PressureMonitor.TICK;
         this.beat = new Beat(context, context.now() + context.random().nextLong(tick), tick, this::look);
-this.crossing = new Alarm(context, beat::wake);
-this.notification = new Alarm(context, this::look);
-this.hanging = new Alarm(context, this::hang);
+        this.crossing = new Alarm(context, beat::wake);
+        this.notification = new Alarm(context, this::look);
+        this.hanging = new Alarm(context, this::hang);
     }
 
     void replan() {
@@ -70,8 +67,8 @@ this.hanging = new Alarm(context, this::hang);
             }
         }
         crossing.resetTo(evicting ? Times.FOREVER : due);
-notification.resetTo(kubelet.config().isNotifiedOfMemory ? memoryCrossing : Times.FOREVER);
-}
+        notification.resetTo(kubelet.config().isNotifiedOfMemory ? memoryCrossing : Times.FOREVER);
+    }
 
     private void hang() {
         String used = NodeUsage.roughly(memory.usage().at(context.now()));

@@ -2,13 +2,11 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.engine.Range;
-import io.towtank.core.engine.Timer;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import java.util.HashSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a share of a load for each pod that has yet to come up for the first time. In a cluster that has been running,
@@ -27,17 +25,16 @@ final class FirstArrivals {
     private boolean begun;
     private int awaited;
     private long slowest;
-    
 
     FirstArrivals(SharedLoad load, Behaviour behaviour, KubeletEnvironment shared, Runnable onGivingUp) {
         this.load = load;
         this.behaviour = behaviour;
         this.shared = shared;
         this.givingUp = new Alarm(shared.world, () -> {
-awaited = 0;
-seen.clear();
-onGivingUp.run();
-});
+            awaited = 0;
+            seen.clear();
+            onGivingUp.run();
+        });
         this.origin = shared.world.now();
     }
 
@@ -84,6 +81,4 @@ onGivingUp.run();
                 .filter(plan -> load.equals(plan.cpuLoad()) || load.equals(plan.memoryLoad()))
                 .count();
     }
-
-    
 }

@@ -72,12 +72,9 @@ final class GroupDevices {
                         name, typed(value, entry.get("attributes").get(name))));
         Fields.Builder capacity = Fields.builder();
         Input amounts = entry.get("capacity");
-        amounts.parsed(() -> Resources.quantities(amounts.fields())).forEach((name, amount) -> {
-            if (amount.signum() < 0) {
-                throw amounts.get(name).error("must not be negative");
-            }
-            capacity.put(name, Fields.of("value", amount.toString()));
-        });
+        amounts.entries().values().forEach(Input::nonNegativeQuantity);
+        Resources.quantities(amounts.fields())
+                .forEach((name, amount) -> capacity.put(name, Fields.of("value", amount.toString())));
         return Fields.EMPTY
                 .withUnlessZero("attributes", attributes.build())
                 .withUnlessZero("capacity", capacity.build());

@@ -1,6 +1,5 @@
 package io.towtank.core.kubelet;
 
-import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.api.rules.ScaleTarget;
@@ -10,12 +9,12 @@ import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Selector;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -150,7 +149,9 @@ public final class HpaTargetUsage {
             return List.of();
         }
         List<Target> all = new ArrayList<>();
-        autoscalersByPods.matching(pod).forEach(autoscaler -> all.addAll(Objects.requireNonNull(targets.get(autoscaler))));
+        autoscalersByPods
+                .matching(pod)
+                .forEach(autoscaler -> all.addAll(Objects.requireNonNull(targets.get(autoscaler))));
         return all;
     }
 

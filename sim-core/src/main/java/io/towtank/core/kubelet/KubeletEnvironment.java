@@ -1,7 +1,7 @@
 package io.towtank.core.kubelet;
 
-import io.towtank.core.actor.runtime.Listeners;
 import io.towtank.core.actor.ActorContext;
+import io.towtank.core.actor.runtime.Listeners;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
 import io.towtank.core.api.references.References;
@@ -33,7 +33,7 @@ final class KubeletEnvironment {
     final ImageNames imageNames;
     final Ledger ledger;
     final VolumeManager volumes;
-    
+
     final Set<String> silent = new LinkedHashSet<>();
     final Listeners<String> heartbeatListeners = new Listeners<>();
     private final List<UsageListener> usageListeners = new ArrayList<>();
@@ -48,7 +48,7 @@ final class KubeletEnvironment {
         this.world = world;
         this.server = server;
         this.volumes = new VolumeManager(world, server);
-        
+
         this.ledger = world.service(Ledger.class);
         this.hpaTargets = new HpaTargetUsage(server, world.service(Kinds.class));
         this.loads = new DeclaredLoads(world, this);
@@ -127,8 +127,6 @@ final class KubeletEnvironment {
     void usageChangedQuietly() {
         usageVersion++;
     }
-
-    
 
     void setSilent(String node, boolean value) {
         if (value ? silent.add(node) : silent.remove(node)) {

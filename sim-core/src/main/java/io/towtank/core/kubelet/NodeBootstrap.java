@@ -64,12 +64,9 @@ public final class NodeBootstrap {
 
     private static Fields canonical(Input list) {
         Fields.Builder amounts = Fields.builder();
-        list.entries().forEach((name, amount) -> {
-            if (amount.quantity().signum() < 0) {
-                throw amount.error("must not be negative");
-            }
-            amounts.put(name, amount.quantity().toString());
-        });
+        list.entries()
+                .forEach((name, amount) ->
+                        amounts.put(name, amount.nonNegativeQuantity().toString()));
         return amounts.build();
     }
 

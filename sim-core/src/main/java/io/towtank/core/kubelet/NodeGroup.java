@@ -45,17 +45,14 @@ public final class NodeGroup implements Extension {
             "karpenter.sh/provisioner-name");
     static final String DEFAULT_DISK = "100Gi";
     private static final int LONGEST_NAME = 55;
-private static final String NAME = "[a-z0-9]([-a-z0-9.]{0,53}[a-z0-9])?";
-private static final String NAME_RULE = "at most 55 lower-case letters, digits, dots and inner dashes";
+    private static final String NAME = "[a-z0-9]([-a-z0-9.]{0,53}[a-z0-9])?";
+    private static final String NAME_RULE = "at most 55 lower-case letters, digits, dots and inner dashes";
     private static final int MOST_NODES = 100_000;
     private static final Range PROVISIONING = Range.of(Duration.ofSeconds(90));
 
     private static final ValueType SIZE = Types.integer(0, MOST_NODES);
     private static final Form FORM = Form.EMPTY
-            .required(
-                    "name",
-                    Types.text(NAME, NAME_RULE),
-                    "Its nodes are NAME-1, NAME-2 and so on.")
+            .required("name", Types.text(NAME, NAME_RULE), "Its nodes are NAME-1, NAME-2 and so on.")
             .field("size", SIZE, "How many nodes are Ready at time 0. The default is `minSize`, or else 1.")
             .field(
                     "minSize",

@@ -2,11 +2,9 @@ package io.towtank.core.kubelet;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
-import io.towtank.core.engine.Timer;
 import io.towtank.core.model.Times;
 import java.util.HashSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Makes a container miss its probes while it is asked for more than {@code overloadAt} times the CPU that it gets. */
 final class OverloadMonitor {
@@ -23,8 +21,8 @@ final class OverloadMonitor {
         this.cpu = cpu;
         this.context = context;
         this.planning = new Alarm(context, this::plan);
-this.crossing = new Alarm(context, this::plan);
-}
+        this.crossing = new Alarm(context, this::plan);
+    }
 
     /** Whether its own limit could overload it, however idle its node is. */
     static boolean mayOverloadAtLimit(ContainerUsage container) {
@@ -39,7 +37,7 @@ this.crossing = new Alarm(context, this::plan);
     }
 
     private void plan() {
-        
+
         next = Times.FOREVER;
         usage.forEachContainer(this::follow);
         crossing.resetTo(next);

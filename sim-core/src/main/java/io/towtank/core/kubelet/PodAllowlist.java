@@ -4,6 +4,7 @@ import io.towtank.core.kubelet.Admission.Refusal;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Sysctls;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,19 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class PodAllowlist {
     private static final String OS_LABEL = "kubernetes.io/os";
     private static final List<String> IPC_SYSCTLS = List.of("kernel.shm", "kernel.msg", "kernel.sem", "fs.mqueue.");
-    private static final List<String> SAFE_SYSCTLS = List.of(
-            "kernel.shm_rmid_forced",
-            "net.ipv4.ip_local_port_range",
-            "net.ipv4.ip_local_reserved_ports",
-            "net.ipv4.ip_unprivileged_port_start",
-            "net.ipv4.ping_group_range",
-            "net.ipv4.tcp_fin_timeout",
-            "net.ipv4.tcp_keepalive_intvl",
-            "net.ipv4.tcp_keepalive_probes",
-            "net.ipv4.tcp_keepalive_time",
-            "net.ipv4.tcp_rmem",
-            "net.ipv4.tcp_syncookies",
-            "net.ipv4.tcp_wmem");
 
     private PodAllowlist() {}
 
@@ -53,7 +41,7 @@ final class PodAllowlist {
     }
 
     private static @Nullable String problem(String sysctl, Fields spec, KubeletConfig config) {
-        if (!SAFE_SYSCTLS.contains(sysctl) && !config.allowsSysctl(sysctl)) {
+        if (!Sysctls.SAFE.containsKey(sysctl) && !config.allowsSysctl(sysctl)) {
             return "not allowlisted";
         } else if (sysctl.startsWith("net.") && spec.bool("hostNetwork", false)) {
             return "not allowed with host net enabled";

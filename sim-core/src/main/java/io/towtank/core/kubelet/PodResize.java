@@ -1,11 +1,10 @@
 package io.towtank.core.kubelet;
 
-import io.towtank.core.manifest.reader.Json;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.actor.Latencies;
 import io.towtank.core.kubelet.Admission.Shortage;
+import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Conditions;
 import io.towtank.core.model.Container;
@@ -236,8 +235,7 @@ final class PodResize {
         List<Fields> containers = spec.containers().stream()
                 .map(container -> Fields.of("name", container.name(), "resources", Resizes.resourcesOf(container)))
                 .toList();
-        return "Pod resize completed: "
-                + Json.text(Fields.of("containers", containers));
+        return "Pod resize completed: " + Json.text(Fields.of("containers", containers));
     }
 
     /** Adds the resources and the conditions of this moment to a status. */

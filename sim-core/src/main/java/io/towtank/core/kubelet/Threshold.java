@@ -13,10 +13,7 @@ record Threshold(@Nullable Quantity quantity, float share) {
     static Threshold of(Input input) {
         String text = input.text();
         if (!text.endsWith("%")) {
-            if (input.quantity().signum() < 0) {
-                throw input.error("must not be negative");
-            }
-            return new Threshold(input.quantity(), 0);
+            return new Threshold(input.nonNegativeQuantity(), 0);
         }
         String number = text.substring(0, text.length() - 1);
         if (!number.matches("[0-9]{1,3}(\\.[0-9]+)?") || Float.parseFloat(number) > 100) {

@@ -20,7 +20,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the disks of admitted pods in their node's {@code volumesInUse}, and holds a pod until they are attached. */
-final class VolumeManager implements  ControllerAttachDetach {
+final class VolumeManager implements ControllerAttachDetach {
     private static final Gap INLINE = Gap.hindrance(
             "inline-disk", "A cloud disk that pods name in their own spec, without a claim, is used on a second node.");
 
@@ -68,7 +68,7 @@ final class VolumeManager implements  ControllerAttachDetach {
     }
 
     /** Whether the pod must wait for a disk. It is woken when one of its disks is attached. */
-boolean holds(PodWorker worker) {
+    boolean holds(PodWorker worker) {
         // The claim of a pod that names its node may have been bound since its admission.
         add(worker);
         if (!enabled) {
@@ -88,7 +88,7 @@ boolean holds(PodWorker worker) {
     }
 
     /** The pod's containers have stopped or never started, so its volumes are unmounted. */
-void release(PodWorker worker) {
+    void release(PodWorker worker) {
         Map<String, String> released = disks.remove(worker);
         if (released == null) {
             return;

@@ -218,6 +218,14 @@ public final class Input {
         return parsed(() -> Quantity.parse(value()));
     }
 
+    public Quantity nonNegativeQuantity() {
+        Quantity amount = quantity();
+        if (amount.signum() < 0) {
+            throw error("must not be negative");
+        }
+        return amount;
+    }
+
     /**
      * This object as a record whose components have its fields' names. Components may be strings, booleans, numbers,
      * enums, {@code Duration}, {@link Quantity}, {@code Selector}, {@link Fields}, {@code Input}, records, and a {@code

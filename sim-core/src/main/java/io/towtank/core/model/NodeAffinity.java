@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /** What a pod asks of a node's labels: its {@code nodeSelector}, and its required and preferred node affinity. */
 public record NodeAffinity(
         Selector nodeSelector, @Nullable NodeSelector required, List<NodeSelector.Preference> preferred) {
-    static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-    static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
+    public static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+    public static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
     private static final NodeAffinity NONE = new NodeAffinity(Selector.EVERYTHING, null, List.of());
 

@@ -139,9 +139,8 @@ public final class PodSpec {
 
     /** The pod's exact {@code "requests"} or {@code "limits"}: a pod-level amount replaces that of the containers. */
     public Map<String, Quantity> total(String side) {
-        Map<String, Quantity> total = containersTotal(container ->
-                Resources.quantities(container.fields().object("resources").object(side)));
-        total.putAll(Resources.quantities(fields.object("resources").object(side)));
+        Map<String, Quantity> total = containersTotal(side);
+        total.putAll(Resources.quantities(fields, side));
         Resources.quantities(fields.object("overhead")).forEach((name, amount) -> {
             // Overhead raises a limit, but makes none.
             if (side.equals("requests") || total.containsKey(name)) {
@@ -168,6 +167,11 @@ public final class PodSpec {
             });
         }
         return peak;
+    }
+
+    /** The containers' total of {@code "requests"} or of {@code "limits"}. */
+    public Map<String, Quantity> containersTotal(String side) {
+        return containersTotal(container -> Resources.quantities(container.fields(), side));
     }
 
     public QosClass qosClass() {

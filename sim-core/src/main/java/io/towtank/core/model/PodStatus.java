@@ -47,10 +47,7 @@ public final class PodStatus {
         status.initContainers = fields.objects("initContainerStatuses", ContainerStatus::of);
         status.containers = fields.objects("containerStatuses", ContainerStatus::of);
         // The class follows from the spec, and is added whenever the pod is written out.
-        status.other = fields.without("qosClass");
-        for (String key : COMPILED) {
-            status.other = status.other.without(key);
-        }
+        status.other = fields.without("qosClass").without(COMPILED);
         return status;
     }
 

@@ -55,6 +55,11 @@ public final class Resources {
                 : new TreeMap<>(list.decoded(Parsed.class, Resources::parse).amounts());
     }
 
+    /** The {@link #quantities} of the {@code "requests"} or {@code "limits"} of a container, a pod's spec or a claim's. */
+    public static Map<String, Quantity> quantities(Fields holder, String side) {
+        return quantities(holder.object("resources").object(side));
+    }
+
     private record Parsed(SortedMap<String, Quantity> amounts) {}
 
     private static Parsed parse(Fields list) {

@@ -53,7 +53,7 @@ public record WorkloadTemplate(ApiObject workload, Labels labels, Fields annotat
         return false;
     }
 
-    public List<Fields> containers() {
+    public static List<Fields> containers(Fields spec) {
         return Stream.concat(spec.objects("initContainers").stream(), spec.objects("containers").stream())
                 .toList();
     }

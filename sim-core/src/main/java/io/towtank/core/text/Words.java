@@ -3,6 +3,7 @@ package io.towtank.core.text;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a user which word was probably meant. */
@@ -15,12 +16,9 @@ public final class Words {
     /** Reads {@code unknown step "aply"; did you mean "apply"?}, or lists the known words when none is near. */
     public static String unknown(String what, String word, Collection<String> known) {
         String start = "unknown " + what + " \"" + word + "\"";
-        String nearest = nearest(word, known);
-        if (nearest != null) {
-            return start + "; did you mean \"" + nearest + "\"?";
-        }
-        if (known.isEmpty()) {
-            return start;
+        String hint = hint(word, known);
+        if (!hint.isEmpty() || known.isEmpty()) {
+            return start + hint;
         }
         // Of many words, those around this one in the alphabet are the likeliest to share its beginning.
         List<String> sorted = known.stream().distinct().sorted().toList();
@@ -30,6 +28,18 @@ public final class Words {
         int to = Math.min(sorted.size(), from + MOST_LISTED);
         return start + "; known: " + (from > 0 ? "..., " : "") + String.join(", ", sorted.subList(from, to))
                 + (to < sorted.size() ? ", ..." : "");
+    }
+
+    /** Reads {@code ; did you mean "apply"?}, or is empty when no known word is near. */
+    public static String hint(String word, Collection<String> known) {
+        String nearest = nearest(word, known);
+        return nearest == null ? "" : "; did you mean \"" + nearest + "\"?";
+    }
+
+    /** Names the first few, as in {@code a, b and 3 more}. */
+    public static String listed(Collection<String> names, int most) {
+        return names.stream().limit(most).collect(Collectors.joining(", "))
+                + (names.size() > most ? " and " + (names.size() - most) + " more" : "");
     }
 
     /** The known word that a few slips of the keyboard would turn into this one, if any. */

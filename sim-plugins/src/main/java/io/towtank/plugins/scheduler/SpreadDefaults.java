@@ -3,13 +3,13 @@ package io.towtank.plugins.scheduler;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.SpreadConstraint;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Handle;
-import io.towtank.core.model.NamespacedIndex;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,16 +1,14 @@
 package io.towtank.scenarios.change;
 
-import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.Simulation;
 import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.steps.Stage;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +26,9 @@ final class DrainObstacles {
         Map<Key<?>, String> obstacles = new LinkedHashMap<>();
         Map<Key<?>, Boolean> allServe = new LinkedHashMap<>();
         for (Pod pod : cluster.server().list(Kind.POD)) {
-            
+
             // A drain leaves the pods that are tied to their node.
-            if ( !pod.isActive() || pod.isMirror() || pod.isControlledBy(Kind.DAEMON_SET)) {
+            if (!pod.isActive() || pod.isMirror() || pod.isControlledBy(Kind.DAEMON_SET)) {
                 continue;
             }
             List<Key<?>> own = budgets.matching(pod).stream().sorted().toList();

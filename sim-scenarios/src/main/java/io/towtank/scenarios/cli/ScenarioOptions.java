@@ -176,11 +176,10 @@ final class ScenarioOptions {
         if (Bundle.text(file).isPresent()) {
             return Scenario.bundled(file);
         }
-        String nearest = Words.nearest(file, Scenario.bundledNames());
+
         throw new BadInputException(
                 Position.of(file),
-                "no such file, folder or bundled scenario"
-                        + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
+                "no such file, folder or bundled scenario" + Words.hint(file, Scenario.bundledNames()));
     }
 
     private static Path path(String file) {

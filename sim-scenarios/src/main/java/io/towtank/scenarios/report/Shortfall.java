@@ -18,6 +18,7 @@ import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.text.Words;
 import io.towtank.scenarios.targets.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -301,8 +302,6 @@ final class Shortfall {
     }
 
     private static String some(List<String> names) {
-        int more = names.size() - NAMES_SHOWN;
-        return String.join(", ", names.subList(0, Math.min(names.size(), NAMES_SHOWN)))
-                + (more > 0 ? " and " + more + " more" : "");
+        return Words.listed(names, NAMES_SHOWN);
     }
 }

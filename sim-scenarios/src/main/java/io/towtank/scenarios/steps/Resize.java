@@ -32,14 +32,8 @@ record Resize(Target target, Input input) implements Step {
         if (!resources.isPresent()) {
             throw input.error("needs resources ");
         }
-        resources.entries().values().forEach(side -> side.entries().values().forEach(Resize::checkAmount));
+        resources.entries().values().forEach(side -> side.entries().values().forEach(Input::nonNegativeQuantity));
         return new Resize(target, input);
-    }
-
-    private static void checkAmount(Input amount) {
-        if (amount.quantity().signum() < 0) {
-            throw amount.error("must not be negative");
-        }
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.text.Words;
 import io.towtank.scenarios.targets.Names;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
@@ -81,9 +82,6 @@ public record Stage(
 
     /** As in {@code a, b, c and 7 more}. */
     public static String listed(List<String> names) {
-        int more = names.size() - NAMES_SHOWN;
-        return more <= 0
-                ? String.join(", ", names)
-                : String.join(", ", names.subList(0, NAMES_SHOWN)) + " and " + more + " more";
+        return Words.listed(names, NAMES_SHOWN);
     }
 }

@@ -1,12 +1,11 @@
 package io.towtank.scenarios.whatif;
 
-import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.Simulation;
 import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import java.util.HashMap;
 import java.util.List;
@@ -58,10 +57,7 @@ final class Budgets {
     }
 
     private List<Budget> selecting(Pod pod) {
-        return index.matching(pod).stream()
-                        .sorted()
-                        .map(budgets::get)
-                        .toList();
+        return index.matching(pod).stream().sorted().map(budgets::get).toList();
     }
 
     /** The budgets that select all the pods that the workload had. */

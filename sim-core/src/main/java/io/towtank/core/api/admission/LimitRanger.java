@@ -96,8 +96,11 @@ final class LimitRanger implements AdmissionPlugin {
                     check(item, total(spec, "requests"), total(spec, "limits"), faults);
                 } else if (type.equals("Container")) {
                     for (List<Container> group : List.of(spec.containers(), spec.initContainers())) {
-                        group.forEach(each ->
-                                check(item, side(each.fields(), "requests"), side(each.fields(), "limits"), faults));
+                        group.forEach(each -> check(
+                                item,
+                                Resources.quantities(each.fields(), "requests"),
+                                Resources.quantities(each.fields(), "limits"),
+                                faults));
                     }
                 }
             }
@@ -106,7 +109,7 @@ final class LimitRanger implements AdmissionPlugin {
     }
 
     private static void checkClaim(Unstructured claim, List<Unstructured> ranges) {
-        Map<String, Quantity> requests = side(claim.spec(), "requests");
+        Map<String, Quantity> requests = Resources.quantities(claim.spec(), "requests");
         for (Unstructured range : ranges) {
             Set<String> faults = new LinkedHashSet<>();
             for (Fields item : range.spec().objects("limits")) {
@@ -169,13 +172,9 @@ final class LimitRanger implements AdmissionPlugin {
 
     /** Without the overhead. */
     private static Map<String, Quantity> total(PodSpec spec, String side) {
-        Map<String, Quantity> total = spec.containersTotal(container -> side(container.fields(), side));
-        total.putAll(side(spec.fields(), side));
+        Map<String, Quantity> total = spec.containersTotal(side);
+        total.putAll(Resources.quantities(spec.fields(), side));
         return total;
-    }
-
-    private static Map<String, Quantity> side(Fields owner, String side) {
-        return Resources.quantities(owner.object("resources").object(side));
     }
 
     private static void refuse(Key<?> key, String field, Collection<String> faults) {

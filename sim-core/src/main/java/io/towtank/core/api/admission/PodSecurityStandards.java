@@ -3,6 +3,7 @@ package io.towtank.core.api.admission;
 import io.towtank.core.model.Container;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Sysctls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,21 +46,6 @@ final class PodSecurityStandards {
     private static final Map<String, Integer> SELINUX_TYPES =
             Map.of("", 0, "container_t", 0, "container_init_t", 0, "container_kvm_t", 0, "container_engine_t", 31);
 
-    /** Each with the minor version from which it is allowed. */
-    private static final Map<String, Integer> SYSCTLS = Map.ofEntries(
-            Map.entry("kernel.shm_rmid_forced", 0),
-            Map.entry("net.ipv4.ip_local_port_range", 0),
-            Map.entry("net.ipv4.tcp_syncookies", 0),
-            Map.entry("net.ipv4.ping_group_range", 0),
-            Map.entry("net.ipv4.ip_unprivileged_port_start", 0),
-            Map.entry("net.ipv4.ip_local_reserved_ports", 27),
-            Map.entry("net.ipv4.tcp_keepalive_time", 29),
-            Map.entry("net.ipv4.tcp_fin_timeout", 29),
-            Map.entry("net.ipv4.tcp_keepalive_intvl", 29),
-            Map.entry("net.ipv4.tcp_keepalive_probes", 29),
-            Map.entry("net.ipv4.tcp_rmem", 32),
-            Map.entry("net.ipv4.tcp_wmem", 32));
-
     private final Fields spec;
     private final Fields annotations;
     private final List<Container> containers;
@@ -69,8 +55,7 @@ final class PodSecurityStandards {
     private PodSecurityStandards(Pod pod, int minor) {
         this.spec = pod.specFields();
         this.annotations = pod.meta().annotations();
-        this.containers = Stream.concat(pod.spec().initContainers().stream(), pod.spec().containers().stream())
-                .toList();
+        this.containers = pod.spec().allContainers();
         this.minor = minor;
     }
 
@@ -130,7 +115,7 @@ final class PodSecurityStandards {
                 "forbidden sysctls",
                 spec.object(CONTEXT).objects("sysctls").stream()
                         .map(sysctl -> sysctl.string("name", ""))
-                        .filter(name -> !isAllowed(SYSCTLS, name))
+                        .filter(name -> !isAllowed(Sysctls.SAFE, name))
                         .collect(Collectors.joining(", ")));
         add(
                 "hostProcess",

@@ -125,12 +125,11 @@ final class ContainerValidation {
 
     static void resourceName(String name, List<String> standard) {
         if (!name.contains("/") && !standard.contains(name) && !name.contains("hugepages-")) {
-            String nearest = Words.nearest(name, standard);
+
             throw invalid(
                     "[" + name + "]",
                     name,
-                    "must be a standard resource type or fully qualified"
-                            + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"));
+                    "must be a standard resource type or fully qualified" + Words.hint(name, standard));
         }
     }
 

@@ -8,6 +8,7 @@ import static io.towtank.core.api.rules.Edits.present;
 import io.towtank.core.api.rules.Edits;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.NodeAffinity;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
@@ -18,8 +19,6 @@ import java.util.function.UnaryOperator;
 
 /** The defaults of a pod's spec, which depend on nothing else in the cluster. */
 public final class PodDefaults {
-    static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-    static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
     private static final Fields SPEC = Fields.of(
             "restartPolicy", "Always",
@@ -101,8 +100,10 @@ public final class PodDefaults {
     public static Fields withLabelKeys(Fields spec, Labels labels) {
         UnaryOperator<Fields> term =
                 fields -> fold(fold(fields, "matchLabelKeys", "In", labels), "mismatchLabelKeys", "NotIn", labels);
-        UnaryOperator<Fields> terms = affinity ->
-                each(each(affinity, REQUIRED, term), PREFERRED, weighted -> present(weighted, "podAffinityTerm", term));
+        UnaryOperator<Fields> terms = affinity -> each(
+                each(affinity, NodeAffinity.REQUIRED, term),
+                NodeAffinity.PREFERRED,
+                weighted -> present(weighted, "podAffinityTerm", term));
         return present(
                 each(spec, "topologySpreadConstraints", term),
                 "affinity",
@@ -174,9 +175,7 @@ public final class PodDefaults {
 
     /** Beside pod-level limits, a missing request is the containers' total, or else the limit. */
     private static Fields podLevelRequests(Fields spec) {
-        Map<String, Quantity> total = PodSpec.of(spec)
-                .containersTotal(container -> Resources.quantities(
-                        container.fields().object("resources").object("requests")));
+        Map<String, Quantity> total = PodSpec.of(spec).containersTotal("requests");
         total.keySet().retainAll(List.of(Resources.CPU, Resources.MEMORY));
         return spec.edit(
                 "resources",

@@ -1,7 +1,5 @@
 package io.towtank.core.api.kinds;
 
-import static io.towtank.core.api.kinds.PodDefaults.PREFERRED;
-import static io.towtank.core.api.kinds.PodDefaults.REQUIRED;
 import static io.towtank.core.api.rules.Validation.duplicate;
 import static io.towtank.core.api.rules.Validation.forEach;
 import static io.towtank.core.api.rules.Validation.forbidden;
@@ -10,6 +8,8 @@ import static io.towtank.core.api.rules.Validation.invalid;
 import static io.towtank.core.api.rules.Validation.oneOf;
 import static io.towtank.core.api.rules.Validation.required;
 import static io.towtank.core.api.rules.Validation.under;
+import static io.towtank.core.model.NodeAffinity.PREFERRED;
+import static io.towtank.core.model.NodeAffinity.REQUIRED;
 
 import io.towtank.core.api.rules.NameRules;
 import io.towtank.core.api.rules.Validation;
@@ -135,9 +135,7 @@ public final class PodValidation {
 
     private static void podLevel(Fields resources, Fields spec) {
         ContainerValidation.resources(resources);
-        Map<String, Quantity> total = PodSpec.of(spec)
-                .containersTotal(container -> Resources.quantities(
-                        container.fields().object("resources").object("requests")));
+        Map<String, Quantity> total = PodSpec.of(spec).containersTotal("requests");
         Resources.quantities(resources.object("requests")).forEach((name, request) -> {
             if (!name.equals(Resources.CPU) && !name.equals(Resources.MEMORY) && !name.startsWith("hugepages-")) {
                 throw invalid("requests[" + name + "]", name, "supported values: \"cpu\", \"hugepages-\", \"memory\"");
@@ -276,9 +274,7 @@ public final class PodValidation {
     /** While a pod is gated, its choice of nodes may still change. */
     private static Fields fixedPart(Fields spec, boolean gated) {
         Fields fixed = PodDefaults.containers(spec, container -> container.without("image"))
-                .without("activeDeadlineSeconds")
-                .without("tolerations")
-                .without("schedulingGates");
+                .without(List.of("activeDeadlineSeconds", "tolerations", "schedulingGates"));
         return gated
                 ? fixed.without("nodeSelector").edit("affinity", affinity -> affinity.without("nodeAffinity"))
                 : fixed;

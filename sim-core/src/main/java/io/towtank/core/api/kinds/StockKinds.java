@@ -70,11 +70,6 @@ final class StockKinds {
             return this;
         }
 
-        Stored immutable(String... paths) {
-            addImmutable(paths);
-            return this;
-        }
-
         Stored atomic(String list) {
             addMergeKeys(list);
             return this;

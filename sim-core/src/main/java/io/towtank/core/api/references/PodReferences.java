@@ -4,6 +4,7 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.model.WorkloadTemplate;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,19 +23,13 @@ public final class PodReferences {
     public static List<ConfigReference> configs(String namespace, Fields spec) {
         List<ConfigReference> needs = new ArrayList<>();
         spec.objects("volumes").forEach(volume -> needs.addAll(ofVolume(namespace, spec, volume)));
-        containers(spec).forEach(container -> needs.addAll(ofVariables(namespace, container)));
+        WorkloadTemplate.containers(spec).forEach(container -> needs.addAll(ofVariables(namespace, container)));
         return needs;
-    }
-
-    static List<Fields> containers(Fields spec) {
-        List<Fields> all = new ArrayList<>(spec.objects("initContainers"));
-        all.addAll(spec.objects("containers"));
-        return all;
     }
 
     private static boolean isMounted(Fields volume, Fields spec) {
         String name = volume.string("name", "");
-        return containers(spec).stream()
+        return WorkloadTemplate.containers(spec).stream()
                 .flatMap(container -> container.objects("volumeMounts").stream())
                 .anyMatch(mount -> mount.string("name", "").equals(name));
     }

@@ -151,7 +151,7 @@ public final class References {
         if (account != null) {
             ofTimeZero.add(account);
         }
-        PodReferences.containers(spec).forEach(container -> imagesOfTimeZero.add(container.string("image", "")));
+        WorkloadTemplate.containers(spec).forEach(container -> imagesOfTimeZero.add(container.string("image", "")));
     }
 
     /** A custom resource may have a pod spec anywhere, or something else under the same names. */

@@ -58,9 +58,9 @@ public final class Validation {
         if (text.isEmpty() || List.of(supported).contains(text)) {
             return text;
         }
-        String nearest = Words.nearest(text, List.of(supported));
-        throw new BadInputException(unsupported(key, text, List.of(supported)).problem()
-                        + (nearest == null ? "" : "; did you mean \"" + nearest + "\"?"))
+
+        throw new BadInputException(
+                        unsupported(key, text, List.of(supported)).problem() + Words.hint(text, List.of(supported)))
                 .under(key);
     }
 

@@ -1,7 +1,5 @@
 package io.towtank.core.api.server;
 
-import io.towtank.core.model.Selector;
-import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.engine.loop.EventLoop;
@@ -9,14 +7,13 @@ import io.towtank.core.model.BudgetStatus;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.SelectorIndex;
+import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /** The Eviction API: a deletion that the pod's disruption budget must allow, and which the server charges to it. */
@@ -33,12 +30,14 @@ final class Evictions {
     /** Must be told of each write to a budget, so that an eviction need not try them all. */
     void track(Unstructured budget, boolean removed) {
         budgetIndex.put(budget.namespace(), removed ? Selector.NOTHING : budget.selector(), budget.key());
-}
+    }
 
-/** Charges the pod's budget, or refuses. Returns the pod with the condition of an evicted one. */
+    /** Charges the pod's budget, or refuses. Returns the pod with the condition of an evicted one. */
     Pod allow(Pod pod) {
         if (pod.isActive() && pod.phase() != Phase.PENDING) {
-            List<Unstructured> budgets = budgetIndex.matching(pod).stream().map(key -> Objects.requireNonNull(server.get(key))).toList();
+            List<Unstructured> budgets = budgetIndex.matching(pod).stream()
+                    .map(key -> Objects.requireNonNull(server.get(key)))
+                    .toList();
             if (budgets.size() > 1) {
                 throw new ApiException(
                         500,
@@ -66,11 +65,11 @@ final class Evictions {
     private void charge(Unstructured budget, Pod pod) {
         Fields status = budget.status();
         BudgetStatus counts = BudgetStatus.of(budget);
-int allowed = counts.disruptionsAllowed();
+        int allowed = counts.disruptionsAllowed();
         boolean stale = status.number("observedGeneration", budget.meta().generation())
                 < budget.meta().generation();
         if (stale || allowed <= 0) {
-String why = stale
+            String why = stale
                     ? "is still being processed by the server."
                     : "needs " + counts.desiredHealthy() + " healthy pods and has " + counts.currentHealthy()
                             + " currently";

@@ -95,6 +95,6 @@ public final class Storage {
     }
 
     private Table table(Kind<?> kind) {
-        return tables.computeIfAbsent(kind, Table::new);
+        return tables.computeIfAbsent(kind, absent -> new Table());
     }
 }

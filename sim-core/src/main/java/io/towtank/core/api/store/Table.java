@@ -3,7 +3,6 @@ package io.towtank.core.api.store;
 import io.towtank.core.journal.Change;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
-import io.towtank.core.model.Kind;
 import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.Pod;
 import java.util.ArrayList;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The objects of one kind, and those who watch them. */
 final class Table {
-    private final Kind<?> kind;
+
     private final Map<Key<?>, Row> rows = new LinkedHashMap<>();
     private final List<Watch<?>> watches = new ArrayList<>();
     private final Map<String, NodeShare> byNode = new HashMap<>();
@@ -73,14 +72,6 @@ final class Table {
 
     /** A change to a row, linked to the one before it. */
     record Step(Row row, Change change, @Nullable Step earlier) {}
-
-    Table(Kind<?> kind) {
-        this.kind = kind;
-    }
-
-    Kind<?> kind() {
-        return kind;
-    }
 
     long lastChange() {
         return lastChange;

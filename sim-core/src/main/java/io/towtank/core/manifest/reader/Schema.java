@@ -124,8 +124,7 @@ public final class Schema {
             if (inner != null) {
                 checkUnder(key, -1, fields.valueAt(i), inner, unknown);
             } else if (unknown.size() < Limits.WARNINGS_OF_AN_OBJECT) {
-                String nearest = Words.nearest(key, type.fieldNames());
-                String advice = nearest == null ? "" : "; did you mean \"" + nearest + "\"?";
+                String advice = Words.hint(key, type.fieldNames());
                 unknown.add(new BadInputException("unknown field \"" + key + "\"" + advice).under(key));
             }
         }

@@ -20,6 +20,7 @@ import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Times;
+import io.towtank.core.text.Words;
 import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.plugins.controllers.shared.NodePods;
 import io.towtank.plugins.controllers.shared.RateLimit;
@@ -32,7 +33,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,12 +158,11 @@ public final class PodCollector {
         context.view(Kind.NODE).onChange(this::nodeChanged);
         context.view(Kind.POD).onChange(this::podChanged);
         if (!outsideDump.isEmpty()) {
-            int more = outsideDump.size() - NODES_NAMED;
+
             context.report(
                     NODE.everywhere(
                             "some pods are on nodes that were not given ("
-                                    + outsideDump.stream().limit(NODES_NAMED).collect(Collectors.joining(", "))
-                                    + (more > 0 ? " and " + more + " more" : "")
+                                    + Words.listed(outsideDump, NODES_NAMED)
                                     + "); they are kept as they are, and no kubelet runs or ends them. Add the nodes to simulate them"));
         }
     }

@@ -1,13 +1,13 @@
 package io.towtank.plugins.descheduler.strategies;
 
 import io.towtank.core.model.Key;
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodAffinity;
 import io.towtank.core.model.Selector;
 import io.towtank.plugins.descheduler.DescheduleStrategy;
 import io.towtank.plugins.descheduler.Pass;
-import io.towtank.core.model.NamespacedIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -2,6 +2,7 @@ package io.towtank.plugins.descheduler.strategies;
 
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
@@ -9,7 +10,6 @@ import io.towtank.core.model.Selector;
 import io.towtank.core.model.SpreadConstraint;
 import io.towtank.plugins.descheduler.BalanceStrategy;
 import io.towtank.plugins.descheduler.Pass;
-import io.towtank.core.model.NamespacedIndex;
 import io.towtank.plugins.shared.SpreadRules;
 import java.util.ArrayList;
 import java.util.HashMap;
