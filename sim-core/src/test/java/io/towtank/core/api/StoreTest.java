@@ -62,6 +62,24 @@ class StoreTest {
     }
 
     @Test
+    void aSecondDeletionWithoutAGracePeriodChangesNothing() {
+        ApiServer server = Cluster.of(running("p")).server();
+        Pod first = server.delete(Kind.POD.key("p"), Deletion.DEFAULT.withGraceSeconds(100));
+
+        assertThat(server.delete(first.key(), Deletion.DEFAULT)).isEqualTo(first);
+    }
+
+    @Test
+    void theApiServiceOfTheCoreGroupHasANameThatEndsInADot() {
+        Cluster cluster =
+                Cluster.of("{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.}}");
+
+        ApiServer server = cluster.server();
+        assertThat(server.list(server.kind("apiregistration.k8s.io/v1", "APIService")))
+                .hasSize(1);
+    }
+
+    @Test
     void aPodIsBoundOnce() {
         Cluster cluster = Cluster.of(pod("p", APP));
 

@@ -75,10 +75,11 @@ final class StockKinds {
             return this;
         }
 
-        /** The names of trust bundles and addresses may have colons. */
+        /** These names are no DNS names: they may have colons or capitals, and the core group's APIService is {@code v1.} */
         @Override
         public void validateName(String name) {
-            if (!List.of("ClusterTrustBundle", "IPAddress").contains(kind().name())) {
+            if (!List.of("APIService", "CertificateSigningRequest", "ClusterTrustBundle", "IPAddress")
+                    .contains(kind().name())) {
                 super.validateName(name);
             }
         }

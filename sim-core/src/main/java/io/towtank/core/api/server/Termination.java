@@ -17,13 +17,13 @@ final class Termination {
 
     private Termination() {}
 
-    /** The object as a delete call leaves it. A second call can shorten the grace period, or change the policy. */
+    /** The object as a delete call leaves it. A second call can name a shorter grace period, or change the policy. */
     static ApiObject begin(ApiObject object, Deletion options, long now) {
         Meta meta = object.meta();
         long grace = object instanceof Pod pod ? graceSeconds(pod, options) : 0;
         if (!meta.isTerminating()) {
             meta = meta.withDeletion(now + Times.seconds(grace), grace);
-        } else if (grace < meta.deletionGraceSeconds()) {
+        } else if (options.graceSeconds() != null && grace < meta.deletionGraceSeconds()) {
             long firstAsked = meta.deletionTime() - Times.seconds(meta.deletionGraceSeconds());
             meta = meta.withDeletion(firstAsked + Times.seconds(grace), grace);
         }
