@@ -23,8 +23,9 @@ public class ComponentBench extends Suite {
         private final Scenario scenario;
         private Play play;
 
-        Running(String spec, String more) {
-            scenario = Clusters.of(Clusters.pool(NODES, spec), WORKLOADS, more);
+        Running(String spec, String more) { this(NODES, spec, more); }
+
+Running(int nodes, String spec, String more) { scenario = Clusters.of(Clusters.pool(nodes, spec), WORKLOADS, more);
         }
 
         @Setup(Level.Invocation)
@@ -39,13 +40,13 @@ public class ComponentBench extends Suite {
         }
     }
 
-    /** Every pod is replaced. */
+    /** Every pod is replaced. There are half as many nodes again, so that new pods need not wait for old ones to end. */
     public static class Rollout extends Running {
-        public Rollout() {
-            super("""
+        public Rollout() { super(NODES * 3 / 2, """
                 steps:
                 - {at: 1h, restart: {target: deployment, selector: tier=web}}
                 - {at: end, expect: {events: {reason: SuccessfulDelete}, count: {min: 5000}}}
+                - {at: end, expect: {events: {reason: FailedScheduling}, count: 0}}
                 """ + Clusters.allReady(5000), "");
         }
     }
