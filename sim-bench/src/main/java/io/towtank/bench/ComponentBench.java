@@ -23,9 +23,12 @@ public class ComponentBench extends Suite {
         private final Scenario scenario;
         private Play play;
 
-        Running(String spec, String more) { this(NODES, spec, more); }
+        Running(String spec, String more) {
+            this(NODES, spec, more);
+        }
 
-Running(int nodes, String spec, String more) { scenario = Clusters.of(Clusters.pool(nodes, spec), WORKLOADS, more);
+        Running(int nodes, String spec, String more) {
+            scenario = Clusters.of(Clusters.pool(nodes, spec), WORKLOADS, more);
         }
 
         @Setup(Level.Invocation)
@@ -42,7 +45,8 @@ Running(int nodes, String spec, String more) { scenario = Clusters.of(Clusters.p
 
     /** Every pod is replaced. There are half as many nodes again, so that new pods need not wait for old ones to end. */
     public static class Rollout extends Running {
-        public Rollout() { super(NODES * 3 / 2, """
+        public Rollout() {
+            super(NODES * 3 / 2, """
                 steps:
                 - {at: 1h, restart: {target: deployment, selector: tier=web}}
                 - {at: end, expect: {events: {reason: SuccessfulDelete}, count: {min: 5000}}}

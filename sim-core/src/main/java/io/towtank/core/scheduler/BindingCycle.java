@@ -6,6 +6,7 @@ import io.towtank.core.engine.Urgency;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Resizes;
 import io.towtank.core.model.Times;
 import io.towtank.core.text.RejectionTally;
 import java.time.Duration;
@@ -44,7 +45,7 @@ final class BindingCycle {
     void start(NodeInfo node) {
         pending.binding = this;
         shared.host().cluster().nominate(pod, "");
-        shared.host().cluster().putPod(pod.withNodeName(nodeName), node);
+        shared.host().cluster().putCounted(Resizes.counted(pod.withNodeName(nodeName)), node);
         for (Profile.Slot<ReservePlugin> slot : profile.reserve) {
             Rejection rejection = slot.plugin().reserve(pod, node);
             if (rejection != null) {

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ public final class Cluster {
     private final NodeSet withNominated = new NodeSet();
 
     private static final class Placement {
-        final NodeInfo node;
+        NodeInfo node;
         Pod pod;
 
         Placement(Pod pod, NodeInfo node) {
@@ -211,35 +212,56 @@ public final class Cluster {
         return placement == null ? null : placement.pod;
     }
 
-    void putPod(Pod pod) {
-        putPod(pod, null);
+    /** Returns the version that it replaces. */
+    @Nullable
+    Pod putPod(Pod pod) {
+        return putCounted(Resizes.counted(pod), null);
     }
 
-    /** The caller may name the pod's node, which spares a lookup. */
-    void putPod(Pod given, @Nullable NodeInfo known) {
-        Pod pod = Resizes.counted(given);
-        Placement old = placed.get(pod.key());
-        if (old != null && countsAlike(old.pod, pod)) {
-            old.node.replace(old.pod, pod);
-            old.pod = pod;
-            advance(old.node);
-            return;
+    /**
+     * Adds a pod that already has the size with which it {@linkplain Resizes#counted counts}.
+     *
+     * @param known the pod's node, which spares a lookup
+     */
+    @Nullable
+    Pod putCounted(Pod pod, @Nullable NodeInfo known) {
+        Placement placement = placed.get(pod.key());
+        Pod old = placement == null ? null : placement.pod;
+        if (placement != null && countsAlike(placement.pod, pod)) {
+            placement.node.replace(placement.pod, pod);
+            placement.pod = pod;
+            advance(placement.node);
+            return old;
         }
-        if (old != null) {
-            removePod(pod.key());
+        if (placement != null) {
+            leaveNode(placement);
         }
         NodeInfo node = known != null ? known : infoOf(pod.nodeName());
-        placed.put(pod.key(), new Placement(pod, node));
+        if (placement == null) {
+            placed.put(pod.key(), new Placement(pod, node));
+        } else {
+            placement.pod = pod;
+            placement.node = node;
+        }
         attach(pod, node, false);
         changed(node);
+        return old;
     }
 
-    void removePod(Key<Pod> key) {
+    /** Returns the pod, if it was there. */
+    @Nullable
+    Pod removePod(Key<Pod> key) {
         Placement old = placed.remove(key);
-        if (old != null) {
-            detach(old.pod, old.node, false);
-            changed(old.node);
+        if (old == null) {
+            return null;
         }
+        leaveNode(old);
+        return old.pod;
+    }
+
+    private void leaveNode(Placement placement) {
+        detach(placement.pod, placement.node, false);
+        changed(placement.node);
     }
 
     /** Empty when the pod has no nomination. */
@@ -299,8 +321,8 @@ public final class Cluster {
 
     private static boolean countsAlike(Pod old, Pod pod) {
         return old.nodeName().equals(pod.nodeName())
-                && old.specFields().equals(pod.specFields())
-                && old.labels().equals(pod.labels())
+                && Objects.equals(old.specFields(), pod.specFields())
+                && Objects.equals(old.labels(), pod.labels())
                 && old.isTerminating() == pod.isTerminating();
     }
 

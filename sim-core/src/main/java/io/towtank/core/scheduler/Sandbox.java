@@ -57,14 +57,12 @@ public final class Sandbox {
 
     /** Puts a pod on that node, fit or not. A pod of the same namespace and name is replaced, wherever it is. */
     public void putPod(Pod pod, String nodeName) {
-        logPod(pod.key());
-        cluster.putPod(pod.nodeName().equals(nodeName) ? pod : pod.withNodeName(nodeName));
+        logPod(pod.key(), cluster.putPod(pod.nodeName().equals(nodeName) ? pod : pod.withNodeName(nodeName)));
     }
 
     /** Takes a pod off its node. Does nothing for one that is not here. */
     public void removePod(Key<Pod> key) {
-        logPod(key);
-        cluster.removePod(key);
+        logPod(key, cluster.removePod(key));
     }
 
     /** A point to go back to. Marks nest; changes are logged from the first of them until {@link #commit()}. */
@@ -132,10 +130,9 @@ public final class Sandbox {
         }
     }
 
-    private void logPod(Key<Pod> key) {
+    private void logPod(Key<Pod> key, @Nullable Pod old) {
         if (marked) {
-            Pod old = cluster.pod(key);
-            undoLog.add(old == null ? () -> cluster.removePod(key) : () -> cluster.putPod(old));
+            undoLog.add(old == null ? () -> cluster.removePod(key) : () -> cluster.putCounted(old, null));
         }
     }
 }

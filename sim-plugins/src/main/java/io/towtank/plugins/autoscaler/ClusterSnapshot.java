@@ -55,7 +55,12 @@ final class ClusterSnapshot {
 
     void watch() {
         context.actor.view(Kind.NODE).onChange(this::nodeChanged);
-        context.actor.view(Kind.POD).onChange((before, after) -> podChanged(ifInSnapshot(before), ifInSnapshot(after)));
+        context.actor.view(Kind.POD).onChange((before, after) -> {
+            if (before != null) {
+                context.drainRules.forget(before.key());
+            }
+            podChanged(ifInSnapshot(before), ifInSnapshot(after));
+        });
         context.devices.watch(this::markChanged);
         for (Kind<?> kind : FILTER_INPUTS) {
             context.actor.view(kind).onChange((before, after) -> context.clusterChanged());

@@ -24,6 +24,17 @@ final class DrainRules {
     private final Options.SkipNodesWith options;
     private final Map<Kind<Unstructured>, View<Unstructured>> controllers = new HashMap<>();
 
+    /** What the rules say of each pod that has been looked at, until it changes or the rules' other inputs do. */
+    private Map<Key<Pod>, Verdict> verdicts = new HashMap<>();
+
+    /**
+     * All that the rules say of a pod, but what its budgets have left.
+     *
+     * @param heedsBudgets whether an exhausted budget makes it block
+     */
+    private record Verdict(
+            @Nullable BlockingPod blocker, boolean heedsBudgets, List<RemainingPdbTracker.Budget> budgets) {}
+
     /** Why a pod blocks its node's removal, and when that ends by itself ({@link Times#NEVER} if it does not). */
     record BlockingPod(String reason, long expiresAt) {
         static BlockingPod of(Pod pod, String reason) {
@@ -34,6 +45,26 @@ final class DrainRules {
     DrainRules(AutoscalingContext context) {
         this.context = context;
         this.options = context.options.skipNodesWith;
+        context.budgets.watch(this::forgetAll);
+    }
+
+    void forget(Key<Pod> pod) {
+        verdicts.remove(pod);
+    }
+
+    private void forgetAll() {
+        if (!verdicts.isEmpty()) {
+            verdicts = new HashMap<>();
+        }
+    }
+
+    /** Charges the pods' evictions to their budgets. Returns whether the budgets allow them all at once. */
+    boolean charge(List<Pod> pods) {
+        boolean allAllowed = true;
+        for (Pod pod : pods) {
+            allAllowed &= context.budgets.charge(verdictOn(pod).budgets());
+        }
+        return allAllowed;
     }
 
     /** Returns a new list of the pods that need another node. A node without any counts as empty. */
@@ -55,8 +86,35 @@ final class DrainRules {
         return null;
     }
 
-    /** The first rule that applies decides. */
     private @Nullable BlockingPod asBlockingPod(Pod pod) {
+        Verdict verdict = verdictOn(pod);
+        BlockingPod blocker = verdict.blocker();
+        if (blocker != null) {
+            return blocker.expiresAt() == Times.NEVER || blocker.expiresAt() > context.now() ? blocker : null;
+        }
+        for (int i = 0; verdict.heedsBudgets() && i < verdict.budgets().size(); i++) {
+            RemainingPdbTracker.Budget budget = verdict.budgets().get(i);
+            if (budget.isExhausted()) {
+                return BlockingPod.of(pod, "is under the budget " + budget.name + ", which has no disruption left");
+            }
+        }
+        return null;
+    }
+
+    private Verdict verdictOn(Pod pod) {
+        Verdict verdict = verdicts.get(pod.key());
+        if (verdict == null) {
+            List<RemainingPdbTracker.Budget> budgets = context.budgets.budgetsOf(pod);
+            boolean isSafe =
+                    Pods.isDaemon(pod) || Pods.annotation(pod, "safe-to-evict").equals("true");
+            verdict = new Verdict(applyRules(pod, isSafe, !budgets.isEmpty()), !isSafe, budgets);
+            verdicts.put(pod.key(), verdict);
+        }
+        return verdict;
+    }
+
+    /** The first rule that applies decides. */
+    private @Nullable BlockingPod applyRules(Pod pod, boolean isSafe, boolean hasBudget) {
         Owner owner = pod.meta().controller();
         Kind<Unstructured> kind = owner == null
                 ? null
@@ -70,30 +128,22 @@ final class DrainRules {
                 return BlockingPod.of(pod, "has a controller with fewer replicas than min-replica-count");
             }
         }
-        String safeToEvict = Pods.annotation(pod, "safe-to-evict");
-        if (Pods.isDaemon(pod) || safeToEvict.equals("true")) {
+        if (isSafe) {
             return null;
         }
         if (owner == null || (options.customControllers() && !isBuiltIn(owner))) {
             return BlockingPod.of(pod, "is not replicated");
         }
-        List<Key<Unstructured>> budgets = context.budgets.budgetsOf(pod);
-        if (options.systemPods() && pod.namespace().equals("kube-system") && budgets.isEmpty()) {
+
+        if (options.systemPods() && pod.namespace().equals("kube-system") && !hasBudget) {
             long expiresAt = pod.meta().creationTime() + options.systemPodTimeout();
-            return expiresAt <= context.now()
-                    ? null
-                    : new BlockingPod("the system pod " + pod.key() + " has no disruption budget", expiresAt);
+            return new BlockingPod("the system pod " + pod.key() + " has no disruption budget", expiresAt);
         }
-        if (safeToEvict.equals("false")) {
+        if (Pods.annotation(pod, "safe-to-evict").equals("false")) {
             return BlockingPod.of(pod, "is annotated as not safe to evict");
         }
         if (options.localStorage() && hasLocalStorage(pod)) {
             return BlockingPod.of(pod, "has local storage");
-        }
-        for (Key<Unstructured> budget : budgets) {
-            if (context.budgets.remaining(budget) < 1) {
-                return BlockingPod.of(pod, "is under the budget " + budget.name() + ", which has no disruption left");
-            }
         }
         return null;
     }
@@ -113,6 +163,7 @@ final class DrainRules {
             View<Unstructured> view = context.actor.view(kind);
             view.onChange((before, after) -> {
                 if (before == null || after == null || hasTooFewReplicas(before) != hasTooFewReplicas(after)) {
+                    forgetAll();
                     context.clusterChanged();
                 }
             });

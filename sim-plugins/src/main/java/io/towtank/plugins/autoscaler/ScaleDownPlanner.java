@@ -96,14 +96,21 @@ final class ScaleDownPlanner {
             destinations = sandbox.cluster().nodes();
         }
         int mark = sandbox.mark();
-        pods.forEach(pod -> sandbox.removePod(pod.key()));
-        if (pods.stream().anyMatch(pod -> !pod.spec().spreadConstraints().isEmpty())) {
+        if (hasSpreadConstraints(pods)) {
             // A draining node still counts as a topology spread domain, unless nodeTaintsPolicy is Honor.
             sandbox.putNode(info.node().withTaint(TaintConfig.TO_BE_DELETED));
         }
         Predicate<NodeInfo> allowed = other -> other.index() != info.index() && !excluded.get(other.index());
-        for (Pod pod : pods) {
+        boolean vacated = false;
+        for (int i = 0; i < pods.size(); i++) {
+            Pod pod = pods.get(i);
+            // All the pods leave first, but only a filter that looks at other nodes can tell.
+            if (!vacated && !sandbox.judgesEachNodeAlone(pod)) {
+                vacated = true;
+                remove(pods.subList(i, pods.size()));
+            }
             if (simulator.schedule(pod, destinations, allowed) == null) {
+                remove(pods.subList(i, pods.size()));
                 sandbox.undo(mark);
                 return BlockingPod.of(pod, "fits no other node");
             }
@@ -112,8 +119,21 @@ final class ScaleDownPlanner {
         return null;
     }
 
+    private void remove(List<Pod> pods) {
+        pods.forEach(pod -> context.sandbox.removePod(pod.key()));
+    }
+
+    private static boolean hasSpreadConstraints(List<Pod> pods) {
+        for (Pod pod : pods) {
+            if (!pod.spec().spreadConstraints().isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private UnneededNode markUnneeded(Node node, NodeGroupState group, List<Pod> pods) {
-        boolean risky = !context.budgets.charge(pods);
+        boolean risky = !context.drainRules.charge(pods);
         UnneededNode known = unneeded.get(node.name());
         if (known != null) {
             return new UnneededNode(node, group, known.since(), pods.isEmpty(), risky, known.cause());

@@ -60,6 +60,7 @@ final class NodeResourcesFit implements FilterPlugin, ScorePlugin {
     @Override
     public Scoring prepareScore(Pod pod, List<NodeInfo> feasible) {
         nameCheck.warnOnce();
+        table.keepScoredRequests();
         return strategy.scoring(ScoredRequests.ofPending(pod.spec()), table);
     }
 

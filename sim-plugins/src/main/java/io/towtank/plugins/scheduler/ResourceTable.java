@@ -27,6 +27,7 @@ final class ResourceTable implements ClusterIndex, Peers {
 
     private final Cluster cluster;
     private long[] rows = {};
+    private boolean keepsScoredRequests;
 
     // Each has a row for each block: no node of the block has less, or more. A scan of a column makes its bounds exact.
     private long[] least = {};
@@ -184,8 +185,20 @@ final class ResourceTable implements ClusterIndex, Peers {
         return false;
     }
 
+    /** Fills the scored columns, which a cluster that is never scored does without. */
+    void keepScoredRequests() {
+        if (!keepsScoredRequests) {
+            keepsScoredRequests = true;
+            for (NodeInfo node : cluster.nodes()) {
+                for (int i = 0; i < node.podCount(); i++) {
+                    count(node.pods().get(i), node, 1);
+                }
+            }
+        }
+    }
+
     private void count(Pod pod, NodeInfo node, int sign) {
-        Resources amounts = ScoredRequests.ofPlaced(pod.spec());
+        Resources amounts = keepsScoredRequests ? ScoredRequests.ofPlaced(pod.spec()) : Resources.NONE;
         rows[node.index() * WIDTH + SCORED_CPU] += sign * amounts.cpu();
         rows[node.index() * WIDTH + SCORED_MEMORY] += sign * amounts.memory();
         update(node);

@@ -45,10 +45,10 @@ class FastPathsTest {
     private static final List<String> APPS = List.of("a", "b", "c");
     private static final List<String> KEYS = List.of(Labels.HOSTNAME, Labels.ZONE);
 
-    private static String randomNode(Rng random) {
+    private static String randomNode(String name, Rng random) {
         String zone = random.nextInt(6) == 0 ? "" : Labels.ZONE + ": z" + random.nextInt(3) + ", ";
         return node(
-                "n" + random.nextInt(10),
+                name,
                 2 + random.nextInt(4),
                 zone + "disk: d" + random.nextInt(2),
                 random.pick(List.of(
@@ -89,7 +89,7 @@ class FastPathsTest {
             List<? extends ApiObject> present =
                     action == 2 ? sim.server().list(Kind.NODE) : sim.server().list(Kind.POD);
             if (action < 2 || step < 4) {
-                sim.apply(randomNode(random));
+                sim.apply(randomNode("n" + random.nextInt(10), random));
             } else if (action < 5 && !present.isEmpty()) {
                 sim.server()
                         .delete(
@@ -127,9 +127,9 @@ class FastPathsTest {
         assertThat(fast.digest()).isEqualTo(plain.digest());
     }
 
-    /** A listener makes the scheduler ask each node in turn; without one it works in batches. */
+    /** A listener makes the scheduler ask each node in turn; without one it asks one for all its peers. */
     @Property(tries = 4, seed = "3")
-    void batchesFindTheSameWindowsOfALargeCluster(@ForAll long seed) {
+    void peersFindTheSameWindowsOfALargeCluster(@ForAll long seed) {
         List<String> digests = new ArrayList<>();
         for (boolean listens : List.of(false, true)) {
             Rng random = Rng.of(seed, "cluster");
@@ -154,6 +154,41 @@ class FastPathsTest {
             }
             Simulation sim = (listens ? builder.with((DecisionListener) decision -> {}) : builder).build();
             sim.runUntilSettled();
+            digests.add(sim.digest());
+        }
+
+        assertThat(digests.get(0)).isEqualTo(digests.get(1));
+    }
+
+    /** The nodes fill several blocks, pods are nominated to them, and some nodes leave, so that the order has gaps. */
+    @Property(tries = 2, seed = "4")
+    void peersGetTheSameAnswersInACrowdedCluster(@ForAll long seed) {
+        List<String> digests = new ArrayList<>();
+        for (boolean listens : List.of(false, true)) {
+            Rng random = Rng.of(seed, "crowd");
+            SimulationBuilder builder =
+                    Rig.builder(Rig.priorities()).timing(Timing.realistic()).seed(seed);
+            Simulation sim = (listens ? builder.with((DecisionListener) decision -> {}) : builder).build();
+            for (int priority = 1; priority <= 3; priority++) {
+                List<String> documents = new ArrayList<>();
+                for (int i = 0; i < (priority == 1 ? 140 : 5); i++) {
+                    documents.add(randomNode("n" + priority + "-" + i, random));
+                }
+                for (int app = 0; app < 10; app++) {
+                    String template = pod(
+                            "NAME",
+                            "app: " + random.pick(APPS),
+                            2 + random.nextInt(2),
+                            "priorityClassName: p" + priority + ", " + randomRule(random));
+                    for (int i = 0; i < 15; i++) {
+                        documents.add(template.replace("NAME", "p" + priority + "-" + app + "-" + i));
+                    }
+                }
+                documents.forEach(sim::apply);
+                sim.runFor(Duration.ofSeconds(10));
+                sim.server().delete(random.pick(sim.server().list(Kind.NODE)).key(), Deletion.DEFAULT);
+            }
+            assertThat(sim.events()).map(Event::reason).contains("Preempted");
             digests.add(sim.digest());
         }
 
