@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.actor.LazyIndex;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps pod counts by topology domain up to date: those that pending pods query, and those of the existing pods that
  * have each affinity term. A count is created on first use, and dropped after long disuse.
  */
-final class Topology implements ClusterIndex {
+final class Topology implements ClusterIndex, LazyIndex {
     /** A count is dropped if none of this many consecutive requests has used it. */
     static final int PERIOD = 16_384;
 
@@ -193,6 +194,11 @@ final class Topology implements ClusterIndex {
             entry.pods += change;
             entry.podCounts.add(node.index(), change);
         }
+    }
+
+    @Override
+    public void build() {
+        groups();
     }
 
     private PodGroups groups() {

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.rewind;
 
+import io.towtank.core.actor.LazyIndex;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,6 +28,8 @@ public final class Checkpoint {
     /** These are restored last, since their comparators may read any other state. */
     private final List<SavedContents> sortedContents = new ArrayList<>();
 
+    private final List<LazyIndex> lazyIndexes = new ArrayList<>();
+
     /** An object is of a class that {@link Treatment} does not know. */
     public static final class UnknownStateException extends Exception {
         private static final long serialVersionUID = 1;
@@ -44,6 +47,12 @@ public final class Checkpoint {
      * @throws UnknownStateException if the root leads to an object whose state cannot be saved, such as a user's plugin
      */
     public static Checkpoint of(Object root) throws UnknownStateException {
+        // An index that a run builds would be lost with each rewind.
+        scan(root).lazyIndexes.forEach(LazyIndex::build);
+        return scan(root);
+    }
+
+    private static Checkpoint scan(Object root) throws UnknownStateException {
         Checkpoint checkpoint = new Checkpoint();
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Object> open = new ArrayDeque<>();
@@ -64,6 +73,9 @@ public final class Checkpoint {
     }
 
     private void save(Object object, Consumer<@Nullable Object> follow) {
+        if (object instanceof LazyIndex index) {
+            lazyIndexes.add(index);
+        }
         Treatment treatment = Treatment.of(object);
         if (treatment == Treatment.FIELDS) {
             fields.computeIfAbsent(object.getClass(), SavedFields::new).add(object, follow);

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields that are not final, of all the objects of one class. */
 final class SavedFields {
+    /** Below this many objects, reflection alone costs less than compiling a comparison. */
+    private static final int MANY = 1500;
+
     private final List<Object> owners = new ArrayList<>();
     private final Field[] followed;
     private final Field[] references;
@@ -20,6 +23,7 @@ final class SavedFields {
     private final List<@Nullable Object> savedReferences = new ArrayList<>();
 
     private long[] savedBits = new long[0];
+    private @Nullable FieldComparison comparison;
 
     SavedFields(Class<?> type) {
         List<Field> all = Stream.<Class<?>>iterate(type, Treatment::isOwn, Class::getSuperclass)
@@ -60,10 +64,15 @@ final class SavedFields {
 
     void restore() {
         try {
-            for (int i = 0; i < owners.size(); i++) {
-                restore(owners.get(i), i * references.length, i * primitives.length);
+            if (comparison == null && owners.size() >= MANY) {
+                comparison = new FieldComparison(references, savedReferences.toArray(), primitives, savedBits);
             }
-        } catch (IllegalAccessException e) {
+            for (int i = 0; i < owners.size(); i++) {
+                if (comparison == null || !comparison.isIntact(owners.get(i), i)) {
+                    restore(owners.get(i), i * references.length, i * primitives.length);
+                }
+            }
+        } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.getMessage(), e);
         }
     }

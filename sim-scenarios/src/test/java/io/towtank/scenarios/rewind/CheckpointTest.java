@@ -31,10 +31,12 @@ class CheckpointTest {
         int rank;
         double share = 0.25;
         boolean open;
+        String name = "";
 
         @Override
         public String toString() {
-            return List.of(lists, byRank, bits, numbers[1], rank, share, open).toString();
+            return List.of(lists, byRank, bits, numbers[1], rank, share, open, name)
+                    .toString();
         }
     }
 
@@ -64,6 +66,20 @@ class CheckpointTest {
         checkpoint.rewind();
 
         assertThat(state).hasToString(before);
+    }
+
+    @Test
+    void eachFieldComesBackAmongManyObjects() throws Exception {
+        List<State> states = Stream.generate(State::new).limit(2000).toList();
+        Checkpoint checkpoint = Checkpoint.of(states);
+
+        states.get(0).rank = -1;
+        states.get(7).share = 0.5;
+        states.get(8).name = "other";
+        states.get(1999).open = true;
+        checkpoint.rewind();
+
+        assertThat(states.stream().map(State::toString).distinct()).containsExactly(new State().toString());
     }
 
     @Test
