@@ -32,8 +32,10 @@ public final class LinkedBag<T> {
             if (next == null) {
                 bag.last = previous;
             } else {
-                next.previous = previous;
-            }
+                next.previous = previous; }
+// A dead link in the old generation would keep its neighbours alive.
+previous = null;
+next = null;
         }
     }
 

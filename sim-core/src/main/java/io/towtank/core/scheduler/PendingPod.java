@@ -1,5 +1,6 @@
 package io.towtank.core.scheduler;
 
+import io.towtank.core.model.LinkedBag;
 import io.towtank.core.engine.Timer;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
@@ -47,6 +48,10 @@ final class PendingPod {
     Timer errorRetry;
 
     long unschedulableSince;
+
+// Its places in its group, and among all unschedulable pods.
+LinkedBag.@Nullable Link<PendingPod> inGroup;
+LinkedBag.@Nullable Link<PendingPod> byAge;
 
     /** Requeues the pod when a time-based hint is due. */
     @Nullable

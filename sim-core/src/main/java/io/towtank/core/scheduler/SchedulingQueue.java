@@ -1,5 +1,6 @@
 package io.towtank.core.scheduler;
 
+import io.towtank.core.model.LinkedBag;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.actor.Backoff;
@@ -26,7 +27,7 @@ final class SchedulingQueue {
     private final Backoff backoff;
     private final Runnable onWork;
     private final UnschedulablePods unschedulable;
-    private final Set<PendingPod> unschedulableByAge = new LinkedHashSet<>();
+    private final LinkedBag<PendingPod> unschedulableByAge = new LinkedBag<>();
     private final Beat flush;
     private final Alarm errorsDue;
     private final SortedQueue<Entry> activeQ;
@@ -83,7 +84,10 @@ final class SchedulingQueue {
         }
         if (pending.group != null) {
             unschedulable.remove(pending);
-            unschedulableByAge.remove(pending);
+            if (pending.byAge != null) {
+pending.byAge.remove();
+pending.byAge = null;
+}
             cancelTimeHint(pending);
         }
     }
@@ -230,7 +234,7 @@ final class SchedulingQueue {
         unschedulable.add(pending, plugins);
         if (pending.attempts > 0) {
             pending.unschedulableSince = context.now();
-            unschedulableByAge.add(pending);
+            pending.byAge = pending.byAge != null ? pending.byAge : unschedulableByAge.add(pending);
             flush.wakeAt(pending.unschedulableSince + MAX_IN_UNSCHEDULABLE + 1, Urgency.IDLE);
             awaitTimeHint(pending);
         }
@@ -259,8 +263,7 @@ final class SchedulingQueue {
     }
 
     private void flushUnschedulable() {
-        while (!unschedulableByAge.isEmpty()) {
-            PendingPod oldest = unschedulableByAge.iterator().next();
+        for (PendingPod oldest = unschedulableByAge.first(); oldest != null; oldest = unschedulableByAge.first()) {
             if (context.now() - oldest.unschedulableSince <= MAX_IN_UNSCHEDULABLE) {
                 flush.wakeAt(oldest.unschedulableSince + MAX_IN_UNSCHEDULABLE + 1, Urgency.IDLE);
                 return;

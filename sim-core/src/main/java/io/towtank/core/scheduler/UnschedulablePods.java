@@ -1,5 +1,7 @@
 package io.towtank.core.scheduler;
 
+import java.util.Objects;
+import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
@@ -39,7 +41,7 @@ final class UnschedulablePods {
     static final class Group {
         private final GroupKey key;
         private final Pod sample;
-        private final Set<PendingPod> pods = new LinkedHashSet<>();
+        private final LinkedBag<PendingPod> pods = new LinkedBag<>();
 
         private Group(GroupKey key, Pod sample) {
             this.key = key;
@@ -57,7 +59,11 @@ final class UnschedulablePods {
 
     void add(PendingPod pending, List<PluginInstance> plugins) {
         GroupKey key = new GroupKey(pending.signature(), plugins);
-        Group group = groups.get(key);
+        if (pending.group != null && pending.group.key.equals(key)) {
+return;
+}
+remove(pending);
+Group group = groups.get(key);
         if (group == null) {
             group = new Group(key, pending.pod);
             groups.put(key, group);
@@ -67,7 +73,7 @@ final class UnschedulablePods {
                         .add(group);
             }
         }
-        group.pods.add(pending);
+        pending.inGroup = group.pods.add(pending);
         pending.group = group;
     }
 
@@ -77,7 +83,8 @@ final class UnschedulablePods {
             return;
         }
         pending.group = null;
-        group.pods.remove(pending);
+        Objects.requireNonNull(pending.inGroup).remove();
+pending.inGroup = null;
         if (group.pods.isEmpty()) {
             groups.remove(group.key);
             for (PluginInstance plugin : group.plugins()) {
@@ -106,7 +113,7 @@ final class UnschedulablePods {
             }
         });
         List<PendingPod> pods = new ArrayList<>(0);
-        helped.forEach(group -> pods.addAll(group.pods));
+        helped.forEach(group -> group.pods.forEach(pods::add));
         return pods;
     }
 }
