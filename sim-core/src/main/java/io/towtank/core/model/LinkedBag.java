@@ -32,10 +32,11 @@ public final class LinkedBag<T> {
             if (next == null) {
                 bag.last = previous;
             } else {
-                next.previous = previous; }
-// A dead link in the old generation would keep its neighbours alive.
-previous = null;
-next = null;
+                next.previous = previous;
+            }
+            // A dead link in the old generation would keep its neighbours alive.
+            previous = null;
+            next = null;
         }
     }
 

@@ -1,7 +1,7 @@
 package io.towtank.core.scheduler;
 
-import io.towtank.core.model.LinkedBag;
 import io.towtank.core.engine.Timer;
+import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import java.util.List;
@@ -49,9 +49,9 @@ final class PendingPod {
 
     long unschedulableSince;
 
-// Its places in its group, and among all unschedulable pods.
-LinkedBag.@Nullable Link<PendingPod> inGroup;
-LinkedBag.@Nullable Link<PendingPod> byAge;
+    // Its places in its group, and among all unschedulable pods.
+    LinkedBag.@Nullable Link<PendingPod> inGroup;
+    LinkedBag.@Nullable Link<PendingPod> byAge;
 
     /** Requeues the pod when a time-based hint is due. */
     @Nullable

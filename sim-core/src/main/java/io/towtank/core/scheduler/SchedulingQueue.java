@@ -1,6 +1,5 @@
 package io.towtank.core.scheduler;
 
-import io.towtank.core.model.LinkedBag;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Alarm;
 import io.towtank.core.actor.Backoff;
@@ -8,6 +7,7 @@ import io.towtank.core.actor.Beat;
 import io.towtank.core.engine.Urgency;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import java.util.Comparator;
@@ -85,9 +85,9 @@ final class SchedulingQueue {
         if (pending.group != null) {
             unschedulable.remove(pending);
             if (pending.byAge != null) {
-pending.byAge.remove();
-pending.byAge = null;
-}
+                pending.byAge.remove();
+                pending.byAge = null;
+            }
             cancelTimeHint(pending);
         }
     }

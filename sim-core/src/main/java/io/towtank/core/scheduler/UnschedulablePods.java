@@ -1,9 +1,8 @@
 package io.towtank.core.scheduler;
 
-import java.util.Objects;
-import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.Pod;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -60,10 +60,10 @@ final class UnschedulablePods {
     void add(PendingPod pending, List<PluginInstance> plugins) {
         GroupKey key = new GroupKey(pending.signature(), plugins);
         if (pending.group != null && pending.group.key.equals(key)) {
-return;
-}
-remove(pending);
-Group group = groups.get(key);
+            return;
+        }
+        remove(pending);
+        Group group = groups.get(key);
         if (group == null) {
             group = new Group(key, pending.pod);
             groups.put(key, group);
@@ -84,7 +84,7 @@ Group group = groups.get(key);
         }
         pending.group = null;
         Objects.requireNonNull(pending.inGroup).remove();
-pending.inGroup = null;
+        pending.inGroup = null;
         if (group.pods.isEmpty()) {
             groups.remove(group.key);
             for (PluginInstance plugin : group.plugins()) {

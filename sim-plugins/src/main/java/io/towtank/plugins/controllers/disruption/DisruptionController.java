@@ -201,14 +201,16 @@ public final class DisruptionController {
                 Fields.of("observedGeneration", generation));
         return budget.conditions()
                 .with(condition)
-                .into(Fields.builder()
-                        .put("observedGeneration", generation)
-                        .putUnlessZero("disruptedPods", disrupted.build())
-                        .put("disruptionsAllowed", allowed)
-                        .put("currentHealthy", healthy)
-                        .put("desiredHealthy", desired)
-                        .put("expectedPods", expected)
-                        .build());
+                .into(
+                        Fields.builder()
+                                .put("observedGeneration", generation)
+                                .putUnlessZero("disruptedPods", disrupted.build())
+                                .put("disruptionsAllowed", allowed)
+                                .put("currentHealthy", healthy)
+                                .put("desiredHealthy", desired)
+                                .put("expectedPods", expected)
+                                .build(),
+                        budget.status());
     }
 
     /** The ReplicaSets of one Deployment count once, at the Deployment's size. */
