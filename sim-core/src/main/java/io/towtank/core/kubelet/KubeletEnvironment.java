@@ -123,6 +123,13 @@ final class KubeletEnvironment {
         }
     }
 
+    /** The machine of these pods is gone. Those who measure only other pods sleep on. */
+    void usageEnded(Collection<PodWorker> workers) {
+        usageEra++;
+        usageVersion++;
+        workers.forEach(this::usageChanged);
+    }
+
     /** Some usage has changed of which no listener needs to hear, or of which they hear pod by pod. */
     void usageChangedQuietly() {
         usageVersion++;

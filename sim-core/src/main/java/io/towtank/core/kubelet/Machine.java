@@ -293,7 +293,11 @@ final class Machine {
         cancelBoot();
         silentSince = shared.world.now();
         shared.silent.remove(name());
-        shared.usageChanged();
+        if (kubelet == null) {
+            shared.usageChanged();
+        } else {
+            shared.usageEnded(kubelet.workers());
+        }
         if (handle != null && kubelet != null) {
             handle.stop();
             kubelet.workers().forEach(PodWorker::share);
