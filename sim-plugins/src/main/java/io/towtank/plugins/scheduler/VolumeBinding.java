@@ -3,7 +3,6 @@ package io.towtank.plugins.scheduler;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Node;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
@@ -90,8 +89,8 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
                 return Filtering.refuse("pod has unbound immediate PersistentVolumeClaims");
             }
         }
-        List<Unstructured> unbound = unboundClaims(pod);
-        return Filtering.by(node -> check(volumes, unbound, node.node()));
+        List<VolumeMatcher.Request> unbound = matcher.requestsFor(unboundClaims(pod));
+        return Filtering.by(node -> check(volumes, unbound, node));
     }
 
     /** It scores only under an alpha feature, but a profile may name it. */
@@ -106,7 +105,7 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
         if (unbound.isEmpty()) {
             return null;
         }
-        List<Choice> choices = matcher.match(unbound, node.node());
+        List<Choice> choices = matcher.match(matcher.requestsFor(unbound), node);
         if (choices == null) {
             return ONLY_NO_MATCH;
         }
@@ -159,13 +158,14 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
         return unbound;
     }
 
-    private @Nullable Rejection check(List<Optional<Unstructured>> volumes, List<Unstructured> unbound, Node node) {
+    private @Nullable Rejection check(
+            List<Optional<Unstructured>> volumes, List<VolumeMatcher.Request> unbound, NodeInfo node) {
         boolean matched = unbound.isEmpty() || matcher.match(unbound, node) != null;
         for (Optional<Unstructured> volume : volumes) {
             if (volume.isEmpty()) {
                 return matched ? ONLY_MISSING : NO_MATCH_AND_MISSING;
             }
-            if (!Storage.reaches(volume.get(), node)) {
+            if (!Storage.reaches(volume.get(), node.node())) {
                 return matched ? ONLY_UNREACHABLE : UNREACHABLE_AND_NO_MATCH;
             }
         }

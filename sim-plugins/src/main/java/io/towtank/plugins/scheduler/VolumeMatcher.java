@@ -6,18 +6,18 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
-import io.towtank.core.model.NodeSelector;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Selector;
-import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.StorageClasses;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Handle;
+import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.plugins.shared.Volumes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds each unbound claim a volume that a node can reach, or a class that can make one there. */
@@ -32,8 +32,12 @@ final class VolumeMatcher {
     private final Map<String, Key<Unstructured>> claimOfVolume = new HashMap<>();
     private final Map<Key<Unstructured>, Choice> chosen = new HashMap<>();
 
-    // These are indexed by their node affinity, so that a node's local volumes are found without trying all.
-    private final SelectorIndex<Unstructured> free = new SelectorIndex<>();
+    private final FreeVolumes free = new FreeVolumes();
+
+    /** Numbers the kinds of claim: those with one class and one spec are suited by the same volumes. */
+    private long claimKinds;
+
+    private List<Object> lastClaimKind = List.of();
     private View.@Nullable Index<Key<Unstructured>, Unstructured> byClaim;
 
     /**
@@ -63,23 +67,62 @@ final class VolumeMatcher {
         return Size.of(claim.spec().object("resources").object("requests"));
     }
 
-    /** A choice for each of the claims, which come smallest first; {@code null} if the node will not do for one. */
-    @Nullable
-    List<Choice> match(List<Unstructured> claims, Node node) {
-        List<Choice> choices = new ArrayList<>(claims.size());
-        for (Unstructured claim : claims) {
+    /** What one attempt needs to know of an unbound claim. */
+    final class Request {
+        private final Unstructured claim;
+        private final long kind;
+        private final @Nullable String selectedNode;
+        private final @Nullable Unstructured preBound;
+        private @Nullable Predicate<Node> provisioner;
+
+        private Request(Unstructured claim) {
+            this.claim = claim;
+            List<Object> claimKind = List.of(StorageClasses.nameOf(claim), claim.spec());
+            kind = claimKind.equals(lastClaimKind) ? claimKinds : ++claimKinds;
+            lastClaimKind = claimKind;
             Choice assumed = chosen.get(claim.key());
-            String selected = assumed != null && assumed.volume() == null
+            selectedNode = assumed != null && assumed.volume() == null
                     ? assumed.node()
                     : claim.meta().annotations().string(Volumes.SELECTED_NODE);
-            if (selected != null && !selected.equals(node.name())) {
+            preBound = selectedNode == null ? preBoundTo(claim, assumed) : null;
+        }
+
+        private boolean canProvisionOn(NodeInfo node) {
+            if (provisioner == null) {
+                provisioner = provisionerOf(claim);
+            }
+            return provisioner.test(node.node());
+        }
+
+        private boolean isSuitedBy(FreeVolumes.Volume volume) {
+            if (volume.comparedWith != kind) {
+                volume.comparedWith = kind;
+                volume.suits = isCompatible(volume.object, claim) && matchesSelectorAndModes(volume.object, claim);
+            }
+            return volume.suits;
+        }
+    }
+
+    /** The claims must come smallest first. */
+    List<Request> requestsFor(List<Unstructured> claims) {
+        List<Request> requests = new ArrayList<>(claims.size());
+        claims.forEach(claim -> requests.add(new Request(claim)));
+        return requests;
+    }
+
+    /** A choice for each of the claims; {@code null} if the node will not do for one. */
+    @Nullable
+    List<Choice> match(List<Request> requests, NodeInfo node) {
+        List<Choice> choices = new ArrayList<>(requests.size());
+        for (Request request : requests) {
+            if (request.selectedNode != null && !request.selectedNode.equals(node.name())) {
                 return null;
             }
-            Unstructured volume = selected != null ? null : volumeFor(claim, node, choices);
-            if (volume == null && !canProvision(claim, node)) {
+            Unstructured volume = request.selectedNode != null ? null : volumeFor(request, node, choices);
+            if (volume == null && !request.canProvisionOn(node)) {
                 return null;
             }
-            choices.add(new Choice(claim, volume, node.name()));
+            choices.add(new Choice(request.claim, volume, node.name()));
         }
         return choices;
     }
@@ -98,34 +141,39 @@ final class VolumeMatcher {
         }
     }
 
-    /** Returns the volume that is pre-bound to the claim, or else the smallest available one that matches. */
-    private @Nullable Unstructured volumeFor(Unstructured claim, Node node, List<Choice> taken) {
+    private @Nullable Unstructured preBoundTo(Unstructured claim, @Nullable Choice assumed) {
         List<Unstructured> preBound = new ArrayList<>(byClaim().get(claim.key()));
-        Choice assumed = chosen.get(claim.key());
         if (assumed != null && assumed.volume() != null) {
             preBound.add(assumed.volume());
         }
         for (Unstructured volume : preBound) {
             String uid = Volumes.claimUid(volume);
             if ((uid.isEmpty() || uid.equals(claim.uid())) && isCompatible(volume, claim)) {
-                return Storage.reaches(volume, node) ? volume : null;
+                return volume;
             }
         }
-        Unstructured smallest = null;
-        for (Unstructured volume : free.matching(node.labels())) {
-            if ((smallest == null || capacityOf(volume).compareTo(capacityOf(smallest)) < 0)
-                    && !claimOfVolume.containsKey(volume.name())
-                    && isCompatible(volume, claim)
-                    && matchesSelectorAndModes(volume, claim)
-                    && Storage.reaches(volume, node)
-                    && taken.stream().noneMatch(choice -> volume.equals(choice.volume()))) {
+        return null;
+    }
+
+    /** Returns the volume that is pre-bound to the claim, or else the smallest available one that matches. */
+    private @Nullable Unstructured volumeFor(Request request, NodeInfo node, List<Choice> taken) {
+        if (request.preBound != null) {
+            return Storage.reaches(request.preBound, node.node()) ? request.preBound : null;
+        }
+        FreeVolumes.Volume smallest = null;
+        for (FreeVolumes.Volume volume : free.reachableFrom(node)) {
+            if (!volume.isGone
+                    && (smallest == null || volume.capacity.compareTo(smallest.capacity) < 0)
+                    && request.isSuitedBy(volume)
+                    && !claimOfVolume.containsKey(volume.name)
+                    && (taken.isEmpty() || taken.stream().noneMatch(choice -> volume.object.equals(choice.volume())))) {
                 smallest = volume;
             }
         }
-        return smallest;
+        return smallest == null ? null : smallest.object;
     }
 
-    private static Quantity capacityOf(Unstructured volume) {
+    static Quantity capacityOf(Unstructured volume) {
         return Size.of(volume.spec().object("capacity"));
     }
 
@@ -145,11 +193,12 @@ final class VolumeMatcher {
                 && volume.spec().strings("accessModes").containsAll(claim.spec().strings("accessModes"));
     }
 
-    private boolean canProvision(Unstructured claim, Node node) {
+    /** Tells the nodes on which the claim's class can make a volume. */
+    private Predicate<Node> provisionerOf(Unstructured claim) {
         Unstructured storageClass = storage.classOf(claim);
         String provisioner = storageClass == null ? "" : storageClass.body().string("provisioner", "");
         if (storageClass == null || provisioner.isEmpty() || provisioner.equals(Volumes.NO_PROVISIONER)) {
-            return false;
+            return node -> false;
         }
         Unstructured driver = handle.view(Kind.CSI_DRIVER).get(Kind.CSI_DRIVER.key(provisioner));
         if (driver != null && driver.spec().bool("storageCapacity", false)) {
@@ -160,7 +209,7 @@ final class VolumeMatcher {
                                     + " is taken to have room everywhere"));
         }
         List<Fields> topologies = storageClass.body().objects("allowedTopologies");
-        return topologies.isEmpty()
+        return node -> topologies.isEmpty()
                 || topologies.stream().anyMatch(term -> allows(term.objects("matchLabelExpressions"), node));
     }
 
@@ -177,25 +226,9 @@ final class VolumeMatcher {
     private View.Index<Key<Unstructured>, Unstructured> byClaim() {
         if (byClaim == null) {
             View<Unstructured> volumes = handle.view(Kind.PERSISTENT_VOLUME);
-            volumes.onChange(this::indexIfAvailable);
+            volumes.onChange(free::changed);
             byClaim = volumes.index(Volumes::claimOf);
         }
         return byClaim;
-    }
-
-    private void indexIfAvailable(@Nullable Unstructured before, @Nullable Unstructured after) {
-        if (before != null) {
-            free.remove(before);
-        }
-        if (after != null
-                && !after.spec().has("claimRef")
-                && after.status().string("phase", "").equals("Available")) {
-            NodeSelector reach = Storage.reachOf(after);
-            free.put(
-                    after,
-                    reach != null && reach.terms().size() == 1
-                            ? Selector.of(reach.terms().get(0).labels())
-                            : Selector.EVERYTHING);
-        }
     }
 }
