@@ -80,7 +80,12 @@ final class PendingPod {
         return signature;
     }
 
-    /** Takes a new version of the pod. Returns whether its signature has changed. */
+    /** Takes an equal signature for its own, so that replicas that wait long keep one between them. */
+void share(PodSignature equal) {
+signature = equal;
+}
+
+/** Takes a new version of the pod. Returns whether its signature has changed. */
     boolean update(Pod next) {
         boolean changed = !signature().describes(next);
         pod = next;

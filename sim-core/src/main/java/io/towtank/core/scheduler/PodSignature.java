@@ -55,9 +55,7 @@ final class PodSignature {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof PodSignature that
-                && hash == that.hash
-                && matches(that.namespace, that.labels, that.annotations, that.owners, that.spec);
+        return this == other || (other instanceof PodSignature that && hash == that.hash && matches(that.namespace, that.labels, that.annotations, that.owners, that.spec));
     }
 
     @Override

@@ -73,7 +73,8 @@ final class UnschedulablePods {
                         .add(group);
             }
         }
-        pending.inGroup = group.pods.add(pending);
+        pending.share(group.key.signature());
+pending.inGroup = group.pods.add(pending);
         pending.group = group;
     }
 
