@@ -81,11 +81,11 @@ final class PendingPod {
     }
 
     /** Takes an equal signature for its own, so that replicas that wait long keep one between them. */
-void share(PodSignature equal) {
-signature = equal;
-}
+    void share(PodSignature equal) {
+        signature = equal;
+    }
 
-/** Takes a new version of the pod. Returns whether its signature has changed. */
+    /** Takes a new version of the pod. Returns whether its signature has changed. */
     boolean update(Pod next) {
         boolean changed = !signature().describes(next);
         pod = next;

@@ -55,7 +55,10 @@ final class PodSignature {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof PodSignature that && hash == that.hash && matches(that.namespace, that.labels, that.annotations, that.owners, that.spec));
+        return this == other
+                || (other instanceof PodSignature that
+                        && hash == that.hash
+                        && matches(that.namespace, that.labels, that.annotations, that.owners, that.spec));
     }
 
     @Override

@@ -74,7 +74,7 @@ final class UnschedulablePods {
             }
         }
         pending.share(group.key.signature());
-pending.inGroup = group.pods.add(pending);
+        pending.inGroup = group.pods.add(pending);
         pending.group = group;
     }
 

@@ -69,10 +69,8 @@ public final class Storage {
                 if (near != null && near.uid().equals(owner.uid())) {
                     return near;
                 }
-                return list(kind).stream()
-                        .filter(object -> object.uid().equals(owner.uid()))
-                        .findFirst()
-                        .orElse(null);
+                Key<?> far = table(kind).keyOf(owner.uid());
+                return far == null ? null : get(far);
             }
         }
         return null;

@@ -22,6 +22,7 @@ final class Table {
     private final List<Watch<?>> watches = new ArrayList<>();
     private final Map<String, NodeShare> byNode = new HashMap<>();
     private @Nullable Map<String, Map<String, ApiObject>> byNamespace;
+    private @Nullable Map<String, Key<?>> byUid;
     private int size;
     private long lastChange;
 
@@ -113,6 +114,20 @@ final class Table {
         return byNamespace.getOrDefault(namespace, Map.of()).values();
     }
 
+    /** The index is built when it is first needed. */
+    @Nullable
+    Key<?> keyOf(String uid) {
+        if (byUid == null) {
+            byUid = new HashMap<>();
+            for (Row row : rows(null)) {
+                if (row.current != null) {
+                    byUid.putIfAbsent(row.current.uid(), row.key);
+                }
+            }
+        }
+        return byUid.get(uid);
+    }
+
     private void index(Key<?> key, @Nullable ApiObject object) {
         if (byNamespace != null) {
             Map<String, ApiObject> byName = byNamespace.computeIfAbsent(key.namespace(), name -> new TreeMap<>());
@@ -125,6 +140,11 @@ final class Table {
 
     void apply(Change change) {
         lastChange = change.id();
+        if (byUid != null && change.removed()) {
+            byUid.remove(change.object().uid(), change.about());
+        } else if (byUid != null && change.before() == null) {
+            byUid.putIfAbsent(change.object().uid(), change.about());
+        }
         index(change.about(), change.after());
         Row row = rows.get(change.about());
         if (row == null) {
