@@ -109,6 +109,27 @@ class KarpenterTest {
     }
 
     @Test
+    void aBudgetThatLetsUnhealthyPodsGoHoldsANodeOnlyWhileItsPodIsReady() {
+        String budget = """
+                ---
+                apiVersion: policy/v1
+                kind: PodDisruptionBudget
+                metadata: {name: web}
+                spec: {minAvailable: 1, unhealthyPodEvictionPolicy: AlwaysAllow, selector: {matchLabels: {app: web}}}
+                """;
+        String ailing = WEB.replace("image: web,", "image: web, readinessProbe: {tcpSocket: {port: 80}},")
+                .replace("metadata: {labels:", "metadata: {annotations: {towtank/unhealthy-after: 20m}, labels:");
+        Simulation simulation = Scenario.parse(TYPES + POOL + node("large", "on-demand") + ailing + budget)
+                .start(1)
+                .simulation();
+
+        simulation.runFor(Duration.ofMinutes(15));
+        assertThat(onlyNode(simulation).name()).isEqualTo("given");
+        simulation.runFor(Duration.ofMinutes(15));
+        assertThat(onlyNode(simulation).name()).startsWith("default-");
+    }
+
+    @Test
     void aGivenClaimDriftsOnlyIfItsHashIsNotThatOfItsPool() {
         assertThat(onlyNode(play("", POOL, node("small", "spot"), claim("1"), WEB))
                         .name())

@@ -180,10 +180,11 @@ final class Cluster {
         listeners.forEach(listener -> listener.podChanged(before, after));
     }
 
-    private static boolean differ(Pod before, Pod after) {
+    private boolean differ(Pod before, Pod after) {
         return !before.nodeName().equals(after.nodeName())
                 || before.isFinished() != after.isFinished()
                 || before.isTerminating() != after.isTerminating()
+                || (before.isReady() != after.isReady() && podBudgets.dependsOnReadiness(after))
                 || !before.uid().equals(after.uid())
                 || !before.specFields().equals(after.specFields())
                 || !before.labels().equals(after.labels())

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What the PodDisruptionBudgets say of evicting a pod. */
 final class PodBudgets {
@@ -49,27 +50,41 @@ final class PodBudgets {
         return blocking(pod, PodBudgets::isSpent);
     }
 
-    /** Whether its eviction is refused however healthy its fellows are. */
+    /** Whether its eviction is refused however healthy the budget's other pods are. */
     boolean blocksForGood(Pod pod) {
         return !blocking(pod, PodBudgets::allowsNone).isEmpty();
     }
 
+    /** Whether its budget protects it only while it is Ready. */
+    boolean dependsOnReadiness(Pod pod) {
+        Unstructured budget = soleBudget(budgetsOf(pod));
+        return budget != null && allowsUnhealthy(budget);
+    }
+
     private List<Key<Unstructured>> blocking(Pod pod, Predicate<Unstructured> refuses) {
-        List<Key<Unstructured>> keys = index.isEmpty() ? List.of() : budgetsOf(pod);
-        Unstructured budget = keys.size() == 1 ? view.get(keys.get(0)) : null;
-        boolean refused = keys.size() > 1 || (budget != null && refuses.test(budget) && !isExempt(pod, budget));
+        List<Key<Unstructured>> keys = budgetsOf(pod);
+        Unstructured budget = soleBudget(keys);
+        boolean refused = keys.size() > 1
+                || (budget != null && refuses.test(budget) && (pod.isReady() || !allowsUnhealthy(budget)));
         return refused && Pods.isEvictable(pod) ? keys : List.of();
     }
 
     private List<Key<Unstructured>> budgetsOf(Pod pod) {
+        if (index.isEmpty()) {
+            return List.of();
+        }
         if (matches.size() > MOST_CACHED) {
             matches.clear();
         }
         return matches.computeIfAbsent(new Replicas(pod.namespace(), pod.labels()), absent -> index.matching(pod));
     }
 
-    private static boolean isExempt(Pod pod, Unstructured budget) {
-        return !pod.isReady() && "AlwaysAllow".equals(budget.spec().get("unhealthyPodEvictionPolicy"));
+    private @Nullable Unstructured soleBudget(List<Key<Unstructured>> keys) {
+        return keys.size() == 1 ? view.get(keys.get(0)) : null;
+    }
+
+    private static boolean allowsUnhealthy(Unstructured budget) {
+        return "AlwaysAllow".equals(budget.spec().get("unhealthyPodEvictionPolicy"));
     }
 
     private static boolean isSpent(Unstructured budget) {
