@@ -184,6 +184,7 @@ class DevicesTest {
     @CsvSource(delimiter = '|', textBlock = """
             device.attributes["gpu.io"].rev.isLessThan(semver("v1.10", true)) | is at full strength
             device.capacity["gpu.io"].memory.add(1).asInteger() % 2 == 1 && !has(device.attributes["other.io"].x) | is at full strength
+            quantity("100u").asApproximateFloat() == 0.0001 | is at full strength
             device.attributes["gpu.io"].cores > 8 | request g wants 1 of class gpu: the cluster has 0 matching, 0 free
             device.attributes["gpu.io"]["speed"] > 8 | CEL runtime error: no such key: speed
             device.attributes["gpu.io"].model > 8 | CEL runtime error: no such overload

@@ -25,11 +25,7 @@ record Quantities(Functions functions) {
         functions.function("sign", INT, QUANTITY, amount -> (long) amount.signum());
         functions.method("sign", INT, QUANTITY, amount -> (long) amount.signum());
         functions.method("isInteger", BOOL, QUANTITY, Quantities::isInteger);
-        functions.method(
-                "asApproximateFloat",
-                DOUBLE,
-                QUANTITY,
-                amount -> isInteger(amount) ? amount.whole() : amount.millis() / 1e3);
+        functions.method("asApproximateFloat", DOUBLE, QUANTITY, Quantity::toDouble);
         functions.method("asInteger", INT, QUANTITY, amount -> {
             if (!isInteger(amount)) {
                 throw new BadInputException("cannot convert value to integer");

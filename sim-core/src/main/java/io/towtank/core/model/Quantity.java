@@ -89,6 +89,11 @@ public final class Quantity implements Comparable<Quantity> {
         return toLong(amount.scaleByPowerOfTen(3));
     }
 
+    /** The nearest {@code double}. */
+    public double toDouble() {
+        return amount.doubleValue();
+    }
+
     /** Rounded up to a thousandth, as the API server stores a resource. */
     Quantity roundedToMillis() {
         return amount.scale() <= 3 ? this : new Quantity(amount.setScale(3, RoundingMode.UP), notation);

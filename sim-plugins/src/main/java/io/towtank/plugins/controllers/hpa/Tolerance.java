@@ -14,7 +14,7 @@ record Tolerance(double down, double up) {
 
     private static double of(Fields rules, HpaSettings settings) {
         Object own = rules.get("tolerance");
-        return own == null ? settings.tolerance() : (double) Quantity.parse(own).millis() / 1000;
+        return own == null ? settings.tolerance() : Quantity.parse(own).toDouble();
     }
 
     boolean covers(double ratio) {
