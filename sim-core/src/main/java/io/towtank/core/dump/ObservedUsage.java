@@ -83,7 +83,7 @@ public final class ObservedUsage {
         PodSpec spec = scaled.pods().get(0).spec();
         List<Container> counted =
                 spec.allContainers().stream().filter(target::counts).toList();
-        double[] shares = shares(reading(scaled, target), counted);
+        double[] shares = shares(reading(scaled, target).amount(spec), resource, counted);
         List<Behaviour> behaviours = new ArrayList<>();
         for (int i = 0; i < shares.length; i++) {
             Fields fields = Fields.of(
@@ -118,12 +118,11 @@ public final class ObservedUsage {
     }
 
     /** Splits a pod's reading by its containers' requests. What passes a limit goes to those with room, or else to the first. */
-    private static double[] shares(Target reading, List<Container> containers) {
-        String resource = reading.resource();
+    private static double[] shares(double whole, String resource, List<Container> containers) {
         long requested = containers.stream()
                 .mapToLong(each -> each.requests().get(resource))
                 .sum();
-        double whole = reading.amount(requested);
+
         double[] shares = containers.stream()
                 .mapToDouble(each -> Math.min(
                         limit(each, resource),

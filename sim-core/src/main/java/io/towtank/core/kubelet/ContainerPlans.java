@@ -148,7 +148,7 @@ final class ContainerPlans {
                     List<Source> all = sourcesOf(recipe, pod);
                     List<ContainerPlan> plans = HpaTargetUsage.meeting(
                             targets,
-                            recipe.spec().allContainers(),
+                            recipe.spec(),
                             compose(recipe.spec(), all),
                             (container, resource) -> all.stream().anyMatch(each -> each.declares(container, resource)));
                     return withFilesInMemory(plans, recipe.spec(), all);

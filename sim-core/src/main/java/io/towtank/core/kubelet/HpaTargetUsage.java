@@ -11,6 +11,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Scalable;
@@ -32,15 +33,17 @@ public final class HpaTargetUsage {
     /** A resource metric of an autoscaler. The container is empty for the whole pod. */
     public record Target(String resource, String container, Fields value) {
         public boolean counts(Container candidate) {
-            return candidate.role() != Container.Role.INIT
-                    && (container.isEmpty() || container.equals(candidate.name()));
+            return candidate.isMeasuredAs(container);
         }
 
-        public double amount(long requested) {
+        /** What the counted containers of such a pod use together. */
+        public double amount(PodSpec spec) {
             Object average = value.get("averageValue");
             return average != null
                     ? (double) Quantity.parse(average).amountOf(resource)
-                    : (double) requested * (double) value.number("averageUtilization", 100) / 100;
+                    : (double) spec.utilizationBase(resource, container)
+                            * (double) value.number("averageUtilization", 100)
+                            / 100;
         }
     }
 
@@ -163,9 +166,10 @@ public final class HpaTargetUsage {
      */
     static List<ContainerPlan> meeting(
             List<Target> targets,
-            List<Container> containers,
+            PodSpec spec,
             List<ContainerPlan> requested,
             BiPredicate<Container, String> declared) {
+        List<Container> containers = spec.allContainers();
         List<ContainerPlan> plans = new ArrayList<>(requested);
         for (String resource : List.of(Resources.CPU, Resources.MEMORY)) {
             Map<Integer, Long> amounts = new HashMap<>();
@@ -181,8 +185,8 @@ public final class HpaTargetUsage {
                         .sum();
                 for (int i : counted) {
                     double share = sum == 0
-                            ? target.amount(sum) / counted.length
-                            : target.amount(sum)
+                            ? target.amount(spec) / counted.length
+                            : target.amount(spec)
                                     * (double) requested.get(i).usage(resource).peak()
                                     / (double) sum;
                     long limit = containers.get(i).limits().get(resource);

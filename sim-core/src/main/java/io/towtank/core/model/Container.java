@@ -51,4 +51,9 @@ public record Container(String name, String image, Role role, Resources requests
     public int hashCode() {
         return Objects.hash(name, image, requests, limits, fields);
     }
+
+    /** Whether it counts for a metric of that container, or for an empty name of the whole pod. */
+    public boolean isMeasuredAs(String container) {
+        return role() != Role.INIT && (container.isEmpty() || container.equals(name()));
+    }
 }

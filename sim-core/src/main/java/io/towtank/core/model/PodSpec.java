@@ -174,6 +174,26 @@ public final class PodSpec {
         return containersTotal(container -> Resources.quantities(container.fields(), side));
     }
 
+    /**
+     * The request of which a HorizontalPodAutoscaler's utilization is a share.
+     *
+     * @param container empty for the whole pod
+     */
+    public long utilizationBase(String resource, String container) {
+        if (container.isEmpty() && hasPodLevelRequests()) {
+            return requests().get(resource);
+        }
+        long sum = 0;
+        for (Container each : allContainers()) {
+            sum += each.isMeasuredAs(container) ? each.requests().get(resource) : 0;
+        }
+        return sum;
+    }
+
+    public boolean hasPodLevelRequests() {
+        return !fields.object("resources").object("requests").isEmpty();
+    }
+
     public QosClass qosClass() {
         return qosClass;
     }

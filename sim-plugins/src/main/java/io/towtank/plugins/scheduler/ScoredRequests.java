@@ -33,7 +33,7 @@ final class ScoredRequests {
             Resources.quantities(spec.fields().object("overhead"))
                     .forEach((name, amount) -> total.merge(name, amount, Quantity::plus));
             Resources pending = Resources.of(total);
-            if (!requestsOf(spec.fields()).isEmpty()) {
+            if (spec.hasPodLevelRequests()) {
                 total.putAll(spec.total("requests"));
             }
             return new Amounts(pending, Resources.of(total));
@@ -45,7 +45,7 @@ final class ScoredRequests {
                     return false;
                 }
             }
-            return requestsOf(spec.fields()).isEmpty();
+            return !spec.hasPodLevelRequests();
         }
 
         private static Fields requestsOf(Fields holder) {

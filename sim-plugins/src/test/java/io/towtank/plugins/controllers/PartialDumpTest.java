@@ -9,6 +9,8 @@ import io.towtank.core.engine.Timing;
 import io.towtank.core.kubelet.Behaviour;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.NodeGroup;
+import io.towtank.core.kubelet.Usage;
+import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
@@ -231,6 +233,17 @@ class PartialDumpTest {
         Simulation sim = atRest(NODES + WEB + autoscaler(resource, target, current));
 
         assertThat(sim.warnings()).contains("what their pods use is inferred from 1 HorizontalPodAutoscaler");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "averageUtilization: 50"})
+    void aUtilizationIsAShareOfThePodLevelRequest(String current) {
+        String web = WEB.replace("containers:", "resources: {requests: {cpu: 4}}, containers:");
+        Simulation sim = atRest(NODES + web + autoscaler("cpu", "type: Utilization, averageUtilization: 50", current));
+
+        assertThat(sim.service(Metrics.class).usageOf(pods(sim).get(0)))
+                .extracting(Usage::cpu)
+                .isEqualTo(2000L);
     }
 
     @Test

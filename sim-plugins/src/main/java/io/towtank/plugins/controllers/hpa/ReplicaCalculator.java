@@ -80,7 +80,7 @@ final class ReplicaCalculator {
             // Replicas share their spec.
             if (!pod.spec().equals(spec)) {
                 spec = pod.spec();
-                request = metric.millis(request(pod.pod(), metric));
+                request = metric.millis(spec.utilizationBase(metric.name(), metric.container()));
                 // Upstream wants a request even of the pods whose usage it ignores.
                 if (metric.utilization() > 0 && unrequested == null) {
                     unrequested = missingRequest(pod.pod(), metric);
@@ -182,13 +182,13 @@ final class ReplicaCalculator {
 
     private static @Nullable String missingRequest(Pod pod, MetricSpec metric) {
         String resource = metric.name();
-        if (usesPodLevelRequests(pod, metric)) {
+        if (metric.container().isEmpty() && pod.spec().hasPodLevelRequests()) {
             return pod.spec().total("requests").containsKey(resource)
                     ? null
                     : "missing pod-level request for " + resource + " in Pod " + pod.name();
         }
         for (Container container : pod.spec().allContainers()) {
-            if (counts(container, metric)
+            if (container.isMeasuredAs(metric.container())
                     && container.requests().get(resource) == 0
                     && !container
                             .fields()
@@ -200,26 +200,5 @@ final class ReplicaCalculator {
             }
         }
         return null;
-    }
-
-    private static long request(Pod pod, MetricSpec metric) {
-        if (usesPodLevelRequests(pod, metric)) {
-            return pod.spec().requests().get(metric.name());
-        }
-        long sum = 0;
-        for (Container container : pod.spec().allContainers()) {
-            sum += counts(container, metric) ? container.requests().get(metric.name()) : 0;
-        }
-        return sum;
-    }
-
-    private static boolean usesPodLevelRequests(Pod pod, MetricSpec metric) {
-        return metric.container().isEmpty()
-                && !pod.specFields().object("resources").object("requests").isEmpty();
-    }
-
-    private static boolean counts(Container container, MetricSpec metric) {
-        return container.role() != Container.Role.INIT
-                && (metric.container().isEmpty() || metric.container().equals(container.name()));
     }
 }
