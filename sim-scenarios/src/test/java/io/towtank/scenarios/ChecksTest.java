@@ -70,6 +70,21 @@ class ChecksTest {
     }
 
     @Test
+    void aPodThatIsRelabelledLeavesOneCheckAndJoinsAnother() {
+        Result result = play("""
+            steps:
+            - {at: 1m, patch: {target: pod/a, merge: {metadata: {labels: {app: moved}}}}}
+            - {at: 2m, expect: {pods: {selector: app=bare, namespace: default}, count: 1}}
+            - {at: 2m, expect: {pods: {selector: app=moved, name: a}, count: 1}}
+            - {at: 2m, expect: {skew: {selector: app=moved, topologyKey: kubernetes.io/hostname}, max: 1}}
+            """, document(pod("a", "pool-1")), document(pod("b", "pool-1")));
+
+        assertThat(result.verdicts())
+                .extracting(Verdict::found)
+                .containsExactly("1", "1", "1 (pool-1: 1, pool-2: 0, pool-3: 0)");
+    }
+
+    @Test
     void anInvariantIsAskedAtItsStart() {
         assertThat(play("invariants: [{from: 1m, nodes: {}, count: 2}, {nodes: {}, count: 4}]")
                         .failures())

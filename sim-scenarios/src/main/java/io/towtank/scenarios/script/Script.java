@@ -16,7 +16,7 @@ import java.util.OptionalLong;
 /** A Scenario document, read and checked as far as it can be without a cluster. */
 public final class Script {
     private static final int MOST_STEPS = 100_000;
-    private static final int MOST_CHECKS = 10_000;
+    private static final int MOST_CHECKS = 100_000;
 
     static final Form FORM = Form.EMPTY
             .field("description", Types.TEXT, "For people. `towtank list` shows its first sentence.")
