@@ -90,6 +90,14 @@ class KarpenterTest {
     }
 
     @Test
+    void aTypeThatNamesNoDiskHasTheDefaultOne() {
+        String scratch = WEB.replace("{cpu: 1}", "{ephemeral-storage: 90Gi}");
+
+        assertThat(play("", POOL, scratch).server().list(Kind.NODE)).hasSize(1);
+        assertThat(play("", POOL, scratch.replace("90Gi", "101Gi")).server().list(Kind.NODE)).isEmpty();
+    }
+
+    @Test
     void explainsALaunchAndWhyTheNodeStaysAndThenRests() {
         Simulation simulation = play("", POOL, WEB);
         assertThat(Why.of(simulation, onlyNode(simulation).key()).toText(TextOption.ALL))

@@ -1,5 +1,6 @@
 package io.towtank.core.cloud;
 
+import io.towtank.core.model.Quantity;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Section;
 import io.towtank.core.api.rules.NameRules;
@@ -33,7 +34,7 @@ public record InstanceType(
             .required("price", Types.NUMBER.with("minimum", 0), "Of one machine for one hour.");
     private static final Form FORM = Form.EMPTY
             .required("name", Types.NAME, "The value of node.kubernetes.io/instance-type.")
-            .required("capacity", Types.QUANTITY.map(), "What each machine has. The default of `pods` is 110.")
+            .required("capacity", Types.QUANTITY.map(), "What each machine has. The default of `pods` is 110, and that of `ephemeral-storage` 100Gi.")
             .field("overhead", Types.QUANTITY.map(), "What pods cannot have of the capacity.")
             .field(
                     "allocatable",
@@ -66,6 +67,11 @@ public record InstanceType(
         Resources capacity = resources(input.get("capacity"));
         if (!input.get("capacity").has(Resources.PODS)) {
             capacity = capacity.with(Resources.PODS, DEFAULT_PODS);
+        }
+        if (!input.get("capacity").has(Resources.EPHEMERAL_STORAGE)) {
+            Input disk = input.get("allocatable").get(Resources.EPHEMERAL_STORAGE);
+            Quantity size = disk.or(Quantity.parse(NodeGroup.DEFAULT_DISK), Input::nonNegativeQuantity);
+            capacity = capacity.with(Resources.EPHEMERAL_STORAGE, size.whole());
         }
         Resources allocatable = capacity.minus(resources(input.get("overhead"))).max(Resources.NONE);
         Resources given = resources(input.get("allocatable"));
