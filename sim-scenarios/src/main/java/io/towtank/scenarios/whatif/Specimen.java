@@ -1,5 +1,6 @@
 package io.towtank.scenarios.whatif;
 
+import io.towtank.core.manifest.HelmHooks;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
@@ -28,13 +29,16 @@ record Specimen(Document workload, List<Document> others) {
                 .filter(document -> !document.kind().equals("Rollout")
                         || !document.input().get("spec").has("workloadRef"))
                 .toList();
+        if (!found.stream().allMatch(HelmHooks::runsToCompletion)) {
+            found = found.stream().filter(each -> !HelmHooks.runsToCompletion(each)).toList();
+        }
         if (found.isEmpty()) {
             throw new BadInputException(Position.of(origin), "holds no workload: one of " + String.join(", ", KINDS));
         }
         if (found.size() > 1) {
             throw new BadInputException(
                     found.get(1).position(),
-                    "a second workload; give one at a time. The first is at "
+                    "a second workload; give one at a time, as `helm template --show-only` does. The first is at "
                             + found.get(0).position());
         }
         return new Specimen(found.get(0), others);

@@ -77,6 +77,14 @@ class CapacityTest {
     }
 
     @Test
+    void aChartsTestPodIsNotItsWorkload() {
+        String test = "---\n{apiVersion: v1, kind: Pod, metadata: {name: t, annotations: {helm.sh/hook: test}},"
+                + " spec: {containers: [{name: t, image: t}]}}\n";
+
+        assertThat(of(test + WEB).workload()).isEqualTo("default/deployment/web");
+    }
+
+    @Test
     void refusesAnythingButOneValidWorkload() {
         assertThatThrownBy(() -> of(WEB + WEB)).hasMessageContaining("a second workload");
         assertThatThrownBy(() -> of("{apiVersion: v1, kind: Namespace, metadata: {name: x}}"))

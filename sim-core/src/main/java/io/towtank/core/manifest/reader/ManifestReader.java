@@ -35,6 +35,15 @@ public final class ManifestReader {
             new WrongFormat(
                     Pattern.compile("\\s*+(?:NAME(?:SPACE)?[ \\t]++[A-Z]{2}|Name: {2,}\\S)"),
                     "this is kubectl's table or description for people; run kubectl get with -o yaml or -o json"),
+            new WrongFormat(
+                    Pattern.compile("Release \"[^\"]++\" (?:has been|does not)|NAME: \\S++\\s++LAST DEPLOYED: "),
+                    "this is Helm's report of a release; give the output of `helm template` or `helm get manifest`"),
+            new WrongFormat(
+                    Pattern.compile("Pulled: \\S++\\s++Digest: "),
+                    "remove the lines Pulled and Digest, which Helm prints for a chart from a registry"),
+            new WrongFormat(
+                    Pattern.compile("(?:WARNING|Warning|Error): |\\w++\\.go:\\d++: |level=[A-Za-z]++ msg="),
+                    "this line is a message of the command that wrote the file; save only its standard output, without 2>&1"),
             new WrongFormat(Pattern.compile("\\s*+```"), "remove the ``` lines of Markdown"),
             new WrongFormat(Pattern.compile("\\s*+//"), "remove the // comments, which JSON and YAML lack"),
             new WrongFormat(Pattern.compile("\\x1f\\x{fffd}|PK\\x03"), "this file is compressed; unpack it first"));
