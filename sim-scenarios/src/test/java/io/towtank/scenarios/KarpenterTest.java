@@ -94,7 +94,8 @@ class KarpenterTest {
         String scratch = WEB.replace("{cpu: 1}", "{ephemeral-storage: 90Gi}");
 
         assertThat(play("", POOL, scratch).server().list(Kind.NODE)).hasSize(1);
-        assertThat(play("", POOL, scratch.replace("90Gi", "101Gi")).server().list(Kind.NODE)).isEmpty();
+        assertThat(play("", POOL, scratch.replace("90Gi", "101Gi")).server().list(Kind.NODE))
+                .isEmpty();
     }
 
     @Test

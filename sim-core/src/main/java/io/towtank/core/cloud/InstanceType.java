@@ -1,6 +1,5 @@
 package io.towtank.core.cloud;
 
-import io.towtank.core.model.Quantity;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Section;
 import io.towtank.core.api.rules.NameRules;
@@ -8,6 +7,7 @@ import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
@@ -34,7 +34,10 @@ public record InstanceType(
             .required("price", Types.NUMBER.with("minimum", 0), "Of one machine for one hour.");
     private static final Form FORM = Form.EMPTY
             .required("name", Types.NAME, "The value of node.kubernetes.io/instance-type.")
-            .required("capacity", Types.QUANTITY.map(), "What each machine has. The default of `pods` is 110, and that of `ephemeral-storage` 100Gi.")
+            .required(
+                    "capacity",
+                    Types.QUANTITY.map(),
+                    "What each machine has. The default of `pods` is 110, and that of `ephemeral-storage` 100Gi.")
             .field("overhead", Types.QUANTITY.map(), "What pods cannot have of the capacity.")
             .field(
                     "allocatable",

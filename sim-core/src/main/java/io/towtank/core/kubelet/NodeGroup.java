@@ -46,6 +46,7 @@ public final class NodeGroup implements Extension {
 
     /** The disk of a node that declares none. */
     public static final String DEFAULT_DISK = "100Gi";
+
     private static final int LONGEST_NAME = 55;
     private static final String NAME = "[a-z0-9]([-a-z0-9.]{0,53}[a-z0-9])?";
     private static final String NAME_RULE = "at most 55 lower-case letters, digits, dots and inner dashes";

@@ -54,8 +54,9 @@ final class DrainObstacles {
                             "it would block a drain: "
                                     + (allowed != null && allowed.reason().equals("SyncFailed")
                                             ? allowed.message()
-                                            : "it needs " + status.desiredHealthy() + " healthy pods, and has "
-                                                    + status.currentHealthy()));
+                                            : "it needs " + status.desiredHealthy()
+                                                    + (status.desiredHealthy() == 1 ? " healthy pod" : " healthy pods")
+                                                    + ", and has " + status.currentHealthy()));
                 }
             }
         });

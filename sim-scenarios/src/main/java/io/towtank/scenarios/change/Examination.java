@@ -8,6 +8,7 @@ import io.towtank.core.availability.Workloads;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
+import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.ContainerStatus;
@@ -18,9 +19,12 @@ import io.towtank.core.model.Keys;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Quantity;
+import io.towtank.core.model.Resources;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.model.WorkloadTemplate;
 import io.towtank.scenarios.bearing.Bearing;
 import io.towtank.scenarios.bearing.Topic;
 import io.towtank.scenarios.report.Shortfalls;
@@ -40,6 +44,7 @@ import java.util.stream.Stream;
 /** Looks over a cluster at the end of a run, and lists its symptoms. It cannot tell whether the change caused them. */
 final class Examination {
     private static final int MOST_CAUSES = 2;
+    private static final long LEAST_MEMORY_BYTES = 1 << 20;
     private static final List<Kind<?>> BATCH = List.of(Kind.JOB, Kind.CRON_JOB);
 
     private final Simulation simulation;
@@ -68,6 +73,7 @@ final class Examination {
                 examineService(account);
             } else {
                 examineWorkload(account);
+                examineMemoryLimits(account.key());
             }
             examineDowntime(account);
         }
@@ -132,6 +138,26 @@ final class Examination {
                 && (stall.isPresent() || missing <= 0)
                 && (aftermath.servingBefore(key) > 0 || account.serving() > 0)) {
             add("rollout", key, 1, codeOf(key, stuck), text);
+        }
+    }
+
+    /** No container runs here, but no runtime could start one in so little memory. */
+    private void examineMemoryLimits(Key<?> workload) {
+        ApiObject object = simulation.server().get(workload);
+        WorkloadTemplate template = object == null ? null : WorkloadTemplate.of(object);
+        for (Fields container : WorkloadTemplate.containers(template == null ? Fields.EMPTY : template.spec())) {
+            Quantity limit = Resources.quantities(container.object("resources").object("limits"))
+                    .get(Resources.MEMORY);
+            if (limit != null && limit.signum() > 0 && limit.whole() < LEAST_MEMORY_BYTES) {
+                String name = container.string("name", "");
+                add(
+                        "memory of " + name,
+                        workload,
+                        1,
+                        "not-ready",
+                        "the container " + name + " cannot start: its memory limit of " + limit
+                                + " is less than 1Mi. Without a suffix it is in bytes, and m means a thousandth of a byte");
+            }
         }
     }
 
@@ -208,7 +234,9 @@ final class Examination {
         int before = aftermath.servingBefore(key);
         if (account.serving() == 0
                 && (before > 0 || (account.wanted() > 0 && pods.isEmpty() && !selectsRefusedPods(service)))) {
-            String state = before > 0 ? "it loses all of its " + before + " serving pods" : "it has no pods";
+            String state = before == 0
+                    ? "it has no pods"
+                    : before == 1 ? "it loses its only serving pod" : "it loses all of its " + before + " serving pods";
             List<String> causes = shortfalls.of(key).stream().limit(MOST_CAUSES).toList();
             add(
                     "endpoints",

@@ -37,11 +37,22 @@ public record AppliedObjects(List<Document> objects) {
                 throw new BadInputException(
                         document.position(), "a Scenario cannot be applied; lay it over the cluster with --with");
             }
+            requireIdentity(document.input());
         }
         return new AppliedObjects(documents.stream()
                 .filter(document -> !HelmHooks.runsOnlyLater(document))
                 .map(document -> HelmHooks.runsToCompletion(document) ? withShortRun(document) : document)
                 .toList());
+    }
+
+    /** Checked here, so that an error names the field as the user's file has it. */
+    private static void requireIdentity(Input object) {
+        object.get("apiVersion").string();
+        object.get("kind").string();
+        Input metadata = object.get("metadata");
+        if (!metadata.has("generateName")) {
+            metadata.get("name").string();
+        }
     }
 
     /** With that namespace for the objects that name none. An empty one changes nothing. */

@@ -75,15 +75,25 @@ public final class DroppedObjects {
         if (annotations.get(RELEASE_NAME) instanceof String name) {
             return new Release(RELEASE_NAME, name);
         }
-        Labels labels = object.labels();
+        String name = releaseNameIn(object.labels());
+        return name == null ? null : new Release("labels", name);
+    }
+
+    private static @Nullable String releaseNameIn(Labels labels) {
         String mark = "Helm".equals(labels.get("heritage")) ? "release" : "app.kubernetes.io/instance";
         String name = labels.get(mark);
         return name != null
                         && (mark.equals("release")
                                 || labels.has("helm.sh/chart")
                                 || "Helm".equals(labels.get("app.kubernetes.io/managed-by")))
-                ? new Release("labels", name)
+                ? name
                 : null;
+    }
+
+    /** The chart's name without its version, or an empty string. */
+    private static String chartOf(ApiObject object) {
+        String chart = object.labels().get(object.labels().has("helm.sh/chart") ? "helm.sh/chart" : "chart");
+        return chart == null ? "" : chart.replaceFirst("-v?\\d+\\.\\d.*", "");
     }
 
     /** The gaps, once the change has been applied. */
@@ -92,9 +102,12 @@ public final class DroppedObjects {
             return List.of();
         }
         Set<Key<?>> applied = change.stream().map(each -> keyOf(each, server)).collect(Collectors.toSet());
+        List<ApiObject> rendered = applied.stream()
+                .<ApiObject>flatMap(key -> Stream.ofNullable(server.get(key)))
+                .toList();
         List<Diagnostic> gaps = new ArrayList<>();
         releases.forEach((release, objects) -> {
-            for (ApiObject object : dropped(objects, applied)) {
+            for (ApiObject object : dropped(objects, applied, membersAmong(rendered, release, objects))) {
                 List<Key<?>> users = usersOf(object, server);
                 if (!users.isEmpty()
                         || WorkloadTemplate.KINDS.contains(object.kind())
@@ -112,15 +125,26 @@ public final class DroppedObjects {
         return kind.key(metadata.string("namespace", ""), metadata.string("name", ""));
     }
 
+    /** The release's old objects, and new ones that the same chart has rendered for it, as after a change of name. */
+    private static List<ApiObject> membersAmong(List<ApiObject> rendered, Release release, List<ApiObject> old) {
+        Set<Key<?>> keys = old.stream().<Key<?>>map(ApiObject::key).collect(Collectors.toSet());
+        Set<String> charts = old.stream().map(DroppedObjects::chartOf).collect(Collectors.toSet());
+        return rendered.stream()
+                .filter(each -> keys.contains(each.key())
+                        || (release.name().equals(releaseNameIn(each.labels()))
+                                && releaseOf(each) != null
+                                && !chartOf(each).isEmpty()
+                                && charts.contains(chartOf(each))))
+                .toList();
+    }
+
     /** Another namespace may hold a release of the same name. One object of many is an edit, and no rendering. */
-    private static List<ApiObject> dropped(List<ApiObject> release, Set<Key<?>> applied) {
-        List<ApiObject> kept =
-                release.stream().filter(each -> applied.contains(each.key())).toList();
-        Set<String> namespaces = kept.stream().map(ApiObject::namespace).collect(Collectors.toSet());
+    private static List<ApiObject> dropped(List<ApiObject> release, Set<Key<?>> applied, List<ApiObject> members) {
+        Set<String> namespaces = members.stream().map(ApiObject::namespace).collect(Collectors.toSet());
         List<ApiObject> rest = release.stream()
                 .filter(each -> !applied.contains(each.key()) && namespaces.contains(each.namespace()))
                 .toList();
-        return kept.size() > 1 || kept.size() >= rest.size() ? rest : List.of();
+        return members.size() > 1 || members.size() >= rest.size() ? rest : List.of();
     }
 
     private static String text(Release release, List<Key<?>> users) {

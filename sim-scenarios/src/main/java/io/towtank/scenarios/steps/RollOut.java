@@ -1,6 +1,8 @@
 package io.towtank.scenarios.steps;
 
 import io.towtank.core.api.ApiServer;
+import io.towtank.core.api.admission.Admission;
+import io.towtank.core.api.admission.FullValidation;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
@@ -40,7 +42,7 @@ record RollOut(Step apply) implements Step {
     public void run(Stage stage) {
         Map<Key<?>, Fields> before = templates(stage.server());
         DroppedObjects dropped = new DroppedObjects(stage.server(), creates());
-        apply.run(stage);
+        applyWithFullValidation(stage);
         dropped.gaps(stage.server()).forEach(stage.context()::report);
         List<Key<?>> changed = templates(stage.server()).entrySet().stream()
                 .filter(each -> !each.getValue().equals(before.get(each.getKey())))
@@ -48,6 +50,17 @@ record RollOut(Step apply) implements Step {
                 .toList();
         if (changed.stream().anyMatch(key -> mayWait(stage.server().get(key)))) {
             stage.atNextRest().accept(() -> changed.forEach(key -> tryTemplate(key, stage)));
+        }
+    }
+
+    private void applyWithFullValidation(Stage stage) {
+        Admission admission = stage.context().service(Admission.class);
+        FullValidation validation = new FullValidation();
+        admission.add(validation);
+        try {
+            apply.run(stage);
+        } finally {
+            admission.remove(validation);
         }
     }
 

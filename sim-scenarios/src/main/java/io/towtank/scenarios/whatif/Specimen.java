@@ -1,7 +1,7 @@
 package io.towtank.scenarios.whatif;
 
-import io.towtank.core.manifest.HelmHooks;
 import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.HelmHooks;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
@@ -30,7 +30,9 @@ record Specimen(Document workload, List<Document> others) {
                         || !document.input().get("spec").has("workloadRef"))
                 .toList();
         if (!found.stream().allMatch(HelmHooks::runsToCompletion)) {
-            found = found.stream().filter(each -> !HelmHooks.runsToCompletion(each)).toList();
+            found = found.stream()
+                    .filter(each -> !HelmHooks.runsToCompletion(each))
+                    .toList();
         }
         if (found.isEmpty()) {
             throw new BadInputException(Position.of(origin), "holds no workload: one of " + String.join(", ", KINDS));

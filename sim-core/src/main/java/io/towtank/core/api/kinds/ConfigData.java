@@ -21,16 +21,18 @@ final class ConfigData {
 
     static void validateKeys(Fields body, String field) {
         for (String key : body.object(field).keys()) {
-            String place = field + "[" + key + "]";
-            NameRules.atMost(place, key, 253);
-            if (!KEY.matcher(key).matches()) {
-                throw invalid(
-                        place, key, "a valid config key must consist of alphanumeric characters, '-', '_' or '.'");
-            } else if (key.equals(".") || key.equals("..")) {
-                throw invalid(place, key, "must not be '" + key + "'");
-            } else if (key.startsWith("..")) {
-                throw invalid(place, key, "must not start with '..'");
-            }
+            validateKey(field + "[" + key + "]", key);
+        }
+    }
+
+    static void validateKey(String place, String key) {
+        NameRules.atMost(place, key, 253);
+        if (!KEY.matcher(key).matches()) {
+            throw invalid(place, key, "a valid config key must consist of alphanumeric characters, '-', '_' or '.'");
+        } else if (key.equals(".") || key.equals("..")) {
+            throw invalid(place, key, "must not be '" + key + "'");
+        } else if (key.startsWith("..")) {
+            throw invalid(place, key, "must not start with '..'");
         }
     }
 

@@ -22,8 +22,8 @@ final class ContainerValidation {
     /** The fields that an init container may have only if it is a sidecar. */
     static final List<String> SIDECAR_FIELDS = List.of("lifecycle", "livenessProbe", "readinessProbe", "startupProbe");
 
-    private static final int LAST_PORT = 65_535;
-    private static final int LONGEST_PORT_NAME = 15;
+    static final int LAST_PORT = 65_535;
+    static final int LONGEST_PORT_NAME = 15;
     private static final List<String> STANDARD = List.of(Resources.CPU, Resources.MEMORY, Resources.EPHEMERAL_STORAGE);
     private static final List<String> PROBE_HANDLERS = List.of("exec", "httpGet", "tcpSocket", "grpc");
     private static final List<String> HOOK_HANDLERS = List.of("exec", "httpGet", "tcpSocket", "sleep");

@@ -6,6 +6,7 @@ import io.towtank.core.actor.runtime.Attachments;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.admission.Admission;
+import io.towtank.core.api.admission.NodePortAllocator;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;

@@ -1,4 +1,4 @@
-package io.towtank.scenarios.server.cluster;
+package io.towtank.core.api.admission;
 
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a Service its node ports, keeps them through updates, and refuses those that cannot be had. */
-final class NodePortAllocator implements AdmissionPlugin {
+public final class NodePortAllocator implements AdmissionPlugin {
     private static final String NODE_PORT = "nodePort";
     private static final String HEALTH_CHECK = "healthCheckNodePort";
     private static final String ALLOCATE = "allocateLoadBalancerNodePorts";
@@ -59,7 +59,7 @@ final class NodePortAllocator implements AdmissionPlugin {
         }
     }
 
-    static Unstructured allocated(Unstructured service, @Nullable Unstructured before, ApiServer server) {
+    public static Unstructured allocated(Unstructured service, @Nullable Unstructured before, ApiServer server) {
         Fields old = before == null ? Fields.EMPTY : before.spec();
         Fields spec =
                 isBalanced(old) && !isBalanced(service.spec()) ? service.spec().without(ALLOCATE) : service.spec();
@@ -134,12 +134,17 @@ final class NodePortAllocator implements AdmissionPlugin {
     }
 
     private static void checkFree(String path, long port, Set<Long> taken) {
-        if (port < FIRST || port >= FIRST + COUNT) {
+        // A cluster that has a port outside the default range was given a range of its own.
+        if (isOutOfRange(port) && taken.stream().noneMatch(NodePortAllocator::isOutOfRange)) {
             throw Validation.invalid(
                     path, port, "provided port is not in the valid range. The range of valid ports is 30000-32767");
         } else if (taken.contains(port)) {
             throw Validation.invalid(path, port, "provided port is already allocated");
         }
+    }
+
+    private static boolean isOutOfRange(long port) {
+        return port < FIRST || port >= FIRST + COUNT;
     }
 
     private static Set<Long> takenByOthers(Unstructured service, ApiServer server) {
