@@ -1,5 +1,6 @@
 package io.towtank.core.model;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -238,6 +239,16 @@ public final class Meta {
         Meta copy = copy();
         copy.finalizers = List.copyOf(value);
         return copy;
+    }
+
+    /** This same object if it has the finalizer already. */
+    public Meta withFinalizer(String finalizer) {
+        if (finalizers.contains(finalizer)) {
+            return this;
+        }
+        List<String> more = new ArrayList<>(finalizers);
+        more.add(finalizer);
+        return withFinalizers(more);
     }
 
     public Meta withoutFinalizer(String finalizer) {

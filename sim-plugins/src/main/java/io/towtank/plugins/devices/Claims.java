@@ -76,9 +76,8 @@ public final class Claims {
 
     /** The claim with that allocation, and with the finalizer that protects it. */
     public static Unstructured allocated(Unstructured claim, Fields allocation) {
-        Set<String> finalizers = new LinkedHashSet<>(claim.meta().finalizers());
-        finalizers.add(FINALIZER);
-        return claim.withMeta(claim.meta().withFinalizers(List.copyOf(finalizers)))
+        
+        return claim.withMeta(claim.meta().withFinalizer(FINALIZER))
                 .withStatus(claim.status().with("allocation", allocation));
     }
 

@@ -38,12 +38,7 @@ final class KarpenterApi {
         return "true".equals(object.meta().annotations().get(DO_NOT_DISRUPT));
     }
 
-    static Meta withFinalizer(Meta meta) {
-        return meta.finalizers().contains(FINALIZER)
-                ? meta
-                : meta.withFinalizers(Stream.concat(meta.finalizers().stream(), Stream.of(FINALIZER))
-                        .toList());
-    }
+    
 
     /** Reads a duration in nanoseconds; the word {@code Never} gives {@link Times#FOREVER}. */
     static long duration(Fields parent, String key, String otherwise) {

@@ -121,6 +121,6 @@ final class Takeover {
         }
         server.create(claim);
         Meta managed = node.meta().withLabels(marked);
-        server.update(node.withMeta(node.isTerminating() ? managed : KarpenterApi.withFinalizer(managed)));
+        server.update(node.withMeta(node.isTerminating() ? managed : managed.withFinalizer(KarpenterApi.FINALIZER)));
     }
 }

@@ -239,11 +239,9 @@ final class KedaOperator {
                         .withDefault(ORIGINAL_REPLICAS, replicas)
                         .with("hpaName", scaled.hpaName)
                         .with("pausedReplicaCount", scaled.pausedReplicas));
-        List<String> finalizers = Stream.concat(object.meta().finalizers().stream(), Stream.of(FINALIZER))
-                .distinct()
-                .toList();
+        
         return object.withStatus(status)
-                .withMeta(object.isTerminating() ? object.meta() : object.meta().withFinalizers(finalizers));
+                .withMeta(object.isTerminating() ? object.meta() : object.meta().withFinalizer(FINALIZER));
     }
 
     private void fail(Tracked entry, String problem, ApiClient api) {

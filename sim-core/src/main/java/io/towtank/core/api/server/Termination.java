@@ -30,8 +30,8 @@ final class Termination {
         boolean inGracePeriod = object.isTerminating() && meta.deletionGraceSeconds() > 0;
         if (options.propagation() != Deletion.Propagation.BACKGROUND && !inGracePeriod) {
             meta = options.propagation() == Deletion.Propagation.ORPHAN
-                    ? withFinalizer(meta.withoutFinalizer(Deletion.FOREGROUND_FINALIZER), Deletion.ORPHAN_FINALIZER)
-                    : withFinalizer(meta.withoutFinalizer(Deletion.ORPHAN_FINALIZER), Deletion.FOREGROUND_FINALIZER);
+                    ? meta.withoutFinalizer(Deletion.FOREGROUND_FINALIZER).withFinalizer( Deletion.ORPHAN_FINALIZER)
+                    : meta.withoutFinalizer(Deletion.ORPHAN_FINALIZER).withFinalizer( Deletion.FOREGROUND_FINALIZER);
         }
         if (object instanceof Unstructured namespace && object.kind().equals(Kind.NAMESPACE)) {
             if (PERMANENT_NAMESPACES.contains(object.name())) {
@@ -44,11 +44,7 @@ final class Termination {
         return object.withMeta(meta);
     }
 
-    private static Meta withFinalizer(Meta meta, String finalizer) {
-        List<String> finalizers = new ArrayList<>(meta.finalizers());
-        finalizers.add(finalizer);
-        return meta.finalizers().contains(finalizer) ? meta : meta.withFinalizers(finalizers);
-    }
+    
 
     /** Whether nothing holds the object any longer. */
     static boolean isOver(ApiObject object) {

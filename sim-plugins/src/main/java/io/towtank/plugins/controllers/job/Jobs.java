@@ -35,11 +35,8 @@ final class Jobs {
     }
 
     static Pod tracked(Pod pod) {
-        List<String> finalizers =
-                new ArrayList<>(pod.meta().withoutFinalizer(FINALIZER).finalizers());
-        finalizers.add(FINALIZER);
-        return pod.withMeta(pod.meta().withFinalizers(finalizers));
-    }
+return pod.withMeta(pod.meta().withFinalizer(FINALIZER));
+}
 
     static Pod untracked(Pod pod) {
         return pod.withMeta(pod.meta().withoutFinalizer(FINALIZER));

@@ -71,12 +71,8 @@ public final class VolumeProtection {
     }
 
     private Unstructured withProtection(Unstructured object) {
-        List<String> finalizers = new ArrayList<>(object.meta().finalizers());
-        finalizers.add(finalizer);
-        return object.isTerminating() || isProtected(object)
-                ? object
-                : object.withMeta(object.meta().withFinalizers(finalizers));
-    }
+return object.isTerminating() || isProtected(object) ? object : object.withMeta(object.meta().withFinalizer(finalizer));
+}
 
     private boolean isInUse(Unstructured object) {
         if (kind.equals(Kind.PERSISTENT_VOLUME)) {

@@ -112,9 +112,7 @@ final class Deletes {
         if (store.list(kind).isEmpty()) {
             watchCache.endWatches(kind);
         } else {
-            List<String> finalizers = new ArrayList<>(definition.meta().finalizers());
-            finalizers.add(CRD_FINALIZER);
-            store.update(definition.withMeta(definition.meta().withFinalizers(finalizers)));
+            store.update(definition.withMeta(definition.meta().withFinalizer(CRD_FINALIZER)));
             terminatingCrds.put(kind, definition.key());
         }
     }
