@@ -1,5 +1,6 @@
 package io.towtank.plugins.karpenter;
 
+import io.towtank.plugins.shared.LabelIndex;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.Call;
 import io.towtank.core.cloud.Fleet;
@@ -57,7 +58,7 @@ final class Cluster {
     private final Map<String, StateNode> byName = new HashMap<>();
     private final Map<Key<Pod>, Pod> pending = new LinkedHashMap<>();
     private final Map<Key<Pod>, Pod> antiAffinityPods = new LinkedHashMap<>();
-    private final Map<String, ActivePods> activePods = new HashMap<>();
+    private final LabelIndex<Pod> activePods = new LabelIndex<>();
     private final Set<String> unlaunched = new HashSet<>();
     private List<Listener> listeners = List.of();
     private @Nullable DaemonSets daemonSets;
@@ -207,9 +208,7 @@ final class Cluster {
             antiAffinityPods.put(pod.key(), pod);
         }
         if (pod.isActive()) {
-            activePods
-                    .computeIfAbsent(pod.namespace(), absent -> new ActivePods())
-                    .add(pod);
+            activePods.put(pod, pod);
         }
         if (pod.meta().annotations().get(KarpenterApi.DO_NOT_DISRUPT) instanceof String text
                 && text.matches("\\d.*[hms]")) {
@@ -226,10 +225,7 @@ final class Cluster {
         state.remove(pod);
         state.podsChanged();
         antiAffinityPods.remove(pod.key());
-        ActivePods inNamespace = activePods.get(pod.namespace());
-        if (inNamespace != null) {
-            inNamespace.remove(pod);
-        }
+        activePods.remove(pod);
         forgetIfEmpty(state);
     }
 
@@ -335,10 +331,7 @@ final class Cluster {
     }
 
     void forEachActivePod(String namespace, Selector selector, Consumer<Pod> action) {
-        ActivePods inNamespace = activePods.get(namespace);
-        if (inNamespace != null) {
-            inNamespace.forEachMatching(selector, action);
-        }
+        activePods.forEachMatching(namespace, selector, action);
     }
 
     List<String> namespacesOf(PodAffinity.Term term, String own) {
@@ -348,7 +341,7 @@ final class Cluster {
         Set<String> names = new TreeSet<>(term.namespaces());
         if (term.namespaceSelector().isEverything()) {
             names.add(own);
-            names.addAll(activePods.keySet());
+            names.addAll(activePods.namespaces());
         }
         for (Unstructured namespace : context.view(Kind.NAMESPACE).list()) {
             if (term.namespaceSelector().matches(namespace.labels())) {

@@ -1,5 +1,6 @@
 package io.towtank.plugins.controllers.workload;
 
+import io.towtank.plugins.shared.LabelIndex;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class ControllerRefManager<T extends ApiObject> {
     private final Kind<T> kind;
     private final Consumer<Key<Unstructured>> wake;
-    private final Orphans orphans = new Orphans();
+    private final LabelIndex<Key<?>> orphans = new LabelIndex<>();
     private final NamespacedIndex<Dependents<T>> selectors = new NamespacedIndex<>();
 
     ControllerRefManager(Kind<T> kind, Consumer<Key<Unstructured>> wake) {
@@ -33,7 +34,7 @@ final class ControllerRefManager<T extends ApiObject> {
             return;
         }
         selectors.put(owner.namespace(), selector, dependents);
-        orphans.collect(owner.namespace(), selector, dependents.doubtful);
+        orphans.forEachMatching(owner.namespace(), selector, dependents.doubtful::add);
         dependents.members().forEach(member -> check(member, dependents));
     }
 
@@ -49,7 +50,7 @@ final class ControllerRefManager<T extends ApiObject> {
         if (after != null && home != null) {
             check(after, home);
         } else if (after != null && after.meta().controller() == null) {
-            orphans.add(after);
+            orphans.put(after, after.key());
             for (Dependents<T> suitor : selectors.matching(after)) {
                 doubt(after, suitor);
             }
