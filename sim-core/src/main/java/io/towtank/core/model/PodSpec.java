@@ -210,15 +210,8 @@ public final class PodSpec {
 
     /** Whether the pod tolerates every taint of the node that has the effect NoSchedule or NoExecute. */
     public boolean toleratesHardTaintsOf(Node node) {
-        List<Taint> taints = node.taints();
-        for (int i = 0; i < taints.size(); i++) {
-            Taint taint = taints.get(i);
-            if (taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE && !taint.isToleratedBy(tolerations)) {
-                return false;
-            }
-        }
-        return true;
-    }
+return Taint.firstUntolerated(node.taints(), tolerations, false) == null;
+}
 
     public NodeAffinity nodeAffinity() {
         return nodeAffinity;

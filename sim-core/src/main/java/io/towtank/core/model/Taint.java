@@ -1,5 +1,6 @@
 package io.towtank.core.model;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 
 /**
@@ -53,6 +54,21 @@ public record Taint(String key, String value, Effect effect, long timeAdded) {
     /** Whether the other has the same key and effect, of which a node holds only one. */
     public boolean isLike(Taint other) {
         return effect == other.effect && key.equals(other.key);
+    }
+
+    /**
+     * The first taint that none of the tolerations covers, or {@code null}.
+     *
+     * @param softOnesCount whether {@code PreferNoSchedule} taints count
+     */
+    public static @Nullable Taint firstUntolerated(List<Taint> taints, List<Toleration> tolerations, boolean softOnesCount) {
+        for (int i = 0; i < taints.size(); i++) {
+            Taint taint = taints.get(i);
+            if ((softOnesCount || taint.effect() != Effect.PREFER_NO_SCHEDULE) && !taint.isToleratedBy(tolerations)) {
+                return taint;
+            }
+        }
+        return null;
     }
 
     /** Whether any of them tolerates it, for however long. */

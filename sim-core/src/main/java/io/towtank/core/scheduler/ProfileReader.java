@@ -130,22 +130,14 @@ final class ProfileReader {
         Map<String, Function<Handle, Plugin>> configured = new HashMap<>();
         for (Input each : pluginConfig.elements()) {
             PluginFactory factory = factory(each.only("name", "args").get("name"));
-            if (configured.put(factory.name(), factory.configure(withoutTypeFields(each.get("args")))) != null) {
+            if (configured.put(factory.name(), factory.configure(each.get("args").without("apiVersion").without("kind"))) != null) {
                 throw each.error("the plugin " + factory.name() + " is configured twice");
             }
         }
         return configured;
     }
 
-    private static Input withoutTypeFields(Input args) {
-        if (!args.has("kind") && !args.has("apiVersion")) {
-            return args;
-        }
-        return new Document(
-                        args.fields().without("kind").without("apiVersion"),
-                        args.document().locator())
-                .input();
-    }
+    
 
     private Map<String, Function<Handle, Plugin>> makers(
             List<Enabled> enabled, Map<String, Function<Handle, Plugin>> configured) {

@@ -89,12 +89,7 @@ final class ProfileReader {
 
     private <A extends Record> ConfiguredPlugin<A> bind(
             DeschedulerPlugin<A> plugin, Input written, boolean shouldReview) {
-        Input args = written;
-        if (written.has("apiVersion") || written.has("kind")) {
-            Fields stripped = written.fields().without("apiVersion").without("kind");
-            args = new Document(stripped, written.document().locator()).input();
-        }
-        A bound = args.bind(plugin.argsType());
+        A bound = written.without("apiVersion").without("kind").bind(plugin.argsType());
         return new ConfiguredPlugin<>(
                 plugin,
                 shouldReview ? written.parsed(() -> plugin.review(bound, new Review(plugin.name(), written))) : bound);

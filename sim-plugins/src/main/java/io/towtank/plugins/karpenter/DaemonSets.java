@@ -34,13 +34,13 @@ final class DaemonSets {
     /** Whether any of them tolerates all those taints. */
     boolean tolerate(List<Taint> taints) {
         return daemons.stream()
-                .anyMatch(daemon -> Pods.untolerated(taints, daemon.spec().tolerations(), false) == null);
+                .anyMatch(daemon -> Taint.firstUntolerated(taints, daemon.spec().tolerations(), false) == null);
     }
 
     Resources requestsOn(StateNode node) {
         Resources sum = Resources.NONE;
         for (Daemon daemon : daemons) {
-            if (Pods.untolerated(node.taints(), daemon.spec().tolerations(), true) == null
+            if (Taint.firstUntolerated(node.taints(), daemon.spec().tolerations(), true) == null
                     && daemon.terms().get(0).matches(node.labels())) {
                 sum = sum.plus(daemon.spec().requests());
             }
@@ -51,7 +51,7 @@ final class DaemonSets {
     /** Those that could run on some node with these taints and requirements. */
     List<PodSpec> possibleOn(List<Taint> taints, Requirements requirements, Set<String> wellKnown) {
         return daemons.stream()
-                .filter(daemon -> Pods.untolerated(taints, daemon.spec().tolerations(), false) == null
+                .filter(daemon -> Taint.firstUntolerated(taints, daemon.spec().tolerations(), false) == null
                         && daemon.terms().stream().anyMatch(term -> requirements.conflict(term, wellKnown) == null))
                 .map(Daemon::spec)
                 .toList();

@@ -1,5 +1,6 @@
 package io.towtank.plugins.karpenter;
 
+import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
@@ -46,18 +47,10 @@ final class Karpenter implements Component {
         if (runs(setup) && !server.list(KarpenterApi.NODE_POOL).isEmpty()) {
             new Takeover(server, setup.world()).run();
         }
-        return context -> context.view(KarpenterApi.NODE_POOL).onChange(new View.Handler<>() {
-            private boolean started;
-
-            @Override
-            public void changed(@Nullable Unstructured before, @Nullable Unstructured after) {
-                if (!started) {
-                    started = true;
-                    Options options = given.orElseGet(() -> new Options(KarpenterSettings.of(Map.of())));
-                    context.after(0, () -> start(new Cluster(context, options, server::kind)));
-                }
-            }
-        });
+        return LazyController.untilFirst(KarpenterApi.NODE_POOL, context -> {
+Options options = given.orElseGet(() -> new Options(KarpenterSettings.of(Map.of())));
+start(new Cluster(context, options, server::kind));
+});
     }
 
     private static void start(Cluster cluster) {

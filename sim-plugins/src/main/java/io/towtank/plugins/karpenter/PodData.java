@@ -163,7 +163,7 @@ final class PodData {
 
     @Nullable
     Taint untolerated(List<Taint> taints) {
-        return Pods.untolerated(taints, spec.tolerations(), !dropped.softTaints());
+        return Taint.firstUntolerated(taints, spec.tolerations(), !dropped.softTaints());
     }
 
     /** The nodes that would take it, topology aside, before the simulation has placed any pod. */

@@ -70,15 +70,6 @@ final class Pods {
                 && wanted.stream().anyMatch(port -> taken.stream().anyMatch(port::conflictsWith));
     }
 
-    /** The first taint that none of the tolerations covers, or {@code null}. */
-    static @Nullable Taint untolerated(List<Taint> taints, List<Toleration> tolerations, boolean softOnesCount) {
-        for (int i = 0; i < taints.size(); i++) {
-            Taint taint = taints.get(i);
-            if ((softOnesCount || taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE)
-                    && !taint.isToleratedBy(tolerations)) {
-                return taint;
-            }
-        }
-        return null;
-    }
+    
+    
 }

@@ -71,7 +71,7 @@ record TopologyRule(
     }
 
     boolean tolerates(List<Taint> taints) {
-        return tolerations == null || Pods.untolerated(taints, tolerations, true) == null;
+        return tolerations == null || Taint.firstUntolerated(taints, tolerations, true) == null;
     }
 
     /** The node's domain; {@code null} if it has none, or if its pods do not count. */

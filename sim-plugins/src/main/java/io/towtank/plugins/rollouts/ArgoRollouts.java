@@ -1,5 +1,6 @@
 package io.towtank.plugins.rollouts;
 
+import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
@@ -48,17 +49,7 @@ final class ArgoRollouts implements Component {
 
     @Override
     public Actor install(Setup setup) {
-        return context -> context.view(RolloutRules.KIND).onChange(new View.Handler<>() {
-            private boolean started;
-
-            @Override
-            public void changed(@Nullable Unstructured before, @Nullable Unstructured after) {
-                if (!started) {
-                    started = true;
-                    context.after(0, () -> RolloutController.start(context));
-                }
-            }
-        });
+        return LazyController.untilFirst(RolloutRules.KIND, context -> RolloutController.start(context));
     }
 
     /** For {@code ServiceLoader}, which needs a public class. No code outside this package can name it. */

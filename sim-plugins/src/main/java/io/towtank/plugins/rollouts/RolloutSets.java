@@ -83,9 +83,9 @@ final class RolloutSets {
         Fields metadata = template.fields().object("metadata");
         for (String part : List.of("labels", "annotations")) {
             Fields added = spec.strategy().object(role).object(part);
-            for (int i = 0; i < added.size(); i++) {
-                metadata = metadata.with(part, metadata.object(part).with(added.keyAt(i), added.valueAt(i)));
-            }
+            if (!added.isEmpty()) {
+metadata = metadata.edit(part, own -> Fields.builder().putAll(own).putAll(added).build());
+}
         }
         Meta meta = Meta.named(rollout.namespace(), rollout.name() + "-" + hash)
                 .withLabels(template.labels().with(RevisionSet.HASH, hash))

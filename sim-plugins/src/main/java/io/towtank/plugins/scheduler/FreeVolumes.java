@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.plugins.shared.Volumes;
 import io.towtank.core.model.NodeSelector;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Requirement;
@@ -59,7 +60,7 @@ final class FreeVolumes {
         }
         if (after != null
                 && !after.spec().has("claimRef")
-                && after.status().string("phase", "").equals("Available")) {
+                && Volumes.phase(after).equals("Available")) {
             Volume volume = new Volume(after);
             NodeSelector reach = Storage.reachOf(after);
             byName.put(after.name(), volume);

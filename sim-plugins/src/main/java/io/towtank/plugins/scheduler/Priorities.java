@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.model.Counts;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.scheduler.Cluster;
@@ -21,12 +22,12 @@ final class Priorities implements ClusterIndex {
 
     @Override
     public void podAdded(Pod pod, NodeInfo node) {
-        pods.merge(pod.spec().priority(), 1, Integer::sum);
+        Counts.add(pods, pod.spec().priority(), 1);
     }
 
     @Override
     public void podRemoved(Pod pod, NodeInfo node) {
-        pods.computeIfPresent(pod.spec().priority(), (priority, count) -> count == 1 ? null : count - 1);
+        Counts.add(pods, pod.spec().priority(), -1);
     }
 
     @Override

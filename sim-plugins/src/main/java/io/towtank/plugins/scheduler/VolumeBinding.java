@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.plugins.shared.Volumes;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -180,7 +181,7 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
                     ? "waiting for ephemeral volume controller to create the " + named
                     : Storage.notFound("persistentvolumeclaim", name);
         }
-        if (claim.status().string("phase", "").equals("Lost")) {
+        if (Volumes.phase(claim).equals("Lost")) {
             return named + " bound to non-existent persistentvolume \"" + Storage.volumeName(claim) + "\"";
         }
         if (claim.isTerminating()) {

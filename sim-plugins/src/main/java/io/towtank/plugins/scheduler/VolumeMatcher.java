@@ -188,8 +188,7 @@ final class VolumeMatcher {
     }
 
     private static boolean matchesSelectorAndModes(Unstructured volume, Unstructured claim) {
-        return (!claim.spec().has("selector")
-                        || Selector.at(claim.spec(), "selector").matches(volume.labels()))
+        return Volumes.isSelectedBy(volume, claim)
                 && volume.spec().strings("accessModes").containsAll(claim.spec().strings("accessModes"));
     }
 

@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.model.Counts;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -35,14 +36,13 @@ final class VolumeRestrictions implements FilterPlugin {
 
         @Override
         public void podAdded(Pod pod, NodeInfo node) {
-            Storage.namedClaims(pod).forEach(name -> byClaim.merge(keyOf(pod, name), 1, Integer::sum));
+            Storage.namedClaims(pod).forEach(name -> Counts.add(byClaim, keyOf(pod, name), 1));
         }
 
         @Override
         public void podRemoved(Pod pod, NodeInfo node) {
             Storage.namedClaims(pod)
-                    .forEach(name -> byClaim.computeIfPresent(
-                            keyOf(pod, name), (claim, users) -> users == 1 ? null : users - 1));
+                    .forEach(name -> Counts.add(byClaim, keyOf(pod, name), -1));
         }
     }
 

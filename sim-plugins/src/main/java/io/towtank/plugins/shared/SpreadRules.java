@@ -28,11 +28,6 @@ public final class SpreadRules {
 
     /** Whether the node counts under {@code nodeTaintsPolicy: Honor}, which overlooks PreferNoSchedule. */
     public static boolean tolerate(List<Toleration> tolerations, Node node) {
-        for (Taint taint : node.taints()) {
-            if (taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE && !taint.isToleratedBy(tolerations)) {
-                return false;
-            }
-        }
-        return true;
-    }
+return Taint.firstUntolerated(node.taints(), tolerations, false) == null;
+}
 }

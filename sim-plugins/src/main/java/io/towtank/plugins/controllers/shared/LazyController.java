@@ -1,5 +1,8 @@
 package io.towtank.plugins.controllers.shared;
 
+import io.towtank.core.model.Unstructured;
+import io.towtank.core.model.Kind;
+import io.towtank.core.api.View;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
@@ -27,6 +30,21 @@ public final class LazyController implements Actor {
             }
         });
         return lazy;
+    }
+
+    /** Starts the controller once the view has an object of that kind. */
+    public static Actor untilFirst(Kind<Unstructured> kind, Actor controller) {
+        return context -> context.view(kind).onChange(new View.Handler<>() {
+            private boolean started;
+
+            @Override
+            public void changed(@Nullable Unstructured before, @Nullable Unstructured after) {
+                if (!started) {
+                    started = true;
+                    context.after(0, () -> controller.start(context));
+                }
+            }
+        });
     }
 
     @Override
