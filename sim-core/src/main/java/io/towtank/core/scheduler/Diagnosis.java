@@ -17,7 +17,8 @@ final class Diagnosis {
     private final SearchOrder order;
     private final @Nullable Refusal[] refusals;
     private final PluginInstance[] owners;
-    private final String message;
+    private final String reasons;
+private final String message;
     private final List<PluginInstance> rejectors;
     private final Supplier<String> summary;
     private final Rejection ruledOut;
@@ -60,7 +61,8 @@ final class Diagnosis {
             }
         }
         String refusal = filters.refusal();
-        message = refusal != null ? RejectionTally.message(clusterSize, refusal) : tally.message(clusterSize);
+        reasons = refusal != null ? refusal : tally.reasons();
+message = RejectionTally.message(clusterSize, reasons);
         rejectors = List.copyOf(refused.keySet());
         summary = () -> summarize(refused, named);
     }
@@ -85,7 +87,11 @@ final class Diagnosis {
         return searched == order && Arrays.equals(owners, filters.owners()) && Arrays.equals(refusals, found);
     }
 
-    String message() {
+    String reasons() {
+return reasons;
+}
+
+String message() {
         return message;
     }
 

@@ -33,20 +33,18 @@ public final class FailedAttempt {
         return diagnosis.rejectionOf(node);
     }
 
-    /** Whether a plugin {@link Filtering#refuse refused} the pod before any node was looked at. */
-    public boolean wasRefusedOutright() {
-        return filters.refusal() != null;
-    }
+    
+    
 
     /** Whether a plugin that comes before that one refused the pod, so that it was never asked to prepare its filter. */
     public boolean wasRefusedBefore(FilterPlugin plugin) {
         return filters.wasRefusedBefore(plugin);
     }
 
-    /** The scheduler's account of the refusals, as in {@code 0/3 nodes are available: 3 Insufficient cpu.} */
-    public String message() {
-        return diagnosis.message();
-    }
+    /** Why the nodes were refused, as in {@code 1 Too many pods, 2 Insufficient cpu}. */
+public String reasons() {
+return diagnosis.reasons();
+}
 
     /** Adds to what {@code why} says of this attempt. */
     public void explain(String remark) {

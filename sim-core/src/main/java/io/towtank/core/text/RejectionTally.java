@@ -40,10 +40,15 @@ public final class RejectionTally {
 
     /** As in {@code 0/3 nodes are available: 1 Too many pods, 2 Insufficient cpu.} */
     public String message(int allNodes) {
-        List<String> parts = new ArrayList<>();
+return message(allNodes, reasons());
+}
+
+/** As in {@code 1 Too many pods, 2 Insufficient cpu}. */
+public String reasons() {
+List<String> parts = new ArrayList<>();
         byReason().forEach((reason, count) -> parts.add(count + " " + reason));
         Collections.sort(parts);
-        return message(allNodes, String.join(", ", parts));
+        return String.join(", ", parts);
     }
 
     /** The same sentence around a reason of its own. */

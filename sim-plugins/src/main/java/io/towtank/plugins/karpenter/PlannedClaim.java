@@ -1,5 +1,6 @@
 package io.towtank.plugins.karpenter;
 
+import java.util.stream.Collectors;
 import io.towtank.core.cloud.InstanceType;
 import io.towtank.core.model.HostPort;
 import io.towtank.core.model.Labels;
@@ -17,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class PlannedClaim {
     private static final int MOST_TYPES = 600;
 
-    final ClaimTemplate template;
+    /** A test of instance types, with upstream's words for when no type passes it. */
+private record Criterion(Predicate<InstanceType> test, String alone, String amongOthers) {}
+
+final ClaimTemplate template;
     final List<Pod> pods = new ArrayList<>();
 
     private final Topology topology;
@@ -210,31 +214,23 @@ final class PlannedClaim {
         Predicate<InstanceType> meets = type -> catalogue.meets(type, wanted);
         Predicate<InstanceType> fits = type -> Pods.fits(total, type.allocatable());
         Predicate<InstanceType> offered = type -> catalogue.isOffered(type, wanted);
-        List<String> unmet = new ArrayList<>();
-        if (types.stream().noneMatch(meets)) {
-            unmet.add("met the scheduling requirements");
+        List<Criterion> unmet = new ArrayList<>(List.of(
+                new Criterion(meets, "met all requirements", "met the scheduling requirements"),
+                new Criterion(fits, "has enough resources", "had enough resources"),
+                new Criterion(offered, "has the required offering", "had a required offering")));
+        unmet.removeIf(criterion -> types.stream().anyMatch(criterion.test()));
+        String cause;
+        if (unmet.size() == 1) {
+            cause = unmet.get(0).alone();
+        } else if (!unmet.isEmpty()) {
+            cause = unmet.stream().map(Criterion::amongOthers).collect(Collectors.joining(" or "));
+        } else if (types.stream().anyMatch(meets.and(fits))) {
+            cause = "which met the scheduling requirements and had enough resources, had a required offering";
+        } else if (types.stream().anyMatch(fits.and(offered))) {
+            cause = "which had enough resources and the required offering met the scheduling requirements";
+        } else {
+            cause = "which met the scheduling requirements and the required offering had the required resources";
         }
-        if (types.stream().noneMatch(fits)) {
-            unmet.add("had enough resources");
-        }
-        if (types.stream().noneMatch(offered)) {
-            unmet.add("had a required offering");
-        }
-        String cause =
-                switch (String.join(" or ", unmet)) {
-                    case "met the scheduling requirements" -> "met all requirements";
-                    case "had enough resources" -> "has enough resources";
-                    case "had a required offering" -> "has the required offering";
-                    case "" -> {
-                        if (types.stream().anyMatch(meets.and(fits))) {
-                            yield "which met the scheduling requirements and had enough resources, had a required offering";
-                        }
-                        yield types.stream().anyMatch(fits.and(offered))
-                                ? "which had enough resources and the required offering met the scheduling requirements"
-                                : "which met the scheduling requirements and the required offering had the required resources";
-                    }
-                    default -> String.join(" or ", unmet);
-                };
         return "no instance type " + cause + describe(wanted, total);
     }
 

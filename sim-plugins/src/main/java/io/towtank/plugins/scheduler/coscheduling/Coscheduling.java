@@ -210,7 +210,7 @@ public final class Coscheduling
             String shortfall =
                     "only " + gang.assigned.size() + " of the " + minMember(group) + " pods that it needs found room";
             retries.roundFailed(
-                    gang, shortfall + " (" + attempt.message().replaceAll("^[^:]*: |\\.$", "") + ")", contended);
+                    gang, shortfall + " (" + attempt.reasons() + ")", contended);
             attempt.explain("its PodGroup " + gang + " is rejected, as " + shortfall);
             // Upstream's rejections take effect after this attempt, so that the room that they free wakes this pod too.
             handle.context().after(0, () -> reject(waiting, "optimistic rejection in PostFilter"));
