@@ -210,8 +210,8 @@ public final class PodSpec {
 
     /** Whether the pod tolerates every taint of the node that has the effect NoSchedule or NoExecute. */
     public boolean toleratesHardTaintsOf(Node node) {
-return Taint.firstUntolerated(node.taints(), tolerations, false) == null;
-}
+        return Taint.firstUntolerated(node.taints(), tolerations, false) == null;
+    }
 
     public NodeAffinity nodeAffinity() {
         return nodeAffinity;

@@ -1,7 +1,7 @@
 package io.towtank.core.model;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A mark that keeps pods off a node unless they tolerate it.
@@ -61,7 +61,8 @@ public record Taint(String key, String value, Effect effect, long timeAdded) {
      *
      * @param softOnesCount whether {@code PreferNoSchedule} taints count
      */
-    public static @Nullable Taint firstUntolerated(List<Taint> taints, List<Toleration> tolerations, boolean softOnesCount) {
+    public static @Nullable Taint firstUntolerated(
+            List<Taint> taints, List<Toleration> tolerations, boolean softOnesCount) {
         for (int i = 0; i < taints.size(); i++) {
             Taint taint = taints.get(i);
             if ((softOnesCount || taint.effect() != Effect.PREFER_NO_SCHEDULE) && !taint.isToleratedBy(tolerations)) {

@@ -18,7 +18,7 @@ final class Diagnosis {
     private final @Nullable Refusal[] refusals;
     private final PluginInstance[] owners;
     private final String reasons;
-private final String message;
+    private final String message;
     private final List<PluginInstance> rejectors;
     private final Supplier<String> summary;
     private final Rejection ruledOut;
@@ -62,7 +62,7 @@ private final String message;
         }
         String refusal = filters.refusal();
         reasons = refusal != null ? refusal : tally.reasons();
-message = RejectionTally.message(clusterSize, reasons);
+        message = RejectionTally.message(clusterSize, reasons);
         rejectors = List.copyOf(refused.keySet());
         summary = () -> summarize(refused, named);
     }
@@ -88,10 +88,10 @@ message = RejectionTally.message(clusterSize, reasons);
     }
 
     String reasons() {
-return reasons;
-}
+        return reasons;
+    }
 
-String message() {
+    String message() {
         return message;
     }
 

@@ -33,18 +33,15 @@ public final class FailedAttempt {
         return diagnosis.rejectionOf(node);
     }
 
-    
-    
-
     /** Whether a plugin that comes before that one refused the pod, so that it was never asked to prepare its filter. */
     public boolean wasRefusedBefore(FilterPlugin plugin) {
         return filters.wasRefusedBefore(plugin);
     }
 
     /** Why the nodes were refused, as in {@code 1 Too many pods, 2 Insufficient cpu}. */
-public String reasons() {
-return diagnosis.reasons();
-}
+    public String reasons() {
+        return diagnosis.reasons();
+    }
 
     /** Adds to what {@code why} says of this attempt. */
     public void explain(String remark) {

@@ -130,14 +130,16 @@ final class ProfileReader {
         Map<String, Function<Handle, Plugin>> configured = new HashMap<>();
         for (Input each : pluginConfig.elements()) {
             PluginFactory factory = factory(each.only("name", "args").get("name"));
-            if (configured.put(factory.name(), factory.configure(each.get("args").without("apiVersion").without("kind"))) != null) {
+            if (configured.put(
+                            factory.name(),
+                            factory.configure(
+                                    each.get("args").without("apiVersion").without("kind")))
+                    != null) {
                 throw each.error("the plugin " + factory.name() + " is configured twice");
             }
         }
         return configured;
     }
-
-    
 
     private Map<String, Function<Handle, Plugin>> makers(
             List<Enabled> enabled, Map<String, Function<Handle, Plugin>> configured) {

@@ -40,12 +40,12 @@ public final class RejectionTally {
 
     /** As in {@code 0/3 nodes are available: 1 Too many pods, 2 Insufficient cpu.} */
     public String message(int allNodes) {
-return message(allNodes, reasons());
-}
+        return message(allNodes, reasons());
+    }
 
-/** As in {@code 1 Too many pods, 2 Insufficient cpu}. */
-public String reasons() {
-List<String> parts = new ArrayList<>();
+    /** As in {@code 1 Too many pods, 2 Insufficient cpu}. */
+    public String reasons() {
+        List<String> parts = new ArrayList<>();
         byReason().forEach((reason, count) -> parts.add(count + " " + reason));
         Collections.sort(parts);
         return String.join(", ", parts);

@@ -1,7 +1,6 @@
 package io.towtank.plugins.descheduler;
 
 import io.towtank.core.diagnostic.Diagnostic;
-import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;

@@ -11,9 +11,7 @@ import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and edits ResourceClaims, and the fields by which a pod refers to them. */
@@ -76,7 +74,7 @@ public final class Claims {
 
     /** The claim with that allocation, and with the finalizer that protects it. */
     public static Unstructured allocated(Unstructured claim, Fields allocation) {
-        
+
         return claim.withMeta(claim.meta().withFinalizer(FINALIZER))
                 .withStatus(claim.status().with("allocation", allocation));
     }

@@ -9,7 +9,7 @@ import java.util.List;
 public final class Devices {
     private Devices() {}
 
-    /** Those that a ResourceSlice publishes, or that a ResourceClaim holds. */
+    /** The devices that a ResourceSlice publishes, or that a ResourceClaim holds. */
     public static List<DeviceId> in(ApiObject object) {
         Unstructured given = (Unstructured) object;
         return object.kind().equals(Kind.RESOURCE_CLAIM)

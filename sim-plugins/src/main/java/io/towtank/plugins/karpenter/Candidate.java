@@ -75,7 +75,7 @@ record Candidate(
         return Objects.requireNonNullElse(node.labels().get(InstanceType.LABEL), "");
     }
 
-    /** For one hour; 0 if its offering is not known. */
+    /** The price of one hour; 0 if its offering is not known. */
     double price() {
         Offering offering = catalogue.offeringOf(node.labels());
         return offering == null ? 0 : offering.price();

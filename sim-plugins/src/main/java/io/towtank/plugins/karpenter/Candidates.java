@@ -71,7 +71,7 @@ final class Candidates {
         return nextRelease;
     }
 
-    /** Those that may go for that reason, least costly first. */
+    /** The candidates that may go for that reason, least costly first. */
     List<Candidate> suitedTo(DisruptionReason reason) {
         List<Candidate> suited = new ArrayList<>();
         for (Candidate candidate : all) {
@@ -148,7 +148,7 @@ final class Candidates {
         return left;
     }
 
-    /** The first of them that the budgets allow together. */
+    /** The first of the candidates that the budgets allow together. */
     List<Candidate> withinBudgets(List<Candidate> wanted, DisruptionReason reason) {
         Map<String, Integer> left = wanted.isEmpty() ? new HashMap<>() : budgets(reason);
         List<Candidate> allowed = new ArrayList<>();
@@ -160,7 +160,7 @@ final class Candidates {
         return allowed;
     }
 
-    /** Those whose pool may lose a node. */
+    /** The candidates whose pool may lose a node. */
     List<Candidate> withBudget(List<Candidate> wanted, DisruptionReason reason) {
         Map<String, Integer> left = wanted.isEmpty() ? Map.of() : budgets(reason);
         List<Candidate> allowed = new ArrayList<>();

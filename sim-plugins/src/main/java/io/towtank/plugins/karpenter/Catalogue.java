@@ -31,7 +31,7 @@ final class Catalogue {
     /**
      * An instance type with those of its offerings that are allowed and available.
      *
-     * @param worstPrice that of the dearest spot offering, or without one of the dearest of all
+     * @param worstPrice the highest price among the spot offerings, or among all if none is spot
      */
     record Choice(InstanceType type, List<Offering> offerings, double price, double worstPrice) {
         static Choice of(InstanceType type, List<Offering> offerings) {

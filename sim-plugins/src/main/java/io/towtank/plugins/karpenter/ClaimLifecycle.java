@@ -130,7 +130,8 @@ final class ClaimLifecycle implements Cluster.Listener {
                     .putAll(object.meta().annotations())
                     .build();
             return current.withoutTaint(KarpenterApi.UNREGISTERED)
-                    .withMeta(current.meta().withFinalizer(KarpenterApi.FINALIZER)
+                    .withMeta(current.meta()
+                            .withFinalizer(KarpenterApi.FINALIZER)
                             .withOwners(List.of(owner))
                             .withAnnotations(annotations)
                             .withLabels(current.labels().with(KarpenterApi.REGISTERED_LABEL, "true")));

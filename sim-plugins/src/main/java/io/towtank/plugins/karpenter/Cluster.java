@@ -1,6 +1,5 @@
 package io.towtank.plugins.karpenter;
 
-import io.towtank.plugins.shared.LabelIndex;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.api.Call;
 import io.towtank.core.cloud.Fleet;
@@ -14,6 +13,7 @@ import io.towtank.core.model.PodAffinity;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.shared.LabelIndex;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,12 +29,12 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Karpenter's picture of the cluster, which its controllers share. */
+/** Karpenter's cluster state, which its controllers share. */
 final class Cluster {
     /** A consolidation that has found nothing looks again after this long, even without a cause. */
     private static final long CONSOLIDATION_REST = 5 * Times.MINUTE;
 
-    /** Hears of a change once the picture shows it. */
+    /** Hears of a change once the state shows it. */
     interface Listener {
         /** Anything has changed that a simulation or a disruption depends on. */
         default void changed() {}
@@ -366,7 +366,7 @@ final class Cluster {
         return daemonSets;
     }
 
-    /** Those of the pools that may launch nodes, in the order in which they are tried. */
+    /** The templates of the pools that may launch nodes, in the order in which they are tried. */
     List<ClaimTemplate> templates() {
         if (templates == null) {
             templates = pools.all().stream()

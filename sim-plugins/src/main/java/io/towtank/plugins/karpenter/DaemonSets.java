@@ -31,7 +31,7 @@ final class DaemonSets {
         }
     }
 
-    /** Whether any of them tolerates all those taints. */
+    /** Whether some DaemonSet tolerates all those taints. */
     boolean tolerate(List<Taint> taints) {
         return daemons.stream()
                 .anyMatch(daemon -> Taint.firstUntolerated(taints, daemon.spec().tolerations(), false) == null);
@@ -48,7 +48,7 @@ final class DaemonSets {
         return sum;
     }
 
-    /** Those that could run on some node with these taints and requirements. */
+    /** The specs of the pods that could run on some node with these taints and requirements. */
     List<PodSpec> possibleOn(List<Taint> taints, Requirements requirements, Set<String> wellKnown) {
         return daemons.stream()
                 .filter(daemon -> Taint.firstUntolerated(taints, daemon.spec().tolerations(), false) == null

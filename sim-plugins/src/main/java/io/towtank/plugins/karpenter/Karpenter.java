@@ -1,20 +1,17 @@
 package io.towtank.plugins.karpenter;
 
-import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Section;
 import io.towtank.core.actor.Setup;
 import io.towtank.core.api.ApiServer;
-import io.towtank.core.api.View;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.plugins.shared.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Karpenter, as the component {@code karpenter}. Until there is a NodePool, it only watches for one. */
 final class Karpenter implements Component {
@@ -48,9 +45,9 @@ final class Karpenter implements Component {
             new Takeover(server, setup.world()).run();
         }
         return LazyController.untilFirst(KarpenterApi.NODE_POOL, context -> {
-Options options = given.orElseGet(() -> new Options(KarpenterSettings.of(Map.of())));
-start(new Cluster(context, options, server::kind));
-});
+            Options options = given.orElseGet(() -> new Options(KarpenterSettings.of(Map.of())));
+            start(new Cluster(context, options, server::kind));
+        });
     }
 
     private static void start(Cluster cluster) {

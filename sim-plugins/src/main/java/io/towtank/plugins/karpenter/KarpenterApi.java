@@ -5,11 +5,9 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
-import io.towtank.core.model.Meta;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import java.util.stream.Stream;
 
 /** The kinds, labels, annotations and taints of {@code karpenter.sh/v1}. */
 final class KarpenterApi {
@@ -37,8 +35,6 @@ final class KarpenterApi {
     static boolean hasDoNotDisrupt(ApiObject object) {
         return "true".equals(object.meta().annotations().get(DO_NOT_DISRUPT));
     }
-
-    
 
     /** Reads a duration in nanoseconds; the word {@code Never} gives {@link Times#FOREVER}. */
     static long duration(Fields parent, String key, String otherwise) {

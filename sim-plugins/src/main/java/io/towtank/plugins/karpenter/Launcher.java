@@ -98,7 +98,9 @@ final class Launcher {
     private UnaryOperator<Unstructured> launched(String machine, InstanceType type, Labels labels) {
         long now = cluster.context.now();
         return claim -> NodeClaim.with(
-                claim.withMeta(claim.meta().withFinalizer(KarpenterApi.FINALIZER).withLabels(labels))
+                claim.withMeta(claim.meta()
+                                .withFinalizer(KarpenterApi.FINALIZER)
+                                .withLabels(labels))
                         .withStatus(claim.status()
                                 .with("providerID", Fleet.providerId(machine))
                                 .with("capacity", type.capacity().toFields())

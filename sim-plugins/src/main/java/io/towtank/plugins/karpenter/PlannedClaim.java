@@ -1,6 +1,5 @@
 package io.towtank.plugins.karpenter;
 
-import java.util.stream.Collectors;
 import io.towtank.core.cloud.InstanceType;
 import io.towtank.core.model.HostPort;
 import io.towtank.core.model.Labels;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A node that a simulation would launch. Each pod narrows its requirements, and fits as long as a type is left. */
@@ -19,9 +19,9 @@ final class PlannedClaim {
     private static final int MOST_TYPES = 600;
 
     /** A test of instance types, with upstream's words for when no type passes it. */
-private record Criterion(Predicate<InstanceType> test, String alone, String amongOthers) {}
+    private record Criterion(Predicate<InstanceType> test, String alone, String amongOthers) {}
 
-final ClaimTemplate template;
+    final ClaimTemplate template;
     final List<Pod> pods = new ArrayList<>();
 
     private final Topology topology;

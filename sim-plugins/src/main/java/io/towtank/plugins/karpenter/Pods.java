@@ -5,10 +5,7 @@ import io.towtank.core.model.HostPort;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Resources;
-import io.towtank.core.model.Taint;
-import io.towtank.core.model.Toleration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The classes into which Karpenter sorts pods. */
 final class Pods {
@@ -69,7 +66,4 @@ final class Pods {
         return !wanted.isEmpty()
                 && wanted.stream().anyMatch(port -> taken.stream().anyMatch(port::conflictsWith));
     }
-
-    
-    
 }

@@ -30,13 +30,13 @@ final class Snapshot {
         }
     }
 
-    /** Those that take pods: initialized ones first, and then by name. */
+    /** The nodes that take pods: initialized ones first, and then by name. */
     final List<StateNode> nodes = new ArrayList<>();
     /** The free room of each of the {@link #nodes}. */
     final Resources[] rooms;
     /** The pending pods that no new node could help, with what is wrong with each. */
     final Map<Pod, String> ignored = new LinkedHashMap<>();
-    /** Those of the pools that can launch some type, in the order in which they are tried. */
+    /** The templates of the pools that can launch some type, in the order in which they are tried. */
     final List<ClaimTemplate> templates = new ArrayList<>();
 
     final List<NodePool> poolsWithoutTypes = new ArrayList<>();

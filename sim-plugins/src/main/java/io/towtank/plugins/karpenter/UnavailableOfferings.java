@@ -33,7 +33,7 @@ final class UnavailableOfferings {
         context.service(Cloud.class).onRecovery(context, () -> context.at(lastEnd, Urgency.WORK, this::changed));
     }
 
-    /** @param urgency that of the offering's return, which is idle if a new try would be in vain */
+    /** The urgency is that of the timer for the offering's return. It is idle if a new try would fail again. */
     void add(InstanceType type, Offering offering, Urgency urgency) {
         long end = context.now() + LEFT_OUT_FOR;
         until.put(new Id(type, offering), end);

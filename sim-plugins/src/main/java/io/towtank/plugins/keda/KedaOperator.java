@@ -27,7 +27,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reconciles ScaledObjects: serves their triggers as metrics, and keeps each one's autoscaler and scale loop. */
@@ -239,7 +238,7 @@ final class KedaOperator {
                         .withDefault(ORIGINAL_REPLICAS, replicas)
                         .with("hpaName", scaled.hpaName)
                         .with("pausedReplicaCount", scaled.pausedReplicas));
-        
+
         return object.withStatus(status)
                 .withMeta(object.isTerminating() ? object.meta() : object.meta().withFinalizer(FINALIZER));
     }

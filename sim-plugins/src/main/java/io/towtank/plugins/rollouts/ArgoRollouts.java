@@ -1,11 +1,9 @@
 package io.towtank.plugins.rollouts;
 
-import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.Component;
 import io.towtank.core.actor.Extension;
 import io.towtank.core.actor.Setup;
-import io.towtank.core.api.View;
 import io.towtank.core.api.rules.KindRules;
 import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.manifest.Document;
@@ -14,8 +12,8 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.shared.LazyController;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The component {@code argo-rollouts}. Its controller starts with the first Rollout. */
 final class ArgoRollouts implements Component {

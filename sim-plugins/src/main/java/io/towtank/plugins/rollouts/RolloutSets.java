@@ -84,8 +84,9 @@ final class RolloutSets {
         for (String part : List.of("labels", "annotations")) {
             Fields added = spec.strategy().object(role).object(part);
             if (!added.isEmpty()) {
-metadata = metadata.edit(part, own -> Fields.builder().putAll(own).putAll(added).build());
-}
+                metadata = metadata.edit(
+                        part, own -> Fields.builder().putAll(own).putAll(added).build());
+            }
         }
         Meta meta = Meta.named(rollout.namespace(), rollout.name() + "-" + hash)
                 .withLabels(template.labels().with(RevisionSet.HASH, hash))

@@ -37,7 +37,7 @@ final class ClaimScheduling {
     private final Inventory inventory;
     /** The claims of each pod between Reserve and the end of PreBind, as they are to be written. */
     private final Map<Key<Pod>, List<Unstructured>> reserved = new HashMap<>();
-    /** That of the current attempt; null if the pod was refused before the filters. */
+    /** The filter of the current attempt; null if the pod was refused before the filters. */
     private @Nullable ClaimFilter filter;
 
     /** A pod's claims, or upstream's text for why they cannot be used yet. */

@@ -1,6 +1,5 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.plugins.shared.Volumes;
 import io.towtank.core.model.NodeSelector;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Requirement;
@@ -8,6 +7,7 @@ import io.towtank.core.model.Selector;
 import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.NodeInfo;
+import io.towtank.plugins.shared.Volumes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -64,7 +64,7 @@ final class SpreadFallback {
         return false;
     }
 
-    /** As {@link #appliesTo}, but it never warns. */
+    /** As {@link #appliesTo}, but without the warning that the feature gate is off. */
     boolean mayRelax(Pod pod) {
         return enabled && appliesTo(pod);
     }

@@ -20,7 +20,7 @@ final class VictimSearch {
 
     private final Handle handle;
     private @Nullable Budgets budgets;
-    private @Nullable Suspects[] byNode = {};
+    private @Nullable PotentialVictims[] byNode = {};
 
     /** The version at which each node was found to be no candidate for this preemptor, whatever the budgets say. */
     private long[] hopelessAt = {};
@@ -35,7 +35,7 @@ final class VictimSearch {
             @Nullable Candidate candidate, @Nullable Rejection rejection) {}
 
     /** The pods of one version of a node that are below some priority, the most important first. */
-    private static final class Suspects {
+    private static final class PotentialVictims {
         final long nodeVersion;
         final int priority;
         final List<Pod> pods = new ArrayList<>();
@@ -43,7 +43,7 @@ final class VictimSearch {
         Result result = NOBODY;
         long preemptor;
 
-        Suspects(NodeInfo node, int priority) {
+        PotentialVictims(NodeInfo node, int priority) {
             this.nodeVersion = node.version();
             this.priority = priority;
             List<Pod> all = node.pods();
@@ -60,7 +60,7 @@ final class VictimSearch {
         this.handle = handle;
     }
 
-    /** Must be called once for each attempt, before {@link #on}. */
+    /** Must be called once for each attempt, before any node is asked about. */
     void begin(FailedAttempt attempt) {
         Object key = attempt.dryRunKey();
         if (key == null || !key.equals(lastKey)) {
@@ -80,52 +80,52 @@ final class VictimSearch {
         if (hopelessAt[node.index()] == node.version()) {
             return null;
         }
-        Suspects suspects = suspectsOn(node, attempt);
-        if (withinBudgets && suspects.preemptor != preemptors && !mayFitWithinBudgets(node, attempt, suspects)) {
+        PotentialVictims potential = potentialVictimsOn(node, attempt);
+        if (withinBudgets && potential.preemptor != preemptors && !mayFitWithinBudgets(node, attempt, potential)) {
             return null;
         }
-        return on(node, attempt, suspects).candidate();
+        return resultOn(node, attempt, potential).candidate();
     }
 
     /** Why the node is no candidate. */
     Rejection rejectionOn(NodeInfo node, FailedAttempt attempt) {
         return Objects.requireNonNull(
-                on(node, attempt, suspectsOn(node, attempt)).rejection());
+                resultOn(node, attempt, potentialVictimsOn(node, attempt)).rejection());
     }
 
-    private Suspects suspectsOn(NodeInfo node, FailedAttempt attempt) {
+    private PotentialVictims potentialVictimsOn(NodeInfo node, FailedAttempt attempt) {
         int priority = attempt.pod().spec().priority();
-        Suspects suspects = byNode[node.index()];
-        if (suspects == null || suspects.nodeVersion != node.version() || suspects.priority != priority) {
-            suspects = new Suspects(node, priority);
-            byNode[node.index()] = suspects;
-        } else if (suspects.verdict != null && !suspects.verdict.holds()) {
-            suspects.preemptor = 0;
+        PotentialVictims potential = byNode[node.index()];
+        if (potential == null || potential.nodeVersion != node.version() || potential.priority != priority) {
+            potential = new PotentialVictims(node, priority);
+            byNode[node.index()] = potential;
+        } else if (potential.verdict != null && !potential.verdict.holds()) {
+            potential.preemptor = 0;
         }
-        return suspects;
+        return potential;
     }
 
-    private Result on(NodeInfo node, FailedAttempt attempt, Suspects suspects) {
-        if (suspects.preemptor != preemptors) {
-            suspects.result =
-                    suspects.pods.isEmpty() ? NOBODY : attempt.dryRun(node, run -> choose(run, node, suspects));
-            suspects.preemptor = preemptors;
+    private Result resultOn(NodeInfo node, FailedAttempt attempt, PotentialVictims potential) {
+        if (potential.preemptor != preemptors) {
+            potential.result =
+                    potential.pods.isEmpty() ? NOBODY : attempt.dryRun(node, run -> choose(run, node, potential));
+            potential.preemptor = preemptors;
         }
-        hopelessAt[node.index()] = suspects.result.candidate() == null ? node.version() : 0;
-        return suspects.result;
+        hopelessAt[node.index()] = potential.result.candidate() == null ? node.version() : 0;
+        return potential.result;
     }
 
-    private Budgets.Verdict verdictOn(NodeInfo node, Suspects suspects) {
-        if (suspects.verdict == null || !suspects.verdict.holds()) {
+    private Budgets.Verdict verdictOn(NodeInfo node, PotentialVictims potential) {
+        if (potential.verdict == null || !potential.verdict.holds()) {
             budgets = budgets == null ? new Budgets(handle) : budgets;
-            suspects.verdict = budgets.judge(node, suspects.pods, suspects.verdict);
+            potential.verdict = budgets.judge(node, potential.pods, potential.verdict);
         }
-        return suspects.verdict;
+        return potential.verdict;
     }
 
     /** All protected pods are reprieved only if the preemptor fits with just the others gone. */
-    private boolean mayFitWithinBudgets(NodeInfo node, FailedAttempt attempt, Suspects suspects) {
-        List<Pod> unprotected = verdictOn(node, suspects).others;
+    private boolean mayFitWithinBudgets(NodeInfo node, FailedAttempt attempt, PotentialVictims potential) {
+        List<Pod> unprotected = verdictOn(node, potential).others;
         return !unprotected.isEmpty()
                 && attempt.dryRun(node, run -> {
                     unprotected.forEach(run::remove);
@@ -134,15 +134,15 @@ final class VictimSearch {
     }
 
     /** Removes all lower-priority pods, then reprieves each that fits, first those that a budget protects. */
-    private Result choose(DryRun run, NodeInfo node, Suspects suspects) {
-        for (int i = suspects.pods.size() - 1; i >= 0; i--) {
-            run.remove(suspects.pods.get(i));
+    private Result choose(DryRun run, NodeInfo node, PotentialVictims potential) {
+        for (int i = potential.pods.size() - 1; i >= 0; i--) {
+            run.remove(potential.pods.get(i));
         }
         Rejection rejection = run.check();
         if (rejection != null) {
             return new Result(null, rejection);
         }
-        Budgets.Verdict verdict = verdictOn(node, suspects);
+        Budgets.Verdict verdict = verdictOn(node, potential);
         List<Pod> victims = new ArrayList<>();
         reprieve(run, verdict.violating, victims);
         int violations = victims.size();

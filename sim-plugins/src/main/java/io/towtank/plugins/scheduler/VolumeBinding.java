@@ -1,6 +1,5 @@
 package io.towtank.plugins.scheduler;
 
-import io.towtank.plugins.shared.Volumes;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
@@ -20,6 +19,7 @@ import io.towtank.core.scheduler.ReservePlugin;
 import io.towtank.core.scheduler.ScorePlugin;
 import io.towtank.core.scheduler.Scoring;
 import io.towtank.plugins.scheduler.VolumeMatcher.Choice;
+import io.towtank.plugins.shared.Volumes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

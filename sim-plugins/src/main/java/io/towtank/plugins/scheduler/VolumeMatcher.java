@@ -7,7 +7,6 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Quantity;
-import io.towtank.core.model.Selector;
 import io.towtank.core.model.StorageClasses;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.scheduler.Handle;

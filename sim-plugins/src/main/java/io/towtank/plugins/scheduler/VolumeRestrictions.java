@@ -41,8 +41,7 @@ final class VolumeRestrictions implements FilterPlugin {
 
         @Override
         public void podRemoved(Pod pod, NodeInfo node) {
-            Storage.namedClaims(pod)
-                    .forEach(name -> Counts.add(byClaim, keyOf(pod, name), -1));
+            Storage.namedClaims(pod).forEach(name -> Counts.add(byClaim, keyOf(pod, name), -1));
         }
     }
 

@@ -61,7 +61,8 @@ public final class LabelIndex<V> {
         }
         Set<Labels> fewest = namespace.groups.keySet();
         for (Requirement requirement : selector.requirements()) {
-            if (requirement.operator() == Requirement.Operator.IN && requirement.values().size() == 1) {
+            if (requirement.operator() == Requirement.Operator.IN
+                    && requirement.values().size() == 1) {
                 Label label = new Label(requirement.key(), requirement.values().get(0));
                 Set<Labels> withLabel = namespace.byLabel.getOrDefault(label, Set.of());
                 fewest = withLabel.size() < fewest.size() ? withLabel : fewest;

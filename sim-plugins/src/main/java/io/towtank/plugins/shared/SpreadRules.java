@@ -9,7 +9,7 @@ import io.towtank.core.model.Taint;
 import io.towtank.core.model.Toleration;
 import java.util.List;
 
-/** What the scheduler and the descheduler read alike in a spread constraint. */
+/** What the scheduler, the descheduler and Karpenter read alike in a spread constraint. */
 public final class SpreadRules {
     private SpreadRules() {}
 
@@ -28,6 +28,6 @@ public final class SpreadRules {
 
     /** Whether the node counts under {@code nodeTaintsPolicy: Honor}, which overlooks PreferNoSchedule. */
     public static boolean tolerate(List<Toleration> tolerations, Node node) {
-return Taint.firstUntolerated(node.taints(), tolerations, false) == null;
-}
+        return Taint.firstUntolerated(node.taints(), tolerations, false) == null;
+    }
 }

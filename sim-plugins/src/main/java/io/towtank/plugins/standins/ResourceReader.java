@@ -40,8 +40,8 @@ record ResourceReader(StandIn standIn, Unstructured resource, Reporter reporter)
     }
 
     static Fields merged(Fields below, Fields above) {
-return Fields.builder().putAll(below).putAll(above).build();
-}
+        return Fields.builder().putAll(below).putAll(above).build();
+    }
 
     /** An operator fills in names and images, and adds the volumes that it makes to those of the template. */
     private List<Fields> completed(List<Fields> containers) {

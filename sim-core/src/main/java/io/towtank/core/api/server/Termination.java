@@ -8,7 +8,6 @@ import io.towtank.core.model.Meta;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import java.util.ArrayList;
 import java.util.List;
 
 /** How a deleted object lingers: for its grace period, and while it has finalizers. */
@@ -30,8 +29,8 @@ final class Termination {
         boolean inGracePeriod = object.isTerminating() && meta.deletionGraceSeconds() > 0;
         if (options.propagation() != Deletion.Propagation.BACKGROUND && !inGracePeriod) {
             meta = options.propagation() == Deletion.Propagation.ORPHAN
-                    ? meta.withoutFinalizer(Deletion.FOREGROUND_FINALIZER).withFinalizer( Deletion.ORPHAN_FINALIZER)
-                    : meta.withoutFinalizer(Deletion.ORPHAN_FINALIZER).withFinalizer( Deletion.FOREGROUND_FINALIZER);
+                    ? meta.withoutFinalizer(Deletion.FOREGROUND_FINALIZER).withFinalizer(Deletion.ORPHAN_FINALIZER)
+                    : meta.withoutFinalizer(Deletion.ORPHAN_FINALIZER).withFinalizer(Deletion.FOREGROUND_FINALIZER);
         }
         if (object instanceof Unstructured namespace && object.kind().equals(Kind.NAMESPACE)) {
             if (PERMANENT_NAMESPACES.contains(object.name())) {
@@ -43,8 +42,6 @@ final class Termination {
         }
         return object.withMeta(meta);
     }
-
-    
 
     /** Whether nothing holds the object any longer. */
     static boolean isOver(ApiObject object) {

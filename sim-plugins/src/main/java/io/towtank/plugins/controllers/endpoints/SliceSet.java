@@ -33,13 +33,13 @@ final class SliceSet {
 
         Fields body() {
             List<Fields> all = List.copyOf(endpoints.values());
-            boolean sixth = !all.isEmpty()
+            boolean isIpv6 = !all.isEmpty()
                     && all.get(0).strings("addresses").stream().anyMatch(address -> address.contains(":"));
             return Fields.of(
                     "apiVersion",
                     Kind.ENDPOINT_SLICE.apiVersion(),
                     "addressType",
-                    sixth ? "IPv6" : "IPv4",
+                    isIpv6 ? "IPv6" : "IPv4",
                     "endpoints",
                     all,
                     "ports",

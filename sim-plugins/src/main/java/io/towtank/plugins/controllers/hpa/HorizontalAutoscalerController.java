@@ -48,7 +48,7 @@ public final class HorizontalAutoscalerController {
     private final Map<Key<?>, Loop> loops = new LinkedHashMap<>();
     private final Map<Key<Unstructured>, List<Loop>> byTarget = new HashMap<>();
     private final Set<Kind<?>> watched = new HashSet<>();
-    /** Those whose next pass is not yet set for the next beat. */
+    /** The loops whose next pass is not yet set for the next beat. */
     private final Set<Loop> asleep = new LinkedHashSet<>();
 
     private @Nullable Metrics metrics;
@@ -128,7 +128,7 @@ public final class HorizontalAutoscalerController {
     }
 
     /** An autoscaler's target and its pods, which hold from one pass to the next unless something wakes it. */
-    private static final class Subject {
+    private static final class TargetState {
         final Scalable scalable;
         final Unstructured workload;
         final int size;
@@ -137,7 +137,7 @@ public final class HorizontalAutoscalerController {
         @Nullable
         List<MeasuredPod> pods;
 
-        Subject(Scalable scalable, Unstructured workload) {
+        TargetState(Scalable scalable, Unstructured workload) {
             this.scalable = scalable;
             this.workload = workload;
             this.size = scalable.replicas(workload);
@@ -150,7 +150,7 @@ public final class HorizontalAutoscalerController {
         private Unstructured autoscaler;
         private @Nullable Key<Unstructured> target;
         private @Nullable ScalingHistory history;
-        private @Nullable Subject known;
+        private @Nullable TargetState known;
         private boolean writing;
         /** Whether a pass fell due during a write. */
         private boolean overdue;
@@ -246,29 +246,29 @@ public final class HorizontalAutoscalerController {
                 evaluation.lackTarget(ApiException.notFound(key).getMessage());
                 finish(evaluation);
             } else {
-                decide(evaluation, new Subject(scalable, workload));
+                decide(evaluation, new TargetState(scalable, workload));
             }
         }
 
-        private void decide(Evaluation evaluation, Subject subject) {
-            int size = subject.size;
+        private void decide(Evaluation evaluation, TargetState state) {
+            int size = state.size;
             long now = context.now();
             ScalingHistory past = history != null ? history : new ScalingHistory(settings, size, now);
             history = past;
             past.catchUp(now);
             if (evaluation.begin(size)) {
-                List<MeasuredPod> pods = subject.pods != null ? subject.pods : findPods(evaluation, subject);
-                subject.pods = pods;
+                List<MeasuredPod> pods = state.pods != null ? state.pods : findPods(evaluation, state);
+                state.pods = pods;
                 if (pods != null) {
                     Tolerance tolerance = Tolerance.of(autoscaler.spec(), settings, release);
                     evaluation.measure(
                             new ReplicaCalculator(metrics(), settings, tolerance, now, beat.beatFrom(now + 1)),
                             pods,
-                            subject.statusReplicas,
+                            state.statusReplicas,
                             past);
                 }
             }
-            known = evaluation.wantsChange() ? null : subject;
+            known = evaluation.wantsChange() ? null : state;
             if (!evaluation.wantsChange()) {
                 finish(evaluation);
                 return;
@@ -276,7 +276,7 @@ public final class HorizontalAutoscalerController {
             writing = true;
             evaluation.noteSignal();
             api.call(server -> server.patchScale(
-                            subject.workload, current -> subject.scalable.scaled(current, evaluation.desired())))
+                            state.workload, current -> state.scalable.scaled(current, evaluation.desired())))
                     .then(reply -> {
                         if (reply.isOk()) {
                             past.rescaled(size, evaluation.desired(), now);
@@ -289,8 +289,8 @@ public final class HorizontalAutoscalerController {
                     });
         }
 
-        private @Nullable List<MeasuredPod> findPods(Evaluation evaluation, Subject subject) {
-            Selector selector = subject.scalable.selector(subject.workload);
+        private @Nullable List<MeasuredPod> findPods(Evaluation evaluation, TargetState state) {
+            Selector selector = state.scalable.selector(state.workload);
             if (selector.isNothing()) {
                 evaluation.lackSelector();
                 return null;

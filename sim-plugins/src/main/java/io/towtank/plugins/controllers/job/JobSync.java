@@ -59,7 +59,7 @@ final class JobSync {
             finishedPods.holdUnreplaced();
             noteSuspension();
             sync.againAt(deadline());
-            staff();
+            managePods();
         }
     }
 
@@ -81,7 +81,7 @@ final class JobSync {
         }
     }
 
-    private void staff() {
+    private void managePods() {
         JobPodDiff diff = new JobPodDiff(sync, pods, finishedPods);
         List<Pod> excess = diff.excess();
         if (!excess.isEmpty()) {

@@ -7,8 +7,6 @@ import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the controllers here read off a Job and its pods. */
@@ -35,8 +33,8 @@ final class Jobs {
     }
 
     static Pod tracked(Pod pod) {
-return pod.withMeta(pod.meta().withFinalizer(FINALIZER));
-}
+        return pod.withMeta(pod.meta().withFinalizer(FINALIZER));
+    }
 
     static Pod untracked(Pod pod) {
         return pod.withMeta(pod.meta().withoutFinalizer(FINALIZER));

@@ -21,7 +21,7 @@ final class DeletionRanking {
     private final Map<String, NodePodCounts> byNode = new HashMap<>();
     private Set<NodePodCounts> outdated = new LinkedHashSet<>();
     private Map<Key<Pod>, Pod> unranked = new LinkedHashMap<>();
-    private final DeletionQueue line = new DeletionQueue();
+    private final DeletionQueue queue = new DeletionQueue();
     private long changesWorthFollowing;
 
     /** Counts the related ReplicaSets' active pods on one node, and lists those of this set. */
@@ -71,24 +71,24 @@ final class DeletionRanking {
             unranked.put(pod.key(), pod);
         } else if (set == own) {
             unranked.remove(pod.key());
-            line.remove(pod);
+            queue.remove(pod);
         }
         // All unscheduled pods have the same rank, so their number does not matter.
         if (!pod.isBound() || (set == own && !related.contains(own))) {
             return;
         }
-        NodePodCounts residents = byNode.computeIfAbsent(pod.nodeName(), unseen -> new NodePodCounts());
-        residents.siblings += sign;
+        NodePodCounts counts = byNode.computeIfAbsent(pod.nodeName(), unseen -> new NodePodCounts());
+        counts.siblings += sign;
         if (set == own) {
-            residents.pods.compute(pod.key(), (key, former) -> sign > 0 ? pod : null);
+            counts.pods.compute(pod.key(), (key, former) -> sign > 0 ? pod : null);
         }
-        if (residents.siblings == 0) {
+        if (counts.siblings == 0) {
             byNode.remove(pod.nodeName());
         }
-        if (residents.pods.isEmpty()) {
-            outdated.remove(residents);
+        if (counts.pods.isEmpty()) {
+            outdated.remove(counts);
         } else {
-            outdated.add(residents);
+            outdated.add(counts);
         }
     }
 
@@ -96,19 +96,19 @@ final class DeletionRanking {
     List<Pod> first(int count, long now) {
         changesWorthFollowing =
                 4 * sources().stream().mapToLong(ReplicaSetPods::active).sum();
-        for (NodePodCounts residents : outdated) {
-            if (residents.siblings != residents.siblingsWhenRanked) {
-                residents.siblingsWhenRanked = residents.siblings;
-                unranked.putAll(residents.pods);
+        for (NodePodCounts counts : outdated) {
+            if (counts.siblings != counts.siblingsWhenRanked) {
+                counts.siblingsWhenRanked = counts.siblings;
+                unranked.putAll(counts.pods);
             }
         }
         for (Pod pod : unranked.values()) {
-            NodePodCounts residents = byNode.get(pod.nodeName());
-            line.put(DeletionCandidate.ranked(pod, residents == null ? 0 : residents.siblings), now);
+            NodePodCounts counts = byNode.get(pod.nodeName());
+            queue.put(DeletionCandidate.ranked(pod, counts == null ? 0 : counts.siblings), now);
         }
         // Clearing would cost as much as the tables are large, and they once held every pod.
         outdated = new LinkedHashSet<>();
         unranked = new LinkedHashMap<>();
-        return line.first(count, now);
+        return queue.first(count, now);
     }
 }

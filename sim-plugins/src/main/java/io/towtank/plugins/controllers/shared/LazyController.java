@@ -1,13 +1,13 @@
 package io.towtank.plugins.controllers.shared;
 
-import io.towtank.core.model.Unstructured;
-import io.towtank.core.model.Kind;
-import io.towtank.core.api.View;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Latencies;
+import io.towtank.core.api.View;
 import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Journal;
+import io.towtank.core.model.Kind;
+import io.towtank.core.model.Unstructured;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

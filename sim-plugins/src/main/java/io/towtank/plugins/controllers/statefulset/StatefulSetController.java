@@ -52,7 +52,7 @@ public final class StatefulSetController implements ControlLoop.Controller<Pod, 
         }
 
         Revision current = named(all, set.status().string("currentRevision", ""), update);
-        new StatefulSetSync(sync, pods, claims, current, update).take();
+        new StatefulSetSync(sync, pods, claims, current, update).run();
         ControllerHistory.cut(
                 sync,
                 all,

@@ -36,7 +36,7 @@ final class StatefulSetSync {
         this.strategy = set.spec().object("updateStrategy");
     }
 
-    void take() {
+    void run() {
         List<Pod> pending = new ArrayList<>();
         for (int ordinal : pods.evaluate(set, sync.now())) {
             Pod pod = pods.pod(ordinal);

@@ -38,7 +38,7 @@ public final class VolumeBinder {
             "A claim of a dump is bound to a volume that is not in the input; or a claim waits, and the input has no class and no volume at all.");
 
     /** Objects that are applied together reach the views one after the other, so a warning waits this long. */
-    private static final long PATIENCE = Times.SECOND;
+    private static final long WARNING_DELAY = Times.SECOND;
 
     private static final Comparator<Unstructured> TIGHTEST = Comparator.<Unstructured>comparingInt(
                     volume -> volume.spec().list("accessModes").size())
@@ -80,21 +80,21 @@ public final class VolumeBinder {
     }
 
     public static Actor actor(ApiServer server, RateLimit limit) {
-        Set<String> halves = unpairedInDump(server);
+        Set<String> unpaired = unpairedInDump(server);
         return context -> {
             ApiClient client = limit.connect(context);
-            new VolumeBinder(context, client, halves).start();
-            new Reclaimer(context, client, halves).start();
+            new VolumeBinder(context, client, unpaired).start();
+            new Reclaimer(context, client, unpaired).start();
         };
     }
 
     /** Returns the uids of the bound claims and volumes whose counterpart was never in the dump. */
     private static Set<String> unpairedInDump(ApiServer server) {
-        Set<String> halves = new HashSet<>();
+        Set<String> unpaired = new HashSet<>();
         for (Unstructured claim : server.list(Kind.PERSISTENT_VOLUME_CLAIM)) {
             Key<Unstructured> volume = Volumes.volumeOf(claim);
             if (volume != null && server.get(volume) == null) {
-                halves.add(claim.uid());
+                unpaired.add(claim.uid());
             }
         }
         for (Unstructured volume : server.list(Kind.PERSISTENT_VOLUME)) {
@@ -102,10 +102,10 @@ public final class VolumeBinder {
             if (claim != null
                     && server.get(claim) == null
                     && !Volumes.claimUid(volume).isEmpty()) {
-                halves.add(volume.uid());
+                unpaired.add(volume.uid());
             }
         }
-        return halves;
+        return unpaired;
     }
 
     private void start() {
@@ -295,7 +295,7 @@ public final class VolumeBinder {
     }
 
     private void complain(Unstructured claim, String why) {
-        complaints.put(claim.key(), context.after(PATIENCE, () -> {
+        complaints.put(claim.key(), context.after(WARNING_DELAY, () -> {
             String text = "nothing in the cluster can serve the claim: " + why;
             boolean showsStorage = !volumes.list().isEmpty()
                     || !context.view(Kind.STORAGE_CLASS).list().isEmpty();

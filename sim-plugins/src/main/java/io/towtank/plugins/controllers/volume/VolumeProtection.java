@@ -11,9 +11,7 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.shared.RateLimit;
 import io.towtank.plugins.shared.Volumes;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -71,8 +69,10 @@ public final class VolumeProtection {
     }
 
     private Unstructured withProtection(Unstructured object) {
-return object.isTerminating() || isProtected(object) ? object : object.withMeta(object.meta().withFinalizer(finalizer));
-}
+        return object.isTerminating() || isProtected(object)
+                ? object
+                : object.withMeta(object.meta().withFinalizer(finalizer));
+    }
 
     private boolean isInUse(Unstructured object) {
         if (kind.equals(Kind.PERSISTENT_VOLUME)) {

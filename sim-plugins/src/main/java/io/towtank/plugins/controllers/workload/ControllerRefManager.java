@@ -1,6 +1,5 @@
 package io.towtank.plugins.controllers.workload;
 
-import io.towtank.plugins.shared.LabelIndex;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.View;
@@ -11,6 +10,7 @@ import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.shared.LabelIndex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -51,8 +51,8 @@ final class ControllerRefManager<T extends ApiObject> {
             check(after, home);
         } else if (after != null && after.meta().controller() == null) {
             orphans.put(after, after.key());
-            for (Dependents<T> suitor : selectors.matching(after)) {
-                doubt(after, suitor);
+            for (Dependents<T> candidate : selectors.matching(after)) {
+                doubt(after, candidate);
             }
         }
     }

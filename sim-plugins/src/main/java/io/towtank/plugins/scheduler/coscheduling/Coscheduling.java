@@ -209,8 +209,7 @@ public final class Coscheduling
         if (!waiting.isEmpty()) {
             String shortfall =
                     "only " + gang.assigned.size() + " of the " + minMember(group) + " pods that it needs found room";
-            retries.roundFailed(
-                    gang, shortfall + " (" + attempt.reasons() + ")", contended);
+            retries.roundFailed(gang, shortfall + " (" + attempt.reasons() + ")", contended);
             attempt.explain("its PodGroup " + gang + " is rejected, as " + shortfall);
             // Upstream's rejections take effect after this attempt, so that the room that they free wakes this pod too.
             handle.context().after(0, () -> reject(waiting, "optimistic rejection in PostFilter"));
