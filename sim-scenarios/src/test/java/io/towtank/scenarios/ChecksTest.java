@@ -152,4 +152,36 @@ class ChecksTest {
         assertThat(play(check.formatted("Completed", 0), Samples.document(pod)).failures())
                 .isEmpty();
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        30m | rest | FAILED
+        2h  | 1m   | FAILED
+        2h  | rest | INCONCLUSIVE
+        30h | 1m   | INCONCLUSIVE
+        """)
+    void aRunThatStopsBeforeAStuckPodIsOverdueDoesNotPass(String max, String at, Conclusion expected) {
+        Result result = play(
+                "invariants: [max-pending=%s]\nsteps: [{at: %s, scale: {target: deployment/web, replicas: 4}}]"
+                        .formatted(max, at),
+                WEB.replace("500m", "3"));
+
+        assertThat(result.conclusion()).isEqualTo(expected);
+    }
+
+    @Test
+    void aCheckKnowsTheScopeAndNamesOfAKindThatAStepDefines() {
+        Result result = play("""
+                steps:
+                - at: 10s
+                  apply: {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com},
+                    spec: {group: example.com, scope: Cluster, names: {kind: Widget, plural: widgets, shortNames: [wd]},
+                      versions: [{name: v1, served: true, storage: true}]}}
+                - {at: 20s, apply: {apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, spec: {size: 1}}}
+                - {at: 1m, expect: {object: widget/w, exists: false}}
+                - {at: 1m, expect: {object: wd/w, path: spec.size, equals: 1}}
+                """);
+
+        assertThat(result.verdicts()).extracting(Verdict::failed).containsExactly(true, false);
+    }
 }

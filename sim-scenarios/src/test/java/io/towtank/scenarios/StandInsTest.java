@@ -48,14 +48,17 @@ class StandInsTest {
     @ParameterizedTest
     @ValueSource(strings = {"StatefulSet", "Deployment"})
     void theResourceIsAWorkload(String like) {
-        Result result =
-                Samples.play(LINE.replace("StatefulSet", like) + """
+        Result result = Samples.play(
+                LINE.replace("StatefulSet", like) + """
 
                 steps:
                   - {at: 1m, scale: {target: cluster/db, replicas: 4}}
                   - {at: 2m, expect: {readyPods: cluster/db, min: 3}}
+                  - {at: 2m, expect: {readyPods: LIKE/db, min: 3}}
                   - {at: 2m, expect: {pods: {phase: Pending}, count: 1}}
-                  - {at: 2m, expect: {downtime: cluster/db, max: 0s}}""", DATABASE, budget("{cnpg.io/cluster: db}"));
+                  - {at: 2m, expect: {downtime: cluster/db, max: 0s}}""".replace("LIKE", like),
+                DATABASE,
+                budget("{cnpg.io/cluster: db}"));
         assertThat(result.conclusion()).as(result.toString()).isEqualTo(Conclusion.PASSED);
         assertThat(result.availability())
                 .extracting(Account::name, Account::wanted)

@@ -10,6 +10,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
@@ -26,6 +27,9 @@ record PendingCheck(Filter<Pod> filter, long max) implements Check {
                     .required("pending", Filter.PODS, "No such pod has now been Pending for longer than `max`.")
                     .required("max", Types.DURATION, "The longest wait."),
             PendingCheck::read);
+
+    /** A shorter wait at the end of a run is that of a pod that has only just been made, as by a CronJob. */
+    private static final long LONGEST_USUAL_WAIT = 10 * Times.MINUTE;
 
     private record Wait(Pod pod, long since) {}
 
@@ -121,6 +125,11 @@ record PendingCheck(Filter<Pod> filter, long max) implements Check {
         @Override
         public boolean holds() {
             return overdue.isEmpty();
+        }
+
+        @Override
+        public boolean isCounting() {
+            return !inTime.isEmpty() && world.now() - oldest().since() > LONGEST_USUAL_WAIT;
         }
 
         @Override

@@ -66,7 +66,7 @@ record ReadyPodsCheck(Target workload, int min) implements Check {
         private final Key<?> key;
         private final Availability availability;
 
-        /** The account that counts its pods, which for a Deployment's ReplicaSet counts others too. */
+        /** The account that counts its pods, which for a ReplicaSet or a stand-in is that of its owner. */
         private @Nullable Key<?> counted;
 
         private int servingInAccount = -1;
@@ -117,12 +117,18 @@ record ReadyPodsCheck(Target workload, int min) implements Check {
         private Stream<Pod> pods() {
             return counted == null
                     ? Stream.empty()
-                    : availability.podsOf(counted).stream().filter(this::belongs);
+                    : availability.podsOf(counted).stream().filter(pod -> key.equals(counted) || controls(pod));
         }
 
-        private boolean belongs(Pod pod) {
-            Owner owner = pod.meta().controller();
-            return key.equals(counted) || (owner != null && owner.name().equals(key.name()));
+        /** Whether the workload controls the object, itself or through a ReplicaSet. */
+        private boolean controls(@Nullable ApiObject object) {
+            Owner owner = object == null ? null : object.meta().controller();
+            if (owner == null || owner.is(key.kind())) {
+                return owner != null && owner.name().equals(key.name());
+            }
+            return object instanceof Pod
+                    && owner.is(Kind.REPLICA_SET)
+                    && controls(server.get(Kind.REPLICA_SET.key(key.namespace(), owner.name())));
         }
 
         @Override

@@ -28,7 +28,7 @@ import java.util.Objects;
 public final class Director {
     private static final Gap CUT_SHORT = new Gap(
             "cut-short",
-            "A run without a `duration` is stopped while an outage has yet to reach the `max` of a `downtime` check.");
+            "A run without a `duration` is stopped while an outage, or a pod's long wait, has yet to reach the `max` of a `downtime` or `pending` check.");
 
     private static final Duration STRIDE = Duration.ofSeconds(10);
 
@@ -97,7 +97,7 @@ public final class Director {
                             .world()
                             .report(CUT_SHORT
                                     .everywhere(
-                                            "the run stopped while something was down, before that could pass this limit; give a duration")
+                                            "the run stopped while something was down or Pending, before that could pass this limit; give a duration")
                                     .at(monitor.placed().position())));
         }
     }

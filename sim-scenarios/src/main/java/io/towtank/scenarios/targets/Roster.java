@@ -1,6 +1,7 @@
 package io.towtank.scenarios.targets;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.cloud.CloudOperations;
 import io.towtank.core.kubelet.Cloud;
 import io.towtank.core.kubelet.NodeGroup;
@@ -37,6 +38,13 @@ public final class Roster {
     /** The kind that kubectl would take that word for. */
     public Kind<?> kind(String word, Input place) {
         List<Kind<?>> kinds = new ArrayList<>(simulation.server().kinds());
+        // A kind's scope is only a guess until its definition is known.
+        for (Document document : applied) {
+            if (document.kind().equals(Kind.CUSTOM_RESOURCE_DEFINITION.name())) {
+                Input spec = document.input().get("spec");
+                kinds.add(spec.parsed(() -> simulation.service(Kinds.class).definedBy(spec.fields())));
+            }
+        }
         applied.forEach(document -> kinds.add(simulation.server().kind(document.apiVersion(), document.kind())));
         for (Kind<?> kind : kinds) {
             if (kind.isCalled(word)) {

@@ -8,6 +8,7 @@ import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.FieldPath;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Unstructured;
@@ -126,6 +127,11 @@ public final class KindRegistry implements Kinds {
             }
         }
         return null;
+    }
+
+    @Override
+    public Kind<?> definedBy(Fields definition) {
+        return CustomResources.kind(definition);
     }
 
     /** Learns the kind of a stored object, and the kind that it defines if it is a CustomResourceDefinition. */

@@ -1,6 +1,7 @@
 package io.towtank.core.api.rules;
 
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Scalable;
 import java.util.List;
@@ -13,6 +14,9 @@ public interface Kinds {
 
     /** The rules of the object's own version. */
     KindRules<ApiObject> of(ApiObject object);
+
+    /** The kind that the spec of a CustomResourceDefinition describes, whether or not that has been stored. */
+    Kind<?> definedBy(Fields definition);
 
     /** One entry for each version that is served. */
     List<KindRules<?>> served();
