@@ -2,6 +2,7 @@ package io.towtank.core.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A pod's status. A text that is not set is empty. */
@@ -94,6 +95,14 @@ public final class PodStatus {
 
     public List<ContainerStatus> containers() {
         return containers;
+    }
+
+    /** The init containers and sidecars, and then the others. */
+    public List<ContainerStatus> allContainers() {
+        return initContainers().isEmpty()
+                ? containers()
+                : Stream.concat(initContainers().stream(), containers().stream())
+                        .toList();
     }
 
     /** The fields that have no accessor here, such as {@code podIP}. */

@@ -200,8 +200,8 @@ final class Aftermath {
             disruptions.putIfAbsent(workload, change);
             disruptedPods.merge(workload, 1, Integer::sum);
         }
-        List<ContainerStatus> earlier = old.status().containers();
-        List<ContainerStatus> containers = pod.status().containers();
+        List<ContainerStatus> earlier = old.status().allContainers();
+        List<ContainerStatus> containers = pod.status().allContainers();
         for (int i = 0; i < Math.min(earlier.size(), containers.size()); i++) {
             if (containers.get(i).restartCount() > earlier.get(i).restartCount()
                     && containers.get(i).lastState() instanceof ContainerState.Terminated end

@@ -189,12 +189,9 @@ final class Examination {
     }
 
     private static String lastEnd(Pod pod) {
-        for (List<ContainerStatus> containers :
-                List.of(pod.status().initContainers(), pod.status().containers())) {
-            for (ContainerStatus container : containers) {
-                if (container.lastState() instanceof ContainerState.Terminated end) {
-                    return ": " + container.name() + " exited with " + end.exitCode() + " (" + end.reason() + ")";
-                }
+        for (ContainerStatus container : pod.status().allContainers()) {
+            if (container.lastState() instanceof ContainerState.Terminated end) {
+                return ": " + container.name() + " exited with " + end.exitCode() + " (" + end.reason() + ")";
             }
         }
         return "";

@@ -84,6 +84,9 @@ final class Reviewer {
         } catch (BadInputException problem) {
             long seed = options.seeds().get(runs.size());
             List<Finding> refused = Refusals.among(change, cluster, seed, replay(seed));
+            if (refused.isEmpty()) {
+                throw problem;
+            }
             return review(concat(refused, unknownFields), List.of(), before, before, 1);
         }
         if (needsMoreControls(runs)) {

@@ -155,9 +155,7 @@ record EntryDescription(String text, boolean isSignificant) {
 
     /** Describes the first container that waits with a message or has exited with an error. */
     static String containerProblem(Pod pod) {
-        List<ContainerStatus> all = new ArrayList<>(pod.status().initContainers());
-        all.addAll(pod.status().containers());
-        for (ContainerStatus container : all) {
+        for (ContainerStatus container : pod.status().allContainers()) {
             if (container.state() instanceof ContainerState.Waiting waiting
                     && container.restartCount() == 0
                     && container.lastState() == null

@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Explains how many pods of a workload or Service serve at this moment, and what keeps each of the others from it. */
@@ -190,8 +189,7 @@ final class Shortfall {
                     + (scheduled == null ? ", untried by any scheduler" : ": " + firstSentence(scheduled.message()));
         }
         // Pods in one crash loop are at different points of it.
-        boolean restarted = Stream.concat(pod.status().initContainers().stream(), pod.status().containers().stream())
-                .anyMatch(container -> container.restartCount() > 0);
+        boolean restarted = pod.status().allContainers().stream().anyMatch(container -> container.restartCount() > 0);
         String status = Columns.status(pod);
         if (restarted && (!containerProblem.isEmpty() || status.endsWith("CrashLoopBackOff"))) {
             return "crash-looping" + containerProblem;

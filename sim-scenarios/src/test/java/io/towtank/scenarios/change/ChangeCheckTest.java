@@ -69,6 +69,14 @@ class ChangeCheckTest {
                 Arguments.of(
                         "crash-loop", web, "exited with 3", annotated("towtank/run-for: 20m, towtank/exit-code: '3'")),
                 Arguments.of(
+                        "crash-loop",
+                        web,
+                        "proxy exited with 3",
+                        annotated("towtank/run-for.proxy: 20m, towtank/exit-code.proxy: '3'")
+                                .replace(
+                                        "      containers:",
+                                        "      initContainers: [{name: proxy, image: p, restartPolicy: Always}]\n      containers:")),
+                Arguments.of(
                         "downtime",
                         web,
                         "Recreate",
