@@ -19,6 +19,7 @@ import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -71,7 +72,7 @@ final class MeasureCollector {
     static Measurements measure(Scenario scenario, long seed) {
         Play play = scenario.start(seed);
         MeasureCollector collector = new MeasureCollector(play.simulation());
-        Result result = Sweep.finish(scenario, play);
+        Result result = withSomeLength(Sweep.finish(scenario, play), play);
         collector.pending.close(result.simulation().world().now());
         return new Measurements(
                 seed,
@@ -90,6 +91,15 @@ final class MeasureCollector {
                                 account.wanted() == 0 && isLongRunning(account) && !hasScaledToZero(account, result))
                         .map(Account::name)
                         .toList());
+    }
+
+    /** A cluster that is settled at time 0 has run up no bill, from which its rate of cost could be read. */
+    private static Result withSomeLength(Result result, Play play) {
+        if (!result.endedAt().isZero() || !play.simulation().isSettled()) {
+            return result;
+        }
+        play.simulation().runFor(Duration.ofSeconds(1));
+        return play.stop();
     }
 
     private static boolean hasScaledToZero(Account account, Result result) {

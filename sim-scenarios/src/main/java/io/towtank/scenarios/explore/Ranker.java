@@ -21,6 +21,10 @@ final class Ranker {
     private static final List<Conclusion> BEST_FIRST =
             List.of(Conclusion.PASSED, Conclusion.UNCHECKED, Conclusion.INCONCLUSIVE, Conclusion.FAILED);
 
+    /** Without prices, the fewest nodes are the cheapest. */
+    static final Comparator<Ranking.Variant> CHEAPEST_FIRST =
+            Comparator.comparingDouble(Ranking.Variant::costPerHour).thenComparingDouble(Ranking.Variant::nodes);
+
     final SweepInput input;
     final List<Grid.Cell> cells;
 
@@ -81,8 +85,7 @@ final class Ranker {
         return IntStream.range(0, cells.size())
                 .mapToObj(index -> variant(cells.get(index), sums.get(index)))
                 .sorted(Comparator.comparingInt((Ranking.Variant each) -> BEST_FIRST.indexOf(each.conclusion()))
-                        .thenComparingDouble(Ranking.Variant::costPerHour)
-                        .thenComparingDouble(Ranking.Variant::nodes))
+                        .thenComparing(CHEAPEST_FIRST))
                 .toList();
     }
 

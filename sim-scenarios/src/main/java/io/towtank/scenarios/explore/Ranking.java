@@ -78,8 +78,8 @@ public final class Ranking implements Answer {
     public Optional<Variant> best() {
         Variant first = variants.get(0);
         boolean mayBeBeaten = variants.stream()
-                .anyMatch(other ->
-                        other.conclusion() == Conclusion.INCONCLUSIVE && other.costPerHour() < first.costPerHour());
+                .anyMatch(other -> other.conclusion() == Conclusion.INCONCLUSIVE
+                        && Ranker.CHEAPEST_FIRST.compare(other, first) < 0);
         return first.conclusion() == Conclusion.PASSED && !mayBeBeaten ? Optional.of(first) : Optional.empty();
     }
 

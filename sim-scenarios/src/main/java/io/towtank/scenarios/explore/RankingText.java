@@ -58,9 +58,10 @@ final class RankingText {
 
     /** The dearest of the failures that cost less than the best tells why no less will do. */
     private static Optional<Ranking.Variant> nearestFailure(Ranking ranking) {
-        double limit = ranking.best().map(Ranking.Variant::costPerHour).orElse(Double.POSITIVE_INFINITY);
+        Ranking.Variant best = ranking.best().orElse(null);
         return ranking.variants().stream()
-                .filter(variant -> !variant.failedChecks().isEmpty() && variant.costPerHour() <= limit)
+                .filter(variant -> !variant.failedChecks().isEmpty()
+                        && (best == null || Ranker.CHEAPEST_FIRST.compare(variant, best) <= 0))
                 .reduce((cheaper, dearer) -> dearer);
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Comparison.FailedCheck;
@@ -164,5 +165,23 @@ class ComparisonTest {
                                         + " labels: {eks.amazonaws.com/nodegroup: workers}}, status: {allocatable: {cpu: 4, pods: 9}}}")));
 
         assertThat(of(measured(dump), Measure.NODE_HOURS).value()).isEqualTo(1);
+    }
+
+    @Test
+    void withoutPricesAnOpenVariantWithFewerNodesLeavesNoBest() {
+        Scenario scenario = Samples.onPool("invariants: [max-pending=30h]", Samples.WEB.replace("500m", "3"));
+        Ranking ranking = Sweep.of(1, 1).vary(scenario, "nodeGroups[0].size=2,3");
+
+        assertThat(ranking.variants())
+                .extracting(Ranking.Variant::conclusion)
+                .containsExactly(Conclusion.PASSED, Conclusion.INCONCLUSIVE);
+        assertThat(ranking.best()).isEmpty();
+    }
+
+    @Test
+    void variantsThatSettleAtOnceAreRankedByTheirNodes() {
+        Ranking ranking = Sweep.of(1, 1).vary(Samples.onPool("", Samples.WEB), "nodeGroups[0].size=5,3");
+
+        assertThat(ranking.variants()).extracting(Ranking.Variant::nodes).containsExactly(3.0, 5.0);
     }
 }
