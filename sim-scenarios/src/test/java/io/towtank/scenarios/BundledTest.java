@@ -36,9 +36,10 @@ class BundledTest {
         out-of-cpu-on-fresh-nodes | 10  | 6  | 10  | {pods: {selector: app=worker, reason: OutOfcpu}, count: {min: 1}}
         daemonset-crowded-out     | 10  | 6  | 10  | {pods: {selector: app=logs, reason: Unschedulable}, count: {min: 1}}
         """)
-    void aRaceShowsItsIncidentOnSomeSeeds(String name, int seeds, int fewest, int most, String incident) {
+    void aRaceShowsItsIncidentOnItsOwnSeedAndSomeOthers(String name, int seeds, int fewest, int most, String incident) {
         Scenario scenario = Samples.edited(name, "  steps:\n", "  steps:\n    - {at: end, expect: " + incident + "}\n");
 
+        assertThat(scenario.play().failures()).as("the seed that a user gets").isEmpty();
         assertThat(LongStream.rangeClosed(1, seeds)
                         .filter(seed -> scenario.play(seed).passed()))
                 .as("the seeds that show it")
