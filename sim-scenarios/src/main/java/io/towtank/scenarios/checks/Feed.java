@@ -30,19 +30,19 @@ import org.jspecify.annotations.Nullable;
 public final class Feed {
     private static final Comparator<Subscription> IN_ORDER = Comparator.comparingInt(each -> each.order);
 
-    enum Sort {
+    enum KindClass {
         POD,
         NODE,
         OTHER;
 
-        static Sort of(Kind<?> kind) {
+        static KindClass of(Kind<?> kind) {
             return kind.equals(Kind.POD) ? POD : kind.equals(Kind.NODE) ? NODE : OTHER;
         }
     }
 
     private final Simulation simulation;
     /** By namespace and then by name, either of which is empty for any. */
-    private final Map<Sort, Map<String, Map<String, SelectorIndex<Subscription>>>> forChanges = new HashMap<>();
+    private final Map<KindClass, Map<String, Map<String, SelectorIndex<Subscription>>>> forChanges = new HashMap<>();
 
     private final Map<Key<?>, Set<Subscription>> forObject = new HashMap<>();
     private final Map<Key<?>, Set<Subscription>> forAccount = new HashMap<>();
@@ -72,9 +72,9 @@ public final class Feed {
         }
     }
 
-    void addForChanges(Subscription subscription, Sort sort, Subjects subjects) {
+    void addForChanges(Subscription subscription, KindClass kinds, Subjects subjects) {
         forChanges
-                .computeIfAbsent(sort, absent -> new HashMap<>())
+                .computeIfAbsent(kinds, absent -> new HashMap<>())
                 .computeIfAbsent(subjects.namespace(), absent -> new HashMap<>())
                 .computeIfAbsent(subjects.name(), absent -> new SelectorIndex<>())
                 .put(subscription, subjects.selector());
@@ -199,7 +199,7 @@ public final class Feed {
                 markDue(shared.place(object.name(), change.after()) ? shared.subscribers : null);
             }
         }
-        Map<String, Map<String, SelectorIndex<Subscription>>> byNamespace = forChanges.get(Sort.of(object.kind()));
+        Map<String, Map<String, SelectorIndex<Subscription>>> byNamespace = forChanges.get(KindClass.of(object.kind()));
         if (byNamespace != null) {
             route(change, byNamespace.getOrDefault("", Map.of()));
             route(change, byNamespace.getOrDefault(object.namespace(), Map.of()));

@@ -27,13 +27,13 @@ public final class Subscription {
 
     /** The changes to such objects, before or after the change. Returns some objects that include those there now. */
     <T extends ApiObject> List<T> follow(Kind<T> kind, Subjects subjects) {
-        feed.addForChanges(this, Feed.Sort.of(kind), subjects);
+        feed.addForChanges(this, Feed.KindClass.of(kind), subjects);
         return feed.present(kind, subjects);
     }
 
     /** The changes to such objects of any kind but Pod and Node. */
     void followOtherKinds(Subjects subjects) {
-        feed.addForChanges(this, Feed.Sort.OTHER, subjects);
+        feed.addForChanges(this, Feed.KindClass.OTHER, subjects);
     }
 
     void follow(Key<?> object) {

@@ -1,8 +1,5 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Durations;
-import io.towtank.core.model.Position;
 import java.time.Duration;
 import picocli.CommandLine.Option;
 
@@ -17,10 +14,6 @@ final class DowntimeOption {
     String text = "0s";
 
     Duration allowed() {
-        try {
-            return Duration.ofNanos(Durations.parse(text));
-        } catch (BadInputException problem) {
-            throw problem.at(Position.of(NAME));
-        }
+        return OptionValues.duration(NAME, text);
     }
 }

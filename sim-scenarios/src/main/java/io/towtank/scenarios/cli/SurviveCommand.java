@@ -1,18 +1,15 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.core.model.BadInputException;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.whatif.Survival;
 import io.towtank.scenarios.whatif.WhatIf;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -90,31 +87,18 @@ final class SurviveCommand extends QuestionCommand {
 
     private WhatIf withOptions(WhatIf plain) {
         WhatIf question = plain.withAllowedDowntime(downtime.allowed());
-        String time = at;
-        if (time != null) {
-            question = question.withLossAt(read("--at", () -> span(time)));
+        if (at != null) {
+            question = question.withLossAt(OptionValues.duration("--at", at));
         }
         for (String selector : only) {
             WhatIf wider = question;
-            question = read("--only", () -> wider.withOnly(selector));
+            question = OptionValues.read("--only", () -> wider.withOnly(selector));
         }
         for (String selector : ignored) {
             WhatIf wider = question;
-            question = read("--ignore", () -> wider.withIgnored(selector));
+            question = OptionValues.read("--ignore", () -> wider.withIgnored(selector));
         }
         return question;
-    }
-
-    private static Duration span(String text) {
-        return Duration.ofNanos(Durations.parse(text));
-    }
-
-    private static <T> T read(String option, Supplier<T> value) {
-        try {
-            return value.get();
-        } catch (BadInputException problem) {
-            throw problem.at(Position.of(option));
-        }
     }
 
     @Override

@@ -63,7 +63,7 @@ final class WhyCommand extends QuestionCommand {
     @Override
     int answer(Scenario scenario, long chosenSeed) throws IOException {
 
-        Duration until = at == null ? null : Duration.ofNanos(Durations.parse(at));
+        Duration until = at == null ? null : OptionValues.duration("--at", at);
         Play play = scenario.start(chosenSeed);
         Key<?> named = Keys.parse(target, play.simulation().server().kinds(), "a target such as pod/NAME or node/NAME");
         Key<?> key = namespace == null ? named : named.kind().key(namespace, named.name());

@@ -1,6 +1,8 @@
 package io.towtank.scenarios.explore;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.api.rules.Kinds;
+import io.towtank.core.api.rules.ScaleTarget;
 import io.towtank.core.availability.Account;
 import io.towtank.core.cloud.Fleet;
 import io.towtank.core.journal.Change;
@@ -103,16 +105,11 @@ final class MeasureCollector {
     }
 
     private static boolean hasScaledToZero(Account account, Result result) {
+        Kinds kinds = result.simulation().service(Kinds.class);
         return account.hasServed()
                 && result.simulation().server().list(Kind.HORIZONTAL_POD_AUTOSCALER).stream()
                         .anyMatch(autoscaler ->
-                                autoscaler.namespace().equals(account.key().namespace())
-                                        && account.key()
-                                                .name()
-                                                .equals(autoscaler
-                                                        .spec()
-                                                        .object("scaleTargetRef")
-                                                        .get("name")));
+                                ScaleTarget.of(autoscaler).key(kinds).equals(account.key()));
     }
 
     private void fold(long time, @Nullable ApiObject before, ApiObject object, boolean removed) {

@@ -18,7 +18,7 @@ final class PodWaits {
     private static final List<String> OF_AUTOSCALERS = List.of("karpenter", "cluster-autoscaler");
 
     private final Simulation simulation;
-    private @Nullable Map<Key<?>, Event> lastWords;
+    private @Nullable Map<Key<?>, Event> lastObstacles;
 
     PodWaits(Simulation simulation) {
         this.simulation = simulation;
@@ -37,25 +37,25 @@ final class PodWaits {
                 || !EntryDescription.containerProblem(pod).isEmpty()) {
             return Optional.empty();
         }
-        return Optional.ofNullable(lastWords().get(pod.key()))
+        return Optional.ofNullable(lastObstacles().get(pod.key()))
                 .filter(event -> event.time() >= pod.meta().creationTime())
                 .map(event -> (pod.isBound() ? event.reason() : event.source()) + ": "
                         + event.message().strip());
     }
 
     /** By pod, the last event that tells of an obstacle, unless the pod has got further since. */
-    private Map<Key<?>, Event> lastWords() {
-        if (lastWords == null) {
-            lastWords = new HashMap<>();
+    private Map<Key<?>, Event> lastObstacles() {
+        if (lastObstacles == null) {
+            lastObstacles = new HashMap<>();
             for (Event event : simulation.events()) {
                 if (tellsOfObstacle(event)) {
-                    lastWords.put(event.about(), event);
+                    lastObstacles.put(event.about(), event);
                 } else if (!event.warning() && !event.reason().equals("SandboxChanged")) {
-                    lastWords.remove(event.about());
+                    lastObstacles.remove(event.about());
                 }
             }
         }
-        return lastWords;
+        return lastObstacles;
     }
 
     private static boolean tellsOfObstacle(Event event) {

@@ -40,18 +40,18 @@ final class Shortfall {
     private final Simulation simulation;
     private final Availability availability;
     private final Explainer explainer;
-    private final DesiredPods demand;
+    private final DesiredPods desired;
     private final Unstructured subject;
 
     /** The latest attempt of each controller to create a pod, failed or not. */
     private final Map<Key<?>, Event> creations = new HashMap<>();
 
-    Shortfall(Simulation simulation, Explainer explainer, DesiredPods demand) {
+    Shortfall(Simulation simulation, Explainer explainer, DesiredPods desired) {
         this.simulation = simulation;
         this.availability = simulation.availability();
         this.explainer = explainer;
-        this.demand = demand;
-        this.subject = demand.subject();
+        this.desired = desired;
+        this.subject = desired.subject();
         for (Event event : simulation.events()) {
             if (event.reason().equals("FailedCreate") || event.reason().equals("SuccessfulCreate")) {
                 creations.put(event.about(), event);
@@ -62,35 +62,35 @@ final class Shortfall {
     /** The count, as a heading. Only a workload that wants no pods has lines: what brought it to that. */
     Explanation summary() {
         String name = Names.of(subject.key());
-        if (demand.wanted() == 0) {
+        if (desired.wanted() == 0) {
             String heading = name + " wants no pods" + whyNoneIsWanted(subject);
             return isService() ? Explanation.empty(heading, false) : explanation(subject.key(), heading);
         }
         long serving = serving();
-        String state = serving >= demand.wanted()
+        String state = serving >= desired.wanted()
                 ? "at full strength"
                 : serving > 0 ? "short of pods" : "without a serving pod";
-        String count = serving + " of " + demand.wanted() + (demand.wanted() == 1 ? " pod serves" : " pods serve");
+        String count = serving + " of " + desired.wanted() + (desired.wanted() == 1 ? " pod serves" : " pods serve");
         return Explanation.empty(name + " is " + state + ": " + count + lastOutage(), false);
     }
 
     /** Returns one explanation for each distinct cause. */
     List<Explanation> causes() {
-        boolean isShort = serving() < demand.wanted();
+        boolean isShort = serving() < desired.wanted();
         List<Explanation> causes = new ArrayList<>(problems(isShort));
         if (!isService()) {
-            causes.addAll(isShort && demand.absent() > 0 ? whyPodsAreMissing(demand) : whyNoPodSurges());
-        } else if (isShort || demand.wanted() == 0) {
+            causes.addAll(isShort && desired.absent() > 0 ? whyPodsAreMissing(desired) : whyNoPodSurges());
+        } else if (isShort || desired.wanted() == 0) {
             List<DesiredPods> behind = workloadsBehind();
             for (DesiredPods workload : behind) {
                 Key<?> key = workload.subject().key();
                 causes.addAll(
-                        demand.wanted() > 0
+                        desired.wanted() > 0
                                 ? whyPodsAreMissing(workload)
                                 : List.of(explanation(
                                         key, Names.of(key) + " wants no pods" + whyNoneIsWanted(workload.subject()))));
             }
-            if (isShort && behind.isEmpty() && demand.pods().isEmpty()) {
+            if (isShort && behind.isEmpty() && desired.pods().isEmpty()) {
                 causes.add(explanation(subject.key(), selectsNothing()));
             }
         }
@@ -102,7 +102,7 @@ final class Shortfall {
     }
 
     private long serving() {
-        return demand.pods().stream().filter(availability::serves).count();
+        return desired.pods().stream().filter(availability::serves).count();
     }
 
     private String lastOutage() {
@@ -141,9 +141,9 @@ final class Shortfall {
     /** Pods that have ended or are terminating matter only while nothing has taken their place. */
     private List<Explanation> problems(boolean isShort) {
         boolean unreplaced =
-                (isShort && demand.absent() > 0) || subject.conditions().isTrue("Failed");
+                (isShort && desired.absent() > 0) || subject.conditions().isTrue("Failed");
         Map<Problem, List<Pod>> groups = new LinkedHashMap<>();
-        demand.pods().stream()
+        desired.pods().stream()
                 .filter(pod -> !availability.serves(pod))
                 .filter(pod -> pod.isActive() || (unreplaced && pod.phase() != Phase.SUCCEEDED))
                 .sorted(Comparator.comparing(Pod::name))

@@ -20,13 +20,13 @@ public final class Shortfalls {
     /** A line for each distinct cause, as {@link Why#causes()} heads them. */
     public List<String> of(Key<?> subject) {
         ApiObject object = simulation.server().get(subject);
-        DesiredPods demand = object instanceof Unstructured owner ? DesiredPods.of(simulation, owner) : null;
+        DesiredPods desired = object instanceof Unstructured owner ? DesiredPods.of(simulation, owner) : null;
         if (explainer == null) {
             explainer = new Explainer(simulation);
         }
-        return demand == null
+        return desired == null
                 ? List.of(explainer.of(subject, Explainer.NOW).heading())
-                : new Shortfall(simulation, explainer, demand)
+                : new Shortfall(simulation, explainer, desired)
                         .causes().stream().map(Explanation::heading).toList();
     }
 

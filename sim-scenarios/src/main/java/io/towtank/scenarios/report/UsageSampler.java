@@ -26,7 +26,7 @@ final class UsageSampler {
     private final ActorContext context;
     private final Metrics metrics;
     private final History history;
-    private final Map<String, Alarm> timers = new HashMap<>();
+    private final Map<String, Alarm> alarms = new HashMap<>();
     private final Alarm sweep;
 
     UsageSampler(ActorContext context, History history) {
@@ -45,7 +45,7 @@ final class UsageSampler {
             // A kubelet writes its note before a kill or a hang, so this is the last chance to sample the peak.
             read(nodeHistory, Math.max(0, elapsed() - Times.MILLISECOND));
         }
-        setTimer(nodeHistory).ringBy(context.now(), Urgency.IDLE);
+        alarmOf(nodeHistory).ringBy(context.now(), Urgency.IDLE);
         // A load that pods share moves on other nodes too.
         scheduleSweep();
     }
@@ -55,7 +55,7 @@ final class UsageSampler {
         Node node = nodeHistory.node;
         long nextCurvePoint = node == null ? Times.FOREVER : metrics.linearUntil(node);
         if (nextCurvePoint != Times.FOREVER) {
-            setTimer(nodeHistory).ringBy(Math.max(nextCurvePoint, context.now() + 1), Urgency.IDLE);
+            alarmOf(nodeHistory).ringBy(Math.max(nextCurvePoint, context.now() + 1), Urgency.IDLE);
         }
     }
 
@@ -81,8 +81,8 @@ final class UsageSampler {
         sweep.ringBy(context.now() + Math.max(Times.SECOND, elapsed() / divisor), Urgency.IDLE);
     }
 
-    private Alarm setTimer(NodeHistory nodeHistory) {
-        return timers.computeIfAbsent(nodeHistory.name, name -> new Alarm(context, () -> sample(nodeHistory)));
+    private Alarm alarmOf(NodeHistory nodeHistory) {
+        return alarms.computeIfAbsent(nodeHistory.name, name -> new Alarm(context, () -> sample(nodeHistory)));
     }
 
     private long elapsed() {

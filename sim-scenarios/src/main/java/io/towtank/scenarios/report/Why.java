@@ -92,12 +92,12 @@ public final class Why {
         if (!explainer.objects().contains(key) && simulation.server().get(key) == null) {
             throw unknown(simulation, explainer, key);
         }
-        DesiredPods demand =
+        DesiredPods desired =
                 simulation.server().get(key) instanceof Unstructured object ? DesiredPods.of(simulation, object) : null;
-        if (demand == null) {
+        if (desired == null) {
             return new Why(simulation, explainer.of(key, Explainer.NOW));
         }
-        Shortfall shortfall = new Shortfall(simulation, explainer, demand);
+        Shortfall shortfall = new Shortfall(simulation, explainer, desired);
         return new Why(simulation, shortfall.summary(), shortfall.causes());
     }
 

@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,12 +105,5 @@ public final class Checkpoint {
         fields.values().forEach(SavedFields::restore);
         contents.forEach(SavedContents::restore);
         sortedContents.forEach(SavedContents::restore);
-    }
-
-    /** The objects that a rewind may write to. */
-    Stream<Object> mutableObjects() {
-        return Stream.concat(
-                fields.values().stream().flatMap(SavedFields::owners),
-                Stream.concat(contents.stream(), sortedContents.stream()).map(SavedContents::container));
     }
 }

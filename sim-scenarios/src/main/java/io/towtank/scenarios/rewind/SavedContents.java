@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What an array or one of the JDK's collections held, and in which order. */
 interface SavedContents {
-    Object container();
-
     /** Writes to the container only if it has changed. */
     void restore();
 
@@ -68,11 +66,6 @@ interface SavedContents {
         }
 
         @Override
-        public Object container() {
-            return collection;
-        }
-
-        @Override
         public void restore() {
             if (collection.size() == saved.length) {
                 matched = 0;
@@ -103,11 +96,6 @@ interface SavedContents {
         OfMap(Map<@Nullable Object, @Nullable Object> map) {
             this.map = map;
             this.saved = elementsOf(map);
-        }
-
-        @Override
-        public Object container() {
-            return map;
         }
 
         @Override
@@ -155,11 +143,6 @@ interface SavedContents {
             this.length = Array.getLength(array);
             this.saved = Array.newInstance(array.getClass().getComponentType(), length);
             System.arraycopy(array, 0, saved, 0, length);
-        }
-
-        @Override
-        public Object container() {
-            return array;
         }
 
         @Override

@@ -114,8 +114,4 @@ final class SavedFields {
             default -> bits;
         };
     }
-
-    Stream<Object> owners() {
-        return owners.stream();
-    }
 }

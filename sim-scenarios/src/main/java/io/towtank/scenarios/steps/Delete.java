@@ -11,13 +11,15 @@ import java.util.Locale;
 
 /** {@code delete}: as {@code kubectl delete}. */
 record Delete(Target target, Deletion options) implements Step {
-    private static final Form FORM = Target.OBJECTS
-            .field("gracePeriodSeconds", Types.COUNT, "Seconds that a pod has to stop. The default is its own.")
-            .field(
-                    "cascade",
-                    Types.oneOf("background", "foreground", "orphan"),
-                    "background",
-                    "What becomes of its dependents.");
+    /** The fields that a deletion shares with an eviction. */
+    static final Form WITH_GRACE = Target.OBJECTS.field(
+            "gracePeriodSeconds", Types.COUNT, "Seconds that a pod has to stop. The default is its own.");
+
+    private static final Form FORM = WITH_GRACE.field(
+            "cascade",
+            Types.oneOf("background", "foreground", "orphan"),
+            "background",
+            "What becomes of its dependents.");
 
     static final StepKind KIND = new StepKind("delete", "As kubectl delete.", FORM, Delete::read);
 

@@ -5,22 +5,17 @@ import io.towtank.core.api.Deletion;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
-import io.towtank.core.schema.Form;
-import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
 import java.util.List;
 
 /** {@code evict}: one try through the Eviction API. */
 record Evict(Target target, Deletion options) implements Step {
-    private static final Form FORM = Target.OBJECTS.field(
-            "gracePeriodSeconds", Types.COUNT, "Seconds that a pod has to stop. The default is its own.");
-
-    static final StepKind KIND =
-            new StepKind("evict", "One try through the Eviction API. A refusal is a warning.", FORM, Evict::read);
+    static final StepKind KIND = new StepKind(
+            "evict", "One try through the Eviction API. A refusal is a warning.", Delete.WITH_GRACE, Evict::read);
 
     static Step read(Input input) {
-        return new Evict(Target.read(input, FORM), Delete.gracePeriod(input));
+        return new Evict(Target.read(input, Delete.WITH_GRACE), Delete.gracePeriod(input));
     }
 
     @Override

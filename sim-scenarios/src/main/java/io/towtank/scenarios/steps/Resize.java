@@ -30,7 +30,7 @@ record Resize(Target target, Input input) implements Step {
         input.get("container").string("");
         Input resources = RESOURCES.check(input.get("resources"));
         if (!resources.isPresent()) {
-            throw input.error("needs resources ");
+            throw input.error("needs resources");
         }
         resources.entries().values().forEach(side -> side.entries().values().forEach(Input::nonNegativeQuantity));
         return new Resize(target, input);

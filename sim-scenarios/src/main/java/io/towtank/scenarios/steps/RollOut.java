@@ -107,7 +107,7 @@ record RollOut(Step apply) implements Step {
         if (workload.kind().equals(Rollouts.KIND)) {
             if (!workload.status().bool("abort", false)) {
                 stage.note("promotes " + Names.of(key));
-                Rollouts.promoteFully(stage.simulation(), "rollout/" + key.namespace() + "/" + key.name());
+                Rollouts.promoteFully(stage.simulation(), SteerRollout.nameOf(workload));
             }
         } else if (isIdle(workload)) {
             stage.note("runs one pod of " + Names.of(key));

@@ -7,28 +7,26 @@ import io.towtank.core.schema.ValueType;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** {@code failNode}, {@code shutdownNode} and {@code recoverNode}. */
 record SwitchNode(Target target, BiConsumer<Machines, String> action) implements Step {
     private static final ValueType NODES = Types.NAME.or(Target.NODES).named("nodes");
 
-    static final StepKind FAIL = new StepKind("failNode", "The node's kubelet goes silent.", NODES, SwitchNode::fail);
+    static final StepKind FAIL =
+            new StepKind("failNode", "The node's kubelet goes silent.", NODES, reader(Machines::fail));
 
     static final StepKind RECOVER =
-            new StepKind("recoverNode", "The node's kubelet comes back.", NODES, SwitchNode::recover);
+            new StepKind("recoverNode", "The node's kubelet comes back.", NODES, reader(Machines::recover));
 
     static final StepKind SHUT_DOWN = new StepKind(
             "shutdownNode",
             "The node is powered off until it recovers: gracefully, if its kubelet is so configured.",
             NODES,
-            input -> new SwitchNode(Target.nodes(input, Target.NODES), Machines::shutdown));
+            reader(Machines::shutdown));
 
-    static Step fail(Input input) {
-        return new SwitchNode(Target.nodes(input, Target.NODES), Machines::fail);
-    }
-
-    static Step recover(Input input) {
-        return new SwitchNode(Target.nodes(input, Target.NODES), Machines::recover);
+    private static Function<Input, Step> reader(BiConsumer<Machines, String> action) {
+        return input -> new SwitchNode(Target.nodes(input, Target.NODES), action);
     }
 
     @Override

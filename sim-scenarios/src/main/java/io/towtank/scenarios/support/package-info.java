@@ -1,4 +1,4 @@
-/** Helpers of the commands that know nothing of scenarios: work on threads, and whole files. */
+/** Helpers of the commands that know nothing of scenarios: threads, seeds, output files and shell quoting. */
 @NullMarked
 package io.towtank.scenarios.support;
 

@@ -22,15 +22,17 @@ import java.util.function.Consumer;
  * @param place where the user named it
  */
 public record Target(String kind, String namespace, String name, Selector selector, int pick, Input place) {
+    private static final Form PICK = Form.EMPTY.field(
+            "pick",
+            Types.integer(1, Integer.MAX_VALUE),
+            "The seed picks this many of the selector's matches. The default is all.");
+
     /** The fields by which a step names its objects. */
     public static final Form OBJECTS = Form.EMPTY
             .required("target", Types.TEXT, "KIND/NAME, or a bare kind beside a `selector`.")
             .field("namespace", Types.TEXT, "default", "The target's namespace.")
             .field("selector", Types.TEXT, "The labels of the objects to act on.")
-            .field(
-                    "pick",
-                    Types.integer(1, Integer.MAX_VALUE),
-                    "The seed picks this many of the selector's matches. The default is all.")
+            .and(PICK)
             .rule(
                     "if",
                     Form.having("selector"),
@@ -42,19 +44,13 @@ public record Target(String kind, String namespace, String name, Selector select
 
     private static final Form SELECTION = Form.EMPTY
             .required("selector", Types.TEXT, "The labels of the nodes to act on.")
-            .field(
-                    "pick",
-                    Types.integer(1, Integer.MAX_VALUE),
-                    "The seed picks this many of the selector's matches. The default is all.");
+            .and(PICK);
 
     /** The fields by which a step names its nodes. */
     public static final Form NODES = Form.EMPTY
             .field("node", Types.NAME.or(SELECTION.named("nodeSelection")), "The node's name, or `{selector, pick}`.")
             .field("selector", Types.TEXT, "The labels of the nodes to act on.")
-            .field(
-                    "pick",
-                    Types.integer(1, Integer.MAX_VALUE),
-                    "The seed picks this many of the selector's matches. The default is all.")
+            .and(PICK)
             .exactlyOne("node", "selector")
             .rule("dependencies", Fields.of("pick", List.of("selector")));
 

@@ -113,16 +113,21 @@ final class SurvivalReport {
     }
 
     private static Summary.Item item(Loss loss, Conclusion ofAll) {
-        String text = Stream.of(
-                        loss.blockedBy().map(why -> "the upgrade stops at " + why).stream(),
-                        loss.failures().stream().map(Verdict::toString),
+        String text = Stream.concat(
+                        failuresOf(loss),
                         loss.workloads().stream()
                                 .filter(impact -> !impact.survived())
                                 .map(Impact::toString))
-                .flatMap(lines -> lines)
                 .collect(Collectors.joining("\n"));
         Conclusion own = loss.survived() && ofAll == Conclusion.FAILED ? Conclusion.PASSED : ofAll;
         return new Summary.Item(loss.lost(), own, text.isEmpty() ? "survived, as far as it is modelled" : text, "");
+    }
+
+    /** A line for each failure that is no workload's. */
+    private static Stream<String> failuresOf(Loss loss) {
+        return Stream.concat(
+                loss.blockedBy().map(why -> "the upgrade stops at " + why).stream(),
+                loss.failures().stream().map(Verdict::toString));
     }
 
     private static String count(Survival survival) {
@@ -138,9 +143,7 @@ final class SurvivalReport {
     private static String failedChecks(Survival survival, boolean everything, Style style) {
         Map<String, List<String>> lossesByFailure = new LinkedHashMap<>();
         for (Loss loss : survival.losses()) {
-            Stream.concat(
-                            loss.blockedBy().map(why -> "the upgrade stops at " + why).stream(),
-                            loss.failures().stream().map(Verdict::toString))
+            failuresOf(loss)
                     .forEach(failure -> lossesByFailure
                             .computeIfAbsent(failure, absent -> new ArrayList<>())
                             .add(loss.lost()));
