@@ -46,20 +46,23 @@ final class DrainObstacles {
         allServe.forEach((key, healthy) -> {
             if (cluster.server().get(key) instanceof Unstructured budget) {
                 BudgetStatus status = BudgetStatus.of(budget);
-                Condition allowed = budget.conditions().get("DisruptionAllowed");
                 boolean needsAll = status.desiredHealthy() >= budget.status().number("expectedPods", 0);
                 if (status.disruptionsAllowed() == 0 && (healthy || needsAll)) {
-                    obstacles.putIfAbsent(
-                            key,
-                            "it would block a drain: "
-                                    + (allowed != null && allowed.reason().equals("SyncFailed")
-                                            ? allowed.message()
-                                            : "it needs " + status.desiredHealthy()
-                                                    + (status.desiredHealthy() == 1 ? " healthy pod" : " healthy pods")
-                                                    + ", and has " + status.currentHealthy()));
+                    obstacles.putIfAbsent(key, "it would block a drain: " + whyNoEviction(budget, status));
                 }
             }
         });
         return obstacles;
+    }
+
+    private static String whyNoEviction(Unstructured budget, BudgetStatus status) {
+        Condition allowed = budget.conditions().get("DisruptionAllowed");
+        if (allowed != null && allowed.reason().equals("SyncFailed")) {
+            return allowed.message();
+        } else if (!budget.spec().has("minAvailable") && !budget.spec().has("maxUnavailable")) {
+            return "with neither minAvailable nor maxUnavailable, it allows no eviction";
+        }
+        return "it needs " + status.desiredHealthy() + (status.desiredHealthy() == 1 ? " healthy pod" : " healthy pods")
+                + ", and has " + status.currentHealthy();
     }
 }

@@ -74,6 +74,7 @@ final class Examination {
             } else {
                 examineWorkload(account);
                 examineMemoryLimits(account.key());
+                examineDaemonSet(account);
             }
             examineDowntime(account);
         }
@@ -138,6 +139,22 @@ final class Examination {
                 && (stall.isPresent() || missing <= 0)
                 && (aftermath.servingBefore(key) > 0 || account.serving() > 0)) {
             add("rollout", key, 1, codeOf(key, stuck), text);
+        }
+    }
+
+    /** A DaemonSet that fits no node wants no pod, so it is never short of any. */
+    private void examineDaemonSet(Account account) {
+        Key<?> key = account.key();
+        if (key.kind().equals(Kind.DAEMON_SET)
+                && account.wanted() == 0
+                && aftermath.servingBefore(key) > 0
+                && simulation.server().get(key) != null) {
+            add(
+                    "nodes",
+                    key,
+                    1,
+                    "not-created",
+                    "it loses all its pods: no node matches its nodeSelector, affinity and tolerations any more");
         }
     }
 

@@ -159,6 +159,23 @@ class ChartMistakesTest {
     }
 
     @Test
+    void aDaemonSetThatComesToMatchNoNodeIsAFinding() {
+        String agent = WEB.replace("Deployment", "DaemonSet").replace("  replicas: 3\n", "");
+        String elsewhere = agent.replace("      containers:", "      nodeSelector: {os: linux}\n      containers:");
+
+        assertThat(review(agent, elsewhere)).hasFinding("not-created", "default/daemonset/web");
+        assertThat(review("", elsewhere)).hasPassed();
+    }
+
+    @Test
+    void aBudgetWithoutANumberSaysWhyItBlocksADrain() {
+        String budget = "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web},"
+                + " spec: {selector: {matchLabels: {app: web}}}}";
+
+        assertThat(review(WEB, budget).toText()).contains("[blocks-drain]", "neither minAvailable nor maxUnavailable");
+    }
+
+    @Test
     void aRenderingUnderOtherNamesDropsTheOldObjects() {
         ChangeReview renamed = review(rendered("web-1.0.0", "web"), rendered("web-1.1.0", "front"));
 
