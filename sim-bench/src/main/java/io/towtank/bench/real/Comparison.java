@@ -37,12 +37,12 @@ final class Comparison {
     private final List<Outcome> simulated;
 
     /** Plays more seeds until one ends as the real run did. */
-    Comparison(RealRun.End real, Seeds seeds) {
+    Comparison(RealRun.End real, SimulatedRuns seeds) {
         this.real = real;
-        this.simulated = seeds.outcomes();
-        while (!simulated.contains(real.outcome()) && seeds.hasMore()) {
+        while (!seeds.outcomes().contains(real.outcome()) && seeds.hasMore()) {
             seeds.playMore();
         }
+        this.simulated = seeds.outcomes();
     }
 
     private List<String> unmatched() {

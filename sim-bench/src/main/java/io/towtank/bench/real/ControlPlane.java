@@ -3,21 +3,14 @@ package io.towtank.bench.real;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Fields;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -31,9 +24,6 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The real control plane, on loopback, with its state in a temporary folder. Its processes and that folder go when it
@@ -65,11 +55,11 @@ public final class ControlPlane implements AutoCloseable {
     private final Path binaries;
     private final Path folder = Files.createTempDirectory("towtank-control-plane");
     private final String token = UUID.randomUUID().toString();
+    private final LoopbackClient https = new LoopbackClient(certificate(), token, PATIENCE);
     private final int apiPort = freePort();
     private final int schedulerPort = freePort();
     private final Deque<Process> processes = new ArrayDeque<>();
     private final List<Process> servers = new ArrayList<>();
-    private @Nullable HttpClient http;
     private boolean closed;
 
     public ControlPlane(Path binaries) throws IOException {
@@ -175,11 +165,11 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     public String schedulerMetrics() throws IOException, InterruptedException {
-        return send(request(schedulerPort, "/metrics"));
+        return https.send(https.request(schedulerPort, "/metrics"));
     }
 
     String get(String path) throws IOException, InterruptedException {
-        return send(request(apiPort, path));
+        return https.send(https.request(apiPort, path));
     }
 
     /** A {@code PATCH} is a JSON merge patch. */
@@ -192,7 +182,7 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     private String call(String method, String path, String type, Fields body) throws IOException, InterruptedException {
-        return send(request(apiPort, path)
+        return https.send(https.request(apiPort, path)
                 .header("Content-Type", type)
                 .method(method, HttpRequest.BodyPublishers.ofString(Json.text(body))));
     }
@@ -202,9 +192,7 @@ public final class ControlPlane implements AutoCloseable {
             throws IOException, InterruptedException {
         String query = "?watch=true&resourceVersion=0&timeoutSeconds="
                 + Duration.ofNanos(span).plusHours(1).toSeconds();
-        Stream<String> body = client().send(
-                        request(apiPort, collection + query).build(), HttpResponse.BodyHandlers.ofLines())
-                .body();
+        Stream<String> body = https.lines(apiPort, collection + query);
         var unused =
                 CompletableFuture.runAsync(() -> body.forEach(lines)).whenComplete((none, fault) -> whenEnded.run());
     }
@@ -227,20 +215,6 @@ public final class ControlPlane implements AutoCloseable {
         }
     }
 
-    private HttpRequest.Builder request(int port, String path) {
-        return HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + port + path))
-                .timeout(PATIENCE)
-                .header("Authorization", "Bearer " + token);
-    }
-
-    private String send(HttpRequest.Builder request) throws IOException, InterruptedException {
-        HttpResponse<String> response = client().send(request.build(), HttpResponse.BodyHandlers.ofString());
-        if (response.statusCode() >= 300) {
-            throw new Refusal(response.statusCode(), response.body().strip());
-        }
-        return response.body();
-    }
-
     void requireAlive() throws IOException {
         if (!servers.stream().allMatch(Process::isAlive)) {
             throw new IOException("a program of the control plane has ended:\n" + lastLines(log(), 20));
@@ -256,7 +230,7 @@ public final class ControlPlane implements AutoCloseable {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (true) {
             try {
-                send(request(port, path));
+                https.send(https.request(port, path));
                 return;
             } catch (IOException notYet) {
                 requireAlive();
@@ -266,33 +240,6 @@ public final class ControlPlane implements AutoCloseable {
                 Thread.sleep(100);
             }
         }
-    }
-
-    /** Trusts the certificate that the API server makes for itself as it starts, and no other. */
-    private synchronized HttpClient client() throws IOException {
-        if (http == null) {
-            try (InputStream in = Files.newInputStream(certificate())) {
-                KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-                trusted.load(null, null);
-                for (Certificate each : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-                    trusted.setCertificateEntry("number-" + trusted.size(), each);
-                }
-                if (trusted.size() == 0) {
-                    throw new IOException("the certificate is still being written");
-                }
-                TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-                trust.init(trusted);
-                SSLContext tls = SSLContext.getInstance("TLS");
-                tls.init(null, trust.getTrustManagers(), null);
-                http = HttpClient.newBuilder()
-                        .sslContext(tls)
-                        .version(HttpClient.Version.HTTP_1_1)
-                        .build();
-            } catch (GeneralSecurityException e) {
-                throw new IOException(e);
-            }
-        }
-        return http;
     }
 
     private Path certificate() {

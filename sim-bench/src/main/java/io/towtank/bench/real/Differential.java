@@ -47,7 +47,7 @@ public final class Differential {
         if (!obstacles.isEmpty()) {
             return decline(obstacles);
         }
-        Seeds seeds = new Seeds(input, MOST_SEEDS);
+        SimulatedRuns seeds = new SimulatedRuns(input, MOST_SEEDS);
         if (!seeds.obstacles().isEmpty()) {
             return decline(seeds.obstacles());
         }

@@ -21,7 +21,7 @@ final class StandInPod {
     private static final String STOP_AFTER = "towtank/stop-after";
     static final Set<String> ANNOTATIONS = Set.of(RUN_FOR, EXIT_CODE, READY_AFTER, STOP_AFTER);
 
-    private static final long NEVER = 365 * Times.DAY;
+    private static final long A_YEAR = 365 * Times.DAY;
     private static final long LEAST_GRACE = 2 * Times.SECOND;
     private static final int KILLED = 137;
     private static final int INTERRUPTED = 143;
@@ -70,7 +70,7 @@ final class StandInPod {
         }
         started = Instant.now();
         loop.after(
-                declared(RUN_FOR, NEVER),
+                declared(RUN_FOR, A_YEAR),
                 () -> finish(Integer.parseInt(annotations().string(EXIT_CODE, "0"))));
         long readyAfter = declared(READY_AFTER, 0);
         if (readyAfter > 0) {
@@ -108,7 +108,7 @@ final class StandInPod {
         String text = annotations().string(annotation);
         return text == null
                 ? otherwise
-                : text.equals("never") ? NEVER : Durations.parseRange(text).draw(random);
+                : text.equals("never") ? A_YEAR : Durations.parseRange(text).draw(random);
     }
 
     private Fields annotations() {

@@ -47,13 +47,13 @@ class DifferentialTest {
                 .contains("default/pod/p restarts a container");
     }
 
-    private static Seeds seeds(String step) {
-        return new Seeds(new RealInput(Scenario.parse(SCENARIO.replace("STEP", step))), 40);
+    private static SimulatedRuns seeds(String step) {
+        return new SimulatedRuns(new RealInput(Scenario.parse(SCENARIO.replace("STEP", step))), 40);
     }
 
     @Test
     void aTieIsChanceAndALostPodIsADifferenceUnlessTheRealRunLagged() {
-        Seeds seeds = seeds("");
+        SimulatedRuns seeds = seeds("");
         List<Outcome> ties = seeds.outcomes().stream().distinct().toList();
         Outcome lost = seeds("{at: 5s, delete: {target: pod/p}}").outcomes().get(0);
 

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** How a scenario ends on Towtank, for one seed after another. */
-final class Seeds {
+final class SimulatedRuns {
     private static final int FIRST = 30;
 
     /** What a kubelet reports as it merely starts and stops pods, and loses and regains contact. */
@@ -31,7 +31,7 @@ final class Seeds {
     private final Map<String, String> obstacles = new TreeMap<>();
 
     /** The seeds take three paces in turn, because a real control plane on a busy machine is slower than a good one. */
-    Seeds(RealInput input, int most) {
+    SimulatedRuns(RealInput input, int most) {
         this.most = most;
         this.paces = List.of(input.scenario, slowed(input, 40), slowed(input, 200));
         playUpTo(FIRST);
@@ -93,7 +93,7 @@ final class Seeds {
     }
 
     List<Outcome> outcomes() {
-        return outcomes;
+        return List.copyOf(outcomes);
     }
 
     /** What Towtank's kubelets did in these runs, and the real side's stand-in would not. */
