@@ -86,7 +86,7 @@ public record InstanceType(
         }
         Input labels = input.get("labels");
         return new InstanceType(
-                labelValue(input, "name"),
+                labelValue(input, "name", input.get("name").string()),
                 capacity,
                 allocatable,
                 labels.parsed(() -> Labels.of(labels.fields())),
@@ -96,8 +96,7 @@ public record InstanceType(
     }
 
     /** A node with an invalid label could never register. */
-    private static String labelValue(Input holder, String field) {
-        String value = holder.get(field).text();
+    private static String labelValue(Input holder, String field, String value) {
         return holder.parsed(() -> {
             NameRules.labelValue(field, value);
             return value;
@@ -112,7 +111,7 @@ public record InstanceType(
     private static Offering offering(Input input) {
         OFFERING.check(input);
         return Offering.of(
-                labelValue(input, "zone"),
+                labelValue(input, "zone", input.get("zone").text()),
                 input.get("capacityType")
                         .or(
                                 Offering.ON_DEMAND,

@@ -7,6 +7,7 @@ import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Position;
+import io.towtank.core.model.WorkloadTemplate;
 import io.towtank.scenarios.steps.TrialJobs;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,14 +19,22 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
-/** Manifests that are applied together to a running cluster, as {@code kubectl apply} or {@code helm upgrade} does. */
-public record AppliedObjects(List<Document> objects) {
+/**
+ * Manifests that are applied together to a running cluster, as {@code kubectl apply} or {@code helm upgrade} does.
+ *
+ * @param defaultNamespace the one that was given to the objects that named none, or empty
+ */
+public record AppliedObjects(List<Document> objects, String defaultNamespace) {
     /** The option that applies one, which is also the place that messages give for its step. */
     public static final String APPLY = "--apply";
 
     public static final String INTO = "--into";
 
     static final String STEP = "rollOut";
+
+    public AppliedObjects(List<Document> objects) {
+        this(objects, "");
+    }
 
     /** Refuses an empty file, which a template that failed leaves, and a Scenario. */
     public static AppliedObjects of(List<Document> documents, String name) {
@@ -59,10 +68,13 @@ public record AppliedObjects(List<Document> objects) {
     public AppliedObjects into(String namespace) {
         return namespace.isEmpty()
                 ? this
-                : new AppliedObjects(objects.stream()
-                        .map(each ->
-                                metadata(each).has("namespace") ? each : withMetadata(each, "namespace", namespace))
-                        .toList());
+                : new AppliedObjects(
+                        objects.stream()
+                                .map(each -> metadata(each).has("namespace")
+                                        ? each
+                                        : withMetadata(each, "namespace", namespace))
+                                .toList(),
+                        namespace);
     }
 
     /** One Job of each CronJob, suspended or not, as {@code kubectl create job --from} makes it. */
@@ -81,6 +93,7 @@ public record AppliedObjects(List<Document> objects) {
                 .forEach(each -> namespaces
                         .computeIfAbsent(identity(each), absent -> new TreeSet<>())
                         .add(namespaceOf(each)));
+        requireNoCopies(cluster, namespaces);
         // Left running, the Jobs of a schedule would fill the cluster. An annotation would override a behaviour.
         UnaryOperator<Document> scheduled =
                 hasRunTimes(cluster) ? each -> each : each -> isCronJob(each) ? withShortRun(each) : each;
@@ -134,6 +147,28 @@ public record AppliedObjects(List<Document> objects) {
                     "names no namespace, and the cluster has a " + object.kind() + " \"" + nameOf(object) + "\" in "
                             + String.join(" and ", namespaces) + "; say where it goes, as with " + INTO + " "
                             + namespaces.iterator().next());
+        }
+    }
+
+    /** If the running workload was rendered without its namespace too, the change would only add a second copy. */
+    private void requireNoCopies(List<Document> cluster, Map<List<Object>, Set<String>> namespaces) {
+        Set<List<Object>> created = objects.stream()
+                .filter(each -> namespaceOf(each).equals(defaultNamespace)
+                        && !namespaces.getOrDefault(identity(each), Set.of()).contains(defaultNamespace)
+                        && WorkloadTemplate.KINDS.stream()
+                                .anyMatch(kind -> kind.name().equals(each.kind())))
+                .map(AppliedObjects::identity)
+                .collect(Collectors.toSet());
+        for (Document running : cluster) {
+            if (created.contains(identity(running))
+                    && !metadata(running).has("namespace")
+                    && !HelmHooks.isFinished(running)) {
+                throw new BadInputException(
+                        running.position(),
+                        "this " + running.kind() + " names no namespace and runs in default, so " + INTO + " "
+                                + defaultNamespace + " would add a copy and not change it; leave out " + INTO
+                                + ", or name its namespace");
+            }
         }
     }
 

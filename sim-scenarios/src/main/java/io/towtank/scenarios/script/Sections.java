@@ -39,8 +39,7 @@ final class Sections {
             .field(
                     "components",
                     Types.COMPONENT.list(),
-                    List.of("scheduler", "kubelet", "controllers"),
-                    "The components that run from time 0. The API server always acts.")
+                    "The components that run from time 0. By default, all but those that need settings. The API server always acts.")
             .field("featureGates", FeatureGates.FORM, "Switches for what no release of Kubernetes has.")
             .field(
                     "kubernetes",

@@ -175,7 +175,7 @@ final class Filling {
     }
 
     private static boolean isOomKilled(Pod pod) {
-        return pod.status().containers().stream()
+        return pod.status().allContainers().stream()
                 .anyMatch(container -> container.state() instanceof ContainerState.Terminated end
                         && end.reason().equals("OOMKilled"));
     }

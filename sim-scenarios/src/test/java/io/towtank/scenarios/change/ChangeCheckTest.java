@@ -205,6 +205,14 @@ class ChangeCheckTest {
     }
 
     @Test
+    void refusesANamespaceThatWouldOnlyAddACopy() {
+        assertThatThrownBy(() -> on(WEB).apply(ManifestChange.parse(BUMP).into("shop")))
+                .hasMessageContaining("runs in default, so --into shop would add a copy");
+        assertThat(on(WEB).apply(ManifestChange.parse(BUMP).into("default")).toText())
+                .contains("creates 0 and changes 1");
+    }
+
+    @Test
     void doesNotGuessANamespace() {
         ChangeCheck check = on(WEB.replace("{name: web}", "{name: web, namespace: shop}"));
 

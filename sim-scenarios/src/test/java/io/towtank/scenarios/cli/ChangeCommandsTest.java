@@ -108,7 +108,7 @@ class ChangeCommandsTest {
 
     @Test
     void theRecipesCommandsRun() throws IOException {
-        write("cluster.yaml", text(POOL, WEB));
+        write("cluster.yaml", text(POOL, WEB.replace("{name: web}", "{name: web, namespace: shop}")));
         write("change.yaml", WEB.replace("replicas: 3", "replicas: 4"));
 
         for (String page : List.of("tutorial-helm.md", "changes.md")) {

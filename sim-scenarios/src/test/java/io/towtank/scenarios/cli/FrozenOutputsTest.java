@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What a program could read in the first release's JSON, it can read in today's. The values may differ. */
+/** What a program could read in a release's JSON, it can read in today's. The values may differ. */
 class FrozenOutputsTest {
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -62,7 +62,9 @@ class FrozenOutputsTest {
         "shard-0.json, explore subject.yaml --seeds 1..4 --shard 0/2",
         "comparison.json, compare subject.yaml roomy.yaml --seeds 1..4",
         "survival.json, survive roomy.yaml --allow-downtime 10m",
-        "capacity.json, capacity roomy.yaml --workload workload.yaml"
+        "capacity.json, capacity roomy.yaml --workload workload.yaml",
+        "review.json, check roomy.yaml --apply larger.yaml --seeds 1..2",
+        "ranking.json, compare roomy.yaml --seeds 1..2 --vary nodeGroups[0].size=1,3"
     })
     void todaysOutputHasEveryStoredFieldWithItsType(String file, String command) throws IOException {
         JsonNode stored = JSON.readTree(stored(file));
