@@ -1,6 +1,7 @@
 package io.towtank.plugins.controllers.statefulset;
 
 import io.towtank.core.actor.Release;
+import io.towtank.core.api.Call;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
@@ -12,7 +13,10 @@ import io.towtank.plugins.controllers.workload.Sync;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** One sync of a StatefulSet: it creates missing pods, deletes condemned ones, and then replaces outdated ones. */
 final class StatefulSetSync {
@@ -25,6 +29,9 @@ final class StatefulSetSync {
     private final Revision current;
     private final Revision update;
     private final Fields strategy;
+
+    /** The pods that this sync deletes, once its calls for the wanted pods have succeeded. */
+    private final List<Pod> doomed = new ArrayList<>(0);
 
     StatefulSetSync(Sync sync, Ordinals pods, VolumeClaims claims, Revision current, Revision update) {
         this.sync = sync;
@@ -52,6 +59,7 @@ final class StatefulSetSync {
                 inParallel();
             } else {
                 inOrder();
+                deleteDoomed();
             }
         }
         writeStatus();
@@ -61,7 +69,7 @@ final class StatefulSetSync {
         Integer unavailable = pods.wanted(pods.unavailable).ceiling(pods.start());
         Integer condemned = pods.highestCondemned();
         if (!pods.missing.isEmpty() && (unavailable == null || pods.missing.first() < unavailable)) {
-            create(1);
+            processReplicas(1, Set.of(), () -> {});
         } else if (unavailable != null) {
             if (pods.finished.contains(unavailable)) {
                 delete(unavailable);
@@ -74,11 +82,11 @@ final class StatefulSetSync {
         }
     }
 
+    /** As upstream, a pod that cannot be created, as for a quota, holds up both scaling down and the update. */
     private void inParallel() {
-        create(MOST_IN_ONE_SYNC);
-        pods.wanted(pods.finished).forEach(this::delete);
         pods.condemned().forEach(this::delete);
         replaceOutdated();
+        processReplicas(MOST_IN_ONE_SYNC, pods.wanted(pods.finished), this::deleteDoomed);
     }
 
     private void replaceOutdated() {
@@ -125,29 +133,40 @@ final class StatefulSetSync {
         }
     }
 
-    private void create(int most) {
+    /** Creates at most so many missing pods and deletes the finished ones, in one slow start. */
+    private void processReplicas(int most, Set<Integer> finished, Runnable onSuccess) {
         List<Pod> made = new ArrayList<>();
-        List<Integer> positions = new ArrayList<>();
+        Map<Integer, Supplier<Call<?>>> calls = new TreeMap<>();
+        for (int ordinal : finished) {
+            Pod pod = pods.pod(ordinal);
+            calls.put(ordinal - pods.start(), () -> StatefulPods.delete(sync, pod));
+        }
         for (Iterator<Integer> missing = pods.missing.iterator(); missing.hasNext() && made.size() < most; ) {
             int ordinal = missing.next();
             Pod pod = StatefulPods.podOf(set, ordinal - pods.start() < keptBack() ? current : update, ordinal);
             if (!claims.mustWait(set, pod)) {
                 made.add(pod);
-                positions.add(ordinal - pods.start());
+                calls.put(ordinal - pods.start(), () -> StatefulPods.create(sync, pod));
             } else if (most == 1) {
                 break;
             }
         }
+        List<Integer> positions = List.copyOf(calls.keySet());
+        List<Supplier<Call<?>>> ordered = List.copyOf(calls.values());
         long cause = sync.context().cause();
         claims.create(sync, made, (claimsMade, refusal) -> {
             if (refusal == null) {
                 sync.context().setCause(cause);
                 Calls.slowStart(
                         sync.context(),
-                        made.size(),
+                        ordered.size(),
                         positions::get,
-                        i -> StatefulPods.create(sync, made.get(i)),
-                        (n, last) -> {});
+                        i -> ordered.get(i).get(),
+                        (succeeded, failure) -> {
+                            if (failure == null) {
+                                onSuccess.run();
+                            }
+                        });
             }
         });
     }
@@ -160,7 +179,11 @@ final class StatefulSetSync {
     }
 
     private void delete(int ordinal) {
-        StatefulPods.delete(sync, pods.pod(ordinal));
+        doomed.add(pods.pod(ordinal));
+    }
+
+    private void deleteDoomed() {
+        doomed.forEach(pod -> StatefulPods.delete(sync, pod));
     }
 
     private boolean isRolling() {

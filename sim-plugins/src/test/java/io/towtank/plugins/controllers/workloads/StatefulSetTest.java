@@ -3,9 +3,11 @@ package io.towtank.plugins.controllers.workloads;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.api.Deletion;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -62,6 +64,19 @@ class StatefulSetTest {
         assertThat(rig.settle().images()).containsExactly("app:1", "app:1", "app:2");
         assertThat(rig.messages("RecreatingFailedPod"))
                 .containsExactly("StatefulSet default/w is recreating failed Pod w-0");
+    }
+
+    @Test
+    void inParallelAPodThatCannotBeCreatedHoldsUpScalingDown() {
+        String quota = "---\n{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {pods: '2'}}}\n";
+        Rig rig = new Rig(quota + Rig.app("StatefulSet", "replicas: 2, podManagementPolicy: Parallel")).settle();
+
+        rig.set(KIND, "ordinals", Fields.of("start", 1)).sim.runFor(Duration.ofMinutes(10));
+        assertThat(rig.names(Kind.POD)).containsExactly("w-0", "w-1");
+
+        rig.sim.delete("resourcequota/q");
+        rig.sim.runFor(Duration.ofMinutes(30));
+        assertThat(rig.names(Kind.POD)).containsExactly("w-1", "w-2");
     }
 
     @Test
