@@ -8,6 +8,7 @@ import static io.towtank.scenarios.Samples.pods;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.journal.Note;
@@ -55,6 +56,17 @@ class StepsTest {
             - {at: 5s, patch: {target: node, selector: topology.kubernetes.io/zone=a, merge: {metadata: {labels: {topology.kubernetes.io/zone: null}}}}}
             - {at: 6s, expect: {nodes: {selector: topology.kubernetes.io/zone}, count: 2}}
             """, WEB));
+    }
+
+    @Test
+    void aForcedDeletionFreesOnePodsRoomAfterAnother() {
+        Result result =
+                play("steps: [{at: 1m, delete: {target: pod, selector: app=web, gracePeriodSeconds: 0}}]\n", WEB);
+
+        assertThat(result.simulation().journal().removals())
+                .extracting(Change::time)
+                .hasSize(3)
+                .doesNotHaveDuplicates();
     }
 
     @Test
