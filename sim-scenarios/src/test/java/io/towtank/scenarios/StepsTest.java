@@ -60,8 +60,8 @@ class StepsTest {
 
     @Test
     void aForcedDeletionFreesOnePodsRoomAfterAnother() {
-        Result result =
-                play("steps: [{at: 1m, delete: {target: pod, selector: app=web, gracePeriodSeconds: 0}}]\n", WEB);
+        String step = "steps: [{at: 1m, delete: {target: pod, selector: app=web, gracePeriodSeconds: 0}}]\n";
+        Result result = Scenario.parse(Samples.text(step + Samples.POOL, WEB)).play();
 
         assertThat(result.simulation().journal().removals())
                 .extracting(Change::time)
