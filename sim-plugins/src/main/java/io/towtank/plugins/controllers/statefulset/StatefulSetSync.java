@@ -31,7 +31,7 @@ final class StatefulSetSync {
     private final Fields strategy;
 
     /** The pods that this sync deletes, once its calls for the wanted pods have succeeded. */
-    private final List<Pod> doomed = new ArrayList<>(0);
+    private final List<Pod> plannedDeletions = new ArrayList<>(0);
 
     StatefulSetSync(Sync sync, Ordinals pods, VolumeClaims claims, Revision current, Revision update) {
         this.sync = sync;
@@ -59,7 +59,7 @@ final class StatefulSetSync {
                 inParallel();
             } else {
                 inOrder();
-                deleteDoomed();
+                deletePlanned();
             }
         }
         writeStatus();
@@ -72,21 +72,21 @@ final class StatefulSetSync {
             processReplicas(1, Set.of(), () -> {});
         } else if (unavailable != null) {
             if (pods.finished.contains(unavailable)) {
-                delete(unavailable);
+                planDeletion(unavailable);
             }
         } else if (condemned == null) {
             replaceOutdated();
         } else if (!pods.pod(condemned).isTerminating()
                 && (!pods.unavailable.contains(condemned) || condemned.equals(pods.unavailable.first()))) {
-            delete(condemned);
+            planDeletion(condemned);
         }
     }
 
     /** As upstream, a pod that cannot be created, as for a quota, holds up both scaling down and the update. */
     private void inParallel() {
-        pods.condemned().forEach(this::delete);
+        pods.condemned().forEach(this::planDeletion);
         replaceOutdated();
-        processReplicas(MOST_IN_ONE_SYNC, pods.wanted(pods.finished), this::deleteDoomed);
+        processReplicas(MOST_IN_ONE_SYNC, pods.wanted(pods.finished), this::deletePlanned);
     }
 
     private void replaceOutdated() {
@@ -107,14 +107,14 @@ final class StatefulSetSync {
                 - pods.missing.size();
         for (int ordinal : pods.wanted(pods.unavailable).descendingSet()) {
             if (ordinal >= lowest && pods.isOutdated(ordinal, update) && !pods.finished.contains(ordinal)) {
-                delete(ordinal);
+                planDeletion(ordinal);
             }
         }
         for (int ordinal = pods.highestOutdated(update);
                 ordinal >= lowest && budget > 0;
                 ordinal = pods.outdatedBelow(ordinal, update)) {
             if (!unavailable.contains(ordinal)) {
-                delete(ordinal);
+                planDeletion(ordinal);
                 budget--;
             }
         }
@@ -129,7 +129,7 @@ final class StatefulSetSync {
                 && !pods.finished.contains(ordinal)
                 && pods.missing.higher(ordinal) == null
                 && pods.wanted(pods.unavailable).higher(ordinal) == null) {
-            delete(ordinal);
+            planDeletion(ordinal);
         }
     }
 
@@ -178,12 +178,12 @@ final class StatefulSetSync {
                 : isRolling() ? set.status().integer("currentReplicas", 0) : 0;
     }
 
-    private void delete(int ordinal) {
-        doomed.add(pods.pod(ordinal));
+    private void planDeletion(int ordinal) {
+        plannedDeletions.add(pods.pod(ordinal));
     }
 
-    private void deleteDoomed() {
-        doomed.forEach(pod -> StatefulPods.delete(sync, pod));
+    private void deletePlanned() {
+        plannedDeletions.forEach(pod -> StatefulPods.delete(sync, pod));
     }
 
     private boolean isRolling() {
