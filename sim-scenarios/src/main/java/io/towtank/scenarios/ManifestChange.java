@@ -43,10 +43,9 @@ public final class ManifestChange {
 
     /** This change and another, applied together. */
     public ManifestChange and(ManifestChange other) {
-        List<Document> both =
-                Stream.concat(objects().stream(), other.objects().stream()).toList();
+
         return new ManifestChange(
-                new AppliedObjects(both), other.arguments.isEmpty() ? List.of() : followedBy(other.arguments));
+                applied.and(other.applied), other.arguments.isEmpty() ? List.of() : followedBy(other.arguments));
     }
 
     /** With that namespace for the objects that name none, as {@code kubectl apply --namespace} gives. */

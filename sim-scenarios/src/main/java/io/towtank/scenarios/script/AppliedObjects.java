@@ -18,13 +18,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Manifests that are applied together to a running cluster, as {@code kubectl apply} or {@code helm upgrade} does.
  *
- * @param defaultNamespace the one that was given to the objects that named none, or empty
+ * @param givenNamespaces those that {@link #into} gave to objects that named none
  */
-public record AppliedObjects(List<Document> objects, String defaultNamespace) {
+public record AppliedObjects(List<Document> objects, Set<String> givenNamespaces) {
     /** The option that applies one, which is also the place that messages give for its step. */
     public static final String APPLY = "--apply";
 
@@ -33,7 +34,7 @@ public record AppliedObjects(List<Document> objects, String defaultNamespace) {
     static final String STEP = "rollOut";
 
     public AppliedObjects(List<Document> objects) {
-        this(objects, "");
+        this(objects, Set.of());
     }
 
     /** Refuses an empty file, which a template that failed leaves, and a Scenario. */
@@ -74,7 +75,17 @@ public record AppliedObjects(List<Document> objects, String defaultNamespace) {
                                         ? each
                                         : withMetadata(each, "namespace", namespace))
                                 .toList(),
-                        namespace);
+                        union(givenNamespaces, Set.of(namespace)));
+    }
+
+    public AppliedObjects and(AppliedObjects other) {
+        return new AppliedObjects(
+                Stream.concat(objects.stream(), other.objects.stream()).toList(),
+                union(givenNamespaces, other.givenNamespaces));
+    }
+
+    private static Set<String> union(Set<String> some, Set<String> more) {
+        return Stream.concat(some.stream(), more.stream()).collect(Collectors.toUnmodifiableSet());
     }
 
     /** One Job of each CronJob, suspended or not, as {@code kubectl create job --from} makes it. */
@@ -152,21 +163,25 @@ public record AppliedObjects(List<Document> objects, String defaultNamespace) {
 
     /** If the running workload was rendered without its namespace too, the change would only add a second copy. */
     private void requireNoCopies(List<Document> cluster, Map<List<Object>, Set<String>> namespaces) {
-        Set<List<Object>> created = objects.stream()
-                .filter(each -> namespaceOf(each).equals(defaultNamespace)
-                        && !namespaces.getOrDefault(identity(each), Set.of()).contains(defaultNamespace)
-                        && WorkloadTemplate.KINDS.stream()
-                                .anyMatch(kind -> kind.name().equals(each.kind())))
-                .map(AppliedObjects::identity)
-                .collect(Collectors.toSet());
+        Map<List<Object>, String> created = new HashMap<>();
+        for (Document each : objects) {
+            String namespace = namespaceOf(each);
+            if (givenNamespaces.contains(namespace)
+                    && !namespaces.getOrDefault(identity(each), Set.of()).contains(namespace)
+                    && WorkloadTemplate.KINDS.stream()
+                            .anyMatch(kind -> kind.name().equals(each.kind()))) {
+                created.put(identity(each), namespace);
+            }
+        }
         for (Document running : cluster) {
-            if (created.contains(identity(running))
+            if (created.containsKey(identity(running))
                     && !metadata(running).has("namespace")
                     && !HelmHooks.isFinished(running)) {
                 throw new BadInputException(
                         running.position(),
                         "this " + running.kind() + " names no namespace and runs in default, so " + INTO + " "
-                                + defaultNamespace + " would add a copy and not change it; leave out " + INTO
+                                + created.get(identity(running)) + " would add a copy and not change it; leave out "
+                                + INTO
                                 + ", or name its namespace");
             }
         }

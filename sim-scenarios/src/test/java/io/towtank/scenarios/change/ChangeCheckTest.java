@@ -208,6 +208,10 @@ class ChangeCheckTest {
     void refusesANamespaceThatWouldOnlyAddACopy() {
         assertThatThrownBy(() -> on(WEB).apply(ManifestChange.parse(BUMP).into("shop")))
                 .hasMessageContaining("runs in default, so --into shop would add a copy");
+        ManifestChange other = ManifestChange.parse(budget("web", "minAvailable: 1"));
+        assertThatThrownBy(
+                        () -> on(WEB).apply(other.and(ManifestChange.parse(BUMP).into("shop"))))
+                .hasMessageContaining("--into shop would add a copy");
         assertThat(on(WEB).apply(ManifestChange.parse(BUMP).into("default")).toText())
                 .contains("creates 0 and changes 1");
     }
