@@ -1,11 +1,13 @@
 package io.towtank.core;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.towtank.core.api.kinds.SecretValues;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.reader.Fabric8;
 import io.towtank.core.manifest.reader.ManifestReader;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.BadInputException;
+import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Secrets;
 import java.io.InputStream;
@@ -45,8 +47,15 @@ public final class Manifests {
 
     private static List<Document> load(Function<ManifestReader, List<Document>> source) {
         List<Document> documents = loadWithSecrets(source);
-        documents.replaceAll(document -> document.withContent(Secrets.redacted(document.content())));
+        documents.replaceAll(document -> document.withContent(redacted(document)));
         return documents;
+    }
+
+    /** Only a Secret that a change may apply is judged, and none inside a custom resource. */
+    private static Fields redacted(Document document) {
+        return document.kind().equals("Secret") || document.kind().equals("Scenario")
+                ? Secrets.redacted(document.content(), SecretValues::emptied)
+                : Secrets.redacted(document.content());
     }
 
     /** A document that is a Secret keeps its values, which the clients of a test may read. */

@@ -56,6 +56,13 @@ public final class ApiException extends RuntimeException {
         return new ApiException(422, "Invalid", message, problem.field());
     }
 
+    /** The message for an object that cannot be decoded. */
+    public static String cannotBeHandled(Fields object, String why) {
+        String kind = object.string("kind", "");
+        String version = object.string("apiVersion", "").replaceFirst(".*/", "");
+        return kind + " in version \"" + version + "\" cannot be handled as a " + kind + ": " + why;
+    }
+
     private static String subject(Key<?> key) {
         return key.kind() + " \"" + key.name() + "\"";
     }

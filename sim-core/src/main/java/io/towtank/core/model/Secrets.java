@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Drops the values of Secrets, so that no output or message can show them. */
 public final class Secrets {
@@ -13,23 +14,28 @@ public final class Secrets {
 
     /** The object, with the Secret that it is or any that it holds {@link #emptied}. */
     public static Fields redacted(Fields object) {
-        return "Secret".equals(object.get("kind")) ? emptied(object) : (Fields) redactNested(object);
+        return redacted(object, Secrets::emptied);
+    }
+
+    /** As {@link #redacted(Fields)}, with another way to empty a Secret. */
+    public static Fields redacted(Fields object, UnaryOperator<Fields> empty) {
+        return "Secret".equals(object.get("kind")) ? empty.apply(object) : (Fields) redactNested(object, empty);
     }
 
     /** Returns the same instance where nothing changes, so that shared values stay shared. */
     @SuppressWarnings("ReferenceEquality")
-    private static Object redactNested(Object value) {
+    private static Object redactNested(Object value, UnaryOperator<Fields> empty) {
         if (value instanceof String || value instanceof Long || value instanceof Boolean) {
             return value;
         }
         if (value instanceof Fields fields) {
             // A reference to a Secret has its kind too, but no metadata.
             if ("Secret".equals(fields.get("kind")) && fields.has("metadata")) {
-                return emptied(fields);
+                return empty.apply(fields);
             }
             Fields result = fields;
             for (int i = 0; i < fields.size(); i++) {
-                Object inner = redactNested(fields.valueAt(i));
+                Object inner = redactNested(fields.valueAt(i), empty);
                 result = inner == fields.valueAt(i) ? result : result.with(fields.keyAt(i), inner);
             }
             return result;
@@ -37,7 +43,7 @@ public final class Secrets {
         if (value instanceof List<?> list) {
             List<Object> result = null;
             for (int i = 0; i < list.size(); i++) {
-                Object inner = redactNested(list.get(i));
+                Object inner = redactNested(list.get(i), empty);
                 if (inner != list.get(i)) {
                     result = result == null ? new ArrayList<>(list) : result;
                     result.set(i, inner);

@@ -13,6 +13,7 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.bearing.Bearing;
 import io.towtank.scenarios.bearing.Topic;
+import io.towtank.scenarios.steps.ConfigValues;
 import io.towtank.scenarios.steps.DroppedObjects;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -72,7 +73,8 @@ record ChangeRun(
             }
         }
         bearing.on(Topic.EVERYTHING).stream()
-                .filter(gap -> gap.code().equals(DroppedObjects.GAP.code()))
+                .filter(gap -> gap.code().equals(DroppedObjects.GAP.code())
+                        || gap.code().equals(ConfigValues.IMMUTABLE.code()))
                 .forEach(touched::add);
         for (Key<?> key : aftermath.touched) {
             bearing.on(Topic.of(key)).stream()

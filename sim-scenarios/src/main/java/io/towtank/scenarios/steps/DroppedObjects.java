@@ -119,7 +119,7 @@ public final class DroppedObjects {
         return gaps;
     }
 
-    private static Key<?> keyOf(Document object, ApiServer server) {
+    static Key<?> keyOf(Document object, ApiServer server) {
         Fields metadata = object.content().object("metadata");
         Kind<?> kind = server.kind(object.apiVersion(), object.kind());
         return kind.key(metadata.string("namespace", ""), metadata.string("name", ""));

@@ -40,6 +40,7 @@ record RollOut(Step apply) implements Step {
 
     @Override
     public void run(Stage stage) {
+        creates().forEach(object -> ConfigValues.check(object, stage));
         Map<Key<?>, Fields> before = templates(stage.server());
         DroppedObjects dropped = new DroppedObjects(stage.server(), creates());
         applyWithFullValidation(stage);

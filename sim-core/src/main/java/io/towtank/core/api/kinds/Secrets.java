@@ -3,13 +3,9 @@ package io.towtank.core.api.kinds;
 import io.towtank.core.api.rules.Column;
 import io.towtank.core.api.rules.KindRules;
 import io.towtank.core.api.rules.Validation;
-import io.towtank.core.manifest.reader.Json;
-import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Unstructured;
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,20 +35,14 @@ final class Secrets extends KindRules<Unstructured> {
         Fields body = secret.body();
         ConfigData.validateKeys(body, "data");
         ConfigData.validateKeys(body, "stringData");
-        if (ConfigData.decodedBytes(body.object("data")) + ConfigData.textBytes(body.object("stringData"))
-                > ConfigData.MAX_BYTES) {
-            throw Validation.tooLong("data", ConfigData.MAX_BYTES);
-        }
+        SecretValues.validateSize(body);
         switch (body.string("type", "")) {
             case "kubernetes.io/tls" -> {
                 requireAny(body, "tls.crt");
                 requireAny(body, "tls.key");
             }
             case "kubernetes.io/basic-auth" -> requireAny(body, "username", "password");
-            case "kubernetes.io/ssh-auth" -> requireAny(body, "ssh-privatekey");
-            case "kubernetes.io/dockercfg" -> requireJson(body, ".dockercfg");
-            case "kubernetes.io/dockerconfigjson" -> requireJson(body, ".dockerconfigjson");
-            default -> {}
+            default -> validateContent(body, SecretValues.keyWithContent(body));
         }
     }
 
@@ -65,15 +55,13 @@ final class Secrets extends KindRules<Unstructured> {
     }
 
     /** The values of a Secret from a file have been emptied, so an empty one passes. */
-    private static void requireJson(Fields body, String key) {
-        requireAny(body, key);
-        String encoded = body.object("data").string(key, "");
-        try {
+    private static void validateContent(Fields body, String key) {
+        if (!key.isEmpty()) {
+            requireAny(body, key);
+            String encoded = body.object("data").string(key, "");
             if (!encoded.isEmpty()) {
-                Json.parse(new String(Base64.getMimeDecoder().decode(encoded), StandardCharsets.UTF_8), key);
+                SecretValues.validateContent(key, encoded);
             }
-        } catch (BadInputException | IllegalArgumentException malformed) {
-            throw Validation.invalid("data[" + key + "]", "<secret contents redacted>", "");
         }
     }
 

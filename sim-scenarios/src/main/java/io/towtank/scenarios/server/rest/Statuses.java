@@ -16,9 +16,7 @@ final class Statuses {
     }
 
     static ApiException undecodable(Fields object, String why) {
-        String kind = object.string("kind", "");
-        String version = object.string("apiVersion", "").replaceFirst(".*/", "");
-        return badRequest(kind + " in version \"" + version + "\" cannot be handled as a " + kind + ": " + why);
+        return badRequest(ApiException.cannotBeHandled(object, why));
     }
 
     static ApiException pathNotFound() {

@@ -1,12 +1,12 @@
 package io.towtank.scenarios.server.rest;
 
+import io.towtank.core.api.kinds.EncodedData;
+import io.towtank.core.api.kinds.SecretValues;
 import io.towtank.core.api.patch.Patches;
-import io.towtank.core.api.rules.Validation;
+import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.server.types.RequiredFields;
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
 import java.util.List;
 
 /** Prepares a client's object for a create or an update, before the store defaults and validates it. */
@@ -20,8 +20,6 @@ final class WriteStrategy {
             "deletionGracePeriodSeconds",
             "managedFields",
             "selfLink");
-
-    private static final String ACCOUNT_NAME = "kubernetes.io/service-account.name";
 
     private WriteStrategy() {}
 
@@ -80,16 +78,11 @@ final class WriteStrategy {
         for (String key : SET_BY_THE_SERVER) {
             metadata = metadata.with(key, before.object("metadata").get(key));
         }
-        object = object.with("metadata", metadata);
-        if (target.kind().equals(Kind.CONFIG_MAP)) {
-            requireBase64(object, "binaryData");
-        } else if (before.isEmpty()
-                && "kubernetes.io/service-account-token".equals(object.get("type"))
-                && metadata.object("annotations").string(ACCOUNT_NAME, "").isEmpty()) {
-            // This is no rule of the kind, because a Secret from a file has lost its annotations.
-            throw Validation.required("metadata.annotations[" + ACCOUNT_NAME + "]", "");
+        object = decoded(target, object.with("metadata", metadata));
+        if (target.kind().equals(Kind.SECRET)) {
+            SecretValues.validate(before, object);
         }
-        return target.kind().equals(Kind.SECRET) ? mergeStringData(object) : object;
+        return object;
     }
 
     private static void requireMatch(String what, String given, String expected) {
@@ -99,24 +92,14 @@ final class WriteStrategy {
         }
     }
 
-    private static void requireBase64(Fields object, String field) {
-        object.object(field).forEach((key, value) -> {
-            if (!(value instanceof String text) || !text.matches("[A-Za-z0-9+/\\r\\n]*+={0,2}\\s*")) {
-                throw Statuses.undecodable(object, "illegal base64 data in " + field + "[" + key + "]");
+    private static Fields decoded(RequestScope target, Fields object) {
+        try {
+            if (target.kind().equals(Kind.SECRET)) {
+                return EncodedData.ofSecret(object);
             }
-        });
-    }
-
-    /** Encodes {@code stringData} into {@code data}. Error messages never include a Secret's values. */
-    private static Fields mergeStringData(Fields secret) {
-        requireBase64(secret, "data");
-        Fields.Builder data = Fields.builder().putAll(secret.object("data"));
-        secret.object("stringData").forEach((key, value) -> {
-            if (!(value instanceof String text)) {
-                throw Statuses.undecodable(secret, "stringData[" + key + "] is not a string");
-            }
-            data.put(key, Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8)));
-        });
-        return secret.without("stringData").withUnlessZero("data", data.build());
+            return target.kind().equals(Kind.CONFIG_MAP) ? EncodedData.ofConfigMap(object) : object;
+        } catch (BadInputException undecodable) {
+            throw Statuses.badRequest(undecodable.problem());
+        }
     }
 }
