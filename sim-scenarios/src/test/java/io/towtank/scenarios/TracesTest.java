@@ -56,6 +56,7 @@ class TracesTest {
                 "Jobs of May,,\n\nNAME , Start,CPU Cores\n,,\n b ,12000.0, .5\n\na,1E+01,2.00\n,,\n",
                 "cpu_cores\tnote\tstart\tname\n500m\t\"x\ny\"\t12 000\tb\n2\t\t10\ta\n",
                 "\"name\";\"start\";\"cpu_cores\"\n\"b\";\"12.000,0\";\"0,500\"\nname;start;cpu_cores\na;10;2\n",
+                "name,start,cpu_cores,note\nb,12000,0.5,\na,10,2,\"x\ny\" \n\n",
                 "name,start,cpu_cores\nb,\"12,000.00\",0.500\na,10,2.000\n"
             })
     void readsATraceHoweverItWasSaved(String csv) throws IOException {
@@ -78,6 +79,8 @@ class TracesTest {
                 "name,start,cpu_core/a,1,1 | t.csv:1:1: the header lacks a column",
                 "name,start,cpu_cores,Start/a,1,1,2 | the column \"start\" twice",
                 "name,start,cpu_cores/a,1,0,5 | t.csv:2:1: this row has 4 cells, but the header has 3",
+                "name,start,cpu_cores,note/a,1,1,\"big/b,2,1,small/ | t.csv:2:1: a quote in this row is never closed",
+                "name,start,cpu_cores/a,5m,1 | t.csv:2:1: the column start: \"5m\" has a unit, and the mapping adds s",
                 "name,start,cpu_cores/a,1,1/b,2 | t.csv:3:1: this row has 2 cells",
                 "name;start;cpu_cores/a;12.000;1 | t.csv:2:1: the column start: \"12.000\" may have a decimal mark",
                 "name,start,cpu_cores/a,\"12,000\",1 | may have a decimal mark",
@@ -221,5 +224,36 @@ class TracesTest {
         assertThatThrownBy(() -> load("arrivals: [" + source + "]"))
                 .hasMessageContaining("s.yaml:4:")
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aTimeMayBeSpreadOverSeveralColumns() throws IOException {
+        assertThat(arrivals(play("day,h,m\n2025-01-01,08,00\n2025-01-01,08,05", "at: '${day} ${h}:${m}'")))
+                .containsExactly("pod-1 0s 0m", "pod-2 300s 0m");
+        assertThat(arrivals(play("m,rest\n1,05", "at: '${m}.${rest}m'"))).containsExactly("pod-1 63s 0m");
+    }
+
+    @Test
+    void aMappingMayMakeACellsUnitBinary() throws IOException {
+        Result result = play("mem\n512M", "requests: {memory: '${mem}i'}");
+
+        assertThat(Samples.pods(result).get(0).spec().requests().memory()).isEqualTo(512L << 20);
+    }
+
+    @Test
+    void aSignalsRowWithoutDataIsLeftOutWhateverUnitTheMappingAdds() throws IOException {
+        Files.writeString(folder.resolve("q.csv"), "t,v\n0,NaN\n");
+
+        assertThatThrownBy(() -> load("signals: {q: {csv: q.csv, at: '${t}s', value: '${v}k'}}"))
+                .hasMessageContaining("no row has a value");
+    }
+
+    @Test
+    void anArrivalForAnotherSchedulerIsAGap() {
+        Result result = Samples.play("""
+                arrivals: [{every: 1s, count: 1, spec: {schedulerName: volcano}}]
+                invariants: [max-pending=1m]""");
+
+        assertThat(result.conclusion()).isEqualTo(Conclusion.INCONCLUSIVE);
     }
 }

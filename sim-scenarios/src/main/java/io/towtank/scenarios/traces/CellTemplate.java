@@ -7,9 +7,11 @@ import io.towtank.core.schema.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A value of a mapping, in which {@code ${NAME}} stands for a row's cell of the column NAME. */
@@ -18,6 +20,11 @@ final class CellTemplate {
             "pattern", "\\$\\{[^{}]+\\}", "errorMessage", "Expected a value with a column, such as ${NAME}.");
 
     private static final Pattern COLUMN = Pattern.compile("\\$\\{([^{}]+)}");
+
+    private static final Pattern WITH_UNIT = Pattern.compile("[\\d.]+\\p{L}+");
+
+    /** A lone i is no unit: it makes Mi of a cell's M. */
+    private static final Pattern UNIT = Pattern.compile("(?!i$)\\p{L}+");
 
     private final Input input;
     /** Text, a column, text, and so on. */
@@ -40,27 +47,43 @@ final class CellTemplate {
 
     /** Empty if the mapping leaves it out, or one of its cells is empty. */
     String text(Row row) {
-        return filled(row, cell -> cell);
+        return filled(row, (cell, suffix) -> cell);
     }
 
     /** What the parser makes of it once its numbers are spelt plainly, or {@code null} if it is left out or a cell is empty. */
     <T> @Nullable T number(Row row, Function<String, T> parser) {
         try {
-            String text = filled(row, row.numbers()::plain);
+            String text = filled(
+                    row, (cell, suffix) -> withoutSecondUnit(row.numbers().plain(cell), suffix));
             return text.isEmpty() && (parts.size() > 1 || !isGiven()) ? null : parser.apply(text);
         } catch (BadInputException problem) {
             throw error(row, problem.problem());
         }
     }
 
-    private String filled(Row row, Function<String, String> spelling) {
+    /** Joined, a cell's 5m and a mapping's s would be read as 5ms. */
+    private static String withoutSecondUnit(String cell, String suffix) {
+        if (UNIT.matcher(suffix).matches() && WITH_UNIT.matcher(cell).matches()) {
+            throw new BadInputException("\"" + cell + "\" has a unit, and the mapping adds " + suffix);
+        }
+        return cell;
+    }
+
+    /** Whether one of the cells that it names matches the pattern. */
+    boolean hasCell(Row row, Pattern pattern) {
+        return IntStream.iterate(1, i -> i < parts.size(), i -> i + 2)
+                .anyMatch(i -> pattern.matcher(row.cell(parts.get(i))).matches());
+    }
+
+    /** The spelling gets each cell, and the text that follows it in the mapping. */
+    private String filled(Row row, BinaryOperator<String> spelling) {
         StringBuilder text = new StringBuilder(parts.get(0));
         for (int i = 1; i < parts.size(); i += 2) {
             String cell = row.cell(parts.get(i));
             if (cell.isEmpty()) {
                 return "";
             }
-            text.append(spelling.apply(cell)).append(parts.get(i + 1));
+            text.append(spelling.apply(cell, parts.get(i + 1))).append(parts.get(i + 1));
         }
         return text.toString();
     }

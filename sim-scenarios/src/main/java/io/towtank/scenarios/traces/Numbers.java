@@ -28,10 +28,13 @@ record Numbers(String mark, boolean dotIsUsual) {
         return new Numbers(decimal.or("", given -> given.oneOf("decimal mark", List.of(".", ","))), separator == ',');
     }
 
-    /** The cell with its number spelt plainly. One that is no number, with or without a unit, is left as it is. */
+    /**
+     * The cell with its number spelt plainly. One that is no number, with or without a unit, is left as it is. So are
+     * bare digits, whose leading zeros count in the minutes of a time.
+     */
     String plain(String cell) {
         Matcher parts = CELL.matcher(cell);
-        if (cell.length() > LONGEST || !parts.matches()) {
+        if (cell.length() > LONGEST || cell.chars().allMatch(Character::isDigit) || !parts.matches()) {
             return cell;
         }
         String digits = parts.group(1);

@@ -205,8 +205,13 @@ public final class Sheet {
                     .allowMissingFields(true)
                     .trimWhitespacesAroundQuotes(true)
                     .maxBufferSize(LONGEST_ROW)
-                    .ofCsvRecord(Unicode.reader(bytes))) {
-                if (!goOn.test(record)) {
+                    .ofCsvRecord(new EndMarkedReader(Unicode.reader(bytes)))) {
+                if (EndMarkedReader.hasOpenQuote(record)) {
+                    throw new BadInputException(
+                            new Position(path.toString(), (int) record.getStartingLineNumber(), 1),
+                            "a quote in this row is never closed");
+                }
+                if (EndMarkedReader.isEnd(record) || !goOn.test(record)) {
                     return;
                 }
             }

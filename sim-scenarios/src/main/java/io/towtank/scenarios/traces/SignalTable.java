@@ -84,7 +84,7 @@ public final class SignalTable {
                 throw new BadInputException(row.position(), "some times are dates, and others are not");
             }
             times.add(moment.time());
-            Long amount = NO_DATA.matcher(value.text(row)).matches() ? null : value.number(row, SignalTable::millis);
+            Long amount = value.hasCell(row, NO_DATA) ? null : value.number(row, SignalTable::millis);
             Long other = amount == null ? null : millis.put(moment.time(), amount);
             if (other != null && !other.equals(amount)) {
                 throw at.error(
