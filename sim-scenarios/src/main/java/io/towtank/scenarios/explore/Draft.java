@@ -4,8 +4,8 @@ import io.towtank.core.manifest.Document;
 import io.towtank.core.model.FieldPath;
 import io.towtank.core.model.Fields;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.script.InputFiles;
 import io.towtank.scenarios.script.ScenarioDocument;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,25 +20,13 @@ record Draft(String name, Fields tree) {
         List<Fields> objects = new ArrayList<>();
         for (Document document : scenario.documents()) {
             if (ScenarioDocument.is(document)) {
-                spec = withResolvedPaths(document);
+                spec = InputFiles.specWithAbsolutePaths(document);
             } else {
                 objects.add(withTypeFirst(document));
             }
         }
         return new Draft(
                 scenario.name(), Fields.of("spec", spec.without("description"), "objects", List.copyOf(objects)));
-    }
-
-    /** Makes the paths of the spec's CSV files independent of where the draft is written. */
-    private static Fields withResolvedPaths(Document scenario) {
-        Draft draft = new Draft("", scenario.content());
-        for (String place : List.of("spec.nodes.*.csv", "spec.arrivals.*.csv")) {
-            for (String path : draft.paths(place)) {
-                Path table = Path.of(scenario.position().file()).resolveSibling(String.valueOf(draft.get(path)));
-                draft = draft.with(path, table.toAbsolutePath().toString());
-            }
-        }
-        return draft.tree().object("spec");
     }
 
     /** Moves apiVersion and kind to the front, since an item of a typed list has them last. */

@@ -20,6 +20,7 @@ final class Moments {
     private static final String DURATION = "spec.duration";
     private static final List<String> PLACES =
             List.of("spec.steps.*.at", "spec.steps.*.when.from", "spec.invariants.*.from", DURATION);
+    private static final List<String> NAMED_MOMENTS = List.of("rest", "end");
     private static final List<String> ROUND_WAITS =
             List.of("0s", "1s", "5s", "10s", "30s", "1m", "5m", "15m", "1h", "6h", "1d");
 
@@ -87,7 +88,7 @@ final class Moments {
         Map<String, Range> all = new LinkedHashMap<>();
         for (String place : PLACES) {
             for (String path : draft.paths(place)) {
-                if (draft.get(path) instanceof String text && !text.equals("end")) {
+                if (draft.get(path) instanceof String text && !NAMED_MOMENTS.contains(text)) {
                     all.put(path, Durations.parseRange(text));
                 }
             }

@@ -17,6 +17,8 @@ final class Shrinker {
     private static final List<String> LISTS = List.of(
             "spec.steps.*.apply",
             "spec.steps.*.apply.items",
+            "spec.steps.*.rollOut",
+            "spec.steps.*.rollOut.items",
             "spec.nodeGroups.*.staticPods",
             "spec.nodeGroups.*.taints",
             "spec.nodeGroups.*.zones");
@@ -30,7 +32,9 @@ final class Shrinker {
             "objects.*.spec.completions",
             "spec.steps.*.scale.replicas",
             "spec.steps.*.apply.spec.replicas",
-            "spec.steps.*.apply.*.spec.replicas");
+            "spec.steps.*.apply.*.spec.replicas",
+            "spec.steps.*.rollOut.spec.replicas",
+            "spec.steps.*.rollOut.*.spec.replicas");
 
     private final Trials trials;
     private Draft best;

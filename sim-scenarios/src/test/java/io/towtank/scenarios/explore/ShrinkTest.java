@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.Pod;
+import io.towtank.scenarios.ManifestChange;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
@@ -136,5 +137,41 @@ class ShrinkTest {
     @Test
     void refusesASeedThatPasses() {
         assertThatIllegalArgumentException().isThrownBy(() -> Sweep.of(1, 2).shrink(Races.cured(Races.REPORTED), 1));
+    }
+
+    @Test
+    void eachTableIsFoundBesideTheLayerThatNamesIt(@TempDir Path folder) throws IOException {
+        Path base = Files.createDirectory(folder.resolve("base"));
+        Files.writeString(base.resolve("nodes.csv"), "name\nsmall\n");
+        Files.writeString(base.resolve("queue.csv"), "t,length\n0,50\n");
+        Files.writeString(base.resolve("cluster.yaml"), text("""
+            nodes: [{csv: nodes.csv, name: "${name}", allocatable: {cpu: "2", memory: 8Gi}}]
+            signals: {queue.length: {csv: queue.csv, at: "${t}s", value: "${length}"}}"""));
+        Path file = Files.writeString(
+                folder.resolve("crowd.yaml"),
+                text("include: [base]\ninvariants: [max-pending=1m]", WEB, document("""
+                    {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {maxReplicas: 9,
+                      scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web},
+                      metrics: [{type: External, external: {metric: {name: queue.length},
+                        target: {type: AverageValue, averageValue: 10}}}]}}""")));
+        Scenario scenario = Scenario.parse(text("timing: {preset: instant}")).with(file);
+
+        String yaml = shrink(scenario, Sweep.of(1, 2)).yaml();
+
+        assertThat(yaml).contains(base.resolve("queue.csv").toString());
+        assertThat(Samples.pods(Scenario.parse(yaml).play()))
+                .extracting(Pod::nodeName)
+                .containsExactlyInAnyOrder("small", "small", "small", "small", "");
+    }
+
+    @Test
+    void aChangeThatIsAppliedAtRestShrinksToo() {
+        Scenario changed = Samples.onPool("invariants: [max-pending=1m]")
+                .withChange(ManifestChange.parse(
+                        WEB.replace("replicas: 3", "replicas: 30") + document(pod("bystander", ""))));
+
+        Shrunk shrunk = shrink(changed, Sweep.of(1, 2));
+
+        assertThat(shrunk.yaml()).contains("rollOut", "replicas: 9").doesNotContain("bystander");
     }
 }
