@@ -117,14 +117,18 @@ final class History {
 
     void update(String name, @Nullable Node node, long time) {
         NodeHistory nodeHistory = nodeHistory(name);
-        Resources earlier = nodeHistory.node == null ? Resources.NONE : nodeHistory.node.allocatable();
+        Resources earlier = allocatableIfReady(nodeHistory.node);
         nodeHistory.update(node, time, nodeLimit());
-        Resources allocatable = node == null || !node.isReady() ? Resources.NONE : node.allocatable();
+        Resources allocatable = allocatableIfReady(node);
         set(nodeHistory, Gauge.NODES, time, node == null ? 0 : 1);
         set(nodeHistory, Gauge.NODES_READY, time, node != null && node.isReady() ? 1 : 0);
         set(nodeHistory, Gauge.CPU_ALLOCATABLE, time, allocatable.cpu());
         set(nodeHistory, Gauge.MEMORY_ALLOCATABLE, time, allocatable.memory());
         addExtended(nodeHistory, Gauge::allocatable, time, allocatable.minus(earlier), 1);
+    }
+
+    private static Resources allocatableIfReady(@Nullable Node node) {
+        return node == null || !node.isReady() ? Resources.NONE : node.allocatable();
     }
 
     void update(Pod pod, long time) {

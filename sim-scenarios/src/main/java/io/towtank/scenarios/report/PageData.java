@@ -71,6 +71,7 @@ final class PageData {
         json.writeNumberField("costParts", CostHistory.PARTS);
         List<Account> troubled = serving.troubled();
         json.writeNumberField("troubled", troubled.size());
+        json.writeNumberField("troubledBarePods", serving.troubledBarePods());
         array(
                 "outages",
                 troubled.subList(0, Math.min(troubled.size(), MOST_LANES)),
@@ -105,7 +106,7 @@ final class PageData {
 
     private void check(Verdict verdict) throws IOException {
         json.writeStartObject();
-        json.writeStringField("status", verdict.status().name());
+        json.writeStringField("verdict", verdict.conclusion().toString());
         json.writeStringField("occasion", verdict.occasion());
         json.writeStringField("expected", verdict.expected());
         json.writeStringField("position", verdict.position().toString());

@@ -57,16 +57,26 @@ final class ServingHistory {
         lane.serving.put(now, account.serving(), POINTS);
     }
 
-    /** Those that were short of pods or end so, the longest downtime first. A bare pod shows on its node. */
+    /** Those that were short of pods, end so, or left load unserved, the longest downtime first. */
     List<Account> troubled() {
         return simulation.availability().accounts().stream()
-                .filter(account -> lanes.containsKey(account.key())
-                        && (!account.shortTime().isZero() || account.serving() < account.wanted()))
+                .filter(account -> lanes.containsKey(account.key()) && isTroubled(account))
                 .sorted(Comparator.comparing((Account account) -> account.wanted() > 0 && account.serving() == 0)
                         .thenComparing(Account::downtime)
                         .thenComparing(Account::shortTime)
                         .reversed())
                 .toList();
+    }
+
+    /** A bare pod has no lane of its own, as it shows on its node. */
+    long troubledBarePods() {
+        return simulation.availability().accounts().stream()
+                .filter(account -> account.key().kind().equals(Kind.POD) && isTroubled(account))
+                .count();
+    }
+
+    private static boolean isTroubled(Account account) {
+        return !account.shortTime().isZero() || !AvailabilityText.facts(account).isEmpty();
     }
 
     Lane laneOf(Account account) {

@@ -4,7 +4,7 @@ const LEFT = 150;
 const TICKS = [1, 2, 5, 10, 20, 50, 100, 200, 500, ...[1, 2, 5, 10, 15, 30].flatMap(n => [n * SECOND, n * MINUTE]),
   ...[1, 2, 3, 6, 12].map(n => n * HOUR), ...[1, 2, 7, 14, 30, 100, 365, 3650].map(n => n * DAY)].sort((a, b) => a - b);
 const view = {from: 0, to: END, width: 0, dragged: null, painters: [], listeners: []};
-const failures = run.checks.filter(check => check.status === 'FAILED');
+const failures = run.checks.filter(check => check.verdict === 'failed');
 /** Steps of one instant share a mark, as they would hide each other. */
 const stepMarks = [...Map.groupBy(run.steps, ([time]) => time)].map(([time, steps]) =>
   ({time, text: steps.map(([, text]) => text).join('; '), colour: INK}));

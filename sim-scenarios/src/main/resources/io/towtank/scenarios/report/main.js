@@ -20,11 +20,11 @@ if (run.warnings.length && !summary.wider) {
   problem('warning', run.warnings.length <= 3, [`Warnings: ${run.warnings.length}`], ...run.warnings.map(text => element('p', '', text)));
 }
 
-const STATUSES = {HELD: ['good', 'held'], FAILED: ['bad', 'failed'], NOT_ASKED: ['faint', 'not asked']};
+const VERDICT_CELLS = {passed: ['good', 'held'], failed: ['bad', 'failed'], inconclusive: ['', 'inconclusive'], unchecked: ['faint', 'not asked']};
 byId('checks').hidden = !run.checks.length;
 byId('checks').append(element('table', '', ...run.checks.map(check => element('tr', '',
-  element('td', ...STATUSES[check.status]), element('td', 'faint', check.position),
-  element('td', '', `${check.occasion}: ${check.expected}`, check.status === 'NOT_ASKED' ? '' : `; found ${check.found}`)))));
+  element('td', ...VERDICT_CELLS[check.verdict]), element('td', 'faint', check.position),
+  element('td', '', `${check.occasion}: ${check.expected}`, check.verdict === 'unchecked' ? '' : `; found ${check.found}`)))));
 
 function explainAddress() {
   const [kind, ...names] = location.hash.slice(1).split('/');

@@ -37,8 +37,11 @@ function outageStory(lane, time) {
     [...loss ? [loss[1]] : [], ...causes.flatMap(cause => cause[2])], causes.flatMap(cause => cause[3])];
 }
 
-byId('outage-count').textContent = !run.troubled ? 'Nothing was down or short of pods.'
+const aboutLanes = !run.troubled ? ''
   : run.troubled > run.outages.length ? `The worst ${run.outages.length} of ${count(run.troubled)}.` : 'Click a lane for the cause.';
+const aboutBarePods = !run.troubledBarePods ? ''
+  : `${count(run.troubledBarePods)} bare ${run.troubledBarePods === 1 ? 'pod was' : 'pods were'} down, overloaded or never up: see Nodes.`;
+byId('outage-count').textContent = `${aboutLanes} ${aboutBarePods}`.trim() || 'Nothing was down or short of pods.';
 byId('outage-lanes').hidden = !run.troubled;
 if (run.troubled) {
   byId('outage-legend').append(swatch(SERVING, 'Serving'), swatch(SHORT, 'Missing'), swatch(DOWN, 'Down'));

@@ -1,11 +1,14 @@
 package io.towtank.scenarios.report;
 
 import static io.towtank.scenarios.Samples.WEB;
+import static io.towtank.scenarios.Samples.document;
+import static io.towtank.scenarios.Samples.pod;
 import static io.towtank.scenarios.Samples.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
+import io.towtank.scenarios.Samples;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Sweep;
 import io.towtank.scenarios.whatif.WhatIf;
@@ -29,6 +32,8 @@ class PageTest {
             aUsersTextStaysText(browser);
             aNodeIsFoundAmongThousands(browser);
             aClickOnAnOutageShowsItsCause(browser);
+            aCheckWithAGapNeitherHeldNorFailed(browser);
+            whatWentUnservedIsNeverCalledNothing(browser);
             widerAnswersHavePages(browser);
             assertThat(browser.errors()).isEmpty();
         }
@@ -90,6 +95,30 @@ class PageTest {
         assertThat(browser.text("#verdict")).isEqualTo("UNCHECKED");
         assertThat(browser.text("#why-heading")).startsWith("default/deployment/web lost pods at 1:00.000");
         assertThat(browser.text("#why-lines")).contains("failNode node/pool-1");
+    }
+
+    private void aCheckWithAGapNeitherHeldNorFailed(Browser browser) throws Exception {
+        String spec =
+                "nodeGroups: [{name: pool}]\nsteps: [{at: 1m, expect: {pods: {}, count: 3}}]\ninvariants: [no-rejections]";
+        String database =
+                "{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: db}, spec: {instances: 3}}";
+        open(browser, Scenario.parse(text(spec, document(database))), "");
+
+        assertThat(browser.text("#verdict")).isEqualTo("INCONCLUSIVE");
+        assertThat(
+                        browser.evaluate(
+                                "[...document.querySelectorAll('#checks td:first-child')].map(cell => cell.textContent).join()"))
+                .isEqualTo("inconclusive,inconclusive");
+        assertThat(browser.evaluate("document.querySelectorAll('.good, .bad').length"))
+                .isEqualTo("0");
+    }
+
+    private void whatWentUnservedIsNeverCalledNothing(Browser browser) throws Exception {
+        open(browser, Samples.onPool("steps: [{at: 1m, failNode: pool-1}]", document(pod("alone", "pool-1"))), "");
+        assertThat(browser.text("#outage-count")).startsWith("1 bare pod was down");
+
+        open(browser, Samples.onPool("duration: 5m\nbehaviours: [{selector: app=web, totalCpu: '24'}]", WEB), "");
+        assertThat(browser.text("#outage-count")).startsWith("Click");
     }
 
     private void widerAnswersHavePages(Browser browser) throws Exception {

@@ -218,4 +218,25 @@ class RecordingTest {
             assertThat(files).containsExactly(file);
         }
     }
+
+    @Test
+    void aNodeHasItsExtendedResourcesWhileItIsReady() throws IOException {
+        record(Scenario.parse(text("""
+                nodeGroups: [{name: gpu, allocatable: {cpu: "4", memory: 8Gi, nvidia.com/gpu: "2"}}]
+                steps: [{at: 1m, failNode: gpu-1}, {at: 10m, recoverNode: gpu-1}]""")));
+
+        assertThat(rows("", "\"nvidia.com/gpu_allocatable\""))
+                .map(row -> row.substring(row.indexOf(',') + 1))
+                .containsExactly("2", "0", "2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"failNode: pool-1", "failZone: a", "shutdownNode: pool-1", "rebootNode: {node: pool-1, for: 1h}"
+            })
+    void aPodStopsServingAtTheMomentThatItsNodeDies(String fault) throws IOException {
+        record(Samples.onPool("duration: 70s\nsteps: [{at: 1m, " + fault + "}]", WEB));
+
+        assertThat(rows("", "pods_ready")).containsExactly("0,3", "60,2");
+    }
 }
