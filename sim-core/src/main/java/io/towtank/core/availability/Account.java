@@ -26,6 +26,9 @@ public interface Account {
 
     boolean hasServed();
 
+    /** Whether it has been without a serving pod since one first served, even if it wanted none then. */
+    boolean hasStoppedServing();
+
     /** Whether it is in an outage. One that has never served is not. */
     boolean isDown();
 

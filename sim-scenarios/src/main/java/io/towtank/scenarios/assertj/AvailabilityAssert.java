@@ -26,10 +26,10 @@ public final class AvailabilityAssert extends AbstractAssert<AvailabilityAssert,
         return expect(actual.serving() == pods, "to have " + pods + " serving pods", "" + actual.serving());
     }
 
-    /** At least that many pods have served at every moment since its first start. */
+    /** At least that many pods have served at every moment since its first start, even when it was scaled down. */
     public AvailabilityAssert neverHadFewerThan(int pods) {
-        return expect(
-                actual.lowest() >= pods, "never to have fewer than " + pods + " serving pods", "" + actual.lowest());
+        int fewest = actual.hasStoppedServing() ? 0 : actual.lowest();
+        return expect(fewest >= pods, "never to have fewer than " + pods + " serving pods", "" + fewest);
     }
 
     /** It has never been down, and has served if it wants pods. */
@@ -44,6 +44,9 @@ public final class AvailabilityAssert extends AbstractAssert<AvailabilityAssert,
 
     /** At most that share of its {@code totalCpu}, from 0 to 1, went unserved. */
     public AvailabilityAssert hasUnservedCpuAtMost(double share) {
+        if (share < 0 || share > 1) {
+            throw new IllegalArgumentException("a share is from 0 to 1, as 0.05 for 5%, but this is " + share);
+        }
         return expect(
                 actual.unservedCpu() <= share,
                 "to leave at most " + percent(share) + " of its load unserved",

@@ -1,7 +1,10 @@
 package io.towtank.scenarios.assertj;
 
 import io.towtank.core.journal.Event;
+import io.towtank.core.model.Keys;
+import io.towtank.core.model.Kind;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Assertions on the Kubernetes events so far, one for each time that one was emitted. */
 public final class EventsAssert extends SelectionAssert<EventsAssert, Event> {
@@ -19,13 +22,26 @@ public final class EventsAssert extends SelectionAssert<EventsAssert, Event> {
         return narrowed("saying \"" + part + "\"", event -> event.message().contains(part));
     }
 
-    /** Those about an object such as {@code pod/web-0}, in any namespace. */
+    /** Those about an object such as {@code pod/shop/web-0}, or in any namespace {@code pod/web-0}. */
     public EventsAssert about(String object) {
         int slash = object.indexOf('/');
+        Kind<?> kind = slash < 0
+                ? null
+                : Keys.parse(object, knownKinds(), "an object such as pod/NAME").kind();
         return narrowed(
                 "about " + object,
-                event -> event.about().name().equals(object.substring(slash + 1))
-                        && (slash < 0 || event.about().kind().isCalled(object.substring(0, slash))));
+                event -> (kind == null || event.about().kind().equals(kind))
+                        && isNamed(event.about(), object.substring(slash + 1)));
+    }
+
+    /** An event outlives the definition of its object's kind. */
+    private List<Kind<?>> knownKinds() {
+        return Stream.concat(
+                        messages.simulation().server().kinds().stream(),
+                        selection.candidates().stream()
+                                .<Kind<?>>map(event -> event.about().kind()))
+                .distinct()
+                .toList();
     }
 
     public EventsAssert warnings() {

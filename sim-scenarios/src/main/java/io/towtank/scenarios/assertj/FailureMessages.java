@@ -13,6 +13,7 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.scenarios.bearing.Bearing;
+import io.towtank.scenarios.bearing.JudgedFailure;
 import io.towtank.scenarios.bearing.Topic;
 import io.towtank.scenarios.report.Why;
 import io.towtank.scenarios.report.format.GapReport;
@@ -41,7 +42,7 @@ record FailureMessages(Simulation simulation, boolean probing) {
             return new AssertionError("not yet");
         }
         if (info.overridingErrorMessage() != null) {
-            return new AssertionError(info.overridingErrorMessage());
+            return new JudgedFailure(info.overridingErrorMessage(), /* inconclusive= */ false);
         }
         String description =
                 info.description() == null ? "" : info.description().value();
@@ -55,7 +56,7 @@ record FailureMessages(Simulation simulation, boolean probing) {
         simulation.warnings().stream()
                 .limit(MAX_REASONS)
                 .forEach(warning -> text.append("warning: " + Style.safe(warning) + "\n"));
-        return new AssertionError(text.toString().stripTrailing());
+        return new JudgedFailure(text.toString().stripTrailing(), /* inconclusive= */ false);
     }
 
     /** Neither a pass nor a failure can be trusted while a gap bears on what is asked about. */
@@ -64,7 +65,7 @@ record FailureMessages(Simulation simulation, boolean probing) {
                 ? List.of()
                 : simulation.service(Gate.Mount.class).pass(() -> new Bearing(simulation).on(topic));
         if (!gaps.isEmpty()) {
-            throw new AssertionError(GapReport.forTest(gaps, "this assertion"));
+            throw new JudgedFailure(GapReport.forTest(gaps, "this assertion"), /* inconclusive= */ true);
         }
     }
 

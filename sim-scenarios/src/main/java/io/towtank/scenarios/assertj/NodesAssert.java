@@ -52,8 +52,9 @@ public final class NodesAssert extends SelectionAssert<NodesAssert, Node> {
     /** Goes on with AssertJ's own assertions, on fabric8's nodes. */
     public ListAssert<io.fabric8.kubernetes.api.model.Node> asObjects() {
         return Assertions.assertThat(actual.stream()
-                .map(node -> Manifests.toFabric8(node, io.fabric8.kubernetes.api.model.Node.class))
-                .toList());
+                        .map(node -> Manifests.toFabric8(node, io.fabric8.kubernetes.api.model.Node.class))
+                        .toList())
+                .as(info.description());
     }
 
     @Override

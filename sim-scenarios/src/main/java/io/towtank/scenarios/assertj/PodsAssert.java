@@ -21,7 +21,10 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
         super(messages, selection, PodsAssert.class);
     }
 
-    /** Those that serve: Ready, and neither finished nor terminating. */
+    /**
+     * Those that the API shows as Ready, and neither finished nor terminating. A dead node's pods stay so until its
+     * silence is noticed: for what really serves, see {@link SimulationAssert#availability}.
+     */
     public PodsAssert ready() {
         return narrowed("ready", PodsAssert::isReady);
     }
@@ -56,9 +59,9 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
         return narrowed(status, pod -> Columns.status(pod).equals(status));
     }
 
-    /** Those of that name, in any namespace. */
+    /** The one called {@code NAMESPACE/NAME}, or those called {@code NAME} in any namespace. */
     public PodsAssert named(String name) {
-        return narrowed("named " + name, pod -> pod.name().equals(name));
+        return narrowed("named " + name, pod -> isNamed(pod.key(), name));
     }
 
     public PodsAssert inNamespace(String namespace) {
@@ -110,8 +113,9 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
     /** Goes on with AssertJ's own assertions, on fabric8's pods. */
     public ListAssert<io.fabric8.kubernetes.api.model.Pod> asObjects() {
         return Assertions.assertThat(actual.stream()
-                .map(pod -> Manifests.toFabric8(pod, io.fabric8.kubernetes.api.model.Pod.class))
-                .toList());
+                        .map(pod -> Manifests.toFabric8(pod, io.fabric8.kubernetes.api.model.Pod.class))
+                        .toList())
+                .as(info.description());
     }
 
     private PodsAssert inPhase(Phase phase) {

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.assertj;
 
+import io.towtank.core.model.Key;
 import java.util.List;
 import java.util.function.Predicate;
 import org.assertj.core.api.AbstractAssert;
@@ -56,6 +57,13 @@ public abstract sealed class SelectionAssert<S extends SelectionAssert<S, T>, T>
         S narrower = with(selection.narrowed(words, test));
         narrower.info.description(info.description());
         return narrower;
+    }
+
+    /** A name without a namespace stands for that name in any namespace. */
+    static boolean isNamed(Key<?> key, String name) {
+        return name.contains("/")
+                ? key.equals(key.kind().parseKey(name))
+                : key.name().equals(name);
     }
 
     /** An empty selection fails, as a misspelt selector would otherwise pass unseen. */

@@ -10,6 +10,7 @@ import io.towtank.core.model.Keys;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
+import io.towtank.scenarios.bearing.JudgedFailure;
 import io.towtank.scenarios.bearing.Topic;
 import io.towtank.scenarios.targets.Names;
 import java.time.Duration;
@@ -141,7 +142,10 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
             assertions.accept(this);
         } catch (AssertionError failure) {
             // With the failure as a cause, build tools would print its long message twice.
-            AssertionError headed = new AssertionError(heading + ": " + failure.getMessage(), failure.getCause());
+            String message = heading + ": " + failure.getMessage();
+            AssertionError headed = failure instanceof JudgedFailure judged
+                    ? new JudgedFailure(message, judged.isInconclusive())
+                    : new AssertionError(message, failure.getCause());
             headed.setStackTrace(failure.getStackTrace());
             throw headed;
         }

@@ -38,7 +38,8 @@ public final class WorkloadAssert extends AbstractAssert<WorkloadAssert, Unstruc
 
     /** The pods that its selector picks. */
     public PodsAssert pods() {
-        return new PodsAssert(messages, Selection.of("pod", "of " + Names.of(actual.key()), itsPods()));
+        return new PodsAssert(messages, Selection.of("pod", "of " + Names.of(actual.key()), itsPods()))
+                .as(info.description());
     }
 
     private long wanted() {

@@ -230,4 +230,45 @@ class SimulationAssertTest {
                         .always(TEN_MINUTES, it -> it.pods().ready().hasSize(3)))
                 .hasMessageStartingWith("Not for all of 10m0s: Expected 3 pods (ready), but found 2");
     }
+
+    @Test
+    void aNameMayHaveItsNamespaceAndAKindMustExist() {
+        sim.apply(Workload.pod("stuck").namespace("ops").nodeSelector("no", "where"));
+        sim.runFor(Duration.ofSeconds(10));
+
+        assertThat(sim).pods().named("ops/stuck").hasSize(1);
+        assertThat(sim).pods().named("default/stuck").isEmpty();
+        EventsAssert warnings = assertThat(sim).events().warnings();
+        warnings.about("pod/ops/stuck").hasSize(1).about("pod/stuck").hasSize(1);
+        warnings.about("pod/default/stuck").isEmpty();
+        assertThatThrownBy(() -> warnings.about("pdo/stuck")).hasMessageContaining("unknown kind \"pdo\"");
+    }
+
+    @Test
+    void aWorkloadThatIsScaledToZeroHasHadFewerPods() {
+        assertThat(sim).availability("deployment/web").neverHadFewerThan(3);
+        sim.scale("deployment/web", 0);
+        sim.runUntilSettled();
+
+        AvailabilityAssert web = assertThat(sim).availability("deployment/web");
+        assertFails(() -> web.hasNoDowntime().neverHadFewerThan(1), "fewer than 1 serving pods, but found 0");
+
+        sim.runFor(TEN_MINUTES);
+        sim.scale("deployment/web", 3);
+        sim.runUntilSettled();
+        AvailabilityAssert back = assertThat(sim).availability("deployment/web");
+        assertFails(() -> back.hasServingPods(3).neverHadFewerThan(1), "but found 0");
+    }
+
+    @Test
+    void aPercentageIsNotTakenForAShare() {
+        assertThatThrownBy(() -> assertThat(sim).availability("deployment/web").hasUnservedCpuAtMost(5))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("from 0 to 1");
+    }
+
+    @Test
+    void aDescriptionReachesTheWorkloadsPods() {
+        assertFails(() -> assertThat(sim).as("idle").deployment("web").pods().isEmpty(), "[idle] Expected 0 pods");
+    }
 }

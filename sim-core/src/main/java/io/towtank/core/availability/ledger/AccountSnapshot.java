@@ -14,6 +14,7 @@ record AccountSnapshot(
         int wanted,
         int serving,
         boolean hasServed,
+        boolean hasStoppedServing,
         boolean isDown,
         int lowest,
         double lowestShare,

@@ -34,6 +34,7 @@ abstract class TrackedAccount implements Account {
     private int wanted;
     private int serving;
     private boolean hasServed;
+    private boolean stoppedServing;
     private boolean started;
     private boolean cameUp;
     private int had;
@@ -100,6 +101,7 @@ abstract class TrackedAccount implements Account {
             firstLoss = firstLoss == null ? lastCause : firstLoss;
         }
         since = loop.now();
+        stoppedServing = hasStoppedServing();
         cameUp |= started && wanted > 0 && (serving >= wanted || serving < had);
         had = Math.min(wanted, Math.max(had, serving));
         if (cameUp && wanted > 0) {
@@ -163,6 +165,11 @@ abstract class TrackedAccount implements Account {
     }
 
     @Override
+    public final boolean hasStoppedServing() {
+        return stoppedServing || (hasServed && serving == 0);
+    }
+
+    @Override
     public final boolean isDown() {
         return downBy != null;
     }
@@ -212,6 +219,7 @@ abstract class TrackedAccount implements Account {
                 wanted,
                 serving,
                 hasServed,
+                hasStoppedServing(),
                 isDown(),
                 lowest(),
                 lowestShare(),
