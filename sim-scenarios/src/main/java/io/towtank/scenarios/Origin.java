@@ -1,5 +1,6 @@
 package io.towtank.scenarios;
 
+import io.towtank.core.manifest.reader.ManifestReader;
 import io.towtank.scenarios.support.Shell;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,8 +37,8 @@ record Origin(String file, List<String> arguments) {
     }
 
     String baseName() {
-        return file.substring(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1)
-                .replaceFirst("\\.(yaml|yml|json)$", "");
+        return ManifestReader.withoutExtension(
+                file.substring(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1));
     }
 
     Optional<String> command(String verb, long seed) {

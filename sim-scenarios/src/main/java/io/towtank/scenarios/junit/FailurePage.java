@@ -1,5 +1,6 @@
 package io.towtank.scenarios.junit;
 
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.report.Recording;
 import java.io.IOException;
@@ -23,14 +24,20 @@ final class FailurePage {
      * @param identity tells apart tests of the same name
      * @param failure what the test said, unless it was a check of the scenario that failed
      */
-    static String write(String name, String identity, Recording recording, Supplier<Result> outcome, String failure) {
+    static String write(
+            String name,
+            String identity,
+            Recording recording,
+            Supplier<Result> outcome,
+            Conclusion conclusion,
+            String failure) {
         try {
             Result result = outcome.get();
             String plain = name.replaceAll("[^\\w.-]+", "-").replaceFirst("^[.-]+", "");
             Path file = folder().resolve(plain.substring(0, Math.min(plain.length(), LONGEST_NAME)) + "-seed-"
                     + result.seed() + "-" + HexFormat.of().toHexDigits(identity.hashCode()) + ".html");
             Files.createDirectories(folder());
-            recording.writeHtml(result, failure, file);
+            recording.writeHtml(result, conclusion, failure, file);
             return "Report: " + file.toUri();
         } catch (IOException | RuntimeException problem) {
             return "The report could not be written: " + problem;

@@ -1,6 +1,7 @@
 package io.towtank.scenarios.junit;
 
 import io.towtank.core.Manifests;
+import io.towtank.core.manifest.reader.ManifestReader;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
@@ -63,8 +64,7 @@ final class ScenarioFiles {
         try (Stream<Path> children = Files.list(folder)) {
             return children.filter(child -> {
                         String name = String.valueOf(child.getFileName());
-                        return !name.startsWith(".")
-                                && (Files.isDirectory(child) || name.matches(".*\\.(yaml|yml|json)"));
+                        return !name.startsWith(".") && (Files.isDirectory(child) || ManifestReader.isManifest(name));
                     })
                     .sorted()
                     .toList();

@@ -1,5 +1,6 @@
 package io.towtank.scenarios.junit;
 
+import io.towtank.core.manifest.reader.ManifestReader;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
 import io.towtank.scenarios.Play;
@@ -60,7 +61,7 @@ public final class ScenarioTests {
 
     private static String nameWithin(Path folder, Path path) {
         Path name = folder.equals(path) ? path.getFileName() : folder.relativize(path);
-        return String.valueOf(name).replaceFirst("(?<=.)\\.(yaml|yml|json)$", "");
+        return ManifestReader.withoutExtension(String.valueOf(name));
     }
 
     private static DynamicNode node(String name, Supplier<Scenario> source) {
@@ -71,7 +72,8 @@ public final class ScenarioTests {
             Result result = play.finish();
             String page = result.passed()
                     ? ""
-                    : FailurePage.write(name, scenario.file() + result.digest(), recording, () -> result, "");
+                    : FailurePage.write(
+                            name, scenario.file() + result.digest(), recording, () -> result, result.conclusion(), "");
             result.warnings().forEach(warning -> System.err.println(Style.safe(name + ": warning: " + warning)));
             List<DynamicNode> nodes = new ArrayList<>();
             result.verdicts().forEach(verdict -> nodes.add(test(result, verdict, page)));

@@ -2,10 +2,13 @@ package io.towtank.scenarios.junit;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.diagnostic.Diagnostic;
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.bearing.Bearing;
+import io.towtank.scenarios.bearing.JudgedFailure;
 import io.towtank.scenarios.bearing.Topic;
 import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.report.Report;
@@ -15,10 +18,10 @@ import java.lang.reflect.Method;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.Extension;
@@ -29,6 +32,7 @@ import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.junit.jupiter.api.function.Executable;
 import org.opentest4j.AssertionFailedError;
 import org.opentest4j.TestAbortedException;
 
@@ -92,35 +96,72 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
     }
 
     @Override
+    public void interceptBeforeEachMethod(
+            Invocation<Void> method, ReflectiveInvocationContext<Method> call, ExtensionContext context)
+            throws Throwable {
+        explainingFailure(method::proceed, call, context);
+    }
+
+    @Override
+    public void interceptAfterEachMethod(
+            Invocation<Void> method, ReflectiveInvocationContext<Method> call, ExtensionContext context)
+            throws Throwable {
+        explainingFailure(method::proceed, call, context);
+    }
+
+    @Override
     public void interceptTestTemplateMethod(
             Invocation<Void> test, ReflectiveInvocationContext<Method> call, ExtensionContext context)
             throws Throwable {
+        explainingFailure(
+                () -> {
+                    test.proceed();
+                    judge(play(context).stop(), context);
+                },
+                call,
+                context);
+    }
+
+    private void judge(Result result, ExtensionContext context) {
+        Verdict worst = result.verdicts().stream()
+                .filter(verdict -> !verdict.conclusion().isClear())
+                .min(Comparator.comparing(Verdict::conclusion))
+                .orElse(null);
+        if (worst != null && worst.conclusion() == Conclusion.FAILED) {
+            throw new JudgedFailure(Report.of(result).describe(worst), /* inconclusive= */ false);
+        }
+        if (!result.verdicts().isEmpty()) {
+            // The scenario's checks were judged over all the time that has passed.
+            apiServer(context).claimSpan();
+        }
+        List<Diagnostic> gaps = openGaps(context);
+        if (!gaps.isEmpty()) {
+            throw new JudgedFailure(GapReport.forTest(gaps, "this test"), /* inconclusive= */ true);
+        }
+        if (worst != null) {
+            throw new JudgedFailure(Report.of(result).describe(worst), /* inconclusive= */ true);
+        }
+        result.warnings().stream()
+                .filter(warned::add)
+                .forEach(warning ->
+                        System.err.println(Style.safe(name(context) + ", seed " + seed + ": warning: " + warning)));
+    }
+
+    /** A test in Java may have asked about anything. */
+    private static List<Diagnostic> openGaps(ExtensionContext context) {
+        return apiServer(context).exclusively(() -> new Bearing(play(context).simulation()).on(Topic.EVERYTHING));
+    }
+
+    private void explainingFailure(Executable work, ReflectiveInvocationContext<Method> call, ExtensionContext context)
+            throws Throwable {
         try {
-            test.proceed();
-            Result result = play(context).stop();
-            if (!result.failures().isEmpty()) {
-                throw new AssertionFailedError(
-                        Report.of(result).describe(result.failures().get(0)));
-            }
-            if (!result.verdicts().isEmpty()) {
-                // The scenario's checks were judged over all the time that has passed.
-                apiServer(context).claimSpan();
-            }
-            // A test in Java may have asked about anything.
-            List<Diagnostic> gaps = new Bearing(result.simulation()).on(Topic.EVERYTHING);
-            if (!gaps.isEmpty()) {
-                throw new AssertionFailedError(GapReport.forTest(gaps, "this test"));
-            }
-            result.warnings().stream()
-                    .filter(warned::add)
-                    .forEach(warning ->
-                            System.err.println(Style.safe(name(context) + ", seed " + seed + ": warning: " + warning)));
+            work.execute();
         } catch (TestAbortedException skipped) {
             throw skipped;
         } catch (AssertionError failure) {
-            throw withReplayHint(failure, message(failure.getMessage(), context));
+            throw withReplayHint(failure, message(failure, call.getExecutable(), context));
         } catch (Exception error) {
-            throw new IllegalStateException(message(error.toString(), context), error);
+            throw new IllegalStateException(message(error, call.getExecutable(), context), error);
         }
     }
 
@@ -144,12 +185,19 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
                 + context.getRequiredTestMethod().getName();
     }
 
-    private String message(@Nullable String failure, ExtensionContext context) {
-        return String.valueOf(failure).stripTrailing() + epilogue(context) + page(String.valueOf(failure), context);
+    /** What the test said, the gaps that may be to blame, the seed, and the page. */
+    private String message(Throwable failure, Method method, ExtensionContext context) {
+        String said = failure instanceof AssertionError ? String.valueOf(failure.getMessage()) : failure.toString();
+        List<Diagnostic> gaps = failure instanceof JudgedFailure ? List.of() : openGaps(context);
+        String text = said.stripTrailing() + (gaps.isEmpty() ? "" : "\n\n" + GapReport.forTest(gaps, "this test"));
+        boolean inconclusive = failure instanceof JudgedFailure judged ? judged.isInconclusive() : !gaps.isEmpty();
+        return text
+                + epilogue(context)
+                + page(inconclusive ? Conclusion.INCONCLUSIVE : Conclusion.FAILED, text, method, context);
     }
 
     /** A test that fails for each of thousands of seeds must not fill the disk. */
-    private String page(String failure, ExtensionContext context) {
+    private String page(Conclusion conclusion, String failure, Method method, ExtensionContext context) {
         Run run = run(context);
         AtomicInteger pages = store(context.getParent().orElse(context))
                 .getOrComputeIfAbsent(AtomicInteger.class, type -> new AtomicInteger(), AtomicInteger.class);
@@ -159,7 +207,12 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
         return "\n"
                 + apiServer(context)
                         .exclusively(() -> FailurePage.write(
-                                name(context), context.getUniqueId(), run.recording(), run.play()::stop, failure));
+                                name(context),
+                                context.getUniqueId() + method.getName(),
+                                run.recording(),
+                                run.play()::stop,
+                                conclusion,
+                                failure));
     }
 
     private String epilogue(ExtensionContext context) {

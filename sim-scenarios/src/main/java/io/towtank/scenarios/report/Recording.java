@@ -6,6 +6,7 @@ import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.Kind;
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.report.format.Summary;
@@ -91,7 +92,12 @@ public final class Recording {
 
     /** As {@link #writeHtml(Result, Path)}, for a run that failed outside its checks with that message. */
     public void writeHtml(Result result, String failure, Path file) throws IOException {
-        writePage(result, Report.of(result).summary(), false, failure, file);
+        writeHtml(result, failure.isEmpty() ? result.conclusion() : Conclusion.FAILED, failure, file);
+    }
+
+    /** As {@link #writeHtml(Result, String, Path)}, for a test that has either failed or is inconclusive. */
+    public void writeHtml(Result result, Conclusion conclusion, String failure, Path file) throws IOException {
+        writePage(result, Report.of(result).summary().withConclusion(conclusion), false, failure, file);
     }
 
     /** As {@link #writeHtml(Result, Path)}, for a run that illustrates a wider answer, with which the page opens. */

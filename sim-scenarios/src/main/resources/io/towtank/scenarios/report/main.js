@@ -6,9 +6,9 @@ byId('run').textContent = `${summary.wider ? 'One of its runs: seed ' + run.seed
 document.querySelector('footer').append(`Digest ${run.digest}. `, run.replay && !summary.wider ? `Replay: ${run.replay}` : '');
 
 if (run.failure) {
-  showVerdict('failed');
+  const [box, style, heading] = summary.verdict === 'failed' ? ['problem', 'bad', 'The test failed'] : ['problem warning', '', 'The test has no verdict'];
   byId('headline').textContent = '';
-  byId('problems').append(element('div', 'problem', element('b', 'bad', 'The test failed'), element('pre', '', run.failure)));
+  byId('problems').append(element('div', box, element('b', style, heading), element('pre', '', run.failure)));
 }
 failures.forEach((check, i) => {
   const story = linesOf(check.story);

@@ -3,10 +3,6 @@
 const {summary} = run;
 const MOST_OPEN = 5;
 
-function showVerdict(verdict) {
-  Object.assign(byId('verdict'), {textContent: verdict.toUpperCase(), className: {passed: 'good', failed: 'bad'}[verdict] ?? verdict});
-}
-
 function problem(className, open, heading, ...body) {
   byId('problems').append(Object.assign(element('details', 'problem ' + className, element('summary', '', ...heading), ...body), {open}));
 }
@@ -14,7 +10,7 @@ function problem(className, open, heading, ...body) {
 document.title = `${summary.title} - Towtank`;
 byId('name').textContent = summary.title;
 byId('headline').textContent = summary.headline;
-showVerdict(summary.verdict);
+Object.assign(byId('verdict'), {textContent: summary.verdict.toUpperCase(), className: {passed: 'good', failed: 'bad'}[summary.verdict] ?? summary.verdict});
 if (summary.wider) {
   summary.troubles.forEach((item, i) => problem(item.verdict === 'failed' ? '' : 'warning', i < MOST_OPEN,
     [element('b', '', item.name)], element('pre', '', item.text), item.replay && element('p', 'faint', 'Replay: ' + item.replay)));

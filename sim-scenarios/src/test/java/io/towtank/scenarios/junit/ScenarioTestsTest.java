@@ -71,4 +71,12 @@ class ScenarioTestsTest {
     DynamicNode theRace() {
         return ScenarioTests.of(Scenario.bundled("max-pods-static-pod-race"));
     }
+
+    @Test
+    void aFileCountsWheneverTheCommandWouldReadIt() throws IOException {
+        write("a.yaml", text(POOL));
+        write("B.YML", text(POOL));
+
+        assertThat(ScenarioTests.in(folder).map(DynamicNode::getDisplayName)).containsExactly("B", "a");
+    }
 }

@@ -11,11 +11,17 @@ import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.scheduler.PluginFactory;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.assertj.SimulationAssert;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -40,10 +46,48 @@ class SimulationTestTest {
             assertThat(sim.seed()).isNotEqualTo(3);
         }
 
+        @SimulationTest(scenario = "src/test/resources/io/towtank/scenarios/junit/never-served.yaml")
+        void holdsOnlyAsNothingServed(Simulation sim) {
+            sim.delete("pod/fresh");
+            sim.runFor(Duration.ofMinutes(1));
+        }
+
+        @SimulationTest
+        void failsBesideAGap(Simulation sim) {
+            sim.apply("{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: db}, spec: {instances: 3}}");
+            assertThat(sim.pods("cnpg.io/cluster=db")).hasSize(3);
+        }
+
+        @SimulationTest
+        void failsWhateverTheGap(Simulation sim) {
+            sim.apply("{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: db}, spec: {instances: 3}}");
+            SimulationAssert.assertThat(sim)
+                    .eventually(
+                            Duration.ofMinutes(1), it -> it.pods("app=fresh").areReady());
+        }
+
         @SimulationTest(scenario = "pending-without-scheduler")
         void breaksItsScenario(Simulation sim) {
             sim.startComponent("scheduler");
             sim.runFor(Duration.ofHours(1));
+        }
+    }
+
+    /** Run only through the test kit. */
+    static class FailsAroundTheTest {
+        @BeforeEach
+        void failForSeedOne(Simulation sim) {
+            assertThat(sim.seed()).isNotEqualTo(1);
+        }
+
+        @AfterEach
+        void failForSeedTwo(Simulation sim) {
+            assertThat(sim.seed()).isNotEqualTo(2);
+        }
+
+        @SimulationTest(seeds = 3)
+        void hasNoPods(Simulation sim) {
+            assertThat(sim.pods()).isEmpty();
         }
     }
 
@@ -191,5 +235,50 @@ class SimulationTestTest {
     @ScenarioSource({"max-pods-static-pod-race", "pending-without-scheduler"})
     void scenariosFeedAParameterizedTest(Scenario scenario) {
         assertThat(scenario.play().failures()).isEmpty();
+    }
+
+    @Test
+    void anInconclusiveCheckOfTheScenarioFailsTheTest() {
+        assertThat(failures(run("holdsOnlyAsNothingServed", Map.of())))
+                .singleElement()
+                .asString()
+                .contains("INCONCLUSIVE", "default/service/web [never-served]");
+    }
+
+    @Test
+    void aFailureOnWhichAGapBearsIsInconclusiveOnItsPageToo() throws IOException {
+        List<String> failures = failures(run("failsBesideAGap", Map.of()));
+
+        assertThat(failures).singleElement().asString().contains("Expected size: 3", "INCONCLUSIVE", "cluster/db");
+        assertThat(page(failures.get(0))).contains("\"verdict\":\"inconclusive\"");
+    }
+
+    @Test
+    void aFailureStandsIfNoGapBearsOnItsAssertion() throws IOException {
+        List<String> failures = failures(run("failsWhateverTheGap", Map.of()));
+
+        assertThat(failures)
+                .singleElement()
+                .asString()
+                .contains("Not within 1m")
+                .doesNotContain("INCONCLUSIVE");
+        assertThat(page(failures.get(0))).contains("\"verdict\":\"failed\"");
+    }
+
+    private static String page(String failure) throws IOException {
+        return Files.readString(Path.of(URI.create(failure.substring(failure.indexOf("file:")))));
+    }
+
+    @Test
+    void aFailureBeforeOrAfterTheTestTellsHowToReplayIt() {
+        Events events = EngineTestKit.engine("junit-jupiter")
+                .selectors(selectClass(FailsAroundTheTest.class))
+                .execute()
+                .testEvents();
+
+        assertThat(failures(events))
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("-Dtowtank.seed=1", "Report: "),
+                        second -> assertThat(second).contains("-Dtowtank.seed=2", "Report: "));
     }
 }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** Finds the files, tells JSON from YAML, and reads the documents of each. Equal values are shared between them. */
 public final class ManifestReader {
-    private static final Pattern EXTENSION = Pattern.compile("(?i).*\\.(?:ya?ml|json)");
+    private static final Pattern EXTENSION = Pattern.compile("(?i)(?<=.)\\.(?:ya?ml|json)$");
     private static final Pattern JSON_START = Pattern.compile("\\s*+(?:\\[\\s*+)?\\{\\s*+\"");
 
     /** Flow-style YAML is told from JSON by what this lacks: bare words, single quotes, comments, trailing commas. */
@@ -120,6 +120,15 @@ public final class ManifestReader {
         return files;
     }
 
+    /** Whether a folder's file of that name is read. */
+    public static boolean isManifest(String fileName) {
+        return EXTENSION.matcher(fileName).find();
+    }
+
+    public static String withoutExtension(String fileName) {
+        return EXTENSION.matcher(fileName).replaceFirst("");
+    }
+
     private static void collect(Path folder, Set<Path> visited, List<Path> files) {
         List<Path> entries;
         try (Stream<Path> listing = Files.list(folder)) {
@@ -139,7 +148,7 @@ public final class ManifestReader {
             }
             if (Files.isDirectory(entry)) {
                 collect(entry, visited, files);
-            } else if (EXTENSION.matcher(name).matches()) {
+            } else if (isManifest(name)) {
                 files.add(entry);
             }
         }

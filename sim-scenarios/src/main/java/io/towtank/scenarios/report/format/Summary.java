@@ -45,6 +45,10 @@ public record Summary(
      */
     public record Item(String name, Conclusion conclusion, String text, String replay) {}
 
+    public Summary withConclusion(Conclusion other) {
+        return new Summary(title, other, headline, items, table, notes, gaps, points);
+    }
+
     /** The items that failed or have no answer, the failures first. */
     public List<Item> troubles() {
         return items.stream()
