@@ -10,6 +10,7 @@ import io.towtank.core.scheduler.Decision;
 import io.towtank.plugins.descheduler.DryRunEviction;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -132,8 +133,16 @@ public final class Result {
         return verdicts;
     }
 
-    /** Those of the {@link #verdicts()} that failed, and on which no gap bears. */
+    /** Those of the {@link #verdicts()} that keep the run from passing: the failed ones, and then the inconclusive. */
     public List<Verdict> failures() {
+        return verdicts.stream()
+                .filter(verdict -> !verdict.conclusion().isClear())
+                .sorted(Comparator.comparing(Verdict::conclusion))
+                .toList();
+    }
+
+    /** Those of the {@link #failures()} on which no gap bears. */
+    public List<Verdict> conclusiveFailures() {
         return verdicts.stream()
                 .filter(verdict -> verdict.conclusion() == Conclusion.FAILED)
                 .toList();
@@ -192,6 +201,6 @@ public final class Result {
     @Override
     public String toString() {
         return scenario.name() + ", seed " + seed() + ": " + conclusion()
-                + (failures().isEmpty() ? "" : " " + failures());
+                + (conclusiveFailures().isEmpty() ? "" : " " + conclusiveFailures());
     }
 }

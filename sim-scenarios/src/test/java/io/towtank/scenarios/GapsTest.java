@@ -139,6 +139,7 @@ class GapsTest {
                 custom("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", "v", "{targetRef: {name: " + target + "}}"));
 
         assertThat(result.conclusion()).isEqualTo(conclusion);
+        assertThat(result.failures().isEmpty()).isEqualTo(result.passed());
     }
 
     @Test
@@ -147,6 +148,9 @@ class GapsTest {
 
         assertThat(result.conclusion()).isEqualTo(Conclusion.FAILED);
         assertThat(result.failures())
+                .extracting(Verdict::conclusion)
+                .containsExactly(Conclusion.FAILED, Conclusion.INCONCLUSIVE);
+        assertThat(result.conclusiveFailures())
                 .singleElement()
                 .matches(failure -> failure.expected().contains("web"));
     }

@@ -28,7 +28,7 @@ record FailureSignature(String check, String witness, Set<String> causes, Set<St
     private static final Pattern PLAIN_WORD = Pattern.compile("(?<!\\S)[A-Za-z]+(?=[,.;:]?(\\s|$))");
 
     static Verdict firstFailure(Result result) {
-        return result.failures().stream()
+        return result.conclusiveFailures().stream()
                 .min(Comparator.comparing(Verdict::at))
                 .orElseThrow(() -> new IllegalArgumentException("nothing failed in " + result));
     }

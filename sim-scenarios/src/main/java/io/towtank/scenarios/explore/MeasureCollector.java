@@ -81,7 +81,10 @@ final class MeasureCollector {
                 List.of(Measure.values()).stream()
                         .map(measure -> collector.read(measure, result))
                         .toList(),
-                result.failures().stream().map(Verdict::title).distinct().toList(),
+                result.conclusiveFailures().stream()
+                        .map(Verdict::title)
+                        .distinct()
+                        .toList(),
                 result.simulation().warnings(),
                 result.conclusion(),
                 ListedGap.onEverything(result.diagnostics()),
@@ -202,8 +205,8 @@ final class MeasureCollector {
                                 .sum();
             case COST -> result.bills().stream().mapToDouble(Result.Bill::cost).sum();
             case DURATION -> (double) result.endedAt().toNanos() / Times.SECOND;
-            case FAILED_CHECKS -> result.failures().size();
-            case FAILED_RUNS -> result.failures().isEmpty() ? 0 : 1;
+            case FAILED_CHECKS -> result.conclusiveFailures().size();
+            case FAILED_RUNS -> result.conclusiveFailures().isEmpty() ? 0 : 1;
         };
     }
 }

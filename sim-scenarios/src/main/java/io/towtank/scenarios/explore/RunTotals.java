@@ -48,9 +48,11 @@ final class RunTotals {
     /** Leaves out names and times, which differ in every run. */
     private static String summary(Result result) {
         ApiServer server = result.simulation().server();
-        String verdict = result.failures().isEmpty()
+        String verdict = result.conclusiveFailures().isEmpty()
                 ? result.conclusion().toString()
-                : result.failures().stream().map(Verdict::title).collect(Collectors.joining("; ", "failed ", ""));
+                : result.conclusiveFailures().stream()
+                        .map(Verdict::title)
+                        .collect(Collectors.joining("; ", "failed ", ""));
         return verdict + "; pods: " + Columns.census(server.list(Kind.POD), Columns::status) + "; nodes: "
                 + Columns.census(server.list(Kind.NODE), Columns::status);
     }

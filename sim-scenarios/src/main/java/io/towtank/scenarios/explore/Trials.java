@@ -99,7 +99,7 @@ final class Trials {
     }
 
     Trial judge(Result result) {
-        Verdict same = result.failures().stream()
+        Verdict same = result.conclusiveFailures().stream()
                 .filter(verdict -> signature.recursIn(FailureSignature.of(verdict, result)))
                 .findFirst()
                 .orElse(null);

@@ -18,7 +18,6 @@ import java.lang.reflect.Method;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -123,10 +122,7 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
     }
 
     private void judge(Result result, ExtensionContext context) {
-        Verdict worst = result.verdicts().stream()
-                .filter(verdict -> !verdict.conclusion().isClear())
-                .min(Comparator.comparing(Verdict::conclusion))
-                .orElse(null);
+        Verdict worst = result.failures().stream().findFirst().orElse(null);
         if (worst != null && worst.conclusion() == Conclusion.FAILED) {
             throw new JudgedFailure(Report.of(result).describe(worst), /* inconclusive= */ false);
         }

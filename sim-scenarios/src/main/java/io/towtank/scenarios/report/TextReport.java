@@ -73,7 +73,7 @@ final class TextReport {
                 .filter(GapReport.isBesides(result.gaps()))
                 .map(warning -> style.warning("warning: " + warning) + "\n")
                 .collect(Collectors.joining()));
-        result.failures().forEach(failure -> parts.add(evidence(failure)));
+        result.conclusiveFailures().forEach(failure -> parts.add(evidence(failure)));
         parts.add(inconclusiveFailures());
         parts.add(new AvailabilityText(result, style).render(everything));
         parts.add(GapReport.text(result.gaps(), style, everything));
