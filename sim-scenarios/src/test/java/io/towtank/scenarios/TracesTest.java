@@ -234,6 +234,14 @@ class TracesTest {
     }
 
     @Test
+    void aColumnInTheSpecThatAllPodsShareIsRefused() {
+        assertThatThrownBy(() -> play(PLAIN, MAPPING + ", spec: {schedulerName: '${name}'}"))
+                .hasMessageContaining("spec.schedulerName: names a column");
+        assertThatThrownBy(() -> play(PLAIN, MAPPING + ", spec: {tolerations: [{key: a, value: '${name}'}]}"))
+                .hasMessageContaining("tolerations[0].value: names a column");
+    }
+
+    @Test
     void aMappingMayMakeACellsUnitBinary() throws IOException {
         Result result = play("mem\n512M", "requests: {memory: '${mem}i'}");
 

@@ -90,7 +90,7 @@ public final class ScenarioTests {
     }
 
     private static long seedOr(long own) {
-        return Seeds.requested(Optional.ofNullable(System.getProperty(Seeds.PROPERTY)))
+        return ReplaySeed.requested(Optional.ofNullable(System.getProperty(ReplaySeed.PROPERTY)))
                 .orElse(own);
     }
 

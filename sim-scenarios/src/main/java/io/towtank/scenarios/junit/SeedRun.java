@@ -215,8 +215,8 @@ record SeedRun(Scenario scenario, long seed, Set<String> warned)
         if (apiServer(context).isStarted()) {
             return "\n\nThis was seed " + seed + ", which does not decide what a client outside the simulation does.";
         }
-        return "\n\nThis was seed " + seed + ". Replay it with -D" + Seeds.PROPERTY + "=" + seed + ", or with "
-                + Seeds.VARIABLE + "=" + seed + " in the environment.";
+        return "\n\nThis was seed " + seed + ". Replay it with -D" + ReplaySeed.PROPERTY + "=" + seed + ", or with "
+                + ReplaySeed.VARIABLE + "=" + seed + " in the environment.";
     }
 
     private static LazyApiServer apiServer(ExtensionContext context) {

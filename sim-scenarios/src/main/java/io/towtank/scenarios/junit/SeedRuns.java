@@ -28,7 +28,7 @@ final class SeedRuns implements TestTemplateInvocationContextProvider {
         Scenario scenario = test.scenario().isEmpty()
                 ? Scenario.parse("{apiVersion: towtank/v1, kind: Scenario, metadata: {name: test}}")
                 : ScenarioFiles.read(test.scenario());
-        LongStream seeds = Seeds.requested(context.getConfigurationParameter(Seeds.PROPERTY))
+        LongStream seeds = ReplaySeed.requested(context.getConfigurationParameter(ReplaySeed.PROPERTY))
                 .map(LongStream::of)
                 .orElseGet(() -> LongStream.range(0, test.seeds()).map(offset -> scenario.seed() + offset));
         Scenario played = test.hunt() ? scenario.withHunting() : scenario;

@@ -45,6 +45,10 @@ final class CellTemplate {
         parts.add(text.substring(end));
     }
 
+    static boolean namesColumn(String text) {
+        return COLUMN.matcher(text).find();
+    }
+
     /** Empty if the mapping leaves it out, or one of its cells is empty. */
     String text(Row row) {
         return filled(row, (cell, suffix) -> cell);

@@ -49,6 +49,7 @@ final class PodMapping {
     /** Arriving pods do not pass the door that checks manifests, and a slip in a field's name would go unseen. */
     private static void checkSpec(Input entry) {
         Input spec = SPEC.check(entry.get("spec"));
+        refuseColumns(spec);
         entry.parsed(() -> {
             List<BadInputException> unknown =
                     new Schema().check(Fields.of("apiVersion", "v1", "kind", "Pod", "spec", spec.fields()));
@@ -57,6 +58,18 @@ final class PodMapping {
             }
             return spec;
         });
+    }
+
+    /** Taken as it is written, a column in a toleration or an affinity would match nothing. */
+    private static void refuseColumns(Input value) {
+        if (value.isObject()) {
+            value.entries().values().forEach(PodMapping::refuseColumns);
+        } else if (value.isList()) {
+            value.elements().forEach(PodMapping::refuseColumns);
+        } else if (value.isPresent() && CellTemplate.namesColumn(value.text())) {
+            throw value.error(
+                    "names a column, but spec is the same for all pods; use nodeSelector, or an entry for each spec");
+        }
     }
 
     private static Input field(Input source, Input own, String key) {

@@ -107,7 +107,7 @@ public final class SignalTable {
     }
 
     private static CellTemplate column(Input mapping, Set<String> columns) {
-        if (!mapping.string().contains("${")) {
+        if (!CellTemplate.namesColumn(mapping.string())) {
             throw mapping.error("names no column; write ${NAME} for the column NAME");
         }
         return new CellTemplate(mapping, columns);

@@ -6,6 +6,7 @@ import static io.towtank.scenarios.Samples.pod;
 import static io.towtank.scenarios.Samples.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Samples;
@@ -34,6 +35,7 @@ class PageTest {
             aClickOnAnOutageShowsItsCause(browser);
             aCheckWithAGapNeitherHeldNorFailed(browser);
             whatWentUnservedIsNeverCalledNothing(browser);
+            anInconclusiveTestHasNotFailed(browser);
             widerAnswersHavePages(browser);
             assertThat(browser.errors()).isEmpty();
         }
@@ -119,6 +121,16 @@ class PageTest {
 
         open(browser, Samples.onPool("duration: 5m\nbehaviours: [{selector: app=web, totalCpu: '24'}]", WEB), "");
         assertThat(browser.text("#outage-count")).startsWith("Click");
+    }
+
+    private void anInconclusiveTestHasNotFailed(Browser browser) throws Exception {
+        Play play = Samples.onPool("duration: 1m", WEB).start(1);
+        Path page = folder.resolve("test.html");
+        Recording.of(play).writeHtml(play.finish(), Conclusion.INCONCLUSIVE, "a gap", page);
+        browser.open(page);
+
+        assertThat(browser.text("#verdict")).isEqualTo("INCONCLUSIVE");
+        assertThat(browser.text("#problems")).contains("The test has no verdict", "a gap");
     }
 
     private void widerAnswersHavePages(Browser browser) throws Exception {

@@ -4,13 +4,13 @@ import io.towtank.core.model.BadInputException;
 import java.util.Optional;
 
 /** Reads the seed to replay from a system property or the environment. */
-final class Seeds {
+final class ReplaySeed {
     static final String PROPERTY = "towtank.seed";
 
     /** Gradle hands the environment on to its test JVMs, but not its own system properties. */
     static final String VARIABLE = "TOWTANK_SEED";
 
-    private Seeds() {}
+    private ReplaySeed() {}
 
     static Optional<Long> requested(Optional<String> property) {
         Optional<String> given = property.filter(text -> !text.isBlank())
