@@ -25,6 +25,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.assertj.core.api.AssertionInfo;
 
@@ -32,8 +33,9 @@ import org.assertj.core.api.AssertionInfo;
  * Builds the message of a failed assertion: what was expected, the table of what was found, and why.
  *
  * @param probing whether the failure only means "not yet", so that nobody will read it
+ * @param warner gets each warning, and may give it later or never
  */
-record FailureMessages(Simulation simulation, boolean probing) {
+record FailureMessages(Simulation simulation, boolean probing, Consumer<Runnable> warner) {
     private static final int MAX_ROWS = 15;
     private static final int MAX_REASONS = 5;
 
@@ -71,7 +73,11 @@ record FailureMessages(Simulation simulation, boolean probing) {
 
     /** With a misspelt selector, {@code pods("app=wbe").pending().isEmpty()} would pass unseen. */
     void warnIfNeverMatched(String noun, String selector) {
-        if (probing || selector.isEmpty() || simulation.journal().droppedRemovals() > 0) {
+        warner.accept(() -> warnNow(noun, selector));
+    }
+
+    private void warnNow(String noun, String selector) {
+        if (selector.isEmpty() || simulation.journal().droppedRemovals() > 0) {
             return;
         }
         Selector wanted = Selector.parse(selector);

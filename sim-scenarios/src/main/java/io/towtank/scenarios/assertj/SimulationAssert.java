@@ -14,8 +14,10 @@ import io.towtank.scenarios.bearing.JudgedFailure;
 import io.towtank.scenarios.bearing.Topic;
 import io.towtank.scenarios.targets.Names;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.assertj.core.api.AbstractAssert;
 
@@ -29,14 +31,14 @@ import org.assertj.core.api.AbstractAssert;
 public final class SimulationAssert extends AbstractAssert<SimulationAssert, Simulation> {
     private final FailureMessages messages;
 
-    private SimulationAssert(Simulation simulation, boolean probing) {
-        super(simulation, SimulationAssert.class);
-        this.messages = new FailureMessages(simulation, probing);
+    private SimulationAssert(FailureMessages messages) {
+        super(messages.simulation(), SimulationAssert.class);
+        this.messages = messages;
     }
 
     /** Starts an assertion. Only {@link #eventually} and {@link #always} let time pass. */
     public static SimulationAssert assertThat(Simulation simulation) {
-        return new SimulationAssert(simulation, false);
+        return new SimulationAssert(new FailureMessages(simulation, /* probing= */ false, Runnable::run));
     }
 
     /** The pods of all namespaces. */
@@ -109,18 +111,25 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
 
     /** Runs the simulation to the first moment at which the assertions hold, and fails if none comes within the limit. */
     public SimulationAssert eventually(Duration limit, Consumer<SimulationAssert> assertions) {
-        if (!actual.runUntil(() -> hold(assertions), limit)) {
+        List<Runnable> warnings = new ArrayList<>();
+        BooleanSupplier holdNow = () -> {
+            warnings.clear();
+            return hold(assertions, warnings::add);
+        };
+        if (!actual.runUntil(holdNow, limit)) {
             report("Not within " + Durations.format(limit.toNanos()), assertions);
         } else if (actual.diagnostics().stream().anyMatch(gap -> gap.isGap() && !gap.isAssumed())) {
             // Outside of probing, the assertions also fail if a gap affects them.
             assertions.accept(this);
+        } else {
+            warnings.forEach(messages.warner());
         }
         return this;
     }
 
     /** Runs the simulation for that long, and fails at the first change after which the assertions do not hold. */
     public SimulationAssert always(Duration span, Consumer<SimulationAssert> assertions) {
-        if (actual.runUntil(() -> !hold(assertions), span)) {
+        if (actual.runUntil(() -> !hold(assertions, warning -> {}), span)) {
             report("Not for all of " + Durations.format(span.toNanos()), assertions);
         }
         // Outside of probing, the assertions warn if their selector has never matched.
@@ -128,9 +137,9 @@ public final class SimulationAssert extends AbstractAssert<SimulationAssert, Sim
         return this;
     }
 
-    private boolean hold(Consumer<SimulationAssert> assertions) {
+    private boolean hold(Consumer<SimulationAssert> assertions, Consumer<Runnable> warner) {
         try {
-            assertions.accept(new SimulationAssert(actual, true));
+            assertions.accept(new SimulationAssert(new FailureMessages(actual, /* probing= */ true, warner)));
             return true;
         } catch (AssertionError notNow) {
             return false;

@@ -171,6 +171,21 @@ class SimulationAssertTest {
     }
 
     @Test
+    void aWaitThatEndsOnlyForAMisspeltSelectorWarns() {
+        sim.apply(Workload.deployment("api", 1));
+        assertThat(sim).eventually(TEN_MINUTES, it -> {
+            it.pods("app=api").pending().isEmpty();
+            it.pods("app=api").areReady();
+        });
+        assertThat(sim).hasNoWarnings();
+
+        assertThat(sim)
+                .eventually(TEN_MINUTES, it -> it.pods("app=wbe").pending().isEmpty());
+
+        assertFails(() -> assertThat(sim).hasNoWarnings(), "no pod has matched the selector app=wbe");
+    }
+
+    @Test
     void aFailureTellsWhatWasExpectedWhatWasFoundAndWhy() {
         sim.scale("deployment/web", 4);
         sim.runUntilSettled();
