@@ -50,6 +50,7 @@ class SecretValuesTest {
         data: {k: aHVudGVyMg}                                                           | illegal base64
         data: {k: "aHVudGVyMg== "}                                                      | illegal base64
         data: {k: aHVudGVyMg==YQ==}                                                     | illegal base64
+        data: {k: !!binary aHVudGVyMg==}                                                | illegal base64
         data: {k: hunter_2}                                                             | illegal base64
         data: {k: hunter2}, stringData: {k: a}                                          | illegal base64
         data: {k: 86753090}                                                             | cannot unmarshal number
@@ -76,6 +77,7 @@ class SecretValuesTest {
                 "data: {a: \"aHVu\\ndGVy\\n\", b: '', c: YR==, d: [1, 2]}, stringData: {e: hunter2}",
                 "type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: '{\"auths\": {}}'}",
                 "type: kubernetes.io/dockercfg, stringData: {.dockercfg: 'null'}",
+                "type: kubernetes.io/dockercfg, data: {.dockercfg: !!binary ZTMwPQ==}",
                 "type: kubernetes.io/ssh-auth, stringData: {ssh-privatekey: hunter2}",
                 "type: kubernetes.io/tls, data: {tls.crt: '', tls.key: ''}"
             })

@@ -5,6 +5,8 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Position;
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
@@ -103,6 +105,9 @@ final class YamlTokens implements Tokens {
 
     private Object resolve(ScalarEvent text) {
         String tag = text.getTag();
+        if (tag != null && tag.endsWith(":binary")) {
+            return binary(text.getValue());
+        }
         boolean typed = tag == null
                 ? text.isPlain()
                 : tag.endsWith(":int") || tag.endsWith(":float") || tag.endsWith(":bool") || tag.endsWith(":null");
@@ -114,6 +119,15 @@ final class YamlTokens implements Tokens {
             return typed ? Scalars.resolve(text.getValue()) : text.getValue();
         } catch (BadInputException problem) {
             throw problem.at(position());
+        }
+    }
+
+    /** kubectl sends the decoded bytes as a string. */
+    private String binary(String base64) {
+        try {
+            return new String(Base64.getDecoder().decode(base64.replace("\n", "")), StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException malformed) {
+            throw error("a !!binary value must be base64");
         }
     }
 
