@@ -5,6 +5,7 @@ import static io.towtank.core.api.Cluster.object;
 import static io.towtank.core.api.Cluster.pod;
 import static io.towtank.core.api.Cluster.podWith;
 import static io.towtank.core.api.Cluster.workload;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -34,6 +35,22 @@ class RefusalsTest {
         return Stream.of(
                 arguments(pod("Web_1", APP), "metadata.name: Invalid value: \"Web_1\": a lowercase RFC 1123 subdomain"),
                 arguments(pod("'web-{{ .Name }}'", APP), "a template that has not been rendered"),
+                arguments(
+                        pod("p", APP + ", hostname: Web_1"),
+                        "spec.hostname: Invalid value: \"Web_1\": a lowercase RFC 1123 label"),
+                arguments(pod("p", APP + ", hostname: " + "a".repeat(64)), "must be no more than 63 characters"),
+                arguments(
+                        pod("p", APP + ", subdomain: a.b"),
+                        "spec.subdomain: Invalid value: \"a.b\": must not contain dots"),
+                arguments(
+                        workload(Kind.DEPLOYMENT, "", APP + ", hostname: a.b"),
+                        "spec.template.spec.hostname: Invalid value"),
+                arguments(
+                        workload(Kind.STATEFUL_SET, "serviceName: a.b", APP),
+                        "spec.serviceName: Invalid value: \"a.b\": must not contain dots"),
+                arguments(
+                        job("completionMode: Indexed, completions: 11").replace("name: j", "name: " + "j".repeat(61)),
+                        "will not able to create pod with invalid DNS label: " + "j".repeat(61) + "-10"),
                 arguments(pod("p", ""), "Pod \"p\" is invalid: spec.containers: Required value"),
                 arguments(pod("p", "containers: [{name: a}]"), "spec.containers[0].image: Required value"),
                 arguments(
@@ -179,6 +196,16 @@ class RefusalsTest {
     @MethodSource("changes")
     void whatIsImmutableCannotBeChanged(String before, String after, String message) {
         assertThatThrownBy(() -> Cluster.of(before).sim().apply(after)).hasMessageContaining(message);
+    }
+
+    @Test
+    void hostNamesThatAreEmptyOrOverwrittenPass() {
+        Cluster cluster = Cluster.of(
+                pod("p", APP + ", hostname: '', subdomain: ''"),
+                workload(Kind.STATEFUL_SET, "", APP + ", hostname: a.b, subdomain: a.b"));
+
+        assertThat(cluster.server().list(Kind.POD)).hasSize(1);
+        assertThat(cluster.server().list(Kind.STATEFUL_SET)).hasSize(1);
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.towtank.scenarios.steps;
 import io.towtank.core.api.ApiServer;
 import io.towtank.core.api.admission.Admission;
 import io.towtank.core.api.admission.FullValidation;
+import io.towtank.core.api.kinds.PodValidation;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Fields;
@@ -116,7 +117,11 @@ record RollOut(Step apply) implements Step {
             Fields template = workload.spec()
                     .object("template")
                     .edit("metadata", metadata -> metadata.without("labels"))
-                    .edit("spec", spec -> withScratchClaims(spec, workload).with("restartPolicy", "Never"));
+                    .edit(
+                            "spec",
+                            spec -> withScratchClaims(spec, workload)
+                                    .without(PodValidation.HOST_NAMES)
+                                    .with("restartPolicy", "Never"));
             Fields job = TrialJobs.of(key.namespace(), key.name(), Fields.of("template", template));
             stage.simulation().applyDocuments(List.of(Document.of(job, NAME)));
         } else if (isHeld(workload)) {

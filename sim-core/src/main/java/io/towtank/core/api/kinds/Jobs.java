@@ -14,7 +14,9 @@ import static io.towtank.core.api.rules.Validation.requiredOneOf;
 import io.towtank.core.api.rules.Column;
 import io.towtank.core.api.rules.Columns;
 import io.towtank.core.api.rules.KindRules;
+import io.towtank.core.api.rules.NameRules;
 import io.towtank.core.api.rules.Validation;
+import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.FieldPath;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -75,6 +77,18 @@ final class Jobs extends KindRules<Unstructured> {
     @Override
     public void validate(Unstructured job) {
         inside(job.body(), "spec", Jobs::validateSpec);
+        long completions = job.spec().number("completions", 0);
+        if (completions > 0 && job.spec().string("completionMode", "").equals("Indexed")) {
+            String lastHostname = job.name() + "-" + (completions - 1);
+            try {
+                NameRules.label("", lastHostname);
+            } catch (BadInputException noLabel) {
+                throw invalid(
+                        "metadata.name",
+                        job.name(),
+                        "will not able to create pod with invalid DNS label: " + lastHostname);
+            }
+        }
     }
 
     static void validateSpec(Fields spec) {

@@ -40,11 +40,6 @@ public final class PodDetails {
                 NameRules.subdomain(key, spec.string(key, ""));
             }
         }
-        for (String key : List.of("hostname", "subdomain")) {
-            if (spec.has(key)) {
-                NameRules.label(key, spec.string(key, ""));
-            }
-        }
         if (spec.string("dnsPolicy", "").equals("None") && !spec.has("dnsConfig")) {
             throw required("dnsConfig", "must provide `dnsConfig` when `dnsPolicy` is None");
         }

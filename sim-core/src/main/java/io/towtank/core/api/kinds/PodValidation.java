@@ -25,6 +25,8 @@ import java.util.Set;
 
 /** Validates the spec of a pod or a template, after its defaults. */
 public final class PodValidation {
+    /** The fields that a StatefulSet overwrites in its template. */
+    public static final List<String> HOST_NAMES = List.of("hostname", "subdomain");
 
     private record Good() {}
 
@@ -36,6 +38,7 @@ public final class PodValidation {
                 throw required("containers", "");
             }
             containers(spec);
+            HOST_NAMES.forEach(key -> optionalLabel(spec, key));
             oneOf(spec, "restartPolicy", "Always", "OnFailure", "Never");
             oneOf(spec, "dnsPolicy", "ClusterFirstWithHostNet", "ClusterFirst", "Default", "None");
             oneOf(spec, "preemptionPolicy", "PreemptLowerPriority", "Never");
@@ -61,8 +64,16 @@ public final class PodValidation {
         return markedGood(PodSpec.of(checked).withAffinity(affinity).fields());
     }
 
-    /** A spec that has been checked, with a host name. */
+    static void optionalLabel(Fields fields, String key) {
+        String name = fields.string(key, "");
+        if (!name.isEmpty()) {
+            NameRules.label(key, name);
+        }
+    }
+
+    /** Adds a host name, which it checks, to a spec that has passed {@link #check}. */
     public static Fields withHostname(Fields checked, String hostname) {
+        NameRules.label("hostname", hostname);
         return markedGood(PodSpec.of(checked).withHostname(hostname).fields());
     }
 

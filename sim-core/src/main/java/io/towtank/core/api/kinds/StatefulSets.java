@@ -62,9 +62,18 @@ final class StatefulSets extends SpecRules {
     }
 
     @Override
+    public void validateCreate(Unstructured set, boolean snapshot) {
+        validate(set);
+        // An older server stored any name, and then refused the pods.
+        if (!snapshot) {
+            inside(set.body(), "spec", spec -> PodValidation.optionalLabel(spec, "serviceName"));
+        }
+    }
+
+    @Override
     void validateSpec(Fields spec) {
         // Each claim template gives the pods a volume that the containers may mount.
-        Fields pod = spec.object("template").object("spec");
+        Fields pod = spec.object("template").object("spec").without(PodValidation.HOST_NAMES);
         for (Fields claim : spec.objects("volumeClaimTemplates")) {
             String name = claim.object("metadata").string("name", "");
             if (!name.isEmpty() && pod.objects("volumes").stream().noneMatch(each -> name.equals(each.get("name")))) {
