@@ -8,6 +8,7 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.shared.NodePods;
 import io.towtank.plugins.controllers.workload.Dependents;
 import io.towtank.plugins.controllers.workload.Revision;
 import io.towtank.plugins.controllers.workload.Sync;
@@ -43,7 +44,7 @@ final class DaemonPods extends Dependents<Pod> {
     @Override
     protected void count(Pod pod, int sign) {
         Counts.add(podsByHash, Revision.hashLabelOf(pod), sign);
-        String node = DaemonSpec.nodeOf(pod);
+        String node = NodePods.nodeOf(pod);
         if (node.isEmpty() || (pod.isFinished() && pod.isTerminating())) {
             return;
         }

@@ -76,23 +76,6 @@ final class DaemonSpec {
                 .edit("affinity", affinity -> affinity.edit("nodeAffinity", rules -> rules.with(REQUIRED, pinned))));
     }
 
-    /** The node that a daemon pod is on or is meant for; empty if it names none. */
-    static String nodeOf(Pod pod) {
-        if (pod.isBound()) {
-            return pod.nodeName();
-        }
-        Fields required =
-                pod.specFields().object("affinity").object("nodeAffinity").object(REQUIRED);
-        for (Fields term : required.objects("nodeSelectorTerms")) {
-            for (Fields field : term.objects("matchFields")) {
-                if ("In".equals(field.get("operator")) && field.list("values").size() == 1) {
-                    return field.strings("values").get(0);
-                }
-            }
-        }
-        return "";
-    }
-
     private static Fields withDaemonTolerations(Fields spec) {
         List<Fields> tolerations = new ArrayList<>(spec.objects("tolerations"));
         tolerate(tolerations, Taint.Effect.NO_EXECUTE, Taint.NOT_READY, Taint.UNREACHABLE);

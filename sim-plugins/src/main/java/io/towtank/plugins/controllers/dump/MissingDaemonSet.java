@@ -3,10 +3,10 @@ package io.towtank.plugins.controllers.dump;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Node;
-import io.towtank.core.model.Pod;
 import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Taint;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.shared.NodePods;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,7 +25,7 @@ final class MissingDaemonSet {
         Fields unpinned = requiring(pods.podSpec(), List.of());
         PodSpec spec = PodSpec.of(unpinned);
         Set<String> served = new HashSet<>();
-        pods.all().forEach(pod -> served.addAll(nodesOf(pod)));
+        pods.all().forEach(pod -> served.add(NodePods.nodeOf(pod)));
         List<Node> hosts = new ArrayList<>();
         List<Node> others = new ArrayList<>();
         for (Node node : nodes) {
@@ -44,22 +44,6 @@ final class MissingDaemonSet {
                 .anyMatch(taint -> taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE
                         && !taint.key().startsWith("node.kubernetes.io/")
                         && !taint.isToleratedBy(spec.tolerations()));
-    }
-
-    private static List<String> nodesOf(Pod pod) {
-        if (pod.isBound()) {
-            return List.of(pod.nodeName());
-        }
-        return pod
-                .specFields()
-                .object("affinity")
-                .object("nodeAffinity")
-                .object(REQUIRED)
-                .objects("nodeSelectorTerms")
-                .stream()
-                .flatMap(term -> term.objects("matchFields").stream())
-                .flatMap(field -> field.strings("values").stream())
-                .toList();
     }
 
     /** Prefers a label that separates the groups, as it covers future nodes, to the shorter list of names. */
