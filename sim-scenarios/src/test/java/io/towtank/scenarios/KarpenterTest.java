@@ -4,13 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.engine.Range;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Times;
+import io.towtank.plugins.karpenter.KarpenterSettings;
 import io.towtank.scenarios.report.Why;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 
 /** What the recordings of Karpenter do not show: dumps, the cloud's faults, explanations and gaps. */
@@ -80,6 +85,21 @@ class KarpenterTest {
                 spec: {nodeClassRef: {group: example.com, kind: NodeClass, name: default}}
                 status: {providerID: "cloud://1", conditions: [{type: Launched, status: "True"}]}
                 """.formatted(hash);
+    }
+
+    @Test
+    void settingsFromJavaSayHowLongAMachineTakes() {
+        Scenario scenario = Scenario.parse(TYPES + "  timing: {preset: instant}\n" + POOL + WEB);
+        KarpenterSettings usual = KarpenterSettings.of(Map.of());
+        KarpenterSettings slow = usual.withProvisioning(Range.ofMillis(300_000, 300_000));
+
+        assertThat(readyAt(scenario.with(slow)) - readyAt(scenario.with(usual))).isEqualTo(Times.seconds(300 - 90));
+    }
+
+    private static long readyAt(Scenario scenario) {
+        return Objects.requireNonNull(
+                        onlyNode(scenario.play().simulation()).conditions().get("Ready"))
+                .since();
     }
 
     private static Node onlyNode(Simulation simulation) {
