@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that one container does, with annotations, behaviours and defaults put together. A time that nobody gave is {@code
  * null}.
+ *
+ * @param emptyDirFiles the part of its memory or disk that is files in an emptyDir
  */
 record ContainerPlan(
         @Nullable Range runFor,
@@ -22,12 +24,17 @@ record ContainerPlan(
         @Nullable SharedLoad cpuLoad,
         @Nullable SharedLoad memoryLoad,
         UsageCurve disk,
+        UsageCurve emptyDirFiles,
         double overloadAt) {
     UsageCurve usage(String resource) {
         return resource.equals(Resources.CPU) ? cpu : memory;
     }
 
     ContainerPlan using(String resource, UsageCurve curve) {
+        return using(resource, curve, emptyDirFiles);
+    }
+
+    ContainerPlan using(String resource, UsageCurve curve, UsageCurve files) {
         return new ContainerPlan(
                 runFor,
                 exitCode,
@@ -42,6 +49,7 @@ record ContainerPlan(
                 cpuLoad,
                 memoryLoad,
                 resource.equals(Resources.EPHEMERAL_STORAGE) ? curve : disk,
+                files,
                 overloadAt);
     }
 }

@@ -151,18 +151,17 @@ final class ContainerPlans {
                             recipe.spec(),
                             compose(recipe.spec(), all),
                             (container, resource) -> all.stream().anyMatch(each -> each.declares(container, resource)));
-                    return withFilesInMemory(plans, recipe.spec(), all);
+                    return withFiles(plans, recipe.spec(), all);
                 });
     }
 
-    private static List<ContainerPlan> withFilesInMemory(
-            List<ContainerPlan> plans, PodSpec spec, List<Source> sources) {
+    private static List<ContainerPlan> withFiles(List<ContainerPlan> plans, PodSpec spec, List<Source> sources) {
         List<ContainerPlan> charged = new ArrayList<>(plans);
         for (int i = 0; i < plans.size(); i++) {
             if (plans.get(i).disk().peak() > 0) {
                 Container container = spec.allContainers().get(i);
                 boolean declared = sources.stream().anyMatch(each -> each.declares(container, Resources.MEMORY));
-                charged.set(i, EmptyDirs.withFilesInMemory(plans.get(i), container, spec.volumes(), declared));
+                charged.set(i, EmptyDirs.withFiles(plans.get(i), container, spec.volumes(), declared));
             }
         }
         return List.copyOf(charged);
@@ -260,6 +259,7 @@ final class ContainerPlans {
                     cpuLoad,
                     memoryLoad,
                     usage(spec, container, about, Resources.EPHEMERAL_STORAGE, true),
+                    UsageCurve.ZERO,
                     Objects.requireNonNullElse(
                             last(ofMain, source -> source.settings().overloadAt()), 0.0)));
         }

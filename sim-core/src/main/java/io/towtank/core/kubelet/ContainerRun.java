@@ -405,6 +405,9 @@ final class ContainerRun extends ContainerUsage implements Runnable {
             timer = context().after(context().draw(Latencies.CONTAINER_POLL), this);
         }
         endCurves();
+        if (plan.emptyDirFiles().peak() > 0) {
+            KubeletGaps.inExit(this);
+        }
     }
 
     /** Journals why it does what it does next. The text follows its name. */

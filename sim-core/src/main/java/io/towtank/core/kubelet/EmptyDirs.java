@@ -25,17 +25,20 @@ final class EmptyDirs {
 
     /**
      * A container that asks for no ephemeral storage, and has only emptyDirs of the medium Memory, writes to the first.
-     * The kernel charges those files to its memory, and refuses writes beyond the {@code sizeLimit}.
+     * The kernel charges those files to its memory, and refuses writes beyond the {@code sizeLimit}. Any other
+     * container writes to the one that is {@link #limitedOnDisk}, if it has one.
      *
      * @param memoryIsDeclared if not, the files are taken to be part of the usage that is assumed
      */
-    static ContainerPlan withFilesInMemory(
+    static ContainerPlan withFiles(
             ContainerPlan plan, Container container, List<Fields> volumes, boolean memoryIsDeclared) {
         List<Fields> own = writable(container, volumes).toList();
         if (own.isEmpty()
                 || !own.stream().allMatch(EmptyDirs::isInMemory)
                 || container.requests().ephemeralStorage() > 0) {
-            return plan;
+            return limitedOnDisk(container, volumes) == null
+                    ? plan
+                    : plan.using(Resources.EPHEMERAL_STORAGE, plan.disk(), plan.disk());
         }
         long size = sizeLimit(own.get(0)).whole();
         UsageCurve files = size > 0 ? plan.disk().min(UsageCurve.constant(size)) : plan.disk();
@@ -44,7 +47,7 @@ final class EmptyDirs {
                         memoryIsDeclared
                                 ? plan.memory().plus(files)
                                 : plan.memory().max(files))
-                .using(Resources.EPHEMERAL_STORAGE, UsageCurve.ZERO);
+                .using(Resources.EPHEMERAL_STORAGE, UsageCurve.ZERO, files);
     }
 
     static Quantity sizeLimit(Fields volume) {

@@ -25,6 +25,9 @@ final class KubeletGaps {
             new Gap("readiness-gate", "A pod waits for a readiness gate whose condition nobody sets.");
     private static final Gap PRESSURE = Gap.hindrance(
             "node-pressure", "A step sets a pressure condition on a node whose pods a real kubelet would evict.");
+    private static final Gap FILES = Gap.hindrance(
+            "emptydir-files",
+            "A container whose `disk` is in an emptyDir ends while its pod goes on, or restarts with a `disk` that grows.");
 
     private static final Gap LOAD = new Gap(
             "load-without-kubelet", "A `totalCpu` or `totalMemory` is read while the component `kubelet` is off.");
@@ -124,6 +127,23 @@ final class KubeletGaps {
                 "instant-hook",
                 "the " + hook + " hook of the container " + container.name()
                         + " takes no time, as only a plain sleep is understood; count it into towtank/" + annotation);
+    }
+
+    /** A container that writes to an emptyDir has exited. One that restarts with all its files loses none. */
+    static void inExit(ContainerRun container) {
+        PodWorker worker = container.worker;
+        UsageCurve files = container.plan.emptyDirFiles();
+        if (worker.isActive()
+                && !Containers.areOver(worker.containers)
+                && (container.isDone() || files.peak() > files.at(0))) {
+            container
+                    .context()
+                    .report(FILES.about(
+                            worker.pod().key(),
+                            "the files that the container " + container.spec.name()
+                                    + " wrote to an emptyDir are forgotten when it"
+                                    + " exits, but on a real node they stay, and count as the pod's memory or disk"));
+        }
     }
 
     /** A pressure condition has been set from outside on a node with those pods. */

@@ -5,8 +5,10 @@ import static io.towtank.core.kubelet.Rig.pod;
 import static io.towtank.core.kubelet.Rig.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.journal.Event;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +65,46 @@ class DiskTest {
             assertThat(rig.until(killedAt + 5).get("p").status().containers().toString())
                     .contains("OOMKilled");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            medium: Memory | 0s=0,1h=1Gi | Always | false | true
+            sizeLimit: 2Gi | 0s=0,1h=1Gi | Always | false | true
+            medium: Memory | 1Gi         | Never  | true  | true
+            medium: Memory | 1Gi         | Always | false | false
+            medium: Memory | 0s=0,1h=1Gi | Never  | false | false
+            medium: ""     | 0s=0,1h=1Gi | Always | false | false
+            """)
+    void filesThatOutliveTheirContainerAreAGap(
+            String emptyDir, String disk, String policy, boolean shared, boolean gap) {
+        Rig rig = new Rig(
+                pod(
+                        "p",
+                        "towtank/run-for.main: 10m, towtank/disk.main: '" + disk + "'",
+                        "volumeMounts: [{name: v, mountPath: /v}]" + (shared ? "}, {name: other, image: a" : ""),
+                        "restartPolicy: " + policy + ", volumes: [{name: v, emptyDir: {" + emptyDir + "}}]"),
+                DISK);
+
+        assertThat(rig.until(599).sim.diagnostics()).isEmpty();
+        assertThat(rig.until(700).sim.diagnostics())
+                .map(Diagnostic::code)
+                .isEqualTo(gap ? List.of("emptydir-files") : List.of());
+    }
+
+    @Test
+    void aPodThatIsDeletedTakesItsFilesWithIt() {
+        Rig rig = new Rig(
+                filling(
+                        "p",
+                        "0s=0,1h=1Gi",
+                        "volumeMounts: [{name: v, mountPath: /v}]",
+                        "volumes: [{name: v, emptyDir: {medium: Memory}}]"),
+                DISK);
+        rig.until(600).delete("p");
+
+        assertThat(rig.until(700).has("p")).isFalse();
+        assertThat(rig.sim.diagnostics()).isEmpty();
     }
 
     @Test

@@ -128,6 +128,26 @@ class WebhooksTest {
                 .isEqualTo(policy.equals("Fail"));
     }
 
+    /** A real call would add 10 s to the outage. Once the endpoint is gone, it would add nothing. */
+    @ParameterizedTest
+    @CsvSource({"65s, inconclusive", "3m, passed"})
+    void theWaitForADeadNodeCouldDecideACheck(String at, String conclusion) {
+        Result result = play(
+                "steps: [{at: 1m, failNode: pool-1}, {at: " + at + ", delete: {target: pod, selector: app=web}}]\n"
+                        + "invariants: [{downtime: deployment/web, max: 5s}]",
+                on("pool-2", WEB),
+                on("pool-1", GATE),
+                document(webhook("CREATE", "pods", "failurePolicy: Ignore,")));
+
+        assertThat(result.conclusion()).hasToString(conclusion);
+        assertThat(gaps(result)).isEqualTo(conclusion.equals("passed") ? List.of() : List.of("webhook-timeout"));
+    }
+
+    private static String on(String node, String workload) {
+        return workload.replaceFirst(
+                "(?m)^( +)containers:", "$1nodeSelector: {kubernetes.io/hostname: " + node + "}\n$0");
+    }
+
     @Test
     void podsAreMadeAgainWhenItReturnsOrIsRemoved() {
         String webhook = webhook("CREATE", "pods", "");

@@ -76,6 +76,11 @@ final class ServiceEndpoints {
         if (ready == 0) {
             return "no endpoints available for service \"" + service.name() + "\"";
         }
-        return unreachable != null && unreachable.test(service) ? "context deadline exceeded" : null;
+        return timesOut(service) ? "context deadline exceeded" : null;
+    }
+
+    /** Whether the Service still shows a ready endpoint, and none answers. */
+    boolean timesOut(Key<?> service) {
+        return unreachable != null && readySlices.getOrDefault(service, 0) > 0 && unreachable.test(service);
     }
 }

@@ -14,6 +14,7 @@ import io.towtank.core.model.Meta;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import io.towtank.core.model.WorkloadTemplate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -29,6 +30,9 @@ final class Webhooks implements AdmissionPlugin {
     static final Gap NEVER_UP = Gap.hindrance(
             "webhook-never-up",
             "A webhook that fails closed matches a request before its Service has had a ready endpoint; and it came after time 0, or its pods start and never get Ready.");
+    static final Gap TIMEOUT = Gap.hindrance(
+            "webhook-timeout",
+            "A write of a pod or a workload calls a webhook whose pods are all on dead nodes, and would wait for its `timeoutSeconds`.");
 
     private final Storage storage;
     private final Reporter reporter;
@@ -79,6 +83,9 @@ final class Webhooks implements AdmissionPlugin {
         for (int i = 0; i < all.size(); i++) {
             Webhook webhook = all.get(i);
             Key<?> service = webhook.service();
+            if (service != null && endpoints.timesOut(service)) {
+                reportTimeout(webhook, attempt);
+            }
             if (service == null || !webhook.failsClosed()) {
                 continue;
             }
@@ -93,6 +100,18 @@ final class Webhooks implements AdmissionPlugin {
                 reporter.report(gap(NEVER_UP, webhook, attempt, text)
                         .unless(() -> !webhook.late() && endpoints.wasEverUp(service)));
             }
+        }
+    }
+
+    /** The wait holds back a call that then passes, and shifts the retries of one that fails. */
+    private void reportTimeout(Webhook webhook, Attempt attempt) {
+        ApiObject object = attempt.object();
+        if ((object instanceof Pod || WorkloadTemplate.KINDS.contains(object.kind()))
+                && !attempt.subresource().equals("status")
+                && webhook.matcher().matches(attempt, storage)) {
+            String text =
+                    "has all its pods on dead nodes, and times out at once, where a real call waits for its timeoutSeconds";
+            reporter.report(gap(TIMEOUT, webhook, attempt, text));
         }
     }
 
