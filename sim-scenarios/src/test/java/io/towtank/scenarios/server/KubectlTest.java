@@ -8,6 +8,7 @@ import io.towtank.core.model.Fields;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,6 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(180)
 class KubectlTest {
+    private static final Duration UNTIL_SCRAPED = Duration.ofMinutes(3);
+
     private static final String WEB = """
             apiVersion: apps/v1
             kind: Deployment
@@ -86,6 +89,7 @@ class KubectlTest {
                 .containsPattern("1/1 +Running +0 +\\w+ +10\\.[\\d.]+ +pool-\\d");
         assertThat(kubectl("describe deploy/web")).contains("3 available", "Scaled up replica set");
         assertThat(kubectl("events --for deploy/web")).contains("ScalingReplicaSet");
+        rig.sim.runFor(UNTIL_SCRAPED);
         assertThat(kubectl("top pods")).containsPattern("web-\\S+ +100m +64Mi");
         assertThat(kubectl(1, "logs deploy/web")).contains("pods/log is not modelled");
         kubectl("delete --cascade=foreground -f web.yaml");
@@ -109,6 +113,7 @@ class KubectlTest {
         kubectl("taint node " + node + " dedicated=db:NoSchedule");
 
         assertThat(kubectl("describe node " + node)).contains("dedicated=db:NoSchedule", "web-");
+        rig.sim.runFor(UNTIL_SCRAPED);
         assertThat(kubectl("top nodes")).containsPattern(node + " +\\d00m");
         assertThat(kubectl("drain " + node)).contains("evicted", node + " drained");
         assertThat(rig.sim.pods())
