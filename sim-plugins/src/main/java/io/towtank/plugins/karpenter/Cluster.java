@@ -13,7 +13,7 @@ import io.towtank.core.model.PodAffinity;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.shared.LabelIndex;
+import io.towtank.plugins.shared.ObjectsByLabel;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -58,7 +58,7 @@ final class Cluster {
     private final Map<String, StateNode> byName = new HashMap<>();
     private final Map<Key<Pod>, Pod> pending = new LinkedHashMap<>();
     private final Map<Key<Pod>, Pod> antiAffinityPods = new LinkedHashMap<>();
-    private final LabelIndex<Pod> activePods = new LabelIndex<>();
+    private final ObjectsByLabel<Pod> activePods = new ObjectsByLabel<>();
     private final Set<String> unlaunched = new HashSet<>();
     private List<Listener> listeners = List.of();
     private @Nullable DaemonSets daemonSets;

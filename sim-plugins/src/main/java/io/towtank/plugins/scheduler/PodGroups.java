@@ -1,5 +1,6 @@
 package io.towtank.plugins.scheduler;
 
+import io.towtank.core.model.LabelIndex;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Requirement;
@@ -7,14 +8,10 @@ import io.towtank.core.model.Selector;
 import io.towtank.core.model.SelectorIndex;
 import io.towtank.core.scheduler.NodeInfo;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +22,8 @@ final class PodGroups {
     /** The namespace is indexed as one more label, under a key that no real label can have. */
     private static final String NAMESPACE = " namespace";
 
-    private final Map<Identity, Group> groups = new LinkedHashMap<>();
-    private final Map<String, Map<String, Set<Group>>> byLabel = new HashMap<>();
+    private final Map<Identity, Group> groups = new HashMap<>();
+    private final LabelIndex<Group> byLabel = new LabelIndex<>();
     private final SelectorIndex<Subscription> subscriptions = new SelectorIndex<>();
 
     /** Counts that are kept up to date for a query. */
@@ -103,7 +100,7 @@ final class PodGroups {
     private Group createGroup(Identity identity) {
         Group group = new Group(identity);
         groups.put(identity, group);
-        group.indexed.forEach((key, value) -> addToIndex(group, value, byLabel.get(key)));
+        byLabel.add(group, group.indexed);
         for (Subscription subscription : subscriptions.matching(group.indexed)) {
             if (identity.matches(subscription.query())) {
                 group.counts.add(subscription.counts());
@@ -114,56 +111,12 @@ final class PodGroups {
 
     private void removeGroup(Group group) {
         groups.remove(group.identity);
-        group.indexed.forEach((key, value) -> {
-            Map<String, Set<Group>> byValue = byLabel.get(key);
-            if (byValue != null) {
-                byValue.computeIfPresent(
-                        value, (same, indexed) -> indexed.remove(group) && indexed.isEmpty() ? null : indexed);
-            }
-        });
+        byLabel.remove(group);
     }
 
     private List<Group> matchingGroups(PodQuery query) {
-        Selector selector = selectorOf(query);
-        List<Collection<Group>> fewest = List.of(selector.isNothing() ? List.of() : groups.values());
-        for (Requirement requirement : selector.requirements()) {
-            if (requirement.operator() == Requirement.Operator.IN) {
-                List<Collection<Group>> withLabel = withLabel(requirement);
-                fewest = size(withLabel) < size(fewest) ? withLabel : fewest;
-            }
-        }
-        List<Group> found = new ArrayList<>();
-        fewest.forEach(found::addAll);
+        List<Group> found = byLabel.matching(selectorOf(query));
         found.removeIf(group -> !group.identity.matches(query));
         return found;
-    }
-
-    /** The groups that have each of the values. */
-    private List<Collection<Group>> withLabel(Requirement requirement) {
-        Map<String, Set<Group>> byValue = byLabel.computeIfAbsent(requirement.key(), this::buildIndex);
-        List<Collection<Group>> all = new ArrayList<>();
-        new LinkedHashSet<>(requirement.values()).forEach(value -> all.add(byValue.getOrDefault(value, Set.of())));
-        return all;
-    }
-
-    private static int size(List<Collection<Group>> parts) {
-        int size = 0;
-        for (Collection<Group> part : parts) {
-            size += part.size();
-        }
-        return size;
-    }
-
-    /** A label key is indexed only once some selector names it. */
-    private Map<String, Set<Group>> buildIndex(String key) {
-        Map<String, Set<Group>> byValue = new HashMap<>();
-        groups.values().forEach(group -> addToIndex(group, group.indexed.get(key), byValue));
-        return byValue;
-    }
-
-    private static void addToIndex(Group group, @Nullable String value, @Nullable Map<String, Set<Group>> byValue) {
-        if (value != null && byValue != null) {
-            byValue.computeIfAbsent(value, unseen -> new LinkedHashSet<>(2)).add(group);
-        }
     }
 }

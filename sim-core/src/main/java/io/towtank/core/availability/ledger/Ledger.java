@@ -10,12 +10,10 @@ import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Journal;
 import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
-import io.towtank.core.model.LinkedBag;
 import io.towtank.core.model.Meta;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
@@ -37,14 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies each change in the journal, and each failure of a machine, to the accounts that it affects. */
 public final class Ledger implements Availability {
-    static final class Host {
-        final LinkedBag<TrackedPod> pods = new LinkedBag<>();
-        boolean lives;
-
-        /** The journal entry in which the machine last failed. */
-        @Nullable
-        Entry loss;
-    }
 
     private final EventLoop loop;
     private final ApiServer server;
@@ -52,15 +42,12 @@ public final class Ledger implements Availability {
     private final CpuLoadIndex loads;
     private final Map<Key<?>, TrackedAccount> accounts = new LinkedHashMap<>();
     private final Map<Key<?>, TrackedPod> pods = new HashMap<>();
-    private final Map<String, Host> hosts = new HashMap<>();
+    private final Hosts hosts = new Hosts(this::recount);
     private final Map<String, ServiceIndex> namespaces = new LinkedHashMap<>();
     private final List<Consumer<Account>> listeners = new ArrayList<>();
 
     /** The accounts whose counts the current journal entry has changed. */
     private List<TrackedAccount> touched = new ArrayList<>();
-
-    /** The machines whose failure the current journal entry records. */
-    private final List<Host> justLost = new ArrayList<>();
 
     /** Must be made before the first object is stored. */
     public Ledger(EventLoop loop, ApiServer server, Kinds kinds, Journal journal) {
@@ -73,14 +60,12 @@ public final class Ledger implements Availability {
 
     /** Marks the machine as failed or hung. The caller must then journal the failure, which updates the accounts. */
     public void machineDied(String node) {
-        setLives(host(node), false);
+        hosts.died(node);
     }
 
     /** As {@link #machineDied}. After a restart, a pod serves only once the kubelet has reported on it again. */
     public void machineReturned(String node, boolean restarted) {
-        Host host = host(node);
-        host.pods.forEach(tracked -> tracked.stale = restarted);
-        setLives(host, true);
+        hosts.returned(node, restarted);
     }
 
     /** Whether none of a Service's pods serves, while the API still shows one as Ready on a machine that has died. */
@@ -125,33 +110,13 @@ public final class Ledger implements Availability {
             if (change.object() instanceof Pod pod) {
                 podChanged(pod, change.removed());
             } else if (change.object() instanceof Node node) {
-                nodeChanged(node, change);
+                hosts.nodeChanged(node, change);
             } else if (change.object() instanceof Unstructured object) {
                 objectChanged(object, change);
             }
         }
-        while (!justLost.isEmpty()) {
-            justLost.remove(justLost.size() - 1).loss = entry;
-        }
+        hosts.attributeLossesTo(entry);
         post(entry);
-    }
-
-    private void nodeChanged(Node node, Change change) {
-        if (change.removed()) {
-            setLives(host(node.name()), false);
-            hosts.computeIfPresent(node.name(), (name, host) -> host.pods.isEmpty() ? null : host);
-        } else if (change.before() == null) {
-            Condition ready = node.conditions().get(Condition.READY);
-            setLives(host(node.name()), ready == null || !ready.status().equals("Unknown"));
-        }
-    }
-
-    private void setLives(Host host, boolean lives) {
-        if (!lives && (host.lives || host.loss == null)) {
-            justLost.add(host);
-        }
-        host.lives = lives;
-        host.pods.forEach(this::recount);
     }
 
     private void podChanged(Pod pod, boolean removed) {
@@ -174,18 +139,12 @@ public final class Ledger implements Availability {
             }
         }
         if (pod.isBound() && (before == null || !before.isBound())) {
-            tracked.host = host(pod.nodeName());
-            tracked.onHost = tracked.host.pods.add(tracked);
+            hosts.bind(tracked);
         }
         if (removed) {
             pods.remove(pod.key());
             leave(tracked);
-            if (tracked.host != null && tracked.onHost != null) {
-                tracked.onHost.remove();
-                if (tracked.host.pods.isEmpty() && !tracked.host.lives) {
-                    hosts.remove(pod.nodeName(), tracked.host);
-                }
-            }
+            hosts.remove(tracked);
         } else {
             recount(tracked);
         }
@@ -343,10 +302,6 @@ public final class Ledger implements Availability {
         return namespaces.computeIfAbsent(name, absent -> new ServiceIndex());
     }
 
-    private Host host(String node) {
-        return hosts.computeIfAbsent(node, absent -> new Host());
-    }
-
     private void touch(TrackedAccount account) {
         if (!account.touched) {
             account.touched = true;
@@ -441,11 +396,7 @@ public final class Ledger implements Availability {
     @Override
     public @Nullable Entry nodeLossOf(Pod pod) {
         TrackedPod tracked = pods.get(pod.key());
-        Host host = hosts.get(pod.nodeName());
-        if (tracked == null || host == null || !tracked.pod.uid().equals(pod.uid())) {
-            return null;
-        }
-        return !host.lives || tracked.stale ? host.loss : null;
+        return tracked == null || !tracked.pod.uid().equals(pod.uid()) ? null : hosts.lossOf(pod.nodeName(), tracked);
     }
 
     @Override

@@ -1,18 +1,13 @@
 package io.towtank.core.availability.ledger;
 
+import io.towtank.core.model.LabelIndex;
 import io.towtank.core.model.Labels;
 import io.towtank.core.model.LinkedBag;
-import io.towtank.core.model.Requirement;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.SelectorIndex;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Matches the Services of one namespace with its label groups. Neither side is scanned when the other changes. */
 final class ServiceIndex {
@@ -22,8 +17,7 @@ final class ServiceIndex {
     private final SelectorIndex<TrackedService> services = new SelectorIndex<>();
     private final Map<Labels, LabelGroup> groups = new LinkedHashMap<>();
 
-    /** The groups by label and value, for those labels alone that a Service has selected on. */
-    private final Map<String, Map<String, Set<LabelGroup>>> byLabel = new HashMap<>();
+    private final LabelIndex<LabelGroup> byLabel = new LabelIndex<>();
 
     LabelGroup group(Labels labels) {
         LabelGroup known = groups.get(labels);
@@ -32,12 +26,7 @@ final class ServiceIndex {
         }
         LabelGroup group = new LabelGroup(labels);
         groups.put(labels, group);
-        labels.forEach((label, value) -> {
-            Map<String, Set<LabelGroup>> byValue = byLabel.get(label);
-            if (byValue != null) {
-                file(byValue, value, group);
-            }
-        });
+        byLabel.add(group, labels);
         services.matching(labels).forEach(group::join);
         return group;
     }
@@ -48,12 +37,7 @@ final class ServiceIndex {
         }
         groups.remove(group.labels);
         List.copyOf(group.services).forEach(group::leave);
-        group.labels.forEach((label, value) -> {
-            Map<String, Set<LabelGroup>> byValue = byLabel.get(label);
-            if (byValue != null) {
-                byValue.computeIfPresent(value, (same, filed) -> filed.remove(group) && filed.isEmpty() ? null : filed);
-            }
-        });
+        byLabel.remove(group);
     }
 
     /** Gives a Service another selector. An empty one selects nothing. */
@@ -70,32 +54,6 @@ final class ServiceIndex {
     }
 
     List<LabelGroup> matching(Selector selector) {
-        Collection<LabelGroup> fewest = groups.values();
-        for (Requirement required : selector.requirements()) {
-            if (required.operator() == Requirement.Operator.IN
-                    && required.values().size() == 1) {
-                Set<LabelGroup> filed = byLabel.computeIfAbsent(required.key(), this::index)
-                        .getOrDefault(required.values().get(0), Set.of());
-                fewest = filed.size() < fewest.size() ? filed : fewest;
-            }
-        }
-        List<LabelGroup> found = new ArrayList<>(fewest);
-        found.removeIf(group -> !selector.matches(group.labels));
-        return found;
-    }
-
-    private Map<String, Set<LabelGroup>> index(String label) {
-        Map<String, Set<LabelGroup>> byValue = new HashMap<>();
-        for (LabelGroup group : groups.values()) {
-            String value = group.labels.get(label);
-            if (value != null) {
-                file(byValue, value, group);
-            }
-        }
-        return byValue;
-    }
-
-    private static void file(Map<String, Set<LabelGroup>> byValue, String value, LabelGroup group) {
-        byValue.computeIfAbsent(value, absent -> new LinkedHashSet<>(2)).add(group);
+        return byLabel.matching(selector);
     }
 }

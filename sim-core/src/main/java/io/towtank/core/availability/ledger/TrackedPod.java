@@ -13,7 +13,7 @@ final class TrackedPod {
     Pod pod;
     TrackedWorkload workload;
     LabelGroup group;
-    Ledger.@Nullable Host host;
+    Hosts.@Nullable Host host;
     LinkedBag.@Nullable Link<TrackedPod> onHost;
     private LinkedBag.Link<TrackedPod> inWorkload;
     private LinkedBag.Link<TrackedPod> inGroup;

@@ -10,7 +10,7 @@ import io.towtank.core.model.NamespacedIndex;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
-import io.towtank.plugins.shared.LabelIndex;
+import io.towtank.plugins.shared.ObjectsByLabel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class ControllerRefManager<T extends ApiObject> {
     private final Kind<T> kind;
     private final Consumer<Key<Unstructured>> wake;
-    private final LabelIndex<Key<?>> orphans = new LabelIndex<>();
+    private final ObjectsByLabel<Key<?>> orphans = new ObjectsByLabel<>();
     private final NamespacedIndex<Dependents<T>> selectors = new NamespacedIndex<>();
 
     ControllerRefManager(Kind<T> kind, Consumer<Key<Unstructured>> wake) {

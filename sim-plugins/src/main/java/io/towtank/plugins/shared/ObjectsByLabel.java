@@ -2,24 +2,22 @@ package io.towtank.plugins.shared;
 
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.LabelIndex;
 import io.towtank.core.model.Labels;
-import io.towtank.core.model.Requirement;
 import io.towtank.core.model.Selector;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** Holds a value for each of many objects, and finds those that a selector matches without trying them all. */
-public final class LabelIndex<V> {
-    private record Label(String key, String value) {}
+public final class ObjectsByLabel<V> {
 
     /** The objects of one namespace, grouped by their labels. */
     private static final class Namespace<V> {
-        final Map<Labels, Map<Key<?>, V>> groups = new LinkedHashMap<>();
-        final Map<Label, Set<Labels>> byLabel = new HashMap<>();
+        final Map<Labels, Map<Key<?>, V>> groups = new HashMap<>();
+        final LabelIndex<Labels> byLabel = new LabelIndex<>();
     }
 
     private final Map<String, Namespace<V>> namespaces = new HashMap<>();
@@ -29,10 +27,7 @@ public final class LabelIndex<V> {
         Labels labels = object.labels();
         Map<Key<?>, V> group = namespace.groups.computeIfAbsent(labels, unseen -> new LinkedHashMap<>(2));
         if (group.isEmpty()) {
-            labels.forEach((key, text) -> namespace
-                    .byLabel
-                    .computeIfAbsent(new Label(key, text), unseen -> new LinkedHashSet<>(2))
-                    .add(labels));
+            namespace.byLabel.add(labels, labels);
         }
         group.put(object.key(), value);
     }
@@ -44,8 +39,7 @@ public final class LabelIndex<V> {
         Map<Key<?>, V> group = namespace == null ? null : namespace.groups.get(labels);
         if (namespace != null && group != null && group.remove(object.key()) != null && group.isEmpty()) {
             namespace.groups.remove(labels);
-            labels.forEach((key, text) -> namespace.byLabel.computeIfPresent(
-                    new Label(key, text), (label, sets) -> sets.remove(labels) && sets.isEmpty() ? null : sets));
+            namespace.byLabel.remove(labels);
         }
     }
 
@@ -59,19 +53,8 @@ public final class LabelIndex<V> {
         if (namespace == null) {
             return;
         }
-        Set<Labels> fewest = namespace.groups.keySet();
-        for (Requirement requirement : selector.requirements()) {
-            if (requirement.operator() == Requirement.Operator.IN
-                    && requirement.values().size() == 1) {
-                Label label = new Label(requirement.key(), requirement.values().get(0));
-                Set<Labels> withLabel = namespace.byLabel.getOrDefault(label, Set.of());
-                fewest = withLabel.size() < fewest.size() ? withLabel : fewest;
-            }
-        }
-        for (Labels labels : fewest) {
-            if (selector.matches(labels)) {
-                namespace.groups.getOrDefault(labels, Map.of()).values().forEach(action);
-            }
+        for (Labels labels : namespace.byLabel.matching(selector)) {
+            namespace.groups.getOrDefault(labels, Map.of()).values().forEach(action);
         }
     }
 }
