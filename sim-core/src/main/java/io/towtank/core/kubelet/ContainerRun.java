@@ -309,7 +309,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     void lose() {
         termination = null;
         if (isRunning()) {
-            end(255, "Unknown");
+            end(255, "Unknown", /* keepsFiles= */ !EmptyDirs.hasFilesInMemory(plan));
         }
         cancel();
         inPostStart = false;
@@ -393,6 +393,10 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     }
 
     private void end(int code, String reason) {
+        end(code, reason, /* keepsFiles= */ true);
+    }
+
+    private void end(int code, String reason, boolean keepsFiles) {
         cancel();
         long startedAt = state instanceof Running running ? running.startedAt() : Times.NEVER;
         Terminated exit = new Terminated(code, reason, "", startedAt, context().now());
@@ -405,7 +409,7 @@ final class ContainerRun extends ContainerUsage implements Runnable {
             timer = context().after(context().draw(Latencies.CONTAINER_POLL), this);
         }
         endCurves();
-        if (plan.emptyDirFiles().peak() > 0) {
+        if (keepsFiles && plan.emptyDirFiles().peak() > 0) {
             KubeletGaps.inExit(this);
         }
     }

@@ -50,6 +50,11 @@ final class EmptyDirs {
                 .using(Resources.EPHEMERAL_STORAGE, UsageCurve.ZERO, files);
     }
 
+    /** Such files do not outlast a reboot. */
+    static boolean hasFilesInMemory(ContainerPlan plan) {
+        return plan.emptyDirFiles().peak() > plan.disk().peak();
+    }
+
     static Quantity sizeLimit(Fields volume) {
         Object size = volume.object("emptyDir").get("sizeLimit");
         return size == null ? Quantity.ZERO : Quantity.parse(size);

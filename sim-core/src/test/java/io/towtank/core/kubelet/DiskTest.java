@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.engine.loop.EventLoop;
 import io.towtank.core.journal.Event;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -160,5 +161,21 @@ class DiskTest {
                 .isTrue();
         assertThat(rig.events("Evicted")).isEmpty();
         assertThat(rig.until(131).events("Evicted")).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"medium: Memory, false", "sizeLimit: 2Gi, true"})
+    void onlyFilesOnTheDiskOutliveAReboot(String emptyDir, boolean gap) {
+        Rig rig = new Rig(
+                filling(
+                        "p",
+                        "0s=0,1h=1Gi",
+                        "volumeMounts: [{name: v, mountPath: /v}]",
+                        "volumes: [{name: v, emptyDir: {" + emptyDir + "}}]"),
+                DISK);
+        rig.until(600).sim.rebootNodes("n-1", Duration.ofSeconds(30));
+
+        assertThat(rig.until(700).restarts("p")).isEqualTo(1);
+        assertThat(rig.sim.diagnostics()).map(Diagnostic::code).isEqualTo(gap ? List.of("emptydir-files") : List.of());
     }
 }
