@@ -8,10 +8,12 @@ import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
+import io.towtank.core.text.Words;
 import io.towtank.scenarios.bearing.Bearing;
 import io.towtank.scenarios.bearing.JudgedFailure;
 import io.towtank.scenarios.bearing.Topic;
@@ -26,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.assertj.core.api.AssertionInfo;
 
@@ -71,19 +74,46 @@ record FailureMessages(Simulation simulation, boolean probing, Consumer<Runnable
         }
     }
 
+    /**
+     * With a misspelt name, {@code pods().onNode("pol-1").isEmpty()} would pass unseen. The cluster knows a name if it has
+     * or had such an object, or a pod that refers to it.
+     */
+    void requireKnown(AssertionInfo info, Kind<?> kind, String name, Predicate<Pod> refers) {
+        Key<?> key = kind.key(name);
+        if (simulation.server().get(key) == null
+                && simulation.server().list(Kind.POD).stream().noneMatch(refers)
+                && neverHad(gone -> gone.key().equals(key) || (gone instanceof Pod pod && refers.test(pod)))) {
+            throw failure(
+                    info,
+                    "a " + Names.of(kind) + " " + name,
+                    "that there has never been one",
+                    () -> "The cluster has "
+                            + Words.listed(
+                                    simulation.server().list(kind).stream()
+                                            .map(ApiObject::name)
+                                            .toList(),
+                                    MAX_ROWS)
+                            + "\n");
+        }
+    }
+
+    /** False too if the journal no longer tells. */
+    private boolean neverHad(Predicate<ApiObject> gone) {
+        return simulation.journal().droppedRemovals() == 0
+                && simulation.journal().removals().stream().map(Change::object).noneMatch(gone);
+    }
+
     /** With a misspelt selector, {@code pods("app=wbe").pending().isEmpty()} would pass unseen. */
     void warnIfNeverMatched(String noun, String selector) {
         warner.accept(() -> warnNow(noun, selector));
     }
 
     private void warnNow(String noun, String selector) {
-        if (selector.isEmpty() || simulation.journal().droppedRemovals() > 0) {
+        if (selector.isEmpty()) {
             return;
         }
         Selector wanted = Selector.parse(selector);
-        if (simulation.journal().removals().stream()
-                .map(Change::object)
-                .noneMatch(gone -> Names.of(gone.kind()).equals(noun) && wanted.matches(gone.labels()))) {
+        if (neverHad(gone -> Names.of(gone.kind()).equals(noun) && wanted.matches(gone.labels()))) {
             simulation
                     .world()
                     .mistake(

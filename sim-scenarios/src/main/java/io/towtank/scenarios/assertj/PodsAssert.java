@@ -8,9 +8,11 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.assertj.core.api.Assertions;
 import org.assertj.core.api.ListAssert;
@@ -64,12 +66,18 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
         return narrowed("named " + name, pod -> isNamed(pod.key(), name));
     }
 
+    /** Fails if the cluster has never had that namespace. */
     public PodsAssert inNamespace(String namespace) {
+        messages.requireKnown(
+                info, Kind.NAMESPACE, namespace, pod -> pod.namespace().equals(namespace));
         return narrowed("in " + namespace, pod -> pod.namespace().equals(namespace));
     }
 
-    /** Those that are bound to that node, in any phase; with {@code ""}, those without a node. */
+    /** Those that are bound to that node, in any phase; with {@code ""}, those without a node. Fails if the cluster has never had that node. */
     public PodsAssert onNode(String node) {
+        if (!node.isEmpty()) {
+            messages.requireKnown(info, Kind.NODE, node, pod -> pod.nodeName().equals(node));
+        }
         return narrowed("on " + node, pod -> pod.nodeName().equals(node));
     }
 
@@ -78,15 +86,18 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
         return all("ready", PodsAssert::isReady);
     }
 
-    /** There are some, and over the Ready nodes' domains most pods less fewest pods is at most {@code maxSkew}. */
+    /** There are some, each that is to run has a node with that label, and over the Ready nodes' domains most pods less fewest pods is at most {@code maxSkew}. */
     public PodsAssert areSpreadOver(String topologyKey, int maxSkew) {
         Map<String, String> domainOfNode = new HashMap<>();
+        Set<String> outside = new HashSet<>(Set.of(""));
         Map<String, Integer> counts = new TreeMap<>();
         for (Node node : messages.simulation().server().list(Kind.NODE)) {
             String domain = node.labels().get(topologyKey);
             if (domain != null && node.isReady()) {
                 domainOfNode.put(node.name(), domain);
                 counts.put(domain, 0);
+            } else if (domain == null) {
+                outside.add(node.name());
             }
         }
         for (Pod pod : actual) {
@@ -96,10 +107,18 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
         }
         IntSummaryStatistics sizes =
                 counts.values().stream().mapToInt(count -> count).summaryStatistics();
-        if (sizes.getSum() == 0 || sizes.getMax() - sizes.getMin() > maxSkew) {
+        List<Pod> unplaced = actual.stream()
+                .filter(pod -> pod.isActive() && outside.contains(pod.nodeName()))
+                .toList();
+        if (sizes.getSum() == 0 || !unplaced.isEmpty() || sizes.getMax() - sizes.getMin() > maxSkew) {
             String expected =
                     "the " + selection.describe(true) + " to differ by at most " + maxSkew + " across " + topologyKey;
-            String found = sizes.getSum() == 0 ? "none on a Ready node with that label" : counts.toString();
+            String found = sizes.getSum() == 0
+                    ? "none on a Ready node with that label"
+                    : counts
+                            + (unplaced.isEmpty()
+                                    ? ""
+                                    : ", and " + unplaced.size() + " without a node that has that label");
             throw messages.failure(info, expected, found, () -> evidence(actual));
         }
         return this;

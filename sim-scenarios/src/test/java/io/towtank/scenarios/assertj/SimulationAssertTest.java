@@ -286,4 +286,34 @@ class SimulationAssertTest {
     void aDescriptionReachesTheWorkloadsPods() {
         assertFails(() -> assertThat(sim).as("idle").deployment("web").pods().isEmpty(), "[idle] Expected 0 pods");
     }
+
+    @Test
+    void aNameThatTheClusterNeverHadFails() {
+        assertFails(
+                () -> assertThat(sim).pods().onNode("pol-1").isEmpty(),
+                "a node pol-1, but found that there has never been one");
+        assertFails(() -> assertThat(sim).pods().inNamespace("defualt").isEmpty(), "a namespace defualt");
+
+        sim.addNodes(NodeGroup.named("spare").size(1).build());
+        assertThat(sim).pods().onNode("spare-1").isEmpty();
+        sim.delete("node/spare-1");
+        assertThat(sim).pods().onNode("spare-1").isEmpty();
+        sim.apply("{apiVersion: v1, kind: Namespace, metadata: {name: idle}}");
+        assertThat(sim).pods().inNamespace("idle").isEmpty();
+    }
+
+    @Test
+    void aPodOutsideEveryDomainIsNotSpread() {
+        sim.scale("deployment/web", 4);
+        sim.runUntilSettled();
+        assertFails(() -> assertThat(sim).pods().areSpreadOverZones(1), "{a=1, b=1, c=1}, and 1 without a node");
+        assertThat(sim).pods().running().areSpreadOverZones(0);
+
+        sim.apply(
+                "{apiVersion: v1, kind: Node, metadata: {name: bare, labels: {kubernetes.io/hostname: bare}}, status: {capacity: {cpu: 4, memory: 8Gi, pods: 9}}}");
+        sim.runUntilSettled();
+        assertFails(
+                () -> assertThat(sim).pods().areReady().areSpreadOverZones(1),
+                "and 1 without a node that has that label");
+    }
 }
