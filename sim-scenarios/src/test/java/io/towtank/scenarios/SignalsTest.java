@@ -108,4 +108,36 @@ class SignalsTest {
                 .hasMessageContaining("q.csv:3")
                 .hasMessageContaining("another value");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    ''              | 2 | 2 | 6
+    repeat: 3h      | 6 | 2 | 6
+    fromFirst: true | 2 | 6 | 6
+    """)
+    void aLaterExportKeepsItsDistance(String more, int first, int second, int third, @TempDir Path folder)
+            throws IOException {
+        Scenario scenario = withLaterExport(folder, more);
+
+        assertThat(sizes(scenario, "30m", "90m", "150m")).containsExactly(first, second, third);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "repeat: 3h"})
+    void aLossFindsThePeakOfALaterExport(String more, @TempDir Path folder) throws IOException {
+        Survival survival = WhatIf.of(withLaterExport(folder, more)).survive("zone");
+
+        assertThat(survival.losses().get(0).workloads().get(0).readyAfter()).isEqualTo(6);
+    }
+
+    /** The signal q begins an hour after time 0, and rises an hour after that. */
+    private static Scenario withLaterExport(Path folder, String more) throws IOException {
+        Files.writeString(folder.resolve("other.csv"), "t,v\n2025-03-01 08:00,1");
+        Files.writeString(
+                folder.resolve("q.csv"), "t,v\n2025-03-01 09:00,20\n2025-03-01 09:59,20\n2025-03-01 10:00,60");
+        String columns = "at: '${t}', value: '${v}', ";
+        String signals = "signals: {other: {" + columns + "csv: other.csv}, q: {csv: q.csv, " + columns + more + "}}";
+        return Scenario.load(
+                Files.writeString(folder.resolve("s.yaml"), Samples.text(Samples.POOL + signals, WEB, hpa(QUEUE, ""))));
+    }
 }

@@ -87,7 +87,7 @@ class TracesTest {
                 "name,start,cpu_cores/a,,1 | the column start: the cell is empty",
                 "name,start,cpu_cores/a,soon,1 | is neither a time",
                 "name,start,cpu_cores/a,1,-1 | -1 is negative",
-                "name,start,cpu_cores/a,1735689600,1 | set fromFirst: true",
+                "name,start,cpu_cores/a,1,1/b,1735689600,1 | t.csv:3:1: this is past the limit of 50 years",
                 "name,start,cpu_cores/a,1,1/a,2,1 | t.csv:3:1: pods \"a\" already exists",
                 "name,start,cpu_cores/A_1,1,1 | t.csv:2:1: Pod \"A_1\" is invalid",
                 "id,name,start,cpu_cores/1,a,1,1/Total,b,1,1 | t.csv:3:1: this looks like a row of totals",
@@ -263,5 +263,34 @@ class TracesTest {
                 invariants: [max-pending=1m]""");
 
         assertThat(result.conclusion()).isEqualTo(Conclusion.INCONCLUSIVE);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    2025-01-01 08:10 | at: '${t}'                   | 600
+    1735719000       | at: '${t}s'                  | 600
+    2025-01-01 08:10 | at: '${t}', fromFirst: true  | 0
+    30               | at: '${t}s'                  | 30
+    """)
+    void allDatedFilesShareOneClock(String time, String mapping, int seconds) throws IOException {
+        Files.writeString(folder.resolve("late.csv"), "t\n" + time);
+        Files.writeString(folder.resolve("early.csv"), "t\n2025-01-01 08:00");
+
+        assertThat(arrivals(load(POOL + "arrivals: [{csv: late.csv, " + mapping + "}, {csv: early.csv, at: '${t}'}]")
+                        .play()))
+                .containsExactlyInAnyOrder("pod-1 " + seconds + "s 0m", "pod2-1 0s 0m");
+    }
+
+    @Test
+    void aTraceCountsFromAnEarlierSignalAndMustBeginWithinTheRun() throws IOException {
+        Files.writeString(folder.resolve("t.csv"), "t\n2025-01-01 08:10");
+        Files.writeString(folder.resolve("q.csv"), "t,v\n2025-01-01 08:00,1");
+        String spec =
+                POOL + "arrivals: [{csv: t.csv, at: '${t}'}]\nsignals: {q: {csv: q.csv, at: '${t}', value: '${v}'}}";
+
+        assertThat(arrivals(load(spec).play())).containsExactly("pod-1 600s 0m");
+        assertThatThrownBy(() -> load(spec + "\nduration: 5m"))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("s.yaml:5:", "after that of q.csv", "fromFirst");
     }
 }

@@ -22,7 +22,11 @@ public final class Signal implements Extension {
     /** In nanoseconds; 0 if it does not repeat. */
     private final long period;
 
-    private Signal(String name, UsageCurve curve, long period) {
+    /** When the curve begins, in nanoseconds since time 0. */
+    private final long delay;
+
+    private Signal(String name, UsageCurve curve, long period, long delay) {
+        this.delay = delay;
         this.name = name;
         this.curve = curve;
         this.period = period;
@@ -35,7 +39,12 @@ public final class Signal implements Extension {
      */
     public static Signal of(String name, String curve) {
         // CPU is the resource that counts in thousandths.
-        return new Signal(name, UsageCurve.parse(Resources.CPU, curve), 0);
+        return new Signal(name, UsageCurve.parse(Resources.CPU, curve), 0, 0);
+    }
+
+    /** This signal, begun that much later. Until then it has its first value, or if it repeats, its earlier cycles. */
+    public Signal delayedBy(Duration span) {
+        return new Signal(name, curve, period, delay + span.toNanos());
     }
 
     /**
@@ -50,9 +59,9 @@ public final class Signal implements Extension {
         }
         if (curve.linearUntil(0, nanos) != Times.FOREVER) {
             throw new BadInputException(
-                    "the curve starts anew " + Durations.format(nanos) + " after time 0, but has a later point");
+                    "the curve starts anew after " + Durations.format(nanos) + ", but has a later point");
         }
-        return new Signal(name, curve, curve.steadyUntil(0, 0) == Times.FOREVER ? 0 : nanos);
+        return new Signal(name, curve, curve.steadyUntil(0, 0) == Times.FOREVER ? 0 : nanos, delay);
     }
 
     public String name() {
@@ -86,7 +95,14 @@ public final class Signal implements Extension {
 
             @Override
             public long nextPoint(long start, long time) {
-                return curve.linearUntil(start, time);
+                if (!repeats()) {
+                    return curve.linearUntil(start + delay, time);
+                }
+                long cycle = cycleStart(time);
+                long next = curve.linearUntil(cycle, time);
+                // The first period ends within a cycle of a delayed signal.
+                next = next == Times.FOREVER && cycle < start ? cycle + period : next;
+                return time - start < period ? next : Times.FOREVER;
             }
 
             @Override
@@ -95,7 +111,7 @@ public final class Signal implements Extension {
             }
 
             private long cycleStart(long time) {
-                return repeats() ? time - (time - origin) % period : origin;
+                return repeats() ? time - Math.floorMod(time - origin - delay, period) : origin + delay;
             }
         };
     }

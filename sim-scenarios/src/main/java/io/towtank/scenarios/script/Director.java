@@ -61,7 +61,8 @@ public final class Director {
         steps.forEach(step -> step.verify(roster));
         this.feed = new Feed(simulation);
         simulation.world().spawn("scenario", this::arm);
-        this.feeders = script.arrivals.feed(simulation, time -> lastMoment = Math.max(lastMoment, time));
+        this.feeders =
+                script.arrivals.feed(simulation, script.timeZero, time -> lastMoment = Math.max(lastMoment, time));
         feed.start();
     }
 

@@ -10,6 +10,7 @@ import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.scenarios.checks.Checks;
 import io.towtank.scenarios.traces.Arrivals;
+import io.towtank.scenarios.traces.TimeZero;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -46,6 +47,7 @@ public final class Script {
     private final OptionalLong duration;
     private final Sections sections;
     final Arrivals arrivals;
+    final TimeZero timeZero;
     final List<Cue> cues;
     final List<PlacedCheck> invariants;
 
@@ -57,8 +59,9 @@ public final class Script {
         seed = spec.get("seed").or(1L, Input::number);
         hunts = spec.get("hunt").bool(false);
         duration = spec.get("duration").or(OptionalLong.empty(), span -> OptionalLong.of(span.duration()));
-        sections = new Sections(spec, FORM.names());
         arrivals = new Arrivals(spec.get("arrivals"));
+        timeZero = new TimeZero(arrivals, spec.get("signals"), duration);
+        sections = new Sections(spec, FORM.names(), timeZero);
         cues = limited(spec.get("steps"), MOST_STEPS).stream().map(Cue::read).toList();
         invariants = limited(spec.get("invariants"), MOST_CHECKS).stream()
                 .map(PlacedCheck::standing)

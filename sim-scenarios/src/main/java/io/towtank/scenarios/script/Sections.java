@@ -19,6 +19,7 @@ import io.towtank.core.schema.Types;
 import io.towtank.core.text.Words;
 import io.towtank.scenarios.traces.NodeTable;
 import io.towtank.scenarios.traces.SignalTable;
+import io.towtank.scenarios.traces.TimeZero;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +68,7 @@ final class Sections {
     private final List<Consumer<SimulationBuilder>> settings = new ArrayList<>();
 
     /** A field that is unknown, and no slip for a known one, may be the section of a component that code adds later. */
-    Sections(Input spec, List<String> otherFields) {
+    Sections(Input spec, List<String> otherFields, TimeZero zero) {
         this.spec = spec;
         List<Section> onClassPath = Simulation.builder().sections();
         known.addAll(otherFields);
@@ -85,7 +86,7 @@ final class Sections {
         }
         for (String name : FORM.names()) {
             if (spec.has(name)) {
-                settings.add(read(name, spec.get(name)));
+                settings.add(read(name, spec.get(name), zero));
             }
         }
     }
@@ -117,7 +118,7 @@ final class Sections {
         return builder -> builder.with(extensions);
     }
 
-    private static Consumer<SimulationBuilder> read(String name, Input input) {
+    private static Consumer<SimulationBuilder> read(String name, Input input, TimeZero zero) {
         return switch (name) {
             case "assume" -> setting(assumptions(input), SimulationBuilder::assume);
             case "components" -> setting(input.strings().toArray(String[]::new), SimulationBuilder::components);
@@ -129,7 +130,7 @@ final class Sections {
                                 .toList(),
                         SimulationBuilder::addDocuments);
             case "kubernetes" -> setting(input.parsed(() -> Release.of(input.text())), SimulationBuilder::with);
-            case "signals" -> setting(SignalTable.read(input).toArray(Extension[]::new), SimulationBuilder::with);
+            case "signals" -> setting(SignalTable.read(input, zero).toArray(Extension[]::new), SimulationBuilder::with);
             case "startTime" -> setting(startTime(input), SimulationBuilder::startTime);
             case "timing" -> setting(timing(input), SimulationBuilder::timing);
             default -> throw new IllegalArgumentException(name);

@@ -33,41 +33,55 @@ public final class SignalTable {
             REPEAT.required("curve", Types.CURVE, "A value, or points over the time since time 0.");
     private static final Form FILE = Sheet.FORM
             .and(REPEAT)
-            .required(
-                    "at",
-                    CellTemplate.TYPE,
-                    "A row's time: a date, or with its unit as in ${time}ms. The earliest is time 0.")
+            .and(TimeZero.FORM)
+            .required("at", CellTemplate.TYPE, "A row's time: a date, or with its unit as in ${time}ms. ")
             .required("value", CellTemplate.TYPE, "A row's value. A row whose cell is empty or NaN is left out.");
 
     public static final ValueType TYPE = Types.CURVE.or(CURVE, FILE).map();
 
-    /** The points of one file, which is read once however many copies are made of the scenario. */
-    private record Points(String text) {}
+    /** The points of one file, counted from its first row. It is read once however many copies are made of the scenario. */
+    private record Points(String text, Trace.Moment first) {}
 
     private SignalTable() {}
 
-    public static List<Signal> read(Input signals) {
+    public static List<Signal> read(Input signals, TimeZero zero) {
         return signals.entries().entrySet().stream()
-                .map(entry -> read(entry.getKey(), entry.getValue()))
+                .map(entry -> read(entry.getKey(), entry.getValue(), zero))
                 .toList();
     }
 
-    private static Signal read(String name, Input source) {
+    static Stream<TimeZero.Start> starts(Input signals) {
+        return signals.entries().values().stream()
+                .filter(source -> source.isObject() && source.has("csv"))
+                .map(SignalTable::start);
+    }
+
+    private static TimeZero.Start start(Input source) {
+        return new TimeZero.Start(source, points(source).first());
+    }
+
+    private static Signal read(String name, Input source, TimeZero zero) {
         if (!source.isObject()) {
             return source.parsed(() -> Signal.of(name, source.text()));
         }
         boolean inFile = source.has("csv");
-        (inFile ? FILE : CURVE).check(source);
+        if (!inFile) {
+            CURVE.check(source);
+        }
         Input curve = source.get(inFile ? "csv" : "curve");
-        String text = inFile
-                ? source.fields().decoded(Points.class, same -> points(source)).text()
-                : curve.text();
-        Signal once = curve.parsed(() -> Signal.of(name, text));
+        String text = inFile ? points(source).text() : curve.text();
+        Signal once = curve.parsed(() -> Signal.of(name, text))
+                .delayedBy(Duration.ofNanos(inFile ? zero.delayOf(start(source)) : 0));
         return source.get("repeat")
                 .or(once, period -> period.parsed(() -> once.repeatingEvery(Duration.ofNanos(period.duration()))));
     }
 
     private static Points points(Input source) {
+        FILE.check(source);
+        return source.fields().decoded(Points.class, same -> readPoints(source));
+    }
+
+    private static Points readPoints(Input source) {
         Set<String> columns = new LinkedHashSet<>();
         CellTemplate at = column(source.get("at"), columns);
         CellTemplate value = column(source.get("value"), columns);
@@ -95,10 +109,12 @@ public final class SignalTable {
         if (millis.isEmpty()) {
             throw source.get("value").error("no row has a value");
         }
-        return new Points(millis.entrySet().stream()
-                .filter(point -> !isInsidePlateau(point, millis))
-                .map(point -> (point.getKey() - times.first()) + "ns=" + point.getValue() + "m")
-                .collect(Collectors.joining(",")));
+        return new Points(
+                millis.entrySet().stream()
+                        .filter(point -> !isInsidePlateau(point, millis))
+                        .map(point -> (point.getKey() - times.first()) + "ns=" + point.getValue() + "m")
+                        .collect(Collectors.joining(",")),
+                new Trace.Moment(times.first(), dated.contains(true)));
     }
 
     private static boolean isInsidePlateau(Map.Entry<Long, Long> point, NavigableMap<Long, Long> all) {

@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -18,8 +19,8 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The arrivals of a CSV file, in the order of time and then of its rows. */
-record Trace(List<Arrival> arrivals) {
+/** The arrivals of a CSV file, in the order of time and then of its rows. Their times count from the first. */
+record Trace(List<Arrival> arrivals, Moment first) {
     private static final int MOST_ROWS = 1_000_000;
     private static final long LONGEST = Times.seconds(Long.MAX_VALUE);
     private static final Pattern COUNT = Pattern.compile("(\\d{1,19}(?:\\.\\d{1,19})?)(ns|us|ms|s|m|h|d)");
@@ -38,11 +39,7 @@ record Trace(List<Arrival> arrivals) {
             .field("at", MOMENT, "0s", "When the pod comes: a time with its unit, as in ${start}s, or a date.")
             .field("until", MOMENT, "When it is deleted, started or not.")
             .field("runFor", Types.DURATION.or(CellTemplate.TYPE), "How long it runs once it has started.")
-            .field(
-                    "fromFirst",
-                    Types.BOOLEAN,
-                    false,
-                    "The first arrival is time 0, as for seconds since 1970. Dates always count so.");
+            .and(TimeZero.FORM);
 
     /** A time of a row, and whether it is a date or counts from time 0. */
     record Moment(long time, boolean dated) {}
@@ -88,18 +85,24 @@ record Trace(List<Arrival> arrivals) {
                     row.position()));
         });
         arrivals.sort(Comparator.comparingLong(Arrival::at));
-        long origin = source.get("fromFirst").bool(false) || dated.contains(true)
-                ? arrivals.get(0).at()
-                : 0;
+        long origin = arrivals.get(0).at();
         arrivals.replaceAll(arrival -> within(origin == 0 ? arrival : arrival.earlierBy(origin)));
-        return new Trace(List.copyOf(arrivals));
+        return new Trace(List.copyOf(arrivals), new Moment(origin, dated.contains(true)));
+    }
+
+    /** With the first one that long after time 0. */
+    Iterator<Arrival> after(long delay) {
+        return delay == 0
+                ? arrivals.iterator()
+                : arrivals.stream()
+                        .map(arrival -> within(arrival.earlierBy(-delay)))
+                        .iterator();
     }
 
     private static Arrival within(Arrival arrival) {
         if (Math.max(arrival.at(), arrival.until()) > LONGEST - Math.max(0, arrival.runFor())) {
             throw new BadInputException(
-                    arrival.position(),
-                    "this is past the limit of 50 years after time 0; if the times count from 1970, set fromFirst: true");
+                    arrival.position(), "this is past the limit of 50 years after time 0; is the unit right?");
         }
         return arrival;
     }

@@ -46,7 +46,7 @@ class SchemaAgreementTest {
             "|",
             "unknown (" + OPEN_WORDS + "|component|expander) ",
             "must be a .*, not a |Invalid value|is invalid|already exists",
-            "there is no file|a second Scenario|the column |after time 0|before it arrives",
+            "there is no file|a second Scenario|the column |after time 0|starts anew|before it arrives",
             "is below the min|is above the capacity",
             // Kubernetes' own schema says what its objects hold.
             "^unknown field \"x\"$",
