@@ -200,7 +200,6 @@ public final class Result {
 
     @Override
     public String toString() {
-        return scenario.name() + ", seed " + seed() + ": " + conclusion()
-                + (conclusiveFailures().isEmpty() ? "" : " " + conclusiveFailures());
+        return scenario.name() + ", seed " + seed() + ": " + conclusion() + (passed() ? "" : " " + failures());
     }
 }

@@ -11,6 +11,7 @@ import io.towtank.scenarios.script.Monitor;
 import io.towtank.scenarios.script.PlacedCheck;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** How one expectation or invariant fared. */
 public final class Verdict {
@@ -126,11 +127,21 @@ public final class Verdict {
         return finding.entry();
     }
 
-    /** One line, with the place, what was expected, and what was found when. */
+    /** One line, with the place, what was expected, what was found when, and any gaps that bear on it. */
     @Override
     public String toString() {
         String when = Durations.format(Duration.ofMillis(at().toMillis()).toNanos());
         return position + ": " + occasion + ": expected " + expected
-                + (status == Status.NOT_ASKED ? ", but the moment never came" : ", found " + found() + " at " + when);
+                + (status == Status.NOT_ASKED ? ", but the moment never came" : ", found " + found() + " at " + when)
+                + doubt();
+    }
+
+    private String doubt() {
+        return gaps.isEmpty()
+                ? ""
+                : gaps.stream()
+                        .map(Diagnostic::code)
+                        .distinct()
+                        .collect(Collectors.joining(", ", "; inconclusive because of a gap (", ")"));
     }
 }

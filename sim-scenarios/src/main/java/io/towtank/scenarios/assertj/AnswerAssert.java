@@ -37,7 +37,7 @@ public final class AnswerAssert extends AbstractAssert<AnswerAssert, Answer> {
     public AnswerAssert hasFinding(String code, String object) {
         return require(
                 actual instanceof ChangeReview review
-                        && review.findings().stream()
+                        && review.conclusiveFindings().stream()
                                 .anyMatch(each -> each.code().equals(code)
                                         && each.object().equals(object)),
                 "to find " + code + " in " + object);

@@ -13,6 +13,7 @@ import io.towtank.scenarios.support.Seeds;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a change makes worse, and what it does to nodes and cost. See {@link ChangeCheck}. */
 public final class ChangeReview implements Answer {
@@ -44,11 +45,17 @@ public final class ChangeReview implements Answer {
         this.after = after;
     }
 
+    /** What keeps the change from passing: the conclusive findings, and then the {@link #doubted()}. */
     public List<Finding> findings() {
+        return Stream.concat(findings.stream(), doubted.stream()).toList();
+    }
+
+    /** Those of the {@link #findings()} on which no gap bears. */
+    public List<Finding> conclusiveFindings() {
         return findings;
     }
 
-    /** What would be findings, but for a gap that could make them untrue. */
+    /** Those of the {@link #findings()} that a gap could make untrue. */
     public List<Finding> doubted() {
         return doubted;
     }

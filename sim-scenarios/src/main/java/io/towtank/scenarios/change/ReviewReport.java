@@ -19,7 +19,7 @@ final class ReviewReport {
     static Summary summary(ChangeReview review) {
         ChangeReview.Subject subject = review.subject;
         List<Summary.Item> items = new ArrayList<>();
-        review.findings().forEach(finding -> items.add(item(finding, Conclusion.FAILED, subject.runs())));
+        review.conclusiveFindings().forEach(finding -> items.add(item(finding, Conclusion.FAILED, subject.runs())));
         review.doubted().forEach(finding -> items.add(item(finding, Conclusion.INCONCLUSIVE, subject.runs())));
         List<String> notes = new ArrayList<>();
         if (!review.isRefused()) {
@@ -38,7 +38,7 @@ final class ReviewReport {
     }
 
     private static String headline(ChangeReview review) {
-        int count = review.findings().size();
+        int count = review.conclusiveFindings().size();
         return switch (review.conclusion()) {
             case FAILED -> "The change has " + count + (count == 1 ? " finding." : " findings.");
             case INCONCLUSIVE -> GapReport.headline(review.gaps());
@@ -87,7 +87,9 @@ final class ReviewReport {
                 .with("passed", review.passed())
                 .with(
                         "findings",
-                        review.findings().stream().map(ReviewReport::fields).toList())
+                        review.conclusiveFindings().stream()
+                                .map(ReviewReport::fields)
+                                .toList())
                 .with(
                         "doubted",
                         review.doubted().stream().map(ReviewReport::fields).toList())

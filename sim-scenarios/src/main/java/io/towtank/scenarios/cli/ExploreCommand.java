@@ -93,7 +93,7 @@ final class ExploreCommand implements Callable<Integer> {
         int status = show(exploration);
         if (target != null) {
             printNotice(
-                    exploration.failures().isEmpty()
+                    exploration.conclusiveFailures().isEmpty()
                             ? "Nothing failed, so nothing was shrunk.\n"
                             : shrink(sweep, scenario, exploration, target));
         }
@@ -117,7 +117,7 @@ final class ExploreCommand implements Callable<Integer> {
 
     private String shrink(Sweep sweep, Scenario scenario, Exploration exploration, WholeFile target)
             throws IOException {
-        long seed = exploration.failures().get(0).seed();
+        long seed = exploration.conclusiveFailures().get(0).seed();
         Shrunk shrunk = SweepOptions.withProgressBar(sweep, terminal, "shrinking", each -> each.shrink(scenario, seed));
         target.write(OutputKind.SHRUNK_HEADING + "\n" + shrunk.yaml());
         Scenario written = scenarios.loadWritten(target.path());

@@ -18,7 +18,7 @@ public final class Comparison implements Answer {
      *
      * @param measures the means over the seeds. A measure is absent where no run had anything to measure.
      * @param differences the means of its measures less the first variant's, seed by seed; empty for the first
-     * @param failedChecks in the order in which they first failed
+     * @param failedChecks in the order in which they first failed. Like the measures they are the model's, so they include those on which a gap bears.
      * @param warnings the first 100 different ones
      * @param conclusion the answer of its runs together. Every gap bears on the measures, so any makes it
      *     inconclusive.

@@ -34,7 +34,7 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
                 .distinct()
                 .toList();
         long failed = variants.stream()
-                .filter(variant -> !variant.failedChecks().isEmpty())
+                .filter(variant -> variant.conclusion() == Conclusion.FAILED)
                 .count();
         return new Summary(
                 "compare, " + seeds,
@@ -165,7 +165,7 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
         }
         if (gaps.stream().anyMatch(ListedGap::bears)) {
             text.append(GapReport.text(gaps, style, mostRows == Integer.MAX_VALUE));
-            if (variants.stream().allMatch(variant -> variant.failedChecks().isEmpty())) {
+            if (variants.stream().noneMatch(variant -> variant.conclusion() == Conclusion.FAILED)) {
                 text.append(GapReport.inconclusive(gaps, "these measures", style))
                         .append('\n');
             }
@@ -174,7 +174,8 @@ record ComparisonText(Seeds seeds, List<Variant> variants, List<ListedGap> gaps,
     }
 
     private String failure(Variant variant, FailedCheck check) {
-        return style.bad("FAILED") + " in " + check.count() + " of " + seeds.count() + " runs of "
+        return (variant.conclusion() == Conclusion.FAILED ? style.bad("FAILED") : "Failed in the model") + " in "
+                + check.count() + " of " + seeds.count() + " runs of "
                 + Style.safe(name(variant) + ": " + check.title()) + "\n"
                 + variant.scenario()
                         .replayCommand(check.firstSeed())

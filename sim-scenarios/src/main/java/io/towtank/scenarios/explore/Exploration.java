@@ -12,12 +12,15 @@ import java.util.Optional;
 /** What came of playing one scenario with many seeds. */
 public final class Exploration implements Answer {
 
+    /** A run that did not pass. */
     public static final class Failure {
         private final long seed;
+        private final Conclusion conclusion;
         private final String text;
 
-        Failure(long seed, String text) {
+        Failure(long seed, Conclusion conclusion, String text) {
             this.seed = seed;
+            this.conclusion = conclusion;
             this.text = text;
         }
 
@@ -26,7 +29,12 @@ public final class Exploration implements Answer {
             return seed;
         }
 
-        /** The check that failed first in it, with what was found when. */
+        /** Failed or inconclusive. */
+        public Conclusion conclusion() {
+            return conclusion;
+        }
+
+        /** The check that failed first in it, or else an inconclusive one, with what was found when. */
         public String text() {
             return text;
         }
@@ -123,9 +131,23 @@ public final class Exploration implements Answer {
         return totals.gaps();
     }
 
-    /** In order of their seeds. */
+    /** The runs that keep it from passing: the failed ones and then the inconclusive, each in order of their seeds. */
     public List<Failure> failures() {
         return totals.failures();
+    }
+
+    /** Those of the {@link #failures()} with a failed check on which no gap bears. */
+    public List<Failure> conclusiveFailures() {
+        return failures().stream()
+                .filter(failure -> failure.conclusion() == Conclusion.FAILED)
+                .toList();
+    }
+
+    int runsThatAre(Conclusion conclusion) {
+        return outcomes().stream()
+                .filter(outcome -> outcome.conclusion() == conclusion)
+                .mapToInt(Outcome::count)
+                .sum();
     }
 
     /** The commonest first. */
@@ -138,9 +160,9 @@ public final class Exploration implements Answer {
         return totals.warnings();
     }
 
-    /** The share of runs that fail. It is empty for a hunt, whose runs are far from typical, and for no runs. */
+    /** The share of runs that fail. It is empty for a hunt, whose runs are far from typical, if a run is inconclusive, and if nothing was checked. */
     public Optional<Estimate> failureRate() {
-        return subject.hunted() || runs() == 0
+        return subject.hunted() || conclusion() == Conclusion.UNCHECKED || runsThatAre(Conclusion.INCONCLUSIVE) > 0
                 ? Optional.empty()
                 : Optional.of(Estimate.ofShare(failures().size(), runs()));
     }

@@ -34,7 +34,13 @@ final class ExplorationJson {
                 .with(
                         "failed",
                         exploration.failures().stream()
-                                .map(each -> Fields.of("seed", each.seed(), "failure", each.text()))
+                                .map(each -> Fields.of(
+                                        "seed",
+                                        each.seed(),
+                                        "verdict",
+                                        each.conclusion().toString(),
+                                        "failure",
+                                        each.text()))
                                 .toList())
                 .with(
                         "outcomes",
@@ -72,7 +78,7 @@ final class ExplorationJson {
         Seeds seeds = subject.seeds();
         RunTotals totals = totals(json, seeds.count());
         int failed = totals.outcomes().stream()
-                .mapToInt(outcome -> outcome.conclusion() == Conclusion.FAILED ? outcome.count() : 0)
+                .mapToInt(outcome -> outcome.passed() ? 0 : outcome.count())
                 .sum();
         if (totals.runs() != seeds.count() || failed != totals.failures().size()) {
             throw json.error("its outcomes do not add up to its seeds and its failures");
@@ -82,19 +88,25 @@ final class ExplorationJson {
 
     /** The shards of release 1.0.0 have only {@code passed}. */
     static Conclusion conclusion(Input outcome) {
+        return conclusion(outcome, outcome.get("passed").bool() ? Conclusion.PASSED : Conclusion.FAILED);
+    }
+
+    private static Conclusion conclusion(Input judged, Conclusion otherwise) {
         List<String> words =
                 Stream.of(Conclusion.values()).map(Conclusion::toString).toList();
-        return outcome.get("verdict")
+        return judged.get("verdict")
                 .or(
-                        outcome.get("passed").bool() ? Conclusion.PASSED : Conclusion.FAILED,
+                        otherwise,
                         word -> Conclusion.valueOf(word.oneOf("verdict", words).toUpperCase(Locale.ROOT)));
     }
 
     private static RunTotals totals(Input json, int runs) {
         RunTotals totals = new RunTotals();
         for (Input each : json.get("failed").elements()) {
-            totals.add(
-                    new Failure(each.get("seed").number(), each.get("failure").string()));
+            totals.add(new Failure(
+                    each.get("seed").number(),
+                    conclusion(each, Conclusion.FAILED),
+                    each.get("failure").string()));
         }
         for (Input each : json.get("outcomes").elements()) {
             totals.add(new Outcome(

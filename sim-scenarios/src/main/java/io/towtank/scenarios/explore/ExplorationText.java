@@ -51,7 +51,7 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
                     case INCONCLUSIVE -> GapReport.headline(exploration.gaps());
                     case UNCHECKED -> "Nothing was checked.";
                     case PASSED, FAILED ->
-                        exploration.failures().size() + " of " + exploration.runs() + " runs failed.";
+                        exploration.runsThatAre(Conclusion.FAILED) + " of " + exploration.runs() + " runs failed.";
                 },
                 exploration.outcomes().stream()
                         .map(outcome -> new Summary.Item(
@@ -108,17 +108,20 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
     }
 
     private String verdict() {
-        List<Failure> failures = exploration.failures();
+        List<Failure> failures = exploration.conclusiveFailures();
+        int inconclusive = exploration.runsThatAre(Conclusion.INCONCLUSIVE);
         String runs = " of " + exploration.runs() + (exploration.runs() == 1 ? " run" : " runs");
         if (exploration.conclusion() == Conclusion.INCONCLUSIVE) {
-            int inconclusive = exploration.outcomes().stream()
-                    .filter(outcome -> !outcome.passed())
-                    .mapToInt(Outcome::count)
-                    .sum();
+
             return GapReport.inconclusive(exploration.gaps(), "the checks in " + inconclusive + runs, style) + "\n";
         }
         if (exploration.conclusion() == Conclusion.UNCHECKED) {
             return style.bold("UNCHECKED") + ": nothing was checked in any" + runs + "; add an --invariant.\n";
+        }
+        int unchecked = exploration.runsThatAre(Conclusion.UNCHECKED);
+        if (failures.isEmpty() && unchecked > 0) {
+            return style.good("PASSED") + ": none" + runs + " failed, but in " + unchecked
+                    + " the moment of no check came.\n";
         }
         if (failures.isEmpty()) {
             return style.good("PASSED") + ": none" + runs + " failed."
@@ -133,7 +136,10 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
                 .failureRate()
                 .map(rate -> ", which is " + Unit.SHARE.format(rate.value()) + " (95% interval: "
                         + Unit.SHARE.format(rate.low()) + " to " + Unit.SHARE.format(rate.high()) + ").")
-                .orElse(". A hunt forces rare orders, so that is no likelihood.");
+                .orElse(
+                        inconclusive > 0
+                                ? ", and a gap leaves " + inconclusive + " more inconclusive."
+                                : ". A hunt forces rare orders, so that is no likelihood.");
         Failure first = failures.get(0);
         return style.bad("FAILED") + ": " + failures.size() + runs + " failed" + likelihood + "\n"
                 + "Seed " + first.seed() + ": " + Style.safe(first.text()) + "\n"

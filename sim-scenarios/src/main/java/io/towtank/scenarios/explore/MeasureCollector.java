@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Folds the journal of one run into its measures as it is written, so they do not depend on what it retains. */
 final class MeasureCollector {
+    /** Follows the title of a check that failed in the model, where a gap may be the reason. */
+    static final String DOUBTED = ", but a gap bears on it";
+
     /** What is kept of a run. The values are by the ordinal of their {@link Measure}; NaN is none. It ends short if a long-running workload then lacks serving pods, or another has never run. The workloads that are off want no pods at the end, and no autoscaler has chosen that. */
     record Measurements(
             long seed,
@@ -81,8 +84,9 @@ final class MeasureCollector {
                 List.of(Measure.values()).stream()
                         .map(measure -> collector.read(measure, result))
                         .toList(),
-                result.conclusiveFailures().stream()
-                        .map(Verdict::title)
+                result.failures().stream()
+                        .filter(Verdict::failed)
+                        .map(check -> check.title() + (check.gaps().isEmpty() ? "" : DOUBTED))
                         .distinct()
                         .toList(),
                 result.simulation().warnings(),
@@ -205,8 +209,9 @@ final class MeasureCollector {
                                 .sum();
             case COST -> result.bills().stream().mapToDouble(Result.Bill::cost).sum();
             case DURATION -> (double) result.endedAt().toNanos() / Times.SECOND;
-            case FAILED_CHECKS -> result.conclusiveFailures().size();
-            case FAILED_RUNS -> result.conclusiveFailures().isEmpty() ? 0 : 1;
+            case FAILED_CHECKS ->
+                result.verdicts().stream().filter(Verdict::failed).count();
+            case FAILED_RUNS -> result.verdicts().stream().anyMatch(Verdict::failed) ? 1 : 0;
         };
     }
 }

@@ -73,7 +73,9 @@ final class Ranker {
         return new Measurements(
                 run.seed(),
                 run.values(),
-                doubted ? List.of() : failed,
+                failed.stream()
+                        .map(title -> doubted ? title + MeasureCollector.DOUBTED : title)
+                        .toList(),
                 run.warnings(),
                 failed.isEmpty() || doubted ? Conclusion.PASSED : Conclusion.FAILED,
                 run.gaps(),

@@ -60,7 +60,7 @@ final class RankingText {
     private static Optional<Ranking.Variant> nearestFailure(Ranking ranking) {
         Ranking.Variant best = ranking.best().orElse(null);
         return ranking.variants().stream()
-                .filter(variant -> !variant.failedChecks().isEmpty()
+                .filter(variant -> variant.conclusion() == Conclusion.FAILED
                         && (best == null || Ranker.CHEAPEST_FIRST.compare(variant, best) <= 0))
                 .reduce((cheaper, dearer) -> dearer);
     }
@@ -93,7 +93,9 @@ final class RankingText {
         variant.values().forEach((path, value) -> cells.add(new Setting(path, value).valueText()));
         Estimate failed = variant.measures().get(Measure.FAILED_RUNS);
         cells.add(variant.conclusion()
-                + (failed == null || failed.value() == 0 ? "" : " " + Math.round(failed.value() * runs) + "/" + runs));
+                + (failed == null || variant.conclusion() != Conclusion.FAILED
+                        ? ""
+                        : " " + Math.round(failed.value() * runs) + "/" + runs));
         cells.add(Unit.NUMBER.format(variant.costPerHour()));
         cells.add(Unit.NUMBER.format(variant.nodes()));
         for (Measure measure : List.of(Measure.DOWNTIME, Measure.UNSERVED_CPU, Measure.PENDING_P99)) {

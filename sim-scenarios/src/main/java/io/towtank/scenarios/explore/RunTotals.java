@@ -38,7 +38,16 @@ final class RunTotals {
         totals.add(new Outcome(1, seed, result.conclusion(), summary(result)));
         totals.addGaps(result.gaps());
         if (result.conclusion() == Conclusion.FAILED) {
-            totals.add(new Failure(seed, FailureSignature.firstFailure(result).toString()));
+            totals.add(new Failure(
+                    seed,
+                    Conclusion.FAILED,
+                    FailureSignature.firstFailure(result).toString()));
+        } else if (!result.passed()) {
+            Verdict broken = result.failures().stream()
+                    .filter(Verdict::failed)
+                    .findFirst()
+                    .orElse(result.failures().get(0));
+            totals.add(new Failure(seed, result.conclusion(), broken.toString()));
         }
         result.warnings().forEach(text -> totals.add(new Warning(seed, text)));
         totals.addDigest(Rng.of(seed, result.digest()).nextLong());
@@ -108,7 +117,9 @@ final class RunTotals {
     }
 
     List<Failure> failures() {
-        return failures.stream().sorted(Comparator.comparingLong(Failure::seed)).toList();
+        return failures.stream()
+                .sorted(Comparator.comparing(Failure::conclusion).thenComparingLong(Failure::seed))
+                .toList();
     }
 
     List<Outcome> outcomes() {

@@ -225,7 +225,7 @@ final class TextReport {
     private String inconclusiveFailures() {
         return result.verdicts().stream()
                 .filter(verdict -> verdict.failed() && !verdict.gaps().isEmpty())
-                .map(verdict -> Style.safe("Failed, but a gap bears on it: " + verdict) + "\n")
+                .map(verdict -> Style.safe("Failed in the model: " + verdict) + "\n")
                 .collect(Collectors.joining());
     }
 

@@ -39,8 +39,19 @@ public final class Capacity {
         return workload;
     }
 
-    /** How many found a node. The count stops at 500,000. */
+    /**
+     * How many found a node. The count stops at 500,000.
+     *
+     * @throws IllegalStateException if a gap bears on the count; the message names it
+     */
     public int fits() {
+        if (!conclusion().isClear()) {
+            throw new IllegalStateException(toText());
+        }
+        return fits;
+    }
+
+    int fitsInModel() {
         return fits;
     }
 

@@ -25,10 +25,10 @@ final class CapacityReport {
                 .limit(everything ? Long.MAX_VALUE : Answers.MOST_ROWS)
                 .forEach(node -> table.row(node.getKey(), node.getValue().toString()));
         int hidden = everything ? 0 : capacity.byNode().size() - Answers.MOST_ROWS;
-        return style.bold(capacity.fits() + " more " + (capacity.fits() == 1 ? "pod" : "pods") + " of "
-                        + capacity.workload() + (capacity.fits() == 1 ? " fits." : " fit."))
+        return style.bold(capacity.fitsInModel() + " more " + (capacity.fitsInModel() == 1 ? "pod" : "pods") + " of "
+                        + capacity.workload() + (capacity.fitsInModel() == 1 ? " fits." : " fit."))
                 + "\n" + Style.safe("The next: " + capacity.why()) + "\n"
-                + (capacity.fits() == 0 ? "" : "\n" + table)
+                + (capacity.fitsInModel() == 0 ? "" : "\n" + table)
                 + style.hiddenRows(hidden, "nodes")
                 + Answers.caveats(capacity.warnings(), capacity.gaps(), style, everything)
                 + (capacity.conclusion().isClear()
@@ -44,7 +44,7 @@ final class CapacityReport {
                 .putAll(head)
                 .putAll(Answers.verdict(capacity.conclusion(), capacity.gaps()))
                 .put("workload", capacity.workload())
-                .put("fits", capacity.fits())
+                .put("fits", capacity.fitsInModel())
                 .put("why", capacity.why())
                 .put("nodes", nodes)
                 .put("warnings", capacity.warnings())

@@ -139,7 +139,7 @@ final class LossRuns {
                     new Loss(
                             lost,
                             List.copyOf(nodes),
-                            same.survived(),
+                            same.survivedInModel(),
                             same.workloads(),
                             same.failures(),
                             null,
@@ -156,9 +156,11 @@ final class LossRuns {
                 Answers.head("Survival", scenario, seed),
                 plan.at(),
                 controlRun.moment() != null && options.at() == null,
-                List.copyOf(losses.values()),
+                losses.values().stream()
+                        .map(loss -> new Loss(loss, loss.survivedInModel() ? gaps.ifSurvived() : gaps.ifNot()))
+                        .toList(),
                 List.copyOf(warnings),
-                losses.values().stream().allMatch(Loss::survived) ? gaps.ifSurvived() : gaps.ifNot(),
+                losses.values().stream().allMatch(Loss::survivedInModel) ? gaps.ifSurvived() : gaps.ifNot(),
                 plan.judgesAny(),
                 (lost, answer, file) -> writeHtml(lost, plan, controlRun, answer, file));
     }

@@ -24,7 +24,8 @@ public final class Survival implements Answer {
     public static final class Loss {
         private final String lost;
         private final List<String> nodes;
-        private final boolean survived;
+        private final Conclusion conclusion;
+        private final boolean survivedInModel;
         private final List<Impact> workloads;
         private final List<Verdict> failures;
         private final @Nullable String blockedBy;
@@ -33,18 +34,33 @@ public final class Survival implements Answer {
         Loss(
                 String lost,
                 List<String> nodes,
-                boolean survived,
+                boolean survivedInModel,
                 List<Impact> workloads,
                 List<Verdict> failures,
                 @Nullable String blockedBy,
                 @Nullable String sameAs) {
+            this.conclusion = survivedInModel ? Conclusion.PASSED : Conclusion.FAILED;
             this.blockedBy = blockedBy;
             this.lost = lost;
             this.nodes = nodes;
-            this.survived = survived;
+            this.survivedInModel = survivedInModel;
             this.workloads = workloads;
             this.failures = failures;
             this.sameAs = sameAs;
+        }
+
+        /** That loss, inconclusive if one of the gaps bears, unless a check on which none bears has failed. */
+        Loss(Loss played, List<ListedGap> gaps) {
+            boolean doubted = gaps.stream().anyMatch(ListedGap::bears)
+                    && played.failures.stream().noneMatch(check -> check.conclusion() == Conclusion.FAILED);
+            this.conclusion = doubted ? Conclusion.INCONCLUSIVE : played.conclusion;
+            this.blockedBy = played.blockedBy;
+            this.lost = played.lost;
+            this.nodes = played.nodes;
+            this.survivedInModel = played.survivedInModel;
+            this.workloads = played.workloads;
+            this.failures = played.failures;
+            this.sameAs = played.sameAs;
         }
 
         /** As in {@code node=a} or {@code zone=b}. */
@@ -57,9 +73,18 @@ public final class Survival implements Answer {
             return nodes;
         }
 
-        /** Whether each workload survived, no check failed, and a drain or upgrade came to its end. */
+        /** Inconclusive if a gap could change whether it is survived. */
+        public Conclusion conclusion() {
+            return conclusion;
+        }
+
+        /** Whether each workload survived, no check failed, a drain or upgrade came to its end, and no gap bears on that. */
         public boolean survived() {
-            return survived;
+            return conclusion.isClear();
+        }
+
+        boolean survivedInModel() {
+            return survivedInModel;
         }
 
         /** Those that it touched or that did not survive, and the Services that went down alone, sorted by name. */
@@ -84,7 +109,11 @@ public final class Survival implements Answer {
 
         @Override
         public String toString() {
-            return lost + (survived ? " is survived: " : " is not survived: ") + workloads;
+            return lost
+                    + (conclusion == Conclusion.INCONCLUSIVE
+                            ? " is inconclusive: "
+                            : survived() ? " is survived: " : " is not survived: ")
+                    + workloads;
         }
     }
 
@@ -234,18 +263,8 @@ public final class Survival implements Answer {
     /** Inconclusive if a gap affects the losses, unless a check that no gap affects has failed. */
     @Override
     public Conclusion conclusion() {
-        if (losses.stream()
-                .flatMap(loss -> loss.failures().stream())
-                .anyMatch(check -> check.gaps().isEmpty())) {
-            return Conclusion.FAILED;
-        }
-        if (gaps.stream().anyMatch(ListedGap::bears)) {
-            return Conclusion.INCONCLUSIVE;
-        }
-        if (!losses.stream().allMatch(Loss::survived)) {
-            return Conclusion.FAILED;
-        }
-        return judgedAny ? Conclusion.PASSED : Conclusion.UNCHECKED;
+        Conclusion ofAll = losses.stream().map(Loss::conclusion).reduce(Conclusion.PASSED, Conclusion::and);
+        return ofAll == Conclusion.PASSED && !judgedAny ? Conclusion.UNCHECKED : ofAll;
     }
 
     /** Whether every loss was survived, and no gap bears on that. */
@@ -263,7 +282,7 @@ public final class Survival implements Answer {
     public void writeHtml(Path file) throws IOException {
         Loss worst = Collections.max(
                 losses,
-                Comparator.comparing((Loss loss) -> !loss.survived())
+                Comparator.comparing((Loss loss) -> !loss.survivedInModel())
                         .thenComparing(loss ->
                                 loss.workloads().stream().map(Impact::downtime).reduce(Duration.ZERO, Duration::plus)));
         replayer.writeHtml(worst.lost(), this, file);

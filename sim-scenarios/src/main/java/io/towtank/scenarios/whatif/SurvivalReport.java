@@ -119,7 +119,7 @@ final class SurvivalReport {
                                 .filter(impact -> !impact.survived())
                                 .map(Impact::toString))
                 .collect(Collectors.joining("\n"));
-        Conclusion own = loss.survived() && ofAll == Conclusion.FAILED ? Conclusion.PASSED : ofAll;
+        Conclusion own = ofAll == Conclusion.UNCHECKED ? ofAll : loss.conclusion();
         return new Summary.Item(loss.lost(), own, text.isEmpty() ? "survived, as far as it is modelled" : text, "");
     }
 
@@ -131,7 +131,7 @@ final class SurvivalReport {
     }
 
     private static String count(Survival survival) {
-        return survival.losses().stream().filter(Loss::survived).count() + " of "
+        return survival.losses().stream().filter(Loss::survivedInModel).count() + " of "
                 + survival.losses().size() + " losses survived";
     }
 
@@ -189,6 +189,7 @@ final class SurvivalReport {
     private static Fields fields(Loss loss) {
         return Fields.builder()
                 .put("lost", loss.lost())
+                .put("verdict", loss.conclusion().toString())
                 .put("survived", loss.survived())
                 .put("nodes", loss.nodes())
                 .put("failures", loss.failures().stream().map(Verdict::toString).toList())

@@ -74,7 +74,7 @@ public final class JsonReport {
         json.writeBooleanField("hunt", result.scenario().isHunting());
         json.writeStringField("verdict", result.conclusion().toString());
         json.writeBooleanField("passed", result.passed());
-        array("failures", result.conclusiveFailures(), Verdict::toString);
+        array("failures", result.failures(), Verdict::toString);
         seconds("endedAt", result.endedAt().toNanos());
         json.writeStringField("digest", result.digest());
         array("gaps", GapReport.json(result.gaps()), gap -> gap);
