@@ -32,8 +32,7 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
     @Override
     public String toString() {
         SweepInput subject = exploration.subject;
-        String heading =
-                style.bold(subject.scenario()) + ", " + subject.seeds() + (subject.hunted() ? ", hunting" : "");
+        String heading = style.bold(subject.scenario()) + ", " + subject.extent();
         String warnings = warnings(exploration.warnings(), exploration.gaps(), "", style, mostRows);
         String gaps = GapReport.text(exploration.gaps(), style, mostRows > MAX_ROWS);
         return heading + "\n\n" + outcomes() + "\n" + (warnings.isEmpty() ? "" : warnings + "\n")
@@ -45,7 +44,7 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
         Map<Long, String> failures = new HashMap<>();
         exploration.failures().forEach(failure -> failures.put(failure.seed(), "\n" + failure));
         return Summary.of(
-                "explore " + subject.scenario() + ", " + subject.seeds(),
+                "explore " + subject.scenario() + ", " + subject.extent(),
                 exploration.conclusion(),
                 switch (exploration.conclusion()) {
                     case INCONCLUSIVE -> GapReport.headline(exploration.gaps());
@@ -114,6 +113,9 @@ record ExplorationText(Exploration exploration, Style style, int mostRows) {
         if (exploration.conclusion() == Conclusion.INCONCLUSIVE) {
 
             return GapReport.inconclusive(exploration.gaps(), "the checks in " + inconclusive + runs, style) + "\n";
+        }
+        if (exploration.runs() == 0) {
+            return style.bold("UNCHECKED") + ": no seed falls to this shard.\n";
         }
         if (exploration.conclusion() == Conclusion.UNCHECKED) {
             return style.bold("UNCHECKED") + ": nothing was checked in any" + runs + "; add an --invariant.\n";

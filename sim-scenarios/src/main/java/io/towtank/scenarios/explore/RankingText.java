@@ -4,7 +4,6 @@ import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Summary;
 import io.towtank.scenarios.script.Setting;
-import io.towtank.scenarios.support.Seeds;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,7 +32,7 @@ final class RankingText {
         }
         notes.addAll(GapReport.notes(ranking.ranker.warnings(), ranking.gaps()));
         return new Summary(
-                "compare " + input.scenario() + ", " + input.seeds(),
+                "compare " + input.scenario() + ", " + input.extent(),
                 ranking.conclusion(),
                 headline(ranking),
                 List.of(),
@@ -47,13 +46,14 @@ final class RankingText {
     }
 
     private static String headline(Ranking ranking) {
-        Seeds seeds = ranking.ranker.input.seeds();
+
         long held = ranking.variants().stream()
                 .filter(variant -> variant.conclusion() == Conclusion.PASSED)
                 .count();
         return ranking.conclusion() == Conclusion.INCONCLUSIVE
                 ? GapReport.headline(ranking.gaps())
-                : held + " of " + ranking.variants().size() + " variants held in every run, with the " + seeds + ".";
+                : held + " of " + ranking.variants().size() + " variants held in every run, with the "
+                        + ranking.ranker.input.extent() + ".";
     }
 
     /** The dearest of the failures that cost less than the best tells why no less will do. */

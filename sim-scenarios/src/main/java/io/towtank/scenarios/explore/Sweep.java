@@ -63,13 +63,14 @@ public final class Sweep {
 
     /** Plays every seed, and groups the runs by outcome. */
     public Exploration explore(Scenario scenario) {
+        SweepInput input = SweepInput.of(scenario, seeds);
         RunTotals totals = new RunTotals();
         play(seed -> RunTotals.of(finish(scenario, scenario.start(seed))), run -> {
             totals.add(run);
             progress.accept((double) totals.runs() / seeds.count());
             return true;
         });
-        return new Exploration(SweepInput.of(scenario, seeds), totals);
+        return new Exploration(input, totals);
     }
 
     /** Plays every variant with every seed, and measures the runs. The first variant is the baseline. */

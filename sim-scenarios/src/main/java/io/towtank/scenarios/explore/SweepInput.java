@@ -6,20 +6,28 @@ import io.towtank.core.manifest.Input;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
+import io.towtank.core.model.Position;
 import io.towtank.scenarios.Scenario;
+import io.towtank.scenarios.script.InputFiles;
 import io.towtank.scenarios.script.ScenarioDocument;
 import io.towtank.scenarios.support.Seeds;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 
 /**
  * What an exploration played.
  *
- * @param inputDigest a hash of the documents, which all shards of a sweep must share
+ * @param inputDigest a hash of the documents and their CSV files, which all shards of a sweep must share
  * @param replay the command that plays a seed, without the seed at its end; or empty
  */
 record SweepInput(String file, String scenario, String inputDigest, boolean hunted, Seeds seeds, String replay) {
@@ -30,6 +38,9 @@ record SweepInput(String file, String scenario, String inputDigest, boolean hunt
         for (Document document : scenario.documents()) {
             hash = Rng.of(hash, Json.text(document.content())).nextLong();
         }
+        for (Path table : InputFiles.tables(scenario.documents())) {
+            hash = Rng.of(hash, checksum(table)).nextLong();
+        }
         return new SweepInput(
                 scenario.file(),
                 scenario.name(),
@@ -37,6 +48,20 @@ record SweepInput(String file, String scenario, String inputDigest, boolean hunt
                 scenario.isHunting(),
                 seeds,
                 withoutSeed(scenario.replayCommand(0).orElse("")));
+    }
+
+    private static String checksum(Path file) {
+        try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(file), new CRC32())) {
+            in.transferTo(OutputStream.nullOutputStream());
+            return Long.toString(in.getChecksum().getValue());
+        } catch (IOException e) {
+            throw new BadInputException(Position.of(file.toString()), "cannot be read: " + e.getMessage());
+        }
+    }
+
+    /** What a heading says after the scenario's name. */
+    String extent() {
+        return seeds + (hunted ? ", hunting" : "");
     }
 
     /** The same input under a grid, which all shards must share too. */

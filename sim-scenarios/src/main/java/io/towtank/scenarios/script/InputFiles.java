@@ -37,11 +37,17 @@ public final class InputFiles {
                 .map(File::new)
                 .filter(File::exists)
                 .forEach(file -> files.add(file.toPath()));
-        ScenarioDocument.find(documents).stream()
+        files.addAll(tables(documents));
+        return files;
+    }
+
+    /** The CSV files that the Scenario among the documents names. */
+    public static List<Path> tables(List<Document> documents) {
+        return ScenarioDocument.find(documents).stream()
                 .flatMap(scenario -> sources(scenario.input().get("spec")))
                 .filter(InputFiles::isTable)
-                .forEach(table -> files.add(Sheet.path(table)));
-        return files;
+                .map(Sheet::path)
+                .toList();
     }
 
     /** The Scenario's spec, with paths of CSV files that hold wherever it is written. */

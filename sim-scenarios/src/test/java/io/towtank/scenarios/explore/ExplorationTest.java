@@ -13,10 +13,14 @@ import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.explore.Exploration.Failure;
 import io.towtank.scenarios.explore.Exploration.Outcome;
 import io.towtank.scenarios.explore.Exploration.Warning;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -171,5 +175,42 @@ class ExplorationTest {
     @Test
     void aBareCountOfSeedsIsToldItsRange() {
         assertThatThrownBy(() -> Sweep.of("20")).hasMessageEndingWith("such as 1..20");
+    }
+
+    @Test
+    void shardsThatReadOtherRowsDoNotMerge(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("s.yaml"), Samples.text("arrivals: [{csv: t.csv, at: '${t}s'}]"));
+        Files.writeString(folder.resolve("t.csv"), "t\n1");
+        Exploration first = Sweep.of(1, 2).withShard("0/2").explore(Scenario.load(file));
+        Sweep second = Sweep.of(1, 2).withShard("1/2");
+        assertThat(Exploration.merge(List.of(first, second.explore(Scenario.load(file))))
+                        .runs())
+                .isEqualTo(2);
+
+        Files.writeString(folder.resolve("t.csv"), "t\n2");
+        assertThatThrownBy(() -> Exploration.merge(List.of(first, second.explore(Scenario.load(file)))))
+                .hasMessageContaining("different sweeps");
+    }
+
+    @Test
+    void runsThatCheckedNothingGiveNoConfidence() {
+        Scenario sometimes = onPool("""
+    components: []
+    duration: 1m
+    steps:
+      - {at: 0s..2m, patch: {target: node/pool-1, merge: {spec: {unschedulable: true}}}}
+      - {when: {nodes: {unschedulable: true}, count: 1}, expect: {nodes: {}, count: 3}}""");
+
+        assertThat(Sweep.of(1, 20).explore(sometimes).toText())
+                .contains("the moment of no check came")
+                .doesNotContain("confidence");
+        assertThat(Sweep.of(1, 2).withShard("3/4").explore(sometimes).toText()).contains("no seed falls to this shard");
+    }
+
+    @Test
+    void everyFormOfAHuntSaysSo() {
+        assertThat(Sweep.of(1, 2).explore(COIN.withHunting()).toMarkdown()).contains("seeds 1..2, hunting");
+        assertThat(Sweep.of(1, 1).vary(COIN.withHunting(), "duration=1m,2m").toText())
+                .contains("seeds 1..1, hunting");
     }
 }
