@@ -9,7 +9,11 @@ public final class Keys {
     private Keys() {}
 
     public static Key<?> parse(String target) {
-        return parse(target, Kind.builtIn(), "a target such as pod/NAME or node/NAME");
+        return parse(target, Kind.builtIn());
+    }
+
+    public static Key<?> parse(String target, List<Kind<?>> kinds) {
+        return parse(target, kinds, "a target such as pod/NAME or node/NAME");
     }
 
     /** For an object of one of those kinds. A text of another form is told that it is not what was {@code expected}. */

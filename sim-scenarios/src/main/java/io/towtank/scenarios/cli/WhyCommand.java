@@ -65,8 +65,11 @@ final class WhyCommand extends QuestionCommand {
 
         Duration until = at == null ? null : OptionValues.duration("--at", at);
         Play play = scenario.start(chosenSeed);
-        Key<?> named = Keys.parse(target, play.simulation().server().kinds(), "a target such as pod/NAME or node/NAME");
+        Key<?> named = Keys.parse(target, play.simulation().server().kinds());
         Key<?> key = namespace == null ? named : named.kind().key(namespace, named.name());
+        if (!key.equals(named) && target.indexOf('/') != target.lastIndexOf('/')) {
+            throw new BadInputException(target + " names another namespace than --namespace " + namespace);
+        }
         Conclusion checks = Conclusion.UNCHECKED;
         if (until == null) {
             checks = play.finish().conclusion();

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
 /** Describes what was down or short of pods in a run, for how long, and why. */
 record AvailabilityText(Result result, Style style, Shortfalls shortfalls, PodWaits waits) {
@@ -98,9 +97,10 @@ record AvailabilityText(Result result, Style style, Shortfalls shortfalls, PodWa
         List<String> reasons = new ArrayList<>();
         account.outages().stream()
                 .max(Comparator.comparing(Outage::length))
-                .map(Outage::cause)
-                .or(() -> wasShort(account) ? account.firstLoss() : Optional.empty())
-                .ifPresent(cause -> reasons.add(description(cause)));
+                .map(longest -> (account.outages().size() > 1 ? "the longest " : "") + description(longest.cause()))
+                .or(() ->
+                        account.firstLoss().filter(loss -> wasShort(account)).map(loss -> "first " + description(loss)))
+                .ifPresent(reasons::add);
         if (account.serving() < account.wanted()) {
             reasons.add("at the end, " + obstacle(account));
         }
@@ -134,8 +134,8 @@ record AvailabilityText(Result result, Style style, Shortfalls shortfalls, PodWa
     }
 
     private String state(Pod pod) {
-        if (pod.isReady() && pod.isActive()) {
-            return "is on " + pod.nodeName() + ", which is down";
+        if (!pod.isFinished() && result.simulation().availability().nodeLossOf(pod) != null) {
+            return (pod.isTerminating() ? "is Terminating on " : "is on ") + pod.nodeName() + ", which is down";
         }
         Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
         String status = Columns.status(pod);

@@ -157,8 +157,7 @@ record EntryDescription(String text, boolean isSignificant) {
     static String containerProblem(Pod pod) {
         for (ContainerStatus container : pod.status().allContainers()) {
             if (container.state() instanceof ContainerState.Waiting waiting
-                    && container.restartCount() == 0
-                    && container.lastState() == null
+                    && !waiting.reason().equals("CrashLoopBackOff")
                     && !waiting.message().isEmpty()) {
                 return ": " + waiting.message();
             }

@@ -7,9 +7,12 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Note;
 import io.towtank.core.model.ApiObject;
+import io.towtank.core.model.Condition;
 import io.towtank.core.model.Key;
+import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Unstructured;
 import io.towtank.scenarios.Verdict;
 import io.towtank.scenarios.report.format.Tables;
 import io.towtank.scenarios.targets.Names;
@@ -17,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the entries that explain an object's state. Each brings its chain of causes. */
@@ -122,7 +126,18 @@ final class Explainer {
                     ? ", but does not serve: its node died, though the API still shows the pod as Ready"
                     : ", and its node died";
         }
+        if (state instanceof Node node && node.isReady() && until == NOW && hasLostItsPods(node)) {
+            heading += " in the API, but its pods have not served since it died";
+        }
         return new Explanation(heading, chains, remarks, !hasCreation && !causes.isComplete());
+    }
+
+    private boolean hasLostItsPods(Node node) {
+        return simulation.server().get(node.key()) != null
+                && simulation.server().list(Kind.POD).stream()
+                        .anyMatch(pod -> pod.nodeName().equals(node.name())
+                                && !pod.isFinished()
+                                && simulation.availability().nodeLossOf(pod) != null);
     }
 
     private static boolean isAttempt(Entry entry) {
@@ -195,6 +210,17 @@ final class Explainer {
         if (removed) {
             return "is gone";
         }
-        return state instanceof Node node ? "is " + Columns.status(node) : "came to its state";
+        if (state instanceof Node node) {
+            return "is " + Columns.status(node);
+        }
+        // Its last event may be long out of date, and these are not.
+        List<Condition> conditions =
+                state instanceof Unstructured object ? object.conditions().all() : List.of();
+        return conditions.isEmpty()
+                ? "exists"
+                : conditions.stream()
+                        .map(each -> each.type() + "=" + each.status()
+                                + (each.reason().isEmpty() ? "" : " (" + each.reason() + ")"))
+                        .collect(Collectors.joining(", ", "has ", ""));
     }
 }

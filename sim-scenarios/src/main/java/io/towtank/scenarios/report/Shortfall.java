@@ -9,6 +9,7 @@ import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Condition;
+import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
@@ -119,7 +120,7 @@ final class Shortfall {
                         + Durations.format(last.length().toNanos());
     }
 
-    private static String whyNoneIsWanted(Unstructured object) {
+    private String whyNoneIsWanted(Unstructured object) {
         Condition failed = object.conditions().get("Failed");
         if (object.isTerminating()) {
             return ": it is being deleted";
@@ -129,6 +130,8 @@ final class Shortfall {
             return ": it is complete";
         } else if (Objects.equals(object.spec().get("suspend"), true)) {
             return ": it is suspended";
+        } else if (object.kind().equals(Kind.CRON_JOB)) {
+            return ": none of its Jobs is active" + lastJobsFailure(object);
         } else if (object.kind().equals(Kind.DAEMON_SET)) {
             return ": its controller counts no node that should run it";
         } else if (object.kind().equals(Kind.SERVICE)
@@ -136,6 +139,15 @@ final class Shortfall {
             return ": it has no selector";
         }
         return Objects.equals(object.spec().get("replicas"), 0L) ? ": it is scaled to zero" : "";
+    }
+
+    private String lastJobsFailure(Unstructured cronJob) {
+        return simulation.server().list(Kind.JOB).stream()
+                .filter(job -> DesiredPods.isControlledBy(job, cronJob))
+                .max(Comparator.comparingLong(job -> job.meta().creationTime()))
+                .filter(job -> job.conditions().isTrue("Failed"))
+                .map(job -> ", and the last, " + job.name() + ", has failed")
+                .orElse("");
     }
 
     /** Pods that have ended or are terminating matter only while nothing has taken their place. */
@@ -191,7 +203,10 @@ final class Shortfall {
         // Pods in one crash loop are at different points of it.
         boolean restarted = pod.status().allContainers().stream().anyMatch(container -> container.restartCount() > 0);
         String status = Columns.status(pod);
-        if (restarted && (!containerProblem.isEmpty() || status.endsWith("CrashLoopBackOff"))) {
+        boolean hasExited = pod.status().allContainers().stream()
+                .anyMatch(
+                        container -> container.state() instanceof ContainerState.Terminated end && end.exitCode() != 0);
+        if (restarted && (hasExited || status.endsWith("CrashLoopBackOff"))) {
             return "crash-looping" + containerProblem;
         }
         return (status.equals("Running") ? "Running but not Ready" : "in " + status) + containerProblem;
@@ -233,6 +248,9 @@ final class Shortfall {
             if (!awaited.isEmpty()) {
                 return List.of(Explanation.empty(heading + ": the StatefulSet waits for " + some(awaited), false));
             }
+        }
+        if (owner.kind().equals(Kind.JOB) && workload.pods().stream().anyMatch(pod -> pod.phase() == Phase.FAILED)) {
+            return List.of(Explanation.empty(heading + ": a Job backs off after a failed pod", false));
         }
         boolean paused = Objects.equals(owner.spec().get("paused"), true);
         return List.of(explanation(owner.key(), heading + (paused ? ": it is paused" : "")));

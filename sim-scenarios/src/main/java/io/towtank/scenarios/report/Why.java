@@ -74,12 +74,12 @@ public final class Why {
     }
 
     /**
-     * Explains {@code pod/NAME}, {@code pod/NAMESPACE/NAME}, {@code node/NAME}, or an object of another built-in kind.
+     * Explains {@code pod/NAME}, {@code pod/NAMESPACE/NAME}, {@code node/NAME}, or an object of another kind.
      *
      * @throws BadInputException if the run knows of no such object
      */
     public static Why of(Simulation simulation, String target) {
-        return of(simulation, Keys.parse(target));
+        return of(simulation, Keys.parse(target, simulation.server().kinds()));
     }
 
     /**

@@ -85,6 +85,7 @@ class ExplainingCommandsTest {
         "run RACE --report +none/r.html, folder",
         "run RACE --metrics +, is not a plain file",
         "run RACE --report +r --trace +r, is named for two outputs",
+        "why +s.yaml deployment/shop/web -n default, names another namespace",
         "run +s.yaml --report +s.yaml, would be lost",
         "run +s.yaml --report +web.yaml, would be lost"
     })

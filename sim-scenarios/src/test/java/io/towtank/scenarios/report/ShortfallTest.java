@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.manifest.reader.Json;
+import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.scenarios.Samples;
@@ -134,5 +135,65 @@ class ShortfallTest {
 
         assertThat(why.heading()).isEqualTo("job/once wants no pods: it has failed (BackoffLimitExceeded)");
         assertThat(causes(why)).singleElement().asString().startsWith("2 pods are Failed: container c exited with 1");
+    }
+
+    @Test
+    void aContainerThatOnceRestartedAndNowLacksItsImageIsNotCrashLooping() {
+        Simulation simulation = play("""
+    duration: 15m
+    steps:
+      - {at: 1m, rebootNode: pool-1}
+      - {at: 5m, behaviours: [{selector: app=web, imagePull: fails}]}
+      - {at: 6m, rebootNode: pool-1}""", WEB.replace("image:", "imagePullPolicy: Always, image:"));
+
+        assertThat(causes(Why.of(simulation, "deployment/web")))
+                .singleElement()
+                .asString()
+                .contains("ImagePull", "web:1")
+                .doesNotContain("crash-looping", "exited");
+    }
+
+    @Test
+    void aDeadNodeIsNotJustReady() {
+        Simulation simulation = play(NODE_FAILS + "duration: 70s", WEB);
+
+        assertThat(Why.of(simulation, "node/pool-1").heading())
+                .endsWith("is Ready in the API, but its pods have not served since it died");
+        assertThat(Why.of(simulation, "node/pool-2").heading()).endsWith("is Ready");
+    }
+
+    @Test
+    void theReportNamesTheDeadNodeOfAPodThatCannotEnd() {
+        assertThat(Report.of(Samples.play(NODE_FAILS + "duration: 10m", WEB.replace("Deployment", "StatefulSet")))
+                        .toText())
+                .containsPattern(
+                        "first at 1m0s, node/pool-1.*\n  at the end, pod/web-. is Terminating on pool-1, which is down");
+    }
+
+    @Test
+    void aFailingCronJobAndItsJobSayWhyNoPodRuns() {
+        String cronJob = document(
+                "{apiVersion: batch/v1, kind: CronJob, metadata: {name: c}, spec: {schedule: '1 * * * *', jobTemplate: {spec: {backoffLimit: 1,"
+                        + " template: {metadata: {annotations: {towtank/run-for: 10s, towtank/exit-code: '1'}}, spec: {restartPolicy: Never, containers: [{name: c, image: c}]}}}}}}");
+        Simulation simulation = play("duration: 75s", cronJob);
+        Key<?> job = simulation.server().list(Kind.JOB).get(0).key();
+        assertThat(causes(Why.of(simulation, job)))
+                .contains("1 pod has not been created: a Job backs off after a failed pod");
+
+        assertThat(Why.of(play("duration: 5m", cronJob), "cronjob/c").heading())
+                .endsWith("none of its Jobs is active, and the last, " + job.name() + ", has failed");
+    }
+
+    @Test
+    void anotherObjectIsHeadedByItsConditionsWhateverItsKind() {
+        Simulation simulation = play(
+                "duration: 1m",
+                WEB,
+                document(
+                        "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b}, spec: {minAvailable: 3, selector: {matchLabels: {app: web}}}}"),
+                document("{apiVersion: example.com/v1, kind: Thing, metadata: {name: t}, spec: {}}"));
+
+        assertThat(Why.of(simulation, "pdb/b").heading()).endsWith("has DisruptionAllowed=False (InsufficientPods)");
+        assertThat(Why.of(simulation, "thing/t").heading()).isEqualTo("thing/t exists");
     }
 }
