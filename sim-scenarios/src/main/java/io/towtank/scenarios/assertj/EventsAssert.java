@@ -28,6 +28,8 @@ public final class EventsAssert extends SelectionAssert<EventsAssert, Event> {
         Kind<?> kind = slash < 0
                 ? null
                 : Keys.parse(object, knownKinds(), "an object such as pod/NAME").kind();
+        messages.warnIfNeverNamed(
+                kind == null ? messages.simulation().server().kinds() : List.of(kind), object.substring(slash + 1));
         return narrowed(
                 "about " + object,
                 event -> (kind == null || event.about().kind().equals(kind))

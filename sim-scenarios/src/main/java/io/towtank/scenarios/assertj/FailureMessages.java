@@ -97,6 +97,25 @@ record FailureMessages(Simulation simulation, boolean probing, Consumer<Runnable
         }
     }
 
+    /** A test may well ask that an object has never come, so this is no failure. */
+    void warnIfNeverNamed(List<? extends Kind<?>> kinds, String name) {
+        Predicate<ApiObject> isIt =
+                object -> kinds.contains(object.kind()) && SelectionAssert.isNamed(object.key(), name);
+        warner.accept(() -> {
+            if (kinds.stream()
+                            .flatMap(kind -> simulation.server().list(kind).stream())
+                            .noneMatch(isIt)
+                    && neverHad(isIt)) {
+                String noun = kinds.size() == 1 ? Names.of(kinds.get(0)) : "object";
+                simulation
+                        .world()
+                        .mistake(
+                                "matches-nothing",
+                                "an assertion names the " + noun + " " + name + ", which has never existed");
+            }
+        });
+    }
+
     /** False too if the journal no longer tells. */
     private boolean neverHad(Predicate<ApiObject> gone) {
         return simulation.journal().droppedRemovals() == 0

@@ -1,6 +1,7 @@
 package io.towtank.scenarios.assertj;
 
 import io.towtank.core.Manifests;
+import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import java.util.List;
 import org.assertj.core.api.Assertions;
@@ -29,6 +30,7 @@ public final class NodesAssert extends SelectionAssert<NodesAssert, Node> {
 
     /** The one of that name, if it is selected. */
     public NodesAssert named(String name) {
+        messages.warnIfNeverNamed(List.of(Kind.NODE), name);
         return narrowed("named " + name, node -> node.name().equals(name));
     }
 

@@ -63,6 +63,7 @@ public final class PodsAssert extends SelectionAssert<PodsAssert, Pod> {
 
     /** The one called {@code NAMESPACE/NAME}, or those called {@code NAME} in any namespace. */
     public PodsAssert named(String name) {
+        messages.warnIfNeverNamed(List.of(Kind.POD), name);
         return narrowed("named " + name, pod -> isNamed(pod.key(), name));
     }
 

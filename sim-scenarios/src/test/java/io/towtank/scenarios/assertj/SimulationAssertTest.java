@@ -316,4 +316,18 @@ class SimulationAssertTest {
                 () -> assertThat(sim).pods().areReady().areSpreadOverZones(1),
                 "and 1 without a node that has that label");
     }
+
+    @Test
+    void anObjectThatNeverExistedIsWarnedOf() {
+        sim.apply(Workload.pod("gone"));
+        sim.delete("pod/gone");
+        assertThat(sim).eventually(TEN_MINUTES, it -> it.pods().named("gone").isEmpty());
+        assertThat(sim).events().about("pod/gone").warnings().isEmpty();
+        assertThat(sim).hasNoWarnings();
+
+        assertThat(sim).pods().named("gnoe").isEmpty();
+        assertThat(sim).nodes().named("pol-1").isEmpty();
+        assertThat(sim).events().about("deployment/wbe").isEmpty();
+        assertThat(String.join("\n", sim.warnings())).contains("pod gnoe", "node pol-1", "deployment wbe");
+    }
 }
