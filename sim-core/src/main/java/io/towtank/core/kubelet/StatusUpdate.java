@@ -149,8 +149,8 @@ record StatusUpdate(
             }
             if (place == count) {
                 own.add(earlier);
-            } else if (own.get(place).status().equals(earlier.status())) {
-                own.set(place, own.get(place).withSince(earlier.since()));
+            } else {
+                own.set(place, own.get(place).after(earlier));
             }
         }
         return new Conditions(own);

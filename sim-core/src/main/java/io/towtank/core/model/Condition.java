@@ -48,6 +48,16 @@ public record Condition(String type, String status, String reason, String messag
         return status.equals("True");
     }
 
+    /** This condition as the successor of an earlier one: it keeps the time of transition while the status stays. */
+    public Condition after(Condition earlier) {
+        if (!status.equals(earlier.status)) {
+            return this;
+        }
+        // The journal keeps every version of a status, so versions share the conditions that stay as they are.
+        boolean same = reason.equals(earlier.reason) && message.equals(earlier.message) && other.equals(earlier.other);
+        return same ? earlier : withSince(earlier.since);
+    }
+
     public Condition withSince(long time) {
         return new Condition(type, status, reason, message, time, other);
     }

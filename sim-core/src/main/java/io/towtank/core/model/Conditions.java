@@ -30,16 +30,16 @@ public record Conditions(List<Condition> all) {
     }
 
     /** A copy with that condition. One that keeps its status keeps its time of transition too. */
+    @SuppressWarnings("ReferenceEquality") // Condition.after returns the earlier one if nothing changes.
     public Conditions with(Condition condition) {
         int index = indexOf(condition.type());
-        List<Condition> changed = new ArrayList<>(all);
-        if (index < 0) {
-            changed.add(condition);
-        } else {
-            Condition old = all.get(index);
-            changed.set(index, old.status().equals(condition.status()) ? condition.withSince(old.since()) : condition);
+        Condition next = index < 0 ? condition : condition.after(all.get(index));
+        if (index >= 0 && next == all.get(index)) {
+            return this;
         }
-        return new Conditions(changed);
+        Condition[] changed = all.toArray(new Condition[index < 0 ? all.size() + 1 : all.size()]);
+        changed[index < 0 ? all.size() : index] = next;
+        return new Conditions(List.of(changed));
     }
 
     public Conditions without(String type) {
