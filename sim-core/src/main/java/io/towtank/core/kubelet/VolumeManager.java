@@ -10,13 +10,11 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the disks of admitted pods in their node's {@code volumesInUse}, and holds a pod until they are attached. */
@@ -26,13 +24,28 @@ final class VolumeManager implements ControllerAttachDetach {
 
     private final ActorContext world;
     private final ApiServer server;
-    /** The disks of each pod that has any: the name of each PersistentVolume, with its name in the node's status. */
-    private final Map<PodWorker, Map<String, String>> disks = new HashMap<>();
-
-    private final Map<String, Set<PodWorker>> waitingByVolume = new HashMap<>();
+    private final Map<PodWorker, List<Mount>> byWorker = new HashMap<>();
+    private final Map<String, List<Mount>> byVolume = new HashMap<>();
     private final Map<String, String> inlineDiskNodes = new HashMap<>();
     private View.@Nullable Index<String, Unstructured> attachments;
     private boolean enabled;
+
+    /** One pod's use of a disk. */
+    private static final class Mount {
+        final PodWorker worker;
+        final String volume;
+
+        /** The disk's name in the node's status. */
+        final String unique;
+
+        boolean awaited;
+
+        Mount(PodWorker worker, String volume, String unique) {
+            this.worker = worker;
+            this.volume = volume;
+            this.unique = unique;
+        }
+    }
 
     VolumeManager(ActorContext world, ApiServer server) {
         this.world = world;
@@ -46,41 +59,63 @@ final class VolumeManager implements ControllerAttachDetach {
 
     /** The kubelet has taken the pod on, whether to start it or because it runs already. */
     void add(PodWorker worker) {
-        Pod pod = worker.pod();
-        if (pod.spec().volumes().isEmpty()) {
-            return;
+        for (Fields volume : worker.pod().spec().volumes()) {
+            checkInline(worker.pod(), volume);
         }
-        pod.spec().volumes().forEach(volume -> checkInline(pod, volume));
-        for (String name : pod.claimNames()) {
-            Unstructured claim = server.get(Kind.PERSISTENT_VOLUME_CLAIM.key(pod.namespace(), name));
+        mount(worker);
+    }
+
+    /** Returns the pod's disks, with any whose claim has been bound since the last call. */
+    private List<Mount> mount(PodWorker worker) {
+        Pod pod = worker.pod();
+        List<String> claims = pod.spec().volumes().isEmpty() ? List.of() : pod.claimNames();
+        if (claims.isEmpty()) {
+            return List.of();
+        }
+        List<Mount> mounts = byWorker.computeIfAbsent(worker, first -> new ArrayList<>(1));
+        for (int i = 0; i < claims.size() && mounts.size() < claims.size(); i++) {
+            Unstructured claim = server.get(Kind.PERSISTENT_VOLUME_CLAIM.key(pod.namespace(), claims.get(i)));
             Unstructured volume = claim == null
                     ? null
                     : server.get(Kind.PERSISTENT_VOLUME.key(claim.spec().string("volumeName", "")));
             String unique = volume == null ? null : Disks.uniqueName(volume, server::get);
-            if (volume != null
-                    && unique != null
-                    && disks.computeIfAbsent(worker, first -> new LinkedHashMap<>())
-                                    .put(volume.name(), unique)
-                            == null) {
-                setInUse(worker.kubelet(), unique, true);
+            if (volume != null && unique != null && !includes(mounts, volume.name(), worker.kubelet())) {
+                Mount mount = new Mount(worker, volume.name(), unique);
+                mounts.add(mount);
+                byVolume.computeIfAbsent(mount.volume, first -> new ArrayList<>(1))
+                        .add(mount);
+                setInUse(mount, true);
             }
         }
+        return mounts;
+    }
+
+    private static boolean includes(List<Mount> mounts, String volume, Kubelet kubelet) {
+        for (Mount mount : mounts) {
+            if (mount.volume.equals(volume) && mount.worker.kubelet().equals(kubelet)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether the pod must wait for a disk. It is woken when one of its disks is attached. */
     boolean holds(PodWorker worker) {
         // The claim of a pod that names its node may have been bound since its admission.
-        add(worker);
-        if (!enabled) {
-            return false;
+        for (Mount mount : mount(worker)) {
+            if (enabled && !isAttached(mount)) {
+                mount.awaited = true;
+                return true;
+            }
         }
-        for (String volume : disks.getOrDefault(worker, Map.of()).keySet()) {
-            if (attachments().get(volume).stream()
-                    .noneMatch(each -> Disks.isAttached(each)
-                            && Disks.nodeOf(each).equals(worker.kubelet().node().name()))) {
-                waitingByVolume
-                        .computeIfAbsent(volume, first -> new LinkedHashSet<>())
-                        .add(worker);
+        return false;
+    }
+
+    private boolean isAttached(Mount mount) {
+        for (Unstructured attachment : attachments().get(mount.volume)) {
+            if (Disks.isAttached(attachment)
+                    && Disks.nodeOf(attachment)
+                            .equals(mount.worker.kubelet().node().name())) {
                 return true;
             }
         }
@@ -89,18 +124,20 @@ final class VolumeManager implements ControllerAttachDetach {
 
     /** The pod's containers have stopped or never started, so its volumes are unmounted. */
     void release(PodWorker worker) {
-        Map<String, String> released = disks.remove(worker);
+        List<Mount> released = byWorker.isEmpty() ? null : byWorker.remove(worker);
         if (released == null) {
             return;
         }
-        released.forEach((volume, unique) -> {
-            waitingByVolume.computeIfPresent(
-                    volume, (same, waiting) -> waiting.remove(worker) && waiting.isEmpty() ? null : waiting);
-            if (worker.kubelet().workers().stream()
-                    .noneMatch(other -> disks.getOrDefault(other, Map.of()).containsKey(volume))) {
-                setInUse(worker.kubelet(), unique, false);
+        for (Mount mount : released) {
+            List<Mount> others = Objects.requireNonNull(byVolume.get(mount.volume));
+            others.remove(mount);
+            if (others.isEmpty()) {
+                byVolume.remove(mount.volume);
             }
-        });
+            if (!includes(others, mount.volume, worker.kubelet())) {
+                setInUse(mount, false);
+            }
+        }
     }
 
     private View.Index<String, Unstructured> attachments() {
@@ -108,23 +145,31 @@ final class VolumeManager implements ControllerAttachDetach {
             View<Unstructured> view = world.view(Kind.VOLUME_ATTACHMENT);
             attachments = view.index(Disks::volumeOf);
             view.onChange((before, after) -> {
-                Set<PodWorker> woken =
-                        after != null && Disks.isAttached(after) ? waitingByVolume.remove(Disks.volumeOf(after)) : null;
-                if (woken != null) {
-                    woken.forEach(PodWorker::wake);
+                if (after != null && Disks.isAttached(after)) {
+                    List.copyOf(byVolume.getOrDefault(Disks.volumeOf(after), List.of()))
+                            .forEach(VolumeManager::wake);
                 }
             });
         }
         return attachments;
     }
 
-    private void setInUse(Kubelet kubelet, String unique, boolean used) {
-        Node node = server.get(kubelet.node().key());
-        if (node != null) {
-            Set<String> names = new TreeSet<>(node.status().strings(Disks.IN_USE));
-            if (used ? names.add(unique) : names.remove(unique)) {
-                server.update(node.withStatus(node.status().withUnlessZero(Disks.IN_USE, List.copyOf(names))));
-            }
+    private static void wake(Mount mount) {
+        if (mount.awaited) {
+            mount.awaited = false;
+            mount.worker.wake();
+        }
+    }
+
+    private void setInUse(Mount mount, boolean used) {
+        Node node = server.get(mount.worker.kubelet().node().key());
+        if (node == null) {
+            return;
+        }
+        List<String> names = new ArrayList<>(node.status().strings(Disks.IN_USE));
+        if (used ? !names.contains(mount.unique) && names.add(mount.unique) : names.removeIf(mount.unique::equals)) {
+            names.sort(null);
+            server.update(node.withVolumesInUse(names));
         }
     }
 

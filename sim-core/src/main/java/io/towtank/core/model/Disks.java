@@ -20,24 +20,40 @@ public final class Disks {
     /** Drivers of these names come with a CSIDriver that says {@code attachRequired: false}, which inputs often lack. */
     private static final Pattern UNATTACHED = Pattern.compile("\\b(efs|nfs|smb|file|filestore|local|hostpath)\\b");
 
+    /**
+     * What a PersistentVolume's spec says of its disk.
+     *
+     * @param attaches whether it does if its driver has no CSIDriver
+     */
+    private record Disk(@Nullable String name, @Nullable Key<Unstructured> driver, boolean attaches) {
+        static Disk of(Fields spec) {
+            for (String mode : spec.strings("accessModes")) {
+                if (mode.endsWith("Many")) {
+                    return new Disk(null, null, false);
+                }
+            }
+            if (!spec.has("csi")) {
+                return new Disk(inTreeName(spec), null, true);
+            }
+            String driver = spec.object("csi").string("driver", "");
+            String name =
+                    "kubernetes.io/csi/" + driver + "^" + spec.object("csi").string("volumeHandle", "");
+            return new Disk(
+                    name,
+                    Kind.CSI_DRIVER.key(driver),
+                    !UNATTACHED.matcher(driver).find());
+        }
+    }
+
     private Disks() {}
 
     /** The name of the volume in a node's status; null if it never waits for an attachment. */
     public static @Nullable String uniqueName(
             Unstructured volume, Function<Key<Unstructured>, @Nullable Unstructured> drivers) {
-        Fields spec = volume.spec();
-        if (spec.strings("accessModes").stream().anyMatch(mode -> mode.endsWith("Many"))) {
-            return null;
-        }
-        if (!spec.has("csi")) {
-            return inTreeName(spec);
-        }
-        String name = spec.object("csi").string("driver", "");
-        Unstructured driver = drivers.apply(Kind.CSI_DRIVER.key(name));
-        boolean attaches = driver == null
-                ? !UNATTACHED.matcher(name).find()
-                : driver.spec().bool("attachRequired", true);
-        return attaches ? "kubernetes.io/csi/" + name + "^" + spec.object("csi").string("volumeHandle", "") : null;
+        Disk disk = volume.spec().decoded(Disk.class, Disk::of);
+        Unstructured driver = disk.driver() == null ? null : drivers.apply(disk.driver());
+        boolean attaches = driver == null ? disk.attaches() : driver.spec().bool("attachRequired", true);
+        return attaches ? disk.name() : null;
     }
 
     /** The name of the in-tree disk of a PersistentVolume's spec or of a pod's volume; null if it has none. */

@@ -33,11 +33,12 @@ public final class Node implements ApiObject {
         }
     }
 
-    private Node(Node other, Meta meta) {
+    /** The status must have the same conditions and allocatable resources as the other's. */
+    private Node(Node other, Meta meta, Fields status) {
         this.key = other.key.following(meta);
         this.meta = meta;
         this.spec = other.spec;
-        this.status = other.status;
+        this.status = status;
         this.taints = other.taints;
         this.unschedulable = other.unschedulable;
         this.allocatable = other.allocatable;
@@ -107,7 +108,7 @@ public final class Node implements ApiObject {
 
     @Override
     public Node withMeta(Meta value) {
-        return new Node(this, value);
+        return new Node(this, value, status);
     }
 
     public Node withSpec(Fields value) {
@@ -116,6 +117,11 @@ public final class Node implements ApiObject {
 
     public Node withStatus(Fields value) {
         return new Node(key, meta, spec, value);
+    }
+
+    /** A copy whose status lists those disks as in use. */
+    public Node withVolumesInUse(List<String> names) {
+        return new Node(this, meta, status.withUnlessZero(Disks.IN_USE, names));
     }
 
     public Node withUnschedulable(boolean value) {

@@ -58,7 +58,7 @@ public final class PodSpec {
         this(spec, null);
     }
 
-    /** The base, if there is one, is the same spec without {@code affinity} or {@code hostname}. */
+    /** The base, if there is one, is the same spec but for its {@code affinity}, {@code hostname} or {@code volumes}. */
     private PodSpec(Fields spec, @Nullable PodSpec base) {
         fields = spec;
         common = base == null ? this : base.common;
@@ -72,6 +72,9 @@ public final class PodSpec {
             qosClass = QosClass.of(requirements(spec, allContainers));
             hostPorts = hostPorts(allContainers);
             tolerations = spec.objects("tolerations", Toleration::new);
+            spreadConstraints = spec.objects("topologySpreadConstraints", SpreadConstraint::of);
+            schedulingGates = spec.objects("schedulingGates", gate -> gate.string("name", ""));
+            restartPolicy = RestartPolicy.of(spec);
         } else {
             initContainers = base.initContainers;
             containers = base.containers;
@@ -80,15 +83,22 @@ public final class PodSpec {
             qosClass = base.qosClass;
             hostPorts = base.hostPorts;
             tolerations = base.tolerations;
+            spreadConstraints = base.spreadConstraints;
+            schedulingGates = base.schedulingGates;
+            restartPolicy = base.restartPolicy;
         }
-        Labels nodeSelector = spec.object("nodeSelector", Labels::of);
-        nodeAffinity = spec.object("affinity", a -> a.object("nodeAffinity", n -> NodeAffinity.of(nodeSelector, n)));
-        podAffinity = spec.object("affinity", affinity -> affinity.object("podAffinity", PodAffinity::of));
-        podAntiAffinity = spec.object("affinity", affinity -> affinity.object("podAntiAffinity", PodAffinity::of));
-        spreadConstraints = spec.objects("topologySpreadConstraints", SpreadConstraint::of);
+        if (base != null && spec.object("affinity").equals(base.fields.object("affinity"))) {
+            nodeAffinity = base.nodeAffinity;
+            podAffinity = base.podAffinity;
+            podAntiAffinity = base.podAntiAffinity;
+        } else {
+            Labels nodeSelector = spec.object("nodeSelector", Labels::of);
+            nodeAffinity =
+                    spec.object("affinity", a -> a.object("nodeAffinity", n -> NodeAffinity.of(nodeSelector, n)));
+            podAffinity = spec.object("affinity", affinity -> affinity.object("podAffinity", PodAffinity::of));
+            podAntiAffinity = spec.object("affinity", affinity -> affinity.object("podAntiAffinity", PodAffinity::of));
+        }
         volumes = spec.objects("volumes");
-        schedulingGates = spec.objects("schedulingGates", gate -> gate.string("name", ""));
-        restartPolicy = RestartPolicy.of(spec);
         schedulerName = spec.string("schedulerName", "default-scheduler");
         priority = spec.integer("priority", 0);
         gracePeriodSeconds = spec.number("terminationGracePeriodSeconds", 30);
@@ -104,12 +114,14 @@ public final class PodSpec {
         return fields.with("affinity", affinity).decoded(PodSpec.class, spec -> new PodSpec(spec, this));
     }
 
-    /** This spec with a host name. The pods of an Indexed Job differ in nothing else. */
-    public PodSpec withHostname(String hostname) {
-        return fields.with("hostname", hostname).decoded(PodSpec.class, spec -> new PodSpec(spec, this));
+    /** This spec with a host name, and volumes that name other claims. So differ a StatefulSet's or Indexed Job's pods. */
+    public PodSpec withIdentity(String hostname, List<Fields> ownVolumes) {
+        return fields.with("hostname", hostname)
+                .withUnlessZero("volumes", ownVolumes)
+                .decoded(PodSpec.class, spec -> new PodSpec(spec, this));
     }
 
-    /** The spec from which {@link #withAffinity} and {@link #withHostname} made this one, or else this one. */
+    /** The spec from which {@link #withAffinity} and {@link #withIdentity} made this one, or else this one. */
     public PodSpec common() {
         return common;
     }

@@ -1,5 +1,6 @@
 package io.towtank.core.scheduler;
 
+import io.towtank.core.model.Disks;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
@@ -155,6 +156,11 @@ public final class Cluster {
 
     void putNode(Node node) {
         NodeInfo info = infoOf(node.name());
+        if (info.exists() && differInVolumesAlone(info.node(), node)) {
+            info.setNode(node, info.index(), info.nodeVersion());
+            advance(info);
+            return;
+        }
         String zone = node.zoneKey();
         int index = info.index();
         List<ClusterIndex> affected = Arrays.asList(indexes);
@@ -186,6 +192,14 @@ public final class Cluster {
         withNominated.set(index, info.hasNominated());
         advance(info);
         affected.forEach(each -> addToIndex(info, each));
+    }
+
+    private static boolean differInVolumesAlone(Node old, Node node) {
+        return old.spec().equals(node.spec())
+                && old.meta()
+                        .withVersion(node.meta().version(), node.meta().generation())
+                        .equals(node.meta())
+                && old.status().equalsApartFrom(Disks.IN_USE, node.status());
     }
 
     /** Its pods stay known, and count again if the node comes back. */

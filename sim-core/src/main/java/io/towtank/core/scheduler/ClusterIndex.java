@@ -6,7 +6,7 @@ import io.towtank.core.model.Pod;
 /**
  * State that a plugin maintains as nodes and pods change, in dry runs too. A node is added before its pods and removed
  * after them. A change to a node, or to a pod's labels, spec or termination, arrives as a removal and an addition.
- * Other changes to a pod are not reported.
+ * Other changes to a pod, and those to a node's {@code volumesInUse}, are not reported.
  */
 public interface ClusterIndex {
     /** The node already has its {@link NodeInfo#index()}. */

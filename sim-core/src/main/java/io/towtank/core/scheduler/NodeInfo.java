@@ -70,7 +70,7 @@ public final class NodeInfo {
         return version;
     }
 
-    /** As {@link #version()}, but it changes only with the {@link #node()} itself. */
+    /** As {@link #version()}, but it changes only with the {@link #node()} itself, and not with its {@code volumesInUse}. */
     public long nodeVersion() {
         return nodeVersion;
     }

@@ -29,6 +29,9 @@ final class NodeVolumeLimits implements FilterPlugin {
     private final Storage storage;
     private View.@Nullable Index<String, Unstructured> attachments;
 
+    /** One group, which counts the CSINodes without listing them. */
+    private View.@Nullable Index<Kind<?>, Unstructured> csiNodesByKind;
+
     private record Attachable(String driver, String handle) {}
 
     NodeVolumeLimits(Handle handle) {
@@ -40,13 +43,19 @@ final class NodeVolumeLimits implements FilterPlugin {
         if (pod.spec().volumes().isEmpty()) {
             return Filtering.skip();
         }
+        View<Unstructured> csiNodes = storage.handle().view(Kind.CSI_NODE);
+        if (csiNodesByKind == null) {
+            csiNodesByKind = csiNodes.index(Unstructured::kind);
+        }
+        if (csiNodesByKind.count(Kind.CSI_NODE) == 0) {
+            return Filtering.skip();
+        }
         pod.spec().volumes().forEach(this::reportIfMigrated);
         Set<Attachable> wanted = new LinkedHashSet<>();
         collect(pod, wanted);
         if (wanted.isEmpty()) {
             return Filtering.skip();
         }
-        View<Unstructured> csiNodes = storage.handle().view(Kind.CSI_NODE);
         return Filtering.by(node -> {
             Unstructured csiNode = csiNodes.get(Kind.CSI_NODE.key(node.name()));
             return csiNode != null && exceeds(wanted, node, csiNode) ? TOO_MANY : null;
@@ -138,7 +147,7 @@ final class NodeVolumeLimits implements FilterPlugin {
 
     private void reportIfMigrated(Fields source) {
         for (String type : MIGRATED) {
-            if (source.has(type) && !storage.handle().view(Kind.CSI_NODE).list().isEmpty()) {
+            if (source.has(type)) {
                 storage.handle()
                         .context()
                         .report(IN_TREE.everywhere(

@@ -9,6 +9,7 @@ import io.towtank.core.engine.Urgency;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
@@ -17,6 +18,7 @@ import io.towtank.core.scheduler.Handle;
 import io.towtank.core.scheduler.NodeInfo;
 import io.towtank.plugins.scheduler.VolumeMatcher.Choice;
 import io.towtank.plugins.shared.Volumes;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -64,7 +66,11 @@ final class VolumeBinder {
         handle.view(kind).onChange((before, after) -> {
             T object = Objects.requireNonNull(after == null ? before : after);
             Set<Wait> waits = byObject.get(object.key());
-            if (waits != null) {
+            // Of a node, a check reads only that it exists, and its labels.
+            if (waits != null
+                    && !(before instanceof Node
+                            && after != null
+                            && before.labels().equals(after.labels()))) {
                 waits.forEach(Wait::scheduleCheck);
             }
         });
@@ -76,7 +82,7 @@ final class VolumeBinder {
         private final Completion done;
         private final Runnable onBound;
         private final Set<Key<?>> watched = new LinkedHashSet<>();
-        private final Map<Key<?>, Long> written = new HashMap<>();
+        private final Map<Key<?>, Long> written = new LinkedHashMap<>(4);
         private @Nullable Beat poll;
         private @Nullable Timer deadline;
         private boolean finished;
@@ -123,11 +129,14 @@ final class VolumeBinder {
                     context.now() + timeout,
                     Urgency.RETRY,
                     () -> done.fail("binding volumes: context deadline exceeded"));
-            String claims = String.join(
-                    ", ", choices.stream().map(choice -> choice.claim().name()).toList());
+            List<String> claims = new ArrayList<>(choices.size());
+            choices.forEach(choice -> claims.add(choice.claim().name()));
             String node = choices.get(0).node();
-            context.note(pod, () -> "holds room on " + node + " and waits until its claims are bound: " + claims);
-            written.keySet().stream().sorted().forEach(this::listenTo);
+            context.note(
+                    pod,
+                    () -> "holds room on " + node + " and waits until its claims are bound: "
+                            + String.join(", ", claims));
+            written.keySet().forEach(this::listenTo);
             choices.forEach(choice -> listenTo(choice.claim().key()));
             listenTo(Kind.NODE.key(node));
             scheduleCheck();

@@ -3,6 +3,7 @@ package io.towtank.plugins.scheduler;
 import io.towtank.core.manifest.Input;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
+import io.towtank.core.model.NodeSelector;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
@@ -82,16 +83,27 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
             }
             claims.add(Objects.requireNonNull(claim));
         }
-        List<Optional<Unstructured>> volumes = new ArrayList<>();
+        List<NodeSelector> reaches = new ArrayList<>(claims.size());
+        boolean missing = false;
+        boolean allBound = true;
         for (Unstructured claim : claims) {
             if (Storage.isBound(claim)) {
-                volumes.add(Optional.ofNullable(storage.volume(Storage.volumeName(claim))));
+                Unstructured volume = storage.volume(Storage.volumeName(claim));
+                // As upstream, the volumes after a missing one are not checked.
+                missing |= volume == null;
+                NodeSelector reach = volume == null || missing ? null : Storage.reachOf(volume);
+                if (reach != null) {
+                    reaches.add(reach);
+                }
             } else if (!Storage.volumeName(claim).isEmpty() || !storage.waitsForConsumer(claim)) {
                 return Filtering.refuse("pod has unbound immediate PersistentVolumeClaims");
+            } else {
+                allBound = false;
             }
         }
-        List<VolumeMatcher.Request> unbound = matcher.requestsFor(unboundClaims(pod));
-        return Filtering.by(node -> check(volumes, unbound, node));
+        boolean lacksVolume = missing;
+        List<VolumeMatcher.Request> unbound = allBound ? List.of() : matcher.requestsFor(unboundClaims(pod));
+        return Filtering.by(node -> check(reaches, lacksVolume, unbound, node));
     }
 
     /** It scores only under an alpha feature, but a profile may name it. */
@@ -160,15 +172,15 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
     }
 
     private @Nullable Rejection check(
-            List<Optional<Unstructured>> volumes, List<VolumeMatcher.Request> unbound, NodeInfo node) {
+            List<NodeSelector> reaches, boolean lacksVolume, List<VolumeMatcher.Request> unbound, NodeInfo node) {
         boolean matched = unbound.isEmpty() || matcher.match(unbound, node) != null;
-        for (Optional<Unstructured> volume : volumes) {
-            if (volume.isEmpty()) {
-                return matched ? ONLY_MISSING : NO_MATCH_AND_MISSING;
-            }
-            if (!Storage.reaches(volume.get(), node.node())) {
+        for (int i = 0; i < reaches.size(); i++) {
+            if (!reaches.get(i).matches(node.node())) {
                 return matched ? ONLY_UNREACHABLE : UNREACHABLE_AND_NO_MATCH;
             }
+        }
+        if (lacksVolume) {
+            return matched ? ONLY_MISSING : NO_MATCH_AND_MISSING;
         }
         return matched ? null : ONLY_NO_MATCH;
     }

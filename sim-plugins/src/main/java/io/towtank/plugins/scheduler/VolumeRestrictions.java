@@ -64,7 +64,7 @@ final class VolumeRestrictions implements FilterPlugin {
                 exclusive.add(claim.key());
             }
         }
-        boolean hasDisk = pod.spec().volumes().stream().anyMatch(volume -> diskType(volume) != null);
+        boolean hasDisk = hasDisk(pod);
         if (exclusive.isEmpty() && !hasDisk) {
             return Filtering.skip();
         }
@@ -99,6 +99,15 @@ final class VolumeRestrictions implements FilterPlugin {
 
     private static Key<Unstructured> keyOf(Pod pod, String claim) {
         return Kind.PERSISTENT_VOLUME_CLAIM.key(pod.namespace(), claim);
+    }
+
+    private static boolean hasDisk(Pod pod) {
+        for (Fields volume : pod.spec().volumes()) {
+            if (diskType(volume) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static @Nullable String diskType(Fields volume) {

@@ -18,12 +18,16 @@ import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Defaults and mutates a new pod: LimitRanger, Priority, DefaultTolerationSeconds and RuntimeClass, once per spec. */
 final class PodAdmission implements AdmissionPlugin {
     private static final List<String> RUNNING =
             List.of("Initialized", Condition.READY, "ContainersReady", Condition.POD_SCHEDULED);
+
+    private static final String CLAIM = "persistentVolumeClaim";
+    private static final String ANY_CLAIM = "claim";
 
     private final Storage storage;
     private final PodClasses classes;
@@ -76,9 +80,13 @@ final class PodAdmission implements AdmissionPlugin {
             return known;
         }
         if (spec.get("hostname") instanceof String hostname && !hostname.isEmpty()) {
-            // No plugin reads the host name, and each pod of an Indexed Job has its own.
-            Admitted rest = admitted(pod, spec.without("hostname"), snapshot, version, ranges);
-            Fields whole = PodValidation.withHostname(rest.spec(), hostname);
+            // No plugin reads the host name or a claim's name, and each pod of a StatefulSet or Indexed Job has its
+            // own.
+            List<Fields> own = spec.objects("volumes");
+            Fields shared = spec.without("hostname").withUnlessZero("volumes", withClaims(own, index -> ANY_CLAIM));
+            Admitted rest = admitted(pod, shared, snapshot, version, ranges);
+            List<Fields> volumes = withClaims(rest.spec().objects("volumes"), index -> claimOf(own.get(index)));
+            Fields whole = PodValidation.withIdentity(rest.spec(), hostname, volumes);
             return new Admitted(version, ranges, snapshot, pod.isMirror(), whole, rest.rangerNote());
         }
         if (spec.has("affinity")) {
@@ -91,6 +99,23 @@ final class PodAdmission implements AdmissionPlugin {
         }
         admitted.put(spec, known);
         return known;
+    }
+
+    /** Renames the claims that the volumes name, each by its volume's index. */
+    private static List<Fields> withClaims(List<Fields> volumes, IntFunction<String> names) {
+        List<Fields> renamed = new ArrayList<>(volumes);
+        for (int i = 0; i < volumes.size(); i++) {
+            Fields volume = volumes.get(i);
+            if (!claimOf(volume).isEmpty()) {
+                renamed.set(i, volume.with(CLAIM, volume.object(CLAIM).with("claimName", names.apply(i))));
+            }
+        }
+        return renamed;
+    }
+
+    /** Empty also for a malformed volume, which is left to validation. */
+    private static String claimOf(Fields volume) {
+        return volume.get(CLAIM) instanceof Fields source && source.get("claimName") instanceof String name ? name : "";
     }
 
     private Admitted compute(Pod pod, Fields given, boolean snapshot, long version, List<Unstructured> ranges) {

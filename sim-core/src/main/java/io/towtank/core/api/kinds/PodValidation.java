@@ -71,10 +71,10 @@ public final class PodValidation {
         }
     }
 
-    /** Adds a host name, which it checks, to a spec that has passed {@link #check}. */
-    public static Fields withHostname(Fields checked, String hostname) {
+    /** Adds a host name, which it checks, and the pod's own claims to a spec that has passed {@link #check}. */
+    public static Fields withIdentity(Fields checked, String hostname, List<Fields> volumes) {
         NameRules.label("hostname", hostname);
-        return markedGood(PodSpec.of(checked).withHostname(hostname).fields());
+        return markedGood(PodSpec.of(checked).withIdentity(hostname, volumes).fields());
     }
 
     private static Fields markedGood(Fields spec) {

@@ -30,7 +30,8 @@ abstract class SpecRules extends KindRules<Unstructured> {
     }
 
     static void immutableOnceSet(Unstructured before, Unstructured after, String key) {
-        if (before.spec().has(key) && !"".equals(before.spec().get(key))) {
+        Object old = before.spec().get(key);
+        if (old != null && !old.equals("") && !old.equals(after.spec().get(key))) {
             Validation.immutable(before.body(), after.body(), new FieldPath("spec." + key));
         }
     }

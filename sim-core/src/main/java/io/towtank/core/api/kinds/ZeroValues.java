@@ -38,9 +38,7 @@ final class ZeroValues {
             if (value instanceof List<?> list) {
                 result = list.isEmpty()
                         ? result.without(key)
-                        : isEntered(key) && list.stream().allMatch(Fields.class::isInstance)
-                                ? Edits.each(result, key, ZeroValues::dropped)
-                                : result;
+                        : isEntered(key) && holdsObjects(list) ? Edits.each(result, key, ZeroValues::dropped) : result;
             } else if (value instanceof Fields ? MAPS.contains(key) : SCALARS.contains(key)) {
                 result = result.withUnlessZero(key, value);
             } else if (value instanceof Fields inner && isEntered(key) && !isPlainSelector(key, inner)) {
@@ -48,6 +46,15 @@ final class ZeroValues {
             }
         }
         return result;
+    }
+
+    private static boolean holdsObjects(List<?> list) {
+        for (int i = 0; i < list.size(); i++) {
+            if (!(list.get(i) instanceof Fields)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean isEntered(String key) {

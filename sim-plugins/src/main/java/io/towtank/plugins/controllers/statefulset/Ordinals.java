@@ -71,17 +71,47 @@ final class Ordinals extends Dependents<Pod> {
         if (ordinal < 0) {
             return;
         }
-        if (pod.phase() == Phase.RUNNING) {
-            readiness.count(pod, sign);
-        }
+        countReady(pod, sign);
         boolean in = sign > 0;
-        pods.compute(ordinal, (same, former) -> in ? pod : null);
+        if (in) {
+            pods.put(ordinal, pod);
+        } else {
+            pods.remove(ordinal);
+        }
         set(missing, ordinal, !in && isWanted(ordinal));
         set(unavailable, ordinal, in);
         set(unjudged, ordinal, in);
         if (!pod.isTerminating()) {
             set(finished, ordinal, in && pod.isFinished());
-            set(staying.computeIfAbsent(Revision.hashLabelOf(pod), mark -> new TreeSet<>()), ordinal, in);
+            NavigableSet<Integer> ofRevision =
+                    staying.computeIfAbsent(Revision.hashLabelOf(pod), mark -> new TreeSet<>());
+            set(ofRevision, ordinal, in);
+            if (ofRevision.isEmpty()) {
+                staying.remove(Revision.hashLabelOf(pod));
+            }
+        }
+    }
+
+    /** Most updates leave the pod in the same sets, but for those that the next evaluation decides. */
+    @Override
+    protected void recount(Pod before, Pod after) {
+        int ordinal = ordinalOf(after);
+        if (ordinal < 0
+                || before.isTerminating() != after.isTerminating()
+                || (!after.isTerminating() && before.isFinished() != after.isFinished())
+                || !before.labels().equals(after.labels())
+                || !pods.replace(ordinal, before, after)) {
+            super.recount(before, after);
+            return;
+        }
+        countReady(before, -1);
+        countReady(after, 1);
+        unjudged.add(ordinal);
+    }
+
+    private void countReady(Pod pod, int sign) {
+        if (pod.phase() == Phase.RUNNING) {
+            readiness.count(pod, sign);
         }
     }
 
@@ -120,7 +150,9 @@ final class Ordinals extends Dependents<Pod> {
             unavailable.addAll(pods.keySet());
             unjudged.addAll(pods.keySet());
         }
-        staying.values().removeIf(Set::isEmpty);
+        if (unjudged.isEmpty()) {
+            return List.of();
+        }
         List<Integer> seen = new ArrayList<>(unjudged);
         for (int ordinal : seen) {
             Pod pod = pod(ordinal);
@@ -149,6 +181,13 @@ final class Ordinals extends Dependents<Pod> {
         return ordinals.subSet(start, true, end, false);
     }
 
+    /** The first wanted ordinal, from that one up, whose pod is unavailable. */
+    @Nullable
+    Integer unavailableFrom(int lowest) {
+        Integer ordinal = unavailable.ceiling(lowest);
+        return ordinal != null && isWanted(ordinal) ? ordinal : null;
+    }
+
     /** The highest ordinal that has a pod and should not. */
     @Nullable
     Integer highestCondemned() {
@@ -157,6 +196,9 @@ final class Ordinals extends Dependents<Pod> {
 
     /** The ordinals that should have no pod, and whose pod is yet to be deleted; highest first. */
     List<Integer> condemned() {
+        if (highestCondemned() == null) {
+            return List.of();
+        }
         List<Integer> condemned = new ArrayList<>();
         for (NavigableSet<Integer> ordinals : staying.values()) {
             condemned.addAll(ordinals.headSet(start));

@@ -53,7 +53,9 @@ final class StatefulSetSync {
             }
         }
         if (!set.isTerminating()) {
-            claims.create(sync, pending, (made, refusal) -> {});
+            if (!pending.isEmpty()) {
+                claims.create(sync, pending, (made, refusal) -> {});
+            }
             sync.attributeToLastTrigger();
             if ("Parallel".equals(set.spec().get("podManagementPolicy"))) {
                 inParallel();
@@ -66,7 +68,7 @@ final class StatefulSetSync {
     }
 
     private void inOrder() {
-        Integer unavailable = pods.wanted(pods.unavailable).ceiling(pods.start());
+        Integer unavailable = pods.unavailableFrom(pods.start());
         Integer condemned = pods.highestCondemned();
         if (!pods.missing.isEmpty() && (unavailable == null || pods.missing.first() < unavailable)) {
             processReplicas(1, Set.of(), () -> {});
@@ -86,7 +88,11 @@ final class StatefulSetSync {
     private void inParallel() {
         pods.condemned().forEach(this::planDeletion);
         replaceOutdated();
-        processReplicas(MOST_IN_ONE_SYNC, pods.wanted(pods.finished), this::deletePlanned);
+        if (pods.missing.isEmpty() && pods.finished.isEmpty()) {
+            deletePlanned();
+        } else {
+            processReplicas(MOST_IN_ONE_SYNC, pods.wanted(pods.finished), this::deletePlanned);
+        }
     }
 
     private void replaceOutdated() {
@@ -128,7 +134,7 @@ final class StatefulSetSync {
                 && ordinal - pods.start() >= partition
                 && !pods.finished.contains(ordinal)
                 && pods.missing.higher(ordinal) == null
-                && pods.wanted(pods.unavailable).higher(ordinal) == null) {
+                && pods.unavailableFrom(ordinal + 1) == null) {
             planDeletion(ordinal);
         }
     }

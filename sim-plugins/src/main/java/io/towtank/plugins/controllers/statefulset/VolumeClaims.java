@@ -50,8 +50,7 @@ final class VolumeClaims {
     boolean mustWait(Unstructured set, Pod pod) {
         for (Fields template : templates(set)) {
             Unstructured claim = view().get(keyOf(template, pod));
-            if (claim != null
-                    && (claim.isTerminating() || claim.meta().owners().stream().anyMatch(owner -> is(owner, pod)))) {
+            if (claim != null && (claim.isTerminating() || isOwnedBy(claim, pod))) {
                 awaited.put(claim.key(), set.key());
                 return true;
             }
@@ -116,7 +115,7 @@ final class VolumeClaims {
             }
             List<Owner> owners = new ArrayList<>(claim.meta().owners());
             owners.removeIf(owner -> is(owner, set) || is(owner, pod));
-            if (owners.stream().noneMatch(Owner::controller)) {
+            if (owners.isEmpty() || owners.stream().noneMatch(Owner::controller)) {
                 owners.addAll(owners(set, pod, wanted));
             }
             if (!owners.equals(claim.meta().owners())) {
@@ -132,6 +131,15 @@ final class VolumeClaims {
             return List.of(Owner.controller(pod));
         }
         return "Delete".equals(policy.get("whenDeleted")) ? List.of(Owner.controller(set)) : List.of();
+    }
+
+    private static boolean isOwnedBy(Unstructured claim, Pod pod) {
+        for (Owner owner : claim.meta().owners()) {
+            if (is(owner, pod)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean is(Owner owner, ApiObject object) {

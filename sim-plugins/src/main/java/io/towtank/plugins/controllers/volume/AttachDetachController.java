@@ -23,8 +23,10 @@ import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.plugins.controllers.shared.RateLimit;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,17 +45,22 @@ public final class AttachDetachController {
     private final WorkQueue<Key<Unstructured>> queue;
     private final VolumeUsers users;
     private final View<Node> nodes;
+    private final View<Unstructured> volumes;
+    private final View<Unstructured> drivers;
     private final View<Unstructured> attachments;
     private final View.Index<String, Unstructured> byVolume;
-    private final View.Index<String, Unstructured> byNode;
+
     /** A deleted node never reports an unmount, so its last report stands. */
     private final Map<String, Node> deletedNodes = new HashMap<>();
-    /** Since when no pod has wanted each attachment. */
-    private final Map<Key<?>, Long> unwantedSince = new HashMap<>();
+    /** For each node, its attachments that no pod wants. */
+    private final Map<String, Map<Key<?>, Unwanted>> unwanted = new HashMap<>();
+
     /** For each volume, the uids of the pods that have had their Multi-Attach error. */
     private final Map<Key<?>, Set<String>> warned = new HashMap<>();
     /** The volumes whose new attachment the view has yet to show. */
     private final Set<Key<?>> expected = new HashSet<>();
+
+    private record Unwanted(Key<Unstructured> volume, long since) {}
 
     private AttachDetachController(ActorContext context, RateLimit limit, boolean forcesOnTimeout) {
         this.context = context;
@@ -62,9 +69,10 @@ public final class AttachDetachController {
         this.queue = new WorkQueue<>(context, limit.connect(context), this::sync);
         this.users = new VolumeUsers(context, queue::add);
         this.nodes = context.view(Kind.NODE);
+        this.volumes = context.view(Kind.PERSISTENT_VOLUME);
+        this.drivers = context.view(Kind.CSI_DRIVER);
         this.attachments = context.view(Kind.VOLUME_ATTACHMENT);
         this.byVolume = attachments.index(Disks::volumeOf);
-        this.byNode = attachments.index(Disks::nodeOf);
     }
 
     public static Actor actor(Setup setup, Flags flags, RateLimit limit) {
@@ -88,7 +96,7 @@ public final class AttachDetachController {
         new Attacher(context).start();
         nodes.onChange(this::nodeChanged);
         attachments.onChange(this::attachmentChanged);
-        context.view(Kind.PERSISTENT_VOLUME).onChange((before, after) -> {
+        volumes.onChange((before, after) -> {
             if (after != null && !users.of(after.key()).isEmpty()) {
                 queue.add(after.key());
             }
@@ -102,10 +110,15 @@ public final class AttachDetachController {
         } else {
             deletedNodes.remove(name);
         }
-        for (Unstructured attachment : byNode.get(name)) {
-            if (unwantedSince.containsKey(attachment.key())) {
-                queue.add(volumeOf(attachment));
-            }
+        for (Unwanted attachment : unwanted.getOrDefault(name, Map.of()).values()) {
+            queue.add(attachment.volume());
+        }
+    }
+
+    private void forgetUnwanted(Unstructured attachment) {
+        Map<Key<?>, Unwanted> ofNode = unwanted.get(Disks.nodeOf(attachment));
+        if (ofNode != null && ofNode.remove(attachment.key()) != null && ofNode.isEmpty()) {
+            unwanted.remove(Disks.nodeOf(attachment));
         }
     }
 
@@ -114,7 +127,7 @@ public final class AttachDetachController {
         Key<Unstructured> volume = volumeOf(attachment);
         expected.remove(volume);
         if (after == null) {
-            unwantedSince.remove(attachment.key());
+            forgetUnwanted(attachment);
         } else if (before == null && !attachment.meta().finalizers().contains(Attacher.FINALIZER)) {
             // A dump may lack the pod of an attachment, which therefore stays until a pod comes or goes.
             return;
@@ -136,18 +149,18 @@ public final class AttachDetachController {
     }
 
     private void sync(Key<Unstructured> key, ApiClient api) {
-        Unstructured volume = context.view(Kind.PERSISTENT_VOLUME).get(key);
-        String disk = volume == null ? "" : Disks.uniqueName(volume, context.view(Kind.CSI_DRIVER)::get);
+        Unstructured volume = volumes.get(key);
+        String disk = volume == null ? "" : Disks.uniqueName(volume, drivers::get);
         if (disk == null || expected.contains(key)) {
             return;
         }
         queue.cancelLater(key);
         List<Pod> pods = users.of(key);
         List<Unstructured> present = byVolume.get(key.name());
-        Set<String> holders = new HashSet<>();
+        List<String> holders = new ArrayList<>(1);
         for (Unstructured attachment : present) {
-            if (pods.stream().anyMatch(pod -> pod.nodeName().equals(Disks.nodeOf(attachment)))) {
-                unwantedSince.remove(attachment.key());
+            if (anyOn(pods, Disks.nodeOf(attachment))) {
+                forgetUnwanted(attachment);
             } else if (!attachment.isTerminating() && mayDetach(attachment, disk, pods)) {
                 api.delete(attachment);
                 continue;
@@ -162,10 +175,22 @@ public final class AttachDetachController {
         warnWaiting(key, pods, holders);
     }
 
+    private static boolean anyOn(List<Pod> pods, String node) {
+        for (Pod pod : pods) {
+            if (pod.nodeName().equals(node)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** A detach waits for the kubelet's unmount, unless the node is out of service, or has been unhealthy too long. */
     private boolean mayDetach(Unstructured attachment, String disk, List<Pod> waiting) {
-        long deadline = unwantedSince.computeIfAbsent(attachment.key(), first -> context.now()) + UNMOUNT_TIMEOUT;
         String name = Disks.nodeOf(attachment);
+        long deadline = unwanted.computeIfAbsent(name, first -> new LinkedHashMap<>(4))
+                        .computeIfAbsent(attachment.key(), first -> new Unwanted(volumeOf(attachment), context.now()))
+                        .since()
+                + UNMOUNT_TIMEOUT;
         Node node = nodes.get(Kind.NODE.key(name));
         Node lastSeen = node != null ? node : deletedNodes.get(name);
         if (lastSeen == null || !lastSeen.status().strings(Disks.IN_USE).contains(disk)) {
@@ -190,10 +215,10 @@ public final class AttachDetachController {
 
     /** The disk of a pod that runs already, as one of time 0, was attached long ago. */
     private void attach(Unstructured volume, List<Pod> pods, ApiClient api) {
-        Pod pod = pods.stream()
-                .filter(each -> each.phase() == Phase.RUNNING)
-                .findFirst()
-                .orElse(pods.get(0));
+        Pod pod = pods.get(0);
+        for (int i = 1; i < pods.size() && pod.phase() != Phase.RUNNING; i++) {
+            pod = pods.get(i).phase() == Phase.RUNNING ? pods.get(i) : pod;
+        }
         Fields spec = Fields.of(
                 "attacher", volume.spec().object("csi").string("driver", "in-tree"),
                 "nodeName", pod.nodeName(),
@@ -210,18 +235,18 @@ public final class AttachDetachController {
         });
     }
 
-    private void warnWaiting(Key<Unstructured> volume, List<Pod> pods, Set<String> holders) {
+    private void warnWaiting(Key<Unstructured> volume, List<Pod> pods, List<String> holders) {
         Set<String> earlier = Objects.requireNonNullElse(warned.remove(volume), Set.of());
-        String others = pods.stream()
-                .filter(pod -> holders.contains(pod.nodeName()))
-                .map(Pod::name)
-                .collect(Collectors.joining(", "));
         for (Pod pod : pods) {
             if (holders.isEmpty() || holders.contains(pod.nodeName())) {
                 continue;
             }
             warned.computeIfAbsent(volume, first -> new HashSet<>()).add(pod.uid());
             if (!earlier.contains(pod.uid())) {
+                String others = pods.stream()
+                        .filter(other -> holders.contains(other.nodeName()))
+                        .map(Pod::name)
+                        .collect(Collectors.joining(", "));
                 events.warning(
                         pod.key(),
                         "FailedAttachVolume",

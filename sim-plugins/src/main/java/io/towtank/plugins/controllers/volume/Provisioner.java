@@ -12,8 +12,10 @@ import io.towtank.core.model.Node;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.shared.Volumes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -31,9 +33,26 @@ final class Provisioner {
     private static final Pattern NETWORKED = Pattern.compile("\\b(efs|nfs|smb|file|filestore|ceph|cephfs|longhorn)\\b");
     private static final Pattern REPLICATED = Pattern.compile("^regional-pd$|_ZRS$|-high-availability$");
 
+    private static final Pattern ORDINAL = Pattern.compile("\\d{1,9}");
+
     private final ActorContext context;
     private final EventRecorder events;
     private final Set<String> underWay = new HashSet<>();
+    private final Map<Labels, Fields> affinities = new HashMap<>();
+
+    /** Whether a class gives a sign that its volumes reach several zones. */
+    private record Reach(boolean spansZones) {
+        static Reach of(Fields storageClass) {
+            Fields parameters = storageClass.object("parameters");
+            return new Reach(NETWORKED
+                            .matcher(storageClass.string("provisioner", ""))
+                            .find()
+                    || parameters.keys().stream()
+                            .anyMatch(key -> REPLICATED
+                                    .matcher(String.valueOf(parameters.get(key)))
+                                    .find()));
+        }
+    }
 
     Provisioner(ActorContext context, EventRecorder events) {
         this.context = context;
@@ -70,24 +89,19 @@ final class Provisioner {
             return;
         }
         Labels place = place(claim, storageClass, driver, node);
-        reportIfLessTied(claim, place, storageClass, driver);
+        reportIfLessTied(claim, place, storageClass);
         String name = "pvc-" + claim.uid();
+        // Volumes share their capacity and affinity where they can, so that these are parsed once.
+        Fields requests = claim.spec().object("resources").object("requests");
         Fields spec = Fields.builder()
-                .put(
-                        "capacity",
-                        Fields.of(
-                                "storage",
-                                claim.spec()
-                                        .object("resources")
-                                        .object("requests")
-                                        .get("storage")))
+                .put("capacity", requests.size() == 1 ? requests : Fields.of("storage", requests.get("storage")))
                 .put("accessModes", claim.spec().strings("accessModes"))
                 .put("claimRef", Volumes.referenceTo(claim))
                 .put("csi", Fields.of("driver", driver, "volumeHandle", name))
                 .put("persistentVolumeReclaimPolicy", storageClass.body().string("reclaimPolicy", "Delete"))
                 .put("storageClassName", storageClass.name())
                 .put("volumeMode", claim.spec().string("volumeMode", "Filesystem"))
-                .putUnlessZero("nodeAffinity", affinity(place))
+                .putUnlessZero("nodeAffinity", affinities.computeIfAbsent(place, Provisioner::affinity))
                 .build();
         Meta meta = Meta.named("", name).withAnnotation("pv.kubernetes.io/provisioned-by", driver);
         context.api()
@@ -109,14 +123,8 @@ final class Provisioner {
                 });
     }
 
-    private void reportIfLessTied(Unstructured claim, Labels place, Unstructured storageClass, String driver) {
-        Fields parameters = storageClass.body().object("parameters");
-        boolean spansZones = NETWORKED.matcher(driver).find()
-                || parameters.keys().stream()
-                        .anyMatch(key -> REPLICATED
-                                .matcher(String.valueOf(parameters.get(key)))
-                                .find());
-        if (spansZones && !place.isEmpty()) {
+    private void reportIfLessTied(Unstructured claim, Labels place, Unstructured storageClass) {
+        if (storageClass.body().decoded(Reach.class, Reach::of).spansZones() && !place.isEmpty()) {
             context.report(REACH.about(
                             storageClass.key(),
                             "its volumes are tied to one zone here, though its"
@@ -163,7 +171,7 @@ final class Provisioner {
     /** As upstream's provisioner does, this assigns a StatefulSet's claims to the zones round robin, by ordinal. */
     private String inTurn(Unstructured claim, List<String> domains) {
         String ordinal = claim.name().substring(claim.name().lastIndexOf('-') + 1);
-        if (!ordinal.matches("\\d{1,9}") || ordinal.equals(claim.name())) {
+        if (!ORDINAL.matcher(ordinal).matches() || ordinal.equals(claim.name())) {
             return context.random().pick(domains);
         }
         String stem = claim.name().substring(0, claim.name().lastIndexOf('-'));

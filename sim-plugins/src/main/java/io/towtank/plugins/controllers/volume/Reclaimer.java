@@ -28,8 +28,7 @@ final class Reclaimer {
         this.queue = new WorkQueue<>(context, client, 1, this::sync);
     }
 
-    void start() {
-        View.Index<Key<Unstructured>, Unstructured> byClaim = volumes.index(Volumes::claimOf);
+    void start(View.Index<Key<Unstructured>, Unstructured> byClaim) {
         volumes.onChange((before, after) -> {
             if (after != null) {
                 queue.add(after.key());

@@ -83,8 +83,9 @@ public final class VolumeBinder {
         Set<String> unpaired = unpairedInDump(server);
         return context -> {
             ApiClient client = limit.connect(context);
-            new VolumeBinder(context, client, unpaired).start();
-            new Reclaimer(context, client, unpaired).start();
+            VolumeBinder binder = new VolumeBinder(context, client, unpaired);
+            binder.start();
+            new Reclaimer(context, client, unpaired).start(binder.volumesByClaim);
         };
     }
 
@@ -213,11 +214,13 @@ public final class VolumeBinder {
         String className = StorageClasses.nameOf(claim);
         Unstructured storageClass = classes.get(Kind.STORAGE_CLASS.key(className));
         boolean waits = StorageClasses.waitsForConsumer(storageClass);
-        Optional<Unstructured> free = freeByClass.get(className).stream()
-                .filter(volume -> !promised.contains(volume.key())
-                        && Volumes.canHold(volume, claim)
-                        && Volumes.isSelectedBy(volume, claim))
-                .min(TIGHTEST);
+        Optional<Unstructured> free = freeByClass.count(className) == 0
+                ? Optional.empty()
+                : freeByClass.get(className).stream()
+                        .filter(volume -> !promised.contains(volume.key())
+                                && Volumes.canHold(volume, claim)
+                                && Volumes.isSelectedBy(volume, claim))
+                        .min(TIGHTEST);
         if (free.isPresent() && !waits) {
             bind(claim, free.get(), api);
         } else if (className.isEmpty()) {

@@ -7,6 +7,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.shared.Volumes;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,10 +46,13 @@ final class VolumeUsers {
 
     /** In the order in which they were bound. */
     List<Pod> of(Key<Unstructured> volume) {
-        return claimsByVolume.get(volume).stream()
-                .flatMap(claim -> podsByClaim.getOrDefault(claim.key(), Set.of()).stream())
-                .map(key -> Objects.requireNonNull(pods.get(key)))
-                .toList();
+        List<Pod> users = new ArrayList<>(1);
+        for (Unstructured claim : claimsByVolume.get(volume)) {
+            for (Key<Pod> key : podsByClaim.getOrDefault(claim.key(), Set.of())) {
+                users.add(Objects.requireNonNull(pods.get(key)));
+            }
+        }
+        return users;
     }
 
     private void podChanged(@Nullable Pod before, @Nullable Pod after) {
@@ -67,7 +71,7 @@ final class VolumeUsers {
             forClaims(
                     now,
                     claim -> podsByClaim
-                            .computeIfAbsent(claim, first -> new LinkedHashSet<>())
+                            .computeIfAbsent(claim, first -> new LinkedHashSet<>(2))
                             .add(now.key()));
         }
     }

@@ -11,7 +11,9 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -32,18 +34,37 @@ public final class ControllerHistory {
 
     private final View.Index<String, Unstructured> byOwner;
 
+    /** The revisions of each owner that has any, until one of them changes. */
+    private final Map<String, List<Revision>> known = new HashMap<>();
+
     public ControllerHistory(ActorContext context, ControlLoop<Pod, ?> loop) {
         View<Unstructured> revisions = context.view(Kind.CONTROLLER_REVISION);
-        byOwner = revisions.index(revision -> {
-            Owner owner = revision.meta().controller();
-            return owner == null ? null : owner.uid();
+        byOwner = revisions.index(ControllerHistory::ownerOf);
+        revisions.onChange((before, after) -> {
+            known.remove(ownerOf(before));
+            known.remove(ownerOf(after));
+            loop.wakeControllerOf(after != null ? after : Objects.requireNonNull(before));
         });
-        revisions.onChange(
-                (before, after) -> loop.wakeControllerOf(after != null ? after : Objects.requireNonNull(before)));
+    }
+
+    private static @Nullable String ownerOf(@Nullable Unstructured revision) {
+        Owner owner = revision == null ? null : revision.meta().controller();
+        return owner == null ? null : owner.uid();
     }
 
     /** The owner's revisions, oldest first. */
     public List<Revision> of(Unstructured owner) {
+        List<Revision> all = known.get(owner.uid());
+        if (all == null) {
+            all = read(owner);
+            if (!all.isEmpty()) {
+                known.put(owner.uid(), all);
+            }
+        }
+        return all;
+    }
+
+    private List<Revision> read(Unstructured owner) {
         List<Revision> all = new ArrayList<>();
         for (Unstructured object : byOwner.get(owner.uid())) {
             List<String> marks = new ArrayList<>();
@@ -59,7 +80,7 @@ public final class ControllerHistory {
             all.add(new Revision(object, PodTemplate.of(template), marks));
         }
         all.sort(Comparator.comparingLong(Revision::number));
-        return all;
+        return List.copyOf(all);
     }
 
     /** The revision of the owner's template; {@code null} while it is being made, after which a sync follows. */

@@ -42,8 +42,14 @@ public class Dependents<T extends ApiObject> {
         return members.values();
     }
 
-    /** Adds a member to the counts with a sign of 1, or removes it with -1. An update does both. */
+    /** Adds a member to the counts with a sign of 1, or removes it with -1. */
     protected void count(T member, int sign) {}
+
+    /** Counts a new version of a member instead of the old one. */
+    protected void recount(T before, T after) {
+        count(before, -1);
+        count(after, 1);
+    }
 
     /** Whether an update of a member needs a sync. */
     protected boolean matters(T before, T after) {
@@ -57,13 +63,15 @@ public class Dependents<T extends ApiObject> {
 
     /** Adds, removes or updates a member. */
     public final void replace(@Nullable T before, @Nullable T after) {
-        if (before != null) {
-            count(before, -1);
-        }
         if (after != null) {
             members.put(after.key(), after);
-            count(after, 1);
+            if (before == null) {
+                count(after, 1);
+            } else {
+                recount(before, after);
+            }
         } else if (before != null) {
+            count(before, -1);
             members.remove(before.key());
         }
     }
