@@ -50,9 +50,12 @@ final class ServiceEndpoints {
         if (!endpoints.isEmpty()) {
             backed.add(service);
         }
-        return endpoints.stream()
-                        .anyMatch(endpoint -> endpoint.object("conditions").bool("ready", true))
-                && readySlices.merge(service, sign, Integer::sum) == 0;
+        for (int i = 0; i < endpoints.size(); i++) {
+            if (endpoints.get(i).object("conditions").bool("ready", true)) {
+                return readySlices.merge(service, sign, Integer::sum) == 0;
+            }
+        }
+        return false;
     }
 
     boolean wasEverBacked(Key<?> service) {

@@ -52,7 +52,30 @@ public final class EndpointSliceController {
     private @Nullable View<Node> nodes;
 
     /** A Service's slices, and the pods that have changed since they were worked out. */
-    private record Published(SliceSet set, Set<Key<Pod>> changed) {}
+    private static final class Published {
+        final SliceSet set;
+        final Set<Key<Pod>> changed = new LinkedHashSet<>();
+
+        // These follow from the Service's labels and spec, and the ports also from the spec of the last pod.
+        Selector selector = Selector.NOTHING;
+        Labels labels = Labels.NONE;
+        List<Fields> ports = List.of();
+
+        @Nullable
+        PodSpec portsOf;
+
+        Published(SliceSet set) {
+            this.set = set;
+        }
+
+        List<Fields> ports(Unstructured service, PodSpec spec) {
+            if (!spec.equals(portsOf)) {
+                portsOf = spec;
+                ports = Endpoints.ports(service, spec);
+            }
+            return ports;
+        }
+    }
 
     private EndpointSliceController(ActorContext context, ApiClient client, int capacity, Set<String> outsideDump) {
         this.outsideDump = outsideDump;
@@ -98,14 +121,17 @@ public final class EndpointSliceController {
         }
         Key<Unstructured> key = after.key();
         Published state = published.computeIfAbsent(key, unseen -> adopt(after));
-        state.changed().addAll(state.set().pods());
-        state.set().slices().forEach(slice -> slice.unwritten = true);
+        state.selector = after.selector();
+        state.labels = Endpoints.sliceLabels(after);
+        state.portsOf = null;
+        state.changed.addAll(state.set.pods());
+        state.set.slices().forEach(slice -> slice.unwritten = true);
         queue.add(key);
-        selected.put(key, after.selector(), (old, pod) -> {
+        selected.put(key, state.selector, (old, pod) -> {
             Pod listed =
                     pod != null && Endpoints.isListed(pod) ? pod : old != null && Endpoints.isListed(old) ? old : null;
             if (listed != null) {
-                state.changed().add(listed.key());
+                state.changed.add(listed.key());
                 queue.add(key);
             }
         });
@@ -118,7 +144,7 @@ public final class EndpointSliceController {
                 set.adopt(slice);
             }
         }
-        return new Published(set, new LinkedHashSet<>());
+        return new Published(set);
     }
 
     private static boolean owns(Unstructured service, Unstructured slice) {
@@ -133,7 +159,7 @@ public final class EndpointSliceController {
                         || !before.meta().owners().equals(after.meta().owners()))) {
             Published named = published.get(Endpoints.serviceOf(after));
             if (named != null) {
-                named.set().mayHaveStrays = true;
+                named.set.mayHaveStrays = true;
             }
         }
         Key<Unstructured> service = before == null ? null : Endpoints.serviceOf(before);
@@ -141,12 +167,12 @@ public final class EndpointSliceController {
         if (before == null || service == null || state == null) {
             return;
         }
-        SliceSet.Slice slice = state.set().storedAs(before.uid());
+        SliceSet.Slice slice = state.set.storedAs(before.uid());
         Unstructured stored = slice == null ? null : slice.stored;
         if (slice != null
                 && stored != null
                 && (after == null || after.meta().version() > stored.meta().version())) {
-            state.set().store(slice, after);
+            state.set.store(slice, after);
             slice.unwritten = true;
             queue.add(service);
         }
@@ -174,7 +200,7 @@ public final class EndpointSliceController {
         }
         for (Pod pod : NodePods.list(context, name)) {
             for (Key<?> service : selected.selecting(pod)) {
-                Objects.requireNonNull(published.get(service)).changed().add(pod.key());
+                Objects.requireNonNull(published.get(service)).changed.add(pod.key());
                 if (returned) {
                     queue.add(Kind.SERVICE.key(service.namespace(), service.name()));
                 }
@@ -188,48 +214,50 @@ public final class EndpointSliceController {
         if (service == null || state == null || service.isTerminating()) {
             return;
         }
-        if (state.set().mayHaveStrays) {
+        if (state.set.mayHaveStrays) {
             // These are left from an earlier Service of the same name.
             List<Unstructured> strays = slicesByService.get(key);
             strays.removeIf(slice -> owns(service, slice));
             strays.forEach(api::delete);
-            state.set().mayHaveStrays = !strays.isEmpty();
+            state.set.mayHaveStrays = !strays.isEmpty();
         }
-        Selector selector = service.selector();
-        Map<PodSpec, List<Fields>> ports = new HashMap<>();
-        for (Key<Pod> podKey : state.changed()) {
+
+        for (Key<Pod> podKey : state.changed) {
             Pod pod = context.view(Kind.POD).get(podKey);
-            if (pod == null || !Endpoints.isListed(pod) || !selector.matches(pod.labels())) {
-                state.set().remove(podKey);
+            if (pod == null || !Endpoints.isListed(pod) || !state.selector.matches(pod.labels())) {
+                state.set.remove(podKey);
                 continue;
             }
             Node node = nodeOf(pod);
             if (node == null && !outsideDump.contains(pod.nodeName()) && !Endpoints.publishesUnready(service)) {
                 awaited.add(pod.nodeName());
-                state.set().remove(podKey);
+                state.set.remove(podKey);
             } else {
-                List<Fields> served = ports.computeIfAbsent(pod.spec(), spec -> Endpoints.ports(service, spec));
-                state.set().put(podKey, Endpoints.of(service, pod, node), served);
+
+                state.set.put(
+                        podKey,
+                        Endpoints.of(service, pod, node),
+                        state.ports(service, pod.spec().common()));
             }
         }
-        state.changed().clear();
-        for (SliceSet.Slice slice : state.set().dropEmpty()) {
+        state.changed.clear();
+        for (SliceSet.Slice slice : state.set.dropEmpty()) {
             if (slice.stored != null) {
                 api.delete(slice.stored);
-                state.set().store(slice, null);
+                state.set.store(slice, null);
             }
         }
-        for (SliceSet.Slice slice : state.set().slices()) {
+        for (SliceSet.Slice slice : state.set.slices()) {
             if (slice.unwritten) {
-                write(service, state.set(), slice, api);
+                write(service, state, slice, api);
             }
         }
     }
 
-    private void write(Unstructured service, SliceSet set, SliceSet.Slice slice, ApiClient api) {
+    private void write(Unstructured service, Published state, SliceSet.Slice slice, ApiClient api) {
         slice.unwritten = false;
         Fields body = slice.body();
-        Labels labels = Endpoints.sliceLabels(service);
+        Labels labels = state.labels;
         Unstructured stored = slice.stored;
         if (stored != null && stored.body().equals(body) && stored.labels().equals(labels)) {
             return;
@@ -248,7 +276,7 @@ public final class EndpointSliceController {
         }
         call.then(reply -> {
             if (reply.isOk()) {
-                set.store(slice, reply.value());
+                state.set.store(slice, reply.value());
             } else {
                 slice.unwritten = true;
             }

@@ -11,6 +11,7 @@ import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How a Service and its pods are written in an EndpointSlice. */
@@ -18,6 +19,12 @@ final class Endpoints {
     static final String SERVICE_LABEL = "kubernetes.io/service-name";
     private static final String MANAGER_LABEL = "endpointslice.kubernetes.io/managed-by";
     private static final String MANAGER = "endpointslice-controller.k8s.io";
+
+    /** Every combination of the conditions, which endpoints share. The index has a bit for each. */
+    private static final List<Fields> CONDITIONS = IntStream.range(0, 8)
+            .mapToObj(bits ->
+                    Fields.of("ready", (bits & 1) != 0, "serving", (bits & 2) != 0, "terminating", (bits & 4) != 0))
+            .toList();
 
     private Endpoints() {}
 
@@ -55,7 +62,7 @@ final class Endpoints {
         Fields spec = pod.specFields();
         return Fields.of(
                 "addresses", List.of(addressOf(pod)),
-                "conditions", Fields.of("ready", ready, "serving", pod.isReady(), "terminating", pod.isTerminating()),
+                "conditions", CONDITIONS.get((ready ? 1 : 0) + (pod.isReady() ? 2 : 0) + (pod.isTerminating() ? 4 : 0)),
                 "hostname", service.name().equals(spec.string("subdomain")) ? spec.string("hostname") : null,
                 "targetRef",
                         Fields.of("kind", "Pod", "namespace", pod.namespace(), "name", pod.name(), "uid", pod.uid()),

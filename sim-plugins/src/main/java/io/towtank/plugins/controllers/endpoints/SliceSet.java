@@ -7,7 +7,6 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,15 +15,29 @@ import org.jspecify.annotations.Nullable;
 final class SliceSet {
     private final int capacity;
     private final List<Slice> slices = new ArrayList<>(1);
-    private final Map<Key<Pod>, Slice> sliceOfPod = new HashMap<>();
+    private final Map<Key<Pod>, Member> members = new HashMap<>();
     private final Map<String, Slice> sliceOfUid = new HashMap<>(2);
 
     /** Whether a slice with the Service's name on it may belong to another. */
     boolean mayHaveStrays = true;
 
+    /** A pod's place in a slice. It is found there by identity, which reads none of the other members. */
+    private static final class Member {
+        final Key<Pod> pod;
+        final Slice slice;
+
+        Member(Key<Pod> pod, Slice slice) {
+            this.pod = pod;
+            this.slice = slice;
+        }
+    }
+
     /** All endpoints of a slice have the same ports. */
     static final class Slice {
-        final Map<Key<Pod>, Fields> endpoints = new LinkedHashMap<>();
+        // Each member has the endpoint at its index.
+        private final List<Member> members = new ArrayList<>();
+        private final List<Fields> endpoints = new ArrayList<>();
+
         List<Fields> ports = List.of();
         boolean unwritten = true;
         /** As the API last held it, to this controller's knowledge. */
@@ -32,16 +45,18 @@ final class SliceSet {
         Unstructured stored;
 
         Fields body() {
-            List<Fields> all = List.copyOf(endpoints.values());
-            boolean isIpv6 = !all.isEmpty()
-                    && all.get(0).strings("addresses").stream().anyMatch(address -> address.contains(":"));
+            boolean isIpv6 = false;
+            for (String address :
+                    endpoints.isEmpty() ? List.<String>of() : endpoints.get(0).strings("addresses")) {
+                isIpv6 |= address.contains(":");
+            }
             return Fields.of(
                     "apiVersion",
                     Kind.ENDPOINT_SLICE.apiVersion(),
                     "addressType",
                     isIpv6 ? "IPv6" : "IPv4",
                     "endpoints",
-                    all,
+                    endpoints,
                     "ports",
                     endpoints.isEmpty() ? List.of() : ports);
         }
@@ -59,8 +74,8 @@ final class SliceSet {
         for (Fields endpoint : stored.body().objects("endpoints")) {
             Key<Pod> pod = Kind.POD.key(
                     stored.namespace(), endpoint.object("targetRef").string("name", ""));
-            if (sliceOfPod.putIfAbsent(pod, slice) == null) {
-                slice.endpoints.put(pod, endpoint);
+            if (!members.containsKey(pod)) {
+                add(pod, endpoint, slice);
             }
         }
         slices.add(slice);
@@ -87,25 +102,37 @@ final class SliceSet {
 
     List<Key<Pod>> pods() {
         return slices.stream()
-                .flatMap(slice -> slice.endpoints.keySet().stream())
+                .flatMap(slice -> slice.members.stream())
+                .map(member -> member.pod)
                 .toList();
     }
 
     void put(Key<Pod> pod, Fields endpoint, List<Fields> ports) {
-        Slice slice = sliceOfPod.get(pod);
-        if (slice == null || !slice.ports.equals(ports)) {
+        Member member = members.get(pod);
+        if (member == null || !member.slice.ports.equals(ports)) {
             remove(pod);
-            slice = withRoom(ports);
-            sliceOfPod.put(pod, slice);
+            add(pod, endpoint, withRoom(ports));
+        } else {
+            Slice slice = member.slice;
+            slice.unwritten |= !endpoint.equals(slice.endpoints.set(slice.members.indexOf(member), endpoint));
         }
-        slice.unwritten |= !endpoint.equals(slice.endpoints.put(pod, endpoint));
+    }
+
+    private void add(Key<Pod> pod, Fields endpoint, Slice slice) {
+        Member member = new Member(pod, slice);
+        members.put(pod, member);
+        slice.members.add(member);
+        slice.endpoints.add(endpoint);
+        slice.unwritten = true;
     }
 
     void remove(Key<Pod> pod) {
-        Slice slice = sliceOfPod.remove(pod);
-        if (slice != null) {
-            slice.endpoints.remove(pod);
-            slice.unwritten = true;
+        Member member = members.remove(pod);
+        if (member != null) {
+            int index = member.slice.members.indexOf(member);
+            member.slice.members.remove(index);
+            member.slice.endpoints.remove(index);
+            member.slice.unwritten = true;
         }
     }
 

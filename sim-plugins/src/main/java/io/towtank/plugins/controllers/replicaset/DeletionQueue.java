@@ -1,6 +1,5 @@
 package io.towtank.plugins.controllers.replicaset;
 
-import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Times;
 import io.towtank.plugins.controllers.workload.DeletionCandidate;
@@ -13,6 +12,7 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Orders a ReplicaSet's pods for deletion, comparing ages on a logarithmic scale and then UIDs. As upstream, that order
@@ -21,115 +21,162 @@ import java.util.TreeSet;
  * it comes first.
  */
 final class DeletionQueue {
-    private record Cohort(int stage, int cost, int siblings, long readySince) {}
-
-    /** A candidate with the logarithms of its two ages, which are valid until the expiry. */
-    private record Entry(DeletionCandidate candidate, String uid, int readyAge, int age, long expiry) {
-        static Entry of(DeletionCandidate candidate, long now) {
-            long ready = candidate.readySince();
-            long created = candidate.pod().meta().creationTime();
-            long expiry = Math.min(nextMagnitudeAt(ready, now), nextMagnitudeAt(created, now));
-            return new Entry(candidate, candidate.pod().uid(), magnitude(ready, now), magnitude(created, now), expiry);
+    private record Cohort(int stage, int cost, int siblings, long readySince) {
+        /** Written out, because a record's own is slow until it is fully compiled. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Cohort that
+                    && stage == that.stage
+                    && cost == that.cost
+                    && siblings == that.siblings
+                    && readySince == that.readySince;
         }
 
-        Cohort cohort() {
-            return new Cohort(candidate.stage(), candidate.cost(), candidate.siblings(), candidate.readySince());
+        @Override
+        public int hashCode() {
+            return ((Long.hashCode(readySince) * 31 + cost) * 31 + stage) * 1021 + siblings;
+        }
+    }
+
+    /** A pod's place in the queue. Its rank changes only while it is out of its cohort. */
+    static final class Entry {
+        private final DeletionCandidate candidate;
+        private final int stage;
+        private final int cost;
+
+        /** The first characters of the UID, which decide most comparisons without a read of the pod. */
+        private final long uidStart;
+
+        private int siblings;
+
+        // The logarithms of its two ages.
+        private int readyAge;
+        private int age;
+
+        private @Nullable NavigableSet<Entry> members;
+
+        private Entry(DeletionCandidate candidate) {
+            this.candidate = candidate;
+            this.stage = candidate.stage();
+            this.cost = candidate.cost();
+            this.siblings = candidate.siblings();
+            String uid = candidate.pod().uid();
+            long start = 0;
+            for (int i = 0; i < Long.SIZE / Character.SIZE; i++) {
+                start = (start << Character.SIZE) | (i < uid.length() ? uid.charAt(i) : 0);
+            }
+            this.uidStart = start;
         }
 
-        int withinCohort(Entry other) {
+        private Cohort cohort() {
+            return new Cohort(stage, cost, siblings, candidate.readySince());
+        }
+
+        private int withinCohort(Entry other) {
             int order = other.candidate.restarts() - candidate.restarts();
             order = order != 0 ? order : other.candidate.sidecarRestarts() - candidate.sidecarRestarts();
             order = order != 0 ? order : age - other.age;
             return order != 0 ? order : byUid(other);
         }
 
-        int betweenCohorts(Entry other) {
-            int order = candidate.stage() - other.candidate.stage();
-            order = order != 0 ? order : Integer.compare(candidate.cost(), other.candidate.cost());
-            order = order != 0 ? order : other.candidate.siblings() - candidate.siblings();
+        private int betweenCohorts(Entry other) {
+            int order = stage - other.stage;
+            order = order != 0 ? order : Integer.compare(cost, other.cost);
+            order = order != 0 ? order : other.siblings - siblings;
             order = order != 0 ? order : readyAge - other.readyAge;
             return order != 0 ? order : byUid(other);
         }
 
         /** The pods of a snapshot may share a UID. */
         private int byUid(Entry other) {
-            int order = uid.compareTo(other.uid);
+            if (uidStart != other.uidStart || equals(other)) {
+                return Long.compareUnsigned(uidStart, other.uidStart);
+            }
+            int order = candidate.pod().uid().compareTo(other.candidate.pod().uid());
             return order != 0
                     ? order
                     : candidate.pod().name().compareTo(other.candidate.pod().name());
         }
     }
 
-    private final Map<Key<Pod>, Entry> places = new HashMap<>();
     private final Map<Cohort, NavigableSet<Entry>> cohorts = new HashMap<>();
     private final NavigableSet<Entry> leaders = new TreeSet<>(Entry::betweenCohorts);
 
-    /** The pods by when their places expire. Those that have left since are passed over. */
-    private final NavigableMap<Long, List<Key<Pod>>> expiries = new TreeMap<>();
+    /** The entries by when one of their ages next changes. Those that have been removed since are passed over. */
+    private final NavigableMap<Long, List<Entry>> expiries = new TreeMap<>();
 
-    /** Adds a candidate, replacing an earlier one for the same pod. */
-    void put(DeletionCandidate candidate, long now) {
-        Entry place = Entry.of(candidate, now);
-        Entry former = places.put(candidate.pod().key(), place);
-        if (former != null) {
-            leave(former);
-        }
-        if (former == null || former.expiry() != place.expiry()) {
-            expiries.computeIfAbsent(place.expiry(), unseen -> new ArrayList<>())
-                    .add(candidate.pod().key());
-        }
-        enter(place);
+    Entry add(DeletionCandidate candidate, long now) {
+        Entry entry = new Entry(candidate);
+        enterAt(entry, now);
+        return entry;
     }
 
-    void remove(Pod pod) {
-        Entry place = places.remove(pod.key());
-        if (place != null) {
-            leave(place);
+    void setSiblings(Entry entry, int siblings) {
+        if (entry.siblings != siblings) {
+            remove(entry);
+            entry.siblings = siblings;
+            enter(entry);
         }
     }
 
     /** Returns the first pods to delete. They stay in the queue until they are removed. */
     List<Pod> first(int count, long now) {
         while (!expiries.isEmpty() && expiries.firstKey() <= now) {
-            for (Key<Pod> key : expiries.pollFirstEntry().getValue()) {
-                Entry place = places.get(key);
-                if (place != null && place.expiry() <= now) {
-                    put(place.candidate(), now);
+            for (Entry entry : expiries.pollFirstEntry().getValue()) {
+                if (entry.members != null) {
+                    remove(entry);
+                    enterAt(entry, now);
                 }
             }
         }
         List<Entry> taken = new ArrayList<>(count);
         while (taken.size() < count && !leaders.isEmpty()) {
             taken.add(leaders.first());
-            leave(leaders.first());
+            remove(leaders.first());
         }
-        taken.forEach(this::enter);
-        return taken.stream().map(place -> place.candidate().pod()).toList();
+        List<Pod> pods = new ArrayList<>(taken.size());
+        for (Entry entry : taken) {
+            enter(entry);
+            pods.add(entry.candidate.pod());
+        }
+        return pods;
     }
 
-    private void enter(Entry place) {
-        NavigableSet<Entry> cohort =
-                cohorts.computeIfAbsent(place.cohort(), unseen -> new TreeSet<>(Entry::withinCohort));
-        if (cohort.isEmpty()) {
-            leaders.add(place);
-        } else if (place.withinCohort(cohort.first()) < 0) {
-            leaders.remove(cohort.first());
-            leaders.add(place);
-        }
-        cohort.add(place);
+    private void enterAt(Entry entry, long now) {
+        long ready = entry.candidate.readySince();
+        long created = entry.candidate.pod().meta().creationTime();
+        entry.readyAge = magnitude(ready, now);
+        entry.age = magnitude(created, now);
+        long expiry = Math.min(nextMagnitudeAt(ready, now), nextMagnitudeAt(created, now));
+        expiries.computeIfAbsent(expiry, unseen -> new ArrayList<>()).add(entry);
+        enter(entry);
     }
 
-    private void leave(Entry place) {
-        NavigableSet<Entry> cohort = Objects.requireNonNull(cohorts.get(place.cohort()));
-        boolean led = place.withinCohort(cohort.first()) == 0;
-        cohort.remove(place);
+    private void enter(Entry entry) {
+        NavigableSet<Entry> members =
+                cohorts.computeIfAbsent(entry.cohort(), unseen -> new TreeSet<>(Entry::withinCohort));
+        if (members.isEmpty()) {
+            leaders.add(entry);
+        } else if (entry.withinCohort(members.first()) < 0) {
+            leaders.remove(members.first());
+            leaders.add(entry);
+        }
+        members.add(entry);
+        entry.members = members;
+    }
+
+    void remove(Entry entry) {
+        NavigableSet<Entry> members = Objects.requireNonNull(entry.members);
+        entry.members = null;
+        boolean led = entry.equals(members.first());
+        members.remove(entry);
         if (led) {
-            leaders.remove(place);
+            leaders.remove(entry);
         }
-        if (cohort.isEmpty()) {
-            cohorts.remove(place.cohort());
+        if (members.isEmpty()) {
+            cohorts.remove(entry.cohort());
         } else if (led) {
-            leaders.add(cohort.first());
+            leaders.add(members.first());
         }
     }
 

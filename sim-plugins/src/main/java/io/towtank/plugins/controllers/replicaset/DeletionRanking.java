@@ -6,10 +6,8 @@ import io.towtank.plugins.controllers.workload.DeletionCandidate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * A ReplicaSet's pods in the order of their deletion. Upstream ranks them all anew for each sync, which makes a rollout
@@ -19,16 +17,17 @@ final class DeletionRanking {
     private final ReplicaSetPods own;
     private final List<ReplicaSetPods> related;
     private final Map<String, NodePodCounts> byNode = new HashMap<>();
-    private Set<NodePodCounts> outdated = new LinkedHashSet<>();
+    private final List<NodePodCounts> outdated = new ArrayList<>();
+    private final Map<Key<Pod>, DeletionQueue.Entry> ranked = new HashMap<>();
     private Map<Key<Pod>, Pod> unranked = new LinkedHashMap<>();
     private final DeletionQueue queue = new DeletionQueue();
     private long changesWorthFollowing;
 
-    /** Counts the related ReplicaSets' active pods on one node, and lists those of this set. */
+    /** Counts the related ReplicaSets' active pods on one node, and lists the ranked ones of this set. */
     private static final class NodePodCounts {
-        final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>(2);
+        final List<DeletionQueue.Entry> entries = new ArrayList<>();
         int siblings;
-        int siblingsWhenRanked;
+        boolean isOutdated;
     }
 
     /** The related sets are those of the same owner, this one among them; a set without an owner has none. */
@@ -67,11 +66,13 @@ final class DeletionRanking {
     }
 
     private void file(ReplicaSetPods set, Pod pod, int sign) {
-        if (set == own && sign > 0) {
+        DeletionQueue.Entry gone = set == own && sign < 0 ? ranked.remove(pod.key()) : null;
+        if (gone != null) {
+            queue.remove(gone);
+        } else if (set == own && sign > 0) {
             unranked.put(pod.key(), pod);
         } else if (set == own) {
             unranked.remove(pod.key());
-            queue.remove(pod);
         }
         // All unscheduled pods have the same rank, so their number does not matter.
         if (!pod.isBound() || (set == own && !related.contains(own))) {
@@ -79,35 +80,41 @@ final class DeletionRanking {
         }
         NodePodCounts counts = byNode.computeIfAbsent(pod.nodeName(), unseen -> new NodePodCounts());
         counts.siblings += sign;
-        if (set == own) {
-            counts.pods.compute(pod.key(), (key, former) -> sign > 0 ? pod : null);
+        if (gone != null) {
+            counts.entries.remove(gone);
         }
         if (counts.siblings == 0) {
             byNode.remove(pod.nodeName());
         }
-        if (counts.pods.isEmpty()) {
-            outdated.remove(counts);
-        } else {
+        if (!counts.isOutdated && !counts.entries.isEmpty()) {
+            counts.isOutdated = true;
             outdated.add(counts);
         }
     }
 
     /** Returns the pods to delete next. They do not lower one another's rank, so a node can be emptied. */
     List<Pod> first(int count, long now) {
-        changesWorthFollowing =
-                4 * sources().stream().mapToLong(ReplicaSetPods::active).sum();
+        changesWorthFollowing = 0;
+        for (ReplicaSetPods set : sources()) {
+            changesWorthFollowing += 4L * set.active();
+        }
         for (NodePodCounts counts : outdated) {
-            if (counts.siblings != counts.siblingsWhenRanked) {
-                counts.siblingsWhenRanked = counts.siblings;
-                unranked.putAll(counts.pods);
+            counts.isOutdated = false;
+            for (DeletionQueue.Entry entry : counts.entries) {
+                queue.setSiblings(entry, counts.siblings);
             }
         }
+        outdated.clear();
         for (Pod pod : unranked.values()) {
-            NodePodCounts counts = byNode.get(pod.nodeName());
-            queue.put(DeletionCandidate.ranked(pod, counts == null ? 0 : counts.siblings), now);
+            NodePodCounts counts = related.contains(own) ? byNode.get(pod.nodeName()) : null;
+            DeletionQueue.Entry entry =
+                    queue.add(DeletionCandidate.ranked(pod, counts == null ? 0 : counts.siblings), now);
+            ranked.put(pod.key(), entry);
+            if (counts != null) {
+                counts.entries.add(entry);
+            }
         }
-        // Clearing would cost as much as the tables are large, and they once held every pod.
-        outdated = new LinkedHashSet<>();
+        // Clearing would cost as much as the table is large, and it once held every pod.
         unranked = new LinkedHashMap<>();
         return queue.first(count, now);
     }
