@@ -15,6 +15,7 @@ abstract class ContainerUsage implements ContainerStats {
     /** The journal entry that last raised the memory or the disk that it may use. */
     long filledBy;
 
+    private final NodeUsage node;
     private @Nullable Period latest;
     private long countedCpu;
     private long countedMemory;
@@ -39,6 +40,7 @@ abstract class ContainerUsage implements ContainerStats {
 
     ContainerUsage(PodWorker worker, Container spec, ContainerPlan plan) {
         this.worker = worker;
+        this.node = worker.kubelet().usage();
         this.spec = spec;
         this.plan = plan;
     }
@@ -131,7 +133,7 @@ abstract class ContainerUsage implements ContainerStats {
         long memory =
                 demand == null ? 0 : limited(demand.memoryPeak(), spec.limits().memory());
         long disk = demand == null ? 0 : plan.disk().peak();
-        worker.kubelet().usage().changed(this, cpu - countedCpu, memory - countedMemory, disk - countedDisk);
+        node.changed(this, cpu - countedCpu, memory - countedMemory, disk - countedDisk);
         countedCpu = cpu;
         countedMemory = memory;
         countedDisk = disk;
@@ -207,7 +209,7 @@ abstract class ContainerUsage implements ContainerStats {
     }
 
     private @Nullable CpuContention contentionAt(long time) {
-        return worker.kubelet().usage().contentionAt(time);
+        return node.contentionAt(time);
     }
 
     private KubeletEnvironment shared() {

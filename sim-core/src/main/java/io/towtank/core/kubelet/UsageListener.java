@@ -41,8 +41,7 @@ final class UsageListener {
         if (any) {
             any = false;
             onAny.run();
-        } else {
-            pods.forEach(onPod);
         }
+        pods.forEach(onPod);
     }
 }

@@ -66,7 +66,7 @@ public interface Metrics {
      */
     void onChange(ActorContext listener, Runnable action);
 
-    /** As {@link #onChange(ActorContext, Runnable)}, but names the pods, or runs {@code onAny} if it could be any pod. */
+    /** As {@link #onChange(ActorContext, Runnable)}, but names the pods, and runs {@code onAny} if it could be any pod. */
     void onChange(ActorContext listener, Consumer<Pod> onPod, Runnable onAny);
 
     /**

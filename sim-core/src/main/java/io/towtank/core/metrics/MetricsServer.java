@@ -37,12 +37,16 @@ public final class MetricsServer implements Metrics {
     /** The time of one scrape. */
     private final long phase;
 
+    /** The last scrape that a reading has asked for. */
+    private long scrape;
+
     private MetricsServer(ActorContext context, StatsProvider stats, long resolution, long age, long phase) {
         this.context = context;
         this.stats = stats;
         this.resolution = resolution;
         this.age = age;
         this.phase = phase;
+        this.scrape = phase - resolution;
     }
 
     /** The context's random stream decides, once for the run, when it scrapes and how old the figures are. */
@@ -68,7 +72,14 @@ public final class MetricsServer implements Metrics {
 
     @Override
     public long sampleTime() {
-        return resolution == 0 ? context.now() : scrapeFrom(context.now() + 1) - resolution - age;
+        long now = context.now();
+        if (resolution == 0) {
+            return now;
+        }
+        if (now - scrape >= resolution) {
+            scrape = scrapeFrom(now + 1) - resolution;
+        }
+        return scrape - age;
     }
 
     @Override
@@ -127,7 +138,8 @@ public final class MetricsServer implements Metrics {
     private @Nullable Usage usageOf(List<ContainerStats> containers, String name) {
         long time = sampleTime();
         Usage sum = null;
-        for (ContainerStats container : containers) {
+        for (int i = 0; i < containers.size(); i++) {
+            ContainerStats container = containers.get(i);
             long started = container.startedAt(time);
             if (started == Times.NEVER) {
                 continue;

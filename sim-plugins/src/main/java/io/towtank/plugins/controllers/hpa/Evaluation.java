@@ -2,7 +2,6 @@ package io.towtank.plugins.controllers.hpa;
 
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.EventRecorder;
-import io.towtank.core.actor.Release;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.model.Condition;
@@ -25,17 +24,21 @@ final class Evaluation {
     private static final String ABLE = "AbleToScale";
     private static final String ACTIVE = "ScalingActive";
     private static final String SCALED_TO_ZERO = "ScaledToZero";
+    private static final Fields UNREAD = Fields.of("type", "");
 
     private final ActorContext context;
     private final boolean recordsZero;
     private final EventRecorder events;
+    private final MetricSpecs metricSpecs;
     private final Unstructured autoscaler;
+    private final HpaSpec spec;
+    private final HpaStatus before;
     private final long now;
-    private final List<Fields> currentMetrics = new ArrayList<>();
+    private final List<Fields> currentMetrics = new ArrayList<>(2);
     private Conditions conditions;
     private int current;
     private int desired;
-    private String reason = "";
+
     private long validUntil = Times.FOREVER;
     private boolean rescaled;
     /** The reading behind the winning metric, if that is a signal. */
@@ -44,21 +47,39 @@ final class Evaluation {
     /** Whether desired replicas were computed. If not, the status keeps the last value. */
     private boolean decided;
 
+    /** The metric that asks for the most replicas, and how many. */
+    private @Nullable MetricSpec winner;
+
+    private int recommendation;
+
+    /** Whether {@code AbleToScale} is true, and has yet to be given a reason. */
+    private boolean awaitsReason;
+
+    /** What the evaluations of one controller share. */
+    record Shared(ActorContext context, EventRecorder events, MetricSpecs metrics, boolean recordsZero) {}
+
     private record Failure(Condition condition, String error) {}
 
-    Evaluation(ActorContext context, EventRecorder events, Unstructured autoscaler) {
-        this.context = context;
-        this.events = events;
-        this.recordsZero = context.service(Release.class).has(Release.Feature.HPA_SCALE_TO_ZERO);
+    Evaluation(Shared shared, Unstructured autoscaler, HpaSpec spec, HpaStatus before) {
+        this.context = shared.context();
+        this.events = shared.events();
+        this.metricSpecs = shared.metrics();
+        this.recordsZero = shared.recordsZero();
         this.autoscaler = autoscaler;
+        this.spec = spec;
+        this.before = before;
         this.now = context.now();
-        this.conditions = autoscaler.conditions();
-        this.current = autoscaler.status().integer("currentReplicas", 0);
+        this.conditions = before.conditions();
+        this.current = before.current();
         this.desired = current;
     }
 
     boolean wantsChange() {
         return desired != current;
+    }
+
+    Tolerance tolerance() {
+        return spec.tolerance();
     }
 
     int desired() {
@@ -71,7 +92,7 @@ final class Evaluation {
     }
 
     void lackTarget(String problem) {
-        currentMetrics.addAll(autoscaler.status().objects("currentMetrics"));
+        currentMetrics.addAll(before.metrics());
         set(
                 ABLE,
                 false,
@@ -84,18 +105,23 @@ final class Evaluation {
     boolean begin(int size) {
         current = size;
         desired = size;
-        set(ABLE, true, "SucceededGetScale", "the HPA controller was able to get the target's current scale");
-        int min = autoscaler.spec().integer("minReplicas", 1);
-        int max = autoscaler.spec().integer("maxReplicas", min);
+        awaitsReason = conditions.isTrue(ABLE);
+        if (!awaitsReason) {
+            gotScale();
+        }
+        int min = spec.min();
         if (size == 0 && !scalesFromZero(min)) {
             set(ACTIVE, false, "ScalingDisabled", "scaling is disabled since the replica count of the target is zero");
             decided = true;
             return false;
         }
-        desired = size == 0 ? 0 : Math.max(min, Math.min(max, size));
-        reason = "Current number of replicas " + (size > max ? "above Spec.MaxReplicas" : "below Spec.MinReplicas");
+        desired = size == 0 ? 0 : Math.max(min, Math.min(spec.max(), size));
         decided = desired != size;
         return !decided;
+    }
+
+    private void gotScale() {
+        set(ABLE, true, "SucceededGetScale", "the HPA controller was able to get the target's current scale");
     }
 
     /** From 1.37 a target that somebody else has scaled to zero stays there. */
@@ -124,22 +150,23 @@ final class Evaluation {
     }
 
     /** The highest recommendation wins. While some metric cannot be read, the others may only scale up. */
-    void measure(ReplicaCalculator calculator, List<MeasuredPod> pods, int statusReplicas, ScalingHistory history) {
-        MetricSpec winner = null;
-        int recommendation = 0;
-        List<MetricSpec> metrics = MetricSpec.allOf(autoscaler.spec());
+    void measure(ReplicaCalculator calculator, List<MeasuredPod> pods, TargetState target, ScalingHistory history) {
+        List<MetricSpec> metrics = spec.metrics();
         List<Failure> failures = new ArrayList<>(0);
-        for (MetricSpec metric : metrics) {
-            Reading reading = metric.isSignal() ? read(metric) : null;
+        for (int i = 0; i < metrics.size(); i++) {
+            MetricSpec metric = metrics.get(i);
+            Reading reading = metric.isSignal ? read(metric) : null;
             ReplicaCalculator.Proposal proposal = reading != null
-                    ? calculator.forSignals(pods, current, statusReplicas).propose(metric, reading.millis())
+                    ? calculator
+                            .forSignals(pods, current, target.statusReplicas())
+                            .propose(metric, reading.millis())
                     : metric.isUsage() ? calculator.propose(metric, pods, current) : unavailable(metric);
             if (!proposal.problem().isEmpty()) {
                 failures.add(fail(metric, proposal.problem()));
                 // Readers pair the entries with those of the spec by position.
-                currentMetrics.add(Fields.of("type", ""));
+                currentMetrics.add(UNREAD);
             } else {
-                currentMetrics.add(proposal.status());
+                currentMetrics.add(metricSpecs.status(metric, proposal.percent(), proposal.millis()));
                 if (winner == null || proposal.replicas() > recommendation) {
                     winner = metric;
                     decisive = reading;
@@ -151,38 +178,40 @@ final class Evaluation {
         if (!failures.isEmpty() && (winner == null || recommendation < current)) {
             giveUp(failures, metrics.size());
         } else if (winner != null) {
-            String source = winner.description();
-            set(
-                    ACTIVE,
-                    true,
-                    "ValidMetricFound",
-                    "the HPA was able to successfully calculate a replica count from " + source);
-            reason = recommendation > current
-                    ? source + " above target"
-                    : recommendation < current ? "All metrics below target" : "";
-            follow(history.judge(autoscaler.spec(), current, recommendation, now), recommendation);
+            set(ACTIVE, true, "ValidMetricFound", winner.validMessage());
+            follow(history.judge(spec, current, recommendation, now));
         }
+    }
+
+    /** Why the size is to change, as the event says it. */
+    private String reason() {
+        if (winner == null) {
+            return "Current number of replicas "
+                    + (current > spec.max() ? "above Spec.MaxReplicas" : "below Spec.MinReplicas");
+        }
+        return recommendation > current
+                ? winner.description() + " above target"
+                : recommendation < current ? "All metrics below target" : "";
     }
 
     private @Nullable Reading read(MetricSpec metric) {
         Signals signals = context.service(Signals.class);
         Reading reading =
-                signals.find(autoscaler.key(), metric.name()).map(signals::read).orElse(null);
+                signals.find(autoscaler.key(), metric.name).map(signals::read).orElse(null);
         validUntil = Math.min(validUntil, reading == null ? Times.FOREVER : reading.steadyUntil());
         return reading;
     }
 
     private ReplicaCalculator.Proposal unavailable(MetricSpec metric) {
-        if (!context.service(Signals.class).isServed(autoscaler.key(), metric.name())) {
+        if (!context.service(Signals.class).isServed(autoscaler.key(), metric.name)) {
             // This value would keep the target at its size.
-            long resting = metric.targetMillis() * (metric.isAverage() ? Math.max(1, current) : 1);
+            long resting = metric.targetMillis * (metric.isAverage ? Math.max(1, current) : 1);
             context.report(METRIC.about(
                     autoscaler.key(),
-                    "it has a metric of type " + metric.type() + " (" + metric.name()
+                    "it has a metric of type " + metric.type + " (" + metric.name
                             + ") that nothing serves, so the target is never scaled down"
-                            + (metric.isSignal()
-                                    ? "; give its value in the Scenario, as in "
-                                            + Signals.lineFor(metric.name(), resting)
+                            + (metric.isSignal
+                                    ? "; give its value in the Scenario, as in " + Signals.lineFor(metric.name, resting)
                                     : "")));
         }
         return ReplicaCalculator.Proposal.failed("no metrics API serves this metric");
@@ -190,7 +219,7 @@ final class Evaluation {
 
     private Failure fail(MetricSpec metric, String problem) {
         String message = "failed to get " + metric.subject() + ": " + problem;
-        String why = "FailedGet" + metric.type() + "Metric";
+        String why = "FailedGet" + metric.type + "Metric";
         Condition failed =
                 Condition.of(ACTIVE, false, why, "the HPA was unable to compute the replica count: " + message, now);
         if (hasChanged(failed)) {
@@ -215,7 +244,7 @@ final class Evaluation {
         return known == null || !known.message().equals(failed.message());
     }
 
-    private void follow(ScalingHistory.Limited limited, int recommendation) {
+    private void follow(ScalingHistory.Limited limited) {
         if (limited.stabilized() == recommendation) {
             set(ABLE, true, "ReadyForNewScale", "recommended size matches current size");
         } else if (limited.stabilized() > recommendation) {
@@ -231,9 +260,9 @@ final class Evaluation {
                     "ScaleUpStabilized",
                     "recent recommendations were lower than current one, applying the lowest recent recommendation");
         }
-        conditions = conditions.with(limited.limit().condition(now));
-        int min = autoscaler.spec().integer("minReplicas", 1);
-        desired = current == 0 ? Math.max(min, limited.replicas()) : limited.replicas();
+        ScalingHistory.Limit limit = limited.limit();
+        set("ScalingLimited", limit != ScalingHistory.Limit.NONE, limit.reason, limit.message);
+        desired = current == 0 ? Math.max(spec.min(), limited.replicas()) : limited.replicas();
         decided = true;
         validUntil = Math.min(validUntil, limited.validUntil());
     }
@@ -246,7 +275,7 @@ final class Evaluation {
             set(SCALED_TO_ZERO, false, "NotScaledToZero", "the HPA controller did not scale the workload to zero");
         }
         set(ABLE, true, "SucceededRescale", "the HPA controller was able to update the target scale to " + desired);
-        String message = "New size: " + desired + "; reason: " + reason;
+        String message = "New size: " + desired + "; reason: " + reason();
         events.normal(autoscaler.key(), "SuccessfulRescale", () -> message);
     }
 
@@ -256,22 +285,31 @@ final class Evaluation {
                 false,
                 "FailedUpdateScale",
                 "the HPA controller was unable to update the target scale: " + refusal.getMessage());
-        String message = "New size: " + desired + "; reason: " + reason + "; error: " + refusal.getMessage();
+        String message = "New size: " + desired + "; reason: " + reason() + "; error: " + refusal.getMessage();
         events.warning(autoscaler.key(), "FailedRescale", () -> message);
     }
 
-    Fields status() {
-        Fields old = autoscaler.status();
-        Fields status = Fields.builder()
-                .put("lastScaleTime", rescaled ? Times.format(now) : old.string("lastScaleTime"))
-                .putUnlessZero("currentReplicas", current)
-                .put("desiredReplicas", decided ? desired : old.integer("desiredReplicas", 0))
-                .putUnlessZero("currentMetrics", currentMetrics)
-                .build();
-        return conditions.into(status, old);
+    HpaStatus status() {
+        if (awaitsReason) {
+            gotScale();
+        }
+        return before.next(
+                rescaled ? Times.format(now) : null,
+                current,
+                decided ? desired : before.desired(),
+                currentMetrics,
+                conditions);
     }
 
     private void set(String type, boolean status, String why, String message) {
-        conditions = conditions.with(Condition.of(type, status, why, message, now));
+        awaitsReason &= !type.equals(ABLE);
+        Condition known = conditions.get(type);
+        if (known == null
+                || !known.reason().equals(why)
+                || !known.message().equals(message)
+                || !known.status().equals(status ? "True" : "False")
+                || !known.other().isEmpty()) {
+            conditions = conditions.with(Condition.of(type, status, why, message, now));
+        }
     }
 }

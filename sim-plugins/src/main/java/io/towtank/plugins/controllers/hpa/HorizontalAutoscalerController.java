@@ -3,7 +3,6 @@ package io.towtank.plugins.controllers.hpa;
 import io.towtank.core.actor.Actor;
 import io.towtank.core.actor.ActorContext;
 import io.towtank.core.actor.Beat;
-import io.towtank.core.actor.EventRecorder;
 import io.towtank.core.actor.Release;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.ApiException;
@@ -43,7 +42,7 @@ public final class HorizontalAutoscalerController {
     private final HpaSettings settings;
     private final Release release;
     private final ApiClient api;
-    private final EventRecorder events;
+    private final Evaluation.Shared shared;
     private final SelectedPods selected;
     private final Map<Key<?>, Loop> loops = new LinkedHashMap<>();
     private final Map<Key<Unstructured>, List<Loop>> byTarget = new HashMap<>();
@@ -58,7 +57,11 @@ public final class HorizontalAutoscalerController {
         this.settings = settings;
         this.api = api;
         this.release = context.service(Release.class);
-        this.events = context.events("horizontal-pod-autoscaler");
+        this.shared = new Evaluation.Shared(
+                context,
+                context.events("horizontal-pod-autoscaler"),
+                new MetricSpecs(),
+                release.has(Release.Feature.HPA_SCALE_TO_ZERO));
         this.selected = new SelectedPods(context);
     }
 
@@ -68,7 +71,10 @@ public final class HorizontalAutoscalerController {
 
     private void start() {
         context.view(Kind.HORIZONTAL_POD_AUTOSCALER).onChange(this::autoscalerChanged);
-        context.view(Kind.CUSTOM_RESOURCE_DEFINITION).onChange((before, after) -> wakeAll());
+        context.view(Kind.CUSTOM_RESOURCE_DEFINITION).onChange((before, after) -> {
+            loops.values().forEach(loop -> loop.known = null);
+            wakeAll();
+        });
         if (context.now() == context.startTime()) {
             loops.values().forEach(Loop::recallSelector);
         }
@@ -78,9 +84,10 @@ public final class HorizontalAutoscalerController {
     private void autoscalerChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
         if (after != null) {
             Loop loop = loops.computeIfAbsent(after.key(), key -> new Loop(after));
-            loop.autoscaler = after;
+            loop.see(after);
             if (before == null || !before.spec().equals(after.spec())) {
-                loop.wake();
+                loop.spec = null;
+                loop.targetChanged();
                 if (before != null && release.has(Release.Feature.HPA_FIRST_PASS_AT_ONCE)) {
                     context.after(0, loop::runOutOfTurn);
                 }
@@ -103,14 +110,16 @@ public final class HorizontalAutoscalerController {
     }
 
     private void wakeThoseAimedAt(@Nullable Key<Unstructured> target) {
-        byTarget.getOrDefault(target, List.of()).forEach(Loop::wake);
+        byTarget.getOrDefault(target, List.of()).forEach(Loop::targetChanged);
     }
 
     private void wakeThoseMeasuring(Pod pod) {
         // The kubelet may know the pod by newer or older labels.
         Pod seen = context.view(Kind.POD).get(pod.key());
         for (Key<?> key : seen == null ? List.<Key<?>>of() : selected.selecting(seen)) {
-            Objects.requireNonNull(loops.get(key)).wake();
+            Loop loop = Objects.requireNonNull(loops.get(key));
+            loop.pods.usageChanged(pod);
+            loop.wake();
         }
     }
 
@@ -127,30 +136,26 @@ public final class HorizontalAutoscalerController {
         return view;
     }
 
-    /** An autoscaler's target and its pods, which hold from one pass to the next unless something wakes it. */
-    private static final class TargetState {
-        final Scalable scalable;
-        final Unstructured workload;
-        final int size;
-        final int statusReplicas;
-        /** Null until a pass has found that they are this autoscaler's alone. */
-        @Nullable
-        List<MeasuredPod> pods;
-
-        TargetState(Scalable scalable, Unstructured workload) {
-            this.scalable = scalable;
-            this.workload = workload;
-            this.size = scalable.replicas(workload);
-            this.statusReplicas = scalable.statusReplicas(workload);
-        }
-    }
-
     private final class Loop {
         private final Beat beat;
         private Unstructured autoscaler;
         private @Nullable Key<Unstructured> target;
         private @Nullable ScalingHistory history;
         private @Nullable TargetState known;
+        private @Nullable HpaSpec spec;
+
+        /** The status in the view, and the last one that a pass found. */
+        private HpaStatus shown;
+
+        private HpaStatus found;
+        private Selector selector = Selector.NOTHING;
+        private MeasuredPods pods = new MeasuredPods();
+
+        /** Whether a pass has found that no other autoscaler selects these pods. */
+        private boolean alone;
+
+        private boolean isAsleep;
+
         private boolean writing;
         /** Whether a pass fell due during a write. */
         private boolean overdue;
@@ -161,6 +166,8 @@ public final class HorizontalAutoscalerController {
 
         Loop(Unstructured autoscaler) {
             this.autoscaler = autoscaler;
+            this.shown = HpaStatus.of(autoscaler.status());
+            this.found = shown;
             // Before 1.37 a new autoscaler is queued through the limiter that spaces its passes.
             boolean prompt = release.has(Release.Feature.HPA_FIRST_PASS_AT_ONCE);
             this.awaitsTarget = prompt && context.now() == context.startTime();
@@ -168,20 +175,39 @@ public final class HorizontalAutoscalerController {
             this.beat = new Beat(context, context.now() + delay, settings.period(), this::run);
         }
 
-        void wake() {
+        void see(Unstructured version) {
+            autoscaler = version;
+            shown = version.status().equals(found.fields()) ? found : HpaStatus.of(version.status());
+        }
+
+        void targetChanged() {
             known = null;
-            asleep.remove(this);
+            wake();
+        }
+
+        private void podChanged(@Nullable Pod before, @Nullable Pod after) {
+            if (after != null) {
+                pods.put(after);
+            } else if (before != null) {
+                pods.remove(before);
+            }
+            alone &= before != null;
+            wake();
+        }
+
+        void wake() {
+            if (isAsleep) {
+                isAsleep = false;
+                asleep.remove(this);
+            }
+
             beat.wake();
             if (awaitsTarget
                     && target != null
-                    && isUp(context.view(target.kind()).get(target))) {
+                    && TargetState.isUp(context.view(target.kind()).get(target))) {
                 awaitsTarget = false;
                 beat.restartAt(context.now());
             }
-        }
-
-        private static boolean isUp(@Nullable Unstructured workload) {
-            return workload != null && workload.status().number("readyReplicas", 0) >= workload.replicas();
         }
 
         void end() {
@@ -218,7 +244,8 @@ public final class HorizontalAutoscalerController {
                 overdue = true;
                 return;
             }
-            Evaluation evaluation = new Evaluation(context, events, autoscaler);
+            spec = spec != null ? spec : HpaSpec.of(autoscaler.spec(), shared.metrics(), settings, release);
+            Evaluation evaluation = new Evaluation(shared, autoscaler, spec, shown);
             if (known != null) {
                 decide(evaluation, known);
                 return;
@@ -246,27 +273,21 @@ public final class HorizontalAutoscalerController {
                 evaluation.lackTarget(ApiException.notFound(key).getMessage());
                 finish(evaluation);
             } else {
-                decide(evaluation, new TargetState(scalable, workload));
+                decide(evaluation, TargetState.of(scalable, workload));
             }
         }
 
         private void decide(Evaluation evaluation, TargetState state) {
-            int size = state.size;
+            int size = state.size();
             long now = context.now();
             ScalingHistory past = history != null ? history : new ScalingHistory(settings, size, now);
             history = past;
             past.catchUp(now);
-            if (evaluation.begin(size)) {
-                List<MeasuredPod> pods = state.pods != null ? state.pods : findPods(evaluation, state);
-                state.pods = pods;
-                if (pods != null) {
-                    Tolerance tolerance = Tolerance.of(autoscaler.spec(), settings, release);
-                    evaluation.measure(
-                            new ReplicaCalculator(metrics(), settings, tolerance, now, beat.beatFrom(now + 1)),
-                            pods,
-                            state.statusReplicas,
-                            past);
-                }
+            if (evaluation.begin(size) && hasOwnPods(evaluation, state.selector())) {
+                long nextPass = beat.beatFrom(now + 1);
+                ReplicaCalculator calculator =
+                        new ReplicaCalculator(metrics(), settings, evaluation.tolerance(), now, nextPass);
+                evaluation.measure(calculator, pods.all(), state, past);
             }
             known = evaluation.wantsChange() ? null : state;
             if (!evaluation.wantsChange()) {
@@ -276,7 +297,7 @@ public final class HorizontalAutoscalerController {
             writing = true;
             evaluation.noteSignal();
             api.call(server -> server.patchScale(
-                            state.workload, current -> state.scalable.scaled(current, evaluation.desired())))
+                            state.workload(), current -> state.scalable().scaled(current, evaluation.desired())))
                     .then(reply -> {
                         if (reply.isOk()) {
                             past.rescaled(size, evaluation.desired(), now);
@@ -289,22 +310,21 @@ public final class HorizontalAutoscalerController {
                     });
         }
 
-        private @Nullable List<MeasuredPod> findPods(Evaluation evaluation, TargetState state) {
-            Selector selector = state.scalable.selector(state.workload);
-            if (selector.isNothing()) {
+        private boolean hasOwnPods(Evaluation evaluation, Selector wanted) {
+            if (wanted.isNothing()) {
                 evaluation.lackSelector();
-                return null;
+                return false;
             }
-            select(selector);
-            Set<Key<?>> sharing = selected.sharing(autoscaler.key());
-            if (sharing.size() > 1) {
-                evaluation.sharePods(
-                        selector, sharing.stream().map(Key::toString).sorted().toList());
-                return null;
+            select(wanted);
+            if (!alone) {
+                Set<Key<?>> sharing = selected.sharing(autoscaler.key());
+                alone = sharing.size() <= 1;
+                if (!alone) {
+                    evaluation.sharePods(
+                            wanted, sharing.stream().map(Key::toString).sorted().toList());
+                }
             }
-            List<MeasuredPod> pods = new ArrayList<>();
-            selected.of(autoscaler.key()).forEach(pod -> pods.add(MeasuredPod.of(pod, metrics())));
-            return pods;
+            return alone;
         }
 
         /** At time 0 the controller has been running, so it knows every selector before its next pass. */
@@ -325,10 +345,12 @@ public final class HorizontalAutoscalerController {
         }
 
         /** As upstream, a selector counts against other autoscalers from its first use until it is replaced. */
-        private void select(Selector selector) {
-            if (!selector.isNothing() && !selected.has(autoscaler.key(), selector)) {
+        private void select(Selector wanted) {
+            if (!wanted.isNothing() && !wanted.equals(selector)) {
                 wakeRivals();
-                selected.put(autoscaler.key(), selector, (before, after) -> wake());
+                selector = wanted;
+                pods = new MeasuredPods();
+                selected.put(autoscaler.key(), wanted, this::podChanged);
                 wakeRivals();
             }
         }
@@ -337,6 +359,7 @@ public final class HorizontalAutoscalerController {
             for (Key<?> key : selected.sharing(autoscaler.key())) {
                 Loop rival = loops.get(key);
                 if (rival != null && !rival.equals(this)) {
+                    rival.alone = false;
                     rival.wake();
                 }
             }
@@ -355,12 +378,18 @@ public final class HorizontalAutoscalerController {
             if (ended) {
                 return;
             }
-            asleep.add(this);
+            if (!isAsleep) {
+                isAsleep = true;
+                asleep.add(this);
+            }
             if (evaluation.validUntil() != Times.FOREVER) {
                 beat.wakeAt(evaluation.validUntil(), Urgency.WORK);
             }
-            Fields status = evaluation.status();
-            if (!status.equals(autoscaler.status())) {
+            found = evaluation.status();
+            Fields status = found.fields();
+            if (status.equals(shown.fields())) {
+                shown = found;
+            } else {
                 writing = true;
                 api.patch(autoscaler, current -> current.withStatus(status)).then(reply -> written());
             }

@@ -4,35 +4,47 @@ import io.towtank.core.metrics.Metrics;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Phase;
 import io.towtank.core.model.Pod;
-import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Times;
+import org.jspecify.annotations.Nullable;
 
-/**
- * What an autoscaler reads of a pod. It serves every pass until the pod or the course of its usage changes.
- *
- * @param ignored whether it is terminating or has failed
- * @param readySince the last transition of its Ready condition
- * @param started {@code Times.NEVER} also if it has no Ready condition
- */
-record MeasuredPod(
-        Pod pod,
-        PodSpec spec,
-        Metrics.Meter meter,
-        boolean ignored,
-        boolean pending,
-        boolean notReady,
-        long readySince,
-        long started) {
-    static MeasuredPod of(Pod pod, Metrics metrics) {
+/** What an autoscaler reads of one version of a pod. */
+final class MeasuredPod {
+    final Pod pod;
+    final PodRequests requests;
+
+    /** Whether it is terminating or has failed. */
+    final boolean ignored;
+
+    final boolean pending;
+    final boolean notReady;
+
+    /** The last transition of its Ready condition. */
+    final long readySince;
+
+    /** {@code Times.NEVER} also if it has no Ready condition. */
+    final long started;
+
+    private Metrics.@Nullable Meter meter;
+
+    MeasuredPod(Pod pod, PodRequests requests) {
         Condition ready = pod.status().conditions().get(Condition.READY);
-        return new MeasuredPod(
-                pod,
-                pod.spec(),
-                metrics.meterOf(pod),
-                pod.isTerminating() || pod.phase() == Phase.FAILED,
-                pod.phase() == Phase.PENDING,
-                ready != null && ready.status().equals("False"),
-                ready == null ? Times.NEVER : ready.since(),
-                ready == null ? Times.NEVER : pod.status().startTime());
+        this.pod = pod;
+        this.requests = requests;
+        this.ignored = pod.isTerminating() || pod.phase() == Phase.FAILED;
+        this.pending = pod.phase() == Phase.PENDING;
+        this.notReady = ready != null && ready.status().equals("False");
+        this.readySince = ready == null ? Times.NEVER : ready.since();
+        this.started = ready == null ? Times.NEVER : pod.status().startTime();
+    }
+
+    Metrics.Meter meter(Metrics metrics) {
+        if (meter == null) {
+            meter = metrics.meterOf(pod);
+        }
+        return meter;
+    }
+
+    void usageChanged() {
+        meter = null;
     }
 }

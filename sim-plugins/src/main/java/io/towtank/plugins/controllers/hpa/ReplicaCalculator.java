@@ -2,13 +2,8 @@ package io.towtank.plugins.controllers.hpa;
 
 import io.towtank.core.kubelet.Usage;
 import io.towtank.core.metrics.Metrics;
-import io.towtank.core.model.Container;
-import io.towtank.core.model.Fields;
-import io.towtank.core.model.Pod;
-import io.towtank.core.model.PodSpec;
 import io.towtank.core.model.Times;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Works out, at one moment, how many replicas one metric asks for. */
 final class ReplicaCalculator {
@@ -21,10 +16,10 @@ final class ReplicaCalculator {
 
     private long validUntil = Times.FOREVER;
 
-    /** What a metric asks for, with its entry in the status; or else why it cannot say. */
-    record Proposal(int replicas, Fields status, String problem) {
+    /** What a metric asks for, with the utilization and the amount that the status shows; or else why it cannot say. */
+    record Proposal(int replicas, long percent, long millis, String problem) {
         static Proposal failed(String problem) {
-            return new Proposal(0, Fields.EMPTY, problem);
+            return new Proposal(0, 0, 0, problem);
         }
     }
 
@@ -49,9 +44,9 @@ final class ReplicaCalculator {
         }
 
         double ratio(MetricSpec metric) {
-            return metric.utilization() > 0
-                    ? (double) percent() / metric.utilization()
-                    : (double) average() / metric.targetMillis();
+            return metric.utilization > 0
+                    ? (double) percent() / metric.utilization
+                    : (double) average() / metric.targetMillis;
         }
     }
 
@@ -74,49 +69,47 @@ final class ReplicaCalculator {
         Sum missing = new Sum();
         boolean anySample = false;
         String unrequested = null;
-        PodSpec spec = null;
-        double request = 0;
-        for (MeasuredPod pod : pods) {
-            // Replicas share their spec.
-            if (!pod.spec().equals(spec)) {
-                spec = pod.spec();
-                request = metric.millis(spec.utilizationBase(metric.name(), metric.container()));
-                // Upstream wants a request even of the pods whose usage it ignores.
-                if (metric.utilization() > 0 && unrequested == null) {
-                    unrequested = missingRequest(pod.pod(), metric);
-                }
+        for (int i = 0; i < pods.size(); i++) {
+            MeasuredPod pod = pods.get(i);
+            PodRequests.Request requested = pod.requests.of(metric);
+            double request = requested.millis();
+            // Upstream wants a request even of the pods whose usage it ignores.
+            if (unrequested == null && requested.problem() != null) {
+                unrequested = requested.problem() + pod.pod.name();
             }
-            if (pod.ignored()) {
+            if (pod.ignored) {
                 continue;
             }
-            Usage usage = pod.meter().usage(metric.container());
+            Metrics.Meter meter = pod.meter(metrics);
+            Usage usage = meter.usage(metric.container);
             if (validUntil > nextPass) {
-                validUntil = Math.min(validUntil, pod.meter().steadyUntil());
+                validUntil = Math.min(validUntil, meter.steadyUntil());
             }
             anySample |= usage != null;
-            if (pod.pending() || (usage != null && metric.isCpu() && isWarmingUp(pod))) {
+            if (pod.pending || (usage != null && metric.isCpu && isWarmingUp(pod))) {
                 unready.add(1, 0, request);
             } else if (usage == null) {
                 missing.add(1, 0, request);
             } else {
-                measured.add(1, metric.millis(metric.isCpu() ? usage.cpu() : usage.memory()), request);
+                measured.add(1, metric.millis(metric.isCpu ? usage.cpu() : usage.memory()), request);
             }
         }
         if (measured.pods == 0) {
             return Proposal.failed(
                     anySample
                             ? "did not receive metrics for targeted pods (pods might be unready)"
-                            : "unable to get metrics for resource " + metric.name()
+                            : "unable to get metrics for resource " + metric.name
                                     + ": no metrics returned from resource metrics API");
         }
         if (unrequested != null) {
             return Proposal.failed(unrequested);
         }
-        if (metric.utilization() > 0 && measured.requested == 0) {
+        if (metric.utilization > 0 && measured.requested == 0) {
             return Proposal.failed("no metrics returned matched known pods");
         }
-        Fields status = metric.status(measured.percent(), measured.average());
-        return new Proposal(replicas(metric, measured, unready, missing, current), status, "");
+        long percent = measured.percent();
+        long average = measured.average();
+        return new Proposal(replicas(metric, measured, unready, missing, current), percent, average, "");
     }
 
     /** A Pods metric, whose total the Ready pods share. The others have no sample. */
@@ -125,16 +118,16 @@ final class ReplicaCalculator {
         Sum unready = new Sum();
         Sum missing = new Sum();
         for (MeasuredPod pod : pods) {
-            if (!pod.ignored()) {
-                (pod.pending() ? unready : pod.pod().isReady() ? measured : missing).add(1, 0, 0);
+            if (!pod.ignored) {
+                (pod.pending ? unready : pod.pod.isReady() ? measured : missing).add(1, 0, 0);
             }
         }
         if (measured.pods == 0) {
             return Proposal.failed("did not receive metrics for targeted pods (pods might be unready)");
         }
         measured.add(0, (double) totalMillis, 0);
-        Fields status = metric.status(0, measured.average());
-        return new Proposal(replicas(metric, measured, unready, missing, current), status, "");
+        long average = measured.average();
+        return new Proposal(replicas(metric, measured, unready, missing, current), 0, average, "");
     }
 
     SignalCalculator forSignals(List<MeasuredPod> pods, int current, int statusReplicas) {
@@ -150,9 +143,9 @@ final class ReplicaCalculator {
         if (ratio > 1) {
             measured.add(missing.pods + unready.pods, 0, missing.requested + unready.requested);
         } else if (ratio < 1) {
-            double assumed = metric.utilization() > 0
-                    ? missing.requested * Math.max(100, metric.utilization()) / 100
-                    : (double) missing.pods * metric.targetMillis();
+            double assumed = metric.utilization > 0
+                    ? missing.requested * Math.max(100, metric.utilization) / 100
+                    : (double) missing.pods * metric.targetMillis;
             measured.add(missing.pods, assumed, missing.requested);
         }
         double damped = measured.ratio(metric);
@@ -162,43 +155,21 @@ final class ReplicaCalculator {
     }
 
     private boolean isWarmingUp(MeasuredPod pod) {
-        long started = pod.started();
+        long started = pod.started;
         if (started == Times.NEVER) {
             return true;
         }
-        boolean notReady = pod.notReady();
+        boolean notReady = pod.notReady;
         long initialized = started + settings.cpuInitialization();
         if (now >= initialized) {
-            return notReady && pod.readySince() < started + settings.readinessDelay();
+            return notReady && pod.readySince < started + settings.readinessDelay();
         }
         // A CPU sample counts once the pod was Ready for all of its window.
-        long sampled = metrics.sampledAt(pod.readySince() + metrics.window());
+        long sampled = metrics.sampledAt(pod.readySince + metrics.window());
         if (notReady || now < sampled) {
             validUntil = Math.min(validUntil, notReady ? initialized : Math.min(initialized, sampled));
             return true;
         }
         return false;
-    }
-
-    private static @Nullable String missingRequest(Pod pod, MetricSpec metric) {
-        String resource = metric.name();
-        if (metric.container().isEmpty() && pod.spec().hasPodLevelRequests()) {
-            return pod.spec().total("requests").containsKey(resource)
-                    ? null
-                    : "missing pod-level request for " + resource + " in Pod " + pod.name();
-        }
-        for (Container container : pod.spec().allContainers()) {
-            if (container.isMeasuredAs(metric.container())
-                    && container.requests().get(resource) == 0
-                    && !container
-                            .fields()
-                            .object("resources")
-                            .object("requests")
-                            .has(resource)) {
-                return "missing request for " + resource + " in container " + container.name() + " of Pod "
-                        + pod.name();
-            }
-        }
-        return null;
     }
 }

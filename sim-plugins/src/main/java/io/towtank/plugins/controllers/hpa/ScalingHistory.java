@@ -1,12 +1,9 @@
 package io.towtank.plugins.controllers.hpa;
 
-import io.towtank.core.model.Condition;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Times;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Applies an autoscaler's stabilization windows and policies, from its past recommendations and scale events. */
@@ -18,11 +15,26 @@ final class ScalingHistory {
     private static final List<Fields> DEFAULT_DOWN = List.of(policy("Percent", 100));
 
     private final HpaSettings settings;
-    /** Maps each recommended size to the last time that it was recommended. */
-    private final Map<Integer, Long> recommendations = new TreeMap<>();
+    /** Each recommended size, once. */
+    private final List<Recommendation> recommendations = new ArrayList<>(4);
 
-    private final List<Rescale> rescales = new ArrayList<>();
-    private @Nullable Integer lastRecommendation;
+    private final List<Rescale> rescales = new ArrayList<>(0);
+
+    private @Nullable Recommendation last;
+
+    /** Nothing in the history is older than this. */
+    private long earliest;
+
+    private static final class Recommendation {
+        final int size;
+
+        /** When it was last made. */
+        long time;
+
+        Recommendation(int size) {
+            this.size = size;
+        }
+    }
 
     private record Rescale(long time, int change) {}
 
@@ -41,23 +53,20 @@ final class ScalingHistory {
         UP_RATE("ScaleUpLimit", "the desired replica count is increasing faster than the maximum scale rate"),
         DOWN_RATE("ScaleDownLimit", "the desired replica count is decreasing faster than the maximum scale rate");
 
-        private final String reason;
-        private final String message;
+        final String reason;
+        final String message;
 
         Limit(String reason, String message) {
             this.reason = reason;
             this.message = message;
-        }
-
-        Condition condition(long now) {
-            return Condition.of("ScalingLimited", this != NONE, reason, message, now);
         }
     }
 
     /** The target's initial size counts as a recommendation. */
     ScalingHistory(HpaSettings settings, int firstSize, long now) {
         this.settings = settings;
-        recommendations.put(firstSize, now);
+        this.earliest = now;
+        recommend(firstSize, now);
     }
 
     private static Fields policy(String type, int value) {
@@ -66,33 +75,48 @@ final class ScalingHistory {
 
     /** Must be called before each pass, since the skipped passes would have repeated the last recommendation. */
     void catchUp(long now) {
-        if (lastRecommendation != null) {
-            recommendations.merge(lastRecommendation, now - settings.period(), Math::max);
-            lastRecommendation = null;
+        if (last != null) {
+            last.time = Math.max(last.time, now - settings.period());
+            last = null;
         }
-        long oldest = now - Math.max(LONGEST_MEMORY, settings.downscaleWindow());
-        recommendations.values().removeIf(time -> time < oldest);
-        rescales.removeIf(rescale -> rescale.time() < oldest);
+        long memory = Math.max(LONGEST_MEMORY, settings.downscaleWindow());
+        // An entry beyond every window has no effect, so such entries are dropped only now and then.
+        if (now - memory - earliest > LONGEST_MEMORY) {
+            earliest = now - memory;
+            recommendations.removeIf(each -> each.time < earliest);
+            rescales.removeIf(rescale -> rescale.time() < earliest);
+        }
+    }
+
+    private Recommendation recommend(int size, long now) {
+        int index = recommendations.size() - 1;
+        while (index >= 0 && recommendations.get(index).size != size) {
+            index--;
+        }
+        if (index < 0) {
+            index = recommendations.size();
+            recommendations.add(new Recommendation(size));
+        }
+        Recommendation made = recommendations.get(index);
+        made.time = now;
+        return made;
     }
 
     void rescaled(int from, int to, long now) {
         rescales.add(new Rescale(now, to - from));
     }
 
-    Limited judge(Fields spec, int current, int recommendation, long now) {
-        recommendations.put(recommendation, now);
-        lastRecommendation = recommendation;
-        boolean hasBehavior = spec.has("behavior");
-        Fields up = spec.object("behavior").object("scaleUp");
-        Fields down = spec.object("behavior").object("scaleDown");
-        long upWindow = window(up, 0);
-        long downWindow = window(down, settings.downscaleWindow());
+    Limited judge(HpaSpec spec, int current, int recommendation, long now) {
+        last = recommend(recommendation, now);
+        boolean hasBehavior = spec.hasBehavior();
+        Fields up = spec.up();
+        Fields down = spec.down();
         int lowest = recommendation;
         int highest = recommendation;
         long validUntil = Times.FOREVER;
-        for (Map.Entry<Integer, Long> earlier : recommendations.entrySet()) {
-            int size = earlier.getKey();
-            long expiry = earlier.getValue() + (size < recommendation ? upWindow : downWindow);
+        for (int i = 0; i < recommendations.size(); i++) {
+            int size = recommendations.get(i).size;
+            long expiry = recommendations.get(i).time + (size < recommendation ? spec.upWindow() : spec.downWindow());
             if (size != recommendation && expiry > now) {
                 lowest = Math.min(lowest, size);
                 highest = Math.max(highest, size);
@@ -100,8 +124,8 @@ final class ScalingHistory {
             }
         }
         int stabilized = hasBehavior ? Math.min(Math.max(current, lowest), highest) : highest;
-        int min = spec.integer("minReplicas", 1);
-        int max = spec.integer("maxReplicas", min);
+        int min = spec.min();
+        int max = spec.max();
         long ceiling = hasBehavior ? reach(up, DEFAULT_UP, 1, current, now) : Math.max(2L * current, 4);
         long floor = hasBehavior ? reach(down, DEFAULT_DOWN, -1, current, now) : 0;
         if (stabilized > Math.min(max, ceiling)) {
@@ -123,11 +147,6 @@ final class ScalingHistory {
                     : new Limited(stabilized, min, Limit.MINIMUM, validUntil);
         }
         return new Limited(stabilized, stabilized, Limit.NONE, validUntil);
-    }
-
-    private static long window(Fields rules, long otherwise) {
-        Long seconds = rules.number("stabilizationWindowSeconds");
-        return seconds == null ? otherwise : Times.seconds(seconds);
     }
 
     private static List<Fields> policies(Fields rules, List<Fields> otherwise) {

@@ -21,34 +21,34 @@ final class SignalCalculator {
     }
 
     ReplicaCalculator.Proposal propose(MetricSpec metric, long millis) {
-        if (metric.targetMillis() <= 0) {
+        if (metric.targetMillis <= 0) {
             return ReplicaCalculator.Proposal.failed(
                     "invalid metric source: neither a value target nor an average value target was set");
         }
         if (!metric.isObjectOrExternal()) {
             return perPod.proposeShared(metric, millis, pods, current);
         }
-        double ratio = (double) millis / (double) metric.targetMillis();
-        if (metric.isAverage()) {
+        double ratio = (double) millis / (double) metric.targetMillis;
+        if (metric.isAverage) {
             double average = Math.ceil((double) millis / Math.max(1, statusReplicas));
-            boolean tolerated = tolerance.covers((double) millis / ((double) metric.targetMillis() * statusReplicas));
-            return proposal(tolerated ? statusReplicas : ratio, metric, (long) average);
+            boolean tolerated = tolerance.covers((double) millis / ((double) metric.targetMillis * statusReplicas));
+            return proposal(tolerated ? statusReplicas : ratio, (long) average);
         }
         if (current == 0 || tolerance.covers(ratio)) {
-            return proposal(current == 0 ? ratio : current, metric, millis);
+            return proposal(current == 0 ? ratio : current, millis);
         }
         if (pods.isEmpty()) {
             return ReplicaCalculator.Proposal.failed(
                     "unable to calculate ready pods: no pods returned by selector while calculating replica count");
         }
         long ready = pods.stream()
-                .map(MeasuredPod::pod)
+                .map(measured -> measured.pod)
                 .filter(pod -> pod.phase() == Phase.RUNNING && pod.isReady())
                 .count();
-        return proposal(ratio * (double) ready, metric, millis);
+        return proposal(ratio * (double) ready, millis);
     }
 
-    private static ReplicaCalculator.Proposal proposal(double replicas, MetricSpec metric, long shown) {
-        return new ReplicaCalculator.Proposal((int) Math.ceil(replicas), metric.status(0, shown), "");
+    private static ReplicaCalculator.Proposal proposal(double replicas, long shown) {
+        return new ReplicaCalculator.Proposal((int) Math.ceil(replicas), 0, shown, "");
     }
 }
