@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** What one container uses: its demand now, and the earlier ones that the metrics server may still ask about. */
 abstract class ContainerUsage implements ContainerStats {
     final PodWorker worker;
+    final NodeUsage node;
     Container spec;
     ContainerPlan plan;
 
     /** The journal entry that last raised the memory or the disk that it may use. */
     long filledBy;
 
-    private final NodeUsage node;
     private @Nullable Period latest;
     private long countedCpu;
     private long countedMemory;
@@ -83,6 +83,7 @@ abstract class ContainerUsage implements ContainerStats {
             }
             period.demand = past;
         }
+        node.demandChanged();
     }
 
     /** Takes a share of any load, or gives it up. */
@@ -108,6 +109,7 @@ abstract class ContainerUsage implements ContainerStats {
         long since = last != null && sameUsage ? last.since : shared().changeTime();
         Period period = new Period(since, next, last != null && last.since == since ? last.earlier : last);
         latest = period;
+        node.demandChanged();
         long horizon = shared().statsHorizon();
         while (period.since >= horizon && period.earlier != null) {
             period = period.earlier;
@@ -151,6 +153,10 @@ abstract class ContainerUsage implements ContainerStats {
     /** Null while it does not run. */
     final @Nullable Demand demand() {
         return latest == null ? null : latest.demand;
+    }
+
+    final long demandSince() {
+        return latest == null ? Times.NEVER : latest.since;
     }
 
     final @Nullable Demand demandAt(long time) {

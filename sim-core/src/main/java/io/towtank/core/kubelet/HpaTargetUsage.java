@@ -18,6 +18,7 @@ import io.towtank.core.model.Scalable;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,7 +27,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** Makes the pods of a HorizontalPodAutoscaler use its target, unless their usage is declared, so that it stays at rest. */
 public final class HpaTargetUsage {
@@ -123,12 +123,15 @@ public final class HpaTargetUsage {
     }
 
     public static List<Target> targetsOf(Unstructured autoscaler) {
-        return autoscaler.spec().objects("metrics").stream()
-                .map(HpaTargetUsage::sourceOf)
-                .map(source ->
-                        new Target(source.string("name", ""), source.string("container", ""), source.object("target")))
-                .filter(target -> List.of(Resources.CPU, Resources.MEMORY).contains(target.resource()))
-                .toList();
+        List<Target> found = new ArrayList<>(1);
+        for (Fields metric : autoscaler.spec().objects("metrics")) {
+            Fields source = sourceOf(metric);
+            String resource = source.string("name", "");
+            if (resource.equals(Resources.CPU) || resource.equals(Resources.MEMORY)) {
+                found.add(new Target(resource, source.string("container", ""), source.object("target")));
+            }
+        }
+        return List.copyOf(found);
     }
 
     /** The part of a metric, in a spec or a status, that names its resource. */
@@ -172,31 +175,36 @@ public final class HpaTargetUsage {
         List<Container> containers = spec.allContainers();
         List<ContainerPlan> plans = new ArrayList<>(requested);
         for (String resource : List.of(Resources.CPU, Resources.MEMORY)) {
-            Map<Integer, Long> amounts = new HashMap<>();
+            long[] amounts = new long[plans.size()];
+            Arrays.fill(amounts, -1);
             for (Target target : targets) {
-                int[] counted = IntStream.range(0, containers.size())
-                        .filter(i -> target.resource().equals(resource) && target.counts(containers.get(i)))
-                        .toArray();
-                if (IntStream.of(counted).anyMatch(i -> declared.test(containers.get(i), resource))) {
-                    continue;
+                boolean meets = target.resource().equals(resource);
+                int counted = 0;
+                long sum = 0;
+                for (int i = 0; meets && i < containers.size(); i++) {
+                    if (target.counts(containers.get(i))) {
+                        meets = !declared.test(containers.get(i), resource);
+                        counted++;
+                        sum += requested.get(i).usage(resource).peak();
+                    }
                 }
-                long sum = IntStream.of(counted)
-                        .mapToLong(i -> requested.get(i).usage(resource).peak())
-                        .sum();
-                for (int i : counted) {
-                    double share = sum == 0
-                            ? target.amount(spec) / counted.length
-                            : target.amount(spec)
-                                    * (double) requested.get(i).usage(resource).peak()
-                                    / (double) sum;
-                    long limit = containers.get(i).limits().get(resource);
-                    amounts.merge(i, ContainerUsage.limited((long) share, limit), Math::min);
+                for (int i = 0; meets && i < containers.size(); i++) {
+                    if (target.counts(containers.get(i))) {
+                        double share = sum == 0
+                                ? target.amount(spec) / counted
+                                : target.amount(spec)
+                                        * (double)
+                                                requested.get(i).usage(resource).peak()
+                                        / (double) sum;
+                        long limit = containers.get(i).limits().get(resource);
+                        long amount = ContainerUsage.limited((long) share, limit);
+                        amounts[i] = amounts[i] < 0 ? amount : Math.min(amounts[i], amount);
+                    }
                 }
             }
             for (int i = 0; i < plans.size(); i++) {
-                Long amount = amounts.get(i);
-                if (amount != null) {
-                    plans.set(i, plans.get(i).using(resource, UsageCurve.assumed(amount)));
+                if (amounts[i] >= 0) {
+                    plans.set(i, plans.get(i).using(resource, UsageCurve.assumed(amounts[i])));
                 }
             }
         }

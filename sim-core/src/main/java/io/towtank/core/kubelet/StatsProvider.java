@@ -39,7 +39,7 @@ public final class StatsProvider {
     }
 
     /** A number that grows with each change that may concern any pod. */
-    public long era() {
+    long era() {
         return shared.usageEra();
     }
 
@@ -50,6 +50,10 @@ public final class StatsProvider {
     /** Makes the containers remember their usage for that long. */
     public void keep(long span) {
         shared.keepStats(span);
+    }
+
+    public PodStats follow(Pod pod) {
+        return new PodStats(this, pod);
     }
 
     public List<ContainerStats> of(Pod pod) {

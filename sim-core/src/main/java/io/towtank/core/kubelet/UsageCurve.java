@@ -35,7 +35,11 @@ public final class UsageCurve {
         this.ages = ages;
         this.amounts = amounts;
         this.whole = whole;
-        this.peak = Arrays.stream(amounts).max().orElse(0);
+        long most = amounts[0];
+        for (long amount : amounts) {
+            most = Math.max(most, amount);
+        }
+        this.peak = most;
     }
 
     static UsageCurve constant(long amount) {

@@ -5,6 +5,7 @@ import io.towtank.core.actor.Alarm;
 import io.towtank.core.actor.Latencies;
 import io.towtank.core.diagnostic.Reporter;
 import io.towtank.core.kubelet.ContainerStats;
+import io.towtank.core.kubelet.PodStats;
 import io.towtank.core.kubelet.StatsProvider;
 import io.towtank.core.kubelet.Usage;
 import io.towtank.core.model.Node;
@@ -110,17 +111,10 @@ public final class MetricsServer implements Metrics {
 
     @Override
     public Meter meterOf(Pod pod) {
+        PodStats followed = stats.follow(pod);
         return new Meter() {
-            private List<ContainerStats> containers = List.of();
-            private long era = -1;
-
-            /** A node that falls silent shows at once, though its listeners hear of it a moment later. */
             private List<ContainerStats> containers() {
-                if (era != stats.era()) {
-                    era = stats.era();
-                    containers = List.copyOf(stats.of(pod));
-                }
-                return containers;
+                return followed.from(sampleTime() - resolution);
             }
 
             @Override
