@@ -11,16 +11,15 @@ import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.workload.ControlLoop;
-import io.towtank.plugins.controllers.workload.Dependents;
 import io.towtank.plugins.controllers.workload.PodControl;
 import io.towtank.plugins.controllers.workload.Sync;
 import io.towtank.plugins.controllers.workload.SyncOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Rolls a Deployment's template out by making ReplicaSets and resizing them. */
-public final class DeploymentController implements ControlLoop.Controller<Unstructured, Dependents<Unstructured>> {
+public final class DeploymentController implements ControlLoop.Controller<Unstructured, DeploymentSets> {
     private final ActorContext context;
-    private final ControlLoop<Unstructured, Dependents<Unstructured>> loop;
+    private final ControlLoop<Unstructured, DeploymentSets> loop;
 
     /** Only a Recreate rollout has pods watched. */
     private @Nullable PodsBySet pods;
@@ -38,13 +37,13 @@ public final class DeploymentController implements ControlLoop.Controller<Unstru
     }
 
     @Override
-    public Dependents<Unstructured> newDependents() {
-        return new Dependents<>();
+    public DeploymentSets newDependents() {
+        return new DeploymentSets();
     }
 
     @Override
-    public void sync(Sync sync, Dependents<Unstructured> dependents) {
-        ReplicaSets sets = new ReplicaSets(sync, dependents.members());
+    public void sync(Sync sync, DeploymentSets dependents) {
+        ReplicaSets sets = new ReplicaSets(sync, dependents);
         Progress progress = new Progress(sync, sets);
         ScaledReplicaSet current = sets.current;
         if (sync.owner().isTerminating()) {

@@ -10,7 +10,6 @@ import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.workload.PodTemplate;
 import io.towtank.plugins.controllers.workload.Sync;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToIntFunction;
@@ -28,7 +27,7 @@ final class ReplicaSets {
             ScaledReplicaSet.DESIRED,
             ScaledReplicaSet.MAX);
 
-    final List<ScaledReplicaSet> all = new ArrayList<>(2);
+    final List<ScaledReplicaSet> all;
 
     final List<ScaledReplicaSet> old = new ArrayList<>(2);
 
@@ -38,16 +37,15 @@ final class ReplicaSets {
     private final Sync sync;
     private final Unstructured deployment;
 
-    ReplicaSets(Sync sync, Collection<Unstructured> sets) {
+    ReplicaSets(Sync sync, DeploymentSets sets) {
         this.sync = sync;
         this.deployment = sync.owner();
         this.spec = DeploymentSpec.of(deployment);
-        sets.forEach(set -> all.add(new ScaledReplicaSet(set)));
-        all.sort(ScaledReplicaSet.OLDEST_FIRST);
+        this.all = sets.beginSync();
         PodTemplate template = PodTemplate.of(deployment);
         ScaledReplicaSet found = null;
         for (ScaledReplicaSet member : all) {
-            if (found == null && PodTemplate.of(member.set).isSameAs(template)) {
+            if (found == null && member.has(template)) {
                 found = member;
             } else {
                 old.add(member);

@@ -2,10 +2,12 @@ package io.towtank.plugins.controllers.deployment;
 
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Unstructured;
+import io.towtank.plugins.controllers.workload.PodTemplate;
 import java.util.Comparator;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
-/** One of a Deployment's ReplicaSets during a sync, with the size that the sync has given it so far. */
+/** One version of a Deployment's ReplicaSet, with the size that the latest sync has given it so far. */
 final class ScaledReplicaSet {
     static final String REVISION = "deployment.kubernetes.io/revision";
     static final String DESIRED = "deployment.kubernetes.io/desired-replicas";
@@ -36,7 +38,13 @@ final class ScaledReplicaSet {
     final int replicas;
     final int ready;
     final int available;
+    private final int shownSize;
     int size;
+
+    /** The Deployment's template with which this set's was last compared, and the result. */
+    private @Nullable PodTemplate compared;
+
+    private boolean same;
 
     ScaledReplicaSet(Unstructured set) {
         Fields status = set.status();
@@ -45,7 +53,32 @@ final class ScaledReplicaSet {
         this.replicas = status.integer("replicas", 0);
         this.ready = status.integer("readyReplicas", 0);
         this.available = status.integer("availableReplicas", 0);
-        this.size = set.replicas();
+        this.shownSize = set.replicas();
+    }
+
+    /** Takes over what still holds for that version of a set. */
+    ScaledReplicaSet following(Unstructured next) {
+        if (next.equals(set)) {
+            return this;
+        }
+        ScaledReplicaSet fresh = new ScaledReplicaSet(next);
+        if (next.spec().object("template").equals(set.spec().object("template"))) {
+            fresh.compared = compared;
+            fresh.same = same;
+        }
+        return fresh;
+    }
+
+    void resetSize() {
+        size = shownSize;
+    }
+
+    boolean has(PodTemplate template) {
+        if (!template.equals(compared)) {
+            same = PodTemplate.of(set).isSameAs(template);
+            compared = template;
+        }
+        return same;
     }
 
     long revision() {

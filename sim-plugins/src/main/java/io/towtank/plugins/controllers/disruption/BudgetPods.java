@@ -5,6 +5,7 @@ import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,21 +21,28 @@ final class BudgetPods {
     }
 
     void changed(@Nullable Pod before, @Nullable Pod after) {
+        Owner from = before == null ? null : before.meta().controller();
+        Owner to = after == null ? null : after.meta().controller();
         if (after != null) {
-            count(after, 1);
+            count(after, to, 1);
         }
         if (before != null) {
-            count(before, -1);
+            count(before, from, -1);
+        }
+        if (!Objects.equals(from, to)) {
+            countUnder(to, 1);
+            countUnder(from, -1);
         }
     }
 
-    private void count(Pod pod, int change) {
+    private void count(Pod pod, @Nullable Owner controller, int change) {
         pods += change;
         healthy += isHealthy(pod) ? change : 0;
-        Owner controller = pod.meta().controller();
-        if (controller == null) {
-            unmanaged += change;
-        } else {
+        unmanaged += controller == null ? change : 0;
+    }
+
+    private void countUnder(@Nullable Owner controller, int change) {
+        if (controller != null) {
             Counts.add(byController, controller, change);
         }
     }

@@ -16,6 +16,7 @@ import io.towtank.core.model.Kind;
 import io.towtank.core.model.Owner;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Scalable;
+import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.shared.IntOrPercent;
@@ -47,10 +48,11 @@ public final class DisruptionController {
 
     private final ActorContext context;
     private final EventRecorder events;
-    private final View<Unstructured> budgets;
+    private final Kinds kinds;
+
     private final SelectedPods selected;
-    private final WorkQueue<Key<Unstructured>> queue;
-    private final Map<Key<Unstructured>, BudgetPods> countsByBudget = new HashMap<>();
+    private final WorkQueue<Key<?>> queue;
+    private final Map<Key<?>, Budget> byKey = new HashMap<>();
     /** For each budget of a dump, the number of pods that the real controller expected. */
     private final Map<String, Integer> expectedInDump;
 
@@ -61,11 +63,30 @@ public final class DisruptionController {
         }
     }
 
+    private static final class Budget {
+        final BudgetPods pods = new BudgetPods();
+        final Selector selector;
+        Unstructured object;
+        boolean hasTimer;
+
+        /** The last status that was counted without disrupted pods. */
+        @Nullable
+        Counted counted;
+
+        Budget(Unstructured object) {
+            this.object = object;
+            this.selector = object.selector();
+        }
+    }
+
+    /** A status, with all that it follows from. */
+    private record Counted(Fields status, long generation, int healthy, int expected) {}
+
     private DisruptionController(ActorContext context, ApiClient client, Map<String, Integer> expectedInDump) {
         this.context = context;
         this.expectedInDump = expectedInDump;
         this.events = context.events("controllermanager");
-        this.budgets = context.view(Kind.POD_DISRUPTION_BUDGET);
+        this.kinds = context.service(Kinds.class);
         this.selected = new SelectedPods(context, this::podChanged);
         this.queue = new WorkQueue<>(context, client, 1, this::sync);
     }
@@ -79,8 +100,9 @@ public final class DisruptionController {
             }
         }
         return context -> {
+            View<Unstructured> budgets = context.view(Kind.POD_DISRUPTION_BUDGET);
             DisruptionController controller = new DisruptionController(context, limit.connect(context), expectedInDump);
-            controller.budgets.onChange(controller::budgetChanged);
+            budgets.onChange(controller::budgetChanged);
             controller.selected.start();
         };
     }
@@ -89,14 +111,18 @@ public final class DisruptionController {
         if (after != null) {
             Key<Unstructured> key = after.key();
             queue.add(key);
-            if (!selected.has(key, after.selector())) {
-                BudgetPods counts = new BudgetPods();
-                countsByBudget.put(key, counts);
-                selected.put(key, after.selector(), counts::changed);
+            Budget budget = byKey.get(key);
+            if (budget != null && budget.selector.equals(after.selector())) {
+                budget.object = after;
+            } else {
+                Budget fresh = new Budget(after);
+                fresh.hasTimer = budget != null && budget.hasTimer;
+                byKey.put(key, fresh);
+                selected.put(key, fresh.selector, fresh.pods::changed);
             }
         } else if (before != null) {
             selected.remove(before.key());
-            countsByBudget.remove(before.key());
+            byKey.remove(before.key());
             queue.cancelLater(before.key());
         }
     }
@@ -110,28 +136,34 @@ public final class DisruptionController {
             return;
         }
         int slot = selecting.size() == 1 ? 0 : context.random().nextInt(Math.max(MAP_SLOTS, selecting.size()));
-        String chosen = selecting.get(slot < selecting.size() ? slot : 0).name();
+        Key<?> chosen = selecting.get(slot < selecting.size() ? slot : 0);
         if (selecting.size() > 1) {
             Key<Pod> key = pod.key();
             events.warning(
                     key,
                     "MultiplePodDisruptionBudgets",
                     () -> "Pod \"" + key.namespace() + "\"/\"" + key.name()
-                            + "\" matches multiple PodDisruptionBudgets.  Chose \"" + chosen + "\" arbitrarily.");
+                            + "\" matches multiple PodDisruptionBudgets.  Chose \"" + chosen.name()
+                            + "\" arbitrarily.");
         }
-        queue.add(Kind.POD_DISRUPTION_BUDGET.key(pod.namespace(), chosen));
+        queue.add(chosen);
     }
 
-    private void sync(Key<Unstructured> key, ApiClient api) {
-        Unstructured budget = budgets.get(key);
-        BudgetPods counts = countsByBudget.get(key);
-        if (budget == null || counts == null) {
+    private void sync(Key<?> key, ApiClient api) {
+        Budget state = byKey.get(key);
+        if (state == null) {
             return;
         }
-        queue.cancelLater(key);
-        boolean isNew =
-                budget.status().number("observedGeneration", 0) != budget.meta().generation();
-        if (counts.pods() == 0 && (isNew || budget.status().number("currentHealthy", 0) > 0)) {
+        if (state.hasTimer) {
+            state.hasTimer = false;
+            queue.cancelLater(key);
+        }
+        Unstructured budget = state.object;
+        BudgetPods counts = state.pods;
+        if (counts.pods() == 0
+                && (budget.status().number("observedGeneration", 0)
+                                != budget.meta().generation()
+                        || budget.status().number("currentHealthy", 0) > 0)) {
             events.normal(key, "NoPods", () -> "No matching pods found");
         }
         Fields spec = budget.spec();
@@ -143,11 +175,22 @@ public final class DisruptionController {
         Fields status;
         if (expected.problem().isEmpty()) {
             int pods = expected.pods();
+            Counted last = state.counted;
+            if (last != null
+                    && last.healthy() == counts.healthy()
+                    && last.expected() == pods
+                    && last.generation() == budget.meta().generation()
+                    && last.status().equals(budget.status())) {
+                return;
+            }
             int desired = most != null
                     ? Math.max(
                             0, pods - IntOrPercent.of(spec, "maxUnavailable", 0).roundedUp(pods))
                     : IntOrPercent.of(spec, "minAvailable", 0).roundedUp(pods);
-            status = counted(budget, counts, pods, desired);
+            status = counted(state, pods, desired);
+            state.counted = status.has("disruptedPods")
+                    ? null
+                    : new Counted(status, budget.meta().generation(), counts.healthy(), pods);
         } else {
             Condition failed = Condition.of(ALLOWED, false, "SyncFailed", expected.problem(), context.now());
             status = budget.conditions().with(failed).into(budget.status().with("disruptionsAllowed", 0));
@@ -158,7 +201,7 @@ public final class DisruptionController {
         }
     }
 
-    private void complain(Key<Unstructured> key, String problem, int unmanaged) {
+    private void complain(Key<?> key, String problem, int unmanaged) {
         if (!problem.isEmpty()) {
             events.warning(
                     key,
@@ -174,8 +217,9 @@ public final class DisruptionController {
         }
     }
 
-    private Fields counted(Unstructured budget, BudgetPods counts, int expected, int desired) {
-        int healthy = counts.healthy();
+    private Fields counted(Budget state, int expected, int desired) {
+        Unstructured budget = state.object;
+        int healthy = state.pods.healthy();
         Fields listed = budget.status().object("disruptedPods");
         Fields.Builder disrupted = Fields.builder();
         for (String name : listed.keys()) {
@@ -187,6 +231,7 @@ public final class DisruptionController {
             if (since + DELETION_TIMEOUT > context.now()) {
                 disrupted.putTime(name, since);
                 healthy -= pod.isReady() ? 1 : 0;
+                state.hasTimer = true;
                 queue.addAt(budget.key(), since + DELETION_TIMEOUT);
             }
         }
@@ -215,10 +260,10 @@ public final class DisruptionController {
 
     /** The ReplicaSets of one Deployment count once, at the Deployment's size. */
     private Expected sumOfScales(Unstructured budget, BudgetPods counts) {
-        Set<String> counted = new HashSet<>();
+        Set<String> counted = counts.controllers().size() > 1 ? new HashSet<>() : null;
         int sum = 0;
         for (Owner owner : counts.controllers()) {
-            Scalable scalable = context.service(Kinds.class).scale(owner.apiVersion(), owner.kind());
+            Scalable scalable = kinds.scale(owner.apiVersion(), owner.kind());
             if (scalable == null) {
                 return withoutScale(budget, owner);
             }
@@ -230,7 +275,7 @@ public final class DisruptionController {
             if (workload == null) {
                 return withoutOwner(budget, owner);
             }
-            sum += counted.add(workload.uid()) ? scalable.replicas(workload) : 0;
+            sum += counted == null || counted.add(workload.uid()) ? scalable.replicas(workload) : 0;
         }
         return new Expected(sum, "");
     }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** What each object is charged under one quota, and the sums. */
@@ -26,27 +26,18 @@ final class QuotaUsage {
     private final Map<Key<?>, Map<String, Quantity>> charges = new HashMap<>();
     private final Map<String, Quantity> used = new TreeMap<>();
 
-    QuotaUsage(Kinds rules, Unstructured quota, List<Kind<?>> kinds) {
+    QuotaUsage(Kinds rules, Unstructured quota, QuotaKinds.Counted counted) {
         this.rules = rules;
         this.quota = quota;
-        this.kinds = kinds;
-        this.knowsEveryKind = quota.spec().object("hard").keys().stream()
-                .allMatch(name -> kinds.stream().anyMatch(kind -> rules.of(kind).usesQuota(name)));
+        this.kinds = counted.kinds();
+        this.knowsEveryKind = counted.complete();
         quota.spec().object("hard").keys().forEach(name -> used.put(name, Quantity.ZERO));
     }
 
-    /** Those of the known kinds whose objects can count towards that quota. */
-    static List<Kind<?>> kindsUnder(Kinds rules, Unstructured quota, List<Kind<?>> known) {
-        List<String> names = quota.spec().object("hard").keys();
-        return known.stream()
-                .filter(kind -> names.stream().anyMatch(name -> rules.of(kind).usesQuota(name)))
-                .toList();
-    }
-
     /** Whether it still fits that version of the quota. It does not once a kind that the quota counts first appears. */
-    boolean isFor(Unstructured other, Supplier<List<Kind<?>>> discovery) {
+    boolean isFor(Unstructured other, QuotaKinds discovery) {
         return quota.spec().equals(other.spec())
-                && (knowsEveryKind || kinds.equals(kindsUnder(rules, other, discovery.get())));
+                && (knowsEveryKind || kinds.equals(discovery.under(other).kinds()));
     }
 
     /** Charges what that version uses, or for {@code null} nothing. Tells whether the charge has changed. */
@@ -69,14 +60,22 @@ final class QuotaUsage {
 
     /** Whether more is in use than that status says. */
     boolean exceeds(Fields status) {
-        Map<String, Quantity> said = Resources.quantities(status.object("used"));
-        return used.entrySet().stream().anyMatch(sum -> sum.getValue().compareTo(amount(said, sum.getKey())) > 0);
+        return anyComparison(status, order -> order > 0);
     }
 
     /** Whether more or less is in use than that status says. */
     boolean differsFrom(Fields status) {
+        return anyComparison(status, order -> order != 0);
+    }
+
+    private boolean anyComparison(Fields status, IntPredicate wanted) {
         Map<String, Quantity> said = Resources.quantities(status.object("used"));
-        return used.entrySet().stream().anyMatch(sum -> sum.getValue().compareTo(amount(said, sum.getKey())) != 0);
+        for (Map.Entry<String, Quantity> sum : used.entrySet()) {
+            if (wanted.test(sum.getValue().compareTo(amount(said, sum.getKey())))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     Fields status() {

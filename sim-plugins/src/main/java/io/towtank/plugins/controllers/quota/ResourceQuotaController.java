@@ -33,7 +33,7 @@ public final class ResourceQuotaController {
     private final ActorContext context;
     private final Kinds rules;
     private final long startedAt;
-    private final Supplier<List<Kind<?>>> discovery;
+    private final QuotaKinds discovery;
     private final View<Unstructured> quotas;
     private final WorkQueue<Key<Unstructured>> queue;
     private final WorkQueue<Key<Unstructured>> recounts;
@@ -46,7 +46,7 @@ public final class ResourceQuotaController {
     private ResourceQuotaController(ActorContext context, ApiClient client, Supplier<List<Kind<?>>> discovery) {
         this.context = context;
         this.rules = context.service(Kinds.class);
-        this.discovery = discovery;
+        this.discovery = new QuotaKinds(rules, discovery);
         this.quotas = context.view(Kind.RESOURCE_QUOTA);
         this.queue = new WorkQueue<>(context, client, this::sync);
         this.startedAt = context.now();
@@ -86,9 +86,9 @@ public final class ResourceQuotaController {
         if (old != null && old.isFor(quota, discovery)) {
             return;
         }
-        List<Kind<?>> kinds = QuotaUsage.kindsUnder(rules, quota, discovery.get());
-        QuotaUsage ledger = new QuotaUsage(rules, quota, kinds);
-        for (Kind<?> kind : kinds) {
+        QuotaKinds.Counted counted = discovery.under(quota);
+        QuotaUsage ledger = new QuotaUsage(rules, quota, counted);
+        for (Kind<?> kind : counted.kinds()) {
             for (ApiObject object :
                     byNamespace.computeIfAbsent(kind, this::watch).get(quota.namespace())) {
                 ledger.charge(object.key(), object, context.now());

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +46,11 @@ public final class SelectedPods {
 
     /** The pods of one namespace that have the same labels. */
     private static final class Group {
-        final Map<Key<Pod>, Pod> pods = new LinkedHashMap<>(4);
+        final Set<Key<Pod>> pods = new LinkedHashSet<>(4);
         final List<Subscription> subscribers;
+
+        @Nullable
+        List<Key<?>> owners;
 
         Group(List<Subscription> subscribers) {
             this.subscribers = new ArrayList<>(subscribers);
@@ -54,8 +58,11 @@ public final class SelectedPods {
         }
 
         List<Key<?>> owners() {
-            List<Key<?>> owners = new ArrayList<>(subscribers.size());
-            subscribers.forEach(subscriber -> owners.add(subscriber.owner));
+            if (owners == null) {
+                List<Key<?>> keys = new ArrayList<>(subscribers.size());
+                subscribers.forEach(subscriber -> keys.add(subscriber.owner));
+                owners = List.copyOf(keys);
+            }
             return owners;
         }
     }
@@ -98,8 +105,9 @@ public final class SelectedPods {
         namespace.groups.forEach((labels, group) -> {
             if (selector.matches(labels)) {
                 group.subscribers.add(subscription);
+                group.owners = null;
                 subscription.groups.add(group);
-                group.pods.values().forEach(pod -> handler.changed(null, pod));
+                group.pods.forEach(key -> handler.changed(null, pod(key)));
             }
         });
         if (started) {
@@ -112,7 +120,10 @@ public final class SelectedPods {
         if (subscription != null) {
             Namespace namespace = namespace(owner.namespace());
             namespace.selectors.remove(subscription);
-            subscription.groups.forEach(group -> group.subscribers.remove(subscription));
+            subscription.groups.forEach(group -> {
+                group.subscribers.remove(subscription);
+                group.owners = null;
+            });
             forgetIfEmpty(owner.namespace(), namespace);
         }
     }
@@ -127,7 +138,7 @@ public final class SelectedPods {
         List<Pod> pods = new ArrayList<>();
         Subscription subscription = subscriptions.get(owner);
         if (subscription != null) {
-            subscription.groups.forEach(group -> pods.addAll(group.pods.values()));
+            subscription.groups.forEach(group -> group.pods.forEach(key -> pods.add(pod(key))));
         }
         return pods;
     }
@@ -166,10 +177,16 @@ public final class SelectedPods {
         }
         if (after != null) {
             Group group = groupOf(namespace(after.namespace()), after);
-            group.pods.put(after.key(), after);
+            if (!stays) {
+                group.pods.add(after.key());
+            }
             tell(group, stays ? before : null, after);
             afterChange.accept(after, group.owners());
         }
+    }
+
+    private Pod pod(Key<Pod> key) {
+        return Objects.requireNonNull(context.view(Kind.POD).get(key));
     }
 
     private static void tell(Group group, @Nullable Pod before, @Nullable Pod after) {

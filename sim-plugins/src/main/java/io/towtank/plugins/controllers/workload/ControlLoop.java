@@ -61,6 +61,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
     private final View<Unstructured> owners;
     private final ControllerRefManager<T> adoptions;
     private final Map<String, D> byUid = new HashMap<>();
+    private final Map<Key<Unstructured>, D> byKey = new HashMap<>();
     private final PriorityQueue<Held> heldForOwner = new PriorityQueue<>(Comparator.comparingLong(Held::version));
     private final PriorityQueue<Held> heldForMember = new PriorityQueue<>(Comparator.comparingLong(Held::version));
     private final ApiClient client;
@@ -142,6 +143,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
             dependents.owner = after;
             if (before == null) {
                 dependents.first = after;
+                byKey.put(after.key(), dependents);
                 adoptions.ownerCame(after, dependents);
             }
             if (before == null || before.meta().generation() != after.meta().generation()) {
@@ -152,6 +154,7 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
         } else if (before != null) {
             D dependents = dependentsOf(before);
             dependents.owner = null;
+            byKey.remove(before.key());
             adoptions.ownerWent(before, dependents);
             forgetIfUnused(before.uid(), dependents);
             // The sync of a missing owner clears its back-off.
@@ -218,12 +221,12 @@ public final class ControlLoop<T extends ApiObject, D extends Dependents<T>> {
     }
 
     private void sync(Key<Unstructured> key, ApiClient api) {
-        Unstructured owner = owners.get(key);
-        if (owner == null) {
+        D dependents = byKey.get(key);
+        Unstructured owner = dependents == null ? null : dependents.owner;
+        if (dependents == null || owner == null) {
             queue.cancelLater(key);
             return;
         }
-        D dependents = dependentsOf(owner);
         if (dependents.memberWrite > watch().version()) {
             heldForMember.add(new Held(dependents.memberWrite, key, context.cause()));
             return;
