@@ -22,6 +22,16 @@ public record PodClaim(
         return !pod.specFields().list("resourceClaims").isEmpty();
     }
 
+    /** Whether the pod's spec names that claim, as opposed to a template. */
+    public static boolean isNamedBy(Pod pod, Key<Unstructured> claim) {
+        for (Fields entry : pod.specFields().objects("resourceClaims")) {
+            if (claim.name().equals(entry.get("resourceClaimName"))) {
+                return claim.namespace().equals(pod.namespace());
+            }
+        }
+        return false;
+    }
+
     public static List<PodClaim> of(Pod pod) {
         return anyIn(pod)
                 ? pod.specFields().objects("resourceClaims").stream()

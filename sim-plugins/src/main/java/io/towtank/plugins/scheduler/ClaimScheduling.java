@@ -135,8 +135,7 @@ final class ClaimScheduling {
             return Hints.NONE;
         }
 
-        return pod -> PodClaim.of(pod).stream()
-                .anyMatch(entry -> entry.template() == null && after.key().equals(entry.claim()));
+        return pod -> PodClaim.isNamedBy(pod, after.key());
     }
 
     boolean admits(Pod pod) {
