@@ -97,7 +97,9 @@ final class InterPodAffinity implements FilterPlugin, ScorePlugin {
     }
 
     private List<Topology.ExistingTerm> termsSelecting(Pod pod) {
-        return topology.termsSelecting(pod.namespace(), pod.labels(), () -> namespaceLabels.of(pod.namespace()));
+        return topology.hasTerms()
+                ? topology.termsSelecting(pod.namespace(), pod.labels(), () -> namespaceLabels.of(pod.namespace()))
+                : List.of();
     }
 
     private final class Filter implements BlockFilter {

@@ -106,7 +106,11 @@ final class Topology implements ClusterIndex, LazyIndex {
 
     /** Returns the terms that select such a pod. Some may have no pods left. */
     List<ExistingTerm> termsSelecting(String namespace, Labels labels, Supplier<Labels> namespaceLabels) {
-        return existingTerms.isEmpty() ? List.of() : termIndex.selecting(namespace, labels, namespaceLabels);
+        return termIndex.selecting(namespace, labels, namespaceLabels);
+    }
+
+    boolean hasTerms() {
+        return !existingTerms.isEmpty();
     }
 
     /** Grows whenever counts may have been dropped. */
