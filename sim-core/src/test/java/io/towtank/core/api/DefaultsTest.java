@@ -94,6 +94,29 @@ class DefaultsTest {
     }
 
     @Test
+    void podsWithHostNamesKeepTheirOwnClaims() {
+        String spec = APP + ", hostname: HOST, volumes: [{name: tmp}, {name: data, persistentVolumeClaim: {claimName:"
+                + " 'CLAIM', readOnly: true}}, {name: log, persistentVolumeClaim: {claimName: log-HOST}}]";
+        Cluster cluster = Cluster.of(
+                pod("a", spec.replace("HOST", "a").replace("CLAIM", "data-a")),
+                pod("b", spec.replace("HOST", "b").replace("CLAIM", "data-b")));
+
+        assertThat(cluster.getPod("a").claimNames()).containsExactly("data-a", "log-a");
+        assertThat(cluster.getPod("b").spec().volumes())
+                .containsExactly(
+                        Fields.of("name", "tmp", "emptyDir", Fields.EMPTY),
+                        Fields.of(
+                                "name",
+                                "data",
+                                "persistentVolumeClaim",
+                                Fields.of("claimName", "data-b", "readOnly", true)),
+                        Fields.of("name", "log", "persistentVolumeClaim", Fields.of("claimName", "log-b")));
+        assertThatThrownBy(() ->
+                        cluster.sim().apply(pod("c", spec.replace("HOST", "c").replace("CLAIM", ""))))
+                .hasMessageContaining("volumes[1].persistentVolumeClaim.claimName: Required value");
+    }
+
+    @Test
     void matchLabelKeysAreFoldedInOnceWithEachPodsOwnValue() {
         String spread =
                 APP + ", topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule,"

@@ -45,6 +45,7 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
     private final Storage storage;
     private final VolumeMatcher matcher;
     private final VolumeBinder binder;
+    private final NodeResultCache<NodeSelector> reachable;
     private final Map<Key<Pod>, List<Choice>> reserved = new HashMap<>();
 
     record Args(Optional<Integer> bindTimeoutSeconds, Input shape) {
@@ -58,6 +59,7 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
     VolumeBinding(Args args, Handle handle) {
         storage = new Storage(handle);
         matcher = new VolumeMatcher(handle);
+        reachable = new NodeResultCache<>(handle.cluster(), (reach, node) -> reach.matches(node) ? 1 : 0);
         binder =
                 new VolumeBinder(handle, Times.seconds(args.bindTimeoutSeconds().orElse(600)));
         if (args.shape().isPresent()) {
@@ -83,7 +85,7 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
             }
             claims.add(Objects.requireNonNull(claim));
         }
-        List<NodeSelector> reaches = new ArrayList<>(claims.size());
+        List<NodeResultCache<NodeSelector>.Results> reaches = new ArrayList<>(claims.size());
         boolean missing = false;
         boolean allBound = true;
         for (Unstructured claim : claims) {
@@ -93,7 +95,7 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
                 missing |= volume == null;
                 NodeSelector reach = volume == null || missing ? null : Storage.reachOf(volume);
                 if (reach != null) {
-                    reaches.add(reach);
+                    reaches.add(reachable.forRule(reach));
                 }
             } else if (!Storage.volumeName(claim).isEmpty() || !storage.waitsForConsumer(claim)) {
                 return Filtering.refuse("pod has unbound immediate PersistentVolumeClaims");
@@ -172,10 +174,13 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
     }
 
     private @Nullable Rejection check(
-            List<NodeSelector> reaches, boolean lacksVolume, List<VolumeMatcher.Request> unbound, NodeInfo node) {
+            List<NodeResultCache<NodeSelector>.Results> reaches,
+            boolean lacksVolume,
+            List<VolumeMatcher.Request> unbound,
+            NodeInfo node) {
         boolean matched = unbound.isEmpty() || matcher.match(unbound, node) != null;
         for (int i = 0; i < reaches.size(); i++) {
-            if (!reaches.get(i).matches(node.node())) {
+            if (reaches.get(i).of(node) == 0) {
                 return matched ? ONLY_UNREACHABLE : UNREACHABLE_AND_NO_MATCH;
             }
         }

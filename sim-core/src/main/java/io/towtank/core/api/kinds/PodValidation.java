@@ -30,6 +30,14 @@ public final class PodValidation {
 
     private record Good() {}
 
+    private record GoodAffinity(Fields fields) {
+        static GoodAffinity of(Fields given) {
+            Fields affinity = ZeroValues.dropped(given);
+            under("affinity", () -> affinity(affinity));
+            return new GoodAffinity(affinity);
+        }
+    }
+
     private PodValidation() {}
 
     public static void check(Fields given) {
@@ -59,8 +67,7 @@ public final class PodValidation {
 
     /** Adds an affinity, which it checks, to a spec that has none and has passed {@link #check}. */
     public static Fields withAffinity(Fields checked, Fields given) {
-        Fields affinity = ZeroValues.dropped(given);
-        Validation.under("affinity", () -> affinity(affinity));
+        Fields affinity = given.decoded(GoodAffinity.class, GoodAffinity::of).fields();
         return markedGood(PodSpec.of(checked).withAffinity(affinity).fields());
     }
 

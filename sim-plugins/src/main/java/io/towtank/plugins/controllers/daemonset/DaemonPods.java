@@ -12,16 +12,15 @@ import io.towtank.plugins.controllers.shared.NodePods;
 import io.towtank.plugins.controllers.workload.Dependents;
 import io.towtank.plugins.controllers.workload.Revision;
 import io.towtank.plugins.controllers.workload.Sync;
+import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Set;
+import java.util.Queue;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class DaemonPods extends Dependents<Pod> {
     private final Rng random;
     private final Map<String, NodeDaemonPods> entries = new LinkedHashMap<>();
-    private final Set<NodeDaemonPods> changed = new LinkedHashSet<>();
+    private final Queue<NodeDaemonPods> changed = new ArrayDeque<>();
     private final NavigableSet<NodeDaemonPods> timed = new TreeSet<>(
             Comparator.<NodeDaemonPods>comparingLong(entry -> entry.recheckAt).thenComparing(entry -> entry.node));
     private final Map<NodeState, Integer> totals = new EnumMap<>(NodeState.class);
@@ -53,6 +52,24 @@ final class DaemonPods extends Dependents<Pod> {
             entry.pods.add(pod);
         } else {
             entry.pods.removeIf(each -> each.key().equals(pod.key()));
+        }
+    }
+
+    @Override
+    protected void recount(Pod before, Pod after) {
+        if (!before.isBound()
+                || after.isFinished()
+                || before.isFinished()
+                || !before.nodeName().equals(after.nodeName())
+                || !before.labels().equals(after.labels())) {
+            super.recount(before, after);
+            return;
+        }
+        List<Pod> pods = touch(after.nodeName()).pods;
+        for (int i = 0; i < pods.size(); i++) {
+            if (pods.get(i).key().equals(after.key())) {
+                pods.set(i, after);
+            }
         }
     }
 
@@ -82,14 +99,14 @@ final class DaemonPods extends Dependents<Pod> {
             wanted = new DaemonSpec(sync.owner(), revision);
             spec = wanted;
             entries.values().forEach(NodeDaemonPods::forgetFailures);
-            changed.addAll(entries.values());
+            entries.values().forEach(this::touch);
             nodes.list().forEach(node -> touch(node.name()));
         }
         while (!timed.isEmpty() && timed.first().recheckAt <= sync.now()) {
-            changed.add(timed.pollFirst());
+            touch(timed.pollFirst());
         }
-        for (Iterator<NodeDaemonPods> each = changed.iterator(); each.hasNext(); each.remove()) {
-            NodeDaemonPods entry = each.next();
+        while (!changed.isEmpty()) {
+            NodeDaemonPods entry = changed.element();
             Node node = nodes.get(Kind.NODE.key(entry.node));
             addToTotals(entry, -1);
             entry.evaluate(wanted, node, sync.now());
@@ -97,6 +114,7 @@ final class DaemonPods extends Dependents<Pod> {
             if (node == null && entry.pods.isEmpty()) {
                 entries.remove(entry.node);
             }
+            changed.remove().isChanged = false;
         }
         sync.againAt(timed.isEmpty() ? Times.NEVER : timed.first().recheckAt);
         return wanted;
@@ -116,8 +134,14 @@ final class DaemonPods extends Dependents<Pod> {
     }
 
     private NodeDaemonPods touch(String node) {
-        NodeDaemonPods entry = entries.computeIfAbsent(node, NodeDaemonPods::new);
-        changed.add(entry);
+        return touch(entries.computeIfAbsent(node, NodeDaemonPods::new));
+    }
+
+    private NodeDaemonPods touch(NodeDaemonPods entry) {
+        if (!entry.isChanged) {
+            entry.isChanged = true;
+            changed.add(entry);
+        }
         return entry;
     }
 

@@ -18,7 +18,9 @@ import io.towtank.plugins.controllers.workload.Revision;
 import io.towtank.plugins.controllers.workload.Sync;
 import io.towtank.plugins.controllers.workload.SyncOptions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,10 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
 
     private final ActorContext context;
     private final ControlLoop<Pod, DaemonPods> loop;
+
+    /** The pods of one node share their affinity, which is then checked and compiled once. */
+    private final Map<String, Fields> pins = new HashMap<>();
+
     private @Nullable ControllerHistory history;
 
     private DaemonSetController(ActorContext context, SyncOptions options) {
@@ -59,6 +65,9 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
             return;
         }
         String name = (after != null ? after : Objects.requireNonNull(before)).name();
+        if (after == null) {
+            pins.remove(name);
+        }
         for (Unstructured set : context.view(Kind.DAEMON_SET).list()) {
             if (loop.dependentsOf(set).nodeChanged(set, name, after)) {
                 loop.trigger(set);
@@ -102,7 +111,7 @@ public final class DaemonSetController implements ControlLoop.Controller<Pod, Da
         PodControl.create(
                 sync,
                 toFill.size(),
-                index -> spec.podFor(toFill.get(index).node),
+                index -> spec.podWith(pins.computeIfAbsent(toFill.get(index).node, DaemonSpec::pinTo)),
                 (made, refusal) -> PodControl.delete(sync, toDelete, (gone, last) -> sync.writeStatus(status)));
     }
 

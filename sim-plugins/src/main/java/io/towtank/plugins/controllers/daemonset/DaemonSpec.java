@@ -68,12 +68,22 @@ final class DaemonSpec {
         return fit;
     }
 
-    /** Returns a pod with node affinity to that node. It still goes through the scheduler. */
-    Pod podFor(String node) {
+    /** The affinity of a pod that must run on that node. */
+    static Fields pinTo(String node) {
         Fields byName = Fields.of("key", "metadata.name", "operator", "In", "values", List.of(node));
-        Fields pinned = Fields.of("nodeSelectorTerms", List.of(Fields.of("matchFields", List.of(byName))));
-        return model.withSpec(model.specFields()
-                .edit("affinity", affinity -> affinity.edit("nodeAffinity", rules -> rules.with(REQUIRED, pinned))));
+        Fields terms = Fields.of("nodeSelectorTerms", List.of(Fields.of("matchFields", List.of(byName))));
+        return Fields.of("nodeAffinity", Fields.of(REQUIRED, terms));
+    }
+
+    /** Returns a pod with the affinity of {@link #pinTo}. It still goes through the scheduler. */
+    Pod podWith(Fields pin) {
+        Fields own = model.specFields().object("affinity");
+        Fields affinity = own.isEmpty()
+                ? pin
+                : own.edit(
+                        "nodeAffinity",
+                        rules -> rules.with(REQUIRED, pin.object("nodeAffinity").get(REQUIRED)));
+        return model.withSpec(model.specFields().with("affinity", affinity));
     }
 
     private static Fields withDaemonTolerations(Fields spec) {

@@ -32,6 +32,9 @@ final class NodeDaemonPods {
     @Nullable
     Pod outdated;
 
+    /** Whether it awaits the next evaluation. */
+    boolean isChanged;
+
     private int failures;
     private long lastFailure;
 

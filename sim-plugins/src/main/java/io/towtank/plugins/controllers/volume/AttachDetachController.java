@@ -140,6 +140,11 @@ public final class AttachDetachController {
                             () -> "AttachVolume.Attach succeeded for volume \"" + volume.name() + "\" ");
                 }
             }
+            if (after.meta().finalizers().contains(Attacher.FINALIZER)
+                    && before.spec().equals(after.spec())) {
+                // Its volume was synced when it appeared, and no sync reads whether it is complete.
+                return;
+            }
         }
         queue.add(volume);
     }
