@@ -17,6 +17,10 @@ abstract class ContainerUsage implements ContainerStats {
     long filledBy;
 
     private @Nullable Period latest;
+
+    /** Who holds on to its present demand. */
+    private @Nullable PodStats reader;
+
     private long countedCpu;
     private long countedMemory;
     private long countedDisk;
@@ -83,7 +87,7 @@ abstract class ContainerUsage implements ContainerStats {
             }
             period.demand = past;
         }
-        node.demandChanged();
+        setReader(null);
     }
 
     /** Takes a share of any load, or gives it up. */
@@ -109,7 +113,7 @@ abstract class ContainerUsage implements ContainerStats {
         long since = last != null && sameUsage ? last.since : shared().changeTime();
         Period period = new Period(since, next, last != null && last.since == since ? last.earlier : last);
         latest = period;
-        node.demandChanged();
+        setReader(null);
         long horizon = shared().statsHorizon();
         while (period.since >= horizon && period.earlier != null) {
             period = period.earlier;
@@ -153,6 +157,14 @@ abstract class ContainerUsage implements ContainerStats {
     /** Null while it does not run. */
     final @Nullable Demand demand() {
         return latest == null ? null : latest.demand;
+    }
+
+    /** The earlier reader has to read again. */
+    final void setReader(@Nullable PodStats next) {
+        if (reader != null) {
+            reader.forgetDemands();
+        }
+        reader = next;
     }
 
     final long demandSince() {

@@ -28,7 +28,7 @@ final class NodeUsage {
     private @Nullable EvictionManager evictions;
     private @Nullable OomKiller oomKiller;
     private @Nullable CpuContention contention;
-    private long demandVersion;
+
     private long cpuPeak;
     private long memoryPeak;
     private long diskPeak;
@@ -66,15 +66,6 @@ final class NodeUsage {
             contention = new CpuContention(kubelet, this);
         }
         replan();
-    }
-
-    void demandChanged() {
-        demandVersion++;
-    }
-
-    /** A number that grows whenever a container gets another {@link Demand}. */
-    long demandVersion() {
-        return demandVersion;
     }
 
     boolean hasContention() {

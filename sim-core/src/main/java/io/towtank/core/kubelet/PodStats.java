@@ -16,8 +16,7 @@ public final class PodStats {
     private List<ContainerStats> containers = List.of();
     private long era = -1;
     private @Nullable NodeUsage node;
-    private long nodeVersion;
-    private List<ContainerStats> demands = List.of();
+    private @Nullable List<ContainerStats> demands;
     private long demandsSince;
 
     PodStats(StatsProvider provider, Pod pod) {
@@ -32,29 +31,33 @@ public final class PodStats {
             era = provider.era();
             containers = List.copyOf(provider.of(pod));
             node = !containers.isEmpty() && containers.get(0) instanceof ContainerUsage first ? first.node : null;
-            nodeVersion = -1;
+            demands = null;
         }
         if (node == null || node.hasContention()) {
             return containers;
         }
-        if (nodeVersion != node.demandVersion()) {
-            nodeVersion = node.demandVersion();
-            readDemands();
+        if (demands == null) {
+            demands = readDemands();
         }
         return time >= demandsSince ? demands : containers;
     }
 
-    private void readDemands() {
+    void forgetDemands() {
+        demands = null;
+    }
+
+    private List<ContainerStats> readDemands() {
         List<ContainerStats> running = new ArrayList<>(containers.size());
         demandsSince = Times.NEVER;
         for (int i = 0; i < containers.size(); i++) {
             ContainerUsage container = (ContainerUsage) containers.get(i);
+            container.setReader(this);
             Demand demand = container.demand();
             demandsSince = Math.max(demandsSince, container.demandSince());
             if (demand != null) {
                 running.add(demand);
             }
         }
-        demands = List.copyOf(running);
+        return List.copyOf(running);
     }
 }
