@@ -60,6 +60,11 @@ public final class Sandbox {
         logPod(pod.key(), cluster.putPod(pod.nodeName().equals(nodeName) ? pod : pod.withNodeName(nodeName)));
     }
 
+    /** A cheaper {@link #putPod}, for a pod that has not started or was read from one of this sandbox's nodes. */
+    public void movePod(Pod pod, NodeInfo node) {
+        logPod(pod.key(), cluster.putCounted(pod.withNodeName(node.name()), node));
+    }
+
     /** Takes a pod off its node. Does nothing for one that is not here. */
     public void removePod(Key<Pod> key) {
         logPod(key, cluster.removePod(key));

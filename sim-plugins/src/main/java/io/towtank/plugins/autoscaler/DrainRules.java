@@ -31,9 +31,22 @@ final class DrainRules {
      * All that the rules say of a pod, but what its budgets have left.
      *
      * @param heedsBudgets whether an exhausted budget makes it block
+     * @param ignoredAt when it has been terminating for so long that it no longer counts
      */
     private record Verdict(
-            @Nullable BlockingPod blocker, boolean heedsBudgets, List<RemainingPdbTracker.Budget> budgets) {}
+            @Nullable BlockingPod blocker,
+            boolean heedsBudgets,
+            List<RemainingPdbTracker.Budget> budgets,
+            boolean moves,
+            long ignoredAt) {}
+
+    /**
+     * What the removal of a node takes, unless a pod blocks it.
+     *
+     * @param pods those that need another node
+     * @param budgets one entry for each eviction under a budget
+     */
+    record Drain(@Nullable BlockingPod blocker, List<Pod> pods, List<RemainingPdbTracker.Budget> budgets) {}
 
     /** Why a pod blocks its node's removal, and when that ends by itself ({@link Times#NEVER} if it does not). */
     record BlockingPod(String reason, long expiresAt) {
@@ -58,15 +71,6 @@ final class DrainRules {
         }
     }
 
-    /** Charges the pods' evictions to their budgets. Returns whether the budgets allow them all at once. */
-    boolean charge(List<Pod> pods) {
-        boolean allAllowed = true;
-        for (Pod pod : pods) {
-            allAllowed &= context.budgets.charge(verdictOn(pod).budgets());
-        }
-        return allAllowed;
-    }
-
     /** Returns a new list of the pods that need another node. A node without any counts as empty. */
     List<Pod> podsToMove(NodeInfo node) {
         List<Pod> pods = new ArrayList<>(node.pods());
@@ -74,20 +78,30 @@ final class DrainRules {
         return pods;
     }
 
-    @Nullable
-    BlockingPod findBlockingPod(NodeInfo node) {
-        for (Pod pod : node.pods()) {
-            BlockingPod blocker =
-                    pod.isMirror() || Pods.isLongTerminating(pod, context.now()) ? null : asBlockingPod(pod);
+    Drain drainOf(NodeInfo node) {
+        long now = context.now();
+        List<Pod> all = node.pods();
+        List<Pod> pods = new ArrayList<>(all.size());
+        List<RemainingPdbTracker.Budget> budgets = new ArrayList<>(all.size());
+        for (int i = 0; i < all.size(); i++) {
+            Pod pod = all.get(i);
+            Verdict verdict = verdictOn(pod);
+            if (verdict == null || verdict.ignoredAt() <= now) {
+                continue;
+            }
+            BlockingPod blocker = asBlockingPod(pod, verdict);
             if (blocker != null) {
-                return blocker;
+                return new Drain(blocker, List.of(), List.of());
+            }
+            if (verdict.moves()) {
+                pods.add(pod);
+                budgets.addAll(verdict.budgets());
             }
         }
-        return null;
+        return new Drain(null, pods, budgets);
     }
 
-    private @Nullable BlockingPod asBlockingPod(Pod pod) {
-        Verdict verdict = verdictOn(pod);
+    private @Nullable BlockingPod asBlockingPod(Pod pod, Verdict verdict) {
         BlockingPod blocker = verdict.blocker();
         if (blocker != null) {
             return blocker.expiresAt() == Times.NEVER || blocker.expiresAt() > context.now() ? blocker : null;
@@ -101,13 +115,19 @@ final class DrainRules {
         return null;
     }
 
-    private Verdict verdictOn(Pod pod) {
+    /** May be null for a pod that does not count. */
+    private @Nullable Verdict verdictOn(Pod pod) {
         Verdict verdict = verdicts.get(pod.key());
-        if (verdict == null) {
-            List<RemainingPdbTracker.Budget> budgets = context.budgets.budgetsOf(pod);
+        if (verdict == null && !pod.isMirror() && !Pods.isLongTerminating(pod, context.now())) {
+            List<RemainingPdbTracker.Budget> budgets = List.copyOf(context.budgets.budgetsOf(pod));
             boolean isSafe =
                     Pods.isDaemon(pod) || Pods.annotation(pod, "safe-to-evict").equals("true");
-            verdict = new Verdict(applyRules(pod, isSafe, !budgets.isEmpty()), !isSafe, budgets);
+            verdict = new Verdict(
+                    applyRules(pod, isSafe, !budgets.isEmpty()),
+                    !isSafe,
+                    budgets,
+                    !Pods.isDaemon(pod),
+                    pod.isTerminating() ? Pods.longTerminatingAt(pod) : Times.FOREVER);
             verdicts.put(pod.key(), verdict);
         }
         return verdict;

@@ -17,30 +17,61 @@ final class HintingSimulator {
     private static final int MISSES_BEFORE_SIFTING = 8;
 
     private final Sandbox sandbox;
-    private Map<Key<Pod>, String> oldHints = new HashMap<>();
-    private Map<Key<Pod>, String> hints = new HashMap<>();
+    private final Map<Key<Pod>, Hint> hints = new HashMap<>();
+    private long pass;
+    private int hintsOfPass;
     private int nextPosition;
+
+    /** The node that was chosen for a pod in one pass, and the one of the pass before that. */
+    private static final class Hint {
+        long pass;
+
+        @Nullable
+        NodeInfo node;
+
+        @Nullable
+        NodeInfo before;
+    }
 
     HintingSimulator(Sandbox sandbox) {
         this.sandbox = sandbox;
     }
 
     void beginPass() {
-        oldHints = hints;
-        hints = new HashMap<>();
+        if (hints.size() > 2 * hintsOfPass) {
+            hints.values().removeIf(hint -> hint.pass < pass);
+        }
+        hintsOfPass = 0;
+        pass++;
     }
 
     /** Returns the chosen node, or null if none fits. Nodes that have left the sandbox are skipped. */
     @Nullable
     NodeInfo schedule(Pod pod, List<NodeInfo> nodes, Predicate<NodeInfo> allowed) {
-        String hint = oldHints.get(pod.key());
-        NodeInfo chosen = hint == null ? null : sandbox.cluster().node(hint);
+        Hint hint = hints.get(pod.key());
+        if (hint != null && hint.pass < pass) {
+            hint.before = hint.pass == pass - 1 ? hint.node : null;
+            hint.node = null;
+            hint.pass = pass;
+            hintsOfPass++;
+        }
+        NodeInfo chosen = hint == null ? null : hint.before;
+        if (chosen != null && chosen.index() < 0) {
+            // The node may have left the sandbox and come back.
+            chosen = sandbox.cluster().node(chosen.name());
+        }
         if (chosen == null || !fits(chosen, pod, allowed)) {
             chosen = search(pod, nodes, allowed);
         }
         if (chosen != null) {
-            sandbox.putPod(pod, chosen.name());
-            hints.put(pod.key(), chosen.name());
+            sandbox.movePod(pod, chosen);
+            if (hint == null) {
+                hint = new Hint();
+                hint.pass = pass;
+                hints.put(pod.key(), hint);
+                hintsOfPass++;
+            }
+            hint.node = chosen;
         }
         return chosen;
     }

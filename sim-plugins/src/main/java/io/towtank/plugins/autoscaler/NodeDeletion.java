@@ -92,7 +92,7 @@ final class NodeDeletion {
             whenDone.accept(Outcome.DELETED);
             return;
         }
-        BlockingPod blocker = context.drainRules.findBlockingPod(info);
+        BlockingPod blocker = context.drainRules.drainOf(info).blocker();
         if (blocker != null
                 || (candidate.empty() && !context.drainRules.podsToMove(info).isEmpty())) {
             abort(blocker != null ? blocker.reason() : "new pods scheduled");

@@ -78,8 +78,12 @@ final class ScaleDownActuator {
         }
         context.actor.random().shuffle(due);
         due.sort(Comparator.comparingInt(candidate -> candidate.empty() ? 0 : candidate.risky() ? 2 : 1));
+        long draining = countDeletions(each -> !each.empty());
         for (UnneededNode candidate : due) {
-            if (isWithinParallelism(candidate) && keepsMinimumSizes(candidate)) {
+            boolean withinParallelism = deletions.size() < options.parallelism()
+                    && (candidate.empty() || draining < options.drainParallelism());
+            if (withinParallelism && keepsMinimumSizes(candidate)) {
+                draining += candidate.empty() ? 0 : 1;
                 NodeDeletion deletion = new NodeDeletion(context, candidate, outcome -> finished(candidate, outcome));
                 deletions.put(candidate.name(), deletion);
                 deletion.start();
@@ -88,11 +92,6 @@ final class ScaleDownActuator {
                 context.clusterChanged();
             }
         }
-    }
-
-    private boolean isWithinParallelism(UnneededNode candidate) {
-        return deletions.size() < options.parallelism()
-                && (candidate.empty() || countDeletions(each -> !each.empty()) < options.drainParallelism());
     }
 
     private long countDeletions(Predicate<UnneededNode> filter) {

@@ -79,11 +79,10 @@ final class ScaleDownPlanner {
     private void simulateRemoval(
             NodeInfo info, NodeGroupState group, BitSet excluded, Map<String, UnneededNode> found) {
         Node node = info.node();
-        List<Pod> pods = context.drainRules.podsToMove(info);
-        BlockingPod blocker = context.drainRules.findBlockingPod(info);
-        blocker = blocker != null ? blocker : reschedulePods(info, pods, excluded);
+        DrainRules.Drain drain = context.drainRules.drainOf(info);
+        BlockingPod blocker = drain.blocker() != null ? drain.blocker() : reschedulePods(info, drain.pods(), excluded);
         if (blocker == null) {
-            found.put(node.name(), markUnneeded(node, group, pods));
+            found.put(node.name(), markUnneeded(node, group, drain));
         } else {
             unremovable.add(node.name(), blocker);
         }
@@ -132,8 +131,9 @@ final class ScaleDownPlanner {
         return false;
     }
 
-    private UnneededNode markUnneeded(Node node, NodeGroupState group, List<Pod> pods) {
-        boolean risky = !context.drainRules.charge(pods);
+    private UnneededNode markUnneeded(Node node, NodeGroupState group, DrainRules.Drain drain) {
+        List<Pod> pods = drain.pods();
+        boolean risky = !context.budgets.charge(drain.budgets());
         UnneededNode known = unneeded.get(node.name());
         if (known != null) {
             return new UnneededNode(node, group, known.since(), pods.isEmpty(), risky, known.cause());

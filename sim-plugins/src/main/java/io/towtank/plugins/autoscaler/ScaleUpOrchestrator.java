@@ -28,10 +28,11 @@ final class ScaleUpOrchestrator {
     private static final class PodGroup {
         final List<PendingPod> members = new ArrayList<>();
         final RejectionTally reasons = new RejectionTally();
+        final Pod sample;
         boolean schedulable;
 
-        Pod sample() {
-            return members.get(0).pod;
+        PodGroup(Pod sample) {
+            this.sample = sample;
         }
 
         List<Pod> pods() {
@@ -61,8 +62,9 @@ final class ScaleUpOrchestrator {
     /** Returns whether the cloud accepted a request for nodes. */
     boolean scaleUp(List<PendingPod> pods) {
         Map<PodEquivalenceKey, PodGroup> byKey = new LinkedHashMap<>();
-        pods.forEach(pod ->
-                byKey.computeIfAbsent(pod.key, unseen -> new PodGroup()).members.add(pod));
+        pods.forEach(pod -> byKey.computeIfAbsent(pod.key, unseen -> new PodGroup(pod.pod))
+                .members
+                .add(pod));
         List<PodGroup> podGroups = List.copyOf(byKey.values());
         Capacity used = capacityInUse();
         List<Candidate> candidates = new ArrayList<>();
@@ -169,9 +171,13 @@ final class ScaleUpOrchestrator {
         List<NodeInfo> newNodes = candidates.stream().map(this::addNewNode).toList();
         BitSet dependent = new BitSet();
         for (int i = 0; i < podGroups.size(); i++) {
-            dependent.set(i, !sandbox.judgesEachNodeAlone(podGroups.get(i).sample()));
-            for (int k = 0; k < candidates.size() && !dependent.get(i); k++) {
-                match(candidates.get(k), newNodes.get(k), podGroups.get(i), i);
+            PodGroup podGroup = podGroups.get(i);
+            if (!sandbox.judgesEachNodeAlone(podGroup.sample)) {
+                dependent.set(i);
+                continue;
+            }
+            for (int k = 0; k < candidates.size(); k++) {
+                match(candidates.get(k), newNodes.get(k), podGroup, i);
             }
         }
         sandbox.undo(mark);
@@ -187,7 +193,7 @@ final class ScaleUpOrchestrator {
     }
 
     private void match(Candidate candidate, NodeInfo newNode, PodGroup podGroup, int position) {
-        PluginRejection rejection = context.sandbox.whyNot(podGroup.sample(), newNode);
+        PluginRejection rejection = context.sandbox.whyNot(podGroup.sample, newNode);
         if (rejection == null) {
             podGroup.schedulable = true;
             candidate.podGroups().set(position);
