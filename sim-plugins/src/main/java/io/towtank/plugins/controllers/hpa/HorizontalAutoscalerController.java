@@ -87,7 +87,7 @@ public final class HorizontalAutoscalerController {
             loop.see(after);
             if (before == null || !before.spec().equals(after.spec())) {
                 loop.spec = null;
-                loop.targetChanged();
+                loop.readTargetAgain();
                 if (before != null && release.has(Release.Feature.HPA_FIRST_PASS_AT_ONCE)) {
                     context.after(0, loop::runOutOfTurn);
                 }
@@ -109,8 +109,13 @@ public final class HorizontalAutoscalerController {
         return metrics;
     }
 
-    private void wakeThoseAimedAt(@Nullable Key<Unstructured> target) {
-        byTarget.getOrDefault(target, List.of()).forEach(Loop::targetChanged);
+    private void targetChanged(@Nullable Unstructured before, @Nullable Unstructured after) {
+        Key<Unstructured> key = (after != null ? after : Objects.requireNonNull(before)).key();
+        for (Loop loop : byTarget.getOrDefault(key, List.of())) {
+            if (after == null || loop.known == null || !loop.known.holdsFor(after)) {
+                loop.readTargetAgain();
+            }
+        }
     }
 
     private void wakeThoseMeasuring(Pod pod) {
@@ -130,8 +135,7 @@ public final class HorizontalAutoscalerController {
     private View<Unstructured> targets(Kind<Unstructured> kind) {
         View<Unstructured> view = context.view(kind);
         if (watched.add(kind)) {
-            view.onChange((before, after) ->
-                    wakeThoseAimedAt((after != null ? after : Objects.requireNonNull(before)).key()));
+            view.onChange(this::targetChanged);
         }
         return view;
     }
@@ -180,7 +184,7 @@ public final class HorizontalAutoscalerController {
             shown = version.status().equals(found.fields()) ? found : HpaStatus.of(version.status());
         }
 
-        void targetChanged() {
+        void readTargetAgain() {
             known = null;
             wake();
         }
@@ -196,10 +200,7 @@ public final class HorizontalAutoscalerController {
         }
 
         void wake() {
-            if (isAsleep) {
-                isAsleep = false;
-                asleep.remove(this);
-            }
+            isAsleep = isAsleep && !asleep.remove(this);
 
             beat.wake();
             if (awaitsTarget
@@ -273,17 +274,17 @@ public final class HorizontalAutoscalerController {
                 evaluation.lackTarget(ApiException.notFound(key).getMessage());
                 finish(evaluation);
             } else {
-                decide(evaluation, TargetState.of(scalable, workload));
+                decide(evaluation, new TargetState(scalable, workload));
             }
         }
 
         private void decide(Evaluation evaluation, TargetState state) {
-            int size = state.size();
+            int size = state.size;
             long now = context.now();
             ScalingHistory past = history != null ? history : new ScalingHistory(settings, size, now);
             history = past;
             past.catchUp(now);
-            if (evaluation.begin(size) && hasOwnPods(evaluation, state.selector())) {
+            if (evaluation.begin(size) && hasOwnPods(evaluation, state.selector)) {
                 long nextPass = beat.beatFrom(now + 1);
                 ReplicaCalculator calculator =
                         new ReplicaCalculator(metrics(), settings, evaluation.tolerance(), now, nextPass);
@@ -297,7 +298,7 @@ public final class HorizontalAutoscalerController {
             writing = true;
             evaluation.noteSignal();
             api.call(server -> server.patchScale(
-                            state.workload(), current -> state.scalable().scaled(current, evaluation.desired())))
+                            state.workload, current -> state.scalable.scaled(current, evaluation.desired())))
                     .then(reply -> {
                         if (reply.isOk()) {
                             past.rescaled(size, evaluation.desired(), now);
@@ -378,10 +379,7 @@ public final class HorizontalAutoscalerController {
             if (ended) {
                 return;
             }
-            if (!isAsleep) {
-                isAsleep = true;
-                asleep.add(this);
-            }
+            isAsleep = isAsleep || asleep.add(this);
             if (evaluation.validUntil() != Times.FOREVER) {
                 beat.wakeAt(evaluation.validUntil(), Urgency.WORK);
             }

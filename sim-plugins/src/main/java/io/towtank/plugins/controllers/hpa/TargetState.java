@@ -5,11 +5,21 @@ import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
 import org.jspecify.annotations.Nullable;
 
-/** An autoscaler's target, which holds from one pass to the next unless it changes. */
-record TargetState(Scalable scalable, Unstructured workload, int size, Selector selector) {
+/** What the passes have read of an autoscaler's target. */
+final class TargetState {
+    final Scalable scalable;
+    final Unstructured workload;
+    final int size;
+    final Selector selector;
 
-    static TargetState of(Scalable scalable, Unstructured workload) {
-        return new TargetState(scalable, workload, scalable.replicas(workload), scalable.selector(workload));
+    /** Only some metrics depend on the replicas in the status. */
+    private boolean statusRead;
+
+    TargetState(Scalable scalable, Unstructured workload) {
+        this.scalable = scalable;
+        this.workload = workload;
+        this.size = scalable.replicas(workload);
+        this.selector = scalable.selector(workload);
     }
 
     static boolean isUp(@Nullable Unstructured workload) {
@@ -17,6 +27,14 @@ record TargetState(Scalable scalable, Unstructured workload, int size, Selector 
     }
 
     int statusReplicas() {
+        statusRead = true;
         return scalable.statusReplicas(workload);
+    }
+
+    /** Whether a pass would read the same of that later version. */
+    boolean holdsFor(Unstructured version) {
+        return !statusRead
+                && scalable.replicas(version) == size
+                && scalable.selector(version).equals(selector);
     }
 }
