@@ -2,6 +2,7 @@ package io.towtank.scenarios;
 
 import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.model.Position;
+import io.towtank.scenarios.bearing.Bearing;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -28,11 +29,11 @@ public record ListedGap(String code, String object, String text, String position
                 bears);
     }
 
-    /** The gaps of a run, for a question about the whole cluster: each bears, unless it is assumed away. */
+    /** The gaps of a run, for a question about the whole cluster: each bears, unless it is assumed away or is only a check's. */
     public static List<ListedGap> onEverything(List<Diagnostic> diagnostics) {
         return diagnostics.stream()
                 .filter(Diagnostic::isGap)
-                .map(gap -> of(gap, !gap.isAssumed()))
+                .map(gap -> of(gap, !gap.isAssumed() && !Bearing.isNeverAsked(gap)))
                 .toList();
     }
 

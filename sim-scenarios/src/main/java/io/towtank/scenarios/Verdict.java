@@ -44,7 +44,12 @@ public final class Verdict {
         this.excess = monitor.excess();
         this.upperBound = placed.check().isUpperBound();
         this.finding = seen == null ? Monitor.Finding.NONE : seen;
-        this.gaps = seen == null ? List.of() : bearing.on(placed.topic(), monitor.unserved());
+        PlacedCheck missed = monitor.missedWhen();
+        if (seen != null) {
+            this.gaps = bearing.on(placed.topic(), monitor.unserved());
+        } else {
+            this.gaps = missed == null ? List.of() : bearing.onUnasked(position, missed.topic());
+        }
     }
 
     /** The gaps that bear on it. With any, its {@link #status()} is that of the model, and may not be the real one. */

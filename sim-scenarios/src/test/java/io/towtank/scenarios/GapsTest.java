@@ -158,7 +158,7 @@ class GapsTest {
     @Test
     void nothingHasPassedWhereNothingWasAsked() {
         assertThat(play("", WEB, DATABASE).conclusion()).isEqualTo(Conclusion.UNCHECKED);
-        assertThat(play("steps: [{when: {nodes: {}, count: 9}, expect: no-rejections}]", WEB)
+        assertThat(play("assume: [never-asked]\nsteps: [{when: {nodes: {}, count: 9}, expect: no-rejections}]", WEB)
                         .conclusion())
                 .isEqualTo(Conclusion.UNCHECKED);
     }

@@ -253,7 +253,7 @@ class StepsTest {
             - {when: {events: {reason: Evicted}, count: 1}, expect: {nodes: {}, count: 0}}
             """, document(pod("p", "")));
 
-        assertThat(result.passed()).isTrue();
+        assertThat(result.conclusion()).isEqualTo(Conclusion.INCONCLUSIVE);
         assertThat(result.verdicts()).extracting(Verdict::status).containsExactly(Verdict.Status.NOT_ASKED);
         assertThat(result.warnings())
                 .satisfiesExactly(

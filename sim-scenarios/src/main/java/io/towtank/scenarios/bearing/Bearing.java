@@ -9,12 +9,14 @@ import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Labels;
+import io.towtank.core.model.Position;
 import io.towtank.core.model.Selector;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -31,14 +33,26 @@ public final class Bearing {
             "never-served",
             "`no-downtime` or `downtime: all` holds, and covers a Service that no pod has ever served.");
 
+    /** It bears only on the expectation at its position. */
+    public static final Gap NEVER_ASKED = new Gap(
+            "never-asked", "A run ends before the `when` of an `expect` has held, so that check was never made.");
+
     private final Simulation simulation;
     private final List<Diagnostic> gaps;
+    private final List<Diagnostic> open;
+    private final Map<Optional<Position>, List<Diagnostic>> neverAsked;
     private final Map<Topic, List<Diagnostic>> answers = new HashMap<>();
     private @Nullable PodCensus census;
 
     public Bearing(Simulation simulation) {
         this.simulation = simulation;
         this.gaps = simulation.diagnostics().stream().filter(Diagnostic::isGap).toList();
+        this.open = gaps.stream()
+                .filter(gap -> !gap.isAssumed() && !isNeverServed(gap) && !isNeverAsked(gap))
+                .toList();
+        this.neverAsked = gaps.stream()
+                .filter(gap -> !gap.isAssumed() && isNeverAsked(gap))
+                .collect(Collectors.groupingBy(Diagnostic::position));
     }
 
     /** All of them, whether or not they bear on anything. */
@@ -57,14 +71,24 @@ public final class Bearing {
                 : Stream.concat(on(topic).stream(), own).toList();
     }
 
+    /** Those on an expectation whose {@code when}, on that topic, never held. A gap may be why it did not. */
+    public List<Diagnostic> onUnasked(Position expectation, Topic when) {
+        // The log gives no position to the gaps beyond its limit.
+        List<Diagnostic> own = neverAsked.getOrDefault(
+                Optional.of(expectation), neverAsked.getOrDefault(Optional.<Position>empty(), List.of()));
+        return Stream.concat(own.stream(), on(when).stream()).toList();
+    }
+
+    public static boolean isNeverAsked(Diagnostic gap) {
+        return gap.code().equals(NEVER_ASKED.code());
+    }
+
     private static boolean isNeverServed(Diagnostic gap) {
         return gap.code().equals(NEVER_SERVED.code());
     }
 
     public List<Diagnostic> on(Topic topic) {
-        List<Diagnostic> open = gaps.stream()
-                .filter(gap -> !gap.isAssumed() && !isNeverServed(gap))
-                .toList();
+
         return open.isEmpty() || topic.equals(Topic.EVERYTHING)
                 ? open
                 : answers.computeIfAbsent(topic, asked -> {

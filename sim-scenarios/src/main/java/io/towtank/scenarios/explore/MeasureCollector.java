@@ -91,7 +91,7 @@ final class MeasureCollector {
                         .toList(),
                 result.simulation().warnings(),
                 result.conclusion(),
-                ListedGap.onEverything(result.diagnostics()),
+                ListedGap.merged(ListedGap.onEverything(result.diagnostics()), result.gaps()),
                 result.availability().stream()
                         .anyMatch(account -> account.serving() < account.wanted()
                                 && (isLongRunning(account) || (!account.hasServed() && !isOf(account, Kind.SERVICE)))),

@@ -3,6 +3,7 @@ package io.towtank.scenarios.junit;
 import io.towtank.core.manifest.reader.ManifestReader;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Position;
+import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
@@ -96,7 +97,7 @@ public final class ScenarioTests {
 
     private static DynamicTest test(Result result, Verdict verdict, String page) {
         return DynamicTest.dynamicTest(verdict.title(), source(verdict.position()), () -> {
-            Assumptions.assumeTrue(verdict.status() != Verdict.Status.NOT_ASKED, verdict::toString);
+            Assumptions.assumeTrue(verdict.conclusion() != Conclusion.UNCHECKED, verdict::toString);
             if (!verdict.conclusion().isClear()) {
                 Assertions.fail(Report.of(result).describe(verdict) + page);
             }

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Gives one run its steps at their moments, and asks its checks. */
 public final class Director {
@@ -48,6 +49,7 @@ public final class Director {
     private long lastTimedStep;
     private long lastMoment;
     private boolean cutShort;
+    private boolean ranToEnd;
 
     /** Checks the script against the cluster, and sets its timers. No time passes. */
     Director(Script script, Simulation simulation) {
@@ -80,6 +82,7 @@ public final class Director {
      * steps that wait for rest, it goes on until the cluster is at rest after the last of them.
      */
     public void runToEnd() {
+        ranToEnd = true;
         // Each arrival tells only of the next.
         do {
             long until = script.duration().orElse(lastMoment);
@@ -167,7 +170,8 @@ public final class Director {
     }
 
     private void arm(Cue cue, ActorContext context) {
-        Runnable deed = deed(cue, context);
+        Monitor expectation = cue.deed() instanceof Cue.Expect expect ? expectation(expect) : null;
+        Runnable deed = expectation != null ? expectation::decide : () -> perform(cue, context);
         if (cue.moment() instanceof Cue.At at) {
             long time = at.time().draw(context.random());
             timedCues.add(at(time, context, deed));
@@ -178,7 +182,7 @@ public final class Director {
                 }
             });
         } else if (cue.moment() instanceof Cue.When when) {
-            armWhen(cue, when.placed(), context, deed);
+            armWhen(when.placed(), context, deed, () -> neverCame(cue, when.placed(), expectation));
         } else if (cue.moment() instanceof Cue.AtRest) {
             atRest.addLast(() -> {
                 beforeRestStep.run();
@@ -190,11 +194,21 @@ public final class Director {
         }
     }
 
-    private void armWhen(Cue cue, PlacedCheck placed, ActorContext context, Runnable deed) {
+    /** An action under a {@code when} means "if", and whoever stops a run early gives up the checks that are to come. */
+    private void neverCame(Cue cue, PlacedCheck when, @Nullable Monitor expectation) {
+        boolean isOver =
+                ranToEnd || simulation.elapsed().toNanos() >= script.duration().orElse(Long.MAX_VALUE);
+        if (expectation != null && isOver) {
+            expectation.reportNeverAsked(when);
+        } else {
+            warn(
+                    cue,
+                    "this step's when never came: it waited for " + when.check().expected());
+        }
+    }
+
+    private void armWhen(PlacedCheck placed, ActorContext context, Runnable deed, Runnable neverCame) {
         Monitor monitor = monitor(placed);
-        Runnable neverCame = () -> warn(
-                cue,
-                "this step's when never came: it waited for " + placed.check().expected());
         atEnd.add(neverCame);
         // The journal's listeners must not write to the API, so the step acts through a timer.
         from(
@@ -210,16 +224,15 @@ public final class Director {
                 }));
     }
 
-    private Runnable deed(Cue cue, ActorContext context) {
-        if (cue.deed() instanceof Cue.Act act) {
-            return () -> perform(act, cue.input().get(act.name()), context);
-        }
-        Monitor monitor = monitor(((Cue.Expect) cue.deed()).placed());
+    private Monitor expectation(Cue.Expect expect) {
+        Monitor monitor = monitor(expect.placed());
         judged.add(monitor);
-        return monitor::decide;
+        return monitor;
     }
 
-    private void perform(Cue.Act act, Input input, ActorContext context) {
+    private void perform(Cue cue, ActorContext context) {
+        Cue.Act act = (Cue.Act) cue.deed();
+        Input input = cue.input().get(act.name());
         Stage stage = new Stage(roster, context, act.name(), input, notes::add, atEnd::add, atRest::addFirst);
         try {
             input.parsed(() -> {

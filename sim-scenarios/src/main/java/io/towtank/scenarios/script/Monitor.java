@@ -38,6 +38,7 @@ public final class Monitor {
     private @Nullable Runnable onTurn;
     private @Nullable Finding finding;
     private List<Key<?>> unserved = List.of();
+    private @Nullable PlacedCheck missedWhen;
     private boolean invariant;
     private boolean measuring;
     private long excessBefore;
@@ -162,6 +163,22 @@ public final class Monitor {
                                 Bearing.NEVER_SERVED.about(
                                         service,
                                         "no pod has ever served it, so it was never down; its selector is wrong, or its pods are not in the input")));
+    }
+
+    /** The {@code when} of this expectation, if the run came to its end without it. */
+    public @Nullable PlacedCheck missedWhen() {
+        return missedWhen;
+    }
+
+    void reportNeverAsked(PlacedCheck when) {
+        missedWhen = when;
+        simulation
+                .world()
+                .report(Bearing.NEVER_ASKED
+                        .everywhere("this check was never made, as its when never came: it waited for "
+                                + when.check().expected())
+                        .at(placed.position())
+                        .unless(() -> finding != null));
     }
 
     void warnOfDoubt() {

@@ -195,6 +195,7 @@ class ExplorationTest {
     @Test
     void runsThatCheckedNothingGiveNoConfidence() {
         Scenario sometimes = onPool("""
+    assume: [never-asked]
     components: []
     duration: 1m
     steps:
