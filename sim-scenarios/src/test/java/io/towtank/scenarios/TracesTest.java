@@ -293,4 +293,34 @@ class TracesTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("s.yaml:5:", "after that of q.csv", "fromFirst");
     }
+
+    private static final String NIGHTLY = Samples.document("""
+            {apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}, spec: {schedule: "0 3 * * *", jobTemplate:
+              {spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: c}]}}}}}}""");
+
+    private Result nightOfATrace(String spec, String... documents) throws IOException {
+        Files.writeString(folder.resolve("t.csv"), "t\n2024-03-01 02:58");
+        String night =
+                "duration: 5m\narrivals: [{csv: t.csv, at: '${t}'}]\nsteps: [{at: end, expect: {pods: {}, count: 2}}]\n";
+        return Scenario.load(Files.writeString(folder.resolve("s.yaml"), Samples.text(POOL + night + spec, documents)))
+                .play();
+    }
+
+    @Test
+    void schedulesRunByTheDatesOfATraceUnlessAStartTimeIsGiven() throws IOException {
+        assertThat(nightOfATrace("", NIGHTLY).conclusion()).isEqualTo(Conclusion.PASSED);
+        assertThat(nightOfATrace("startTime: 2025-01-01T12:00:00Z", NIGHTLY).conclusion())
+                .isEqualTo(Conclusion.FAILED);
+    }
+
+    @Test
+    void aScheduleIsAGapWhereADumpAndATraceDisagreeOnTheTime() throws IOException {
+        String dumped = NIGHTLY.replace("name: nightly", "name: nightly, creationTimestamp: '2024-03-08T12:00:00Z'");
+        Result result = nightOfATrace("", dumped);
+
+        assertThat(result.conclusion()).isEqualTo(Conclusion.INCONCLUSIVE);
+        assertThat(result.gaps()).extracting(ListedGap::code).containsExactly("trace-clock");
+        assertThat(nightOfATrace("startTime: 2024-03-15T02:58:00Z", dumped).gaps())
+                .isEmpty();
+    }
 }

@@ -66,6 +66,12 @@ public final class Director {
         this.feeders =
                 script.arrivals.feed(simulation, script.timeZero, time -> lastMoment = Math.max(lastMoment, time));
         feed.start();
+        checkClock();
+        atEnd.add(0, this::checkClock);
+    }
+
+    private void checkClock() {
+        script.traceStart().ifPresent(date -> TraceClock.reportMisaligned(simulation, date));
     }
 
     public Simulation simulation() {

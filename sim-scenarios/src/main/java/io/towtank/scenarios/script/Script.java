@@ -11,7 +11,9 @@ import io.towtank.core.schema.Types;
 import io.towtank.scenarios.checks.Checks;
 import io.towtank.scenarios.traces.Arrivals;
 import io.towtank.scenarios.traces.TimeZero;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** A Scenario document, read and checked as far as it can be without a cluster. */
@@ -144,7 +146,13 @@ public final class Script {
     }
 
     public void configure(SimulationBuilder builder) {
+        timeZero.date().ifPresent(builder::defaultStartTime);
         sections.applyTo(builder);
+    }
+
+    /** The date at which the CSV files begin, unless a {@code startTime} moves them. */
+    Optional<Instant> traceStart() {
+        return spec.has("startTime") ? Optional.empty() : timeZero.date();
     }
 
     /** Builds the simulation, and arms the steps and checks in it. */

@@ -57,7 +57,7 @@ final class Sections {
                     Types.text(
                             "\\d{4}-\\d\\d-\\d\\d[Tt ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?([Zz]|[+-]\\d\\d:\\d\\d)",
                             "a time such as 2025-01-01T00:00:00Z"),
-                    "The wall clock at time 0. The default is 2025-01-01T00:00:00Z, or a dump's last creation or heartbeat.")
+                    "The wall clock at time 0. The default is a dump's last creation or heartbeat, or else the first date of the CSV files, or else 2025-01-01T00:00:00Z.")
             .field(
                     "timing",
                     TIMING,

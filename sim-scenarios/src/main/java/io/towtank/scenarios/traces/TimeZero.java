@@ -5,8 +5,10 @@ import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,12 @@ public final class TimeZero {
                                 + ", and so after the end of the run; to start it at time 0, set fromFirst: true");
             }
         }
+    }
+
+    /** The date that the files give time 0, if any is dated. */
+    public Optional<Instant> date() {
+        return Optional.ofNullable(earliest)
+                .map(start -> Times.toInstant(start.first().time()));
     }
 
     /** How long after time 0 that file's earliest row comes. */
