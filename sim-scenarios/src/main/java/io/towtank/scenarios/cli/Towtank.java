@@ -1,6 +1,7 @@
 package io.towtank.scenarios.cli;
 
 import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.support.Version;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -105,9 +106,8 @@ public final class Towtank {
     private static CommandLine commandLine(Terminal terminal, List<String> commands) {
         CommandLine command = new CommandLine(new Towtank());
         commands.forEach(name -> command.addSubcommand(subcommand(name, terminal)));
-        String release = Towtank.class.getPackage().getImplementationVersion();
-        command.getCommandSpec()
-                .version("towtank " + (release == null ? "" : release + " ") + "(follows Kubernetes 1.34)");
+
+        command.getCommandSpec().version("towtank " + Version.CURRENT + " (follows Kubernetes 1.34)");
         return command.setOut(new PrintWriter(new OutputStreamWriter(terminal.out(), StandardCharsets.UTF_8), true))
                 .setErr(new PrintWriter(terminal.err(), true, StandardCharsets.UTF_8))
                 .setColorScheme(

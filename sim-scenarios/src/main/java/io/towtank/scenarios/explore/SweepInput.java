@@ -11,6 +11,7 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.script.InputFiles;
 import io.towtank.scenarios.script.ScenarioDocument;
 import io.towtank.scenarios.support.Seeds;
+import io.towtank.scenarios.support.Version;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -27,10 +28,12 @@ import java.util.zip.CheckedInputStream;
 /**
  * What an exploration played.
  *
+ * @param release that of the Towtank that played it
  * @param inputDigest a hash of the documents and their CSV files, which all shards of a sweep must share
  * @param replay the command that plays a seed, without the seed at its end; or empty
  */
-record SweepInput(String file, String scenario, String inputDigest, boolean hunted, Seeds seeds, String replay) {
+record SweepInput(
+        String release, String file, String scenario, String inputDigest, boolean hunted, Seeds seeds, String replay) {
     private static final int MAX_MISSING_NAMED = 10;
 
     static SweepInput of(Scenario scenario, Seeds seeds) {
@@ -42,6 +45,7 @@ record SweepInput(String file, String scenario, String inputDigest, boolean hunt
             hash = Rng.of(hash, checksum(table)).nextLong();
         }
         return new SweepInput(
+                Version.CURRENT,
                 scenario.file(),
                 scenario.name(),
                 HexFormat.of().toHexDigits(hash),
@@ -68,12 +72,13 @@ record SweepInput(String file, String scenario, String inputDigest, boolean hunt
     SweepInput varying(List<String> axes) {
         long hash = Rng.of(HexFormat.fromHexDigitsToLong(inputDigest), Json.text(axes))
                 .nextLong();
-        return new SweepInput(file, scenario, HexFormat.of().toHexDigits(hash), hunted, seeds, replay);
+        return new SweepInput(release, file, scenario, HexFormat.of().toHexDigits(hash), hunted, seeds, replay);
     }
 
     /** The first fields of the JSON. */
     Fields head(String kind) {
         return Fields.of("apiVersion", "towtank/v1", "kind", kind)
+                .with("release", release)
                 .with("file", file)
                 .with("scenario", scenario)
                 .with("inputDigest", inputDigest)
@@ -82,10 +87,11 @@ record SweepInput(String file, String scenario, String inputDigest, boolean hunt
                 .with("shard", seeds.shards() > 1 ? seeds.part() : Fields.NULL);
     }
 
-    /** Reads what {@link #head} wrote. */
+    /** Reads what {@link #head} wrote. Only release 1.0.0 did not name itself. */
     static SweepInput read(Input json) {
         ScenarioDocument.requireVersion(json);
         return new SweepInput(
+                json.get("release").string("1.0.0"),
                 json.get("file").string(),
                 json.get("scenario").string(),
                 json.get("inputDigest").string(),
@@ -103,6 +109,10 @@ record SweepInput(String file, String scenario, String inputDigest, boolean hunt
         SweepInput first = shards.get(0);
         Map<Integer, SweepInput> byIndex = new TreeMap<>();
         for (SweepInput own : shards) {
+            if (!own.release().equals(first.release())) {
+                throw new BadInputException("the shards were played by different releases of Towtank, "
+                        + first.release() + " and " + own.release() + "; play them all with one");
+            }
             if (!own.sweep().equals(first.sweep())) {
                 throw new BadInputException(
                         "the shards are of different sweeps: " + first.sweep() + " and " + own.sweep());
@@ -138,7 +148,7 @@ record SweepInput(String file, String scenario, String inputDigest, boolean hunt
     }
 
     private SweepInput whole() {
-        return new SweepInput(file, scenario, inputDigest, hunted, seeds.shard(0, 1), replay);
+        return new SweepInput(release, file, scenario, inputDigest, hunted, seeds.shard(0, 1), replay);
     }
 
     /** What all shards of one sweep have in common. */

@@ -11,12 +11,15 @@ import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.explore.Exploration;
 import io.towtank.scenarios.formats.Frozen;
 import io.towtank.scenarios.report.format.Style;
+import io.towtank.scenarios.support.Version;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -139,5 +142,21 @@ class FrozenOutputsTest {
         assertThat(Scenario.parse(list).play().simulation().server().list(Kind.POD))
                 .extracting(pod -> pod.name().replaceAll("-.*", "") + " " + pod.phase())
                 .containsExactlyInAnyOrder("urgent Running", "web Running", "web Pending");
+    }
+
+    @Test
+    void aStoredShardDoesNotMergeWithOneOfToday() throws IOException {
+        List<Exploration> shards = List.of(
+                Exploration.fromJson(stored("shard-0.json"), "old"),
+                Exploration.fromJson(
+                        towtank("explore subject.yaml --seeds 1..4 --shard 1/2").toString(), "new"));
+
+        assertThatThrownBy(() -> Exploration.merge(shards))
+                .hasMessageContaining("different releases of Towtank, 1.0.0 and " + Version.CURRENT);
+    }
+
+    @Test
+    void shardsNameTheReleaseThatIsBuilt() throws IOException {
+        assertThat(Files.readString(Path.of("../pom.xml"))).contains("\n  <version>" + Version.CURRENT + "</version>");
     }
 }
