@@ -15,6 +15,7 @@ import io.towtank.scenarios.explore.Measure;
 import io.towtank.scenarios.explore.Ranking;
 import io.towtank.scenarios.explore.Sweep;
 import io.towtank.scenarios.report.Report;
+import io.towtank.scenarios.report.Why;
 import io.towtank.scenarios.whatif.Capacity;
 import io.towtank.scenarios.whatif.Survival;
 import io.towtank.scenarios.whatif.WhatIf;
@@ -95,6 +96,11 @@ class InconclusiveAnswersTest {
 
         assertThat(survival.losses()).hasSize(3).noneMatch(Survival.Loss::survived);
         assertThat(survival.losses()).extracting(Survival.Loss::conclusion).containsOnly(Conclusion.INCONCLUSIVE);
+        assertThat(survival.losses())
+                .flatExtracting(Survival.Loss::workloads)
+                .hasSize(3)
+                .allMatch(impact -> !impact.survived() && impact.conclusion() == Conclusion.INCONCLUSIVE);
+        assertThat(survival.toJson()).doesNotContain("\"survived\":true");
         assertThat(survival.toText()).contains("as far as it is modelled, 3 of 3 losses survived");
     }
 
@@ -104,6 +110,7 @@ class InconclusiveAnswersTest {
         Scenario cluster = onPool("", WEB, AUTOSCALER);
         Capacity doubted = WhatIf.of(cluster).capacity(web);
 
+        assertThatThrownBy(doubted::byNode).hasMessageContaining("INCONCLUSIVE");
         assertThatThrownBy(doubted::fits).hasMessageContainingAll("INCONCLUSIVE", "vertical-autoscaler");
         assertThat(WhatIf.of(cluster.withAssumption("vertical-autoscaler"))
                         .capacity(web)
@@ -120,5 +127,16 @@ class InconclusiveAnswersTest {
         assertThat(review.conclusion()).isEqualTo(Conclusion.INCONCLUSIVE);
         assertThat(review.findings()).isNotEmpty().isEqualTo(review.doubted());
         assertThat(review.conclusiveFindings()).isEmpty();
+    }
+
+    @Test
+    void anExplanationCarriesTheGapsOfItsObject() {
+        Result result = BROKEN.play();
+        Why why = Why.of(result.simulation(), "deployment/web");
+
+        assertThat(why.gaps()).extracting(ListedGap::code).containsExactly("vertical-autoscaler");
+        assertThat(why.toText()).contains("[vertical-autoscaler]");
+        assertThat(why.toJson()).contains("\"gaps\":[{\"code\":\"vertical-autoscaler\"");
+        assertThat(Why.of(result, result.failures().get(0)).gaps()).isEqualTo(why.gaps());
     }
 }

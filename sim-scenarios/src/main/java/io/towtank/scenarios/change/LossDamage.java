@@ -35,7 +35,7 @@ final class LossDamage {
         Map<String, LossDamage> all = new LinkedHashMap<>();
         for (Survival.Loss loss : survival.losses()) {
             for (Survival.Impact impact : loss.workloads()) {
-                if (!impact.survived()) {
+                if (!impact.survivedInModel()) {
                     all.computeIfAbsent(impact.name(), LossDamage::new).add(loss, impact);
                 }
             }

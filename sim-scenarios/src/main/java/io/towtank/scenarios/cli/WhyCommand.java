@@ -1,6 +1,5 @@
 package io.towtank.scenarios.cli;
 
-import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Key;
@@ -8,9 +7,8 @@ import io.towtank.core.model.Keys;
 import io.towtank.scenarios.Conclusion;
 import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Play;
+import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
-import io.towtank.scenarios.bearing.Bearing;
-import io.towtank.scenarios.bearing.Topic;
 import io.towtank.scenarios.report.Why;
 import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
@@ -71,8 +69,11 @@ final class WhyCommand extends QuestionCommand {
             throw new BadInputException(target + " names another namespace than --namespace " + namespace);
         }
         Conclusion checks = Conclusion.UNCHECKED;
+        List<ListedGap> onChecks = List.of();
         if (until == null) {
-            checks = play.finish().conclusion();
+            Result result = play.finish();
+            checks = result.conclusion();
+            onChecks = result.gaps().stream().filter(ListedGap::bears).toList();
         } else {
             Duration whole = scenario.duration().orElse(until);
             if (until.compareTo(whole) > 0) {
@@ -83,13 +84,14 @@ final class WhyCommand extends QuestionCommand {
         }
         Why why = Why.of(play.simulation(), key);
         terminal.print(output.isJson() ? why.toJson() + "\n" : why.toText(terminal.text(all)));
-        Bearing bearing = new Bearing(play.simulation());
-        List<Diagnostic> open = bearing.on(checks == Conclusion.INCONCLUSIVE ? Topic.EVERYTHING : Topic.of(key));
-        List<ListedGap> gaps = open.stream().map(gap -> ListedGap.of(gap, true)).toList();
+        List<ListedGap> gaps = checks == Conclusion.INCONCLUSIVE ? ListedGap.merged(why.gaps(), onChecks) : why.gaps();
         play.simulation().warnings().stream()
                 .filter(GapReport.isBesides(gaps))
                 .forEach(warning -> terminal.err().println(Style.safe("warning: " + warning)));
-        terminal.err().print(GapReport.text(gaps, Style.PLAIN, all));
+        List<ListedGap> untold = gaps.stream()
+                .filter(gap -> output.isJson() || !why.gaps().contains(gap))
+                .toList();
+        terminal.err().print(GapReport.text(untold, Style.PLAIN, all));
         if (checks == Conclusion.FAILED) {
             terminal.err().println("A check of this run failed; towtank run shows which.");
         } else if (!gaps.isEmpty()) {

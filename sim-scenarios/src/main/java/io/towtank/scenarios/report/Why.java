@@ -1,6 +1,7 @@
 package io.towtank.scenarios.report;
 
 import io.towtank.core.Simulation;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.manifest.reader.Json;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
@@ -8,9 +9,13 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Keys;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.text.Words;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.TextOption;
 import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.bearing.Bearing;
+import io.towtank.scenarios.bearing.Topic;
+import io.towtank.scenarios.report.format.GapReport;
 import io.towtank.scenarios.report.format.Style;
 import io.towtank.scenarios.report.format.Table;
 import io.towtank.scenarios.targets.Names;
@@ -57,13 +62,13 @@ public final class Why {
     private final boolean cutShort;
 
     private final List<Why> causes;
+    private final List<ListedGap> gaps;
 
-    private Why(Simulation simulation, Explanation explanation) {
-        this(simulation, explanation, List.of());
-    }
-
-    private Why(Simulation simulation, Explanation explanation, List<Explanation> causes) {
-        this.causes = causes.stream().map(cause -> new Why(simulation, cause)).toList();
+    private Why(Simulation simulation, Explanation explanation, List<Explanation> causes, List<Diagnostic> gaps) {
+        this.causes = causes.stream()
+                .map(cause -> new Why(simulation, cause, List.of(), gaps))
+                .toList();
+        this.gaps = gaps.stream().map(gap -> ListedGap.of(gap, true)).toList();
         long start = simulation.world().startTime();
         this.heading = explanation.heading();
         this.own = explanation.lines().stream()
@@ -94,16 +99,17 @@ public final class Why {
         }
         DesiredPods desired =
                 simulation.server().get(key) instanceof Unstructured object ? DesiredPods.of(simulation, object) : null;
+        List<Diagnostic> gaps = new Bearing(simulation).on(Topic.of(key));
         if (desired == null) {
-            return new Why(simulation, explainer.of(key, Explainer.NOW));
+            return new Why(simulation, explainer.of(key, Explainer.NOW), List.of(), gaps);
         }
         Shortfall shortfall = new Shortfall(simulation, explainer, desired);
-        return new Why(simulation, shortfall.summary(), shortfall.causes());
+        return new Why(simulation, shortfall.summary(), shortfall.causes(), gaps);
     }
 
     /** Explains what a check found when it was decided. It has no lines if nothing ever affected the check. */
     public static Why of(Result result, Verdict verdict) {
-        return new Why(result.simulation(), new Explainer(result.simulation()).of(verdict));
+        return new Why(result.simulation(), new Explainer(result.simulation()).of(verdict), List.of(), verdict.gaps());
     }
 
     private static BadInputException unknown(Simulation simulation, Explainer explainer, Key<?> key) {
@@ -148,6 +154,11 @@ public final class Why {
         return causes;
     }
 
+    /** The gaps that bear on it. With any, a real cluster may be in another state, or in this one for another reason. */
+    public List<ListedGap> gaps() {
+        return gaps;
+    }
+
     /** Whether the chain goes on beyond what the journal retains. */
     public boolean isCutShort() {
         return cutShort || causes.stream().anyMatch(Why::isCutShort);
@@ -155,7 +166,9 @@ public final class Why {
 
     /** What {@code towtank why} prints. The middle of a long chain takes {@link TextOption#ALL}. */
     public String toText(TextOption... options) {
-        return render(Style.of(options), List.of(options).contains(TextOption.ALL));
+        Style style = Style.of(options);
+        boolean everything = List.of(options).contains(TextOption.ALL);
+        return render(style, everything) + GapReport.text(gaps, style, everything);
     }
 
     /** What the command prints with {@code -o json}: one line, without its line break. */
@@ -164,6 +177,7 @@ public final class Why {
                 .put("apiVersion", "towtank/v1")
                 .put("kind", "Why")
                 .putAll(fields())
+                .put("gaps", GapReport.json(gaps))
                 .build());
     }
 

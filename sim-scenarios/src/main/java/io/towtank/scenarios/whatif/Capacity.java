@@ -45,18 +45,31 @@ public final class Capacity {
      * @throws IllegalStateException if a gap bears on the count; the message names it
      */
     public int fits() {
+        requireNoGap();
+        return fits;
+    }
+
+    private void requireNoGap() {
         if (!conclusion().isClear()) {
             throw new IllegalStateException(toText());
         }
-        return fits;
     }
 
     int fitsInModel() {
         return fits;
     }
 
-    /** Where the scheduler put them, sorted by the node's name. */
+    /**
+     * Where the scheduler put them, sorted by the node's name.
+     *
+     * @throws IllegalStateException as {@link #fits()} does
+     */
     public Map<String, Integer> byNode() {
+        requireNoGap();
+        return byNode;
+    }
+
+    Map<String, Integer> byNodeInModel() {
         return byNode;
     }
 

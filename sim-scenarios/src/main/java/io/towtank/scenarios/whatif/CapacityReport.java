@@ -20,11 +20,11 @@ final class CapacityReport {
         Style style = Style.of(options);
         boolean everything = List.of(options).contains(TextOption.ALL);
         Table table = new Table().row("NODE", "PODS");
-        capacity.byNode().entrySet().stream()
+        capacity.byNodeInModel().entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(everything ? Long.MAX_VALUE : Answers.MOST_ROWS)
                 .forEach(node -> table.row(node.getKey(), node.getValue().toString()));
-        int hidden = everything ? 0 : capacity.byNode().size() - Answers.MOST_ROWS;
+        int hidden = everything ? 0 : capacity.byNodeInModel().size() - Answers.MOST_ROWS;
         return style.bold(capacity.fitsInModel() + " more " + (capacity.fitsInModel() == 1 ? "pod" : "pods") + " of "
                         + capacity.workload() + (capacity.fitsInModel() == 1 ? " fits." : " fit."))
                 + "\n" + Style.safe("The next: " + capacity.why()) + "\n"
@@ -39,7 +39,7 @@ final class CapacityReport {
     /** One JSON object, without a line break. */
     static String json(Capacity capacity, Fields head) {
         List<Fields> nodes = new ArrayList<>();
-        capacity.byNode().forEach((node, pods) -> nodes.add(Fields.of("name", node, "pods", pods)));
+        capacity.byNodeInModel().forEach((node, pods) -> nodes.add(Fields.of("name", node, "pods", pods)));
         return Json.text(Fields.builder()
                 .putAll(head)
                 .putAll(Answers.verdict(capacity.conclusion(), capacity.gaps()))

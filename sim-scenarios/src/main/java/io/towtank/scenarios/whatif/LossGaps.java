@@ -18,6 +18,10 @@ record LossGaps(List<ListedGap> ifSurvived, List<ListedGap> ifNot) {
                         .toList()));
     }
 
+    boolean bearOn(boolean survivedInModel) {
+        return (survivedInModel ? ifSurvived : ifNot).stream().anyMatch(ListedGap::bears);
+    }
+
     LossGaps and(LossGaps other) {
         return new LossGaps(ListedGap.merged(ifSurvived, other.ifSurvived), ListedGap.merged(ifNot, other.ifNot));
     }

@@ -133,7 +133,7 @@ final class LossRun {
                 .forEach(check -> failures.putIfAbsent(check.position() + check.title(), check));
         String blockedBy = upgrade == null ? null : upgrade.obstacle().orElse(null);
         boolean survived = blockedBy == null
-                && impacts.stream().allMatch(Impact::survived)
+                && impacts.stream().allMatch(Impact::survivedInModel)
                 && failures.isEmpty()
                 && (!drains || stillOnLostNodes.isEmpty());
         return new Outcome(

@@ -156,9 +156,7 @@ final class LossRuns {
                 Answers.head("Survival", scenario, seed),
                 plan.at(),
                 controlRun.moment() != null && options.at() == null,
-                losses.values().stream()
-                        .map(loss -> new Loss(loss, loss.survivedInModel() ? gaps.ifSurvived() : gaps.ifNot()))
-                        .toList(),
+                losses.values().stream().map(loss -> new Loss(loss, gaps)).toList(),
                 List.copyOf(warnings),
                 losses.values().stream().allMatch(Loss::survivedInModel) ? gaps.ifSurvived() : gaps.ifNot(),
                 plan.judgesAny(),

@@ -50,15 +50,17 @@ public final class Survival implements Answer {
         }
 
         /** That loss, inconclusive if one of the gaps bears, unless a check on which none bears has failed. */
-        Loss(Loss played, List<ListedGap> gaps) {
-            boolean doubted = gaps.stream().anyMatch(ListedGap::bears)
+        Loss(Loss played, LossGaps gaps) {
+            boolean doubted = gaps.bearOn(played.survivedInModel)
                     && played.failures.stream().noneMatch(check -> check.conclusion() == Conclusion.FAILED);
             this.conclusion = doubted ? Conclusion.INCONCLUSIVE : played.conclusion;
             this.blockedBy = played.blockedBy;
             this.lost = played.lost;
             this.nodes = played.nodes;
             this.survivedInModel = played.survivedInModel;
-            this.workloads = played.workloads;
+            this.workloads = played.workloads.stream()
+                    .map(impact -> new Impact(impact, gaps))
+                    .toList();
             this.failures = played.failures;
             this.sameAs = played.sameAs;
         }
@@ -125,7 +127,8 @@ public final class Survival implements Answer {
         private final Counts counts;
         private final Duration downtime;
         private final @Nullable Duration recoveredAfter;
-        private final boolean survived;
+        private final boolean survivedInModel;
+        private final Conclusion conclusion;
         private final @Nullable String why;
 
         Impact(
@@ -133,14 +136,26 @@ public final class Survival implements Answer {
                 Counts counts,
                 Duration downtime,
                 @Nullable Duration recoveredAfter,
-                boolean survived,
+                boolean survivedInModel,
                 @Nullable String why) {
             this.key = key;
             this.counts = counts;
             this.downtime = downtime;
             this.recoveredAfter = recoveredAfter;
-            this.survived = survived;
+            this.survivedInModel = survivedInModel;
+            this.conclusion = survivedInModel ? Conclusion.PASSED : Conclusion.FAILED;
             this.why = why;
+        }
+
+        /** That impact, inconclusive if one of the gaps bears. */
+        Impact(Impact played, LossGaps gaps) {
+            this.key = played.key;
+            this.counts = played.counts;
+            this.downtime = played.downtime;
+            this.recoveredAfter = played.recoveredAfter;
+            this.survivedInModel = played.survivedInModel;
+            this.conclusion = gaps.bearOn(survivedInModel) ? Conclusion.INCONCLUSIVE : played.conclusion;
+            this.why = played.why;
         }
 
         /** The workload or Service, or the pod if it is a bare one. */
@@ -189,10 +204,20 @@ public final class Survival implements Answer {
 
         /**
          * Whether it was down for no longer than allowed, held up no drain, and ended with as many serving pods as its
-         * disruption budget asks for, or without a budget as many as it had.
+         * disruption budget asks for, or without a budget as many as it had; and no gap bears on that.
          */
         public boolean survived() {
-            return survived;
+            return conclusion.isClear();
+        }
+
+        /** Inconclusive if a gap could change whether it survived. */
+        public Conclusion conclusion() {
+            return conclusion;
+        }
+
+        /** As {@link #survived()}, if no gap mattered. The counts and times are the model's too. */
+        public boolean survivedInModel() {
+            return survivedInModel;
         }
 
         @Override

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 /** What {@code towtank survive} prints. */
 final class SurvivalReport {
     private static final Comparator<Row> WORST_FIRST = Comparator.<Row, Boolean>comparing(
-                    row -> row.impact().survived())
+                    row -> row.impact().survivedInModel())
             .thenComparingDouble(row -> row.share(row.impact().readyAfter()))
             .thenComparingDouble(row -> row.share(row.impact().readyLowest()))
             .thenComparing(row -> row.impact().recoveredAfter().orElse(Duration.ZERO), Comparator.reverseOrder());
@@ -69,7 +69,7 @@ final class SurvivalReport {
             boolean staysDown =
                     impact.readyAfter() == 0 && impact.recoveredAfter().isEmpty();
             table.row(
-                    impact.survived() ? line -> line : style::bad,
+                    impact.survivedInModel() ? line -> line : style::bad,
                     List.of(
                             row.lost(),
                             impact.name(),
@@ -116,7 +116,7 @@ final class SurvivalReport {
         String text = Stream.concat(
                         failuresOf(loss),
                         loss.workloads().stream()
-                                .filter(impact -> !impact.survived())
+                                .filter(impact -> !impact.survivedInModel())
                                 .map(Impact::toString))
                 .collect(Collectors.joining("\n"));
         Conclusion own = ofAll == Conclusion.UNCHECKED ? ofAll : loss.conclusion();
@@ -205,6 +205,7 @@ final class SurvivalReport {
         Duration took = impact.recoveredAfter().orElse(null);
         return Fields.builder()
                 .put("name", impact.name())
+                .put("verdict", impact.conclusion().toString())
                 .put("survived", impact.survived())
                 .put("readyBefore", impact.readyBefore())
                 .put("readyLowest", impact.readyLowest())
