@@ -221,6 +221,10 @@ final class Machine {
         }
     }
 
+    boolean hasFailed() {
+        return failed;
+    }
+
     boolean isShuttingDown() {
         return shutdown != null;
     }

@@ -153,6 +153,12 @@ public final class MachineManager implements Machines, Heartbeats, Kubelets {
     }
 
     @Override
+    public boolean isDown(String node) {
+        Machine machine = machines.get(node);
+        return machine != null && machine.hasFailed();
+    }
+
+    @Override
     public void recover(String node) {
         Machine machine = require(node);
         machine.recover(() -> shared.world.note(machine.node().key(), () -> "the node recovered"));

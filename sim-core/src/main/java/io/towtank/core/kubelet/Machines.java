@@ -18,6 +18,9 @@ public interface Machines {
      */
     void recover(String node);
 
+    /** Whether the node has failed, hangs or is off, whatever the API shows. False for a node that does not exist. */
+    boolean isDown(String node);
+
     /** Kills all containers of the node at once. Its kubelet returns after that time. */
     void reboot(String node, Duration downtime);
 

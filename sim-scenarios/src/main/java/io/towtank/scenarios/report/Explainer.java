@@ -6,6 +6,7 @@ import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.journal.Event;
 import io.towtank.core.journal.Note;
+import io.towtank.core.kubelet.Machines;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Condition;
 import io.towtank.core.model.Key;
@@ -126,18 +127,25 @@ final class Explainer {
                     ? ", but does not serve: its node died, though the API still shows the pod as Ready"
                     : ", and its node died";
         }
-        if (state instanceof Node node && node.isReady() && until == NOW && hasLostItsPods(node)) {
-            heading += " in the API, but its pods have not served since it died";
+        if (state instanceof Node node
+                && node.isReady()
+                && until == NOW
+                && simulation.server().get(key) != null) {
+            if (hasLostItsPods(node)) {
+                heading += " in the API, but its pods have not served since it died";
+            } else if (simulation.components().contains("kubelet")
+                    && simulation.service(Machines.class).isDown(node.name())) {
+                heading += " in the API, but it has died";
+            }
         }
         return new Explanation(heading, chains, remarks, !hasCreation && !causes.isComplete());
     }
 
     private boolean hasLostItsPods(Node node) {
-        return simulation.server().get(node.key()) != null
-                && simulation.server().list(Kind.POD).stream()
-                        .anyMatch(pod -> pod.nodeName().equals(node.name())
-                                && !pod.isFinished()
-                                && simulation.availability().nodeLossOf(pod) != null);
+        return simulation.server().list(Kind.POD).stream()
+                .anyMatch(pod -> pod.nodeName().equals(node.name())
+                        && !pod.isFinished()
+                        && simulation.availability().nodeLossOf(pod) != null);
     }
 
     private static boolean isAttempt(Entry entry) {

@@ -160,6 +160,8 @@ class ShortfallTest {
         assertThat(Why.of(simulation, "node/pool-1").heading())
                 .endsWith("is Ready in the API, but its pods have not served since it died");
         assertThat(Why.of(simulation, "node/pool-2").heading()).endsWith("is Ready");
+        assertThat(Why.of(play(NODE_FAILS + "duration: 70s"), "node/pool-1").heading())
+                .endsWith("is Ready in the API, but it has died");
     }
 
     @Test
