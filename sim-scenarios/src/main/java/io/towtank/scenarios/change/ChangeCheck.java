@@ -6,7 +6,9 @@ import io.towtank.scenarios.support.Parallel;
 import io.towtank.scenarios.support.Seeds;
 import io.towtank.scenarios.whatif.WhatIf;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
 
 /**
  * Applies a change to a cluster at rest, over some seeds, and finds what it makes worse. What also goes wrong without the
@@ -20,8 +22,10 @@ public final class ChangeCheck {
 
     private final Scenario cluster;
     private final Options options;
+    private final List<Acceptance> acceptances;
 
-    private ChangeCheck(Scenario cluster, Options options) {
+    private ChangeCheck(Scenario cluster, Options options, List<Acceptance> acceptances) {
+        this.acceptances = acceptances;
         this.cluster = cluster;
         this.options = options;
     }
@@ -29,7 +33,8 @@ public final class ChangeCheck {
     /** The cluster needs no steps and no checks. Those that it has are played first, and must hold no less than before. */
     public static ChangeCheck of(Scenario cluster) {
         int cores = Runtime.getRuntime().availableProcessors();
-        return new ChangeCheck(cluster, new Options(Seeds.parse("1..20"), cores, Duration.ZERO, "", share -> {}));
+        return new ChangeCheck(
+                cluster, new Options(Seeds.parse("1..20"), cores, Duration.ZERO, "", share -> {}), List.of());
     }
 
     /** A range that is written as {@code 1..20}, which is the default. */
@@ -55,19 +60,33 @@ public final class ChangeCheck {
         return with(options.seeds, options.threads, options.allowedDowntime, part);
     }
 
+    /**
+     * Accepts known findings, which are then listed and fail nothing: {@code CODE}, {@code CODE:KIND/NAME} or
+     * {@code CODE:NAMESPACE/KIND/NAME}. One that matches no finding gives a warning.
+     */
+    public ChangeCheck withAccepted(String finding) {
+        return new ChangeCheck(
+                cluster,
+                options,
+                Stream.concat(acceptances.stream(), Stream.of(Acceptance.parse(finding)))
+                        .toList());
+    }
+
     /** Tells the listener, on the caller's thread and after each run with the change, the share that is done. */
     public ChangeCheck withProgress(DoubleConsumer listener) {
         return new ChangeCheck(
                 cluster,
-                new Options(options.seeds, options.threads, options.allowedDowntime, options.lostPart, listener));
+                new Options(options.seeds, options.threads, options.allowedDowntime, options.lostPart, listener),
+                acceptances);
     }
 
     private ChangeCheck with(Seeds seeds, int threads, Duration allowedDowntime, String lostPart) {
-        return new ChangeCheck(cluster, new Options(seeds, threads, allowedDowntime, lostPart, options.progress));
+        return new ChangeCheck(
+                cluster, new Options(seeds, threads, allowedDowntime, lostPart, options.progress), acceptances);
     }
 
     /** Plays the check. An object that the API server refuses is a finding, and no exception. */
     public ChangeReview apply(ManifestChange change) {
-        return new Reviewer(cluster, change, options).review();
+        return new Reviewer(cluster, change, options, acceptances).review();
     }
 }

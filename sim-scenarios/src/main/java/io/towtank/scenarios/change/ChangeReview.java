@@ -23,6 +23,7 @@ public final class ChangeReview implements Answer {
     final Subject subject;
     private final List<Finding> findings;
     private final List<Finding> doubted;
+    private final List<Finding> accepted;
     private final List<ListedGap> gaps;
     private final List<String> warnings;
     private final Footprint before;
@@ -32,6 +33,7 @@ public final class ChangeReview implements Answer {
             Subject subject,
             List<Finding> findings,
             List<Finding> doubted,
+            List<Finding> accepted,
             List<ListedGap> gaps,
             List<String> warnings,
             Footprint before,
@@ -39,6 +41,7 @@ public final class ChangeReview implements Answer {
         this.subject = subject;
         this.findings = findings;
         this.doubted = doubted;
+        this.accepted = accepted;
         this.gaps = gaps;
         this.warnings = warnings;
         this.before = before;
@@ -58,6 +61,11 @@ public final class ChangeReview implements Answer {
     /** Those of the {@link #findings()} that a gap could make untrue. */
     public List<Finding> doubted() {
         return doubted;
+    }
+
+    /** What would be among the {@link #findings()}, but for {@link ChangeCheck#withAccepted}. */
+    public List<Finding> accepted() {
+        return accepted;
     }
 
     /** What the runs met that is not modelled. A gap bears if the change touches it. */

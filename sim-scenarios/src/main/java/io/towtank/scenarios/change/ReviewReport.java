@@ -22,6 +22,8 @@ final class ReviewReport {
         review.conclusiveFindings().forEach(finding -> items.add(item(finding, Conclusion.FAILED, subject.runs())));
         review.doubted().forEach(finding -> items.add(item(finding, Conclusion.INCONCLUSIVE, subject.runs())));
         List<String> notes = new ArrayList<>();
+        review.accepted()
+                .forEach(finding -> notes.add("Accepted: " + finding.toString().replace("\n", "; ")));
         if (!review.isRefused()) {
             notes.add("The change creates " + subject.created() + " and changes " + subject.changed()
                     + (subject.changed() == 1 ? " object." : " objects."));
@@ -42,7 +44,9 @@ final class ReviewReport {
         return switch (review.conclusion()) {
             case FAILED -> "The change has " + count + (count == 1 ? " finding." : " findings.");
             case INCONCLUSIVE -> GapReport.headline(review.gaps());
-            case PASSED, UNCHECKED -> "The change makes nothing worse, with the " + review.subject.seeds() + ".";
+            case PASSED, UNCHECKED ->
+                "The change makes nothing worse" + (review.accepted().isEmpty() ? "" : " but what you have accepted")
+                        + ", with the " + review.subject.seeds() + ".";
         };
     }
 
@@ -93,6 +97,9 @@ final class ReviewReport {
                 .with(
                         "doubted",
                         review.doubted().stream().map(ReviewReport::fields).toList())
+                .with(
+                        "accepted",
+                        review.accepted().stream().map(ReviewReport::fields).toList())
                 .with("created", subject.created())
                 .with("changed", subject.changed())
                 .with("before", fields(review.before()))

@@ -36,6 +36,7 @@ final class Reviewer {
     private final Scenario cluster;
     private final ManifestChange change;
     private final ChangeCheck.Options options;
+    private final List<Acceptance> acceptances;
     private final Scenario changed;
     private final Scenario control;
     private final long firstSeed;
@@ -49,7 +50,8 @@ final class Reviewer {
     private List<ListedGap> gaps = List.of();
     private int controls;
 
-    Reviewer(Scenario cluster, ManifestChange change, ChangeCheck.Options options) {
+    Reviewer(Scenario cluster, ManifestChange change, ChangeCheck.Options options, List<Acceptance> acceptances) {
+        this.acceptances = acceptances;
         this.cluster = cluster;
         this.change = change;
         this.options = options;
@@ -99,8 +101,10 @@ final class Reviewer {
         if (!options.lostPart().isEmpty()) {
             compareLosses();
         }
-        List<String> warnings = runs.get(0).warnings().stream()
-                .filter(line -> !usualWarnings.contains(line))
+        List<Finding> found = concat(unknownFields, findings.values());
+        List<String> warnings = Stream.concat(
+                        idleAcceptances(concat(found, doubted.values())),
+                        runs.get(0).warnings().stream().filter(line -> !usualWarnings.contains(line)))
                 .toList();
         ChangeRun dearest = Collections.max(
                 runs,
@@ -108,19 +112,38 @@ final class Reviewer {
                         .thenComparingInt(run -> run.footprint().nodes()));
         // A seed may need another node without the change too.
         ChangeRun without = dearest.seed() == firstSeed ? before : play(control, dearest.seed());
-        return review(concat(unknownFields, findings.values()), warnings, without, dearest, runs.size());
+        return review(found, warnings, without, dearest, runs.size());
     }
 
     private ChangeReview review(
             List<Finding> found, List<String> warnings, ChangeRun before, ChangeRun after, int played) {
         return new ChangeReview(
                 new ChangeReview.Subject(changed, options.seeds(), played, after.created(), after.changed()),
-                found,
-                List.copyOf(doubted.values()),
+                found.stream().filter(finding -> !isAccepted(finding)).toList(),
+                doubted.values().stream()
+                        .filter(finding -> !isAccepted(finding))
+                        .toList(),
+                concat(found, doubted.values()).stream()
+                        .filter(this::isAccepted)
+                        .toList(),
                 gaps,
                 warnings,
                 before.footprint(),
                 after.footprint());
+    }
+
+    private boolean isAccepted(Finding finding) {
+        return isAccepted(finding.code(), finding.object());
+    }
+
+    private boolean isAccepted(String code, String object) {
+        return acceptances.stream().anyMatch(each -> each.covers(code, object));
+    }
+
+    private Stream<String> idleAcceptances(List<Finding> found) {
+        return acceptances.stream()
+                .filter(each -> found.stream().noneMatch(finding -> each.covers(finding.code(), finding.object())))
+                .map(each -> "the accepted " + each + " matches no finding");
     }
 
     private static List<Finding> concat(List<Finding> some, Collection<Finding> more) {
@@ -185,12 +208,13 @@ final class Reviewer {
         }
     }
 
-    /** Of what is left without a serving pod, the cause is the finding, and not the downtime that follows. */
+    /** Of what is left without a serving pod, the cause is the finding, and not the downtime that follows. To accept a cause is not to accept the downtime. */
     private boolean isExplained(String object, ChangeRun run) {
         return run.leftDown().contains(object)
                 && run.symptoms().stream()
                         .anyMatch(other -> other.object().equals(object)
                                 && !other.code().equals(Symptom.DOWNTIME)
+                                && !isAccepted(other.code(), object)
                                 && isUnusual(other));
     }
 
@@ -212,7 +236,7 @@ final class Reviewer {
                                                 options.allowedDowntime().toNanos()));
         boolean isDoubted = after.conclusion() == Conclusion.INCONCLUSIVE;
         Set<String> explained = findings.values().stream()
-                .filter(finding -> !finding.code().equals(Symptom.DOWNTIME))
+                .filter(finding -> !finding.code().equals(Symptom.DOWNTIME) && !isAccepted(finding))
                 .map(Finding::object)
                 .collect(Collectors.toSet());
         LossDamage.of(after)

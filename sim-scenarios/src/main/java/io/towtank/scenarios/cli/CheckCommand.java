@@ -48,6 +48,12 @@ final class CheckCommand implements Callable<Integer> {
             description = "Also find what no longer survives the loss of a node, zone or group.")
     String part = "";
 
+    @Option(
+            names = "--accept",
+            paramLabel = "CODE[:KIND/NAME]",
+            description = "List this known finding, and do not fail for it.")
+    List<String> accepted = new ArrayList<>();
+
     @Mixin
     DowntimeOption downtime = new DowntimeOption();
 
@@ -79,6 +85,9 @@ final class CheckCommand implements Callable<Integer> {
                 .withSeeds(sweeps.seeds)
                 .withAllowedDowntime(downtime.allowed())
                 .withLoss(part);
+        for (String finding : accepted) {
+            check = check.withAccepted(finding);
+        }
         ChangeReview review;
         try (ProgressBar bar = new ProgressBar(terminal)) {
             review = (sweeps.threads == null ? check : check.withThreads(sweeps.threads))

@@ -1,0 +1,62 @@
+package io.towtank.scenarios.change;
+
+import static io.towtank.scenarios.Samples.WEB;
+import static io.towtank.scenarios.Samples.document;
+import static io.towtank.scenarios.Samples.onPool;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.towtank.core.model.BadInputException;
+import io.towtank.scenarios.ManifestChange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AcceptanceTest {
+    private static final ChangeCheck CHECK = ChangeCheck.of(onPool("", WEB)).withSeeds("1..1");
+    private static final ManifestChange TIGHT_BUDGET = ManifestChange.parse(
+            document(
+                    "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}, spec: {maxUnavailable: 0, selector: {matchLabels: {app: web}}}}"));
+
+    @ParameterizedTest
+    @ValueSource(strings = {"blocks-drain", "blocks-drain:pdb/web", "blocks-drain:default/poddisruptionbudget/web"})
+    void anAcceptedFindingIsListedAndFailsNothing(String accepted) {
+        ChangeReview review = CHECK.withAccepted(accepted).apply(TIGHT_BUDGET);
+
+        assertThat(review.passed()).isTrue();
+        assertThat(review.warnings()).isEmpty();
+        assertThat(review.toText())
+                .contains("Accepted: default/poddisruptionbudget/web [blocks-drain]", "but what you have accepted");
+        assertThat(review.toJson()).contains("\"findings\":[]", "\"accepted\":[{\"code\":\"blocks-drain\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"pending", "blocks-drain:pdb/db", "blocks-drain:shop/pdb/web", "blocks-drain:deployment/web"})
+    void oneThatMatchesNothingIsReported(String accepted) {
+        ChangeReview review = CHECK.withAccepted(accepted).apply(TIGHT_BUDGET);
+
+        assertThat(review.findings()).extracting(Finding::code).containsExactly("blocks-drain");
+        assertThat(review.warnings()).containsExactly("the accepted " + accepted + " matches no finding");
+    }
+
+    @Test
+    void anAcceptedCauseDoesNotHideItsOutage() {
+        ManifestChange huge = ManifestChange.parse(
+                WEB.replace("500m", "500").replace("replicas: 3", "replicas: 3\n  strategy: {type: Recreate}"));
+
+        assertThat(CHECK.apply(huge).findings()).extracting(Finding::code).containsExactly("pending");
+        assertThat(CHECK.withAccepted("pending").apply(huge).findings())
+                .extracting(Finding::code)
+                .containsExactly("downtime");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"refused, nothing else", "pendin, did you mean", "pending:web, CODE:KIND/NAME"})
+    void whatCannotBeAcceptedIsRefused(String accepted, String message) {
+        assertThatThrownBy(() -> CHECK.withAccepted(accepted))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
+    }
+}
