@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.towtank.scenarios.explore.Sweep;
 import io.towtank.scenarios.report.Report;
+import io.towtank.scenarios.whatif.Survival;
 import io.towtank.scenarios.whatif.WhatIf;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -78,6 +79,20 @@ class NeverAskedTest {
 
     @Test
     void aLossMayBeWhatItWaitsFor() {
-        assertThat(WhatIf.of(UNASKED).survive("zone").conclusion()).isEqualTo(Conclusion.PASSED);
+        Survival survival = WhatIf.of(UNASKED).survive("zone");
+
+        assertThat(survival.conclusion()).isEqualTo(Conclusion.PASSED);
+        assertThat(survival.warnings()).isEmpty();
+    }
+
+    @Test
+    void noLossIsSurvivedIfNoneBringsItsMoment() {
+        Scenario scenario = onPool(STEPS.replace("{min: 1}", "9"), WEB);
+
+        assertThat(WhatIf.of(scenario).survive("zone").conclusion()).isEqualTo(Conclusion.INCONCLUSIVE);
+        assertThat(WhatIf.of(scenario.withAssumption("never-asked"))
+                        .survive("zone")
+                        .survived())
+                .isTrue();
     }
 }

@@ -17,6 +17,7 @@ import io.towtank.core.model.Key;
 import io.towtank.core.model.Kind;
 import io.towtank.core.model.Node;
 import io.towtank.core.model.Pod;
+import io.towtank.core.model.Position;
 import io.towtank.core.model.Resources;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
@@ -53,7 +54,8 @@ final class LossRun {
 
     private static final long QUIET = Times.HOUR;
 
-    record Outcome(Loss loss, List<String> warnings, LossGaps gaps) {}
+    /** {@code asked} has the positions of the checks that were made. */
+    record Outcome(Loss loss, List<String> warnings, LossGaps gaps, List<Position> asked) {}
 
     private record MovablePod(String uid, WorkloadTracker tracker) {}
 
@@ -129,7 +131,8 @@ final class LossRun {
                                             + " takes the control plane's quorum; here it goes on replacing pods, and a real one could not"));
         }
         Map<String, Verdict> failures = new LinkedHashMap<>();
-        Stream.concat(failedAnyway.stream(), play.stop().verdicts().stream().filter(Verdict::failed))
+        List<Verdict> checks = play.stop().verdicts();
+        Stream.concat(failedAnyway.stream(), checks.stream().filter(Verdict::failed))
                 .forEach(check -> failures.putIfAbsent(check.position() + check.title(), check));
         String blockedBy = upgrade == null ? null : upgrade.obstacle().orElse(null);
         boolean survived = blockedBy == null
@@ -139,7 +142,11 @@ final class LossRun {
         return new Outcome(
                 new Loss(name, List.copyOf(nodes), survived, impacts, List.copyOf(failures.values()), blockedBy, null),
                 cluster.warnings(),
-                LossGaps.of(cluster));
+                LossGaps.of(cluster),
+                checks.stream()
+                        .filter(check -> check.status() != Verdict.Status.NOT_ASKED)
+                        .map(Verdict::position)
+                        .toList());
     }
 
     private void recordInitialState() {

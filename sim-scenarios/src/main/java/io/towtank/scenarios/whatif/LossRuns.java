@@ -2,6 +2,7 @@ package io.towtank.scenarios.whatif;
 
 import io.towtank.core.Simulation;
 import io.towtank.core.cloud.CloudOperations;
+import io.towtank.core.diagnostic.Diagnostic;
 import io.towtank.core.kubelet.Loads;
 import io.towtank.core.kubelet.NodeGroup;
 import io.towtank.core.model.BadInputException;
@@ -12,10 +13,12 @@ import io.towtank.core.model.Pod;
 import io.towtank.core.model.Position;
 import io.towtank.core.text.Words;
 import io.towtank.scenarios.Conclusion;
+import io.towtank.scenarios.ListedGap;
 import io.towtank.scenarios.Play;
 import io.towtank.scenarios.Result;
 import io.towtank.scenarios.Scenario;
 import io.towtank.scenarios.Verdict;
+import io.towtank.scenarios.bearing.Bearing;
 import io.towtank.scenarios.report.Answer;
 import io.towtank.scenarios.report.Recording;
 import io.towtank.scenarios.rewind.Rewinder;
@@ -27,6 +30,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -68,9 +72,10 @@ final class LossRuns {
             boolean dropsSteps,
             List<Verdict> failures,
             List<String> warnings,
-            LossGaps gaps) {
+            LossGaps gaps,
+            List<Diagnostic> neverAsked) {
         ControlRun strikingAt(@Nullable Duration other) {
-            return new ControlRun(other, null, false, failures, warnings, gaps);
+            return new ControlRun(other, null, false, failures, warnings, gaps, neverAsked);
         }
     }
 
@@ -115,6 +120,7 @@ final class LossRuns {
         played.removeIf(plan.sameAs()::containsKey);
         Map<String, Loss> losses = new TreeMap<>();
         Set<LossGaps> found = new LinkedHashSet<>();
+        Set<Position> asked = new HashSet<>();
         int workers = threads > 0 ? threads : threadsFor(plan);
         Rewinder<LossRun> starts = new Rewinder<>(
                 () -> new LossRun(
@@ -128,6 +134,7 @@ final class LossRuns {
                     losses.put(outcome.loss().lost(), outcome.loss());
                     plan.warnings().addAll(outcome.warnings());
                     found.add(outcome.gaps());
+                    asked.addAll(outcome.asked());
                     progress.accept((double) losses.size() / played.size());
                     return true;
                 });
@@ -145,6 +152,17 @@ final class LossRuns {
                             null,
                             equivalent));
         });
+
+        // A check may wait for a loss, so it was never made only if no loss brought its moment either.
+        List<ListedGap> unasked = new ArrayList<>();
+        for (Diagnostic gap : controlRun.neverAsked()) {
+            if (gap.position().filter(asked::contains).isPresent()) {
+                plan.warnings().remove(gap.toString());
+            } else {
+                unasked.add(ListedGap.of(gap, !gap.isAssumed()));
+            }
+        }
+        found.add(new LossGaps(unasked, List.of()));
 
         List<String> warnings =
                 new ArrayList<>(plan.warnings().stream().limit(MAX_WARNINGS).toList());
@@ -175,7 +193,7 @@ final class LossRuns {
         Loads loads = cluster.service(Loads.class);
         if (!Baseline.hasPlot(scenario) && !loads.vary()) {
             unplayed.set(play);
-            return new ControlRun(at, null, false, List.of(), List.of(), LossGaps.NONE);
+            return new ControlRun(at, null, false, List.of(), List.of(), LossGaps.NONE, List.of());
         }
         PeakFinder peak = new PeakFinder(cluster);
         // Without an autoscaler a cluster settles, though its load has yet to rise.
@@ -193,7 +211,14 @@ final class LossRuns {
                 && result.steps().stream()
                         .anyMatch(step -> step.time() - cluster.world().startTime() > moment.toNanos());
         Duration loadPeak = at == null && moment != null ? peak.laterLoadPeak().orElse(null) : null;
-        return new ControlRun(moment, loadPeak, dropsSteps, failures, cluster.warnings(), LossGaps.of(cluster));
+        return new ControlRun(
+                moment,
+                loadPeak,
+                dropsSteps,
+                failures,
+                cluster.warnings(),
+                LossGaps.of(cluster),
+                result.diagnostics().stream().filter(Bearing::isNeverAsked).toList());
     }
 
     private Play start(ControlRun controlRun) {
