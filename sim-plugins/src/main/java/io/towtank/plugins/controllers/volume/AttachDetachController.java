@@ -8,6 +8,7 @@ import io.towtank.core.actor.Setup;
 import io.towtank.core.actor.WorkQueue;
 import io.towtank.core.api.ApiClient;
 import io.towtank.core.api.View;
+import io.towtank.core.engine.Rng;
 import io.towtank.core.kubelet.ControllerAttachDetach;
 import io.towtank.core.model.Disks;
 import io.towtank.core.model.Fields;
@@ -22,7 +23,6 @@ import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.plugins.controllers.shared.LazyController;
 import io.towtank.plugins.controllers.shared.RateLimit;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -228,8 +227,10 @@ public final class AttachDetachController {
                 "attacher", volume.spec().object("csi").string("driver", "in-tree"),
                 "nodeName", pod.nodeName(),
                 "source", Fields.of("persistentVolumeName", volume.name()));
+        // As upstream, the name is a hash of the volume and the node.
         String name = "csi-"
-                + UUID.nameUUIDFromBytes((volume.name() + "/" + pod.nodeName()).getBytes(StandardCharsets.UTF_8));
+                + Long.toHexString(
+                        Rng.of(0, volume.name() + "/" + pod.nodeName()).nextLong());
         Meta meta = Meta.named("", name).withFinalizers(List.of(Attacher.FINALIZER));
         Fields body = Fields.of("spec", spec, "status", Fields.of("attached", pod.phase() == Phase.RUNNING));
         expected.add(volume.key());
