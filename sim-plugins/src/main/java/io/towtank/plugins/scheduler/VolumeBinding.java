@@ -178,7 +178,7 @@ final class VolumeBinding implements FilterPlugin, ScorePlugin, ReservePlugin, P
             boolean lacksVolume,
             List<VolumeMatcher.Request> unbound,
             NodeInfo node) {
-        boolean matched = unbound.isEmpty() || matcher.match(unbound, node) != null;
+        boolean matched = unbound.isEmpty() || matcher.matches(unbound, node);
         for (int i = 0; i < reaches.size(); i++) {
             if (reaches.get(i).of(node) == 0) {
                 return matched ? ONLY_UNREACHABLE : UNREACHABLE_AND_NO_MATCH;

@@ -87,6 +87,9 @@ final class VolumeMatcher {
         }
 
         private boolean canProvisionOn(NodeInfo node) {
+            if (selectedNode != null && !selectedNode.equals(node.name())) {
+                return false;
+            }
             if (provisioner == null) {
                 provisioner = provisionerOf(claim);
             }
@@ -109,15 +112,20 @@ final class VolumeMatcher {
         return requests;
     }
 
+    /** Whether the node will do for all the claims. A single claim competes with none, so its choice is not kept. */
+    boolean matches(List<Request> requests, NodeInfo node) {
+        return requests.size() == 1
+                ? volumeFor(requests.get(0), node, List.of()) != null
+                        || requests.get(0).canProvisionOn(node)
+                : match(requests, node) != null;
+    }
+
     /** A choice for each of the claims; {@code null} if the node will not do for one. */
     @Nullable
     List<Choice> match(List<Request> requests, NodeInfo node) {
         List<Choice> choices = new ArrayList<>(requests.size());
         for (Request request : requests) {
-            if (request.selectedNode != null && !request.selectedNode.equals(node.name())) {
-                return null;
-            }
-            Unstructured volume = request.selectedNode != null ? null : volumeFor(request, node, choices);
+            Unstructured volume = volumeFor(request, node, choices);
             if (volume == null && !request.canProvisionOn(node)) {
                 return null;
             }
@@ -156,6 +164,9 @@ final class VolumeMatcher {
 
     /** Returns the volume that is pre-bound to the claim, or else the smallest available one that matches. */
     private @Nullable Unstructured volumeFor(Request request, NodeInfo node, List<Choice> taken) {
+        if (request.selectedNode != null) {
+            return null;
+        }
         if (request.preBound != null) {
             return Storage.reaches(request.preBound, node.node()) ? request.preBound : null;
         }
