@@ -15,7 +15,7 @@ record Acceptance(String code, List<String> object) {
             "blocks-drain",
             "cannot-scale",
             Symptom.CHECK,
-            "crash-loop",
+            Symptom.CRASH_LOOP,
             Symptom.DOWNTIME,
             "evicted",
             "job-failed",

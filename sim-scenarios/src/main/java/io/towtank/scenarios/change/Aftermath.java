@@ -20,6 +20,7 @@ import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
 import io.towtank.scenarios.Play;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -42,11 +43,8 @@ final class Aftermath {
     /** The workloads to which it gave a new pod template. */
     final Set<Key<?>> newTemplates = new LinkedHashSet<>();
 
-    /** By workload, how many of its pods were preempted or evicted. */
-    final Map<Key<?>, Integer> disruptedPods = new HashMap<>();
-
-    /** By workload, the first of its pods that was preempted or evicted. */
-    final Map<Key<?>, Change> disruptions = new LinkedHashMap<>();
+    /** By workload, each preemption or eviction of its pods, in order. */
+    final Map<Key<?>, List<Change>> disruptions = new LinkedHashMap<>();
 
     /** By workload, the first of its pods that restarted a container which had started well, or ran out of memory. */
     final Map<Key<?>, Pod> crashes = new LinkedHashMap<>();
@@ -82,8 +80,7 @@ final class Aftermath {
 
     /** The change is the last of the steps that wait for rest, so each begins the record afresh. */
     private void begin() {
-        Stream.of(before, disruptions, disruptedPods, crashes, warnings, replacedAt)
-                .forEach(Map::clear);
+        Stream.of(before, disruptions, crashes, warnings, replacedAt).forEach(Map::clear);
         newTemplates.clear();
         touched.clear();
         refusedPods.clear();
@@ -197,8 +194,7 @@ final class Aftermath {
         // A pod of negative priority only holds room for others.
         if (isDisrupted(pod) && !isDisrupted(old) && pod.spec().priority() >= 0) {
             Key<?> workload = Workloads.of(simulation.server(), pod);
-            disruptions.putIfAbsent(workload, change);
-            disruptedPods.merge(workload, 1, Integer::sum);
+            disruptions.computeIfAbsent(workload, first -> new ArrayList<>()).add(change);
         }
         List<ContainerStatus> earlier = old.status().allContainers();
         List<ContainerStatus> containers = pod.status().allContainers();

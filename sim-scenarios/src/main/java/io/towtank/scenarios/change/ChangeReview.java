@@ -116,18 +116,18 @@ public final class ChangeReview implements Answer {
         return SummaryText.of(summary(), options);
     }
 
-    /** Below the findings stands the run of the first, or without one that of the first seed. */
+    /** Below the findings stands the run of the first, be it doubted or accepted, or without one that of the first seed. */
     @Override
     public void writeHtml(Path file) throws IOException {
         if (isRefused()) {
             Answer.super.writeHtml(file);
             return;
         }
-        Play play = scenario()
-                .start(
-                        findings.isEmpty()
-                                ? subject.seeds().first()
-                                : findings.get(0).seed());
+        long seed = Stream.concat(findings().stream(), accepted.stream())
+                .map(Finding::seed)
+                .findFirst()
+                .orElse(subject.seeds().first());
+        Play play = scenario().start(seed);
         Recording.of(play).writeHtml(play.finish(), this, file);
     }
 

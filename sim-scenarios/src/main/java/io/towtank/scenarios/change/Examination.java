@@ -10,8 +10,6 @@ import io.towtank.core.journal.Change;
 import io.towtank.core.journal.Entry;
 import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Condition;
-import io.towtank.core.model.ContainerState;
-import io.towtank.core.model.ContainerStatus;
 import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
@@ -21,7 +19,6 @@ import io.towtank.core.model.Labels;
 import io.towtank.core.model.Pod;
 import io.towtank.core.model.Quantity;
 import io.towtank.core.model.Resources;
-import io.towtank.core.model.Selector;
 import io.towtank.core.model.Times;
 import io.towtank.core.model.Unstructured;
 import io.towtank.core.model.WorkloadTemplate;
@@ -38,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,6 +51,7 @@ final class Examination {
     private final Duration allowedDowntime;
     private final Bearing bearing;
     private final Shortfalls shortfalls;
+    private final PodTroubles troubles;
     private final List<Symptom> symptoms = new ArrayList<>();
 
     /** The gaps that could make a symptom untrue, by its object. */
@@ -65,6 +64,7 @@ final class Examination {
         this.allowedDowntime = allowedDowntime;
         this.bearing = bearing;
         this.shortfalls = new Shortfalls(simulation);
+        this.troubles = new PodTroubles(aftermath);
     }
 
     List<Symptom> symptoms() {
@@ -78,7 +78,7 @@ final class Examination {
             }
             examineDowntime(account);
         }
-        aftermath.disruptions.forEach(this::examineDisruption);
+        aftermath.disruptions.forEach(this::examineDisruptions);
         simulation.server().list(Kind.JOB).forEach(this::examineJob);
         simulation.server().list(Kind.HORIZONTAL_POD_AUTOSCALER).forEach(this::examineAutoscaler);
         aftermath.warnings.forEach((object, event) -> {
@@ -97,11 +97,19 @@ final class Examination {
     }
 
     private void add(String aspect, Key<?> object, Severity severity, String code, String text) {
+        add(aspect, object, severity, code, text, "");
+    }
+
+    private void addBehind(String firstCode, Key<?> object, Severity severity, String code, String text) {
+        add("cause " + code, object, severity, code, text, firstCode);
+    }
+
+    private void add(String aspect, Key<?> object, Severity severity, String code, String text, String behind) {
         List<Diagnostic> gaps = bearing.on(Topic.of(object)).stream()
                 .filter(gap -> !gap.hinders())
                 .toList();
         doubts.put(Keys.qualified(object), gaps);
-        symptoms.add(new Symptom(aspect, Keys.qualified(object), severity, code, text, !gaps.isEmpty()));
+        symptoms.add(new Symptom(aspect, Keys.qualified(object), severity, code, text, !gaps.isEmpty(), behind));
     }
 
     private void examineWorkload(Account account) {
@@ -115,10 +123,20 @@ final class Examination {
         // An autoscaler may have asked for these pods just now.
         absent = absent > 0 && !simulation.isSettled() && !isRefusedPods(key) && stuck.isEmpty() ? 0 : absent;
         Pod crashed = isBatch ? null : aftermath.crashes.get(key);
-        if (stuck.isEmpty() && absent == 0 && (stall.isEmpty() || isOnItsWay(active))) {
-            if (crashed != null) {
-                add("missing pods", key, 1, "crash-loop", "its containers restart" + lastEnd(crashed));
-            }
+        boolean isComplete = stuck.isEmpty() && absent == 0 && (stall.isEmpty() || isOnItsWay(active));
+        List<PodTroubles.Cause> causes = new ArrayList<>(troubles.of(stuck));
+        if (isRefusedPods(key) && (absent > 0 || (stuck.isEmpty() && !isComplete))) {
+            causes.add(new PodTroubles.Cause("not-created", Math.max(1, absent), "its new pods are refused"));
+        }
+        String code = isComplete
+                ? Symptom.CRASH_LOOP
+                : causes.isEmpty() ? "stalled" : causes.get(0).code();
+        if (crashed != null) {
+            causes.add(PodTroubles.restarts(crashed));
+        }
+        causes.forEach(cause -> addBehind(code, key, Severity.exactly(cause.pods()), cause.code(), cause.text()));
+        if (isComplete) {
+            causes.forEach(cause -> add("missing pods", key, 1, code, cause.text()));
             return;
         }
         String state = stall.map(text -> text + "; ").orElse("") + account.serving() + " of " + account.wanted()
@@ -127,18 +145,18 @@ final class Examination {
         shortfalls.of(key).stream().limit(MOST_CAUSES).forEach(lines::add);
         stuck.stream()
                 .max(Comparator.comparingLong(pod -> pod.meta().creationTime()))
-                .flatMap(pod -> pod.isBound() ? kubeletsWarning(pod) : whatItAsksFor(pod))
+                .flatMap(troubles::detail)
                 .ifPresent(lines::add);
         String text = String.join("\n", lines);
         int missing = Math.min(stuck.size() + absent, account.wanted() - account.serving());
         if (isBatch || missing > 0) {
-            add("missing pods", key, isBatch ? 1 : missing, codeOf(key, stuck), text);
+            add("missing pods", key, isBatch ? 1 : missing, code, text);
         }
         // The rollout of a workload that served nothing is no worse for being stuck.
         if (!isBatch
                 && (stall.isPresent() || missing <= 0)
                 && (aftermath.servingBefore(key) > 0 || account.serving() > 0)) {
-            add("rollout", key, 1, codeOf(key, stuck), text);
+            add("rollout", key, 1, code, text);
         }
     }
 
@@ -193,50 +211,6 @@ final class Examination {
 
     private boolean isRefusedPods(Key<?> workload) {
         return aftermath.refusedPods.contains(workload);
-    }
-
-    private String codeOf(Key<?> workload, List<Pod> stuck) {
-        if (stuck.isEmpty()) {
-            return isRefusedPods(workload) ? "not-created" : "stalled";
-        }
-        if (stuck.stream().anyMatch(pod -> !pod.isBound())) {
-            return "pending";
-        }
-        return stuck.stream().anyMatch(pod -> !lastEnd(pod).isEmpty()) ? "crash-loop" : "not-ready";
-    }
-
-    private static String lastEnd(Pod pod) {
-        for (ContainerStatus container : pod.status().allContainers()) {
-            if (container.lastState() instanceof ContainerState.Terminated end) {
-                return ": " + container.name() + " exited with " + end.exitCode() + " (" + end.reason() + ")";
-            }
-        }
-        return "";
-    }
-
-    /** The pod's status does not tell of a failing probe or mount. */
-    private Optional<String> kubeletsWarning(Pod pod) {
-        return Optional.ofNullable(aftermath.warnings.get(pod.key()))
-                .filter(event -> !event.reason().matches("Failed|FailedScheduling"))
-                .map(event -> event.reason() + ": " + event.message().strip());
-    }
-
-    /** The scheduler's message names what is lacking, but not how much, or which label. */
-    private static Optional<String> whatItAsksFor(Pod pod) {
-        Condition scheduled = pod.status().conditions().get(Condition.POD_SCHEDULED);
-        String message = scheduled == null ? "" : scheduled.message();
-        Fields requests = pod.spec().requests().toFields();
-        String lacking = requests.keys().stream()
-                .filter(name -> message.contains("Insufficient " + name))
-                .map(name -> name + "=" + requests.get(name))
-                .collect(Collectors.joining(", "));
-        Fields selector = pod.spec().fields().object("nodeSelector");
-        if (!lacking.isEmpty()) {
-            return Optional.of("it requests " + lacking);
-        }
-        return message.contains("affinity/selector") && !selector.isEmpty()
-                ? Optional.of("its nodeSelector is " + Selector.matching(Labels.of(selector)))
-                : Optional.empty();
     }
 
     private void examineService(Account account) {
@@ -327,25 +301,39 @@ final class Examination {
         return Durations.format(Times.truncate(span.toNanos() + Times.SECOND - 1));
     }
 
-    private void examineDisruption(Key<?> workload, Change change) {
-        Pod pod = (Pod) change.object();
-        Condition target = Objects.requireNonNull(pod.status().conditions().get(Condition.DISRUPTION_TARGET));
-        boolean preempted = target.reason().equals("PreemptionByScheduler");
-        Entry cause = simulation.journal().entry(change.cause());
-        String winner = preempted
+    private void examineDisruptions(Key<?> workload, List<Change> changes) {
+        Change first = changes.get(0);
+        add("disruption", workload, rateOf(changes), codeOf(first), describe(first));
+        changes.stream()
+                .collect(Collectors.groupingBy(Examination::codeOf, TreeMap::new, Collectors.toList()))
+                .forEach((code, own) -> addBehind(codeOf(first), workload, rateOf(own), code, describe(own.get(0))));
+    }
+
+    private Severity rateOf(List<Change> disruptions) {
+        double hourly = aftermath.withinAnHour(disruptions.size());
+        return Severity.about(hourly, 1, Math.round(hourly) + " of its pods within an hour");
+    }
+
+    private static Condition targetOf(Change disruption) {
+        return Objects.requireNonNull(
+                ((Pod) disruption.object()).status().conditions().get(Condition.DISRUPTION_TARGET));
+    }
+
+    private static String codeOf(Change disruption) {
+        return targetOf(disruption).reason().equals("PreemptionByScheduler") ? "preempted" : "evicted";
+    }
+
+    private String describe(Change disruption) {
+        Pod pod = (Pod) disruption.object();
+        Entry cause = simulation.journal().entry(disruption.cause());
+        String winner = codeOf(disruption).equals("preempted")
                         && cause != null
                         && cause.about().kind().equals(Kind.POD)
                         && !cause.about().equals(pod.key())
                 ? ", for " + Keys.qualified(cause.about())
                 : "";
-        double hourly = aftermath.withinAnHour(aftermath.disruptedPods.getOrDefault(workload, 1));
-        add(
-                "disruption",
-                workload,
-                Severity.about(hourly, 1, Math.round(hourly) + " of its pods within an hour"),
-                preempted ? "preempted" : "evicted",
-                "its pod " + pod.name() + " is " + (preempted ? "preempted" : "evicted") + " from " + pod.nodeName()
-                        + winner + ": " + target.message());
+        return "its pod " + pod.name() + " is " + codeOf(disruption) + " from " + pod.nodeName() + winner + ": "
+                + targetOf(disruption).message();
     }
 
     /** A container whose end is not given runs into any deadline, so one counts only if no pod ever ran. */

@@ -22,14 +22,17 @@ final class ReviewReport {
         review.conclusiveFindings().forEach(finding -> items.add(item(finding, Conclusion.FAILED, subject.runs())));
         review.doubted().forEach(finding -> items.add(item(finding, Conclusion.INCONCLUSIVE, subject.runs())));
         List<String> notes = new ArrayList<>();
-        review.accepted()
-                .forEach(finding -> notes.add("Accepted: " + finding.toString().replace("\n", "; ")));
         if (!review.isRefused()) {
             notes.add("The change creates " + subject.created() + " and changes " + subject.changed()
                     + (subject.changed() == 1 ? " object." : " objects."));
             notes.add(footprints(review.before(), review.after()));
         }
         notes.addAll(GapReport.notes(review.warnings(), review.gaps()));
+        // These come last, so that a long list pushes no warning out of sight.
+        for (Finding finding : review.accepted()) {
+            Summary.Item item = item(finding, Conclusion.PASSED, subject.runs());
+            notes.add("Accepted: " + item.name() + ": " + item.text().replace("\n", "; "));
+        }
         return Summary.of(
                 "check " + subject.scenario().name(),
                 review.conclusion(),

@@ -143,7 +143,7 @@ final class Reviewer {
     private Stream<String> idleAcceptances(List<Finding> found) {
         return acceptances.stream()
                 .filter(each -> found.stream().noneMatch(finding -> each.covers(finding.code(), finding.object())))
-                .map(each -> "the accepted " + each + " matches no finding");
+                .map(each -> "\"" + each + "\" is accepted, but matches no finding");
     }
 
     private static List<Finding> concat(List<Finding> some, Collection<Finding> more) {
@@ -166,6 +166,14 @@ final class Reviewer {
         usualWarnings.addAll(run.warnings());
     }
 
+    /** An object is reported for its first cause alone. Once that is accepted, the others count. */
+    private List<Symptom> judged(ChangeRun run) {
+        return run.symptoms().stream()
+                .filter(symptom -> symptom.behind().isEmpty()
+                        || (!symptom.behind().equals(symptom.code()) && isAccepted(symptom.behind(), symptom.object())))
+                .toList();
+    }
+
     private Severity usual(Symptom symptom) {
         return usual.getOrDefault(symptom.identity(), Severity.NONE);
     }
@@ -178,7 +186,7 @@ final class Reviewer {
     private boolean needsMoreControls(List<ChangeRun> runs) {
         Map<List<String>, Integer> counts = new HashMap<>();
         runs.stream()
-                .flatMap(run -> run.symptoms().stream())
+                .flatMap(run -> judged(run).stream())
                 .filter(this::isUnusual)
                 .forEach(symptom -> counts.merge(symptom.identity(), 1, Integer::sum));
         return counts.values().stream().anyMatch(count -> count < runs.size() || controls < CONTROLS_IF_CERTAIN);
@@ -187,7 +195,7 @@ final class Reviewer {
     private void collect(ChangeRun run) {
         gaps = ListedGap.merged(gaps, run.gaps());
         Set<List<String>> counted = new HashSet<>();
-        for (Symptom symptom : run.symptoms()) {
+        for (Symptom symptom : judged(run)) {
             if (symptom.code().equals(Symptom.DOWNTIME) && isExplained(symptom.object(), run)) {
                 continue;
             }
@@ -208,10 +216,13 @@ final class Reviewer {
         }
     }
 
-    /** Of what is left without a serving pod, the cause is the finding, and not the downtime that follows. To accept a cause is not to accept the downtime. */
+    /**
+     * Of what is left without a serving pod, the cause is the finding, and not the downtime that follows. To accept a
+     * cause is not to accept the downtime.
+     */
     private boolean isExplained(String object, ChangeRun run) {
         return run.leftDown().contains(object)
-                && run.symptoms().stream()
+                && judged(run).stream()
                         .anyMatch(other -> other.object().equals(object)
                                 && !other.code().equals(Symptom.DOWNTIME)
                                 && !isAccepted(other.code(), object)

@@ -38,7 +38,7 @@ class AcceptanceTest {
         ChangeReview review = CHECK.withAccepted(accepted).apply(TIGHT_BUDGET);
 
         assertThat(review.findings()).extracting(Finding::code).containsExactly("blocks-drain");
-        assertThat(review.warnings()).containsExactly("the accepted " + accepted + " matches no finding");
+        assertThat(review.warnings()).containsExactly("\"" + accepted + "\" is accepted, but matches no finding");
     }
 
     @Test
@@ -50,6 +50,26 @@ class AcceptanceTest {
         assertThat(CHECK.withAccepted("pending").apply(huge).findings())
                 .extracting(Finding::code)
                 .containsExactly("downtime");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'towtank/run-for: 1s', crash-loop", "'towtank/ready-after: never', not-ready"})
+    void anAcceptedCauseDoesNotHideAnother(String behaviour, String code) {
+        ManifestChange tooMany = ManifestChange.parse(document("""
+                {apiVersion: apps/v1, kind: Deployment, metadata: {name: api}, spec: {replicas: 12,
+                  selector: {matchLabels: {app: api}}, template: {metadata: {labels: {app: api}, annotations: {%s}},
+                    spec: {containers: [{name: c, image: api, resources: {requests: {cpu: 1500m}}}]}}}}""".formatted(behaviour)));
+        ChangeCheck check = CHECK.withAccepted("downtime");
+
+        assertThat(check.apply(tooMany).findings()).extracting(Finding::code).containsExactly("pending");
+        assertThat(check.withAccepted("pending").apply(tooMany).findings())
+                .extracting(Finding::code)
+                .containsExactly(code);
+        assertThat(check.withAccepted("pending")
+                        .withAccepted(code)
+                        .apply(tooMany)
+                        .passed())
+                .isTrue();
     }
 
     @ParameterizedTest
