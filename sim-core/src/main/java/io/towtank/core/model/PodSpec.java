@@ -121,7 +121,10 @@ public final class PodSpec {
                 .decoded(PodSpec.class, spec -> new PodSpec(spec, this));
     }
 
-    /** The spec from which {@link #withAffinity} and {@link #withIdentity} made this one, or else this one. */
+    /**
+     * The spec from which {@link #withAffinity} and {@link #withIdentity} made this one, or else this one. Its affinity,
+     * host name and claim names need not be the pod's.
+     */
     public PodSpec common() {
         return common;
     }

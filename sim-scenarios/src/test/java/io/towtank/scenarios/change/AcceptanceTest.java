@@ -72,6 +72,20 @@ class AcceptanceTest {
                 .isTrue();
     }
 
+    @Test
+    void acceptedPendingPodsDoNotHideRefusedOnes() {
+        ManifestChange limited = ManifestChange.parse(
+                document("{apiVersion: v1, kind: ResourceQuota, metadata: {name: few}, spec: {hard: {pods: 4}}}")
+                        + WEB.replace("web", "api").replace("500m", "500"));
+
+        assertThat(CHECK.withAccepted("pending")
+                        .withAccepted("downtime")
+                        .apply(limited)
+                        .findings())
+                .extracting(Finding::code)
+                .containsExactly("not-created");
+    }
+
     @ParameterizedTest
     @CsvSource({"refused, nothing else", "pendin, did you mean", "pending:web, CODE:KIND/NAME"})
     void whatCannotBeAcceptedIsRefused(String accepted, String message) {

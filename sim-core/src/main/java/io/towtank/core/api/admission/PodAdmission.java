@@ -80,8 +80,7 @@ final class PodAdmission implements AdmissionPlugin {
             return known;
         }
         if (spec.get("hostname") instanceof String hostname && !hostname.isEmpty()) {
-            // No plugin reads the host name or a claim's name, and each pod of a StatefulSet or Indexed Job has its
-            // own.
+            // No plugin reads the host name or claim names, in which a StatefulSet's or Indexed Job's pods differ.
             List<Fields> own = spec.objects("volumes");
             Fields shared = spec.without("hostname").withUnlessZero("volumes", withClaims(own, index -> ANY_CLAIM));
             Admitted rest = admitted(pod, shared, snapshot, version, ranges);

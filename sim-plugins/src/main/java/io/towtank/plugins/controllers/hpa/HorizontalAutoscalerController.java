@@ -148,10 +148,12 @@ public final class HorizontalAutoscalerController {
         private @Nullable TargetState known;
         private @Nullable HpaSpec spec;
 
-        /** The status in the view, and the last one that a pass found. */
+        /** The status in the view. */
         private HpaStatus shown;
 
+        /** The status that the last pass found. */
         private HpaStatus found;
+
         private Selector selector = Selector.NOTHING;
         private MeasuredPods pods = new MeasuredPods();
 
@@ -195,6 +197,7 @@ public final class HorizontalAutoscalerController {
             } else if (before != null) {
                 pods.remove(before);
             }
+            // A relabelled pod comes as a new one too, and another autoscaler may select it.
             alone &= before != null;
             wake();
         }

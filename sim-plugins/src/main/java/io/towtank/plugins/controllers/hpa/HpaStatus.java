@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * An autoscaler's status, with the parts that the next pass starts from.
  *
- * @param hasOwnMetrics whether this controller wrote it, and so it has no other fields, and {@code currentMetrics} is among them
+ * @param metricsReplaceable whether a pass built it with {@code currentMetrics}, so that the next may replace just those
  */
-record HpaStatus(Fields fields, Conditions conditions, int current, int desired, boolean hasOwnMetrics) {
+record HpaStatus(Fields fields, Conditions conditions, int current, int desired, boolean metricsReplaceable) {
     private static final String METRICS = "currentMetrics";
 
     static HpaStatus of(Fields status) {
@@ -37,7 +37,7 @@ record HpaStatus(Fields fields, Conditions conditions, int current, int desired,
             int newDesired,
             List<Fields> metrics,
             Conditions newConditions) {
-        if (hasOwnMetrics
+        if (metricsReplaceable
                 && !metrics.isEmpty()
                 && scaleTime == null
                 && newCurrent == current

@@ -35,9 +35,9 @@ final class QuotaUsage {
     }
 
     /** Whether it still fits that version of the quota. It does not once a kind that the quota counts first appears. */
-    boolean isFor(Unstructured other, QuotaKinds discovery) {
+    boolean isFor(Unstructured other, QuotaKinds quotaKinds) {
         return quota.spec().equals(other.spec())
-                && (knowsEveryKind || kinds.equals(discovery.under(other).kinds()));
+                && (knowsEveryKind || kinds.equals(quotaKinds.under(other).kinds()));
     }
 
     /** Charges what that version uses, or for {@code null} nothing. Tells whether the charge has changed. */

@@ -33,7 +33,7 @@ public final class ResourceQuotaController {
     private final ActorContext context;
     private final Kinds rules;
     private final long startedAt;
-    private final QuotaKinds discovery;
+    private final QuotaKinds quotaKinds;
     private final View<Unstructured> quotas;
     private final WorkQueue<Key<Unstructured>> queue;
     private final WorkQueue<Key<Unstructured>> recounts;
@@ -46,7 +46,7 @@ public final class ResourceQuotaController {
     private ResourceQuotaController(ActorContext context, ApiClient client, Supplier<List<Kind<?>>> discovery) {
         this.context = context;
         this.rules = context.service(Kinds.class);
-        this.discovery = new QuotaKinds(rules, discovery);
+        this.quotaKinds = new QuotaKinds(rules, discovery);
         this.quotas = context.view(Kind.RESOURCE_QUOTA);
         this.queue = new WorkQueue<>(context, client, this::sync);
         this.startedAt = context.now();
@@ -83,10 +83,10 @@ public final class ResourceQuotaController {
         Map<Key<Unstructured>, QuotaUsage> open =
                 ledgers.computeIfAbsent(quota.namespace(), name -> new LinkedHashMap<>());
         QuotaUsage old = open.get(quota.key());
-        if (old != null && old.isFor(quota, discovery)) {
+        if (old != null && old.isFor(quota, quotaKinds)) {
             return;
         }
-        QuotaKinds.Counted counted = discovery.under(quota);
+        QuotaKinds.Counted counted = quotaKinds.under(quota);
         QuotaUsage ledger = new QuotaUsage(rules, quota, counted);
         for (Kind<?> kind : counted.kinds()) {
             for (ApiObject object :

@@ -33,13 +33,11 @@ public final class SelectedPods {
 
     private static final class Subscription {
         final Key<?> owner;
-        final Selector selector;
         final View.Handler<Pod> handler;
         final Set<Group> groups = new LinkedHashSet<>();
 
-        Subscription(Key<?> owner, Selector selector, View.Handler<Pod> handler) {
+        Subscription(Key<?> owner, View.Handler<Pod> handler) {
             this.owner = owner;
-            this.selector = selector;
             this.handler = handler;
         }
     }
@@ -98,7 +96,7 @@ public final class SelectedPods {
      */
     public void put(Key<?> owner, Selector selector, View.Handler<Pod> handler) {
         remove(owner);
-        Subscription subscription = new Subscription(owner, selector, handler);
+        Subscription subscription = new Subscription(owner, handler);
         subscriptions.put(owner, subscription);
         Namespace namespace = namespace(owner.namespace());
         namespace.selectors.put(subscription, selector);
@@ -126,12 +124,6 @@ public final class SelectedPods {
             });
             forgetIfEmpty(owner.namespace(), namespace);
         }
-    }
-
-    /** Whether that object has been put, with this very selector. */
-    public boolean has(Key<?> owner, Selector selector) {
-        Subscription subscription = subscriptions.get(owner);
-        return subscription != null && subscription.selector.equals(selector);
     }
 
     public List<Pod> of(Key<?> owner) {

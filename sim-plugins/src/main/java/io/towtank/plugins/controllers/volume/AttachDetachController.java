@@ -217,12 +217,18 @@ public final class AttachDetachController {
         return true;
     }
 
+    private static Pod firstRunningOrFirst(List<Pod> pods) {
+        for (Pod pod : pods) {
+            if (pod.phase() == Phase.RUNNING) {
+                return pod;
+            }
+        }
+        return pods.get(0);
+    }
+
     /** The disk of a pod that runs already, as one of time 0, was attached long ago. */
     private void attach(Unstructured volume, List<Pod> pods, ApiClient api) {
-        Pod pod = pods.get(0);
-        for (int i = 1; i < pods.size() && pod.phase() != Phase.RUNNING; i++) {
-            pod = pods.get(i).phase() == Phase.RUNNING ? pods.get(i) : pod;
-        }
+        Pod pod = firstRunningOrFirst(pods);
         Fields spec = Fields.of(
                 "attacher", volume.spec().object("csi").string("driver", "in-tree"),
                 "nodeName", pod.nodeName(),

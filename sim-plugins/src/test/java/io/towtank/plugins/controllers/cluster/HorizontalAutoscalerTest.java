@@ -221,6 +221,30 @@ class HorizontalAutoscalerTest {
     }
 
     @Test
+    void aPodThatIsRelabelledIntoAnotherSelectorStopsBothAutoscalers() {
+        Simulation sim = scaling(5, load("400m"), "");
+        sim.apply(deployment("api", 1).replace("app:", "tier:") + autoscaler("api", BOUNDS));
+        settle(sim);
+        assertThat(messages(sim, "AmbiguousSelector")).isEmpty();
+
+        sim.server()
+                .patch(
+                        pods(sim).stream()
+                                .filter(pod -> pod.name().startsWith("web"))
+                                .findFirst()
+                                .orElseThrow(),
+                        pod -> pod.withMeta(pod.meta().withLabels(pod.labels().with("tier", "api"))));
+        settle(sim);
+        for (String name : List.of("web", "api")) {
+            assertThat(get(sim, Kind.HORIZONTAL_POD_AUTOSCALER, name)
+                            .conditions()
+                            .all())
+                    .extracting(Condition::reason)
+                    .contains("AmbiguousSelector");
+        }
+    }
+
+    @Test
     void aCustomResourceIsScaledThroughThePathsOfItsDefinition() {
         String scale =
                 "{specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.pods}";
