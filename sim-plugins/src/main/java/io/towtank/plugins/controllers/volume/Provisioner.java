@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * cloud's disks do, unless the claim asks for {@code ReadWriteMany} or the driver's name says that it is local.
  */
 final class Provisioner {
+    private static final int MOST_AFFINITIES_KEPT = 1024;
     private static final Gap REACH =
             new Gap("volume-reach", "A class looks like a network file system or a disk in several zones.");
 
@@ -38,6 +39,7 @@ final class Provisioner {
     private final ActorContext context;
     private final EventRecorder events;
     private final Set<String> underWay = new HashSet<>();
+    /** The volumes of one zone share their affinity. It is bounded, since a place can be a single node. */
     private final Map<Labels, Fields> affinities = new HashMap<>();
 
     /** Whether a class gives a sign that its volumes reach several zones. */
@@ -101,7 +103,7 @@ final class Provisioner {
                 .put("persistentVolumeReclaimPolicy", storageClass.body().string("reclaimPolicy", "Delete"))
                 .put("storageClassName", storageClass.name())
                 .put("volumeMode", claim.spec().string("volumeMode", "Filesystem"))
-                .putUnlessZero("nodeAffinity", affinities.computeIfAbsent(place, Provisioner::affinity))
+                .putUnlessZero("nodeAffinity", sharedAffinity(place))
                 .build();
         Meta meta = Meta.named("", name).withAnnotation("pv.kubernetes.io/provisioned-by", driver);
         context.api()
@@ -177,6 +179,13 @@ final class Provisioner {
         String stem = claim.name().substring(0, claim.name().lastIndexOf('-'));
         long offset = stem.substring(stem.lastIndexOf('-') + 1).hashCode();
         return domains.get(Math.floorMod(offset + Integer.parseInt(ordinal), domains.size()));
+    }
+
+    private Fields sharedAffinity(Labels place) {
+        if (affinities.size() == MOST_AFFINITIES_KEPT) {
+            affinities.clear();
+        }
+        return affinities.computeIfAbsent(place, Provisioner::affinity);
     }
 
     private static Fields affinity(Labels place) {
