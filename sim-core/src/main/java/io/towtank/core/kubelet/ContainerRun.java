@@ -10,7 +10,6 @@ import io.towtank.core.model.ContainerState.Running;
 import io.towtank.core.model.ContainerState.Terminated;
 import io.towtank.core.model.ContainerState.Waiting;
 import io.towtank.core.model.ContainerStatus;
-import io.towtank.core.model.Durations;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Key;
 import io.towtank.core.model.Pod;
@@ -148,12 +147,9 @@ final class ContainerRun extends ContainerUsage implements Runnable {
     private void backOff(Terminated end) {
         long delay = backoff.after(end, worker.kubelet().config().restarts);
         if (delay > 0) {
-            String name = spec.name();
-            String subject = worker.logName();
-            waitFor(
-                    "CrashLoopBackOff",
-                    "back-off " + Durations.format(delay) + " restarting failed container=" + name + " pod=" + subject);
-            worker.warning("BackOff", () -> "Back-off restarting failed container " + name + " in pod " + subject);
+            RestartBackoff.Messages messages = backoff.messages(delay, spec.name(), worker);
+            waitFor("CrashLoopBackOff", messages.status());
+            worker.warning("BackOff", messages::event);
         }
         timer = context().after(delay + context().draw(Latencies.CONTAINER_POLL), this);
     }

@@ -3,6 +3,7 @@ package io.towtank.core.kubelet;
 import io.towtank.core.actor.Backoff;
 import io.towtank.core.model.ContainerState;
 import io.towtank.core.model.ContainerState.Terminated;
+import io.towtank.core.model.Durations;
 import io.towtank.core.model.Times;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,22 @@ final class RestartBackoff {
     private static final long RESET = 10 * Times.MINUTE;
 
     private int restarts;
+    private @Nullable Messages messages;
+
+    /** What the container's status and its event say during a wait. */
+    record Messages(long delay, String status, String event) {}
+
+    /** The delay soon stops growing, so the many versions of a crashing pod share their texts. */
+    Messages messages(long delay, String container, PodWorker worker) {
+        if (messages == null || messages.delay() != delay) {
+            String pod = worker.logName();
+            messages = new Messages(
+                    delay,
+                    "back-off " + Durations.format(delay) + " restarting failed container=" + container + " pod=" + pod,
+                    "Back-off restarting failed container " + container + " in pod " + pod);
+        }
+        return messages;
+    }
 
     /** Counts a restart after that exit, and returns how long it waits. */
     long after(Terminated exit, Backoff delays) {

@@ -65,12 +65,14 @@ record StatusUpdate(
         own.add(Condition.of("PodReadyToStartContainers", hasSandbox, time));
         own.add(initialization());
         List<String> gates = containersReady ? unmetReadinessGates(pod) : List.of();
+        Condition containers = containersCondition(pod.spec());
         own.add(
                 gates.isEmpty()
-                        ? readiness(Condition.READY, pod.spec())
+                        ? Condition.of(
+                                Condition.READY, containersReady, containers.reason(), containers.message(), time)
                         : Condition.of(
                                 Condition.READY, false, "ReadinessGatesNotReady", String.join(", ", gates), time));
-        own.add(readiness("ContainersReady", pod.spec()));
+        own.add(containers);
         if (!old.conditions().isTrue(Condition.POD_SCHEDULED)) {
             own.add(Condition.of(Condition.POD_SCHEDULED, true, startTime));
         }
@@ -78,15 +80,21 @@ record StatusUpdate(
                 .withConditions(merge(own, old.conditions()))
                 .withStartTime(startTime)
                 .withContainers(init, main)
-                .withOther(
-                        old.other().isEmpty()
-                                ? addresses
-                                : Fields.builder()
-                                        .putAll(addresses)
-                                        .putAll(old.other())
-                                        .build());
+                .withOther(withAddresses(old.other()));
         boolean showsReason = phase == Phase.FAILED || (phase.isFinished() && stopReason.equals(StopReason.SHUTDOWN));
         return pod.withStatus(showsReason ? status.withReason(stopReason.reason(), stopReason.message()) : status);
+    }
+
+    /** Adds the addresses that the status lacks. Versions that have them all share their fields. */
+    private Fields withAddresses(Fields shown) {
+        if (shown.isEmpty()) {
+            return addresses;
+        }
+        Fields all = shown;
+        for (int i = 0; i < addresses.size(); i++) {
+            all = all.withDefault(addresses.keyAt(i), addresses.valueAt(i));
+        }
+        return all;
     }
 
     /** Returns a message for each readiness gate that keeps the pod from being Ready. */
@@ -118,7 +126,8 @@ record StatusUpdate(
         return Condition.of("Initialized", true, reason, "", init.isEmpty() ? startTime : time);
     }
 
-    private Condition readiness(String type, PodSpec spec) {
+    private Condition containersCondition(PodSpec spec) {
+        String type = "ContainersReady";
         if (containersReady) {
             return Condition.of(type, true, time);
         }
