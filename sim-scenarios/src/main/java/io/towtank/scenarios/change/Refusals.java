@@ -1,5 +1,8 @@
 package io.towtank.scenarios.change;
 
+import io.towtank.core.api.kinds.CustomSchema;
+import io.towtank.core.api.rules.KindRules;
+import io.towtank.core.api.rules.Kinds;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.reader.Schema;
 import io.towtank.core.model.BadInputException;
@@ -54,6 +57,28 @@ final class Refusals {
             } catch (BadInputException refusedAsAWhole) {
                 // The API server's own refusal tells of it.
             }
+        }
+        return findings;
+    }
+
+    /** As {@link #ofUnknownFields}, for custom resources, by the definitions that the cluster has after the change. */
+    static List<Finding> ofUndefinedFields(ManifestChange change, Scenario changed, long seed, String replay) {
+        List<Document> custom = change.objects().stream()
+                .filter(object -> Schema.isCustom(object.apiVersion()))
+                .toList();
+        if (custom.isEmpty()) {
+            return List.of();
+        }
+        List<KindRules<?>> kinds =
+                changed.play(seed).simulation().service(Kinds.class).served();
+        List<Finding> findings = new ArrayList<>();
+        for (Document object : custom) {
+            kinds.stream()
+                    .filter(rules -> rules.apiVersion().equals(object.apiVersion())
+                            && rules.kind().name().equals(object.kind()))
+                    .flatMap(rules -> CustomSchema.unknownFields(rules.schema(), object.content()).stream())
+                    .forEach(unknown ->
+                            findings.add(finding(Schema.UNKNOWN_FIELD, object, object.locate(unknown), seed, replay)));
         }
         return findings;
     }

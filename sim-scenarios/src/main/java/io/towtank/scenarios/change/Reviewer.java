@@ -101,7 +101,8 @@ final class Reviewer {
         if (!options.lostPart().isEmpty()) {
             compareLosses();
         }
-        List<Finding> found = concat(unknownFields, findings.values());
+        List<Finding> undefinedFields = Refusals.ofUndefinedFields(change, changed, firstSeed, replay(firstSeed));
+        List<Finding> found = concat(concat(unknownFields, undefinedFields), findings.values());
         List<String> warnings = Stream.concat(
                         idleAcceptances(concat(found, doubted.values())),
                         runs.get(0).warnings().stream().filter(line -> !usualWarnings.contains(line)))

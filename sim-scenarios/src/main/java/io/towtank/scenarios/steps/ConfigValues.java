@@ -40,10 +40,10 @@ public final class ConfigValues {
         if (stage.server().get(DroppedObjects.keyOf(secret, stage.server())) instanceof Unstructured live
                 && live.body().bool("immutable", false)) {
             stage.context()
-                    .report(
-                            IMMUTABLE.about(
-                                    live.key(),
-                                    "this Secret is immutable, so the API server refuses the change unless its values are the same"));
+                    .report(IMMUTABLE.about(
+                            live.key(),
+                            "this Secret is immutable, so the API server refuses the change unless its values are the same;"
+                                    + " if they differ, give it a new name"));
         }
     }
 }

@@ -8,7 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.towtank.core.model.BadInputException;
 import io.towtank.scenarios.ManifestChange;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -92,5 +97,53 @@ class AcceptanceTest {
         assertThatThrownBy(() -> CHECK.withAccepted(accepted))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void anAcceptedPreemptionDoesNotHideAnEviction() {
+        // One pod of web makes room at once. Later the other new pod fills its node's memory.
+        ManifestChange crowding = ManifestChange.parse(document("""
+                {apiVersion: v1, kind: Pod, metadata: {name: big}, spec: {priorityClassName: system-cluster-critical,
+                  nodeSelector: {topology.kubernetes.io/zone: a}, containers: [{name: c, image: c, resources: {requests: {cpu: 3700m}}}]}}""") + document("""
+                {apiVersion: v1, kind: Pod, metadata: {name: greedy, annotations: {towtank/memory: "0s=15000Mi,20m=15700Mi"}},
+                  spec: {priorityClassName: system-cluster-critical,
+                    nodeSelector: {topology.kubernetes.io/zone: b}, containers: [{name: c, image: c}]}}"""));
+        ChangeCheck check = ChangeCheck.of(onPool("behaviours: [{selector: app=web, memory: 1Gi}]", WEB))
+                .withSeeds("1..1");
+
+        assertThat(check.apply(crowding).findings()).extracting(Finding::code).containsExactly("preempted");
+        assertThat(check.withAccepted("preempted").apply(crowding).findings())
+                .extracting(Finding::code)
+                .containsExactly("evicted");
+    }
+
+    @Test
+    void thePagePlaysTheSeedOfAnAcceptedFinding(@TempDir Path folder) throws IOException {
+        // The new pod fills whichever node it gets, and only one node has a pod to lose.
+        ManifestChange greedy = ManifestChange.parse(document("""
+                {apiVersion: v1, kind: Pod, metadata: {name: greedy, annotations: {towtank/memory: "0s=15000Mi,20m=15700Mi"}},
+                  spec: {priorityClassName: system-cluster-critical, containers: [{name: c, image: c}]}}"""));
+        String spread = WEB.replace("replicas: 3", "replicas: 2")
+                + WEB.replace("web", "api").replace("replicas: 3", "replicas: 1");
+        ChangeCheck check = ChangeCheck.of(onPool(
+                        "behaviours: [{selector: app=api, memory: 1Gi}, {selector: app=web, memory: 1Mi}]", spread))
+                .withAccepted("evicted")
+                .withAccepted("downtime");
+        int harmless = IntStream.range(1, 20)
+                .filter(seed -> check.withSeeds(seed + ".." + seed)
+                        .apply(greedy)
+                        .accepted()
+                        .isEmpty())
+                .findFirst()
+                .orElseThrow();
+        ChangeReview review = check.withSeeds(harmless + ".." + (harmless + 19)).apply(greedy);
+        Path page = folder.resolve("review.html");
+
+        review.writeHtml(page);
+
+        assertThat(review.findings()).isEmpty();
+        long seed = review.accepted().get(0).seed();
+        assertThat(seed).isGreaterThan(harmless);
+        assertThat(Files.readString(page)).contains("\"seed\":\"" + seed + "\"");
     }
 }

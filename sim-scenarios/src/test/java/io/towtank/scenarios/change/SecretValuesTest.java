@@ -120,4 +120,21 @@ class SecretValuesTest {
         assertThat(changed.toText()).contains("[immutable-secret]");
         assertThat(review("", frozen)).hasPassed();
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        stringData: {k: a}       | stringData: {k: a, more: b} | FAILED
+        data: {k: YQ==}          | stringData: {k: a, more: b} | FAILED
+        data: {k: YQ==, j: YQ==} | data: {k: YQ==}             | FAILED
+        stringData: {k: a}       | data: {k: YQ==}             | INCONCLUSIVE
+        data: {k: YQ==}          | stringData: {k: a}          | INCONCLUSIVE
+        stringData: {k: a, j: b} | stringData: {k: a}          | INCONCLUSIVE
+        """)
+    void theKeysOfAnImmutableSecretAreComparedAsTheyAreStored(String before, String after, Conclusion expected) {
+        ChangeReview review = review(secret("immutable: true, " + before), secret("immutable: true, " + after));
+
+        assertThat(review.conclusion()).isEqualTo(expected);
+        assertThat(review.toText())
+                .contains(expected == Conclusion.FAILED ? "field is immutable" : "give it a new name");
+    }
 }

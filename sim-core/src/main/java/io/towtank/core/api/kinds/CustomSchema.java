@@ -1,5 +1,6 @@
 package io.towtank.core.api.kinds;
 
+import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,16 @@ public final class CustomSchema {
     /** The object without the fields that the schema does not know, whose paths go to {@code unknown}. */
     public static Fields pruned(Fields schema, Fields object, Consumer<String> unknown) {
         return schema.isEmpty() ? object : (Fields) prune(schema, object, "", unknown);
+    }
+
+    /** The fields that pruning would drop, each as an exception with the field's path. */
+    public static List<BadInputException> unknownFields(Fields schema, Fields object) {
+        List<BadInputException> unknown = new ArrayList<>(0);
+        pruned(
+                schema,
+                object,
+                path -> unknown.add(new BadInputException("unknown field \"" + path + "\"").under(path)));
+        return unknown;
     }
 
     /** The value with its defaults, which the real server also gives to what it reads from its store. */

@@ -67,8 +67,19 @@ final class Secrets extends KindRules<Unstructured> {
 
     @Override
     public void validateUpdate(Unstructured before, Unstructured after) {
-        ConfigData.validateImmutable(before, after);
+        // A key that stringData once gave stays in data, though a later manifest drops it.
+        Unstructured old = withStringDataOf(before, before);
+        ConfigData.validateImmutable(old, withStringDataOf(withStringDataOf(after, after), before));
         super.validateUpdate(before, after);
+    }
+
+    /** The Secret with the keys of the other's {@code stringData} in its {@code data}, where the real server stores them. */
+    private static Unstructured withStringDataOf(Unstructured secret, Unstructured other) {
+        Fields data = secret.body().object("data");
+        for (String key : other.body().object("stringData").keys()) {
+            data = data.withDefault(key, "");
+        }
+        return secret.withBody(secret.body().with("data", data));
     }
 
     @Override

@@ -130,10 +130,7 @@ public final class Kubectl {
                 .decoded(UnknownFields.class, content -> new UnknownFields(List.copyOf(schema.check(content))))
                 .all());
         ApiObject object = decode(document);
-        CustomSchema.pruned(
-                kinds.of(object).schema(),
-                document.content(),
-                path -> unknowns.add(new BadInputException("unknown field \"" + path + "\"").under(path)));
+        unknowns.addAll(CustomSchema.unknownFields(kinds.of(object).schema(), document.content()));
         for (BadInputException unknown : unknowns) {
             // A dump of a newer cluster has the same unknown field in every pod.
             if (timesWarned.merge(unknown.problem(), 1, Integer::sum) <= PLACES_OF_ONE_WARNING) {

@@ -77,6 +77,9 @@ final class FieldType {
                     case "storage.k8s.io/v1" -> "storage.";
                     case "coordination.k8s.io/v1" -> "coordination.v1.";
                     case "discovery.k8s.io/v1" -> "discovery.v1.";
+                    case "rbac.authorization.k8s.io/v1" -> "rbac.";
+                    case "networking.k8s.io/v1" -> "networking.v1.";
+                    case "admissionregistration.k8s.io/v1" -> "admissionregistration.v1.";
                     default -> null;
                 };
         try {
