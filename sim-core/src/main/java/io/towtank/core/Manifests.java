@@ -3,6 +3,7 @@ package io.towtank.core;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.towtank.core.api.kinds.SecretValues;
 import io.towtank.core.manifest.Document;
+import io.towtank.core.manifest.reader.EmbeddedConfigs;
 import io.towtank.core.manifest.reader.Fabric8;
 import io.towtank.core.manifest.reader.ManifestReader;
 import io.towtank.core.model.ApiObject;

@@ -3,6 +3,7 @@ package io.towtank.scenarios.script;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.HelmHooks;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.manifest.reader.EmbeddedConfigs;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Kind;
@@ -37,19 +38,21 @@ public record AppliedObjects(List<Document> objects, Set<String> givenNamespaces
         this(objects, Set.of());
     }
 
-    /** Refuses an empty file, which a template that failed leaves, and a Scenario. */
+    /** Refuses an empty file, which a template that failed leaves, and a document that is no object of the API. */
     public static AppliedObjects of(List<Document> documents, String name) {
         if (documents.isEmpty()) {
             throw new BadInputException(Position.of(name), "holds no Kubernetes object to apply");
         }
-        for (Document document : documents) {
-            if (ScenarioDocument.is(document)) {
+        List<Document> objects = EmbeddedConfigs.without(documents);
+        for (Document document : objects) {
+            if (ScenarioDocument.is(document) || EmbeddedConfigs.KINDS.contains(document.kind())) {
                 throw new BadInputException(
-                        document.position(), "a Scenario cannot be applied; lay it over the cluster with --with");
+                        document.position(),
+                        "a " + document.kind() + " cannot be applied; lay it over the cluster with --with");
             }
             requireIdentity(document.input());
         }
-        return new AppliedObjects(documents.stream()
+        return new AppliedObjects(objects.stream()
                 .filter(document -> !HelmHooks.runsOnlyLater(document))
                 .map(document -> HelmHooks.runsToCompletion(document) ? withShortRun(document) : document)
                 .toList());

@@ -1,7 +1,11 @@
 package io.towtank.scenarios.steps;
 
+import io.towtank.core.diagnostic.Gap;
 import io.towtank.core.manifest.Document;
 import io.towtank.core.manifest.Input;
+import io.towtank.core.manifest.reader.EmbeddedConfigs;
+import io.towtank.core.model.Key;
+import io.towtank.core.model.Unstructured;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.core.schema.ValueType;
@@ -11,6 +15,10 @@ import java.util.Locale;
 
 /** {@code apply}: as {@code kubectl apply}, for one object or a list. */
 record Apply(List<Document> creates, String names) implements Step {
+    private static final Gap NEW_CONFIGURATION = new Gap(
+            "new-configuration",
+            "A change or an `apply` step has a ConfigMap with a new scheduler, kubelet or descheduler configuration.");
+
     private static final ValueType OBJECT = Types.OBJECT.with("required", List.of("kind"));
 
     private static final Form FILE = Form.EMPTY
@@ -49,6 +57,17 @@ record Apply(List<Document> creates, String names) implements Step {
     @Override
     public void run(Stage stage) {
         stage.note(names);
+        creates.stream().filter(EmbeddedConfigs::areIn).forEach(configMap -> reportIfNew(configMap, stage));
         stage.simulation().applyDocuments(creates);
+    }
+
+    private static void reportIfNew(Document configMap, Stage stage) {
+        Key<?> key = DroppedObjects.keyOf(configMap, stage.server());
+        if (!(stage.server().get(key) instanceof Unstructured live)
+                || !live.body().object("data").equals(configMap.content().object("data"))) {
+            String text = "the configuration in it has no effect, as components read theirs only at time 0;"
+                    + " to try it, put it into the cluster's own files";
+            stage.context().report(NEW_CONFIGURATION.about(key, text).affectingAll());
+        }
     }
 }

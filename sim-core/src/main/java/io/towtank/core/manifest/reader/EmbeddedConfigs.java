@@ -1,8 +1,6 @@
-package io.towtank.core;
+package io.towtank.core.manifest.reader;
 
 import io.towtank.core.manifest.Document;
-import io.towtank.core.manifest.reader.ManifestReader;
-import io.towtank.core.manifest.reader.PositionIndex;
 import io.towtank.core.model.BadInputException;
 import io.towtank.core.model.Fields;
 import io.towtank.core.model.Position;
@@ -14,8 +12,8 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Extracts the component configurations that ConfigMaps hold as text. */
-final class EmbeddedConfigs {
-    static final List<String> KINDS =
+public final class EmbeddedConfigs {
+    public static final List<String> KINDS =
             List.of("KubeSchedulerConfiguration", "DeschedulerPolicy", "KubeletConfiguration");
 
     private static final Pattern DECLARATION = Pattern.compile(
@@ -25,7 +23,7 @@ final class EmbeddedConfigs {
     private EmbeddedConfigs() {}
 
     /** The documents, with each configuration after its ConfigMap unless one of its kind is there already. */
-    static List<Document> extract(List<Document> documents, ManifestReader reader) {
+    public static List<Document> extract(List<Document> documents, ManifestReader reader) {
         Map<String, Document> chosen = new HashMap<>();
         for (Document document : documents) {
             if (KINDS.contains(document.kind())) {
@@ -55,10 +53,31 @@ final class EmbeddedConfigs {
         return all;
     }
 
+    /** Whether that is a ConfigMap that holds a configuration. */
+    public static boolean areIn(Document document) {
+        return document.kind().equals("ConfigMap")
+                && document.content().get("data") instanceof Fields data
+                && data.keys().stream().anyMatch(key -> data.get(key) instanceof String text && isConfiguration(text));
+    }
+
+    /** The documents without the configurations that {@link #extract} has put after their ConfigMaps. */
+    public static List<Document> without(List<Document> documents) {
+        List<Document> kept = new ArrayList<>();
+        for (Document document : documents) {
+            if (!KINDS.contains(document.kind()) || kept.isEmpty() || !areIn(kept.get(kept.size() - 1))) {
+                kept.add(document);
+            }
+        }
+        return kept;
+    }
+
+    private static boolean isConfiguration(String text) {
+        return KINDS.stream().anyMatch(text::contains)
+                && DECLARATION.matcher(text).find();
+    }
+
     private static List<Document> inside(Document configMap, String key, Fields data, ManifestReader reader) {
-        if (!(data.get(key) instanceof String text)
-                || KINDS.stream().noneMatch(text::contains)
-                || !DECLARATION.matcher(text).find()) {
+        if (!(data.get(key) instanceof String text) || !isConfiguration(text)) {
             return List.of();
         }
         Position field = configMap.locator().locate("data." + key);
