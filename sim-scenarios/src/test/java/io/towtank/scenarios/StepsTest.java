@@ -21,6 +21,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StepsTest {
     private static String budget(int minAvailable) {
@@ -56,6 +57,21 @@ class StepsTest {
             - {at: 5s, patch: {target: node, selector: topology.kubernetes.io/zone=a, merge: {metadata: {labels: {topology.kubernetes.io/zone: null}}}}}
             - {at: 6s, expect: {nodes: {selector: topology.kubernetes.io/zone}, count: 2}}
             """, WEB));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"evict", "delete"})
+    void podsAreStoppedOneAfterAnother(String verb) {
+        String step = "steps: [{at: 1m, " + verb + ": {target: pod, selector: app=web}}]\n";
+        Result result = Scenario.parse(Samples.text(step + Samples.POOL, WEB)).play();
+
+        assertThat(result.simulation().journal().entries())
+                .filteredOn(entry -> entry instanceof Change change
+                        && change.object().isTerminating()
+                        && !change.before().isTerminating())
+                .extracting(entry -> entry.time())
+                .hasSize(3)
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -1,16 +1,11 @@
 package io.towtank.scenarios.steps;
 
-import io.towtank.core.actor.Latencies;
-import io.towtank.core.api.ApiException;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.model.ApiObject;
-import io.towtank.core.model.Pod;
 import io.towtank.core.schema.Form;
 import io.towtank.core.schema.Types;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 
@@ -51,30 +46,10 @@ record Delete(Target target, Deletion options) implements Step {
 
     @Override
     public void run(Stage stage) {
-        deleteAll(stage, stage.find(target, "").iterator());
-    }
-
-    /** kubectl deletes one object after another. That shows with force, as each pod's room is then free at once. */
-    private void deleteAll(Stage stage, Iterator<ApiObject> objects) {
-        while (objects.hasNext()) {
-            ApiObject object = objects.next();
+        InTurn.forEach(stage, stage.find(target, "").iterator(), object -> {
             if (stage.server().get(object.key()) != null) {
                 stage.server().delete(object.key(), options);
             }
-            boolean forced = object instanceof Pod && Long.valueOf(0).equals(options.graceSeconds());
-            long pause = forced && objects.hasNext() ? stage.context().draw(Latencies.API_CALL) : 0;
-            if (pause > 0) {
-                stage.context().after(pause, () -> deleteRest(stage, objects));
-                return;
-            }
-        }
-    }
-
-    private void deleteRest(Stage stage, Iterator<ApiObject> objects) {
-        try {
-            deleteAll(stage, objects);
-        } catch (ApiException refusal) {
-            throw stage.input().error(refusal.getMessage());
-        }
+        });
     }
 }

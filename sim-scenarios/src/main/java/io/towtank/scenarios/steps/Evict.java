@@ -3,7 +3,6 @@ package io.towtank.scenarios.steps;
 import io.towtank.core.api.ApiException;
 import io.towtank.core.api.Deletion;
 import io.towtank.core.manifest.Input;
-import io.towtank.core.model.ApiObject;
 import io.towtank.core.model.Kind;
 import io.towtank.scenarios.targets.Roster;
 import io.towtank.scenarios.targets.Target;
@@ -25,12 +24,12 @@ record Evict(Target target, Deletion options) implements Step {
 
     @Override
     public void run(Stage stage) {
-        for (ApiObject pod : stage.find(target, "")) {
+        InTurn.forEach(stage, stage.find(target, "").iterator(), pod -> {
             try {
                 stage.server().evict(Kind.POD.cast(pod).key(), options);
             } catch (ApiException refusal) {
                 stage.warn("pod " + pod.key() + " was not evicted: " + refusal.getMessage());
             }
-        }
+        });
     }
 }
