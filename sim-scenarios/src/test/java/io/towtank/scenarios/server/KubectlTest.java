@@ -157,7 +157,8 @@ class KubectlTest {
             Fields stored = Json.parse(kubectl("create -o json " + form), form);
             assertHas(stored, inJson.without("status"), form);
         }
-        assertThat(kubectl("autoscale deploy/web --min=2 --max=5 --cpu-percent=60")).contains("web autoscaled");
+        assertThat(kubectl("autoscale deploy/web --min=2 --max=5 --cpu-percent=60"))
+                .contains("web autoscaled");
         assertThat(kubectl("get hpa.v1.autoscaling web")).containsPattern("cpu: \\S+/60% +2 +5");
     }
 
