@@ -167,10 +167,16 @@ final class VolumeManager implements ControllerAttachDetach {
             return;
         }
         List<String> names = new ArrayList<>(node.status().strings(Disks.IN_USE));
-        if (used ? !names.contains(mount.unique) && names.add(mount.unique) : names.removeIf(mount.unique::equals)) {
-            names.sort(null);
-            server.update(node.withVolumesInUse(names));
+        if (names.contains(mount.unique) == used) {
+            return;
         }
+        if (used) {
+            names.add(mount.unique);
+        } else {
+            names.removeIf(mount.unique::equals);
+        }
+        names.sort(null);
+        server.update(node.withVolumesInUse(names));
     }
 
     private void checkInline(Pod pod, Fields volume) {

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the values whose labels a selector matches without trying them all. It is the reverse of {@link SelectorIndex}. */
 public final class LabelIndex<T> {
@@ -19,7 +20,7 @@ public final class LabelIndex<T> {
         labels.forEach((key, label) -> {
             Map<String, Map<T, Labels>> byValue = byLabel.get(key);
             if (byValue != null) {
-                file(byValue, key, value, labels);
+                file(byValue, label, value, labels);
             }
         });
     }
@@ -77,12 +78,11 @@ public final class LabelIndex<T> {
 
     private Map<String, Map<T, Labels>> index(String key) {
         Map<String, Map<T, Labels>> byValue = new HashMap<>();
-        all.forEach((value, labels) -> file(byValue, key, value, labels));
+        all.forEach((value, labels) -> file(byValue, labels.get(key), value, labels));
         return byValue;
     }
 
-    private void file(Map<String, Map<T, Labels>> byValue, String key, T value, Labels labels) {
-        String label = labels.get(key);
+    private void file(Map<String, Map<T, Labels>> byValue, @Nullable String label, T value, Labels labels) {
         if (label != null) {
             byValue.computeIfAbsent(label, unseen -> new LinkedHashMap<>(2)).put(value, labels);
         }
